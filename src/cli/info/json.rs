@@ -1,0 +1,69 @@
+use serde_json::{Map, Value, json};
+
+use super::goal_text;
+use crate::{
+    rules::{PieceType, Rules},
+    syntax::{RuleFile, ast::Text},
+};
+
+pub(super) fn summary(file: &RuleFile, rules: Option<&Rules>) -> Value {
+    let default = file.default_variant().number();
+    let variants = file
+        .variants()
+        .map(|variant| json!({ "title": variant.title(), "default": variant.number() == default }));
+    json!({ "variants": variants.collect::<Value>(), "selected": rules.map(variant) })
+}
+
+fn variant(rules: &Rules) -> Value {
+    let (names, look) = (&rules.names, &rules.presentation);
+    let players = names.players.ids().map(|player| {
+        json!({ "name": &names.players[player], "neutral": !rules.roles[player].has_turn, "random": rules.is_random(player) })
+    });
+    let goals = rules.end_conditions.iter().map(|condition| {
+        json!({
+            "result": goal_text::verdict(condition),
+            "players": condition.players.iter().map(|&player| &names.players[player]).collect::<Value>(),
+            "text": goal_text::goal(rules, condition),
+        })
+    });
+    json!({
+        "title": rules.title(),
+        "description": prose(&look.description),
+        "history": prose(&look.history),
+        "strategy": prose(&look.strategy),
+        "players": players.collect::<Value>(),
+        "board": {
+            "positions": rules.board.live_squares().map(|square| &names.squares[square]).collect::<Value>(),
+            "directions": names.directions.iter().collect::<Value>(),
+            "zones": names.zones.iter().collect::<Value>(),
+            "images": files(&look.board_images),
+        },
+        "pieces": names.pieces.ids().map(|kind| piece(rules, kind)).collect::<Value>(),
+        "goals": goals.collect::<Value>(),
+        "options": look.settings,
+        "sounds": look.sounds.iter().map(|(sound, file)| (sound.keyword().into(), file.as_str().into())).collect::<Map<_, _>>(),
+        "music": look.music.as_ref().map(Text::as_str),
+        "solution": look.solution.as_ref().map(Text::as_str),
+    })
+}
+
+fn piece(rules: &Rules, kind: PieceType) -> Value {
+    let look = &rules.presentation.pieces[kind];
+    let images =
+        look.images.iter().map(|(&owner, images)| (rules.names.players[owner].into(), files(images)));
+    json!({
+        "name": &rules.names.pieces[kind],
+        "dummy": look.is_dummy,
+        "help": prose(&look.help),
+        "description": prose(&look.description),
+        "images": images.collect::<Map<_, _>>(),
+    })
+}
+
+fn prose(text: &Option<Text>) -> Option<String> {
+    text.as_ref().map(Text::displayed)
+}
+
+fn files(names: &[Text]) -> Value {
+    names.iter().map(Text::as_str).collect()
+}

@@ -1,0 +1,56 @@
+mod goal_text;
+mod json;
+mod text;
+
+use clap::Args;
+
+pub(super) use self::text::description;
+use super::{Status, output, selection::RulesArgs};
+use crate::{
+    diagnostic::{ErrorKind, Result},
+    rules::Rules,
+    syntax::RuleFile,
+};
+
+/// List the variants, and describe the players, board, pieces and goals of one
+#[derive(Args)]
+pub(super) struct Info {
+    #[command(flatten)]
+    rules: RulesArgs,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Info {
+    pub fn run(self) -> Result<Status> {
+        let file = self.rules.open()?;
+        let asked = self.rules.choice.variant(&file)?;
+        let variant = asked.unwrap_or(file.default_variant());
+        let rules = match Rules::load(variant) {
+            Ok(rules) => Some(rules),
+            // One broken variant does not stop the others from being listed.
+            Err(error) if asked.is_none() && has_sound_variant(&file) => {
+                output::report(&error.into_warning());
+                None
+            }
+            Err(error) => return Err(error),
+        };
+        if let Some(plug_in) = rules.as_ref().and_then(Rules::plug_in_error) {
+            output::report(&plug_in.into_warning());
+        }
+        if self.json {
+            output::line(json::summary(&file, rules.as_ref()))?;
+        } else {
+            output::line(text::summary(&file, variant, rules.as_ref()))?;
+        }
+        Ok(Status::Yes)
+    }
+}
+
+/// Gives up at a variant that runs into a limit, since each of the others may cost as much.
+fn has_sound_variant(file: &RuleFile) -> bool {
+    let mut loads = file.variants().map(|variant| Rules::load(variant).map_err(|error| error.kind()));
+    loads.find(|load| matches!(load, Ok(_) | Err(ErrorKind::Limit))).is_some_and(|load| load.is_ok())
+}

@@ -1,0 +1,87 @@
+//! The command line. It is not part of the library's API.
+
+mod check;
+mod expand;
+mod info;
+mod moves;
+mod output;
+mod perft;
+mod play;
+mod replay;
+mod selection;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::diagnostic::{Error, ErrorKind, Result};
+
+/// Room for code nested to the limit in an unoptimised build. Windows gives a main thread 1 MB.
+const STACK_BYTES: usize = 32 << 20;
+
+/// Runs board games written in ZRF, the rule language of Zillions of Games.
+#[derive(Parser)]
+#[command(name = "zrf", version)]
+#[command(
+    after_help = "Exit status: 0 yes, 1 no (a faulty file, an illegal move), 2 wrong usage or unreadable input."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Play(play::Play),
+    Check(check::Check),
+    Info(info::Info),
+    Moves(moves::Moves),
+    Perft(perft::Perft),
+    Replay(replay::Replay),
+    Expand(expand::Expand),
+}
+
+/// The exit status.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Yes = 0,
+    No = 1,
+    Unusable = 2,
+}
+
+impl Status {
+    fn of(error: &Error) -> Self {
+        match error.kind() {
+            ErrorKind::Io | ErrorKind::Usage => Self::Unusable,
+            ErrorKind::Invalid | ErrorKind::Limit | ErrorKind::PlugIn | ErrorKind::IllegalMove => Self::No,
+        }
+    }
+}
+
+/// Runs the program with the process's arguments.
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run(command));
+    let result = match worker {
+        Ok(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(cause) => Err(Error::io(format!("cannot start a thread: {cause}"))),
+    };
+    let status = result.unwrap_or_else(|error| {
+        output::report(&error);
+        Status::of(&error)
+    });
+    ExitCode::from(status as u8)
+}
+
+fn run(command: Command) -> Result<Status> {
+    match command {
+        Command::Play(play) => play.run(),
+        Command::Check(check) => check.run(),
+        Command::Info(info) => info.run(),
+        Command::Moves(moves) => moves.run(),
+        Command::Perft(perft) => perft.run(),
+        Command::Replay(replay) => replay.run(),
+        Command::Expand(expand) => expand.run(),
+    }
+}

@@ -1,0 +1,62 @@
+//! Results to standard output, and diagnostics to standard error.
+
+use std::{
+    fmt::Display,
+    io::{self, IsTerminal, Write},
+};
+
+use miette::{GraphicalReportHandler, GraphicalTheme};
+
+use crate::diagnostic::{Error, Result};
+
+const PROSE_WIDTH: usize = 80;
+const DEEPEST_INDENT: usize = 24;
+
+/// Writes a line of results. A closed pipe is no error: the reader has had all that it wants.
+pub(super) fn line(text: impl Display) -> Result<()> {
+    match io::stdout().write_all(format!("{text}\n").as_bytes()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::io(format!("cannot write the output: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a remark that is not a result. There is nowhere to report a failure to do so.
+pub(super) fn note(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+pub(super) fn report(error: &Error) {
+    let theme =
+        if has_colour(&io::stderr()) { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    // Unwrapped, so that a path or a move can be copied whole.
+    let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_links(false);
+    for error in error.clone().split() {
+        let mut text = String::new();
+        match handler.render_report(&mut text, &error) {
+            Ok(()) => note(format_args!("{}\n", text.trim_start_matches('\n').trim_end())),
+            Err(_) => note(format_args!("{error:?}")),
+        }
+    }
+}
+
+/// Colour is for a terminal that can show it, unless `NO_COLOR` is set.
+pub(super) fn has_colour(stream: &impl IsTerminal) -> bool {
+    let understands_escapes =
+        anstyle_query::windows::enable_ansi_colors().unwrap_or_else(anstyle_query::term_supports_color);
+    stream.is_terminal() && understands_escapes && !anstyle_query::no_color()
+}
+
+/// Prose after a heading, with its further lines indented.
+pub(super) fn wrapped(heading: &str, text: &str) -> String {
+    let indent = " ".repeat(heading.chars().count().min(DEEPEST_INDENT));
+    let options = textwrap::Options::new(PROSE_WIDTH)
+        .initial_indent(heading)
+        .subsequent_indent(&indent)
+        .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .break_words(false);
+    textwrap::wrap(text, options).iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,60 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use super::{Status, output, selection::Choice};
+use crate::{diagnostic::Result, engine::Event, notation::SavedGame};
+
+/// Play a saved game through, and give its result
+#[derive(Args)]
+pub(super) struct Replay {
+    /// The saved game
+    #[arg(value_name = "SAVE.zsg")]
+    save: PathBuf,
+
+    /// The rules to use, instead of those that the save names
+    #[arg(long)]
+    rules: Option<PathBuf>,
+
+    #[command(flatten)]
+    choice: Choice,
+
+    /// Accept, with a warning, the one legal move that differs only in dummy pieces or hidden squares
+    #[arg(long)]
+    lenient: bool,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Replay {
+    pub fn run(self) -> Result<Status> {
+        let saved = SavedGame::open(&self.save)?;
+        let file = match &self.rules {
+            Some(rules) => self.choice.open_for(rules, &saved)?,
+            None => saved.find_rules()?,
+        };
+        let replay = self.choice.replay(&saved, &file, self.lenient)?;
+        let game = &replay.game;
+        let steps = game.numbered_history().filter_map(|(number, _, event)| match event {
+            Event::Step(step) => Some((number, game.notation(step))),
+            Event::Edits(_) => None,
+        });
+        if !self.json {
+            steps.clone().try_for_each(|(number, text)| output::line(format_args!("{number}. {text}")))?;
+        }
+        replay.fault.clone().map_or(Ok(()), Err)?;
+
+        let result = game.outcome().map_or("ongoing".into(), ToString::to_string);
+        if self.json {
+            let steps =
+                steps.zip(&replay.choices).map(|((_, text), legal)| json!({ "move": text, "legal": legal }));
+            output::line(json!({ "steps": steps.collect::<Vec<_>>(), "result": result }))?;
+        } else {
+            output::line(result)?;
+        }
+        Ok(Status::Yes)
+    }
+}

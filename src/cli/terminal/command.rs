@@ -1,0 +1,90 @@
+use std::path::PathBuf;
+
+pub(super) const HELP: &str = "\
+Type a move as e2e4, e7e8q, Nf3, e4, P@e4 or pass, or in full. If it fits
+several moves they are listed, and a number picks one. So does #3, where
+squares have numbers for names.
+
+  moves           list the legal moves
+  undo            take back your last move
+  random          play one random move
+  random PLAYER   hand a seat, or all, to the random mover
+  human PLAYER    take a seat, or all, back
+  save FILE       save the game; save! replaces a file
+  load FILE       load a saved game
+  board           draw the board again
+  history         list the moves so far
+  rules           describe the game and its pieces
+  new             start again
+  quit            leave";
+
+pub(super) const WORDS: [&str; 12] =
+    ["moves", "undo", "random", "human", "save", "load", "board", "history", "rules", "new", "help", "quit"];
+
+/// A line typed at the prompt.
+pub(super) enum Command<'a> {
+    Move(&'a str),
+    Moves,
+    Undo,
+    RandomMove,
+    Seat {
+        player: &'a str,
+        is_random: bool,
+    },
+    Save {
+        file: PathBuf,
+        may_replace: bool,
+    },
+    Load(PathBuf),
+    /// A command that lacks the named argument.
+    Lacks(&'static str),
+    Board,
+    History,
+    Rules,
+    New,
+    Help,
+    Quit,
+}
+
+impl<'a> Command<'a> {
+    pub fn parse(line: &'a str) -> Self {
+        let line = line.trim();
+        let (word, argument) = line.split_once(' ').map_or((line, ""), |(word, rest)| (word, rest.trim()));
+        match (word, argument) {
+            ("moves" | "list", "") => Self::Moves,
+            ("undo", "") => Self::Undo,
+            ("random", "") => Self::RandomMove,
+            ("human", "") => Self::Lacks("a player"),
+            ("save" | "save!" | "load", "") => Self::Lacks("a file name"),
+            ("random" | "human", player) => Self::Seat { player, is_random: word == "random" },
+            ("save" | "save!", file) => Self::Save { file: save_path(file), may_replace: word == "save!" },
+            ("load", file) if path(file).is_file() => Self::Load(path(file)),
+            ("load", file) => Self::Load(save_path(file)),
+            ("board" | "", "") => Self::Board,
+            ("history", "") => Self::History,
+            ("rules", "") => Self::Rules,
+            ("new", "") => Self::New,
+            ("help" | "?", "") => Self::Help,
+            ("quit" | "exit", "") => Self::Quit,
+            _ => Self::Move(line),
+        }
+    }
+}
+
+/// No shell has seen the name, so quotes and `~` are dealt with here.
+fn path(typed: &str) -> PathBuf {
+    let typed = typed.trim_matches(['"', '\'']);
+    match typed.strip_prefix("~/").zip(std::env::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None => typed.into(),
+    }
+}
+
+/// Always a `.zsg`, so that a slip cannot overwrite a rule file.
+fn save_path(typed: &str) -> PathBuf {
+    let mut path = path(typed);
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zsg")) {
+        path.as_mut_os_string().push(".zsg");
+    }
+    path
+}

@@ -1,0 +1,238 @@
+//! A position, drawn from the board's own geometry.
+
+use std::collections::BTreeMap;
+
+use anstyle::{AnsiColor, Style};
+use rustc_hash::FxHashSet;
+use unicode_width::UnicodeWidthStr;
+
+use super::{
+    layout::{self, Lines, lay_out},
+    symbols::Symbols,
+};
+use crate::{
+    cli::output,
+    engine::{Move, Piece, Position},
+    rules::{Player, Rules, Square},
+};
+
+const SEAT_COLOURS: [AnsiColor; 6] = [
+    AnsiColor::Yellow,
+    AnsiColor::Cyan,
+    AnsiColor::Green,
+    AnsiColor::Magenta,
+    AnsiColor::Red,
+    AnsiColor::Blue,
+];
+/// A space at which no line is wrapped.
+const UNBROKEN: char = '\u{A0}';
+const NARROWEST_CELL: usize = 3;
+/// A board with more squares than this would only flood the terminal.
+const MOST_SQUARES: usize = 5_000;
+
+pub(in crate::cli) struct Diagram<'a> {
+    rules: &'a Rules,
+    position: &'a Position,
+    symbols: Symbols,
+    /// The squares that are drawn.
+    squares: Vec<Square>,
+    /// Those that are too small to draw. The legend tells what stands on them.
+    tallies: Vec<Square>,
+    has_colour: bool,
+}
+
+/// The labels along the edges of a grid: one for each line, and one for each column.
+struct Edges<'a> {
+    lines: Vec<&'a str>,
+    columns: BTreeMap<usize, &'a str>,
+}
+
+impl<'a> Diagram<'a> {
+    /// `moves` are the legal ones. Their targets are drawn even if nothing links to them.
+    pub fn new(rules: &'a Rules, position: &'a Position, moves: &[Move]) -> Self {
+        let look = &rules.presentation;
+        let symbols = Symbols::new(rules);
+        let has_colour = output::has_colour(&std::io::stdout());
+        let mut diagram =
+            Self { rules, position, symbols, squares: Vec::new(), tallies: Vec::new(), has_colour };
+
+        // Authors keep state on loose squares beside the board, which are left out while they show nothing.
+        let is_on_board = |square: Square| {
+            rules.board.is_live(square)
+                && (look.squares[square].first_label.is_some()
+                    || rules.board.neighbours(square).next().is_some())
+        };
+        let has_no_board = !look.squares.ids().any(is_on_board);
+        let legs = moves.iter().filter_map(Move::key_leg);
+        let in_play: FxHashSet<_> = legs.flat_map(|leg| [leg.from, Some(leg.to)]).flatten().collect();
+        let is_drawn = |&square: &Square| {
+            !look.is_hidden(square)
+                && (has_no_board
+                    || is_on_board(square)
+                    || in_play.contains(&square)
+                    || diagram.piece(square).is_some())
+        };
+        let shown: Vec<_> = look.squares.ids().filter(is_drawn).collect();
+
+        // A score kept on rows of tiny squares would dwarf the board, since text has only one size.
+        let area = |square: Square| layout::area(look.squares[square].rectangle);
+        let usual_area = layout::usual_area(shown.iter().map(|&square| area(square)));
+        let is_tally = |&square: &Square| area(square) < usual_area / 3 && !in_play.contains(&square);
+        (diagram.tallies, diagram.squares) = shown.into_iter().partition(is_tally);
+        diagram
+    }
+
+    /// The board, and under it the pieces of each owner.
+    pub fn text(&self) -> String {
+        if self.squares.len() > MOST_SQUARES {
+            return "(The board is too large to draw.)".into();
+        }
+        let look = &self.rules.presentation;
+        let is_in_grid = |square: Square| look.squares[square].first_label.is_some();
+        let labelled = self.lay_out(&is_in_grid);
+        let (board, is_labelled): (_, &dyn Fn(Square) -> bool) = match self.edges(&labelled) {
+            Some(edges) => (self.board(labelled, Some(edges), &is_in_grid), &is_in_grid),
+            None => (self.board(self.lay_out(&|_| false), None, &|_| false), &|_| false),
+        };
+        let legend = self.rules.roles.ids().filter_map(|owner| self.legend(owner, is_labelled));
+        board
+            .into_iter()
+            .chain([String::new()])
+            .chain(legend)
+            .collect::<Vec<_>>()
+            .join("\n")
+            .trim_end()
+            .into()
+    }
+
+    fn piece(&self, square: Square) -> Option<Piece> {
+        self.position.squares[square].filter(|piece| !self.rules.presentation.pieces[piece.kind].is_dummy)
+    }
+
+    fn name(&self, square: Square) -> &'a str {
+        self.rules.presentation.translated(&self.rules.names.squares[square])
+    }
+
+    /// The two labels that make up the name of a grid's square.
+    fn labels(&self, square: Square) -> Option<[&'a str; 2]> {
+        let name = &self.rules.names.squares[square];
+        let (first, rest) = name.split_at_checked(self.rules.presentation.squares[square].first_label?)?;
+        Some([first, rest])
+    }
+
+    /// An empty square shows its name, unless the edges give it.
+    fn cell(&self, square: Square, is_labelled: &dyn Fn(Square) -> bool) -> (String, Style) {
+        let Position { last_from, last_to, .. } = *self.position;
+        let (text, style) = match self.piece(square) {
+            Some(piece) => (self.symbols.of(piece), self.style(piece.owner)),
+            None if is_labelled(square) => (".".into(), Style::new().dimmed()),
+            None => (self.name(square).into(), Style::new().dimmed()),
+        };
+        (text, if [last_from, last_to].contains(&Some(square)) { style.underline() } else { style })
+    }
+
+    fn style(&self, owner: Player) -> Style {
+        SEAT_COLOURS[self.symbols.seat(owner) % SEAT_COLOURS.len()].on_default().bold()
+    }
+
+    fn painted(&self, text: &str, style: Style) -> String {
+        if self.has_colour { format!("{style}{text}{style:#}") } else { text.into() }
+    }
+
+    fn lay_out(&self, is_labelled: &dyn Fn(Square) -> bool) -> Lines {
+        let width = |&square: &Square| {
+            let label = match self.labels(square).filter(|_| is_labelled(square)) {
+                Some([first, rest]) => first.width().max(rest.width()),
+                None => self.name(square).width(),
+            };
+            label.max(self.cell(square, is_labelled).0.width()) + 1
+        };
+        let mut cell_width = self.squares.iter().map(width).fold(NARROWEST_CELL, usize::max);
+        if !self.squares.iter().any(|&square| is_labelled(square)) {
+            // Rows of hexagons lie half a cell apart.
+            cell_width = cell_width.next_multiple_of(2);
+        }
+        let rectangles: Vec<_> =
+            self.squares.iter().map(|&s| (s, self.rules.presentation.squares[s].rectangle)).collect();
+        lay_out(&rectangles, cell_width)
+    }
+
+    /// Edge labels, if each line and column of the grids agrees on one.
+    fn edges(&self, lines: &Lines) -> Option<Edges<'a>> {
+        [0, 1].into_iter().find_map(|across| {
+            let mut edges = Edges { lines: Vec::new(), columns: BTreeMap::new() };
+            for line in lines {
+                let mut line_label = None;
+                for &(column, square) in line {
+                    let Some(labels) = self.labels(square) else { continue };
+                    let agrees = *edges.columns.entry(column).or_insert(labels[across]) == labels[across]
+                        && *line_label.get_or_insert(labels[1 - across]) == labels[1 - across];
+                    if !agrees || self.name(square) != &self.rules.names.squares[square] {
+                        return None;
+                    }
+                }
+                edges.lines.push(line_label.unwrap_or_default());
+            }
+            let columns: Vec<_> = edges.columns.iter().collect();
+            let have_room = columns.windows(2).all(|pair| pair[0].0 + pair[0].1.width() < *pair[1].0);
+            (have_room && !columns.is_empty()).then_some(edges)
+        })
+    }
+
+    fn board(&self, lines: Lines, edges: Option<Edges>, is_labelled: &dyn Fn(Square) -> bool) -> Vec<String> {
+        let margin =
+            edges.iter().flat_map(|edges| &edges.lines).map(|label| label.width()).max().unwrap_or(0);
+        let draw = |label: &str, cells: &mut dyn Iterator<Item = (usize, (String, Style))>| {
+            let mut text = format!(" {}{label}  ", " ".repeat(margin - label.width()));
+            let mut used = 0;
+            for (column, (cell, style)) in cells {
+                text.extend([" ".repeat(column.saturating_sub(used)), self.painted(&cell, style)]);
+                used = column.max(used) + cell.width();
+            }
+            text.trim_end().to_owned()
+        };
+        let mut board = Vec::new();
+        for (index, line) in lines.iter().enumerate() {
+            let label = edges.as_ref().map_or("", |edges| edges.lines[index]);
+            board.push(draw(
+                label,
+                &mut line.iter().map(|&(column, square)| (column, self.cell(square, is_labelled))),
+            ));
+        }
+        board.extend(edges.map(|edges| {
+            draw(
+                "",
+                &mut edges.columns.iter().map(|(&column, &label)| (column, (label.into(), Style::new()))),
+            )
+        }));
+        board
+    }
+
+    /// What an owner's symbols mean, where those stand that the edges do not locate, and the store.
+    fn legend(&self, owner: Player, is_labelled: &dyn Fn(Square) -> bool) -> Option<String> {
+        let (names, look) = (&self.rules.names, &self.rules.presentation);
+        let mut kinds: BTreeMap<_, (Vec<&str>, u64)> = BTreeMap::new();
+        let drawn = self.squares.iter().map(|&square| (square, is_labelled(square)));
+        for (square, is_located) in drawn.chain(self.tallies.iter().map(|&square| (square, false))) {
+            if let Some(piece) = self.piece(square).filter(|piece| piece.owner == owner) {
+                let (squares, _) = kinds.entry(self.symbols.namesake(piece.kind)).or_default();
+                squares.extend((!is_located).then(|| self.name(square)));
+            }
+        }
+        for (&(holder, kind), &count) in &self.position.stores {
+            if holder == owner && !look.pieces[kind].is_dummy {
+                kinds.entry(self.symbols.namesake(kind)).or_default().1 += u64::from(count);
+            }
+        }
+        let entry = |(kind, (squares, in_store)): (_, (Vec<&str>, u64))| {
+            let symbol =
+                self.painted(&self.symbols.of(Piece::new(self.rules, owner, kind)), self.style(owner));
+            let meaning = format!("{symbol}{UNBROKEN}{}", look.translated(&names.pieces[kind]));
+            let store = (in_store > 0).then(|| format!("({in_store}{UNBROKEN}in{UNBROKEN}store)"));
+            [&*meaning].into_iter().chain(squares).chain(store.as_deref()).collect::<Vec<_>>().join(" ")
+        };
+        let entries: Vec<_> = kinds.into_iter().map(entry).collect();
+        let heading = format!("{}: ", look.translated(&names.players[owner]));
+        (!entries.is_empty()).then(|| output::wrapped(&heading, &entries.join(", ")).replace(UNBROKEN, " "))
+    }
+}

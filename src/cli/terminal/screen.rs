@@ -1,0 +1,38 @@
+//! Selection screens: variants that are menus of other games.
+
+use crate::{
+    diagnostic::{Error, Result, shortened},
+    engine::Game,
+    rules::Rules,
+    syntax::{RuleFile, ast::Text},
+};
+
+/// What the pieces on the board open, each target once.
+pub(super) fn targets(game: &Game) -> Vec<Text> {
+    let looks = &game.rules().presentation.pieces;
+    let mut targets: Vec<_> =
+        game.position().pieces().filter_map(|(_, piece)| looks[piece.kind].open.clone()).collect();
+    targets.sort_by(|a, b| a.as_str().cmp(b.as_str()));
+    targets.dedup_by(|a, b| a.as_str() == b.as_str());
+    targets
+}
+
+/// Starts the game that `file.zrf>Variant` names. Without a variant, it is the file's `game`.
+pub(super) fn open(rules: &Rules, target: &Text) -> Result<Game> {
+    if target.as_str().contains("://") {
+        return Err(Error::usage(format!("{} is a web page, not a game", shortened(target.as_str()))));
+    }
+    let (name, title) = target.as_str().split_once('>').unwrap_or((target.as_str(), ""));
+    let own = rules.source.location.as_ref();
+    let location = match name.trim() {
+        "" => own.cloned(),
+        name => own.and_then(|own| own.parent()?.find_files(name).into_iter().next()),
+    };
+    let missing = || Error::io(format!("cannot find `{}`", shortened(name))).at(target.span(), "opened here");
+    let file = RuleFile::read(&location.ok_or_else(missing)?).0?;
+    let variant = match title {
+        "" => file.variants().find(|variant| variant.is_game()).unwrap_or(file.default_variant()),
+        title => file.variant(title)?,
+    };
+    Game::new(Rules::load(variant)?)
+}

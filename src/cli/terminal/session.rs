@@ -1,0 +1,291 @@
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+use rustyline::{DefaultEditor, error::ReadlineError};
+
+use super::{
+    Diagram,
+    command::{self, Command},
+    screen, short_move,
+};
+use crate::{
+    cli::{info, output},
+    diagnostic::{Error, ErrorKind, Result, did_you_mean, grouped, shortened},
+    engine::{Event, Game, Move, Outcome},
+    notation::{SavedGame, nearest_moves, shown_text},
+    rules::Player,
+    syntax::RuleFile,
+};
+
+/// Steps played without a person's word, after which the prompt comes back.
+const UNATTENDED_STEPS: usize = 1_000;
+
+/// One sitting at the terminal.
+pub(in crate::cli) struct Session {
+    game: Game,
+    /// By name, so that the seats outlast the loading of a game.
+    random_seats: FxHashSet<String>,
+    dice: fastrand::Rng,
+    /// The moves last listed, from which a number picks.
+    listed: Vec<Move>,
+    /// The file last saved or loaded, which `save` may replace unasked.
+    own_file: Option<PathBuf>,
+}
+
+impl Session {
+    pub fn new(game: Game, seed: Option<u64>) -> Self {
+        let dice = seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
+        Self { game, random_seats: FxHashSet::default(), dice, listed: Vec::new(), own_file: None }
+    }
+
+    /// Gives the seat of one player, or of `all`, to the random mover or to a person.
+    pub fn seat(&mut self, typed: &str, is_random: bool) -> Result<()> {
+        let rules = self.game.rules().clone();
+        let sides = rules.sides().map(|side| &rules.names.players[side]);
+        let is_meant = |name: &&str| {
+            [*name, rules.presentation.translated(name), "all"]
+                .iter()
+                .any(|word| word.to_lowercase() == typed.to_lowercase())
+        };
+        let meant: Vec<_> = sides.clone().filter(is_meant).collect();
+        if meant.is_empty() {
+            let seats = format!("the seats are {}, or `all`", sides.clone().collect::<Vec<_>>().join(", "));
+            return Err(Error::usage(format!("there is no seat `{}`", shortened(typed)))
+                .advice(did_you_mean(typed, sides).unwrap_or(seats)));
+        }
+        for name in meant {
+            _ = if is_random {
+                self.random_seats.insert(name.into())
+            } else {
+                self.random_seats.remove(name)
+            };
+        }
+        Ok(())
+    }
+
+    /// Plays until `quit` or the end of the input.
+    pub fn run(mut self) -> Result<()> {
+        let broken = |cause: ReadlineError| Error::io(format!("cannot read from the terminal: {cause}"));
+        let mut editor = DefaultEditor::new().map_err(broken)?;
+        output::line(format_args!(
+            "{}. Type `help` for the commands.",
+            self.shown(self.game.rules().title())
+        ))?;
+        // A fault in the rules ends a run that nobody attends. Otherwise the game can still be saved.
+        let mut fault = self.go_on().inspect_err(output::report).err();
+        loop {
+            let line = match editor.readline("> ") {
+                Ok(line) => line,
+                Err(ReadlineError::Eof | ReadlineError::Interrupted) => break,
+                Err(cause) => return Err(broken(cause)),
+            };
+            editor.add_history_entry(&line).map_err(broken)?;
+            match Command::parse(&line) {
+                Command::Quit => break,
+                command => fault = self.obey(command).inspect_err(output::report).err().or(fault),
+            }
+        }
+        match fault.filter(|fault| fault.kind() == ErrorKind::Limit) {
+            Some(fault) => Err(Error::limit(format!("the game could not go on: {fault}"))),
+            None => Ok(()),
+        }
+    }
+
+    fn obey(&mut self, command: Command) -> Result<()> {
+        match command {
+            Command::Move(typed) => return self.enter(typed),
+            Command::Moves if self.game.legal_moves().is_empty() => return self.show_status(),
+            Command::Moves => return self.list(self.game.legal_moves().to_vec()),
+            Command::Save { file, may_replace } => return self.save(file, may_replace),
+            Command::Lacks(argument) => return Err(Error::usage(format!("that needs {argument}"))),
+            Command::Board => return self.show(),
+            Command::History => return self.show_history(),
+            Command::Rules => return output::line(info::description(self.game.rules())),
+            Command::Help | Command::Quit => return output::line(command::HELP),
+            Command::Undo => self.undo()?,
+            Command::RandomMove => self.play_at_random()?,
+            Command::Seat { player, is_random } => self.seat(player, is_random)?,
+            Command::Load(file) => self.load(file)?,
+            Command::New => self.game = Game::new(self.game.rules().clone())?,
+        }
+        self.go_on()
+    }
+
+    /// Plays the steps that need no person, then shows the position.
+    fn go_on(&mut self) -> Result<()> {
+        self.listed.clear();
+        for _ in 0..UNATTENDED_STEPS {
+            if self.game.legal_moves().is_empty() || self.has_choice() {
+                return self.show();
+            }
+            self.play_at_random()?;
+        }
+        self.show()?;
+        output::line(format_args!("Paused after {} steps. `random` goes on.", grouped(UNATTENDED_STEPS)))
+    }
+
+    fn is_human(&self, player: Player) -> bool {
+        let rules = self.game.rules();
+        !rules.is_random(player) && !self.random_seats.contains(&rules.names.players[player])
+    }
+
+    /// Whether a person is to move, and can do something other than pass.
+    fn has_choice(&self) -> bool {
+        self.is_human(self.game.to_move()) && !self.game.legal_moves().iter().all(Move::is_pass)
+    }
+
+    fn enter(&mut self, typed: &str) -> Result<()> {
+        let number =
+            typed.strip_prefix('#').unwrap_or(typed).parse::<usize>().ok().and_then(|n| n.checked_sub(1));
+        if self.game.rules().options.selection_screen {
+            let targets = screen::targets(&self.game);
+            let target = number
+                .and_then(|index| targets.get(index))
+                .ok_or_else(|| Error::usage("choose a game by its number"))?;
+            self.game = screen::open(self.game.rules(), target)?;
+            output::line(self.shown(self.game.rules().title()))?;
+            return self.go_on();
+        }
+        let meanings = match number.and_then(|index| self.listed.get(index)) {
+            Some(step) => vec![step.clone()],
+            None => short_move::meanings(&self.game, typed),
+        };
+        match &meanings[..] {
+            [] => Err(self.not_understood(typed)),
+            [step] => self.play(step.clone()).and_then(|()| self.go_on()),
+            _ => output::line("Which one?").and_then(|()| self.list(meanings)),
+        }
+    }
+
+    fn not_understood(&self, typed: &str) -> Error {
+        let texts: Vec<_> = self.game.legal_moves().iter().map(|step| self.text(step)).collect();
+        let advice =
+            did_you_mean(typed.split(' ').next().unwrap_or(typed), command::WORDS).unwrap_or_else(|| {
+                match nearest_moves(typed, &texts).first() {
+                    None => "the game is over: `undo`, `new`, `save FILE` or `quit`".into(),
+                    Some(near) if typed.contains(' ') => {
+                        format!("the nearest is `{near}`, and `moves` lists them all")
+                    }
+                    Some(_) => "`moves` lists the legal ones, and `help` the commands".into(),
+                }
+            });
+        Error::new(ErrorKind::IllegalMove, format!("`{}` is not a legal move", shortened(typed)))
+            .advice(advice)
+    }
+
+    fn play_at_random(&mut self) -> Result<()> {
+        let step = self
+            .dice
+            .choice(self.game.legal_moves())
+            .ok_or_else(|| Error::usage("there is no move to play"))?;
+        self.play(step.clone())
+    }
+
+    fn play(&mut self, step: Move) -> Result<()> {
+        let announcement = format!("{}: {}", self.shown(self.game.player_to_move()), self.text(&step));
+        self.game.play(step)?;
+        output::line(announcement)
+    }
+
+    /// Goes back to the last choice that a person made.
+    fn undo(&mut self) -> Result<()> {
+        let unchanged = self.game.clone();
+        while self.game.undo().is_some() {
+            if self.has_choice() {
+                return Ok(());
+            }
+        }
+        self.game = unchanged;
+        Err(Error::usage("there is no move of yours to take back"))
+    }
+
+    fn save(&mut self, file: PathBuf, may_replace: bool) -> Result<()> {
+        let holds_something = file.metadata().is_ok_and(|metadata| metadata.len() > 0);
+        if holds_something && !may_replace && self.own_file.as_ref() != Some(&file) {
+            return Err(Error::usage(format!("{} exists", file.display())).hint("`save!` replaces it"));
+        }
+        self.game.save_with_seats(&file, |player| self.is_human(player))?;
+        output::line(format_args!("Saved {}.", file.display()))?;
+        self.own_file = Some(file);
+        Ok(())
+    }
+
+    fn load(&mut self, file: PathBuf) -> Result<()> {
+        self.game = self.replayed(&file)?;
+        self.own_file = Some(file);
+        output::line(format_args!("Loaded a game of {}.", self.shown(self.game.rules().title())))
+    }
+
+    /// If the save's own rule file is not to be found, the one being played is tried.
+    fn replayed(&self, file: &Path) -> Result<Game> {
+        let saved = SavedGame::open(file)?;
+        let rules = saved.find_rules().or_else(|error| match &self.game.rules().source.location {
+            Some(current) if error.kind() == ErrorKind::Io => RuleFile::read(current).0,
+            _ => Err(error),
+        })?;
+        saved.replay(&rules, None, false)?.finished()
+    }
+
+    fn list(&mut self, mut moves: Vec<Move>) -> Result<()> {
+        moves.sort_by_cached_key(|step| self.text(step));
+        let texts: Vec<_> = moves.iter().map(|step| self.text(step)).collect();
+        for (index, (step, text)) in moves.iter().zip(&texts).enumerate() {
+            // Moves that look alike are told apart by what they do out of sight.
+            let has_twin = texts.get(index + 1) == Some(text) || texts[..index].last() == Some(text);
+            let text = if has_twin { &self.game.notation(step) } else { text };
+            output::line(format_args!("{:>4}  {text}", index + 1))?;
+        }
+        self.listed = moves;
+        Ok(())
+    }
+
+    fn show(&self) -> Result<()> {
+        if !self.game.rules().options.selection_screen {
+            let diagram = Diagram::new(self.game.rules(), self.game.position(), self.game.legal_moves());
+            output::line(format_args!("\n{}\n", diagram.text()))?;
+        }
+        self.show_status()
+    }
+
+    fn show_status(&self) -> Result<()> {
+        if self.game.rules().options.selection_screen {
+            for (index, target) in screen::targets(&self.game).iter().enumerate() {
+                output::line(format_args!("{:>4}  {}", index + 1, target.as_str()))?;
+            }
+            return output::line("Choose a game by its number.");
+        }
+        let player = self.shown(self.game.player_to_move());
+        output::line(match self.game.outcome() {
+            None if self.game.position().chain.is_some() => {
+                let may_stop = self.game.legal_moves().iter().any(Move::is_pass);
+                format!(
+                    "{player} moves the same piece again{}.",
+                    if may_stop { ", or stops with `pass`" } else { "" }
+                )
+            }
+            None => format!("{player} to move{}.", if self.game.is_in_check()? { ", in check" } else { "" }),
+            Some(Outcome::Win(winner)) => format!("Game over: {} wins.", self.shown(winner)),
+            Some(Outcome::Loss(loser)) => format!("Game over: {} loses.", self.shown(loser)),
+            Some(Outcome::Draw) => "Game over: a draw.".into(),
+        })
+    }
+
+    fn show_history(&self) -> Result<()> {
+        let rules = self.game.rules();
+        self.game.numbered_history().try_for_each(|(number, position, event)| match event {
+            Event::Step(step) => {
+                let player = self.shown(&rules.names.players[rules.turns[position.turn].player]);
+                output::line(format_args!("{number}. {player}: {}", shown_text(rules, position, step)))
+            }
+            Event::Edits(_) => output::line("(the board is edited)"),
+        })
+    }
+
+    fn text(&self, step: &Move) -> String {
+        shown_text(self.game.rules(), self.game.position(), step)
+    }
+
+    fn shown<'a>(&'a self, name: &'a str) -> &'a str {
+        self.game.rules().presentation.translated(name)
+    }
+}

@@ -1,0 +1,15 @@
+//! Places in source text, and the errors that point at them.
+
+mod error;
+mod errors;
+mod excerpt;
+mod span;
+mod wording;
+
+pub use error::{Error, ErrorKind};
+pub(crate) use errors::Errors;
+pub use span::{MacroCall, Span};
+pub(crate) use span::{Origin, SourceText};
+pub(crate) use wording::{counted, did_you_mean, grouped, listed, printable, shortened};
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;

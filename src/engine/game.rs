@@ -1,0 +1,196 @@
+use std::{fmt, path::Path, sync::Arc};
+
+use rustc_hash::FxHashMap;
+
+use super::{Move, Outcome, Piece, Position, goals::Standing, position::Squares, referee::Referee};
+use crate::{
+    diagnostic::{Error, ErrorKind, Result, grouped},
+    limits,
+    rules::{Player, Rules, Square},
+    syntax::RuleFile,
+};
+
+/// A game in progress: the rules, the position, and how it came about.
+///
+/// ```
+/// let mut game = zrf::Game::open("zrf-samples/chess.zrf")?;
+/// assert_eq!(game.legal_moves().len(), 20);
+///
+/// for text in ["Pawn f2 - f3", "Pawn e7 - e5", "Pawn g2 - g4", "Queen d8 - h4"] {
+///     game.play(game.find_move(text)?)?;
+/// }
+/// assert_eq!(game.outcome(), Some(&zrf::Outcome::Win("Black".into())));
+///
+/// game.undo();
+/// assert_eq!(game.player_to_move(), "Black");
+/// # Ok::<(), zrf::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Game {
+    rules: Arc<Rules>,
+    now: Moment,
+    standing: Standing,
+    /// Each earlier moment, with what ended it.
+    past: Vec<(Moment, Event)>,
+    /// How often each board has stood at each entry of the turn order.
+    occurrences: FxHashMap<(usize, Squares), u32>,
+}
+
+#[derive(Clone)]
+struct Moment {
+    position: Position,
+    /// Which occurrence of its board this is, or 0 if it does not count for repetition.
+    occurrence: u32,
+}
+
+#[derive(Clone)]
+pub(crate) enum Event {
+    Step(Move),
+    Edits(Vec<Edit>),
+}
+
+/// A square, and what is put on it by hand.
+pub(crate) type Edit = (Square, Option<Piece>);
+
+impl Game {
+    /// Starts the default variant of a rule file, zip or folder.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::new(Rules::load(RuleFile::open(path)?.default_variant())?)
+    }
+
+    /// Starts a game. It fails if the rules live in a plug-in, or if their move code does not end.
+    pub fn new(rules: impl Into<Arc<Rules>>) -> Result<Self> {
+        let rules = rules.into();
+        rules.plug_in_error().map_or(Ok(()), Err)?;
+        let now = Moment { position: Position::start(&rules), occurrence: 1 };
+        let occurrences = [(repetition_key(&now.position), 1)].into_iter().collect();
+        Ok(Self { standing: now.judged(&rules)?, rules, now, past: Vec::new(), occurrences })
+    }
+
+    /// The rules being played.
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    /// The player who chooses the next step.
+    pub fn player_to_move(&self) -> &str {
+        &self.rules.names.players[self.to_move()]
+    }
+
+    /// The owner and type of the piece on the named square, if there is such a square and piece.
+    pub fn piece_on(&self, square: &str) -> Option<(&str, &str)> {
+        let names = &self.rules.names;
+        let piece = self.position().squares[names.squares.get(square)?]?;
+        Some((&names.players[piece.owner], &names.pieces[piece.kind]))
+    }
+
+    /// The steps that may be played now. A finished game has none, nor has a selection screen.
+    pub fn legal_moves(&self) -> &[Move] {
+        &self.standing.moves
+    }
+
+    /// How the game has ended, or `None` while it goes on.
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.standing.outcome.as_ref()
+    }
+
+    /// Plays one of the [legal moves](Self::legal_moves), and works out those that follow it.
+    ///
+    /// After a partial move the same player may be to move again. It fails if the move is not
+    /// legal here, or if the rules run into a limit; the game is then unchanged.
+    pub fn play(&mut self, step: Move) -> Result<()> {
+        if !self.legal_moves().contains(&step) {
+            return Err(Error::new(ErrorKind::IllegalMove, "the move is not legal in this position"));
+        }
+        let position = Referee::new(&self.rules).play(self.position(), &step)?;
+        self.advance(position, Event::Step(step))
+    }
+
+    /// Takes back the last step and returns it, or `None` if no step has been played.
+    ///
+    /// Board edits that a saved game made after that step go with it.
+    pub fn undo(&mut self) -> Option<Move> {
+        let last_step = self.past.iter().rposition(|(_, event)| matches!(event, Event::Step(_)))?;
+        // It was judged once before, so this cannot fail.
+        self.standing = self.past[last_step].0.judged(&self.rules).ok()?;
+        let mut undone = None;
+        for (before, event) in self.past.split_off(last_step).into_iter().rev() {
+            let left = std::mem::replace(&mut self.now, before);
+            if left.occurrence > 0 {
+                self.occurrences.insert(repetition_key(&left.position), left.occurrence - 1);
+            }
+            if let Event::Step(step) = event {
+                undone = Some(step);
+            }
+        }
+        undone
+    }
+
+    pub(crate) fn position(&self) -> &Position {
+        &self.now.position
+    }
+
+    pub(crate) fn to_move(&self) -> Player {
+        self.rules.turns[self.position().turn].player
+    }
+
+    /// Whether the player to move has a royal piece attacked.
+    pub(crate) fn is_in_check(&self) -> Result<bool> {
+        let player = self.to_move();
+        Referee::new(&self.rules).is_any_attacked(self.position(), player, &self.rules.roles[player].royal)
+    }
+
+    /// Each step or edit so far, with the position before it.
+    pub(crate) fn history(&self) -> impl DoubleEndedIterator<Item = (&Position, &Event)> + Clone {
+        self.past.iter().map(|(moment, event)| (&moment.position, event))
+    }
+
+    /// The position that a legal step would lead to.
+    pub(crate) fn preview(&self, step: &Move) -> Result<Position> {
+        Referee::new(&self.rules).play(self.position(), step)
+    }
+
+    /// Changes the board by hand, as the lines in parentheses of a saved game do.
+    pub(crate) fn edit(&mut self, edits: Vec<Edit>) -> Result<()> {
+        let mut position = self.position().clone();
+        for &(square, piece) in &edits {
+            position.squares[square] = piece;
+        }
+        self.advance(position, Event::Edits(edits))
+    }
+
+    fn advance(&mut self, position: Position, event: Event) -> Result<()> {
+        if self.past.len() * position.size() >= limits::HELD_SQUARES {
+            let steps = grouped(self.past.len());
+            return Err(Error::limit(format!("a game on this board cannot go on beyond {steps} steps")));
+        }
+        let is_new = matches!(event, Event::Step(_)) || position.squares != self.position().squares;
+        let key = (is_new && position.chain.is_none()).then(|| repetition_key(&position));
+        let occurrence = key.as_ref().map_or(0, |key| self.occurrences.get(key).unwrap_or(&0) + 1);
+        let next = Moment { position, occurrence };
+
+        self.standing = next.judged(&self.rules)?;
+        self.occurrences.extend(key.map(|key| (key, occurrence)));
+        self.past.push((std::mem::replace(&mut self.now, next), event));
+        Ok(())
+    }
+}
+
+impl Moment {
+    fn judged(&self, rules: &Rules) -> Result<Standing> {
+        Referee::new(rules).judge(&self.position, self.occurrence >= 3)
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Game")
+            .field("rules", &self.rules)
+            .field("outcome", &self.outcome())
+            .finish_non_exhaustive()
+    }
+}
+
+fn repetition_key(position: &Position) -> (usize, Squares) {
+    (position.turn, position.squares.clone())
+}

@@ -1,0 +1,180 @@
+//! Which moves are legal, and what follows one.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashSet;
+
+use super::{Move, Piece, Position, any, machine::Run, position::Chain, referee::Referee};
+use crate::{
+    diagnostic::{Error, Result, grouped},
+    limits,
+    rules::{MoveType, Passing, Square, program::Block},
+};
+
+/// The work of keeping a move, and each of its legs and effects. They stand for its memory.
+const KEPT_MOVE_WORK: usize = 120;
+const KEPT_PART_WORK: usize = 40;
+
+impl<'r> Referee<'r> {
+    /// Every step that the player to move may make, if the game is not over.
+    pub fn legal_moves(&self, position: &Position) -> Result<Vec<Move>> {
+        let mut moves = self.safe_moves(position)?;
+        if self.rules.options.maximal_captures {
+            let lengths =
+                moves.iter().map(|step| self.longest_chain(position, step)).collect::<Result<Vec<_>>>()?;
+            let longest = lengths.iter().max();
+            let mut lengths = lengths.iter();
+            moves.retain(|_| lengths.next() == longest);
+        }
+        if self.may_pass(position, !moves.is_empty())? {
+            moves.push(Move::pass());
+        }
+        Ok(moves)
+    }
+
+    /// The position after a legal step: within its chain if that can go on, else at the next turn.
+    pub fn play(&self, position: &Position, step: &Move) -> Result<Position> {
+        Ok(self.play_and_look(position, step)?.0)
+    }
+
+    /// The position after a legal step, and the steps that could continue its chain.
+    fn play_and_look(&self, position: &Position, step: &Move) -> Result<(Position, Vec<Move>)> {
+        let mut next =
+            self.moved(position, step)?.ok_or_else(|| Error::invalid("the promotion has no stock"))?;
+        let steps = position.chain.map_or(0, |chain| chain.steps) + 1;
+        let chain = step.continuation.zip(step.key_leg());
+        next.chain = chain.map(|(then, leg)| Chain { square: leg.to, move_type: then.move_type, steps });
+        let continuations = if next.chain.is_some() { self.safe_moves(&next)? } else { Vec::new() };
+
+        let most_steps = limits::CHAIN_STEPS.min((limits::HELD_SQUARES / next.size()) as u32);
+        if continuations.is_empty() {
+            next.chain = None;
+            next.last_mover = Some(self.rules.turns[next.turn].player);
+            next.turn =
+                if next.turn + 1 < self.rules.turns.len() { next.turn + 1 } else { self.rules.repeat_from };
+        } else if steps >= most_steps {
+            let error = Error::limit(format!(
+                "a chain of partial moves goes on for more than {} steps",
+                grouped(most_steps)
+            ));
+            return Err(self.blame(error, "a block of the piece that never stops"));
+        }
+        Ok((next, continuations))
+    }
+
+    /// The moves of the highest priority, each once, that leave no royal piece attacked.
+    fn safe_moves(&self, position: &Position) -> Result<Vec<Move>> {
+        let mut generated = self.generate(position)?;
+
+        let priorities = &self.rules.priorities;
+        self.charge(generated.len() * priorities.len())?;
+        let rank =
+            |move_type| priorities.iter().position(|&listed| Some(listed) == move_type).unwrap_or(usize::MAX);
+        let best = generated.iter().map(|(move_type, _)| rank(*move_type)).min();
+        generated.retain(|(move_type, _)| Some(rank(*move_type)) == best);
+
+        let mut seen = FxHashSet::default();
+        let mut moves = Vec::with_capacity(generated.len());
+        for (_, step) in generated {
+            if seen.insert((step.actions(), step.continuation)) && !self.leaves_check(position, &step)? {
+                moves.push(step);
+            }
+        }
+        Ok(moves)
+    }
+
+    /// What the blocks add for the player to move, each move with its block's type.
+    fn generate(&self, position: &Position) -> Result<Vec<(Option<MoveType>, Move)>> {
+        let (rules, turn) = (self.rules, self.rules.turns[position.turn]);
+        let wanted = position.chain.map_or(turn.move_type, |chain| chain.move_type);
+        let mut moves = Vec::new();
+        let mut run = |block: &'r Block, piece: Piece, start: Square, is_drop: bool| {
+            self.charge(1)?;
+            if block.is_of(wanted) && rules.board.is_live(start) {
+                let run = Run { position, piece, start, is_drop, is_attack_test: false };
+                let _ = self.run(block, run, &mut |step| {
+                    self.charge(KEPT_MOVE_WORK + KEPT_PART_WORK * (step.legs.len() + step.effects.len()))?;
+                    if !rules.options.recycle_promotions || self.moved(position, &step)?.is_some() {
+                        moves.push((block.move_type, step));
+                    }
+                    Ok(ControlFlow::Continue(()))
+                })?;
+            }
+            Ok::<_, Error>(())
+        };
+
+        self.charge(position.size())?;
+        for (square, piece) in position.pieces() {
+            if piece.owner == turn.owner && position.chain.is_none_or(|chain| chain.square == square) {
+                rules.pieces[piece.kind]
+                    .moves
+                    .iter()
+                    .try_for_each(|block| run(block, piece, square, false))?;
+            }
+        }
+        for &(owner, kind) in
+            position.stores.keys().filter(|(owner, _)| *owner == turn.owner && position.chain.is_none())
+        {
+            for drop in &rules.pieces[kind].drops {
+                let run_at = |square| run(&drop.block, Piece::new(rules, owner, kind), square, true);
+                match drop.region {
+                    Some(region) => rules.board.squares_in(region, owner).try_for_each(run_at)?,
+                    None => position.squares.ids().try_for_each(run_at)?,
+                }
+            }
+        }
+        Ok(moves)
+    }
+
+    fn moved(&self, position: &Position, step: &Move) -> Result<Option<Position>> {
+        self.charge(position.size())?;
+        Ok(position.moved(self.rules, step))
+    }
+
+    fn leaves_check(&self, position: &Position, step: &Move) -> Result<bool> {
+        let player = self.rules.turns[position.turn].player;
+        let royal = &self.rules.roles[player].royal;
+        Ok(!royal.is_empty()
+            && any(self.moved(position, step)?, |next| self.is_any_attacked(&next, player, royal))?)
+    }
+
+    /// The steps in the longest chain that begins with `first`.
+    fn longest_chain(&self, position: &Position, first: &Move) -> Result<usize> {
+        // A stack, not recursion: a chain may be thousands of steps long.
+        let mut path = vec![self.play_and_look(position, first)?];
+        let mut longest = 1;
+        while let Some((position, untried)) = path.last_mut() {
+            match untried.pop() {
+                Some(step) => {
+                    let next = self.play_and_look(position, &step)?;
+                    path.push(next);
+                    longest = longest.max(path.len());
+                }
+                None => drop(path.pop()),
+            }
+        }
+        Ok(longest)
+    }
+
+    fn may_pass(&self, position: &Position, has_move: bool) -> Result<bool> {
+        let options = self.rules.options;
+        if position.chain.is_some() {
+            return Ok(options.pass_partial);
+        }
+        let is_allowed = match options.pass_turn {
+            Passing::Never => false,
+            Passing::Forced => !has_move && self.can_anyone_move(position)?,
+            Passing::Always => true,
+        };
+        Ok(is_allowed && !self.leaves_check(position, &Move::pass())?)
+    }
+
+    /// Whether any turn still to come has a move. If none has, passes would only go round and round.
+    fn can_anyone_move(&self, position: &Position) -> Result<bool> {
+        let mut later = position.clone();
+        any(position.turn.min(self.rules.repeat_from)..self.rules.turns.len(), |turn| {
+            later.turn = turn;
+            Ok(!self.safe_moves(&later)?.is_empty())
+        })
+    }
+}

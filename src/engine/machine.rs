@@ -1,0 +1,301 @@
+//! One run of one move block.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::{Effect, Leg, Move, Piece, Position, referee::Referee};
+use crate::{
+    diagnostic::{Error, Result, Span, grouped},
+    limits,
+    rules::{
+        Flag, Id, Square,
+        program::{Add, Block, Condition, Instruction, Landmark, Place, Test},
+    },
+};
+
+/// The work of making a move, and of each of its legs and effects. They stand for its memory.
+const MOVE_WORK: usize = 10;
+const PART_WORK: usize = 4;
+
+/// Takes each move that a block adds, and may stop the run.
+pub(super) type Sink<'s> = dyn FnMut(Move) -> Result<ControlFlow<()>> + 's;
+
+/// What a block is run for.
+#[derive(Clone, Copy)]
+pub(super) struct Run<'a> {
+    pub position: &'a Position,
+    /// The piece that moves or is dropped. The code runs as its owner.
+    pub piece: Piece,
+    pub start: Square,
+    pub is_drop: bool,
+    /// Inside an attack test, `attacked?` and `defended?` are false.
+    pub is_attack_test: bool,
+}
+
+impl<'r> Referee<'r> {
+    /// Gives each move of a block to `sink`, and tells whether the sink stopped it.
+    pub fn run(&self, block: &'r Block, run: Run, sink: &mut Sink) -> Result<ControlFlow<()>> {
+        self.turn_to(&block.span);
+        let mut machine = Machine {
+            referee: self,
+            run,
+            sink,
+            innermost: &block.span,
+            instructions: 0,
+            cursor: run.start,
+            mark: run.start,
+            from: run.start,
+            to: None,
+            stored_legs: SmallVec::new(),
+            effects: Vec::new(),
+            flags: 0,
+            position_flags: FxHashSet::default(),
+        };
+        match machine.execute_all(&block.body) {
+            Ok(()) | Err(Halt::BlockEnded) => Ok(ControlFlow::Continue(())),
+            Err(Halt::SinkIsDone) => Ok(ControlFlow::Break(())),
+            Err(Halt::Fault(error)) => Err(error),
+        }
+    }
+}
+
+enum Halt {
+    BlockEnded,
+    SinkIsDone,
+    Fault(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Fault(error)
+    }
+}
+
+struct Machine<'a, 'r, 's> {
+    referee: &'a Referee<'r>,
+    run: Run<'a>,
+    sink: &'a mut Sink<'s>,
+    /// The loop to blame if the run does not end, or else the block.
+    innermost: &'r Span,
+    instructions: u32,
+
+    cursor: Square,
+    mark: Square,
+    from: Square,
+    /// Without a `to`, the leg ends at the cursor.
+    to: Option<Square>,
+    /// The ends of the legs that `cascade` has stored.
+    stored_legs: SmallVec<[(Square, Square); 2]>,
+    effects: Vec<(Square, Effect)>,
+    flags: u128,
+    position_flags: FxHashSet<(Square, Flag)>,
+}
+
+impl<'r> Machine<'_, 'r, '_> {
+    fn execute_all(&mut self, instructions: &'r [Instruction]) -> Result<(), Halt> {
+        instructions.iter().try_for_each(|instruction| self.execute(instruction))
+    }
+
+    fn execute(&mut self, instruction: &'r Instruction) -> Result<(), Halt> {
+        self.count_instruction()?;
+        let mover = self.run.piece.owner;
+        match instruction {
+            Instruction::MoveCursor(place) => self.cursor = self.locate(*place).ok_or(Halt::BlockEnded)?,
+            Instruction::Go(landmark) => self.cursor = self.landmark(*landmark).ok_or(Halt::BlockEnded)?,
+            Instruction::Verify(condition) => self.holds(condition)?.then_some(()).ok_or(Halt::BlockEnded)?,
+            Instruction::If(branches) => {
+                let taken =
+                    if self.holds(&branches.condition)? { &branches.then } else { &branches.otherwise };
+                self.execute_all(taken)?;
+            }
+            Instruction::While(repeated) => {
+                // An endless loop may hold finite ones, so the blame goes to the one that has run longest.
+                let (outer, entered_at) = (self.innermost, self.instructions);
+                while self.holds(&repeated.condition)? {
+                    if self.instructions - entered_at > limits::BLOCK_INSTRUCTIONS / 2 {
+                        self.innermost = &repeated.span;
+                    }
+                    self.count_instruction()?;
+                    self.execute_all(&repeated.body)?;
+                }
+                self.innermost = outer;
+            }
+            Instruction::Mark(place) => self.mark = self.locate(*place).unwrap_or(self.mark),
+            Instruction::From => self.from = self.cursor,
+            Instruction::To => self.to = Some(self.cursor),
+            Instruction::Cascade => self.cascade()?,
+            Instruction::Capture(place) => self.queue(*place, Effect::Capture),
+            Instruction::Flip(place) => self.queue(*place, Effect::Flip),
+            Instruction::ChangeOwner(place) => self.queue(*place, Effect::ChangeOwner(mover)),
+            Instruction::ChangeType(kind, place) => self.queue(*place, Effect::ChangeType(*kind)),
+            Instruction::Create(owner, kind, place) => {
+                self.queue(*place, Effect::Create(owner.unwrap_or(mover), *kind))
+            }
+            Instruction::SetAttribute(attribute, value) => {
+                self.queue(Place::Cursor, Effect::SetAttribute(*attribute, self.holds(value)?));
+            }
+            Instruction::SetFlag(flag, value) => {
+                self.flags =
+                    self.flags & !(1 << flag.index()) | u128::from(self.holds(value)?) << flag.index();
+            }
+            Instruction::SetPositionFlag(flag, value, place) => {
+                match (self.locate(*place), self.holds(value)?) {
+                    (Some(square), true) => _ = self.position_flags.insert((square, *flag)),
+                    (Some(square), false) => _ = self.position_flags.remove(&(square, *flag)),
+                    (None, _) => {}
+                }
+            }
+            Instruction::Add(add) => self.add(add)?,
+        }
+        Ok(())
+    }
+
+    fn count_instruction(&mut self) -> Result<()> {
+        self.instructions += 1;
+        if self.instructions > limits::BLOCK_INSTRUCTIONS {
+            return Err(self.endless());
+        }
+        self.referee.charge(1)
+    }
+
+    fn locate(&self, place: Place) -> Option<Square> {
+        match place {
+            Place::Cursor => Some(self.cursor),
+            Place::Step(step) => self.referee.rules.board.step(self.cursor, step, self.run.piece.owner),
+            Place::Square(square) => Some(square),
+        }
+    }
+
+    fn landmark(&self, landmark: Landmark) -> Option<Square> {
+        match landmark {
+            Landmark::From if self.run.is_drop => Some(self.run.start),
+            Landmark::From => Some(self.from),
+            Landmark::To => Some(self.to.unwrap_or(self.cursor)),
+            Landmark::Mark => Some(self.mark),
+            Landmark::LastFrom => self.run.position.last_from,
+            Landmark::LastTo => self.run.position.last_to,
+        }
+    }
+
+    fn queue(&mut self, place: Place, effect: Effect) {
+        self.effects.extend(self.locate(place).map(|square| (square, effect)));
+    }
+
+    fn cascade(&mut self) -> Result<()> {
+        self.stored_legs.push((self.from, self.to.take().unwrap_or(self.cursor)));
+        self.from = self.cursor;
+        if self.stored_legs.len() > limits::LEGS {
+            let error = Error::limit(format!("a move has more than {} legs", grouped(limits::LEGS)));
+            return Err(error.at(self.innermost, "this keeps cascading"));
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, add: &Add) -> Result<(), Halt> {
+        let to = self.to.take().unwrap_or(self.cursor);
+        let last = self.leg(self.from, to, add.is_copy);
+        let stored = self.stored_legs.iter().filter_map(|&(from, to)| self.leg(from, to, false));
+        let step = Move {
+            legs: stored.chain(last).collect(),
+            effects: std::mem::take(&mut self.effects),
+            promotion: None,
+            continuation: add.continuation,
+        };
+        let work = MOVE_WORK + PART_WORK * (self.stored_legs.len() + step.effects.len());
+        self.referee.charge(work.saturating_mul(add.promotions.len().max(1)))?;
+        self.from = self.run.start;
+        if self.referee.rules.options.discard_cascades {
+            self.stored_legs.clear();
+        }
+
+        if step.legs.is_empty() {
+            Ok(())
+        } else if add.promotions.is_empty() {
+            self.emit(step)
+        } else {
+            add.promotions
+                .iter()
+                .try_for_each(|&kind| self.emit(Move { promotion: Some(kind), ..step.clone() }))
+        }
+    }
+
+    /// A leg from an empty square is no leg.
+    fn leg(&self, from: Square, to: Square, is_copy: bool) -> Option<Leg> {
+        let squares = &self.run.position.squares;
+        let (piece, from) =
+            if self.run.is_drop { (self.run.piece, None) } else { (squares[from]?, Some(from)) };
+        Some(Leg { piece, from, to, is_copy, meets_piece: squares[to].is_some() })
+    }
+
+    fn emit(&mut self, step: Move) -> Result<(), Halt> {
+        if (self.sink)(step)?.is_break() { Err(Halt::SinkIsDone) } else { Ok(()) }
+    }
+
+    fn holds(&self, condition: &Condition) -> Result<bool> {
+        self.referee.charge(1)?;
+        Ok(match condition {
+            Condition::Constant(value) => *value,
+            Condition::Not(inner) => !self.holds(inner)?,
+            Condition::And(operands) => !super::any(operands, |operand| Ok(!self.holds(operand)?))?,
+            Condition::Or(operands) => super::any(operands, |operand| self.holds(operand))?,
+            Condition::Flag(flag) => self.flags >> flag.index() & 1 == 1,
+            // Off the board every test is false.
+            Condition::Test(test, place) => {
+                super::any(self.locate(*place), |square| self.passes(*test, square))?
+            }
+        })
+    }
+
+    fn passes(&self, test: Test, square: Square) -> Result<bool> {
+        let Run { position, piece: mover, is_attack_test, .. } = self.run;
+        let rules = self.referee.rules;
+        let piece = position.squares[square];
+        let holds_enemy =
+            |square: Square| position.squares[square].is_some_and(|piece| piece.owner != mover.owner);
+        Ok(match test {
+            Test::Empty => piece.is_none(),
+            Test::Friend => piece.is_some_and(|piece| piece.owner == mover.owner),
+            Test::Enemy => holds_enemy(square),
+            Test::Neutral => piece.is_some_and(|piece| !rules.roles[piece.owner].has_turn),
+            Test::OnBoard => true,
+            Test::Marked => square == self.mark,
+            Test::LastFrom => position.last_from == Some(square),
+            Test::LastTo => position.last_to == Some(square),
+            Test::GoalPosition => rules.goal_squares[square],
+            Test::AdjacentToEnemy => {
+                self.referee.charge(rules.names.directions.len())?;
+                rules.board.neighbours(square).any(holds_enemy)
+            }
+            Test::Piece(kind) => piece.is_some_and(|piece| piece.kind == kind),
+            Test::InZone(zone) => rules.board.is_in_zone(square, zone, mover.owner),
+            Test::Position(named) => square == named,
+            Test::PositionFlag(flag) => self.position_flags.contains(&(square, flag)),
+            Test::Attribute(attribute) => {
+                piece.is_some_and(|piece| piece.attributes >> attribute.index() & 1 == 1)
+            }
+            Test::Attacked(_) | Test::Defended(_) if is_attack_test => false,
+            Test::Attacked(move_type) => {
+                self.referee.would_be_attacked(position, square, mover, move_type)?
+            }
+            Test::Defended(move_type) => {
+                self.referee.would_be_defended(position, square, mover, move_type)?
+            }
+        })
+    }
+
+    #[cold]
+    fn endless(&self) -> Error {
+        let names = &self.referee.rules.names;
+        let Run { piece, start, .. } = self.run;
+        let (owner, kind, square) =
+            (&names.players[piece.owner], &names.pieces[piece.kind], &names.squares[start]);
+        Error::limit(format!(
+            "a move block runs for more than {} instructions",
+            grouped(limits::BLOCK_INSTRUCTIONS)
+        ))
+        .at(self.innermost, "this does not end")
+        .advice(format!("it was run for the {owner} {kind} on {square}"))
+    }
+}

@@ -1,0 +1,34 @@
+//! The reference interpreter: positions, moves, legality and outcomes.
+//!
+//! It is written to be plainly right, not fast. It copies positions instead of unmaking moves,
+//! and finds attacks by generating the opponent's moves.
+
+mod attack;
+mod game;
+mod goals;
+mod legal;
+mod machine;
+mod moves;
+mod outcome;
+mod perft;
+mod position;
+mod referee;
+
+pub use game::Game;
+pub(crate) use game::{Edit, Event};
+pub use moves::Move;
+pub(crate) use moves::{Action, Effect, Leg};
+pub use outcome::Outcome;
+pub(crate) use position::{Piece, Position};
+
+use crate::diagnostic::Result;
+
+/// [`Iterator::any`] for a test that can fail.
+fn any<T>(items: impl IntoIterator<Item = T>, mut test: impl FnMut(T) -> Result<bool>) -> Result<bool> {
+    for item in items {
+        if test(item)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

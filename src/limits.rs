@@ -1,0 +1,53 @@
+//! The bounds that turn runaway input into an error. `docs/limits.md` lists them for users.
+
+/// Bytes in one file, and in a rule file together with all that it includes.
+pub(crate) const FILE_BYTES: usize = 16 << 20;
+/// Unpacked bytes in a zip.
+pub(crate) const PACKAGE_BYTES: u64 = 1 << 30;
+/// Unpacked bytes in all the rule files of a zip.
+pub(crate) const PACKAGE_RULE_BYTES: u64 = 64 << 20;
+/// Folders within folders that a search goes through. It also ends loops of links.
+pub(crate) const FOLDER_DEPTH: usize = 32;
+
+/// Names, strings and lists as written in a rule file and all that it includes.
+pub(crate) const WRITTEN_ITEMS: usize = 2_000_000;
+/// Lists within lists, before and after macros. It bounds every recursion over the syntax.
+pub(crate) const NESTING: usize = 500;
+/// Includes within includes.
+pub(crate) const INCLUDE_DEPTH: usize = 32;
+/// Includes carried out for one rule file.
+pub(crate) const INCLUDES: usize = 4_096;
+/// Macro calls within macro calls.
+pub(crate) const MACRO_DEPTH: usize = 200;
+/// Items that macros may write for one `game` or `variant`.
+pub(crate) const EXPANDED_ITEMS: usize = 8_000_000;
+/// Games and variants in one file.
+pub(crate) const VARIANTS: usize = 2_000;
+
+pub(crate) const DIMENSIONS: usize = 5;
+pub(crate) const POSITIONS: usize = 250_000;
+/// Bytes in the name of a position that a grid makes.
+pub(crate) const POSITION_NAME_BYTES: usize = 256;
+pub(crate) const DIRECTIONS: usize = 2_000;
+/// Positions times directions.
+pub(crate) const LINKS: usize = 25_000_000;
+/// A set of players is the bits of a `u64`.
+pub(crate) const PLAYERS: usize = u64::BITS as usize;
+/// A piece's attributes are the bits of a `u64`.
+pub(crate) const ATTRIBUTES: usize = u64::BITS as usize;
+/// Flags in one move block: the bits of a `u128`.
+pub(crate) const FLAGS: usize = u128::BITS as usize;
+
+/// Instructions in one run of one move block, as in Zillions.
+pub(crate) const BLOCK_INSTRUCTIONS: u32 = 200_000;
+/// Legs in one move, as in Zillions.
+pub(crate) const LEGS: usize = 1_024;
+/// Steps in one chain of partial moves.
+pub(crate) const CHAIN_STEPS: u32 = 10_000;
+/// Units of work to judge one position. A unit is about one instruction.
+pub(crate) const WORK: usize = 250_000_000;
+/// Squares in all the positions that a game or a search holds at once.
+pub(crate) const HELD_SQUARES: usize = 20_000_000;
+
+/// Errors reported for one variant.
+pub(crate) const REPORTED_ERRORS: usize = 25;

@@ -1,0 +1,5 @@
+//! The `zrf` program.
+
+fn main() -> std::process::ExitCode {
+    zrf::cli::main()
+}

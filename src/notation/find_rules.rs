@@ -1,0 +1,70 @@
+//! Finds the rule file of a saved game as a person would.
+
+use std::path::Path;
+
+use super::SavedGame;
+use crate::{
+    diagnostic::{Error, Result, shortened},
+    source::{Location, components},
+    syntax::RuleFile,
+};
+
+/// The save's own folder and the ones above it that are searched.
+const SEARCHED_FOLDERS: usize = 3;
+/// The most parts, from the end of the recorded path, that are looked for in those folders.
+const LONGEST_TAIL: usize = 8;
+
+impl SavedGame {
+    /// The first candidate that has the saved variant, or else the first of all.
+    pub fn find_rules(&self) -> Result<RuleFile> {
+        let advice = "name it with --rules";
+        let recorded = self.rules_file.as_ref().ok_or_else(|| {
+            Error::io(format!("{} does not name its rule file", self.location)).hint(advice)
+        })?;
+        let mut first = None;
+        for candidate in self.candidates(recorded.text()) {
+            match RuleFile::read(&candidate).0 {
+                Ok(file) if self.variants_in(&file).is_ok() => return Ok(file),
+                other => _ = first.get_or_insert(other),
+            }
+        }
+        first.unwrap_or_else(|| {
+            Err(Error::io(format!("cannot find the rule file `{}`", shortened(recorded.text())))
+                .at(recorded, "not there, nor beside the saved game, nor in a folder above it")
+                .hint(advice))
+        })
+    }
+
+    /// The files in a folder or zip that have the name of the recorded rule file.
+    pub fn rules_within(&self, package: &Location) -> impl Iterator<Item = Location> + use<'_> {
+        let name = self.rules_file.as_ref().and_then(|recorded| components(recorded.text()).next_back());
+        package
+            .files_below(&["zrf"])
+            .into_iter()
+            .filter(move |file| name.is_some_and(|name| file.is_named(name)))
+    }
+
+    /// The path as recorded, then ever shorter ends of it near the save, then its name in zips there.
+    fn candidates(&self, recorded: &str) -> impl Iterator<Item = Location> {
+        let folders: Vec<_> =
+            std::iter::successors(self.location.parent(), Location::parent).take(SEARCHED_FOLDERS).collect();
+        let parts: Vec<_> = components(recorded).collect();
+
+        // A network path is left alone: merely looking at one makes Windows log in to that host.
+        let is_remote = recorded.starts_with(r"\\") || recorded.starts_with("//");
+        let as_recorded = match Path::new(recorded) {
+            _ if is_remote => None,
+            absolute if absolute.is_absolute() => Location::open(absolute).ok(),
+            _ => folders.first().and_then(|folder| Location::open(&folder.path().join(parts.join("/"))).ok()),
+        };
+        let tails: Vec<_> =
+            (1..=parts.len().min(LONGEST_TAIL)).rev().map(|n| parts[parts.len() - n..].join("/")).collect();
+        let nearby = folders.clone().into_iter().flat_map(move |folder| {
+            tails.iter().flat_map(|tail| folder.find_files(tail)).collect::<Vec<_>>()
+        });
+        let zips = folders.into_iter().take(2).flat_map(|folder| folder.children().collect::<Vec<_>>());
+        let zips = zips.filter(|file| file.has_extension("zip")).filter_map(|zip| zip.unzipped().ok());
+        let packed = zips.flat_map(|zip| self.rules_within(&zip));
+        as_recorded.filter(Location::is_file).into_iter().chain(nearby).chain(packed)
+    }
+}

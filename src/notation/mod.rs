@@ -1,0 +1,15 @@
+//! Move text and saved games.
+
+mod find_move;
+mod find_rules;
+mod read_move;
+mod replay;
+mod save;
+mod saved_game;
+mod visible;
+mod write_move;
+
+pub(crate) use find_move::nearest_moves;
+pub(crate) use replay::Replay;
+pub(crate) use saved_game::SavedGame;
+pub(crate) use visible::{shown_text, visible_actions};

@@ -1,0 +1,108 @@
+//! The lines of a `.zsg` file.
+
+use std::path::Path;
+
+use crate::{
+    diagnostic::{Error, Errors, Origin, Result, Span},
+    source::{Charset, Location},
+};
+
+pub(super) const SIGNATURE: &str = "Zillions Save Game File";
+/// Starts the comment by which we tell apart variants of one title.
+pub(super) const VARIANT_NUMBER: &str = "; variant #";
+
+/// A saved game as written, before its rules are known.
+pub(crate) struct SavedGame {
+    pub(super) location: Location,
+    bytes: Vec<u8>,
+    charset: Charset,
+    pub(super) rules_file: Option<Span>,
+    pub(super) variant: Option<Span>,
+    pub(super) variant_number: Option<usize>,
+    pub(super) lines: Vec<Line>,
+}
+
+pub(super) enum Line {
+    /// The text after the number.
+    Step(Span),
+    /// The text between the parentheses.
+    Edit(Span),
+}
+
+impl SavedGame {
+    pub fn open(path: &Path) -> Result<Self> {
+        let location = Location::open(path)?;
+        if location.is_folder() {
+            let saves = location.files_below(&["zsg"]);
+            let hint = saves.first().map(|save| format!("name one that is in it, such as {save}"));
+            return Err(Error::usage(format!("{location} is not a saved game")).advice(hint));
+        }
+        let bytes = location.read()?;
+        let charset = Charset::detect(&bytes);
+        Self::parse(location, bytes, charset)
+    }
+
+    /// A few names are too little to tell one code page from another, so the rule file's decides.
+    pub(super) fn in_code_page(&self, charset: Charset) -> Option<Self> {
+        let is_better = self.charset.is_code_page() && charset.is_code_page() && charset != self.charset;
+        is_better.then(|| Self::parse(self.location.clone(), self.bytes.clone(), charset).ok())?
+    }
+
+    fn parse(location: Location, bytes: Vec<u8>, charset: Charset) -> Result<Self> {
+        let text = charset
+            .decode(&bytes)
+            .filter(|text| text.trim_start().starts_with(SIGNATURE))
+            .ok_or_else(|| {
+                Error::invalid(format!("{location} is not a saved game"))
+                    .advice(format!("one starts with `{SIGNATURE}`"))
+            })?;
+        let origin = Origin::file(location.to_string(), text);
+        let whole = origin.text();
+        let span = |part: &str| {
+            let start = part.as_ptr().addr() - whole.as_ptr().addr();
+            Span::new(&origin, start..start + part.len())
+        };
+
+        let lines = whole.lines().map(str::trim).filter(|line| !line.is_empty()).skip(1);
+        let (rules_file, variant, variant_number) = (None, None, None);
+        let mut saved =
+            Self { location, bytes, charset, rules_file, variant, variant_number, lines: Vec::new() };
+        let mut errors = Errors::default();
+        for line in lines {
+            if let Some(file) = line.strip_prefix("RulesFile=") {
+                saved.rules_file = Some(span(file.trim()));
+            } else if let Some(title) = line.strip_prefix("VariantName=") {
+                saved.variant = Some(span(title));
+            } else if let Some(number) = line.strip_prefix(VARIANT_NUMBER) {
+                saved.variant_number = number.parse().ok();
+            } else if let Some(edit) =
+                without_comment(line).strip_prefix('(').and_then(|rest| rest.strip_suffix(')'))
+            {
+                saved.lines.push(Line::Edit(span(edit.trim())));
+            } else if let Some(step) = after_number(without_comment(line)) {
+                saved.lines.push(Line::Step(span(step)));
+            } else if !line.starts_with(';') {
+                errors.push(
+                    Error::invalid("this line of the saved game cannot be read").at(&span(line), "").hint(
+                        "a move is written `1. Pawn e2 - e4`, and an edit `(White Pawn e4)` or `(x e4)`",
+                    ),
+                );
+                if errors.is_full() {
+                    break;
+                }
+            }
+        }
+        errors.finish().map(|()| saved)
+    }
+}
+
+/// No name can hold a `;`.
+fn without_comment(line: &str) -> &str {
+    line.split_once(';').map_or(line, |(before, _)| before.trim_end())
+}
+
+fn after_number(line: &str) -> Option<&str> {
+    let (number, step) = line.split_once('.')?;
+    let is_number = !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit());
+    Some(step.trim_start()).filter(|step| is_number && !step.is_empty())
+}

@@ -1,0 +1,61 @@
+//! A move as a person sees it, without the dummy pieces and hidden squares that authors keep state in.
+
+use rustc_hash::FxHashMap;
+
+use super::write_move::{PASS, actions_text, move_text};
+use crate::{
+    engine::{Action, Effect, Move, Position},
+    rules::{PieceType, Rules, Square},
+};
+
+/// The actions that show, played from `position`, each with its index in `actions`.
+///
+/// An action does not show if it is on a hidden square, or if no piece but a dummy takes part in it.
+pub(crate) fn visible_actions(
+    rules: &Rules,
+    position: &Position,
+    actions: &[Action],
+) -> Vec<(usize, Action)> {
+    let look = &rules.presentation;
+    let shows = |square: Square, piece: Option<PieceType>| {
+        !look.is_hidden(square) && piece.is_some_and(|piece| !look.pieces[piece].is_dummy)
+    };
+    let before = |square: Square| position.squares[square].map(|piece| piece.kind);
+    // What stands on the squares that the move has touched so far.
+    let mut changed = FxHashMap::default();
+    for &action in actions {
+        if let Action::Travel { from, .. } = action {
+            changed.insert(from, None);
+        }
+    }
+    let mut is_visible = |action: Action| {
+        let square = action.target();
+        let old = changed.get(&square).copied().unwrap_or(before(square));
+        let (new, left_visibly) = match action {
+            Action::Travel { piece, from, .. } => (Some(piece), shows(from, Some(piece))),
+            Action::On(_, Effect::Create(_, piece)) => (Some(piece), false),
+            Action::On(_, Effect::ChangeType(piece)) => (old.and(Some(piece)), false),
+            Action::On(..) => (old, false),
+        };
+        changed.insert(square, new);
+        left_visibly || shows(square, old) || shows(square, new)
+    };
+    actions.iter().copied().enumerate().filter(|&(_, action)| is_visible(action)).collect()
+}
+
+/// A step as a move list on screen gives it: translated, and with only what shows.
+pub(crate) fn shown_text(rules: &Rules, position: &Position, step: &Move) -> String {
+    if step.is_pass() {
+        return PASS.into();
+    }
+    let mut visible = visible_actions(rules, position, &step.actions());
+    visible.retain(|(_, action)| !matches!(action, Action::On(_, Effect::SetAttribute(..))));
+    if visible.is_empty() {
+        // A person must still be able to tell such moves apart.
+        return move_text(rules, step);
+    }
+    let all_legs = step.active_legs().count();
+    let legs = visible.iter().filter(|(index, _)| *index < all_legs).count();
+    let actions: Vec<_> = visible.into_iter().map(|(_, action)| action).collect();
+    actions_text(rules, &actions, legs, &|name| rules.presentation.translated(name))
+}

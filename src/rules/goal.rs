@@ -1,0 +1,58 @@
+use super::{PieceType, Player, Square, Step, Zone};
+use crate::{
+    diagnostic::Span,
+    syntax::ast::{Owner, Verdict},
+};
+
+pub(crate) struct EndCondition {
+    pub span: Span,
+    pub verdict: Verdict,
+    pub players: Vec<Player>,
+    pub goal: Goal,
+}
+
+pub(crate) enum Goal {
+    Stalemated,
+    Repetition,
+    Checkmated(Vec<PieceType>),
+    Captured(Vec<PieceType>),
+    PiecesRemaining(u32, Option<PieceType>),
+    TotalPieceCount(u32, Option<PieceType>),
+    AbsoluteConfig(Vec<Occupant>, Vec<Region>),
+    RelativeConfig(Vec<Pattern>),
+    And(Vec<Goal>),
+    Or(Vec<Goal>),
+    Not(Box<Goal>),
+}
+
+impl Goal {
+    /// Calls `visit` on every goal in this one that is not `and`, `or` or `not`.
+    pub fn for_each_leaf(&self, visit: &mut impl FnMut(&Self)) {
+        match self {
+            Self::And(goals) | Self::Or(goals) => goals.iter().for_each(|goal| goal.for_each_leaf(visit)),
+            Self::Not(goal) => goal.for_each_leaf(visit),
+            leaf => visit(leaf),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Occupant {
+    pub is_negated: bool,
+    pub owner: Owner,
+    pub piece: PieceType,
+}
+
+/// One square, or a player's zone.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Region {
+    Square(Square),
+    Zone(Zone),
+}
+
+/// An item of a `relative-config`.
+#[derive(Clone, Copy)]
+pub(crate) enum Pattern {
+    Occupant(Occupant),
+    Step(Step),
+}

@@ -1,0 +1,159 @@
+//! One variant, resolved: the board graph, pieces, move programs, turns and goals.
+
+mod board;
+mod goal;
+mod ids;
+mod options;
+mod presentation;
+pub(crate) mod program;
+mod resolve;
+
+use std::fmt;
+
+pub(crate) use board::{Board, Step};
+pub(crate) use goal::{EndCondition, Goal, Occupant, Pattern, Region};
+pub(crate) use ids::{
+    Attribute, Direction, Flag, Id, MoveType, Names, PieceType, Player, Square, Table, Zone,
+};
+pub(crate) use options::{Options, Passing};
+pub(crate) use presentation::{PieceLook, Presentation};
+
+use self::program::{Block, DropBlock};
+use crate::{
+    diagnostic::{Error, ErrorKind, Result, shortened},
+    source::{Charset, Location},
+    syntax::{Variant, ast},
+};
+
+/// The rules of one variant, checked and ready to play.
+///
+/// ```
+/// let file = zrf::RuleFile::open("zrf-samples/chess.zrf")?;
+/// let rules = zrf::Rules::load(file.default_variant())?;
+/// assert_eq!(rules.players().collect::<Vec<_>>(), ["White", "Black"]);
+/// # Ok::<(), zrf::Error>(())
+/// ```
+pub struct Rules {
+    pub(crate) names: Vocabulary,
+    pub(crate) board: Board,
+    pub(crate) pieces: Table<PieceType, PieceRules>,
+    /// Never empty.
+    pub(crate) turns: Vec<Turn>,
+    /// The turn that follows the last.
+    pub(crate) repeat_from: usize,
+    /// Whose turns there are and whose pieces move, worked out from `turns`.
+    pub(crate) roles: Table<Player, Role>,
+    /// The highest first.
+    pub(crate) priorities: Vec<MoveType>,
+    pub(crate) setup: Vec<Placement>,
+    pub(crate) end_conditions: Vec<EndCondition>,
+    /// The squares that an `absolute-config` names.
+    pub(crate) goal_squares: Table<Square, bool>,
+    pub(crate) options: Options,
+    /// The plug-in that holds the rules, when the file has none of its own.
+    pub(crate) plug_in: Option<ast::Text>,
+    pub(crate) presentation: Presentation,
+    pub(crate) source: RulesSource,
+}
+
+impl Rules {
+    /// Expands a variant, joins it to the game that it inherits from, and looks up every name.
+    ///
+    /// The cost is in proportion to the size of those two after expansion, whatever else the file
+    /// holds. The error holds every fault found.
+    pub fn load(variant: Variant) -> Result<Self> {
+        resolve::rules(variant)
+    }
+
+    /// The variant's title.
+    pub fn title(&self) -> &str {
+        &self.source.title
+    }
+
+    /// The players as declared, neutral and random ones too.
+    pub fn players(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.names.players.iter()
+    }
+
+    /// The players who can win or lose: those with a turn, apart from random ones.
+    pub(crate) fn sides(&self) -> impl Iterator<Item = Player> + Clone {
+        self.roles.ids().filter(|&player| self.roles[player].has_turn && !self.is_random(player))
+    }
+
+    pub(crate) fn is_random(&self, player: Player) -> bool {
+        self.names.players[player].starts_with('?')
+    }
+
+    /// Why these rules cannot be played, if they are only a shell for a plug-in.
+    pub(crate) fn plug_in_error(&self) -> Option<Error> {
+        let plug_in = self.plug_in.as_ref()?;
+        let message =
+            format!("the rules of `{}` live in an Axiom DLL, not in the rule file", shortened(self.title()));
+        let error =
+            Error::new(ErrorKind::PlugIn, message).at(plug_in.span(), "this Windows plug-in makes the moves");
+        Some(error.hint("only Zillions itself can run a plug-in"))
+    }
+}
+
+impl fmt::Debug for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Rules").field("title", &self.title()).finish_non_exhaustive()
+    }
+}
+
+/// The names behind the indices.
+#[derive(Default)]
+pub(crate) struct Vocabulary {
+    pub players: Names<Player>,
+    pub pieces: Names<PieceType>,
+    pub squares: Names<Square>,
+    pub directions: Names<Direction>,
+    pub zones: Names<Zone>,
+    /// In the order of the numbers that saved games give them.
+    pub attributes: Names<Attribute>,
+    /// In the order of the numbers that saved games give them.
+    pub move_types: Names<MoveType>,
+}
+
+pub(crate) struct PieceRules {
+    /// The attributes of a new piece, one bit each.
+    pub attributes: u64,
+    pub moves: Vec<Block>,
+    pub drops: Vec<DropBlock>,
+}
+
+/// An entry of the turn order.
+#[derive(Clone, Copy)]
+pub(crate) struct Turn {
+    /// Who chooses the move.
+    pub player: Player,
+    /// Whose pieces move, and as whom the move code runs.
+    pub owner: Player,
+    pub move_type: Option<MoveType>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Role {
+    pub has_turn: bool,
+    pub pieces_move: bool,
+    /// The piece types that this player may not leave attacked.
+    pub royal: Vec<PieceType>,
+}
+
+/// The pieces of one owner and type at the start.
+pub(crate) struct Placement {
+    pub owner: Player,
+    pub piece: PieceType,
+    pub squares: Vec<Square>,
+    pub in_store: u32,
+}
+
+/// What a saved game must record to find these rules again.
+pub(crate) struct RulesSource {
+    pub file_name: String,
+    pub location: Option<Location>,
+    pub charset: Charset,
+    pub title: String,
+    /// The variant's number, if another has the same title.
+    pub number: Option<usize>,
+}

@@ -1,0 +1,63 @@
+//! Pictures, sounds and texts: all that a player sees and no rule reads.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::{PieceType, Player, Square, Table};
+use crate::syntax::ast::{Rectangle, Sound, Text};
+
+pub(crate) struct Presentation {
+    pub description: Option<Text>,
+    pub history: Option<Text>,
+    pub strategy: Option<Text>,
+    pub music: Option<Text>,
+    pub solution: Option<Text>,
+    pub sounds: BTreeMap<Sound, Text>,
+    /// One for each piece set.
+    pub board_images: Vec<Text>,
+    /// The width and height of the first of them, if it is at hand.
+    pub board_size: Option<(usize, usize)>,
+    pub squares: Table<Square, SquareLook>,
+    pub pieces: Table<PieceType, PieceLook>,
+    /// Every option that is not at its default, by name.
+    pub settings: BTreeMap<String, String>,
+    pub translations: FxHashMap<String, String>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct SquareLook {
+    pub rectangle: Rectangle,
+    pub is_dummy: bool,
+    /// If a grid made it, the length of the first label in its name.
+    pub first_label: Option<usize>,
+}
+
+pub(crate) struct PieceLook {
+    pub is_dummy: bool,
+    pub help: Option<Text>,
+    pub description: Option<Text>,
+    pub notation: Option<Text>,
+    pub open: Option<Text>,
+    /// For each owner, one picture for each piece set.
+    pub images: BTreeMap<Player, Vec<Text>>,
+}
+
+impl Presentation {
+    /// The name on screen of a variant, player, piece or square.
+    pub fn translated<'a>(&'a self, name: &'a str) -> &'a str {
+        self.translations.get(name).map_or(name, String::as_str)
+    }
+
+    /// Whether Zillions would not show this square: it is a dummy, or lies off the board's picture.
+    pub fn is_hidden(&self, square: Square) -> bool {
+        let SquareLook { rectangle: Rectangle { left, top, right, bottom }, is_dummy, .. } =
+            self.squares[square];
+        let is_beyond =
+            |near: i32, far: i32, size: usize| near.max(far) <= 0 || i64::from(near.min(far)) >= size as i64;
+        is_dummy
+            || self.board_size.is_some_and(|(width, height)| {
+                is_beyond(left, right, width) || is_beyond(top, bottom, height)
+            })
+    }
+}

@@ -1,0 +1,150 @@
+//! From the AST of a variant and its game to [`Rules`].
+
+mod board;
+mod code;
+mod goal;
+mod grid;
+mod inherit;
+mod lookup;
+mod numbering;
+mod options;
+mod presentation;
+mod turns;
+
+use rustc_hash::FxHashSet;
+
+use self::{inherit::Definition, lookup::Kind};
+use super::{Id, Names, PieceRules, Placement, Rules, RulesSource, Table, Vocabulary};
+use crate::{
+    diagnostic::{Error, Errors, Result, Span, grouped},
+    limits,
+    syntax::{RuleFile, Variant, ast},
+};
+
+/// Looks names up, going on past an unknown one so as to find the next.
+struct Resolver<'f> {
+    file: &'f RuleFile,
+    names: Vocabulary,
+    errors: Errors,
+    /// An unknown name is reported at its first use only.
+    unknown: FxHashSet<(Kind, String)>,
+    /// Whether any block has an `add`.
+    makes_moves: bool,
+}
+
+pub(super) fn rules(variant: Variant) -> Result<Rules> {
+    let mut errors = Errors::default();
+    let (inherited, own) = (errors.keep(variant.inherited_syntax()).flatten(), variant.syntax());
+    errors.keep(own.clone());
+    errors.finish()?;
+    let own = own?;
+    let definition = Definition::new(&own, inherited.as_deref())?;
+
+    let (names, unknown) = Default::default();
+    let mut resolver = Resolver { file: variant.file(), names, errors, unknown, makes_moves: false };
+    let rules = resolver.rules(&definition, variant);
+    let rules = rules.inspect_err(|error| resolver.errors.push(error.clone()));
+    resolver.errors.finish().and(rules)
+}
+
+impl Resolver<'_> {
+    fn rules(&mut self, definition: &Definition, variant: Variant) -> Result<Rules> {
+        for player in definition.players {
+            intern_within(
+                &mut self.names.players,
+                player.as_str(),
+                player.span(),
+                limits::PLAYERS,
+                "players",
+            )?;
+        }
+        for piece in &definition.pieces {
+            self.names.pieces.intern(piece.name.as_str());
+        }
+        let (board, squares) = self.board(definition.board)?;
+        self.number_attributes(definition)?;
+        let priorities = self.number_priorities(definition);
+        let turns = self.turns(definition.turn_order)?;
+        self.number_move_types(definition);
+
+        let setup = definition.setup.iter().filter_map(|placement| self.placement(placement)).collect();
+        let pieces: Table<_, _> = definition.pieces.iter().map(|piece| self.piece(piece)).collect();
+        let end_conditions = all(definition.end_conditions, |condition| self.end_condition(condition));
+        let end_conditions = end_conditions.unwrap_or_default();
+        let settings = options::settings(definition);
+        let options = self.options(&settings, definition);
+        let plug_in = definition.engine.filter(|file| !file.as_str().is_empty() && !self.makes_moves);
+
+        Ok(Rules {
+            roles: turns::roles(self.names.players.len(), &turns, &end_conditions),
+            repeat_from: Some(definition.turn_order.repeat_from)
+                .filter(|&first| first < turns.len())
+                .unwrap_or(0),
+            goal_squares: goal::goal_squares(&board, &end_conditions),
+            plug_in: plug_in.filter(|_| !options.selection_screen).cloned(),
+            presentation: self.presentation(definition, squares, &settings),
+            source: source(variant),
+            names: std::mem::take(&mut self.names),
+            board,
+            pieces,
+            turns,
+            priorities,
+            setup,
+            end_conditions,
+            options,
+        })
+    }
+
+    fn placement(&mut self, placement: &ast::Placement) -> Option<Placement> {
+        let (owner, piece) = (self.player(&placement.player), self.piece_type(&placement.piece));
+        let squares = all(&placement.positions, |name| self.square(name));
+        Some(Placement { owner: owner?, piece: piece?, squares: squares?, in_store: placement.off_board })
+    }
+
+    fn piece(&mut self, piece: &ast::Piece) -> PieceRules {
+        let mut attributes = 0;
+        for declared in &piece.attributes {
+            let bit = self.names.attributes.get(declared.name.as_str()).map_or(0, |id| 1 << id.index());
+            attributes = if declared.initial { attributes | bit } else { attributes & !bit };
+        }
+        let piece_type = self.names.pieces.intern(piece.name.as_str());
+        PieceRules {
+            attributes,
+            moves: piece.moves.iter().map(|block| self.move_block(block, piece_type)).collect(),
+            drops: piece.drops.iter().map(|block| self.drop_block(block, piece_type)).collect(),
+        }
+    }
+}
+
+fn source(variant: Variant) -> RulesSource {
+    let file = variant.file();
+    let namesakes = file.variants().filter(|other| other.title().trim() == variant.title().trim());
+    RulesSource {
+        file_name: file.name().into(),
+        location: file.location().cloned(),
+        charset: file.charset(),
+        title: variant.title().into(),
+        number: (namesakes.count() > 1).then_some(variant.number()),
+    }
+}
+
+/// Resolves every item, even after one has failed, so that each gets its error.
+fn all<'a, T, U>(items: &'a [T], resolve: impl FnMut(&'a T) -> Option<U>) -> Option<Vec<U>> {
+    let resolved: Vec<U> = items.iter().filter_map(resolve).collect();
+    (resolved.len() == items.len()).then_some(resolved)
+}
+
+fn intern_within<I: Id>(
+    names: &mut Names<I>,
+    name: &str,
+    span: &Span,
+    limit: usize,
+    things: &str,
+) -> Result<I> {
+    let id = names.intern(name);
+    if names.len() > limit {
+        let message = format!("there are more than {} {things}", grouped(limit));
+        return Err(Error::limit(message).at(span, "the limit falls here"));
+    }
+    Ok(id)
+}

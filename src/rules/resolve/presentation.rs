@@ -1,0 +1,63 @@
+use super::{Resolver, inherit::Definition, options::Settings};
+use crate::{
+    rules::{
+        Presentation, Square, Table,
+        presentation::{PieceLook, SquareLook},
+    },
+    syntax::ast,
+};
+
+/// Enough of a picture to hold its size.
+const PICTURE_HEADER_BYTES: usize = 64;
+
+impl Resolver<'_> {
+    pub(super) fn presentation(
+        &self,
+        definition: &Definition,
+        squares: Table<Square, SquareLook>,
+        settings: &Settings,
+    ) -> Presentation {
+        let names_a_file = |name: &ast::Text| !name.as_str().is_empty();
+        let mut sounds: std::collections::BTreeMap<_, _> =
+            definition.layers.iter().flat_map(|layer| layer.sounds.iter().cloned()).collect();
+        sounds.retain(|_, file| names_a_file(file));
+        let translations = self.file.translations().iter();
+        Presentation {
+            description: definition.text(|game| &game.description),
+            history: definition.text(|game| &game.history),
+            strategy: definition.text(|game| &game.strategy),
+            music: definition.text(|game| &game.music).filter(names_a_file),
+            solution: definition.text(|game| &game.solution).filter(names_a_file),
+            sounds,
+            board_images: definition.board.images.clone(),
+            board_size: definition.board.images.first().and_then(|file| self.picture_size(file.as_str())),
+            squares,
+            pieces: definition.pieces.iter().map(|piece| self.piece_look(piece)).collect(),
+            settings: settings.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect(),
+            translations: translations
+                .map(|pair| (pair.original.as_str().into(), ast::joined_lines(pair.shown.as_str())))
+                .collect(),
+        }
+    }
+
+    /// A variant may drop players and keep the game's pieces, so their pictures are no error.
+    fn piece_look(&self, piece: &ast::Piece) -> PieceLook {
+        let images = piece.images.iter();
+        PieceLook {
+            is_dummy: piece.is_dummy,
+            help: piece.help.clone(),
+            description: piece.description.clone(),
+            notation: piece.notation.clone(),
+            open: piece.open.clone(),
+            images: images
+                .filter_map(|set| Some((self.names.players.get(set.player.as_str())?, set.files.clone())))
+                .collect(),
+        }
+    }
+
+    fn picture_size(&self, name: &str) -> Option<(usize, usize)> {
+        let file = self.file.location()?.parent()?.find_files(name).into_iter().next()?;
+        let size = imagesize::blob_size(&file.read_start(PICTURE_HEADER_BYTES).ok()?).ok()?;
+        (size.width > 0 && size.height > 0).then_some((size.width, size.height))
+    }
+}

@@ -1,0 +1,169 @@
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{
+    disk::Disk,
+    names::{components, has_extension, is_same_name, is_short_name_of},
+    package::Package,
+    store::{Kind, Store},
+};
+use crate::{
+    diagnostic::{Error, Result, did_you_mean, printable},
+    limits,
+};
+
+/// A file or folder, on disk or inside a zip.
+#[derive(Clone)]
+pub(crate) struct Location {
+    store: Arc<dyn Store>,
+    path: PathBuf,
+}
+
+impl Location {
+    /// Finds a path that a person typed. It may lead through a zip, and a zip itself is a folder.
+    pub fn open(path: &Path) -> Result<Self> {
+        let on_disk = |path: &Path| Self { store: Arc::new(Disk), path: path.to_owned() };
+        if path.exists() {
+            return on_disk(path).unzipped();
+        }
+        let missing = Error::io(format!("cannot find {}", path.display()));
+        let Some(known) = path.ancestors().find(|part| Disk.kind(part).is_some()) else {
+            return Err(missing);
+        };
+        let rest = path.strip_prefix(known).unwrap_or(path).to_string_lossy();
+        let mut found = on_disk(known);
+        for part in components(&rest) {
+            let folder = found.unzipped()?;
+            found = folder.children_named(part).into_iter().next().ok_or_else(|| {
+                let names: Vec<_> = folder.children().map(|child| child.name()).collect();
+                missing.clone().advice(did_you_mean(part, names.iter().map(String::as_str)))
+            })?;
+        }
+        if rest.is_empty() { Err(missing) } else { found.unzipped() }
+    }
+
+    /// The inside of a zip on disk, or anything else as it is.
+    pub fn unzipped(self) -> Result<Self> {
+        let starts_as_zip = || self.store.read(&self.path, 4).is_ok_and(|magic| magic == b"PK\x03\x04");
+        if self.is_file() && self.path.is_file() && (self.has_extension("zip") || starts_as_zip()) {
+            return Ok(Self { store: Arc::new(Package::open(&self.path)?), path: self.path });
+        }
+        Ok(self)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The path from the root, with links and `..` resolved as far as it lies on disk.
+    pub fn absolute_path(&self) -> PathBuf {
+        let resolved = |part: &Path| {
+            let rest = self.path.strip_prefix(part).ok()?;
+            Some(part.canonicalize().ok()?.iter().chain(rest).collect())
+        };
+        self.path.ancestors().find_map(resolved).unwrap_or_else(|| self.path.clone())
+    }
+
+    pub fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into()
+    }
+
+    /// Whether Windows would take `name` to mean this file.
+    pub fn is_named(&self, name: &str) -> bool {
+        is_same_name(name, &self.name()) || is_short_name_of(name, &self.name())
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.store.kind(&self.path) == Some(Kind::Folder)
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.store.kind(&self.path) == Some(Kind::File)
+    }
+
+    pub fn has_extension(&self, extension: &str) -> bool {
+        has_extension(&self.path, extension)
+    }
+
+    /// The folder above. Nothing in a zip leads out of it.
+    pub fn parent(&self) -> Option<Self> {
+        self.store.parent(&self.path).map(|path| self.at(path))
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = Self> + '_ {
+        self.store.entries(&self.path).into_iter().map(|name| self.at(self.path.join(name)))
+    }
+
+    /// Every file that a Windows path could mean from this folder, best first.
+    pub fn find_files(&self, relative: &str) -> Vec<Self> {
+        let mut found = vec![self.clone()];
+        for part in components(relative) {
+            found = found.iter().flat_map(|folder| folder.children_named(part)).collect();
+            found.dedup_by(|a, b| a.path == b.path);
+        }
+        found.retain(Self::is_file);
+        found
+    }
+
+    /// The files with one of these extensions in this folder and all below it.
+    pub fn files_below(&self, extensions: &[&str]) -> Vec<Self> {
+        let mut files = Vec::new();
+        let mut open = vec![(self.clone(), 0)];
+        while let Some((folder, depth)) = open.pop() {
+            // Hidden names are tools' leavings, such as the `._game.zrf` that macOS puts in zips.
+            for child in folder.children().filter(|child| !child.name().starts_with('.')) {
+                if child.is_folder() && !child.path.is_symlink() && depth < limits::FOLDER_DEPTH {
+                    open.push((child, depth + 1));
+                } else if child.is_file() && extensions.iter().any(|e| child.has_extension(e)) {
+                    files.push(child);
+                }
+            }
+        }
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        files
+    }
+
+    pub fn read(&self) -> Result<Vec<u8>> {
+        let bytes = self.read_start(limits::FILE_BYTES + 1)?;
+        if bytes.len() > limits::FILE_BYTES {
+            return Err(Error::io(format!("{self} is too large"))
+                .advice(format!("the limit is {} MB", limits::FILE_BYTES >> 20)));
+        }
+        Ok(bytes)
+    }
+
+    pub fn read_start(&self, bytes: usize) -> Result<Vec<u8>> {
+        let read = self.store.read(&self.path, bytes);
+        read.map_err(|cause| Error::io(format!("cannot read {self}: {cause}")))
+    }
+
+    fn at(&self, path: PathBuf) -> Self {
+        Self { store: self.store.clone(), path }
+    }
+
+    /// The exact name if it is there, else those in another case, else those with this 8.3 name.
+    fn children_named(&self, name: &str) -> Vec<Self> {
+        if name == ".." {
+            return self.parent().into_iter().collect();
+        }
+        // On Windows, joining `C:` would replace the whole path.
+        let exact = self.at(self.path.join(name));
+        if !name.contains(':') && self.store.kind(&exact.path).is_some() {
+            return vec![exact];
+        }
+        [is_same_name, is_short_name_of]
+            .into_iter()
+            .map(|fits| self.children().filter(|child| fits(name, &child.name())).collect::<Vec<_>>())
+            .find(|found| !found.is_empty())
+            .unwrap_or_default()
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&printable(&self.path.to_string_lossy()).replace('\n', " "))
+    }
+}

@@ -1,0 +1,13 @@
+//! Bytes to text: folders and zips behind one trait, Windows paths, and encodings.
+
+mod disk;
+mod encoding;
+mod location;
+mod names;
+mod package;
+mod store;
+
+pub(crate) use disk::write_atomically;
+pub(crate) use encoding::{Charset, tidy};
+pub(crate) use location::Location;
+pub(crate) use names::components;

@@ -1,0 +1,105 @@
+use std::{
+    collections::BTreeMap,
+    ffi::OsString,
+    fmt::Display,
+    fs::File,
+    io::{self, BufReader, Read},
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
+};
+
+use zip::ZipArchive;
+
+use super::{
+    names::{components, has_extension},
+    store::{Kind, Store},
+};
+use crate::{
+    diagnostic::{Error, Result, grouped},
+    limits,
+};
+
+/// A zip, read in place. Its files have paths below the zip's own: `game.zip/Game/game.zrf`.
+pub(super) struct Package {
+    root: PathBuf,
+    archive: Mutex<ZipArchive<BufReader<File>>>,
+    /// Each file's index in the archive.
+    files: BTreeMap<PathBuf, usize>,
+}
+
+impl Package {
+    pub fn open(root: &Path) -> Result<Self> {
+        let broken = |cause: &dyn Display| {
+            Error::io(format!("cannot open {} as a zip: {cause}", root.display()))
+                .hint("it may be damaged, or cut off by an unfinished download")
+        };
+        let file = File::open(root).map_err(|cause| broken(&cause))?;
+        let archive = ZipArchive::new(BufReader::new(file)).map_err(|cause| broken(&cause))?;
+
+        let mut files = BTreeMap::new();
+        let (mut all_bytes, mut rule_bytes) = (0_u64, 0_u64);
+        for index in 0..archive.len() {
+            let entry = archive.by_index_data(index).map_err(|cause| broken(&cause))?;
+            let name = entry.name().map_err(|cause| broken(&cause))?;
+            let inner: PathBuf = components(&name).filter(|&part| part != "..").collect();
+            if name.ends_with(['/', '\\']) || inner.as_os_str().is_empty() || inner.has_root() {
+                continue;
+            }
+            all_bytes = all_bytes.saturating_add(entry.size());
+            if has_extension(&inner, "zrf") {
+                rule_bytes = rule_bytes.saturating_add(entry.size());
+            }
+            files.insert(root.join(inner), index);
+        }
+        check_size(root, "files", all_bytes, limits::PACKAGE_BYTES)?;
+        check_size(root, "rule files", rule_bytes, limits::PACKAGE_RULE_BYTES)?;
+        Ok(Self { root: root.to_owned(), archive: Mutex::new(archive), files })
+    }
+
+    /// The files at or under `path`, relative to it.
+    fn under<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
+        self.files.range(path.to_owned()..).map_while(move |(file, _)| file.strip_prefix(path).ok())
+    }
+}
+
+fn check_size(zip: &Path, what: &str, bytes: u64, limit: u64) -> Result<()> {
+    if bytes <= limit {
+        return Ok(());
+    }
+    let (size, limit) = (grouped(bytes >> 20), grouped(limit >> 20));
+    Err(Error::io(format!("the {what} in {} would unpack to {size} MB", zip.display()))
+        .advice(format!("the limit is {limit} MB")))
+}
+
+impl Store for Package {
+    fn kind(&self, path: &Path) -> Option<Kind> {
+        if self.files.contains_key(path) {
+            return Some(Kind::File);
+        }
+        (path == self.root || self.under(path).next().is_some()).then_some(Kind::Folder)
+    }
+
+    fn entries(&self, folder: &Path) -> Vec<OsString> {
+        let mut names: Vec<_> = self.under(folder).filter_map(|file| file.iter().next()).collect();
+        names.dedup();
+        names.into_iter().map(OsString::from).collect()
+    }
+
+    fn parent(&self, path: &Path) -> Option<PathBuf> {
+        path.parent().filter(|_| path != self.root).map(Path::to_owned)
+    }
+
+    fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+        let index = *self.files.get(path).ok_or(io::ErrorKind::NotFound)?;
+        let mut archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = archive.by_index(index)?;
+        // The sizes checked on opening are only the zip's claims.
+        let claimed = entry.size();
+        let mut bytes = Vec::new();
+        entry.take(claimed.saturating_add(1).min(limit as u64)).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > claimed {
+            return Err(io::Error::other("it unpacks to more than the zip says"));
+        }
+        Ok(bytes)
+    }
+}

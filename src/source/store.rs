@@ -1,0 +1,25 @@
+use std::{
+    ffi::OsString,
+    io,
+    path::{Path, PathBuf},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    File,
+    Folder,
+}
+
+/// A tree of files. Paths are exact here; `Location` adds Windows' tolerance.
+pub(super) trait Store: Send + Sync {
+    fn kind(&self, path: &Path) -> Option<Kind>;
+
+    /// The names in a folder, sorted.
+    fn entries(&self, folder: &Path) -> Vec<OsString>;
+
+    /// The folder above, unless `path` is the top of the store.
+    fn parent(&self, path: &Path) -> Option<PathBuf>;
+
+    /// The first `limit` bytes of a file.
+    fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>>;
+}

@@ -1,0 +1,76 @@
+use std::{fmt, sync::Arc};
+
+use crate::diagnostic::Span;
+
+/// A bare word. Names are case-sensitive.
+#[derive(Clone)]
+pub struct Name {
+    pub(crate) text: Arc<str>,
+    pub(crate) span: Span,
+}
+
+impl Name {
+    /// The name, with any macro arguments put in.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// Where it was written.
+    pub fn span(&self) -> &Span {
+        &self.span
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "`{}` at {:?}", self.text, self.span)
+    }
+}
+
+/// A string.
+#[derive(Clone)]
+pub struct Text {
+    pub(crate) text: Arc<str>,
+    pub(crate) span: Span,
+}
+
+impl Text {
+    /// What stands between the quotes, with any macro arguments put in.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// Where it was written.
+    pub fn span(&self) -> &Span {
+        &self.span
+    }
+
+    /// The text as Zillions shows prose: a line break is a space, a blank line or `\` is a line
+    /// break, and a backquote is `"`.
+    pub fn displayed(&self) -> String {
+        let mut paragraphs = vec![String::new()];
+        for line in self.text.lines().map(str::trim) {
+            match paragraphs.last_mut() {
+                Some(paragraph) if !line.is_empty() => paragraph.extend([" ", line]),
+                _ => paragraphs.push(String::new()),
+            }
+        }
+        let lines: Vec<_> =
+            paragraphs.iter().flat_map(|paragraph| paragraph.split('\\')).map(str::trim).collect();
+        lines.join("\n").trim().replace('`', "\"")
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:?} at {:?}", self.text, self.span)
+    }
+}
+
+/// `text` on one line, as a title must be to stand in a menu or a saved game.
+pub(crate) fn joined_lines(text: &str) -> String {
+    if !text.contains('\n') {
+        return text.into();
+    }
+    text.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+}
