@@ -50,6 +50,9 @@ pub(super) fn has_colour(stream: &impl IsTerminal) -> bool {
 
 /// Prose after a heading, with its further lines indented.
 pub(super) fn wrapped(heading: &str, text: &str) -> String {
+    if text.trim().is_empty() {
+        return heading.trim_end().into();
+    }
     let indent = " ".repeat(heading.chars().count().min(DEEPEST_INDENT));
     let options = textwrap::Options::new(PROSE_WIDTH)
         .initial_indent(heading)

@@ -1,12 +1,20 @@
-//! Whether a piece could be taken.
+//! Whether a piece could be taken: the tests `attacked?` and `defended?`, and check.
 
 use std::ops::ControlFlow;
 
 use super::{Move, Piece, Position, any, machine::Run, referee::Referee};
 use crate::{
     diagnostic::Result,
-    rules::{MoveType, PieceType, Player, Square},
+    rules::{MoveType, PieceType, Player, Square, program::Block},
 };
+
+/// A search among the first steps of `moves` blocks.
+struct Search<'a> {
+    position: &'a Position,
+    owners: &'a dyn Fn(Player) -> bool,
+    blocks: &'a dyn Fn(&Block) -> bool,
+    is_attack_test: bool,
+}
 
 impl Referee<'_> {
     /// `attacked?`: whether an opponent could take a piece of the mover's on `square`.
@@ -19,8 +27,7 @@ impl Referee<'_> {
     ) -> Result<bool> {
         let decoy = Piece::new(self.rules, mover.owner, mover.kind);
         let victim = position.squares[square].filter(|piece| piece.owner == mover.owner).unwrap_or(decoy);
-        let position = self.with_piece(position, square, victim)?;
-        self.is_struck(&position, square, only, |owner| self.is_opponent(owner, mover.owner))
+        self.would_be_taken(position, square, victim, only, &|owner| self.is_opponent(owner, mover.owner))
     }
 
     /// `defended?`: whether the mover's side could take an opponent's piece on `square`.
@@ -35,54 +42,74 @@ impl Referee<'_> {
         let opponent = others.min_by_key(|&player| !self.is_opponent(player, mover.owner));
         let decoy = opponent.map(|owner| Piece::new(self.rules, owner, mover.kind));
         any(position.squares[square].filter(|piece| piece.owner != mover.owner).or(decoy), |victim| {
-            self.is_struck(&self.with_piece(position, square, victim)?, square, only, |owner| {
-                owner == mover.owner
-            })
+            self.would_be_taken(position, square, victim, only, &|owner| owner == mover.owner)
         })
     }
 
-    /// Whether any of `player`'s pieces of these types is attacked.
-    pub fn is_any_attacked(&self, position: &Position, player: Player, kinds: &[PieceType]) -> Result<bool> {
+    /// Whether an opponent could take one of `player`'s pieces of these types.
+    pub fn is_in_check(&self, position: &Position, player: Player, kinds: &[PieceType]) -> Result<bool> {
         self.charge(position.size() + kinds.len())?;
-        let pieces =
+        let royals =
             position.pieces().filter(|(_, piece)| piece.owner == player && kinds.contains(&piece.kind));
-        any(pieces, |(square, _)| {
-            self.is_struck(position, square, None, |owner| self.is_opponent(owner, player))
+        any(royals, |(square, _)| {
+            let opponents = self.rules.roles.ids().filter(|&owner| self.is_opponent(owner, player));
+            any(opponents, |opponent| self.gives_check(position, opponent, square))
         })
+    }
+
+    /// Unlike in `attacked?`, the attacker's own attack tests count. And a move of a type that
+    /// `move-priorities` leaves out is no threat while the attacker has a listed move: authors use
+    /// such moves, which can never be played, to make a piece's gaze visible to `attacked?`.
+    fn gives_check(&self, position: &Position, attacker: Player, target: Square) -> Result<bool> {
+        let is_listed = |block: &Block| self.rules.rank(block.move_type) < self.rules.priorities.len();
+        let owners = &|owner| owner == attacker;
+        let listed = Search { position, owners, blocks: &is_listed, is_attack_test: false };
+        let unlisted = Search { blocks: &|block| !is_listed(block), ..listed };
+        let mut has_listed_move = false;
+        let is_struck = !self.rules.priorities.is_empty()
+            && self.search(&listed, |step| {
+                has_listed_move = true;
+                step.strikes(target)
+            })?;
+        Ok(is_struck || !has_listed_move && self.search(&unlisted, |step| step.strikes(target))?)
     }
 
     fn is_opponent(&self, owner: Player, of: Player) -> bool {
         owner != of && self.rules.roles[owner].pieces_move
     }
 
-    fn with_piece(&self, position: &Position, square: Square, piece: Piece) -> Result<Position> {
-        self.charge(position.size())?;
-        let mut position = position.clone();
-        position.squares[square] = Some(piece);
-        Ok(position)
-    }
-
-    /// Whether the first step of a move by one of the `attackers` takes what stands on `target`.
-    fn is_struck(
+    fn would_be_taken(
         &self,
         position: &Position,
-        target: Square,
+        square: Square,
+        victim: Piece,
         only: Option<MoveType>,
-        attackers: impl Fn(Player) -> bool,
+        owners: &dyn Fn(Player) -> bool,
     ) -> Result<bool> {
+        let mut position = position.clone();
+        position.squares[square] = Some(victim);
+        let search =
+            Search { position: &position, owners, blocks: &|block| block.is_of(only), is_attack_test: true };
+        self.search(&search, |step| step.strikes(square))
+    }
+
+    /// Whether any move found is `wanted`.
+    fn search(&self, search: &Search, mut wanted: impl FnMut(&Move) -> bool) -> Result<bool> {
+        let Search { position, owners, blocks, is_attack_test } = *search;
         self.charge(position.size())?;
-        let mut stop_at_target = |step: Move| {
-            Ok(if step.strikes(target) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        };
         let pieces = position
             .pieces()
-            .filter(|&(square, piece)| attackers(piece.owner) && self.rules.board.is_live(square));
+            .filter(|&(square, piece)| owners(piece.owner) && self.rules.board.is_live(square));
         any(pieces, |(start, piece)| {
-            let run = Run { position, piece, start, is_drop: false, is_attack_test: true };
-            let blocks = &self.rules.pieces[piece.kind].moves;
-            self.charge(blocks.len())?;
-            let blocks = blocks.iter().filter(|block| block.is_of(only));
-            any(blocks, |block| Ok(self.run(block, run, &mut stop_at_target)?.is_break()))
+            let run = Run { position, piece, start, is_drop: false, is_attack_test };
+            let all_blocks = &self.rules.pieces[piece.kind].moves;
+            self.charge(all_blocks.len())?;
+            any(all_blocks.iter().filter(|block| blocks(block)), |block| {
+                let mut stop_if_wanted = |step: Move| {
+                    Ok(if wanted(&step) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+                };
+                Ok(self.run(block, run, &mut stop_if_wanted)?.is_break())
+            })
         })
     }
 }

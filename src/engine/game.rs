@@ -137,7 +137,7 @@ impl Game {
     /// Whether the player to move has a royal piece attacked.
     pub(crate) fn is_in_check(&self) -> Result<bool> {
         let player = self.to_move();
-        Referee::new(&self.rules).is_any_attacked(self.position(), player, &self.rules.roles[player].royal)
+        Referee::new(&self.rules).is_in_check(self.position(), player, &self.rules.roles[player].royal)
     }
 
     /// Each step or edit so far, with the position before it.

@@ -96,7 +96,7 @@ impl<'r> Referee<'r> {
             Goal::Stalemated => stalemated == Some(player),
             Goal::Repetition => repeated == Some(player),
             Goal::Checkmated(kinds) => {
-                stalemated == Some(player) && self.is_any_attacked(position, player, kinds)?
+                stalemated == Some(player) && self.is_in_check(position, player, kinds)?
             }
             Goal::Captured(kinds) => {
                 position.taken.iter().any(|piece| piece.owner == player && kinds.contains(&piece.kind))

@@ -66,12 +66,9 @@ impl<'r> Referee<'r> {
     fn safe_moves(&self, position: &Position) -> Result<Vec<Move>> {
         let mut generated = self.generate(position)?;
 
-        let priorities = &self.rules.priorities;
-        self.charge(generated.len() * priorities.len())?;
-        let rank =
-            |move_type| priorities.iter().position(|&listed| Some(listed) == move_type).unwrap_or(usize::MAX);
-        let best = generated.iter().map(|(move_type, _)| rank(*move_type)).min();
-        generated.retain(|(move_type, _)| Some(rank(*move_type)) == best);
+        self.charge(generated.len() * self.rules.priorities.len())?;
+        let best = generated.iter().map(|(move_type, _)| self.rules.rank(*move_type)).min();
+        generated.retain(|(move_type, _)| Some(self.rules.rank(*move_type)) == best);
 
         let mut seen = FxHashSet::default();
         let mut moves = Vec::with_capacity(generated.len());
@@ -135,7 +132,7 @@ impl<'r> Referee<'r> {
         let player = self.rules.turns[position.turn].player;
         let royal = &self.rules.roles[player].royal;
         Ok(!royal.is_empty()
-            && any(self.moved(position, step)?, |next| self.is_any_attacked(&next, player, royal))?)
+            && any(self.moved(position, step)?, |next| self.is_in_check(&next, player, royal))?)
     }
 
     /// The steps in the longest chain that begins with `first`.

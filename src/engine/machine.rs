@@ -170,7 +170,6 @@ impl<'r> Machine<'_, 'r, '_> {
 
     fn landmark(&self, landmark: Landmark) -> Option<Square> {
         match landmark {
-            Landmark::From if self.run.is_drop => Some(self.run.start),
             Landmark::From => Some(self.from),
             Landmark::To => Some(self.to.unwrap_or(self.cursor)),
             Landmark::Mark => Some(self.mark),

@@ -80,6 +80,11 @@ impl Rules {
         self.roles.ids().filter(|&player| self.roles[player].has_turn && !self.is_random(player))
     }
 
+    /// The place of a move type in `move-priorities`, from 0. All that are not listed come last.
+    pub(crate) fn rank(&self, move_type: Option<MoveType>) -> usize {
+        self.priorities.iter().take_while(|&&listed| Some(listed) != move_type).count()
+    }
+
     pub(crate) fn is_random(&self, player: Player) -> bool {
         self.names.players[player].starts_with('?')
     }
