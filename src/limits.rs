@@ -6,6 +6,8 @@ pub(crate) const FILE_BYTES: usize = 16 << 20;
 pub(crate) const PACKAGE_BYTES: u64 = 1 << 30;
 /// Unpacked bytes in all the rule files of a zip.
 pub(crate) const PACKAGE_RULE_BYTES: u64 = 64 << 20;
+/// Rule files in a zip.
+pub(crate) const PACKAGE_RULE_FILES: usize = 10_000;
 /// Folders within folders that a search goes through. It also ends loops of links.
 pub(crate) const FOLDER_DEPTH: usize = 32;
 
@@ -49,5 +51,7 @@ pub(crate) const WORK: usize = 250_000_000;
 /// Squares in all the positions that a game or a search holds at once.
 pub(crate) const HELD_SQUARES: usize = 20_000_000;
 
+/// Variants of a file that may fail with nothing new to say before the others are left untried.
+pub(crate) const FRUITLESS_VARIANTS: usize = 10;
 /// Errors reported for one variant.
 pub(crate) const REPORTED_ERRORS: usize = 25;

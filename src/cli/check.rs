@@ -6,6 +6,7 @@ use super::{Status, output};
 use crate::{
     diagnostic::{Error, ErrorKind, Result, counted, shortened},
     engine::Game,
+    limits,
     rules::Rules,
     source::Location,
     syntax::{Catalog, RuleFile},
@@ -21,7 +22,8 @@ pub(super) struct Check {
 
 impl Check {
     pub fn run(self) -> Result<Status> {
-        let mut tally = Tally { status: Status::Yes, files: 0, variants: 0, errors: 0, warnings: 0 };
+        let mut tally =
+            Tally { status: Status::Yes, files: 0, variants: 0, errors: 0, warnings: 0, runaways: 0 };
         for path in &self.paths {
             match Location::open(path) {
                 Ok(folder) if folder.is_folder() => tally.folder(folder),
@@ -46,21 +48,23 @@ struct Tally {
     variants: usize,
     errors: usize,
     warnings: usize,
+    /// The errors that are limits. Each has cost up to seconds.
+    runaways: usize,
 }
 
 impl Tally {
     fn folder(&mut self, folder: Location) {
         let zips = folder.files_below(&["zip"]);
-        let catalog = Catalog::of(folder);
+        let catalog = Catalog::of(folder.clone());
         let files = catalog.entry_points();
         if files.is_empty() && zips.is_empty() {
             self.error(&catalog.empty());
         }
-        files.iter().for_each(|file| self.file(file));
+        self.files(&folder, &files);
         for zip in zips {
             match zip.unzipped() {
                 Ok(package) if package.is_folder() => {
-                    Catalog::of(package).entry_points().iter().for_each(|file| self.file(file));
+                    self.files(&package, &Catalog::of(package.clone()).entry_points());
                 }
                 Ok(inner) => {
                     self.warning(Error::io(format!("{inner} is a zip within a zip, and is not checked")))
@@ -70,37 +74,47 @@ impl Tally {
         }
     }
 
+    /// A small zip can hold thousands of files that each run into a limit, so there the first ends it.
+    fn files(&mut self, folder: &Location, files: &[Location]) {
+        let (runaways_before, is_zip) = (self.runaways, !folder.is_on_disk());
+        for file in files {
+            if is_zip && self.runaways > runaways_before {
+                return output::note(format_args!("The other files of {folder} are not checked."));
+            }
+            self.file(file);
+        }
+    }
+
     fn file(&mut self, location: &Location) {
         self.files += 1;
-        let file = match RuleFile::read(location).0 {
+        let file = match RuleFile::read(location) {
             Ok(file) => file,
             Err(error) => return self.error(&error),
         };
         // A fault in the game shows in every variant, and is reported for the first.
         let mut reported: Vec<Error> = Vec::new();
+        let (runaways_before, mut fruitless) = (self.runaways, 0);
         for variant in file.variants() {
+            if self.runaways > runaways_before || fruitless == limits::FRUITLESS_VARIANTS {
+                return output::note(format_args!("The other variants of {location} are not checked."));
+            }
             self.variants += 1;
-            let (error, is_loaded) = match Rules::load(variant).map(Game::new) {
-                Ok(Ok(_)) => continue,
-                Ok(Err(error)) => (error, true),
-                Err(error) => (error, false),
-            };
-            let is_runaway = error.iter().any(|error| error.kind() == ErrorKind::Limit);
+            let Err(error) = Rules::load(variant).and_then(Game::new) else { continue };
+            let is_plug_in = error.kind() == ErrorKind::PlugIn;
             let is_new = |error: &Error| !reported.iter().any(|known| known.repeats(error));
             let new: Vec<_> = error.split().filter(is_new).collect();
-            if !new.is_empty() && file.variants().len() > 1 {
+            if new.is_empty() {
+                fruitless += usize::from(!is_plug_in);
+            } else if file.variants().len() > 1 {
                 output::note(format_args!("In `{}`:", shortened(variant.title())));
             }
             for error in new {
-                if is_loaded {
+                if is_plug_in {
                     self.warning(error.clone())
                 } else {
                     self.error(&error)
                 }
                 reported.push(error);
-            }
-            if is_runaway && variant.number() < file.variants().len() && !is_loaded {
-                return output::note(format_args!("The other variants of {location} are not checked."));
             }
         }
     }
@@ -108,6 +122,7 @@ impl Tally {
     fn error(&mut self, error: &Error) {
         output::report(error);
         self.errors += error.iter().count();
+        self.runaways += error.iter().filter(|error| error.kind() == ErrorKind::Limit).count();
         self.status = self.status.max(Status::of(error));
     }
 

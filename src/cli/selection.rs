@@ -33,7 +33,7 @@ impl Choice {
         let location = Location::open(path)?;
         match &self.file {
             name if location.is_folder() => Catalog::of(location).choose(name.as_deref()),
-            None => RuleFile::read(&location).0,
+            None => RuleFile::read(&location),
             Some(_) => {
                 Err(Error::usage(format!("--file chooses within a zip or folder, and {location} is neither")))
             }
@@ -45,7 +45,7 @@ impl Choice {
         let package =
             Location::open(path).ok().filter(|location| location.is_folder() && self.file.is_none());
         let named = package.and_then(|package| saved.rules_within(&package).next());
-        named.map_or_else(|| self.open(path), |file| RuleFile::read(&file).0)
+        named.map_or_else(|| self.open(path), |file| RuleFile::read(&file))
     }
 
     /// The variant that was asked for, if one was.

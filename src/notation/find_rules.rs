@@ -23,7 +23,7 @@ impl SavedGame {
         })?;
         let mut first = None;
         for candidate in self.candidates(recorded.text()) {
-            match RuleFile::read(&candidate).0 {
+            match RuleFile::read(&candidate) {
                 Ok(file) if self.variants_in(&file).is_ok() => return Ok(file),
                 other => _ = first.get_or_insert(other),
             }

@@ -48,7 +48,7 @@ impl Location {
     /// The inside of a zip on disk, or anything else as it is.
     pub fn unzipped(self) -> Result<Self> {
         let starts_as_zip = || self.store.read(&self.path, 4).is_ok_and(|magic| magic == b"PK\x03\x04");
-        if self.is_file() && self.path.is_file() && (self.has_extension("zip") || starts_as_zip()) {
+        if self.is_file() && self.is_on_disk() && (self.has_extension("zip") || starts_as_zip()) {
             return Ok(Self { store: Arc::new(Package::open(&self.path)?), path: self.path });
         }
         Ok(self)
@@ -78,6 +78,11 @@ impl Location {
 
     pub fn is_folder(&self) -> bool {
         self.store.kind(&self.path) == Some(Kind::Folder)
+    }
+
+    /// Whether this is a folder or file of the file system, and not a zip or a part of one.
+    pub fn is_on_disk(&self) -> bool {
+        Disk.kind(&self.path) == self.store.kind(&self.path)
     }
 
     pub fn is_file(&self) -> bool {

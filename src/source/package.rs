@@ -53,6 +53,11 @@ impl Package {
         }
         check_size(root, "files", all_bytes, limits::PACKAGE_BYTES)?;
         check_size(root, "rule files", rule_bytes, limits::PACKAGE_RULE_BYTES)?;
+        if files.keys().filter(|file| has_extension(file, "zrf")).count() > limits::PACKAGE_RULE_FILES {
+            let most = grouped(limits::PACKAGE_RULE_FILES);
+            return Err(Error::io(format!("{} holds more than {most} rule files", root.display()))
+                .hint("unpack it, and name the folder"));
+        }
         Ok(Self { root: root.to_owned(), archive: Mutex::new(archive), files })
     }
 

@@ -1,10 +1,11 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::RuleFile;
+use super::{RuleFile, include::included_by};
 use crate::{
     diagnostic::{Error, Result, did_you_mean, listed},
+    limits,
     source::{Location, components},
 };
 
@@ -19,26 +20,27 @@ impl Catalog {
         Self { files: root.files_below(&["zrf"]), root }
     }
 
-    /// The files that no other includes. Finding them out parses every file.
+    /// The files that no other includes. Finding them out reads each file once.
     pub fn entry_points(&self) -> Vec<Location> {
         if self.files.len() == 1 {
             return self.files.clone();
         }
-        let includes: Vec<_> = self.files.iter().map(|file| RuleFile::read(file).1).collect();
-        let included: FxHashSet<_> = includes.iter().flatten().collect();
+        let mut graph = IncludeGraph::default();
+        self.files.iter().for_each(|file| graph.visit(&mut vec![file.clone()]));
+        let included: FxHashSet<&Path> = graph.includes.values().flatten().map(|path| &**path).collect();
+        let (parts, mut entry_points): (Vec<_>, Vec<_>) =
+            self.files.iter().partition(|file| included.contains(file.path()));
+
+        let mut reached = FxHashSet::default();
+        entry_points.iter().for_each(|file| graph.reach(file.path(), &mut reached));
         // Files that include each other must not hide each other's faults.
-        let is_in_loop = |index: usize| {
-            let file = self.files[index].path();
-            let includes_file = |other: &Path| {
-                let other = self.files.iter().position(|known| known.path() == other);
-                other.is_some_and(|other| includes[other].iter().any(|path| path == file))
-            };
-            includes[index].iter().any(|other| includes_file(other))
-        };
-        let files = self.files.iter().enumerate();
-        let kept =
-            files.filter(|(index, file)| !included.contains(&file.path().to_owned()) || is_in_loop(*index));
-        kept.map(|(_, file)| file.clone()).collect()
+        for part in parts {
+            if !reached.contains(part.path()) {
+                graph.reach(part.path(), &mut reached);
+                entry_points.push(part);
+            }
+        }
+        entry_points.into_iter().cloned().collect()
     }
 
     /// Opens the file called `name`, or else the main one: the only entry point nearest the top.
@@ -53,7 +55,7 @@ impl Catalog {
         let depth = |file: &Location| file.path().components().count();
         let top = candidates.iter().map(depth).min();
         match (&candidates.iter().filter(|file| Some(depth(file)) == top).collect::<Vec<_>>()[..], name) {
-            ([only], _) => RuleFile::read(only).0,
+            ([only], _) => RuleFile::read(only),
             ([], Some(name)) => {
                 let names: Vec<_> = self.files.iter().map(Location::name).collect();
                 let hint = did_you_mean(name, names.iter().map(String::as_str));
@@ -83,5 +85,38 @@ impl Catalog {
     fn list(&self, heading: &str, files: &[Location]) -> String {
         let paths = files.iter().map(Location::path);
         listed(heading, paths.map(|path| path.strip_prefix(self.root.path()).unwrap_or(path).display()))
+    }
+}
+
+#[derive(Default)]
+struct IncludeGraph {
+    includes: FxHashMap<PathBuf, Vec<PathBuf>>,
+}
+
+impl IncludeGraph {
+    /// Adds the last of `reading`, and all that it leads to.
+    fn visit(&mut self, reading: &mut Vec<Location>) {
+        let Some(file) = reading.last().filter(|file| !self.includes.contains_key(file.path())) else {
+            return;
+        };
+        let included = included_by(reading);
+        let paths = included.iter().map(|file| file.path().to_owned());
+        self.includes.insert(file.path().to_owned(), paths.collect());
+        if reading.len() <= limits::INCLUDE_DEPTH {
+            for file in included {
+                reading.push(file);
+                self.visit(reading);
+                reading.pop();
+            }
+        }
+    }
+
+    fn reach<'g>(&'g self, start: &'g Path, reached: &mut FxHashSet<&'g Path>) {
+        let mut open = vec![start];
+        while let Some(file) = open.pop() {
+            if reached.insert(file) {
+                open.extend(self.includes.get(file).into_iter().flatten().map(PathBuf::as_path));
+            }
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! Reads a file and splices in the files that it includes.
 
-use std::{path::PathBuf, sync::Arc};
+use std::sync::Arc;
+
+use indexmap::IndexSet;
 
 use super::{node::Node, parse::parse};
 use crate::{
@@ -12,8 +14,7 @@ use crate::{
 pub(super) struct Includer {
     /// The files being read, outermost first.
     reading: Vec<Location>,
-    /// Every file that was included, even if reading then failed.
-    pub included: Vec<PathBuf>,
+    includes_left: usize,
     bytes_left: usize,
     items_left: usize,
     errors: Errors,
@@ -23,7 +24,7 @@ impl Includer {
     pub fn new() -> Self {
         Self {
             reading: Vec::new(),
-            included: Vec::new(),
+            includes_left: limits::INCLUDES,
             bytes_left: limits::FILE_BYTES,
             items_left: limits::WRITTEN_ITEMS,
             errors: Errors::default(),
@@ -81,17 +82,16 @@ impl Includer {
             _ => None,
         }
         .ok_or_else(|| Error::invalid("`include` takes one file name in quotes"))?;
-        let file = self.find(name, span)?;
+        let file = find(&self.reading, name).ok_or_else(|| self.missing(name, span))?;
         if self.reading.iter().any(|outer| outer.path() == file.path()) {
             return Err(Error::invalid(format!("{file} includes itself")));
         }
         if self.reading.len() > limits::INCLUDE_DEPTH {
             return Err(Error::limit(format!("includes go more than {} deep", limits::INCLUDE_DEPTH)));
         }
-        if self.included.len() == limits::INCLUDES {
-            return Err(Error::limit(format!("there are more than {} includes", grouped(limits::INCLUDES))));
-        }
-        self.included.push(file.path().to_owned());
+        self.includes_left = self.includes_left.checked_sub(1).ok_or_else(|| {
+            Error::limit(format!("there are more than {} includes", grouped(limits::INCLUDES)))
+        })?;
         let (origin, _) = read_text(&file)?;
         self.reading.push(file);
         let read = self.read(&origin, depth, out);
@@ -99,23 +99,44 @@ impl Includer {
         read
     }
 
-    /// Looks beside the including file, and then beside each file that led to it.
-    fn find(&self, name: &str, span: &Span) -> Result<Location> {
-        let folders: Vec<_> = self.reading.iter().rev().filter_map(Location::parent).collect();
-        // The author's own folders may be gone, with the file moved next to its user.
-        let bare_name = components(name).next_back().unwrap_or_default();
-        [name, bare_name]
-            .iter()
-            .flat_map(|name| folders.iter().flat_map(move |folder| folder.find_files(name)))
-            .next()
-            .ok_or_else(|| {
-                let siblings: Vec<_> =
-                    folders.iter().take(1).flat_map(Location::children).map(|f| f.name()).collect();
-                Error::invalid(format!("cannot find the included file `{}`", shortened(name)))
-                    .at(span, "no such file")
-                    .advice(did_you_mean(bare_name, siblings.iter().map(String::as_str)))
-            })
+    fn missing(&self, name: &str, span: &Span) -> Error {
+        let folder = self.reading.last().and_then(Location::parent);
+        let siblings: Vec<_> = folder.iter().flat_map(Location::children).map(|file| file.name()).collect();
+        Error::invalid(format!("cannot find the included file `{}`", shortened(name)))
+            .at(span, "no such file")
+            .advice(did_you_mean(bare_name(name), siblings.iter().map(String::as_str)))
     }
+}
+
+/// The files that the last of `reading` itself includes, as far as they can be found.
+pub(super) fn included_by(reading: &[Location]) -> Vec<Location> {
+    fn collect<'n>(nodes: &'n [Node], names: &mut IndexSet<&'n str>) {
+        for node in nodes {
+            match (node.head(), node.tail()) {
+                (Some("include"), [file]) => names.extend(file.text()),
+                _ => collect(node.items().unwrap_or_default(), names),
+            }
+        }
+    }
+    let origin = reading.last().and_then(|file| read_text(file).ok()).map(|(origin, _)| origin);
+    let origin = origin.filter(|origin| origin.text().contains("include"));
+    let items = origin.and_then(|origin| parse(&origin, &mut { limits::WRITTEN_ITEMS }).ok());
+    let mut names = IndexSet::new();
+    collect(items.as_deref().unwrap_or_default(), &mut names);
+    names.into_iter().take(limits::INCLUDES).filter_map(|name| find(reading, name)).collect()
+}
+
+/// Looks beside the including file, and then beside each file that led to it.
+fn find(reading: &[Location], name: &str) -> Option<Location> {
+    let folders: Vec<_> = reading.iter().rev().filter_map(Location::parent).collect();
+    // The author's own folders may be gone, with the file moved next to its user.
+    [name, bare_name(name)]
+        .iter()
+        .find_map(|name| folders.iter().flat_map(|folder| folder.find_files(name)).next())
+}
+
+fn bare_name(path: &str) -> &str {
+    components(path).next_back().unwrap_or_default()
 }
 
 pub(super) fn read_text(file: &Location) -> Result<(Arc<Origin>, Charset)> {

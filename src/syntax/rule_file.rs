@@ -1,6 +1,6 @@
 use std::{
     fmt,
-    path::{Path, PathBuf},
+    path::Path,
     sync::{Arc, OnceLock},
 };
 
@@ -54,7 +54,7 @@ impl RuleFile {
     /// The path may lead into a zip (`games.zip/Chess/chess.zrf`), and need not match in case.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let location = Location::open(path.as_ref())?;
-        if location.is_folder() { Catalog::of(location).choose(None) } else { Self::read(&location).0 }
+        if location.is_folder() { Catalog::of(location).choose(None) } else { Self::read(&location) }
     }
 
     /// Reads rules from memory. `name` stands for the file in messages. Nothing can be included.
@@ -103,16 +103,12 @@ impl RuleFile {
         &self.translations
     }
 
-    /// Reads one file, and tells which others it includes even if it turns out to be faulty.
-    pub(crate) fn read(location: &Location) -> (Result<Self>, Vec<PathBuf>) {
-        let mut includer = Includer::new();
-        let file = read_text(location).and_then(|(origin, charset)| {
-            let items = includer.items(&origin, Some(location));
-            let file = items.and_then(|items| Self::from_items(location.to_string(), &items));
-            let file = file.map_err(|error| foreign_format(location, origin.text()).unwrap_or(error))?;
-            Ok(Self { location: Some(location.clone()), charset, ..file })
-        });
-        (file, includer.included)
+    pub(crate) fn read(location: &Location) -> Result<Self> {
+        let (origin, charset) = read_text(location)?;
+        let items = Includer::new().items(&origin, Some(location));
+        let file = items.and_then(|items| Self::from_items(location.to_string(), &items));
+        let file = file.map_err(|error| foreign_format(location, origin.text()).unwrap_or(error))?;
+        Ok(Self { location: Some(location.clone()), charset, ..file })
     }
 
     pub(crate) fn location(&self) -> Option<&Location> {

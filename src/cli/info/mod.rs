@@ -8,6 +8,7 @@ pub(super) use self::text::description;
 use super::{Status, output, selection::RulesArgs};
 use crate::{
     diagnostic::{ErrorKind, Result},
+    limits,
     rules::Rules,
     syntax::RuleFile,
 };
@@ -51,6 +52,9 @@ impl Info {
 
 /// Gives up at a variant that runs into a limit, since each of the others may cost as much.
 fn has_sound_variant(file: &RuleFile) -> bool {
-    let mut loads = file.variants().map(|variant| Rules::load(variant).map_err(|error| error.kind()));
+    let mut loads = file
+        .variants()
+        .take(limits::FRUITLESS_VARIANTS)
+        .map(|variant| Rules::load(variant).map_err(|error| error.kind()));
     loads.find(|load| matches!(load, Ok(_) | Err(ErrorKind::Limit))).is_some_and(|load| load.is_ok())
 }

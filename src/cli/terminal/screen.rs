@@ -29,7 +29,7 @@ pub(super) fn open(rules: &Rules, target: &Text) -> Result<Game> {
         name => own.and_then(|own| own.parent()?.find_files(name).into_iter().next()),
     };
     let missing = || Error::io(format!("cannot find `{}`", shortened(name))).at(target.span(), "opened here");
-    let file = RuleFile::read(&location.ok_or_else(missing)?).0?;
+    let file = RuleFile::read(&location.ok_or_else(missing)?)?;
     let variant = match title {
         "" => file.variants().find(|variant| variant.is_game()).unwrap_or(file.default_variant()),
         title => file.variant(title)?,

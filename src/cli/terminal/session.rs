@@ -220,7 +220,7 @@ impl Session {
     fn replayed(&self, file: &Path) -> Result<Game> {
         let saved = SavedGame::open(file)?;
         let rules = saved.find_rules().or_else(|error| match &self.game.rules().source.location {
-            Some(current) if error.kind() == ErrorKind::Io => RuleFile::read(current).0,
+            Some(current) if error.kind() == ErrorKind::Io => RuleFile::read(current),
             _ => Err(error),
         })?;
         saved.replay(&rules, None, false)?.finished()
