@@ -1,0 +1,12 @@
+//! Every test, in one binary: one file for each feature.
+
+mod commands;
+mod errors;
+mod language;
+mod library;
+mod limits;
+mod properties;
+mod reading;
+mod samples;
+mod support;
+mod syntax_tree;

@@ -1,0 +1,3 @@
+//! The games in `zrf-samples`.
+
+mod small;
