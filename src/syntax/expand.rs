@@ -193,14 +193,20 @@ fn too_deep(span: &Span) -> Error {
     Error::limit(format!("macros nest lists more than {} deep", limits::NESTING)).at(span, "too deep")
 }
 
+/// Points at the first call that closes a loop, and not at the one where the limit fell.
 fn endless(name: &str, call: &Span) -> Error {
-    let callers: Vec<_> = call.macro_calls().map(MacroCall::name).collect();
-    let Some(length) = callers.iter().position(|caller| *caller == name) else {
+    let outer = call.macro_calls().map(|outer| (outer.name(), outer.span()));
+    let mut calls: Vec<_> = [(name, call)].into_iter().chain(outer).collect();
+    calls.reverse();
+    let first_loop = (0..calls.len()).find_map(|end| {
+        calls[..end].iter().position(|(name, _)| *name == calls[end].0).map(|start| &calls[start..=end])
+    });
+    let Some(cycle @ [.., (name, call)]) = first_loop else {
         let message = format!("macro calls go more than {} deep", limits::MACRO_DEPTH);
         return Error::limit(message).at(call, "too deep");
     };
-    let cycle: Vec<_> = callers[..=length].iter().rev().chain([&name]).map(|name| shortened(name)).collect();
+    let names: Vec<_> = cycle.iter().map(|(name, _)| shortened(name)).collect();
     Error::limit(format!("the macro `{}` calls itself without end", shortened(name)))
         .at(call, "called again here")
-        .advice(format!("the loop is {}", cycle.join(" → ")))
+        .advice(format!("the loop is {}", names.join(" → ")))
 }

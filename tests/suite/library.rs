@@ -16,7 +16,8 @@ fn a_move_from_another_position_is_refused_and_changes_nothing() {
 
 #[test]
 fn a_step_into_a_limit_leaves_the_game_as_it_was() {
-    let mut game = Toy::new("White A a1, Black B d1").moves("A", "(n add)").moves("B", "((while true))").start();
+    let mut game =
+        Toy::new("White A a1, Black B d1").moves("A", "(n add)").moves("B", "((while true))").start();
     assert_eq!(game.play(game.legal_moves()[0].clone()).unwrap_err().kind(), ErrorKind::Limit);
     assert_eq!((game.pieces(), game.undo()), ("White A a1, Black B d1".into(), None));
 }
@@ -30,10 +31,15 @@ fn undo_forgets_a_repetition() {
 
 #[test]
 fn a_save_remembers_which_of_two_namesakes_was_played_and_its_edits() {
-    let text = Toy::new("White A a1").moves("A", "(n add)").text() + r#"(variant (title "Toy") (turn-order White))"#;
+    let text =
+        Toy::new("White A a1").moves("A", "(n add)").text() + r#"(variant (title "Toy") (turn-order White))"#;
     let edited = "Zillions Save Game File Version 0.02 HH\nRulesFile=toy.zrf\nVariantName=Toy\n; variant #2\n(Black B d4)";
     let sandbox = Sandbox::new().file("toy.zrf", text).file("edited.zsg", edited);
-    Game::load(sandbox.path("edited.zsg")).unwrap().after(&["A a1 - a2"]).save(sandbox.path("game.zsg")).unwrap();
+    Game::load(sandbox.path("edited.zsg"))
+        .unwrap()
+        .after(&["A a1 - a2"])
+        .save(sandbox.path("game.zsg"))
+        .unwrap();
 
     let game = Game::load(sandbox.path("game.zsg")).unwrap();
     assert_eq!((game.pieces(), game.list()), ("White A a2, Black B d4".into(), vec!["A a2 - a3".into()]));
@@ -48,7 +54,8 @@ fn a_failed_save_leaves_nothing_behind() {
 
 #[test]
 fn only_the_variant_that_is_asked_for_is_expanded() {
-    let text = Toy::new("").text() + r#"(define endless (endless)) (variant (title "Bad") (board (endless)))"#;
+    let text =
+        Toy::new("").text() + r#"(define endless (endless)) (variant (title "Bad") (board (endless)))"#;
     let file = RuleFile::from_text("toy.zrf", &text).unwrap();
     assert!(Rules::load(file.variant("Toy").unwrap()).is_ok());
     assert_eq!(Rules::load(file.variant("Bad").unwrap()).unwrap_err().kind(), ErrorKind::Limit);

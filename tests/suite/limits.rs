@@ -42,7 +42,10 @@ fn nesting_to_the_limit_fits_a_threads_default_stack() {
 #[test]
 fn nesting_that_macros_build() {
     let wrap = format!("(define wrap {})", nested("(not ", "$1", 100));
-    is_over_limit(&(mover(&format!("((verify {}))", nested("(wrap ", "true", 6))).text() + &wrap), "500 deep");
+    is_over_limit(
+        &(mover(&format!("((verify {}))", nested("(wrap ", "true", 6))).text() + &wrap),
+        "500 deep",
+    );
 }
 
 #[test]
@@ -92,7 +95,9 @@ fn a_chain_that_does_not_end() {
 fn a_chain_that_keeps_branching() {
     let toy = mover("(n add-partial) (e add-partial)").option("maximal captures", "true");
     let labels = numbered(40, |n| format!("{n}.")).replace(' ', "/");
-    let grid = format!(r#"(grid (dimensions ("a/{labels}" (1 0)) ("1/{labels}" (0 1))) (directions (n 0 1) (e 1 0)))"#);
+    let grid = format!(
+        r#"(grid (dimensions ("a/{labels}" (1 0)) ("1/{labels}" (0 1))) (directions (n 0 1) (e 1 0)))"#
+    );
     is_over_limit(&toy.with(&format!("(board {grid})")).text(), "units of work");
 }
 
@@ -133,20 +138,23 @@ fn a_zip_that_unpacks_to_too_much_whatever_size_it_declares() {
 #[test]
 fn files_that_are_not_zrf() {
     let check = |content: &[u8]| Sandbox::new().file("file.zrf", content).run(&["check", "file.zrf"]);
-    check(b"").fails(1, "no `(game");
-    check(b"MZ\x90\0\x03\0\0\0\x04").fails(1, "not a");
-    check(b"Dear reader, this is a letter.").fails(1, "not a");
+    check(b"").fails(1, "it is empty");
+    check(b"MZ\x90\0\x03\0\0\0\x04").fails(1, "is not a ZRF file");
+    check(b"Dear reader, this is a letter.").fails(1, "is not a ZRF file");
     check(b"Zillions Save Game File Version 0.02 HC\n").fails(1, "saved game");
 }
 
 #[test]
 fn zillions_own_limits_are_within_ours() {
     let flags = numbered(32, |n| format!("(set-flag f{n} true) (set-position-flag f{n} true)"));
-    let toy = mover(&format!("({flags} (verify (and (flag? f31) t31 (in-zone? z31))) {} way99 add)", "cascade ".repeat(1_023)))
-        .piece("A", &numbered(32, |n| format!("(attribute t{n} true)")))
-        .board(&numbered(32, |n| format!("(zone (name z{n}) (players White) (positions a1))")))
-        .board(&numbered(100, |n| format!("(links way{n} (a1 d4))")))
-        .with(&format!("(players White Black {})", numbered(30, |n| format!("P{n}"))))
-        .with(&format!("(description \"{}\")", "x".repeat(256 << 10)));
+    let toy = mover(&format!(
+        "({flags} (verify (and (flag? f31) t31 (in-zone? z31))) {} way99 add)",
+        "cascade ".repeat(1_023)
+    ))
+    .piece("A", &numbered(32, |n| format!("(attribute t{n} true)")))
+    .board(&numbered(32, |n| format!("(zone (name z{n}) (players White) (positions a1))")))
+    .board(&numbered(100, |n| format!("(links way{n} (a1 d4))")))
+    .with(&format!("(players White Black {})", numbered(30, |n| format!("P{n}"))))
+    .with(&format!("(description \"{}\")", "x".repeat(256 << 10)));
     assert_eq!(toy.list(), ["A a1 - d4"]);
 }

@@ -8,7 +8,12 @@ use crate::support::{Playing, Sandbox, sample, start};
 const SAMPLES: [&str; 4] = ["chess.zrf", "draughts.zrf", "four-in-a-row.zrf", "peg-triangle.zrf"];
 
 fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 fn any_sample() -> impl Strategy<Value = String> {

@@ -29,7 +29,8 @@ fn unicode_is_read_with_or_without_a_byte_order_mark() {
 
 #[test]
 fn the_two_windows_code_pages_are_told_apart() {
-    for (title, encoding) in [("Mühle à trois – €", WINDOWS_1252), ("Русские шашки", WINDOWS_1251)] {
+    for (title, encoding) in [("Mühle à trois – €", WINDOWS_1252), ("Русские шашки", WINDOWS_1251)]
+    {
         assert_eq!(title_in(encoding.encode(&titled(title)).0), title);
     }
 }
@@ -53,7 +54,8 @@ fn paths_ignore_case_and_take_any_separator() {
     for path in [r"PARTS\Title.INC", r"parts\\title.inc", "Parts/TITLE.inc", r"..\Game\parts\title.inc"] {
         let main = Toy::new("").with(&format!("(include \"{path}\")")).text();
         let files = [("Game/main.zrf", &*main), ("Game/parts/title.inc", r#"(title "Found")"#)];
-        let sandbox = Sandbox::new().zip("game.zip", &files).file(files[0].0, files[0].1).file(files[1].0, files[1].1);
+        let sandbox =
+            Sandbox::new().zip("game.zip", &files).file(files[0].0, files[0].1).file(files[1].0, files[1].1);
         for rules in ["game/MAIN.zrf", "Game", "game.zip", "game.zip/game/main.zrf"] {
             assert_eq!(title_of(&sandbox, &[rules]), "Found");
         }
@@ -69,7 +71,8 @@ fn a_zip_with_backslashes_in_its_names_opens() {
 
 #[test]
 fn file_chooses_among_several_rule_files() {
-    let sandbox = Sandbox::new().zip("games.zip", &[("One.zrf", &titled("One")), ("Two.zrf", &titled("Two"))]);
+    let sandbox =
+        Sandbox::new().zip("games.zip", &[("One.zrf", &titled("One")), ("Two.zrf", &titled("Two"))]);
     sandbox.run(&["info", "games.zip"]).fails(2, "Two.zrf");
     assert_eq!(title_of(&sandbox, &["games.zip", "--file", "two.zrf"]), "Two");
     sandbox.run(&["info", "games.zip", "--file", "Too.zrf"]).fails(2, "did you mean `Two.zrf`?");
@@ -77,13 +80,15 @@ fn file_chooses_among_several_rule_files() {
 
 #[test]
 fn the_rule_file_nearest_the_top_of_a_package_is_its_main_one() {
-    let sandbox = Sandbox::new().zip("games.zip", &[("Extra/a.zrf", &titled("Extra")), ("main.zrf", &titled("Main"))]);
+    let sandbox =
+        Sandbox::new().zip("games.zip", &[("Extra/a.zrf", &titled("Extra")), ("main.zrf", &titled("Main"))]);
     assert_eq!(title_of(&sandbox, &["games.zip"]), "Main");
 }
 
 #[test]
 fn an_include_in_a_zip_cannot_leave_it() {
     let main = Toy::new("").with(r#"(include "..\secret.inc")"#).text();
-    let sandbox = Sandbox::new().file("secret.inc", r#"(title "Secret")"#).zip("game.zip", &[("main.zrf", &main)]);
+    let sandbox =
+        Sandbox::new().file("secret.inc", r#"(title "Secret")"#).zip("game.zip", &[("main.zrf", &main)]);
     sandbox.run(&["info", "game.zip"]).fails(1, "cannot find the included file");
 }

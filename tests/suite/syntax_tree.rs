@@ -62,10 +62,9 @@ fn conditions() {
 (or (not true)) (flag? f) empty? not-friend? (enemy? n) neutral? on-board? marked?
 last-from? last-to? goal-position? adjacent-to-enemy? (piece? T n) (in-zone? z)
 (position? p) (position-flag? f) (attacked? t n) defended? moved)))))";
-    let ast::Instruction::Verify(ast::Condition::And(operands)) = &game(source).pieces[0].moves[0].body[0].instruction
-    else {
-        panic!("not a conjunction")
-    };
+    let game = game(source);
+    let ast::Instruction::Verify(condition) = &game.pieces[0].moves[0].body[0].instruction else { panic!() };
+    let ast::Condition::And(operands) = &**condition else { panic!() };
     insta::assert_snapshot!(lines(source, operands));
 }
 
@@ -86,7 +85,8 @@ fn goals() {
 fn a_span_knows_the_macro_calls_that_it_came_through() {
     let game = game("(define outer (inner)) (define inner (players P))\n(outer)");
     let span = game.players.as_ref().unwrap()[0].span();
-    let calls: Vec<_> = span.macro_calls().map(|call| format!("{} at {}", call.name(), call.span())).collect();
+    let calls: Vec<_> =
+        span.macro_calls().map(|call| format!("{} at {}", call.name(), call.span())).collect();
     assert_eq!(span.to_string(), "f:2:47");
     assert_eq!(calls, ["inner at f:2:15", "outer at f:3:1"]);
 }

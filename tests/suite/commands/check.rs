@@ -8,7 +8,10 @@ fn it_loads_every_variant_of_files_folders_and_packages() {
     let text = race().text() + r#"(variant (title "Two"))"#;
     let sandbox = Sandbox::new().file("one.zrf", &text).file("games/deep/TWO.ZRF", &text);
     let sandbox = sandbox.zip("games/three.zip", &[("three.zrf", &text)]);
-    assert_eq!(sandbox.run(&["check", "one.zrf", "games"]).ok(), "3 files, 6 variants: 0 errors, 0 warnings\n");
+    assert_eq!(
+        sandbox.run(&["check", "one.zrf", "games"]).ok(),
+        "3 files, 6 variants: 0 errors, 0 warnings\n"
+    );
 }
 
 #[test]

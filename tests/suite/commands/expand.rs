@@ -3,7 +3,8 @@ use crate::support::{Sandbox, Toy};
 #[test]
 fn it_prints_the_file_after_includes_and_macros() {
     let text = Toy::new("White A a1").moves("A", "(step n) (step e)").text() + r#"(include "macros.inc")"#;
-    let sandbox = Sandbox::new().file("toy.zrf", text).file("macros.inc", "(define step ($1 (verify empty?) add))");
+    let sandbox =
+        Sandbox::new().file("toy.zrf", text).file("macros.inc", "(define step ($1 (verify empty?) add))");
     insta::assert_snapshot!(sandbox.run(&["expand", "toy.zrf"]).ok());
 }
 

@@ -22,8 +22,12 @@ fn json_keeps_pictures_sounds_and_texts() {
 #[test]
 fn variants_are_listed_without_separators_even_if_the_default_is_broken() {
     let others = r#"(variant (title "-")) (variant (title "Broken") (default) (turn-order Nobody))"#;
-    let info = Sandbox::new().file("toy.zrf", race().text() + others).run(&["info", "toy.zrf", "--json"]).json();
-    assert_eq!(info["variants"], json!([{ "title": "Toy", "default": false }, { "title": "Broken", "default": true }]));
+    let info =
+        Sandbox::new().file("toy.zrf", race().text() + others).run(&["info", "toy.zrf", "--json"]).json();
+    assert_eq!(
+        info["variants"],
+        json!([{ "title": "Toy", "default": false }, { "title": "Broken", "default": true }])
+    );
 }
 
 #[test]

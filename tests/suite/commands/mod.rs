@@ -12,7 +12,9 @@ use crate::support::Toy;
 
 /// A race north from a1 and d1, which White's A wins on a3.
 fn race() -> Toy {
-    Toy::new("White A a1, Black A d1").moves("A", "(n add)").with("(win-condition (White) (absolute-config A (a3)))")
+    Toy::new("White A a1, Black A d1")
+        .moves("A", "(n add)")
+        .with("(win-condition (White) (absolute-config A (a3)))")
 }
 
 /// A saved game of the toy, with `lines` after its header.

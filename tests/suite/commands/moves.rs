@@ -2,7 +2,9 @@ use super::{race, save};
 use crate::support::Sandbox;
 
 fn with_variants() -> Sandbox {
-    let variant = |title: &str, square: &str| format!("(variant (title \"{title}\") (board-setup (White (A {square}))))");
+    let variant = |title: &str, square: &str| {
+        format!("(variant (title \"{title}\") (board-setup (White (A {square}))))")
+    };
     let variants = [variant("Big  Race", "b1"), variant("toy", "c1"), variant("toy", "d2")];
     Sandbox::new().file("toy.zrf", race().text() + &variants.concat())
 }
@@ -32,7 +34,8 @@ fn from_starts_at_the_end_of_a_saved_game() {
 
 #[test]
 fn a_finished_game_has_no_moves() {
-    let sandbox = with_variants().file("game.zsg", save("toy.zrf", "1. A a1 - a2\n1. A d1 - d2\n2. A a2 - a3"));
+    let sandbox =
+        with_variants().file("game.zsg", save("toy.zrf", "1. A a1 - a2\n1. A d1 - d2\n2. A a2 - a3"));
     let output = sandbox.run(&["moves", "game.zsg"]);
     output.fails(0, "White wins");
     assert_eq!(output.stdout, "");

@@ -8,7 +8,8 @@ fn perft(toy: &Toy, depth: &str) -> String {
 #[test]
 fn divide_lists_each_first_step_and_ends_with_the_count() {
     let sandbox = Sandbox::new().sample("chess.zrf");
-    let output = sandbox.run(&["perft", "chess.zrf", "3", "--divide", "--engine", "reference", "--threads", "2"]).ok();
+    let output =
+        sandbox.run(&["perft", "chess.zrf", "3", "--divide", "--engine", "reference", "--threads", "2"]).ok();
     assert!(output.contains("Pawn e2 - e4: 600\n"), "{output}");
     assert_eq!((output.lines().count(), output.lines().last()), (21, Some("8902")));
 }

@@ -28,7 +28,9 @@ fn a_game_is_played_to_mate_saved_and_replayed() {
 
 #[test]
 fn boards_are_drawn_from_their_own_geometry() {
-    insta::assert_snapshot!(["chess.zrf", "four-in-a-row.zrf", "peg-triangle.zrf"].map(first_board).join("\n"));
+    insta::assert_snapshot!(
+        ["chess.zrf", "four-in-a-row.zrf", "peg-triangle.zrf"].map(first_board).join("\n")
+    );
 }
 
 #[test]
@@ -75,7 +77,8 @@ fn save_does_not_replace_another_file_unasked() {
 #[test]
 fn random_movers_finish_a_game_and_the_seed_repeats_it() {
     let sandbox = Sandbox::new().sample("draughts.zrf");
-    let game = |seed| sandbox.run(&["play", "draughts.zrf", "--terminal", "--random", "all", "--seed", seed]).ok();
+    let game =
+        |seed| sandbox.run(&["play", "draughts.zrf", "--terminal", "--random", "all", "--seed", seed]).ok();
     assert!(game("1").contains("Game over"));
     assert_eq!(game("1"), game("1"));
     assert_ne!(game("1"), game("2"));
@@ -90,8 +93,10 @@ fn a_random_player_moves_by_itself() {
 
 #[test]
 fn the_screen_shows_translations_and_hides_dummies() {
-    let text = race().piece("B", "(dummy)").moves("A", "((create B d4) e add)").text() + r#"(translate ("A" "Ant"))"#;
-    let screen = Sandbox::new().file("toy.zrf", text).type_into(&["play", "toy.zrf", "--terminal"], "a1b1\n").ok();
+    let text = race().piece("B", "(dummy)").moves("A", "((create B d4) e add)").text()
+        + r#"(translate ("A" "Ant"))"#;
+    let screen =
+        Sandbox::new().file("toy.zrf", text).type_into(&["play", "toy.zrf", "--terminal"], "a1b1\n").ok();
     assert!(screen.contains("White: Ant a1 - b1\n"), "{screen}");
 }
 

@@ -14,12 +14,17 @@ fn json_gives_each_step_with_the_choices_before_it_and_the_result() {
     let sandbox = with_rules(race().moves("A", "(e add)"), WON);
     let steps = [("A a1 - a2", 2), ("A d1 - d2", 1), ("A a2 - a3", 2)];
     let steps = steps.map(|(text, legal)| json!({ "move": text, "legal": legal }));
-    assert_eq!(sandbox.run(&["replay", "game.zsg", "--json"]).json(), json!({ "steps": steps, "result": "White wins" }));
+    assert_eq!(
+        sandbox.run(&["replay", "game.zsg", "--json"]).json(),
+        json!({ "steps": steps, "result": "White wins" })
+    );
 }
 
 #[test]
 fn the_numbers_in_a_save_are_ignored_and_ours_rise_at_the_repeat_point() {
-    let toy = Toy::new("White A a1, Black A d1").moves("A", "(n add)").with("(turn-order White repeat Black White)");
+    let toy = Toy::new("White A a1, Black A d1")
+        .moves("A", "(n add)")
+        .with("(turn-order White repeat Black White)");
     let sandbox = with_rules(toy, "7. A a1 - a2\n7. A d1 - d2\n0. A a2 - a3\n9. A d2 - d3");
     assert_eq!(
         sandbox.run(&["replay", "game.zsg"]).ok(),
@@ -49,7 +54,8 @@ fn the_rule_file_is_found_as_a_person_would() {
 #[test]
 fn the_rule_file_is_found_in_a_zip_beside_the_save_and_a_save_in_a_zip_replays() {
     let saved = save(r"C:\Race\race.zrf", WON);
-    let sandbox = Sandbox::new().zip("race.zip", &[("Race/race.zrf", &race().text()), ("Race/won.zsg", &saved)]);
+    let sandbox =
+        Sandbox::new().zip("race.zip", &[("Race/race.zrf", &race().text()), ("Race/won.zsg", &saved)]);
     let sandbox = sandbox.file("game.zsg", &saved);
     for path in ["game.zsg", "race.zip/Race/won.zsg"] {
         assert!(sandbox.run(&["replay", path]).ok().ends_with("White wins\n"));
@@ -65,7 +71,9 @@ fn rules_names_a_file_that_cannot_be_found() {
 
 #[test]
 fn a_move_after_the_end_is_refused() {
-    with_rules(race(), &format!("{WON}\n2. A d2 - d3")).run(&["replay", "game.zsg"]).fails(1, "after the end");
+    with_rules(race(), &format!("{WON}\n2. A d2 - d3"))
+        .run(&["replay", "game.zsg"])
+        .fails(1, "after the end");
 }
 
 #[test]
@@ -78,7 +86,9 @@ fn lenient_accepts_the_one_move_that_differs_only_out_of_sight() {
     sandbox.run(&lenient[..2]).fails(1, "--lenient would play");
     sandbox.run(&lenient).fails(0, "played `A a1 - a2 White K p White B d4` instead");
     with_rules(toy.clone(), "1. A a1 - b1").run(&lenient).fails(1, "not a legal move");
-    with_rules(toy.moves("A", "(n add)"), "1. A a1 - a2 White K q").run(&lenient).fails(1, "not a legal move");
+    with_rules(toy.moves("A", "(n add)"), "1. A a1 - a2 White K q")
+        .run(&lenient)
+        .fails(1, "not a legal move");
 }
 
 #[test]

@@ -73,13 +73,15 @@ fn later_steps_of_a_chain_and_drops_are_no_attack() {
 
 #[test]
 fn a_move_attacks_whatever_its_priority() {
-    let toy = with_black_b("(move-type high) (e add) (move-type low) (n add)").with("(move-priorities high low)");
+    let toy =
+        with_black_b("(move-type high) (e add) (move-type low) (n add)").with("(move-priorities high low)");
     assert!(holds(toy, "(attacked? b3)"));
 }
 
 #[test]
 fn inside_an_attack_test_attack_tests_are_false() {
-    let guarded = |test: &str| Toy::new("White A d1, Black B b2, Black K b1").moves("K", "(n add)").moves("B", test);
+    let guarded =
+        |test: &str| Toy::new("White A d1, Black B b2, Black K b1").moves("K", "(n add)").moves("B", test);
     assert!(!holds(guarded("((verify defended?) n add)"), "(attacked? b3)"));
     assert!(holds(guarded("((verify not-defended?) n add)"), "(attacked? b3)"));
 }

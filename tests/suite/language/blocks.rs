@@ -33,7 +33,10 @@ fn a_drops_block_needs_stock() {
 
 #[test]
 fn a_move_type_that_no_block_has_matches_no_move() {
-    assert_eq!(Toy::new("White A a1").moves("A", "(n add)").with("(turn-order (White unheard))").list(), NO_MOVES);
+    assert_eq!(
+        Toy::new("White A a1").moves("A", "(n add)").with("(turn-order (White unheard))").list(),
+        NO_MOVES
+    );
 }
 
 #[test]
@@ -107,7 +110,8 @@ fn go_from_in_a_drop_goes_to_the_start_of_the_current_leg() {
 
 #[test]
 fn go_to_the_last_move_ends_the_block_if_there_is_none() {
-    let toy = Toy::new("White A a1, Black A c3").moves("A", "(e add) ((go last-from) add) ((go last-to) add)");
+    let toy =
+        Toy::new("White A a1, Black A c3").moves("A", "(e add) ((go last-from) add) ((go last-to) add)");
     assert_eq!(toy.after_only_move().list(), ["A c3 - a1", "A c3 - d3", "A c3 x b1"]);
 }
 
@@ -120,9 +124,10 @@ fn an_effect_off_the_board_is_not_queued_and_the_block_goes_on() {
 #[test]
 fn create_defaults_to_the_mover_the_blocks_type_and_the_cursor() {
     assert_eq!(moves("(e create n add)"), ["A a1 - b2 White A b1"]);
-    assert_eq!(moves("((create Black d4) (create B c4) (create Black K e) n add)"), [
-        "A a1 - a2 Black A d4 White B c4 Black K b1"
-    ]);
+    assert_eq!(
+        moves("((create Black d4) (create B c4) (create Black K e) n add)"),
+        ["A a1 - a2 Black A d4 White B c4 Black K b1"]
+    );
 }
 
 #[test]
@@ -146,9 +151,13 @@ fn flags_start_false_in_each_run_of_a_block() {
 
 #[test]
 fn position_flags_belong_to_a_square_and_to_one_run() {
-    let marking = "((set-position-flag f true e) (if (position-flag? f) n add) e (if (position-flag? f) add))";
+    let marking =
+        "((set-position-flag f true e) (if (position-flag? f) n add) e (if (position-flag? f) add))";
     assert_eq!(moves(&format!("{marking} (e (verify (position-flag? f)) e add)")), ["A a1 - b1"]);
-    assert_eq!(moves("((set-position-flag f true) (set-position-flag f false) (verify (position-flag? f)) add)"), NO_MOVES);
+    assert_eq!(
+        moves("((set-position-flag f true) (set-position-flag f false) (verify (position-flag? f)) add)"),
+        NO_MOVES
+    );
 }
 
 #[test]

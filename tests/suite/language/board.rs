@@ -11,7 +11,8 @@ fn targets(board: &str, square: &str, blocks: &str) -> Vec<String> {
 
 #[test]
 fn a_grid_has_up_to_five_dimensions_whose_labels_are_joined() {
-    let axes: String = ["A/B", "c/d", "1/2/3", "x/y", "+/!"].map(|labels| format!("(\"{labels}\" (1 1))")).concat();
+    let axes: String =
+        ["A/B", "c/d", "1/2/3", "x/y", "+/!"].map(|labels| format!("(\"{labels}\" (1 1))")).concat();
     let grid = format!("(grid (start-rectangle 0 0 1 1) (dimensions {axes}) (directions (far 1 0 2 0 -1)))");
     assert_eq!(targets(&grid, "Ac1x!", "(far add far add)"), ["Bc3x+"]);
 }
@@ -24,7 +25,10 @@ fn each_grid_is_linked_by_its_own_directions_and_a_shared_name_is_one_position()
 
 #[test]
 fn a_grid_needs_no_directions() {
-    assert_eq!(targets(r#"(grid (start-rectangle 0 0 1 1) (dimensions ("p/q" (1 0))))"#, "p", "(q add)"), ["q"]);
+    assert_eq!(
+        targets(r#"(grid (start-rectangle 0 0 1 1) (dimensions ("p/q" (1 0))))"#, "p", "(q add)"),
+        ["q"]
+    );
 }
 
 #[test]
@@ -71,7 +75,8 @@ fn a_killed_position_has_no_links_and_no_moves_but_can_hold_a_piece() {
 
 #[test]
 fn entries_of_the_setup_add_up() {
-    let toy = Toy::new("White A a1 off 1, White A b1 off 1").drops("A", "(d4 add)").with("(turn-order White)");
+    let toy =
+        Toy::new("White A a1 off 1, White A b1 off 1").drops("A", "(d4 add)").with("(turn-order White)");
     assert_eq!(toy.start().pieces(), "White A a1, White A b1");
     assert_eq!(toy.after(&["White A d4", "White A d4"]).list(), NO_MOVES);
 }

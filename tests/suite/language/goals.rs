@@ -47,7 +47,10 @@ fn without_a_player_list_the_mover_is_meant() {
 
 #[test]
 fn the_first_condition_decides_and_within_it_the_mover() {
-    let (draw, win) = ("(draw-condition (White) (pieces-remaining 1))", "(win-condition (Black White) (pieces-remaining 1))");
+    let (draw, win) = (
+        "(draw-condition (White) (pieces-remaining 1))",
+        "(win-condition (Black White) (pieces-remaining 1))",
+    );
     assert_eq!(result(&format!("{draw} {win}")), "draw");
     assert_eq!(result(&format!("{win} {draw}")), "White wins");
 }
@@ -80,7 +83,11 @@ fn stalemate_without_a_goal_is_a_draw_or_a_lone_players_loss() {
 #[test]
 fn checkmated_is_stalemated_with_a_named_piece_attacked() {
     let result = |setup: &str| {
-        Toy::new(setup).moves("B", "(s add)").with("(loss-condition (White) (checkmated A K))").start().result()
+        Toy::new(setup)
+            .moves("B", "(s add)")
+            .with("(loss-condition (White) (checkmated A K))")
+            .start()
+            .result()
     };
     assert_eq!(result("White K a1, Black B a2"), "Black wins");
     assert_eq!(result("White K a1, Black B a3"), "draw");

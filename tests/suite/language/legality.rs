@@ -31,7 +31,10 @@ fn a_chain_ends_without_a_pass_when_the_piece_cannot_go_on() {
 
 #[test]
 fn a_chain_ends_when_the_piece_is_no_longer_the_movers() {
-    assert_eq!(Toy::new("White A a1").moves("A", "(n flip add-partial)").after_only_move().player_to_move(), "Black");
+    assert_eq!(
+        Toy::new("White A a1").moves("A", "(n flip add-partial)").after_only_move().player_to_move(),
+        "Black"
+    );
 }
 
 #[test]
@@ -132,7 +135,10 @@ fn there_is_no_forced_pass_if_nobody_can_move() {
 fn pass_partial_lets_a_chain_be_stopped() {
     let toy = Toy::new("White A a1, Black A d1").moves("A", "(n add-partial)");
     assert_eq!(toy.after_only_move().list(), ["partial 0 A a2 - a3"]);
-    assert_eq!(toy.option("pass partial", "true").after_only_move().after(&["Pass"]).player_to_move(), "Black");
+    assert_eq!(
+        toy.option("pass partial", "true").after_only_move().after(&["Pass"]).player_to_move(),
+        "Black"
+    );
 }
 
 #[test]

@@ -72,7 +72,8 @@ fn a_macro_may_be_empty() {
 
 #[test]
 fn recursion_is_an_error() {
-    let error = start(&(Toy::new("").moves("A", "(a)").text() + "(define a (b)) (define b (a))")).unwrap_err();
+    let error =
+        start(&(Toy::new("").moves("A", "(a)").text() + "(define a (b)) (define b (a))")).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Limit);
     assert!(error.to_string().contains("calls itself"), "{error}");
 }

@@ -48,23 +48,28 @@ fn the_square_of_a_change_is_left_out_only_right_after_its_leg() {
 #[test]
 fn a_run_of_equal_flips_or_changes_shares_its_head() {
     assert_eq!(text("((flip b1) (flip c1) add)"), "flip b1 c1");
-    assert_eq!(text("((change-type K b1) (change-type K c1) (change-type A d1) add)"), "= K on b1 c1 = A on d1");
+    assert_eq!(
+        text("((change-type K b1) (change-type K c1) (change-type A d1) add)"),
+        "= K on b1 c1 = A on d1"
+    );
 }
 
 #[test]
 fn attributes_are_numbered_from_the_last_declared() {
     let toy = toy("((set-attribute first true) (set-attribute second false) add)");
-    assert_eq!(toy.piece("A", "(attribute first false) (attribute second true)").list(), ["@ a1 1 1 @ a1 0 0"]);
+    assert_eq!(
+        toy.piece("A", "(attribute first false) (attribute second true)").list(),
+        ["@ a1 1 1 @ a1 0 0"]
+    );
 }
 
 #[test]
 fn move_types_are_numbered_from_the_lowest_priority() {
     let toy = toy("(n (add-partial high) n (add-partial low) n (add-partial other))");
-    assert_eq!(toy.with("(move-priorities high low)").list(), [
-        "partial 1 A a1 - a3",
-        "partial 2 A a1 - a2",
-        "partial 3 A a1 - a4"
-    ]);
+    assert_eq!(
+        toy.with("(move-priorities high low)").list(),
+        ["partial 1 A a1 - a3", "partial 2 A a1 - a2", "partial 3 A a1 - a4"]
+    );
 }
 
 #[test]
@@ -72,7 +77,10 @@ fn a_move_is_read_by_effect_when_no_text_is_exact() {
     let game = toy("((capture b1) (capture c1) n (set-attribute lit true) add-partial)").start();
     let found = game.find_move("partial 7 A a1 - a2 x c1 x b1 @ a2 5 1").unwrap();
     assert_eq!(found, game.legal_moves()[0]);
-    assert_eq!(game.find_move("partial 0 A a1 - a2 x b1 @ a2 0 1").unwrap_err().kind(), ErrorKind::IllegalMove);
+    assert_eq!(
+        game.find_move("partial 0 A a1 - a2 x b1 @ a2 0 1").unwrap_err().kind(),
+        ErrorKind::IllegalMove
+    );
 }
 
 #[test]

@@ -18,7 +18,10 @@ fn typed() -> Toy {
 #[test]
 fn play_goes_on_at_the_first_entry_or_at_repeat() {
     assert_eq!(movers("(turn-order White Black Black)"), ["White", "Black", "Black", "White", "Black"]);
-    assert_eq!(movers("(turn-order White White repeat Black White)"), ["White", "White", "Black", "White", "Black"]);
+    assert_eq!(
+        movers("(turn-order White White repeat Black White)"),
+        ["White", "White", "Black", "White", "Black"]
+    );
 }
 
 #[test]

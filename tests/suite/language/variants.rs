@@ -107,7 +107,8 @@ fn the_oddities_of_released_files_are_no_errors() {
 
 #[test]
 fn one_name_may_mean_things_of_different_kinds() {
-    let toy = Toy::new("White Pass off 1").board("(dummy Pass)").with("(piece (name Pass) (drops (Pass add)))");
+    let toy =
+        Toy::new("White Pass off 1").board("(dummy Pass)").with("(piece (name Pass) (drops (Pass add)))");
     let game = toy.after(&["White Pass Pass"]);
     assert_eq!(game.piece_on("Pass"), Some(("White", "Pass")));
 }

@@ -12,7 +12,8 @@ fn game(file: &str, title: &str) -> Game {
 fn chess_from(fen: &str) -> Game {
     let mut save = "Zillions Save Game File Version 0.02 HH\nRulesFile=chess.zrf\n".to_owned();
     for (rank, row) in (1..=8).rev().zip(fen.split('/')) {
-        let cells = row.chars().flat_map(|c| c.to_digit(10).map_or(vec![Some(c)], |gap| vec![None; gap as usize]));
+        let cells =
+            row.chars().flat_map(|c| c.to_digit(10).map_or(vec![Some(c)], |gap| vec![None; gap as usize]));
         for (file, cell) in ('a'..='h').zip(cells) {
             let piece = cell.map_or("x".into(), |letter| {
                 let names = ["King", "Queen", "Rook", "Bishop", "Knight", "Pawn"];
@@ -38,7 +39,10 @@ fn chess_has_the_known_perft() {
 
 #[test]
 fn chess_has_the_known_perft_where_it_castles_promotes_and_takes_en_passant() {
-    assert_eq!(chess_from("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R").perft(3).unwrap(), 97_862);
+    assert_eq!(
+        chess_from("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R").perft(3).unwrap(),
+        97_862
+    );
     assert_eq!(chess_from("8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8").perft(4).unwrap(), 43_238);
     assert_eq!(chess_from("r3k2r/Pppp1ppp/1b3nbN/nP6/BBP1P3/q4N2/Pp1P2PP/R2Q1RK1").perft(3).unwrap(), 9_467);
 }

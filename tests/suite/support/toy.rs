@@ -61,7 +61,8 @@ impl Toy {
 
     pub fn text(&self) -> String {
         let Self { setup, board, pieces, sections } = self;
-        let pieces: String = pieces.iter().map(|(name, parts)| format!("(piece (name {name}) {parts})\n")).collect();
+        let pieces: String =
+            pieces.iter().map(|(name, parts)| format!("(piece (name {name}) {parts})\n")).collect();
         format!(
             "(game (title \"Toy\") (players White Black) (turn-order White Black)\n\
              (board {board})\n(board-setup {setup})\n{pieces}{sections})\n"
