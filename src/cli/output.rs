@@ -6,10 +6,12 @@ use std::{
 };
 
 use miette::{GraphicalReportHandler, GraphicalTheme};
+use unicode_width::UnicodeWidthStr;
 
 use crate::diagnostic::{Error, Result};
 
 const PROSE_WIDTH: usize = 80;
+const SHORT_LIST: usize = 10;
 const DEEPEST_INDENT: usize = 24;
 
 /// Writes a line of results. A closed pipe is no error: the reader has had all that it wants.
@@ -46,6 +48,19 @@ pub(super) fn has_colour(stream: &impl IsTerminal) -> bool {
     let understands_escapes =
         anstyle_query::windows::enable_ansi_colors().unwrap_or_else(anstyle_query::term_supports_color);
     stream.is_terminal() && understands_escapes && !anstyle_query::no_color()
+}
+
+/// Entries down as many columns as fit, if there are enough to push the board off the screen.
+pub(super) fn in_columns(entries: &[String]) -> String {
+    let width = entries.iter().map(|entry| entry.width()).max().unwrap_or(0) + 1;
+    let lines = entries.len().div_ceil((PROSE_WIDTH / width).max(1)).max(entries.len().min(SHORT_LIST));
+    let line = |first: usize| {
+        let cells = entries.iter().skip(first).step_by(lines);
+        let padded: String =
+            cells.flat_map(|entry| [entry.clone(), " ".repeat(width - entry.width())]).collect();
+        padded.trim_end().to_owned()
+    };
+    (0..lines).map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// Prose after a heading, with its further lines indented.

@@ -84,6 +84,10 @@ pub(super) struct PositionArgs {
     /// Start from the end of a saved game
     #[arg(long, value_name = "SAVE.zsg")]
     pub from: Option<PathBuf>,
+
+    /// In a saved game, accept a move that differs only in dummy pieces or hidden squares
+    #[arg(long)]
+    pub lenient: bool,
 }
 
 impl PositionArgs {
@@ -93,11 +97,11 @@ impl PositionArgs {
             && rules.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zsg"))
         {
             let saved = SavedGame::open(rules)?;
-            return choice.replay(&saved, &saved.find_rules()?, false)?.finished();
+            return choice.replay(&saved, &saved.find_rules()?, self.lenient)?.finished();
         }
         if let Some(save) = &self.from {
             let saved = SavedGame::open(save)?;
-            return choice.replay(&saved, &choice.open_for(rules, &saved)?, false)?.finished();
+            return choice.replay(&saved, &choice.open_for(rules, &saved)?, self.lenient)?.finished();
         }
         let file = choice.open(rules)?;
         Game::new(Rules::load(choice.variant(&file)?.unwrap_or(file.default_variant()))?)

@@ -49,7 +49,9 @@ impl<'r> Referee<'r> {
         let rules = self.rules;
         let is_stalemate = |condition: &EndCondition| matches!(condition.goal, Goal::Stalemated);
         let has_begun = situation.position.last_mover.is_some();
-        let is_tested = |condition: &EndCondition| has_begun || matches!(condition.goal, Goal::Checkmated(_));
+        let is_tested = |condition: &EndCondition| {
+            has_begun || situation.stalemated.is_some() && condition.goal.asks_for_moves()
+        };
         let sole_side = rules.sides().next().filter(|_| rules.sides().count() == 1);
 
         if let Some(outcome) =

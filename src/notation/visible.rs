@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::write_move::{PASS, actions_text, move_text};
+use super::write_move::{Naming, PASS, actions_text, move_text};
 use crate::{
     engine::{Action, Effect, Move, Position},
     rules::{PieceType, Rules, Square},
@@ -57,5 +57,5 @@ pub(crate) fn shown_text(rules: &Rules, position: &Position, step: &Move) -> Str
     let all_legs = step.active_legs().count();
     let legs = visible.iter().filter(|(index, _)| *index < all_legs).count();
     let actions: Vec<_> = visible.into_iter().map(|(_, action)| action).collect();
-    actions_text(rules, &actions, legs, &|name| rules.presentation.translated(name))
+    actions_text(rules, &actions, legs, Naming::OnScreen)
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     engine::{Action, Effect, Game, Move},
-    rules::{Id, Rules, Square},
+    rules::{Id, PieceType, Rules, Square},
 };
 
 pub(super) const PASS: &str = "Pass";
@@ -21,7 +21,7 @@ pub(super) fn move_text(rules: &Rules, step: &Move) -> String {
     if step.is_pass() {
         return PASS.into();
     }
-    let text = actions_text(rules, &step.actions(), step.active_legs().count(), &|name| name);
+    let text = actions_text(rules, &step.actions(), step.active_legs().count(), Naming::Saved);
     match partial_number(step) {
         Some(number) => format!("partial {number} {text}"),
         None => text,
@@ -33,14 +33,26 @@ pub(super) fn partial_number(step: &Move) -> Option<usize> {
     step.continuation.map(|then| then.move_type.map_or(0, |move_type| move_type.index() + 1))
 }
 
-/// Writes `actions`, of which the first `legs` are legs, passing each name through `shown`.
-pub(super) fn actions_text<'r>(
-    rules: &'r Rules,
-    actions: &[Action],
-    legs: usize,
-    shown: &dyn Fn(&'r str) -> &'r str,
-) -> String {
-    let names = &rules.names;
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Naming {
+    /// As the rules have them.
+    Saved,
+    /// Translated, and a piece by its `notation` if it has one.
+    OnScreen,
+}
+
+/// Writes `actions`, of which the first `legs` are legs.
+pub(super) fn actions_text<'r>(rules: &'r Rules, actions: &[Action], legs: usize, naming: Naming) -> String {
+    let (names, look) = (&rules.names, &rules.presentation);
+    let shown = |name: &'r str| if naming == Naming::OnScreen { look.translated(name) } else { name };
+    let piece_name = |piece: PieceType| {
+        let notation = look.pieces[piece].notation.as_ref().map(|text| text.as_str().trim());
+        shown(
+            notation
+                .filter(|text| naming == Naming::OnScreen && !text.is_empty())
+                .unwrap_or(&names.pieces[piece]),
+        )
+    };
     let square_name = |square: Square| shown(&names.squares[square]);
     let mut words: Vec<String> = Vec::new();
     // The effect whose list of squares the text now ends in.
@@ -51,12 +63,7 @@ pub(super) fn actions_text<'r>(
             Action::On(square, effect) => (square, effect),
             Action::Travel { piece, from, to, meets_piece } => {
                 let sign = if meets_piece { 'x' } else { '-' };
-                words.push(format!(
-                    "{} {} {sign} {}",
-                    shown(&names.pieces[piece]),
-                    square_name(from),
-                    square_name(to)
-                ));
+                words.push(format!("{} {} {sign} {}", piece_name(piece), square_name(from), square_name(to)));
                 continue;
             }
         };
@@ -65,20 +72,20 @@ pub(super) fn actions_text<'r>(
         let mut change = |new: &'r str| {
             open_run = (!is_implied).then_some(effect);
             match (is_implied, run == Some(effect)) {
-                (true, _) => format!("= {}", shown(new)),
+                (true, _) => format!("= {new}"),
                 (false, true) => name.into(),
-                (false, false) => format!("= {} on {name}", shown(new)),
+                (false, false) => format!("= {new} on {name}"),
             }
         };
         words.push(match effect {
-            Effect::ChangeType(piece) => change(&names.pieces[piece]),
-            Effect::ChangeOwner(owner) => change(&names.players[owner]),
+            Effect::ChangeType(piece) => change(piece_name(piece)),
+            Effect::ChangeOwner(owner) => change(shown(&names.players[owner])),
             Effect::Flip => {
                 open_run = Some(effect);
                 if run == Some(effect) { name.into() } else { format!("flip {name}") }
             }
             Effect::Create(owner, piece) => {
-                format!("{} {} {name}", shown(&names.players[owner]), shown(&names.pieces[piece]))
+                format!("{} {} {name}", shown(&names.players[owner]), piece_name(piece))
             }
             Effect::Capture => format!("x {name}"),
             Effect::SetAttribute(attribute, value) => {

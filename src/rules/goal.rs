@@ -26,6 +26,13 @@ pub(crate) enum Goal {
 }
 
 impl Goal {
+    /// Whether any part of it is `stalemated` or `checkmated`.
+    pub fn asks_for_moves(&self) -> bool {
+        let mut asks = false;
+        self.for_each_leaf(&mut |leaf| asks |= matches!(leaf, Self::Stalemated | Self::Checkmated(_)));
+        asks
+    }
+
     /// Calls `visit` on every goal in this one that is not `and`, `or` or `not`.
     pub fn for_each_leaf(&self, visit: &mut impl FnMut(&Self)) {
         match self {

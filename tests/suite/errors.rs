@@ -46,6 +46,13 @@ fn several_faulty_forms_in_one_run() {
 }
 
 #[test]
+fn a_block_without_its_parentheses() {
+    insta::assert_snapshot!(game_with(
+        "(piece (name Rook) (moves (step north))))\n(define step $1 (verify empty?) add)"
+    ));
+}
+
+#[test]
 fn an_unclosed_parenthesis() {
     insta::assert_snapshot!(game_with(
         "(piece (name Rook)

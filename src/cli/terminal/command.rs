@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 pub(super) const HELP: &str = "\
-Type a move as e2e4, e7e8q, Nf3, e4, P@e4 or pass, or in full. If it fits
-several moves they are listed, and a number picks one. So does #3, where
-squares have numbers for names.
+Type a move as e2e4, e7e8q, Nf3, exd5, O-O, e4, P@e4 or pass, or in full. If
+it fits several moves they are listed, and a number picks one. So does #3,
+where squares have numbers for names.
 
   moves           list the legal moves
   undo            take back your last move
@@ -12,7 +12,7 @@ squares have numbers for names.
   human PLAYER    take a seat, or all, back
   save FILE       save the game; save! replaces a file
   load FILE       load a saved game
-  board           draw the board again
+  board           draw the board again; `board all` shows what is hidden
   history         list the moves so far
   rules           describe the game and its pieces
   new             start again
@@ -39,6 +39,7 @@ pub(super) enum Command<'a> {
     /// A command that lacks the named argument.
     Lacks(&'static str),
     Board,
+    WholeBoard,
     History,
     Rules,
     New,
@@ -61,6 +62,7 @@ impl<'a> Command<'a> {
             ("load", file) if path(file).is_file() => Self::Load(path(file)),
             ("load", file) => Self::Load(save_path(file)),
             ("board" | "", "") => Self::Board,
+            ("board", "all") => Self::WholeBoard,
             ("history", "") => Self::History,
             ("rules", "") => Self::Rules,
             ("new", "") => Self::New,

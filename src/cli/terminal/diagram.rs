@@ -38,6 +38,9 @@ pub(in crate::cli) struct Diagram<'a> {
     squares: Vec<Square>,
     /// Those that are too small to draw. The legend tells what stands on them.
     tallies: Vec<Square>,
+    /// What empty squares show in place of a dot or their name.
+    marks: BTreeMap<Square, String>,
+    shows_dummies: bool,
     has_colour: bool,
 }
 
@@ -51,10 +54,7 @@ impl<'a> Diagram<'a> {
     /// `moves` are the legal ones. Their targets are drawn even if nothing links to them.
     pub fn new(rules: &'a Rules, position: &'a Position, moves: &[Move]) -> Self {
         let look = &rules.presentation;
-        let symbols = Symbols::new(rules);
-        let has_colour = output::has_colour(&std::io::stdout());
-        let mut diagram =
-            Self { rules, position, symbols, squares: Vec::new(), tallies: Vec::new(), has_colour };
+        let mut diagram = Self { shows_dummies: false, ..Self::whole(rules, position) };
 
         // Authors keep state on loose squares beside the board, which are left out while they show nothing.
         let is_on_board = |square: Square| {
@@ -82,10 +82,43 @@ impl<'a> Diagram<'a> {
         diagram
     }
 
+    /// A diagram with the dummy pieces. The legend tells what stands on hidden squares.
+    pub fn whole(rules: &'a Rules, position: &'a Position) -> Self {
+        let look = &rules.presentation;
+        let (tallies, squares) =
+            look.squares.ids().partition(|&s| look.is_hidden(s) || !rules.board.is_live(s));
+        let (symbols, has_colour) = (Symbols::new(rules), output::has_colour(&std::io::stdout()));
+        Self {
+            rules,
+            position,
+            symbols,
+            squares,
+            tallies,
+            marks: BTreeMap::new(),
+            shows_dummies: true,
+            has_colour,
+        }
+    }
+
+    pub fn marked(mut self, marks: BTreeMap<Square, String>) -> Self {
+        self.marks = marks;
+        self
+    }
+
+    /// The squares that are drawn.
+    pub fn squares(&self) -> &[Square] {
+        &self.squares
+    }
+
     /// The board, and under it the pieces of each owner.
     pub fn text(&self) -> String {
+        let (board, legend) = self.board_and_legend();
+        format!("{board}\n\n{legend}").trim_end().into()
+    }
+
+    pub fn board_and_legend(&self) -> (String, String) {
         if self.squares.len() > MOST_SQUARES {
-            return "(The board is too large to draw.)".into();
+            return ("(The board is too large to draw.)".into(), String::new());
         }
         let look = &self.rules.presentation;
         let is_in_grid = |square: Square| look.squares[square].first_label.is_some();
@@ -95,18 +128,13 @@ impl<'a> Diagram<'a> {
             None => (self.board(self.lay_out(&|_| false), None, &|_| false), &|_| false),
         };
         let legend = self.rules.roles.ids().filter_map(|owner| self.legend(owner, is_labelled));
-        board
-            .into_iter()
-            .chain([String::new()])
-            .chain(legend)
-            .collect::<Vec<_>>()
-            .join("\n")
-            .trim_end()
-            .into()
+        (board.join("\n"), legend.collect::<Vec<_>>().join("\n"))
     }
 
     fn piece(&self, square: Square) -> Option<Piece> {
-        self.position.squares[square].filter(|piece| !self.rules.presentation.pieces[piece.kind].is_dummy)
+        let shows =
+            |piece: &Piece| self.shows_dummies || !self.rules.presentation.pieces[piece.kind].is_dummy;
+        self.position.squares[square].filter(shows)
     }
 
     fn name(&self, square: Square) -> &'a str {
@@ -125,6 +153,7 @@ impl<'a> Diagram<'a> {
         let Position { last_from, last_to, .. } = *self.position;
         let (text, style) = match self.piece(square) {
             Some(piece) => (self.symbols.of(piece), self.style(piece.owner)),
+            None if self.marks.contains_key(&square) => (self.marks[&square].clone(), Style::new().bold()),
             None if is_labelled(square) => (".".into(), Style::new().dimmed()),
             None => (self.name(square).into(), Style::new().dimmed()),
         };

@@ -4,6 +4,7 @@ use crate::{
     diagnostic::{Error, Result, shortened},
     engine::Game,
     rules::Rules,
+    source::components,
     syntax::{RuleFile, ast::Text},
 };
 
@@ -15,6 +16,15 @@ pub(super) fn targets(game: &Game) -> Vec<Text> {
     targets.sort_by(|a, b| a.as_str().cmp(b.as_str()));
     targets.dedup_by(|a, b| a.as_str() == b.as_str());
     targets
+}
+
+/// A target as the menu gives it: its variant, or else its file's bare name.
+pub(super) fn label(target: &Text) -> &str {
+    match target.as_str().split_once('>') {
+        Some((_, title)) if !title.is_empty() => title,
+        _ if target.as_str().contains("://") => target.as_str(),
+        _ => components(target.as_str()).next_back().unwrap_or_default(),
+    }
 }
 
 /// Starts the game that `file.zrf>Variant` names. Without a variant, it is the file's `game`.

@@ -1,4 +1,7 @@
-use std::path::{Path, PathBuf};
+use std::{
+    io::{self, IsTerminal},
+    path::{Path, PathBuf},
+};
 
 use rustc_hash::FxHashSet;
 use rustyline::{DefaultEditor, error::ReadlineError};
@@ -30,12 +33,23 @@ pub(in crate::cli) struct Session {
     listed: Vec<Move>,
     /// The file last saved or loaded, which `save` may replace unasked.
     own_file: Option<PathBuf>,
+    is_lenient: bool,
+    /// Whether a person has moved since the game was begun, saved or loaded.
+    has_unsaved_moves: bool,
 }
 
 impl Session {
-    pub fn new(game: Game, seed: Option<u64>) -> Self {
+    pub fn new(game: Game, seed: Option<u64>, is_lenient: bool) -> Self {
         let dice = seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
-        Self { game, random_seats: FxHashSet::default(), dice, listed: Vec::new(), own_file: None }
+        Self {
+            game,
+            random_seats: FxHashSet::default(),
+            dice,
+            listed: Vec::new(),
+            own_file: None,
+            is_lenient,
+            has_unsaved_moves: false,
+        }
     }
 
     /// Gives the seat of one player, or of `all`, to the random mover or to a person.
@@ -76,7 +90,13 @@ impl Session {
         loop {
             let line = match editor.readline("> ") {
                 Ok(line) => line,
-                Err(ReadlineError::Eof | ReadlineError::Interrupted) => break,
+                Err(ReadlineError::Eof | ReadlineError::Interrupted) => {
+                    if !(std::mem::take(&mut self.has_unsaved_moves) && io::stdin().is_terminal()) {
+                        break;
+                    }
+                    output::note("The game is not saved. Type `save FILE`, or press that again to leave.");
+                    continue;
+                }
                 Err(cause) => return Err(broken(cause)),
             };
             editor.add_history_entry(&line).map_err(broken)?;
@@ -99,6 +119,9 @@ impl Session {
             Command::Save { file, may_replace } => return self.save(file, may_replace),
             Command::Lacks(argument) => return Err(Error::usage(format!("that needs {argument}"))),
             Command::Board => return self.show(),
+            Command::WholeBoard => {
+                return output::line(Diagram::whole(self.game.rules(), self.game.position()).text());
+            }
             Command::History => return self.show_history(),
             Command::Rules => return output::line(info::description(self.game.rules())),
             Command::Help | Command::Quit => return output::line(command::HELP),
@@ -106,7 +129,7 @@ impl Session {
             Command::RandomMove => self.play_at_random()?,
             Command::Seat { player, is_random } => self.seat(player, is_random)?,
             Command::Load(file) => self.load(file)?,
-            Command::New => self.game = Game::new(self.game.rules().clone())?,
+            Command::New => self.switch_to(Game::new(self.game.rules().clone())?, None),
         }
         self.go_on()
     }
@@ -142,7 +165,7 @@ impl Session {
             let target = number
                 .and_then(|index| targets.get(index))
                 .ok_or_else(|| Error::usage("choose a game by its number"))?;
-            self.game = screen::open(self.game.rules(), target)?;
+            self.switch_to(screen::open(self.game.rules(), target)?, None);
             output::line(self.shown(self.game.rules().title()))?;
             return self.go_on();
         }
@@ -152,23 +175,30 @@ impl Session {
         };
         match &meanings[..] {
             [] => Err(self.not_understood(typed)),
-            [step] => self.play(step.clone()).and_then(|()| self.go_on()),
+            [step] => {
+                self.play(step.clone())?;
+                self.has_unsaved_moves = true;
+                self.go_on()
+            }
             _ => output::line("Which one?").and_then(|()| self.list(meanings)),
         }
     }
 
     fn not_understood(&self, typed: &str) -> Error {
+        let word = typed.split(' ').next().unwrap_or(typed);
+        if command::WORDS.contains(&word) {
+            return Error::usage(format!("`{word}` is not used like that")).hint("`help` lists the commands");
+        }
         let texts: Vec<_> = self.game.legal_moves().iter().map(|step| self.text(step)).collect();
-        let advice =
-            did_you_mean(typed.split(' ').next().unwrap_or(typed), command::WORDS).unwrap_or_else(|| {
-                match nearest_moves(typed, &texts).first() {
-                    None => "the game is over: `undo`, `new`, `save FILE` or `quit`".into(),
-                    Some(near) if typed.contains(' ') => {
-                        format!("the nearest is `{near}`, and `moves` lists them all")
-                    }
-                    Some(_) => "`moves` lists the legal ones, and `help` the commands".into(),
+        let advice = did_you_mean(word, command::WORDS).unwrap_or_else(|| {
+            match nearest_moves(typed, &texts).first() {
+                None => "the game is over: `undo`, `new`, `save FILE` or `quit`".into(),
+                Some(near) if typed.contains(' ') => {
+                    format!("the nearest is `{near}`, and `moves` lists them all")
                 }
-            });
+                Some(_) => "`moves` lists the legal ones, and `help` the commands".into(),
+            }
+        });
         Error::new(ErrorKind::IllegalMove, format!("`{}` is not a legal move", shortened(typed)))
             .advice(advice)
     }
@@ -206,13 +236,16 @@ impl Session {
         }
         self.game.save_with_seats(&file, |player| self.is_human(player))?;
         output::line(format_args!("Saved {}.", file.display()))?;
-        self.own_file = Some(file);
+        (self.own_file, self.has_unsaved_moves) = (Some(file), false);
         Ok(())
     }
 
+    fn switch_to(&mut self, game: Game, file: Option<PathBuf>) {
+        (self.game, self.own_file, self.has_unsaved_moves) = (game, file, false);
+    }
+
     fn load(&mut self, file: PathBuf) -> Result<()> {
-        self.game = self.replayed(&file)?;
-        self.own_file = Some(file);
+        self.switch_to(self.replayed(&file)?, Some(file));
         output::line(format_args!("Loaded a game of {}.", self.shown(self.game.rules().title())))
     }
 
@@ -223,18 +256,21 @@ impl Session {
             Some(current) if error.kind() == ErrorKind::Io => RuleFile::read(current),
             _ => Err(error),
         })?;
-        saved.replay(&rules, None, false)?.finished()
+        let replay = saved.replay(&rules, None, self.is_lenient)?;
+        replay.warnings.iter().for_each(output::report);
+        replay.finished()
     }
 
     fn list(&mut self, mut moves: Vec<Move>) -> Result<()> {
         moves.sort_by_cached_key(|step| self.text(step));
         let texts: Vec<_> = moves.iter().map(|step| self.text(step)).collect();
-        for (index, (step, text)) in moves.iter().zip(&texts).enumerate() {
+        let entries = moves.iter().zip(&texts).enumerate().map(|(index, (step, text))| {
             // Moves that look alike are told apart by what they do out of sight.
             let has_twin = texts.get(index + 1) == Some(text) || texts[..index].last() == Some(text);
             let text = if has_twin { &self.game.notation(step) } else { text };
-            output::line(format_args!("{:>4}  {text}", index + 1))?;
-        }
+            format!("{:>4}  {text}", index + 1)
+        });
+        output::line(output::in_columns(&entries.collect::<Vec<_>>()))?;
         self.listed = moves;
         Ok(())
     }
@@ -250,7 +286,7 @@ impl Session {
     fn show_status(&self) -> Result<()> {
         if self.game.rules().options.selection_screen {
             for (index, target) in screen::targets(&self.game).iter().enumerate() {
-                output::line(format_args!("{:>4}  {}", index + 1, target.as_str()))?;
+                output::line(format_args!("{:>4}  {}", index + 1, screen::label(target)))?;
             }
             return output::line("Choose a game by its number.");
         }

@@ -1,4 +1,4 @@
-//! Moves as a person types them: `e2e4`, `e7e8q`, `Nf3`, `P@e4`, `e4`.
+//! Moves as a person types them: `e2e4`, `e7e8q`, `Nf3`, `exd5`, `O-O`, `P@e4`, `e4`.
 
 use super::symbols::Symbols;
 use crate::{
@@ -12,6 +12,12 @@ pub(super) fn meanings(game: &Game, typed: &str) -> Vec<Move> {
     if let Ok(step) = game.find_move(typed) {
         return vec![step];
     }
+    let found = spelt_as(game, typed);
+    // The marks for check and for a good move, unless a square's name ends in one.
+    if found.is_empty() { spelt_as(game, typed.trim_end_matches(['+', '#', '!', '?'])) } else { found }
+}
+
+fn spelt_as(game: &Game, typed: &str) -> Vec<Move> {
     let symbols = Symbols::new(game.rules());
     let spellings: Vec<_> = game.legal_moves().iter().map(|step| spellings(game, &symbols, step)).collect();
     let exact: fn(&str) -> String = |text| text.replace([' ', '-', '='], "");
@@ -51,6 +57,18 @@ fn spellings(game: &Game, symbols: &Symbols, step: &Move) -> [Vec<String>; TIERS
         by_target.extend(["", "x", "@"].map(|sign| format!("{name}{sign}{to}")));
         by_both.extend(leg.from.map(|from| format!("{name}{}{to}", square(from))));
     }
+    // A file or rank of the start may stand for all of it, as in `exd5` and `Nge2`.
+    let labels = leg.from.and_then(|from| {
+        rules.names.squares[from].split_at_checked(rules.presentation.squares[from].first_label?)
+    });
+    if let Some((file, rank)) = labels {
+        let letters = symbols.letters(leg.piece.kind);
+        by_target.extend(
+            [file, rank].into_iter().flat_map(|label| ["", "x"].map(|x| format!("{letters}{label}{x}{to}"))),
+        );
+        by_target.push(format!("{file}x{to}"));
+    }
+    by_both.extend(castling(game, step).into_iter().flat_map(|signs| ["O", "0"].map(|o| o.repeat(signs))));
     match leg.from.map(square) {
         Some(from) => by_both.extend(["", "x"].map(|sign| format!("{from}{sign}{to}"))),
         // A bare square is first of all a drop.
@@ -71,4 +89,14 @@ fn spellings(game: &Game, symbols: &Symbols, step: &Move) -> [Vec<String>; TIERS
     }
     by_both.push(shown);
     [by_both, by_target, leg.from.map(|from| square(from).to_owned()).into_iter().collect()]
+}
+
+/// The number of O's by which a move is castling: a royal piece and a friend move, right or left.
+fn castling(game: &Game, step: &Move) -> Option<usize> {
+    let rules = game.rules();
+    let [king, partner] = step.active_legs().collect::<Vec<_>>()[..] else { return None };
+    let is_royal = rules.roles[king.piece.owner].royal.contains(&king.piece.kind);
+    let left = |square: Square| rules.presentation.squares[square].rectangle.left;
+    let signs = if left(partner.from?) > left(king.from?) { 2 } else { 3 };
+    (is_royal && partner.piece.owner == king.piece.owner).then_some(signs)
 }

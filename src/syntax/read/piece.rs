@@ -48,14 +48,21 @@ impl Reader<'_> {
             "attribute" => {
                 piece.attributes.push(Attribute { name: form.name("a name")?, initial: form.boolean()? })
             }
-            "moves" => piece.moves.extend(self.blocks(form.rest())),
-            "drops" => piece.drops.extend(self.blocks(form.rest())),
+            "moves" => piece.moves.extend(self.blocks(form.rest())?),
+            "drops" => piece.drops.extend(self.blocks(form.rest())?),
             _ => return Err(self.unknown("part of a piece", &form, PIECE_KEYWORDS)),
         }
         form.end()
     }
 
-    fn blocks(&mut self, nodes: &[Node]) -> impl Iterator<Item = Block> + use<> {
+    fn blocks(&mut self, nodes: &[Node]) -> Result<Vec<Block>> {
+        // The rest of such a block would be read as further blocks, each with an error of its own.
+        if let Some(loose) = nodes.iter().find(|node| node.items().is_none()) {
+            let error = form::expected("a move block in parentheses", loose);
+            return Err(
+                error.hint("a block is written `(n add)`, and a macro for one `(define step ($1 add))`")
+            );
+        }
         let mut move_type = None;
         let blocks = self.each(nodes, |reader, node| {
             if node.head() == Some("move-type") {
@@ -63,15 +70,13 @@ impl Reader<'_> {
                 move_type = Some(form.name("a name")?);
                 return form.end().map(|()| None);
             }
-            let statements =
-                node.items().ok_or_else(|| form::expected("a move block in parentheses", node))?;
             Ok(Some(Block {
                 span: node.span.clone(),
                 move_type: move_type.clone(),
-                body: reader.statements(statements),
+                body: reader.statements(node.items().unwrap_or_default()),
             }))
         });
-        blocks.into_iter().flatten()
+        Ok(blocks.into_iter().flatten().collect())
     }
 }
 

@@ -75,6 +75,27 @@ fn save_does_not_replace_another_file_unasked() {
 }
 
 #[test]
+fn a_new_game_does_not_own_the_file_of_the_last() {
+    chess(&Sandbox::new().sample("chess.zrf"), "e4, save game, new, save game")
+        .fails(0, "`save!` replaces it");
+}
+
+#[test]
+fn chess_notation_is_understood() {
+    let moves = "e4, d5, exd5, Nf6, Bb5+, Nbd7!, Nc3, e6, Nge2, Be7, O-O, 0-0";
+    let output = chess(&Sandbox::new().sample("chess.zrf"), moves);
+    assert_eq!(output.stderr, "");
+    assert!(output.stdout.contains("Black: King e8 - g8 Rook h8 - f8"), "{}", output.stdout);
+}
+
+#[test]
+fn board_all_shows_dummy_pieces() {
+    let hiding = || Toy::new("White A a1, White B c3").piece("B", "(dummy)");
+    assert!(!toy(hiding(), "board\n").contains("B B"));
+    assert!(toy(hiding(), "board all\n").contains("B B"));
+}
+
+#[test]
 fn random_movers_finish_a_game_and_the_seed_repeats_it() {
     let sandbox = Sandbox::new().sample("draughts.zrf");
     let game =

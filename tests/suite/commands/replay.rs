@@ -85,6 +85,7 @@ fn lenient_accepts_the_one_move_that_differs_only_out_of_sight() {
     let sandbox = with_rules(toy.clone(), "1. A a1 - a2 White K q");
     sandbox.run(&lenient[..2]).fails(1, "--lenient would play");
     sandbox.run(&lenient).fails(0, "played `A a1 - a2 White K p White B d4` instead");
+    sandbox.run(&["play", "game.zsg", "--terminal", "--lenient"]).fails(0, "instead");
     with_rules(toy.clone(), "1. A a1 - b1").run(&lenient).fails(1, "not a legal move");
     with_rules(toy.moves("A", "(n add)"), "1. A a1 - a2 White K q")
         .run(&lenient)

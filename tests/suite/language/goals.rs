@@ -65,7 +65,12 @@ fn stalemated_counts_only_when_no_other_goal_holds() {
 #[test]
 fn only_stalemate_and_checkmate_are_tested_at_the_start() {
     assert_eq!(race("").with("(win-condition (White) (pieces-remaining 1))").start().result(), "ongoing");
-    assert_eq!(Toy::new("").with("(win-condition (White) stalemated)").start().result(), "White wins");
+    for goal in ["stalemated", "(or stalemated (pieces-remaining 9))"] {
+        assert_eq!(
+            Toy::new("").with(&format!("(win-condition (White) {goal})")).start().result(),
+            "White wins"
+        );
+    }
 }
 
 #[test]

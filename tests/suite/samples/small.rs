@@ -71,5 +71,5 @@ fn four_in_a_row_is_won_by_a_column() {
 
 #[test]
 fn the_solution_of_the_puzzle_wins() {
-    assert_eq!(Game::load(sample("peg-triangle.zsg")).unwrap().result(), "You wins");
+    assert_eq!(Game::load(sample("peg-triangle.zsg")).unwrap().result(), "Solver wins");
 }
