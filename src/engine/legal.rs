@@ -62,8 +62,19 @@ impl<'r> Referee<'r> {
         Ok((next, continuations))
     }
 
-    /// The moves of the highest priority, each once, that leave no royal piece attacked.
+    /// The candidates that leave no royal piece attacked.
     fn safe_moves(&self, position: &Position) -> Result<Vec<Move>> {
+        let mut moves = Vec::new();
+        for step in self.candidates(position)? {
+            if !self.leaves_check(position, &step)? {
+                moves.push(step);
+            }
+        }
+        Ok(moves)
+    }
+
+    /// The moves of the highest priority, each once.
+    pub fn candidates(&self, position: &Position) -> Result<Vec<Move>> {
         let mut generated = self.generate(position)?;
 
         self.charge(generated.len() * self.rules.priorities.len())?;
@@ -71,13 +82,8 @@ impl<'r> Referee<'r> {
         generated.retain(|(move_type, _)| Some(self.rules.rank(*move_type)) == best);
 
         let mut seen = FxHashSet::default();
-        let mut moves = Vec::with_capacity(generated.len());
-        for (_, step) in generated {
-            if seen.insert((step.actions(), step.continuation)) && !self.leaves_check(position, &step)? {
-                moves.push(step);
-            }
-        }
-        Ok(moves)
+        let steps = generated.into_iter().map(|(_, step)| step);
+        Ok(steps.filter(|step| seen.insert((step.actions(), step.continuation))).collect())
     }
 
     /// What the blocks add for the player to move, each move with its block's type.

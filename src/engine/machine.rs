@@ -271,9 +271,7 @@ impl<'r> Machine<'_, 'r, '_> {
             Test::InZone(zone) => rules.board.is_in_zone(square, zone, mover.owner),
             Test::Position(named) => square == named,
             Test::PositionFlag(flag) => self.position_flags.contains(&(square, flag)),
-            Test::Attribute(attribute) => {
-                piece.is_some_and(|piece| piece.attributes >> attribute.index() & 1 == 1)
-            }
+            Test::Attribute(attribute) => piece.is_some_and(|piece| piece.has(attribute)),
             Test::Attacked(_) | Test::Defended(_) if is_attack_test => false,
             Test::Attacked(move_type) => {
                 self.referee.would_be_attacked(position, square, mover, move_type)?

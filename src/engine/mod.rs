@@ -12,6 +12,7 @@ mod moves;
 mod outcome;
 mod perft;
 mod position;
+mod probe;
 mod referee;
 
 pub use game::Game;
@@ -20,6 +21,7 @@ pub use moves::Move;
 pub(crate) use moves::{Action, Effect, Leg};
 pub use outcome::Outcome;
 pub(crate) use position::{Piece, Position};
+pub(crate) use probe::Probe;
 
 use crate::diagnostic::Result;
 

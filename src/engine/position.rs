@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::{Effect, Move};
-use crate::rules::{Id, MoveType, PieceType, Player, Rules, Square, Table};
+use crate::rules::{Attribute, Id, MoveType, PieceType, Player, Rules, Square, Table};
 
 /// What a position costs beyond its board and stores, in squares.
 const FIXED_SIZE: usize = 16;
@@ -17,6 +17,10 @@ pub(crate) struct Piece {
 impl Piece {
     pub fn new(rules: &Rules, owner: Player, kind: PieceType) -> Self {
         Self { owner, kind, attributes: rules.pieces[kind].attributes }
+    }
+
+    pub fn has(self, attribute: Attribute) -> bool {
+        self.attributes >> attribute.index() & 1 == 1
     }
 }
 

@@ -49,7 +49,16 @@ pub(crate) fn shown_text(rules: &Rules, position: &Position, step: &Move) -> Str
         return PASS.into();
     }
     let mut visible = visible_actions(rules, position, &step.actions());
-    visible.retain(|(_, action)| !matches!(action, Action::On(_, Effect::SetAttribute(..))));
+    // Attributes are bookkeeping, unless the move changes one on an enemy that it leaves standing.
+    let mover = step.key_leg().map(|leg| leg.piece.owner);
+    visible.retain(|&(_, action)| match action {
+        Action::On(square, Effect::SetAttribute(attribute, value)) => {
+            position.squares[square].is_some_and(|piece| {
+                Some(piece.owner) != mover && piece.has(attribute) != value && !step.strikes(square)
+            })
+        }
+        _ => true,
+    });
     if visible.is_empty() {
         // A person must still be able to tell such moves apart.
         return move_text(rules, step);

@@ -88,6 +88,9 @@ pub(super) fn actions_text<'r>(rules: &'r Rules, actions: &[Action], legs: usize
                 format!("{} {} {name}", shown(&names.players[owner]), piece_name(piece))
             }
             Effect::Capture => format!("x {name}"),
+            Effect::SetAttribute(attribute, value) if naming == Naming::OnScreen => {
+                format!("@ {name} {}{}", if value { "" } else { "not-" }, &names.attributes[attribute])
+            }
             Effect::SetAttribute(attribute, value) => {
                 format!("@ {name} {} {}", attribute.index(), u8::from(value))
             }

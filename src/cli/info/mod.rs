@@ -1,5 +1,6 @@
 mod goal_text;
 mod json;
+mod piece;
 mod text;
 
 use clap::Args;
@@ -19,6 +20,14 @@ pub(super) struct Info {
     #[command(flatten)]
     rules: RulesArgs,
 
+    /// Draw how one piece moves
+    #[arg(long, value_name = "NAME", conflicts_with = "json")]
+    piece: Option<String>,
+
+    /// The square from which to draw it [default: one where it has room]
+    #[arg(long, value_name = "SQUARE", requires = "piece")]
+    at: Option<String>,
+
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -29,6 +38,10 @@ impl Info {
         let file = self.rules.open()?;
         let asked = self.rules.choice.variant(&file)?;
         let variant = asked.unwrap_or(file.default_variant());
+        if let Some(name) = &self.piece {
+            output::line(piece::description(&Rules::load(variant)?, name, self.at.as_deref())?)?;
+            return Ok(Status::Yes);
+        }
         let rules = match Rules::load(variant) {
             Ok(rules) => Some(rules),
             // One broken variant does not stop the others from being listed.

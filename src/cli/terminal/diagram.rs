@@ -105,7 +105,6 @@ impl<'a> Diagram<'a> {
         self
     }
 
-    /// The squares that are drawn.
     pub fn squares(&self) -> &[Square] {
         &self.squares
     }

@@ -41,3 +41,39 @@ fn control_characters_in_a_rule_file_do_not_reach_the_terminal() {
         assert!(!shown.contains(['\x1B', '\x07', '\u{9B}', '\u{202E}']), "{shown:?}");
     }
 }
+
+#[test]
+fn piece_draws_jumps_drops_and_boards_that_are_no_grid() {
+    let diagram = |(file, piece)| Sandbox::new().sample(file).run(&["info", file, "--piece", piece]).ok();
+    let pieces = [("draughts.zrf", "man"), ("four-in-a-row.zrf", "Disc"), ("peg-triangle.zrf", "Peg")];
+    insta::assert_snapshot!(pieces.map(diagram).join("\n--------\n\n"));
+}
+
+#[test]
+fn piece_finds_a_capture_that_needs_a_screen() {
+    let cannon = race().moves("B", "(n (while empty? n) n (while empty? n) (verify enemy?) add)");
+    let output = Sandbox::new()
+        .file("toy.zrf", cannon.text())
+        .run(&["info", "toy.zrf", "--piece", "B", "--at", "b1"])
+        .ok();
+    assert!(
+        output.contains(
+            "Alone on b1 it goes nowhere.\n\nWith an enemy on b2:\n\n 4  .  x~ .  .\n 3  .  x  .  ."
+        ),
+        "{output}"
+    );
+}
+
+#[test]
+fn piece_falls_back_on_the_start_if_its_code_needs_other_pieces() {
+    let seeker = race().moves("A", "((while (empty? d1)) e add)");
+    let output = Sandbox::new().file("toy.zrf", seeker.text()).run(&["info", "toy.zrf", "--piece", "A"]).ok();
+    assert!(output.contains("could not be tried") && output.contains("  A a1 - b1\n"), "{output}");
+}
+
+#[test]
+fn an_unknown_piece_or_square_is_wrong_usage() {
+    let sandbox = Sandbox::new().sample("chess.zrf");
+    sandbox.run(&["info", "chess.zrf", "--piece", "Nigth"]).fails(2, "Knight");
+    sandbox.run(&["info", "chess.zrf", "--piece", "Rook", "--at", "z9"]).fails(2, "no position `z9`");
+}

@@ -1,0 +1,188 @@
+//! Each showcase sample against its direct generator: the same next positions, and the same result.
+//!
+//! `ZRF_POSITIONS=100000 cargo test --release agreement -- --nocapture` makes a long run, and counts the rare rules.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use zrf::{Game, RuleFile};
+
+use super::{
+    direct::{Board, Gladiatrix, IChess, KungFu, Position, Rules, Side, Successor, Wuxia, can_be_answered},
+    game_on,
+    ledger::Ledger,
+    random_boards::random_board,
+};
+use crate::support::{Playing, sample};
+
+const WHOLE_GAME_STEPS: usize = 600;
+const STEPS_FROM_A_RANDOM_POSITION: usize = 16;
+
+#[test]
+fn kung_fu() {
+    compare(&KungFu, 1_000);
+}
+
+#[test]
+fn gladiatrix() {
+    compare(&Gladiatrix { has_kwaggas: false }, 1_000);
+}
+
+#[test]
+fn gladiatrix_with_kwaggas() {
+    compare(&Gladiatrix { has_kwaggas: true }, 1_000);
+}
+
+#[test]
+fn i_chess() {
+    compare(&IChess, 1_000);
+}
+
+#[test]
+fn wuxia() {
+    compare(&Wuxia, 2_000);
+}
+
+/// The board, and whether a Hero is waiting to answer.
+type View = (Board, bool);
+
+struct Comparison<'r> {
+    rules: &'r dyn Rules,
+    blank: Ledger,
+    random: Rng,
+    positions: usize,
+    /// How often each rare rule was played, and each kind of ending reached.
+    played: BTreeMap<String, usize>,
+}
+
+fn compare(rules: &dyn Rules, quick_positions: usize) {
+    let wanted = std::env::var("ZRF_POSITIONS").map_or(quick_positions, |count| count.parse().unwrap());
+    let (file, title) = rules.sample();
+    let blank = Ledger::new(&sample(file), title);
+    let mut run =
+        Comparison { rules, blank, random: Rng::with_seed(1), positions: 0, played: BTreeMap::new() };
+
+    let start =
+        Game::new(zrf::Rules::load(RuleFile::open(sample(file)).unwrap().variant(title).unwrap()).unwrap())
+            .unwrap();
+    while run.positions < wanted / 3 {
+        run.play(start.clone(), rules.start(), WHOLE_GAME_STEPS);
+    }
+    while run.positions < wanted || !run.unseen().is_empty() && run.positions < 10 * wanted {
+        let board = random_board(rules, &mut run.random);
+        if !rules.is_in_check(&board, Side::Black) {
+            run.play(game_on(rules, &board), Position::new(board), STEPS_FROM_A_RANDOM_POSITION);
+        }
+    }
+
+    println!("{title}: {} positions, {:#?}", run.positions, run.played);
+    assert_eq!(run.unseen(), [""; 0], "these rules were never played");
+}
+
+impl Comparison<'_> {
+    fn play(&mut self, mut game: Game, mut position: Position, steps: usize) {
+        let mut ledger = self.blank.opened_on(&game);
+        let mut occurrences = BTreeMap::new();
+        let mut history = Vec::new();
+        for _ in 0..steps {
+            self.positions += 1;
+            ledger.audit(&game);
+            assert_eq!(sample_view(&ledger), view(&position), "after {history:?}");
+            let expected = self.rules.legal(&position);
+            let occurrence =
+                occurrences.entry((view(&position), position.side, position.preliminaries)).or_insert(0);
+            *occurrence += 1;
+
+            let (result, ending) = match self.rules.winner(&position) {
+                Some(winner) if expected.is_empty() => (format!("{winner:?} wins"), "end by a win"),
+                _ if expected.is_empty() => ("draw".into(), "end by stalemate"),
+                _ if *occurrence == 3 => ("draw".into(), "end by repetition"),
+                _ => ("ongoing".into(), ""),
+            };
+            assert_eq!(game.result(), result, "in {position:?} after {history:?}");
+            if !ending.is_empty() {
+                return self.count(ending);
+            }
+
+            assert_eq!(game.player_to_move(), format!("{:?}", position.side));
+            let mut actual: Vec<_> =
+                game.list().into_iter().map(|text| (sample_view(&ledger.after(&text)), text)).collect();
+            actual.sort();
+            let mut views: Vec<_> = expected.iter().map(|next| view(&next.position)).collect();
+            views.sort();
+            if !actual.iter().map(|(view, _)| view).eq(&views) {
+                let extra: Vec<_> =
+                    actual.iter().filter(|(view, _)| !views.contains(view)).map(|(_, text)| text).collect();
+                panic!(
+                    "{} moves for {}, with {extra:?} wrong, in {position:?} after {history:?}",
+                    actual.len(),
+                    views.len()
+                );
+            }
+
+            let next = self.choose(expected);
+            next.rules.iter().for_each(|rule| self.count(rule));
+            position = next.position;
+            let (_, text) = actual.swap_remove(views.binary_search(&view(&position)).unwrap());
+            (game, ledger) = (game.after(&[&text]), ledger.after(&text));
+            history.push(text);
+            // Wuxia's captor must now take the answer's token away, which is no part of the rules.
+            if ledger.aside.contains_key("answer") && game.outcome().is_none() {
+                assert_eq!(game.list(), ["x answer"]);
+                (game, ledger) = (game.after(&["x answer"]), ledger.after("x answer"));
+            }
+        }
+    }
+
+    fn unseen(&self) -> Vec<String> {
+        let rules = self.rules.rare_rules().into_iter().chain(["end by a win".into()]);
+        rules.filter(|rule| !self.played.contains_key(rule)).collect()
+    }
+
+    fn count(&mut self, rule: &str) {
+        *self.played.entry(rule.into()).or_default() += 1;
+    }
+
+    /// Any move, or the one with the rarest rule, or one that lets the opponent play a rare rule.
+    fn choose(&mut self, mut moves: Vec<Successor>) -> Successor {
+        self.random.shuffle(&mut moves);
+        let rarity = |next: &Successor| {
+            next.rules
+                .iter()
+                .map(|rule| self.played.get(rule).copied().unwrap_or(0))
+                .min()
+                .unwrap_or(usize::MAX)
+        };
+        let rarity_with_replies = |next: &Successor| {
+            let replies = self.rules.legal(&next.position);
+            let ending = replies.is_empty().then(|| self.played.get("end by a win").copied().unwrap_or(0));
+            replies.iter().chain([next]).map(rarity).chain(ending).min()
+        };
+        match self.random.u8(..8) {
+            0 => moves.into_iter().min_by_key(rarity_with_replies),
+            1..=3 => moves.into_iter().min_by_key(rarity),
+            _ => moves.pop(),
+        }
+        .unwrap()
+    }
+}
+
+fn view(position: &Position) -> View {
+    (position.board.clone(), position.capture.as_ref().is_some_and(can_be_answered))
+}
+
+/// Reads Wuxia's clocks and fallen squares. The other samples have nothing beside the board.
+fn sample_view(ledger: &Ledger) -> View {
+    let mut board = ledger.board.clone();
+    for piece in board.values_mut() {
+        if piece.kind == "Secret-Hero" {
+            piece.kind = "Pawn";
+        }
+        let token = ledger
+            .aside
+            .iter()
+            .find(|(square, token)| square.starts_with("clock") && token.side != piece.side);
+        piece.frozen_turns *= token.map_or(0, |(_, token)| if token.kind == "Fading-Strike" { 1 } else { 2 });
+    }
+    (board, ledger.aside.keys().any(|square| square.starts_with("fallen")))
+}

@@ -1,0 +1,85 @@
+//! Our Gladiatrix Chess against its inventor's file, which is in the corpus at `$ZRF_SHARED`.
+
+use fastrand::Rng;
+use zrf::{Game, RuleFile, Rules};
+
+use super::{direct::Board, ledger::Ledger};
+use crate::support::{Playing, sample};
+
+const TITLES: [&str; 2] = ["Gladiatrix Chess", "Gladiatrix Chess, with Kwaggas"];
+const GAMES: u64 = 1_000;
+const LONGEST_GAME: usize = 300;
+
+fn both(title: &str) -> [(Game, Ledger); 2] {
+    let shared = std::env::var("ZRF_SHARED").expect("ZRF_SHARED names the folder that holds the corpus");
+    [sample("GladiatrixChess.zrf"), format!("{shared}/corpus/winther/GladiatrixChess/GladiatrixChess.zrf")]
+        .map(|path| {
+            let game =
+                Game::new(Rules::load(RuleFile::open(&path).unwrap().variant(title).unwrap()).unwrap())
+                    .unwrap();
+            let ledger = Ledger::new(&path, title).opened_on(&game);
+            (game, ledger)
+        })
+}
+
+/// The inventor has twin types for a rook and a queen that have not moved.
+fn plain(ledger: &Ledger) -> Board {
+    let mut board = ledger.board.clone();
+    for piece in board.values_mut() {
+        piece.may_castle |= piece.kind == "aRook";
+        piece.kind = piece.kind.strip_prefix('a').unwrap_or(piece.kind);
+    }
+    board
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_same_perft_to_depth_5() {
+    for title in TITLES {
+        let [ours, theirs] =
+            both(title).map(|(game, _)| (1..=5).map(|depth| game.perft(depth).unwrap()).collect::<Vec<_>>());
+        println!("{title}: {ours:?}");
+        assert_eq!(ours, theirs);
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_same_moves_through_random_games() {
+    for title in TITLES {
+        let start = both(title);
+        let positions: usize = (0..GAMES).map(|seed| play(start.clone(), Rng::with_seed(seed))).sum();
+        println!("{title}: {GAMES} games, {positions} positions");
+    }
+}
+
+/// Gives the number of positions compared.
+fn play(mut sides: [(Game, Ledger); 2], mut random: Rng) -> usize {
+    let mut seen = Vec::new();
+    while seen.len() < LONGEST_GAME {
+        seen.push(plain(&sides[0].1));
+        // Hidden state shifts the moment of a repetition, so a game stops short of one.
+        if seen.iter().rev().step_by(2).filter(|board| Some(*board) == seen.last()).count() == 3 {
+            break;
+        }
+        let [ours, theirs] = sides.each_ref().map(|(game, ledger)| {
+            let mut moves: Vec<_> =
+                game.list().into_iter().map(|text| (plain(&ledger.after(&text)), text)).collect();
+            moves.sort();
+            moves
+        });
+        assert!(
+            ours.iter().map(|step| &step.0).eq(theirs.iter().map(|step| &step.0)),
+            "{:?}",
+            sides.map(|side| side.0.list())
+        );
+        assert_eq!(sides[0].0.result(), sides[1].0.result());
+        let Some(choice) = random.choice(0..ours.len()) else { break };
+        let mut texts = [&ours[choice].1, &theirs[choice].1].into_iter();
+        sides = sides.map(|(game, ledger)| {
+            let text = texts.next().unwrap();
+            (game.after(&[text]), ledger.after(text))
+        });
+    }
+    seen.len()
+}
