@@ -31,12 +31,13 @@ impl Symbols {
             (rules.presentation.pieces[kind].is_dummy, !at_start[kind], !is_royal(kind))
         });
 
-        // Every piece gets its first choice if it can, before any takes a second.
+        // The pieces of the setup choose first. Each gets its first choice, before any takes a second.
         let mut letters = Table::filled(namesakes.len(), String::new());
         let mut taken = FxHashSet::default();
         let mut numbers = (1..).map(|number: usize| format!("P{number}"));
-        for depth in [1, usize::MAX] {
-            for &kind in &kinds {
+        let groups = kinds.chunk_by(|&a, &b| at_start[a] == at_start[b]);
+        for (kinds, depth) in groups.flat_map(|kinds| [(kinds, 1), (kinds, usize::MAX)]) {
+            for &kind in kinds {
                 if letters[kind].is_empty() {
                     let mut choices = choices(rules, kind).into_iter().chain(&mut numbers).take(depth);
                     letters[kind] = choices.find(|choice| taken.insert(choice.clone())).unwrap_or_default();
