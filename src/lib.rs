@@ -28,6 +28,9 @@
 pub mod cli;
 mod diagnostic;
 mod engine;
+mod fast;
+mod game;
+mod ground;
 mod limits;
 mod notation;
 mod rules;
@@ -35,6 +38,7 @@ mod source;
 mod syntax;
 
 pub use diagnostic::{Error, ErrorKind, MacroCall, Span};
-pub use engine::{Game, Move, Outcome};
+pub use engine::{Move, Outcome};
+pub use game::{Engine, Game};
 pub use rules::Rules;
 pub use syntax::{RuleFile, Variant, ast};

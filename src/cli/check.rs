@@ -5,7 +5,7 @@ use clap::Args;
 use super::{Status, output};
 use crate::{
     diagnostic::{Error, ErrorKind, Result, counted, shortened},
-    engine::Game,
+    game::{Engine, Game},
     limits,
     rules::Rules,
     source::Location,
@@ -99,7 +99,7 @@ impl Tally {
                 return output::note(format_args!("The other variants of {location} are not checked."));
             }
             self.variants += 1;
-            let Err(error) = Rules::load(variant).and_then(Game::new) else { continue };
+            let Err(error) = Rules::load(variant).and_then(start) else { continue };
             let is_plug_in = error.kind() == ErrorKind::PlugIn;
             let is_new = |error: &Error| !reported.iter().any(|known| known.repeats(error));
             let new: Vec<_> = error.split().filter(is_new).collect();
@@ -130,4 +130,9 @@ impl Tally {
         output::report(&warning.into_warning());
         self.warnings += 1;
     }
+}
+
+/// Only the reference interpreter runs every block, and holds it to Zillions' count of instructions.
+fn start(rules: Rules) -> Result<Game> {
+    Game::with_engine(rules, Engine::Reference)
 }

@@ -1,6 +1,7 @@
 //! The command line. It is not part of the library's API.
 
 mod check;
+mod debug;
 mod expand;
 mod info;
 mod moves;
@@ -40,6 +41,9 @@ enum Command {
     Perft(perft::Perft),
     Replay(replay::Replay),
     Expand(expand::Expand),
+    /// Look at the ground rules, or compare the engines
+    #[command(subcommand)]
+    Debug(debug::Debug),
 }
 
 /// The exit status.
@@ -83,5 +87,6 @@ fn run(command: Command) -> Result<Status> {
         Command::Perft(perft) => perft.run(),
         Command::Replay(replay) => replay.run(),
         Command::Expand(expand) => expand.run(),
+        Command::Debug(debug) => debug.run(),
     }
 }

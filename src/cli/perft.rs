@@ -1,11 +1,15 @@
-use clap::{Args, ValueEnum};
-use rayon::prelude::*;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use clap::Args;
 
 use super::{
     Status, output,
     selection::{PositionArgs, Threads},
 };
 use crate::diagnostic::Result;
+
+/// Branches for each thread, so that none is left with a long one at the end.
+const BRANCHES_PER_THREAD: usize = 50;
 
 /// Count the sequences of DEPTH whole moves
 ///
@@ -23,35 +27,33 @@ pub(super) struct Perft {
     #[arg(long)]
     divide: bool,
 
-    /// The move generator
-    #[arg(long, value_enum, default_value = "reference")]
-    engine: Engine,
-
     #[command(flatten)]
     threads: Threads,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Engine {
-    Reference,
-}
-
 impl Perft {
     pub fn run(self) -> Result<Status> {
-        let Self { depth, engine: Engine::Reference, .. } = self;
         let game = self.position.game()?;
-        if depth == 0 {
+        if self.depth == 0 {
             return output::line(game.perft(0)?).map(|()| Status::Yes);
         }
-        let roots = game.perft_roots()?;
-        let counts: Vec<u64> =
-            self.threads.run(|| roots.par_iter().map(|first| game.perft_after(first, depth)).collect())?;
-        if self.divide {
-            for (first, count) in roots.iter().zip(&counts) {
-                output::line(format_args!("{}: {count}", game.notation(first)))?;
+        let threads = self.threads.count();
+        let (firsts, branches) = game.perft_branches(self.depth, BRANCHES_PER_THREAD * (threads - 1))?;
+        let next = AtomicUsize::new(0);
+        let shares = self.threads.on_each(|| {
+            let mut counts = vec![0; firsts.len()];
+            while let Some(branch) = branches.get(next.fetch_add(1, Ordering::Relaxed)) {
+                // A fault stops the other threads too.
+                counts[branch.first] +=
+                    game.perft_of(branch).inspect_err(|_| next.store(branches.len(), Ordering::Relaxed))?;
             }
+            Ok(counts)
+        })?;
+        let count = |first: usize| shares.iter().map(|counts| counts[first]).sum::<u64>();
+        for (index, first) in firsts.iter().enumerate().filter(|_| self.divide) {
+            output::line(format_args!("{}: {}", game.notation(first), count(index)))?;
         }
-        output::line(counts.iter().sum::<u64>())?;
+        output::line((0..firsts.len()).map(count).sum::<u64>())?;
         Ok(Status::Yes)
     }
 }

@@ -29,7 +29,7 @@ impl Play {
         if !self.terminal {
             return Err(Error::usage("this version plays only in the terminal").hint("add --terminal"));
         }
-        let mut session = Session::new(self.position.game()?, self.seed, self.position.lenient);
+        let mut session = Session::new(self.position.game()?, self.seed, self.position.manner);
         self.random.iter().try_for_each(|player| session.seat(player, true))?;
         session.run().map(|()| Status::Yes)
     }

@@ -4,7 +4,11 @@ use clap::Args;
 use serde_json::json;
 
 use super::{Status, output, selection::Choice};
-use crate::{diagnostic::Result, engine::Event, notation::SavedGame};
+use crate::{
+    diagnostic::Result,
+    game::Event,
+    notation::{Manner, SavedGame},
+};
 
 /// Play a saved game through, and give its result
 #[derive(Args)]
@@ -20,9 +24,8 @@ pub(super) struct Replay {
     #[command(flatten)]
     choice: Choice,
 
-    /// Accept, with a warning, the one legal move that differs only in dummy pieces or hidden squares
-    #[arg(long)]
-    lenient: bool,
+    #[command(flatten)]
+    manner: Manner,
 
     /// Print JSON
     #[arg(long)]
@@ -36,7 +39,7 @@ impl Replay {
             Some(rules) => self.choice.open_for(rules, &saved)?,
             None => saved.find_rules()?,
         };
-        let replay = self.choice.replay(&saved, &file, self.lenient)?;
+        let replay = self.choice.replay(&saved, &file, self.manner)?;
         let game = &replay.game;
         let steps = game.numbered_history().filter_map(|(number, _, event)| match event {
             Event::Step(step) => Some((number, game.notation(step))),

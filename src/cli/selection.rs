@@ -3,19 +3,22 @@
 use std::{
     num::NonZeroUsize,
     path::{Path, PathBuf},
+    thread,
 };
 
 use clap::Args;
 
 use super::{STACK_BYTES, output};
 use crate::{
-    diagnostic::{Error, Result},
-    engine::Game,
-    notation::{Replay, SavedGame},
-    rules::Rules,
+    diagnostic::{Error, Result, did_you_mean, shortened},
+    game::Game,
+    notation::{Manner, Replay, SavedGame},
+    rules::{Id, Names, Rules},
     source::Location,
     syntax::{Catalog, RuleFile, Variant},
 };
+
+const MOST_THREADS: usize = 1_024;
 
 #[derive(Args)]
 pub(super) struct Choice {
@@ -54,8 +57,8 @@ impl Choice {
     }
 
     /// Replays a save as far as it goes, and shows its warnings.
-    pub fn replay(&self, saved: &SavedGame, file: &RuleFile, is_lenient: bool) -> Result<Replay> {
-        let replay = saved.replay(file, self.variant(file)?, is_lenient)?;
+    pub fn replay(&self, saved: &SavedGame, file: &RuleFile, manner: Manner) -> Result<Replay> {
+        let replay = saved.replay(file, self.variant(file)?, manner)?;
         replay.warnings.iter().for_each(output::report);
         Ok(replay)
     }
@@ -85,9 +88,8 @@ pub(super) struct PositionArgs {
     #[arg(long, value_name = "SAVE.zsg")]
     pub from: Option<PathBuf>,
 
-    /// In a saved game, accept a move that differs only in dummy pieces or hidden squares
-    #[arg(long)]
-    pub lenient: bool,
+    #[command(flatten)]
+    pub manner: Manner,
 }
 
 impl PositionArgs {
@@ -97,14 +99,37 @@ impl PositionArgs {
             && rules.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zsg"))
         {
             let saved = SavedGame::open(rules)?;
-            return choice.replay(&saved, &saved.find_rules()?, self.lenient)?.finished();
+            return choice.replay(&saved, &saved.find_rules()?, self.manner)?.finished();
         }
         if let Some(save) = &self.from {
             let saved = SavedGame::open(save)?;
-            return choice.replay(&saved, &choice.open_for(rules, &saved)?, self.lenient)?.finished();
+            return choice.replay(&saved, &choice.open_for(rules, &saved)?, self.manner)?.finished();
         }
         let file = choice.open(rules)?;
-        Game::new(Rules::load(choice.variant(&file)?.unwrap_or(file.default_variant()))?)
+        Game::with_engine(
+            Rules::load(choice.variant(&file)?.unwrap_or(file.default_variant()))?,
+            self.manner.engine,
+        )
+    }
+}
+
+/// By its exact name, or else by the only one that is alike apart from case, hyphens and translation.
+pub(super) fn look_up<I: Id>(rules: &Rules, names: &Names<I>, noun: &str, typed: &str) -> Result<I> {
+    let folded = |name: &str| name.replace([' ', '-', '_'], "").to_lowercase();
+    let is_alike = |&id: &I| {
+        [&names[id], rules.presentation.translated(&names[id])]
+            .into_iter()
+            .any(|name| folded(name) == folded(typed))
+    };
+    match (names.get(typed), &names.ids().filter(is_alike).collect::<Vec<_>>()[..]) {
+        (Some(id), _) | (None, &[id]) => Ok(id),
+        _ => {
+            Err(Error::usage(format!("`{}` has no {noun} `{}`", shortened(rules.title()), shortened(typed)))
+                .advice(
+                    did_you_mean(typed, names.iter())
+                        .unwrap_or_else(|| format!("`zrf info` lists each {noun}")),
+                ))
+        }
     }
 }
 
@@ -116,9 +141,14 @@ pub(super) struct Threads {
 }
 
 impl Threads {
-    pub fn run<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        let threads = self.threads.map_or(0, NonZeroUsize::get);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
-        pool.map_err(|cause| Error::usage(format!("cannot start the threads: {cause}")))?.install(work)
+    pub fn count(&self) -> usize {
+        self.threads.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get).min(MOST_THREADS)
+    }
+
+    /// Runs `work` once on each thread.
+    pub fn on_each<T: Send>(&self, work: impl Fn() -> Result<T> + Sync) -> Result<Vec<T>> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.count()).stack_size(STACK_BYTES).build();
+        let pool = pool.map_err(|cause| Error::usage(format!("cannot start the threads: {cause}")))?;
+        pool.broadcast(|_| work()).into_iter().collect()
     }
 }

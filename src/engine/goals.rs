@@ -9,7 +9,7 @@ use crate::{
 
 /// Where a game stands. Once it has an outcome it has no moves.
 #[derive(Clone)]
-pub(super) struct Standing {
+pub(crate) struct Standing {
     pub moves: Vec<Move>,
     pub outcome: Option<Outcome>,
 }
@@ -26,11 +26,19 @@ struct Situation<'p> {
 
 impl<'r> Referee<'r> {
     pub fn judge(&self, position: &Position, is_third_repetition: bool) -> Result<Standing> {
-        if self.rules.options.selection_screen {
-            return Ok(Standing { moves: Vec::new(), outcome: None });
-        }
-        let moves = self.legal_moves(position);
-        if position.chain.is_none() {
+        let moves =
+            if self.rules.options.selection_screen { Ok(Vec::new()) } else { self.legal_moves(position) };
+        self.standing(position, moves, is_third_repetition)
+    }
+
+    /// Where the game stands, given the moves that are legal unless it is over.
+    pub fn standing(
+        &self,
+        position: &Position,
+        moves: Result<Vec<Move>>,
+        is_third_repetition: bool,
+    ) -> Result<Standing> {
+        if position.chain.is_none() && !self.rules.options.selection_screen {
             let has_no_move = moves.as_ref().is_ok_and(Vec::is_empty);
             let situation = Situation {
                 position,
@@ -165,7 +173,8 @@ impl<'r> Referee<'r> {
     }
 }
 
-fn fits(occupant: Occupant, piece: Option<Piece>, player: Player) -> bool {
+#[inline]
+pub(crate) fn fits(occupant: Occupant, piece: Option<Piece>, player: Player) -> bool {
     let is_match = piece.is_some_and(|piece| {
         piece.kind == occupant.piece
             && match occupant.owner {

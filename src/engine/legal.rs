@@ -34,20 +34,37 @@ impl<'r> Referee<'r> {
 
     /// The position after a legal step: within its chain if that can go on, else at the next turn.
     pub fn play(&self, position: &Position, step: &Move) -> Result<Position> {
-        Ok(self.play_and_look(position, step)?.0)
+        self.play_asking(position, step, |next| self.can_continue(next))
+    }
+
+    pub fn can_continue(&self, position: &Position) -> Result<bool> {
+        Ok(!self.safe_moves(position)?.is_empty())
     }
 
     /// The position after a legal step, and the steps that could continue its chain.
     fn play_and_look(&self, position: &Position, step: &Move) -> Result<(Position, Vec<Move>)> {
+        let mut continuations = Vec::new();
+        let next = self.play_asking(position, step, |next| {
+            continuations = self.safe_moves(next)?;
+            Ok(!continuations.is_empty())
+        })?;
+        Ok((next, continuations))
+    }
+
+    pub fn play_asking(
+        &self,
+        position: &Position,
+        step: &Move,
+        can_continue: impl FnOnce(&Position) -> Result<bool>,
+    ) -> Result<Position> {
         let mut next =
             self.moved(position, step)?.ok_or_else(|| Error::invalid("the promotion has no stock"))?;
         let steps = position.chain.map_or(0, |chain| chain.steps) + 1;
         let chain = step.continuation.zip(step.key_leg());
         next.chain = chain.map(|(then, leg)| Chain { square: leg.to, move_type: then.move_type, steps });
-        let continuations = if next.chain.is_some() { self.safe_moves(&next)? } else { Vec::new() };
 
         let most_steps = limits::CHAIN_STEPS.min((limits::HELD_SQUARES / next.size()) as u32);
-        if continuations.is_empty() {
+        if next.chain.is_none() || !can_continue(&next)? {
             next.chain = None;
             next.last_mover = Some(self.rules.turns[next.turn].player);
             next.turn =
@@ -59,7 +76,7 @@ impl<'r> Referee<'r> {
             ));
             return Err(self.blame(error, "a block of the piece that never stops"));
         }
-        Ok((next, continuations))
+        Ok(next)
     }
 
     /// The candidates that leave no royal piece attacked.
@@ -83,7 +100,7 @@ impl<'r> Referee<'r> {
 
         let mut seen = FxHashSet::default();
         let steps = generated.into_iter().map(|(_, step)| step);
-        Ok(steps.filter(|step| seen.insert((step.actions(), step.continuation))).collect())
+        Ok(steps.filter(|step| seen.insert(step.record())).collect())
     }
 
     /// What the blocks add for the player to move, each move with its block's type.
@@ -119,11 +136,9 @@ impl<'r> Referee<'r> {
             position.stores.keys().filter(|(owner, _)| *owner == turn.owner && position.chain.is_none())
         {
             for drop in &rules.pieces[kind].drops {
-                let run_at = |square| run(&drop.block, Piece::new(rules, owner, kind), square, true);
-                match drop.region {
-                    Some(region) => rules.board.squares_in(region, owner).try_for_each(run_at)?,
-                    None => position.squares.ids().try_for_each(run_at)?,
-                }
+                let piece = Piece::new(rules, owner, kind);
+                drop.starts(&rules.board, owner)
+                    .try_for_each(|square| run(&drop.block, piece, square, true))?;
             }
         }
         Ok(moves)

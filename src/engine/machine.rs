@@ -36,7 +36,7 @@ pub(super) struct Run<'a> {
 
 impl<'r> Referee<'r> {
     /// Gives each move of a block to `sink`, and tells whether the sink stopped it.
-    pub fn run(&self, block: &'r Block, run: Run, sink: &mut Sink) -> Result<ControlFlow<()>> {
+    pub(super) fn run(&self, block: &'r Block, run: Run, sink: &mut Sink) -> Result<ControlFlow<()>> {
         self.turn_to(&block.span);
         let mut machine = Machine {
             referee: self,

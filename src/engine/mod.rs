@@ -4,7 +4,6 @@
 //! and finds attacks by generating the opponent's moves.
 
 mod attack;
-mod game;
 mod goals;
 mod legal;
 mod machine;
@@ -15,13 +14,14 @@ mod position;
 mod probe;
 mod referee;
 
-pub use game::Game;
-pub(crate) use game::{Edit, Event};
+pub(crate) use goals::{Standing, fits};
 pub use moves::Move;
 pub(crate) use moves::{Action, Effect, Leg};
 pub use outcome::Outcome;
-pub(crate) use position::{Piece, Position};
+pub(crate) use perft::perft;
+pub(crate) use position::{Chain, Piece, Position, Squares};
 pub(crate) use probe::Probe;
+pub(crate) use referee::Referee;
 
 use crate::diagnostic::Result;
 

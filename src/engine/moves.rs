@@ -85,7 +85,12 @@ impl Move {
         self.legs.last().zip(self.promotion).map(|(leg, piece)| (leg.to, Effect::ChangeType(piece)))
     }
 
-    /// What a saved game records. Two moves with the same record and continuation are one move.
+    /// Two moves with the same record are one move.
+    pub(crate) fn record(&self) -> (SmallVec<[Action; 2]>, Option<Continuation>) {
+        (self.actions(), self.continuation)
+    }
+
+    /// What a saved game tells of it, but for the continuation.
     pub(crate) fn actions(&self) -> SmallVec<[Action; 2]> {
         let travel = |leg: &Leg| match leg.from {
             Some(from) if !leg.is_copy || from == leg.to => {

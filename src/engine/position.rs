@@ -6,7 +6,7 @@ use crate::rules::{Attribute, Id, MoveType, PieceType, Player, Rules, Square, Ta
 /// What a position costs beyond its board and stores, in squares.
 const FIXED_SIZE: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Piece {
     pub owner: Player,
     pub kind: PieceType,
@@ -19,12 +19,30 @@ impl Piece {
         Self { owner, kind, attributes: rules.pieces[kind].attributes }
     }
 
+    /// The piece after an effect that changes it, in a game of that many players.
+    #[inline]
+    pub fn changed(self, effect: Effect, players: usize) -> Self {
+        match effect {
+            Effect::ChangeType(kind) => Self { kind, ..self },
+            Effect::ChangeOwner(owner) => Self { owner, ..self },
+            Effect::Flip => {
+                Self { owner: Player::from_index((self.owner.index() + players - 1) % players), ..self }
+            }
+            Effect::SetAttribute(attribute, value) => {
+                let others = self.attributes & !(1 << attribute.index());
+                Self { attributes: others | u64::from(value) << attribute.index(), ..self }
+            }
+            Effect::Create(..) | Effect::Capture => self,
+        }
+    }
+
+    #[inline]
     pub fn has(self, attribute: Attribute) -> bool {
         self.attributes >> attribute.index() & 1 == 1
     }
 }
 
-pub(super) type Squares = Table<Square, Option<Piece>>;
+pub(crate) type Squares = Table<Square, Option<Piece>>;
 
 /// All that the rules can see at one moment, which is everything but repetition.
 #[derive(Clone, PartialEq, Eq)]
@@ -78,7 +96,7 @@ impl Position {
     }
 
     /// What it costs to copy, in squares.
-    pub(super) fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         FIXED_SIZE + self.squares.len() + self.stores.len() + self.taken.len()
     }
 
@@ -121,24 +139,12 @@ impl Position {
             self.capture(rules, square);
             self.squares[square] = Some(Piece::new(rules, owner, kind));
         }
-        let Some(mut piece) = self.squares[square] else { return Some(()) };
-        match effect {
-            Effect::ChangeType(kind) => {
-                if rules.options.recycle_promotions && kind != piece.kind {
-                    self.take_from_store(piece.owner, kind)?;
-                }
-                piece.kind = kind;
-            }
-            Effect::ChangeOwner(owner) => piece.owner = owner,
-            Effect::Flip => {
-                let players = rules.names.players.len();
-                piece.owner = Player::from_index((piece.owner.index() + players - 1) % players);
-            }
-            Effect::SetAttribute(attribute, true) => piece.attributes |= 1 << attribute.index(),
-            Effect::SetAttribute(attribute, false) => piece.attributes &= !(1 << attribute.index()),
-            Effect::Create(..) | Effect::Capture => {}
+        let Some(piece) = self.squares[square] else { return Some(()) };
+        let changed = piece.changed(effect, rules.roles.len());
+        if rules.options.recycle_promotions && changed.kind != piece.kind {
+            self.take_from_store(piece.owner, changed.kind)?;
         }
-        self.squares[square] = Some(piece);
+        self.squares[square] = Some(changed);
         Some(())
     }
 

@@ -9,7 +9,7 @@ use crate::{
 /// Applies the rules to one position, within a budget of work.
 ///
 /// Its methods are spread over `legal`, `attack` and `goals`.
-pub(super) struct Referee<'r> {
+pub(crate) struct Referee<'r> {
     pub rules: &'r Rules,
     work_left: Cell<usize>,
     /// The block or goal that ran last, to blame if the budget runs out.

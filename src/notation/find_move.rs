@@ -3,7 +3,8 @@
 use super::{read_move::Record, visible_actions};
 use crate::{
     diagnostic::{Error, ErrorKind, Result, counted, listed, shortened},
-    engine::{Game, Move},
+    engine::Move,
+    game::Game,
 };
 
 /// Legal moves that an error offers in place of an illegal one.

@@ -10,6 +10,7 @@ mod visible;
 mod write_move;
 
 pub(crate) use find_move::nearest_moves;
-pub(crate) use replay::Replay;
+pub(crate) use replay::{Manner, Replay};
 pub(crate) use saved_game::SavedGame;
 pub(crate) use visible::{shown_text, visible_actions};
+pub(crate) use write_move::move_text;

@@ -5,7 +5,8 @@ use std::{path::Path, sync::Arc};
 use super::{SavedGame, saved_game::Line};
 use crate::{
     diagnostic::{Error, ErrorKind, Result, Span, did_you_mean, shortened},
-    engine::{Edit, Game, Piece},
+    engine::Piece,
+    game::{Edit, Engine, Game},
     rules::{Id, Names, Rules},
     syntax::{RuleFile, Variant},
 };
@@ -17,8 +18,21 @@ impl Game {
     /// folders above it, in any case, under its 8.3 name, and inside zips.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let saved = SavedGame::open(path.as_ref())?;
-        saved.replay(&saved.find_rules()?, None, false)?.finished()
+        saved.replay(&saved.find_rules()?, None, Manner::default())?.finished()
     }
+}
+
+/// How a game is played through.
+#[derive(Clone, Copy, Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(about = None, long_about = None))]
+pub(crate) struct Manner {
+    /// In a saved game, accept the one legal move that differs only in dummy pieces or hidden squares
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub lenient: bool,
+
+    /// The move generator
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    pub engine: Engine,
 }
 
 /// A saved game, played as far as it goes.
@@ -35,14 +49,14 @@ pub(crate) struct Replay {
 impl SavedGame {
     /// Replays under `variant`, or else under the one that the save names. Of several variants with
     /// that title, the one that gets furthest is taken.
-    pub fn replay(&self, file: &RuleFile, variant: Option<Variant>, is_lenient: bool) -> Result<Replay> {
+    pub fn replay(&self, file: &RuleFile, variant: Option<Variant>, manner: Manner) -> Result<Replay> {
         if let Some(recoded) = self.in_code_page(file.charset()) {
-            return recoded.replay(file, variant, is_lenient);
+            return recoded.replay(file, variant, manner);
         }
         let progress = |attempt: &Result<Replay>| attempt.as_ref().ok().map(|replay| replay.choices.len());
         let mut best: Option<Result<Replay>> = None;
         for variant in variant.map_or_else(|| self.variants_in(file), |variant| Ok(vec![variant]))? {
-            let attempt = Rules::load(variant).and_then(|rules| self.replay_under(rules.into(), is_lenient));
+            let attempt = Rules::load(variant).and_then(|rules| self.replay_under(rules.into(), manner));
             if attempt.as_ref().is_ok_and(|replay| replay.fault.is_none()) {
                 return attempt;
             }
@@ -75,14 +89,18 @@ impl SavedGame {
         }
     }
 
-    fn replay_under(&self, rules: Arc<Rules>, is_lenient: bool) -> Result<Replay> {
-        let mut replay =
-            Replay { game: Game::new(rules)?, choices: Vec::new(), warnings: Vec::new(), fault: None };
+    fn replay_under(&self, rules: Arc<Rules>, manner: Manner) -> Result<Replay> {
+        let mut replay = Replay {
+            game: Game::with_engine(rules, manner.engine)?,
+            choices: Vec::new(),
+            warnings: Vec::new(),
+            fault: None,
+        };
         // A run of edits is one change: the boards on the way may make no sense to the rules.
         let mut runs = self.lines.chunk_by(|a, b| matches!((a, b), (Line::Edit(_), Line::Edit(_))));
         replay.fault = runs
             .try_for_each(|run| match run {
-                [Line::Step(text)] => replay.step(text, is_lenient),
+                [Line::Step(text)] => replay.step(text, manner.lenient),
                 edits => {
                     let edits = edits
                         .iter()

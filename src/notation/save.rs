@@ -5,7 +5,8 @@ use std::path::Path;
 use super::saved_game::{SIGNATURE, VARIANT_NUMBER};
 use crate::{
     diagnostic::Result,
-    engine::{Event, Game, Position},
+    engine::Position,
+    game::{Event, Game},
     rules::{Player, Rules},
     source::{Charset, write_atomically},
 };

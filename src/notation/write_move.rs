@@ -1,7 +1,8 @@
 //! A move as Zillions writes it.
 
 use crate::{
-    engine::{Action, Effect, Game, Move},
+    engine::{Action, Effect, Move},
+    game::Game,
     rules::{Id, PieceType, Rules, Square},
 };
 
@@ -17,7 +18,7 @@ impl Game {
     }
 }
 
-pub(super) fn move_text(rules: &Rules, step: &Move) -> String {
+pub(crate) fn move_text(rules: &Rules, step: &Move) -> String {
     if step.is_pass() {
         return PASS.into();
     }

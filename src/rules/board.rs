@@ -37,9 +37,14 @@ impl Board {
 
     /// Where a step leads, with its direction read as `player` means it.
     pub fn step(&self, from: Square, step: Step, player: Player) -> Option<Square> {
+        self.targets(step, player)[from]
+    }
+
+    /// Where that step leads from each square.
+    pub fn targets(&self, step: Step, player: Player) -> &Table<Square, Option<Square>> {
         match step {
-            Step::Along(direction) => self.links[self.symmetry[player][direction]][from],
-            Step::Against(direction) => self.reversed_links[self.symmetry[player][direction]][from],
+            Step::Along(direction) => &self.links[self.symmetry[player][direction]],
+            Step::Against(direction) => &self.reversed_links[self.symmetry[player][direction]],
         }
     }
 

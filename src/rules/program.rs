@@ -1,6 +1,6 @@
 //! Move code with its names looked up.
 
-use super::{Attribute, Flag, MoveType, PieceType, Player, Region, Square, Step, Zone};
+use super::{Attribute, Board, Flag, Id, MoveType, PieceType, Player, Region, Square, Step, Zone};
 use crate::diagnostic::Span;
 pub(crate) use crate::syntax::ast::Landmark;
 
@@ -21,6 +21,15 @@ pub(crate) struct DropBlock {
     /// Where the block runs, if not everywhere.
     pub region: Option<Region>,
     pub block: Block,
+}
+
+impl DropBlock {
+    /// The squares on which it is run for `owner`.
+    pub fn starts(&self, board: &Board, owner: Player) -> impl Iterator<Item = Square> {
+        let named = self.region.into_iter().flat_map(move |region| board.squares_in(region, owner));
+        let everywhere = if self.region.is_none() { board.size() } else { 0 };
+        (0..everywhere).map(Square::from_index).chain(named).filter(|&square| board.is_live(square))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -49,7 +58,7 @@ pub(crate) enum Instruction {
     SetAttribute(Attribute, Condition),
     SetFlag(Flag, Condition),
     SetPositionFlag(Flag, Condition, Place),
-    Add(Add),
+    Add(Box<Add>),
 }
 
 pub(crate) struct Branches {
@@ -65,6 +74,7 @@ pub(crate) struct Loop {
 }
 
 pub(crate) struct Add {
+    pub span: Span,
     /// One move for each, or one plain move if there is none.
     pub promotions: Box<[PieceType]>,
     pub is_copy: bool,
@@ -72,7 +82,7 @@ pub(crate) struct Add {
 }
 
 /// How a partial move goes on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Continuation {
     pub move_type: Option<MoveType>,
 }

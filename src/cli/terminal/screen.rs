@@ -2,7 +2,7 @@
 
 use crate::{
     diagnostic::{Error, Result, shortened},
-    engine::Game,
+    game::Game,
     rules::Rules,
     source::components,
     syntax::{RuleFile, ast::Text},
@@ -27,8 +27,8 @@ pub(super) fn label(target: &Text) -> &str {
     }
 }
 
-/// Starts the game that `file.zrf>Variant` names. Without a variant, it is the file's `game`.
-pub(super) fn open(rules: &Rules, target: &Text) -> Result<Game> {
+/// The rules that `file.zrf>Variant` names. Without a variant, it is the file's `game`.
+pub(super) fn open(rules: &Rules, target: &Text) -> Result<Rules> {
     if target.as_str().contains("://") {
         return Err(Error::usage(format!("{} is a web page, not a game", shortened(target.as_str()))));
     }
@@ -44,5 +44,5 @@ pub(super) fn open(rules: &Rules, target: &Text) -> Result<Game> {
         "" => file.variants().find(|variant| variant.is_game()).unwrap_or(file.default_variant()),
         title => file.variant(title)?,
     };
-    Game::new(Rules::load(variant)?)
+    Rules::load(variant)
 }

@@ -14,8 +14,9 @@ use super::{
 use crate::{
     cli::{info, output},
     diagnostic::{Error, ErrorKind, Result, did_you_mean, grouped, shortened},
-    engine::{Event, Game, Move, Outcome},
-    notation::{SavedGame, nearest_moves, shown_text},
+    engine::{Move, Outcome},
+    game::{Event, Game},
+    notation::{Manner, SavedGame, nearest_moves, shown_text},
     rules::Player,
     syntax::RuleFile,
 };
@@ -33,13 +34,13 @@ pub(in crate::cli) struct Session {
     listed: Vec<Move>,
     /// The file last saved or loaded, which `save` may replace unasked.
     own_file: Option<PathBuf>,
-    is_lenient: bool,
+    manner: Manner,
     /// Whether a person has moved since the game was begun, saved or loaded.
     has_unsaved_moves: bool,
 }
 
 impl Session {
-    pub fn new(game: Game, seed: Option<u64>, is_lenient: bool) -> Self {
+    pub fn new(game: Game, seed: Option<u64>, manner: Manner) -> Self {
         let dice = seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
         Self {
             game,
@@ -47,7 +48,7 @@ impl Session {
             dice,
             listed: Vec::new(),
             own_file: None,
-            is_lenient,
+            manner,
             has_unsaved_moves: false,
         }
     }
@@ -129,7 +130,9 @@ impl Session {
             Command::RandomMove => self.play_at_random()?,
             Command::Seat { player, is_random } => self.seat(player, is_random)?,
             Command::Load(file) => self.load(file)?,
-            Command::New => self.switch_to(Game::new(self.game.rules().clone())?, None),
+            Command::New => {
+                self.switch_to(Game::with_engine(self.game.rules().clone(), self.manner.engine)?, None)
+            }
         }
         self.go_on()
     }
@@ -165,7 +168,10 @@ impl Session {
             let target = number
                 .and_then(|index| targets.get(index))
                 .ok_or_else(|| Error::usage("choose a game by its number"))?;
-            self.switch_to(screen::open(self.game.rules(), target)?, None);
+            self.switch_to(
+                Game::with_engine(screen::open(self.game.rules(), target)?, self.manner.engine)?,
+                None,
+            );
             output::line(self.shown(self.game.rules().title()))?;
             return self.go_on();
         }
@@ -256,7 +262,7 @@ impl Session {
             Some(current) if error.kind() == ErrorKind::Io => RuleFile::read(current),
             _ => Err(error),
         })?;
-        let replay = saved.replay(&rules, None, self.is_lenient)?;
+        let replay = saved.replay(&rules, None, self.manner)?;
         replay.warnings.iter().for_each(output::report);
         replay.finished()
     }

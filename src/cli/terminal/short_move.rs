@@ -2,7 +2,8 @@
 
 use super::symbols::Symbols;
 use crate::{
-    engine::{Effect, Game, Move},
+    engine::{Effect, Move},
+    game::Game,
     notation::shown_text,
     rules::{PieceType, Square},
 };

@@ -1,6 +1,6 @@
 use super::{Resolver, all, intern_within, lookup::Kind};
 use crate::{
-    diagnostic::Error,
+    diagnostic::{Error, Span},
     limits,
     rules::{
         Flag, MoveType, Names, PieceType,
@@ -95,7 +95,9 @@ impl BlockScope<'_, '_> {
                 self.condition(value)?,
                 self.resolver.place(place.as_deref())?,
             ),
-            ast::Instruction::Add(kind, names) => Instruction::Add(self.add(*kind, names)?),
+            ast::Instruction::Add(kind, names) => {
+                Instruction::Add(Box::new(self.add(*kind, names, &statement.span)?))
+            }
         })
     }
 
@@ -131,7 +133,7 @@ impl BlockScope<'_, '_> {
         }
     }
 
-    fn add(&mut self, kind: AddKind, mut names: &[ast::Name]) -> Option<Add> {
+    fn add(&mut self, kind: AddKind, mut names: &[ast::Name], span: &Span) -> Option<Add> {
         let resolver = &mut *self.resolver;
         resolver.makes_moves = true;
         let continuation = matches!(kind, AddKind::Partial | AddKind::CopyPartial).then(|| {
@@ -141,7 +143,12 @@ impl BlockScope<'_, '_> {
             Continuation { move_type: move_type.map(|name| resolver.move_type(name)) }
         });
         let promotions = all(names, |name| resolver.piece_type(name))?.into();
-        Some(Add { promotions, is_copy: matches!(kind, AddKind::Copy | AddKind::CopyPartial), continuation })
+        Some(Add {
+            span: span.clone(),
+            promotions,
+            is_copy: matches!(kind, AddKind::Copy | AddKind::CopyPartial),
+            continuation,
+        })
     }
 
     fn flag(&mut self, name: &ast::Name) -> Option<Flag> {

@@ -74,6 +74,6 @@ fn piece_falls_back_on_the_start_if_its_code_needs_other_pieces() {
 #[test]
 fn an_unknown_piece_or_square_is_wrong_usage() {
     let sandbox = Sandbox::new().sample("chess.zrf");
-    sandbox.run(&["info", "chess.zrf", "--piece", "Nigth"]).fails(2, "Knight");
+    sandbox.run(&["info", "chess.zrf", "--piece", "Knigt"]).fails(2, "Knight");
     sandbox.run(&["info", "chess.zrf", "--piece", "Rook", "--at", "z9"]).fails(2, "no position `z9`");
 }

@@ -8,11 +8,11 @@ use indexmap::IndexMap;
 
 use self::survey::{Reach, Scene, Survey, landing};
 use crate::{
-    cli::{output::wrapped, terminal::Diagram},
-    diagnostic::{Error, Result, did_you_mean, listed, shortened},
+    cli::{output::wrapped, selection::look_up, terminal::Diagram},
+    diagnostic::Result,
     engine::{Move, Position},
     notation::shown_text,
-    rules::{Id, Names, PieceType, Rules, Square},
+    rules::{PieceType, Rules, Square},
 };
 
 /// Moves that are spelt out under a diagram.
@@ -55,23 +55,6 @@ pub(super) fn description(rules: &Rules, piece: &str, at: Option<&str>) -> Resul
     let key: Vec<_> = key.map(|(mark, meaning)| format!("{mark} {meaning}")).collect();
     page.sections.extend((!key.is_empty()).then(|| key.join("\n")));
     Ok(page.sections.join("\n\n"))
-}
-
-/// By its exact name, or else by the only one that is alike apart from case, hyphens and translation.
-fn look_up<I: Id>(rules: &Rules, names: &Names<I>, noun: &str, typed: &str) -> Result<I> {
-    let folded = |name: &str| name.replace([' ', '-', '_'], "").to_lowercase();
-    let is_alike = |&id: &I| {
-        [&names[id], rules.presentation.translated(&names[id])]
-            .into_iter()
-            .any(|name| folded(name) == folded(typed))
-    };
-    match (names.get(typed), &names.ids().filter(is_alike).collect::<Vec<_>>()[..]) {
-        (Some(id), _) | (None, &[id]) => Ok(id),
-        _ => {
-            Err(Error::usage(format!("`{}` has no {noun} `{}`", shortened(rules.title()), shortened(typed)))
-                .advice(did_you_mean(typed, names.iter()).unwrap_or_else(|| listed("it has:", names.iter()))))
-        }
-    }
 }
 
 struct Page<'r> {

@@ -1,10 +1,17 @@
+//! A game in progress, on either engine.
+
+mod perft;
+mod umpire;
+
 use std::{fmt, path::Path, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
-use super::{Move, Outcome, Piece, Position, goals::Standing, position::Squares, referee::Referee};
+pub use self::umpire::Engine;
+use self::umpire::Umpire;
 use crate::{
     diagnostic::{Error, ErrorKind, Result, grouped},
+    engine::{Move, Outcome, Piece, Position, Referee, Squares, Standing},
     limits,
     rules::{Player, Rules, Square},
     syntax::RuleFile,
@@ -27,7 +34,7 @@ use crate::{
 /// ```
 #[derive(Clone)]
 pub struct Game {
-    rules: Arc<Rules>,
+    umpire: Umpire,
     now: Moment,
     standing: Standing,
     /// Each earlier moment, with what ended it.
@@ -60,26 +67,32 @@ impl Game {
 
     /// Starts a game. It fails if the rules live in a plug-in, or if their move code does not end.
     pub fn new(rules: impl Into<Arc<Rules>>) -> Result<Self> {
+        Self::with_engine(rules, Engine::default())
+    }
+
+    /// Starts a game on a given engine.
+    pub fn with_engine(rules: impl Into<Arc<Rules>>, engine: Engine) -> Result<Self> {
         let rules = rules.into();
         rules.plug_in_error().map_or(Ok(()), Err)?;
         let now = Moment { position: Position::start(&rules), occurrence: 1 };
         let occurrences = [(repetition_key(&now.position), 1)].into_iter().collect();
-        Ok(Self { standing: now.judged(&rules)?, rules, now, past: Vec::new(), occurrences })
+        let umpire = Umpire::new(rules, engine);
+        Ok(Self { standing: now.judged(&umpire)?, umpire, now, past: Vec::new(), occurrences })
     }
 
     /// The rules being played.
     pub fn rules(&self) -> &Arc<Rules> {
-        &self.rules
+        &self.umpire.rules
     }
 
     /// The player who chooses the next step.
     pub fn player_to_move(&self) -> &str {
-        &self.rules.names.players[self.to_move()]
+        &self.umpire.rules.names.players[self.to_move()]
     }
 
     /// The owner and type of the piece on the named square, if there is such a square and piece.
     pub fn piece_on(&self, square: &str) -> Option<(&str, &str)> {
-        let names = &self.rules.names;
+        let names = &self.umpire.rules.names;
         let piece = self.position().squares[names.squares.get(square)?]?;
         Some((&names.players[piece.owner], &names.pieces[piece.kind]))
     }
@@ -99,10 +112,14 @@ impl Game {
     /// After a partial move the same player may be to move again. It fails if the move is not
     /// legal here, or if the rules run into a limit; the game is then unchanged.
     pub fn play(&mut self, step: Move) -> Result<()> {
-        if !self.legal_moves().contains(&step) {
-            return Err(Error::new(ErrorKind::IllegalMove, "the move is not legal in this position"));
-        }
-        let position = Referee::new(&self.rules).play(self.position(), &step)?;
+        let legal = || self.legal_moves().iter();
+        // Two engines may spell one move in two ways.
+        let step =
+            legal().find(|&own| *own == step).or_else(|| legal().find(|own| own.record() == step.record()));
+        let step = step
+            .cloned()
+            .ok_or_else(|| Error::new(ErrorKind::IllegalMove, "the move is not legal in this position"))?;
+        let position = self.umpire.play(self.position(), &step)?;
         self.advance(position, Event::Step(step))
     }
 
@@ -112,7 +129,7 @@ impl Game {
     pub fn undo(&mut self) -> Option<Move> {
         let last_step = self.past.iter().rposition(|(_, event)| matches!(event, Event::Step(_)))?;
         // It was judged once before, so this cannot fail.
-        self.standing = self.past[last_step].0.judged(&self.rules).ok()?;
+        self.standing = self.past[last_step].0.judged(&self.umpire).ok()?;
         let mut undone = None;
         for (before, event) in self.past.split_off(last_step).into_iter().rev() {
             let left = std::mem::replace(&mut self.now, before);
@@ -131,13 +148,17 @@ impl Game {
     }
 
     pub(crate) fn to_move(&self) -> Player {
-        self.rules.turns[self.position().turn].player
+        self.umpire.rules.turns[self.position().turn].player
     }
 
     /// Whether the player to move has a royal piece attacked.
     pub(crate) fn is_in_check(&self) -> Result<bool> {
         let player = self.to_move();
-        Referee::new(&self.rules).is_in_check(self.position(), player, &self.rules.roles[player].royal)
+        Referee::new(&self.umpire.rules).is_in_check(
+            self.position(),
+            player,
+            &self.umpire.rules.roles[player].royal,
+        )
     }
 
     /// Each step or edit so far, with the position before it.
@@ -147,7 +168,7 @@ impl Game {
 
     /// The position that a legal step would lead to.
     pub(crate) fn preview(&self, step: &Move) -> Result<Position> {
-        Referee::new(&self.rules).play(self.position(), step)
+        self.umpire.play(self.position(), step)
     }
 
     /// Changes the board by hand, as the lines in parentheses of a saved game do.
@@ -169,7 +190,7 @@ impl Game {
         let occurrence = key.as_ref().map_or(0, |key| self.occurrences.get(key).unwrap_or(&0) + 1);
         let next = Moment { position, occurrence };
 
-        self.standing = next.judged(&self.rules)?;
+        self.standing = next.judged(&self.umpire)?;
         self.occurrences.extend(key.map(|key| (key, occurrence)));
         self.past.push((std::mem::replace(&mut self.now, next), event));
         Ok(())
@@ -177,15 +198,15 @@ impl Game {
 }
 
 impl Moment {
-    fn judged(&self, rules: &Rules) -> Result<Standing> {
-        Referee::new(rules).judge(&self.position, self.occurrence >= 3)
+    fn judged(&self, umpire: &Umpire) -> Result<Standing> {
+        umpire.judge(&self.position, self.occurrence >= 3)
     }
 }
 
 impl fmt::Debug for Game {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Game")
-            .field("rules", &self.rules)
+            .field("rules", &self.umpire.rules)
             .field("outcome", &self.outcome())
             .finish_non_exhaustive()
     }

@@ -1,0 +1,132 @@
+use std::{
+    path::PathBuf,
+    sync::atomic::{AtomicUsize, Ordering},
+    time::Duration,
+};
+
+use clap::Args;
+use serde_json::json;
+
+use super::playout::{Disagreement, Plan, Playouts};
+use crate::{
+    cli::{Status, output, selection::Threads},
+    diagnostic::{Error, Result, counted},
+    fast::Grounding,
+    rules::Rules,
+    source::Location,
+    syntax::{Catalog, RuleFile, Variant},
+};
+
+/// Play random games of every variant on both engines, and report where they differ
+#[derive(Args)]
+pub(in crate::cli) struct Compare {
+    /// Rule files (.zrf), packages (.zip) and folders
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// The positions to compare in each variant
+    #[arg(long, value_name = "N", default_value_t = 1_000)]
+    positions: usize,
+
+    /// Leave a variant when the reference interpreter has taken this long
+    #[arg(long, value_name = "MS", default_value_t = 1_000)]
+    time: u64,
+
+    /// Unroll each block at its first use, so that the tables are tried and not the interpreter
+    #[arg(long)]
+    eager: bool,
+
+    /// Print a line of JSON for each variant, with what the games took on each engine
+    #[arg(long)]
+    timings: bool,
+
+    /// The seed of the random games
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+
+    #[command(flatten)]
+    threads: Threads,
+}
+
+/// The variants compared, those in which the engines differ, and the positions compared.
+type Tally = [usize; 3];
+
+impl Compare {
+    pub fn run(self) -> Result<Status> {
+        let mut files = Vec::new();
+        for path in &self.paths {
+            let location = Location::open(path)?;
+            let zips = if location.is_folder() { location.files_below(&["zip"]) } else { Vec::new() };
+            for place in [location].into_iter().chain(zips.into_iter().filter_map(|zip| zip.unzipped().ok()))
+            {
+                files.extend(if place.is_folder() { Catalog::of(place).entry_points() } else { vec![place] });
+            }
+        }
+        let next = AtomicUsize::new(0);
+        let tallies = self.threads.on_each(|| {
+            let mut tally = Tally::default();
+            while let Some(location) = files.get(next.fetch_add(1, Ordering::Relaxed)) {
+                // What does not load is for `check` to report.
+                let Ok(file) = RuleFile::read(location) else { continue };
+                file.variants().try_for_each(|variant| self.compare(&file, variant, &mut tally))?;
+            }
+            Ok(tally)
+        })?;
+        let [variants, differing, positions] =
+            [0, 1, 2].map(|index| tallies.iter().map(|tally| tally[index]).sum());
+        if variants == 0 {
+            return Err(Error::invalid("no variant could be played").hint("`zrf check` says why"));
+        }
+        let summary = format!(
+            "{}, {}: the engines differ in {differing}",
+            counted(variants, "variant"),
+            counted(positions, "position")
+        );
+        if self.timings {
+            output::note(summary)
+        } else {
+            output::line(summary)?
+        }
+        Ok(if differing == 0 { Status::Yes } else { Status::No })
+    }
+
+    fn compare(
+        &self,
+        file: &RuleFile,
+        variant: Variant,
+        [variants, differing, positions]: &mut Tally,
+    ) -> Result<()> {
+        let Some(rules) = Rules::load(variant).ok().filter(|rules| rules.plug_in.is_none()) else {
+            return Ok(());
+        };
+        let grounding = if self.eager { Grounding::Eager } else { Grounding::Lazy };
+        let plan = Plan {
+            seed: self.seed,
+            steps: self.positions,
+            time: Duration::from_millis(self.time),
+            grounding,
+        };
+        let name = format!("{} #{}", file.name(), variant.number());
+        *variants += 1;
+        match Playouts::new(&rules, plan) {
+            Ok(playouts) => {
+                *positions += playouts.positions;
+                if self.timings {
+                    output::line(json!({
+                        "variant": name,
+                        "positions": playouts.positions,
+                        "stuck": playouts.stuck,
+                        "reference": playouts.reference_time.as_secs_f64(),
+                        "fast": playouts.fast_time(&rules, plan).as_secs_f64(),
+                    }))?;
+                }
+            }
+            Err(Disagreement { steps, what }) => {
+                *differing += 1;
+                let steps: String = steps.iter().map(|step| format!("\n  {step}")).collect();
+                output::note(format_args!("{name}: {what}, after these steps:{steps}"));
+            }
+        }
+        Ok(())
+    }
+}

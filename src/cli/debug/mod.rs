@@ -1,0 +1,25 @@
+//! Commands that look inside. Their output is for people, and may change.
+
+mod compare;
+mod ground;
+mod playout;
+
+use clap::Subcommand;
+
+use super::Status;
+use crate::diagnostic::Result;
+
+#[derive(Subcommand)]
+pub(super) enum Debug {
+    Ground(ground::Ground),
+    Compare(compare::Compare),
+}
+
+impl Debug {
+    pub fn run(self) -> Result<Status> {
+        match self {
+            Self::Ground(ground) => ground.run(),
+            Self::Compare(compare) => compare.run(),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Random games on both engines in step, each engine keeping its own position.
+
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+use rustc_hash::FxHashMap;
+
+use crate::{
+    engine::{Move, Outcome, Position, Referee},
+    fast::{self, Fast, Grounding, Stuck, Try},
+    notation::move_text,
+    rules::Rules,
+};
+
+const LONGEST_GAME: usize = 300;
+
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    pub seed: u64,
+    pub steps: usize,
+    /// What the reference interpreter may take.
+    pub time: Duration,
+    pub grounding: Grounding,
+}
+
+/// Games on which the engines agreed.
+#[derive(Default)]
+pub(super) struct Playouts {
+    /// For each game, the places in the fast engine's lists of the steps played.
+    games: Vec<Vec<usize>>,
+    pub positions: usize,
+    /// The positions that the fast engine left to the reference interpreter.
+    pub stuck: usize,
+    pub reference_time: Duration,
+}
+
+pub(super) struct Disagreement {
+    pub steps: Vec<String>,
+    pub what: String,
+}
+
+impl Playouts {
+    pub fn new(rules: &Rules, plan: Plan) -> Result<Self, Disagreement> {
+        let (mut playouts, mut random) = (Self::default(), Rng::with_seed(plan.seed));
+        let mut engine = fast::engine(rules, plan.grounding);
+        while !playouts.is_done(plan) && playouts.games.last().is_none_or(|game| !game.is_empty()) {
+            let mut steps = Vec::new();
+            playouts.games.push(Vec::new());
+            match playouts.play(rules, &mut *engine, plan, &mut random, &mut steps) {
+                Ok(None) => {}
+                Ok(Some(what)) => return Err(Disagreement { steps, what }),
+                Err(Stuck) => playouts.stuck += 1,
+            }
+        }
+        Ok(playouts)
+    }
+
+    /// What the same games take on a new fast engine, the building of its tables included.
+    pub fn fast_time(&self, rules: &Rules, plan: Plan) -> Duration {
+        let (start, begun) = (Position::start(rules), Instant::now());
+        let mut engine = fast::engine(rules, plan.grounding);
+        for game in &self.games {
+            let mut occurrences = FxHashMap::default();
+            // Where it is stuck, it was so in the comparison too, and the game ended there.
+            let _ = engine.load(&start).and_then(|()| {
+                for &choice in game {
+                    survey(rules, &mut *engine, &mut occurrences)?;
+                    engine.play_listed(choice)?;
+                }
+                survey(rules, &mut *engine, &mut occurrences)
+            });
+        }
+        begun.elapsed()
+    }
+
+    fn is_done(&self, plan: Plan) -> bool {
+        self.positions >= plan.steps || self.reference_time >= plan.time
+    }
+
+    fn timed<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let begun = Instant::now();
+        let result = work();
+        self.reference_time += begun.elapsed();
+        result
+    }
+
+    /// Plays one game, and says how the engines differ if they do.
+    fn play(
+        &mut self,
+        rules: &Rules,
+        engine: &mut dyn Fast,
+        plan: Plan,
+        random: &mut Rng,
+        steps: &mut Vec<String>,
+    ) -> Try<Option<String>> {
+        let mut position = Position::start(rules);
+        engine.load(&position)?;
+        let (mut boards, mut keys) = (FxHashMap::default(), FxHashMap::default());
+        loop {
+            self.positions += 1;
+            let occurrence = boards.entry((position.turn, position.squares.clone())).or_insert(0);
+            *occurrence += u32::from(position.chain.is_none());
+            let is_repeated = *occurrence >= 3 && position.chain.is_none();
+            let expected = self.timed(|| Referee::new(rules).judge(&position, is_repeated));
+            let found = survey(rules, engine, &mut keys);
+            // Where the rules themselves are at fault, there is nothing to compare.
+            let Ok(expected) = expected else { return Ok(None) };
+            let (count, outcome) = found?;
+
+            if (Position { taken: position.taken.clone(), ..engine.position() }) != position {
+                return Ok(Some("the positions differ".into()));
+            } else if outcome != expected.outcome {
+                return Ok(Some(format!("the result is {outcome:?}, and not {:?}", expected.outcome)));
+            } else if outcome.is_some() {
+                return Ok(None);
+            }
+            let found = sorted_texts(rules, (0..count).map(|index| engine.listed(index)));
+            let wanted = sorted_texts(rules, expected.moves.iter().cloned());
+            if !found.iter().map(|(text, _)| text).eq(wanted.iter().map(|(text, _)| text)) {
+                let only = |these: &[(String, usize)], those: &[(String, usize)]| -> Vec<_> {
+                    these
+                        .iter()
+                        .map(|(text, _)| text.clone())
+                        .filter(|text| those.iter().all(|other| other.0 != *text))
+                        .collect()
+                };
+                let (extra, missing) = (only(&found, &wanted), only(&wanted, &found));
+                return Ok(Some(format!(
+                    "the fast engine has {count} moves for {}: it adds {extra:?}, and lacks {missing:?}",
+                    wanted.len()
+                )));
+            }
+            let is_last = steps.len() == LONGEST_GAME || self.is_done(plan);
+            let Some(choice) = random.choice(0..count).filter(|_| !is_last) else { return Ok(None) };
+            let Ok(next) =
+                self.timed(|| Referee::new(rules).play(&position, &expected.moves[wanted[choice].1]))
+            else {
+                return Ok(None);
+            };
+            position = next;
+            steps.push(found[choice].0.clone());
+            self.games.last_mut().ok_or(Stuck)?.push(found[choice].1);
+            engine.play_listed(found[choice].1)?;
+        }
+    }
+}
+
+/// The number of legal steps and the result, as a playout on the fast engine finds them.
+fn survey(
+    rules: &Rules,
+    engine: &mut dyn Fast,
+    occurrences: &mut FxHashMap<u64, u32>,
+) -> Try<(usize, Option<Outcome>)> {
+    let is_repeated = engine.key().is_some_and(|key| {
+        let occurrence = occurrences.entry(key).or_default();
+        *occurrence += 1;
+        *occurrence >= 3
+    });
+    let count = engine.list()?;
+    if count > 0 && !is_repeated && !engine.is_goal_met()? {
+        return Ok((count, None));
+    }
+    let some_moves = (0..count.min(1)).map(|index| engine.listed(index)).collect();
+    let standing =
+        Referee::new(rules).standing(&engine.position(), Ok(some_moves), is_repeated).map_err(|_| Stuck)?;
+    Ok((count, standing.outcome))
+}
+
+/// Each move's text with its place in the list. Moves that are written alike keep the order of their records.
+fn sorted_texts(rules: &Rules, moves: impl Iterator<Item = Move>) -> Vec<(String, usize)> {
+    let mut texts: Vec<_> =
+        moves.enumerate().map(|(index, step)| (move_text(rules, &step), step.record(), index)).collect();
+    texts.sort_unstable();
+    texts.into_iter().map(|(text, _, index)| (text, index)).collect()
+}

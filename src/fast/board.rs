@@ -1,0 +1,206 @@
+//! The position, changed in place. A journal takes changes back.
+
+use super::{
+    Set,
+    pieces::{Code, NOBODY, Pieces, mixed, scrambled, tallies},
+};
+use crate::{
+    engine::Chain,
+    rules::{Goal, Id, Player, Rules, Square, Table},
+};
+
+/// Room for every value of a `u8` that a side can have, so that no index needs checking.
+const SIDES: usize = 2 * NOBODY;
+
+/// The part of a position that is saved whole before a move.
+#[derive(Clone, Copy)]
+pub(super) struct State {
+    pub turn: u32,
+    pub chain: Option<Chain>,
+    pub last_from: Option<Square>,
+    pub last_to: Option<Square>,
+    pub last_mover: Option<Player>,
+    /// Where in `taken` the current chain, or else the last whole move, begins.
+    pub taken_from: u32,
+    /// The length of the journal when no goal was last found to hold.
+    pub goals_tested_at: Option<u32>,
+}
+
+/// A point to go back to.
+#[derive(Clone, Copy)]
+pub(super) struct Undo {
+    state: State,
+    journal: u32,
+    store_journal: u32,
+    taken: u32,
+}
+
+pub(super) struct Board<const N: usize> {
+    pub cells: Table<Square, Code>,
+    /// The squares of each side, and of `NOBODY`.
+    sides: [Set<N>; SIDES],
+    pub royals: Set<N>,
+    /// One bit for each owner whose pieces move in some turn.
+    pub moving_owners: u64,
+    pub stores: Vec<u32>,
+    /// The pieces on the board for each tally, if a goal counts them.
+    pub counts: Vec<u32>,
+    /// Kept only if a goal asks what was captured.
+    pub taken: Vec<Code>,
+    pub keeps_taken: bool,
+    pub state: State,
+    /// Each square that was changed, with what it held.
+    pub journal: Vec<(Square, Code)>,
+    store_journal: Vec<(u32, u32)>,
+    hash: u64,
+    square_keys: Table<Square, u64>,
+}
+
+impl<const N: usize> Board<N> {
+    pub fn new(rules: &Rules) -> Self {
+        let (mut keeps_counts, mut keeps_taken) = (false, false);
+        for condition in &rules.end_conditions {
+            condition.goal.for_each_leaf(&mut |goal| {
+                keeps_counts |= matches!(goal, Goal::PiecesRemaining(..) | Goal::TotalPieceCount(..));
+                keeps_taken |= matches!(goal, Goal::Captured(_));
+            });
+        }
+        let mut sides = [Set::EMPTY; SIDES];
+        sides[NOBODY] = Set::ALL;
+        let (chain, last_from, last_to, last_mover, goals_tested_at) = Default::default();
+        Self {
+            cells: Table::filled(rules.board.size(), Code::EMPTY),
+            sides,
+            royals: Set::EMPTY,
+            moving_owners: rules.turns.iter().fold(0, |owners, turn| owners | 1 << turn.owner.index()),
+            stores: vec![0; tallies(rules)],
+            counts: vec![0; if keeps_counts { tallies(rules) + 1 } else { 0 }],
+            taken: Vec::new(),
+            keeps_taken,
+            state: State { turn: 0, chain, last_from, last_to, last_mover, taken_from: 0, goals_tested_at },
+            journal: Vec::new(),
+            store_journal: Vec::new(),
+            hash: 0,
+            square_keys: (0..rules.board.size() as u64).map(scrambled).collect(),
+        }
+    }
+
+    pub fn key(&self) -> u64 {
+        self.hash ^ scrambled(u64::from(self.state.turn) << 40)
+    }
+
+    #[inline(always)]
+    pub fn empty(&self) -> Set<N> {
+        self.sides[NOBODY]
+    }
+
+    #[inline(always)]
+    pub fn owned(&self, owner: Player) -> Set<N> {
+        self.sides[owner.index() % SIDES]
+    }
+
+    /// The squares of the owners whose bits are set.
+    #[inline(always)]
+    pub fn pieces_of(&self, owners: u64) -> Cursor<N> {
+        let (mut set, mut rest) = (Set::EMPTY, owners);
+        while rest != 0 {
+            set |= self.sides[rest.trailing_zeros() as usize];
+            rest &= rest - 1;
+        }
+        Cursor { set, owners, unseen: 0..self.cells.len() }
+    }
+
+    /// Without sets, it gives all the player's squares.
+    #[inline(always)]
+    pub fn royals_of(&self, player: Player) -> Cursor<N> {
+        Cursor {
+            set: self.royals & self.owned(player),
+            owners: 1 << player.index(),
+            unseen: 0..self.cells.len(),
+        }
+    }
+
+    /// Changes a square with no entry in the journal, and gives what it held.
+    #[inline(always)]
+    pub fn swap(&mut self, pieces: &Pieces, square: Square, code: Code) -> Code {
+        let old = std::mem::replace(&mut self.cells[square], code);
+        let (leaving, coming, bit) = (&pieces[old], &pieces[code], Set::of(square));
+        self.sides[usize::from(leaving.side) % SIDES].toggle(bit);
+        self.sides[usize::from(coming.side) % SIDES].toggle(bit);
+        self.royals.toggle(if leaving.is_royal == coming.is_royal { Set::EMPTY } else { bit });
+        let key = self.square_keys[square];
+        self.hash ^= mixed(leaving.key, key) ^ mixed(coming.key, key);
+        if !self.counts.is_empty() {
+            // Empty squares have a tally too, which nothing reads.
+            self.counts[leaving.tally as usize] = self.counts[leaving.tally as usize].wrapping_sub(1);
+            self.counts[coming.tally as usize] = self.counts[coming.tally as usize].wrapping_add(1);
+        }
+        old
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, pieces: &Pieces, square: Square, code: Code) -> Code {
+        let old = self.swap(pieces, square, code);
+        self.journal.push((square, old));
+        old
+    }
+
+    pub fn set_store(&mut self, tally: usize, count: u32) {
+        self.store_journal.push((tally as u32, std::mem::replace(&mut self.stores[tally], count)));
+    }
+
+    #[inline(always)]
+    pub fn here(&self) -> Undo {
+        Undo {
+            state: self.state,
+            journal: self.journal.len() as u32,
+            store_journal: self.store_journal.len() as u32,
+            taken: self.taken.len() as u32,
+        }
+    }
+
+    #[inline(always)]
+    pub fn go_back(&mut self, pieces: &Pieces, undo: Undo) {
+        while self.journal.len() > undo.journal as usize
+            && let Some((square, code)) = self.journal.pop()
+        {
+            self.swap(pieces, square, code);
+        }
+        while self.store_journal.len() > undo.store_journal as usize
+            && let Some((tally, count)) = self.store_journal.pop()
+        {
+            self.stores[tally as usize] = count;
+        }
+        self.taken.truncate(undo.taken as usize);
+        self.state = undo.state;
+    }
+
+    pub fn forget_history(&mut self) {
+        self.journal.clear();
+        self.store_journal.clear();
+        self.taken.clear();
+    }
+}
+
+/// Goes through some owners' squares in order. It borrows nothing, so the board may change and change back.
+pub(super) struct Cursor<const N: usize> {
+    set: Set<N>,
+    owners: u64,
+    /// Without sets, the squares still to be looked at.
+    unseen: std::ops::Range<usize>,
+}
+
+impl<const N: usize> Cursor<N> {
+    pub fn only(self, square: Square) -> Self {
+        Self { set: self.set & Set::of(square), unseen: square.index()..square.index() + 1, ..self }
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self, board: &Board<N>, pieces: &Pieces) -> Option<Square> {
+        if N > 0 {
+            return self.set.next();
+        }
+        let is_wanted = |code: Code| code != Code::EMPTY && self.owners >> pieces[code].side & 1 == 1;
+        self.unseen.by_ref().map(Square::from_index).find(|&square| is_wanted(board.cells[square]))
+    }
+}

@@ -1,0 +1,280 @@
+//! Which steps are legal. With `COUNT`, those that end the turn are counted and not listed.
+
+use super::{
+    Engine, Set, Stuck, Try,
+    interpret::{Purpose, Run},
+    pieces::tally,
+    safety::Safety,
+    steps::Step,
+    tables::Selector,
+};
+use crate::{
+    engine::Piece,
+    rules::{Id, Passing, Player, Square},
+};
+
+/// Steps that a search may hold on the call stack.
+const DEEPEST: usize = 400;
+const POSITION_WORK: usize = 100;
+
+impl<const N: usize> Engine<'_, N> {
+    pub(super) fn count_sequences(&mut self, depth: u32, nesting: usize) -> Try<u64> {
+        (nesting < DEEPEST).then_some(()).ok_or(Stuck)?;
+        self.work = 0;
+        if self.meets_goal()? {
+            return Ok(0);
+        }
+        let frame = self.steps.frame();
+        let mut sequences =
+            if depth == 1 { self.legal_steps::<true>()? } else { self.legal_steps::<false>()? };
+        for index in frame.list..self.steps.list.len() {
+            let undo = self.play(self.steps.list[index])?;
+            sequences += match depth - u32::from(self.board.state.chain.is_none()) {
+                0 => 1,
+                depth => self.count_sequences(depth, nesting + 1)?,
+            };
+            self.board.go_back(&self.pieces, undo);
+        }
+        self.steps.pop_to(frame);
+        Ok(sequences)
+    }
+
+    /// Adds the legal steps to the list, and gives the number of those that were only counted.
+    #[inline(always)]
+    pub(super) fn legal_steps<const COUNT: bool>(&mut self) -> Try<u64> {
+        let (options, first) = (&self.rules.options, self.steps.list.len());
+        if options.selection_screen {
+            return Ok(0);
+        }
+        let mut counted = self.safe_steps::<COUNT>()?;
+        if options.maximal_captures && self.keep_longest_chains(first)? > 1 {
+            counted = 0;
+        }
+        let may_pass = match (self.board.state.chain, options.pass_turn) {
+            (Some(_), _) => options.pass_partial,
+            (None, Passing::Never) => false,
+            (None, Passing::Always) => self.is_pass_safe()?,
+            (None, Passing::Forced) => {
+                counted == 0
+                    && self.steps.list.len() == first
+                    && self.can_anyone_move()?
+                    && self.is_pass_safe()?
+            }
+        };
+        if may_pass {
+            self.steps.list.push(Step::Pass);
+        }
+        Ok(counted)
+    }
+
+    pub(super) fn has_safe_step(&mut self) -> Try<bool> {
+        let frame = self.steps.frame();
+        let has_step = self.safe_steps::<true>()? > 0 || self.steps.list.len() > frame.list;
+        self.steps.pop_to(frame);
+        Ok(has_step)
+    }
+
+    /// The moves of the highest priority that has any, each once, that leave no royal piece attacked.
+    #[inline(never)]
+    fn safe_steps<const COUNT: bool>(&mut self) -> Try<u64> {
+        self.charge(POSITION_WORK + if N == 0 { self.board.cells.len() } else { 0 })?;
+        let (turn, chain) = (self.rules.turns[self.board.state.turn as usize], self.board.state.chain);
+        let safety = self.safety(turn)?;
+        let empty = self.board.empty();
+        let enemies = !(empty | self.board.owned(turn.owner));
+
+        for selector in
+            self.tables.selectors(chain.map_or(turn.move_type, |chain| chain.move_type)).map(Selector)
+        {
+            let (mut counted, mut reached) = (0, Set::EMPTY);
+            self.steps.batch = self.steps.general.len();
+            let mut squares = self.board.pieces_of(1 << turn.owner.index());
+            if let Some(chain) = chain {
+                squares = squares.only(chain.square);
+            }
+            while let Some(from) = squares.next(&self.board, &self.pieces) {
+                let Some(entry) = self.mover(selector, from)? else { continue };
+                let mover = &self.tables.movers[entry];
+                let (mut targets, has_general) =
+                    (mover.simple.targets(empty, enemies), !mover.general.is_empty());
+                reached |= targets;
+                if (mover.is_royal | safety.delicate.contains(from) | targets.meets(safety.suspects))
+                    && !targets.is_empty()
+                {
+                    targets = self.safe_targets(&safety, from, entry, targets)?;
+                }
+                if COUNT {
+                    counted += u64::from(targets.len());
+                } else {
+                    targets
+                        .for_each(|to| self.steps.list.push(Step::Simple { from, to, mover: entry as u32 }));
+                }
+                if has_general {
+                    self.collect_general(entry, from)?;
+                }
+            }
+            if chain.is_none() && !self.tables.droppers[turn.owner.index()].is_empty() {
+                self.collect_drops(selector, turn.owner)?;
+            }
+            if self.steps.general.len() > self.steps.batch {
+                return Ok(counted + self.sift_batch::<COUNT>(&safety, selector, turn.owner, reached)?);
+            } else if !reached.is_empty() {
+                return Ok(counted);
+            }
+        }
+        Ok(0)
+    }
+
+    /// The entry of the piece on `from`. If it has none yet, its blocks are interpreted instead.
+    #[inline(always)]
+    fn mover(&mut self, selector: Selector, from: Square) -> Try<Option<usize>> {
+        match self.tables.entry(self.board.cells[from], selector, from) {
+            None => self.cold_mover(selector, from),
+            entry => Ok(entry),
+        }
+    }
+
+    #[inline(never)]
+    fn cold_mover(&mut self, selector: Selector, from: Square) -> Try<Option<usize>> {
+        let run = self.run_from(from, Purpose::Collect, false)?;
+        let entry = self.warm_mover(run.code, selector, from)?;
+        for index in self.tables.blocks_of(run.code).filter(|_| entry.is_none()) {
+            let block = self.tables.blocks[index];
+            if self.tables.selects(selector, block) {
+                self.run(block.body, &run)?;
+            }
+        }
+        Ok(entry)
+    }
+
+    #[inline(never)]
+    fn collect_general(&mut self, entry: usize, from: Square) -> Try<()> {
+        let run = self.run_from(from, Purpose::Collect, false)?;
+        for index in 0..self.tables.movers[entry].general.len() {
+            self.run(self.tables.movers[entry].general[index].body, &run)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn collect_drops(&mut self, selector: Selector, owner: Player) -> Try<()> {
+        for index in 0..self.tables.droppers[owner.index()].len() {
+            let dropper = self.tables.droppers[owner.index()][index];
+            if self.board.stores[tally(self.rules, owner, dropper.kind)] == 0 {
+                continue;
+            }
+            let compiled = self.tables.dropper(owner, index)?;
+            if self.tables.selects(selector, compiled.0) {
+                let piece = Piece::new(self.rules, owner, dropper.kind);
+                let (code, purpose) = (self.code(piece)?, Purpose::Collect);
+                for start in dropper.source.starts(&self.rules.board, owner) {
+                    let body = self.tables.drop_body(compiled, owner, start);
+                    self.run(
+                        body,
+                        &Run { piece, code, start, is_drop: true, is_attack_test: false, purpose },
+                    )?;
+                }
+                self.charge(self.board.cells.len())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Lists or counts the general moves that are safe and repeat no simple one. `reached` holds the targets of those.
+    #[inline(never)]
+    fn sift_batch<const COUNT: bool>(
+        &mut self,
+        safety: &Safety<N>,
+        selector: Selector,
+        owner: Player,
+        reached: Set<N>,
+    ) -> Try<u64> {
+        let mut counted = 0;
+        for index in self.steps.batch..self.steps.general.len() {
+            if (reached.is_empty() || !self.is_also_simple(index, selector, owner))
+                && self.is_safe(safety, index)?
+            {
+                if COUNT && self.steps.general[index].continuation.is_none() {
+                    counted += 1;
+                } else {
+                    self.steps.list.push(Step::General(index as u32));
+                }
+            }
+        }
+        Ok(counted)
+    }
+
+    #[inline(always)]
+    fn is_also_simple(&self, index: usize, selector: Selector, owner: Player) -> bool {
+        let (steps, board) = (&self.steps, &self.board);
+        let step = &steps.general[index];
+        let leg = steps.key_leg(step);
+        let Some(from) = leg.from.filter(|&from| board.owned(owner).contains(from)) else { return false };
+        let Some(mover) =
+            self.tables.entry(leg.piece, selector, from).map(|entry| &self.tables.movers[entry])
+        else {
+            return false;
+        };
+        let changes = steps.effects_of(step).iter().copied().chain(steps.promotion_of(step));
+        changes.eq(mover.arrival.iter().map(|&effect| (leg.to, effect)))
+            && mover.simple.targets(board.empty(), !(board.empty() | board.owned(owner))).contains(leg.to)
+            && !leg.is_copy
+            && step.continuation.is_none()
+            && steps.legs_of(step).iter().filter(|leg| leg.is_active()).count() == 1
+            && board.state.chain.is_none_or(|chain| chain.square == from)
+    }
+
+    /// Drops the steps from `first` on that begin no longest chain, and gives its length.
+    #[inline(never)]
+    fn keep_longest_chains(&mut self, first: usize) -> Try<usize> {
+        let (mut longest, mut kept) = (1, first);
+        for index in first..self.steps.list.len() {
+            let step = self.steps.list[index];
+            let length = self.chain_length(step, 0)?;
+            if length > longest {
+                (longest, kept) = (length, first);
+            }
+            if length == longest {
+                self.steps.list[kept] = step;
+                kept += 1;
+            }
+        }
+        self.steps.list.truncate(kept);
+        Ok(longest)
+    }
+
+    fn chain_length(&mut self, step: Step, nesting: usize) -> Try<usize> {
+        if self.steps.continuation(step).is_none() {
+            return Ok(1);
+        }
+        (nesting < DEEPEST).then_some(()).ok_or(Stuck)?;
+        let (undo, frame) = (self.board.here(), self.steps.frame());
+        self.start_chain_step(step)?;
+        let mut longest = usize::from(self.safe_steps::<true>()? > 0);
+        for index in frame.list..self.steps.list.len() {
+            longest = longest.max(self.chain_length(self.steps.list[index], nesting + 1)?);
+        }
+        self.steps.pop_to(frame);
+        self.board.go_back(&self.pieces, undo);
+        Ok(longest + 1)
+    }
+
+    fn is_pass_safe(&mut self) -> Try<bool> {
+        let player = self.rules.turns[self.board.state.turn as usize].player;
+        Ok(self.rules.roles[player].royal.is_empty() || !self.is_in_check(player)?)
+    }
+
+    fn can_anyone_move(&mut self) -> Try<bool> {
+        let (now, mut has_step) = (self.board.state.turn, false);
+        // The next turn is the likeliest to have a move, and the present one is known to have none.
+        for turn in (now + 1..self.rules.turns.len() as u32).chain(self.rules.repeat_from as u32..now) {
+            self.board.state.turn = turn;
+            has_step = self.has_safe_step()?;
+            if has_step {
+                break;
+            }
+        }
+        self.board.state.turn = now;
+        Ok(has_step)
+    }
+}

@@ -1,0 +1,111 @@
+//! A small number for each owner, type and set of attributes that has occurred.
+
+use std::ops::Index;
+
+use rustc_hash::FxHashMap;
+
+use super::{Engine, Stuck, Try};
+use crate::{
+    engine::Piece,
+    limits,
+    rules::{Id, PieceType, Player, Rules},
+};
+
+/// Attributes that count something can make a great many.
+const MOST_CODES: usize = 1 << 18;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Code(pub u32);
+
+impl Code {
+    pub const EMPTY: Self = Self(0);
+}
+
+/// What the engine needs to know of a square's content without asking the rules.
+#[derive(Clone, Copy)]
+pub(super) struct Content {
+    pub piece: Option<Piece>,
+    /// The owner's number, or [`NOBODY`].
+    pub side: u8,
+    pub is_royal: bool,
+    /// Its place in the stores and counts.
+    pub tally: u32,
+    pub key: u64,
+}
+
+/// The side of an empty square.
+pub(super) const NOBODY: usize = limits::PLAYERS;
+
+pub(super) struct Pieces {
+    contents: Vec<Content>,
+    codes: FxHashMap<Piece, Code>,
+}
+
+impl Pieces {
+    pub fn new(rules: &Rules) -> Self {
+        let nothing = Content {
+            piece: None,
+            side: NOBODY as u8,
+            is_royal: false,
+            tally: tallies(rules) as u32,
+            key: 0,
+        };
+        Self { contents: vec![nothing], codes: FxHashMap::default() }
+    }
+}
+
+impl Index<Code> for Pieces {
+    type Output = Content;
+
+    #[inline(always)]
+    fn index(&self, code: Code) -> &Content {
+        &self.contents[code.0 as usize]
+    }
+}
+
+impl<const N: usize> Engine<'_, N> {
+    #[inline]
+    pub(super) fn code(&mut self, piece: Piece) -> Try<Code> {
+        self.pieces.codes.get(&piece).copied().map_or_else(|| self.new_code(piece), Ok)
+    }
+
+    #[cold]
+    fn new_code(&mut self, piece: Piece) -> Try<Code> {
+        let code = Code(self.pieces.contents.len() as u32);
+        if code.0 as usize == MOST_CODES {
+            return Err(Stuck);
+        }
+        self.tables.admit(piece)?;
+        self.pieces.contents.push(Content {
+            piece: Some(piece),
+            side: piece.owner.index() as u8,
+            is_royal: self.rules.roles[piece.owner].royal.contains(&piece.kind),
+            tally: tally(self.rules, piece.owner, piece.kind) as u32,
+            key: scrambled(u64::from(code.0) << 32),
+        });
+        self.pieces.codes.insert(piece, code);
+        Ok(code)
+    }
+}
+
+/// The number of pairs of an owner and a type.
+pub(super) fn tallies(rules: &Rules) -> usize {
+    rules.roles.len() * rules.pieces.len()
+}
+
+#[inline]
+pub(super) fn tally(rules: &Rules, owner: Player, kind: PieceType) -> usize {
+    owner.index() * rules.pieces.len() + kind.index()
+}
+
+/// The two halves of a full product, folded together.
+#[inline(always)]
+pub(super) fn mixed(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}
+
+pub(super) fn scrambled(number: u64) -> u64 {
+    const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
+    mixed(mixed(number ^ GOLDEN, GOLDEN.rotate_left(17)), GOLDEN) | 1
+}

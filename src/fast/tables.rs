@@ -1,0 +1,358 @@
+//! What is known of each piece on each square, built as play comes to need it.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Engine, Grounding, Stuck, Try,
+    pieces::Code,
+    simple::{self, Arrival, Simple},
+    threats::{Attacker, Threat},
+};
+use crate::{
+    engine::{Effect, Piece},
+    ground::{Address, Budget, Class, Diagrams, NodeId, Programs, Subject},
+    rules::{
+        Id, MoveType, PieceType, Player, Rules, Square,
+        program::{Block, DropBlock},
+    },
+};
+
+/// A slot counts its uses up to this. A higher value is this plus the number of its entry.
+const HOT: u32 = 6;
+/// What one block and one entry may cost, in ops of the interpreter.
+const BLOCK_BUDGET: usize = 60_000;
+const ENTRY_BUDGET: usize = 1_000_000;
+/// What an entry costs beyond its unrolling.
+const ENTRY_COST: isize = 400;
+/// A block that was over budget this often is not tried again.
+const MOST_FAILURES: u8 = 3;
+/// These keep the tables of one engine within about 200 MB.
+const MOST_NODES: usize = 1_500_000;
+const MOST_ENTRIES: usize = 150_000;
+const MOST_SLOTS: usize = 12_000_000;
+
+/// A block, ready to run for one owner.
+#[derive(Clone, Copy)]
+pub(super) struct Runnable {
+    pub body: Body,
+    pub move_type: Option<MoveType>,
+    pub rank: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Body {
+    Code(Address),
+    Diagram(NodeId),
+}
+
+/// Which blocks are wanted: those of a rank, or of a move type. The last one stands for attacks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Selector(pub usize);
+
+/// The selected moves of one piece from one square.
+pub(super) struct Mover<const N: usize> {
+    pub simple: Simple<N>,
+    pub arrives_as: Code,
+    /// Whether the piece is royal, before or after a simple move.
+    pub is_royal: bool,
+    pub general: Box<[Runnable]>,
+    pub arrival: Arrival,
+}
+
+/// The drops of one block for one owner.
+#[derive(Clone, Copy)]
+pub(super) struct Dropper<'r> {
+    pub kind: PieceType,
+    pub source: &'r DropBlock,
+    /// The block, and its row of slots, once it has been run.
+    pub compiled: Option<(Runnable, usize)>,
+}
+
+pub(super) struct Tables<'r, const N: usize> {
+    rules: &'r Rules,
+    grounding: Grounding,
+    pub programs: Programs<'r>,
+    pub diagrams: Diagrams<'r>,
+    /// Earned by interpreting and spent on unrolling, so that a short run is never slowed much.
+    pub credit: isize,
+
+    /// For each code and selector, where its row of slots begins. Row 0 is none yet.
+    rows: Vec<u32>,
+    selectors: usize,
+    /// One for each square of each row.
+    slots: Vec<u32>,
+    /// Entry 0 of each kind has no moves.
+    pub movers: Vec<Mover<N>>,
+    pub attackers: Vec<Attacker<N>>,
+    pub threats: Vec<Threat<N>>,
+    pub droppers: Vec<Vec<Dropper<'r>>>,
+
+    /// The compiled `moves` blocks of every owner and type so far.
+    pub blocks: Vec<Runnable>,
+    blocks_by_type: FxHashMap<(Player, PieceType), Range<usize>>,
+    /// For each code, its piece, and its blocks once they are compiled.
+    codes: Vec<Option<(Piece, Option<Range<usize>>)>>,
+    roots: FxHashMap<(Address, Code, Square), Option<NodeId>>,
+    failures: FxHashMap<Address, u8>,
+}
+
+impl<'r, const N: usize> Tables<'r, N> {
+    pub fn new(rules: &'r Rules, grounding: Grounding) -> Self {
+        let selectors = rules.priorities.len() + 1 + rules.names.move_types.len() + 1;
+        let droppers = rules.pieces.iter().flat_map(|(kind, piece)| {
+            piece.drops.iter().map(move |source| Dropper { kind, source, compiled: None })
+        });
+        let droppers: Vec<_> = droppers.collect();
+        let (simple, general, arrival) = (Simple::new(Vec::new()), Box::default(), Arrival::new());
+        let squares = rules.board.size();
+        Self {
+            rules,
+            grounding,
+            programs: Programs::default(),
+            diagrams: Diagrams::new(),
+            credit: 0,
+            rows: vec![0; selectors],
+            selectors,
+            // After row 0 comes one for all that have no blocks.
+            slots: [vec![0; squares], vec![HOT; squares]].concat(),
+            movers: vec![Mover { simple, arrives_as: Code::EMPTY, is_royal: false, general, arrival }],
+            attackers: vec![Attacker::harmless()],
+            threats: Vec::new(),
+            droppers: rules
+                .roles
+                .values()
+                .map(|role| if role.pieces_move { droppers.clone() } else { Vec::new() })
+                .collect(),
+            blocks: Vec::new(),
+            blocks_by_type: FxHashMap::default(),
+            codes: vec![None],
+            roots: FxHashMap::default(),
+            failures: FxHashMap::default(),
+        }
+    }
+
+    /// Makes room for the next code.
+    pub fn admit(&mut self, piece: Piece) -> Try<()> {
+        (self.rows.len() < MOST_SLOTS).then_some(()).ok_or(Stuck)?;
+        self.rows.resize(self.rows.len() + self.selectors, 0);
+        self.codes.push(Some((piece, None)));
+        Ok(())
+    }
+
+    /// The selectors to try in turn, until one has a move.
+    #[inline(always)]
+    pub fn selectors(&self, wanted: Option<MoveType>) -> Range<usize> {
+        let ranks = self.rules.priorities.len() + 1;
+        wanted.map_or(0..ranks, |wanted| ranks + wanted.index()..ranks + wanted.index() + 1)
+    }
+
+    #[inline(always)]
+    pub fn for_attacks(&self) -> Selector {
+        Selector(self.selectors - 1)
+    }
+
+    #[inline]
+    pub fn selects(&self, selector: Selector, block: Runnable) -> bool {
+        let ranks = self.rules.priorities.len() + 1;
+        block.rank as usize == selector.0
+            || block.move_type.is_some_and(|move_type| ranks + move_type.index() == selector.0)
+            || selector == self.for_attacks()
+    }
+
+    /// The number of an entry that has been built.
+    #[inline(always)]
+    pub fn entry(&self, code: Code, selector: Selector, square: Square) -> Option<usize> {
+        let row = self.rows[code.0 as usize * self.selectors + selector.0];
+        self.slots[row as usize + square.index()].checked_sub(HOT).map(|entry| entry as usize)
+    }
+
+    /// Counts a use of a slot with no entry.
+    pub fn heat(&mut self, code: Code, selector: Selector, square: Square) -> Try<Heat> {
+        let index = code.0 as usize * self.selectors + selector.0;
+        if self.rows[index] == 0 {
+            let blocks = self.blocks_of(code);
+            let has_blocks = self.blocks[blocks].iter().any(|&block| self.selects(selector, block));
+            self.rows[index] = if has_blocks { self.new_row()? } else { self.rules.board.size() } as u32;
+        }
+        let slot = self.rows[index] as usize + square.index();
+        if self.slots[slot] == HOT || !self.rules.board.is_live(square) {
+            self.slots[slot] = HOT;
+            return Ok(Heat::Idle);
+        }
+        Ok(if self.is_due(slot) { Heat::Due(slot) } else { Heat::Cold })
+    }
+
+    pub fn fill(&mut self, slot: usize, entry: usize) {
+        self.slots[slot] = HOT + entry as u32;
+        self.credit -= ENTRY_COST;
+    }
+
+    pub fn can_afford_more(&self) -> bool {
+        (self.credit > 0 || self.grounding == Grounding::Eager)
+            && self.diagrams.len() < MOST_NODES
+            && self.movers.len() + self.attackers.len() + self.threats.len() + self.roots.len() / 8
+                < MOST_ENTRIES
+    }
+
+    /// The `moves` blocks of a piece, as places in `blocks`.
+    #[inline]
+    pub fn blocks_of(&mut self, code: Code) -> Range<usize> {
+        match self.codes[code.0 as usize].clone() {
+            None => 0..0,
+            Some((_, Some(blocks))) => blocks,
+            Some((piece, None)) => self.compile_moves(code, piece),
+        }
+    }
+
+    /// The selected blocks of a piece on a square, unrolled where the budget allows. Those without moves are left out.
+    pub fn ground(&mut self, code: Code, selector: Selector, start: Square) -> Vec<Runnable> {
+        let (rules, mut left) = (self.rules, ENTRY_BUDGET);
+        let Some((piece, _)) = self.codes[code.0 as usize] else { return Vec::new() };
+        let known =
+            |square, class: Class| (square == start).then(|| class.has(Some(piece), piece.owner, rules));
+        let mut grounded = Vec::new();
+        for index in self.blocks_of(code) {
+            let block = self.blocks[index];
+            if let (Body::Code(address), true) = (block.body, self.selects(selector, block)) {
+                let root = self.roots.get(&(address, code, start)).copied().unwrap_or_else(|| {
+                    self.unroll(
+                        Subject { code: address, owner: piece.owner, start, known: &known },
+                        &mut left,
+                    )
+                });
+                self.roots.insert((address, code, start), root);
+                if root != Some(NodeId::END) {
+                    grounded.push(Runnable { body: root.map_or(block.body, Body::Diagram), ..block });
+                }
+            }
+        }
+        grounded
+    }
+
+    /// A drop block, compiled, with its row of slots.
+    pub fn dropper(&mut self, owner: Player, index: usize) -> Try<(Runnable, usize)> {
+        let dropper = self.droppers[owner.index()][index];
+        let compiled = match dropper.compiled {
+            Some(compiled) => compiled,
+            None => (self.compile(&dropper.source.block, owner), self.new_row()?),
+        };
+        self.droppers[owner.index()][index].compiled = Some(compiled);
+        Ok(compiled)
+    }
+
+    /// What to run for a drop on one square. Here a slot holds a node, and `HIT` if the block is over budget.
+    #[inline]
+    pub fn drop_body(&mut self, (block, row): (Runnable, usize), owner: Player, start: Square) -> Body {
+        let slot = row + start.index();
+        if let (..HOT, Body::Code(code)) = (self.slots[slot], block.body)
+            && self.is_due(slot)
+        {
+            let root =
+                self.unroll(Subject { code, owner, start, known: &|_, _| None }, &mut { ENTRY_BUDGET });
+            self.slots[slot] = HOT + root.unwrap_or(NodeId::HIT).0;
+        }
+        self.slots[slot]
+            .checked_sub(HOT)
+            .map(NodeId)
+            .filter(|&root| root != NodeId::HIT)
+            .map_or(block.body, Body::Diagram)
+    }
+
+    fn is_due(&mut self, slot: usize) -> bool {
+        self.slots[slot] = (self.slots[slot] + 1).min(HOT - 1);
+        (self.slots[slot] == HOT - 1 || self.grounding == Grounding::Eager) && self.can_afford_more()
+    }
+
+    fn new_row(&mut self) -> Try<usize> {
+        let row = self.slots.len();
+        (row < MOST_SLOTS).then_some(()).ok_or(Stuck)?;
+        self.slots.resize(row + self.rules.board.size(), 0);
+        Ok(row)
+    }
+
+    fn unroll(&mut self, subject: Subject, left: &mut usize) -> Option<NodeId> {
+        let failures = self.failures.entry(subject.code).or_default();
+        let allowed = Some(BLOCK_BUDGET.min(*left)).filter(|_| *failures < MOST_FAILURES)?;
+        let mut budget = Budget(allowed);
+        let root = self.diagrams.unroll(self.rules, &mut self.programs, subject, &mut budget);
+        *failures += u8::from(root.is_none() && allowed == BLOCK_BUDGET);
+        *left -= allowed - budget.0;
+        self.credit -= (allowed - budget.0) as isize;
+        root
+    }
+
+    #[cold]
+    fn compile_moves(&mut self, code: Code, piece: Piece) -> Range<usize> {
+        let key = (piece.owner, piece.kind);
+        let blocks = self.blocks_by_type.get(&key).cloned().unwrap_or_else(|| {
+            let first = self.blocks.len();
+            for block in &self.rules.pieces[piece.kind].moves {
+                let compiled = self.compile(block, piece.owner);
+                self.blocks.push(compiled);
+            }
+            first..self.blocks.len()
+        });
+        self.blocks_by_type.insert(key, blocks.clone());
+        self.codes[code.0 as usize] = Some((piece, Some(blocks.clone())));
+        blocks
+    }
+
+    fn compile(&mut self, block: &'r Block, owner: Player) -> Runnable {
+        let body = Body::Code(self.programs.compile(self.rules, block, owner));
+        Runnable { body, move_type: block.move_type, rank: self.rules.rank(block.move_type) as u32 }
+    }
+}
+
+/// What to do about a slot with no entry.
+pub(super) enum Heat {
+    /// The piece has no such blocks, or stands on a killed square. Entry 0 will do.
+    Idle,
+    /// Interpret its blocks.
+    Cold,
+    /// Build an entry for this slot.
+    Due(usize),
+}
+
+impl<const N: usize> Engine<'_, N> {
+    /// The entry of a piece that had none, or `None` if it is still to be interpreted.
+    #[inline(never)]
+    pub(super) fn warm_mover(&mut self, code: Code, selector: Selector, start: Square) -> Try<Option<usize>> {
+        let (slot, piece) = match (self.tables.heat(code, selector, start)?, self.pieces[code].piece) {
+            (Heat::Due(slot), Some(piece)) => (slot, piece),
+            (Heat::Cold, _) => return Ok(None),
+            _ => return Ok(Some(0)),
+        };
+        let (mut routes, mut usual) = (Vec::new(), None);
+        let mut general = self.tables.ground(code, selector, start);
+        let needs_stock = |arrival: &Arrival| {
+            self.rules.options.recycle_promotions
+                && arrival.iter().any(|effect| matches!(effect, Effect::ChangeType(_)))
+        };
+        general.retain(|block| {
+            let Body::Diagram(root) = block.body else { return true };
+            let found = (N > 0).then(|| simple::routes(&self.tables.diagrams, root, start)).flatten();
+            let Some((found, arrival)) = found else { return true };
+            let Some(arrival) = arrival else { return false };
+            let is_usual = !needs_stock(&arrival) && *usual.get_or_insert_with(|| arrival.clone()) == arrival;
+            routes.extend(found.into_iter().filter(|_| is_usual));
+            !is_usual
+        });
+        let arrival = usual.unwrap_or_default();
+        let arrives_as = self.code(
+            arrival.iter().fold(piece, |piece, &effect| piece.changed(effect, self.rules.roles.len())),
+        )?;
+        self.tables.credit -= 40 * routes.len() as isize;
+        self.tables.movers.push(Mover {
+            simple: Simple::new(routes),
+            arrives_as,
+            is_royal: self.pieces[code].is_royal || self.pieces[arrives_as].is_royal,
+            general: general.into(),
+            arrival,
+        });
+        let entry = self.tables.movers.len() - 1;
+        self.tables.fill(slot, entry);
+        Ok(Some(entry))
+    }
+}

@@ -1,0 +1,140 @@
+//! The attack tables: for a piece on a square, what it takes to strike each other square.
+
+use super::{
+    Engine, Set, Try,
+    pieces::Code,
+    simple::lines_of_fire,
+    tables::{Body, Heat, Runnable},
+};
+use crate::{
+    ground::NodeId,
+    rules::{MoveType, Square},
+};
+
+/// What turning one node of a diagram round costs, in ops of the interpreter.
+const NODE_COST: isize = 40;
+
+pub(super) struct Attacker<const N: usize> {
+    /// The squares that it may be able to strike. One is taken out when it proves safe.
+    pub range: Set<N>,
+    /// Those squares, sorted, each with its threat once that is known. With a block over budget, it has only those asked about.
+    targets: Vec<(Square, Option<u32>)>,
+    is_unbounded: bool,
+    pub blocks: Box<[Runnable]>,
+}
+
+impl<const N: usize> Attacker<N> {
+    pub fn harmless() -> Self {
+        Self { range: Set::EMPTY, targets: Vec::new(), is_unbounded: false, blocks: Box::default() }
+    }
+}
+
+/// The ways in which one piece can strike one square.
+pub(super) struct Threat<const N: usize> {
+    /// It strikes, and gives check, if the squares of any of these lines are empty.
+    pub lines: Box<[(Set<N>, Option<MoveType>)]>,
+    /// Whatever else must be run to know. The diagrams among these end in `Hit`.
+    pub others: Box<[Runnable]>,
+}
+
+/// How to find out whether a piece strikes a square.
+#[derive(Clone, Copy)]
+pub(super) enum Aim {
+    Never,
+    Threat(usize),
+    /// Run all the blocks of this attacker.
+    Attacker(usize),
+    /// Interpret all the blocks of the piece.
+    Cold,
+}
+
+impl<const N: usize> Engine<'_, N> {
+    #[inline(always)]
+    pub(super) fn aim(&mut self, code: Code, start: Square, target: Square) -> Try<Aim> {
+        match self.tables.entry(code, self.tables.for_attacks(), start) {
+            Some(entry) if N > 0 && !self.tables.attackers[entry].range.contains(target) => Ok(Aim::Never),
+            Some(entry) => Ok(self.aim_of(entry, start, target)),
+            None => self.warm_attacker(code, start, target),
+        }
+    }
+
+    #[inline(never)]
+    fn warm_attacker(&mut self, code: Code, start: Square, target: Square) -> Try<Aim> {
+        let selector = self.tables.for_attacks();
+        let slot = match self.tables.heat(code, selector, start)? {
+            Heat::Idle => return Ok(Aim::Never),
+            Heat::Cold => return Ok(Aim::Cold),
+            Heat::Due(slot) => slot,
+        };
+        let blocks = self.tables.ground(code, selector, start);
+        let (mut targets, mut is_unbounded) = (Vec::new(), false);
+        for block in &blocks {
+            match block.body {
+                Body::Diagram(root) => {
+                    self.tables.diagrams.targets(root, |square| targets.push((square, None)))
+                }
+                Body::Code(_) => is_unbounded = true,
+            }
+        }
+        self.tables.credit -= NODE_COST * targets.len() as isize;
+        targets.sort_unstable();
+        targets.dedup();
+        let range = if is_unbounded { Set::ALL } else { targets.iter().map(|&(square, _)| square).collect() };
+        self.tables.attackers.push(Attacker { range, targets, is_unbounded, blocks: blocks.into() });
+        let entry = self.tables.attackers.len() - 1;
+        self.tables.fill(slot, entry);
+        Ok(self.aim_of(entry, start, target))
+    }
+
+    #[inline]
+    fn aim_of(&mut self, entry: usize, start: Square, target: Square) -> Aim {
+        let attacker = &self.tables.attackers[entry];
+        let place = attacker.targets.binary_search_by_key(&target, |&(square, _)| square);
+        match place.map(|place| attacker.targets[place].1) {
+            Ok(Some(threat)) => Aim::Threat(threat as usize),
+            Err(_) if !attacker.is_unbounded => Aim::Never,
+            _ if !self.tables.can_afford_more() => Aim::Attacker(entry),
+            _ => self.work_out_threat(entry, start, target, place),
+        }
+    }
+
+    #[cold]
+    fn work_out_threat(
+        &mut self,
+        entry: usize,
+        start: Square,
+        target: Square,
+        place: Result<usize, usize>,
+    ) -> Aim {
+        let (tables, ranks) = (&mut self.tables, self.rules.priorities.len() as u32);
+        let attacker = &mut tables.attackers[entry];
+        let (mut lines, mut others) = (Vec::new(), Vec::new());
+        for &block in &attacker.blocks {
+            let Body::Diagram(root) = block.body else {
+                others.push(block);
+                continue;
+            };
+            let (root, nodes) = tables.diagrams.strikes(root, start, target);
+            tables.credit -= NODE_COST * nodes as isize;
+            let always_checks = ranks == 0 || block.rank < ranks;
+            match (N > 0 && always_checks).then(|| lines_of_fire(&tables.diagrams, root, target)).flatten() {
+                Some(found) => lines.extend(found.into_iter().map(|line| (line, block.move_type))),
+                None if root == NodeId::END => {}
+                None => others.push(Runnable { body: Body::Diagram(root), ..block }),
+            }
+        }
+        if lines.is_empty() && others.is_empty() {
+            attacker.range &= !Set::of(target);
+            attacker.targets.retain(|&(square, _)| square != target);
+            return Aim::Never;
+        }
+        lines.dedup();
+        let threat = tables.threats.len();
+        tables.threats.push(Threat { lines: lines.into(), others: others.into() });
+        match place {
+            Ok(place) => attacker.targets[place].1 = Some(threat as u32),
+            Err(place) => attacker.targets.insert(place, (target, Some(threat as u32))),
+        }
+        Aim::Threat(threat)
+    }
+}

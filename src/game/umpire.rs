@@ -1,0 +1,94 @@
+//! Puts each question to the chosen engine, and to the reference interpreter when the fast one is stuck.
+
+use std::sync::{Arc, Mutex};
+
+use self_cell::self_cell;
+
+use crate::{
+    diagnostic::Result,
+    engine::{self, Move, Position, Referee, Standing},
+    fast::{self, Fast, Grounding, Stuck, Try},
+    rules::Rules,
+};
+
+/// What generates the moves. Both give the same moves, in the same order, and the same results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Engine {
+    /// Compiles the rules to tables as play comes to need them
+    #[default]
+    Fast,
+    /// Interprets the rules plainly, and is what the fast engine is checked against
+    Reference,
+}
+
+type Borrowing<'r> = Box<dyn Fast + 'r>;
+
+self_cell! {
+    struct FastEngine {
+        owner: Arc<Rules>,
+        #[not_covariant]
+        dependent: Borrowing,
+    }
+}
+
+/// Its clones share their fast engines, and so the tables that these have built.
+#[derive(Clone)]
+pub(crate) struct Umpire {
+    pub rules: Arc<Rules>,
+    /// The engines that no thread is using, or `None` for the reference interpreter alone.
+    idle: Option<Arc<Mutex<Vec<FastEngine>>>>,
+}
+
+impl Umpire {
+    pub fn new(rules: Arc<Rules>, engine: Engine) -> Self {
+        Self { rules, idle: (engine == Engine::Fast).then(Arc::default) }
+    }
+
+    /// The moves are in the order of their records, which does not depend on how they were found.
+    pub fn judge(&self, position: &Position, is_third_repetition: bool) -> Result<Standing> {
+        let referee = Referee::new(&self.rules);
+        let survey = self.with_fast(position, |engine| {
+            let moves: Vec<_> = (0..engine.list()?).map(|index| engine.listed(index)).collect();
+            Ok((moves, engine.is_goal_met()?))
+        });
+        let mut standing = match survey {
+            Ok((moves, false)) if !moves.is_empty() && !is_third_repetition => {
+                Standing { moves, outcome: None }
+            }
+            Ok((moves, _)) => referee.standing(position, Ok(moves), is_third_repetition)?,
+            Err(Stuck) => referee.judge(position, is_third_repetition)?,
+        };
+        standing.moves.sort_by_cached_key(|step| (step.is_pass(), step.record()));
+        Ok(standing)
+    }
+
+    pub fn play(&self, position: &Position, step: &Move) -> Result<Position> {
+        let referee = Referee::new(&self.rules);
+        referee.play_asking(position, step, |next| {
+            self.with_fast(next, |engine| engine.can_continue()).or_else(|Stuck| referee.can_continue(next))
+        })
+    }
+
+    pub fn perft(&self, position: &Position, depth: u32) -> Result<u64> {
+        if depth == 0 {
+            return Ok(1);
+        }
+        self.with_fast(position, |engine| engine.perft(depth))
+            .or_else(|Stuck| engine::perft(&self.rules, position, depth))
+    }
+
+    fn with_fast<T>(&self, position: &Position, ask: impl FnOnce(&mut dyn Fast) -> Try<T>) -> Try<T> {
+        let idle = self.idle.as_ref().ok_or(Stuck)?;
+        let spare = idle.lock().map_err(|_| Stuck)?.pop();
+        let mut engine = spare.unwrap_or_else(|| {
+            FastEngine::new(self.rules.clone(), |rules| fast::engine(rules, Grounding::Lazy))
+        });
+        // An engine that is stuck is dropped, since its tables may be what is full.
+        let answer =
+            engine.with_dependent_mut(|_, engine| engine.load(position).and_then(|()| ask(&mut **engine)))?;
+        idle.lock().map_err(|_| Stuck)?.push(engine);
+        Ok(answer)
+    }
+}

@@ -1,0 +1,136 @@
+use std::{
+    collections::BTreeSet,
+    hash::{Hash, Hasher},
+    ops::Index,
+};
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
+use super::Atom;
+use crate::{
+    engine::Effect,
+    rules::{Square, program::Add},
+};
+
+/// A node's successors have lower numbers than it has.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct NodeId(pub u32);
+
+impl NodeId {
+    pub const END: Self = Self(0);
+    pub const HIT: Self = Self(1);
+}
+
+/// A diagram is walked from its root, and each `Add` on the way is a move.
+///
+/// Effects are nodes of their own. So paths that differ only in what they have queued can rejoin,
+/// and each effect keeps its own condition.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Node {
+    End,
+    /// The end of a diagram that asks only whether a square can be struck, when it can.
+    Hit,
+    Test {
+        atom: Atom,
+        yes: NodeId,
+        no: NodeId,
+    },
+    /// Queues an effect for the next `Add`.
+    Queue {
+        square: Square,
+        effect: Effect,
+        next: NodeId,
+    },
+    Add {
+        step: u32,
+        next: NodeId,
+    },
+}
+
+/// A move, but for its effects.
+pub(crate) struct GroundMove<'r> {
+    /// The two ends of each leg. As in the language, one from an empty square is left out.
+    pub legs: SmallVec<[(Square, Square); 2]>,
+    /// Its promotions and continuation, and its place in the source.
+    pub add: &'r Add,
+}
+
+impl PartialEq for GroundMove<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.legs == other.legs && std::ptr::eq(self.add, other.add)
+    }
+}
+
+impl Eq for GroundMove<'_> {}
+
+impl Hash for GroundMove<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.legs, std::ptr::from_ref(self.add)).hash(state);
+    }
+}
+
+/// Decision diagrams that share their equal parts.
+pub(crate) struct Diagrams<'r> {
+    nodes: Vec<Node>,
+    ids: FxHashMap<Node, NodeId>,
+    moves: IndexSet<GroundMove<'r>, FxBuildHasher>,
+}
+
+impl<'r> Diagrams<'r> {
+    pub fn new() -> Self {
+        Self { nodes: vec![Node::End, Node::Hit], ids: FxHashMap::default(), moves: IndexSet::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn step(&self, step: u32) -> &GroundMove<'r> {
+        &self.moves[step as usize]
+    }
+
+    /// The nodes of one diagram, each before its successors.
+    pub fn below(&self, root: NodeId) -> Vec<NodeId> {
+        let (mut open, mut found) = (BTreeSet::from([root]), Vec::new());
+        while let Some(id) = open.pop_last() {
+            found.push(id);
+            match self[id] {
+                Node::End | Node::Hit => {}
+                Node::Test { yes, no, .. } => open.extend([yes, no]),
+                Node::Queue { next, .. } | Node::Add { next, .. } => _ = open.insert(next),
+            }
+        }
+        found
+    }
+
+    pub(super) fn test(&mut self, atom: Atom, yes: NodeId, no: NodeId) -> NodeId {
+        if yes == no { yes } else { self.intern(Node::Test { atom, yes, no }) }
+    }
+
+    pub(super) fn queue(&mut self, square: Square, effect: Effect, next: NodeId) -> NodeId {
+        if next == NodeId::END { next } else { self.intern(Node::Queue { square, effect, next }) }
+    }
+
+    pub(super) fn add(&mut self, step: GroundMove<'r>, next: NodeId) -> NodeId {
+        let step = self.moves.insert_full(step).0 as u32;
+        self.intern(Node::Add { step, next })
+    }
+
+    fn intern(&mut self, node: Node) -> NodeId {
+        *self.ids.entry(node).or_insert_with(|| {
+            self.nodes.push(node);
+            NodeId(self.nodes.len() as u32 - 1)
+        })
+    }
+}
+
+impl Index<NodeId> for Diagrams<'_> {
+    type Output = Node;
+
+    #[inline]
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id.0 as usize]
+    }
+}

@@ -1,0 +1,21 @@
+//! Ground rules: move blocks run symbolically, once for each piece and square.
+//!
+//! With the board's contents left unknown, a block unrolls into a decision diagram of tests on
+//! squares and the moves that they allow. Some blocks, such as flood fills, are too large for that.
+//! Whatever is built on ground rules must then interpret them, or say that it cannot.
+
+mod atom;
+mod code;
+mod diagram;
+mod liveness;
+mod occupancy;
+mod paths;
+mod strikes;
+mod unroll;
+
+pub(crate) use atom::{Atom, Class, Colours};
+pub(crate) use code::{Address, Op, Place, Programs};
+pub(crate) use diagram::{Diagrams, Node, NodeId};
+pub(crate) use occupancy::Occupancy;
+pub(crate) use paths::Path;
+pub(crate) use unroll::{Budget, Subject};

@@ -1,0 +1,273 @@
+//! What can ever stand on each square, worked out from the setup to a fixed point.
+//!
+//! It errs only towards "may": turns, priorities and check are left aside, and so is all that two
+//! paths to a node do not have in common.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::{Address, Atom, Budget, Class, Diagrams, Node, NodeId, Programs, Subject, diagram::GroundMove};
+use crate::{
+    diagnostic::Span,
+    engine::{Effect, Piece, Position},
+    rules::{PieceType, Player, Rules, Square, Table, program::Block},
+};
+
+/// For the whole analysis, in the units of unrolling. It is a few seconds' worth.
+const ANALYSIS_BUDGET: usize = 600_000_000;
+const NODE_COST: usize = 40;
+const CONTENT_COST: usize = 8;
+
+/// What a square may hold. `None` is nothing.
+type Contents = BTreeSet<Option<Piece>>;
+
+pub(crate) struct Occupancy {
+    squares: Table<Square, Contents>,
+    /// The types that may come to be in each store.
+    stores: BTreeSet<(Player, PieceType)>,
+}
+
+impl Occupancy {
+    /// Fails with the block at which a budget ran out. Such a block might put anything anywhere.
+    pub fn of(rules: &Rules) -> Result<Self, &Span> {
+        let start = Position::start(rules);
+        let squares = start.squares.values().map(|&content| [content].into()).collect();
+        let mut analysis = Analysis {
+            rules,
+            found: Self { squares, stores: start.stores.into_keys().collect() },
+            programs: Programs::default(),
+            diagrams: Diagrams::new(),
+            code: FxHashMap::default(),
+            roots: FxHashMap::default(),
+            budget: Budget(ANALYSIS_BUDGET),
+            has_grown: true,
+        };
+        while std::mem::take(&mut analysis.has_grown) {
+            analysis.sweep()?;
+        }
+        Ok(analysis.found)
+    }
+
+    pub fn contents(&self, square: Square) -> impl Iterator<Item = Option<Piece>> {
+        self.squares[square].iter().copied()
+    }
+
+    pub fn may_be_in_store(&self, owner: Player, kind: PieceType) -> bool {
+        self.stores.contains(&(owner, kind))
+    }
+}
+
+/// What is sure on all the paths to a node.
+#[derive(Clone, Default)]
+struct Knowledge {
+    answers: Vec<(Square, Class, bool)>,
+    /// The effects in the queue, each with whether it is there on every path.
+    effects: Vec<(Square, Effect, bool)>,
+}
+
+impl Knowledge {
+    fn join(&mut self, other: &Self) {
+        self.answers.retain(|answer| other.answers.contains(answer));
+        if self.effects != other.effects {
+            let effects =
+                self.effects.iter().chain(&other.effects).map(|&(square, effect, _)| (square, effect, false));
+            self.effects = effects.collect::<BTreeSet<_>>().into_iter().collect();
+        }
+    }
+}
+
+/// One run of a block.
+#[derive(Clone, Copy)]
+struct Run {
+    piece: Piece,
+    start: Square,
+    is_drop: bool,
+}
+
+struct Analysis<'r> {
+    rules: &'r Rules,
+    found: Occupancy,
+    programs: Programs<'r>,
+    diagrams: Diagrams<'r>,
+    code: FxHashMap<(*const Block, Player), Address>,
+    roots: FxHashMap<(Address, Square), NodeId>,
+    budget: Budget,
+    has_grown: bool,
+}
+
+impl<'r> Analysis<'r> {
+    fn sweep(&mut self) -> Result<(), &'r Span> {
+        let rules = self.rules;
+        for start in rules.board.live_squares() {
+            let pieces: Vec<_> = self.found.contents(start).flatten().collect();
+            for piece in pieces.into_iter().filter(|piece| rules.roles[piece.owner].pieces_move) {
+                for block in &rules.pieces[piece.kind].moves {
+                    self.run(block, Run { piece, start, is_drop: false }).ok_or(&block.span)?;
+                }
+            }
+        }
+        for (owner, kind) in
+            self.found.stores.clone().into_iter().filter(|&(owner, _)| rules.roles[owner].pieces_move)
+        {
+            for drop in &rules.pieces[kind].drops {
+                for start in drop.starts(&rules.board, owner) {
+                    let run = Run { piece: Piece::new(rules, owner, kind), start, is_drop: true };
+                    self.run(&drop.block, run).ok_or(&drop.block.span)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, block: &'r Block, run: Run) -> Option<()> {
+        let mut open = BTreeMap::from([(self.root(block, run)?, Knowledge::default())]);
+        while let Some((id, mut knowledge)) = open.pop_last() {
+            self.budget.spend(NODE_COST + knowledge.answers.len() + knowledge.effects.len())?;
+            let mut successors = Vec::new();
+            match self.diagrams[id] {
+                Node::End | Node::Hit => {}
+                Node::Test { atom: Atom::Holds(square, class), yes, no } => {
+                    for (next, answer) in [(yes, true), (no, false)] {
+                        let mut knowledge = knowledge.clone();
+                        knowledge.answers.push((square, class, answer));
+                        if self.contents(square, &knowledge, run).next().is_some() {
+                            successors.push((next, knowledge));
+                        }
+                    }
+                }
+                Node::Test { yes, no, .. } => successors.extend([(yes, knowledge.clone()), (no, knowledge)]),
+                Node::Queue { square, effect, next } => {
+                    knowledge.effects.push((square, effect, true));
+                    successors.push((next, knowledge));
+                }
+                Node::Add { step, next } => {
+                    let results = self.results(self.diagrams.step(step), &knowledge, run);
+                    self.record(results)?;
+                    knowledge.effects.clear();
+                    successors.push((next, knowledge));
+                }
+            }
+            for (next, knowledge) in successors {
+                open.entry(next).and_modify(|known| known.join(&knowledge)).or_insert(knowledge);
+            }
+        }
+        Some(())
+    }
+
+    fn root(
+        &mut self,
+        block: &'r Block,
+        Run { piece: Piece { owner, .. }, start, .. }: Run,
+    ) -> Option<NodeId> {
+        let code = *self
+            .code
+            .entry((block, owner))
+            .or_insert_with(|| self.programs.compile(self.rules, block, owner));
+        if let Some(&root) = self.roots.get(&(code, start)) {
+            return Some(root);
+        }
+        let (subject, mut budget) = (Subject { code, owner, start, known: &|_, _| None }, Budget::BLOCK);
+        let root = self.diagrams.unroll(self.rules, &mut self.programs, subject, &mut budget)?;
+        self.budget.spend(4 * (Budget::BLOCK.0 - budget.0))?;
+        self.roots.insert((code, start), root);
+        Some(root)
+    }
+
+    fn contents(
+        &self,
+        square: Square,
+        knowledge: &Knowledge,
+        run: Run,
+    ) -> impl Iterator<Item = Option<Piece>> {
+        self.found.contents(square).filter(move |&content| {
+            let fits = |&(named, class, answer): &(_, Class, _)| {
+                named != square || class.has(content, run.piece.owner, self.rules) == answer
+            };
+            (run.is_drop || square != run.start || content == Some(run.piece))
+                && knowledge.answers.iter().all(fits)
+        })
+    }
+
+    /// What the squares that a move touches may hold after it, and the pieces that it may remove.
+    fn results(
+        &self,
+        step: &GroundMove,
+        knowledge: &Knowledge,
+        run: Run,
+    ) -> (IndexMap<Square, Contents>, Contents) {
+        let before = |square| self.contents(square, knowledge, run).collect::<Contents>();
+        let (mut after, mut removed) = (IndexMap::new(), Contents::new());
+        let moving = step.legs.iter().enumerate().filter(|(_, (from, to))| run.is_drop || from != to);
+        for (index, &(from, _)) in moving.clone().filter(|_| !run.is_drop) {
+            if !(step.add.is_copy && index + 1 == step.legs.len()) {
+                after.insert(from, Contents::from([None]));
+            }
+        }
+        for (_, &(from, to)) in moving {
+            let mut arriving = if run.is_drop { [Some(run.piece)].into() } else { before(from) };
+            let there = after.entry(to).or_insert_with(|| before(to));
+            removed.extend(there.iter());
+            if arriving.remove(&None) {
+                arriving.extend(there.iter());
+            }
+            *there = arriving;
+        }
+
+        let is_sure = knowledge.effects.iter().all(|&(_, _, is_sure)| is_sure);
+        // Where the queue is not sure, neither is its order, so the effects are tried in as many rounds.
+        for _ in 0..if is_sure { 1 } else { knowledge.effects.len() } {
+            for &(square, effect, _) in
+                knowledge.effects.iter().filter(|(_, effect, _)| *effect != Effect::Capture)
+            {
+                let contents = after.entry(square).or_insert_with(|| before(square));
+                removed.extend(contents.iter().filter(|_| matches!(effect, Effect::Create(..))));
+                let changed: Contents =
+                    contents.iter().map(|&content| self.changed(content, effect)).collect();
+                *contents = if is_sure { changed } else { &*contents | &changed };
+            }
+        }
+        // The promotion falls on the last leg that is not left out.
+        let mut is_last = true;
+        for &(from, to) in step.legs.iter().rev().filter(|_| !step.add.promotions.is_empty()) {
+            let is_certain = run.is_drop || !before(from).contains(&None);
+            let contents = after.entry(to).or_insert_with(|| before(to));
+            let promote =
+                |&kind| contents.iter().map(move |&content| self.changed(content, Effect::ChangeType(kind)));
+            let promoted: Contents = step.add.promotions.iter().flat_map(promote).collect();
+            *contents = if is_last && is_certain { promoted } else { &*contents | &promoted };
+            is_last = false;
+            if is_certain {
+                break;
+            }
+        }
+        for &(square, _, _) in knowledge.effects.iter().filter(|(_, effect, _)| *effect == Effect::Capture) {
+            let contents = after.entry(square).or_insert_with(|| before(square));
+            removed.extend(contents.iter());
+            contents.retain(|_| !is_sure);
+            contents.insert(None);
+        }
+        (after, removed)
+    }
+
+    fn changed(&self, content: Option<Piece>, effect: Effect) -> Option<Piece> {
+        match effect {
+            Effect::Create(owner, kind) => Some(Piece::new(self.rules, owner, kind)),
+            _ => content.map(|piece| piece.changed(effect, self.rules.names.players.len())),
+        }
+    }
+
+    fn record(&mut self, (after, removed): (IndexMap<Square, Contents>, Contents)) -> Option<()> {
+        for (square, contents) in after {
+            self.budget.spend(CONTENT_COST * (contents.len() + self.found.squares[square].len()))?;
+            for content in contents {
+                self.has_grown |= self.found.squares[square].insert(content);
+            }
+        }
+        for piece in removed.into_iter().flatten().filter(|_| self.rules.options.recycle_captures) {
+            self.has_grown |= self.found.stores.insert((piece.owner, piece.kind));
+        }
+        Some(())
+    }
+}

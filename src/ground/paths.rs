@@ -1,0 +1,81 @@
+//! The ways through a diagram to each of its moves.
+
+use super::{Atom, Colours, Diagrams, Node, NodeId};
+use crate::{engine::Effect, rules::Square};
+
+/// What must hold for a move, with the effects that it then has.
+#[derive(Clone, Default)]
+pub(crate) struct Path {
+    /// What the tests so far leave open for each square that they name.
+    pub colours: Vec<(Square, Colours)>,
+    /// The tests that ask about more than colour, with their answers.
+    pub others: Vec<(Atom, bool)>,
+    pub effects: Vec<(Square, Effect)>,
+}
+
+impl Path {
+    pub fn colours_of(&self, square: Square) -> Colours {
+        self.colours.iter().find(|(named, _)| *named == square).map_or(Colours::ANY, |&(_, colours)| colours)
+    }
+
+    /// Adds an answer, and tells whether the path can still be taken.
+    fn assume(&mut self, atom: Atom, answer: bool) -> bool {
+        if let Atom::Holds(square, class) = atom {
+            let (inside, outside) = class.colours();
+            let before = self.colours_of(square);
+            let colours = before.and(if answer { inside } else { outside });
+            match self.colours.iter_mut().find(|(named, _)| *named == square) {
+                Some(entry) => entry.1 = colours,
+                None => self.colours.push((square, colours)),
+            }
+            if colours == Colours::NONE || class.is_colour() || before == Colours::EMPTY {
+                return colours != Colours::NONE;
+            }
+        }
+        if !self.others.contains(&(atom, answer)) {
+            self.others.push((atom, answer));
+        }
+        !self.others.contains(&(atom, !answer))
+    }
+}
+
+impl Diagrams<'_> {
+    /// Calls `visit` at each `Add` and `Hit`, once for every path to it that is not plainly impossible.
+    ///
+    /// It gives up with `None` when `visit` does, or after `most_nodes`: paths can be exponentially many.
+    pub fn paths(
+        &self,
+        root: NodeId,
+        mut most_nodes: usize,
+        mut visit: impl FnMut(&Path, Node) -> Option<()>,
+    ) -> Option<()> {
+        let mut open = vec![(root, Path::default())];
+        while let Some((mut id, mut path)) = open.pop() {
+            while id != NodeId::END {
+                most_nodes = most_nodes.checked_sub(1)?;
+                id = match self[id] {
+                    Node::End => NodeId::END,
+                    Node::Hit => visit(&path, Node::Hit).map(|()| NodeId::END)?,
+                    Node::Queue { square, effect, next } => {
+                        path.effects.push((square, effect));
+                        next
+                    }
+                    node @ Node::Add { next, .. } => {
+                        visit(&path, node)?;
+                        path.effects.clear();
+                        next
+                    }
+                    Node::Test { atom, yes, no } => {
+                        let (next, answer) = if yes == NodeId::END { (no, false) } else { (yes, true) };
+                        if answer && no != NodeId::END {
+                            let mut other = path.clone();
+                            open.extend(other.assume(atom, false).then_some((no, other)));
+                        }
+                        if path.assume(atom, answer) { next } else { NodeId::END }
+                    }
+                };
+            }
+        }
+        Some(())
+    }
+}
