@@ -112,7 +112,7 @@ impl<const N: usize> Engine<'_, N> {
 
     fn is_struck(&mut self, attack: Attack, attackers: u64) -> Try<bool> {
         self.charge(if N == 0 { self.board.cells.len() } else { 30 })?;
-        let mut squares = self.board.pieces_of(attackers);
+        let mut squares = self.suspects(attack.target, attackers);
         while let Some(start) = squares.next(&self.board, &self.pieces) {
             let code = self.board.cells[start];
             let aim = self.aim(code, start, attack.target)?;

@@ -2,6 +2,7 @@
 
 use super::{
     Set,
+    gate::View,
     pieces::{Code, NOBODY, Pieces, mixed, scrambled, tallies},
 };
 use crate::{
@@ -40,6 +41,8 @@ pub(super) struct Board<const N: usize> {
     /// The squares of each side, and of `NOBODY`.
     sides: [Set<N>; SIDES],
     pub royals: Set<N>,
+    /// The squares of each tally.
+    pub by_type: Vec<Set<N>>,
     /// One bit for each owner whose pieces move in some turn.
     pub moving_owners: u64,
     pub stores: Vec<u32>,
@@ -72,6 +75,7 @@ impl<const N: usize> Board<N> {
             cells: Table::filled(rules.board.size(), Code::EMPTY),
             sides,
             royals: Set::EMPTY,
+            by_type: vec![Set::EMPTY; tallies(rules) + 1],
             moving_owners: rules.turns.iter().fold(0, |owners, turn| owners | 1 << turn.owner.index()),
             stores: vec![0; tallies(rules)],
             counts: vec![0; if keeps_counts { tallies(rules) + 1 } else { 0 }],
@@ -97,6 +101,18 @@ impl<const N: usize> Board<N> {
     #[inline(always)]
     pub fn owned(&self, owner: Player) -> Set<N> {
         self.sides[owner.index() % SIDES]
+    }
+
+    #[inline(always)]
+    pub fn view(&self, owner: Player) -> View<N> {
+        let (empty, friends) = (self.empty(), self.owned(owner));
+        let end = |square: Option<Square>| square.map_or(Set::EMPTY, Set::of);
+        View {
+            empty,
+            friends,
+            enemies: !(empty | friends),
+            last: end(self.state.last_from) | end(self.state.last_to),
+        }
     }
 
     /// The squares of the owners whose bits are set.
@@ -127,6 +143,8 @@ impl<const N: usize> Board<N> {
         let (leaving, coming, bit) = (&pieces[old], &pieces[code], Set::of(square));
         self.sides[usize::from(leaving.side) % SIDES].toggle(bit);
         self.sides[usize::from(coming.side) % SIDES].toggle(bit);
+        self.by_type[leaving.tally as usize].toggle(bit);
+        self.by_type[coming.tally as usize].toggle(bit);
         self.royals.toggle(if leaving.is_royal == coming.is_royal { Set::EMPTY } else { bit });
         let key = self.square_keys[square];
         self.hash ^= mixed(leaving.key, key) ^ mixed(coming.key, key);
@@ -184,13 +202,19 @@ impl<const N: usize> Board<N> {
 
 /// Goes through some owners' squares in order. It borrows nothing, so the board may change and change back.
 pub(super) struct Cursor<const N: usize> {
-    set: Set<N>,
+    pub set: Set<N>,
     owners: u64,
     /// Without sets, the squares still to be looked at.
     unseen: std::ops::Range<usize>,
 }
 
 impl<const N: usize> Cursor<N> {
+    /// Without sets, it still gives them all.
+    #[inline(always)]
+    pub fn within(&self, set: Set<N>) -> Self {
+        Self { set: self.set & set, owners: self.owners, unseen: self.unseen.clone() }
+    }
+
     pub fn only(self, square: Square) -> Self {
         Self { set: self.set & Set::of(square), unseen: square.index()..square.index() + 1, ..self }
     }

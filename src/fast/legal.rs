@@ -1,11 +1,12 @@
 //! Which steps are legal. With `COUNT`, those that end the turn are counted and not listed.
 
 use super::{
-    Engine, Set, Stuck, Try,
+    Engine, Stuck, Try,
     interpret::{Purpose, Run},
     pieces::tally,
     safety::Safety,
     steps::Step,
+    sweep::{Swept, sweep},
     tables::Selector,
 };
 use crate::{
@@ -80,34 +81,42 @@ impl<const N: usize> Engine<'_, N> {
         self.charge(POSITION_WORK + if N == 0 { self.board.cells.len() } else { 0 })?;
         let (turn, chain) = (self.rules.turns[self.board.state.turn as usize], self.board.state.chain);
         let safety = self.safety(turn)?;
-        let empty = self.board.empty();
-        let enemies = !(empty | self.board.owned(turn.owner));
-
+        let view = self.board.view(turn.owner);
+        let mut movers = self.board.pieces_of(1 << turn.owner.index());
+        if let Some(chain) = chain {
+            movers = movers.only(chain.square);
+        }
         for selector in
             self.tables.selectors(chain.map_or(turn.move_type, |chain| chain.move_type)).map(Selector)
         {
-            let (mut counted, mut reached) = (0, Set::EMPTY);
+            let Swept { mut counted, mut has_move, rest } = sweep::<N, COUNT>(
+                &self.tables,
+                &self.board,
+                &safety,
+                &view,
+                selector,
+                movers.set,
+                &mut self.steps.list,
+            );
             self.steps.batch = self.steps.general.len();
-            let mut squares = self.board.pieces_of(1 << turn.owner.index());
-            if let Some(chain) = chain {
-                squares = squares.only(chain.square);
-            }
-            while let Some(from) = squares.next(&self.board, &self.pieces) {
+            let mut rest = movers.within(rest);
+            while let Some(from) = rest.next(&self.board, &self.pieces) {
                 let Some(entry) = self.mover(selector, from)? else { continue };
                 let mover = &self.tables.movers[entry];
-                let (mut targets, has_general) =
-                    (mover.simple.targets(empty, enemies), !mover.general.is_empty());
-                reached |= targets;
-                if (mover.is_royal | safety.delicate.contains(from) | targets.meets(safety.suspects))
-                    && !targets.is_empty()
-                {
-                    targets = self.safe_targets(&safety, from, entry, targets)?;
-                }
-                if COUNT {
-                    counted += u64::from(targets.len());
-                } else {
-                    targets
-                        .for_each(|to| self.steps.list.push(Step::Simple { from, to, mover: entry as u32 }));
+                let has_general = mover.has_general && (N == 0 || mover.gate.is_open(&view));
+                let targets = mover.simple.targets(view.empty, view.enemies);
+                if !targets.is_empty() {
+                    has_move = true;
+                    let targets = self.safe_targets(&safety, from, entry, targets)?;
+                    if COUNT {
+                        counted += u64::from(targets.len());
+                    } else {
+                        self.steps.list.extend(targets.map(|to| Step::Simple {
+                            from,
+                            to,
+                            mover: entry as u32,
+                        }));
+                    }
                 }
                 if has_general {
                     self.collect_general(entry, from)?;
@@ -117,8 +126,8 @@ impl<const N: usize> Engine<'_, N> {
                 self.collect_drops(selector, turn.owner)?;
             }
             if self.steps.general.len() > self.steps.batch {
-                return Ok(counted + self.sift_batch::<COUNT>(&safety, selector, turn.owner, reached)?);
-            } else if !reached.is_empty() {
+                return Ok(counted + self.sift_batch::<COUNT>(&safety, selector, turn.owner, has_move)?);
+            } else if has_move {
                 return Ok(counted);
             }
         }
@@ -180,20 +189,18 @@ impl<const N: usize> Engine<'_, N> {
         Ok(())
     }
 
-    /// Lists or counts the general moves that are safe and repeat no simple one. `reached` holds the targets of those.
+    /// Lists or counts the general moves that are safe and repeat no simple one.
     #[inline(never)]
     fn sift_batch<const COUNT: bool>(
         &mut self,
         safety: &Safety<N>,
         selector: Selector,
         owner: Player,
-        reached: Set<N>,
+        has_simple: bool,
     ) -> Try<u64> {
         let mut counted = 0;
         for index in self.steps.batch..self.steps.general.len() {
-            if (reached.is_empty() || !self.is_also_simple(index, selector, owner))
-                && self.is_safe(safety, index)?
-            {
+            if (!has_simple || !self.is_also_simple(index, selector, owner)) && self.is_safe(safety, index)? {
                 if COUNT && self.steps.general[index].continuation.is_none() {
                     counted += 1;
                 } else {

@@ -63,7 +63,7 @@ impl<const N: usize> Engine<'_, N> {
     /// Notes the lines of fire to a royal piece, and tells whether it is struck in any other way.
     #[inline(always)]
     fn survey(&mut self, safety: &mut Safety<N>, royal: Square, player: Player) -> Try<bool> {
-        let mut attackers = self.board.pieces_of(self.opponents(player));
+        let mut attackers = self.suspects(royal, self.opponents(player));
         while let Some(start) = attackers.next(&self.board, &self.pieces) {
             let code = self.board.cells[start];
             let aim = self.aim(code, start, royal)?;
@@ -90,7 +90,7 @@ impl<const N: usize> Engine<'_, N> {
     }
 
     /// The targets of simple moves that leave no royal piece attacked.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn safe_targets(
         &mut self,
         safety: &Safety<N>,
@@ -122,7 +122,7 @@ impl<const N: usize> Engine<'_, N> {
         Ok(is_plainly_safe || !self.leaves_check(Step::General(index as u32), player)?)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn leaves_check(&mut self, step: Step, player: Player) -> Try<bool> {
         let undo = self.board.here();
         self.move_pieces(step)?;

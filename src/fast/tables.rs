@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Engine, Grounding, Stuck, Try,
+    gate::Gate,
     pieces::Code,
     simple::{self, Arrival, Simple},
-    threats::{Attacker, Threat},
+    threats::{Attacker, Sources, Threat},
 };
 use crate::{
     engine::{Effect, Piece},
@@ -57,6 +58,8 @@ pub(super) struct Mover<const N: usize> {
     pub arrives_as: Code,
     /// Whether the piece is royal, before or after a simple move.
     pub is_royal: bool,
+    pub has_general: bool,
+    pub gate: Gate<N>,
     pub general: Box<[Runnable]>,
     pub arrival: Arrival,
 }
@@ -87,6 +90,7 @@ pub(super) struct Tables<'r, const N: usize> {
     pub movers: Vec<Mover<N>>,
     pub attackers: Vec<Attacker<N>>,
     pub threats: Vec<Threat<N>>,
+    pub sources: Sources<N>,
     pub droppers: Vec<Vec<Dropper<'r>>>,
 
     /// The compiled `moves` blocks of every owner and type so far.
@@ -106,18 +110,27 @@ impl<'r, const N: usize> Tables<'r, N> {
         });
         let droppers: Vec<_> = droppers.collect();
         let (simple, general, arrival) = (Simple::new(Vec::new()), Box::default(), Arrival::new());
-        let squares = rules.board.size();
+        let (squares, diagrams) = (rules.board.size(), Diagrams::new());
         Self {
             rules,
             grounding,
             programs: Programs::default(),
-            diagrams: Diagrams::new(),
             credit: 0,
             rows: vec![0; selectors],
             selectors,
             // After row 0 comes one for all that have no blocks.
             slots: [vec![0; squares], vec![HOT; squares]].concat(),
-            movers: vec![Mover { simple, arrives_as: Code::EMPTY, is_royal: false, general, arrival }],
+            movers: vec![Mover {
+                simple,
+                arrives_as: Code::EMPTY,
+                is_royal: false,
+                has_general: false,
+                gate: Gate::new(&diagrams, &[]),
+                general,
+                arrival,
+            }],
+            diagrams,
+            sources: Sources::new(rules),
             attackers: vec![Attacker::harmless()],
             threats: Vec::new(),
             droppers: rules
@@ -348,6 +361,8 @@ impl<const N: usize> Engine<'_, N> {
             simple: Simple::new(routes),
             arrives_as,
             is_royal: self.pieces[code].is_royal || self.pieces[arrives_as].is_royal,
+            has_general: !general.is_empty(),
+            gate: Gate::new(&self.tables.diagrams, &general),
             general: general.into(),
             arrival,
         });

@@ -2,17 +2,38 @@
 
 use super::{
     Engine, Set, Try,
-    pieces::Code,
+    board::Cursor,
+    pieces::{Code, tallies},
     simple::lines_of_fire,
     tables::{Body, Heat, Runnable},
 };
 use crate::{
     ground::NodeId,
-    rules::{MoveType, Square},
+    rules::{Id, MoveType, Rules, Square, Table},
 };
 
 /// What turning one node of a diagram round costs, in ops of the interpreter.
 const NODE_COST: isize = 40;
+/// With more pairs of an owner and a type, it is quicker to go through the pieces.
+const MOST_TALLIES: usize = 512;
+
+/// For each target, owner and type, the squares from which such a piece may be able to strike it.
+/// A square is taken out once it has proved harmless.
+pub(super) struct Sources<const N: usize> {
+    /// For each target, one set for each tally, or none as yet.
+    by_target: Table<Square, Vec<Set<N>>>,
+    /// Whether a type's moves test attributes, so that one piece's range says nothing of another's.
+    is_changeable: Vec<Option<bool>>,
+}
+
+impl<const N: usize> Sources<N> {
+    pub fn new(rules: &Rules) -> Self {
+        Self {
+            by_target: Table::filled(if N == 0 { 0 } else { rules.board.size() }, Vec::new()),
+            is_changeable: vec![None; rules.pieces.len()],
+        }
+    }
+}
 
 pub(super) struct Attacker<const N: usize> {
     /// The squares that it may be able to strike. One is taken out when it proves safe.
@@ -49,12 +70,48 @@ pub(super) enum Aim {
 }
 
 impl<const N: usize> Engine<'_, N> {
+    /// The pieces of these owners that are not known to be unable to strike `target`.
+    #[inline(always)]
+    pub(super) fn suspects(&self, target: Square, owners: u64) -> Cursor<N> {
+        let all = self.board.pieces_of(owners);
+        if N == 0 || self.tables.sources.by_target[target].is_empty() {
+            return all;
+        }
+        let (sources, types) = (&self.tables.sources.by_target[target], self.rules.pieces.len());
+        let tallies =
+            owners.trailing_zeros() as usize * types..(u64::BITS - owners.leading_zeros()) as usize * types;
+        let pairs = sources
+            .get(tallies.clone())
+            .unwrap_or_default()
+            .iter()
+            .zip(self.board.by_type.get(tallies).unwrap_or_default());
+        all.within(pairs.fold(Set::EMPTY, |found, (&sources, &pieces)| found | sources & pieces))
+    }
+
     #[inline(always)]
     pub(super) fn aim(&mut self, code: Code, start: Square, target: Square) -> Try<Aim> {
-        match self.tables.entry(code, self.tables.for_attacks(), start) {
-            Some(entry) if N > 0 && !self.tables.attackers[entry].range.contains(target) => Ok(Aim::Never),
-            Some(entry) => Ok(self.aim_of(entry, start, target)),
-            None => self.warm_attacker(code, start, target),
+        let aim = match self.tables.entry(code, self.tables.for_attacks(), start) {
+            Some(entry) if N > 0 && !self.tables.attackers[entry].range.contains(target) => Aim::Never,
+            Some(entry) => self.aim_of(entry, start, target),
+            None => self.warm_attacker(code, start, target)?,
+        };
+        if N > 0 && matches!(aim, Aim::Never) {
+            self.acquit(code, start, target);
+        }
+        Ok(aim)
+    }
+
+    #[inline]
+    fn acquit(&mut self, code: Code, start: Square, target: Square) {
+        let (rules, content, sources) = (self.rules, self.pieces[code], &mut self.tables.sources);
+        let Some(piece) = content.piece else { return };
+        let is_changeable = sources.is_changeable[piece.kind.index()].get_or_insert_with(|| {
+            rules.pieces[piece.kind].moves.iter().any(|block| block.tests_attributes())
+        });
+        if !*is_changeable && tallies(rules) <= MOST_TALLIES {
+            let sets = &mut sources.by_target[target];
+            sets.resize(tallies(rules), Set::ALL);
+            sets[content.tally as usize] &= !Set::of(start);
         }
     }
 

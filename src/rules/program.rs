@@ -15,6 +15,10 @@ impl Block {
     pub fn is_of(&self, wanted: Option<MoveType>) -> bool {
         wanted.is_none() || self.move_type == wanted
     }
+
+    pub fn tests_attributes(&self) -> bool {
+        self.body.iter().any(Instruction::tests_attributes)
+    }
 }
 
 pub(crate) struct DropBlock {
@@ -61,6 +65,23 @@ pub(crate) enum Instruction {
     Add(Box<Add>),
 }
 
+impl Instruction {
+    fn tests_attributes(&self) -> bool {
+        let any = |instructions: &[Self]| instructions.iter().any(Self::tests_attributes);
+        match self {
+            Self::If(branches) => {
+                branches.condition.tests_attributes() || any(&branches.then) || any(&branches.otherwise)
+            }
+            Self::While(repeated) => repeated.condition.tests_attributes() || any(&repeated.body),
+            Self::Verify(condition)
+            | Self::SetAttribute(_, condition)
+            | Self::SetFlag(_, condition)
+            | Self::SetPositionFlag(_, condition, _) => condition.tests_attributes(),
+            _ => false,
+        }
+    }
+}
+
 pub(crate) struct Branches {
     pub condition: Condition,
     pub then: Box<[Instruction]>,
@@ -94,6 +115,17 @@ pub(crate) enum Condition {
     Or(Box<[Condition]>),
     Flag(Flag),
     Test(Test, Place),
+}
+
+impl Condition {
+    fn tests_attributes(&self) -> bool {
+        match self {
+            Self::Not(inner) => inner.tests_attributes(),
+            Self::And(operands) | Self::Or(operands) => operands.iter().any(Self::tests_attributes),
+            Self::Test(test, _) => matches!(test, Test::Attribute(_)),
+            Self::Constant(_) | Self::Flag(_) => false,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
