@@ -3,15 +3,15 @@
 use super::{
     Set,
     gate::View,
-    pieces::{Code, NOBODY, Pieces, mixed, scrambled, tallies},
+    pieces::{Code, IDLE, NOBODY, Pieces, mixed, scrambled, tallies},
 };
 use crate::{
     engine::Chain,
     rules::{Goal, Id, Player, Rules, Square, Table},
 };
 
-/// Room for every value of a `u8` that a side can have, so that no index needs checking.
-const SIDES: usize = 2 * NOBODY;
+/// Room for every value of a `u8` so that no index needs checking.
+const SIDES: usize = u8::MAX as usize + 1;
 
 /// The part of a position that is saved whole before a move.
 #[derive(Clone, Copy)]
@@ -40,7 +40,10 @@ pub(super) struct Board<const N: usize> {
     pub cells: Table<Square, Code>,
     /// The squares of each side, and of `NOBODY`.
     sides: [Set<N>; SIDES],
+    owners: usize,
     pub royals: Set<N>,
+    /// The pieces with any attribute set.
+    pub marked: Set<N>,
     /// The squares of each tally.
     pub by_type: Vec<Set<N>>,
     /// One bit for each owner whose pieces move in some turn.
@@ -74,7 +77,9 @@ impl<const N: usize> Board<N> {
         Self {
             cells: Table::filled(rules.board.size(), Code::EMPTY),
             sides,
+            owners: rules.roles.len(),
             royals: Set::EMPTY,
+            marked: Set::EMPTY,
             by_type: vec![Set::EMPTY; tallies(rules) + 1],
             moving_owners: rules.turns.iter().fold(0, |owners, turn| owners | 1 << turn.owner.index()),
             stores: vec![0; tallies(rules)],
@@ -100,7 +105,13 @@ impl<const N: usize> Board<N> {
 
     #[inline(always)]
     pub fn owned(&self, owner: Player) -> Set<N> {
-        self.sides[owner.index() % SIDES]
+        self.sides[owner.index() % IDLE] | self.sides[IDLE + owner.index() % IDLE]
+    }
+
+    /// The pieces that could matter to check if they changed sides.
+    #[inline]
+    pub fn dangerous(&self) -> Set<N> {
+        self.sides[..self.owners].iter().fold(self.royals, |all, &side| all | side)
     }
 
     #[inline(always)]
@@ -115,7 +126,7 @@ impl<const N: usize> Board<N> {
         }
     }
 
-    /// The squares of the owners whose bits are set.
+    /// The pieces with moves of the owners whose bits are set. Without sets, it gives all their pieces.
     #[inline(always)]
     pub fn pieces_of(&self, owners: u64) -> Cursor<N> {
         let (mut set, mut rest) = (Set::EMPTY, owners);
@@ -141,11 +152,12 @@ impl<const N: usize> Board<N> {
     pub fn swap(&mut self, pieces: &Pieces, square: Square, code: Code) -> Code {
         let old = std::mem::replace(&mut self.cells[square], code);
         let (leaving, coming, bit) = (&pieces[old], &pieces[code], Set::of(square));
-        self.sides[usize::from(leaving.side) % SIDES].toggle(bit);
-        self.sides[usize::from(coming.side) % SIDES].toggle(bit);
+        self.sides[usize::from(leaving.side)].toggle(bit);
+        self.sides[usize::from(coming.side)].toggle(bit);
         self.by_type[leaving.tally as usize].toggle(bit);
         self.by_type[coming.tally as usize].toggle(bit);
         self.royals.toggle(if leaving.is_royal == coming.is_royal { Set::EMPTY } else { bit });
+        self.marked.toggle(if leaving.is_marked == coming.is_marked { Set::EMPTY } else { bit });
         let key = self.square_keys[square];
         self.hash ^= mixed(leaving.key, key) ^ mixed(coming.key, key);
         if !self.counts.is_empty() {
@@ -224,7 +236,9 @@ impl<const N: usize> Cursor<N> {
         if N > 0 {
             return self.set.next();
         }
-        let is_wanted = |code: Code| code != Code::EMPTY && self.owners >> pieces[code].side & 1 == 1;
+        let is_wanted = |code: Code| {
+            code != Code::EMPTY && self.owners >> (usize::from(pieces[code].side) % IDLE) & 1 == 1
+        };
         self.unseen.by_ref().map(Square::from_index).find(|&square| is_wanted(board.cells[square]))
     }
 }

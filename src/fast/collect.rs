@@ -7,15 +7,16 @@ use super::{
     steps::{General, Leg, Step},
 };
 use crate::{
-    engine::Effect,
-    rules::{Id, PieceType, Square, program::Add},
+    engine::{Effect, Piece},
+    rules::{Id, Square, program::Add},
 };
 
 /// The work of keeping a move, and each of its legs and effects. They stand for its memory.
 const MOVE_WORK: usize = 40;
 const PART_WORK: usize = 10;
 /// Up to this many moves, going through the batch is quicker than a hash table.
-const SHORT_BATCH: usize = 48;
+const SHORT_BATCH: usize = 32;
+const SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
 
 impl<const N: usize> Engine<'_, N> {
     /// Takes the run's legs and effects, and clears the effects. Tells whether the run has found what it was for.
@@ -48,61 +49,77 @@ impl<const N: usize> Engine<'_, N> {
         let frame = self.steps.frame();
         let (first_leg, first_effect) = (self.steps.legs.len(), self.steps.effects.len());
         let (ends, effects) = (&self.scratch.legs[base.legs..], &self.scratch.effects[base.effects..]);
-        // The order of the parts is left out of the hash, since the notation changes it.
-        let mut hash = 0_u64;
+        let first_part = self.steps.records.len();
         for (index, &(from, to)) in ends.iter().enumerate() {
             let (piece, from) =
                 if run.is_drop { (run.code, None) } else { (self.board.cells[from], Some(from)) };
             let leg = Leg { piece, from, to, is_copy: add.is_copy && index + 1 == ends.len() };
-            if piece != Code::EMPTY {
-                self.steps.legs.push(leg);
-                hash = hash.wrapping_add(self.leg_hash(leg));
+            let Some(Piece { owner, kind, .. }) = self.pieces[piece].piece else { continue };
+            self.steps.legs.push(leg);
+            match from {
+                _ if !leg.is_active() => {}
+                Some(from) if !leg.is_copy => self.steps.records.push(travel_part(from, to)),
+                _ => self.steps.records.push(effect_part(to, Effect::Create(owner, kind))),
             }
         }
         if self.steps.legs.len() == first_leg {
             return Ok(());
         }
+        let records = &mut self.steps.records;
+        let mut first_capture = records.len();
         for &(square, effect) in effects {
             self.steps.effects.push((square, effect));
-            hash = hash.wrapping_add(effect_hash(square, effect));
+            records.push(effect_part(square, effect));
+            if effect != Effect::Capture {
+                let last = records.len() - 1;
+                records.swap(first_capture, last);
+                first_capture += 1;
+            }
         }
-        self.charge(
-            (MOVE_WORK + PART_WORK * (ends.len() + effects.len()))
-                .saturating_mul(add.promotions.len().max(1)),
-        )?;
+        let work = MOVE_WORK + PART_WORK * (ends.len() + effects.len());
+        self.charge(work.saturating_mul(add.promotions.len().max(1)))?;
 
         let (legs, effects) = (first_leg..self.steps.legs.len(), first_effect..self.steps.effects.len());
-        let step = General { legs, effects, promotion: None, continuation: add.continuation, hash };
-        let mut is_kept = false;
-        for &kind in &add.promotions {
-            is_kept |= self.keep(self.promoted(&step, kind))?;
-        }
-        if !(is_kept || add.promotions.is_empty() && self.keep(step)?) {
+        let record = first_part..self.steps.records.len();
+        let step =
+            General { legs, effects, promotion: None, continuation: add.continuation, record, hash: 0 };
+        let is_kept =
+            if add.promotions.is_empty() { self.keep(step)? } else { self.keep_promotions(add, &step)? };
+        if !is_kept {
             self.steps.pop_to(frame);
+            self.steps.records.truncate(first_part);
         }
         Ok(())
     }
 
-    fn promoted(&self, step: &General, kind: PieceType) -> General {
-        let square = self.steps.legs[step.legs.end - 1].to;
-        let hash = step.hash.wrapping_add(effect_hash(square, Effect::ChangeType(kind)));
-        General { promotion: Some(kind), hash, ..step.clone() }
-    }
-
-    #[inline(always)]
-    fn leg_hash(&self, leg: Leg) -> u64 {
-        match (leg.from, self.pieces[leg.piece].piece) {
-            _ if !leg.is_active() => 0,
-            (Some(from), _) if !leg.is_copy => part_hash(leg.to, 7, from.index()),
-            (_, piece) => {
-                piece.map_or(0, |piece| effect_hash(leg.to, Effect::Create(piece.owner, piece.kind)))
-            }
+    #[inline(never)]
+    fn keep_promotions(&mut self, add: &Add, step: &General) -> Try<bool> {
+        let mut is_any_kept = false;
+        for &kind in &add.promotions {
+            let (records, square) = (&mut self.steps.records, self.steps.legs[step.legs.end - 1].to);
+            let first_part = records.len();
+            records.extend_from_within(step.record.clone());
+            records.push(effect_part(square, Effect::ChangeType(kind)));
+            let record = first_part..records.len();
+            is_any_kept |= self.keep(General { promotion: Some(kind), record, ..step.clone() })?;
         }
+        Ok(is_any_kept)
     }
 
     /// Adds a move to the batch, unless it lacks stock or an earlier one has its notation.
     #[inline(always)]
-    fn keep(&mut self, step: General) -> Try<bool> {
+    fn keep(&mut self, mut step: General) -> Try<bool> {
+        if step.record.is_empty() {
+            let square = self.steps.legs[step.legs.start].to;
+            self.steps.records.push(travel_part(square, square));
+            step.record.end += 1;
+        }
+        let seed =
+            step.continuation.map_or(0, |then| then.move_type.map_or(1, |move_type| 2 + move_type.index()))
+                as u64;
+        step.hash = self.steps.records[step.record.clone()]
+            .iter()
+            .fold(seed.wrapping_mul(SPREAD), |hash, &part| mixed(hash ^ part, SPREAD));
         let (batch, index) = (self.steps.batch, self.steps.general.len());
         let first_alike = if index - batch < SHORT_BATCH {
             self.steps.general[batch..]
@@ -145,39 +162,33 @@ impl<const N: usize> Engine<'_, N> {
     }
 
     #[inline(never)]
-    fn is_repeated(&mut self, step: &General, first_alike: usize) -> bool {
-        let steps = &self.steps;
-        let alike = steps.general[first_alike..]
-            .iter()
-            .filter(|other| (other.hash, other.continuation) == (step.hash, step.continuation));
-        let mut compared = 0;
-        let is_repeated = alike.inspect(|_| compared += 1).any(|other| {
-            let is_identical = steps.legs_of(other) == steps.legs_of(step)
-                && steps.effects_of(other) == steps.effects_of(step)
-                && other.promotion == step.promotion;
-            is_identical || self.general_move(other).actions() == self.general_move(step).actions()
-        });
-        self.work += MOVE_WORK * compared + if is_repeated { 0 } else { steps.general.len() - first_alike };
-        is_repeated
+    fn is_repeated(&self, step: &General, first_alike: usize) -> bool {
+        let record =
+            |step: &General| (step.hash, step.continuation, &self.steps.records[step.record.clone()]);
+        self.steps.general[first_alike..].iter().any(|other| record(other) == record(step))
     }
 }
 
 #[inline(always)]
-fn effect_hash(square: Square, effect: Effect) -> u64 {
+fn travel_part(from: Square, to: Square) -> u64 {
+    part(to, 7, from.index())
+}
+
+#[inline(always)]
+fn effect_part(square: Square, effect: Effect) -> u64 {
     match effect {
-        Effect::Create(owner, kind) => part_hash(square, 1, kind.index() << 6 | owner.index()),
-        Effect::ChangeType(kind) => part_hash(square, 2, kind.index()),
-        Effect::ChangeOwner(owner) => part_hash(square, 3, owner.index()),
-        Effect::Flip => part_hash(square, 4, 0),
+        Effect::Create(owner, kind) => part(square, 1, kind.index() << 6 | owner.index()),
+        Effect::ChangeType(kind) => part(square, 2, kind.index()),
+        Effect::ChangeOwner(owner) => part(square, 3, owner.index()),
+        Effect::Flip => part(square, 4, 0),
         Effect::SetAttribute(attribute, value) => {
-            part_hash(square, 5, attribute.index() << 1 | usize::from(value))
+            part(square, 5, attribute.index() << 1 | usize::from(value))
         }
-        Effect::Capture => part_hash(square, 6, 0),
+        Effect::Capture => part(square, 6, 0),
     }
 }
 
 #[inline(always)]
-fn part_hash(square: Square, sort: u64, detail: usize) -> u64 {
-    let part = (square.index() as u64) << 40 | sort << 36 | detail as u64;
-    mixed(part ^ 0x243F_6A88_85A3_08D3, part ^ 0x9E37_79B9_7F4A_7C15)
+fn part(square: Square, sort: u64, detail: usize) -> u64 {
+    (square.index() as u64) << 40 | sort << 36 | detail as u64
 }

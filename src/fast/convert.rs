@@ -71,7 +71,7 @@ impl<const N: usize> Engine<'_, N> {
         }
     }
 
-    pub(super) fn general_move(&self, step: &General) -> Move {
+    fn general_move(&self, step: &General) -> Move {
         Move {
             legs: self.steps.legs_of(step).iter().filter_map(|&leg| self.to_leg(leg)).collect(),
             effects: self.steps.effects_of(step).into(),

@@ -15,12 +15,17 @@ pub(super) struct View<const N: usize> {
     pub last: Set<N>,
 }
 
+impl<const N: usize> View<N> {
+    pub const NOTHING: Self =
+        Self { empty: Set::EMPTY, friends: Set::EMPTY, enemies: Set::EMPTY, last: Set::EMPTY };
+}
+
 /// Some blocks have no move unless one of these squares is of that kind.
-pub(super) struct Gate<const N: usize>(View<N>);
+pub(super) struct Gate<const N: usize>(pub View<N>);
 
 impl<const N: usize> Gate<N> {
     pub fn new(diagrams: &Diagrams, blocks: &[Runnable]) -> Self {
-        let mut gate = View { empty: Set::EMPTY, friends: Set::EMPTY, enemies: Set::EMPTY, last: Set::EMPTY };
+        let mut gate = View::NOTHING;
         for block in blocks {
             let need = if let Body::Diagram(root) = block.body { rarest_need(diagrams, root) } else { None };
             match need {

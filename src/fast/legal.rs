@@ -6,7 +6,7 @@ use super::{
     pieces::tally,
     safety::Safety,
     steps::Step,
-    sweep::{Swept, sweep},
+    sweep::{Sweep, Swept, sweep},
     tables::Selector,
 };
 use crate::{
@@ -76,8 +76,13 @@ impl<const N: usize> Engine<'_, N> {
     }
 
     /// The moves of the highest priority that has any, each once, that leave no royal piece attacked.
-    #[inline(never)]
+    #[inline(always)]
     fn safe_steps<const COUNT: bool>(&mut self) -> Try<u64> {
+        self.find_safe_steps::<COUNT>(true)
+    }
+
+    #[inline(never)]
+    fn find_safe_steps<const COUNT: bool>(&mut self, may_use_outlines: bool) -> Try<u64> {
         self.charge(POSITION_WORK + if N == 0 { self.board.cells.len() } else { 0 })?;
         let (turn, chain) = (self.rules.turns[self.board.state.turn as usize], self.board.state.chain);
         let safety = self.safety(turn)?;
@@ -89,16 +94,11 @@ impl<const N: usize> Engine<'_, N> {
         for selector in
             self.tables.selectors(chain.map_or(turn.move_type, |chain| chain.move_type)).map(Selector)
         {
-            let Swept { mut counted, mut has_move, rest } = sweep::<N, COUNT>(
-                &self.tables,
-                &self.board,
-                &safety,
-                &view,
-                selector,
-                movers.set,
-                &mut self.steps.list,
-            );
+            let task = Sweep { safety: &safety, view, selector, movers: movers.set, may_use_outlines };
+            let Swept { mut counted, mut has_move, rest, outlined } =
+                sweep::<N, COUNT>(&self.tables, &self.board, &task, &mut self.steps.list);
             self.steps.batch = self.steps.general.len();
+            self.steps.records.clear();
             let mut rest = movers.within(rest);
             while let Some(from) = rest.next(&self.board, &self.pieces) {
                 let Some(entry) = self.mover(selector, from)? else { continue };
@@ -126,6 +126,12 @@ impl<const N: usize> Engine<'_, N> {
                 self.collect_drops(selector, turn.owner)?;
             }
             if self.steps.general.len() > self.steps.batch {
+                // Another piece's code has moved an outlined piece, perhaps just as that piece's own does.
+                let moves_outlined =
+                    |step| self.steps.key_leg(step).from.is_some_and(|from| outlined.contains(from));
+                if !outlined.is_empty() && self.steps.general[self.steps.batch..].iter().any(moves_outlined) {
+                    return self.find_safe_steps::<COUNT>(false);
+                }
                 return Ok(counted + self.sift_batch::<COUNT>(&safety, selector, turn.owner, has_move)?);
             } else if has_move {
                 return Ok(counted);

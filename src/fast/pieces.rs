@@ -25,16 +25,19 @@ impl Code {
 #[derive(Clone, Copy)]
 pub(super) struct Content {
     pub piece: Option<Piece>,
-    /// The owner's number, or [`NOBODY`].
+    /// The owner's number, plus [`IDLE`] if the type has no moves, or else [`NOBODY`].
     pub side: u8,
     pub is_royal: bool,
+    /// Whether it has any attribute set.
+    pub is_marked: bool,
     /// Its place in the stores and counts.
     pub tally: u32,
     pub key: u64,
 }
 
+pub(super) const IDLE: usize = limits::PLAYERS;
 /// The side of an empty square.
-pub(super) const NOBODY: usize = limits::PLAYERS;
+pub(super) const NOBODY: usize = 2 * IDLE;
 
 pub(super) struct Pieces {
     contents: Vec<Content>,
@@ -47,6 +50,7 @@ impl Pieces {
             piece: None,
             side: NOBODY as u8,
             is_royal: false,
+            is_marked: false,
             tally: tallies(rules) as u32,
             key: 0,
         };
@@ -78,7 +82,10 @@ impl<const N: usize> Engine<'_, N> {
         self.tables.admit(piece)?;
         self.pieces.contents.push(Content {
             piece: Some(piece),
-            side: piece.owner.index() as u8,
+            side: (piece.owner.index()
+                + if self.rules.pieces[piece.kind].moves.is_empty() { IDLE } else { 0 })
+                as u8,
+            is_marked: piece.attributes != 0,
             is_royal: self.rules.roles[piece.owner].royal.contains(&piece.kind),
             tally: tally(self.rules, piece.owner, piece.kind) as u32,
             key: scrambled(u64::from(code.0) << 32),

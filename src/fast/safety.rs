@@ -28,7 +28,7 @@ pub(super) struct Safety<const N: usize> {
     /// The squares from which a simple move needs more than a look at `suspects`.
     pub delicate: Set<N>,
     /// The royal pieces and the lines of fire to them.
-    watched: Set<N>,
+    pub watched: Set<N>,
 }
 
 impl<const N: usize> Engine<'_, N> {

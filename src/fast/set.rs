@@ -53,6 +53,24 @@ impl<const N: usize> Set<N> {
         *self = Self(array::from_fn(|word| self.0[word] ^ other.0[word]));
     }
 
+    /// The squares that lie `offset` before one in the set. `offset` is less than a word either way.
+    #[inline(always)]
+    pub fn before(self, offset: i32) -> Self {
+        let word = |index: usize| u128::from(self.0.get(index).copied().unwrap_or(0));
+        let bits = offset as u32 % 64;
+        Self(array::from_fn(|index| match N {
+            1 => {
+                if offset < 0 {
+                    self.0[0] << (bits.wrapping_neg() % 64)
+                } else {
+                    self.0[0] >> bits
+                }
+            }
+            _ if offset < 0 => ((word(index) << 64 | word(index.wrapping_sub(1))) >> bits) as u64,
+            _ => ((word(index + 1) << 64 | word(index)) >> bits) as u64,
+        }))
+    }
+
     /// The squares up to the first in the set, or all if it is empty.
     #[inline(always)]
     pub fn up_to_first(self) -> Self {

@@ -22,10 +22,10 @@ pub(super) type Arrival = SmallVec<[Effect; 2]>;
 /// One way to one square.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Route {
-    target: Square,
+    pub target: Square,
     /// Sorted.
-    over: Vec<Square>,
-    is_capture: bool,
+    pub over: Vec<Square>,
+    pub is_capture: bool,
 }
 
 /// The routes of a block's diagram and their common arrival, if all its moves are simple.
@@ -171,7 +171,9 @@ impl<const N: usize> Simple<N> {
             open.add(line.targets, (line.squares & !empty).down_to_last());
         }
         for line in &self.crooked {
-            open.add(line.targets, if line.squares.meets(!empty) { Set::EMPTY } else { Set::ALL });
+            if !line.squares.meets(!empty) {
+                open.add(line.targets, Set::ALL);
+            }
         }
         open.quiet & empty | open.captures & enemies
     }

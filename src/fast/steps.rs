@@ -29,7 +29,8 @@ pub(super) struct General {
     pub effects: Range<usize>,
     pub promotion: Option<PieceType>,
     pub continuation: Option<Continuation>,
-    /// Equal for moves with the same notation.
+    /// Its entries in `Steps::records`, and their hash. They are equal for moves with the same notation.
+    pub record: Range<usize>,
     pub hash: u64,
 }
 
@@ -55,6 +56,8 @@ pub(super) struct Steps {
     pub general: Vec<General>,
     pub legs: Vec<Leg>,
     pub effects: Vec<(Square, Effect)>,
+    /// For the batch, each part of each move as one word, in the order of the notation.
+    pub records: Vec<u64>,
     /// The first of the general moves being collected, among which none may come twice.
     pub batch: usize,
     /// For a long batch, the first move with each hash.

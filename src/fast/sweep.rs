@@ -10,35 +10,92 @@ use super::{
     steps::Step,
     tables::{Selector, Tables},
 };
+use crate::rules::{Id, Square};
+
+/// What a sweep is to do.
+pub(super) struct Sweep<'s, const N: usize> {
+    pub safety: &'s Safety<N>,
+    pub view: View<N>,
+    pub selector: Selector,
+    pub movers: Set<N>,
+    pub may_use_outlines: bool,
+}
 
 pub(super) struct Swept<const N: usize> {
     pub counted: u64,
     pub has_move: bool,
     /// The pieces that need more care.
     pub rest: Set<N>,
+    /// Those that were counted by their outlines.
+    pub outlined: Set<N>,
 }
 
 /// It is compiled a second time for processors that count and find bits in one instruction.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[multiversion(targets("x86_64+bmi1+bmi2+lzcnt+popcnt"))]
 pub(super) fn sweep<const N: usize, const COUNT: bool>(
     tables: &Tables<N>,
     board: &Board<N>,
-    safety: &Safety<N>,
-    view: &View<N>,
-    selector: Selector,
-    movers: Set<N>,
+    task: &Sweep<N>,
     list: &mut Vec<Step>,
 ) -> Swept<N> {
-    let (mut counted, mut reached, mut rest) = (0, Set::EMPTY, movers & safety.delicate);
-    for from in movers & !safety.delicate {
+    let Sweep { safety, ref view, selector, movers, may_use_outlines } = *task;
+    let (mut counted, mut reached, mut outlined) = (0, Set::EMPTY, Set::EMPTY);
+    let (mut singles, mut rest) = (movers & !safety.delicate, movers & safety.delicate);
+
+    for herd in &tables.herds[selector.0] {
+        let mut pieces = singles & board.by_type[herd.tally] & herd.covered & !board.marked;
+        if !pieces.is_empty() {
+            pieces &= !herd.strays(view, safety.suspects);
+            singles &= !pieces;
+            herd.moves(
+                view,
+                pieces,
+                #[inline(always)]
+                |by, able| {
+                    reached |= able;
+                    if COUNT {
+                        counted += u64::from(able.len());
+                    } else {
+                        list.extend(able.filter_map(|from| {
+                            let to = Square::from_index(from.index().wrapping_add_signed(by as isize));
+                            Some(Step::Simple {
+                                from,
+                                to,
+                                mover: tables.entry(board.cells[from], selector, from)? as u32,
+                            })
+                        }));
+                    }
+                },
+            );
+        }
+    }
+    for from in singles {
         let Some(entry) = tables.entry(board.cells[from], selector, from) else {
             rest.insert(from);
             continue;
         };
         let mover = &tables.movers[entry];
-        let targets = mover.simple.targets(view.empty, view.enemies);
-        let is_doubtful = targets.meets(if mover.is_royal { Set::ALL } else { safety.suspects });
-        if is_doubtful || mover.has_general && mover.gate.is_open(view) {
+        let mut simple = &mover.simple;
+        if mover.has_general && mover.gate.is_open(view) {
+            match &mover.outline {
+                Some(outline)
+                    if COUNT
+                        && may_use_outlines
+                        && !outline.touched.meets(safety.watched | safety.suspects)
+                        && !outline.flipped.meets(board.dangerous())
+                        && !outline.gate.is_open(view) =>
+                {
+                    simple = &outline.moves;
+                    outlined.insert(from);
+                }
+                _ => {
+                    rest.insert(from);
+                    continue;
+                }
+            }
+        }
+        let targets = simple.targets(view.empty, view.enemies);
+        if targets.meets(if mover.is_royal { Set::ALL } else { safety.suspects }) {
             rest.insert(from);
             continue;
         }
@@ -49,5 +106,5 @@ pub(super) fn sweep<const N: usize, const COUNT: bool>(
             list.extend(targets.map(|to| Step::Simple { from, to, mover: entry as u32 }));
         }
     }
-    Swept { counted, has_move: !reached.is_empty(), rest }
+    Swept { counted, has_move: !reached.is_empty(), rest, outlined: outlined & !rest }
 }

@@ -5,14 +5,14 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Engine, Grounding, Stuck, Try,
-    gate::Gate,
+    Grounding, Stuck, Try,
+    herd::Herd,
+    mover::Mover,
     pieces::Code,
-    simple::{self, Arrival, Simple},
     threats::{Attacker, Sources, Threat},
 };
 use crate::{
-    engine::{Effect, Piece},
+    engine::Piece,
     ground::{Address, Budget, Class, Diagrams, NodeId, Programs, Subject},
     rules::{
         Id, MoveType, PieceType, Player, Rules, Square,
@@ -52,18 +52,6 @@ pub(super) enum Body {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Selector(pub usize);
 
-/// The selected moves of one piece from one square.
-pub(super) struct Mover<const N: usize> {
-    pub simple: Simple<N>,
-    pub arrives_as: Code,
-    /// Whether the piece is royal, before or after a simple move.
-    pub is_royal: bool,
-    pub has_general: bool,
-    pub gate: Gate<N>,
-    pub general: Box<[Runnable]>,
-    pub arrival: Arrival,
-}
-
 /// The drops of one block for one owner.
 #[derive(Clone, Copy)]
 pub(super) struct Dropper<'r> {
@@ -89,6 +77,8 @@ pub(super) struct Tables<'r, const N: usize> {
     /// Entry 0 of each kind has no moves.
     pub movers: Vec<Mover<N>>,
     pub attackers: Vec<Attacker<N>>,
+    /// For each selector.
+    pub herds: Vec<Vec<Herd<N>>>,
     pub threats: Vec<Threat<N>>,
     pub sources: Sources<N>,
     pub droppers: Vec<Vec<Dropper<'r>>>,
@@ -109,7 +99,6 @@ impl<'r, const N: usize> Tables<'r, N> {
             piece.drops.iter().map(move |source| Dropper { kind, source, compiled: None })
         });
         let droppers: Vec<_> = droppers.collect();
-        let (simple, general, arrival) = (Simple::new(Vec::new()), Box::default(), Arrival::new());
         let (squares, diagrams) = (rules.board.size(), Diagrams::new());
         Self {
             rules,
@@ -120,15 +109,8 @@ impl<'r, const N: usize> Tables<'r, N> {
             selectors,
             // After row 0 comes one for all that have no blocks.
             slots: [vec![0; squares], vec![HOT; squares]].concat(),
-            movers: vec![Mover {
-                simple,
-                arrives_as: Code::EMPTY,
-                is_royal: false,
-                has_general: false,
-                gate: Gate::new(&diagrams, &[]),
-                general,
-                arrival,
-            }],
+            movers: vec![Mover::idle()],
+            herds: (0..selectors).map(|_| Vec::new()).collect(),
             diagrams,
             sources: Sources::new(rules),
             attackers: vec![Attacker::harmless()],
@@ -326,48 +308,4 @@ pub(super) enum Heat {
     Cold,
     /// Build an entry for this slot.
     Due(usize),
-}
-
-impl<const N: usize> Engine<'_, N> {
-    /// The entry of a piece that had none, or `None` if it is still to be interpreted.
-    #[inline(never)]
-    pub(super) fn warm_mover(&mut self, code: Code, selector: Selector, start: Square) -> Try<Option<usize>> {
-        let (slot, piece) = match (self.tables.heat(code, selector, start)?, self.pieces[code].piece) {
-            (Heat::Due(slot), Some(piece)) => (slot, piece),
-            (Heat::Cold, _) => return Ok(None),
-            _ => return Ok(Some(0)),
-        };
-        let (mut routes, mut usual) = (Vec::new(), None);
-        let mut general = self.tables.ground(code, selector, start);
-        let needs_stock = |arrival: &Arrival| {
-            self.rules.options.recycle_promotions
-                && arrival.iter().any(|effect| matches!(effect, Effect::ChangeType(_)))
-        };
-        general.retain(|block| {
-            let Body::Diagram(root) = block.body else { return true };
-            let found = (N > 0).then(|| simple::routes(&self.tables.diagrams, root, start)).flatten();
-            let Some((found, arrival)) = found else { return true };
-            let Some(arrival) = arrival else { return false };
-            let is_usual = !needs_stock(&arrival) && *usual.get_or_insert_with(|| arrival.clone()) == arrival;
-            routes.extend(found.into_iter().filter(|_| is_usual));
-            !is_usual
-        });
-        let arrival = usual.unwrap_or_default();
-        let arrives_as = self.code(
-            arrival.iter().fold(piece, |piece, &effect| piece.changed(effect, self.rules.roles.len())),
-        )?;
-        self.tables.credit -= 40 * routes.len() as isize;
-        self.tables.movers.push(Mover {
-            simple: Simple::new(routes),
-            arrives_as,
-            is_royal: self.pieces[code].is_royal || self.pieces[arrives_as].is_royal,
-            has_general: !general.is_empty(),
-            gate: Gate::new(&self.tables.diagrams, &general),
-            general: general.into(),
-            arrival,
-        });
-        let entry = self.tables.movers.len() - 1;
-        self.tables.fill(slot, entry);
-        Ok(Some(entry))
-    }
 }

@@ -69,10 +69,9 @@ pub(crate) struct Programs<'r> {
 impl<'r> Programs<'r> {
     pub fn compile(&mut self, rules: &'r Rules, block: &'r Block, owner: Player) -> Address {
         let start = self.ops.len() as Address;
-        let mut compiler = Compiler { rules, owner, ops: &mut self.ops, exits: Vec::new() };
+        let mut compiler = Compiler { rules, owner, ops: &mut self.ops, exits: Jumps::NONE };
         compiler.instructions(&block.body);
-        let exits = std::mem::take(&mut compiler.exits);
-        compiler.land(exits);
+        compiler.land(compiler.exits);
         self.ops.push(Op::End);
         start
     }
@@ -90,8 +89,13 @@ impl<'r> Programs<'r> {
     }
 }
 
-/// The addresses of jumps whose target is still to come.
-type Jumps = Vec<usize>;
+/// Jumps whose target is still to come. Until it does, each holds the address of the one before it.
+#[derive(Clone, Copy)]
+struct Jumps(Address);
+
+impl Jumps {
+    const NONE: Self = Self(Address::MAX);
+}
 
 struct Compiler<'c, 'r> {
     rules: &'r Rules,
@@ -133,11 +137,11 @@ impl<'r> Compiler<'_, 'r> {
                 return self.assign(value, |value| Op::SetPositionFlag(flag, value, place));
             }
             Instruction::Verify(ref condition) => {
-                let failures = self.jumps(condition, false);
-                return self.exits.extend(failures);
+                self.exits = self.jumps(condition, false, self.exits);
+                return;
             }
             Instruction::If(ref branches) => {
-                let mut skips = self.jumps(&branches.condition, false);
+                let mut skips = self.jumps(&branches.condition, false, Jumps::NONE);
                 self.instructions(&branches.then);
                 if !branches.otherwise.is_empty() {
                     skips = self.otherwise(skips);
@@ -147,7 +151,7 @@ impl<'r> Compiler<'_, 'r> {
             }
             Instruction::While(ref repeated) => {
                 let top = self.ops.len() as Address;
-                let exits = self.jumps(&repeated.condition, false);
+                let exits = self.jumps(&repeated.condition, false, Jumps::NONE);
                 self.instructions(&repeated.body);
                 self.ops.push(Op::Jump(top));
                 return self.land(exits);
@@ -160,7 +164,7 @@ impl<'r> Compiler<'_, 'r> {
         if let Condition::Constant(value) = *value {
             return self.ops.push(op(value));
         }
-        let failures = self.jumps(value, false);
+        let failures = self.jumps(value, false, Jumps::NONE);
         self.ops.push(op(true));
         let skips = self.otherwise(failures);
         self.ops.push(op(false));
@@ -169,53 +173,50 @@ impl<'r> Compiler<'_, 'r> {
 
     /// Ends one branch and starts the other, at which `failures` land. Gives the jump over it.
     fn otherwise(&mut self, failures: Jumps) -> Jumps {
-        let skip = self.pending(Op::Jump(0));
+        let skip = self.pending(Op::Jump(Jumps::NONE.0));
         self.land(failures);
         skip
     }
 
-    /// Code that jumps if the condition comes out as `when`, and else falls through.
-    fn jumps(&mut self, condition: &Condition, when: bool) -> Jumps {
+    /// Code that joins `earlier` jumps if the condition comes out as `when`, and else falls through.
+    fn jumps(&mut self, condition: &Condition, when: bool, earlier: Jumps) -> Jumps {
+        let target = earlier.0;
         match *condition {
-            Condition::Constant(value) if value == when => self.pending(Op::Jump(0)),
-            Condition::Constant(_) => Vec::new(),
-            Condition::Not(ref inner) => self.jumps(inner, !when),
-            Condition::Flag(flag) => self.pending(Op::BranchOnFlag { flag, when, target: 0 }),
+            Condition::Constant(value) if value == when => self.pending(Op::Jump(target)),
+            Condition::Constant(_) => earlier,
+            Condition::Not(ref inner) => self.jumps(inner, !when, earlier),
+            Condition::Flag(flag) => self.pending(Op::BranchOnFlag { flag, when, target }),
             Condition::Test(test, place) => {
-                self.pending(Op::Branch { test, place: self.place(place), when, target: 0 })
+                self.pending(Op::Branch { test, place: self.place(place), when, target })
             }
-            Condition::And(ref operands) => self.short_circuit(operands, false, when),
-            Condition::Or(ref operands) => self.short_circuit(operands, true, when),
+            Condition::And(ref operands) => self.short_circuit(operands, false, when, earlier),
+            Condition::Or(ref operands) => self.short_circuit(operands, true, when, earlier),
         }
     }
 
     /// The first operand that comes out as `decisive` makes the whole come out so.
-    fn short_circuit(&mut self, operands: &[Condition], decisive: bool, when: bool) -> Jumps {
-        let Some((last, others)) = operands.split_last() else {
-            return self.jumps(&Condition::Constant(!decisive), when);
-        };
-        let mut early: Jumps = others.iter().flat_map(|operand| self.jumps(operand, decisive)).collect();
-        let mut jumps = self.jumps(last, when);
+    fn short_circuit(&mut self, operands: &[Condition], decisive: bool, when: bool, earlier: Jumps) -> Jumps {
         if decisive == when {
-            jumps.append(&mut early);
+            return operands.iter().fold(earlier, |jumps, operand| self.jumps(operand, when, jumps));
         }
-        self.land(early);
+        let Some((last, others)) = operands.split_last() else { return self.pending(Op::Jump(earlier.0)) };
+        let decided = others.iter().fold(Jumps::NONE, |jumps, operand| self.jumps(operand, decisive, jumps));
+        let jumps = self.jumps(last, when, earlier);
+        self.land(decided);
         jumps
     }
 
     fn pending(&mut self, op: Op<'r>) -> Jumps {
         self.ops.push(op);
-        vec![self.ops.len() - 1]
+        Jumps(self.ops.len() as Address - 1)
     }
 
-    fn land(&mut self, jumps: Jumps) {
+    fn land(&mut self, Jumps(mut jump): Jumps) {
         let here = self.ops.len() as Address;
-        for jump in jumps {
-            if let Op::Branch { target, .. } | Op::BranchOnFlag { target, .. } | Op::Jump(target) =
-                &mut self.ops[jump]
-            {
-                *target = here;
-            }
+        while let Some(Op::Branch { target, .. } | Op::BranchOnFlag { target, .. } | Op::Jump(target)) =
+            self.ops.get_mut(jump as usize)
+        {
+            jump = std::mem::replace(target, here);
         }
     }
 

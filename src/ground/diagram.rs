@@ -105,6 +105,22 @@ impl<'r> Diagrams<'r> {
         found
     }
 
+    /// The diagram without its effects on some squares, and so without the tests that only chose among those.
+    pub fn without_effects(&mut self, root: NodeId, is_dropped: impl Fn(Square) -> bool) -> NodeId {
+        let mut results = FxHashMap::default();
+        for id in self.below(root).into_iter().rev() {
+            let result = match self[id] {
+                Node::End | Node::Hit => id,
+                Node::Test { atom, yes, no } => self.test(atom, results[&yes], results[&no]),
+                Node::Queue { square, next, .. } if is_dropped(square) => results[&next],
+                Node::Queue { square, effect, next } => self.queue(square, effect, results[&next]),
+                Node::Add { step, next } => self.intern(Node::Add { step, next: results[&next] }),
+            };
+            results.insert(id, result);
+        }
+        results[&root]
+    }
+
     pub(super) fn test(&mut self, atom: Atom, yes: NodeId, no: NodeId) -> NodeId {
         if yes == no { yes } else { self.intern(Node::Test { atom, yes, no }) }
     }
