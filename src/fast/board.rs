@@ -6,7 +6,7 @@ use super::{
     pieces::{Code, IDLE, NOBODY, Pieces, mixed, scrambled, tallies},
 };
 use crate::{
-    engine::Chain,
+    engine::{Chain, Position},
     rules::{Goal, Id, Player, Rules, Square, Table},
 };
 
@@ -15,7 +15,7 @@ const SIDES: usize = u8::MAX as usize + 1;
 
 /// The part of a position that is saved whole before a move.
 #[derive(Clone, Copy)]
-pub(super) struct State {
+pub(super) struct State<const N: usize> {
     pub turn: u32,
     pub chain: Option<Chain>,
     pub last_from: Option<Square>,
@@ -25,12 +25,18 @@ pub(super) struct State {
     pub taken_from: u32,
     /// The length of the journal when no goal was last found to hold.
     pub goals_tested_at: Option<u32>,
+    /// Whether, since then, there has been anything but a piece going to an empty square as it is.
+    pub has_changed_material: bool,
+    pub royals: Set<N>,
+    /// The pieces with any attribute set.
+    pub marked: Set<N>,
+    hash: u64,
 }
 
 /// A point to go back to.
 #[derive(Clone, Copy)]
-pub(super) struct Undo {
-    state: State,
+pub(super) struct Undo<const N: usize> {
+    state: State<N>,
     journal: u32,
     store_journal: u32,
     taken: u32,
@@ -41,24 +47,20 @@ pub(super) struct Board<const N: usize> {
     /// The squares of each side, and of `NOBODY`.
     sides: [Set<N>; SIDES],
     owners: usize,
-    pub royals: Set<N>,
-    /// The pieces with any attribute set.
-    pub marked: Set<N>,
     /// The squares of each tally.
     pub by_type: Vec<Set<N>>,
     /// One bit for each owner whose pieces move in some turn.
     pub moving_owners: u64,
     pub stores: Vec<u32>,
-    /// The pieces on the board for each tally, if a goal counts them.
+    /// The pieces on the board for each tally, if a goal counts them and there are no sets to ask.
     pub counts: Vec<u32>,
     /// Kept only if a goal asks what was captured.
     pub taken: Vec<Code>,
     pub keeps_taken: bool,
-    pub state: State,
+    pub state: State<N>,
     /// Each square that was changed, with what it held.
     pub journal: Vec<(Square, Code)>,
     store_journal: Vec<(u32, u32)>,
-    hash: u64,
     square_keys: Table<Square, u64>,
 }
 
@@ -78,24 +80,33 @@ impl<const N: usize> Board<N> {
             cells: Table::filled(rules.board.size(), Code::EMPTY),
             sides,
             owners: rules.roles.len(),
-            royals: Set::EMPTY,
-            marked: Set::EMPTY,
             by_type: vec![Set::EMPTY; tallies(rules) + 1],
             moving_owners: rules.turns.iter().fold(0, |owners, turn| owners | 1 << turn.owner.index()),
             stores: vec![0; tallies(rules)],
-            counts: vec![0; if keeps_counts { tallies(rules) + 1 } else { 0 }],
+            counts: vec![0; if keeps_counts && N == 0 { tallies(rules) + 1 } else { 0 }],
             taken: Vec::new(),
             keeps_taken,
-            state: State { turn: 0, chain, last_from, last_to, last_mover, taken_from: 0, goals_tested_at },
+            state: State {
+                turn: 0,
+                chain,
+                last_from,
+                last_to,
+                last_mover,
+                taken_from: 0,
+                goals_tested_at,
+                has_changed_material: true,
+                royals: Set::EMPTY,
+                marked: Set::EMPTY,
+                hash: 0,
+            },
             journal: Vec::new(),
             store_journal: Vec::new(),
-            hash: 0,
             square_keys: (0..rules.board.size() as u64).map(scrambled).collect(),
         }
     }
 
     pub fn key(&self) -> u64 {
-        self.hash ^ scrambled(u64::from(self.state.turn) << 40)
+        self.state.hash ^ scrambled(u64::from(self.state.turn) << 40)
     }
 
     #[inline(always)]
@@ -111,19 +122,14 @@ impl<const N: usize> Board<N> {
     /// The pieces that could matter to check if they changed sides.
     #[inline]
     pub fn dangerous(&self) -> Set<N> {
-        self.sides[..self.owners].iter().fold(self.royals, |all, &side| all | side)
+        self.sides[..self.owners].iter().fold(self.state.royals, |all, &side| all | side)
     }
 
     #[inline(always)]
     pub fn view(&self, owner: Player) -> View<N> {
         let (empty, friends) = (self.empty(), self.owned(owner));
         let end = |square: Option<Square>| square.map_or(Set::EMPTY, Set::of);
-        View {
-            empty,
-            friends,
-            enemies: !(empty | friends),
-            last: end(self.state.last_from) | end(self.state.last_to),
-        }
+        View([end(self.state.last_from) | end(self.state.last_to), !(empty | friends), friends, empty])
     }
 
     /// The pieces with moves of the owners whose bits are set. Without sets, it gives all their pieces.
@@ -141,7 +147,7 @@ impl<const N: usize> Board<N> {
     #[inline(always)]
     pub fn royals_of(&self, player: Player) -> Cursor<N> {
         Cursor {
-            set: self.royals & self.owned(player),
+            set: self.state.royals & self.owned(player),
             owners: 1 << player.index(),
             unseen: 0..self.cells.len(),
         }
@@ -150,20 +156,26 @@ impl<const N: usize> Board<N> {
     /// Changes a square with no entry in the journal, and gives what it held.
     #[inline(always)]
     pub fn swap(&mut self, pieces: &Pieces, square: Square, code: Code) -> Code {
+        let old = self.replace(pieces, square, code);
+        let (leaving, coming, key) = (&pieces[old], &pieces[code], self.square_keys[square]);
+        self.state.royals.toggle_if(square, leaving.is_royal != coming.is_royal);
+        self.state.marked.toggle_if(square, leaving.is_marked != coming.is_marked);
+        self.state.hash ^= mixed(leaving.key, key) ^ mixed(coming.key, key);
+        old
+    }
+
+    /// Changes a square in all but the `State`.
+    #[inline(always)]
+    fn replace(&mut self, pieces: &Pieces, square: Square, code: Code) -> Code {
         let old = std::mem::replace(&mut self.cells[square], code);
-        let (leaving, coming, bit) = (&pieces[old], &pieces[code], Set::of(square));
-        self.sides[usize::from(leaving.side)].toggle(bit);
-        self.sides[usize::from(coming.side)].toggle(bit);
-        self.by_type[leaving.tally as usize].toggle(bit);
-        self.by_type[coming.tally as usize].toggle(bit);
-        self.royals.toggle(if leaving.is_royal == coming.is_royal { Set::EMPTY } else { bit });
-        self.marked.toggle(if leaving.is_marked == coming.is_marked { Set::EMPTY } else { bit });
-        let key = self.square_keys[square];
-        self.hash ^= mixed(leaving.key, key) ^ mixed(coming.key, key);
-        if !self.counts.is_empty() {
-            // Empty squares have a tally too, which nothing reads.
-            self.counts[leaving.tally as usize] = self.counts[leaving.tally as usize].wrapping_sub(1);
-            self.counts[coming.tally as usize] = self.counts[coming.tally as usize].wrapping_add(1);
+        for (content, change) in [(&pieces[old], -1), (&pieces[code], 1)] {
+            if N > 0 {
+                self.sides[usize::from(content.side)].toggle_if(square, true);
+                self.by_type[content.tally as usize].toggle_if(square, true);
+            } else if let Some(count) = self.counts.get_mut(content.tally as usize) {
+                // Empty squares have a tally too, which nothing reads.
+                *count = count.wrapping_add_signed(change);
+            }
         }
         old
     }
@@ -180,7 +192,7 @@ impl<const N: usize> Board<N> {
     }
 
     #[inline(always)]
-    pub fn here(&self) -> Undo {
+    pub fn here(&self) -> Undo<N> {
         Undo {
             state: self.state,
             journal: self.journal.len() as u32,
@@ -190,11 +202,11 @@ impl<const N: usize> Board<N> {
     }
 
     #[inline(always)]
-    pub fn go_back(&mut self, pieces: &Pieces, undo: Undo) {
+    pub fn go_back(&mut self, pieces: &Pieces, undo: Undo<N>) {
         while self.journal.len() > undo.journal as usize
             && let Some((square, code)) = self.journal.pop()
         {
-            self.swap(pieces, square, code);
+            self.replace(pieces, square, code);
         }
         while self.store_journal.len() > undo.store_journal as usize
             && let Some((tally, count)) = self.store_journal.pop()
@@ -205,7 +217,19 @@ impl<const N: usize> Board<N> {
         self.state = undo.state;
     }
 
-    pub fn forget_history(&mut self) {
+    /// Takes on all of a position but its pieces.
+    pub fn start_at(&mut self, position: &Position) {
+        let Position { turn, chain, last_from, last_to, last_mover, .. } = *position;
+        self.state = State {
+            turn: turn as u32,
+            chain,
+            last_from,
+            last_to,
+            last_mover,
+            taken_from: 0,
+            goals_tested_at: None,
+            ..self.state
+        };
         self.journal.clear();
         self.store_journal.clear();
         self.taken.clear();

@@ -10,7 +10,7 @@ use crate::engine::{Leg, Move, Position};
 
 impl<const N: usize> Engine<'_, N> {
     pub(super) fn set_up(&mut self, position: &Position) -> Try<()> {
-        self.board.forget_history();
+        self.board.start_at(position);
         for (square, &content) in position.squares.iter() {
             if self.pieces[self.board.cells[square]].piece != content {
                 let code = content.map_or(Ok(Code::EMPTY), |piece| self.code(piece))?;
@@ -25,16 +25,6 @@ impl<const N: usize> Engine<'_, N> {
             let code = self.code(piece)?;
             self.board.taken.push(code);
         }
-        let Position { turn, chain, last_from, last_to, last_mover, .. } = *position;
-        self.board.state = State {
-            turn: turn as u32,
-            chain,
-            last_from,
-            last_to,
-            last_mover,
-            taken_from: 0,
-            goals_tested_at: None,
-        };
         Ok(())
     }
 

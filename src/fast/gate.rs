@@ -1,75 +1,85 @@
-//! A quick test that rules out most general moves without walking their diagrams.
+//! Quick tests that rule out most general moves without walking their diagrams.
+
+use std::ops::Index;
 
 use super::{
     Set,
     tables::{Body, Runnable},
 };
-use crate::ground::{Atom, Colours, Diagrams, Node, NodeId};
+use crate::{
+    ground::{Atom, Colours, Diagrams, Node, NodeId},
+    rules::Square,
+};
 
-/// The squares of each colour as one owner sees them, and the ends of the last move.
+/// A kind of square as the mover sees it. The rarest come first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Kind {
+    /// An end of the last move.
+    Last,
+    Enemy,
+    Friend,
+    Empty,
+}
+
+const COLOURS: [(Kind, Colours); 3] =
+    [(Kind::Enemy, Colours::ENEMY), (Kind::Friend, Colours::FRIEND), (Kind::Empty, Colours::EMPTY)];
+
+/// A set of squares for each kind.
 #[derive(Clone, Copy)]
-pub(super) struct View<const N: usize> {
-    pub empty: Set<N>,
-    pub friends: Set<N>,
-    pub enemies: Set<N>,
-    pub last: Set<N>,
+pub(super) struct View<const N: usize>(pub [Set<N>; 4]);
+
+impl<const N: usize> Index<Kind> for View<N> {
+    type Output = Set<N>;
+
+    #[inline(always)]
+    fn index(&self, kind: Kind) -> &Set<N> {
+        &self.0[kind as usize]
+    }
 }
 
-impl<const N: usize> View<N> {
-    pub const NOTHING: Self =
-        Self { empty: Set::EMPTY, friends: Set::EMPTY, enemies: Set::EMPTY, last: Set::EMPTY };
-}
-
-/// Some blocks have no move unless one of these squares is of that kind.
-pub(super) struct Gate<const N: usize>(pub View<N>);
+/// Some blocks have no move unless one of these squares is of its kind.
+pub(super) struct Gate<const N: usize>(View<N>);
 
 impl<const N: usize> Gate<N> {
+    pub const SHUT: Self = Self(View([Set::EMPTY; 4]));
+
     pub fn new(diagrams: &Diagrams, blocks: &[Runnable]) -> Self {
-        let mut gate = View::NOTHING;
-        for block in blocks {
-            let need = if let Body::Diagram(root) = block.body { rarest_need(diagrams, root) } else { None };
-            match need {
-                Some((Atom::LastFrom(square) | Atom::LastTo(square), _)) => gate.last.insert(square),
-                Some((Atom::Holds(square, _), colours)) => {
-                    let sets = [
-                        (Colours::EMPTY, &mut gate.empty),
-                        (Colours::FRIEND, &mut gate.friends),
-                        (Colours::ENEMY, &mut gate.enemies),
-                    ];
-                    sets.into_iter()
-                        .filter(|(colour, _)| colours.includes(*colour))
-                        .for_each(|(_, set)| set.insert(square));
+        let mut gate = Self::SHUT;
+        for &block in blocks {
+            match needs(diagrams, block).first() {
+                Some((kinds, square)) => {
+                    kinds.iter().for_each(|&kind| gate.0.0[kind as usize].insert(*square))
                 }
                 // The piece itself is a friend.
-                _ => gate.friends = Set::ALL,
+                None => gate.0.0[Kind::Friend as usize] = Set::ALL,
             }
         }
-        Self(gate)
+        gate
     }
 
     #[inline(always)]
     pub fn is_open(&self, view: &View<N>) -> bool {
-        let Self(gate) = self;
-        !(gate.empty & view.empty
-            | gate.friends & view.friends
-            | gate.enemies & view.enemies
-            | gate.last & view.last)
-            .is_empty()
+        !(0..4).fold(Set::EMPTY, |open, kind| open | self.0.0[kind] & view.0[kind]).is_empty()
     }
 }
 
-/// Of the tests that a diagram must pass before it can add anything, the one least likely to pass.
-fn rarest_need(diagrams: &Diagrams, mut id: NodeId) -> Option<(Atom, Colours)> {
-    let mut needs = Vec::new();
+/// Squares that must each be of one of some kinds before a block can add anything, the least likely first.
+pub(super) fn needs(diagrams: &Diagrams, block: Runnable) -> Vec<(Vec<Kind>, Square)> {
+    let mut needs: Vec<(Vec<Kind>, Square)> = Vec::new();
+    let Body::Diagram(mut id) = block.body else { return needs };
     loop {
         id = match diagrams[id] {
             Node::Queue { next, .. } => next,
             Node::Test { atom, yes, no } if yes == NodeId::END || no == NodeId::END => {
                 let answer = no == NodeId::END;
                 match atom {
-                    Atom::LastFrom(_) | Atom::LastTo(_) if answer => return Some((atom, Colours::ANY)),
-                    Atom::Holds(_, class) => {
-                        needs.push((atom, if answer { class.colours().0 } else { class.colours().1 }))
+                    Atom::LastFrom(square) | Atom::LastTo(square) if answer => {
+                        needs.push((vec![Kind::Last], square))
+                    }
+                    Atom::Holds(square, class) => {
+                        let colours = if answer { class.colours().0 } else { class.colours().1 };
+                        let kinds = COLOURS.into_iter().filter(|&(_, colour)| colours.includes(colour));
+                        needs.push((kinds.map(|(kind, _)| kind).collect(), square));
                     }
                     _ => {}
                 }
@@ -78,8 +88,6 @@ fn rarest_need(diagrams: &Diagrams, mut id: NodeId) -> Option<(Atom, Colours)> {
             _ => break,
         };
     }
-    let odds = [(Colours::ENEMY, 1), (Colours::FRIEND, 2), (Colours::EMPTY, 4)];
-    needs.into_iter().min_by_key(|&(_, colours)| {
-        odds.iter().filter(|(colour, _)| colours.includes(*colour)).map(|(_, odds)| odds).sum::<u8>()
-    })
+    needs.sort_by_key(|(kinds, _)| kinds.iter().map(|&kind| 1 << kind as u8).sum::<u8>());
+    needs
 }

@@ -26,6 +26,8 @@ struct Index<'r> {
     /// The clauses that read each square.
     watchers: Table<Square, Vec<u32>>,
     size: usize,
+    /// The goals that read only what the players have, or have lost.
+    material: Vec<(Player, &'r Goal)>,
     /// The goals that read more than some squares.
     unwatched: Vec<(Player, &'r Goal)>,
 }
@@ -64,6 +66,9 @@ impl<'r> Index<'r> {
         let mut is_about_squares = true;
         goal.for_each_leaf(&mut |leaf| is_about_squares &= matches!(leaf, Goal::AbsoluteConfig(..)));
         match goal {
+            Goal::Captured(_) | Goal::PiecesRemaining(..) | Goal::TotalPieceCount(..) => {
+                self.material.push((player, goal))
+            }
             _ if self.size > LARGEST_INDEX => self.unwatched.push((player, goal)),
             Goal::RelativeConfig(patterns) if patterns.len() * rules.board.size() < LARGEST_INDEX => {
                 for start in rules.board.live_squares() {
@@ -140,6 +145,13 @@ impl<const N: usize> Engine<'_, N> {
         if self.goals.all.is_empty() || state.chain.is_some() || state.last_mover.is_none() {
             return Ok(false);
         }
+        let is_untouched = |index: &Index| index.clauses.is_empty() && index.unwatched.is_empty();
+        if !state.has_changed_material
+            && state.goals_tested_at.is_some()
+            && self.goals.index.as_ref().is_some_and(is_untouched)
+        {
+            return Ok(false);
+        }
         self.test_goals()
     }
 
@@ -156,7 +168,11 @@ impl<const N: usize> Engine<'_, N> {
                             .all(|&(square, occupant)| self.fits(square, occupant, *player)),
                         (player, Clause::Goal(goal)) => self.is_met(goal, *player, &mut work),
                     }
-                }) || index.unwatched.iter().any(|&(player, goal)| self.is_met(goal, player, &mut work))
+                }) || index
+                    .unwatched
+                    .iter()
+                    .chain(index.material.iter().filter(|_| self.board.state.has_changed_material))
+                    .any(|&(player, goal)| self.is_met(goal, player, &mut work))
             }
             (index, tested_at) => {
                 self.goals.full_tests += usize::from(index.is_none() && tested_at.is_some());
@@ -167,6 +183,7 @@ impl<const N: usize> Engine<'_, N> {
             }
         };
         self.board.state.goals_tested_at = (!is_met).then_some(self.board.journal.len() as u32);
+        self.board.state.has_changed_material = false;
         self.charge(work).map(|()| is_met)
     }
 
@@ -218,7 +235,11 @@ impl<const N: usize> Engine<'_, N> {
         let tallies = first..first + if kind.is_some() { 1 } else { self.rules.pieces.len() };
         *work += tallies.len();
         let sum = |counts: &[u32]| counts[tallies.clone()].iter().copied().map(u64::from).sum::<u64>();
-        sum(&self.board.counts)
-            + if self.rules.options.include_off_pieces { sum(&self.board.stores) } else { 0 }
+        let on_board = match kind {
+            _ if N == 0 => sum(&self.board.counts),
+            Some(_) => self.board.by_type[first].len().into(),
+            None => self.board.owned(owner).len().into(),
+        };
+        on_board + if self.rules.options.include_off_pieces { sum(&self.board.stores) } else { 0 }
     }
 }

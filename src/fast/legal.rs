@@ -1,7 +1,8 @@
 //! Which steps are legal. With `COUNT`, those that end the turn are counted and not listed.
 
 use super::{
-    Engine, Stuck, Try,
+    Engine, Try,
+    gate::Kind,
     interpret::{Purpose, Run},
     pieces::tally,
     safety::Safety,
@@ -14,32 +15,9 @@ use crate::{
     rules::{Id, Passing, Player, Square},
 };
 
-/// Steps that a search may hold on the call stack.
-const DEEPEST: usize = 400;
 const POSITION_WORK: usize = 100;
 
 impl<const N: usize> Engine<'_, N> {
-    pub(super) fn count_sequences(&mut self, depth: u32, nesting: usize) -> Try<u64> {
-        (nesting < DEEPEST).then_some(()).ok_or(Stuck)?;
-        self.work = 0;
-        if self.meets_goal()? {
-            return Ok(0);
-        }
-        let frame = self.steps.frame();
-        let mut sequences =
-            if depth == 1 { self.legal_steps::<true>()? } else { self.legal_steps::<false>()? };
-        for index in frame.list..self.steps.list.len() {
-            let undo = self.play(self.steps.list[index])?;
-            sequences += match depth - u32::from(self.board.state.chain.is_none()) {
-                0 => 1,
-                depth => self.count_sequences(depth, nesting + 1)?,
-            };
-            self.board.go_back(&self.pieces, undo);
-        }
-        self.steps.pop_to(frame);
-        Ok(sequences)
-    }
-
     /// Adds the legal steps to the list, and gives the number of those that were only counted.
     #[inline(always)]
     pub(super) fn legal_steps<const COUNT: bool>(&mut self) -> Try<u64> {
@@ -77,7 +55,7 @@ impl<const N: usize> Engine<'_, N> {
 
     /// The moves of the highest priority that has any, each once, that leave no royal piece attacked.
     #[inline(always)]
-    fn safe_steps<const COUNT: bool>(&mut self) -> Try<u64> {
+    pub(super) fn safe_steps<const COUNT: bool>(&mut self) -> Try<u64> {
         self.find_safe_steps::<COUNT>(true)
     }
 
@@ -94,7 +72,7 @@ impl<const N: usize> Engine<'_, N> {
         for selector in
             self.tables.selectors(chain.map_or(turn.move_type, |chain| chain.move_type)).map(Selector)
         {
-            let task = Sweep { safety: &safety, view, selector, movers: movers.set, may_use_outlines };
+            let task = Sweep { safety: &safety, view: &view, selector, movers: movers.set, may_use_outlines };
             let Swept { mut counted, mut has_move, rest, outlined } =
                 sweep::<N, COUNT>(&self.tables, &self.board, &task, &mut self.steps.list);
             self.steps.batch = self.steps.general.len();
@@ -104,7 +82,7 @@ impl<const N: usize> Engine<'_, N> {
                 let Some(entry) = self.mover(selector, from)? else { continue };
                 let mover = &self.tables.movers[entry];
                 let has_general = mover.has_general && (N == 0 || mover.gate.is_open(&view));
-                let targets = mover.simple.targets(view.empty, view.enemies);
+                let targets = mover.simple.targets(view[Kind::Empty], view[Kind::Enemy]);
                 if !targets.is_empty() {
                     has_move = true;
                     let targets = self.safe_targets(&safety, from, entry, targets)?;
@@ -207,7 +185,7 @@ impl<const N: usize> Engine<'_, N> {
         let mut counted = 0;
         for index in self.steps.batch..self.steps.general.len() {
             if (!has_simple || !self.is_also_simple(index, selector, owner)) && self.is_safe(safety, index)? {
-                if COUNT && self.steps.general[index].continuation.is_none() {
+                if COUNT && self.surely_ends_turn(Step::General(index as u32)) {
                     counted += 1;
                 } else {
                     self.steps.list.push(Step::General(index as u32));
@@ -235,41 +213,6 @@ impl<const N: usize> Engine<'_, N> {
             && step.continuation.is_none()
             && steps.legs_of(step).iter().filter(|leg| leg.is_active()).count() == 1
             && board.state.chain.is_none_or(|chain| chain.square == from)
-    }
-
-    /// Drops the steps from `first` on that begin no longest chain, and gives its length.
-    #[inline(never)]
-    fn keep_longest_chains(&mut self, first: usize) -> Try<usize> {
-        let (mut longest, mut kept) = (1, first);
-        for index in first..self.steps.list.len() {
-            let step = self.steps.list[index];
-            let length = self.chain_length(step, 0)?;
-            if length > longest {
-                (longest, kept) = (length, first);
-            }
-            if length == longest {
-                self.steps.list[kept] = step;
-                kept += 1;
-            }
-        }
-        self.steps.list.truncate(kept);
-        Ok(longest)
-    }
-
-    fn chain_length(&mut self, step: Step, nesting: usize) -> Try<usize> {
-        if self.steps.continuation(step).is_none() {
-            return Ok(1);
-        }
-        (nesting < DEEPEST).then_some(()).ok_or(Stuck)?;
-        let (undo, frame) = (self.board.here(), self.steps.frame());
-        self.start_chain_step(step)?;
-        let mut longest = usize::from(self.safe_steps::<true>()? > 0);
-        for index in frame.list..self.steps.list.len() {
-            longest = longest.max(self.chain_length(self.steps.list[index], nesting + 1)?);
-        }
-        self.steps.pop_to(frame);
-        self.board.go_back(&self.pieces, undo);
-        Ok(longest + 1)
     }
 
     fn is_pass_safe(&mut self) -> Try<bool> {

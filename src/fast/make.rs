@@ -15,9 +15,9 @@ use crate::{
 impl<const N: usize> Engine<'_, N> {
     /// Plays a legal step: within its chain if that can go on, else up to the next turn.
     #[inline(always)]
-    pub(super) fn play(&mut self, step: Step) -> Try<Undo> {
+    pub(super) fn play(&mut self, step: Step) -> Try<Undo<N>> {
         let undo = self.board.here();
-        let goes_on = if self.steps.continuation(step).is_some() {
+        let goes_on = if !self.surely_ends_turn(step) {
             self.start_chain_step(step)?;
             self.has_safe_step()?
         } else {
@@ -57,8 +57,10 @@ impl<const N: usize> Engine<'_, N> {
         }
         match step {
             Step::Simple { from, to, mover } => {
-                self.board.put(&self.pieces, from, Code::EMPTY);
-                self.land(to, self.tables.movers[mover as usize].arrives_as);
+                let (piece, victim) = (self.board.put(&self.pieces, from, Code::EMPTY), self.board.cells[to]);
+                let arrives_as = self.tables.movers[mover as usize].arrives_as;
+                self.land(to, arrives_as);
+                self.board.state.has_changed_material |= (victim != Code::EMPTY) | (arrives_as != piece);
                 (self.board.state.last_from, self.board.state.last_to) = (Some(from), Some(to));
                 Ok(true)
             }
@@ -70,6 +72,7 @@ impl<const N: usize> Engine<'_, N> {
     #[inline(never)]
     fn move_generally(&mut self, index: usize) -> Try<bool> {
         let step = self.steps.general[index].clone();
+        self.board.state.has_changed_material = true;
         self.work += 4 * (step.legs.len() + step.effects.len());
         for index in step.legs.clone() {
             let leg = self.steps.legs[index];

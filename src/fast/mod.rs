@@ -6,6 +6,7 @@
 
 mod attack;
 mod board;
+mod chains;
 mod collect;
 mod convert;
 mod gate;
@@ -16,6 +17,7 @@ mod legal;
 mod make;
 mod mover;
 mod outline;
+mod perft;
 mod pieces;
 mod safety;
 mod set;
@@ -42,6 +44,9 @@ pub(crate) type Try<T> = Result<T, Stuck>;
 
 /// The work on one position after which the engine gives up. It is less than the reference's, whose units are dearer.
 const MOST_WORK: usize = limits::WORK / 2;
+
+/// Steps that a search may hold on the call stack.
+const DEEPEST: usize = 400;
 
 /// When blocks are unrolled.
 #[derive(Clone, Copy, PartialEq, Eq)]

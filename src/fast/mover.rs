@@ -1,6 +1,6 @@
 use super::{
     Engine, Try,
-    gate::Gate,
+    gate::{self, Gate},
     herd::{Herd, SMALLEST_HERD},
     outline::Outline,
     pieces::Code,
@@ -29,7 +29,7 @@ pub(super) struct Mover<const N: usize> {
 impl<const N: usize> Mover<N> {
     pub fn idle() -> Self {
         let (arrival, general, is_royal, has_general, outline) = Default::default();
-        let (simple, gate) = (Simple::new(Vec::new()), Gate(super::gate::View::NOTHING));
+        let (simple, gate) = (Simple::new(Vec::new()), Gate::SHUT);
         Self { simple, arrival, arrives_as: Code::EMPTY, is_royal, has_general, general, gate, outline }
     }
 }
@@ -65,7 +65,7 @@ impl<const N: usize> Engine<'_, N> {
         let is_royal = self.pieces[code].is_royal || self.pieces[arrives_as].is_royal;
         let gate = Gate::new(&self.tables.diagrams, &general);
         if !is_royal && piece.attributes == 0 {
-            self.join_herd(self.pieces[code].tally as usize, selector, start, &routes, &gate);
+            self.join_herd(self.pieces[code].tally as usize, selector, start, &routes, &general);
         }
         let outline =
             Outline::new(self.rules, &mut self.tables.diagrams, (piece, start), routes.clone(), &general);
@@ -85,19 +85,22 @@ impl<const N: usize> Engine<'_, N> {
         Ok(Some(entry))
     }
 
-    /// A herd is of the pieces of one type that have no attribute set.
     fn join_herd(
         &mut self,
         tally: usize,
         selector: Selector,
         start: Square,
         routes: &[Route],
-        gate: &Gate<N>,
+        general: &[Runnable],
     ) {
         let herds = &mut self.tables.herds[selector.0];
         if !herds.iter().any(|herd| herd.tally == tally) && self.board.by_type[tally].len() >= SMALLEST_HERD {
             herds.push(Herd::new(tally));
         }
-        herds.iter_mut().filter(|herd| herd.tally == tally).for_each(|herd| herd.adopt(start, routes, gate));
+        if let Some(herd) = herds.iter_mut().find(|herd| herd.tally == tally) {
+            let needs: Vec<_> =
+                general.iter().map(|&block| gate::needs(&self.tables.diagrams, block)).collect();
+            herd.adopt(start, routes, &needs);
+        }
     }
 }

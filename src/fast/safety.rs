@@ -35,7 +35,7 @@ impl<const N: usize> Engine<'_, N> {
     #[inline(always)]
     pub(super) fn safety(&mut self, turn: Turn) -> Try<Safety<N>> {
         let ward = Some(turn.player).filter(|&player| !self.rules.roles[player].royal.is_empty());
-        let (suspects, delicate, watched) = (Set::EMPTY, Set::EMPTY, self.board.royals);
+        let (suspects, delicate, watched) = (Set::EMPTY, Set::EMPTY, self.board.state.royals);
         let mut safety = Safety {
             ward,
             is_unknown: false,
@@ -51,7 +51,7 @@ impl<const N: usize> Engine<'_, N> {
         self.pins.clear();
         (self.scratch.reads, self.scratch.reads_everything) = (Set::EMPTY, false);
         safety.is_unknown = N == 0 || turn.owner != turn.player;
-        for royal in self.board.royals & self.board.owned(turn.player) {
+        for royal in self.board.state.royals & self.board.owned(turn.player) {
             safety.is_unknown = safety.is_unknown || self.survey(&mut safety, royal, turn.player)?;
         }
         safety.is_unknown |= self.scratch.reads_everything;
@@ -105,12 +105,35 @@ impl<const N: usize> Engine<'_, N> {
             targets = pins.fold(targets & safety.evasions, |targets, &(_, remedies)| targets & remedies);
             doubtful = if safety.suspects.contains(from) { targets } else { targets & safety.suspects };
         }
+        let is_lone_royal = self.board.state.royals & self.board.owned(player) == Set::of(from)
+            && self.pieces[self.tables.movers[mover].arrives_as].is_royal;
         for to in doubtful {
-            if self.leaves_check(Step::Simple { from, to, mover: mover as u32 }, player)? {
-                targets.toggle(Set::of(to));
-            }
+            let known = if is_lone_royal { self.is_on_line_of_fire(from, to, player)? } else { None };
+            let step = Step::Simple { from, to, mover: mover as u32 };
+            targets.toggle_if(to, known.map_or_else(|| self.leaves_check(step, player), Ok)?);
         }
         Ok(targets)
+    }
+
+    /// Whether a piece that steps to `to` could be taken there, if lines of fire alone can tell.
+    #[inline(never)]
+    fn is_on_line_of_fire(&mut self, from: Square, to: Square, player: Player) -> Try<Option<bool>> {
+        let blockers = !(self.board.empty() | Set::of(from));
+        let mut verdict = Some(false);
+        for start in self.suspects(to, self.opponents(player)).set & !Set::of(to) {
+            match self.aim(self.board.cells[start], start, to)? {
+                Aim::Never => {}
+                Aim::Threat(threat) => {
+                    let threat = &self.tables.threats[threat];
+                    if threat.lines.iter().any(|&(line, _)| !line.meets(blockers)) {
+                        return Ok(Some(true));
+                    }
+                    verdict = verdict.filter(|_| threat.others.is_empty());
+                }
+                Aim::Attacker(_) | Aim::Cold => verdict = None,
+            }
+        }
+        Ok(verdict)
     }
 
     #[inline]

@@ -49,25 +49,25 @@ impl<const N: usize> Set<N> {
     }
 
     #[inline(always)]
-    pub fn toggle(&mut self, other: Self) {
-        *self = Self(array::from_fn(|word| self.0[word] ^ other.0[word]));
+    pub fn toggle_if(&mut self, square: Square, is_toggled: bool) {
+        let index = square.index();
+        if N > 0 {
+            self.0[index / 64 % N.max(1)] ^= u64::from(is_toggled) << (index % 64);
+        }
     }
 
-    /// The squares that lie `offset` before one in the set. `offset` is less than a word either way.
+    /// The squares that lie `offset` before one in the set, which is less than a word either way.
+    /// What it says of a square that has none so far from it means nothing.
     #[inline(always)]
     pub fn before(self, offset: i32) -> Self {
-        let word = |index: usize| u128::from(self.0.get(index).copied().unwrap_or(0));
-        let bits = offset as u32 % 64;
-        Self(array::from_fn(|index| match N {
-            1 => {
-                if offset < 0 {
-                    self.0[0] << (bits.wrapping_neg() % 64)
-                } else {
-                    self.0[0] >> bits
-                }
+        let pair = |high: usize, low: usize| u128::from(self.0[high % N]) << 64 | u128::from(self.0[low % N]);
+        Self(array::from_fn(|word| match N {
+            1 => self.0[0].rotate_right(offset as u32),
+            2 => (pair(1, 0).rotate_right(offset as u32) >> (64 * word)) as u64,
+            _ => {
+                ((if offset < 0 { pair(word, word + N - 1) } else { pair(word + 1, word) })
+                    >> (offset as u32 % 64)) as u64
             }
-            _ if offset < 0 => ((word(index) << 64 | word(index.wrapping_sub(1))) >> bits) as u64,
-            _ => ((word(index + 1) << 64 | word(index)) >> bits) as u64,
         }))
     }
 

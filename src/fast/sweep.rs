@@ -5,7 +5,7 @@ use multiversion::multiversion;
 use super::{
     Set,
     board::Board,
-    gate::View,
+    gate::{Kind, View},
     safety::Safety,
     steps::Step,
     tables::{Selector, Tables},
@@ -15,7 +15,7 @@ use crate::rules::{Id, Square};
 /// What a sweep is to do.
 pub(super) struct Sweep<'s, const N: usize> {
     pub safety: &'s Safety<N>,
-    pub view: View<N>,
+    pub view: &'s View<N>,
     pub selector: Selector,
     pub movers: Set<N>,
     pub may_use_outlines: bool,
@@ -38,35 +38,30 @@ pub(super) fn sweep<const N: usize, const COUNT: bool>(
     task: &Sweep<N>,
     list: &mut Vec<Step>,
 ) -> Swept<N> {
-    let Sweep { safety, ref view, selector, movers, may_use_outlines } = *task;
+    let Sweep { safety, view, selector, movers, may_use_outlines } = *task;
     let (mut counted, mut reached, mut outlined) = (0, Set::EMPTY, Set::EMPTY);
     let (mut singles, mut rest) = (movers & !safety.delicate, movers & safety.delicate);
 
     for herd in &tables.herds[selector.0] {
-        let mut pieces = singles & board.by_type[herd.tally] & herd.covered & !board.marked;
+        let mut pieces = singles & board.by_type[herd.tally] & herd.covered & !board.state.marked;
         if !pieces.is_empty() {
             pieces &= !herd.strays(view, safety.suspects);
             singles &= !pieces;
-            herd.moves(
-                view,
-                pieces,
-                #[inline(always)]
-                |by, able| {
-                    reached |= able;
-                    if COUNT {
-                        counted += u64::from(able.len());
-                    } else {
-                        list.extend(able.filter_map(|from| {
-                            let to = Square::from_index(from.index().wrapping_add_signed(by as isize));
-                            Some(Step::Simple {
-                                from,
-                                to,
-                                mover: tables.entry(board.cells[from], selector, from)? as u32,
-                            })
-                        }));
-                    }
-                },
-            );
+            for (by, able) in herd.moves(view, pieces) {
+                reached |= able;
+                if COUNT {
+                    counted += u64::from(able.len());
+                } else {
+                    list.extend(able.filter_map(|from| {
+                        let to = Square::from_index(from.index().wrapping_add_signed(by as isize));
+                        Some(Step::Simple {
+                            from,
+                            to,
+                            mover: tables.entry(board.cells[from], selector, from)? as u32,
+                        })
+                    }));
+                }
+            }
         }
     }
     for from in singles {
@@ -94,7 +89,7 @@ pub(super) fn sweep<const N: usize, const COUNT: bool>(
                 }
             }
         }
-        let targets = simple.targets(view.empty, view.enemies);
+        let targets = simple.targets(view[Kind::Empty], view[Kind::Enemy]);
         if targets.meets(if mover.is_royal { Set::ALL } else { safety.suspects }) {
             rest.insert(from);
             continue;

@@ -1,0 +1,83 @@
+//! Chains of partial moves: whether one goes on, and how long it can be.
+
+use super::{
+    DEEPEST, Engine, Set, Stuck, Try,
+    gate::{Kind, View},
+    steps::{General, Leg, Step},
+    tables::Selector,
+};
+use crate::{engine::Effect, rules::MoveType};
+
+impl<const N: usize> Engine<'_, N> {
+    /// Whether it is plain, without playing a step, that no other can follow it.
+    #[inline(always)]
+    pub(super) fn surely_ends_turn(&self, step: Step) -> bool {
+        let Step::General(index) = step else { return true };
+        let step = &self.steps.general[index as usize];
+        step.continuation.is_none_or(|then| N > 0 && self.is_dead_end(step, then.move_type))
+    }
+
+    /// For a plain jump, the sets after it are known, and the piece's next entry can be asked.
+    #[inline(never)]
+    fn is_dead_end(&self, step: &General, then: Option<MoveType>) -> bool {
+        let &[Leg { piece, from: Some(from), to, is_copy: false }] = self.steps.legs_of(step) else {
+            return false;
+        };
+        let mut vacated = Set::of(from);
+        for &(square, effect) in self.steps.effects_of(step) {
+            if effect != Effect::Capture {
+                return false;
+            }
+            vacated.insert(square);
+        }
+        let Some(moved) =
+            self.pieces[piece].piece.filter(|_| step.promotion.is_none() && !vacated.contains(to))
+        else {
+            return false;
+        };
+        let empty = (self.board.empty() | vacated) & !Set::of(to);
+        let friends = self.board.owned(moved.owner) & !vacated | Set::of(to);
+        let view = View([Set::of(from) | Set::of(to), !(empty | friends), friends, empty]);
+        self.tables.selectors(then).all(|selector| {
+            self.tables.entry(piece, Selector(selector), to).is_some_and(|entry| {
+                let mover = &self.tables.movers[entry];
+                !mover.gate.is_open(&view) && mover.simple.targets(empty, view[Kind::Enemy]).is_empty()
+            })
+        })
+    }
+
+    /// Drops the steps from `first` on that begin no longest chain, and gives its length.
+    #[inline(never)]
+    pub(super) fn keep_longest_chains(&mut self, first: usize) -> Try<usize> {
+        let (mut longest, mut kept) = (1, first);
+        for index in first..self.steps.list.len() {
+            let step = self.steps.list[index];
+            let length = self.chain_length(step, 0)?;
+            if length > longest {
+                (longest, kept) = (length, first);
+            }
+            if length == longest {
+                self.steps.list[kept] = step;
+                kept += 1;
+            }
+        }
+        self.steps.list.truncate(kept);
+        Ok(longest)
+    }
+
+    fn chain_length(&mut self, step: Step, nesting: usize) -> Try<usize> {
+        if self.surely_ends_turn(step) {
+            return Ok(1);
+        }
+        (nesting < DEEPEST).then_some(()).ok_or(Stuck)?;
+        let (undo, frame) = (self.board.here(), self.steps.frame());
+        self.start_chain_step(step)?;
+        let mut longest = usize::from(self.safe_steps::<true>()? > 0);
+        for index in frame.list..self.steps.list.len() {
+            longest = longest.max(self.chain_length(self.steps.list[index], nesting + 1)?);
+        }
+        self.steps.pop_to(frame);
+        self.board.go_back(&self.pieces, undo);
+        Ok(longest + 1)
+    }
+}
