@@ -70,7 +70,7 @@ impl<const N: usize> Engine<'_, N> {
 
     pub(super) fn is_in_check(&mut self, player: Player) -> Try<bool> {
         let mut royals = self.board.royals_of(player);
-        while let Some(target) = royals.next(&self.board, &self.pieces) {
+        while let Some(target) = royals.next(&self.board) {
             let attack = Attack { target, blocks: Blocks::All, is_attack_test: false };
             if self.pieces[self.board.cells[target]].is_royal
                 && self.is_struck(attack, self.opponents(player))?
@@ -98,7 +98,7 @@ impl<const N: usize> Engine<'_, N> {
 
     fn has_listed_move(&mut self, owner: Player) -> Try<bool> {
         let mut squares = self.board.pieces_of(1 << owner.index());
-        while let Some(start) = squares.next(&self.board, &self.pieces) {
+        while let Some(start) = squares.next(&self.board) {
             let run = self.run_from(start, Purpose::FindAny, false)?;
             for index in self.tables.blocks_of(run.code).filter(|_| self.rules.board.is_live(start)) {
                 let block = self.tables.blocks[index];
@@ -113,7 +113,7 @@ impl<const N: usize> Engine<'_, N> {
     fn is_struck(&mut self, attack: Attack, attackers: u64) -> Try<bool> {
         self.charge(if N == 0 { self.board.cells.len() } else { 30 })?;
         let mut squares = self.suspects(attack.target, attackers);
-        while let Some(start) = squares.next(&self.board, &self.pieces) {
+        while let Some(start) = squares.next(&self.board) {
             let code = self.board.cells[start];
             let aim = self.aim(code, start, attack.target)?;
             if let Aim::Threat(threat) = aim {

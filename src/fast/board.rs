@@ -3,6 +3,7 @@
 use super::{
     Set,
     gate::View,
+    lower::{BEYOND, NO_HOLDER},
     pieces::{Code, IDLE, NOBODY, Pieces, mixed, scrambled, tallies},
 };
 use crate::{
@@ -44,6 +45,8 @@ pub(super) struct Undo<const N: usize> {
 
 pub(super) struct Board<const N: usize> {
     pub cells: Table<Square, Code>,
+    /// The owner on each square, and one more entry for beyond the edge.
+    pub holders: Vec<u8>,
     /// The squares of each side, and of `NOBODY`.
     sides: [Set<N>; SIDES],
     owners: usize,
@@ -78,6 +81,7 @@ impl<const N: usize> Board<N> {
         let (chain, last_from, last_to, last_mover, goals_tested_at) = Default::default();
         Self {
             cells: Table::filled(rules.board.size(), Code::EMPTY),
+            holders: [vec![NO_HOLDER; rules.board.size()], vec![BEYOND]].concat(),
             sides,
             owners: rules.roles.len(),
             by_type: vec![Set::EMPTY; tallies(rules) + 1],
@@ -168,6 +172,7 @@ impl<const N: usize> Board<N> {
     #[inline(always)]
     fn replace(&mut self, pieces: &Pieces, square: Square, code: Code) -> Code {
         let old = std::mem::replace(&mut self.cells[square], code);
+        self.holders[square.index()] = pieces[code].holder;
         for (content, change) in [(&pieces[old], -1), (&pieces[code], 1)] {
             if N > 0 {
                 self.sides[usize::from(content.side)].toggle_if(square, true);
@@ -256,13 +261,13 @@ impl<const N: usize> Cursor<N> {
     }
 
     #[inline(always)]
-    pub fn next(&mut self, board: &Board<N>, pieces: &Pieces) -> Option<Square> {
+    pub fn next(&mut self, board: &Board<N>) -> Option<Square> {
         if N > 0 {
             return self.set.next();
         }
-        let is_wanted = |code: Code| {
-            code != Code::EMPTY && self.owners >> (usize::from(pieces[code].side) % IDLE) & 1 == 1
-        };
-        self.unseen.by_ref().map(Square::from_index).find(|&square| is_wanted(board.cells[square]))
+        let is_wanted =
+            |&holder: &u8| self.owners.checked_shr(holder.into()).is_some_and(|bits| bits & 1 == 1);
+        let found = board.holders.get(self.unseen.clone())?.iter().position(is_wanted)?;
+        self.unseen.nth(found).map(Square::from_index)
     }
 }

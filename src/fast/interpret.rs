@@ -1,12 +1,19 @@
 //! The interpreter of flat code, for blocks that are not unrolled.
 
-use super::{Engine, Set, Stuck, Try, pieces::Code, tables::Body};
+use std::ops::ControlFlow;
+
+use super::{
+    Engine, Set, Stuck, Try,
+    lower::{NO_HOLDER, Quick},
+    pieces::Code,
+    tables::Body,
+};
 use crate::{
     engine::{Effect, Piece},
     ground::{Address, Class, Op},
     limits,
     rules::{
-        Flag, Id, Square,
+        Id, Square,
         program::{Landmark, Test},
     },
 };
@@ -51,6 +58,7 @@ pub(super) struct Scratch<const N: usize> {
     pub effects: Vec<(Square, Effect)>,
     /// The squares whose contents have been tested.
     pub reads: Set<N>,
+    pub notes_reads: bool,
     /// Whether a test has looked at the last move, or at attacks.
     pub reads_everything: bool,
     /// For runs outside and inside an attack test: the number of the run that has set each flag on each square.
@@ -61,13 +69,35 @@ pub(super) struct Scratch<const N: usize> {
 impl<const N: usize> Scratch<N> {
     pub fn new() -> Self {
         let (legs, effects, position_flags) = Default::default();
-        Self { legs, effects, reads: Set::EMPTY, reads_everything: false, position_flags, runs: 0 }
+        Self {
+            legs,
+            effects,
+            reads: Set::EMPTY,
+            notes_reads: false,
+            reads_everything: false,
+            position_flags,
+            runs: 0,
+        }
     }
 
     pub fn clear(&mut self) {
+        self.notes_reads = false;
         self.legs.clear();
         self.effects.clear();
     }
+}
+
+/// The variables of one run.
+struct Machine {
+    next: Address,
+    cursor: Square,
+    mark: Square,
+    from: Square,
+    to: Option<Square>,
+    flags: u128,
+    ops: usize,
+    /// What a position flag holds when this run has set it.
+    number: u64,
 }
 
 impl<const N: usize> Engine<'_, N> {
@@ -90,7 +120,11 @@ impl<const N: usize> Engine<'_, N> {
         let base = Base { legs: self.scratch.legs.len(), effects: self.scratch.effects.len() };
         let is_found = match body {
             Body::Diagram(root) => self.walk(root, run, base),
-            Body::Code(address) => self.interpret(address, run, base),
+            // Only the survey of checks needs to know what was read.
+            Body::Code(address) if N > 0 && self.scratch.notes_reads => {
+                self.interpret::<true>(address, run, base)
+            }
+            Body::Code(address) => self.interpret::<false>(address, run, base),
         };
         self.scratch.legs.truncate(base.legs);
         self.scratch.effects.truncate(base.effects);
@@ -98,112 +132,173 @@ impl<const N: usize> Engine<'_, N> {
     }
 
     #[inline(never)]
-    fn interpret(&mut self, address: Address, run: &Run, base: Base) -> Try<bool> {
+    fn interpret<const NOTES_READS: bool>(&mut self, address: Address, run: &Run, base: Base) -> Try<bool> {
+        let (level, entries) = (usize::from(run.is_attack_test), self.tables.lowered.flag_entries);
+        if self.scratch.position_flags[level].len() < entries {
+            (entries < MOST_POSITION_FLAGS).then_some(()).ok_or(Stuck)?;
+            self.scratch.position_flags[level].resize(entries, 0);
+        }
         self.scratch.runs += 1;
-        let this_run = self.scratch.runs;
-        let (mut cursor, mut mark, mut from, mut to) = (run.start, run.start, run.start, None);
-        let (mut next, mut flags, mut ops) = (address as usize, 0_u128, START_COST);
+        let start = run.start;
+        let mut machine = Machine {
+            next: address,
+            cursor: start,
+            mark: start,
+            from: start,
+            to: None,
+            flags: 0,
+            ops: START_COST,
+            number: self.scratch.runs,
+        };
         let is_found = loop {
-            let op = self.tables.programs.ops[next];
-            (next, ops) = (next + 1, ops + 1);
-            match op {
-                Op::End => break false,
-                Op::Move(place) => match place.locate(cursor) {
-                    Some(square) => cursor = square,
-                    None => break false,
-                },
-                Op::Go(Landmark::From) => cursor = from,
-                Op::Go(Landmark::To) => cursor = to.unwrap_or(cursor),
-                Op::Go(Landmark::Mark) => cursor = mark,
-                Op::Go(last) => match self.last(last) {
-                    Some(square) => cursor = square,
-                    None => break false,
-                },
-                Op::Mark(place) => mark = place.locate(cursor).unwrap_or(mark),
-                Op::From => from = cursor,
-                Op::To => to = Some(cursor),
-                Op::Cascade => {
-                    self.scratch.legs.push((from, to.take().unwrap_or(cursor)));
-                    from = cursor;
-                    if self.scratch.legs.len() - base.legs > limits::LEGS {
-                        return Err(Stuck);
-                    }
-                }
-                Op::Queue(place, effect) => {
-                    if let Some(square) = place.locate(cursor) {
-                        self.scratch.effects.push((square, effect));
-                    }
-                }
-                Op::SetFlag(flag, value) => {
-                    flags = flags & !(1 << flag.index()) | u128::from(value) << flag.index()
-                }
-                Op::SetPositionFlag(flag, value, place) => {
-                    if let Some(square) = place.locate(cursor) {
-                        *self.position_flag(run, flag, square)? = if value { this_run } else { 0 };
-                    }
-                }
-                Op::Add(add) => {
-                    self.scratch.legs.push((from, to.take().unwrap_or(cursor)));
-                    if self.add(add, run, base)? {
-                        break true;
-                    }
-                    let stored = if self.rules.options.discard_cascades {
-                        base.legs
-                    } else {
-                        self.scratch.legs.len() - 1
-                    };
-                    self.scratch.legs.truncate(stored);
-                    from = run.start;
-                }
-                Op::Jump(_) if ops > MOST_OPS => return Err(Stuck),
-                Op::Jump(target) => next = target as usize,
-                Op::BranchOnFlag { flag, when, target } => {
-                    if (flags >> flag.index() & 1 == 1) == when {
-                        next = target as usize;
-                    }
-                }
-                Op::Branch { test, place, when, target } => {
-                    let answer = match (test, place.locate(cursor)) {
-                        (_, None) => false,
-                        (Test::Marked, Some(square)) => square == mark,
-                        (Test::PositionFlag(flag), Some(square)) => {
-                            *self.position_flag(run, flag, square)? == this_run
-                        }
-                        (_, Some(square)) => self.passes(test, square, run)?,
-                    };
-                    if answer == when {
-                        next = target as usize;
-                    }
-                }
+            if !self.run_quick_ops::<NOTES_READS>(&mut machine, run)? {
+                break false;
+            }
+            if let ControlFlow::Break(is_found) = self.run_other_op(&mut machine, run, base)? {
+                break is_found;
             }
         };
-        self.tables.credit += ops as isize;
-        self.charge(ops).map(|()| is_found)
+        self.tables.credit += machine.ops as isize;
+        self.charge(machine.ops).map(|()| is_found)
     }
 
+    /// Runs up to an op that is not quick, and tells whether there is one before the block ends.
     #[inline(always)]
-    fn position_flag(&mut self, run: &Run, flag: Flag, square: Square) -> Try<&mut u64> {
-        let (flags, squares) =
-            (&mut self.scratch.position_flags[usize::from(run.is_attack_test)], self.board.cells.len());
-        let index = flag.index() * squares + square.index();
-        if index >= flags.len() {
-            (index < MOST_POSITION_FLAGS).then_some(()).ok_or(Stuck)?;
-            flags.resize((flag.index() + 1) * squares, 0);
+    fn run_quick_ops<const NOTES_READS: bool>(&mut self, machine: &mut Machine, run: &Run) -> Try<bool> {
+        let (code, board, owner) = (&self.tables.lowered, &self.board, run.piece.owner.index() as u8);
+        let (flags, reads) =
+            (&mut self.scratch.position_flags[usize::from(run.is_attack_test)], &mut self.scratch.reads);
+        let (mut next, mut cursor, mut ops) = (machine.next, machine.cursor.index() as u32, machine.ops);
+        let mut holder = |square: u32| {
+            if NOTES_READS && square != code.edge {
+                reads.insert(Square::from_index(square as usize));
+            }
+            board.holders[square as usize]
+        };
+        let piece = |square: u32| self.pieces[board.cells[Square::from_index(square as usize)]].piece;
+        let goes_on = loop {
+            let op = &code.ops[next as usize];
+            (next, ops) = (next + 1, ops + 1);
+            let (answer, jump) = match *op {
+                Quick::End => break false,
+                Quick::Other => break true,
+                Quick::Move(at) => {
+                    let square = code.locate(at, cursor);
+                    if square == code.edge {
+                        break false;
+                    }
+                    cursor = square;
+                    continue;
+                }
+                Quick::Jump(_) if ops > MOST_OPS => return Err(Stuck),
+                Quick::Jump(target) => {
+                    next = target;
+                    continue;
+                }
+                Quick::SetPositionFlag(at, row, value) => {
+                    let square = code.locate(at, cursor);
+                    flags[(row + square) as usize] =
+                        if value && square != code.edge { machine.number } else { 0 };
+                    continue;
+                }
+                Quick::IfHolder(at, wanted, jump) => (holder(code.locate(at, cursor)) == wanted, jump),
+                Quick::IfEnemy(at, jump) => {
+                    let holder = holder(code.locate(at, cursor));
+                    (holder < NO_HOLDER && holder != owner, jump)
+                }
+                Quick::IfType(at, kind, jump) => {
+                    let square = code.locate(at, cursor);
+                    (
+                        holder(square) < NO_HOLDER && piece(square).is_some_and(|piece| piece.kind == kind),
+                        jump,
+                    )
+                }
+                Quick::IfAttribute(at, attribute, jump) => {
+                    let square = code.locate(at, cursor);
+                    (
+                        holder(square) < NO_HOLDER && piece(square).is_some_and(|piece| piece.has(attribute)),
+                        jump,
+                    )
+                }
+                Quick::IfListed(at, row, jump) => (code.is_listed(row, code.locate(at, cursor)), jump),
+                Quick::IfSquare(at, square, jump) => (code.locate(at, cursor) == square, jump),
+                Quick::IfPositionFlag(at, row, jump) => {
+                    (flags[(row + code.locate(at, cursor)) as usize] == machine.number, jump)
+                }
+            };
+            if answer == jump.when {
+                // As a branch this is predicted. As a conditional move it would hold up every op after it.
+                next = std::hint::black_box(jump.target);
+            }
+        };
+        (machine.next, machine.cursor, machine.ops) = (next, Square::from_index(cursor as usize), ops);
+        Ok(goes_on)
+    }
+
+    /// Runs the op before `machine.next`. If the run ends there, it tells whether it has found what it was for.
+    #[inline(always)]
+    fn run_other_op(&mut self, machine: &mut Machine, run: &Run, base: Base) -> Try<ControlFlow<bool>> {
+        let cursor = machine.cursor;
+        match self.tables.programs.ops[machine.next as usize - 1] {
+            Op::End | Op::Move(_) | Op::Jump(_) | Op::SetPositionFlag(..) => return Err(Stuck),
+            Op::Go(Landmark::From) => machine.cursor = machine.from,
+            Op::Go(Landmark::To) => machine.cursor = machine.to.unwrap_or(cursor),
+            Op::Go(Landmark::Mark) => machine.cursor = machine.mark,
+            Op::Go(last) => match self.last(last) {
+                Some(square) => machine.cursor = square,
+                None => return Ok(ControlFlow::Break(false)),
+            },
+            Op::Mark(place) => machine.mark = place.locate(cursor).unwrap_or(machine.mark),
+            Op::From => machine.from = cursor,
+            Op::To => machine.to = Some(cursor),
+            Op::Cascade => {
+                self.scratch.legs.push((machine.from, machine.to.take().unwrap_or(cursor)));
+                machine.from = cursor;
+                (self.scratch.legs.len() - base.legs <= limits::LEGS).then_some(()).ok_or(Stuck)?;
+            }
+            Op::Queue(place, effect) => {
+                if let Some(square) = place.locate(cursor) {
+                    self.scratch.effects.push((square, effect));
+                }
+            }
+            Op::SetFlag(flag, value) => {
+                machine.flags = machine.flags & !(1 << flag.index()) | u128::from(value) << flag.index()
+            }
+            Op::Add(add) => {
+                self.scratch.legs.push((machine.from, machine.to.take().unwrap_or(cursor)));
+                if self.add(add, run, base)? {
+                    return Ok(ControlFlow::Break(true));
+                }
+                let stored =
+                    if self.rules.options.discard_cascades { base.legs } else { self.scratch.legs.len() - 1 };
+                self.scratch.legs.truncate(stored);
+                machine.from = run.start;
+            }
+            Op::BranchOnFlag { flag, when, target } => {
+                if (machine.flags >> flag.index() & 1 == 1) == when {
+                    machine.next = target;
+                }
+            }
+            Op::Branch { test, place, when, target } => {
+                if place
+                    .locate(cursor)
+                    .map_or(Ok(false), |square| self.passes(test, square, machine.mark, run))?
+                    == when
+                {
+                    machine.next = target;
+                }
+            }
         }
-        Ok(&mut flags[index])
+        Ok(ControlFlow::Continue(()))
     }
 
-    /// Any test that does not read the run's own variables.
+    /// The tests that have no quick op.
     #[inline(always)]
-    fn passes(&mut self, test: Test, square: Square, run: &Run) -> Try<bool> {
+    fn passes(&mut self, test: Test, square: Square, mark: Square, run: &Run) -> Try<bool> {
         let rules = self.rules;
         Ok(match test {
-            Test::Empty => self.holds(square, Class::Empty, run),
-            Test::Friend => self.holds(square, Class::Friend, run),
-            Test::Enemy => self.holds(square, Class::Enemy, run),
+            Test::Marked => square == mark,
             Test::Neutral => self.holds(square, Class::Neutral, run),
-            Test::Piece(kind) => self.holds(square, Class::Type(kind), run),
-            Test::Attribute(attribute) => self.holds(square, Class::Attribute(attribute), run),
             Test::AdjacentToEnemy => {
                 self.charge(rules.names.directions.len())?;
                 rules.board.neighbours(square).any(|neighbour| self.holds(neighbour, Class::Enemy, run))
@@ -212,10 +307,9 @@ impl<const N: usize> Engine<'_, N> {
             Test::LastTo => self.last(Landmark::LastTo) == Some(square),
             Test::GoalPosition => rules.goal_squares[square],
             Test::InZone(zone) => rules.board.is_in_zone(square, zone, run.piece.owner),
-            Test::Position(named) => square == named,
             Test::Attacked(only) => self.attack_test(run, square, only, false)?,
             Test::Defended(only) => self.attack_test(run, square, only, true)?,
-            Test::OnBoard | Test::Marked | Test::PositionFlag(_) => true,
+            _ => return Err(Stuck),
         })
     }
 

@@ -78,7 +78,7 @@ impl<const N: usize> Engine<'_, N> {
             self.steps.batch = self.steps.general.len();
             self.steps.records.clear();
             let mut rest = movers.within(rest);
-            while let Some(from) = rest.next(&self.board, &self.pieces) {
+            while let Some(from) = rest.next(&self.board) {
                 let Some(entry) = self.mover(selector, from)? else { continue };
                 let mover = &self.tables.movers[entry];
                 let has_general = mover.has_general && (N == 0 || mover.gate.is_open(&view));

@@ -14,6 +14,7 @@ mod goals;
 mod herd;
 mod interpret;
 mod legal;
+mod lower;
 mod make;
 mod mover;
 mod outline;

@@ -10,7 +10,7 @@ use super::{
 use crate::{engine::Effect, rules::Square};
 
 /// What sorting one route into a line costs, in ops of the interpreter.
-const ROUTE_COST: isize = 40;
+const ROUTE_COST: isize = 100;
 
 /// The selected moves of one piece from one square.
 pub(super) struct Mover<const N: usize> {

@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use rustc_hash::FxHashMap;
 
-use super::{Engine, Stuck, Try};
+use super::{Engine, Stuck, Try, lower::NO_HOLDER};
 use crate::{
     engine::Piece,
     limits,
@@ -27,6 +27,8 @@ pub(super) struct Content {
     pub piece: Option<Piece>,
     /// The owner's number, plus [`IDLE`] if the type has no moves, or else [`NOBODY`].
     pub side: u8,
+    /// The owner's number, or [`NO_HOLDER`].
+    pub holder: u8,
     pub is_royal: bool,
     /// Whether it has any attribute set.
     pub is_marked: bool,
@@ -49,6 +51,7 @@ impl Pieces {
         let nothing = Content {
             piece: None,
             side: NOBODY as u8,
+            holder: NO_HOLDER,
             is_royal: false,
             is_marked: false,
             tally: tallies(rules) as u32,
@@ -85,6 +88,7 @@ impl<const N: usize> Engine<'_, N> {
             side: (piece.owner.index()
                 + if self.rules.pieces[piece.kind].moves.is_empty() { IDLE } else { 0 })
                 as u8,
+            holder: piece.owner.index() as u8,
             is_marked: piece.attributes != 0,
             is_royal: self.rules.roles[piece.owner].royal.contains(&piece.kind),
             tally: tally(self.rules, piece.owner, piece.kind) as u32,

@@ -50,10 +50,12 @@ impl<const N: usize> Engine<'_, N> {
         }
         self.pins.clear();
         (self.scratch.reads, self.scratch.reads_everything) = (Set::EMPTY, false);
+        self.scratch.notes_reads = true;
         safety.is_unknown = N == 0 || turn.owner != turn.player;
         for royal in self.board.state.royals & self.board.owned(turn.player) {
             safety.is_unknown = safety.is_unknown || self.survey(&mut safety, royal, turn.player)?;
         }
+        self.scratch.notes_reads = false;
         safety.is_unknown |= self.scratch.reads_everything;
         safety.suspects = self.scratch.reads;
         safety.delicate |= if safety.is_unknown || safety.is_in_check { Set::ALL } else { safety.suspects };
@@ -64,7 +66,7 @@ impl<const N: usize> Engine<'_, N> {
     #[inline(always)]
     fn survey(&mut self, safety: &mut Safety<N>, royal: Square, player: Player) -> Try<bool> {
         let mut attackers = self.suspects(royal, self.opponents(player));
-        while let Some(start) = attackers.next(&self.board, &self.pieces) {
+        while let Some(start) = attackers.next(&self.board) {
             let code = self.board.cells[start];
             let aim = self.aim(code, start, royal)?;
             if let Aim::Threat(threat) = aim {

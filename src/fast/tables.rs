@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{
     Grounding, Stuck, Try,
     herd::Herd,
+    lower::Lowered,
     mover::Mover,
     pieces::Code,
     threats::{Attacker, Sources, Threat},
@@ -23,10 +24,10 @@ use crate::{
 /// A slot counts its uses up to this. A higher value is this plus the number of its entry.
 const HOT: u32 = 6;
 /// What one block and one entry may cost, in ops of the interpreter.
-const BLOCK_BUDGET: usize = 60_000;
-const ENTRY_BUDGET: usize = 1_000_000;
+const BLOCK_BUDGET: usize = 150_000;
+const ENTRY_BUDGET: usize = 2_000_000;
 /// What an entry costs beyond its unrolling.
-const ENTRY_COST: isize = 400;
+const ENTRY_COST: isize = 1_000;
 /// A block that was over budget this often is not tried again.
 const MOST_FAILURES: u8 = 3;
 /// These keep the tables of one engine within about 200 MB.
@@ -65,6 +66,7 @@ pub(super) struct Tables<'r, const N: usize> {
     rules: &'r Rules,
     grounding: Grounding,
     pub programs: Programs<'r>,
+    pub lowered: Lowered,
     pub diagrams: Diagrams<'r>,
     /// Earned by interpreting and spent on unrolling, so that a short run is never slowed much.
     pub credit: isize,
@@ -104,6 +106,7 @@ impl<'r, const N: usize> Tables<'r, N> {
             rules,
             grounding,
             programs: Programs::default(),
+            lowered: Lowered::new(rules),
             credit: 0,
             rows: vec![0; selectors],
             selectors,
@@ -296,6 +299,7 @@ impl<'r, const N: usize> Tables<'r, N> {
 
     fn compile(&mut self, block: &'r Block, owner: Player) -> Runnable {
         let body = Body::Code(self.programs.compile(self.rules, block, owner));
+        self.lowered.catch_up(self.rules, &self.programs.ops, owner);
         Runnable { body, move_type: block.move_type, rank: self.rules.rank(block.move_type) as u32 }
     }
 }

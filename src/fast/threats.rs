@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// What turning one node of a diagram round costs, in ops of the interpreter.
-const NODE_COST: isize = 40;
+const NODE_COST: isize = 80;
 /// With more pairs of an owner and a type, it is quicker to go through the pieces.
 const MOST_TALLIES: usize = 512;
 

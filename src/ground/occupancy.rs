@@ -16,9 +16,11 @@ use crate::{
 };
 
 /// For the whole analysis, in the units of unrolling. It is a few seconds' worth.
-const ANALYSIS_BUDGET: usize = 600_000_000;
-const NODE_COST: usize = 40;
-const CONTENT_COST: usize = 8;
+const ANALYSIS_BUDGET: usize = 1_500_000_000;
+/// Attributes can combine in a great many ways. A square that reaches this ends the analysis.
+const MOST_CONTENTS: usize = 4_096;
+const NODE_COST: usize = 150;
+const CONTENT_COST: usize = 40;
 
 /// What a square may hold. `None` is nothing.
 type Contents = BTreeSet<Option<Piece>>;
@@ -63,7 +65,7 @@ impl Occupancy {
 #[derive(Clone, Default)]
 struct Knowledge {
     answers: Vec<(Square, Class, bool)>,
-    /// The effects in the queue, each with whether it is there on every path.
+    /// The effects in the queue, each with whether it is there on every path. On one square the unsure come first.
     effects: Vec<(Square, Effect, bool)>,
 }
 
@@ -71,9 +73,19 @@ impl Knowledge {
     fn join(&mut self, other: &Self) {
         self.answers.retain(|answer| other.answers.contains(answer));
         if self.effects != other.effects {
-            let effects =
-                self.effects.iter().chain(&other.effects).map(|&(square, effect, _)| (square, effect, false));
-            self.effects = effects.collect::<BTreeSet<_>>().into_iter().collect();
+            let on = |knowledge: &Self, square: Square| -> Vec<_> {
+                knowledge.effects.iter().copied().filter(|&(named, ..)| named == square).collect()
+            };
+            let is_agreed = |square: Square| on(self, square) == on(other, square);
+            let all = self.effects.iter().chain(&other.effects);
+            let unsure: BTreeSet<_> = all
+                .filter(|(square, ..)| !is_agreed(*square))
+                .map(|&(square, effect, _)| (square, effect, false))
+                .collect();
+            self.effects = unsure
+                .into_iter()
+                .chain(self.effects.iter().copied().filter(|&(square, ..)| is_agreed(square)))
+                .collect();
         }
     }
 }
@@ -124,7 +136,8 @@ impl<'r> Analysis<'r> {
     fn run(&mut self, block: &'r Block, run: Run) -> Option<()> {
         let mut open = BTreeMap::from([(self.root(block, run)?, Knowledge::default())]);
         while let Some((id, mut knowledge)) = open.pop_last() {
-            self.budget.spend(NODE_COST + knowledge.answers.len() + knowledge.effects.len())?;
+            self.budget
+                .spend(NODE_COST + knowledge.answers.len().pow(2) + 10 * knowledge.effects.len().pow(2))?;
             let mut successors = Vec::new();
             match self.diagrams[id] {
                 Node::End | Node::Hit => {}
@@ -170,7 +183,7 @@ impl<'r> Analysis<'r> {
         }
         let (subject, mut budget) = (Subject { code, owner, start, known: &|_, _| None }, Budget::BLOCK);
         let root = self.diagrams.unroll(self.rules, &mut self.programs, subject, &mut budget)?;
-        self.budget.spend(4 * (Budget::BLOCK.0 - budget.0))?;
+        self.budget.spend(Budget::BLOCK.0 - budget.0)?;
         self.roots.insert((code, start), root);
         Some(root)
     }
@@ -215,18 +228,28 @@ impl<'r> Analysis<'r> {
             *there = arriving;
         }
 
-        let is_sure = knowledge.effects.iter().all(|&(_, _, is_sure)| is_sure);
-        // Where the queue is not sure, neither is its order, so the effects are tried in as many rounds.
-        for _ in 0..if is_sure { 1 } else { knowledge.effects.len() } {
-            for &(square, effect, _) in
-                knowledge.effects.iter().filter(|(_, effect, _)| *effect != Effect::Capture)
-            {
+        let (captures, changes): (Vec<_>, Vec<_>) =
+            knowledge.effects.iter().copied().partition(|&(_, effect, _)| effect == Effect::Capture);
+        let (sure, unsure): (Vec<_>, Vec<_>) = changes.into_iter().partition(|&(_, _, is_sure)| is_sure);
+        // The unsure may come in any order and any number of times, so they are tried until nothing is new.
+        let mut has_grown = true;
+        while std::mem::take(&mut has_grown) {
+            for &(square, effect, _) in &unsure {
                 let contents = after.entry(square).or_insert_with(|| before(square));
                 removed.extend(contents.iter().filter(|_| matches!(effect, Effect::Create(..))));
-                let changed: Contents =
-                    contents.iter().map(|&content| self.changed(content, effect)).collect();
-                *contents = if is_sure { changed } else { &*contents | &changed };
+                for content in contents.clone() {
+                    has_grown |=
+                        contents.len() < MOST_CONTENTS && contents.insert(self.changed(content, effect));
+                }
             }
+        }
+        if after.values().any(|contents| contents.len() >= MOST_CONTENTS) {
+            return (after, removed);
+        }
+        for (square, effect, _) in sure {
+            let contents = after.entry(square).or_insert_with(|| before(square));
+            removed.extend(contents.iter().filter(|_| matches!(effect, Effect::Create(..))));
+            *contents = contents.iter().map(|&content| self.changed(content, effect)).collect();
         }
         // The promotion falls on the last leg that is not left out.
         let mut is_last = true;
@@ -242,7 +265,7 @@ impl<'r> Analysis<'r> {
                 break;
             }
         }
-        for &(square, _, _) in knowledge.effects.iter().filter(|(_, effect, _)| *effect == Effect::Capture) {
+        for (square, _, is_sure) in captures {
             let contents = after.entry(square).or_insert_with(|| before(square));
             removed.extend(contents.iter());
             contents.retain(|_| !is_sure);
@@ -260,6 +283,7 @@ impl<'r> Analysis<'r> {
 
     fn record(&mut self, (after, removed): (IndexMap<Square, Contents>, Contents)) -> Option<()> {
         for (square, contents) in after {
+            (contents.len() < MOST_CONTENTS).then_some(())?;
             self.budget.spend(CONTENT_COST * (contents.len() + self.found.squares[square].len()))?;
             for content in contents {
                 self.has_grown |= self.found.squares[square].insert(content);

@@ -14,8 +14,8 @@ use crate::{
 };
 
 /// The cost of an op, and of a state at which paths part, in ops of the fast interpreter.
-const OP_COST: usize = 3;
-const STATE_COST: usize = 80;
+const OP_COST: usize = 6;
+const STATE_COST: usize = 200;
 /// Tests on one path. It bounds the recursion here.
 const DEEPEST: usize = 400;
 

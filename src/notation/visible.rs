@@ -66,5 +66,17 @@ pub(crate) fn shown_text(rules: &Rules, position: &Position, step: &Move) -> Str
     let all_legs = step.active_legs().count();
     let legs = visible.iter().filter(|(index, _)| *index < all_legs).count();
     let actions: Vec<_> = visible.into_iter().map(|(_, action)| action).collect();
-    actions_text(rules, &actions, legs, Naming::OnScreen)
+    let text = actions_text(rules, &actions, legs, Naming::OnScreen);
+    // Zillions' text does not name a piece that acts without moving.
+    let look = &rules.presentation;
+    let stands =
+        step.key_leg().filter(|leg| all_legs == 0 && !step.effects.is_empty() && !look.is_hidden(leg.to));
+    match stands.filter(|leg| !look.pieces[leg.piece.kind].is_dummy) {
+        Some(leg) => format!(
+            "{} {}: {text}",
+            look.piece_in_moves(&rules.names, leg.piece.kind),
+            look.translated(&rules.names.squares[leg.to])
+        ),
+        None => text,
+    }
 }

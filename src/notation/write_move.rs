@@ -47,12 +47,7 @@ pub(super) fn actions_text<'r>(rules: &'r Rules, actions: &[Action], legs: usize
     let (names, look) = (&rules.names, &rules.presentation);
     let shown = |name: &'r str| if naming == Naming::OnScreen { look.translated(name) } else { name };
     let piece_name = |piece: PieceType| {
-        let notation = look.pieces[piece].notation.as_ref().map(|text| text.as_str().trim());
-        shown(
-            notation
-                .filter(|text| naming == Naming::OnScreen && !text.is_empty())
-                .unwrap_or(&names.pieces[piece]),
-        )
+        if naming == Naming::OnScreen { look.piece_in_moves(names, piece) } else { &names.pieces[piece] }
     };
     let square_name = |square: Square| shown(&names.squares[square]);
     let mut words: Vec<String> = Vec::new();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{PieceType, Player, Square, Table};
+use super::{PieceType, Player, Square, Table, Vocabulary};
 use crate::syntax::ast::{Rectangle, Sound, Text};
 
 pub(crate) struct Presentation {
@@ -47,6 +47,12 @@ impl Presentation {
     /// The name on screen of a variant, player, piece or square.
     pub fn translated<'a>(&'a self, name: &'a str) -> &'a str {
         self.translations.get(name).map_or(name, String::as_str)
+    }
+
+    /// What a move list on screen calls a piece.
+    pub fn piece_in_moves<'a>(&'a self, names: &'a Vocabulary, kind: PieceType) -> &'a str {
+        let notation = self.pieces[kind].notation.as_ref().map(|text| text.as_str().trim());
+        self.translated(notation.filter(|text| !text.is_empty()).unwrap_or(&names.pieces[kind]))
     }
 
     /// Whether Zillions would not show this square: it is a dummy, or lies off the board's picture.

@@ -1,6 +1,7 @@
 //! Every test, in one binary: one file for each feature.
 
 mod commands;
+mod engines;
 mod errors;
 mod language;
 mod library;

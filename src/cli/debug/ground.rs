@@ -7,7 +7,7 @@ use crate::{
         Status, output,
         selection::{RulesArgs, look_up},
     },
-    diagnostic::{Result, counted},
+    diagnostic::{Result, Span, counted},
     engine::{Effect, Piece},
     ground::{Atom, Budget, Class, Colours, Diagrams, Node, NodeId, Occupancy, Path, Programs, Subject},
     rules::{PieceType, Player, Rules, Square, program::Block},
@@ -174,7 +174,7 @@ impl<'r> Printer<'r> {
         let subject = Subject { code, owner, start, known: &known };
         let Some(root) = self.diagrams.unroll(rules, &mut self.programs, subject, &mut { Budget::BLOCK })
         else {
-            return vec![format!("over budget, and so interpreted  ; {}", block.span)];
+            return vec![format!("over budget, and so interpreted  ; {}", place(&block.span))];
         };
         let move_type = block
             .move_type
@@ -183,7 +183,7 @@ impl<'r> Printer<'r> {
         let mut lines = Vec::new();
         let listed = self.diagrams.paths(root, MOST_PATH_NODES, |path, node| {
             if let Node::Add { step, .. } = node {
-                let source = &self.diagrams.step(step).add.span;
+                let source = place(&self.diagrams.step(step).add.span);
                 lines.push(format!(
                     "{move_type}{}{}  ; {source}",
                     self.step(step, path, is_drop),
@@ -197,7 +197,7 @@ impl<'r> Printer<'r> {
             return vec![format!(
                 "{move_type}a diagram of {}, with too many paths to list  ; {}",
                 counted(nodes, "node"),
-                block.span
+                place(&block.span)
             )];
         }
         lines
@@ -235,17 +235,22 @@ impl<'r> Printer<'r> {
 
     fn condition(&self, path: &Path) -> String {
         let names = &self.rules.names;
-        let colours =
-            path.colours.iter().filter(|&&(_, colours)| colours != Colours::ANY).map(|&(square, colours)| {
-                let words =
-                    [(Colours::EMPTY, "empty"), (Colours::FRIEND, "friend"), (Colours::ENEMY, "enemy")];
-                let fitting: Vec<_> = words
-                    .into_iter()
-                    .filter(|&(colour, _)| colours.includes(colour))
-                    .map(|(_, word)| word)
-                    .collect();
-                format!("{} {}", &names.squares[square], fitting.join("|"))
-            });
+        let is_news = |&&(square, colours): &&(Square, Colours)| {
+            let names_piece = |&(atom, answer): &(Atom, bool)| {
+                answer && matches!(atom, Atom::Holds(named, _) if named == square)
+            };
+            colours != Colours::ANY
+                && !(colours == Colours::EMPTY.others() && path.others.iter().any(names_piece))
+        };
+        let colours = path.colours.iter().filter(is_news).map(|&(square, colours)| {
+            let words = [(Colours::EMPTY, "empty"), (Colours::FRIEND, "friend"), (Colours::ENEMY, "enemy")];
+            let fitting: Vec<_> = words
+                .into_iter()
+                .filter(|&(colour, _)| colours.includes(colour))
+                .map(|(_, word)| word)
+                .collect();
+            format!("{} {}", &names.squares[square], fitting.join("|"))
+        });
         let others = path.others.iter().map(|&(atom, answer)| {
             let by = |word: &str, move_type: Option<_>| {
                 move_type.map_or(word.into(), |t| format!("{word} by {}", &names.move_types[t]))
@@ -266,4 +271,9 @@ impl<'r> Printer<'r> {
         let parts: Vec<_> = colours.chain(others).collect();
         if parts.is_empty() { String::new() } else { format!("  if {}", parts.join(", ")) }
     }
+}
+
+/// The file's bare name, with the line and column.
+fn place(span: &Span) -> String {
+    span.to_string().rsplit(['/', '\\']).next().unwrap_or_default().into()
 }

@@ -102,6 +102,12 @@ impl Playouts {
             *occurrence += u32::from(position.chain.is_none());
             let is_repeated = *occurrence >= 3 && position.chain.is_none();
             let expected = self.timed(|| Referee::new(rules).judge(&position, is_repeated));
+            let has_chains = expected
+                .as_ref()
+                .is_ok_and(|standing| standing.moves.iter().any(|step| step.continuation.is_some()));
+            // Counting has short cuts of its own. It would disturb a timing, and chains may be too many to count.
+            let is_counted = plan.grounding == Grounding::Eager && expected.is_ok() && !has_chains;
+            let counted = is_counted.then(|| engine.perft(1)).transpose()?;
             let found = survey(rules, engine, &mut keys);
             // Where the rules themselves are at fault, there is nothing to compare.
             let Ok(expected) = expected else { return Ok(None) };
@@ -113,6 +119,8 @@ impl Playouts {
                 return Ok(Some(format!("the result is {outcome:?}, and not {:?}", expected.outcome)));
             } else if outcome.is_some() {
                 return Ok(None);
+            } else if let Some(counted) = counted.filter(|&counted| counted != count as u64) {
+                return Ok(Some(format!("the fast engine lists {count} moves, and counts {counted}")));
             }
             let found = sorted_texts(rules, (0..count).map(|index| engine.listed(index)));
             let wanted = sorted_texts(rules, expected.moves.iter().cloned());

@@ -175,8 +175,11 @@ impl<'a> Diagram<'a> {
             };
             label.max(self.cell(square, is_labelled).0.width()) + 1
         };
-        let mut cell_width = self.squares.iter().map(width).fold(NARROWEST_CELL, usize::max);
-        if !self.squares.iter().any(|&square| is_labelled(square)) {
+        // A long name beside a grid does not widen the grid.
+        let has_labels = self.squares.iter().any(|&square| is_labelled(square));
+        let measured = self.squares.iter().filter(|&&square| is_labelled(square) || !has_labels);
+        let mut cell_width = measured.map(width).fold(NARROWEST_CELL, usize::max);
+        if !has_labels {
             // Rows of hexagons lie half a cell apart.
             cell_width = cell_width.next_multiple_of(2);
         }
@@ -214,8 +217,9 @@ impl<'a> Diagram<'a> {
             let mut text = format!(" {}{label}  ", " ".repeat(margin - label.width()));
             let mut used = 0;
             for (column, (cell, style)) in cells {
-                text.extend([" ".repeat(column.saturating_sub(used)), self.painted(&cell, style)]);
-                used = column.max(used) + cell.width();
+                let gap = column.saturating_sub(used).max(usize::from(used > 0));
+                text.extend([" ".repeat(gap), self.painted(&cell, style)]);
+                used += gap + cell.width();
             }
             text.trim_end().to_owned()
         };

@@ -24,6 +24,9 @@ use crate::{
 /// Steps played without a person's word, after which the prompt comes back.
 const UNATTENDED_STEPS: usize = 1_000;
 
+/// Up to this many legal moves are listed unasked.
+const FEW_MOVES: usize = 8;
+
 /// One sitting at the terminal.
 pub(in crate::cli) struct Session {
     game: Game,
@@ -32,6 +35,7 @@ pub(in crate::cli) struct Session {
     dice: fastrand::Rng,
     /// The moves last listed, from which a number picks.
     listed: Vec<Move>,
+    is_list_asked_for: bool,
     /// The file last saved or loaded, which `save` may replace unasked.
     own_file: Option<PathBuf>,
     manner: Manner,
@@ -47,6 +51,7 @@ impl Session {
             random_seats: FxHashSet::default(),
             dice,
             listed: Vec::new(),
+            is_list_asked_for: false,
             own_file: None,
             manner,
             has_unsaved_moves: false,
@@ -116,7 +121,7 @@ impl Session {
         match command {
             Command::Move(typed) => return self.enter(typed),
             Command::Moves if self.game.legal_moves().is_empty() => return self.show_status(),
-            Command::Moves => return self.list(self.game.legal_moves().to_vec()),
+            Command::Moves => return self.list(self.game.legal_moves().to_vec(), true),
             Command::Save { file, may_replace } => return self.save(file, may_replace),
             Command::Lacks(argument) => return Err(Error::usage(format!("that needs {argument}"))),
             Command::Board => return self.show(),
@@ -141,8 +146,15 @@ impl Session {
     fn go_on(&mut self) -> Result<()> {
         self.listed.clear();
         for _ in 0..UNATTENDED_STEPS {
-            if self.game.legal_moves().is_empty() || self.has_choice() {
-                return self.show();
+            let moves = self.game.legal_moves();
+            if moves.is_empty() || self.has_choice() {
+                self.show()?;
+                // A few moves are often odd ones, which nobody would think to type.
+                return if (1..=FEW_MOVES).contains(&moves.len()) {
+                    self.list(moves.to_vec(), false)
+                } else {
+                    Ok(())
+                };
             }
             self.play_at_random()?;
         }
@@ -175,7 +187,9 @@ impl Session {
             output::line(self.shown(self.game.rules().title()))?;
             return self.go_on();
         }
-        let meanings = match number.and_then(|index| self.listed.get(index)) {
+        // A list that nobody asked for must not take over the name of a square.
+        let is_square = !self.is_list_asked_for && self.game.rules().names.squares.get(typed).is_some();
+        let meanings = match number.filter(|_| !is_square).and_then(|index| self.listed.get(index)) {
             Some(step) => vec![step.clone()],
             None => short_move::meanings(&self.game, typed),
         };
@@ -186,7 +200,7 @@ impl Session {
                 self.has_unsaved_moves = true;
                 self.go_on()
             }
-            _ => output::line("Which one?").and_then(|()| self.list(meanings)),
+            _ => output::line("Which one?").and_then(|()| self.list(meanings, true)),
         }
     }
 
@@ -267,7 +281,7 @@ impl Session {
         replay.finished()
     }
 
-    fn list(&mut self, mut moves: Vec<Move>) -> Result<()> {
+    fn list(&mut self, mut moves: Vec<Move>, is_asked_for: bool) -> Result<()> {
         moves.sort_by_cached_key(|step| self.text(step));
         let texts: Vec<_> = moves.iter().map(|step| self.text(step)).collect();
         let entries = moves.iter().zip(&texts).enumerate().map(|(index, (step, text))| {
@@ -277,7 +291,7 @@ impl Session {
             format!("{:>4}  {text}", index + 1)
         });
         output::line(output::in_columns(&entries.collect::<Vec<_>>()))?;
-        self.listed = moves;
+        (self.listed, self.is_list_asked_for) = (moves, is_asked_for);
         Ok(())
     }
 

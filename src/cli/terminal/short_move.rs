@@ -13,9 +13,29 @@ pub(super) fn meanings(game: &Game, typed: &str) -> Vec<Move> {
     if let Ok(step) = game.find_move(typed) {
         return vec![step];
     }
-    let found = spelt_as(game, typed);
-    // The marks for check and for a good move, unless a square's name ends in one.
-    if found.is_empty() { spelt_as(game, typed.trim_end_matches(['+', '#', '!', '?'])) } else { found }
+    // The marks for check and for a good move are dropped, unless a square's name ends in one.
+    let mut readings =
+        [typed, typed.trim_end_matches(['+', '#', '!', '?'])].into_iter().map(|typed| spelt_as(game, typed));
+    readings.find(|found| !found.is_empty()).unwrap_or_else(|| mentioning(game, typed))
+}
+
+/// The moves whose text has every word typed, where one of those is part of a long name: `strike e5`.
+fn mentioning(game: &Game, typed: &str) -> Vec<Move> {
+    let words =
+        |text: &str| -> Vec<_> { text.to_lowercase().split([' ', '-', ':']).map(str::to_owned).collect() };
+    let wanted = words(typed);
+    let has_name = wanted.iter().any(|word| word.len() > 3 && word.chars().all(char::is_alphabetic));
+    // With two squares it is meant as a move from one to the other, which would have been found.
+    let squares = wanted.iter().filter(|word| word.contains(|c: char| c.is_ascii_digit())).count();
+    let fits = |step: &&Move| {
+        let moved = step
+            .key_leg()
+            .map(|leg| game.rules().presentation.piece_in_moves(&game.rules().names, leg.piece.kind));
+        let (own, all) =
+            (words(moved.unwrap_or_default()), words(&shown_text(game.rules(), game.position(), step)));
+        wanted.iter().all(|word| all.contains(word)) && (squares == 0 || !own.contains(&wanted[0]))
+    };
+    game.legal_moves().iter().filter(|_| has_name && squares < 2).filter(fits).cloned().collect()
 }
 
 fn spelt_as(game: &Game, typed: &str) -> Vec<Move> {
@@ -87,6 +107,20 @@ fn spellings(game: &Game, symbols: &Symbols, step: &Move) -> [Vec<String>; TIERS
             .flat_map(piece)
             .flat_map(|new| spellings.iter().map(move |text| format!("{text}{new}")));
         spellings.extend(promoted.collect::<Vec<_>>());
+    }
+    // The squares in the order that the piece visits them, as in `g7xg8xh8`.
+    let victims: Vec<_> = step
+        .effects
+        .iter()
+        .filter(|(_, effect)| *effect == Effect::Capture)
+        .map(|&(victim, _)| square(victim))
+        .collect();
+    if let Some(from) = leg.from.filter(|_| !victims.is_empty()).map(square) {
+        let paths = [("", ""), ("x", ""), ("x", "x")]
+            .map(|(sign, last)| format!("{from}{sign}{}{last}{to}", victims.join(sign)));
+        by_both.extend(paths);
+    } else if step.active_legs().next().is_none() && step.effects.is_empty() {
+        by_target.push("pass".into());
     }
     by_both.push(shown);
     [by_both, by_target, leg.from.map(|from| square(from).to_owned()).into_iter().collect()]

@@ -58,7 +58,7 @@ fn piece_finds_a_capture_that_needs_a_screen() {
         .ok();
     assert!(
         output.contains(
-            "Alone on b1 it goes nowhere.\n\nWith an enemy on b2:\n\n 4  .  x~ .  .\n 3  .  x  .  ."
+            "Alone on b1 it has no move.\n\nWith an enemy on b2:\n\n 4  .  x~ .  .\n 3  .  x  .  ."
         ),
         "{output}"
     );
@@ -68,7 +68,7 @@ fn piece_finds_a_capture_that_needs_a_screen() {
 fn piece_falls_back_on_the_start_if_its_code_needs_other_pieces() {
     let seeker = race().moves("A", "((while (empty? d1)) e add)");
     let output = Sandbox::new().file("toy.zrf", seeker.text()).run(&["info", "toy.zrf", "--piece", "A"]).ok();
-    assert!(output.contains("could not be tried") && output.contains("  A a1 - b1\n"), "{output}");
+    assert!(output.contains("was given up") && output.contains("  A a1 - b1\n"), "{output}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The program, run as a user runs it.
 
 mod check;
+mod debug;
 mod expand;
 mod info;
 mod moves;

@@ -15,6 +15,23 @@ fn divide_lists_each_first_step_and_ends_with_the_count() {
 }
 
 #[test]
+fn the_count_does_not_depend_on_the_engine_or_the_threads() {
+    let sandbox = Sandbox::new().sample("draughts.zrf");
+    let divided = |engine, threads| {
+        sandbox
+            .run(&["perft", "draughts.zrf", "7", "--divide", "--engine", engine, "--threads", threads])
+            .ok()
+    };
+    assert_eq!(divided("fast", "1"), divided("reference", "2"));
+    assert_eq!(divided("fast", "1"), divided("fast", "3"));
+}
+
+#[test]
+fn a_search_too_deep_for_the_fast_engine_is_still_answered() {
+    assert_eq!(perft(&Toy::new("").option("pass turn", "true"), "5000"), "1\n");
+}
+
+#[test]
 fn depth_zero_is_one_sequence() {
     assert_eq!(perft(&race(), "0"), "1\n");
 }

@@ -89,6 +89,34 @@ fn chess_notation_is_understood() {
 }
 
 #[test]
+fn a_capture_on_the_way_is_typed_in_the_order_of_the_path() {
+    let lion = Toy::new("White A a1, Black B a2 b2")
+        .moves("A", "(n capture e add) (ne capture w add) (n capture s add) (add)");
+    for (typed, played) in [
+        ("a1xa2xb2", "A a1 x b2 x a2"),
+        ("a1b2a2", "A a1 x a2 x b2"),
+        ("a1a2a1", "A a1: x a2"),
+        ("pass", "A a1 - a1"),
+    ] {
+        assert!(toy(lion.clone(), typed).contains(&format!("White: {played}\n")), "{typed}");
+    }
+}
+
+#[test]
+fn wuxia_is_played_by_the_names_of_its_powers() {
+    let moves = "e2\nd7\nNf3\nd5\ne4\nNf6\nexd5\ngrace\n1\nstrike e4\n";
+    let output =
+        Sandbox::new().sample("WuxiaChess.zrf").type_into(&["play", "WuxiaChess.zrf", "--terminal"], moves);
+    assert!(
+        output.stdout.contains("Black: Pawn fallen x d5 Pawn d5 - e4 Black Grace-of-the-Tiger answer"),
+        "{}",
+        output.stdout
+    );
+    // Its one power is spent.
+    output.fails(0, "`strike e4` is not a legal move");
+}
+
+#[test]
 fn board_all_shows_dummy_pieces() {
     let hiding = || Toy::new("White A a1, White B c3").piece("B", "(dummy)");
     assert!(!toy(hiding(), "board\n").contains("B B"));

@@ -34,22 +34,25 @@ fn every_sample_passes_check() {
 
 #[test]
 fn chess_has_the_known_perft() {
-    assert_eq!(game("chess.zrf", "Chess").perft(3).unwrap(), 8_902);
+    assert_eq!(game("chess.zrf", "Chess").perft(5).unwrap(), 4_865_609);
 }
 
 #[test]
 fn chess_has_the_known_perft_where_it_castles_promotes_and_takes_en_passant() {
     assert_eq!(
-        chess_from("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R").perft(3).unwrap(),
-        97_862
+        chess_from("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R").perft(4).unwrap(),
+        4_085_603
     );
-    assert_eq!(chess_from("8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8").perft(4).unwrap(), 43_238);
-    assert_eq!(chess_from("r3k2r/Pppp1ppp/1b3nbN/nP6/BBP1P3/q4N2/Pp1P2PP/R2Q1RK1").perft(3).unwrap(), 9_467);
+    assert_eq!(chess_from("8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8").perft(6).unwrap(), 11_030_083);
+    assert_eq!(
+        chess_from("r3k2r/Pppp1ppp/1b3nbN/nP6/BBP1P3/q4N2/Pp1P2PP/R2Q1RK1").perft(4).unwrap(),
+        422_333
+    );
 }
 
 #[test]
 fn draughts_has_the_known_perft() {
-    assert_eq!(game("draughts.zrf", "English Draughts").perft(7).unwrap(), 179_740);
+    assert_eq!(game("draughts.zrf", "English Draughts").perft(9).unwrap(), 3_963_680);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Tiny games, each written to show one rule.
 
-use zrf::{Error, Game, RuleFile, Rules};
+use zrf::{Engine, Error, Game, RuleFile, Rules};
 
 /// Four files and four ranks.
 pub const GRID: &str = r#"(grid (start-rectangle 0 0 10 10)
@@ -75,19 +75,25 @@ impl Toy {
 
     /// The legal moves at the start.
     pub fn list(&self) -> Vec<String> {
-        self.start().list()
+        self.after(&[]).list()
     }
 
+    /// The game after some steps, on which both engines must agree.
     pub fn after(&self, steps: &[&str]) -> Game {
-        self.start().after(steps)
+        let fast = self.start();
+        let reference = Game::with_engine(fast.rules().clone(), Engine::Reference).unwrap().after(steps);
+        let fast = fast.after(steps);
+        assert_eq!(
+            (fast.list(), fast.pieces(), fast.result()),
+            (reference.list(), reference.pieces(), reference.result())
+        );
+        fast
     }
 
     /// The game after its only legal move.
     pub fn after_only_move(&self) -> Game {
-        let mut game = self.start();
-        assert_eq!(game.legal_moves().len(), 1, "{:?}", game.list());
-        game.play(game.legal_moves()[0].clone()).unwrap();
-        game
+        let [only] = &self.list()[..] else { panic!("{:?}", self.list()) };
+        self.after(&[only])
     }
 }
 

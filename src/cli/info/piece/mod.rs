@@ -18,10 +18,14 @@ use crate::{
 /// Moves that are spelt out under a diagram.
 const LISTED_MOVES: usize = 10;
 
-const MARKS: [(char, &str); 5] = [
+/// The most squares that a piece with little room in the middle is believed to reach from elsewhere.
+const MODEST_ROOM: usize = 4;
+
+const MARKS: [(char, &str); 6] = [
     ('*', "moves or captures"),
-    ('o', "only moves"),
-    ('x', "only captures"),
+    ('o', "moves, if the square is empty"),
+    ('x', "only captures, by landing"),
+    ('!', "takes an enemy there without landing on it"),
     ('~', "unless something is in the way"),
     ('+', "may be dropped"),
 ];
@@ -39,7 +43,7 @@ pub(super) fn description(rules: &Rules, piece: &str, at: Option<&str>) -> Resul
     if !rules.pieces[kind].moves.is_empty() {
         // Move code may not end on a board that the game never reaches, such as one with no king.
         if let Err(fault) = page.draw_moves(at) {
-            page.sections.push(wrapped("", &format!("It could not be tried on an empty board: {fault}.")));
+            page.sections.push(wrapped("", &format!("Trying it on a cleared board was given up: {fault}.")));
         }
         if page.marks.is_empty() {
             page.list_first_moves(&start)?;
@@ -80,8 +84,12 @@ impl Page<'_> {
         let targets = |origin, moves: &[Move]| {
             moves.iter().filter_map(|step| landing(step, origin)).collect::<BTreeSet<_>>()
         };
-        let roomiest = range.iter().rev().max_by_key(|(origin, moves)| targets(*origin, moves).len());
-        let Some(origin) = at.or(roomiest.map(|(origin, _)| *origin)) else { return Ok(()) };
+        let room = |(origin, moves): &(Square, Vec<Move>)| targets(*origin, moves).len();
+        // A pawn shows more at home. A piece in hand, which may go nearly anywhere, shows nothing of itself.
+        let modest =
+            range.iter().rev().filter(|place| room(place) <= MODEST_ROOM).max_by_key(|place| room(place));
+        let best = range.first().filter(|middle| room(middle) > 1).or(modest).or(range.first());
+        let Some(origin) = at.or(best.map(|(origin, _)| *origin)) else { return Ok(()) };
 
         let alone = self.survey.alone(origin)?;
         self.draw(&format!("Alone on {}", self.square_name(origin)), &alone, origin);
@@ -99,12 +107,16 @@ impl Page<'_> {
     }
 
     fn draw(&mut self, heading: &str, scene: &Scene, origin: Square) {
-        let mut section = if scene.reach.is_empty() {
-            format!("{heading} it goes nowhere.")
-        } else {
-            let marks = scene.reach.iter().map(|(&square, &reach)| (square, mark(reach))).collect();
-            format!("{heading}:\n\n{}", self.board(&scene.position, marks))
-        };
+        if scene.reach.is_empty() {
+            let moves = self.move_list(&scene.position, scene.moves.iter());
+            return self.sections.push(if moves.is_empty() {
+                format!("{heading} it has no move.")
+            } else {
+                format!("{heading}:\n{moves}")
+            });
+        }
+        let marks = scene.reach.iter().map(|(&square, &reach)| (square, mark(reach))).collect();
+        let mut section = format!("{heading}:\n\n{}", self.board(&scene.position, marks));
         let stays = scene.moves.iter().filter(|step| landing(step, origin).is_none());
         let others = self.move_list(&scene.position, stays.chain(scene.special_moves(origin)));
         if !others.is_empty() {
@@ -184,9 +196,17 @@ impl Page<'_> {
 
 fn mark(reach: Reach) -> String {
     let deed = match (reach.moves, reach.captures) {
-        (true, true) => '*',
-        (true, false) => 'o',
-        (false, _) => 'x',
+        (true, true) => "*",
+        (true, false) => "o",
+        (false, true) => "x",
+        (false, false) => "",
     };
-    if reach.is_blockable { format!("{deed}~") } else { deed.into() }
+    let rider = if reach.takes_in_passing {
+        "!"
+    } else if reach.is_blockable {
+        "~"
+    } else {
+        ""
+    };
+    format!("{deed}{rider}")
 }

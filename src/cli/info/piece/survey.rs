@@ -18,7 +18,9 @@ const HURDLE_SQUARES: usize = 24;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Reach {
     pub moves: bool,
+    /// Whether it captures there by landing, and whether from or on its way to another square.
     pub captures: bool,
+    pub takes_in_passing: bool,
     /// Whether a piece somewhere else can prevent it.
     pub is_blockable: bool,
 }
@@ -26,6 +28,8 @@ pub(super) struct Reach {
 /// The piece in one position.
 pub(super) struct Scene {
     pub position: Position,
+    /// Where the other pieces that show stand.
+    others: Vec<Square>,
     pub reach: BTreeMap<Square, Reach>,
     pub moves: Vec<Move>,
 }
@@ -107,7 +111,7 @@ impl<'r> Survey<'r> {
     }
 
     pub fn alone(&self, origin: Square) -> Result<Scene> {
-        let mut scene = self.scene(with(&self.cleared, origin, self.piece), origin)?;
+        let mut scene = self.scene(with(&self.cleared, origin, self.piece), origin, true)?;
         self.find_blockable(&mut scene, origin)?;
         Ok(scene)
     }
@@ -123,7 +127,7 @@ impl<'r> Survey<'r> {
         nearest.sort_by_key(|&square| distance(centre(self.rules, square), centre(self.rules, origin)));
         let mut best = None;
         for square in nearest.into_iter().take(HURDLE_SQUARES) {
-            let scene = self.scene(with(&alone.position, square, other), origin)?;
+            let scene = self.scene(with(&alone.position, square, other), origin, false)?;
             let gain = scene.gain_over(alone, origin);
             if gain > best.as_ref().map_or(0, |&(_, most, _)| most) {
                 best = Some((square, gain, scene));
@@ -148,22 +152,30 @@ impl<'r> Survey<'r> {
         Ok(homes.map(|(square, _)| self.probe.moves(&start, square)).collect::<Result<Vec<_>>>()?.concat())
     }
 
-    fn scene(&self, position: Position, origin: Square) -> Result<Scene> {
+    fn scene(&self, position: Position, origin: Square, is_alone: bool) -> Result<Scene> {
         let moves = self.probe.moves(&position, origin)?;
         let mut reach: BTreeMap<_, Reach> = BTreeMap::new();
         for square in self.empty_squares(&position) {
             let moves = moves.iter().any(|step| landing(step, origin) == Some(square));
-            let captures = self.captures(&position, origin, square)?;
-            if moves || captures {
-                reach.insert(square, Reach { moves, captures, is_blockable: false });
+            let strikes = self.strikes(&position, origin, square)?;
+            let captures = strikes.iter().any(|step| landing(step, origin) == Some(square));
+            // With a hurdle on the board, that would mark every square that a capture of it could reach.
+            let takes_in_passing = is_alone && !captures && !strikes.is_empty();
+            if moves || captures || takes_in_passing {
+                reach.insert(square, Reach { moves, captures, takes_in_passing, is_blockable: false });
             }
         }
-        Ok(Scene { position, reach, moves })
+        let is_seen = |&square: &Square| square != origin && position.squares[square].is_some();
+        let others = self.squares.iter().copied().filter(is_seen).collect();
+        Ok(Scene { position, others, reach, moves })
     }
 
-    fn captures(&self, position: &Position, origin: Square, square: Square) -> Result<bool> {
-        let Some(enemy) = self.enemy else { return Ok(false) };
-        Ok(self.probe.moves(&with(position, square, enemy), origin)?.iter().any(|step| step.strikes(square)))
+    /// The moves that would take an enemy on `square`.
+    fn strikes(&self, position: &Position, origin: Square, square: Square) -> Result<Vec<Move>> {
+        let Some(enemy) = self.enemy else { return Ok(Vec::new()) };
+        let mut moves = self.probe.moves(&with(position, square, enemy), origin)?;
+        moves.retain(|step| step.strikes(square));
+        Ok(moves)
     }
 
     fn find_blockable(&self, scene: &mut Scene, origin: Square) -> Result<()> {
@@ -182,7 +194,7 @@ impl<'r> Survey<'r> {
                     reach.is_blockable = if reach.moves {
                         !moves.iter().any(|step| landing(step, origin) == Some(square))
                     } else {
-                        !self.captures(&blocked, origin, square)?
+                        self.strikes(&blocked, origin, square)?.is_empty()
                     };
                 }
             }
@@ -199,7 +211,7 @@ impl Scene {
     /// The moves that do more to the pieces on the board than to land on one.
     pub fn special_moves(&self, origin: Square) -> impl Iterator<Item = &Move> {
         self.moves.iter().filter(move |step| {
-            let is_other = |square: Square| square != origin && self.position.squares[square].is_some();
+            let is_other = |square: Square| self.others.contains(&square);
             let is_touched = |square: Square| is_other(square) && Some(square) != landing(step, origin);
             step.active_legs().any(|leg| leg.from.is_some_and(is_other))
                 || step.effects.iter().any(|&(square, _)| is_touched(square))
