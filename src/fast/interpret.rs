@@ -22,7 +22,9 @@ use crate::{
 const MOST_OPS: usize = 4 * limits::BLOCK_INSTRUCTIONS as usize;
 const MOST_POSITION_FLAGS: usize = 1 << 24;
 /// What starting a block costs, in ops.
-const START_COST: usize = 4;
+const START_COST: usize = 16;
+/// It makes the time spent on unrolling about equal to the time spent here.
+const CREDIT_PER_OP: isize = 2;
 
 /// What becomes of the moves that a block adds.
 #[derive(Clone, Copy)]
@@ -158,7 +160,7 @@ impl<const N: usize> Engine<'_, N> {
                 break is_found;
             }
         };
-        self.tables.credit += machine.ops as isize;
+        self.tables.credit += CREDIT_PER_OP * machine.ops as isize;
         self.charge(machine.ops).map(|()| is_found)
     }
 

@@ -114,7 +114,7 @@ impl Compare {
                 if self.timings {
                     output::line(json!({
                         "variant": name,
-                        "positions": playouts.positions,
+                        "steps": playouts.steps(),
                         "stuck": playouts.stuck,
                         "reference": playouts.reference_time.as_secs_f64(),
                         "fast": playouts.fast_time(&rules, plan).as_secs_f64(),

@@ -73,6 +73,10 @@ impl Playouts {
         begun.elapsed()
     }
 
+    pub fn steps(&self) -> usize {
+        self.games.iter().map(Vec::len).sum()
+    }
+
     fn is_done(&self, plan: Plan) -> bool {
         self.positions >= plan.steps || self.reference_time >= plan.time
     }

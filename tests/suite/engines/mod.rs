@@ -1,5 +1,6 @@
 //! The fast engine against the reference interpreter.
 
+mod outside;
 mod random_rules;
 
 use fastrand::Rng;

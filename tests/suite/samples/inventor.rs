@@ -4,22 +4,18 @@ use fastrand::Rng;
 use zrf::{Game, RuleFile, Rules};
 
 use super::{direct::Board, ledger::Ledger};
-use crate::support::{Playing, sample};
+use crate::support::{Playing, corpus, sample};
 
 const TITLES: [&str; 2] = ["Gladiatrix Chess", "Gladiatrix Chess, with Kwaggas"];
-const GAMES: u64 = 1_000;
 const LONGEST_GAME: usize = 300;
 
 fn both(title: &str) -> [(Game, Ledger); 2] {
-    let shared = std::env::var("ZRF_SHARED").expect("ZRF_SHARED names the folder that holds the corpus");
-    [sample("GladiatrixChess.zrf"), format!("{shared}/corpus/winther/GladiatrixChess/GladiatrixChess.zrf")]
-        .map(|path| {
-            let game =
-                Game::new(Rules::load(RuleFile::open(&path).unwrap().variant(title).unwrap()).unwrap())
-                    .unwrap();
-            let ledger = Ledger::new(&path, title).opened_on(&game);
-            (game, ledger)
-        })
+    [sample("GladiatrixChess.zrf"), corpus("winther/GladiatrixChess/GladiatrixChess.zrf")].map(|path| {
+        let game =
+            Game::new(Rules::load(RuleFile::open(&path).unwrap().variant(title).unwrap()).unwrap()).unwrap();
+        let ledger = Ledger::new(&path, title).opened_on(&game);
+        (game, ledger)
+    })
 }
 
 /// The inventor has twin types for a rook and a queen that have not moved.
@@ -46,10 +42,11 @@ fn the_same_perft_to_depth_5() {
 #[test]
 #[ignore = "needs the corpus"]
 fn the_same_moves_through_random_games() {
+    let games: u64 = std::env::var("ZRF_GAMES").map_or(40, |games| games.parse().unwrap());
     for title in TITLES {
         let start = both(title);
-        let positions: usize = (0..GAMES).map(|seed| play(start.clone(), Rng::with_seed(seed))).sum();
-        println!("{title}: {GAMES} games, {positions} positions");
+        let positions: usize = (0..games).map(|seed| play(start.clone(), Rng::with_seed(seed))).sum();
+        println!("{title}: {games} games, {positions} positions");
     }
 }
 

@@ -8,3 +8,9 @@ pub use toy::{GRID, Playing, Toy, start};
 pub fn sample(name: &str) -> String {
     format!("{}/zrf-samples/{name}", env!("CARGO_MANIFEST_DIR"))
 }
+
+/// The full path of a file in the corpus.
+pub fn corpus(name: &str) -> String {
+    let shared = std::env::var("ZRF_SHARED").expect("ZRF_SHARED names the folder that holds the corpus");
+    std::path::absolute(format!("{shared}/corpus/{name}")).unwrap().display().to_string()
+}
