@@ -9,7 +9,7 @@ use super::{
 use crate::diagnostic::Result;
 
 /// Branches for each thread, so that none is left with a long one at the end.
-const BRANCHES_PER_THREAD: usize = 50;
+const BRANCHES_PER_THREAD: usize = 100;
 
 /// Count the sequences of DEPTH whole moves
 ///

@@ -100,7 +100,9 @@ impl<const N: usize> Engine<'_, N> {
         let mut squares = self.board.pieces_of(1 << owner.index());
         while let Some(start) = squares.next(&self.board) {
             let run = self.run_from(start, Purpose::FindAny, false)?;
-            for index in self.tables.blocks_of(run.code).filter(|_| self.rules.board.is_live(start)) {
+            let blocks = self.tables.blocks_of(run.code);
+            self.charge(blocks.len())?;
+            for index in blocks.filter(|_| self.rules.board.is_live(start)) {
                 let block = self.tables.blocks[index];
                 if self.counts(Blocks::Listed, block) && self.run(block.body, &run)? {
                     return Ok(true);
@@ -151,6 +153,7 @@ impl<const N: usize> Engine<'_, N> {
     fn run_attacks(&mut self, aim: Aim, code: Code, start: Square, attack: Attack) -> Try<bool> {
         let run = self.run_from(start, Purpose::Strike(attack.target), attack.is_attack_test)?;
         let mut own = self.tables.blocks_of(code);
+        self.charge(own.len())?;
         for index in 0.. {
             let block = match aim {
                 Aim::Threat(threat) => self.tables.threats[threat].others.get(index).copied(),

@@ -71,6 +71,7 @@ impl<'r> Index<'r> {
             }
             _ if self.size > LARGEST_INDEX => self.unwatched.push((player, goal)),
             Goal::RelativeConfig(patterns) if patterns.len() * rules.board.size() < LARGEST_INDEX => {
+                self.size += patterns.len() * rules.board.size() / 2;
                 for start in rules.board.live_squares() {
                     if let Some(occupants) =
                         laid_out(rules, patterns, start, player).collect::<Option<Vec<_>>>()

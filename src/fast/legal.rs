@@ -131,7 +131,9 @@ impl<const N: usize> Engine<'_, N> {
     fn cold_mover(&mut self, selector: Selector, from: Square) -> Try<Option<usize>> {
         let run = self.run_from(from, Purpose::Collect, false)?;
         let entry = self.warm_mover(run.code, selector, from)?;
-        for index in self.tables.blocks_of(run.code).filter(|_| entry.is_none()) {
+        let blocks = if entry.is_none() { self.tables.blocks_of(run.code) } else { 0..0 };
+        self.charge(blocks.len())?;
+        for index in blocks {
             let block = self.tables.blocks[index];
             if self.tables.selects(selector, block) {
                 self.run(block.body, &run)?;
@@ -151,6 +153,7 @@ impl<const N: usize> Engine<'_, N> {
 
     #[inline(never)]
     fn collect_drops(&mut self, selector: Selector, owner: Player) -> Try<()> {
+        self.charge(self.tables.droppers[owner.index()].len())?;
         for index in 0..self.tables.droppers[owner.index()].len() {
             let dropper = self.tables.droppers[owner.index()][index];
             if self.board.stores[tally(self.rules, owner, dropper.kind)] == 0 {

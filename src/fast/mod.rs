@@ -46,6 +46,10 @@ pub(crate) type Try<T> = Result<T, Stuck>;
 /// The work on one position after which the engine gives up. It is less than the reference's, whose units are dearer.
 const MOST_WORK: usize = limits::WORK / 2;
 
+/// The tables have an entry for each owner and type, and for each move type. No real game comes near these.
+const MOST_TALLIES: usize = 1 << 17;
+const MOST_MOVE_TYPES: usize = 1 << 10;
+
 /// Steps that a search may hold on the call stack.
 const DEEPEST: usize = 400;
 
@@ -77,14 +81,19 @@ pub(crate) trait Fast: Send {
 }
 
 /// Builds no table yet, and costs about as much as a position.
-pub(crate) fn engine(rules: &Rules, grounding: Grounding) -> Box<dyn Fast + '_> {
-    match rules.board.size().div_ceil(u64::BITS as usize) {
+pub(crate) fn engine(rules: &Rules, grounding: Grounding) -> Try<Box<dyn Fast + '_>> {
+    if pieces::tallies(rules) > MOST_TALLIES
+        || rules.names.move_types.len().max(rules.priorities.len()) > MOST_MOVE_TYPES
+    {
+        return Err(Stuck);
+    }
+    Ok(match rules.board.size().div_ceil(u64::BITS as usize) {
         1 => Box::new(Engine::<1>::new(rules, grounding)),
         2 => Box::new(Engine::<2>::new(rules, grounding)),
         3 => Box::new(Engine::<3>::new(rules, grounding)),
         4..=6 => Box::new(Engine::<6>::new(rules, grounding)),
         _ => Box::new(Engine::<0>::new(rules, grounding)),
-    }
+    })
 }
 
 /// `N` is the words in a set of squares. On a larger board it is 0, and the engine does without sets.

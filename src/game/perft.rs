@@ -1,3 +1,5 @@
+use std::{collections::VecDeque, sync::Arc};
+
 use super::Game;
 use crate::{
     diagnostic::Result,
@@ -8,7 +10,9 @@ use crate::{
 pub(crate) struct Branch {
     /// The number of the first step that it comes from.
     pub first: usize,
-    position: Position,
+    before: Arc<Position>,
+    step: Move,
+    /// The whole moves still to make, that of the step included.
     depth: u32,
 }
 
@@ -28,30 +32,37 @@ impl Game {
 
     /// The first steps of those sequences, and their count cut into about `wanted` branches. `depth` is at least 1.
     pub(crate) fn perft_branches(&self, depth: u32, wanted: usize) -> Result<(Vec<Move>, Vec<Branch>)> {
-        let root = Branch { first: 0, position: self.position().clone(), depth };
-        let (firsts, mut branches): (Vec<_>, Vec<_>) = self.fork(&root)?.into_iter().unzip();
-        branches.iter_mut().enumerate().for_each(|(first, branch)| branch.first = first);
+        let firsts = self.umpire.judge(self.position(), false)?.moves;
+        let before = Arc::new(self.position().clone());
+        let from_root = |(first, step)| Branch { first, before: before.clone(), step, depth };
+        let mut branches: VecDeque<_> = firsts.iter().cloned().enumerate().map(from_root).collect();
         // The rounds are bounded because a game may have one move after another for ever.
-        for _ in 0..u8::BITS {
-            if branches.len() >= wanted || branches.iter().any(|branch| branch.depth <= 2) {
-                break;
-            }
-            let forks = branches.iter().map(|branch| self.fork(branch)).collect::<Result<Vec<_>>>()?;
-            branches = forks.into_iter().flatten().map(|(_, branch)| branch).collect();
+        for _ in 0..wanted {
+            let has_few = branches.len() < wanted;
+            let Some(branch) = branches.pop_front_if(|branch| has_few && branch.depth > 2) else { break };
+            let (position, depth) = self.after(&branch)?;
+            let (steps, before) = (self.umpire.judge(&position, false)?.moves, Arc::new(position));
+            branches.extend(steps.into_iter().map(|step| Branch {
+                first: branch.first,
+                before: before.clone(),
+                step,
+                depth,
+            }));
         }
-        Ok((firsts, branches))
+        Ok((firsts, branches.into()))
     }
 
     pub(crate) fn perft_of(&self, branch: &Branch) -> Result<u64> {
-        self.umpire.perft(&branch.position, branch.depth)
+        if branch.depth == 1 && branch.step.continuation.is_none() {
+            return Ok(1);
+        }
+        let (position, depth) = self.after(branch)?;
+        self.umpire.perft(&position, depth)
     }
 
-    fn fork(&self, branch: &Branch) -> Result<Vec<(Move, Branch)>> {
-        let after = |step: Move| {
-            let position = self.umpire.play(&branch.position, &step)?;
-            let depth = branch.depth - u32::from(position.chain.is_none());
-            Ok((step, Branch { first: branch.first, position, depth }))
-        };
-        self.umpire.judge(&branch.position, false)?.moves.into_iter().map(after).collect()
+    fn after(&self, branch: &Branch) -> Result<(Position, u32)> {
+        let position = self.umpire.play(&branch.before, &branch.step)?;
+        let depth = branch.depth - u32::from(position.chain.is_none());
+        Ok((position, depth))
     }
 }

@@ -82,9 +82,10 @@ impl Umpire {
     fn with_fast<T>(&self, position: &Position, ask: impl FnOnce(&mut dyn Fast) -> Try<T>) -> Try<T> {
         let idle = self.idle.as_ref().ok_or(Stuck)?;
         let spare = idle.lock().map_err(|_| Stuck)?.pop();
-        let mut engine = spare.unwrap_or_else(|| {
-            FastEngine::new(self.rules.clone(), |rules| fast::engine(rules, Grounding::Lazy))
-        });
+        let mut engine = spare.map_or_else(
+            || FastEngine::try_new(self.rules.clone(), |rules| fast::engine(rules, Grounding::Lazy)),
+            Ok,
+        )?;
         // An engine that is stuck is dropped, since its tables may be what is full.
         let answer =
             engine.with_dependent_mut(|_, engine| engine.load(position).and_then(|()| ask(&mut **engine)))?;

@@ -111,11 +111,16 @@ impl Compare {
         match Playouts::new(&rules, plan) {
             Ok(playouts) => {
                 *positions += playouts.positions;
+                if playouts.stuck > 0 {
+                    output::note(format_args!(
+                        "{name}: the fast engine left {} to the reference interpreter",
+                        counted(playouts.stuck, "position")
+                    ));
+                }
                 if self.timings {
                     output::line(json!({
                         "variant": name,
                         "steps": playouts.steps(),
-                        "stuck": playouts.stuck,
                         "reference": playouts.reference_time.as_secs_f64(),
                         "fast": playouts.fast_time(&rules, plan).as_secs_f64(),
                     }))?;

@@ -42,7 +42,9 @@ pub(super) struct Disagreement {
 impl Playouts {
     pub fn new(rules: &Rules, plan: Plan) -> Result<Self, Disagreement> {
         let (mut playouts, mut random) = (Self::default(), Rng::with_seed(plan.seed));
-        let mut engine = fast::engine(rules, plan.grounding);
+        let Ok(mut engine) = fast::engine(rules, plan.grounding) else {
+            return Ok(Self { stuck: 1, ..playouts });
+        };
         while !playouts.is_done(plan) && playouts.games.last().is_none_or(|game| !game.is_empty()) {
             let mut steps = Vec::new();
             playouts.games.push(Vec::new());
@@ -58,7 +60,7 @@ impl Playouts {
     /// What the same games take on a new fast engine, the building of its tables included.
     pub fn fast_time(&self, rules: &Rules, plan: Plan) -> Duration {
         let (start, begun) = (Position::start(rules), Instant::now());
-        let mut engine = fast::engine(rules, plan.grounding);
+        let Ok(mut engine) = fast::engine(rules, plan.grounding) else { return Duration::ZERO };
         for game in &self.games {
             let mut occurrences = FxHashMap::default();
             // Where it is stuck, it was so in the comparison too, and the game ended there.

@@ -31,7 +31,7 @@ proptest! {
         let sandbox = Sandbox::new().file("random.zrf", &text);
         for grounding in [&["--eager"][..], &[]] {
             let output = sandbox.run(&[&["debug", "compare", "random.zrf", "--positions", "150", "--threads", "1"], grounding].concat());
-            prop_assert_eq!(output.status, 0, "{}\n{}", output.stderr, text);
+            prop_assert_eq!((output.status, &*output.stderr), (0, ""), "{}", text);
         }
     }
 
