@@ -23,8 +23,9 @@ const MOST_OPS: usize = 4 * limits::BLOCK_INSTRUCTIONS as usize;
 const MOST_POSITION_FLAGS: usize = 1 << 24;
 /// What starting a block costs, in ops.
 const START_COST: usize = 16;
-/// It makes the time spent on unrolling about equal to the time spent here.
-const CREDIT_PER_OP: isize = 2;
+/// What an op earns towards unrolling. Attack tables save far more than they cost, and other tables less surely.
+const CREDIT_PER_ATTACK_OP: isize = 3;
+const CREDIT_PER_OP: isize = 1;
 
 /// What becomes of the moves that a block adds.
 #[derive(Clone, Copy)]
@@ -122,11 +123,11 @@ impl<const N: usize> Engine<'_, N> {
         let base = Base { legs: self.scratch.legs.len(), effects: self.scratch.effects.len() };
         let is_found = match body {
             Body::Diagram(root) => self.walk(root, run, base),
-            // Only the survey of checks needs to know what was read.
-            Body::Code(address) if N > 0 && self.scratch.notes_reads => {
-                self.interpret::<true>(address, run, base)
+            Body::Code(address) => self.interpret(address, run, base),
+            Body::Source(index) => {
+                let address = self.tables.address(index as usize);
+                self.interpret(address, run, base)
             }
-            Body::Code(address) => self.interpret::<false>(address, run, base),
         };
         self.scratch.legs.truncate(base.legs);
         self.scratch.effects.truncate(base.effects);
@@ -134,7 +135,7 @@ impl<const N: usize> Engine<'_, N> {
     }
 
     #[inline(never)]
-    fn interpret<const NOTES_READS: bool>(&mut self, address: Address, run: &Run, base: Base) -> Try<bool> {
+    fn interpret(&mut self, address: Address, run: &Run, base: Base) -> Try<bool> {
         let (level, entries) = (usize::from(run.is_attack_test), self.tables.lowered.flag_entries);
         if self.scratch.position_flags[level].len() < entries {
             (entries < MOST_POSITION_FLAGS).then_some(()).ok_or(Stuck)?;
@@ -153,14 +154,21 @@ impl<const N: usize> Engine<'_, N> {
             number: self.scratch.runs,
         };
         let is_found = loop {
-            if !self.run_quick_ops::<NOTES_READS>(&mut machine, run)? {
+            // Only the survey of checks needs to know what was read.
+            let goes_on = match N > 0 && self.scratch.notes_reads {
+                true => self.run_quick_ops::<true>(&mut machine, run)?,
+                false => self.run_quick_ops::<false>(&mut machine, run)?,
+            };
+            if !goes_on {
                 break false;
             }
             if let ControlFlow::Break(is_found) = self.run_other_op(&mut machine, run, base)? {
                 break is_found;
             }
         };
-        self.tables.credit += CREDIT_PER_OP * machine.ops as isize;
+        let rate =
+            if matches!(run.purpose, Purpose::Strike(_)) { CREDIT_PER_ATTACK_OP } else { CREDIT_PER_OP };
+        self.tables.credit += rate * machine.ops as isize;
         self.charge(machine.ops).map(|()| is_found)
     }
 

@@ -28,6 +28,7 @@ const BLOCK_BUDGET: usize = 150_000;
 const ENTRY_BUDGET: usize = 2_000_000;
 /// What an entry costs beyond its unrolling.
 const ENTRY_COST: isize = 1_000;
+const NEW_NODE_COST: usize = 100;
 /// A block that was over budget this often is not tried again.
 const MOST_FAILURES: u8 = 3;
 /// These keep the tables of one engine within about 200 MB.
@@ -47,6 +48,8 @@ pub(super) struct Runnable {
 pub(super) enum Body {
     Code(Address),
     Diagram(NodeId),
+    /// The block at this place in `blocks`, which is compiled when it is first run.
+    Source(u32),
 }
 
 /// Which blocks are wanted: those of a rank, or of a move type. The last one stands for attacks.
@@ -85,10 +88,11 @@ pub(super) struct Tables<'r, const N: usize> {
     pub sources: Sources<N>,
     pub droppers: Vec<Vec<Dropper<'r>>>,
 
-    /// The compiled `moves` blocks of every owner and type so far.
+    /// The `moves` blocks of every owner and type so far.
     pub blocks: Vec<Runnable>,
+    block_sources: Vec<(&'r Block, Player)>,
     blocks_by_type: FxHashMap<(Player, PieceType), Range<usize>>,
-    /// For each code, its piece, and its blocks once they are compiled.
+    /// For each code, its piece, and its blocks once they are listed.
     codes: Vec<Option<(Piece, Option<Range<usize>>)>>,
     roots: FxHashMap<(Address, Code, Square), Option<NodeId>>,
     failures: FxHashMap<Address, u8>,
@@ -124,6 +128,7 @@ impl<'r, const N: usize> Tables<'r, N> {
                 .map(|role| if role.pieces_move { droppers.clone() } else { Vec::new() })
                 .collect(),
             blocks: Vec::new(),
+            block_sources: Vec::new(),
             blocks_by_type: FxHashMap::default(),
             codes: vec![None],
             roots: FxHashMap::default(),
@@ -200,7 +205,7 @@ impl<'r, const N: usize> Tables<'r, N> {
         match self.codes[code.0 as usize].clone() {
             None => 0..0,
             Some((_, Some(blocks))) => blocks,
-            Some((piece, None)) => self.compile_moves(code, piece),
+            Some((piece, None)) => self.list_blocks(code, piece),
         }
     }
 
@@ -212,8 +217,8 @@ impl<'r, const N: usize> Tables<'r, N> {
             |square, class: Class| (square == start).then(|| class.has(Some(piece), piece.owner, rules));
         let mut grounded = Vec::new();
         for index in self.blocks_of(code) {
-            let block = self.blocks[index];
-            if let (Body::Code(address), true) = (block.body, self.selects(selector, block)) {
+            if self.selects(selector, self.blocks[index]) {
+                let (address, block) = (self.address(index), self.blocks[index]);
                 let root = self.roots.get(&(address, code, start)).copied().unwrap_or_else(|| {
                     self.unroll(
                         Subject { code: address, owner: piece.owner, start, known: &known },
@@ -227,6 +232,17 @@ impl<'r, const N: usize> Tables<'r, N> {
             }
         }
         grounded
+    }
+
+    /// The code of a `moves` block.
+    #[inline(never)]
+    pub fn address(&mut self, index: usize) -> Address {
+        if let Body::Code(address) = self.blocks[index].body {
+            return address;
+        }
+        let (address, (block, owner)) = (self.programs.ops.len() as Address, self.block_sources[index]);
+        self.blocks[index] = self.compile(block, owner);
+        address
     }
 
     /// A drop block, compiled, with its row of slots.
@@ -249,6 +265,7 @@ impl<'r, const N: usize> Tables<'r, N> {
         {
             let root =
                 self.unroll(Subject { code, owner, start, known: &|_, _| None }, &mut { ENTRY_BUDGET });
+            self.credit -= ENTRY_COST / 2;
             self.slots[slot] = HOT + root.unwrap_or(NodeId::HIT).0;
         }
         self.slots[slot]
@@ -273,22 +290,24 @@ impl<'r, const N: usize> Tables<'r, N> {
     fn unroll(&mut self, subject: Subject, left: &mut usize) -> Option<NodeId> {
         let failures = self.failures.entry(subject.code).or_default();
         let allowed = Some(BLOCK_BUDGET.min(*left)).filter(|_| *failures < MOST_FAILURES)?;
-        let mut budget = Budget(allowed);
+        let (mut budget, nodes) = (Budget(allowed), self.diagrams.len());
         let root = self.diagrams.unroll(self.rules, &mut self.programs, subject, &mut budget);
         *failures += u8::from(root.is_none() && allowed == BLOCK_BUDGET);
         *left -= allowed - budget.0;
-        self.credit -= (allowed - budget.0) as isize;
+        self.credit -= (allowed - budget.0 + NEW_NODE_COST * (self.diagrams.len() - nodes)) as isize;
         root
     }
 
     #[cold]
-    fn compile_moves(&mut self, code: Code, piece: Piece) -> Range<usize> {
+    fn list_blocks(&mut self, code: Code, piece: Piece) -> Range<usize> {
         let key = (piece.owner, piece.kind);
         let blocks = self.blocks_by_type.get(&key).cloned().unwrap_or_else(|| {
             let first = self.blocks.len();
             for block in &self.rules.pieces[piece.kind].moves {
-                let compiled = self.compile(block, piece.owner);
-                self.blocks.push(compiled);
+                let (body, rank) =
+                    (Body::Source(self.blocks.len() as u32), self.rules.rank(block.move_type) as u32);
+                self.blocks.push(Runnable { body, move_type: block.move_type, rank });
+                self.block_sources.push((block, piece.owner));
             }
             first..self.blocks.len()
         });

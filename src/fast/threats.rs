@@ -130,7 +130,7 @@ impl<const N: usize> Engine<'_, N> {
                 Body::Diagram(root) => {
                     self.tables.diagrams.targets(root, |square| targets.push((square, None)))
                 }
-                Body::Code(_) => is_unbounded = true,
+                Body::Code(_) | Body::Source(_) => is_unbounded = true,
             }
         }
         self.tables.credit -= NODE_COST * targets.len() as isize;

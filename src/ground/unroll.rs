@@ -130,7 +130,7 @@ impl<'r> Unroller<'_, 'r> {
         if let Some(&known) = self.seen.get(&state) {
             return known;
         }
-        self.budget.spend(STATE_COST + state.position_flags.len() + state.legs.len())?;
+        self.budget.spend(STATE_COST + 10 * (state.position_flags.len() + state.legs.len()))?;
         (self.depth < DEEPEST).then_some(())?;
         self.seen.insert(state.clone(), None);
         self.depth += 1;
