@@ -104,7 +104,7 @@ fn a_capture_on_the_way_is_typed_in_the_order_of_the_path() {
 
 #[test]
 fn wuxia_is_played_by_the_names_of_its_powers() {
-    let moves = "e2\nd7\nNf3\nd7d5\ne2e4\nNf6\ne4xd5\ngrace\n1\nstrike e4\n";
+    let moves = "e2\nd7\nNf3\nd7d5\ne2e4\ng8f6\ne4xd5\ngrace\n1\nstrike e4\n";
     let output =
         Sandbox::new().sample("WuxiaChess.zrf").type_into(&["play", "WuxiaChess.zrf", "--terminal"], moves);
     assert!(
