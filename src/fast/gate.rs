@@ -28,6 +28,13 @@ const COLOURS: [(Kind, Colours); 3] =
 #[derive(Clone, Copy)]
 pub(super) struct View<const N: usize>(pub [Set<N>; 4]);
 
+impl<const N: usize> View<N> {
+    pub fn of_colours(&self, colours: Colours) -> Set<N> {
+        let kinds = COLOURS.into_iter().filter(|&(_, colour)| colours.includes(colour));
+        kinds.fold(Set::EMPTY, |squares, (kind, _)| squares | self[kind])
+    }
+}
+
 impl<const N: usize> Index<Kind> for View<N> {
     type Output = Set<N>;
 

@@ -136,11 +136,7 @@ impl<const N: usize> Engine<'_, N> {
 
     #[inline(never)]
     fn interpret(&mut self, address: Address, run: &Run, base: Base) -> Try<bool> {
-        let (level, entries) = (usize::from(run.is_attack_test), self.tables.lowered.flag_entries);
-        if self.scratch.position_flags[level].len() < entries {
-            (entries < MOST_POSITION_FLAGS).then_some(()).ok_or(Stuck)?;
-            self.scratch.position_flags[level].resize(entries, 0);
-        }
+        self.make_room_for_flags(run)?;
         self.scratch.runs += 1;
         let start = run.start;
         let mut machine = Machine {
@@ -170,6 +166,16 @@ impl<const N: usize> Engine<'_, N> {
             if matches!(run.purpose, Purpose::Strike(_)) { CREDIT_PER_ATTACK_OP } else { CREDIT_PER_OP };
         self.tables.credit += rate * machine.ops as isize;
         self.charge(machine.ops).map(|()| is_found)
+    }
+
+    #[inline(always)]
+    fn make_room_for_flags(&mut self, run: &Run) -> Try<()> {
+        let (level, entries) = (usize::from(run.is_attack_test), self.tables.lowered.flag_entries);
+        if self.scratch.position_flags[level].len() < entries {
+            (entries < MOST_POSITION_FLAGS).then_some(()).ok_or(Stuck)?;
+            self.scratch.position_flags[level].resize(entries, 0);
+        }
+        Ok(())
     }
 
     /// Runs up to an op that is not quick, and tells whether there is one before the block ends.
@@ -251,6 +257,11 @@ impl<const N: usize> Engine<'_, N> {
         let cursor = machine.cursor;
         match self.tables.programs.ops[machine.next as usize - 1] {
             Op::End | Op::Move(_) | Op::Jump(_) | Op::SetPositionFlag(..) => return Err(Stuck),
+            Op::Stub(_) => {
+                machine.next -= 1;
+                self.tables.fill_in(machine.next, run.piece.owner);
+                self.make_room_for_flags(run)?;
+            }
             Op::Go(Landmark::From) => machine.cursor = machine.from,
             Op::Go(Landmark::To) => machine.cursor = machine.to.unwrap_or(cursor),
             Op::Go(Landmark::Mark) => machine.cursor = machine.mark,

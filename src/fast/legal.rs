@@ -3,17 +3,13 @@
 use super::{
     Engine, Try,
     gate::Kind,
-    interpret::{Purpose, Run},
-    pieces::tally,
+    interpret::Purpose,
     safety::Safety,
     steps::Step,
     sweep::{Sweep, Swept, sweep},
     tables::Selector,
 };
-use crate::{
-    engine::Piece,
-    rules::{Id, Passing, Player, Square},
-};
+use crate::rules::{Id, Passing, Player, Square};
 
 const POSITION_WORK: usize = 100;
 
@@ -101,7 +97,7 @@ impl<const N: usize> Engine<'_, N> {
                 }
             }
             if chain.is_none() && !self.tables.droppers[turn.owner.index()].is_empty() {
-                self.collect_drops(selector, turn.owner)?;
+                self.collect_drops(selector, turn.owner, &view)?;
             }
             if self.steps.general.len() > self.steps.batch {
                 // Another piece's code has moved an outlined piece, perhaps just as that piece's own does.
@@ -147,31 +143,6 @@ impl<const N: usize> Engine<'_, N> {
         let run = self.run_from(from, Purpose::Collect, false)?;
         for index in 0..self.tables.movers[entry].general.len() {
             self.run(self.tables.movers[entry].general[index].body, &run)?;
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn collect_drops(&mut self, selector: Selector, owner: Player) -> Try<()> {
-        self.charge(self.tables.droppers[owner.index()].len())?;
-        for index in 0..self.tables.droppers[owner.index()].len() {
-            let dropper = self.tables.droppers[owner.index()][index];
-            if self.board.stores[tally(self.rules, owner, dropper.kind)] == 0 {
-                continue;
-            }
-            let compiled = self.tables.dropper(owner, index)?;
-            if self.tables.selects(selector, compiled.0) {
-                let piece = Piece::new(self.rules, owner, dropper.kind);
-                let (code, purpose) = (self.code(piece)?, Purpose::Collect);
-                for start in dropper.source.starts(&self.rules.board, owner) {
-                    let body = self.tables.drop_body(compiled, owner, start);
-                    self.run(
-                        body,
-                        &Run { piece, code, start, is_drop: true, is_attack_test: false, purpose },
-                    )?;
-                }
-                self.charge(self.board.cells.len())?;
-            }
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ mod board;
 mod chains;
 mod collect;
 mod convert;
+mod drops;
 mod gate;
 mod goals;
 mod herd;

@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Grounding, Stuck, Try,
+    drops::{Dropper, Prepared},
     herd::Herd,
-    lower::Lowered,
+    lower::{Lowered, Quick},
     mover::Mover,
     pieces::Code,
     threats::{Attacker, Sources, Threat},
@@ -15,10 +16,7 @@ use super::{
 use crate::{
     engine::Piece,
     ground::{Address, Budget, Class, Diagrams, NodeId, Programs, Subject},
-    rules::{
-        Id, MoveType, PieceType, Player, Rules, Square,
-        program::{Block, DropBlock},
-    },
+    rules::{Id, MoveType, PieceType, Player, Rules, Square, program::Block},
 };
 
 /// A slot counts its uses up to this. A higher value is this plus the number of its entry.
@@ -56,15 +54,6 @@ pub(super) enum Body {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Selector(pub usize);
 
-/// The drops of one block for one owner.
-#[derive(Clone, Copy)]
-pub(super) struct Dropper<'r> {
-    pub kind: PieceType,
-    pub source: &'r DropBlock,
-    /// The block, and its row of slots, once it has been run.
-    pub compiled: Option<(Runnable, usize)>,
-}
-
 pub(super) struct Tables<'r, const N: usize> {
     rules: &'r Rules,
     grounding: Grounding,
@@ -86,7 +75,7 @@ pub(super) struct Tables<'r, const N: usize> {
     pub herds: Vec<Vec<Herd<N>>>,
     pub threats: Vec<Threat<N>>,
     pub sources: Sources<N>,
-    pub droppers: Vec<Vec<Dropper<'r>>>,
+    pub droppers: Vec<Vec<Dropper<'r, N>>>,
 
     /// The `moves` blocks of every owner and type so far.
     pub blocks: Vec<Runnable>,
@@ -102,7 +91,7 @@ impl<'r, const N: usize> Tables<'r, N> {
     pub fn new(rules: &'r Rules, grounding: Grounding) -> Self {
         let selectors = rules.priorities.len() + 1 + rules.names.move_types.len() + 1;
         let droppers = rules.pieces.iter().flat_map(|(kind, piece)| {
-            piece.drops.iter().map(move |source| Dropper { kind, source, compiled: None })
+            piece.drops.iter().map(move |source| Dropper { kind, source, prepared: None })
         });
         let droppers: Vec<_> = droppers.collect();
         let (squares, diagrams) = (rules.board.size(), Diagrams::new());
@@ -234,6 +223,14 @@ impl<'r, const N: usize> Tables<'r, N> {
         grounded
     }
 
+    /// Compiles the code that a stub stands for, and makes the stub jump there.
+    #[cold]
+    pub fn fill_in(&mut self, stub: Address, owner: Player) {
+        let target = self.programs.fill_in(self.rules, stub, owner);
+        self.lowered.catch_up(self.rules, &self.programs.ops, owner);
+        self.lowered.ops[stub as usize] = Quick::Jump(target);
+    }
+
     /// The code of a `moves` block.
     #[inline(never)]
     pub fn address(&mut self, index: usize) -> Address {
@@ -245,20 +242,25 @@ impl<'r, const N: usize> Tables<'r, N> {
         address
     }
 
-    /// A drop block, compiled, with its row of slots.
-    pub fn dropper(&mut self, owner: Player, index: usize) -> Try<(Runnable, usize)> {
-        let dropper = self.droppers[owner.index()][index];
-        let compiled = match dropper.compiled {
-            Some(compiled) => compiled,
-            None => (self.compile(&dropper.source.block, owner), self.new_row()?),
-        };
-        self.droppers[owner.index()][index].compiled = Some(compiled);
-        Ok(compiled)
+    pub fn dropper(&mut self, owner: Player, index: usize) -> Try<Prepared<N>> {
+        let Dropper { source, prepared, .. } = self.droppers[owner.index()][index];
+        if let Some(prepared) = prepared {
+            return Ok(prepared);
+        }
+        let (block, row) = (self.compile(&source.block, owner), self.new_row()?);
+        let prepared = Prepared::new(self.rules, source, owner, block, row);
+        self.droppers[owner.index()][index].prepared = Some(prepared);
+        Ok(prepared)
     }
 
     /// What to run for a drop on one square. Here a slot holds a node, and `HIT` if the block is over budget.
     #[inline]
-    pub fn drop_body(&mut self, (block, row): (Runnable, usize), owner: Player, start: Square) -> Body {
+    pub fn drop_body(
+        &mut self,
+        &Prepared { block, row, .. }: &Prepared<N>,
+        owner: Player,
+        start: Square,
+    ) -> Body {
         let slot = row + start.index();
         if let (..HOT, Body::Code(code)) = (self.slots[slot], block.body)
             && self.is_due(slot)
@@ -292,6 +294,7 @@ impl<'r, const N: usize> Tables<'r, N> {
         let allowed = Some(BLOCK_BUDGET.min(*left)).filter(|_| *failures < MOST_FAILURES)?;
         let (mut budget, nodes) = (Budget(allowed), self.diagrams.len());
         let root = self.diagrams.unroll(self.rules, &mut self.programs, subject, &mut budget);
+        self.lowered.catch_up(self.rules, &self.programs.ops, subject.owner);
         *failures += u8::from(root.is_none() && allowed == BLOCK_BUDGET);
         *left -= allowed - budget.0;
         self.credit -= (allowed - budget.0 + NEW_NODE_COST * (self.diagrams.len() - nodes)) as isize;
@@ -317,7 +320,7 @@ impl<'r, const N: usize> Tables<'r, N> {
     }
 
     fn compile(&mut self, block: &'r Block, owner: Player) -> Runnable {
-        let body = Body::Code(self.programs.compile(self.rules, block, owner));
+        let body = Body::Code(self.programs.sketch(self.rules, block, owner));
         self.lowered.catch_up(self.rules, &self.programs.ops, owner);
         Runnable { body, move_type: block.move_type, rank: self.rules.rank(block.move_type) as u32 }
     }

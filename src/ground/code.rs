@@ -1,5 +1,7 @@
 //! Move blocks as flat code with jumps, for one owner. Both unrolling and the fast engine run it.
 
+use rustc_hash::FxHashMap;
+
 use super::liveness::{self, Live};
 use crate::{
     engine::Effect,
@@ -10,6 +12,9 @@ use crate::{
 };
 
 pub(crate) type Address = u32;
+
+/// In a sketch, a branch of more instructions is a stub. Macros make branches of thousands, most never run.
+const LONGEST_SKETCHED_BRANCH: usize = 40;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Place<'r> {
@@ -55,25 +60,63 @@ pub(crate) enum Op<'r> {
         target: Address,
     },
     Jump(Address),
+    /// A branch that is compiled when it is first taken.
+    Stub(&'r [Instruction]),
     End,
 }
 
-/// The code of every block compiled so far. Each ends in its only `End`.
+/// The code of every block compiled so far. One with no stubs is in one piece, and ends in its only `End`.
 #[derive(Default)]
 pub(crate) struct Programs<'r> {
     pub ops: Vec<Op<'r>>,
     /// What may still be read at each address. It is worked out for a block when it is first unrolled.
     live: Vec<Option<Live>>,
+    /// The blocks that have stubs, and where each has been compiled whole.
+    sketches: FxHashMap<Address, (&'r Block, Option<Address>)>,
 }
 
 impl<'r> Programs<'r> {
     pub fn compile(&mut self, rules: &'r Rules, block: &'r Block, owner: Player) -> Address {
-        let start = self.ops.len() as Address;
-        let mut compiler = Compiler { rules, owner, ops: &mut self.ops, exits: Jumps::NONE };
-        compiler.instructions(&block.body);
-        compiler.land(compiler.exits);
-        self.ops.push(Op::End);
+        self.append(rules, owner, &block.body, false, None).0
+    }
+
+    /// Like `compile`, but the cost does not grow with the branches that are never taken.
+    pub fn sketch(&mut self, rules: &'r Rules, block: &'r Block, owner: Player) -> Address {
+        let (start, has_stubs) = self.append(rules, owner, &block.body, true, None);
+        self.sketches.extend(has_stubs.then_some((start, (block, None))));
         start
+    }
+
+    /// Sketches the branch that a stub stands for. Its code goes on after the stub.
+    pub fn fill_in(&mut self, rules: &'r Rules, stub: Address, owner: Player) -> Address {
+        let Op::Stub(branch) = self.ops[stub as usize] else { return stub + 1 };
+        self.append(rules, owner, branch, true, Some(stub + 1)).0
+    }
+
+    /// The same block in one piece, with no stubs.
+    pub(super) fn whole(&mut self, rules: &'r Rules, start: Address, owner: Player) -> Address {
+        let Some(&(block, whole)) = self.sketches.get(&start) else { return start };
+        let whole = whole.unwrap_or_else(|| self.compile(rules, block, owner));
+        self.sketches.insert(start, (block, Some(whole)));
+        whole
+    }
+
+    /// Gives the new code's address, and whether it has stubs.
+    fn append(
+        &mut self,
+        rules: &'r Rules,
+        owner: Player,
+        instructions: &'r [Instruction],
+        is_sketch: bool,
+        goes_on_at: Option<Address>,
+    ) -> (Address, bool) {
+        let (start, ops) = (self.ops.len(), &mut self.ops);
+        let mut compiler = Compiler { rules, owner, ops, exits: Jumps::NONE, is_sketch, has_stubs: false };
+        compiler.instructions(instructions);
+        compiler.ops.extend(goes_on_at.map(Op::Jump));
+        compiler.land(compiler.exits);
+        compiler.ops.push(Op::End);
+        (start as Address, compiler.has_stubs)
     }
 
     pub(super) fn analyse(&mut self, start: Address) {
@@ -89,6 +132,16 @@ impl<'r> Programs<'r> {
     }
 }
 
+/// What is left of `room` after these instructions and those inside them, if they fit.
+fn room_after(instructions: &[Instruction], room: usize) -> Option<usize> {
+    instructions.iter().try_fold(room.checked_sub(instructions.len())?, |room, instruction| match instruction
+    {
+        Instruction::If(branches) => room_after(&branches.otherwise, room_after(&branches.then, room)?),
+        Instruction::While(repeated) => room_after(&repeated.body, room),
+        _ => Some(room),
+    })
+}
+
 /// Jumps whose target is still to come. Until it does, each holds the address of the one before it.
 #[derive(Clone, Copy)]
 struct Jumps(Address);
@@ -102,11 +155,22 @@ struct Compiler<'c, 'r> {
     owner: Player,
     ops: &'c mut Vec<Op<'r>>,
     exits: Jumps,
+    is_sketch: bool,
+    has_stubs: bool,
 }
 
 impl<'r> Compiler<'_, 'r> {
     fn instructions(&mut self, instructions: &'r [Instruction]) {
         instructions.iter().for_each(|instruction| self.instruction(instruction));
+    }
+
+    fn branch(&mut self, instructions: &'r [Instruction]) {
+        if self.is_sketch && room_after(instructions, LONGEST_SKETCHED_BRANCH).is_none() {
+            self.has_stubs = true;
+            self.ops.push(Op::Stub(instructions));
+        } else {
+            self.instructions(instructions);
+        }
     }
 
     fn instruction(&mut self, instruction: &'r Instruction) {
@@ -142,10 +206,10 @@ impl<'r> Compiler<'_, 'r> {
             }
             Instruction::If(ref branches) => {
                 let mut skips = self.jumps(&branches.condition, false, Jumps::NONE);
-                self.instructions(&branches.then);
+                self.branch(&branches.then);
                 if !branches.otherwise.is_empty() {
                     skips = self.otherwise(skips);
-                    self.instructions(&branches.otherwise);
+                    self.branch(&branches.otherwise);
                 }
                 return self.land(skips);
             }

@@ -16,6 +16,8 @@ use crate::{
 /// The cost of an op, and of a state at which paths part, in ops of the fast interpreter.
 const OP_COST: usize = 6;
 const STATE_COST: usize = 200;
+/// The cost of compiling an op and finding what is live there.
+const COMPILE_COST: usize = 30;
 /// Tests on one path. It bounds the recursion here.
 const DEEPEST: usize = 400;
 
@@ -47,15 +49,18 @@ impl<'r> Diagrams<'r> {
     /// `None` if the block is over budget, or could run for ever.
     pub fn unroll(
         &mut self,
-        rules: &Rules,
+        rules: &'r Rules,
         programs: &mut Programs<'r>,
         subject: Subject,
         budget: &mut Budget,
     ) -> Option<NodeId> {
-        programs.analyse(subject.code);
+        let compiled = programs.ops.len();
+        let address = programs.whole(rules, subject.code, subject.owner);
+        budget.spend(COMPILE_COST * (programs.ops.len() - compiled))?;
+        programs.analyse(address);
         let start = subject.start;
         let state = State {
-            address: subject.code,
+            address,
             cursor: start,
             mark: start,
             from: start,
@@ -224,6 +229,7 @@ impl<'r> Unroller<'_, 'r> {
                     }
                 }
                 Op::Jump(target) => next = target,
+                Op::Stub(_) => return None,
                 Op::BranchOnFlag { flag, when, target } => {
                     if (state.flags >> flag.index() & 1 == 1) == when {
                         next = target;

@@ -49,6 +49,8 @@ impl Writer<'_> {
                 "occupant" => {
                     self.one_of(&["{piece}", "(opponent {piece})", "(any-owner {piece})", "(not {piece})"])
                 }
+                // A branch that is compiled only when it is taken.
+                "long" => "(set-flag unread true) ".repeat(45),
                 "condition" => self.condition(),
                 "effect" => self.effect(),
                 "statement" => self.statement(),
@@ -205,6 +207,7 @@ impl Writer<'_> {
             "(verify {condition})",
             "(if {condition} {statement} {statement})",
             "(if {condition} {statement} else {statement})",
+            "(if {condition} {long} {statement} else {long} {direction})",
             "(while (and {condition} (on-board? {way})) {way} {effect})",
             "mark",
             "(mark {direction})",
