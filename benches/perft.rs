@@ -18,6 +18,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// The programs take turns, so that a busy spell falls on all of them. The best round of each counts.
 const ROUNDS: usize = 3;
+const THREAD_PAIRS: usize = 21;
 const TWO_THREAD_GAIN: f64 = 1.8;
 /// The unit of the times in `/proc`.
 const TICK_SECONDS: f64 = 0.01;
@@ -93,14 +94,20 @@ fn main() -> Result<ExitCode> {
         are_met &= ratio >= case.target;
     }
 
-    let mut best = [f64::INFINITY; 2];
-    for threads in [1, 2].repeat(2 * ROUNDS) {
+    let gain = two_thread_gain(&corpus)?;
+    println!("\nIn chess, two threads are {gain:.2} times as fast as one.");
+    Ok(if are_met && gain >= TWO_THREAD_GAIN { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// The median ratio of elapsed times, in pairs of runs.
+fn two_thread_gain(corpus: &str) -> Result<f64> {
+    let seconds = |threads| {
         let begun = Instant::now();
-        our_perft(&corpus, &CASES[0], threads)?;
-        best[threads - 1] = best[threads - 1].min(begun.elapsed().as_secs_f64());
-    }
-    println!("\nIn chess, two threads are {:.2} times as fast as one.", best[0] / best[1]);
-    Ok(if are_met && best[0] / best[1] >= TWO_THREAD_GAIN { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        our_perft(corpus, &CASES[0], threads).map(|_| begun.elapsed().as_secs_f64())
+    };
+    let mut gains = (0..THREAD_PAIRS).map(|_| Ok(seconds(1)? / seconds(2)?)).collect::<Result<Vec<_>>>()?;
+    gains.sort_by(f64::total_cmp);
+    Ok(gains[THREAD_PAIRS / 2])
 }
 
 /// The count, and each program's leaves in a second of processor time.

@@ -65,6 +65,8 @@ pub(super) struct Board<const N: usize> {
     pub journal: Vec<(Square, Code)>,
     store_journal: Vec<(u32, u32)>,
     square_keys: Table<Square, u64>,
+    /// Each square as a set. A set that is written a word at a time is slow to read whole soon after.
+    singletons: Table<Square, Set<N>>,
 }
 
 impl<const N: usize> Board<N> {
@@ -106,6 +108,7 @@ impl<const N: usize> Board<N> {
             journal: Vec::new(),
             store_journal: Vec::new(),
             square_keys: (0..rules.board.size() as u64).map(scrambled).collect(),
+            singletons: (0..rules.board.size()).map(|index| Set::of(Square::from_index(index))).collect(),
         }
     }
 
@@ -162,8 +165,10 @@ impl<const N: usize> Board<N> {
     pub fn swap(&mut self, pieces: &Pieces, square: Square, code: Code) -> Code {
         let old = self.replace(pieces, square, code);
         let (leaving, coming, key) = (&pieces[old], &pieces[code], self.square_keys[square]);
-        self.state.royals.toggle_if(square, leaving.is_royal != coming.is_royal);
-        self.state.marked.toggle_if(square, leaving.is_marked != coming.is_marked);
+        if N == 1 || (leaving.is_royal != coming.is_royal) | (leaving.is_marked != coming.is_marked) {
+            self.state.royals.toggle_if(square, leaving.is_royal != coming.is_royal);
+            self.state.marked.toggle_if(square, leaving.is_marked != coming.is_marked);
+        }
         self.state.hash ^= mixed(leaving.key, key) ^ mixed(coming.key, key);
         old
     }
@@ -173,10 +178,11 @@ impl<const N: usize> Board<N> {
     fn replace(&mut self, pieces: &Pieces, square: Square, code: Code) -> Code {
         let old = std::mem::replace(&mut self.cells[square], code);
         self.holders[square.index()] = pieces[code].holder;
+        let singleton = if N > 1 { self.singletons[square] } else { Set::of(square) };
         for (content, change) in [(&pieces[old], -1), (&pieces[code], 1)] {
             if N > 0 {
-                self.sides[usize::from(content.side)].toggle_if(square, true);
-                self.by_type[content.tally as usize].toggle_if(square, true);
+                self.sides[usize::from(content.side)] ^= singleton;
+                self.by_type[content.tally as usize] ^= singleton;
             } else if let Some(count) = self.counts.get_mut(content.tally as usize) {
                 // Empty squares have a tally too, which nothing reads.
                 *count = count.wrapping_add_signed(change);

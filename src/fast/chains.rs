@@ -2,9 +2,8 @@
 
 use super::{
     DEEPEST, Engine, Set, Stuck, Try,
-    gate::{Kind, View},
+    gate::View,
     steps::{General, Leg, Step},
-    tables::Selector,
 };
 use crate::{engine::Effect, rules::MoveType};
 
@@ -12,12 +11,23 @@ impl<const N: usize> Engine<'_, N> {
     /// Whether it is plain, without playing a step, that no other can follow it.
     #[inline(always)]
     pub(super) fn surely_ends_turn(&self, step: Step) -> bool {
-        let Step::General(index) = step else { return true };
-        let step = &self.steps.general[index as usize];
-        step.continuation.is_none_or(|then| N > 0 && self.is_dead_end(step, then.move_type))
+        match step {
+            Step::Simple { .. } | Step::Pass => true,
+            Step::Jump(index) => self.jump_ends_turn(index as usize),
+            Step::General(index) => {
+                let step = &self.steps.general[index as usize];
+                step.continuation.is_none_or(|then| N > 0 && self.is_dead_end(step, then.move_type))
+            }
+        }
     }
 
-    /// For a plain jump, the sets after it are known, and the piece's next entry can be asked.
+    #[inline(never)]
+    fn jump_ends_turn(&self, index: usize) -> bool {
+        let owner = self.rules.turns[self.board.state.turn as usize].owner;
+        self.tables.jumps[index].ends_turn(&self.tables, &self.board.view(owner))
+    }
+
+    /// For one leg with captures, the sets after it are known, and the piece's next entry can be asked.
     #[inline(never)]
     fn is_dead_end(&self, step: &General, then: Option<MoveType>) -> bool {
         let &[Leg { piece, from: Some(from), to, is_copy: false }] = self.steps.legs_of(step) else {
@@ -38,12 +48,7 @@ impl<const N: usize> Engine<'_, N> {
         let empty = (self.board.empty() | vacated) & !Set::of(to);
         let friends = self.board.owned(moved.owner) & !vacated | Set::of(to);
         let view = View([Set::of(from) | Set::of(to), !(empty | friends), friends, empty]);
-        self.tables.selectors(then).all(|selector| {
-            self.tables.entry(piece, Selector(selector), to).is_some_and(|entry| {
-                let mover = &self.tables.movers[entry];
-                !mover.gate.is_open(&view) && mover.simple.targets(empty, view[Kind::Enemy]).is_empty()
-            })
-        })
+        self.tables.is_dead_end(piece, to, then, &view)
     }
 
     /// Drops the steps from `first` on that begin no longest chain, and gives its length.

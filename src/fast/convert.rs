@@ -3,10 +3,11 @@
 use super::{
     Engine, Try,
     board::State,
+    jumps::Jump,
     pieces::{Code, tally},
     steps::{self, General, Step},
 };
-use crate::engine::{Leg, Move, Position};
+use crate::engine::{Effect, Leg, Move, Position};
 
 impl<const N: usize> Engine<'_, N> {
     pub(super) fn set_up(&mut self, position: &Position) -> Try<()> {
@@ -52,6 +53,13 @@ impl<const N: usize> Engine<'_, N> {
         match step {
             Step::Pass => Move::pass(),
             Step::General(index) => self.general_move(&self.steps.general[index as usize]),
+            Step::Jump(index) => {
+                let Jump { from, victim, to, promotion, continuation, .. } =
+                    self.tables.jumps[index as usize];
+                let leg = steps::Leg { piece: self.board.cells[from], from: Some(from), to, is_copy: false };
+                let effects = [(victim, Effect::Capture)][..].into();
+                Move { legs: self.to_leg(leg).into_iter().collect(), effects, promotion, continuation }
+            }
             Step::Simple { from, to, mover } => {
                 let leg = steps::Leg { piece: self.board.cells[from], from: Some(from), to, is_copy: false };
                 let effects =

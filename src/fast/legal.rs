@@ -56,10 +56,10 @@ impl<const N: usize> Engine<'_, N> {
     }
 
     #[inline(never)]
-    fn find_safe_steps<const COUNT: bool>(&mut self, may_use_outlines: bool) -> Try<u64> {
+    fn find_safe_steps<const COUNT: bool>(&mut self, may_skip_diagrams: bool) -> Try<u64> {
         self.charge(POSITION_WORK + if N == 0 { self.board.cells.len() } else { 0 })?;
         let (turn, chain) = (self.rules.turns[self.board.state.turn as usize], self.board.state.chain);
-        let safety = self.safety(turn)?;
+        let (safety, first) = (self.safety(turn)?, self.steps.list.len());
         let view = self.board.view(turn.owner);
         let mut movers = self.board.pieces_of(1 << turn.owner.index());
         if let Some(chain) = chain {
@@ -68,8 +68,9 @@ impl<const N: usize> Engine<'_, N> {
         for selector in
             self.tables.selectors(chain.map_or(turn.move_type, |chain| chain.move_type)).map(Selector)
         {
-            let task = Sweep { safety: &safety, view: &view, selector, movers: movers.set, may_use_outlines };
-            let Swept { mut counted, mut has_move, rest, outlined } =
+            let task =
+                Sweep { safety: &safety, view: &view, selector, movers: movers.set, may_skip_diagrams };
+            let Swept { mut counted, mut has_move, rest, unwalked } =
                 sweep::<N, COUNT>(&self.tables, &self.board, &task, &mut self.steps.list);
             self.steps.batch = self.steps.general.len();
             self.steps.records.clear();
@@ -100,10 +101,11 @@ impl<const N: usize> Engine<'_, N> {
                 self.collect_drops(selector, turn.owner, &view)?;
             }
             if self.steps.general.len() > self.steps.batch {
-                // Another piece's code has moved an outlined piece, perhaps just as that piece's own does.
-                let moves_outlined =
-                    |step| self.steps.key_leg(step).from.is_some_and(|from| outlined.contains(from));
-                if !outlined.is_empty() && self.steps.general[self.steps.batch..].iter().any(moves_outlined) {
+                // Another piece's code has moved an unwalked piece, perhaps just as that piece's own does.
+                let moves_unwalked =
+                    |step| self.steps.key_leg(step).from.is_some_and(|from| unwalked.contains(from));
+                if !unwalked.is_empty() && self.steps.general[self.steps.batch..].iter().any(moves_unwalked) {
+                    self.steps.list.truncate(first);
                     return self.find_safe_steps::<COUNT>(false);
                 }
                 return Ok(counted + self.sift_batch::<COUNT>(&safety, selector, turn.owner, has_move)?);

@@ -3,6 +3,7 @@
 use super::{
     Engine, Stuck, Try,
     board::Undo,
+    jumps::Jump,
     pieces::{Code, tally},
     steps::Step,
 };
@@ -35,9 +36,14 @@ impl<const N: usize> Engine<'_, N> {
     /// Plays a partial step as if its chain went on.
     pub(super) fn start_chain_step(&mut self, step: Step) -> Try<()> {
         self.move_pieces(step)?;
+        let continuation = match step {
+            Step::Jump(index) => self.tables.jumps[index as usize].continuation,
+            Step::General(index) => self.steps.general[index as usize].continuation,
+            Step::Simple { .. } | Step::Pass => None,
+        };
         let state = &mut self.board.state;
         let steps = state.chain.map_or(0, |chain| chain.steps) + 1;
-        let chain = self.steps.continuation(step).zip(state.last_to);
+        let chain = continuation.zip(state.last_to);
         state.chain = chain.map(|(then, square)| Chain { square, move_type: then.move_type, steps });
         if steps < limits::CHAIN_STEPS { Ok(()) } else { Err(Stuck) }
     }
@@ -64,9 +70,22 @@ impl<const N: usize> Engine<'_, N> {
                 (self.board.state.last_from, self.board.state.last_to) = (Some(from), Some(to));
                 Ok(true)
             }
+            Step::Jump(index) => {
+                self.jump(self.tables.jumps[index as usize]);
+                Ok(true)
+            }
             Step::General(index) => self.move_generally(index as usize),
             Step::Pass => Ok(true),
         }
+    }
+
+    #[inline(never)]
+    fn jump(&mut self, Jump { from, victim, to, arrives_as, .. }: Jump) {
+        self.board.put(&self.pieces, from, Code::EMPTY);
+        self.board.put(&self.pieces, to, arrives_as);
+        self.land(victim, Code::EMPTY);
+        let state = &mut self.board.state;
+        (state.last_from, state.last_to, state.has_changed_material) = (Some(from), Some(to), true);
     }
 
     #[inline(never)]

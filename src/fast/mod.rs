@@ -14,6 +14,7 @@ mod gate;
 mod goals;
 mod herd;
 mod interpret;
+mod jumps;
 mod legal;
 mod lower;
 mod make;

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use super::{
     Engine, Try,
     gate::{self, Gate},
@@ -23,14 +25,26 @@ pub(super) struct Mover<const N: usize> {
     /// The blocks that are not simple, and what they need to have any move.
     pub general: Box<[Runnable]>,
     pub gate: Gate<N>,
+    /// All the moves of those blocks, as places in the tables, if they are all jumps.
+    pub jumps: Range<usize>,
     pub outline: Option<Box<Outline<N>>>,
 }
 
 impl<const N: usize> Mover<N> {
     pub fn idle() -> Self {
-        let (arrival, general, is_royal, has_general, outline) = Default::default();
+        let (arrival, general, is_royal, has_general, jumps, outline) = Default::default();
         let (simple, gate) = (Simple::new(Vec::new()), Gate::SHUT);
-        Self { simple, arrival, arrives_as: Code::EMPTY, is_royal, has_general, general, gate, outline }
+        Self {
+            simple,
+            arrival,
+            arrives_as: Code::EMPTY,
+            is_royal,
+            has_general,
+            general,
+            gate,
+            jumps,
+            outline,
+        }
     }
 }
 
@@ -67,6 +81,7 @@ impl<const N: usize> Engine<'_, N> {
         if !is_royal && piece.attributes == 0 {
             self.join_herd(self.pieces[code].tally as usize, selector, start, &routes, &general);
         }
+        let jumps = self.add_jumps((code, piece), start, &general)?;
         let outline =
             Outline::new(self.rules, &mut self.tables.diagrams, (piece, start), routes.clone(), &general);
         self.tables.credit -= ROUTE_COST * (routes.len() + 4 * general.len()) as isize;
@@ -78,6 +93,7 @@ impl<const N: usize> Engine<'_, N> {
             has_general: !general.is_empty(),
             general: general.into(),
             gate,
+            jumps,
             outline: outline.map(Box::new),
         });
         let entry = self.tables.movers.len() - 1;

@@ -17,7 +17,7 @@ use crate::{
 
 pub(super) struct Safety<const N: usize> {
     /// The player whose royal pieces must be safe, if the player has any royal types.
-    ward: Option<Player>,
+    pub ward: Option<Player>,
     /// Whether nothing is known, so that every move must be tested.
     is_unknown: bool,
     is_in_check: bool,

@@ -1,6 +1,6 @@
 use std::{
     array,
-    ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not},
+    ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXorAssign, Not},
 };
 
 use crate::rules::{Id, Square};
@@ -151,5 +151,12 @@ impl<const N: usize> BitOrAssign for Set<N> {
     #[inline(always)]
     fn bitor_assign(&mut self, other: Self) {
         *self = *self | other;
+    }
+}
+
+impl<const N: usize> BitXorAssign for Set<N> {
+    #[inline(always)]
+    fn bitxor_assign(&mut self, other: Self) {
+        *self = Self(array::from_fn(|word| self.0[word] ^ other.0[word]));
     }
 }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The nodes on all the paths of a diagram that are looked at before it is taken to be no simple one.
-const MOST_PATH_NODES: usize = 600;
+pub(super) const MOST_PATH_NODES: usize = 600;
 
 /// What happens to the piece on its new square: changes of type and of attributes.
 pub(super) type Arrival = SmallVec<[Effect; 2]>;

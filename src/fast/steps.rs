@@ -18,6 +18,8 @@ pub(super) enum Step {
         to: Square,
         mover: u32,
     },
+    /// By its place in the tables.
+    Jump(u32),
     /// Any other move, by its place in `Steps::general`.
     General(u32),
     Pass,
@@ -116,13 +118,5 @@ impl Steps {
     pub fn key_leg(&self, step: &General) -> Leg {
         let legs = self.legs_of(step);
         *legs.iter().find(|leg| leg.is_active()).unwrap_or(&legs[0])
-    }
-
-    #[inline(always)]
-    pub fn continuation(&self, step: Step) -> Option<Continuation> {
-        match step {
-            Step::General(index) => self.general[index as usize].continuation,
-            Step::Simple { .. } | Step::Pass => None,
-        }
     }
 }

@@ -18,7 +18,7 @@ pub(super) struct Sweep<'s, const N: usize> {
     pub view: &'s View<N>,
     pub selector: Selector,
     pub movers: Set<N>,
-    pub may_use_outlines: bool,
+    pub may_skip_diagrams: bool,
 }
 
 pub(super) struct Swept<const N: usize> {
@@ -26,8 +26,8 @@ pub(super) struct Swept<const N: usize> {
     pub has_move: bool,
     /// The pieces that need more care.
     pub rest: Set<N>,
-    /// Those that were counted by their outlines.
-    pub outlined: Set<N>,
+    /// Those whose general moves came from their jumps or outlines.
+    pub unwalked: Set<N>,
 }
 
 /// It is compiled a second time for processors that count and find bits in one instruction.
@@ -38,8 +38,8 @@ pub(super) fn sweep<const N: usize, const COUNT: bool>(
     task: &Sweep<N>,
     list: &mut Vec<Step>,
 ) -> Swept<N> {
-    let Sweep { safety, view, selector, movers, may_use_outlines } = *task;
-    let (mut counted, mut reached, mut outlined) = (0, Set::EMPTY, Set::EMPTY);
+    let Sweep { safety, view, selector, movers, may_skip_diagrams } = *task;
+    let (mut counted, mut reached, mut unwalked) = (0, Set::EMPTY, Set::EMPTY);
     let (mut singles, mut rest) = (movers & !safety.delicate, movers & safety.delicate);
 
     for herd in &tables.herds[selector.0] {
@@ -73,15 +73,32 @@ pub(super) fn sweep<const N: usize, const COUNT: bool>(
         let mut simple = &mover.simple;
         if mover.has_general && mover.gate.is_open(view) {
             match &mover.outline {
+                _ if may_skip_diagrams
+                    && safety.ward.is_none()
+                    && !mover.jumps.is_empty()
+                    && !mover.is_royal =>
+                {
+                    for (jump, index) in tables.jumps[mover.jumps.clone()].iter().zip(mover.jumps.clone()) {
+                        if !jump.is_open(view) {
+                            continue;
+                        }
+                        (reached, unwalked) = (reached | Set::of(jump.to), unwalked | Set::of(from));
+                        if COUNT && jump.ends_turn(tables, view) {
+                            counted += 1;
+                        } else {
+                            list.push(Step::Jump(index as u32));
+                        }
+                    }
+                }
                 Some(outline)
                     if COUNT
-                        && may_use_outlines
+                        && may_skip_diagrams
                         && !outline.touched.meets(safety.watched | safety.suspects)
                         && !outline.flipped.meets(board.dangerous())
                         && !outline.gate.is_open(view) =>
                 {
                     simple = &outline.moves;
-                    outlined.insert(from);
+                    unwalked.insert(from);
                 }
                 _ => {
                     rest.insert(from);
@@ -101,5 +118,5 @@ pub(super) fn sweep<const N: usize, const COUNT: bool>(
             list.extend(targets.map(|to| Step::Simple { from, to, mover: entry as u32 }));
         }
     }
-    Swept { counted, has_move: !reached.is_empty(), rest, outlined: outlined & !rest }
+    Swept { counted, has_move: !reached.is_empty(), rest, unwalked: unwalked & !rest }
 }

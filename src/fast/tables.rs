@@ -8,6 +8,7 @@ use super::{
     Grounding, Stuck, Try,
     drops::{Dropper, Prepared},
     herd::Herd,
+    jumps::Jump,
     lower::{Lowered, Quick},
     mover::Mover,
     pieces::Code,
@@ -71,6 +72,7 @@ pub(super) struct Tables<'r, const N: usize> {
     /// Entry 0 of each kind has no moves.
     pub movers: Vec<Mover<N>>,
     pub attackers: Vec<Attacker<N>>,
+    pub jumps: Vec<Jump>,
     /// For each selector.
     pub herds: Vec<Vec<Herd<N>>>,
     pub threats: Vec<Threat<N>>,
@@ -110,6 +112,7 @@ impl<'r, const N: usize> Tables<'r, N> {
             diagrams,
             sources: Sources::new(rules),
             attackers: vec![Attacker::harmless()],
+            jumps: Vec::new(),
             threats: Vec::new(),
             droppers: rules
                 .roles
@@ -184,7 +187,10 @@ impl<'r, const N: usize> Tables<'r, N> {
     pub fn can_afford_more(&self) -> bool {
         (self.credit > 0 || self.grounding == Grounding::Eager)
             && self.diagrams.len() < MOST_NODES
-            && self.movers.len() + self.attackers.len() + self.threats.len() + self.roots.len() / 8
+            && self.movers.len()
+                + self.attackers.len()
+                + self.threats.len()
+                + (self.roots.len() + self.jumps.len()) / 8
                 < MOST_ENTRIES
     }
 

@@ -111,7 +111,13 @@ impl Writer<'_> {
                 self.maybe(5, |this| format!("(option \"{name}\" {})", this.pick(&["true", "forced"])))
             })
             .concat();
-        let priorities = self.one_of(&["", "", "(move-priorities high)", "(move-priorities high low)"]);
+        let priorities = self.one_of(&[
+            "",
+            "",
+            "(move-priorities high)",
+            "(move-priorities high low)",
+            "(move-priorities jump)",
+        ]);
         let royalty = self.one_of(&[
             "",
             "(White Black) (checkmated K)",
@@ -143,9 +149,15 @@ impl Writer<'_> {
             typed(this, block)
         });
         // A link of a chain always takes an enemy, so every chain ends.
-        let jumps = self.maybe(4, |this| {
-            let jump = "({way} (verify enemy?) capture {way} (verify empty?) (add-partial jump))";
-            format!("(move-type jump) {}", this.some(2..6, |this| this.fill(jump)))
+        let jumps = self.maybe(3, |this| {
+            let end = this.pick(&[
+                "(add-partial jump)",
+                "(add-partial jump)",
+                "(if (in-zone? home) (add-partial {piece} jump) else (add-partial jump))",
+                "(if (in-zone? home) (add {piece}) else (add-partial jump))",
+            ]);
+            let jump = "({way} (verify enemy?) capture {way} (verify empty?) END)".replace("END", end);
+            format!("(move-type jump) {}", this.some(2..6, |this| this.fill(&jump)))
         });
         let drops = self.maybe(3, |this| {
             let block = this.one_of(&[
@@ -187,6 +199,7 @@ impl Writer<'_> {
             "({way} (verify (and enemy? last-to?)) capture {direction} (verify empty?) END)",
             "({way} (verify enemy?) capture {way} (verify empty?) (add-partial jump))",
             "({direction} (verify friend?) from {direction} (verify empty?) END)",
+            "({direction} (verify friend?) from {way} (verify enemy?) capture {way} (verify empty?) (add-partial jump))",
         ]);
         self.fill(&shape.replace("END", &end))
     }
