@@ -156,7 +156,7 @@ impl Writer<'_> {
                 "(if (in-zone? home) (add-partial {piece} jump) else (add-partial jump))",
                 "(if (in-zone? home) (add {piece}) else (add-partial jump))",
             ]);
-            let jump = "({way} (verify enemy?) capture {way} (verify empty?) END)".replace("END", end);
+            let jump = "({way} (verify enemy?) capture {way} (verify empty?) END)".replace("END", &end);
             format!("(move-type jump) {}", this.some(2..6, |this| this.fill(&jump)))
         });
         let drops = self.maybe(3, |this| {
