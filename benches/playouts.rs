@@ -20,6 +20,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         (arguments.next().unwrap_or("zrf-samples".into()), arguments.next().unwrap_or("100".into()));
     let output = Command::new(env!("CARGO_BIN_EXE_zrf"))
         .args(["debug", "compare", &folder, "--timings", "--time", &time, "--positions", "10000000"])
+        .args(["--threads", "1"])
         .stderr(Stdio::inherit())
         .output()?;
 

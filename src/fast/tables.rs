@@ -28,6 +28,8 @@ const ENTRY_BUDGET: usize = 2_000_000;
 /// What an entry costs beyond its unrolling.
 const ENTRY_COST: isize = 1_000;
 const NEW_NODE_COST: usize = 100;
+/// The cost of compiling an op and finding what is live there.
+const COMPILE_COST: usize = 30;
 /// A block that was over budget this often is not tried again.
 const MOST_FAILURES: u8 = 3;
 /// These keep the tables of one engine within about 200 MB.
@@ -298,12 +300,13 @@ impl<'r, const N: usize> Tables<'r, N> {
     fn unroll(&mut self, subject: Subject, left: &mut usize) -> Option<NodeId> {
         let failures = self.failures.entry(subject.code).or_default();
         let allowed = Some(BLOCK_BUDGET.min(*left)).filter(|_| *failures < MOST_FAILURES)?;
-        let (mut budget, nodes) = (Budget(allowed), self.diagrams.len());
+        let (mut budget, nodes, ops) = (Budget(allowed), self.diagrams.len(), self.programs.whole_ops);
         let root = self.diagrams.unroll(self.rules, &mut self.programs, subject, &mut budget);
-        self.lowered.catch_up(self.rules, &self.programs.ops, subject.owner);
         *failures += u8::from(root.is_none() && allowed == BLOCK_BUDGET);
         *left -= allowed - budget.0;
-        self.credit -= (allowed - budget.0 + NEW_NODE_COST * (self.diagrams.len() - nodes)) as isize;
+        let growth =
+            COMPILE_COST * (self.programs.whole_ops - ops) + NEW_NODE_COST * (self.diagrams.len() - nodes);
+        self.credit -= (allowed - budget.0 + growth) as isize;
         root
     }
 

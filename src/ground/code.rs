@@ -65,70 +65,46 @@ pub(crate) enum Op<'r> {
     End,
 }
 
-/// The code of every block compiled so far. One with no stubs is in one piece, and ends in its only `End`.
+/// The code of every block compiled so far.
 #[derive(Default)]
 pub(crate) struct Programs<'r> {
+    /// Sketches, for the interpreter. Their cost does not grow with the branches that are never taken.
     pub ops: Vec<Op<'r>>,
-    /// What may still be read at each address. It is worked out for a block when it is first unrolled.
-    live: Vec<Option<Live>>,
-    /// The blocks that have stubs, and where each has been compiled whole.
-    sketches: FxHashMap<Address, (&'r Block, Option<Address>)>,
+    /// The block that begins at each address, and its whole code once it has been unrolled.
+    blocks: FxHashMap<Address, (&'r Block, Option<Whole<'r>>)>,
+    /// The ops in all whole code.
+    pub whole_ops: usize,
+}
+
+/// One block with no stubs. It starts at address 0, and ends in its only `End`.
+pub(super) struct Whole<'r> {
+    pub ops: Vec<Op<'r>>,
+    /// What may still be read at each address.
+    pub live: Vec<Live>,
 }
 
 impl<'r> Programs<'r> {
-    pub fn compile(&mut self, rules: &'r Rules, block: &'r Block, owner: Player) -> Address {
-        self.append(rules, owner, &block.body, false, None).0
-    }
-
-    /// Like `compile`, but the cost does not grow with the branches that are never taken.
     pub fn sketch(&mut self, rules: &'r Rules, block: &'r Block, owner: Player) -> Address {
-        let (start, has_stubs) = self.append(rules, owner, &block.body, true, None);
-        self.sketches.extend(has_stubs.then_some((start, (block, None))));
+        let start = Compiler::new(rules, owner, &mut self.ops, true).append(&block.body, None);
+        self.blocks.insert(start, (block, None));
         start
     }
 
     /// Sketches the branch that a stub stands for. Its code goes on after the stub.
     pub fn fill_in(&mut self, rules: &'r Rules, stub: Address, owner: Player) -> Address {
         let Op::Stub(branch) = self.ops[stub as usize] else { return stub + 1 };
-        self.append(rules, owner, branch, true, Some(stub + 1)).0
+        Compiler::new(rules, owner, &mut self.ops, true).append(branch, Some(stub + 1))
     }
 
-    /// The same block in one piece, with no stubs.
-    pub(super) fn whole(&mut self, rules: &'r Rules, start: Address, owner: Player) -> Address {
-        let Some(&(block, whole)) = self.sketches.get(&start) else { return start };
-        let whole = whole.unwrap_or_else(|| self.compile(rules, block, owner));
-        self.sketches.insert(start, (block, Some(whole)));
-        whole
-    }
-
-    /// Gives the new code's address, and whether it has stubs.
-    fn append(
-        &mut self,
-        rules: &'r Rules,
-        owner: Player,
-        instructions: &'r [Instruction],
-        is_sketch: bool,
-        goes_on_at: Option<Address>,
-    ) -> (Address, bool) {
-        let (start, ops) = (self.ops.len(), &mut self.ops);
-        let mut compiler = Compiler { rules, owner, ops, exits: Jumps::NONE, is_sketch, has_stubs: false };
-        compiler.instructions(instructions);
-        compiler.ops.extend(goes_on_at.map(Op::Jump));
-        compiler.land(compiler.exits);
-        compiler.ops.push(Op::End);
-        (start as Address, compiler.has_stubs)
-    }
-
-    pub(super) fn analyse(&mut self, start: Address) {
-        self.live.resize(self.ops.len(), None);
-        if self.live[start as usize].is_none() {
-            let found = liveness::of_block(&self.ops, start as usize);
-            self.live[start as usize..].iter_mut().zip(found).for_each(|(slot, live)| *slot = Some(live));
-        }
-    }
-
-    pub(super) fn live(&self, address: Address) -> Live {
-        self.live[address as usize].unwrap_or(Live::ALL)
+    /// The whole code of the block that was sketched at `start`.
+    pub(super) fn whole(&mut self, rules: &'r Rules, start: Address, owner: Player) -> Option<&Whole<'r>> {
+        let (block, whole) = self.blocks.get_mut(&start)?;
+        Some(whole.get_or_insert_with(|| {
+            let mut ops = Vec::new();
+            Compiler::new(rules, owner, &mut ops, false).append(&block.body, None);
+            self.whole_ops += ops.len();
+            Whole { live: liveness::of_block(&ops), ops }
+        }))
     }
 }
 
@@ -156,17 +132,29 @@ struct Compiler<'c, 'r> {
     ops: &'c mut Vec<Op<'r>>,
     exits: Jumps,
     is_sketch: bool,
-    has_stubs: bool,
 }
 
-impl<'r> Compiler<'_, 'r> {
+impl<'c, 'r> Compiler<'c, 'r> {
+    fn new(rules: &'r Rules, owner: Player, ops: &'c mut Vec<Op<'r>>, is_sketch: bool) -> Self {
+        Self { rules, owner, ops, exits: Jumps::NONE, is_sketch }
+    }
+
+    /// Gives the new code's address.
+    fn append(mut self, instructions: &'r [Instruction], goes_on_at: Option<Address>) -> Address {
+        let start = self.ops.len() as Address;
+        self.instructions(instructions);
+        self.ops.extend(goes_on_at.map(Op::Jump));
+        self.land(self.exits);
+        self.ops.push(Op::End);
+        start
+    }
+
     fn instructions(&mut self, instructions: &'r [Instruction]) {
         instructions.iter().for_each(|instruction| self.instruction(instruction));
     }
 
     fn branch(&mut self, instructions: &'r [Instruction]) {
         if self.is_sketch && room_after(instructions, LONGEST_SKETCHED_BRANCH).is_none() {
-            self.has_stubs = true;
             self.ops.push(Op::Stub(instructions));
         } else {
             self.instructions(instructions);

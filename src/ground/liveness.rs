@@ -28,14 +28,14 @@ impl Live {
     }
 }
 
-/// What is live before each op of the block at `start`.
-pub(super) fn of_block(ops: &[Op], start: usize) -> Vec<Live> {
-    let length = ops[start..].iter().take_while(|op| !matches!(op, Op::End)).count();
+/// What is live before each op of a block, of which the last is its `End`.
+pub(super) fn of_block(ops: &[Op]) -> Vec<Live> {
+    let length = ops.len() - 1;
     let mut live = vec![Live::default(); length + 1];
     for _ in 0..MOST_SWEEPS {
         let mut is_settled = true;
         for index in (0..length).rev() {
-            let before = before(ops[start + index], live[index + 1], |target| live[target as usize - start]);
+            let before = before(ops[index], live[index + 1], |target| live[target as usize]);
             is_settled &= std::mem::replace(&mut live[index], before) == before;
         }
         if is_settled {

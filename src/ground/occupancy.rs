@@ -177,7 +177,7 @@ impl<'r> Analysis<'r> {
         let code = *self
             .code
             .entry((block, owner))
-            .or_insert_with(|| self.programs.compile(self.rules, block, owner));
+            .or_insert_with(|| self.programs.sketch(self.rules, block, owner));
         if let Some(&root) = self.roots.get(&(code, start)) {
             return Some(root);
         }

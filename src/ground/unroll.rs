@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Address, Atom, Class, Diagrams, NodeId, Op, Programs, diagram::GroundMove};
+use super::{Address, Atom, Class, Diagrams, NodeId, Op, Programs, code::Whole, diagram::GroundMove};
 use crate::{
     engine::Effect,
     limits,
@@ -16,8 +16,6 @@ use crate::{
 /// The cost of an op, and of a state at which paths part, in ops of the fast interpreter.
 const OP_COST: usize = 6;
 const STATE_COST: usize = 200;
-/// The cost of compiling an op and finding what is live there.
-const COMPILE_COST: usize = 30;
 /// Tests on one path. It bounds the recursion here.
 const DEEPEST: usize = 400;
 
@@ -54,13 +52,10 @@ impl<'r> Diagrams<'r> {
         subject: Subject,
         budget: &mut Budget,
     ) -> Option<NodeId> {
-        let compiled = programs.ops.len();
-        let address = programs.whole(rules, subject.code, subject.owner);
-        budget.spend(COMPILE_COST * (programs.ops.len() - compiled))?;
-        programs.analyse(address);
+        let code = programs.whole(rules, subject.code, subject.owner)?;
         let start = subject.start;
         let state = State {
-            address,
+            address: 0,
             cursor: start,
             mark: start,
             from: start,
@@ -69,7 +64,7 @@ impl<'r> Diagrams<'r> {
             position_flags: Vec::new(),
             legs: SmallVec::new(),
         };
-        Unroller { rules, programs, diagrams: self, subject, budget, seen: FxHashMap::default(), depth: 0 }
+        Unroller { rules, code, diagrams: self, subject, budget, seen: FxHashMap::default(), depth: 0 }
             .run(state)
     }
 }
@@ -108,7 +103,7 @@ enum Stop {
 
 struct Unroller<'u, 'r> {
     rules: &'u Rules,
-    programs: &'u Programs<'r>,
+    code: &'u Whole<'r>,
     diagrams: &'u mut Diagrams<'r>,
     subject: Subject<'u>,
     budget: &'u mut Budget,
@@ -167,7 +162,7 @@ impl<'r> Unroller<'_, 'r> {
     }
 
     fn forget_dead_variables(&self, state: &mut State) {
-        let live = self.programs.live(state.address);
+        let live = self.code.live[state.address as usize];
         state.flags &= live.flags;
         if !live.mark {
             state.mark = self.subject.start;
@@ -183,7 +178,7 @@ impl<'r> Unroller<'_, 'r> {
         loop {
             self.budget.spend(OP_COST)?;
             let mut next = state.address + 1;
-            match self.programs.ops[state.address as usize] {
+            match self.code.ops[state.address as usize] {
                 Op::End => return Some(Stop::End),
                 Op::Move(place) => match place.locate(state.cursor) {
                     Some(square) => state.cursor = square,

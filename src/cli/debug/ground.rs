@@ -94,7 +94,7 @@ impl<'r> Printer<'r> {
     fn sections(&mut self, owner: Player, at: Option<Square>) -> Vec<String> {
         let (rules, kind) = (self.rules, self.kind);
         let (piece, names) = (&rules.pieces[kind], &rules.names);
-        let mut compiled = |block: &'r Block| (block, self.programs.compile(rules, block, owner));
+        let mut compiled = |block: &'r Block| (block, self.programs.sketch(rules, block, owner));
         let moves: Vec<_> = piece.moves.iter().map(&mut compiled).collect();
         let drops: Vec<_> = piece
             .drops
