@@ -24,7 +24,7 @@ const MOST_POSITION_FLAGS: usize = 1 << 24;
 /// What starting a block costs, in ops.
 const START_COST: usize = 16;
 /// What an op earns towards unrolling. Attack tables save far more than they cost, and other tables less surely.
-const CREDIT_PER_ATTACK_OP: isize = 3;
+const CREDIT_PER_ATTACK_OP: isize = 2;
 const CREDIT_PER_OP: isize = 1;
 
 /// What becomes of the moves that a block adds.

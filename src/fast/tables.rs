@@ -237,6 +237,7 @@ impl<'r, const N: usize> Tables<'r, N> {
         let target = self.programs.fill_in(self.rules, stub, owner);
         self.lowered.catch_up(self.rules, &self.programs.ops, owner);
         self.lowered.ops[stub as usize] = Quick::Jump(target);
+        self.credit -= (COMPILE_COST * self.programs.ops.len().saturating_sub(target as usize)) as isize;
     }
 
     /// The code of a `moves` block.
