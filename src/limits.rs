@@ -48,6 +48,8 @@ pub(crate) const LEGS: usize = 1_024;
 pub(crate) const CHAIN_STEPS: u32 = 10_000;
 /// Units of work to judge one position. A unit is about one instruction.
 pub(crate) const WORK: usize = 250_000_000;
+/// Whole moves in a count of sequences.
+pub(crate) const PERFT_DEPTH: u32 = 10_000;
 /// Squares in all the positions that a game or a search holds at once.
 pub(crate) const HELD_SQUARES: usize = 20_000_000;
 

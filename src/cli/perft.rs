@@ -1,4 +1,7 @@
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{
+    Mutex, PoisonError,
+    atomic::{AtomicUsize, Ordering},
+};
 
 use clap::Args;
 
@@ -38,22 +41,49 @@ impl Perft {
             return output::line(game.perft(0)?).map(|()| Status::Yes);
         }
         let threads = self.threads.count();
-        let (firsts, branches) = game.perft_branches(self.depth, BRANCHES_PER_THREAD * (threads - 1))?;
-        let next = AtomicUsize::new(0);
-        let shares = self.threads.on_each(|| {
-            let mut counts = vec![0; firsts.len()];
+        let (firsts, mut branches) = game.perft_branches(self.depth, BRANCHES_PER_THREAD * (threads - 1))?;
+        let mut tally = Tally { counts: vec![0; firsts.len()], open: vec![0; firsts.len()], shown: 0 };
+        branches.iter().for_each(|branch| tally.open[branch.first] += 1);
+        let mut names = Vec::new();
+        if self.divide {
+            branches.sort_by_key(|branch| branch.first);
+            names.extend(firsts.iter().map(|first| game.notation(first)));
+        }
+
+        let (next, tally) = (AtomicUsize::new(0), Mutex::new(tally));
+        let lock = || tally.lock().unwrap_or_else(PoisonError::into_inner);
+        self.threads.on_each(|| {
             while let Some(branch) = branches.get(next.fetch_add(1, Ordering::Relaxed)) {
                 // A fault stops the other threads too.
-                counts[branch.first] +=
+                let count =
                     game.perft_of(branch).inspect_err(|_| next.store(branches.len(), Ordering::Relaxed))?;
+                let mut tally = lock();
+                tally.counts[branch.first] += count;
+                tally.open[branch.first] -= 1;
+                tally.show_finished(&names)?;
             }
-            Ok(counts)
+            Ok(())
         })?;
-        let count = |first: usize| shares.iter().map(|counts| counts[first]).sum::<u64>();
-        for (index, first) in firsts.iter().enumerate().filter(|_| self.divide) {
-            output::line(format_args!("{}: {}", game.notation(first), count(index)))?;
-        }
-        output::line((0..firsts.len()).map(count).sum::<u64>())?;
+        let mut tally = lock();
+        tally.show_finished(&names)?;
+        output::line(tally.counts.iter().sum::<u64>())?;
         Ok(Status::Yes)
+    }
+}
+
+/// For each first step, its count so far and its branches that are not yet counted.
+struct Tally {
+    counts: Vec<u64>,
+    open: Vec<usize>,
+    shown: usize,
+}
+
+impl Tally {
+    fn show_finished(&mut self, names: &[String]) -> Result<()> {
+        while let Some(name) = names.get(self.shown).filter(|_| self.open[self.shown] == 0) {
+            output::line(format_args!("{name}: {}", self.counts[self.shown]))?;
+            self.shown += 1;
+        }
+        Ok(())
     }
 }

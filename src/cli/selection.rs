@@ -6,7 +6,7 @@ use std::{
     thread,
 };
 
-use clap::Args;
+use clap::{Args, builder::RangedU64ValueParser};
 
 use super::{STACK_BYTES, output};
 use crate::{
@@ -127,7 +127,7 @@ pub(super) fn look_up<I: Id>(rules: &Rules, names: &Names<I>, noun: &str, typed:
             Err(Error::usage(format!("`{}` has no {noun} `{}`", shortened(rules.title()), shortened(typed)))
                 .advice(
                     did_you_mean(typed, names.iter())
-                        .unwrap_or_else(|| format!("`zrf info` lists each {noun}")),
+                        .unwrap_or_else(|| format!("`zrf info --json` lists each {noun}")),
                 ))
         }
     }
@@ -136,13 +136,13 @@ pub(super) fn look_up<I: Id>(rules: &Rules, names: &Names<I>, noun: &str, typed:
 #[derive(Args)]
 pub(super) struct Threads {
     /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_THREADS as u64))]
+    threads: Option<usize>,
 }
 
 impl Threads {
     pub fn count(&self) -> usize {
-        self.threads.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get).min(MOST_THREADS)
+        self.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZeroUsize::get))
     }
 
     /// Runs `work` once on each thread.

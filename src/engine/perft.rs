@@ -1,6 +1,6 @@
 use super::{Move, Position, referee::Referee};
 use crate::{
-    diagnostic::{Error, Result},
+    diagnostic::{Error, Result, grouped},
     limits,
     rules::Rules,
 };
@@ -31,7 +31,10 @@ pub(crate) fn perft(rules: &Rules, position: &Position, depth: u32) -> Result<u6
         match node.depth - u32::from(position.chain.is_none()) {
             0 => sequences += 1,
             _ if path.len() * position.size() > limits::HELD_SQUARES => {
-                return Err(Error::limit("the search goes too deep for a board of this size"));
+                let steps = grouped(path.len());
+                return Err(Error::limit(format!(
+                    "a search on this board cannot go deeper than {steps} steps"
+                )));
             }
             depth => path.push(Node { untried: referee.judge(&position, false)?.moves, position, depth }),
         }

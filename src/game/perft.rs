@@ -2,8 +2,9 @@ use std::{collections::VecDeque, sync::Arc};
 
 use super::Game;
 use crate::{
-    diagnostic::Result,
+    diagnostic::{Error, Result, grouped},
     engine::{Move, Position},
+    limits,
 };
 
 /// A part of a count that one thread can make alone.
@@ -27,11 +28,13 @@ impl Game {
     /// # Ok::<(), zrf::Error>(())
     /// ```
     pub fn perft(&self, depth: u32) -> Result<u64> {
+        check_depth(depth)?;
         self.umpire.perft(self.position(), depth)
     }
 
     /// The first steps of those sequences, and their count cut into about `wanted` branches. `depth` is at least 1.
     pub(crate) fn perft_branches(&self, depth: u32, wanted: usize) -> Result<(Vec<Move>, Vec<Branch>)> {
+        check_depth(depth)?;
         let firsts = self.umpire.judge(self.position(), false)?.moves;
         let before = Arc::new(self.position().clone());
         let from_root = |(first, step)| Branch { first, before: before.clone(), step, depth };
@@ -65,4 +68,14 @@ impl Game {
         let depth = branch.depth - u32::from(position.chain.is_none());
         Ok((position, depth))
     }
+}
+
+fn check_depth(depth: u32) -> Result<()> {
+    if depth > limits::PERFT_DEPTH {
+        return Err(Error::limit(format!(
+            "the depth cannot be more than {}",
+            grouped(limits::PERFT_DEPTH as usize)
+        )));
+    }
+    Ok(())
 }

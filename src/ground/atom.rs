@@ -74,6 +74,10 @@ impl Colours {
         Self(self.0 & other.0)
     }
 
+    pub fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
     pub fn includes(self, other: Self) -> bool {
         self.and(other) == other
     }

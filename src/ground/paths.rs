@@ -1,5 +1,7 @@
 //! The ways through a diagram to each of its moves.
 
+use std::collections::BTreeMap;
+
 use super::{Atom, Colours, Diagrams, Node, NodeId};
 use crate::{engine::Effect, rules::Square};
 
@@ -36,6 +38,16 @@ impl Path {
             self.others.push((atom, answer));
         }
         !self.others.contains(&(atom, !answer))
+    }
+
+    /// Keeps only what is so on the other path too.
+    fn join(&mut self, other: &Self) {
+        self.colours
+            .iter_mut()
+            .for_each(|(square, colours)| *colours = colours.or(other.colours_of(*square)));
+        self.colours.retain(|&(_, colours)| colours != Colours::ANY);
+        self.others.retain(|answer| other.others.contains(answer));
+        self.effects.retain(|effect| other.effects.contains(effect));
     }
 }
 
@@ -77,5 +89,34 @@ impl Diagrams<'_> {
             }
         }
         Some(())
+    }
+
+    /// Each move of a diagram once, with what all the paths to it have in common.
+    pub fn common_paths(&self, root: NodeId) -> BTreeMap<u32, Path> {
+        fn join_at<Key: Ord>(paths: &mut BTreeMap<Key, Path>, key: Key, path: Path) {
+            paths.entry(key).and_modify(|known| known.join(&path)).or_insert(path);
+        }
+        let (mut open, mut moves) = (BTreeMap::from([(root, Path::default())]), BTreeMap::new());
+        while let Some((id, mut path)) = open.pop_last() {
+            match self[id] {
+                Node::End | Node::Hit => {}
+                Node::Queue { square, effect, next } => {
+                    path.effects.push((square, effect));
+                    join_at(&mut open, next, path);
+                }
+                Node::Add { step, next } => {
+                    join_at(&mut moves, step, path.clone());
+                    join_at(&mut open, next, Path { effects: Vec::new(), ..path });
+                }
+                Node::Test { atom, yes, no } => {
+                    for (next, answer, mut path) in [(yes, true, path.clone()), (no, false, path)] {
+                        if path.assume(atom, answer) {
+                            join_at(&mut open, next, path);
+                        }
+                    }
+                }
+            }
+        }
+        moves
     }
 }

@@ -1,4 +1,5 @@
 use std::{
+    num::{NonZeroU64, NonZeroUsize},
     path::PathBuf,
     sync::atomic::{AtomicUsize, Ordering},
     time::Duration,
@@ -10,7 +11,7 @@ use serde_json::json;
 use super::playout::{Disagreement, Plan, Playouts};
 use crate::{
     cli::{Status, output, selection::Threads},
-    diagnostic::{Error, Result, counted},
+    diagnostic::{Error, Result, counted, shortened},
     fast::Grounding,
     rules::Rules,
     source::Location,
@@ -24,13 +25,17 @@ pub(in crate::cli) struct Compare {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
+    /// Only the variant of each file that has this title, or is #N
+    #[arg(long, value_name = "TITLE")]
+    variant: Option<String>,
+
     /// The positions to compare in each variant
-    #[arg(long, value_name = "N", default_value_t = 1_000)]
-    positions: usize,
+    #[arg(long, value_name = "N", default_value = "1000")]
+    positions: NonZeroUsize,
 
     /// Leave a variant when the reference interpreter has taken this long
-    #[arg(long, value_name = "MS", default_value_t = 1_000)]
-    time: u64,
+    #[arg(long, value_name = "MS", default_value = "1000")]
+    time: NonZeroU64,
 
     /// Unroll each block at its first use, so that the tables are tried and not the interpreter
     #[arg(long)]
@@ -66,16 +71,25 @@ impl Compare {
         let tallies = self.threads.on_each(|| {
             let mut tally = Tally::default();
             while let Some(location) = files.get(next.fetch_add(1, Ordering::Relaxed)) {
-                // What does not load is for `check` to report.
-                let Ok(file) = RuleFile::read(location) else { continue };
-                file.variants().try_for_each(|variant| self.compare(&file, variant, &mut tally))?;
+                let Ok(file) = RuleFile::read(location) else {
+                    output::note(format_args!("{location}: not compared, as it does not load"));
+                    continue;
+                };
+                let variants: Vec<_> = match &self.variant {
+                    Some(title) => file.variant(title).into_iter().collect(),
+                    None => file.variants().collect(),
+                };
+                variants.into_iter().try_for_each(|variant| self.compare(&file, variant, &mut tally))?;
             }
             Ok(tally)
         })?;
         let [variants, differing, positions] =
             [0, 1, 2].map(|index| tallies.iter().map(|tally| tally[index]).sum());
         if variants == 0 {
-            return Err(Error::invalid("no variant could be played").hint("`zrf check` says why"));
+            return Err(match &self.variant {
+                Some(title) => Error::usage(format!("no variant `{}` could be played", shortened(title))),
+                None => Error::invalid("no variant could be played").hint("`zrf check` says why"),
+            });
         }
         let summary = format!(
             "{}, {}: the engines differ in {differing}",
@@ -96,21 +110,28 @@ impl Compare {
         variant: Variant,
         [variants, differing, positions]: &mut Tally,
     ) -> Result<()> {
+        let name = format!("{} #{}", file.name(), variant.number());
         let Some(rules) = Rules::load(variant).ok().filter(|rules| rules.plug_in.is_none()) else {
+            output::note(format_args!("{name}: not compared, as it cannot be played"));
             return Ok(());
         };
         let grounding = if self.eager { Grounding::Eager } else { Grounding::Lazy };
         let plan = Plan {
             seed: self.seed,
-            steps: self.positions,
-            time: Duration::from_millis(self.time),
+            steps: self.positions.get(),
+            time: Duration::from_millis(self.time.get()),
             grounding,
         };
-        let name = format!("{} #{}", file.name(), variant.number());
         *variants += 1;
         match Playouts::new(&rules, plan) {
             Ok(playouts) => {
                 *positions += playouts.positions;
+                if playouts.faulty > 0 {
+                    output::note(format_args!(
+                        "{name}: a fault of the rules cut short {}",
+                        counted(playouts.faulty, "game")
+                    ));
+                }
                 if playouts.stuck > 0 {
                     output::note(format_args!(
                         "{name}: the fast engine left {} to the reference interpreter",

@@ -13,8 +13,9 @@ use crate::{
     rules::{PieceType, Player, Rules, Square, program::Block},
 };
 
-/// Nodes on all the paths of a block, beyond which only its size is given.
+/// Nodes on all the paths of a block, and paths for each of its moves, beyond which each move is given once.
 const MOST_PATH_NODES: usize = 2_000;
+const MOST_PATHS_PER_MOVE: usize = 4;
 
 /// Show the ground rules of a piece: each move from each square, with its condition and its source
 ///
@@ -75,7 +76,9 @@ impl Ground {
                 ))?;
             }
         }
-        if is_silent {
+        if is_silent && self.all {
+            output::note("The piece has no move or drop blocks that start there.");
+        } else if is_silent {
             output::note("No such piece can ever move or be dropped there. --all shows what it would do.");
         }
         Ok(Status::Yes)
@@ -180,27 +183,26 @@ impl<'r> Printer<'r> {
             .move_type
             .map(|move_type| format!("{}: ", &rules.names.move_types[move_type]))
             .unwrap_or_default();
-        let mut lines = Vec::new();
+        let line = |step: u32, path: &Path, word: &str| {
+            let (text, condition) = (self.step(step, path, is_drop), self.condition(path, owner));
+            let condition = if condition.is_empty() { condition } else { format!("  {word} {condition}") };
+            format!("{move_type}{text}{condition}  ; {}", place(&self.diagrams.step(step).add.span))
+        };
+        let (common, mut lines) = (self.diagrams.common_paths(root), Vec::new());
         let listed = self.diagrams.paths(root, MOST_PATH_NODES, |path, node| {
             if let Node::Add { step, .. } = node {
-                let source = place(&self.diagrams.step(step).add.span);
-                lines.push(format!(
-                    "{move_type}{}{}  ; {source}",
-                    self.step(step, path, is_drop),
-                    self.condition(path)
-                ));
+                lines.push(line(step, path, "if"));
             }
-            Some(())
+            (lines.len() <= MOST_PATHS_PER_MOVE * common.len()).then_some(())
         });
-        if listed.is_none() {
-            let nodes = self.diagrams.below(root).into_iter().filter(|&id| id != NodeId::END).count();
-            return vec![format!(
-                "{move_type}a diagram of {}, with too many paths to list  ; {}",
-                counted(nodes, "node"),
-                place(&block.span)
-            )];
+        if listed.is_some() {
+            return lines;
         }
-        lines
+        let nodes = self.diagrams.below(root).into_iter().filter(|&id| id != NodeId::END).count();
+        let heading =
+            format!("a diagram of {}, with only what all paths to a move share:", counted(nodes, "node"));
+        let moves = common.iter().map(|(&step, path)| format!("  {}", line(step, path, "only if")));
+        [heading].into_iter().chain(moves).collect()
     }
 
     fn step(&self, step: u32, path: &Path, is_drop: bool) -> String {
@@ -233,7 +235,7 @@ impl<'r> Printer<'r> {
         legs.chain(effects).chain(extras.into_iter().flatten()).collect::<Vec<_>>().join(", ")
     }
 
-    fn condition(&self, path: &Path) -> String {
+    fn condition(&self, path: &Path, owner: Player) -> String {
         let names = &self.rules.names;
         let is_news = |&&(square, colours): &&(Square, Colours)| {
             let names_piece = |&(atom, answer): &(Atom, bool)| {
@@ -244,6 +246,9 @@ impl<'r> Printer<'r> {
         };
         let colours = path.colours.iter().filter(is_news).map(|&(square, colours)| {
             let words = [(Colours::EMPTY, "empty"), (Colours::FRIEND, "friend"), (Colours::ENEMY, "enemy")];
+            let colours = Some(colours.and(self.colours(square, owner)))
+                .filter(|&left| left != Colours::NONE)
+                .unwrap_or(colours);
             let fitting: Vec<_> = words
                 .into_iter()
                 .filter(|&(colour, _)| colours.includes(colour))
@@ -268,12 +273,31 @@ impl<'r> Printer<'r> {
             };
             format!("{} {}{what}", &names.squares[square], if answer { "" } else { "not " })
         });
-        let parts: Vec<_> = colours.chain(others).collect();
-        if parts.is_empty() { String::new() } else { format!("  if {}", parts.join(", ")) }
+        colours.chain(others).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The colours that a square can ever have for `owner`.
+    fn colours(&self, square: Square, owner: Player) -> Colours {
+        let colour = |content: Option<Piece>| match content {
+            None => Colours::EMPTY,
+            Some(piece) if piece.owner == owner => Colours::FRIEND,
+            Some(_) => Colours::ENEMY,
+        };
+        let contents = self.contents(square, None);
+        contents.map_or(Colours::ANY, |contents| {
+            contents.into_iter().map(colour).fold(Colours::NONE, Colours::or)
+        })
     }
 }
 
-/// The file's bare name, with the line and column.
+/// The file's bare name with the line and column, and those of the outermost macro call.
 fn place(span: &Span) -> String {
-    span.to_string().rsplit(['/', '\\']).next().unwrap_or_default().into()
+    let bare = |span: &Span| span.to_string().rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+    match span.macro_calls().last().map(|call| call.span()) {
+        None => bare(span),
+        Some(call) if call.file_name() == span.file_name() => {
+            format!("{} via {}:{}", bare(span), call.line(), call.column())
+        }
+        Some(call) => format!("{} via {}", bare(span), bare(call)),
+    }
 }

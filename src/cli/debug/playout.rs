@@ -1,6 +1,9 @@
 //! Random games on both engines in step, each engine keeping its own position.
 
-use std::time::{Duration, Instant};
+use std::{
+    hash::{BuildHasher, RandomState},
+    time::{Duration, Instant},
+};
 
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
@@ -31,6 +34,8 @@ pub(super) struct Playouts {
     pub positions: usize,
     /// The positions that the fast engine left to the reference interpreter.
     pub stuck: usize,
+    /// The games that a fault of the rules cut short.
+    pub faulty: usize,
     pub reference_time: Duration,
 }
 
@@ -102,9 +107,10 @@ impl Playouts {
         let mut position = Position::start(rules);
         engine.load(&position)?;
         let (mut boards, mut keys) = (FxHashMap::default(), FxHashMap::default());
+        let hasher = RandomState::new();
         loop {
             self.positions += 1;
-            let occurrence = boards.entry((position.turn, position.squares.clone())).or_insert(0);
+            let occurrence = boards.entry(hasher.hash_one((position.turn, &position.squares))).or_insert(0);
             *occurrence += u32::from(position.chain.is_none());
             let is_repeated = *occurrence >= 3 && position.chain.is_none();
             let expected = self.timed(|| Referee::new(rules).judge(&position, is_repeated));
@@ -116,7 +122,7 @@ impl Playouts {
             let counted = is_counted.then(|| engine.perft(1)).transpose()?;
             let found = survey(rules, engine, &mut keys);
             // Where the rules themselves are at fault, there is nothing to compare.
-            let Ok(expected) = expected else { return Ok(None) };
+            let Ok(expected) = expected.inspect_err(|_| self.faulty += 1) else { return Ok(None) };
             let (count, outcome) = found?;
 
             if (Position { taken: position.taken.clone(), ..engine.position() }) != position {
@@ -149,6 +155,7 @@ impl Playouts {
             let Ok(next) =
                 self.timed(|| Referee::new(rules).play(&position, &expected.moves[wanted[choice].1]))
             else {
+                self.faulty += 1;
                 return Ok(None);
             };
             position = next;

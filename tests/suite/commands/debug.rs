@@ -65,6 +65,22 @@ fn a_sweep_with_a_condition_on_each_effect_stays_small() {
 }
 
 #[test]
+fn a_move_with_many_paths_is_given_once_with_what_they_share() {
+    let block = "(n (verify empty?) (capture d4) (if (enemy? b1) (flip b1)) (if (enemy? b2) (flip b2))
+                  (if (enemy? b3) (flip b3)) add)";
+    let output = ground(&Toy::new("White A a1").moves("A", block), &["--piece", "A", "--at", "a1", "--all"]);
+    let moves: Vec<_> = output.lines().skip(2).filter_map(|line| line.split("  ;").next()).collect();
+    assert_eq!(moves, ["    a1 - a2, capture d4  only if a2 empty"]);
+}
+
+#[test]
+fn a_condition_leaves_out_what_cannot_stand_on_the_square() {
+    let toy = Toy::new("White A a1 a2").moves("A", "(n (verify not-enemy?) (verify not-friend?) add)");
+    let output = ground(&toy, &["--piece", "A", "--at", "a1"]);
+    assert!(output.contains("a1 - a2  if a2 empty  ;"), "{output}");
+}
+
+#[test]
 fn a_flag_is_forgotten_once_nothing_reads_it() {
     let flags: String = (0..40)
         .map(|n| format!("(set-flag f{n} (empty? b{})) (if (flag? f{n}) (flip c1))", n % 4 + 1))
@@ -92,4 +108,23 @@ fn compare_fails_if_there_is_nothing_to_compare() {
         .file("toy.zrf", "(game)")
         .run(&["debug", "compare", "toy.zrf"])
         .fails(1, "no variant could be played");
+}
+
+#[test]
+fn compare_names_what_it_could_not_compare() {
+    let endless = Toy::new("White A a1").moves("A", "((while (empty? d4) mark) add)");
+    let sandbox = Sandbox::new().file("cut.zrf", "(game").file("endless.zrf", endless.text());
+    let output = sandbox.run(&["debug", "compare", "cut.zrf", "endless.zrf"]);
+    output.fails(0, "cut.zrf: not compared");
+    output.fails(0, "endless.zrf #1: a fault of the rules cut short 1 game");
+}
+
+#[test]
+fn compare_takes_one_variant_alone() {
+    let sandbox = Sandbox::new().sample("GladiatrixChess.zrf");
+    let compare = |variant| {
+        sandbox.run(&["debug", "compare", "GladiatrixChess.zrf", "--positions", "5", "--variant", variant])
+    };
+    assert_eq!(compare("#2").ok(), "1 variant, 5 positions: the engines differ in 0\n");
+    compare("#9").fails(2, "no variant `#9`");
 }

@@ -32,6 +32,12 @@ fn a_search_too_deep_for_the_fast_engine_is_still_answered() {
 }
 
 #[test]
+fn an_absurd_depth_is_refused_at_once() {
+    let output = Sandbox::new().sample("chess.zrf").run(&["perft", "chess.zrf", "4000000000"]);
+    output.fails(1, "the depth cannot be more than 10,000");
+}
+
+#[test]
 fn depth_zero_is_one_sequence() {
     assert_eq!(perft(&race(), "0"), "1\n");
 }
