@@ -136,7 +136,7 @@ impl<const N: usize> Engine<'_, N> {
 
     #[inline(never)]
     fn interpret(&mut self, address: Address, run: &Run, base: Base) -> Try<bool> {
-        self.make_room_for_flags(run)?;
+        self.make_room_for_flags()?;
         self.scratch.runs += 1;
         let start = run.start;
         let mut machine = Machine {
@@ -168,12 +168,13 @@ impl<const N: usize> Engine<'_, N> {
         self.charge(machine.ops).map(|()| is_found)
     }
 
+    /// Both levels grow together, since an attack test may compile code that the block around it then runs.
     #[inline(always)]
-    fn make_room_for_flags(&mut self, run: &Run) -> Try<()> {
-        let (level, entries) = (usize::from(run.is_attack_test), self.tables.lowered.flag_entries);
-        if self.scratch.position_flags[level].len() < entries {
+    fn make_room_for_flags(&mut self) -> Try<()> {
+        let entries = self.tables.lowered.flag_entries;
+        if self.scratch.position_flags[0].len() < entries {
             (entries < MOST_POSITION_FLAGS).then_some(()).ok_or(Stuck)?;
-            self.scratch.position_flags[level].resize(entries, 0);
+            self.scratch.position_flags.iter_mut().for_each(|level| level.resize(entries, 0));
         }
         Ok(())
     }
@@ -260,7 +261,7 @@ impl<const N: usize> Engine<'_, N> {
             Op::Stub(_) => {
                 machine.next -= 1;
                 self.tables.fill_in(machine.next, run.piece.owner);
-                self.make_room_for_flags(run)?;
+                self.make_room_for_flags()?;
             }
             Op::Go(Landmark::From) => machine.cursor = machine.from,
             Op::Go(Landmark::To) => machine.cursor = machine.to.unwrap_or(cursor),

@@ -8,7 +8,7 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use zrf::{Engine, Game};
 
 use self::random_rules::random_rules;
-use crate::support::{Sandbox, sample, start};
+use crate::support::{Sandbox, Toy, sample, start};
 
 /// `ZRF_RULE_FILES=20000 cargo test --release engines` makes a long run.
 fn config() -> ProptestConfig {
@@ -73,4 +73,12 @@ fn they_list_the_moves_in_one_order_however_warm_the_tables() {
         reference.play(step.clone()).unwrap();
         fast.play(step).unwrap();
     }
+}
+
+#[test]
+fn a_long_branch_may_be_first_taken_within_an_attack_test() {
+    let long = "(set-position-flag seen true) ".repeat(50);
+    let block = format!("((verify not-defended?) (if (empty? n) {long} n add))");
+    let game = start(&Toy::new("White A a1 c1").moves("A", &block).text()).unwrap();
+    assert_eq!(game.legal_moves().len(), 2);
 }
