@@ -2,7 +2,6 @@
 
 use super::{
     DEEPEST, Engine, Set, Stuck, Try,
-    gate::View,
     steps::{General, Leg, Step},
 };
 use crate::{engine::Effect, rules::MoveType};
@@ -45,10 +44,7 @@ impl<const N: usize> Engine<'_, N> {
         else {
             return false;
         };
-        let empty = (self.board.empty() | vacated) & !Set::of(to);
-        let friends = self.board.owned(moved.owner) & !vacated | Set::of(to);
-        let view = View([Set::of(from) | Set::of(to), !(empty | friends), friends, empty]);
-        self.tables.is_dead_end(piece, to, then, &view)
+        self.tables.is_dead_end(piece, to, then, &self.board.view(moved.owner).after(from, to, vacated))
     }
 
     /// Drops the steps from `first` on that begin no longest chain, and gives its length.

@@ -50,21 +50,23 @@ impl<const N: usize> Engine<'_, N> {
     }
 
     pub(super) fn to_move(&self, step: Step) -> Move {
+        let one_leg = |from, to| {
+            let leg = steps::Leg { piece: self.board.cells[from], from: Some(from), to, is_copy: false };
+            self.to_leg(leg).into_iter().collect()
+        };
         match step {
             Step::Pass => Move::pass(),
             Step::General(index) => self.general_move(&self.steps.general[index as usize]),
             Step::Jump(index) => {
                 let Jump { from, victim, to, promotion, continuation, .. } =
                     self.tables.jumps[index as usize];
-                let leg = steps::Leg { piece: self.board.cells[from], from: Some(from), to, is_copy: false };
                 let effects = [(victim, Effect::Capture)][..].into();
-                Move { legs: self.to_leg(leg).into_iter().collect(), effects, promotion, continuation }
+                Move { legs: one_leg(from, to), effects, promotion, continuation }
             }
             Step::Simple { from, to, mover } => {
-                let leg = steps::Leg { piece: self.board.cells[from], from: Some(from), to, is_copy: false };
                 let effects =
                     self.tables.movers[mover as usize].arrival.iter().map(|&effect| (to, effect)).collect();
-                Move { legs: self.to_leg(leg).into_iter().collect(), effects, ..Move::pass() }
+                Move { legs: one_leg(from, to), effects, ..Move::pass() }
             }
         }
     }

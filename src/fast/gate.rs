@@ -29,6 +29,14 @@ const COLOURS: [(Kind, Colours); 3] =
 pub(super) struct View<const N: usize>(pub [Set<N>; 4]);
 
 impl<const N: usize> View<N> {
+    /// The board once a friend has moved, and the `vacated` squares are empty. They include `from`.
+    #[inline(always)]
+    pub fn after(&self, from: Square, to: Square, vacated: Set<N>) -> Self {
+        let empty = (self[Kind::Empty] | vacated) & !Set::of(to);
+        let friends = self[Kind::Friend] & !vacated | Set::of(to);
+        Self([Set::of(from) | Set::of(to), !(empty | friends), friends, empty])
+    }
+
     pub fn of_colours(&self, colours: Colours) -> Set<N> {
         let kinds = COLOURS.into_iter().filter(|&(_, colour)| colours.includes(colour));
         kinds.fold(Set::EMPTY, |squares, (kind, _)| squares | self[kind])

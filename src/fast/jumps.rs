@@ -35,10 +35,7 @@ impl Jump {
     #[inline(always)]
     pub fn ends_turn<const N: usize>(&self, tables: &Tables<N>, view: &View<N>) -> bool {
         self.continuation.is_none_or(|then| {
-            let (from, to) = (Set::of(self.from), Set::of(self.to));
-            let empty = (view[Kind::Empty] | from | Set::of(self.victim)) & !to;
-            let friends = view[Kind::Friend] & !from | to;
-            let after = View([from | to, !(empty | friends), friends, empty]);
+            let after = view.after(self.from, self.to, Set::of(self.from) | Set::of(self.victim));
             tables.is_dead_end(self.arrives_as, self.to, then.move_type, &after)
         })
     }
