@@ -29,8 +29,8 @@ pub(super) struct Play {
     #[arg(long, value_name = "SAVE.zsg")]
     from: Option<PathBuf>,
 
-    /// Start from a position, in the terminal and in a game that converts
-    #[arg(long, conflicts_with = "from", requires = "terminal")]
+    /// Start from a position, in a game that converts
+    #[arg(long, conflicts_with = "from", requires = "rules")]
     fen: Option<String>,
 
     #[command(flatten)]
@@ -149,8 +149,9 @@ impl Play {
 /// A folder opens as a library, and so does a zip of several games, unless one of them is asked for.
 fn start(position: &PositionArgs) -> Result<Start> {
     let shelf = Some(Location::open(&position.rules.rules)?).filter(Location::is_folder);
-    if let Some(shelf) =
-        shelf.as_ref().filter(|_| position.from.is_none() && !position.rules.choice.is_made())
+    if let Some(shelf) = shelf
+        .as_ref()
+        .filter(|_| position.from.is_none() && position.fen.is_none() && !position.rules.choice.is_made())
     {
         let catalog = Catalog::of(shelf.clone());
         if shelf.files_below(&["zrf", "zip"]).is_empty() {

@@ -107,9 +107,7 @@ impl Dictionary {
         let (from, to) = (self.bridge.cells[position.last_from?]?, self.bridge.cells[position.last_to?]?);
         (!self.definition.pieces[man.piece].en_passant.is_empty()).then_some(())?;
         self.definition.rushes().into_keys().find_map(|way| {
-            let line: Vec<_> = std::iter::successors(Some(from), |&cell| board.step(cell, way.seen_by(seat)))
-                .skip(1)
-                .collect();
+            let line: Vec<_> = board.ray(from, way.seen_by(seat)).collect();
             Some(line[..line.iter().position(|&cell| cell == to)?].to_vec())
         })
     }
@@ -209,10 +207,7 @@ impl Dictionary {
     fn rush_over(&self, fen: &Fen) -> Option<(Cell, Cell)> {
         let (board, seat) = (&self.definition.board, fen.to_move.other());
         self.definition.rushes().into_keys().find_map(|way| {
-            let beyond = |way| {
-                std::iter::successors(fen.passed.first().copied(), move |&cell| board.step(cell, way))
-                    .find(|cell| !fen.passed.contains(cell))
-            };
+            let beyond = |way| board.ray(*fen.passed.first()?, way).find(|cell| !fen.passed.contains(cell));
             let (from, to) = (beyond(-way.seen_by(seat))?, beyond(way.seen_by(seat))?);
             (!fen.men.contains_key(&from) && fen.men.get(&to).is_some_and(|man| man.0 == seat))
                 .then_some((from, to))

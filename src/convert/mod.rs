@@ -18,7 +18,7 @@ use crate::{
     diagnostic::{Error, Result},
     equiv::{Deadline, Difference, Doubt},
     formats::{Format, Loss},
-    rules::Rules,
+    rules::{Passing, Rules},
 };
 
 /// The rest of the time is for finding out why a proof has failed.
@@ -71,15 +71,14 @@ impl Conversion {
         self.losses.is_empty() && matches!(self.proof, Proof::Whole { .. })
     }
 
-    /// The formats that have a place for a rule, or for all the rules.
-    pub fn formats_for(&self, wanted: Option<&Loss>) -> Vec<Format> {
-        let Some(lifted) = &self.lifted else { return Vec::new() };
-        let lacks =
-            |losses: &[Loss]| losses.iter().any(|loss| wanted.is_none_or(|wanted| wanted.rule == loss.rule));
-        let holds = |format: &Format| {
-            format.write(&lifted.definition, None).is_ok_and(|written| !lacks(&written.losses))
+    /// The rules that each format would lose, if it can write the game at all.
+    pub fn losses_by_format(&self) -> Vec<(Format, Vec<Loss>)> {
+        let losses = |format: Format| {
+            let lifted = self.lifted.as_ref()?;
+            let written = format.write(&lifted.definition, None).ok()?;
+            Some((format, [&lifted.losses[..], &written.losses].concat()))
         };
-        Format::ALL.into_iter().filter(|_| !lacks(&lifted.losses)).filter(holds).collect()
+        Format::ALL.into_iter().filter_map(losses).collect()
     }
 
     fn failed(failure: Failure) -> Self {
@@ -91,8 +90,15 @@ impl Conversion {
 pub(crate) fn convert(rules: &Arc<Rules>, request: Request, deadline: Deadline) -> Result<Conversion> {
     if let Some(given) = Lifted::given(rules) {
         let mut trial = Trial::new(rules, given, request)?;
-        trial.prove(None, deadline.share(PROOF_SHARE));
+        trial.prove_given(deadline.share(PROOF_SHARE));
         return trial.settle(deadline);
+    }
+    // Lifting is most of the work, and is spared where only the verdict is wanted and the turns decide it.
+    if !request.is_lossy && !request.wants_example {
+        let (has_opening, has_passes) = (rules.repeat_from > 0, rules.options.pass_turn != Passing::Never);
+        if let Some(loss) = request.format.loss_of_turns(has_opening, has_passes) {
+            return Ok(Conversion::failed(loss.into()));
+        }
     }
     let lifter = match Lifter::new(rules, request.is_lossy, deadline) {
         Ok(lifter) => lifter,
@@ -112,7 +118,7 @@ pub(crate) fn convert(rules: &Arc<Rules>, request: Request, deadline: Deadline) 
         let is_hopeless = trial.needs_no_proof();
         let is_new = !is_hopeless && trials.iter().all(|earlier| !earlier.is_like(&trial));
         if is_hopeless && trials.is_empty()
-            || is_new && trial.prove(Some(&lifter.usage.ranks), deadline.share(PROOF_SHARE))
+            || is_new && trial.prove_lifted(&lifter.usage.ranks, deadline.share(PROOF_SHARE))
         {
             return trial.settle(deadline);
         }

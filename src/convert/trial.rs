@@ -50,11 +50,17 @@ impl Trial {
         self.candidate.text == other.candidate.text
     }
 
-    /// `live_ranks` are those of a source that was lifted.
-    pub fn prove(&mut self, live_ranks: Option<&BTreeSet<usize>>, deadline: Deadline) -> bool {
-        let quick = live_ranks.is_none().then(|| self.candidate.prove_as_programs(deadline.share(0.2)));
-        let attempt =
-            quick.filter(Attempt::is_proof).unwrap_or_else(|| self.candidate.prove(live_ranks, deadline));
+    /// For a source that was read as a definition.
+    pub fn prove_given(&mut self, deadline: Deadline) -> bool {
+        let quick = Some(self.candidate.prove_as_programs(deadline.share(0.2))).filter(Attempt::is_proof);
+        self.note(quick.unwrap_or_else(|| self.candidate.prove(None, deadline)))
+    }
+
+    pub fn prove_lifted(&mut self, live_ranks: &BTreeSet<usize>, deadline: Deadline) -> bool {
+        self.note(self.candidate.prove(Some(live_ranks), deadline))
+    }
+
+    fn note(&mut self, attempt: Attempt) -> bool {
         self.has_hidden_state = attempt.is_proof().then_some(attempt.has_hidden_state);
         self.is_too_large = attempt.halt.is_some() && attempt.doubts.is_empty();
         attempt.is_proof()

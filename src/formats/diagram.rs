@@ -3,6 +3,7 @@
 use super::{Written, fit::Fit, loss::LEFT_OUT, xbetza};
 use crate::variant::{Board, Cells, Definition, PieceId, Promotion, Seat, Vector, Verdict, betza::Dialect};
 
+pub(super) const PROGRAM: &str = "The Interactive Diagram";
 const SCRIPT: &str = "https://www.chessvariants.com/membergraphics/MSinteractive-diagrams/betza.js";
 const PICTURES: [(char, &str); 8] = [
     ('P', "pawn"),
@@ -22,7 +23,7 @@ const SPARE_PICTURES: [&str; 12] = [
 
 pub(super) fn write(definition: &Definition) -> Written {
     let most = Board::MOST_LINES as i32;
-    let mut fit = Fit::new(definition, "The Interactive Diagram", Vector::new(most, most), most * most);
+    let mut fit = Fit::new(definition, PROGRAM, Vector::new(most, most), most * most);
     let royal = fit.sole_royal();
     let moves = xbetza::pieces(&mut fit, Dialect::Whole);
     let (pawns, promotion) = promotion(&mut fit);

@@ -28,12 +28,7 @@ impl Fit {
             pieces.iter().flat_map(|piece| &piece.paths).find(|path| is_meant(path))?.source.0.clone()
         };
         if !turns.opening.is_empty() {
-            fit.lack(
-                "the opening turns",
-                "has no turns before the game",
-                LEFT_OUT,
-                span_of(&|path| &*path.kind != ORDINARY),
-            );
+            fit.losses.push(Loss::of_opening(program, span_of(&|path| &*path.kind != ORDINARY)));
         } else if !turns.priority.is_empty() {
             fit.lack(
                 "move priorities",
@@ -51,7 +46,7 @@ impl Fit {
             fit.lack("chains", "has one move in each turn", "each step is a whole move", span);
         }
         if turns.pass != Pass::Never {
-            fit.lack("passing", "does not pass by the same rule", "nobody passes", None);
+            fit.losses.push(Loss::of_passing(program));
         }
         if let Some((_, piece)) = setup.values().find(|(owner, _)| owner.is_none()) {
             fit.lack(

@@ -31,6 +31,14 @@ impl Loss {
         Self::new(format!("a move of {piece}"), why, LEFT_OUT, Some(span.clone()))
     }
 
+    pub(super) fn of_opening(program: &str, span: Option<Span>) -> Self {
+        Self::new("the opening turns", format!("{program} has no turns before the game"), LEFT_OUT, span)
+    }
+
+    pub(super) fn of_passing(program: &str) -> Self {
+        Self::new("passing", format!("{program} does not pass by the same rule"), "nobody passes", None)
+    }
+
     /// Without the names and numbers of the one game, so that losses can be counted over many.
     pub fn summary(&self) -> String {
         let rule = self.rule.split(" of ").next().unwrap_or_default();

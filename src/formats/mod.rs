@@ -83,6 +83,17 @@ impl Format {
         slug(title, None) == slug(other, None)
     }
 
+    /// What it would lose of any game with such turns.
+    pub fn loss_of_turns(self, has_opening: bool, has_passes: bool) -> Option<Loss> {
+        let program = match self {
+            Self::Native | Self::Zrf => return None,
+            Self::FairyStockfish => fairy::PROGRAM,
+            Self::Sjaak => sjaak::PROGRAM,
+            Self::Diagram => diagram::PROGRAM,
+        };
+        has_opening.then(|| Loss::of_opening(program, None)).or(has_passes.then(|| Loss::of_passing(program)))
+    }
+
     /// `number` tells apart the games of one file that have one title.
     pub fn write(self, definition: &Definition, number: Option<usize>) -> Result<Written> {
         let whole = |text| Written { text, definition: definition.clone(), losses: Vec::new() };

@@ -6,6 +6,7 @@ mod read_move;
 mod replay;
 mod save;
 mod saved_game;
+mod start;
 mod symbols;
 mod visible;
 mod write_move;

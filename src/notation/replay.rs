@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use super::{SavedGame, saved_game::Line};
+use super::{SavedGame, saved_game::Line, start};
 use crate::{
     diagnostic::{Error, ErrorKind, Result, Span, did_you_mean, shortened},
     engine::Piece,
@@ -97,14 +97,15 @@ impl SavedGame {
             fault: None,
         };
         // A run of edits is one change: the boards on the way may make no sense to the rules.
-        let mut runs = self.lines.chunk_by(|a, b| matches!((a, b), (Line::Edit(_), Line::Edit(_))));
+        let mut runs = self.lines.chunk_by(|a, b| {
+            matches!((a, b), (Line::Edit(_), Line::Edit(_)) | (Line::Start(_), Line::Start(_)))
+        });
         replay.fault = runs
             .try_for_each(|run| match run {
                 [Line::Step(text)] => replay.step(text, manner.lenient),
+                [Line::Start(_), ..] => replay.start(run),
                 edits => {
-                    let edits = edits
-                        .iter()
-                        .map(|(Line::Edit(text) | Line::Step(text))| edit(replay.game.rules(), text));
+                    let edits = edits.iter().map(|line| edit(replay.game.rules(), line.text()));
                     replay.game.edit(edits.collect::<Result<_>>()?)
                 }
             })
@@ -117,6 +118,16 @@ impl Replay {
     /// The game, if it was played to the end of the save.
     pub fn finished(self) -> Result<Game> {
         self.fault.map_or(Ok(self.game), Err)
+    }
+
+    fn start(&mut self, facts: &[Line]) -> Result<()> {
+        if !self.choices.is_empty() {
+            return Err(Error::invalid("the starting position is given after a move").at(facts[0].text(), ""));
+        }
+        let mut position = self.game.position().clone();
+        facts.iter().try_for_each(|fact| start::apply(self.game.rules(), fact.text(), &mut position))?;
+        self.game = self.game.starting_from(position)?;
+        Ok(())
     }
 
     fn step(&mut self, text: &Span, is_lenient: bool) -> Result<()> {
@@ -141,13 +152,14 @@ impl Replay {
     }
 }
 
+pub(super) fn look_up<I: Id>(names: &Names<I>, noun: &str, name: &str, line: &Span) -> Result<I> {
+    names.get(name).ok_or_else(|| {
+        let error = Error::invalid(format!("unknown {noun} `{}`", shortened(name)));
+        error.at(line, "in this edit").advice(did_you_mean(name, names.iter()))
+    })
+}
+
 fn edit(rules: &Rules, text: &Span) -> Result<Edit> {
-    fn look_up<I: Id>(names: &Names<I>, noun: &str, name: &str, text: &Span) -> Result<I> {
-        names.get(name).ok_or_else(|| {
-            let error = Error::invalid(format!("unknown {noun} `{}`", shortened(name)));
-            error.at(text, "in this edit").advice(did_you_mean(name, names.iter()))
-        })
-    }
     let names = &rules.names;
     match text.text().split_whitespace().collect::<Vec<_>>()[..] {
         ["x", square] => Ok((look_up(&names.squares, "position", square, text)?, None)),

@@ -2,11 +2,14 @@
 
 use std::path::Path;
 
-use super::saved_game::{SIGNATURE, VARIANT_NUMBER};
+use super::{
+    saved_game::{SIGNATURE, VARIANT_NUMBER},
+    start,
+};
 use crate::{
-    diagnostic::{Error, Result},
+    diagnostic::Result,
     engine::Position,
-    game::{Event, Game},
+    game::{Edit, Event, Game},
     rules::{Player, Rules},
     source::{Charset, write_atomically},
 };
@@ -20,11 +23,6 @@ impl Game {
     }
 
     pub(crate) fn save_with_seats(&self, path: &Path, is_human: impl Fn(Player) -> bool) -> Result<()> {
-        let first = self.history().next().map_or(self.position(), |(position, _)| position);
-        if *first != Position::start(self.rules()) {
-            let error = Error::usage("a game that began from a FEN cannot be saved");
-            return Err(error.hint("a saved game cannot say who is to move, or which pieces have moved"));
-        }
         write_atomically(path, &self.saved(Some(path), is_human))
     }
 
@@ -45,18 +43,13 @@ impl Game {
             format!("VariantName={}", rules.title()),
         ];
         lines.extend(rules.source.number.map(|number| format!("{VARIANT_NUMBER}{number}")));
+        let first = self.history().next().map_or(self.position(), |(position, _)| position);
+        lines.extend(start::edits(rules, first).into_iter().map(|edit| edit_line(rules, edit)));
+        lines.extend(start::facts(rules, first));
         for (number, _, event) in self.numbered_history() {
             match event {
                 Event::Step(step) => lines.push(format!("{number}. {}", self.notation(step))),
-                Event::Edits(edits) => lines.extend(edits.iter().map(|&(square, piece)| match piece {
-                    Some(piece) => {
-                        format!(
-                            "({} {} {})",
-                            &names.players[piece.owner], &names.pieces[piece.kind], &names.squares[square]
-                        )
-                    }
-                    None => format!("(x {})", &names.squares[square]),
-                })),
+                Event::Edits(edits) => lines.extend(edits.iter().map(|&edit| edit_line(rules, edit))),
             }
         }
         charset.encode(&(lines.join("\r\n") + "\r\n"))
@@ -72,6 +65,14 @@ impl Game {
             follows_step = matches!(event, Event::Step(_));
             (number, position, event)
         })
+    }
+}
+
+fn edit_line(rules: &Rules, (square, piece): Edit) -> String {
+    let (names, square) = (&rules.names, &rules.names.squares[square]);
+    match piece {
+        Some(piece) => format!("({} {} {square})", &names.players[piece.owner], &names.pieces[piece.kind]),
+        None => format!("(x {square})"),
     }
 }
 

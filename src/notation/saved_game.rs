@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::start::START_FACT;
 use crate::{
     diagnostic::{Error, Errors, Origin, Result, Span},
     source::{Charset, Location},
@@ -29,6 +30,15 @@ pub(super) enum Line {
     Step(Span),
     /// The text between the parentheses.
     Edit(Span),
+    /// The text after [`START_FACT`].
+    Start(Span),
+}
+
+impl Line {
+    pub fn text(&self) -> &Span {
+        let (Self::Step(text) | Self::Edit(text) | Self::Start(text)) = self;
+        text
+    }
 }
 
 impl SavedGame {
@@ -81,6 +91,8 @@ impl SavedGame {
                 saved.variant = Some(span(title));
             } else if let Some(number) = line.strip_prefix(VARIANT_NUMBER) {
                 saved.variant_number = number.parse().ok();
+            } else if let Some(fact) = line.strip_prefix(START_FACT) {
+                saved.lines.push(Line::Start(span(fact.trim())));
             } else if let Some(edit) =
                 without_comment(line).strip_prefix('(').and_then(|rest| rest.strip_suffix(')'))
             {

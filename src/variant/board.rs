@@ -120,6 +120,11 @@ impl Board {
         if vector == Vector::ZERO { Some(from) } else { self.at(self.place(from)? + vector) }
     }
 
+    /// The squares beyond `from` in a straight line. `way` must lead somewhere else.
+    pub fn ray(&self, from: Cell, way: Vector) -> impl Iterator<Item = Cell> {
+        std::iter::successors(self.step(from, way), move |&cell| self.step(cell, way))
+    }
+
     pub fn offset(&self, from: Cell, to: Cell) -> Option<Vector> {
         Some(self.place(to)? - self.place(from)?)
     }

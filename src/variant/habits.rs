@@ -45,11 +45,7 @@ impl Definition {
             let anywhere =
                 || if is_home { self.starts(Some(seat), victim) } else { self.board.grid().collect() };
             path.from.as_ref().map_or_else(anywhere, |zone| zone[seat].clone()).into_iter().any(|from| {
-                let line: Vec<_> =
-                    std::iter::successors(Some(from), |&cell| self.board.step(cell, way.seen_by(seat)))
-                        .skip(1)
-                        .take(range.max.into())
-                        .collect();
+                let line: Vec<_> = self.board.ray(from, way.seen_by(seat)).take(range.max.into()).collect();
                 line.iter()
                     .rev()
                     .skip(1)

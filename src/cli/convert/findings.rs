@@ -85,15 +85,17 @@ impl Findings {
     }
 
     fn refuse(&mut self, conversion: &Conversion, format: Format, gaps: &[(String, Option<Span>)]) {
-        let names = |formats: Vec<Format>| {
-            Some(formats.iter().map(|format| format.name()).collect::<Vec<_>>().join(", "))
-                .filter(|names| !names.is_empty())
+        let losses_by_format = conversion.losses_by_format();
+        let formats_without = |is_meant: &dyn Fn(&Loss) -> bool| {
+            let holding = losses_by_format.iter().filter(|(_, losses)| !losses.iter().any(is_meant));
+            let names: Vec<_> = holding.map(|(format, _)| format.name()).collect();
+            Some(names.join(", ")).filter(|names| !names.is_empty())
         };
         let placed = |text: String, span: Option<&Span>| {
             span.iter().fold(Error::invalid(text), |error, span| error.at(span, ""))
         };
         for loss in conversion.losses.iter().take(QUOTED_LOSSES) {
-            let others = names(conversion.formats_for(Some(loss)))
+            let others = formats_without(&|other| other.rule == loss.rule)
                 .map_or("no format can hold it".into(), |names| {
                     format!("these formats can hold it: {names}")
                 });
@@ -114,8 +116,7 @@ impl Findings {
         let refuted =
             if let Proof::Refuted(differences) = &conversion.proof { differences.first() } else { None };
         self.remarks.extend(conversion.example.as_ref().or(refuted).map(example));
-        let whole =
-            names(conversion.formats_for(None)).filter(|_| matches!(conversion.proof, Proof::Whole { .. }));
+        let whole = formats_without(&|_| true).filter(|_| matches!(conversion.proof, Proof::Whole { .. }));
         let has_nearest =
             conversion.text.is_some() || conversion.losses.first().is_some_and(|loss| loss.remedy.is_some());
         let advice = [

@@ -36,6 +36,11 @@ impl Cube {
         self.test(cell).and(test).map(|both| self.set(cell, both))
     }
 
+    /// The same for a move from `origin`. What stands there is known, so only its facts count.
+    pub fn require_of_move(&mut self, origin: Option<Cell>, cell: Cell, test: Test) -> Option<()> {
+        self.require(cell, if Some(cell) == origin { Test { contents: Contents::ANY, ..test } } else { test })
+    }
+
     pub fn is_possible(&self, domain: Domain) -> bool {
         self.0.iter().all(|&(cell, test)| test.contents.meets(domain(cell)))
     }

@@ -10,7 +10,7 @@ use super::{
     table::{Deed, Domains, Mover, Table},
     tabulate::domain_of,
 };
-use crate::variant::{Cell, Contents, Crowning, Definition, Effect, Path, PieceId, Route, Test};
+use crate::variant::{Cell, Crowning, Definition, Effect, Path, PieceId, Route};
 
 /// A path that has more is too loose to be the rule.
 const MOST_ROUTES: usize = 400_000;
@@ -112,10 +112,7 @@ impl<'j> Judge<'j> {
     fn trial<'t>(&self, path: &Path, mover: Mover, route: &'t Route) -> Option<Trial<'t>> {
         let (domain, mut cube) = (domain_of(self.domains, mover.seat), Cube::default());
         for &(cell, test) in &route.needs {
-            cube.require(
-                cell,
-                if Some(cell) == mover.origin { Test { contents: Contents::ANY, ..test } } else { test },
-            )?;
+            cube.require_of_move(mover.origin, cell, test)?;
         }
         cube.is_possible(&domain).then_some(())?;
         let landing = path.landing.map(|leg| route.ends[leg]);

@@ -11,7 +11,7 @@ use crate::{
     convert::bridge::Bridge,
     variant::{
         Board, CAPTURE, Castling, Cells, Contents, Crowning, Definition, Effect, Fact, Kinds, ORDINARY,
-        PieceId, Promotion, SEATS, Source, Test, Vector, Zone,
+        PieceId, Promotion, SEATS, Source, Vector, Zone,
     },
 };
 
@@ -198,7 +198,7 @@ fn castling(
     let mut own = Cube::default();
     let _ = castling.path(board).routes(board, seat, Some(from), |route| {
         for &(cell, test) in &route.needs {
-            own.require(cell, if cell == from { Test { contents: Contents::ANY, ..test } } else { test });
+            own.require_of_move(Some(from), cell, test);
         }
         std::ops::ControlFlow::Break(())
     });

@@ -126,10 +126,7 @@ impl<'t> Tabulator<'t> {
             Atom::Defended(square, _) => (square, Test::ANY.with(Fact::Defended, answer)),
         });
         for (cell, test) in colours.chain(others).filter_map(|(square, test)| Some((cell(square)?, test))) {
-            cube.require(
-                cell,
-                if Some(cell) == mover.origin { Test { contents: Contents::ANY, ..test } } else { test },
-            )?;
+            cube.require_of_move(mover.origin, cell, test)?;
         }
         // The last move has one start and one end, so that to name one is to deny all others.
         for fact in [Fact::Left, Fact::Entered].map(|fact| fact as usize) {

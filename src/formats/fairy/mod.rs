@@ -10,7 +10,9 @@ mod settings;
 mod write;
 
 pub(super) use self::{read::read, write::write};
+use crate::variant::{Definition, PieceId, SEATS};
 
+pub(super) const PROGRAM: &str = "Fairy-Stockfish";
 /// Stands for a file name in messages.
 const BUILT_IN: &str = "the built-in variants of Fairy-Stockfish";
 const MOST_FILES: i32 = 12;
@@ -62,4 +64,16 @@ const PIECES: [(&str, &str); 37] = [
 /// `knight` as `Knight`, which is how it stands at the end of an option.
 fn capitalised(name: &str) -> String {
     name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect()
+}
+
+/// Whether its extinction, at `count` pieces or fewer with those in hand, is ours, at just `count` on the board.
+/// No types means all.
+fn is_extinction_alike(definition: &Definition, types: &[PieceId], count: u32) -> bool {
+    let men = |seat, piece: Option<PieceId>| {
+        let setup = definition.setup.values();
+        setup.filter(|man| man.0 == Some(seat) && piece.is_none_or(|piece| man.1 == piece)).count()
+    };
+    let mut counted = types.iter().copied().map(Some).chain(types.is_empty().then_some(None));
+    definition.pieces.iter().all(|piece| piece.in_hand == [0, 0])
+        && counted.all(|piece| SEATS.iter().all(|&seat| men(seat, piece) > count as usize))
 }

@@ -47,21 +47,12 @@ impl Reader<'_> {
         else {
             return Ok(Vec::new());
         };
-        let men = |seat, piece: Option<PieceId>| {
-            self.definition
-                .setup
-                .values()
-                .filter(|man| man.0 == Some(seat) && piece.is_none_or(|piece| man.1 == piece))
-                .count()
-        };
-        let mut counted = of.iter().copied().map(Some).chain(counts_all.then_some(None));
-        let has_hands = self.definition.pieces.iter().any(|piece| piece.in_hand != [0, 0]);
-        match has_hands || counted.any(|piece| SEATS.iter().any(|&seat| men(seat, piece) <= count as usize)) {
-            true => {
-                Err(self.refuse("extinctionPieceTypes", "with pieces in hand, or with too few at the start,"))
-            }
-            false => Ok(vec![self.goal("extinctionValue", verdict, Aim::Left(count), of)]),
+        if !super::is_extinction_alike(&self.definition, &of, count) {
+            return Err(
+                self.refuse("extinctionPieceTypes", "with pieces in hand, or with too few at the start,")
+            );
         }
+        Ok(vec![self.goal("extinctionValue", verdict, Aim::Left(count), of)])
     }
 
     fn flags(&self) -> Result<Vec<Goal>> {

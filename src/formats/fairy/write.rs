@@ -33,7 +33,7 @@ struct Writer {
 
 pub(in crate::formats) fn write(definition: &Definition, number: Option<usize>) -> Written {
     let fit =
-        Fit::new(definition, "Fairy-Stockfish", Vector::new(MOST_FILES, MOST_RANKS), MOST_FILES * MOST_RANKS);
+        Fit::new(definition, super::PROGRAM, Vector::new(MOST_FILES, MOST_RANKS), MOST_FILES * MOST_RANKS);
     let mut writer = Writer {
         fit,
         pieces: Vec::new(),
@@ -380,20 +380,8 @@ impl Writer {
     fn goal(&mut self, goal: &Goal) -> bool {
         let definition = &self.fit.definition;
         let types = if goal.of.is_empty() { "*".into() } else { self.word(&goal.of) };
-        let men = |seat, piece: Option<PieceId>| {
-            definition
-                .setup
-                .values()
-                .filter(|man| man.0 == Some(seat) && piece.is_none_or(|piece| man.1 == piece))
-                .count()
-        };
-        let mut counted = goal.of.iter().copied().map(Some).chain(goal.of.is_empty().then_some(None));
-        let has_hands = definition.pieces.iter().any(|piece| piece.in_hand != [0, 0]);
         match &goal.aim {
-            Aim::Left(count)
-                if !has_hands
-                    && counted.all(|piece| SEATS.iter().all(|&seat| men(seat, piece) > *count as usize)) =>
-            {
+            Aim::Left(count) if super::is_extinction_alike(definition, &goal.of, *count) => {
                 self.set("extinctionValue", goal.verdict.word());
                 self.set("extinctionPieceTypes", types);
                 self.options.extend((*count > 0).then(|| format!("extinctionPieceCount = {count}")));

@@ -7,6 +7,7 @@ use crate::variant::{
     Aim, Cells, Contents, Definition, Goal, Path, PieceId, SEATS, Seat, Vector, Verdict, Zone,
 };
 
+pub(super) const PROGRAM: &str = "Sjaak II";
 const MOST_LINES: i32 = 15;
 const FEWEST_FILES: i32 = 4;
 const MOST_SQUARES: i32 = 127;
@@ -23,7 +24,7 @@ struct Writer {
 }
 
 pub(super) fn write(definition: &Definition, number: Option<usize>) -> Written {
-    let fit = Fit::new(definition, "Sjaak II", Vector::new(MOST_LINES, MOST_LINES), MOST_SQUARES);
+    let fit = Fit::new(definition, PROGRAM, Vector::new(MOST_LINES, MOST_LINES), MOST_SQUARES);
     let mut writer = Writer { fit, zones: Vec::new(), rules: Vec::new(), flag_bearers: Vec::new() };
     if definition.board.width() < FEWEST_FILES {
         let why = format!("crashes on a board of fewer than {FEWEST_FILES} files");

@@ -25,13 +25,27 @@ fn a_faulty_fen_gets_the_letters() {
 }
 
 #[test]
-fn a_game_from_a_fen_is_not_saved_as_another_game() {
-    let sandbox = chess();
-    let output = sandbox.type_into(&["play", "chess.zrf", "--terminal", "--fen", KIWIPETE], "save out.zsg\n");
-    assert!(
-        format!("{}{}", output.stdout, output.stderr).contains("cannot be saved")
-            && !sandbox.path("out.zsg").exists()
+fn a_game_from_a_fen_is_saved_whole() {
+    let (sandbox, fen) = (chess(), "r3k2r/8/8/8/3pP3/8/8/R3K2R b Kq e3 0 1");
+    sandbox
+        .type_into(&["play", "chess.zrf", "--terminal", "--fen", fen], "save start\nd4e3\nsave later\n")
+        .ok();
+    assert_eq!(
+        sandbox.run(&["replay", "start.zsg", "--uci", "--fen"]).ok().trim(),
+        format!("{fen}\nongoing")
     );
+    assert!(
+        sandbox
+            .run(&["replay", "later.zsg", "--uci", "--fen"])
+            .ok()
+            .contains("r3k2r/8/8/8/8/4p3/8/R3K2R w Kq -")
+    );
+
+    let faulty = sandbox.read("start.zsg").replace("turn 2", "turn 9");
+    sandbox
+        .file("faulty.zsg", faulty)
+        .run(&["replay", "faulty.zsg"])
+        .fails(1, "starting position cannot be read");
 }
 
 #[test]
