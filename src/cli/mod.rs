@@ -6,8 +6,10 @@ mod convert;
 mod debug;
 mod equiv;
 mod expand;
+mod fmt;
 mod info;
 mod interrupt;
+mod manuals;
 mod moves;
 mod output;
 mod perft;
@@ -54,6 +56,9 @@ enum Command {
     Equiv(equiv::Equiv),
     Convert(convert::Convert),
     Expand(expand::Expand),
+    Fmt(fmt::Fmt),
+    Completions(manuals::Completions),
+    Man(manuals::ManPages),
     /// Look at the ground rules or a proof, or compare the engines
     #[command(subcommand)]
     Debug(debug::Debug),
@@ -106,6 +111,9 @@ fn run(command: Command) -> Result<Status> {
         Command::Equiv(equiv) => equiv.run(),
         Command::Convert(convert) => convert.run(),
         Command::Expand(expand) => expand.run(),
+        Command::Fmt(fmt) => fmt.run(),
+        Command::Completions(completions) => completions.run(),
+        Command::Man(man) => man.run(),
         Command::Debug(debug) => debug.run(),
     }
 }

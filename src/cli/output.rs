@@ -17,7 +17,11 @@ const DEEPEST_INDENT: usize = 24;
 
 /// Writes a line of results. A closed pipe is no error: the reader has had all that it wants.
 pub(super) fn line(text: impl Display) -> Result<()> {
-    match io::stdout().write_all(format!("{text}\n").as_bytes()) {
+    bytes(format!("{text}\n").as_bytes())
+}
+
+pub(super) fn bytes(bytes: &[u8]) -> Result<()> {
+    match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::io(format!("cannot write the output: {cause}")))
         }

@@ -57,7 +57,7 @@ impl SavedGame {
         let zips = folders.into_iter().take(2).flat_map(|folder| folder.children().collect::<Vec<_>>());
         let zips = zips.filter(|file| file.has_extension("zip")).filter_map(|zip| zip.unzipped().ok());
         let packed = zips.flat_map(|zip| self.rules_within(&zip));
-        let exact = as_recorded.filter(Location::is_file).into_iter().chain(Location::sample(recorded));
+        let exact = as_recorded.into_iter().chain(Location::sample(recorded)).filter(Location::is_file);
         exact.chain(self.location.find_near(recorded)).chain(packed)
     }
 }

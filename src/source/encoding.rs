@@ -33,11 +33,8 @@ impl Charset {
     /// The text, made [`tidy`], or `None` if the bytes are not text at all.
     pub fn decode(self, bytes: &[u8]) -> Option<String> {
         let (text, _) = self.0.decode_with_bom_removal(bytes);
-        // DOS ended a file with 0x1A, and some programs padded it.
-        let end_marks = |c: char| c == '\x1A' || c == '\0' || c.is_whitespace();
-        let content = text.trim_end_matches(end_marks).len();
-        let end = text[content..].find(['\x1A', '\0']).map_or(text.len(), |mark| content + mark);
-        (!text[..end].contains('\0')).then(|| tidy(&text[..end]))
+        let content = without_end_mark(&text);
+        (!content.contains('\0')).then(|| tidy(content))
     }
 
     /// The text in this code page if it fits, else in UTF-8.
@@ -47,6 +44,44 @@ impl Charset {
             (_, _, true) => text.into(),
         }
     }
+}
+
+/// A text file just as it is, so that an edited text can be stored in the same way.
+pub(crate) struct Verbatim {
+    encoding: &'static Encoding,
+    /// The byte order mark, if there is one.
+    before: String,
+    pub text: String,
+    /// DOS's end mark, and what pads it.
+    after: String,
+}
+
+impl Verbatim {
+    /// `None` if the bytes are no text, or would not come back from it.
+    pub fn of(bytes: &[u8]) -> Option<Self> {
+        let Charset(encoding) = Charset::detect(bytes);
+        let (whole, _) = encoding.decode_without_bom_handling(bytes);
+        let (content, after) = whole.split_at(without_end_mark(&whole).len());
+        let text = content.strip_prefix('\u{FEFF}').unwrap_or(content);
+        let before = &content[..content.len() - text.len()];
+        let file = Self { encoding, before: before.into(), text: text.into(), after: after.into() };
+        (!text.contains('\0') && file.bytes_with(text) == bytes).then_some(file)
+    }
+
+    pub fn bytes_with(&self, text: &str) -> Vec<u8> {
+        let whole = [&self.before, text, &self.after].concat();
+        match self.encoding {
+            encoding if encoding == UTF_16LE => whole.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            encoding if encoding == UTF_16BE => whole.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            encoding => encoding.encode(&whole).0.into(),
+        }
+    }
+}
+
+/// DOS ended a file with 0x1A, and some programs padded it.
+fn without_end_mark(text: &str) -> &str {
+    let content = text.trim_end_matches(|c: char| c == '\x1A' || c == '\0' || c.is_whitespace()).len();
+    &text[..text[content..].find(['\x1A', '\0']).map_or(text.len(), |mark| content + mark)]
 }
 
 /// Ends every line with `\n`, and disarms control characters once for all later output.

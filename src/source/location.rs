@@ -44,7 +44,12 @@ impl Location {
     }
 
     /// Finds a path that a person typed. It may lead through a zip, and a zip itself is a folder.
+    /// A sample is found from any folder.
     pub fn open(path: &Path) -> Result<Self> {
+        Self::open_on_disk(path).or_else(|missing| Self::sample(&path.to_string_lossy()).ok_or(missing))
+    }
+
+    fn open_on_disk(path: &Path) -> Result<Self> {
         let on_disk = |path: &Path| Self::new(Disk, path);
         if path.exists() {
             return on_disk(path).unzipped();

@@ -10,6 +10,6 @@ mod samples;
 mod store;
 
 pub(crate) use disk::write_atomically;
-pub(crate) use encoding::{Charset, tidy};
+pub(crate) use encoding::{Charset, Verbatim, tidy};
 pub(crate) use location::Location;
 pub(crate) use names::components;

@@ -32,6 +32,7 @@ impl Location {
     /// The sample that a path such as `zrf-samples\chess.zrf` names.
     pub fn sample(path: &str) -> Option<Self> {
         match components(path).collect::<Vec<_>>()[..] {
+            [FOLDER] => Some(Self::samples()),
             [FOLDER, name] => Self::samples().find_files(name).pop(),
             _ => None,
         }

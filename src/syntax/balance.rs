@@ -3,45 +3,33 @@
 
 use std::{ops::Range, sync::Arc};
 
+use super::tokens::{Kind, name_at, tokens};
 use crate::{
     diagnostic::{Error, Origin, Result, Span, grouped},
     limits,
 };
 
-const NAME_ENDS: [char; 8] = [' ', '\t', '\n', '\u{A0}', '(', ')', '"', ';'];
-
 /// Counts the items of a file against `items_left`, and checks that all it opens is closed.
 pub(super) fn check(origin: &Arc<Origin>, items_left: &mut usize) -> Result<()> {
     let mut scan = Scan { origin, open: Vec::new(), clues: Clues::default() };
-    let text = origin.text();
-    let (mut at, mut indent, mut starts_line) = (0, 0, true);
-    while let Some(c) = text[at..].chars().next() {
-        let rest = &text[at..];
-        let mut length = c.len_utf8();
-        match c {
-            '\n' => (indent, starts_line) = (0, true),
-            ' ' | '\u{A0}' if starts_line => indent += 1,
-            '\t' if starts_line => indent += 4,
-            ' ' | '\u{A0}' | '\t' => {}
-            ';' => length = rest.find('\n').unwrap_or(rest.len()),
-            ')' => scan.close(at, indent, std::mem::take(&mut starts_line))?,
-            _ => {
-                match c {
-                    '(' => scan.open(at, indent, starts_line)?,
-                    '"' => length = scan.string(at)?,
-                    _ => length = name_at(rest).len(),
-                }
-                starts_line = false;
-                *items_left = items_left.checked_sub(1).ok_or_else(|| scan.too_long(at..at + length))?;
-            }
+    let mut indent = 0;
+    for token in tokens(origin.text()) {
+        let starts_line = token.gap.contains('\n') || token.gap.len() == token.start;
+        if starts_line {
+            let margin = token.gap.chars().rev().take_while(|&c| c != '\n');
+            indent = margin.map(|c| if c == '\t' { 4 } else { 1 }).sum();
         }
-        at += length;
+        match token.kind {
+            Kind::Open => scan.open(token.start, indent, starts_line)?,
+            Kind::Close => scan.close(token.start, indent, starts_line)?,
+            Kind::Text => scan.string(token.start)?,
+            Kind::Name | Kind::Comment => {}
+        }
+        if !matches!(token.kind, Kind::Close | Kind::Comment) {
+            *items_left = items_left.checked_sub(1).ok_or_else(|| scan.too_long(token.range()))?;
+        }
     }
     if scan.open.is_empty() { Ok(()) } else { Err(scan.unclosed()) }
-}
-
-fn name_at(text: &str) -> &str {
-    &text[..text.find(NAME_ENDS).unwrap_or(text.len())]
 }
 
 /// Whether a list that starts with `head` can stand directly in one that starts with `parent`.
@@ -132,15 +120,14 @@ impl Scan<'_> {
         Ok(())
     }
 
-    /// The length of the string that starts at `at`.
-    fn string(&mut self, at: usize) -> Result<usize> {
+    fn string(&mut self, at: usize) -> Result<()> {
         let Some((inside, after)) = self.origin.text()[at + 1..].split_once('"') else {
             return Err(self.unclosed_string(self.clues.runaway_string.unwrap_or(at)));
         };
         if inside.contains('\n') && !name_at(after).is_empty() {
             self.clues.runaway_string.get_or_insert(at);
         }
-        Ok(inside.len() + 2)
+        Ok(())
     }
 
     fn unclosed(&self) -> Error {

@@ -5,15 +5,18 @@ mod balance;
 mod catalog;
 mod expand;
 mod include;
+mod layout;
 mod macros;
 mod node;
 mod parse;
 mod print;
 mod read;
 mod rule_file;
+pub(crate) mod tokens;
 mod variant;
 
 pub(crate) use catalog::Catalog;
+pub(crate) use layout::formatted;
 pub(crate) use read::{CONDITION_KEYWORDS, INSTRUCTION_KEYWORDS};
 pub use rule_file::RuleFile;
 pub use variant::Variant;

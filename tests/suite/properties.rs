@@ -1,20 +1,11 @@
 //! What must hold for any game and any input. Every run has the same seed.
 
-use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
+use proptest::{prelude::*, sample::Index};
 use zrf::Game;
 
-use crate::support::{Playing, Sandbox, sample, start};
+use crate::support::{Playing, Sandbox, sample, seeded, start};
 
 const SAMPLES: [&str; 4] = ["chess.zrf", "draughts.zrf", "four-in-a-row.zrf", "peg-triangle.zrf"];
-
-fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
 
 fn any_sample() -> impl Strategy<Value = String> {
     prop::sample::select(&SAMPLES[..]).prop_map(sample)
@@ -41,7 +32,7 @@ fn standing(game: &Game) -> (String, Vec<String>, String) {
 }
 
 proptest! {
-    #![proptest_config(config(24))]
+    #![proptest_config(seeded(24))]
 
     #[test]
     fn undo_retraces_a_game(path in any_sample(), choices in choices()) {
@@ -72,7 +63,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(400))]
+    #![proptest_config(seeded(400))]
 
     #[test]
     fn a_damaged_file_plays_or_gets_an_error_with_a_place(

@@ -3,7 +3,9 @@
 mod check;
 mod debug;
 mod expand;
+mod fmt;
 mod info;
+mod installed;
 mod moves;
 mod opponent;
 mod perft;

@@ -4,22 +4,16 @@ mod outside;
 pub mod random_rules;
 
 use fastrand::Rng;
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 use zrf::{Engine, Game};
 
 use self::random_rules::random_rules;
-use crate::support::{Sandbox, Toy, sample, start};
+use crate::support::{Sandbox, Toy, sample, seeded, start};
 
 /// `ZRF_RULE_FILES=20000 cargo test --release engines` makes a long run.
 fn config() -> ProptestConfig {
     let cases = std::env::var("ZRF_RULE_FILES").map_or(150, |cases| cases.parse().unwrap());
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        max_shrink_iters: 0,
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
+    ProptestConfig { max_shrink_iters: 0, ..seeded(cases) }
 }
 
 proptest! {

@@ -1,6 +1,7 @@
 mod sandbox;
 mod toy;
 
+use proptest::test_runner::{Config, RngSeed};
 pub use sandbox::{Output, Sandbox};
 pub use toy::{GRID, Playing, Toy, start};
 
@@ -13,4 +14,9 @@ pub fn sample(name: &str) -> String {
 pub fn corpus(name: &str) -> String {
     let shared = std::env::var("ZRF_SHARED").expect("ZRF_SHARED names the folder that holds the corpus");
     std::path::absolute(format!("{shared}/corpus/{name}")).unwrap().display().to_string()
+}
+
+/// For a property test that tries the same cases each time.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
