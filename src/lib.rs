@@ -35,6 +35,7 @@ mod formats;
 mod game;
 mod ground;
 mod limits;
+mod lint;
 mod notation;
 mod rules;
 mod search;

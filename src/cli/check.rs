@@ -1,48 +1,99 @@
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum, builder::PossibleValue};
+use indicatif::ProgressBar;
+use serde_json::{Value, json};
 
-use super::{Status, output};
+use super::{Status, output, progress, selection::Assets};
 use crate::{
     diagnostic::{Error, ErrorKind, Result, counted, shortened},
-    game::{Engine, Game},
-    limits,
-    rules::Rules,
+    lint::{self, Code, Finding},
     source::Location,
     syntax::{Catalog, RuleFile},
 };
 
 /// Load every variant of rule files, packages and folders, and report what is wrong
+///
+/// Warnings do not fail it. The comment `; zrf: allow CODE` silences one on its line or the next, and `; zrf: allow-file CODE` in the whole file.
 #[derive(Args)]
 pub(super) struct Check {
-    /// Rule files (.zrf), packages (.zip) and folders
+    /// Rule files (.zrf), definitions (.toml, .ini), packages (.zip) and folders
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+
+    /// Leave out these warnings
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    allow: Vec<Code>,
+
+    /// Show every warning, and not only a file's first few of each kind
+    #[arg(long)]
+    all: bool,
+
+    /// Print every error and warning as JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    assets: Assets,
+}
+
+impl ValueEnum for Code {
+    fn value_variants<'a>() -> &'a [Self] {
+        Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(self.name().into())
+    }
 }
 
 impl Check {
     pub fn run(self) -> Result<Status> {
-        let mut tally =
-            Tally { status: Status::Yes, files: 0, variants: 0, errors: 0, warnings: 0, runaways: 0 };
+        let (files, variants, errors, warnings, runaways, listed) = Default::default();
+        let (assets, bar) = (self.assets.open()?, progress::spinner());
+        let mut tally = Tally {
+            check: &self,
+            assets,
+            bar,
+            status: Status::Yes,
+            files,
+            variants,
+            errors,
+            warnings,
+            runaways,
+            listed,
+        };
         for path in &self.paths {
             match Location::open(path) {
                 Ok(folder) if folder.is_folder() => tally.folder(folder),
                 Ok(file) => tally.file(&file),
-                Err(error) => tally.error(&error),
+                Err(error) => tally.error(error),
             }
         }
-        output::line(format_args!(
-            "{}, {}: {}, {}",
-            counted(tally.files, "file"),
-            counted(tally.variants, "variant"),
-            counted(tally.errors, "error"),
-            counted(tally.warnings, "warning")
-        ))?;
-        Ok(tally.status)
+        let Tally { bar, status, files, variants, errors, warnings, listed, .. } = tally;
+        drop(bar);
+        if self.json {
+            output::line(json!({
+                "files": files, "variants": variants, "errors": errors, "warnings": warnings, "diagnostics": listed,
+            }))?;
+            return Ok(status);
+        }
+        if warnings > 0 {
+            output::note(
+                "To silence a warning, write `; zrf: allow CODE` at its line, or give --allow CODE.",
+            );
+        }
+        let [files, variants, errors, warnings] =
+            [(files, "file"), (variants, "variant"), (errors, "error"), (warnings, "warning")]
+                .map(|(n, noun)| counted(n, noun));
+        output::line(format_args!("{files}, {variants}: {errors}, {warnings}")).map(|()| status)
     }
 }
 
-struct Tally {
+struct Tally<'c> {
+    check: &'c Check,
+    assets: Option<Location>,
+    bar: ProgressBar,
     status: Status,
     files: usize,
     variants: usize,
@@ -50,15 +101,16 @@ struct Tally {
     warnings: usize,
     /// The errors that are limits. Each has cost up to seconds.
     runaways: usize,
+    listed: Vec<Value>,
 }
 
-impl Tally {
+impl Tally<'_> {
     fn folder(&mut self, folder: Location) {
         let zips = folder.files_below(&["zip"]);
         let catalog = Catalog::of(folder.clone());
         let files = catalog.entry_points();
         if files.is_empty() && zips.is_empty() {
-            self.error(&catalog.empty());
+            self.error(catalog.empty());
         }
         self.files(&folder, &files);
         for zip in zips {
@@ -67,9 +119,10 @@ impl Tally {
                     self.files(&package, &Catalog::of(package.clone()).entry_points());
                 }
                 Ok(inner) => {
-                    self.warning(Error::io(format!("{inner} is a zip within a zip, and is not checked")))
+                    let warning = Error::io(format!("{inner} is a zip within a zip, and is not checked"));
+                    self.record(Some(&inner), vec![Finding::warning(Code::NestedZip, warning, &None)]);
                 }
-                Err(error) => self.error(&error),
+                Err(error) => self.error(error),
             }
         }
     }
@@ -79,7 +132,9 @@ impl Tally {
         let (runaways_before, is_zip) = (self.runaways, !folder.is_on_disk());
         for file in files {
             if is_zip && self.runaways > runaways_before {
-                return output::note(format_args!("The other files of {folder} are not checked."));
+                return self
+                    .bar
+                    .suspend(|| output::note(format_args!("The other files of {folder} are not checked.")));
             }
             self.file(file);
         }
@@ -87,52 +142,76 @@ impl Tally {
 
     fn file(&mut self, location: &Location) {
         self.files += 1;
+        self.bar.set_message(format!("file {}: {}", self.files, shortened(&location.to_string())));
         let file = match RuleFile::read(location) {
             Ok(file) => file,
-            Err(error) => return self.error(&error),
+            Err(error) => return self.record(Some(location), error.split().map(Finding::error).collect()),
         };
-        // A fault in the game shows in every variant, and is reported for the first.
-        let mut reported: Vec<Error> = Vec::new();
-        let (runaways_before, mut fruitless) = (self.runaways, 0);
-        for variant in file.variants() {
-            if self.runaways > runaways_before || fruitless == limits::FRUITLESS_VARIANTS {
-                return output::note(format_args!("The other variants of {location} are not checked."));
-            }
-            self.variants += 1;
-            let Err(error) = Rules::load(variant).and_then(start) else { continue };
-            let is_plug_in = error.kind() == ErrorKind::PlugIn;
-            let is_new = |error: &Error| !reported.iter().any(|known| known.repeats(error));
-            let new: Vec<_> = error.split().filter(is_new).collect();
-            if new.is_empty() {
-                fruitless += usize::from(!is_plug_in);
-            } else if file.variants().len() > 1 {
-                output::note(format_args!("In `{}`:", shortened(variant.title())));
-            }
-            for error in new {
-                if is_plug_in {
-                    self.warning(error.clone())
-                } else {
-                    self.error(&error)
-                }
-                reported.push(error);
-            }
+        let report = lint::check(&file, self.assets.as_ref());
+        self.variants += report.variants;
+        self.record(Some(location), report.findings);
+        if report.variants < file.variants().len() {
+            self.bar
+                .suspend(|| output::note(format_args!("The other variants of {location} are not checked.")));
         }
     }
 
-    fn error(&mut self, error: &Error) {
-        output::report(error);
-        self.errors += error.iter().count();
-        self.runaways += error.iter().filter(|error| error.kind() == ErrorKind::Limit).count();
-        self.status = self.status.max(Status::of(error));
+    fn error(&mut self, error: Error) {
+        self.record(None, error.split().map(Finding::error).collect());
     }
 
-    fn warning(&mut self, warning: Error) {
-        output::report(&warning.into_warning());
-        self.warnings += 1;
+    fn record(&mut self, file: Option<&Location>, mut findings: Vec<Finding>) {
+        findings.retain(|finding| finding.code.is_none_or(|code| !self.check.allow.contains(&code)));
+        for Finding { error, code, .. } in &findings {
+            if code.is_some() {
+                self.warnings += 1;
+            } else {
+                self.errors += 1;
+                self.runaways += usize::from(error.kind() == ErrorKind::Limit);
+                self.status = self.status.max(Status::of(error));
+            }
+        }
+        if self.check.json {
+            self.listed.extend(findings.iter().map(|finding| described(finding, file)));
+        } else if !findings.is_empty() {
+            self.bar
+                .suspend(|| findings.chunk_by(|a, b| a.code == b.code).for_each(|alike| self.show(alike)));
+        }
+    }
+
+    fn show(&self, alike: &[Finding]) {
+        let shown = match alike[0].code.filter(|_| !self.check.all) {
+            None => alike.len(),
+            Some(code) if code >= Code::UnusedMacro => 1,
+            Some(_) => 3,
+        };
+        let mut title = None;
+        for Finding { error, variant, .. } in alike.iter().take(shown) {
+            if let Some(new) = variant.as_ref().filter(|&new| title.replace(new) != Some(new)) {
+                output::note(format_args!("In `{}`:", shortened(new)));
+            }
+            output::report(error);
+        }
+        if let Some(code) = alike.get(shown).and_then(|next| next.code) {
+            output::note(format_args!(
+                "… and {} more of `{}`, which --all shows.\n",
+                alike.len() - shown,
+                code.name()
+            ));
+        }
     }
 }
 
-/// Only the reference interpreter runs every block, and holds it to Zillions' count of instructions.
-fn start(rules: Rules) -> Result<Game> {
-    Game::with_engine(rules, Engine::Reference)
+fn described(Finding { error, code, variant }: &Finding, file: Option<&Location>) -> Value {
+    json!({
+        "severity": if code.is_some() { "warning" } else { "error" },
+        "code": code.map(Code::name),
+        "message": error.to_string(),
+        "help": miette::Diagnostic::help(error).map(|help| help.to_string()),
+        "file": error.span().map(|span| span.file_name().into()).or(file.map(Location::to_string)),
+        "line": error.span().map(|span| span.line()),
+        "column": error.span().map(|span| span.column()),
+        "variant": variant,
+        "labels": output::labels(error),
+    })
 }

@@ -7,9 +7,10 @@ use std::{
 };
 
 use miette::{GraphicalReportHandler, GraphicalTheme};
+use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Result, Span};
 
 const PROSE_WIDTH: usize = 80;
 const SHORT_LIST: usize = 10;
@@ -96,4 +97,16 @@ pub(super) fn check_folder(file: &Path) -> Result<()> {
         None if file.is_dir() => Err(Error::io(format!("cannot write {}: it is a folder", file.display()))),
         None => Ok(()),
     }
+}
+
+/// The places of an error as JSON, the fault's own first.
+pub(super) fn labels(error: &Error) -> Vec<Value> {
+    let label = |(span, text): &(Span, String)| {
+        let (end_line, end_column) = span.source().line_and_column(span.range().end);
+        json!({
+            "file": span.file_name(), "line": span.line(), "column": span.column(),
+            "end_line": end_line + 1, "end_column": end_column + 1, "text": text,
+        })
+    };
+    error.places().iter().map(label).collect()
 }

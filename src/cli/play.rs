@@ -4,7 +4,7 @@ use clap::{Args, value_parser};
 
 use super::{
     STACK_BYTES, Status, output,
-    selection::{self, Choice, PositionArgs, RulesArgs},
+    selection::{self, Assets, Choice, PositionArgs, RulesArgs},
     terminal::{Seats, Session, Sitter},
 };
 use crate::{
@@ -68,9 +68,8 @@ pub(super) struct Play {
     #[arg(long)]
     no_open: bool,
 
-    /// A Zillions folder, in which pictures and sounds are looked for first
-    #[arg(long, value_name = "DIR", env = "ZRF_ASSETS")]
-    assets: Option<PathBuf>,
+    #[command(flatten)]
+    assets: Assets,
 }
 
 impl Play {
@@ -129,10 +128,6 @@ impl Play {
     fn setup(&self) -> Result<Setup> {
         let given =
             |players: &[String], seat| players.iter().map(|typed| (typed.clone(), seat)).collect::<Vec<_>>();
-        let assets = self.assets.as_deref().map(Location::open).transpose()?;
-        if let Some(file) = assets.as_ref().filter(|assets| !assets.is_folder()) {
-            return Err(Error::usage(format!("--assets names a folder, and {file} is none")));
-        }
         Ok(Setup {
             seats: SeatPlan(
                 [given(&self.computer, Seat::Computer), given(&self.random, Seat::Random)].concat(),
@@ -141,7 +136,7 @@ impl Play {
             move_time: Duration::from_millis(self.move_time),
             seed: self.seed,
             manner: self.manner,
-            assets,
+            assets: self.assets.open()?,
         })
     }
 }

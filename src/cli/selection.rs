@@ -138,6 +138,24 @@ impl PositionArgs {
     }
 }
 
+#[derive(Args)]
+pub(super) struct Assets {
+    /// A Zillions folder, in which pictures and sounds are looked for first
+    #[arg(long, value_name = "DIR", env = "ZRF_ASSETS")]
+    assets: Option<PathBuf>,
+}
+
+impl Assets {
+    pub fn open(&self) -> Result<Option<Location>> {
+        match self.assets.as_deref().map(Location::open).transpose()? {
+            Some(file) if !file.is_folder() => {
+                Err(Error::usage(format!("--assets names a folder, and {file} is none")))
+            }
+            folder => Ok(folder),
+        }
+    }
+}
+
 pub(super) fn dictionary(rules: &Arc<Rules>) -> Result<Dictionary> {
     dictionary_within(rules, CONVERSION_TIME)
 }

@@ -36,6 +36,7 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     severity: Severity,
+    code: Option<&'static str>,
     message: String,
     excerpts: Excerpts,
     help: Option<String>,
@@ -62,6 +63,7 @@ impl Error {
         Self(Box::new(Details {
             kind,
             severity: Severity::Error,
+            code: None,
             message: printable(message.as_ref()).into(),
             excerpts: Excerpts::default(),
             help: None,
@@ -128,6 +130,16 @@ impl Error {
         self
     }
 
+    pub(crate) fn with_code(mut self, code: &'static str) -> Self {
+        self.0.code = Some(code);
+        self
+    }
+
+    /// Each place with what is said of it. The first is the fault itself.
+    pub(crate) fn places(&self) -> &[(Span, String)] {
+        &self.0.excerpts.labels
+    }
+
     /// Whether both say the same of the same text, as a faulty macro does at each of its calls.
     pub(crate) fn repeats(&self, other: &Self) -> bool {
         self.0.message == other.0.message
@@ -169,6 +181,10 @@ impl fmt::Debug for Error {
 impl std::error::Error for Error {}
 
 impl Diagnostic for Error {
+    fn code<'a>(&'a self) -> Option<Box<dyn Display + 'a>> {
+        Some(Box::new(self.0.code?))
+    }
+
     fn severity(&self) -> Option<Severity> {
         Some(self.0.severity)
     }

@@ -17,7 +17,7 @@ const MARGIN: usize = 160;
 #[derive(Clone, Default)]
 pub(super) struct Excerpts {
     /// The first is the fault itself.
-    labels: Vec<(Span, String)>,
+    pub labels: Vec<(Span, String)>,
 }
 
 impl Excerpts {

@@ -117,6 +117,16 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    /// The same for all spans that start at one place in one reading of a file, through whatever calls.
+    pub(crate) fn key(&self) -> (usize, usize) {
+        (Arc::as_ptr(self.source()).addr(), self.start as usize)
+    }
+
+    /// Itself, and then the calls that it came through.
+    pub(crate) fn with_calls(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.macro_calls().map(MacroCall::span))
+    }
+
     /// Some of its own bytes.
     pub(crate) fn part(&self, bytes: Range<usize>) -> Self {
         Self::new(&self.origin, self.start as usize + bytes.start..self.start as usize + bytes.end)

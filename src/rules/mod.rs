@@ -23,7 +23,7 @@ use crate::{
     diagnostic::{Error, ErrorKind, Result, shortened},
     formats,
     source::{Charset, Location},
-    syntax::{Variant, ast},
+    syntax::{Sections, Variant, ast},
 };
 
 /// The rules of one variant, checked and ready to play.
@@ -63,7 +63,11 @@ impl Rules {
     /// The cost is in proportion to the size of those two after expansion, whatever else the file
     /// holds. The error holds every fault found.
     pub fn load(variant: Variant) -> Result<Self> {
-        resolve::rules(variant)
+        Self::resolve(variant, &Sections::new(&variant.layers()?)?)
+    }
+
+    pub(crate) fn resolve(variant: Variant, sections: &Sections) -> Result<Self> {
+        resolve::rules(variant, sections)
     }
 
     /// The variant's title.

@@ -17,7 +17,7 @@ impl Block {
     }
 
     /// Those within others too.
-    fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
         let mut open: Vec<_> = self.body.iter().collect();
         std::iter::from_fn(move || {
             let instruction = open.pop()?;

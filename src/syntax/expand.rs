@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    macros::Macros,
+    macros::{MacroUse, Macros},
     node::{Node, Value},
 };
 use crate::{
@@ -34,11 +34,23 @@ pub(super) struct Pending {
 pub(super) struct Expander<'m> {
     macros: &'m Macros,
     items_left: usize,
+    /// Kept only if it is asked for.
+    usage: Option<MacroUse>,
 }
 
 impl<'m> Expander<'m> {
     pub fn new(macros: &'m Macros) -> Self {
-        Self { macros, items_left: limits::EXPANDED_ITEMS }
+        Self { macros, items_left: limits::EXPANDED_ITEMS, usage: None }
+    }
+
+    /// Expands a whole file, with a budget for each top-level list, only to see how its macros are used.
+    pub fn usage_in(macros: &'m Macros, nodes: &[Node]) -> Result<MacroUse> {
+        let mut expander = Self { usage: Some(MacroUse::default()), ..Self::new(macros) };
+        for item in expander.top_level(nodes)? {
+            expander.items_left = limits::EXPANDED_ITEMS;
+            expander.fully(&item)?;
+        }
+        Ok(expander.usage.unwrap_or_default())
     }
 
     /// The top-level items of a file.
@@ -89,6 +101,7 @@ impl<'m> Expander<'m> {
             if scope.depth == limits::MACRO_DEPTH {
                 return Err(endless(name, &node.span));
             }
+            self.usage.iter_mut().for_each(|usage| _ = usage.called.insert(name.clone()));
             let Some(first) = body.first() else { continue };
             // What the call omits comes from the call around it.
             let given = node.tail();
@@ -119,6 +132,11 @@ impl<'m> Expander<'m> {
                     continue;
                 }
                 Value::Name(name) if name.contains('$') => {
+                    if let Some(usage) = &mut self.usage {
+                        let mut numbers =
+                            name.match_indices('$').filter_map(|(at, _)| parameter(&name[at..]));
+                        usage.note_parameter(&span, numbers.all(|(number, _)| number <= arguments.len()));
+                    }
                     if let Some((number, "")) = parameter(name) {
                         out.extend(arguments.get(number - 1).cloned());
                         continue;

@@ -2,14 +2,34 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::node::{Node, Value};
-use crate::diagnostic::{Error, Errors, Result};
+use super::{
+    ast::Name,
+    node::{Node, Value},
+};
+use crate::diagnostic::{Error, Errors, Result, Span};
 
 #[derive(Default)]
 pub(super) struct Macros {
     bodies: FxHashMap<Arc<str>, Vec<Node>>,
+    /// The name and the whole list of every `define`, in the order of the file.
+    pub definitions: Vec<(Name, Span)>,
+}
+
+/// What expanding all of a file does with its macros.
+#[derive(Default)]
+pub(crate) struct MacroUse {
+    pub called: FxHashSet<Arc<str>>,
+    /// Each `$n` by its file and offset, with a use of it if no call gives it an argument.
+    pub parameters: FxHashMap<(usize, usize), Option<Span>>,
+}
+
+impl MacroUse {
+    pub(super) fn note_parameter(&mut self, span: &Span, is_supplied: bool) {
+        let unsupplied = self.parameters.entry(span.key()).or_insert_with(|| Some(span.clone()));
+        unsupplied.take_if(|_| is_supplied);
+    }
 }
 
 impl Macros {
@@ -38,7 +58,9 @@ impl Macros {
         for node in nodes {
             match node.items() {
                 Some(_) if node.head() == Some("define") => match node.tail() {
-                    [Node { value: Value::Name(name), .. }, body @ ..] => {
+                    [Node { value: Value::Name(name), span }, body @ ..] => {
+                        self.definitions
+                            .push((Name { text: name.clone(), span: span.clone() }, node.span.clone()));
                         let body = self.without_definitions(body, errors);
                         self.bodies.insert(name.clone(), body);
                     }

@@ -12,11 +12,14 @@ mod parse;
 mod print;
 mod read;
 mod rule_file;
+mod sections;
 pub(crate) mod tokens;
 mod variant;
 
 pub(crate) use catalog::Catalog;
 pub(crate) use layout::formatted;
+pub(crate) use macros::MacroUse;
 pub(crate) use read::{CONDITION_KEYWORDS, INSTRUCTION_KEYWORDS};
 pub use rule_file::RuleFile;
+pub(crate) use sections::Sections;
 pub use variant::Variant;

@@ -8,14 +8,14 @@ use super::{
     Catalog, Variant, ast,
     expand::{Expander, Pending},
     include::{Includer, read_text},
-    macros::Macros,
+    macros::{MacroUse, Macros},
     node::Node,
     print::print,
     read::{Reader, SECTION_KEYWORDS},
     variant::Entry,
 };
 use crate::{
-    diagnostic::{Error, Errors, Origin, Result, did_you_mean, grouped, listed, printable, shortened},
+    diagnostic::{Error, Errors, Origin, Result, Span, did_you_mean, grouped, listed, printable, shortened},
     formats::{self, Format},
     limits,
     source::{Charset, Location, tidy},
@@ -35,10 +35,13 @@ const TOP_LEVEL_KEYWORDS: [&str; 6] = ["game", "variant", "define", "include", "
 /// # Ok::<(), zrf::Error>(())
 /// ```
 pub struct RuleFile {
-    name: String,
+    /// All of the file itself, without what it includes.
+    whole: Span,
     location: Option<Location>,
     charset: Charset,
     macros: Macros,
+    /// The top-level items but for the macros' definitions, as written and after their own calls.
+    written: Vec<Node>,
     top_level: Vec<Pending>,
     /// Never empty: it holds at least the game.
     entries: Vec<Entry>,
@@ -61,16 +64,15 @@ impl RuleFile {
         if location.is_folder() { Catalog::of(location).choose(None) } else { Self::read(&location) }
     }
 
-    /// Reads rules from memory. `name` stands for the file in messages. Nothing can be included.
+    /// Reads rules from memory. `name` stands for the file in messages, and its extension chooses the format
+    /// as in [`open`](Self::open). Nothing can be included.
     pub fn from_text(name: &str, text: &str) -> Result<Self> {
-        let name = printable(name).into_owned();
-        let items = Includer::new().items(&Origin::file(name.clone(), tidy(text)), None)?;
-        Self::from_items(name, &items)
+        Self::parse(&Origin::file(printable(name).into(), tidy(text)), None)
     }
 
     /// The file's name as messages give it.
     pub fn name(&self) -> &str {
-        &self.name
+        self.whole.file_name()
     }
 
     /// Every `game` and `variant` in the order of the file, without menu separators.
@@ -109,13 +111,30 @@ impl RuleFile {
 
     pub(crate) fn read(location: &Location) -> Result<Self> {
         let (origin, charset) = read_text(location)?;
-        let file = match Format::of_file(&location.name()) {
-            Some(format) => Self::from_definitions(location.to_string(), format.read(&origin)?)?,
-            None => (Includer::new().items(&origin, Some(location)))
-                .and_then(|items| Self::from_items(location.to_string(), &items))
-                .map_err(|error| foreign_format(location, origin.text()).unwrap_or(error))?,
-        };
+        let file = Self::parse(&origin, Some(location))?;
         Ok(Self { location: Some(location.clone()), charset, ..file })
+    }
+
+    fn parse(origin: &Arc<Origin>, location: Option<&Location>) -> Result<Self> {
+        let whole = Span::new(origin, 0..origin.text().len());
+        match Format::of_file(origin.name()) {
+            Some(format) => Ok(Self::from_definitions(whole, format.read(origin)?)),
+            None => (Includer::new().items(origin, location))
+                .and_then(|items| Self::from_items(whole, &items))
+                .map_err(|error| foreign_format(origin).unwrap_or(error)),
+        }
+    }
+
+    pub(crate) fn whole(&self) -> &Span {
+        &self.whole
+    }
+
+    pub(crate) fn macro_definitions(&self) -> &[(ast::Name, Span)] {
+        &self.macros.definitions
+    }
+
+    pub(crate) fn macro_use(&self) -> Result<MacroUse> {
+        Expander::usage_in(&self.macros, &self.written)
     }
 
     pub(crate) fn location(&self) -> Option<&Location> {
@@ -147,7 +166,7 @@ impl RuleFile {
             self.variants().map(|variant| format!("#{} {}", variant.number(), shortened(variant.title())));
         let list = listed("the variants are:", titles);
         let how_many = if self.variants_titled(title).is_empty() { "no" } else { "more than one" };
-        Error::usage(format!("{} has {how_many} variant `{}`", self.name, shortened(title)))
+        Error::usage(format!("{} has {how_many} variant `{}`", self.name(), shortened(title)))
             .advice(hint.map_or(list.clone(), |hint| format!("{hint}\n{list}")))
     }
 
@@ -179,7 +198,8 @@ impl RuleFile {
 
     pub(super) fn syntax_of(&self, entry: &Entry) -> Result<Arc<ast::Game>> {
         if let Some(definition) = self.definition_of(entry) {
-            return Self::from_text(&format!("{} as ZRF", self.name), &definition.lowered()?)?.base_syntax();
+            return Self::from_text(&format!("{} as ZRF", self.name()), &definition.lowered()?)?
+                .base_syntax();
         }
         if entry.index == self.base {
             return self.base_syntax();
@@ -192,13 +212,14 @@ impl RuleFile {
         Reader::run(&self.macros, |reader| reader.game(&node)).map(Arc::new)
     }
 
-    fn from_definitions(name: String, definitions: Vec<formats::Entry>) -> Result<Self> {
+    fn from_definitions(whole: Span, definitions: Vec<formats::Entry>) -> Self {
         let entries = definitions.iter().enumerate().map(|(index, own)| Entry::titled(index, &own.title));
-        Ok(Self {
-            name,
+        Self {
+            whole,
             location: None,
             charset: Charset::UTF_8,
-            macros: Macros::extract(&[])?.0,
+            macros: Macros::default(),
+            written: Vec::new(),
             top_level: Vec::new(),
             entries: entries.collect(),
             base: 0,
@@ -206,15 +227,15 @@ impl RuleFile {
             version: None,
             translations: Vec::new(),
             definitions: definitions.into_iter().map(Arc::new).collect(),
-        })
+        }
     }
 
-    fn from_items(name: String, items: &[Node]) -> Result<Self> {
+    fn from_items(whole: Span, items: &[Node]) -> Result<Self> {
         let (macros, items) = Macros::extract(items)?;
         let mut expander = Expander::new(&macros);
         let top_level = expander.top_level(&items)?;
         let Some(base) = top_level.iter().position(|item| item.node.head() == Some("game")) else {
-            return Err(no_game(&name, &top_level));
+            return Err(no_game(whole.file_name(), &top_level));
         };
 
         let mut errors = Errors::default();
@@ -248,7 +269,8 @@ impl RuleFile {
         Entry::finish_menu(&mut entries);
         let (location, charset, base_syntax) = (None, Charset::UTF_8, OnceLock::new());
         Ok(Self {
-            name,
+            whole,
+            written: items,
             location,
             charset,
             macros,
@@ -265,13 +287,13 @@ impl RuleFile {
 
 impl fmt::Debug for RuleFile {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("RuleFile").field("name", &self.name).finish_non_exhaustive()
+        f.debug_struct("RuleFile").field("name", &self.name()).finish_non_exhaustive()
     }
 }
 
 /// For a file that failed to load, a better explanation if it plainly never was a rule file.
-fn foreign_format(location: &Location, text: &str) -> Option<Error> {
-    let error = || Error::invalid(format!("{location} is not a ZRF file"));
+fn foreign_format(file: &Origin) -> Option<Error> {
+    let (text, error) = (file.text(), || Error::invalid(format!("{} is not a ZRF file", file.name())));
     if text.starts_with("Zillions Save Game File") {
         return Some(error().hint("it is a saved game: use `zrf replay`"));
     }

@@ -5,7 +5,7 @@ use super::{
     expand::{Expander, Pending},
 };
 use crate::{
-    diagnostic::{Result, joined_lines},
+    diagnostic::{Errors, Result, joined_lines},
     formats,
 };
 
@@ -43,6 +43,13 @@ impl<'f> Variant<'f> {
     /// The typed tree of the `game` that this inherits from, or `None` if it is a `game` itself.
     pub fn inherited_syntax(self) -> Result<Option<Arc<ast::Game>>> {
         self.entry.inherits.then(|| self.file.base_syntax()).transpose()
+    }
+
+    /// The game and then the variant, or a game alone. The error holds the faults of both.
+    pub(crate) fn layers(self) -> Result<Vec<Arc<ast::Game>>> {
+        let mut errors = Errors::default();
+        let (inherited, own) = (errors.keep(self.inherited_syntax()).flatten(), errors.keep(self.syntax()));
+        errors.finish().map(|()| inherited.into_iter().chain(own).collect())
     }
 
     pub(crate) fn is_game(self) -> bool {

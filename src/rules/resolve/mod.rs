@@ -4,7 +4,6 @@ mod board;
 mod code;
 mod goal;
 mod grid;
-mod inherit;
 mod lookup;
 mod numbering;
 mod options;
@@ -13,12 +12,12 @@ mod turns;
 
 use rustc_hash::FxHashSet;
 
-use self::{inherit::Definition, lookup::Kind};
+use self::lookup::Kind;
 use super::{Id, Names, PieceRules, Placement, Rules, RulesSource, Table, Vocabulary};
 use crate::{
     diagnostic::{Error, Errors, Result, Span, grouped},
     limits,
-    syntax::{RuleFile, Variant, ast},
+    syntax::{RuleFile, Sections, Variant, ast},
 };
 
 /// Looks names up, going on past an unknown one so as to find the next.
@@ -32,24 +31,17 @@ struct Resolver<'f> {
     makes_moves: bool,
 }
 
-pub(super) fn rules(variant: Variant) -> Result<Rules> {
-    let mut errors = Errors::default();
-    let (inherited, own) = (errors.keep(variant.inherited_syntax()).flatten(), variant.syntax());
-    errors.keep(own.clone());
-    errors.finish()?;
-    let own = own?;
-    let definition = Definition::new(&own, inherited.as_deref())?;
-
-    let (names, unknown) = Default::default();
+pub(super) fn rules(variant: Variant, sections: &Sections) -> Result<Rules> {
+    let (names, errors, unknown) = Default::default();
     let mut resolver = Resolver { file: variant.file(), names, errors, unknown, makes_moves: false };
-    let rules = resolver.rules(&definition, variant);
+    let rules = resolver.rules(sections, variant);
     let rules = rules.inspect_err(|error| resolver.errors.push(error.clone()));
     resolver.errors.finish().and(rules)
 }
 
 impl Resolver<'_> {
-    fn rules(&mut self, definition: &Definition, variant: Variant) -> Result<Rules> {
-        for player in definition.players {
+    fn rules(&mut self, sections: &Sections, variant: Variant) -> Result<Rules> {
+        for player in sections.players {
             intern_within(
                 &mut self.names.players,
                 player.as_str(),
@@ -58,31 +50,31 @@ impl Resolver<'_> {
                 "players",
             )?;
         }
-        for piece in &definition.pieces {
+        for piece in &sections.pieces {
             self.names.pieces.intern(piece.name.as_str());
         }
-        let (board, squares) = self.board(definition.board)?;
-        self.number_attributes(definition)?;
-        let priorities = self.number_priorities(definition);
-        let turns = self.turns(definition.turn_order)?;
-        self.number_move_types(definition);
+        let (board, squares) = self.board(sections.board)?;
+        self.number_attributes(sections)?;
+        let priorities = self.number_priorities(sections);
+        let turns = self.turns(sections.turn_order)?;
+        self.number_move_types(sections);
 
-        let setup = definition.setup.iter().filter_map(|placement| self.placement(placement)).collect();
-        let pieces: Table<_, _> = definition.pieces.iter().map(|piece| self.piece(piece)).collect();
-        let end_conditions = all(definition.end_conditions, |condition| self.end_condition(condition));
+        let setup = sections.setup.iter().filter_map(|placement| self.placement(placement)).collect();
+        let pieces: Table<_, _> = sections.pieces.iter().map(|piece| self.piece(piece)).collect();
+        let end_conditions = all(sections.end_conditions, |condition| self.end_condition(condition));
         let end_conditions = end_conditions.unwrap_or_default();
-        let settings = options::settings(definition);
-        let options = self.options(&settings, definition);
-        let plug_in = definition.engine.filter(|file| !file.as_str().is_empty() && !self.makes_moves);
+        let settings = options::settings(sections);
+        let options = self.options(&settings, sections);
+        let plug_in = sections.engine.filter(|file| !file.as_str().is_empty() && !self.makes_moves);
 
         Ok(Rules {
             roles: turns::roles(self.names.players.len(), &turns, &end_conditions),
-            repeat_from: Some(definition.turn_order.repeat_from)
+            repeat_from: Some(sections.turn_order.repeat_from)
                 .filter(|&first| first < turns.len())
                 .unwrap_or(0),
             goal_squares: goal::goal_squares(&board, &end_conditions),
             plug_in: plug_in.filter(|_| !options.selection_screen).cloned(),
-            presentation: self.presentation(definition, squares, &settings),
+            presentation: self.presentation(sections, squares, &settings),
             source: source(variant),
             names: std::mem::take(&mut self.names),
             board,

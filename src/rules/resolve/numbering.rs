@@ -2,21 +2,24 @@
 
 use indexmap::IndexMap;
 
-use super::{Resolver, inherit::Definition, intern_within};
+use super::{Resolver, intern_within};
 use crate::{
     diagnostic::Result,
     limits,
     rules::{MoveType, Vocabulary},
-    syntax::ast::{AddKind, Instruction, Name, Statement},
+    syntax::{
+        Sections,
+        ast::{AddKind, Instruction, Name, Statement},
+    },
 };
 
 impl Resolver<'_> {
     /// Declared attributes count backwards from the last. Those that are only ever set follow.
-    pub(super) fn number_attributes(&mut self, definition: &Definition) -> Result<()> {
-        let pieces = definition.layers.iter().flat_map(|layer| &layer.pieces);
+    pub(super) fn number_attributes(&mut self, sections: &Sections) -> Result<()> {
+        let pieces = sections.layers.iter().flat_map(|layer| &layer.pieces);
         let declared = pieces.flat_map(|piece| &piece.attributes).map(|attribute| &attribute.name);
         let mut names: IndexMap<&str, &Name> = declared.rev().map(|name| (name.as_str(), name)).collect();
-        for block in definition.pieces.iter().flat_map(|piece| piece.moves.iter().chain(&piece.drops)) {
+        for block in sections.blocks() {
             for_each_instruction(&block.body, &mut |instruction| {
                 if let Instruction::SetAttribute(name, _) = instruction {
                     names.entry(name.as_str()).or_insert(name);
@@ -30,8 +33,8 @@ impl Resolver<'_> {
     }
 
     /// The types of `move-priorities` come first, from the lowest. Those of the turn order follow.
-    pub(super) fn number_priorities(&mut self, definition: &Definition) -> Vec<MoveType> {
-        let lowest_first = definition.priorities.iter().rev();
+    pub(super) fn number_priorities(&mut self, sections: &Sections) -> Vec<MoveType> {
+        let lowest_first = sections.priorities.iter().rev();
         let mut priorities: Vec<_> =
             lowest_first.map(|name| self.names.move_types.intern(name.as_str())).collect();
         priorities.reverse();
@@ -39,9 +42,9 @@ impl Resolver<'_> {
     }
 
     /// The other types come as they are mentioned, going through the pieces from the last.
-    pub(super) fn number_move_types(&mut self, definition: &Definition) {
+    pub(super) fn number_move_types(&mut self, sections: &Sections) {
         let Vocabulary { move_types, pieces, .. } = &mut self.names;
-        for block in definition.pieces.iter().rev().flat_map(|piece| piece.moves.iter().chain(&piece.drops)) {
+        for block in sections.pieces.iter().rev().flat_map(|piece| piece.moves.iter().chain(&piece.drops)) {
             block.move_type.iter().for_each(|name| _ = move_types.intern(name.as_str()));
             for_each_instruction(&block.body, &mut |instruction| {
                 if let Instruction::Add(AddKind::Partial | AddKind::CopyPartial, names) = instruction

@@ -1,17 +1,17 @@
 use std::collections::BTreeMap;
 
-use super::{Resolver, inherit::Definition};
+use super::Resolver;
 use crate::{
     diagnostic::{Error, did_you_mean, shortened},
     rules::{Options, Passing},
-    syntax::ast::Name,
+    syntax::{Sections, ast::Name},
 };
 
 /// The value of each option that is not at its default.
 pub(super) type Settings<'a> = BTreeMap<String, &'a Name>;
 
-pub(super) fn settings<'a>(definition: &Definition<'a>) -> Settings<'a> {
-    let all = definition.layers.iter().flat_map(|layer| &layer.settings);
+pub(super) fn settings<'a>(sections: &Sections<'a>) -> Settings<'a> {
+    let all = sections.layers.iter().flat_map(|layer| &layer.settings);
     let mut settings: Settings =
         all.map(|setting| (setting.name.as_str().to_lowercase(), &setting.value)).collect();
     settings.retain(|_, value| value.as_str() != "default");
@@ -19,7 +19,7 @@ pub(super) fn settings<'a>(definition: &Definition<'a>) -> Settings<'a> {
 }
 
 impl Resolver<'_> {
-    pub(super) fn options(&mut self, settings: &Settings, definition: &Definition) -> Options {
+    pub(super) fn options(&mut self, settings: &Settings, sections: &Sections) -> Options {
         let mut level = |option: &str| {
             let value = settings.get(option)?;
             let level = match value.as_str() {
@@ -51,7 +51,7 @@ impl Resolver<'_> {
             include_off_pieces: switch("include off-pieces").unwrap_or(false),
             discard_cascades: switch("discard cascades").unwrap_or(false),
             selection_screen: switch("selection screen")
-                .unwrap_or_else(|| definition.pieces.iter().any(|piece| piece.open.is_some())),
+                .unwrap_or_else(|| sections.pieces.iter().any(|piece| piece.open.is_some())),
         }
     }
 }

@@ -1,11 +1,11 @@
-use super::{Resolver, inherit::Definition, options::Settings};
+use super::{Resolver, options::Settings};
 use crate::{
     diagnostic::joined_lines,
     rules::{
         Presentation, Square, Table,
         presentation::{PieceLook, SquareLook},
     },
-    syntax::ast,
+    syntax::{Sections, ast},
 };
 
 /// Enough of a picture to hold its size.
@@ -14,26 +14,26 @@ const PICTURE_HEADER_BYTES: usize = 64;
 impl Resolver<'_> {
     pub(super) fn presentation(
         &self,
-        definition: &Definition,
+        sections: &Sections,
         squares: Table<Square, SquareLook>,
         settings: &Settings,
     ) -> Presentation {
         let names_a_file = |name: &ast::Text| !name.as_str().is_empty();
         let mut sounds: std::collections::BTreeMap<_, _> =
-            definition.layers.iter().flat_map(|layer| layer.sounds.iter().cloned()).collect();
+            sections.layers.iter().flat_map(|layer| layer.sounds.iter().cloned()).collect();
         sounds.retain(|_, file| names_a_file(file));
         let translations = self.file.translations().iter();
         Presentation {
-            description: definition.text(|game| &game.description),
-            history: definition.text(|game| &game.history),
-            strategy: definition.text(|game| &game.strategy),
-            music: definition.text(|game| &game.music).filter(names_a_file),
-            solution: definition.text(|game| &game.solution).filter(names_a_file),
+            description: sections.text(|game| &game.description),
+            history: sections.text(|game| &game.history),
+            strategy: sections.text(|game| &game.strategy),
+            music: sections.text(|game| &game.music).filter(names_a_file),
+            solution: sections.text(|game| &game.solution).filter(names_a_file),
             sounds,
-            board_images: definition.board.images.clone(),
-            board_size: definition.board.images.first().and_then(|file| self.picture_size(file.as_str())),
+            board_images: sections.board.images.clone(),
+            board_size: sections.board.images.first().and_then(|file| self.picture_size(file.as_str())),
             squares,
-            pieces: definition.pieces.iter().map(|piece| self.piece_look(piece)).collect(),
+            pieces: sections.pieces.iter().map(|piece| self.piece_look(piece)).collect(),
             settings: settings.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect(),
             translations: translations
                 .map(|pair| (pair.original.as_str().into(), joined_lines(pair.shown.as_str())))

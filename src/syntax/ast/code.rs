@@ -23,6 +23,51 @@ pub struct Statement {
     pub instruction: Instruction,
 }
 
+impl Block {
+    /// In the order written, those within others too.
+    pub(crate) fn statements(&self) -> impl Iterator<Item = &Statement> {
+        Statement::within(&self.body)
+    }
+}
+
+impl Statement {
+    pub(crate) fn within(body: &[Self]) -> impl Iterator<Item = &Self> {
+        let mut open: Vec<_> = body.iter().rev().collect();
+        std::iter::from_fn(move || {
+            let statement = open.pop()?;
+            match &statement.instruction {
+                Instruction::If(_, then, otherwise) => open.extend(then.iter().chain(otherwise).rev()),
+                Instruction::While(_, body) => open.extend(body.iter().rev()),
+                _ => {}
+            }
+            Some(statement)
+        })
+    }
+
+    /// The parts of its own condition that are not `and`, `or` or `not`.
+    pub(crate) fn questions(&self) -> impl Iterator<Item = &Condition> {
+        use Instruction::*;
+        let mut open: Vec<&Condition> = match &self.instruction {
+            Verify(own) | If(own, ..) | While(own, _) => vec![own],
+            SetAttribute(_, own) | SetFlag(_, own) | SetPositionFlag(_, own, _) => vec![own],
+            _ => Vec::new(),
+        };
+        std::iter::from_fn(move || {
+            loop {
+                match open.pop()? {
+                    Condition::Not(inner) => open.push(inner),
+                    Condition::And(operands) | Condition::Or(operands) => open.extend(operands.iter().rev()),
+                    question => return Some(question),
+                }
+            }
+        })
+    }
+
+    pub(crate) fn is_add(&self) -> bool {
+        matches!(self.instruction, Instruction::Add(..))
+    }
+}
+
 /// A square, named outright or as a step from the cursor.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -1,12 +1,12 @@
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 
-use crate::{
-    diagnostic::{Error, Result},
-    syntax::ast::{Board, EndCondition, Game, Name, Piece, Placement, Text, TurnOrder},
-};
+use super::ast::{Block, Board, EndCondition, Game, Name, Piece, Placement, Text, TurnOrder};
+use crate::diagnostic::{Error, Result};
 
 /// A variant's sections laid over those of its game.
-pub(super) struct Definition<'a> {
+pub(crate) struct Sections<'a> {
     /// The game and then the variant, or a game alone.
     pub layers: Vec<&'a Game>,
     pub players: &'a [Name],
@@ -20,9 +20,11 @@ pub(super) struct Definition<'a> {
     pub engine: Option<&'a Text>,
 }
 
-impl<'a> Definition<'a> {
-    pub fn new(own: &'a Game, inherited: Option<&'a Game>) -> Result<Self> {
-        let layers: Vec<_> = inherited.into_iter().chain([own]).collect();
+impl<'a> Sections<'a> {
+    /// From [`Variant::layers`](super::Variant::layers), which are never none.
+    pub fn new(layers: &'a [Arc<Game>]) -> Result<Self> {
+        let layers: Vec<_> = layers.iter().map(Arc::as_ref).collect();
+        let own = layers[layers.len() - 1];
         let lacks = |section: &str| {
             Error::invalid(format!("the game has no `({section} …)`")).at(&own.span, "every game needs one")
         };
@@ -42,6 +44,10 @@ impl<'a> Definition<'a> {
             engine: topmost(&layers, |game| game.engine.as_ref()),
             layers,
         })
+    }
+
+    pub fn blocks(&self) -> impl Iterator<Item = &'a Block> {
+        self.pieces.iter().flat_map(|piece| piece.moves.iter().chain(&piece.drops))
     }
 
     pub fn text(&self, section: impl Fn(&'a Game) -> &'a Option<Text>) -> Option<Text> {

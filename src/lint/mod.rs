@@ -1,0 +1,166 @@
+//! All that is wrong with a rule file: the errors of each variant, and warnings about rules that do run.
+
+mod blocks;
+mod census;
+mod choices;
+mod code;
+mod docket;
+mod flow;
+mod goals;
+mod macros;
+mod move_types;
+mod pictures;
+mod silence;
+mod zillions;
+
+use std::sync::Arc;
+
+pub(crate) use self::code::Code;
+use self::{census::Census, docket::Docket, pictures::Pictures, silence::Silences};
+use crate::{
+    diagnostic::{Error, ErrorKind, Result, counted},
+    game::{Engine, Game},
+    ground::Budget,
+    limits,
+    rules::Rules,
+    source::Location,
+    syntax::{RuleFile, Sections, Variant},
+};
+
+/// Work for one file, a fraction of a second each. What is not settled by then gets no warning.
+const UNROLLING: usize = 100_000_000;
+const OCCUPANCY: usize = 40_000_000;
+/// With more variants than this, each one's share would be too small to find what can stand where.
+const FEW_VARIANTS: usize = 4;
+
+pub(crate) struct Finding {
+    pub error: Error,
+    /// An error has none.
+    pub code: Option<Code>,
+    /// The title of the first variant that shows it, if the file has several.
+    pub variant: Option<String>,
+}
+
+impl Finding {
+    pub fn error(error: Error) -> Self {
+        Self { error, code: None, variant: None }
+    }
+
+    pub fn warning(code: Code, warning: Error, variant: &Option<String>) -> Self {
+        Self {
+            error: warning.into_warning().with_code(code.name()),
+            code: Some(code),
+            variant: variant.clone(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Report {
+    /// The errors, and then the warnings by their codes.
+    pub findings: Vec<Finding>,
+    /// How many were looked at. The rest are left out after a limit, or after many failures that say nothing new.
+    pub variants: usize,
+}
+
+/// `assets` is a folder in which pictures are looked for too.
+pub(crate) fn check(file: &RuleFile, assets: Option<&Location>) -> Report {
+    let variants = file.variants().len();
+    let mut linter = Linter {
+        docket: Docket::default(),
+        pictures: Pictures::default(),
+        unrolling: Budget(UNROLLING),
+        occupancy: if variants <= FEW_VARIANTS { OCCUPANCY / variants } else { 0 },
+    };
+    let (mut report, mut fruitless) = (Report::default(), 0);
+    for variant in file.variants() {
+        report.variants += 1;
+        linter.docket.variant = (variants > 1).then(|| variant.title().into());
+        let Err(error) = linter.variant(variant) else { continue };
+        let (known, is_runaway) =
+            (report.findings.len(), error.iter().any(|one| one.kind() == ErrorKind::Limit));
+        // A fault in the game shows in every variant, and is reported for the first.
+        for error in error.split() {
+            if !report.findings.iter().any(|finding| finding.error.repeats(&error)) {
+                report
+                    .findings
+                    .push(Finding { variant: linter.docket.variant.clone(), ..Finding::error(error) });
+            }
+        }
+        fruitless += usize::from(report.findings.len() == known);
+        if is_runaway || fruitless == limits::FRUITLESS_VARIANTS {
+            break;
+        }
+    }
+    // A variant that does not load might have shown that a suspect is of use.
+    if report.findings.is_empty() {
+        report.findings = linter.warnings(file, assets);
+    }
+    report
+}
+
+struct Linter {
+    docket: Docket,
+    pictures: Pictures,
+    unrolling: Budget,
+    /// The budget of each variant.
+    occupancy: usize,
+}
+
+impl Linter {
+    fn variant(&mut self, variant: Variant) -> Result<()> {
+        let layers = variant.layers()?;
+        let sections = Sections::new(&layers)?;
+        let (rules, docket) = (Arc::new(Rules::resolve(variant, &sections)?), &mut self.docket);
+        if let Some(plug_in) = rules.plug_in_error() {
+            docket.warn(Code::PlugIn, plug_in);
+            return Ok(());
+        }
+        // Only the reference interpreter runs every block, and holds it to Zillions' count of instructions.
+        Game::with_engine(rules.clone(), Engine::Reference)?;
+        // A definition's ZRF is ours, and its author could do nothing about a warning in it.
+        if variant.definition().is_some() {
+            return Ok(());
+        }
+        self.pictures.note(&sections);
+        zillions::check_names(&sections, docket);
+        if !rules.options.selection_screen {
+            let census = Census::of(&rules, self.occupancy);
+            sections.blocks().for_each(|block| flow::check(block, docket));
+            blocks::check(&rules, &sections, &census, &mut self.unrolling, docket);
+            move_types::check(&rules, &sections, docket);
+            goals::check(&rules, &census, docket);
+            choices::check(&rules, &sections, docket);
+        }
+        Ok(())
+    }
+
+    fn warnings(self, file: &RuleFile, assets: Option<&Location>) -> Vec<Finding> {
+        let Self { mut docket, pictures, .. } = self;
+        docket.variant = None;
+        macros::check(file, &mut docket);
+        zillions::check_sizes(file, &mut docket);
+        if let Some(location) = file.location() {
+            pictures.check(location, assets, &mut docket);
+        }
+        let mut silences = Silences::default();
+        let is_heard = |finding: &Finding| {
+            !finding.code.is_some_and(|code| silences.cover(code, finding.error.span(), file.whole()))
+        };
+        let (scaffolding, mut warnings): (Vec<_>, Vec<_>) =
+            docket.findings().filter(is_heard).partition(|finding| finding.code == Some(Code::Scaffolding));
+        if let Some(first) = scaffolding.first().and_then(|first| first.error.span()) {
+            let message = format!(
+                "{} can never add a move, as it seems on purpose",
+                counted(scaffolding.len(), "block")
+            );
+            warnings.push(Finding::warning(
+                Code::Scaffolding,
+                Error::invalid(message).at(first, "the first"),
+                &None,
+            ));
+        }
+        warnings.sort_by_key(|finding| finding.code);
+        warnings
+    }
+}
