@@ -30,6 +30,7 @@ mod convert;
 mod diagnostic;
 mod engine;
 mod equiv;
+mod explain;
 mod fast;
 mod formats;
 mod game;

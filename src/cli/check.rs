@@ -212,6 +212,6 @@ fn described(Finding { error, code, variant }: &Finding, file: Option<&Location>
         "line": error.span().map(|span| span.line()),
         "column": error.span().map(|span| span.column()),
         "variant": variant,
-        "labels": output::labels(error),
+        "labels": error.places().iter().map(|(span, text)| output::place(span, text)).collect::<Vec<_>>(),
     })
 }

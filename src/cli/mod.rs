@@ -9,6 +9,7 @@ mod expand;
 mod fmt;
 mod info;
 mod interrupt;
+mod lsp;
 mod manuals;
 mod moves;
 mod output;
@@ -20,6 +21,7 @@ mod replay;
 mod selection;
 mod solve;
 mod terminal;
+mod why;
 mod xboard;
 
 use std::process::ExitCode;
@@ -48,6 +50,7 @@ enum Command {
     Check(check::Check),
     Info(info::Info),
     Moves(moves::Moves),
+    Why(why::Why),
     Perft(perft::Perft),
     Replay(replay::Replay),
     Solve(solve::Solve),
@@ -57,6 +60,7 @@ enum Command {
     Convert(convert::Convert),
     Expand(expand::Expand),
     Fmt(fmt::Fmt),
+    Lsp(lsp::Lsp),
     Completions(manuals::Completions),
     Man(manuals::ManPages),
     /// Look at the ground rules or a proof, or compare the engines
@@ -103,6 +107,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Check(check) => check.run(),
         Command::Info(info) => info.run(),
         Command::Moves(moves) => moves.run(),
+        Command::Why(why) => why.run(),
         Command::Perft(perft) => perft.run(),
         Command::Replay(replay) => replay.run(),
         Command::Solve(solve) => solve.run(),
@@ -112,6 +117,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Convert(convert) => convert.run(),
         Command::Expand(expand) => expand.run(),
         Command::Fmt(fmt) => fmt.run(),
+        Command::Lsp(lsp) => lsp.run(),
         Command::Completions(completions) => completions.run(),
         Command::Man(man) => man.run(),
         Command::Debug(debug) => debug.run(),

@@ -99,14 +99,11 @@ pub(super) fn check_folder(file: &Path) -> Result<()> {
     }
 }
 
-/// The places of an error as JSON, the fault's own first.
-pub(super) fn labels(error: &Error) -> Vec<Value> {
-    let label = |(span, text): &(Span, String)| {
-        let (end_line, end_column) = span.source().line_and_column(span.range().end);
-        json!({
-            "file": span.file_name(), "line": span.line(), "column": span.column(),
-            "end_line": end_line + 1, "end_column": end_column + 1, "text": text,
-        })
-    };
-    error.places().iter().map(label).collect()
+/// A stretch of a file as JSON, with what is said of it.
+pub(super) fn place(span: &Span, text: &str) -> Value {
+    let (end_line, end_column) = span.source().line_and_column(span.range().end);
+    json!({
+        "file": span.file_name(), "line": span.line(), "column": span.column(),
+        "end_line": end_line + 1, "end_column": end_column + 1, "text": text,
+    })
 }

@@ -156,7 +156,7 @@ impl<'r> Referee<'r> {
     }
 
     /// The steps in the longest chain that begins with `first`.
-    fn longest_chain(&self, position: &Position, first: &Move) -> Result<usize> {
+    pub fn longest_chain(&self, position: &Position, first: &Move) -> Result<usize> {
         // A stack, not recursion: a chain may be thousands of steps long.
         let mut path = vec![self.play_and_look(position, first)?];
         let mut longest = 1;

@@ -5,7 +5,11 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::{Effect, Leg, Move, Piece, Position, referee::Referee};
+use super::{
+    Effect, Leg, Move, Piece, Position,
+    referee::Referee,
+    trail::{Fact, Stop, Trail},
+};
 use crate::{
     diagnostic::{Error, Result, Span, grouped},
     limits,
@@ -18,13 +22,14 @@ use crate::{
 /// The work of making a move, and of each of its legs and effects. They stand for its memory.
 const MOVE_WORK: usize = 10;
 const PART_WORK: usize = 4;
+const STOP_WORK: usize = 20;
 
 /// Takes each move that a block adds, and may stop the run.
 pub(super) type Sink<'s> = dyn FnMut(Move) -> Result<ControlFlow<()>> + 's;
 
 /// What a block is run for.
 #[derive(Clone, Copy)]
-pub(super) struct Run<'a> {
+pub(crate) struct Run<'a> {
     pub position: &'a Position,
     /// The piece that moves or is dropped. The code runs as its owner.
     pub piece: Piece,
@@ -37,11 +42,38 @@ pub(super) struct Run<'a> {
 impl<'r> Referee<'r> {
     /// Gives each move of a block to `sink`, and tells whether the sink stopped it.
     pub(super) fn run(&self, block: &'r Block, run: Run, sink: &mut Sink) -> Result<ControlFlow<()>> {
+        self.run_along(block, run, sink, None)
+    }
+
+    /// The first move of a block that is `wanted`, with the way to it left in `trail`.
+    pub fn trace(
+        &self,
+        block: &'r Block,
+        run: Run,
+        wanted: impl Fn(&Move) -> bool,
+        trail: &mut Trail<'r>,
+    ) -> Result<Option<Move>> {
+        let mut found = None;
+        let mut sink = |step| {
+            found = Some(step).filter(&wanted);
+            Ok(if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        };
+        self.run_along(block, run, &mut sink, Some(trail)).map(|_| found)
+    }
+
+    fn run_along(
+        &self,
+        block: &'r Block,
+        run: Run,
+        sink: &mut Sink,
+        trail: Option<&mut Trail<'r>>,
+    ) -> Result<ControlFlow<()>> {
         self.turn_to(&block.span);
         let mut machine = Machine {
             referee: self,
             run,
             sink,
+            trail,
             innermost: &block.span,
             instructions: 0,
             cursor: run.start,
@@ -77,6 +109,7 @@ struct Machine<'a, 'r, 's> {
     referee: &'a Referee<'r>,
     run: Run<'a>,
     sink: &'a mut Sink<'s>,
+    trail: Option<&'a mut Trail<'r>>,
     /// The loop to blame if the run does not end, or else the block.
     innermost: &'r Span,
     instructions: u32,
@@ -104,16 +137,21 @@ impl<'r> Machine<'_, 'r, '_> {
         match instruction {
             Instruction::MoveCursor(place) => self.cursor = self.locate(*place).ok_or(Halt::BlockEnded)?,
             Instruction::Go(landmark) => self.cursor = self.landmark(*landmark).ok_or(Halt::BlockEnded)?,
-            Instruction::Verify(condition) => self.holds(condition)?.then_some(()).ok_or(Halt::BlockEnded)?,
+            Instruction::Verify(condition) => {
+                self.decide(instruction, condition)?.then_some(()).ok_or(Halt::BlockEnded)?
+            }
             Instruction::If(branches) => {
-                let taken =
-                    if self.holds(&branches.condition)? { &branches.then } else { &branches.otherwise };
+                let taken = if self.decide(instruction, &branches.condition)? {
+                    &branches.then
+                } else {
+                    &branches.otherwise
+                };
                 self.execute_all(taken)?;
             }
             Instruction::While(repeated) => {
                 // An endless loop may hold finite ones, so the blame goes to the one that has run longest.
                 let (outer, entered_at) = (self.innermost, self.instructions);
-                while self.holds(&repeated.condition)? {
+                while self.decide(instruction, &repeated.condition)? {
                     if self.instructions - entered_at > limits::BLOCK_INSTRUCTIONS / 2 {
                         self.innermost = &repeated.span;
                     }
@@ -137,8 +175,8 @@ impl<'r> Machine<'_, 'r, '_> {
                 self.queue(Place::Cursor, Effect::SetAttribute(*attribute, self.holds(value)?));
             }
             Instruction::SetFlag(flag, value) => {
-                self.flags =
-                    self.flags & !(1 << flag.index()) | u128::from(self.holds(value)?) << flag.index();
+                let value = self.decide(instruction, value)?;
+                self.flags = self.flags & !(1 << flag.index()) | u128::from(value) << flag.index();
             }
             Instruction::SetPositionFlag(flag, value, place) => {
                 match (self.locate(*place), self.holds(value)?) {
@@ -147,7 +185,12 @@ impl<'r> Machine<'_, 'r, '_> {
                     (None, _) => {}
                 }
             }
-            Instruction::Add(add) => self.add(add)?,
+            Instruction::Add(add) => {
+                if let Some(trail) = &mut self.trail {
+                    trail.note(Stop { instruction, cursor: self.cursor, facts: Vec::new() });
+                }
+                self.add(add)?;
+            }
         }
         Ok(())
     }
@@ -232,6 +275,46 @@ impl<'r> Machine<'_, 'r, '_> {
         if (self.sink)(step)?.is_break() { Err(Halt::SinkIsDone) } else { Ok(()) }
     }
 
+    /// The value of a condition that steers the run.
+    fn decide(&mut self, instruction: &'r Instruction, condition: &Condition) -> Result<bool> {
+        if self.trail.is_none() {
+            return self.holds(condition);
+        }
+        let mut stop = Stop { instruction, cursor: self.cursor, facts: Vec::new() };
+        self.referee.charge(STOP_WORK)?;
+        let value = self.settle(condition, &mut stop.facts)?;
+        Ok(value != self.trail.as_mut().is_some_and(|trail| trail.note(stop)))
+    }
+
+    /// [`Self::holds`], with the parts that settle it.
+    fn settle(&self, condition: &Condition, facts: &mut Vec<Fact>) -> Result<bool> {
+        let (operands, decisive) = match condition {
+            Condition::Not(inner) => return Ok(!self.settle(inner, facts)?),
+            Condition::And(operands) => (operands, false),
+            Condition::Or(operands) => (operands, true),
+            leaf => {
+                let value = self.holds(leaf)?;
+                facts.push(match *leaf {
+                    Condition::Test(test, place) => self
+                        .locate(place)
+                        .map_or(Fact::OffBoard(self.cursor), |on| Fact::Test(test, on, value)),
+                    Condition::Flag(_) => Fact::Flag(value),
+                    _ => Fact::Constant(value),
+                });
+                return Ok(value);
+            }
+        };
+        let first = facts.len();
+        for operand in operands {
+            let own = facts.len();
+            if self.settle(operand, facts)? == decisive {
+                facts.drain(first..own);
+                return Ok(decisive);
+            }
+        }
+        Ok(!decisive)
+    }
+
     fn holds(&self, condition: &Condition) -> Result<bool> {
         self.referee.charge(1)?;
         Ok(match condition {
@@ -273,12 +356,8 @@ impl<'r> Machine<'_, 'r, '_> {
             Test::PositionFlag(flag) => self.position_flags.contains(&(square, flag)),
             Test::Attribute(attribute) => piece.is_some_and(|piece| piece.has(attribute)),
             Test::Attacked(_) | Test::Defended(_) if is_attack_test => false,
-            Test::Attacked(move_type) => {
-                self.referee.would_be_attacked(position, square, mover, move_type)?
-            }
-            Test::Defended(move_type) => {
-                self.referee.would_be_defended(position, square, mover, move_type)?
-            }
+            Test::Attacked(move_type) => self.referee.attacker(position, square, mover, move_type)?.is_some(),
+            Test::Defended(move_type) => self.referee.defender(position, square, mover, move_type)?.is_some(),
         })
     }
 

@@ -14,9 +14,11 @@ mod perft;
 mod position;
 mod probe;
 mod referee;
+mod trail;
 
 pub(crate) use ending::{Ending, Situation};
 pub(crate) use goals::{Standing, fits};
+pub(crate) use machine::Run;
 pub use moves::Move;
 pub(crate) use moves::{Action, Effect, Leg};
 pub use outcome::Outcome;
@@ -24,6 +26,7 @@ pub(crate) use perft::perft;
 pub(crate) use position::{Chain, Piece, Position, Squares};
 pub(crate) use probe::Probe;
 pub(crate) use referee::Referee;
+pub(crate) use trail::{Fact, Trail};
 
 use crate::diagnostic::Result;
 
@@ -35,4 +38,12 @@ fn any<T>(items: impl IntoIterator<Item = T>, mut test: impl FnMut(T) -> Result<
         }
     }
     Ok(false)
+}
+
+/// [`Iterator::find_map`] for a search that can fail.
+fn first<T, U>(
+    items: impl IntoIterator<Item = T>,
+    search: impl FnMut(T) -> Result<Option<U>>,
+) -> Result<Option<U>> {
+    items.into_iter().map(search).find_map(Result::transpose).transpose()
 }

@@ -62,9 +62,10 @@ struct Survey<'r, 'w> {
 
 impl<'r> Survey<'r, '_> {
     fn block(&mut self, subject: Subject<'r>, starts: impl Iterator<Item = (Piece, Square)>) {
-        let (site, mut starts) = (Site::call(&subject.block.span), starts.peekable());
+        let span = &subject.block.span;
+        let (call, text, mut starts) = (Site::call(span), Site::text(span), starts.peekable());
         // A piece that this variant does not use says nothing for or against its blocks.
-        if starts.peek().is_none() || self.docket.is_acquitted(Code::DeadBlock, &site) {
+        if starts.peek().is_none() || self.docket.is_acquitted(Code::Scaffolding, &call) {
             return;
         }
         let has_add = subject.source.statements().any(ast::Statement::is_add);
@@ -72,22 +73,21 @@ impl<'r> Survey<'r, '_> {
             && !is_switched_off(subject.source)
             && starts.any(|(piece, start)| self.may_add(subject, piece, start))
         {
-            self.docket.acquit(Code::Scaffolding, site.clone());
-            return self.docket.acquit(Code::DeadBlock, site);
+            self.docket.acquit(Code::Scaffolding, call);
+            return self.docket.acquit(Code::DeadBlock, text);
         }
-        let warning = Error::invalid(format!(
-            "a block of `{}` can never add a move",
-            shortened(subject.piece.name.as_str())
-        ));
-        if self.is_deliberate(subject) {
-            return self.docket.accuse(Code::Scaffolding, site, || warning.at(&subject.block.span, ""));
+        let piece = shortened(subject.piece.name.as_str());
+        let warning = || Error::invalid(format!("a block of `{piece}` can never add a move"));
+        // A macro is often called for every direction, though some do not fit. Only one that never adds is a bug.
+        self.docket.accuse(Code::Scaffolding, call, || warning().at(span, ""));
+        if !self.is_deliberate(subject) {
+            let cause = if has_add {
+                "wherever the piece can be, it leaves the board or fails a test"
+            } else {
+                "it has no `add`"
+            };
+            self.docket.accuse(Code::DeadBlock, text, || warning().at(span, cause));
         }
-        let cause = if has_add {
-            "wherever the piece can be, it leaves the board or fails a test"
-        } else {
-            "it has no `add`"
-        };
-        self.docket.accuse(Code::DeadBlock, site, || warning.at(&subject.block.span, cause));
     }
 
     fn may_add(&mut self, subject: Subject<'r>, piece: Piece, start: Square) -> bool {
@@ -126,7 +126,9 @@ impl<'r> Survey<'r, '_> {
             }
             _ => false,
         };
+        let is_doubled = |pair: &[ast::Statement]| pair.iter().all(|one| one.span.text() == "add");
         piece.is_dummy
+            || source.body.windows(2).any(is_doubled)
             || source.body.is_empty()
             || is_switched_off(source)
             || source.body.iter().any(is_hidden)

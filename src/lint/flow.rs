@@ -56,7 +56,7 @@ impl<'a> Flow<'a, '_> {
         }
     }
 
-    /// These do start as false, so only one that nothing sets is suspect.
+    /// These do start as false, so only a test of one that none of its blocks sets is suspect.
     fn position_flags(&mut self) {
         let set = self.block.statements().filter_map(|statement| match &statement.instruction {
             Instruction::SetPositionFlag(name, ..) => Some(name.as_str()),
@@ -64,10 +64,11 @@ impl<'a> Flow<'a, '_> {
         });
         let set: Flags = set.collect();
         for question in self.block.statements().flat_map(Statement::questions) {
-            if let Condition::Test(Test::PositionFlag(name), _) = question
-                && !set.contains(name.as_str())
-            {
-                self.unset(name, "position flag", set.iter().copied());
+            if let Condition::Test(Test::PositionFlag(name), _) = question {
+                match set.contains(name.as_str()) {
+                    true => self.docket.acquit(Code::UnsetFlag, Site::text(name.span())),
+                    false => self.unset(name, "position flag", set.iter().copied()),
+                }
             }
         }
     }

@@ -11,6 +11,7 @@ mod macros;
 mod move_types;
 mod pictures;
 mod silence;
+mod summary;
 mod zillions;
 
 use std::sync::Arc;
@@ -18,7 +19,7 @@ use std::sync::Arc;
 pub(crate) use self::code::Code;
 use self::{census::Census, docket::Docket, pictures::Pictures, silence::Silences};
 use crate::{
-    diagnostic::{Error, ErrorKind, Result, counted},
+    diagnostic::{Error, ErrorKind, Result},
     game::{Engine, Game},
     ground::Budget,
     limits,
@@ -147,20 +148,6 @@ impl Linter {
         let is_heard = |finding: &Finding| {
             !finding.code.is_some_and(|code| silences.cover(code, finding.error.span(), file.whole()))
         };
-        let (scaffolding, mut warnings): (Vec<_>, Vec<_>) =
-            docket.findings().filter(is_heard).partition(|finding| finding.code == Some(Code::Scaffolding));
-        if let Some(first) = scaffolding.first().and_then(|first| first.error.span()) {
-            let message = format!(
-                "{} can never add a move, as it seems on purpose",
-                counted(scaffolding.len(), "block")
-            );
-            warnings.push(Finding::warning(
-                Code::Scaffolding,
-                Error::invalid(message).at(first, "the first"),
-                &None,
-            ));
-        }
-        warnings.sort_by_key(|finding| finding.code);
-        warnings
+        summary::gathered(summary::without_repeats(docket.findings()).into_iter().filter(is_heard).collect())
     }
 }

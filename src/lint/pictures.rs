@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Code, docket::Docket};
 use crate::{
-    diagnostic::{Error, shortened},
+    diagnostic::Error,
     limits,
     source::{Location, components},
     syntax::{Sections, ast::Text},
@@ -26,6 +26,7 @@ impl Pictures {
         }
     }
 
+    /// Each warning has only the name for its message, as they are made into one.
     pub fn check(self, file: &Location, assets: Option<&Location>, docket: &mut Docket) {
         // A search lists folders again and again, so it is spared where no part of the name is near.
         let near = file.surroundings().flat_map(|folder| folder.children().collect::<Vec<_>>());
@@ -36,15 +37,7 @@ impl Pictures {
             let is_found = assets.is_some_and(|folder| !folder.find_files(name.as_str()).is_empty())
                 || may_be_near && file.find_near(name.as_str()).next().is_some();
             if !is_found {
-                let warning =
-                    Error::invalid(format!("cannot find the picture `{}`", shortened(name.as_str())))
-                        .at(name.span(), "a picture of our own is shown in its place")
-                        .advice(
-                            assets
-                                .is_none()
-                                .then(|| "if it came with Zillions, name that folder with --assets".into()),
-                        );
-                docket.warn(Code::MissingPicture, warning);
+                docket.warn(Code::MissingPicture, Error::invalid(name.as_str()).at(name.span(), ""));
             }
         }
     }

@@ -8,6 +8,8 @@ pub(crate) struct Block {
     pub span: Span,
     pub move_type: Option<MoveType>,
     pub body: Box<[Instruction]>,
+    /// Where each of its [instructions](Self::instructions) was written.
+    pub places: Box<[Span]>,
 }
 
 impl Block {
@@ -16,14 +18,16 @@ impl Block {
         wanted.is_none() || self.move_type == wanted
     }
 
-    /// Those within others too.
+    /// In the order written, those within others too.
     pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
-        let mut open: Vec<_> = self.body.iter().collect();
+        let mut open: Vec<_> = self.body.iter().rev().collect();
         std::iter::from_fn(move || {
             let instruction = open.pop()?;
             match instruction {
-                Instruction::If(branches) => open.extend(branches.then.iter().chain(&branches.otherwise)),
-                Instruction::While(repeated) => open.extend(&repeated.body),
+                Instruction::If(branches) => {
+                    open.extend(branches.then.iter().chain(&branches.otherwise).rev())
+                }
+                Instruction::While(repeated) => open.extend(repeated.body.iter().rev()),
                 _ => {}
             }
             Some(instruction)

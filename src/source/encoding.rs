@@ -79,7 +79,7 @@ impl Verbatim {
 }
 
 /// DOS ended a file with 0x1A, and some programs padded it.
-fn without_end_mark(text: &str) -> &str {
+pub(crate) fn without_end_mark(text: &str) -> &str {
     let content = text.trim_end_matches(|c: char| c == '\x1A' || c == '\0' || c.is_whitespace()).len();
     &text[..text[content..].find(['\x1A', '\0']).map_or(text.len(), |mark| content + mark)]
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::{node::Node, parse::parse};
+use super::{node::Node, parse::parse, tokens::heads};
 use crate::{
     diagnostic::{Error, Errors, Origin, Result, Span, did_you_mean, grouped, shortened},
     limits,
@@ -110,24 +110,20 @@ impl Includer {
 
 /// The files that the last of `reading` itself includes, as far as they can be found.
 pub(super) fn included_by(reading: &[Location]) -> Vec<Location> {
-    fn collect<'n>(nodes: &'n [Node], names: &mut IndexSet<&'n str>) {
-        for node in nodes {
-            match (node.head(), node.tail()) {
-                (Some("include"), [file]) => names.extend(file.text()),
-                _ => collect(node.items().unwrap_or_default(), names),
-            }
-        }
-    }
     let origin = reading.last().and_then(|file| read_text(file).ok()).map(|(origin, _)| origin);
-    let origin = origin.filter(|origin| origin.text().contains("include"));
-    let items = origin.and_then(|origin| parse(&origin, &mut { limits::WRITTEN_ITEMS }).ok());
-    let mut names = IndexSet::new();
-    collect(items.as_deref().unwrap_or_default(), &mut names);
+    let text = origin.as_ref().map(|origin| origin.text()).filter(|text| text.contains("include"));
+    let names: IndexSet<_> = included_names(text.unwrap_or_default()).collect();
     names.into_iter().take(limits::INCLUDES).filter_map(|name| find(reading, name)).collect()
 }
 
+pub(super) fn included_names(text: &str) -> impl Iterator<Item = &str> {
+    heads(text)
+        .filter(|&(head, name)| head == "include" && name.starts_with('"'))
+        .map(|(_, name)| name.trim_matches('"'))
+}
+
 /// Looks beside the including file, and then beside each file that led to it.
-fn find(reading: &[Location], name: &str) -> Option<Location> {
+pub(super) fn find(reading: &[Location], name: &str) -> Option<Location> {
     let folders: Vec<_> = reading.iter().rev().filter_map(Location::parent).collect();
     // The author's own folders may be gone, with the file moved next to its user.
     [name, bare_name(name)]

@@ -11,7 +11,7 @@ use super::{
     macros::{MacroUse, Macros},
     node::Node,
     print::print,
-    read::{Reader, SECTION_KEYWORDS},
+    read::{Reader, SECTION_KEYWORDS, TOP_LEVEL_KEYWORDS},
     variant::Entry,
 };
 use crate::{
@@ -20,8 +20,6 @@ use crate::{
     limits,
     source::{Charset, Location, tidy},
 };
-
-const TOP_LEVEL_KEYWORDS: [&str; 6] = ["game", "variant", "define", "include", "version", "translate"];
 
 /// A parsed rule file: its macros, and the list of its variants.
 ///

@@ -59,3 +59,11 @@ pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> + Clone {
         Some(Token { kind, start, text: &rest[..length], gap })
     })
 }
+
+/// The first two items of each list, as far as they are single tokens.
+pub(super) fn heads(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let code = tokens(text).filter(|token| token.kind != Kind::Comment);
+    let triples =
+        code.clone().zip(code.clone().skip(1)).zip(code.skip(2).map(|third| third.text).chain([""]));
+    triples.filter(|((open, _), _)| open.kind == Kind::Open).map(|((_, head), next)| (head.text, next))
+}

@@ -37,6 +37,7 @@ pub(super) fn router(host: Arc<Host>, port: u16) -> Router {
         .route("/api/news", get(news))
         .route("/api/command", post(command))
         .route("/api/choices", post(choices))
+        .route("/api/why", post(why))
         .route("/api/library", get(library))
         .route("/api/upload", post(upload).layer(DefaultBodyLimit::max(limits::UPLOAD_BYTES)))
         .route("/api/save", post(save))
@@ -82,6 +83,22 @@ struct Candidates {
 
 async fn choices(State(host): Shared, Json(asked): Json<Candidates>) -> Result<Json<Value>, Refusal> {
     aside(move || view::choices(host.desk().sitting()?.at(asked.position)?, &asked.steps).map(Json)).await
+}
+
+#[derive(Deserialize)]
+struct Attempt {
+    position: Stamp,
+    from: Option<usize>,
+    to: usize,
+    kind: Option<usize>,
+}
+
+async fn why(State(host): Shared, Json(tried): Json<Attempt>) -> Result<Json<Value>, Refusal> {
+    aside(move || {
+        let game = host.desk().sitting()?.at(tried.position)?.game().clone();
+        view::refusal(&game, tried.from, tried.to, tried.kind).map(Json)
+    })
+    .await
 }
 
 async fn library(State(host): Shared) -> Json<Value> {

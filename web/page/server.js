@@ -1,6 +1,6 @@
 // Talks to zrf. The game lives there, and the page only shows it.
 
-/** @import { Choice, Fault, Game, Library } from "./types.js" */
+/** @import { Attempt, Choice, Fault, Game, Library, Reason } from "./types.js" */
 
 const RETRY_MS = 1000;
 
@@ -103,6 +103,15 @@ export async function send(command) {
  */
 export function describe(position, steps) {
   return post("choices", { position, steps });
+}
+
+/**
+ * @param {number} position
+ * @param {Attempt} tried
+ * @returns {Promise<Reason[]>}
+ */
+export function whyNot(position, tried) {
+  return post("why", { position, ...tried });
 }
 
 /** @returns {Promise<Library>} */

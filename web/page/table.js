@@ -15,6 +15,7 @@ import { showStatus } from "./status.js";
 import { showTabs } from "./tabs.js";
 import { showCaption, showPieces, showRules } from "./texts.js";
 import { Turn } from "./turn.js";
+import { offerWhy } from "./why.js";
 
 /** @import { Game } from "./types.js" */
 /** @import { Handler } from "./gestures.js" */
@@ -35,6 +36,7 @@ export function showTable(game, old) {
   const isChanged = board !== old?.board || position !== old.game.position;
   if (isChanged) {
     closeChooser();
+    offerWhy(game, null);
     board.show(position);
     showMoveList(game);
     showCaption(board, undefined);

@@ -3,6 +3,7 @@
 import { act } from "./actions.js";
 import { choose } from "./chooser.js";
 import { landings } from "./columns.js";
+import { offerWhy } from "./why.js";
 
 /** @import { Figure, Game, Step } from "./types.js" */
 /** @import { Board } from "./board.js" */
@@ -15,6 +16,7 @@ const MOST_MARKED_DROPS = 40;
 
 /** @implements {Handler} */
 export class Turn {
+  #game;
   #board;
   #steps;
   #stamp;
@@ -28,6 +30,8 @@ export class Turn {
   #selected = null;
   /** @type {Figure | null} */
   #fromStore = null;
+  /** @type {number | null} A piece with no move, which was the last thing tapped. */
+  #stuck = null;
   #isOver = false;
 
   /**
@@ -35,7 +39,9 @@ export class Turn {
    * @param {Board} board
    * @param {(occasion: string) => void} sound
    */
-  constructor({ scene, position, status }, board, sound) {
+  constructor(game, board, sound) {
+    const { scene, position, status } = game;
+    this.#game = game;
     this.#board = board;
     this.#steps = position.steps;
     this.#stamp = position.stamp;
@@ -94,6 +100,8 @@ export class Turn {
   /** @param {number | null} tapped */
   tap(tapped) {
     if (tapped === null) return this.#select(null);
+    const from = this.#selected ?? this.#stuck;
+    this.#stuck = this.#isOwn(tapped) && !this.#starts.has(tapped) ? tapped : null;
     const square = this.#landings.get(tapped) ?? tapped;
     const leadsHere = (/** @type {Step} */ step) => step.targets.includes(square);
     const [arriving, leaving] = [this.#open().filter(leadsHere), this.#starts.get(square) ?? []];
@@ -115,21 +123,23 @@ export class Turn {
       if (isPlain) this.#settle([...leaving, ...dropping]);
       else this.#pickUp(square);
     } else if (this.#selected !== null || this.#fromStore) {
+      this.#refuse(from, square);
       this.#select(null);
-    } else if (isSmart) {
-      const coming = this.#steps.filter((step) => step.to === square);
-      if (coming.length > 0) this.#settle(coming);
+    } else {
+      const coming = this.#steps.filter((step) => isSmart && step.to === square);
+      if (coming.length > 0 && from === null) this.#settle(coming);
+      else this.#refuse(from, square);
     }
   }
 
   /** @param {number} square */
   canLift(square) {
-    return !this.#isOver && this.#starts.has(square);
+    return !this.#isOver && (this.#starts.has(square) || this.#isOwn(square));
   }
 
   /** @param {number} square */
   lift(square) {
-    this.#pickUp(square);
+    if (this.#starts.has(square)) this.#pickUp(square);
   }
 
   /**
@@ -143,6 +153,7 @@ export class Turn {
     if (steps.length !== 1 || steps[0].to !== to) this.#board.release();
     if (to !== null && steps.length > 0) this.#reach(steps, to);
     else this.sound("release");
+    if (to !== null && steps.length === 0) this.#refuse(from, to);
   }
 
   /** @param {Figure} figure */
@@ -174,6 +185,26 @@ export class Turn {
     this.#isOver = false;
     this.#board.release();
     this.mark();
+  }
+
+  /**
+   * Whether a piece is of those that move in this turn, though it may have no move.
+   * @param {number} square
+   */
+  #isOwn(square) {
+    const owner = this.#board.pieceOn(square)?.owner;
+    const starts = [...this.#starts.keys()].flatMap((start) => start ?? []);
+    return starts.some((start) => this.#board.pieceOn(start)?.owner === owner);
+  }
+
+  /**
+   * @param {number | null} from
+   * @param {number} to
+   */
+  #refuse(from, to) {
+    const isDrop = from === null && this.#steps.some((step) => step.drop);
+    if (from !== to && (from !== null || isDrop))
+      offerWhy(this.#game, { from, to, kind: this.#fromStore?.kind });
   }
 
   /** The steps that a tap on one of their targets would now mean. */

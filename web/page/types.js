@@ -134,4 +134,17 @@
 /** @typedef {{id: number, title: string, path: string, variants: string[], fault: string | null}} Entry */
 /** @typedef {{shelves: {name: string, games: Entry[]}[], isStocked: boolean}} Library */
 
+/**
+ * @typedef {object} Attempt A move that was tried and refused.
+ * @property {number | null} from `null` in a drop
+ * @property {number} to
+ * @property {number} [kind] the type that was to be dropped
+ */
+
+/**
+ * @typedef {object} Reason Why a move is not legal.
+ * @property {string} text
+ * @property {{place: string, code: string, text: string}[]} obstacles the rules in its way
+ */
+
 export {};

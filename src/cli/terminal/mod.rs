@@ -5,7 +5,6 @@ mod diagram;
 mod layout;
 mod seats;
 mod session;
-mod short_move;
 
 pub(super) use diagram::Diagram;
 pub(super) use seats::{Seats, Sitter};

@@ -9,14 +9,13 @@ use rustyline::{DefaultEditor, error::ReadlineError};
 use super::{
     Diagram, Seats, Sitter,
     command::{self, Command},
-    short_move,
 };
 use crate::{
     cli::{info, output},
     diagnostic::{Error, ErrorKind, Result, did_you_mean, grouped, shortened},
     engine::{Move, Outcome},
     game::{Event, Game, screen},
-    notation::{Manner, SavedGame, nearest_moves, shown_text},
+    notation::{Manner, SavedGame, meanings, nearest_moves, shown_text},
     rules::Player,
     search::{STRONGEST, Score, Thought},
     syntax::RuleFile,
@@ -177,7 +176,7 @@ impl Session {
         let is_square = !self.is_list_asked_for && self.game.rules().names.squares.get(typed).is_some();
         let meanings = match number.filter(|_| !is_square).and_then(|index| self.listed.get(index)) {
             Some(step) => vec![step.clone()],
-            None => short_move::meanings(&self.game, typed),
+            None => meanings(&self.game, typed),
         };
         match &meanings[..] {
             [] => Err(self.not_understood(typed)),

@@ -26,7 +26,8 @@ impl Resolver<'_> {
         let move_type = block.move_type.as_ref().map(|name| self.move_type(name));
         let mut scope =
             BlockScope { resolver: self, piece, flags: Names::default(), position_flags: Names::default() };
-        Block { span: block.span.clone(), move_type, body: scope.statements(body) }
+        let places = ast::Statement::within(body).map(|statement| statement.span.clone()).collect();
+        Block { span: block.span.clone(), move_type, body: scope.statements(body), places }
     }
 
     /// A move type needs no declaration.

@@ -10,7 +10,7 @@ use crate::{
     },
 };
 
-const BOARD_KEYWORDS: &[&str] =
+pub(super) const BOARD_KEYWORDS: &[&str] =
     &["image", "grid", "positions", "dummy", "links", "unlink", "kill-positions", "zone", "symmetry"];
 
 impl Reader<'_> {

@@ -11,7 +11,7 @@ use crate::{
 };
 
 #[rustfmt::skip]
-const GOAL_KEYWORDS: &[&str] = &[
+pub(super) const GOAL_KEYWORDS: &[&str] = &[
     "stalemated", "repetition", "checkmated", "captured", "pieces-remaining", "total-piece-count",
     "absolute-config", "relative-config", "and", "or", "not",
 ];

@@ -13,8 +13,34 @@ pub(crate) use condition::CONDITION_KEYWORDS;
 pub(super) use game::SECTION_KEYWORDS;
 
 use self::form::Form;
-use super::{macros::Macros, node::Node};
+use super::{ast::Sound, macros::Macros, node::Node};
 use crate::diagnostic::{Error, Errors, Result, did_you_mean, shortened};
+
+pub(super) const TOP_LEVEL_KEYWORDS: [&str; 6] =
+    ["game", "variant", "define", "include", "version", "translate"];
+
+/// The keywords that can stand in a list. `heads` are the first names of it and of those around it, innermost first.
+pub(crate) fn keywords_in<'h>(mut heads: impl Iterator<Item = &'h str>) -> Vec<&'static str> {
+    let code = || [INSTRUCTION_KEYWORDS, CONDITION_KEYWORDS, &["else", "move-type"]].concat();
+    let keywords = heads.find_map(|head| {
+        Some(match head {
+            "game" | "variant" => {
+                SECTION_KEYWORDS.iter().copied().chain(Sound::ALL.map(Sound::keyword)).collect()
+            }
+            "piece" => piece::PIECE_KEYWORDS.into(),
+            "board" => board::BOARD_KEYWORDS.into(),
+            "grid" => vec!["start-rectangle", "dimensions", "directions"],
+            "zone" => vec!["name", "players", "positions"],
+            "board-setup" => vec!["off"],
+            "turn-order" => vec!["repeat"],
+            "option" | "attribute" => vec!["true", "false"],
+            "moves" | "drops" | "define" => code(),
+            _ if head.ends_with("-condition") => [goal::GOAL_KEYWORDS, &["opponent", "any-owner"]].concat(),
+            _ => return None,
+        })
+    });
+    keywords.unwrap_or(TOP_LEVEL_KEYWORDS.into())
+}
 
 /// Reads a tree, going on past a faulty item so as to find the next.
 pub(super) struct Reader<'m> {

@@ -10,7 +10,7 @@ use crate::{
     },
 };
 
-const PIECE_KEYWORDS: &[&str] =
+pub(super) const PIECE_KEYWORDS: &[&str] =
     &["name", "dummy", "help", "description", "notation", "open", "image", "attribute", "moves", "drops"];
 
 impl Reader<'_> {

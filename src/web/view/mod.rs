@@ -4,6 +4,7 @@ mod choices;
 mod goal;
 mod guises;
 mod position;
+mod refusal;
 mod scene;
 mod status;
 mod step;
@@ -11,7 +12,7 @@ mod step;
 use miette::Diagnostic;
 use serde_json::{Value, json};
 
-pub(super) use self::{choices::choices, position::position, scene::scene, status::status};
+pub(super) use self::{choices::choices, position::position, refusal::refusal, scene::scene, status::status};
 use crate::{
     diagnostic::Error,
     engine::Piece,

@@ -6,6 +6,7 @@ mod expand;
 mod fmt;
 mod info;
 mod installed;
+mod lsp;
 mod moves;
 mod opponent;
 mod perft;
@@ -13,6 +14,8 @@ mod play;
 mod playtest;
 mod replay;
 mod solve;
+mod warnings;
+mod why;
 mod xboard;
 
 use crate::support::Toy;

@@ -1,21 +1,30 @@
 //! Moves as a person types them: `e2e4`, `e7e8q`, `Nf3`, `exd5`, `O-O`, `P@e4`, `e4`.
 
+use super::{Symbols, shown_text};
 use crate::{
     engine::{Effect, Move},
     game::Game,
-    notation::{Symbols, shown_text},
     rules::{PieceType, Square},
 };
 
 /// The legal moves that `typed` may mean. The more it spells out, the fewer they are.
-pub(super) fn meanings(game: &Game, typed: &str) -> Vec<Move> {
+pub(crate) fn meanings(game: &Game, typed: &str) -> Vec<Move> {
     if let Ok(step) = game.find_move(typed) {
         return vec![step];
     }
+    let found = among(game, game.legal_moves(), typed);
+    if found.is_empty() { mentioning(game, typed) } else { found }
+}
+
+/// Those of `moves`, legal or not, that can be typed so.
+pub(super) fn among(game: &Game, moves: &[Move], typed: &str) -> Vec<Move> {
     // The marks for check and for a good move are dropped, unless a square's name ends in one.
-    let mut readings =
-        [typed, typed.trim_end_matches(['+', '#', '!', '?'])].into_iter().map(|typed| spelt_as(game, typed));
-    readings.find(|found| !found.is_empty()).unwrap_or_else(|| mentioning(game, typed))
+    let readings = [typed, typed.trim_end_matches(['+', '#', '!', '?'])];
+    readings
+        .into_iter()
+        .map(|typed| spelt_as(game, moves, typed))
+        .find(|found| !found.is_empty())
+        .unwrap_or_default()
 }
 
 /// The moves whose text has every word typed, where one of those is part of a long name: `strike e5`.
@@ -37,15 +46,15 @@ fn mentioning(game: &Game, typed: &str) -> Vec<Move> {
     game.legal_moves().iter().filter(|_| has_name && squares < 2).filter(fits).cloned().collect()
 }
 
-fn spelt_as(game: &Game, typed: &str) -> Vec<Move> {
+fn spelt_as(game: &Game, moves: &[Move], typed: &str) -> Vec<Move> {
     let symbols = Symbols::new(game.rules());
-    let spellings: Vec<_> = game.legal_moves().iter().map(|step| spellings(game, &symbols, step)).collect();
+    let spellings: Vec<_> = moves.iter().map(|step| spellings(game, &symbols, step)).collect();
     let exact: fn(&str) -> String = |text| text.replace([' ', '-', '='], "");
     let any_case: fn(&str) -> String = |text| text.replace([' ', '-', '='], "").to_lowercase();
     for tier in 0..TIERS {
         for fold in [exact, any_case] {
             let wanted = fold(typed);
-            let moves = game.legal_moves().iter().zip(&spellings);
+            let moves = moves.iter().zip(&spellings);
             let fitting =
                 moves.filter(|(_, spellings)| spellings[tier].iter().any(|text| fold(text) == wanted));
             let found: Vec<_> = fitting.map(|(step, _)| step.clone()).collect();
@@ -126,7 +135,7 @@ fn spellings(game: &Game, symbols: &Symbols, step: &Move) -> [Vec<String>; TIERS
 }
 
 /// The number of O's by which a move is castling: a royal piece and a friend move, right or left.
-fn castling(game: &Game, step: &Move) -> Option<usize> {
+pub(super) fn castling(game: &Game, step: &Move) -> Option<usize> {
     let rules = game.rules();
     let [king, partner] = step.active_legs().collect::<Vec<_>>()[..] else { return None };
     let is_royal = rules.roles[king.piece.owner].royal.contains(&king.piece.kind);

@@ -1,0 +1,137 @@
+//! What a text defines, and the lists around a place in it. It is read from tokens, so it may be half written.
+
+use std::ops::Range;
+
+use crate::{
+    limits,
+    syntax::tokens::{Kind, Token, tokens},
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Sort {
+    Macro,
+    Piece,
+    Player,
+    Direction,
+    Position,
+    Zone,
+    Attribute,
+    MoveType,
+    Flag,
+}
+
+impl Sort {
+    /// Its name, and the protocol's number for the nearest kind of completion.
+    pub fn described(self) -> (&'static str, u8) {
+        match self {
+            Self::Macro => ("macro", 3),
+            Self::Piece => ("piece", 7),
+            Self::Player => ("player", 21),
+            Self::Direction => ("direction", 20),
+            Self::Position => ("position", 12),
+            Self::Zone => ("zone", 13),
+            Self::Attribute => ("attribute", 10),
+            Self::MoveType => ("move type", 25),
+            Self::Flag => ("flag", 6),
+        }
+    }
+}
+
+pub(super) struct Definition<'t> {
+    pub name: Token<'t>,
+    pub sort: Sort,
+    /// Where the list that it stands in opens.
+    pub list: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct List<'t> {
+    pub start: usize,
+    pub head: &'t str,
+    pub items: usize,
+}
+
+/// Gives `visit` each token with the lists that are open before it, outermost first, and returns those never closed.
+pub(super) fn walk<'t>(text: &'t str, mut visit: impl FnMut(Token<'t>, &[List<'t>])) -> Vec<List<'t>> {
+    let mut open: Vec<List> = Vec::new();
+    for token in tokens(text) {
+        visit(token, &open);
+        match (token.kind, open.last_mut()) {
+            (Kind::Close, _) => _ = open.pop(),
+            (Kind::Comment, _) | (_, None) => {}
+            (_, Some(list)) => {
+                list.head = if list.items == 0 { token.text } else { list.head };
+                list.items += 1;
+            }
+        }
+        if token.kind == Kind::Open && open.len() < limits::NESTING {
+            open.push(List { start: token.start, head: "", items: 0 });
+        }
+    }
+    open
+}
+
+pub(super) fn definitions(text: &str) -> Vec<Definition<'_>> {
+    let mut found = Vec::new();
+    walk(text, |name, open| {
+        let Some((list, outer)) =
+            open.split_last().filter(|_| name.kind == Kind::Name && !name.text.contains('$'))
+        else {
+            return;
+        };
+        let sort = match (outer.last().map_or("", |parent| parent.head), list.head, list.items) {
+            (_, "define", 1) => Sort::Macro,
+            ("zone", "name", 1) => Sort::Zone,
+            (_, "name", 1) => Sort::Piece,
+            (parent, "players", 1..) if parent != "zone" => Sort::Player,
+            ("directions", _, 0) | (_, "links", 1) => Sort::Direction,
+            ("positions", _, 0) if outer.iter().all(|list| list.head != "zone") => Sort::Position,
+            ("board", "dummy", 1..) => Sort::Position,
+            (_, "attribute", 1) => Sort::Attribute,
+            (_, "move-type", 1) => Sort::MoveType,
+            (_, "set-flag" | "set-position-flag", 1) => Sort::Flag,
+            _ => return,
+        };
+        found.push(Definition { name, sort, list: list.start });
+    });
+    found
+}
+
+/// A place in a text.
+pub(super) struct Spot<'t> {
+    /// The name, string or comment that it is in, or at an end of.
+    pub token: Option<Token<'t>>,
+    /// The lists around it, outermost first, with the items that come before it.
+    pub lists: Vec<List<'t>>,
+}
+
+impl<'t> Spot<'t> {
+    pub fn at(text: &'t str, offset: usize) -> Self {
+        let (mut spot, mut is_settled) = (Self { token: None, lists: Vec::new() }, false);
+        let mut visit = |token: Token<'t>, open: &[List<'t>]| {
+            let is_word = !matches!(token.kind, Kind::Open | Kind::Close);
+            let touches = is_word && (token.start..=token.range().end).contains(&offset);
+            if !is_settled && (touches || token.start >= offset) {
+                (spot.token, spot.lists, is_settled) = (touches.then_some(token), open.to_vec(), true);
+            }
+        };
+        let still_open = walk(text, &mut visit);
+        visit(Token { kind: Kind::Close, start: text.len(), text: "", gap: "" }, &still_open);
+        spot
+    }
+
+    /// Whether it is the first item of a list, where a macro's name stands.
+    pub fn is_head(&self) -> bool {
+        self.lists.last().is_some_and(|list| list.items == 0)
+    }
+}
+
+/// The list that opens at `start`, as far as it goes.
+pub(super) fn list_at(text: &str, start: usize) -> Range<usize> {
+    let mut depth = 0;
+    let closing = tokens(&text[start..]).find(|token| {
+        depth += i64::from(token.kind == Kind::Open) - i64::from(token.kind == Kind::Close);
+        depth == 0
+    });
+    start..closing.map_or(text.len(), |closing| start + closing.range().end)
+}

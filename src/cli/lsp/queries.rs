@@ -1,0 +1,143 @@
+//! Go to definition, hover and completion.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::{
+    documents::Documents,
+    outline::{Definition, Sort, Spot, definitions, list_at, walk},
+    places,
+};
+use crate::{
+    diagnostic::Origin,
+    source::Location,
+    syntax::{
+        Family, keywords_in,
+        tokens::{Kind, Token},
+    },
+};
+
+const HOVER_LINES: usize = 60;
+const HOVER_BYTES: usize = 8_000;
+const KEYWORD: u8 = 14;
+/// The arguments that a call within a macro is shown to inherit.
+const INHERITED: usize = 9;
+
+/// A question about one place in one file.
+pub(super) struct Query<'q> {
+    documents: &'q Documents,
+    family: &'q Family,
+    file: &'q Location,
+    text: &'q str,
+    offset: usize,
+    spot: Spot<'q>,
+}
+
+impl<'q> Query<'q> {
+    pub fn new(
+        documents: &'q Documents,
+        family: &'q Family,
+        file: &'q Location,
+        position: &Value,
+    ) -> Option<Self> {
+        let text = family.members.iter().find(|(member, _)| member.path() == file.path())?.1.text();
+        let offset = places::offset(text, position)?;
+        Some(Self { documents, family, file, text, offset, spot: Spot::at(text, offset) })
+    }
+
+    pub fn definition(&self) -> Option<Value> {
+        let token = self.spot.token?;
+        if token.kind == Kind::Text && self.spot.lists.last()?.head == "include" {
+            let included = self.family.included(self.file, token.text.trim_matches('"'))?;
+            return Some(json!([self.documents.place(&included.to_string(), "", 0..0)]));
+        }
+        let place = |(origin, own): (&Origin, Definition)| {
+            self.documents.place(origin.name(), origin.text(), own.name.range())
+        };
+        Some(self.meanings(token).into_iter().map(place).collect())
+    }
+
+    pub fn hover(&self, is_markdown: bool) -> Option<Value> {
+        let token = self.spot.token?;
+        let (origin, definition) = self.meanings(token).pop()?;
+        let written = || origin.text()[list_at(origin.text(), definition.list)].to_owned();
+        let (caption, code) = match self.call().filter(|_| definition.sort == Sort::Macro) {
+            Some(call) => self
+                .family
+                .expansion(&call)
+                .map_or_else(|_| ("macro", written()), |text| ("expands to", text)),
+            None => (definition.sort.described().0, written()),
+        };
+        let code = code.trim_end();
+        let shown: Vec<_> = code[..code.floor_char_boundary(HOVER_BYTES)].lines().take(HOVER_LINES).collect();
+        let shown = shown.join("\n");
+        let shown = if shown.len() < code.len() { shown + "\n…" } else { shown };
+        // No run of backquotes in the text may end the block.
+        let fence = "`".repeat(shown.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+        let contents = match is_markdown {
+            true => {
+                json!({ "kind": "markdown", "value": format!("{caption}\n{fence}zrf\n{shown}\n{fence}") })
+            }
+            false => json!({ "kind": "plaintext", "value": format!("{caption}\n{shown}") }),
+        };
+        Some(json!({ "contents": contents, "range": places::range(self.text, token.range()) }))
+    }
+
+    pub fn completion(&self) -> Option<Value> {
+        let typed = match self.spot.token {
+            Some(token) if token.kind == Kind::Name => token.range(),
+            Some(token) if token.start < self.offset => return None,
+            _ => self.offset..self.offset,
+        };
+        let keywords = keywords_in(self.spot.lists.iter().rev().map(|list| list.head));
+        let negated = keywords.iter().filter(|word| word.ends_with('?')).map(|word| format!("not-{word}"));
+        let mut words: BTreeMap<_, _> = keywords
+            .iter()
+            .map(|&word| word.to_owned())
+            .chain(negated)
+            .map(|word| (word, ("keyword", KEYWORD)))
+            .collect();
+        for (_, Definition { name, sort, .. }) in self.definitions() {
+            let is_being_typed = self.spot.token.is_some_and(|token| std::ptr::eq(token.text, name.text));
+            if !is_being_typed && (sort != Sort::Macro || self.spot.is_head()) {
+                words.insert(name.text.into(), sort.described());
+            }
+        }
+        let range = places::range(self.text, typed);
+        let item = |(word, (detail, kind))| json!({ "label": word, "kind": kind, "detail": detail, "textEdit": { "range": range, "newText": word } });
+        Some(words.into_iter().map(item).collect())
+    }
+
+    /// Those of included files first, as they usually are in the order of reading.
+    fn definitions(&self) -> impl Iterator<Item = (&'q Origin, Definition<'q>)> {
+        let origins = self.family.members.iter().rev().map(|(_, origin)| &**origin);
+        origins.flat_map(|origin| definitions(origin.text()).into_iter().map(move |own| (origin, own)))
+    }
+
+    /// Of a macro, only the definition that counts.
+    fn meanings(&self, token: Token) -> Vec<(&'q Origin, Definition<'q>)> {
+        let named =
+            |name: &str| self.definitions().filter(|(_, own)| own.name.text == name).collect::<Vec<_>>();
+        let mut all = named(token.text);
+        if let Some(plain) = token.text.strip_prefix("not-").filter(|_| all.is_empty()) {
+            all = named(plain);
+        }
+        let (mut macros, others): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|(_, own)| own.sort == Sort::Macro);
+        match macros.pop().filter(|_| self.spot.is_head() || others.is_empty()) {
+            Some(last) => vec![last],
+            None => others,
+        }
+    }
+
+    /// The list that starts with the name, with `$n` for what it inherits if it is within a macro.
+    fn call(&self) -> Option<String> {
+        let list = self.spot.lists.last().filter(|_| self.spot.is_head())?;
+        let unclosed = self.text[list_at(self.text, list.start)].strip_suffix(')')?;
+        let given = walk(unclosed, |_, _| {}).first()?.items - 1;
+        let inherits = self.spot.lists.iter().any(|outer| outer.head == "define");
+        let inherited = (given + 1..=INHERITED).filter(|_| inherits).map(|number| format!(" ${number}"));
+        Some(format!("{unclosed}{})", inherited.collect::<String>()))
+    }
+}

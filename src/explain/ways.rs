@@ -1,0 +1,109 @@
+//! The ways through a piece's blocks to a move, with as few conditions overruled as can be.
+
+use rustc_hash::FxHashMap;
+
+use super::{Stop, words::Words};
+use crate::{
+    engine::{Move, Referee, Run, Trail},
+    game::Game,
+    notation::Wish,
+    rules::program::{Block, Instruction},
+};
+
+/// Runs with something overruled, and the stops of one run at which that is tried.
+const MOST_RUNS: usize = 20_000;
+const MOST_STOPS: usize = 400;
+const MOST_OVERRULED: usize = 12;
+
+pub(super) struct Way<'g> {
+    pub block: &'g Block,
+    pub run: Run<'g>,
+    pub step: Move,
+    trail: Trail<'g>,
+}
+
+/// The nearest ways, one for each block and start that has one, and whether the search was complete.
+pub(super) fn nearest<'g>(
+    game: &'g Game,
+    starts: &[(&'g Block, Run<'g>)],
+    wish: &Wish,
+) -> (Vec<Way<'g>>, bool) {
+    let referee = Referee::new(game.rules());
+    let mut tries: Vec<_> = (0..starts.len()).map(|start| (start, Vec::new())).collect();
+    let (mut runs_left, mut is_complete) = (MOST_RUNS, true);
+    for _ in 0..=MOST_OVERRULED {
+        let (mut ways, mut next, mut last_found) = (Vec::new(), Vec::new(), None);
+        for (start, overruled) in tries {
+            if last_found == Some(start) {
+                continue;
+            }
+            let ((block, run), mut trail) = (starts[start], Trail { overruled, stops: Vec::new() });
+            let traced = referee.trace(block, run, |step| wish.is_met_by(game, step), &mut trail);
+            // An overruled loop may well not end.
+            is_complete &= traced.is_ok() && trail.stops.len() <= MOST_STOPS;
+            if let Ok(Some(step)) = traced {
+                last_found = Some(start);
+                ways.push(Way { block, run, step, trail });
+                continue;
+            }
+            let later = trail.overruled.last().map_or(0, |last| last + 1)..trail.stops.len().min(MOST_STOPS);
+            for stop in later.filter(|&stop| trail.stops[stop].is_open()) {
+                is_complete &= runs_left > 0;
+                if let Some(left) = runs_left.checked_sub(1) {
+                    runs_left = left;
+                    next.push((start, [&trail.overruled[..], &[stop]].concat()));
+                }
+            }
+        }
+        if !ways.is_empty() || next.is_empty() {
+            return (ways, is_complete);
+        }
+        tries = next;
+    }
+    (Vec::new(), false)
+}
+
+/// The way by which a block really adds this very move, if it does.
+pub(super) fn direct<'g>(
+    referee: &Referee<'g>,
+    (block, run): (&'g Block, Run<'g>),
+    wanted: &Move,
+) -> Option<Way<'g>> {
+    let mut trail = Trail::default();
+    let step = referee.trace(block, run, |step| step.record() == wanted.record(), &mut trail).ok()??;
+    Some(Way { block, run, step, trail })
+}
+
+impl Way<'_> {
+    /// Whether the block really adds the move.
+    pub fn is_open(&self) -> bool {
+        self.trail.overruled.is_empty()
+    }
+
+    /// The block, each condition that was asked, and the `add`.
+    pub fn path(&self, words: Words) -> Vec<Stop> {
+        let Self { block, run, trail, .. } = self;
+        let places: FxHashMap<_, _> =
+            block.instructions().map(std::ptr::from_ref).zip(&block.places).collect();
+        let start = format!(
+            "runs for {} {} {}",
+            words.piece(run.piece),
+            if run.is_drop { "dropped at" } else { "on" },
+            words.square(run.start)
+        );
+        let stops = trail.stops.iter().enumerate().filter_map(|(index, stop)| {
+            let text = match stop.instruction {
+                Instruction::Add(_) if index + 1 < trail.stops.len() => return None,
+                Instruction::Add(_) if self.is_open() => format!("adds {}", words.step(&self.step)),
+                Instruction::Add(_) => {
+                    format!("would add a move, with the cursor on {}", words.square(stop.cursor))
+                }
+                _ if !stop.is_open() => return None,
+                _ => words.facts(&stop.facts, run.piece),
+            };
+            let span = (*places.get(&std::ptr::from_ref(stop.instruction))?).clone();
+            Some(Stop { span, text, is_obstacle: trail.overruled.contains(&index) })
+        });
+        [Stop::new(&block.span, start)].into_iter().chain(stops).collect()
+    }
+}
