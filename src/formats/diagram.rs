@@ -5,6 +5,8 @@ use crate::variant::{Board, Cells, Definition, PieceId, Promotion, Seat, Vector,
 
 pub(super) const PROGRAM: &str = "The Interactive Diagram";
 const SCRIPT: &str = "https://www.chessvariants.com/membergraphics/MSinteractive-diagrams/betza.js";
+/// An empty field would give the piece the usual move of its name. This castles with a partner that is never there.
+const NO_MOVE: &str = "iO9";
 const PICTURES: [(char, &str); 8] = [
     ('P', "pawn"),
     ('N', "knight"),
@@ -42,7 +44,7 @@ pub(super) fn write(definition: &Definition) -> Written {
         [
             "symmetry=none",
             "firstRank=1",
-            "graphicsDir=/graphics.dir/alfaeriePNG/",
+            "graphicsDir=https://www.chessvariants.com/graphics.dir/alfaeriePNG/",
             "graphicsType=png",
             "squareSize=50",
         ]
@@ -64,7 +66,7 @@ pub(super) fn write(definition: &Definition) -> Written {
         lines.push(format!(
             "{}:{letter}:{}:{}:{starts}",
             own.pieces[id].name,
-            moves[id],
+            if moves[id].is_empty() { NO_MOVE } else { &moves[id] },
             picture.unwrap_or(&"")
         ));
     }

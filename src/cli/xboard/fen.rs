@@ -78,12 +78,15 @@ impl Dialect {
         let (castling, passed) =
             (fields.next().unwrap_or("-"), fields.next().and_then(|name| self.grid.named(name)));
         let shown = |square| start.squares[square].and_then(|piece| self.letter(piece));
-        if side == 0 && self.grid.squares().all(|(cell, square)| marks.get(&cell).copied() == shown(square)) {
-            return Some((start.clone(), side));
-        }
-
-        (!self.letters.are_shared).then_some(())?;
+        let is_start =
+            side == 0 && self.grid.squares().all(|(cell, square)| marks.get(&cell).copied() == shown(square));
         let mut position = start.clone();
+        if self.letters.are_shared {
+            return is_start.then_some((position, side));
+        }
+        if let Some((_, held)) = fen.split_once('[') {
+            self.read_holdings(rules, &mut position, held.split_once(']')?.0);
+        }
         for (cell, square) in self.grid.squares() {
             position.squares[square] = match (marks.get(&cell), start.squares[square]) {
                 (None, _) => None,
@@ -95,6 +98,9 @@ impl Dialect {
                 (Some(&letter), _) => Some(self.moved_piece(rules, letter)?),
             };
         }
+        if is_start && position.stores == start.stores {
+            return Some((position, side));
+        }
         position.turn = (rules.repeat_from..rules.turns.len())
             .find(|&turn| rules.turns[turn].player == self.sides[side])?;
         let ends = passed.and_then(|(file, rank)| {
@@ -103,6 +109,20 @@ impl Dialect {
         let ends = ends.unwrap_or_default();
         (position.last_from, position.last_to) = (ends[1 - side], ends[side]);
         Some((position, side))
+    }
+
+    /// A count that is as XBoard was told it stays as it is, since it may have been cut short.
+    fn read_holdings(&self, rules: &Rules, position: &mut Position, held: &str) {
+        let Some(shown) = self.holdings(rules, position) else { return };
+        let kinds = rules.pieces.ids().filter(|&kind| !rules.pieces[kind].drops.is_empty());
+        for (owner, kind) in kinds.flat_map(|kind| self.sides.map(|owner| (owner, kind))) {
+            let Some(letter) = self.letter(Piece::new(rules, owner, kind)) else { continue };
+            match held.matches(letter).count() {
+                count if count == shown.matches(letter).count() => {}
+                0 => _ = position.stores.remove(&(owner, kind)),
+                count => _ = position.stores.insert((owner, kind), count as u32),
+            }
+        }
     }
 
     fn read_board(&self, board: &str) -> Option<BTreeMap<Cell, char>> {

@@ -48,6 +48,8 @@ pub(super) struct Xboard {
 
 impl Xboard {
     pub fn run(self) -> Result<Status> {
+        // Loading may take longer than the two seconds that XBoard otherwise waits for features.
+        output::line("feature done=0")?;
         // XBoard shows nothing of standard error.
         let session =
             self.session().inspect_err(|error| _ = output::line(format_args!("tellusererror {error}")))?;

@@ -5,6 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use indexmap::IndexMap;
+
 use super::{
     dialect::Dialect,
     grid,
@@ -24,9 +26,9 @@ use crate::{
 const FEATURES: &str =
     "ping=1 setboard=1 usermove=1 playother=1 highlight=1 colors=0 sigint=0 sigterm=0 draw=0 nps=0";
 /// Commands that ask nothing of an engine that does not ponder, learn or talk.
-const IGNORED: [&str; 15] = [
+const IGNORED: [&str; 14] = [
     "xboard", "accepted", "rejected", "random", "hard", "easy", "otim", "name", "rating", "ics", "draw", "?",
-    "put", "hover", "bk",
+    "hover", "bk",
 ];
 const ASTRAY: &str = "telluser XBoard cannot show all that this move does, so its board is now wrong. `zrf play` shows this game.";
 const HINT_TIME: Duration = Duration::from_millis(500);
@@ -92,7 +94,7 @@ impl Session {
 
     fn obey(&mut self, line: &str, inbox: &Inbox) -> Result<()> {
         let (word, rest) = line.split_once(' ').map_or((line, ""), |(word, rest)| (word, rest.trim()));
-        let side = self.table.as_ref().map_or(0, |table| table.side);
+        let (side, made) = self.table.as_ref().map_or((0, 0), |table| (table.side, table.moves_played() / 2));
         let or_error = |done: Option<()>, why: &str| {
             done.map_or_else(|| output::line(format_args!("Error ({why}): {line}")), Ok)
         };
@@ -118,7 +120,7 @@ impl Session {
             "playother" => self.mode = Mode::Play(1 - side),
             "analyze" => self.mode = Mode::Analyze,
             "post" | "nopost" => self.posts = word == "post",
-            "level" => return or_error(self.time.set_level(rest), "bad time control"),
+            "level" => return or_error(self.time.set_level(rest, made), "bad time control"),
             "st" => return or_error(self.time.set_per_move(rest), "bad time"),
             "time" => return or_error(self.time.set_remaining(rest), "bad time"),
             "sd" => return or_error(rest.parse().ok().map(|depth| self.depth_limit = depth), "bad depth"),
@@ -129,6 +131,7 @@ impl Session {
             }
             "computer" => self.may_warn = false,
             "lift" => return self.lift(rest),
+            "put" => return self.offer_promotions(rest),
             _ if IGNORED.contains(&word) => {}
             // Without the feature `usermove`, a move comes bare.
             _ if rest.is_empty() && word.contains(|c: char| c.is_ascii_digit() || c == '@') => {
@@ -164,7 +167,7 @@ impl Session {
         if let Some(table) = &self.table
             && let Some((view, side)) = self.dialect.read_view(fen)
             && side != table.side
-            && (view.is_like(&table.view) || self.mode == Mode::Play(side))
+            && (view.is_like(&table.view) || self.mode == Mode::Play(side) && table.moves_played() > 0)
             && let Some(index) =
                 table.spellings(&self.dialect).iter().position(|&spelling| spelling == Spelling::Null)
         {
@@ -273,6 +276,21 @@ impl Session {
         let passed = spellings.iter().any(passes).then_some(cell);
         let lifted = *self.lifted.insert(self.lifted.filter(|_| passed.is_some()).unwrap_or(cell));
         output::line(self.dialect.highlight(&table.view, &spellings, lifted, passed))
+    }
+
+    fn offer_promotions(&self, name: &str) -> Result<()> {
+        let (Some(table), Some(cell)) = (&self.table, self.dialect.grid.named(name)) else { return Ok(()) };
+        let choice = |spelling| match spelling {
+            Spelling::Travel { from, to, promotion, .. } if Some(from) == self.lifted && to == cell => {
+                Some((promotion.or(table.view.mark(from))?.to_ascii_uppercase(), promotion.is_some()))
+            }
+            _ => None,
+        };
+        let choices: IndexMap<_, _> = table.spellings(&self.dialect).into_iter().filter_map(choice).collect();
+        match choices.values().any(|&promotes| promotes) {
+            true => output::line(format_args!("choice {}", String::from_iter(choices.keys()))),
+            false => Ok(()),
+        }
     }
 }
 

@@ -1,13 +1,17 @@
 //! The Betza that Fairy-Stockfish really implements. It accepts much more, and then plays something else.
 
+use std::collections::BTreeMap;
+
 use crate::variant::{
     Contents, Path, Range, Vector,
-    betza::{self, Fault, Term},
+    betza::{self, Fault, Spelling, Term},
 };
+
+const ODD_PAIRS: &str = "sf sb sv sh vl vr vs vh hf hb hs hv";
 
 /// A path that needs `i` has `is_first`. The letter `e` is left to the caller.
 pub(super) fn read(text: &str) -> Result<Vec<Path>, Fault> {
-    let mut paths = Vec::new();
+    let (mut paths, mut tables) = (Vec::new(), Tables::default());
     for term in betza::terms(text)? {
         let fault = |why: &str| (term.bytes.clone(), why.to_owned());
         check(&term).map_err(fault)?;
@@ -21,6 +25,7 @@ pub(super) fn read(text: &str) -> Result<Vec<Path>, Fault> {
         for atom in atoms.chars() {
             let plain = format!("{}{atom}{suffix}", term.modifiers.replace('e', ""));
             paths.extend(betza::read(&plain).map_err(|(_, why)| fault(&why))?.paths);
+            tables.enter(&term, atom).map_err(fault)?;
         }
     }
     match clash(&paths.iter().collect::<Vec<_>>()) {
@@ -29,16 +34,69 @@ pub(super) fn read(text: &str) -> Result<Vec<Path>, Fault> {
     }
 }
 
+/// The program has one entry for each step of a leaper, a slider and a hopper, and a later term overwrites it.
+#[derive(Default)]
+struct Tables(BTreeMap<Entry, u8>);
+
+/// The table, whether it is for first moves, the mode, and the step.
+type Entry = (&'static str, bool, char, Vector);
+
+impl Tables {
+    fn enter(&mut self, term: &Term, atom: char) -> Result<(), &'static str> {
+        let has = |letter| term.modifiers.contains(letter);
+        let (table, reach) = match term.range().unwrap_or(Range::ONCE) {
+            _ if has('p') || has('g') => ("hops", u8::from(has('p'))),
+            Range::ONCE => ("leaps", u8::from(!has('n'))),
+            range => ("slides", range.max),
+        };
+        let step = match atom {
+            'R' => 'W',
+            'B' => 'F',
+            other => other,
+        };
+        let leaps = betza::read(&format!("{}{step}", directions(term))).map(|moves| moves.paths);
+        for (vector, ..) in leaps.iter().flatten().filter_map(Path::plain_line) {
+            for mode in ['m', 'c'].into_iter().filter(|&mode| has(mode) || !has('m') && !has('c')) {
+                let earlier = self.0.insert((table, has('i'), mode, vector), reach);
+                if earlier.is_some_and(|earlier| earlier > reach || table == "hops" && earlier != reach) {
+                    return Err("this takes the place of an earlier term that goes the same way");
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Puts the terms that reach least first, if they would overwrite others.
+pub(super) fn put_in_order(spelling: &mut Spelling) {
+    if read(&spelling.text()).is_err() {
+        let limit = |term: &str| term.chars().last().and_then(|last| last.to_digit(10));
+        spelling
+            .terms
+            .sort_by_key(|term| if term.contains('n') { 0 } else { limit(term).unwrap_or(u32::MAX) });
+    }
+}
+
+fn directions(term: &Term) -> String {
+    term.modifiers.chars().filter(|&letter| "fblrsvh".contains(letter)).collect()
+}
+
 fn check(term: &Term) -> Result<(), &'static str> {
     let has = |letters: &str| term.modifiers.contains(|letter| letters.contains(letter));
     let range = term.range().unwrap_or(Range::ONCE);
-    let directions = term.modifiers.chars().filter(|&letter| "fblrsvh".contains(letter)).count();
+    let directions = directions(term);
     match term.atom {
         _ if term.modifiers.contains(|letter| !"mcepgnifblrsvh".contains(letter)) => {
             Err("it ignores one of these modifiers")
         }
         _ if term.suffix.len() > 1 => Err("it reads only one digit"),
-        'K' | 'Q' if directions > 1 => Err("it does not combine directions on `K` and `Q` as others do"),
+        'K' | 'Q' if directions.len() > 1 => {
+            Err("it does not combine directions on `K` and `Q` as others do")
+        }
+        atom if !"WRDH".contains(atom) && ODD_PAIRS.split(' ').any(|pair| directions.contains(pair)) => {
+            Err("it does not combine these directions as others do")
+        }
+        _ if has("i") && (!has("m") || has("c")) => Err("a first move never captures, so it needs `m`"),
         _ if has("pg") && (range != Range::ANY || !"RBQWFK".contains(term.atom)) => {
             Err("it hops only as R, B and Q without a limit")
         }

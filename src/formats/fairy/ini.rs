@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Error, Origin, Result, Span};
 
+/// The values that the program compares with the whole rest of the line, and that differ from what it falls back on.
+const EXACT_WORDS: [&str; 5] = ["true", "win", "loss", "draw", "top"];
+
 /// A word or a value, with its place.
 #[derive(Clone)]
 pub(super) struct Text {
@@ -37,6 +40,9 @@ pub(super) fn sections(origin: &Arc<Origin>) -> Result<Vec<Section>> {
         whole.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with(['#', ';']))
     {
         if let Some(heading) = line.trim_start().strip_prefix('[') {
+            if !line.starts_with('[') {
+                return Err(text(line).error("Fairy-Stockfish does not see a section that is indented"));
+            }
             let (heading, _) = heading
                 .split_once(']')
                 .ok_or_else(|| text(line).error("the name of a variant must end with `]`"))?;
@@ -50,6 +56,15 @@ pub(super) fn sections(origin: &Arc<Origin>) -> Result<Vec<Section>> {
                     let fault =
                         text(&value[at..]).error("Fairy-Stockfish takes this for a part of the value");
                     section.fault.get_or_insert(fault.hint("a comment needs a line of its own"));
+                }
+                Some((key, _)) if key.trim_end_matches(' ') != key.trim() => {
+                    let fault = text(key).error("Fairy-Stockfish passes over this option");
+                    section.fault.get_or_insert(fault.hint("do not indent it, and put no tab before `=`"));
+                }
+                Some((_, value)) if value != value.trim_end() && EXACT_WORDS.contains(&value.trim()) => {
+                    let fault =
+                        text(value).error("Fairy-Stockfish does not know this word with a blank after it");
+                    section.fault.get_or_insert(fault.hint("remove the blank at the end of the line"));
                 }
                 Some((key, value)) => section.options.push((text(key), text(value))),
                 None => {

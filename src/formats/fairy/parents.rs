@@ -20,7 +20,7 @@ const VARIANTS: &str = "\
 [chess] pawn=p; knight=n; bishop=b; rook=r; queen=q; king=k; promotionPieceTypes=qrbn
 [normal:chess]
 [fairy:chess] silver=s; fers=f; archbishop=a; chancellor=c; commoner=m
-[nocastle:chess] castling=false
+[nocastle:chess] castling=false; startFen=rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1
 [torpedo:chess] doubleStepRegionWhite=*; doubleStepRegionBlack=*
 [berolina:chess] customPiece1=p:mfFcfeWimfnA; pawnTypes=p
 [pawnsideways:chess] customPiece1=p:fsmWfceFifmnD; pawnTypes=p
@@ -44,7 +44,7 @@ const VARIANTS: &str = "\
 [threekings:chess] king=-; commoner=k; castlingKingPiece=k; extinctionValue=loss; extinctionPieceTypes=k; extinctionPieceCount=2; \
   startFen=knbqkbnk/pppppppp/8/8/8/8/PPPPPPPP/KNBQKBNK w - - 0 1
 [giveaway:extinction] extinctionValue=win; extinctionPieceTypes=*; stalemateValue=win; mustCapture=true
-[antichess:giveaway] castling=false
+[antichess:giveaway] castling=false; startFen=rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1
 [shatranj:chess] alfil=b; fers=q; promotionPieceTypes=q; doubleStep=false; castling=false; stalemateValue=loss; \
   extinctionValue=loss; extinctionPieceTypes=*; extinctionPieceCount=1; extinctionClaim=true; extinctionOpponentPieceCount=2; \
   startFen=rnbkqbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBKQBNR w - - 0 1

@@ -189,6 +189,19 @@ impl<'s> Reader<'s> {
         }
     }
 
+    /// For an option that holds one type of piece.
+    pub fn one_piece(&self, key: &str, seat: Seat, usual: &[&str]) -> Result<Vec<PieceId>> {
+        let setting = self.settings.sided(key, seat);
+        let pieces = self.pieces(setting, usual);
+        match setting {
+            Some(setting) if setting.value.text.len() > 1 || pieces.len() != 1 => Err(unmodelled(
+                &setting.key,
+                &format!("`{key}`, with other than one of the variant's pieces,"),
+            )),
+            _ => Ok(pieces),
+        }
+    }
+
     fn start(&mut self) -> Result<Fen> {
         let value = self.settings.get("startFen").map_or(self.name, |setting| &setting.value);
         let fen = Fen::read(&value.text, &self.definition.board, &Letters::new(&self.definition));

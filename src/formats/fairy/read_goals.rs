@@ -42,11 +42,13 @@ impl Reader<'_> {
             (self.settings.get("extinctionPieceTypes"), self.number("extinctionPieceCount")?);
         let counts_all = types.is_some_and(|setting| setting.value.text.contains('*'));
         let of = if counts_all { Vec::new() } else { self.pieces(types, &[]) };
-        let Some(verdict) =
-            self.choice("extinctionValue", &values, None)?.filter(|_| counts_all || !of.is_empty())
-        else {
+        let Some(verdict) = self.choice("extinctionValue", &values, None)? else { return Ok(Vec::new()) };
+        if !counts_all && types.is_some_and(|setting| setting.slots.len() > of.len()) {
+            return Err(self.refuse("extinctionPieceTypes", "with a piece that was removed"));
+        }
+        if !counts_all && of.is_empty() {
             return Ok(Vec::new());
-        };
+        }
         if !super::is_extinction_alike(&self.definition, &of, count) {
             return Err(
                 self.refuse("extinctionPieceTypes", "with pieces in hand, or with too few at the start,")
@@ -57,12 +59,14 @@ impl Reader<'_> {
 
     fn flags(&self) -> Result<Vec<Goal>> {
         let zone = self.zone("flagRegion", |_| Cells::new())?;
-        let of = SEATS.map(|seat| {
-            self.pieces(
-                self.settings.sided("flagPiece", seat).filter(|setting| setting.value.text != "*"),
-                &[],
-            )
-        });
+        if zone == Zone::default() {
+            return Ok(Vec::new());
+        }
+        let bearer = |seat| match self.settings.sided("flagPiece", seat) {
+            Some(setting) if setting.value.text == "*" => Ok(Vec::new()),
+            _ => self.one_piece("flagPiece", seat, &[]),
+        };
+        let of = [bearer(Seat::South)?, bearer(Seat::North)?];
         let goal = |side: Option<Seat>| Goal {
             side,
             ..self.goal(
@@ -73,7 +77,7 @@ impl Reader<'_> {
             )
         };
         let sides = if of[0] == of[1] { vec![None] } else { SEATS.map(Some).to_vec() };
-        Ok(sides.into_iter().filter(|_| zone != Zone::default()).map(goal).collect())
+        Ok(sides.into_iter().map(goal).collect())
     }
 
     fn connection(&self) -> Result<Vec<Goal>> {

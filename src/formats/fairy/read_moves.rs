@@ -157,6 +157,9 @@ impl Reader<'_> {
             let mut pawns = self.pieces(self.settings.sided("promotionPawnTypes", seat), &[]);
             pawns.extend(self.slot("pawn").filter(|pawn| !pawns.contains(pawn)));
             for id in pawns.into_iter().filter(|_| !zone[seat].is_empty()) {
+                if self.definition.pieces[id].is_royal {
+                    return Err(self.refuse("promotionPawnTypes", "for a king"));
+                }
                 let mut choices = self.pieces(self.settings.sided("promotionPieceTypes", seat), &[]);
                 choices.extend((!is_forced).then_some(id));
                 if choices.is_empty() {
@@ -232,7 +235,10 @@ impl Reader<'_> {
                 .get(cell)
                 .is_some_and(|(owner, piece)| *owner == Some(seat) && pieces.contains(piece))
         };
-        let kings = self.pieces(self.settings.sided("castlingKingPiece", seat), &["king"]);
+        if !self.flag("castling", true)? {
+            return Ok(None);
+        }
+        let kings = self.one_piece("castlingKingPiece", seat, &["king"])?;
         let rooks = self.pieces(self.settings.sided("castlingRookPieces", seat), &["rook"]);
 
         let homes: Vec<_> = rank.iter().copied().filter(|cell| holds(cell, &kings)).collect();
@@ -252,9 +258,10 @@ impl Reader<'_> {
                 .find(is_rook),
             letter => on_file(letter as i32 - 'A' as i32).filter(is_rook),
         };
-        let (true, Some(from), Some(partner)) = (self.flag("castling", true)?, from, partner) else {
-            return Ok(None);
-        };
+        let (Some(from), Some(partner)) = (from, partner) else { return Ok(None) };
+        if self.slot("king").is_some_and(|king| !kings.contains(&king)) {
+            return Err(self.refuse("castlingKingPiece", "for another piece than the royal king"));
+        }
         let key = if partner > from { "castlingKingsideFile" } else { "castlingQueensideFile" };
         let to = file(key)?.and_then(on_file).filter(|&to| to != from && (to > from) == (partner > from));
         let to = to.ok_or_else(|| self.refuse(key, "with a king that does not move towards its rook"))?;

@@ -70,6 +70,14 @@ const ALIASES: [(&str, &[&str]); 6] = [
     ("whiteDropRegion", &["dropRegionWhite"]),
     ("blackDropRegion", &["dropRegionBlack"]),
 ];
+/// Each with how the inherited options begin that it replaces.
+const OLDER_FORMS: [(&str, &str); 3] = [
+    ("promotionRank", "promotionRegion"),
+    ("doubleStepRank", "doubleStepR"),
+    ("doubleStepRankMin", "doubleStepR"),
+];
+/// They do nothing without `extinctionValue`.
+const EXTINCTION_DETAILS: [&str; 2] = ["extinctionClaim", "extinctionOpponentPieceCount"];
 /// They change no rule, or only one that is left aside.
 const IGNORED: [&str; 9] = [
     "variantTemplate",
@@ -155,15 +163,12 @@ impl Settings {
             }
         }
         // An older form gives way to whatever a later section says.
-        for (old, new) in [
-            ("promotionRank", "promotionRegion"),
-            ("doubleStepRank", "doubleStepRegion"),
-            ("doubleStepRankMin", "doubleStepRegion"),
-        ] {
-            COLOURS
-                .iter()
-                .filter(|_| given(old).is_some())
-                .for_each(|colour| _ = self.known.remove(&format!("{new}{colour}")));
+        if let (Some(_), Some((key, _))) = (given("doubleStepRank"), given("doubleStepRankMin")) {
+            return Err(unmodelled(key, "`doubleStepRankMin`, beside `doubleStepRank`,")
+                .hint("Fairy-Stockfish reads only one of them; use `doubleStepRegionWhite` and `…Black`"));
+        }
+        for (_, replaced) in OLDER_FORMS.into_iter().filter(|(old, _)| given(old).is_some()) {
+            self.known.retain(|key, _| !key.starts_with(replaced));
         }
         for option @ (key, _) in section.options.iter().filter(|(_, value)| !value.text.is_empty()) {
             let is_handled =
@@ -175,7 +180,21 @@ impl Settings {
                 self.unmodelled.insert(name, setting);
             }
         }
+        self.settle_double_step();
         Ok(())
+    }
+
+    /// Switching off either the double step or its regions switches off both, also for those that inherit.
+    fn settle_double_step(&mut self) {
+        let regions = COLOURS.map(|colour| format!("doubleStepRegion{colour}"));
+        let saying =
+            |key: &str, word: &str| self.get(key).filter(|setting| setting.value.text == word).cloned();
+        let cause = saying("doubleStep", "false").or(saying(&regions[0], "-").and(saying(&regions[1], "-")));
+        let Some(cause) = cause else { return };
+        for (key, word) in regions.into_iter().map(|key| (key, "-")).chain([("doubleStep".into(), "false")]) {
+            let value = Text { text: word.into(), ..cause.value.clone() };
+            self.known.insert(key, Setting { value, ..cause.clone() });
+        }
     }
 
     fn setting(&self, (key, value): &(Text, Text)) -> Setting {
@@ -198,6 +217,12 @@ impl Settings {
         let letter = letter
             .ok_or_else(|| value.error("a piece is given one letter, or `-` to remove it"))?
             .to_ascii_uppercase();
+        // A piece that is removed, or whose letter is given again, is no longer a choice for a pawn.
+        let holder = self.men.iter().find(|man| man.letter == letter).map(|man| &man.slot);
+        let ousted = if letter == '-' { Some(&slot) } else { holder };
+        for (_, choices) in self.known.iter_mut().filter(|(key, _)| key.starts_with("promotionPieceTypes")) {
+            choices.slots.retain(|choice| Some(choice) != ousted);
+        }
         self.men.retain(|man| man.slot != slot && man.letter != letter);
         let betza = betza.filter(|_| slot == "king" || slot.starts_with("custom")).map(|betza| Text {
             text: betza.into(),
@@ -223,7 +248,7 @@ impl Settings {
             let neutral = NEUTRAL_VALUES.iter().find(|(own, _)| own == name).map(|(_, value)| *value);
             let is_idle = neutral
                 .map_or(["false", "none", "-", "0"].contains(&&*value.text), |neutral| neutral == value.text);
-            if !is_idle && (has_extinction || !name.starts_with("extinction")) {
+            if !is_idle && (has_extinction || !EXTINCTION_DETAILS.contains(&name.as_str())) {
                 let names: Vec<_> = known.iter().cloned().chain(slots()).collect();
                 let hint = match key.span.file_name() == BUILT_IN {
                     true => Some("the parent has it; the section can switch it off".into()),

@@ -107,6 +107,10 @@ impl Writer {
             let hops: Vec<_> = gaits.usual.extract_if(.., |path| is_hop(path)).collect();
             self.fit.lack_paths(id, &hops, "would hop over holes, or mix this up with the piece's slides");
         }
+        let captures =
+            |path: &mut &Path| path.legs.last().is_some_and(|leg| leg.test.contents != Contents::EMPTY);
+        let captures: Vec<_> = early.extract_if(.., captures).collect();
+        self.fit.lack_paths(id, &captures, "has no first move that captures");
         if is_king {
             let rides: Vec<_> = gaits
                 .usual
@@ -116,10 +120,11 @@ impl Writer {
             self.fit.lack_paths(id, &rides, "has only leapers for kings, with no first move but castling");
         }
 
-        let (mut usual, first) = (
+        let (mut usual, mut first) = (
             spell(&gaits.usual, &board, Dialect::FairyStockfish),
             spell(&early, &board, Dialect::FairyStockfish),
         );
+        [&mut usual, &mut first].into_iter().for_each(dialect::put_in_order);
         self.fit.lack_paths(id, &[&usual.rest[..], &first.rest].concat(), NOT_IN_BETZA);
         let moves = repertoire_of(&usual.text(), &board);
         let is_like = |betza: &str| moves == repertoire_of(betza, &board);
@@ -226,6 +231,9 @@ impl Writer {
         let rules = |id| SEATS.map(|seat| rule_for(id, seat));
         let mut promoting: Vec<_> =
             (0..definition.pieces.len()).filter(|&id| !definition.pieces[id].promotions.is_empty()).collect();
+        for id in promoting.extract_if(.., |&mut id| self.slots[id] == "king").collect::<Vec<_>>() {
+            self.fit.lack_of_piece("the promotion", id, "never promotes a king", LEFT_OUT);
+        }
         promoting.sort_by_key(|&id| self.slots[id] != "pawn");
         let Some(&first) = promoting.first() else { return };
         let (shared, why) = (rules(first), "has one promotion zone and one list of choices");
@@ -270,6 +278,10 @@ impl Writer {
                 .place(if castling.seat == Seat::South { cell } else { board.mirror(cell) })
                 .unwrap_or_default()
         };
+        let royal = self.slots.iter().position(|slot| slot == "king");
+        self.fit.keep_castlings("castles only with the royal piece", |_, id, _| {
+            royal.is_none_or(|king| king == id)
+        });
         let wanted = all(&self.fit.definition);
         self.fit.keep_castlings(
             "castles once to each side, towards the partner, and to the same files for both players",

@@ -2,9 +2,11 @@
 
 mod moves;
 
+use std::collections::BTreeSet;
+
 use super::{Written, fen::Fen, fit::Fit, gaits::Gaits, loss::LEFT_OUT, slug};
 use crate::variant::{
-    Aim, Cells, Contents, Definition, Goal, Path, PieceId, SEATS, Seat, Vector, Verdict, Zone,
+    Aim, Cells, Contents, Definition, Goal, Leg, Path, PieceId, SEATS, Seat, Vector, Verdict, Zone,
 };
 
 pub(super) const PROGRAM: &str = "Sjaak II";
@@ -14,6 +16,8 @@ const MOST_SQUARES: i32 = 127;
 const CLAIMS: &str =
     "# Sjaak II also claims draws by itself: for lack of material, and after 63 moves without progress.";
 const MOST_PIECES: usize = 26;
+/// How many different patterns its tables hold. A lame leap is made of three.
+const MOST_PATTERNS: [(&str, usize); 3] = [("leap", 16), ("aleap", 16), ("step", 14)];
 
 struct Writer {
     fit: Fit,
@@ -44,6 +48,7 @@ pub(super) fn write(definition: &Definition, number: Option<usize>) -> Written {
     );
     let flags = writer.endings(king);
     let pieces: Vec<_> = (0..definition.pieces.len().min(MOST_PIECES)).map(|id| writer.piece(id)).collect();
+    writer.count_patterns(&pieces.concat());
 
     let Fit { definition: own, letters, .. } = &writer.fit;
     let start = Fen { holes: Cells::new(), hands: Default::default(), ..Fen::start(own) };
@@ -92,11 +97,29 @@ impl Writer {
         zone.each_ref().map(name).join(", ")
     }
 
+    fn count_patterns(&mut self, lines: &[String]) {
+        let lines = || lines.iter().filter(|line| !line.starts_with("Piece:"));
+        for (verb, most) in MOST_PATTERNS {
+            let patterns: BTreeSet<_> =
+                lines().filter_map(|line| Some(line.split_once(&format!(" {verb} "))?.1)).collect();
+            if patterns.iter().map(|pattern| if pattern.contains('&') { 3 } else { 1 }).sum::<usize>() > most
+            {
+                let why = format!("has room for {most} different `{verb}` lines");
+                self.fit.lack("so many kinds of move", &why, "they are written all the same", None);
+            }
+        }
+    }
+
     fn piece(&mut self, id: PieceId) -> Vec<String> {
         let definition = self.fit.definition.clone();
         let (piece, letter) = (&definition.pieces[id], self.fit.letters.of(Seat::South, id));
         let (paths, faces_king) = definition.without_flights(id);
         self.rules.extend(faces_king.then(|| "Rule: taboo".into()));
+        let is_sideways = |path: &Path| path.legs.iter().filter_map(Leg::line).any(|(way, _)| way.east != 0);
+        if piece.paths.iter().any(|path| !paths.contains(path) && is_sideways(path)) {
+            let why = "keeps kings from facing each other only along files";
+            self.fit.lack_of_piece("the flight", id, why, "the program's rule holds");
+        }
         let mut lines = vec![format!("Piece: {}", piece.name)];
         let sets_en_passant = self.moves(id, &paths, &mut lines);
         lines.push(format!("Symbol: \"{letter}\", \"{letter},{}\"", letter.to_ascii_lowercase()));

@@ -6,7 +6,7 @@ mod spell;
 
 pub(crate) use self::{
     read::{Fault, Moves, Term, read, terms},
-    spell::{Dialect, spell},
+    spell::{Dialect, Spelling, spell},
 };
 
 /// The leapers, each with the shorter and the longer side of its leap. The first letter for a leap is the one written.

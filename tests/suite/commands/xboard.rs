@@ -8,17 +8,16 @@ mod peer;
 
 /// The answers to some commands, which have commas between them.
 fn talk(sample: &str, script: &str) -> String {
-    Sandbox::new()
-        .sample(sample)
-        .type_into(&["xboard", sample, "--seed", "1"], &(script.replace(", ", "\n") + "\n"))
-        .ok()
+    answers(&Sandbox::new().sample(sample), sample, script)
 }
 
 fn talk_toy(toy: Toy, script: &str) -> String {
-    Sandbox::new()
-        .file("toy.zrf", toy.text())
-        .type_into(&["xboard", "toy.zrf"], &script.replace(", ", "\n"))
-        .ok()
+    answers(&Sandbox::new().file("toy.zrf", toy.text()), "toy.zrf", script)
+}
+
+fn answers(sandbox: &Sandbox, rules: &str, script: &str) -> String {
+    let all = sandbox.type_into(&["xboard", rules, "--seed", "1"], &(script.replace(", ", "\n") + "\n")).ok();
+    all.strip_prefix("feature done=0\n").expect("XBoard is asked to wait for the rules to load").into()
 }
 
 fn variants(features: &str) -> &str {
@@ -87,6 +86,30 @@ fn a_position_keeps_its_rights_to_castle_and_to_capture_en_passant() {
         talk("chess.zrf", &format!("force, setboard {board} KQk - 0 1, e8c8, d4e3, e8g8")),
         "Illegal move: e8c8\nIllegal move: d4e3\n"
     );
+}
+
+#[test]
+fn the_opening_array_may_come_without_its_rights() {
+    let start = "setboard rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w Qkq - 0 1";
+    let script = format!("force, {start}, e2e4, a7a6, g1f3, a6a5, f1e2, a5a4, e1g1");
+    assert_eq!(talk("chess.zrf", &script), "Illegal move: e1g1\n");
+}
+
+#[test]
+fn a_position_keeps_its_holdings() {
+    let toy = || Toy::new("White A a1, White A off 2, Black B d4").drops("A", "((verify empty?) add)");
+    let drop_with = |held: &str| {
+        let setup = talk_toy(toy(), "variant zrf-toy");
+        let board = setup.split(' ').nth(3).unwrap().split('[').next().unwrap();
+        talk_toy(toy(), &format!("force, setboard {board}[{held}] w - - 0 1, A@b2"))
+    };
+    assert_eq!([drop_with("A"), drop_with("-")], ["", "Illegal move: A@b2\n"]);
+}
+
+#[test]
+fn a_pawn_that_is_put_down_is_offered_its_promotions() {
+    let answers = talk("chess.zrf", "force, setboard 7k/P7/8/8/8/8/8/K7 w - - 0 1, lift a7, put a8");
+    assert_eq!(answers, "highlight M7/8/8/8/8/8/8/8\nchoice QRBN\n");
 }
 
 #[test]
@@ -229,7 +252,7 @@ fn a_long_search_is_stopped_by_move_now_and_an_analysis_by_exit() {
 fn a_game_that_xboard_cannot_hold_is_refused_where_it_is_seen() {
     let output = Sandbox::new().sample("peg-triangle.zrf").run(&["xboard", "peg-triangle.zrf"]);
     output.fails(2, "XBoard plays games of two sides");
-    assert!(output.stdout.starts_with("tellusererror XBoard plays"));
+    assert!(output.stdout.contains("\ntellusererror XBoard plays"));
 }
 
 #[test]

@@ -82,3 +82,49 @@ fn a_piece_is_dropped_only_where_it_may_move() {
     let sandbox = Sandbox::new().file("game.toml", super::small(knight));
     sandbox.convert("game.toml", "fairy-stockfish", &[]).fails(1, "drops a piece only where it may move");
 }
+
+#[test]
+fn what_the_program_would_misread_is_refused() {
+    let faults = [
+        ("customPiece1 = n:NifD", "a first move never captures"),
+        ("customPiece1 = n:RfR2", "takes the place of an earlier term"),
+        ("customPiece1 = n:NnN", "takes the place of an earlier term"),
+        ("customPiece1 = n:sfN", "does not combine these directions"),
+        ("mustCapture = true ", "with a blank after it"),
+        ("  castling = false", "passes over this option"),
+        ("castling\t= false", "passes over this option"),
+        (" [b:chess]", "a section that is indented"),
+        ("doubleStepRank = 3\ndoubleStepRankMin = 2", "reads only one of them"),
+        ("extinctionPseudoRoyal = true", "`extinctionPseudoRoyal = true` is not modelled"),
+        ("flagPiece = kq\nflagRegion = e4", "other than one of the variant's pieces"),
+        ("pawnTypes = k", "for a king"),
+        ("castlingKingPiece = q", "for another piece than the royal king"),
+    ];
+    for (options, message) in faults {
+        with_ini(&format!("[a:chess]\n{options}\n")).run(&["moves", "variants.ini"]).fails(1, message);
+    }
+    for (section, message) in [
+        ("[a:kingofthehill]\ncommoner = k", "other than one of the variant's pieces"),
+        ("[a:extinction]\namazon = q", "with a piece that was removed"),
+    ] {
+        with_ini(section).run(&["moves", "variants.ini"]).fails(1, message);
+    }
+}
+
+#[test]
+fn what_a_parent_has_lost_stays_lost() {
+    let moves = |text: &str| with_ini(text).run(&["moves", "variants.ini", "--uci"]).ok();
+    assert!(
+        !moves("[a:grasshopper]\ndoubleStep = true\nstartFen = k7/8/8/8/8/8/4P3/K7 w - - 0 1")
+            .contains("e2e4")
+    );
+    let promotions = moves("[a:chess]\nknight = n\nstartFen = k7/4P3/8/8/8/8/8/K7 w - - 0 1");
+    assert!(promotions.contains("e7e8q") && !promotions.contains("e7e8n"), "{promotions}");
+}
+
+#[test]
+fn a_long_slide_is_written_after_the_short_one_that_would_overwrite_it() {
+    let sandbox = Sandbox::new().file("game.toml", super::small("[pieces.Tower]\nmoves = \"vRW2\"\n"));
+    let section = sandbox.convert("game.toml", "fairy-stockfish", &[]).ok();
+    assert!(section.contains(":R2vR\n") || section.contains(":vRsR2\n"), "{section}");
+}
