@@ -4,9 +4,10 @@ use std::sync::{
 };
 
 use clap::Args;
+use indicatif::ProgressBar;
 
 use super::{
-    Status, output,
+    Status, output, progress,
     selection::{PositionArgs, Threads},
 };
 use crate::diagnostic::Result;
@@ -52,6 +53,7 @@ impl Perft {
 
         let (next, tally) = (AtomicUsize::new(0), Mutex::new(tally));
         let lock = || tally.lock().unwrap_or_else(PoisonError::into_inner);
+        let bar = progress::bar(branches.len() as u64);
         self.threads.on_each(|| {
             while let Some(branch) = branches.get(next.fetch_add(1, Ordering::Relaxed)) {
                 // A fault stops the other threads too.
@@ -60,12 +62,14 @@ impl Perft {
                 let mut tally = lock();
                 tally.counts[branch.first] += count;
                 tally.open[branch.first] -= 1;
-                tally.show_finished(&names)?;
+                tally.show_finished(&names, &bar)?;
+                bar.inc(1);
             }
             Ok(())
         })?;
+        bar.finish_and_clear();
         let mut tally = lock();
-        tally.show_finished(&names)?;
+        tally.show_finished(&names, &bar)?;
         output::line(tally.counts.iter().sum::<u64>())?;
         Ok(Status::Yes)
     }
@@ -79,9 +83,9 @@ struct Tally {
 }
 
 impl Tally {
-    fn show_finished(&mut self, names: &[String]) -> Result<()> {
+    fn show_finished(&mut self, names: &[String], bar: &ProgressBar) -> Result<()> {
         while let Some(name) = names.get(self.shown).filter(|_| self.open[self.shown] == 0) {
-            output::line(format_args!("{name}: {}", self.counts[self.shown]))?;
+            bar.suspend(|| output::line(format_args!("{name}: {}", self.counts[self.shown])))?;
             self.shown += 1;
         }
         Ok(())

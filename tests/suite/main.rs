@@ -5,6 +5,7 @@ mod convert;
 mod engines;
 mod equiv;
 mod errors;
+mod fixtures;
 mod language;
 mod library;
 mod limits;

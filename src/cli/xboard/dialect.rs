@@ -50,7 +50,6 @@ impl Dialect {
         };
         dialect.has_holdings = dialect.holdings(rules, game.position()).is_some();
         dialect.known_variant = dialect.recognised(game);
-        dialect.piece_lines = dialect.piece_lines(game).unwrap_or_default();
         Ok(dialect)
     }
 

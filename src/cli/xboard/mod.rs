@@ -15,11 +15,13 @@ mod time_control;
 mod variant_name;
 mod view;
 
+use std::time::Duration;
+
 use clap::{Args, value_parser};
 
 use self::{dialect::Dialect, session::Session, table::Table};
 use super::{
-    Status, output,
+    Status, clock, output,
     selection::{PositionArgs, check_playable},
 };
 use crate::{
@@ -44,6 +46,10 @@ pub(super) struct Xboard {
     /// The seed of the dice, which two engines must share, and of the engine's own random choices
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+
+    /// How many seconds to spend at the start on finding the XBetza, by which XBoard can referee
+    #[arg(long, value_name = "S", default_value = "6", value_parser = clock::seconds)]
+    convert_time: Duration,
 }
 
 impl Xboard {
@@ -71,7 +77,8 @@ impl Xboard {
         let computer = Computer::new(rules, self.method, self.seed.unwrap_or_else(|| fastrand::u64(..)));
         let seed = self.seed.unwrap_or(0);
         table::play_unseen(&mut game, seed)?;
-        let dialect = Dialect::new(&game, &computer)?;
+        let mut dialect = Dialect::new(&game, &computer)?;
+        dialect.piece_lines = dialect.piece_lines(&game, self.convert_time).unwrap_or_default();
         let table = Table::new(&dialect, game, 0, seed)?;
         Ok(Session::new(dialect, table, computer, self.strength))
     }

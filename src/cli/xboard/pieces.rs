@@ -5,13 +5,10 @@ use std::{collections::BTreeSet, time::Duration};
 use super::dialect::Dialect;
 use crate::{cli::selection::dictionary_within, formats::xbetza, game::Game, variant::Seat};
 
-/// XBoard waits ten seconds for an engine to start.
-const PATIENCE: Duration = Duration::from_secs(6);
-
 impl Dialect {
     /// A `piece` line for each letter. There are none unless the game converts exactly and XBetza says all its moves.
-    pub fn piece_lines(&self, game: &Game) -> Option<Vec<String>> {
-        let words = dictionary_within(game.rules(), PATIENCE).ok()?;
+    pub fn piece_lines(&self, game: &Game, allowed: Duration) -> Option<Vec<String>> {
+        let words = dictionary_within(game.rules(), allowed).ok()?;
         let (board, moves) = (&words.definition.board, xbetza::for_xboard(&words.definition)?);
         let is_in_place = |(square, cell)| {
             board.place(cell).map(|place| (place.east as usize, place.north as usize))

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The analysis may take some ten times as long as one that only guides a search.
-const BUDGET: usize = 10 * Budget::ANALYSIS.0;
+const BUDGET: usize = Budget::ANALYSIS.0.saturating_mul(10);
 const MOST_OMISSIONS: usize = 12;
 const TOO_LARGE: &str = "it is a program too large to unroll, such as one that fills, counts or sows";
 

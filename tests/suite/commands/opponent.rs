@@ -18,7 +18,10 @@ fn values(sandbox: &Sandbox, rules: &str) -> Vec<(String, f64)> {
 /// The last line of thought and the move, in a position of a sample.
 fn think(sample: &str, fen: &str, depth: u32) -> (String, String) {
     let script = format!("new\nsetboard {fen}\npost\nst 600\nsd {depth}\ngo\n");
-    let shown = Sandbox::new().sample(sample).type_into(&["xboard", sample, "--seed", "1"], &script).ok();
+    let shown = Sandbox::new()
+        .sample(sample)
+        .type_into(&["xboard", sample, "--seed", "1", "--convert-time", "0.001"], &script)
+        .ok();
     let (thoughts, moves) = shown.split_once("move ").unwrap_or_else(|| panic!("{shown}"));
     (thoughts.lines().last().unwrap().into(), moves.lines().next().unwrap().into())
 }

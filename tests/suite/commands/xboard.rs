@@ -16,7 +16,13 @@ fn talk_toy(toy: Toy, script: &str) -> String {
 }
 
 fn answers(sandbox: &Sandbox, rules: &str, script: &str) -> String {
-    let all = sandbox.type_into(&["xboard", rules, "--seed", "1"], &(script.replace(", ", "\n") + "\n")).ok();
+    let time = if script.starts_with("variant ") { "900" } else { "0.001" };
+    let all = sandbox
+        .type_into(
+            &["xboard", rules, "--seed", "1", "--convert-time", time],
+            &(script.replace(", ", "\n") + "\n"),
+        )
+        .ok();
     all.strip_prefix("feature done=0\n").expect("XBoard is asked to wait for the rules to load").into()
 }
 
@@ -325,13 +331,16 @@ fn xboard_referees_by_the_xbetza_that_we_send() {
     ] {
         assert!(
             sandbox
-                .type_into(&["xboard", &rules], &format!("variant {variant}\n"))
+                .type_into(&["xboard", &rules, "--convert-time", "900"], &format!("variant {variant}\n"))
                 .stdout
                 .contains("\npiece "),
             "{variant}"
         );
         let engines = [1, 2].map(|seed| {
-            format!("{} xboard {rules} --method random --seed {seed}", env!("CARGO_BIN_EXE_zrf"))
+            format!(
+                "{} xboard {rules} --convert-time 900 --method random --seed {seed}",
+                env!("CARGO_BIN_EXE_zrf")
+            )
         });
         let flags = format!("-variant {variant} -tc 5 -testLegality true -adjudicateDrawMoves 100");
         for game in peer::play_match(&Sandbox::new().path(""), &engines, 2, &flags).unwrap() {
