@@ -66,7 +66,7 @@ impl SavedGame {
     fn parse(location: Location, bytes: Vec<u8>, charset: Charset) -> Result<Self> {
         let text = charset
             .decode(&bytes)
-            .filter(|text| text.trim_start().starts_with(SIGNATURE))
+            .filter(|text| text.split_whitespace().take(4).eq(SIGNATURE.split(' ')))
             .ok_or_else(|| {
                 Error::invalid(format!("{location} is not a saved game"))
                     .advice(format!("one starts with `{SIGNATURE}`"))

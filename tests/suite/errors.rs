@@ -113,3 +113,19 @@ fn an_illegal_move_in_a_save() {
     assert_eq!(output.status, 1);
     insta::assert_snapshot!(format!("{source}\n{}", output.stderr));
 }
+
+#[test]
+fn what_was_pasted_into_a_definition_is_named() {
+    for (text, cause) in
+        [("format =\u{A0}1", "no-break space"), ("title = “A”", "curly quotes"), ("```toml", "fence")]
+    {
+        Sandbox::new().file("game.toml", text).run(&["moves", "game.toml"]).fails(1, cause);
+    }
+}
+
+#[test]
+fn a_save_that_was_pasted_with_no_break_spaces_is_read() {
+    let text = "Zillions Save Game File Version 0.02 HH\nRulesFile=zrf-samples/chess.zrf\n1. Pawn e2 - e4\n";
+    let sandbox = Sandbox::new().file("game.zsg", text.replace(' ', "\u{A0}"));
+    assert_eq!(sandbox.run(&["replay", "game.zsg"]).ok(), "1. Pawn e2 - e4\nongoing\n");
+}

@@ -28,6 +28,13 @@ pub(super) struct Fields<'t> {
     entries: Vec<Entry<'t>>,
 }
 
+/// What comes along when text is copied from a page or a word processor.
+const PASTED: [(&str, &str); 3] = [
+    ("\u{A0}", "a no-break space; type a plain one in its place"),
+    ("“", "curly quotes; type straight ones in their place"),
+    ("```", "a fence of Markdown; remove it"),
+];
+
 pub(super) fn parse(origin: &Arc<Origin>) -> Result<DeValue<'_>> {
     DeTable::parse(origin.text()).map(|table| DeValue::Table(table.into_inner())).map_err(|fault| {
         let error = Error::invalid(format!("this is not TOML: {}", fault.message()));
@@ -35,7 +42,10 @@ pub(super) fn parse(origin: &Arc<Origin>) -> Result<DeValue<'_>> {
         let bytes = fault
             .span()
             .map(|bytes| text.floor_char_boundary(bytes.start)..text.ceil_char_boundary(bytes.end));
-        bytes.into_iter().fold(error, |error, bytes| error.at(&Span::new(origin, bytes), ""))
+        let Some(span) = bytes.map(|bytes| Span::new(origin, bytes)) else { return error };
+        let line = text.lines().nth(span.line() - 1).unwrap_or_default();
+        let pasted = PASTED.iter().find(|(mark, _)| line.contains(mark));
+        error.at(&span, "").advice(pasted.map(|(_, what)| format!("the line has {what}")))
     })
 }
 
