@@ -26,7 +26,7 @@ pub(crate) use perft::perft;
 pub(crate) use position::{Chain, Piece, Position, Squares};
 pub(crate) use probe::Probe;
 pub(crate) use referee::Referee;
-pub(crate) use trail::{Fact, Trail};
+pub(crate) use trail::{Fact, Stop, Trail};
 
 use crate::diagnostic::Result;
 

@@ -2,11 +2,15 @@
 //!
 //! The verdict is the game's own. Only the account of it is searched for.
 
+mod near_miss;
 mod veto;
 mod ways;
 mod words;
 
-use self::words::Words;
+use self::{
+    ways::{Latitude, Way},
+    words::Words,
+};
 use crate::{
     diagnostic::{Result, Span},
     engine::{Move, Piece, Referee, Run, Situation},
@@ -16,7 +20,7 @@ use crate::{
     syntax::tokens::{Kind, tokens},
 };
 
-/// Equally near ways to a move that are told of.
+/// Ways to a move that are told of.
 const MOST_WAYS: usize = 3;
 const QUOTED_CODE: usize = 40;
 
@@ -160,8 +164,11 @@ pub(crate) fn explain(game: &Game, wish: &Wish) -> Result<Vec<Explanation>> {
 }
 
 fn by_blocks<'g>(game: &'g Game, wish: &Wish, starts: &[(&'g Block, Run<'g>)]) -> Result<Vec<Explanation>> {
-    let (ways, is_complete) = ways::nearest(game, starts, wish);
+    let (ways, is_complete) = ways::nearest(game, starts, &|step| wish.is_met_by(game, step), Latitude::Open);
     let Some(nearest) = ways.first() else {
+        if let Some(explanations) = near_miss::explain(game, wish, starts)? {
+            return Ok(explanations);
+        }
         let (words, runs) = (Words(game), || starts.iter().map(|(_, run)| run));
         let movers = match (wish, runs().next()) {
             (Wish::Plain(moves), _) if moves.len() == 1 => words.mover(&moves[0]),
@@ -175,6 +182,11 @@ fn by_blocks<'g>(game: &'g Game, wish: &Wish, starts: &[(&'g Block, Run<'g>)]) -
         let vetoes: Vec<_> = ways.iter().map(|way| veto::explain(game, way)).collect::<Result<_>>()?;
         return Ok(vetoes.into_iter().max_by_key(|veto| veto.reason).into_iter().collect());
     }
+    Ok(obstacles(game, &ways))
+}
+
+/// Ways that are barred by the same thing are told once.
+fn obstacles(game: &Game, ways: &[Way]) -> Vec<Explanation> {
     let mut explanations: Vec<Explanation> = Vec::new();
     for path in ways.iter().map(|way| way.path(Words(game))) {
         let text =
@@ -183,7 +195,7 @@ fn by_blocks<'g>(game: &'g Game, wish: &Wish, starts: &[(&'g Block, Run<'g>)]) -
             explanations.push(Explanation { reason: Reason::Condition, text, path });
         }
     }
-    Ok(explanations)
+    explanations
 }
 
 /// Each run of a block for the chosen pieces. One in a store has no square.

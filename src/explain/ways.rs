@@ -4,9 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Stop, words::Words};
 use crate::{
-    engine::{Move, Referee, Run, Trail},
+    engine::{self, Move, Referee, Run, Trail},
     game::Game,
-    notation::Wish,
     rules::program::{Block, Instruction},
 };
 
@@ -14,6 +13,8 @@ use crate::{
 const MOST_RUNS: usize = 20_000;
 const MOST_STOPS: usize = 400;
 const MOST_OVERRULED: usize = 12;
+/// Another block is told of if it needs at most so many more than the nearest.
+const FURTHER: usize = 2;
 
 pub(super) struct Way<'g> {
     pub block: &'g Block,
@@ -22,32 +23,47 @@ pub(super) struct Way<'g> {
     trail: Trail<'g>,
 }
 
-/// The nearest ways, one for each block and start that has one, and whether the search was complete.
+/// The conditions that a search may overrule.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Latitude {
+    Open,
+    /// Also a `verify` that can never hold.
+    SwitchedOff,
+}
+
+/// The nearest way of each block and start, the nearest of all first, and whether the search was complete.
 pub(super) fn nearest<'g>(
     game: &'g Game,
     starts: &[(&'g Block, Run<'g>)],
-    wish: &Wish,
+    is_wanted: &dyn Fn(&Move) -> bool,
+    latitude: Latitude,
 ) -> (Vec<Way<'g>>, bool) {
     let referee = Referee::new(game.rules());
+    let may_overrule = |stop: &engine::Stop| {
+        stop.is_open()
+            || latitude == Latitude::SwitchedOff && matches!(stop.instruction, Instruction::Verify(_))
+    };
     let mut tries: Vec<_> = (0..starts.len()).map(|start| (start, Vec::new())).collect();
+    let (mut ways, mut has_way) = (Vec::<Way>::new(), vec![false; starts.len()]);
     let (mut runs_left, mut is_complete) = (MOST_RUNS, true);
-    for _ in 0..=MOST_OVERRULED {
-        let (mut ways, mut next, mut last_found) = (Vec::new(), Vec::new(), None);
+    for depth in 0..=MOST_OVERRULED {
+        let mut next = Vec::new();
         for (start, overruled) in tries {
-            if last_found == Some(start) {
+            if has_way[start] {
                 continue;
             }
             let ((block, run), mut trail) = (starts[start], Trail { overruled, stops: Vec::new() });
-            let traced = referee.trace(block, run, |step| wish.is_met_by(game, step), &mut trail);
+            let traced = referee.trace(block, run, is_wanted, &mut trail);
             // An overruled loop may well not end.
             is_complete &= traced.is_ok() && trail.stops.len() <= MOST_STOPS;
             if let Ok(Some(step)) = traced {
-                last_found = Some(start);
+                has_way[start] = true;
                 ways.push(Way { block, run, step, trail });
                 continue;
             }
             let later = trail.overruled.last().map_or(0, |last| last + 1)..trail.stops.len().min(MOST_STOPS);
-            for stop in later.filter(|&stop| trail.stops[stop].is_open()) {
+            // The latest first, so that a way follows the real run as far as it can.
+            for stop in later.rev().filter(|&stop| may_overrule(&trail.stops[stop])) {
                 is_complete &= runs_left > 0;
                 if let Some(left) = runs_left.checked_sub(1) {
                     runs_left = left;
@@ -55,12 +71,14 @@ pub(super) fn nearest<'g>(
                 }
             }
         }
-        if !ways.is_empty() || next.is_empty() {
+        let has_enough =
+            |nearest: &Way| nearest.is_open() || depth == nearest.trail.overruled.len() + FURTHER;
+        if ways.first().is_some_and(has_enough) || next.is_empty() {
             return (ways, is_complete);
         }
         tries = next;
     }
-    (Vec::new(), false)
+    (ways, false)
 }
 
 /// The way by which a block really adds this very move, if it does.
@@ -98,7 +116,7 @@ impl Way<'_> {
                 Instruction::Add(_) => {
                     format!("would add a move, with the cursor on {}", words.square(stop.cursor))
                 }
-                _ if !stop.is_open() => return None,
+                _ if !stop.is_open() && !trail.overruled.contains(&index) => return None,
                 _ => words.facts(&stop.facts, run.piece),
             };
             let span = (*places.get(&std::ptr::from_ref(stop.instruction))?).clone();

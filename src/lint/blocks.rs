@@ -33,13 +33,22 @@ pub(super) fn check(
         let stands: Vec<_> =
             stands.filter(|&(piece, square)| census.may_stand(piece.owner, kind, square)).collect();
         for (block, source) in rules.pieces[kind].moves.iter().zip(&written.moves) {
-            survey.block(Subject { block, source, piece: written, is_drop: false }, stands.iter().copied());
+            survey.block(
+                Subject { block, source, piece: written, is_drop: false, is_wanted: false },
+                stands.iter().copied(),
+            );
         }
+        let is_stored = movers().any(|owner| census.may_be_in_store(owner, kind));
+        let is_wanted =
+            is_stored || rules.setup.iter().all(|placed| placed.in_store == 0) && written.moves.is_empty();
         for (drop, source) in rules.pieces[kind].drops.iter().zip(&written.drops) {
             let owners = movers().filter(|&owner| census.may_be_in_store(owner, kind));
             let starts = owners
                 .flat_map(|owner| drop.starts(&rules.board, owner).map(move |square| at(owner, square)));
-            survey.block(Subject { block: &drop.block, source, piece: written, is_drop: true }, starts);
+            survey.block(
+                Subject { block: &drop.block, source, piece: written, is_drop: true, is_wanted },
+                starts,
+            );
         }
     }
 }
@@ -50,6 +59,8 @@ struct Subject<'r> {
     source: &'r ast::Block,
     piece: &'r ast::Piece,
     is_drop: bool,
+    /// Whether the game has plainly been written to run it.
+    is_wanted: bool,
 }
 
 struct Survey<'r, 'w> {
@@ -65,7 +76,8 @@ impl<'r> Survey<'r, '_> {
         let span = &subject.block.span;
         let (call, text, mut starts) = (Site::call(span), Site::text(span), starts.peekable());
         // A piece that this variant does not use says nothing for or against its blocks.
-        if starts.peek().is_none() || self.docket.is_acquitted(Code::Scaffolding, &call) {
+        let has_no_start = starts.peek().is_none();
+        if has_no_start && !subject.is_wanted || self.docket.is_acquitted(Code::Scaffolding, &call) {
             return;
         }
         let has_add = subject.source.statements().any(ast::Statement::is_add);
@@ -81,10 +93,10 @@ impl<'r> Survey<'r, '_> {
         // A macro is often called for every direction, though some do not fit. Only one that never adds is a bug.
         self.docket.accuse(Code::Scaffolding, call, || warning().at(span, ""));
         if !self.is_deliberate(subject) {
-            let cause = if has_add {
-                "wherever the piece can be, it leaves the board or fails a test"
-            } else {
-                "it has no `add`"
+            let cause = match () {
+                () if !has_add => "it has no `add`",
+                () if has_no_start => "nobody who has the piece `off` the board has a square to drop it on",
+                () => "wherever the piece can be, it leaves the board or fails a test",
             };
             self.docket.accuse(Code::DeadBlock, text, || warning().at(span, cause));
         }

@@ -55,6 +55,30 @@ impl<'r> Census<'r> {
         self.occupancy.as_ref().map_or(self.has(kind), |known| known.contents(square).flatten().any(is_it))
     }
 
+    pub fn may_own(&self, owner: Player, kind: PieceType) -> bool {
+        self.may_be_in_store(owner, kind)
+            || self.rules.names.squares.ids().any(|on| self.may_stand(owner, kind, on))
+    }
+
+    /// How many pieces a player has in all, if nothing can give him more.
+    pub fn most_pieces(&self, owner: Player) -> Option<usize> {
+        let mut code = self
+            .rules
+            .pieces
+            .values()
+            .flat_map(|piece| piece.blocks())
+            .flat_map(|block| block.instructions());
+        let may_gain = code.any(|instruction| match instruction {
+            Instruction::Add(add) => add.is_copy,
+            Instruction::Create(..) | Instruction::Flip(_) | Instruction::ChangeOwner(_) => true,
+            // One piece in the store serves a whole cascade of drops.
+            Instruction::Cascade => self.rules.pieces.values().any(|piece| !piece.drops.is_empty()),
+            _ => false,
+        });
+        let own = self.rules.setup.iter().filter(|placed| placed.owner == owner);
+        (!may_gain).then(|| own.map(|placed| placed.squares.len() + placed.in_store as usize).sum())
+    }
+
     pub fn may_be_in_store(&self, owner: Player, kind: PieceType) -> bool {
         let Rules { options, setup, .. } = self.rules;
         (options.recycle_captures || options.recycle_promotions) && self.has(kind)

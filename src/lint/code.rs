@@ -24,6 +24,7 @@ codes! {
     LateEffect "late-effect",
     AttributeOnEmpty "attribute-on-empty",
     UnknownMoveType "unknown-move-type",
+    UnknownOption "unknown-option",
     ImpossibleGoal "impossible-goal",
     MissingArgument "missing-argument",
     MacroRedefined "macro-redefined",

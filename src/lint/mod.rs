@@ -9,6 +9,7 @@ mod flow;
 mod goals;
 mod macros;
 mod move_types;
+mod options;
 mod pictures;
 mod silence;
 mod summary;
@@ -131,6 +132,7 @@ impl Linter {
             blocks::check(&rules, &sections, &census, &mut self.unrolling, docket);
             move_types::check(&rules, &sections, docket);
             goals::check(&rules, &census, docket);
+            options::check(&sections, docket);
             choices::check(&rules, &sections, docket);
         }
         Ok(())
@@ -148,6 +150,6 @@ impl Linter {
         let is_heard = |finding: &Finding| {
             !finding.code.is_some_and(|code| silences.cover(code, finding.error.span(), file.whole()))
         };
-        summary::gathered(summary::without_repeats(docket.findings()).into_iter().filter(is_heard).collect())
+        summary::gathered(summary::without_repeats(docket.findings(), is_heard))
     }
 }

@@ -27,7 +27,16 @@ pub(super) fn check(rules: &Rules, sections: &Sections, docket: &mut Docket) {
                 .advice(did_you_mean(name.as_str(), known.iter().copied().chain(others)))
         });
     };
-    sections.priorities.iter().for_each(|name| judge(name, "so this priority does nothing"));
+    // Where a type that does not exist is of use, only one that looks like a slip is suspect.
+    let is_slip = |name: &&Name| {
+        did_you_mean(name.as_str(), known.iter().copied().chain(names.pieces.iter())).is_some()
+    };
+    if let Some((lowest, others)) = sections.priorities.split_last() {
+        let has_untyped = !others.is_empty() && sections.blocks().any(|block| block.move_type.is_none());
+        let lowest =
+            Some(lowest).filter(|name| !has_untyped || known.contains(name.as_str()) || is_slip(name));
+        others.iter().chain(lowest).for_each(|name| judge(name, "so this priority does nothing"));
+    }
     for turn in &sections.turn_order.turns {
         match &turn.arguments[..] {
             [owner] if names.players.get(owner.as_str()).is_some() => {}
@@ -38,6 +47,7 @@ pub(super) fn check(rules: &Rules, sections: &Sections, docket: &mut Docket) {
     for statement in sections.blocks().flat_map(|block| block.statements()) {
         if let Instruction::Add(AddKind::Partial | AddKind::CopyPartial, words) = &statement.instruction
             && let Some(name) = words.last().filter(|word| names.pieces.get(word.as_str()).is_none())
+            && (words.len() == 1 || known.contains(name.as_str()) || is_slip(&name))
         {
             judge(name, "so the move never goes on");
         }

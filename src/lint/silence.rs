@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Code;
 use crate::{
     diagnostic::Span,
-    syntax::tokens::{Kind, tokens},
+    syntax::tokens::{DIRECTIVE, Kind, Token, tokens},
 };
 
 struct Allowance {
@@ -38,24 +38,28 @@ impl Silences {
     }
 }
 
-/// A comment after code covers its own line, and one on a line by itself the next line of code.
+/// A comment after code covers its own line. One on a line by itself covers the next line of code, and the lists that
+/// open there to their ends.
 fn allowances(text: &str) -> Vec<Allowance> {
     let line_around = |at: usize| {
         text[..at].rfind('\n').map_or(0, |end| end + 1)
             ..text[at..].find('\n').map_or(text.len(), |end| at + end)
     };
     let (mut found, mut waiting) = (Vec::new(), Vec::new());
-    for token in tokens(text) {
+    let mut rest = tokens(text);
+    while let Some(token) = rest.next() {
         if token.kind != Kind::Comment {
-            found.extend(
-                waiting.drain(..).map(|code| Allowance { code, line: Some(line_around(token.start)) }),
-            );
+            if !waiting.is_empty() {
+                let line = line_around(token.start);
+                let covered = line.start..end_of_lists([token].into_iter().chain(rest.clone()), line.end);
+                found.extend(waiting.drain(..).map(|code| Allowance { code, line: Some(covered.clone()) }));
+            }
             continue;
         }
-        let Some((_, request)) = token.text.split_once("zrf:") else { continue };
-        let mut words = request.split([' ', '\t', ',']).filter(|word| !word.is_empty());
+        let Some((_, request)) = token.text.split_once(DIRECTIVE) else { continue };
+        let mut words = request.split([' ', '\t', ',', ':']).filter(|word| !word.is_empty());
         let verb = words.next();
-        let codes = words.map_while(|word| Code::ALL.iter().copied().find(|code| code.name() == word));
+        let codes = words.filter_map(|word| Code::ALL.iter().copied().find(|code| code.name() == word));
         let follows_code = token.line_breaks_before() == 0 && token.gap.len() < token.start;
         match verb {
             Some("allow-file") => found.extend(codes.map(|code| Allowance { code, line: None })),
@@ -67,4 +71,16 @@ fn allowances(text: &str) -> Vec<Allowance> {
         }
     }
     found
+}
+
+/// Where the last of the lists closes that open before `line_end`.
+fn end_of_lists<'t>(mut tokens: impl Iterator<Item = Token<'t>>, line_end: usize) -> usize {
+    let mut depth = 0_usize;
+    let beyond = tokens.find(|token| {
+        let is_beyond = depth == 0 && token.start >= line_end;
+        depth = (depth + usize::from(token.kind == Kind::Open))
+            .saturating_sub(usize::from(token.kind == Kind::Close));
+        is_beyond
+    });
+    beyond.map_or(usize::MAX, |token| token.start)
 }

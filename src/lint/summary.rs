@@ -8,20 +8,23 @@ use crate::diagnostic::{Error, counted, shortened};
 /// Missing pictures that are named.
 const NAMED_PICTURES: usize = 4;
 
-/// Drops each warning about a name that has had one, and the scaffolding that has a warning of its own.
-pub(super) fn without_repeats(findings: impl Iterator<Item = Finding>) -> Vec<Finding> {
+/// Drops what is not heard, each warning about a name that has had one, and the scaffolding that is a dead block.
+pub(super) fn without_repeats(
+    findings: impl Iterator<Item = Finding>,
+    mut is_heard: impl FnMut(&Finding) -> bool,
+) -> Vec<Finding> {
     let mut findings: Vec<_> = findings.collect();
     findings.sort_by_key(|finding| finding.code);
     let (mut messages, mut dead) = (FxHashSet::default(), FxHashSet::default());
-    findings.retain(|Finding { error, code, .. }| {
-        let text = error.span().map(|span| span.key());
-        match code {
+    findings.retain(|finding| {
+        let text = finding.error.span().map(|span| span.key());
+        match finding.code {
             Some(Code::UnsetFlag | Code::UnknownMoveType | Code::OurChoice) => {
-                messages.insert(error.to_string())
+                is_heard(finding) && messages.insert(finding.error.to_string())
             }
-            Some(Code::DeadBlock) => dead.insert(text),
-            Some(Code::Scaffolding) => !dead.contains(&text),
-            _ => true,
+            Some(Code::DeadBlock) => dead.insert(text) && is_heard(finding),
+            Some(Code::Scaffolding) => !dead.contains(&text) && is_heard(finding),
+            _ => is_heard(finding),
         }
     });
     findings
@@ -34,7 +37,7 @@ pub(super) fn gathered(mut findings: Vec<Finding>) -> Vec<Finding> {
         let Some(first) = alike.first().and_then(|first| first.error.span()) else { continue };
         let warning = if code == Code::Scaffolding {
             Error::invalid(format!(
-                "{} can never add a move, as it seems harmlessly",
+                "{} can never add a move, which seems to be harmless",
                 counted(alike.len(), "block")
             ))
         } else {

@@ -21,7 +21,7 @@ pub(crate) enum Wish {
     Castling(usize),
     /// A move from a square that holds no such piece.
     Vacant(Square, Option<PieceType>),
-    /// Any of these, each one leg with or without a promotion. There is at least one.
+    /// Any of these, each one leg with or without a promotion and captures elsewhere. There is at least one.
     Plain(Vec<Move>),
 }
 
@@ -56,6 +56,17 @@ impl Wish {
         (!drops.is_empty()).then_some(Self::Plain(drops))
     }
 
+    pub fn moves(&self) -> &[Move] {
+        if let Self::Plain(moves) = self { moves } else { &[] }
+    }
+
+    /// The same without its promotions and captures, if it has any.
+    pub fn plainer(&self) -> Option<Self> {
+        let bare = |step: &Move| Move { legs: step.legs.clone(), ..Move::pass() };
+        let moves: Vec<_> = self.moves().iter().map(bare).collect();
+        (moves != self.moves()).then_some(Self::Plain(moves))
+    }
+
     pub fn is_met_by(&self, game: &Game, step: &Move) -> bool {
         let fits = |wanted: &Move| {
             let Some((wanted_leg, leg)) = wanted.key_leg().zip(step.key_leg()) else { return false };
@@ -63,6 +74,7 @@ impl Wish {
             let arrives = leg.to == wanted_leg.to || leg.from == Some(leg.to) && step.strikes(wanted_leg.to);
             (leg.from, leg.piece.kind) == (wanted_leg.from, wanted_leg.piece.kind)
                 && arrives
+                && wanted.effects.iter().all(|&(victim, _)| step.strikes(victim))
                 && wanted.promotion.is_none_or(|kind| kind == step.kind_on_arrival(leg))
         };
         match self {
@@ -73,7 +85,7 @@ impl Wish {
         }
     }
 
-    /// From Zillions' notation, of which only the first leg and its promotion count.
+    /// From Zillions' notation, of which only the first leg, its promotion and the captures count.
     fn recorded(game: &Game, typed: &str) -> Option<Self> {
         let actions = Record::read(&game.rules().names, typed)?.actions;
         let (piece, from, to) = match *actions.first()? {
@@ -88,7 +100,14 @@ impl Wish {
             Action::On(square, Effect::ChangeType(kind)) if square == to => Some(kind),
             _ => None,
         });
-        Some(Self::Plain(vec![plain(game, piece, from, to, promotion)]))
+        let captures = actions.iter().filter_map(|action| match *action {
+            Action::On(victim, Effect::Capture) => Some((victim, Effect::Capture)),
+            _ => None,
+        });
+        Some(Self::Plain(vec![Move {
+            effects: captures.collect(),
+            ..plain(game, piece, from, to, promotion)
+        }]))
     }
 
     /// From a short form, by trying every piece to each square that the text names.

@@ -22,6 +22,8 @@ const MOST_FILES: usize = 200;
 pub(crate) struct Family {
     /// The file that has the game, or else the outermost one, and then all that it includes.
     pub members: Vec<(Location, Arc<Origin>)>,
+    /// For each, the offsets of the `include`s that first lead to it.
+    pub ways: Vec<Vec<usize>>,
 }
 
 impl Family {
@@ -37,16 +39,20 @@ impl Family {
     }
 
     fn headed_by(head: &Location) -> Result<Self> {
-        let mut family = Self { members: vec![(head.clone(), read_text(head)?.0)] };
+        let mut family = Self { members: vec![(head.clone(), read_text(head)?.0)], ways: vec![Vec::new()] };
         let mut read = 0;
         while let Some((file, origin)) = family.members.get(read).cloned() {
-            read += 1;
             for name in included_names(origin.text()) {
                 let new = family
                     .included(&file, name)
                     .filter(|new| !family.has(new) && family.members.len() < MOST_FILES);
-                family.members.extend(new.and_then(|new| Some((new.clone(), read_text(&new).ok()?.0))));
+                if let Some(member) = new.and_then(|new| Some((new.clone(), read_text(&new).ok()?.0))) {
+                    let offset = name.as_ptr().addr() - origin.text().as_ptr().addr();
+                    family.ways.push([&family.ways[read][..], &[offset]].concat());
+                    family.members.push(member);
+                }
             }
+            read += 1;
         }
         Ok(family)
     }

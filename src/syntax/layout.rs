@@ -2,7 +2,7 @@
 
 use super::{
     balance,
-    tokens::{Kind, Token, is_space, tokens},
+    tokens::{DIRECTIVE, Kind, Token, is_space, tokens},
 };
 use crate::{
     diagnostic::{Origin, Result},
@@ -20,7 +20,13 @@ pub(crate) fn formatted(name: &str, text: &str) -> Result<String> {
     let origin = Origin::file(name.into(), tidy(text));
     balance::check(&origin, &mut { limits::WRITTEN_ITEMS })?;
     let tokens: Vec<_> = tokens(text).collect();
-    let mut page = Page { shapes: shapes(&tokens), tokens: &tokens, lines: Vec::new(), open: Vec::new() };
+    let mut page = Page {
+        shapes: shapes(&tokens),
+        is_pinned: pinned(&tokens),
+        tokens: &tokens,
+        lines: Vec::new(),
+        open: Vec::new(),
+    };
     (0..tokens.len()).for_each(|index| page.put(index));
     Ok(joined(&page.lines, line_end(text)))
 }
@@ -73,6 +79,18 @@ fn shapes(tokens: &[Token]) -> Vec<Shape> {
     shapes
 }
 
+/// For each token, whether a directive speaks of its line, which must then stay whole.
+fn pinned(tokens: &[Token]) -> Vec<bool> {
+    let (mut pinned, mut is_announced) = (Vec::new(), false);
+    for line in tokens.chunk_by(|_, next| next.line_breaks_before() == 0) {
+        let has_directive =
+            line.iter().any(|token| token.kind == Kind::Comment && token.text.contains(DIRECTIVE));
+        pinned.extend(line.iter().map(|_| has_directive || is_announced));
+        is_announced = line[0].kind == Kind::Comment && (has_directive || is_announced);
+    }
+    pinned
+}
+
 #[derive(Default)]
 struct Line<'t> {
     indent: usize,
@@ -95,6 +113,7 @@ struct List<'t> {
 struct Page<'t> {
     tokens: &'t [Token<'t>],
     shapes: Vec<Shape>,
+    is_pinned: Vec<bool>,
     lines: Vec<Line<'t>>,
     open: Vec<List<'t>>,
 }
@@ -106,7 +125,10 @@ impl<'t> Page<'t> {
         if token.line_breaks_before() > 1 && index > 0 && !follows_open && token.kind != Kind::Close {
             self.lines.push(Line::default());
         }
-        if index == 0 || token.line_breaks_before() > 0 || self.must_move_down(index) {
+        if index == 0
+            || token.line_breaks_before() > 0
+            || !self.is_pinned[index] && self.must_move_down(index)
+        {
             let indent = self.indent_of(token);
             self.lines.push(Line { indent, end: indent, ..Line::default() });
         }

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+/// What marks a comment that speaks to us.
+pub(crate) const DIRECTIVE: &str = "zrf:";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Open,

@@ -67,7 +67,8 @@ class Buffer:
 
     async def completions(self, marked):
         params = types.CompletionParams(self.id, self.position(marked))
-        return {item.label for item in await self.client.text_document_completion_async(params) or []}
+        answer = await self.client.text_document_completion_async(params)
+        return {item.label for item in answer.items} if answer else set()
 
 
 @pytest.fixture
@@ -117,6 +118,12 @@ async def test_names_lead_to_their_definitions(client, uri):
     assert await buffer.definition("order Wh|ite") == [(uri, buffer.position("players |White"))]
 
 
+async def test_the_macro_that_is_read_last_is_the_definition(client, tmp_path, uri):
+    (tmp_path / "last.txt").write_text("(define step ($1 add))")
+    buffer = Buffer(client, uri, GAME + '(include "last.txt")')
+    assert [place for place, _ in await buffer.definition("(st|ep)")] == [(tmp_path / "last.txt").as_uri()]
+
+
 async def test_hover_expands_a_call_or_shows_the_macro_while_the_file_is_broken(client):
     buffer = Buffer(client, "untitled:Untitled-1", GAME)
     assert "(n (verify empty?) add)\n(e (verify empty?) add)" in await buffer.hover("(bo|th n")
@@ -132,6 +139,9 @@ async def test_completion_knows_where_it_is(client, uri):
     assert {"verify", "not-empty?", "step", "n", "Man"} <= in_code
     assert "board-setup" not in in_code
     assert "board-setup" in await buffer.completions("(variant (|")
+    buffer.become(GAME + "; a comment\n(define more (not-fr) (piece? M))")
+    assert all(word.startswith("not-") for word in await buffer.completions("not-fr|"))
+    assert await buffer.completions("piece? M|") == {"Man"}
     assert await buffer.completions("a com|ment") == set()
 
 

@@ -10,7 +10,7 @@ use lsp_server::Notification;
 use miette::Diagnostic;
 use serde_json::{Value, json};
 
-use super::{documents::Documents, places, send};
+use super::{client::Client, documents::Documents, places, send};
 use crate::{
     diagnostic::Span,
     lint::{self, Code, Finding},
@@ -23,16 +23,16 @@ const PAUSE: Duration = Duration::from_millis(100);
 const UNNECESSARY: u8 = 1;
 
 /// All that is open, and the URI of the one that was opened, changed, saved or closed.
-pub(super) type Change = (Documents, String);
+pub(super) type Change = (Documents, String, Client);
 /// By URI.
 type Diagnostics = BTreeMap<String, Vec<Value>>;
 
 pub(super) fn follow(changes: &Receiver<Change>, assets: Option<&Location>) {
     // For each main file, the diagnostics of all its family.
     let mut known: BTreeMap<String, Diagnostics> = BTreeMap::new();
-    while let Ok((mut documents, uri)) = changes.recv() {
+    while let Ok((mut documents, uri, client)) = changes.recv() {
         let mut changed = BTreeSet::from([uri]);
-        while let Ok((newer, uri)) = changes.recv_timeout(PAUSE) {
+        while let Ok((newer, uri, _)) = changes.recv_timeout(PAUSE) {
             documents = newer;
             changed.insert(uri);
         }
@@ -46,7 +46,7 @@ pub(super) fn follow(changes: &Receiver<Change>, assets: Option<&Location>) {
             known.entry(key.clone()).or_insert_with(|| {
                 let kept = if is_changed || changed.contains(&key) { None } else { stale.remove(&key) };
                 kept.unwrap_or_else(|| {
-                    let found = check(head, assets, &documents);
+                    let found = check(head, assets, &documents, client);
                     touched.extend(found.keys().cloned());
                     found
                 })
@@ -65,7 +65,7 @@ pub(super) fn follow(changes: &Receiver<Change>, assets: Option<&Location>) {
     }
 }
 
-fn check(head: &Location, assets: Option<&Location>, documents: &Documents) -> Diagnostics {
+fn check(head: &Location, assets: Option<&Location>, documents: &Documents, client: Client) -> Diagnostics {
     let findings = match RuleFile::read(head) {
         Ok(file) => lint::check(&file, assets).findings,
         Err(error) => error.split().map(Finding::error).collect(),
@@ -80,7 +80,7 @@ fn check(head: &Location, assets: Option<&Location>, documents: &Documents) -> D
         }
         for span in spans {
             let uri = documents.uri(span.map_or(&main, Span::file_name));
-            found.entry(uri).or_default().push(described(finding, span, documents));
+            found.entry(uri).or_default().push(described(finding, span, documents, client));
         }
     }
     found
@@ -90,6 +90,7 @@ fn described(
     Finding { error, code, variant }: &Finding,
     span: Option<&Span>,
     documents: &Documents,
+    client: Client,
 ) -> Value {
     // A whole block or game underlined would hide all else in it.
     let first_line =
@@ -110,9 +111,13 @@ fn described(
         "severity": code.map_or(1, |code| if code >= Code::UnusedMacro { 3 } else { 2 }),
         "source": "zrf",
         "message": lines.into_iter().flatten().collect::<Vec<_>>().join("\n"),
-        "relatedInformation": related.collect::<Vec<_>>(),
-        "tags": Vec::from_iter((*code == Some(Code::UnusedMacro)).then_some(UNNECESSARY)),
     });
+    if client.shows_related {
+        diagnostic["relatedInformation"] = related.collect();
+    }
+    if client.shows_tags && *code == Some(Code::UnusedMacro) {
+        diagnostic["tags"] = json!([UNNECESSARY]);
+    }
     if let Some(code) = code {
         diagnostic["code"] = code.name().into();
     }

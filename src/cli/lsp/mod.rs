@@ -1,5 +1,7 @@
 //! A language server, on standard input and output.
 
+mod client;
+mod completion;
 mod diagnostics;
 mod documents;
 mod outline;
@@ -12,8 +14,8 @@ use clap::Args;
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, json};
 
-use self::{diagnostics::Change, documents::Documents, queries::Query};
-use super::{STACK_BYTES, Status, selection::Assets};
+use self::{client::Client, diagnostics::Change, documents::Documents, queries::Query};
+use super::{STACK_BYTES, Status, output, selection::Assets};
 use crate::{
     diagnostic::{Error, Result},
     formats::Format,
@@ -23,6 +25,8 @@ use crate::{
 
 /// The protocol's number for sending the whole text at each change.
 const FULL_SYNC: u8 = 1;
+const OFFERED: [&str; 4] =
+    ["textDocument/definition", "textDocument/hover", "textDocument/completion", "textDocument/formatting"];
 
 /// Run as a language server, for an editor
 ///
@@ -48,7 +52,7 @@ struct Server {
     stage: Stage,
     documents: Documents,
     changes: mpsc::Sender<Change>,
-    shows_markdown: bool,
+    client: Client,
 }
 
 impl Lsp {
@@ -58,9 +62,8 @@ impl Lsp {
         (checker.spawn(move || diagnostics::follow(&received, assets.as_ref())))
             .map_err(|cause| Error::io(format!("cannot start a thread: {cause}")))?;
         let mut server =
-            Server { stage: Stage::New, documents: Documents::default(), changes, shows_markdown: false };
-        let unreadable = |cause| Error::io(format!("cannot read the editor's message: {cause}"));
-        while let Some(message) = Message::read(&mut io::stdin().lock()).map_err(unreadable)? {
+            Server { stage: Stage::New, documents: Documents::default(), changes, client: Client::default() };
+        while let Some(message) = receive()? {
             match message {
                 Message::Notification(note) if note.method == "exit" => break,
                 Message::Notification(note) if server.stage == Stage::Running => _ = server.note(&note),
@@ -69,6 +72,24 @@ impl Lsp {
             }
         }
         Ok(if server.stage == Stage::ShutDown { Status::Yes } else { Status::No })
+    }
+}
+
+/// The next message that can be read. Each of the others is answered with an error.
+fn receive() -> Result<Option<Message>> {
+    loop {
+        match Message::read(&mut io::stdin().lock()) {
+            Err(cause) if cause.kind() == io::ErrorKind::InvalidData => {
+                // The library has no answer without an id.
+                let error =
+                    json!({ "code": ErrorCode::ParseError as i32, "message": "the message cannot be read" });
+                let answer = json!({ "jsonrpc": "2.0", "id": null, "error": error }).to_string();
+                output::bytes(format!("Content-Length: {}\r\n\r\n{answer}", answer.len()).as_bytes())?;
+            }
+            read => {
+                return read.map_err(|cause| Error::io(format!("cannot read the editor's message: {cause}")));
+            }
+        }
     }
 }
 
@@ -90,8 +111,11 @@ impl Server {
                 self.stage = Stage::ShutDown;
                 None
             }
+            _ if OFFERED.contains(&&*method) && !params["textDocument"]["uri"].is_string() => {
+                return refusal(ErrorCode::InvalidParams, "no document is named");
+            }
             (_, "textDocument/definition") => self.ask(&params, |query| query.definition()),
-            (_, "textDocument/hover") => self.ask(&params, |query| query.hover(self.shows_markdown)),
+            (_, "textDocument/hover") => self.ask(&params, |query| query.hover(self.client.prefers_markdown)),
             (_, "textDocument/completion") => self.ask(&params, |query| query.completion()),
             (_, "textDocument/formatting") => self.formatting(&params),
             _ => return refusal(ErrorCode::MethodNotFound, "the server does not offer this"),
@@ -100,8 +124,7 @@ impl Server {
     }
 
     fn initialize(&mut self, params: &Value) -> Value {
-        let formats = params["capabilities"]["textDocument"]["hover"]["contentFormat"].as_array();
-        self.shows_markdown = formats.is_some_and(|formats| formats.contains(&"markdown".into()));
+        self.client = Client::of(&params["capabilities"]);
         self.stage = Stage::Running;
         json!({
             "serverInfo": { "name": "zrf", "version": env!("CARGO_PKG_VERSION") },
@@ -116,6 +139,10 @@ impl Server {
     }
 
     fn note(&mut self, Notification { method, params }: &Notification) -> Option<()> {
+        if method == "workspace/didChangeWatchedFiles" {
+            let mut uris = params["changes"].as_array()?.iter().filter_map(|change| change["uri"].as_str());
+            return uris.try_for_each(|uri| self.announce(uri));
+        }
         let document = &params["textDocument"];
         let (uri, version) = (document["uri"].as_str()?, document["version"].clone());
         match &**method {
@@ -131,7 +158,11 @@ impl Server {
             "textDocument/didSave" => {}
             _ => return None,
         }
-        self.changes.send((self.documents.clone(), uri.into())).ok()
+        self.announce(uri)
+    }
+
+    fn announce(&self, uri: &str) -> Option<()> {
+        self.changes.send((self.documents.clone(), uri.into(), self.client)).ok()
     }
 
     fn ask(&self, params: &Value, question: impl Fn(&Query) -> Option<Value>) -> Option<Value> {

@@ -21,17 +21,17 @@ pub(super) enum Sort {
 }
 
 impl Sort {
-    /// Its name, and the protocol's number for the nearest kind of completion.
+    /// Its name, and the protocol's number for the nearest kind of completion that every editor knows.
     pub fn described(self) -> (&'static str, u8) {
         match self {
             Self::Macro => ("macro", 3),
             Self::Piece => ("piece", 7),
-            Self::Player => ("player", 21),
-            Self::Direction => ("direction", 20),
+            Self::Player => ("player", 9),
+            Self::Direction => ("direction", 11),
             Self::Position => ("position", 12),
             Self::Zone => ("zone", 13),
             Self::Attribute => ("attribute", 10),
-            Self::MoveType => ("move type", 25),
+            Self::MoveType => ("move type", 8),
             Self::Flag => ("flag", 6),
         }
     }
@@ -40,7 +40,7 @@ impl Sort {
 pub(super) struct Definition<'t> {
     pub name: Token<'t>,
     pub sort: Sort,
-    /// Where the list that it stands in opens.
+    /// Where the list that defines it opens.
     pub list: usize,
 }
 
@@ -92,7 +92,9 @@ pub(super) fn definitions(text: &str) -> Vec<Definition<'_>> {
             (_, "set-flag" | "set-position-flag", 1) => Sort::Flag,
             _ => return,
         };
-        found.push(Definition { name, sort, list: list.start });
+        let whole =
+            outer.last().filter(|parent| matches!((parent.head, list.head), ("piece" | "zone", "name")));
+        found.push(Definition { name, sort, list: whole.unwrap_or(list).start });
     });
     found
 }

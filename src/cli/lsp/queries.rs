@@ -1,10 +1,11 @@
 //! Go to definition, hover and completion.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
 use super::{
+    completion,
     documents::Documents,
     outline::{Definition, Sort, Spot, definitions, list_at, walk},
     places,
@@ -13,14 +14,13 @@ use crate::{
     diagnostic::Origin,
     source::Location,
     syntax::{
-        Family, keywords_in,
+        Family,
         tokens::{Kind, Token},
     },
 };
 
 const HOVER_LINES: usize = 60;
 const HOVER_BYTES: usize = 8_000;
-const KEYWORD: u8 = 14;
 /// The arguments that a call within a macro is shown to inherit.
 const INHERITED: usize = 9;
 
@@ -90,35 +90,35 @@ impl<'q> Query<'q> {
             Some(token) if token.start < self.offset => return None,
             _ => self.offset..self.offset,
         };
-        let keywords = keywords_in(self.spot.lists.iter().rev().map(|list| list.head));
-        let negated = keywords.iter().filter(|word| word.ends_with('?')).map(|word| format!("not-{word}"));
-        let mut words: BTreeMap<_, _> = keywords
-            .iter()
-            .map(|&word| word.to_owned())
-            .chain(negated)
-            .map(|word| (word, ("keyword", KEYWORD)))
-            .collect();
-        for (_, Definition { name, sort, .. }) in self.definitions() {
-            let is_being_typed = self.spot.token.is_some_and(|token| std::ptr::eq(token.text, name.text));
-            if !is_being_typed && (sort != Sort::Macro || self.spot.is_head()) {
-                words.insert(name.text.into(), sort.described());
-            }
-        }
-        let range = places::range(self.text, typed);
-        let item = |(word, (detail, kind))| json!({ "label": word, "kind": kind, "detail": detail, "textEdit": { "range": range, "newText": word } });
-        Some(words.into_iter().map(item).collect())
+        let definitions = self.definitions().into_iter().map(|(_, own)| own);
+        Some(completion::list(self.text, typed, &self.spot, definitions))
     }
 
-    /// Those of included files first, as they usually are in the order of reading.
-    fn definitions(&self) -> impl Iterator<Item = (&'q Origin, Definition<'q>)> {
-        let origins = self.family.members.iter().rev().map(|(_, origin)| &**origin);
-        origins.flat_map(|origin| definitions(origin.text()).into_iter().map(move |own| (origin, own)))
+    /// In the order of reading.
+    fn definitions(&self) -> Vec<(&'q Origin, Definition<'q>)> {
+        let mut found = Vec::new();
+        for ((_, origin), way) in self.family.members.iter().zip(&self.family.ways) {
+            let placed = |own: Definition<'q>| ([&way[..], &[own.name.start]].concat(), (&**origin, own));
+            found.extend(definitions(origin.text()).into_iter().map(placed));
+        }
+        found.sort_by(|(one, _), (other, _)| one.cmp(other));
+        let macros: BTreeSet<_> = found
+            .iter()
+            .filter(|(_, (_, own))| own.sort == Sort::Macro)
+            .map(|(_, (_, own))| own.name.text)
+            .collect();
+        // Among directions and positions, a call of a macro looks like one of them.
+        let is_call = |own: &Definition| {
+            matches!(own.sort, Sort::Direction | Sort::Position) && macros.contains(own.name.text)
+        };
+        found.into_iter().map(|(_, one)| one).filter(|(_, own)| !is_call(own)).collect()
     }
 
     /// Of a macro, only the definition that counts.
     fn meanings(&self, token: Token) -> Vec<(&'q Origin, Definition<'q>)> {
-        let named =
-            |name: &str| self.definitions().filter(|(_, own)| own.name.text == name).collect::<Vec<_>>();
+        let named = |name: &str| {
+            self.definitions().into_iter().filter(|(_, own)| own.name.text == name).collect::<Vec<_>>()
+        };
         let mut all = named(token.text);
         if let Some(plain) = token.text.strip_prefix("not-").filter(|_| all.is_empty()) {
             all = named(plain);

@@ -27,11 +27,18 @@ fn it_answers_only_between_initialize_and_shutdown() {
     let (status, mut answers) =
         exchange(&[hover, "initialize", hover, "textDocument/rename", "shutdown", hover, "exit"]);
     assert_eq!(answers.remove(1)["capabilities"]["hoverProvider"], true);
-    assert_eq!((status, json!(answers)), (0, json!([-32002, null, -32601, null, -32600])));
+    assert_eq!((status, json!(answers)), (0, json!([-32002, -32602, -32601, null, -32600])));
 }
 
 #[test]
-fn an_exit_without_shutdown_or_a_broken_message_is_a_failure() {
+fn an_exit_without_shutdown_is_a_failure() {
     assert_eq!(exchange(&["initialize", "exit"]).0, 1);
-    Sandbox::new().type_into(&["lsp"], "hello\r\n\r\n").fails(2, "cannot read the editor's message");
+}
+
+#[test]
+fn a_broken_message_is_answered_and_the_next_is_read() {
+    let frames = ["{x", r#"{"jsonrpc":"2.0","id":1,"method":"initialize","params":{}}"#];
+    let typed = frames.map(|body| format!("Content-Length: {}\r\n\r\n{body}", body.len())).concat();
+    let answers = Sandbox::new().type_into(&["lsp"], &typed).stdout;
+    assert!(answers.contains("-32700") && answers.contains("hoverProvider"), "{answers}");
 }

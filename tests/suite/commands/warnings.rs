@@ -34,6 +34,16 @@ fn a_block_that_can_never_add() {
         "((verify empty?) n add)",
     ];
     warns("dead-block", &dead.map(with_block));
+    let dropping = |setup| {
+        Toy::new(setup).moves("A", "(n add) (s add)").board("(zone (name z) (players Black) (positions b2))")
+    };
+    warns(
+        "dead-block",
+        &[
+            dropping("White A a1").drops("K", "(add)").text(),
+            dropping("White A a1, White K off 1").drops("K", "(z add)").text(),
+        ],
+    );
     let bigger = r#"(variant (title "With a K") (board-setup (White (A a1)) (Black (K a3))))"#;
     is_quiet(&[
         with_block("(n n n add)"),
@@ -112,6 +122,10 @@ fn a_move_type_that_no_block_has() {
         typed().moves("A", "(e (verify (not-attacked? jmup)) add)"),
     ];
     warns("unknown-move-type", &faulty.map(|toy| toy.text()));
+    is_quiet(&[
+        typed().with("(move-priorities jump normal)").text(),
+        typed().moves("A", "(e (add-partial K none))").text(),
+    ]);
     is_quiet(&[typed().with("(move-priorities jump) (turn-order White (White Black) (Black jump))").text()]);
 }
 
@@ -120,11 +134,20 @@ fn a_goal_that_cannot_hold() {
     let goal = |goal: &str| toy().with(&format!("(win-condition (White) {goal})")).text();
     let never = [
         "(captured K)",
-        "(pieces-remaining 17)",
+        "(pieces-remaining 2)",
+        "(total-piece-count 17)",
         "(absolute-config A (b2))",
         "(and (captured A) (relative-config A e A))",
     ];
     warns("impossible-goal", &never.map(goal));
+    let one_sided = Toy::new("White A a1, White K c1, Black A d4")
+        .moves("A", "(n add) (s add)")
+        .board("(zone (name z) (players White) (positions a4))");
+    warns(
+        "impossible-goal",
+        &["(loss-condition (Black) (captured K))", "(win-condition (White Black) (absolute-config A (z)))"]
+            .map(|goal| one_sided.clone().with(goal).text()),
+    );
     warns(
         "impossible-goal",
         &[toy().option("pass turn", "true").with("(loss-condition (White) stalemated)").text()],
@@ -148,6 +171,22 @@ fn missing_pictures_are_one_warning_and_are_looked_for_as_in_play() {
     let sandbox = sandbox.file("game/images/w.BMP", "").file("zillions/Images/B.bmp", "");
     sandbox.run(&["check", "game"]).fails(0, "cannot find 1 picture");
     assert_eq!(sandbox.run(&["check", "game", "--assets", "zillions"]).stderr, "");
+}
+
+#[test]
+fn a_misspelt_option() {
+    warns("unknown-option", &[toy().option("maximal capture", "true").text()]);
+    is_quiet(&[toy().option("animate captures", "true").option("of a later version", "true").text()]);
+}
+
+#[test]
+fn a_silence_covers_a_whole_list_and_no_more_and_outlasts_fmt() {
+    let unset = "((verify (not-flag? f)) n add)";
+    warns("unset-flag", &[with_block(&format!("\n{unset} ; zrf: allow unset-flag\n{unset}"))]);
+    warns("late-effect", &[with_block("\n; zrf: allow late-effect\n(n add)\n(e add capture)")]);
+    is_quiet(&[with_block("\n; zrf: allow dead-blok, late-effect: it is meant\n(n\nadd\ncapture)")]);
+    let two = toy().text() + "(define x (n add)) (define y (s add)) ; zrf: allow unused-macro\n";
+    is_quiet(&[Sandbox::new().type_into(&["fmt", "-"], &two).ok()]);
 }
 
 #[test]

@@ -92,3 +92,33 @@ fn every_legal_move_has_a_path_that_ends_in_its_add() {
         }
     }
 }
+
+#[test]
+fn it_finds_the_block_that_was_meant() {
+    let passed = "4k3/8/8/3pP3/8/8/8/4K3 w - - 0 1";
+    assert!(
+        told(&["e5d6", "--fen", passed], 1).contains("Nor by another block: d5 is not where the last move")
+    );
+    assert!(
+        told(&["Pawn e5 - d6 x d5", "--fen", passed], 1).contains("not legal: d5 is not where the last move")
+    );
+    for castling in ["e1g1", "O-O"] {
+        let answer = told(&[castling, "--fen", "4k3/8/8/8/8/8/8/R3K3 w Q - 0 1"], 1);
+        assert!(answer.contains("not legal: h1 is empty"), "{answer}");
+    }
+}
+
+#[test]
+fn it_tells_of_a_near_miss() {
+    let toy = || Toy::new("White A a1, White K off 1, Black B a2 b3").moves("A", "(e add)");
+    let jumps = "(n (verify enemy?) capture n add-partial) (e (verify enemy?) capture e add-partial)";
+    let cases = [
+        (toy().moves("A", jumps), "a1c3", "legal: partial 0 A a1 - a3 x a2"),
+        (toy(), "A a1 - b1 = K", "legal: A a1 - b1"),
+        (toy().moves("A", "(ne (verify false) add)"), "a1b2", "condition: it is always false"),
+        (toy().drops("K", "(d4 add)"), "K@d1", "condition: d1 is not where the block drops White's K"),
+    ];
+    for (toy, step, expected) in cases {
+        assert_eq!(cause(&toy, step), expected);
+    }
+}

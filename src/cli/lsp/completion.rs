@@ -1,0 +1,59 @@
+//! The words that fit a place.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use serde_json::{Value, json};
+
+use super::{
+    outline::{Definition, Sort, Spot},
+    places,
+};
+use crate::syntax::keywords_in;
+
+const KEYWORD: u8 = 14;
+
+/// `typed` is the part of `text` that a choice replaces.
+pub(super) fn list<'t>(
+    text: &str,
+    typed: Range<usize>,
+    spot: &Spot,
+    definitions: impl Iterator<Item = Definition<'t>>,
+) -> Value {
+    let (wanted, mut words) = (sorts_for(spot), BTreeMap::new());
+    if wanted.is_none() {
+        let keywords = keywords_in(spot.lists.iter().rev().map(|list| list.head));
+        let negated = keywords.iter().filter(|word| word.ends_with('?')).map(|word| format!("not-{word}"));
+        let all = keywords.iter().map(|&word| word.to_owned()).chain(negated);
+        words.extend(all.map(|word| (word, ("keyword", KEYWORD))));
+    }
+    for Definition { name, sort, .. } in definitions {
+        let is_being_typed = spot.token.is_some_and(|token| std::ptr::eq(token.text, name.text));
+        if !is_being_typed
+            && wanted.map_or(sort != Sort::Macro || spot.is_head(), |sorts| sorts.contains(&sort))
+        {
+            words.insert(name.text.into(), sort.described());
+        }
+    }
+    // Some editors match only what follows the last hyphen, and would offer `friend?` for `not-fr`.
+    let stem = text[typed.clone()].trim_end_matches(|c| c != '-');
+    words.retain(|word, _| word.starts_with(stem));
+    let range = places::range(text, typed);
+    let item = |(word, (detail, kind))| json!({ "label": word, "kind": kind, "detail": detail, "textEdit": { "range": range, "newText": word } });
+    json!({ "isIncomplete": true, "items": words.into_iter().map(item).collect::<Value>() })
+}
+
+/// `None` where more than names can stand.
+fn sorts_for(spot: &Spot) -> Option<&'static [Sort]> {
+    let list = spot.lists.last()?;
+    Some(match (list.head.trim_start_matches("not-"), list.items) {
+        ("piece?" | "change-type", 1) | ("add" | "add-copy" | "checkmated" | "captured", 1..) => {
+            &[Sort::Piece]
+        }
+        ("add-partial" | "add-copy-partial", 1..) => &[Sort::Piece, Sort::MoveType],
+        ("in-zone?", 1) => &[Sort::Zone],
+        ("flag?" | "position-flag?" | "set-flag" | "set-position-flag", 1) => &[Sort::Flag],
+        ("set-attribute", 1) => &[Sort::Attribute],
+        ("move-type" | "move-priorities", 1..) => &[Sort::MoveType],
+        _ => return None,
+    })
+}

@@ -1,0 +1,28 @@
+//! Options that are ignored because they are misspelt.
+
+use super::{Code, docket::Docket};
+use crate::{
+    diagnostic::{Error, did_you_mean, shortened},
+    syntax::Sections,
+};
+
+/// Those that change a rule.
+const OPTIONS: [&str; 7] = [
+    "pass turn",
+    "pass partial",
+    "maximal captures",
+    "recycle captures",
+    "recycle promotions",
+    "include off-pieces",
+    "discard cascades",
+];
+
+pub(super) fn check(sections: &Sections, docket: &mut Docket) {
+    for setting in sections.layers.iter().flat_map(|layer| &layer.settings) {
+        let name = setting.name.as_str().to_lowercase();
+        if let Some(advice) = did_you_mean(&name, OPTIONS).filter(|_| !OPTIONS.contains(&&*name)) {
+            let warning = Error::invalid(format!("there is no option \"{}\"", shortened(&name)));
+            docket.warn(Code::UnknownOption, warning.at(setting.name.span(), "it is ignored").advice(advice));
+        }
+    }
+}
