@@ -18,3 +18,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let again = Game::load(&path).unwrap();
     assert_eq!((again.legal_moves(), again.outcome()), (game.legal_moves(), game.outcome()));
 });
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| zrf_fuzz::mutate(
+    data, size, most, seed
+));

@@ -1,8 +1,11 @@
 //! What the fuzz targets do with whatever loads.
 
+mod mutate;
+
 use std::hint::black_box;
 
 use miette::NarratableReportHandler;
+pub use mutate::mutate;
 use zrf::{Engine, Error, Game, RuleFile, Rules};
 
 const VARIANTS: usize = 2;

@@ -6,8 +6,7 @@ use crate::{
     syntax::Sections,
 };
 
-/// Those that change a rule.
-const OPTIONS: [&str; 7] = [
+const OPTIONS: [&str; 16] = [
     "pass turn",
     "pass partial",
     "maximal captures",
@@ -15,6 +14,15 @@ const OPTIONS: [&str; 7] = [
     "recycle promotions",
     "include off-pieces",
     "discard cascades",
+    "selection screen",
+    "animate captures",
+    "animate drops",
+    "highlight goals",
+    "prevent flipping",
+    "progressive levels",
+    "show moves list",
+    "silent ? moves",
+    "smart moves",
 ];
 
 pub(super) fn check(sections: &Sections, docket: &mut Docket) {
