@@ -2,6 +2,4 @@
 
 libfuzzer_sys::fuzz_target!(|text: &str| zrf_fuzz::run("game.zrf", text));
 
-libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| zrf_fuzz::mutate(
-    data, size, most, seed
-));
+zrf_fuzz::use_mutator!();

@@ -19,6 +19,4 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_eq!((again.legal_moves(), again.outcome()), (game.legal_moves(), game.outcome()));
 });
 
-libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| zrf_fuzz::mutate(
-    data, size, most, seed
-));
+zrf_fuzz::use_mutator!();

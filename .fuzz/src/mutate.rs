@@ -6,6 +6,16 @@ use fastrand::Rng;
 
 const NUMBERS: [&str; 12] = ["0", "1", "2", "-1", "3", "12", "26", "27", "255", "256", "65536", "4294967295"];
 
+/// Has a target use [`mutate`].
+#[macro_export]
+macro_rules! use_mutator {
+    () => {
+        libfuzzer_sys::fuzz_mutator! {
+            |data: &mut [u8], size: usize, most: usize, seed: u32| { $crate::mutate(data, size, most, seed) }
+        }
+    };
+}
+
 /// Half of the time it replaces, removes or repeats a word, a line or a list. Otherwise libFuzzer has its way.
 pub fn mutate(data: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
     let mut dice = Rng::with_seed(seed.into());

@@ -46,7 +46,7 @@ impl Location {
     /// Finds a path that a person typed. It may lead through a zip, and a zip itself is a folder.
     /// A sample is found from any folder.
     pub fn open(path: &Path) -> Result<Self> {
-        Self::open_on_disk(path).or_else(|missing| Self::sample(&path.to_string_lossy()).ok_or(missing))
+        Self::open_on_disk(path).or_else(|missing| Self::sample_instead(&path.to_string_lossy(), missing))
     }
 
     fn open_on_disk(path: &Path) -> Result<Self> {

@@ -1,6 +1,7 @@
 //! The sample games, which are built in.
 
 use super::{Location, components, memory::Memory};
+use crate::diagnostic::{Error, Result};
 
 /// The folder that they seem to lie in, and by which a saved game names them.
 const FOLDER: &str = "zrf-samples";
@@ -36,6 +37,19 @@ impl Location {
             [FOLDER, name] => Self::samples().find_files(name).pop(),
             _ => None,
         }
+    }
+
+    /// For a path that is not on disk. A bare name is only pointed to its sample, since a file of one's own may be meant.
+    pub(super) fn sample_instead(path: &str, missing: Error) -> Result<Self> {
+        let namesake = |name: String| Self::sample(&format!("{FOLDER}/{name}"));
+        Self::sample(path).ok_or_else(|| {
+            match [path.into(), format!("{path}.zrf")].into_iter().find_map(namesake) {
+                Some(sample) => {
+                    missing.advice(format!("the sample of that name is {FOLDER}/{}", sample.name()))
+                }
+                None => missing,
+            }
+        })
     }
 }
 

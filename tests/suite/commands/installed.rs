@@ -6,6 +6,7 @@ use crate::support::Sandbox;
 fn a_sample_is_found_from_any_folder_unless_a_file_has_its_name() {
     assert_eq!(Sandbox::new().run(&["perft", "zrf-samples/chess.zrf", "2"]).ok(), "400\n");
     assert!(Sandbox::new().run(&["replay", "zrf-samples/peg-triangle.zsg"]).ok().contains("wins"));
+    Sandbox::new().run(&["moves", "ichess"]).fails(2, "the sample of that name is zrf-samples/IChess.zrf");
     let own = Sandbox::new().file("zrf-samples/chess.zrf", "(game");
     own.run(&["moves", "zrf-samples/chess.zrf"]).fails(1, "the file ends inside a list");
 }
