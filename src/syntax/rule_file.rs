@@ -12,6 +12,7 @@ use super::{
     node::Node,
     print::print,
     read::{Reader, SECTION_KEYWORDS, TOP_LEVEL_KEYWORDS},
+    tokens::heads,
     variant::Entry,
 };
 use crate::{
@@ -296,7 +297,7 @@ fn foreign_format(file: &Origin) -> Option<Error> {
         return Some(error().hint("it is a saved game: use `zrf replay`"));
     }
     let code = text.lines().map(str::trim_start).find(|line| !line.is_empty() && !line.starts_with(';'));
-    let has_keyword = TOP_LEVEL_KEYWORDS.iter().any(|keyword| text.contains(&format!("({keyword}")));
+    let has_keyword = heads(text).any(|(head, _)| TOP_LEVEL_KEYWORDS.contains(&head));
     match code {
         None => Some(error().hint("it is empty, apart from any comments")),
         Some(line) if line.starts_with('(') || has_keyword => None,

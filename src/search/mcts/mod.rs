@@ -96,9 +96,12 @@ impl<'a, 'w> Mcts<'a, 'w> {
         };
         let mut reports = 1.0;
         while self.tree.nodes[0].own.count < playouts && self.tree.nodes[0].proof.is_none() {
+            let depth = self.deepest;
             self.simulate()?;
-            if (self.walk.effort.spent)() * REPORTS > reports {
-                reports += 1.0;
+            let is_due = (self.walk.effort.spent)() * REPORTS > reports;
+            // A caller that limits the depth stops the search when it hears of that depth.
+            if is_due || self.deepest > depth {
+                reports += f64::from(is_due);
                 report(self.thought(self.tree.ranked(0, self.walk.player())[0])?);
             }
         }

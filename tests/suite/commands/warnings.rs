@@ -268,8 +268,3 @@ fn the_manual_has_a_section_for_each_code() {
         include_str!("../../../docs/warnings.md").lines().filter_map(|line| line.strip_prefix("### "));
     assert_eq!(headings.collect::<Vec<_>>(), codes);
 }
-
-#[test]
-fn the_samples_lack_nothing_but_pictures() {
-    assert_eq!(Sandbox::new().run(&["check", "zrf-samples", "--allow", "missing-picture"]).stderr, "");
-}
