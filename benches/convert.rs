@@ -41,7 +41,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         Some(table) => fs::read(table)?,
         None => {
             Command::new(env!("CARGO_BIN_EXE_zrf"))
-                .args(["convert", corpus, "--to", "native"])
+                .args(["convert", corpus, "--to", "native", "--time", "10"])
                 .output()?
                 .stdout
         }

@@ -3,8 +3,10 @@
 Each game is converted, and the other program loads the result. It must then give the same legal moves and
 results as our engine gives for the source, along seeded random games.
 
-    judge.py ZRF CORPUS LIST           judges the games of the list
-    judge.py ZRF CORPUS LIST --find    first writes the list anew, from every variant of the corpus
+    judge.py ZRF CORPUS LIST                 judges the games of the list
+    judge.py ZRF CORPUS LIST --find TABLE    first writes the list anew
+
+TABLE is what `zrf convert CORPUS --to native` prints.
 """
 
 import argparse
@@ -23,6 +25,9 @@ SJAAK = "/usr/games/sjaakii"
 FORMATS = ["fairy-stockfish", "sjaak"]
 # A call of pyffish takes milliseconds, so it is asked about only some of the positions.
 PYFFISH_STRIDE = 5
+VERDICTS = "exact|refused|unproved"
+# A file whose default variant takes longer than this and does not convert is not searched for others that do.
+HOPELESS_SECONDS = 2
 
 
 def run(*command, typed=None):
@@ -127,20 +132,24 @@ def judge(task):
     return [f"{file} {variant}, {own}: {fault}" for own, fault in faults.items() if fault]
 
 
-def find(options):
+def convertible(task):
+    """The lines of the list for one file."""
+    options, file = task
     found = {}
     for own in FORMATS:
-        table = run_unlimited(
-            options.zrf, "convert", str(options.corpus), "--to", own, "--all-variants", "--time", "10"
-        )
-        for file, variant in re.findall(r"^(.*?) (#\d+) .* exact +[\d.]+ s$", table, flags=re.MULTILINE):
-            found.setdefault((file, variant), []).append(own)
-    lines = [f"{file}\t{variant}\t{' '.join(formats)}\n" for (file, variant), formats in sorted(found.items())]
-    options.list.write_text("".join(lines))
+        notes = run(options.zrf, "convert", options.corpus / file, "--to", own, "--all-variants", "--time", "10").stderr
+        for number, verdict in enumerate(re.findall(f"^({VERDICTS}) ", notes, flags=re.MULTILINE), start=1):
+            if verdict == "exact":
+                found.setdefault(number, []).append(own)
+    return [f"{file}\t#{number}\t{' '.join(formats)}\n" for number, formats in sorted(found.items())]
 
 
-def run_unlimited(*command):
-    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False).stdout
+def find(options):
+    rows = re.findall(rf"^(.*?) +({VERDICTS}) +([\d.]+) s", options.find.read_text(), flags=re.MULTILINE)
+    files = [file for file, verdict, seconds in rows if verdict == "exact" or float(seconds) <= HOPELESS_SECONDS]
+    with ProcessPoolExecutor() as pool, options.list.open("w", buffering=1) as listed:
+        for lines in pool.map(convertible, [(options, file) for file in files]):
+            listed.writelines(lines)
 
 
 def main():
@@ -148,7 +157,7 @@ def main():
     parser.add_argument("zrf")
     parser.add_argument("corpus", type=Path)
     parser.add_argument("list", type=Path, help="a line for each game: file, variant and formats, parted by tabs")
-    parser.add_argument("--find", action="store_true")
+    parser.add_argument("--find", type=Path, metavar="TABLE")
     parser.add_argument("--games", type=int, default=2)
     options = parser.parse_args()
     if options.find:
