@@ -13,7 +13,7 @@ use crate::{
     },
     game::{Event, Game},
     rules::{Rules, Square},
-    variant::{Castling, Cell, Definition, PieceId, SEATS, Seat},
+    variant::{Castling, Cell, Contents, Definition, Path, PieceId, SEATS, Seat},
 };
 
 pub(crate) struct Dictionary {
@@ -122,16 +122,33 @@ impl Dictionary {
         let was = self.bridge.man(leg.piece).map(|man| man.piece);
         let is =
             before.moved(rules, step).and_then(|after| self.man(&after, leg.to)).map(|(_, man)| man.piece);
-        let (letter, to) = (
-            |seat, piece: Option<PieceId>| self.letters.word(seat, piece.as_slice()),
-            self.square_name(leg.to),
-        );
+        let letter = |seat, piece: Option<PieceId>| self.letters.word(seat, piece.as_slice());
+        let to = self.square_name(self.telling_partner(step).unwrap_or(leg.to));
         match leg.from {
             Some(from) => {
                 format!("{}{to}{}", self.square_name(from), letter(Seat::North, is.filter(|_| is != was)))
             }
             None => format!("{}@{to}", letter(Seat::South, was)),
         }
+    }
+
+    /// A castling that an ordinary move could be taken for is written as a move onto the partner.
+    fn telling_partner(&self, step: &Move) -> Option<Square> {
+        let leg = step.key_leg().filter(|_| step.legs.len() > 1)?;
+        let (from, to) = (self.bridge.cells[leg.from?]?, self.bridge.cells[leg.to]?);
+        let piece = &self.definition.pieces[self.bridge.man(leg.piece)?.piece];
+        let castling = piece.castlings.iter().find(|one| (one.from, one.to) == (from, to))?;
+        let offset = self.definition.board.offset(from, to)?.seen_by(castling.seat);
+        let is_alike = piece.paths.iter().filter_map(Path::plain_line).any(|(way, range, contents)| {
+            contents.includes(Contents::EMPTY)
+                && (range.min..=range.max).any(|steps| way * i32::from(steps) == offset)
+        });
+        self.bridge.square(castling.partner).filter(|_| is_alike)
+    }
+
+    /// What ends a move that makes a piece of this type.
+    pub fn promotion_letter(&self, piece: Piece) -> Option<char> {
+        Some(self.letters.of(Seat::North, self.bridge.man(piece)?.piece))
     }
 
     pub fn uci_history(&self, game: &Game) -> Vec<String> {
@@ -175,7 +192,7 @@ impl Dictionary {
                     .peekable();
                 let is_home = self.definition.setup.get(&cell) == Some(&(Some(seat), piece));
                 let is_unmoved = if rights.peek().is_some() {
-                    rights.any(|(_, one)| fen.rights.contains(fen::right(one)))
+                    rights.any(|(_, one)| fen.grants(one, &self.definition.board))
                 } else {
                     is_home
                 };

@@ -27,7 +27,7 @@ pub(crate) struct Fen {
 }
 
 /// The letter of a castling's right.
-pub(crate) fn right(castling: &Castling) -> char {
+fn right(castling: &Castling) -> char {
     let letter = if castling.partner > castling.from { 'K' } else { 'Q' };
     if castling.seat == Seat::South { letter } else { letter.to_ascii_lowercase() }
 }
@@ -59,6 +59,14 @@ impl Fen {
             passed: Vec::new(),
             move_number: 1,
         }
+    }
+
+    pub fn grants(&self, castling: &Castling, board: &Board) -> bool {
+        let name = board.plain_name(castling.partner);
+        let name = if castling.seat == Seat::South { name.to_ascii_uppercase() } else { name };
+        self.rights
+            .chars()
+            .any(|letter| letter == right(castling) || !"Kk".contains(letter) && name.starts_with(letter))
     }
 
     pub fn text(&self, board: &Board, letters: &Letters) -> String {

@@ -72,6 +72,10 @@ impl Fit {
                 fit.lack_of_piece("the capture en passant", id, why, "the program's rule holds");
             }
         }
+        for goal in definition.goals.iter().filter(|goal| goal.is_placed_at_start(definition)) {
+            let why = "judges otherwise a goal that holds at the start";
+            fit.lack("a goal that is met already", why, "the program's rule holds", goal.span.clone());
+        }
 
         let own = &mut fit.definition;
         own.setup.retain(|_, (owner, _)| owner.is_some());
@@ -159,7 +163,9 @@ impl Fit {
                     // Without opening turns it can never be played.
                     continue;
                 }
-                if castling.partner_to != usual.partner_to || !is_fit(definition, id, &castling) {
+                let is_crossing = castling.partner_to == usual.partner_to;
+                if !is_crossing || !is_fit(definition, id, &castling) {
+                    let why = if is_crossing { why } else { "puts the partner just behind the king" };
                     self.lack(rule, why, LEFT_OUT, span);
                     continue;
                 }

@@ -1,4 +1,4 @@
-use super::{PieceId, Seat, Vector, Zone};
+use super::{Definition, PieceId, Seat, Vector, Zone};
 use crate::diagnostic::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,6 +34,26 @@ pub(crate) struct Goal {
     /// The types that count. With none, all do.
     pub of: Vec<PieceId>,
     pub span: Option<Span>,
+}
+
+impl Goal {
+    /// Whether it is about where pieces stand, and they start there.
+    pub fn is_placed_at_start(&self, definition: &Definition) -> bool {
+        definition.setup.iter().any(|(&cell, man @ &(owner, piece))| {
+            let Some(seat) = owner.filter(|&seat| self.side.is_none_or(|side| side == seat)) else {
+                return false;
+            };
+            let row = |&way| {
+                definition.board.ray(cell, way).take_while(|next| definition.setup.get(next) == Some(man))
+            };
+            (self.of.is_empty() || self.of.contains(&piece))
+                && match &self.aim {
+                    Aim::Reach(zone) => zone[seat].contains(&cell),
+                    Aim::Line { length, along } => along.iter().any(|way| 1 + row(way).count() >= *length),
+                    _ => false,
+                }
+        })
+    }
 }
 
 #[derive(Clone, PartialEq)]

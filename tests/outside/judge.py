@@ -22,6 +22,8 @@ from pathlib import Path
 import pyffish
 
 SJAAK = "/usr/games/sjaakii"
+# Definitions of kinds that no game of the corpus has.
+EDGES = Path(__file__).resolve().parent / "edges"
 FORMATS = ["fairy-stockfish", "sjaak"]
 # A call of pyffish takes milliseconds, so it is asked about only some of the positions.
 PYFFISH_STRIDE = 5
@@ -163,6 +165,7 @@ def main():
     if options.find:
         find(options)
     cases = [line.split("\t") for line in options.list.read_text().splitlines()]
+    cases += [(file, "#1", " ".join(FORMATS)) for file in sorted(EDGES.glob("*.toml"))]
     with ProcessPoolExecutor() as pool:
         faults = [
             fault for own in pool.map(judge, [(at, options, case) for at, case in enumerate(cases)]) for fault in own

@@ -144,23 +144,22 @@ fn joined(games: &[Findings]) -> Option<String> {
 }
 
 /// A conversion has no pictures and only one variant, so it must never take the place of its source, or of a rule file
-/// that the source may include. Nor is a file replaced whose name nobody typed, unless it is an earlier conversion.
+/// that the source may include. Nor does it replace somebody's own definitions, or a file whose name nobody typed,
+/// unless that is an earlier conversion.
 fn check_target(target: &Path, source: &RuleFile, is_typed: bool) -> Result<()> {
     let own = source.location().map(|location| location.absolute_path());
     let is_source = target.canonicalize().ok().zip(own).is_some_and(|(target, own)| own.starts_with(target));
     let is_rule_file = target.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zrf"));
-    let start = Location::open(target)
-        .ok()
-        .filter(Location::is_file)
-        .and_then(|file| file.read_start(HEADER_BYTES).ok());
-    let is_foreign = start.is_some_and(|start| {
-        !start.is_empty() && !String::from_utf8_lossy(&start).contains(findings::SIGNATURE)
-    });
+    let bytes = Location::open(target).ok().filter(Location::is_file).and_then(|file| file.read().ok());
+    let text = String::from_utf8_lossy(bytes.as_deref().unwrap_or_default());
+    let is_foreign = target.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
+        && text.find(findings::SIGNATURE).is_none_or(|at| at > HEADER_BYTES);
+    let has_definitions = text.lines().any(|line| line.starts_with('[') || line.starts_with("Variant:"));
     let refusal =
         |what: &str| Err(Error::usage(format!("{} {what}", target.display())).hint("give -o another name"));
     match () {
         () if is_source => refusal("is the file that is being converted"),
-        () if is_foreign && (is_rule_file || !is_typed) => {
+        () if is_foreign && (is_rule_file || has_definitions || !is_typed) => {
             refusal("is there already, and is no earlier conversion")
         }
         () => Ok(()),

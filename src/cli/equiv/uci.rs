@@ -2,6 +2,7 @@
 
 use crate::{
     cli::selection::dictionary,
+    engine::Piece,
     equiv::{Difference, Gap, Matching, SIDES, Side},
     formats::Format,
 };
@@ -24,7 +25,18 @@ pub(super) fn of(difference: &Difference, matching: &Matching) -> Option<Uci> {
         Gap::Move { side, step, .. } if *side == ini => Some(words.uci(game.rules(), game.position(), step)),
         Gap::Move { side, step, .. } => step.key_leg().and_then(|leg| {
             let name = |square| Some(words.square_name(matching.squares.counterpart(*side, square)?));
-            Some(name(leg.from?)? + &name(leg.to)?)
+            let owner = matching.players.counterpart(*side, leg.piece.owner)?;
+            let letter = |kind| {
+                words.promotion_letter(Piece::new(
+                    game.rules(),
+                    owner,
+                    matching.pieces.counterpart(*side, kind)?,
+                ))
+            };
+            let kind = step.kind_on_arrival(leg);
+            let is_promotion = matching.pieces.of(*side, kind) != matching.pieces.of(*side, leg.piece.kind);
+            let ending = if is_promotion { letter(kind)?.into() } else { String::new() };
+            Some(name(leg.from?)? + &name(leg.to)? + &ending)
         }),
         _ => None,
     };

@@ -22,6 +22,9 @@ impl Reader<'_> {
         // There it is the value for the side to move.
         self.definition.repetition = self.choice("nFoldValue", &Verdict::WORDS, Verdict::Draw)?.reversed();
         self.definition.goals = [self.extinction()?, self.flags()?, self.connection()?].concat();
+        if self.definition.goals.iter().any(|goal| goal.is_placed_at_start(&self.definition)) {
+            return Err(self.refuse("startFen", "with a goal that is met already"));
+        }
         Ok(())
     }
 

@@ -161,6 +161,9 @@ impl Reader<'_> {
                     return Err(self.refuse("promotionPawnTypes", "for a king"));
                 }
                 let mut choices = self.pieces(self.settings.sided("promotionPieceTypes", seat), &[]);
+                if choices.iter().any(|&choice| self.definition.pieces[choice].is_royal) {
+                    return Err(self.refuse("promotionPieceTypes", "with the king"));
+                }
                 choices.extend((!is_forced).then_some(id));
                 if choices.is_empty() {
                     return Err(self.refuse("promotionPieceTypes", "with nothing for a pawn to become"));
@@ -189,7 +192,7 @@ impl Reader<'_> {
                 .any(|&seat| !self.definition.starts(Some(seat), pair[0]).is_disjoint(&zone[seat]));
             let piece = &self.definition.pieces[pair[0]];
             if !piece.promotions.is_empty()
-                || piece.is_royal
+                || pair.iter().any(|&id| self.definition.pieces[id].is_royal)
                 || piece.paths.iter().any(|path| path.from.is_some())
                 || is_forced && starts_inside
             {

@@ -252,7 +252,9 @@ impl Settings {
                 let names: Vec<_> = known.iter().cloned().chain(slots()).collect();
                 let hint = match key.span.file_name() == BUILT_IN {
                     true => Some("the parent has it; the section can switch it off".into()),
-                    false => did_you_mean(name, names.iter().map(String::as_str)),
+                    false => neutral
+                        .map(|value| format!("only `{name} = {value}` is"))
+                        .or_else(|| did_you_mean(name, names.iter().map(String::as_str))),
                 };
                 errors.push(
                     unmodelled(key, &format!("`{} = {}`", shortened(name), shortened(&value.text)))

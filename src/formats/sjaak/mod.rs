@@ -77,12 +77,10 @@ pub(super) fn write(definition: &Definition, number: Option<usize>) -> Written {
 }
 
 impl Writer {
-    /// A board of ten ranks counts them from 0.
+    /// Ranks count from 1 here, although in its moves a board of ten counts them from 0.
     fn squares(&self, cells: &Cells) -> String {
         let board = &self.fit.definition.board;
-        let first = i32::from(board.height() != 10);
-        let name = |place: Vector| format!("{}{}", char::from(b'a' + place.east as u8), place.north + first);
-        cells.iter().filter_map(|&cell| board.place(cell)).map(name).collect::<Vec<_>>().join(",")
+        cells.iter().map(|&cell| board.plain_name(cell)).collect::<Vec<_>>().join(",")
     }
 
     fn zone(&mut self, zone: &Zone) -> String {
@@ -177,15 +175,20 @@ impl Writer {
                 "the program's rule holds",
             );
         }
-        let mut unsaid = Vec::new();
+        let (mut unsaid, board) = (Vec::new(), &definition.board);
         for (key, target) in [("Move", Contents::EMPTY), ("Capture", Contents::ENEMY)] {
-            let (mut own, rest) =
-                moves::lines(&moves::onto(&gaits.usual, target), target, is_pawn, &definition.board);
+            let (mut own, rest) = moves::lines(&moves::onto(&gaits.usual, target), target, is_pawn, board);
+            if board.height() > board.width() + 1 && own.iter().any(|line| moves::is_slide_or_hop(line)) {
+                let why = "cuts long moves short on a board with two more ranks than files";
+                self.fit.lack_of_piece("the slides", id, why, "the program's rule holds");
+            }
             own.extend(own.is_empty().then(|| "none".into()));
             lines.extend(own.iter().map(|line| format!("{key}: {line}")));
             unsaid.extend(rest);
         }
-        self.fit.lack_paths(id, &unsaid.iter().collect::<Vec<_>>(), "has only slides, hops, leaps and steps");
+        let why = "has only slides and hops along whole lines, either plain leaps or one lame leap, and \
+                   a pawn's steps, all alike to left and right";
+        self.fit.lack_paths(id, &unsaid.iter().collect::<Vec<_>>(), why);
 
         let is_rush = |path: &&Path| path.plain_line().is_some_and(|(_, range, _)| range.max > 1);
         if !piece.en_passant.is_empty() && gaits.usual.iter().any(is_rush) {
@@ -226,11 +229,11 @@ impl Writer {
         has_rush && !piece.en_passant.is_empty()
     }
 
-    /// Gives the lines for the flags. Its verdicts on mate and stalemate are for the side that brings them about.
+    /// Gives the lines for the flags. Its verdict on stalemate is for the side that brings it about.
     fn endings(&mut self, king: Option<PieceId>) -> Vec<String> {
         let definition = self.fit.definition.clone();
         let mut rule = |rule: String| self.rules.push(format!("Rule: {rule}"));
-        rule(format!("checkmate = {}", definition.checkmate.reversed().word()));
+        rule("checkmate = win".into());
         rule(format!("stalemate = {}", definition.stalemate.reversed().word()));
         // Its manual says that 0 turns this off, but then every position is a draw.
         rule("movecountdraw = 1000".into());
@@ -240,6 +243,10 @@ impl Writer {
                 self.fit.lack("forced captures", "forces only captures that are legal", LEFT_OUT, None)
             }
             (false, _) => {}
+        }
+        if king.is_some() {
+            // Its search heeds another value, but its claims do not.
+            self.fit.need_verdict("checkmate", definition.checkmate, Verdict::Loss);
         }
         self.fit.need_verdict("repetition", definition.repetition, Verdict::Draw);
         let (mut flags, mut bare) = (Vec::new(), definition.stalemate);
@@ -259,7 +266,8 @@ impl Writer {
                 _ => self.fit.lack_goal(goal, "has no such goal"),
             }
         }
-        self.rules.extend(king.is_none().then(|| format!("Rule: nopieces = {}", bare.word())));
+        let lacks_king = |&seat| king.is_none_or(|king| definition.starts(Some(seat), king).is_empty());
+        self.rules.extend(SEATS.iter().any(lacks_king).then(|| format!("Rule: nopieces = {}", bare.word())));
         flags
     }
 }

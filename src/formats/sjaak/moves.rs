@@ -83,6 +83,10 @@ pub(super) fn lines(
     (lines, rest.into_iter().filter(|path| leap(path).is_none_or(|leap| !leaps.contains(&leap))).collect())
 }
 
+pub(super) fn is_slide_or_hop(line: &str) -> bool {
+    ["slide", "hop"].iter().any(|verb| line.starts_with(verb))
+}
+
 fn leaps_line(leaps: &BTreeSet<Vector>) -> Option<String> {
     let is_round = leaps.iter().all(|leap| leaps.contains(&Vector::new(leap.north, -leap.east)));
     let pairs: BTreeSet<_> =

@@ -56,6 +56,35 @@ fn nor_is_a_file_that_it_includes() {
 }
 
 #[test]
+fn nor_are_definitions_that_somebody_wrote() {
+    let own = "# Mine\n[own:chess]\n";
+    let sandbox =
+        Sandbox::new().file("game.toml", small("")).file("variants.ini", own).file("old.ini", "old");
+    sandbox
+        .convert("game.toml", "fairy-stockfish", &["-o", "variants.ini"])
+        .fails(2, "is no earlier conversion");
+    assert_eq!(sandbox.read("variants.ini"), own);
+    for format in ["fairy-stockfish", "sjaak", "diagram", "native", "zrf"] {
+        sandbox.convert("game.toml", format, &["-o", "old.ini"]).ok();
+    }
+}
+
+#[test]
+fn what_another_program_would_play_otherwise_is_refused() {
+    let rook = "[pieces.Rook]\nstart = \"a1\"\nmoves = \"R\"\n";
+    let flag = format!("{rook}[[goals]]\nresult = \"win\"\nreach = \"a1\"\nof = \"Rook\"\n");
+    let faults = [
+        (small(rook).replace("ranks = 5", "ranks = 7"), "sjaak", "two more ranks than files"),
+        (small(rook).replace("[board]", "checkmate = \"win\"\n[board]"), "sjaak", "the win by checkmate"),
+        (small(&flag), "sjaak", "met already"),
+        (small(&flag), "fairy-stockfish", "met already"),
+    ];
+    for (text, format, message) in faults {
+        Sandbox::new().file("game.toml", text).convert("game.toml", format, &[]).fails(1, message);
+    }
+}
+
+#[test]
 fn a_collection_gets_a_table_and_a_file_for_each_game() {
     let draughts = std::fs::read_to_string(sample("draughts.zrf")).unwrap();
     let sandbox = (Sandbox::new().zip("games/old.zip", &[("Rules/draughts.zrf", &draughts)]))

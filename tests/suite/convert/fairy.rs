@@ -25,6 +25,22 @@ fn a_faulty_port_is_shown_in_fen_and_uci() {
     assert!(uci["fen"].as_str().unwrap().starts_with("rnbqkbnr/pppppppp/8/8/"), "{uci}");
 }
 
+#[test]
+fn a_promotion_that_the_port_lacks_has_its_letter() {
+    let start = "[a:chess]\nstartFen = 4k3/P7/8/8/8/8/8/RN2K3 w - - 0 1\npromotionPieceTypes = q";
+    let sandbox = with_ini(start).file("both.ini", format!("{start}r"));
+    sandbox.convert("both.ini", "native", &["-o", "both.toml"]).ok();
+    let shown = sandbox.run(&["equiv", "both.toml", "variants.ini", "--time", super::TIME]).stdout;
+    assert!(shown.contains("a7a8r"), "{shown}");
+}
+
+#[test]
+fn a_castling_by_one_step_is_written_onto_the_rook() {
+    let fen = "3k4/8/8/8/8/8/8/R2K3R w KQ - 0 1";
+    let moves = with_ini(&format!("[a:chess]\nstartFen = {fen}")).uci_moves("variants.ini", fen);
+    assert!(moves.contains("d1a1 d1c1 d1c2 d1d2 d1e1 d1e2 d1g1"), "{moves}");
+}
+
 /// The counts are Fairy-Stockfish's own.
 #[test]
 fn built_in_parents_have_their_counts() {
@@ -44,6 +60,9 @@ fn what_is_not_modelled_is_named() {
     let faults = [
         ("[a:chess]\nblastOnCapture = true", "`blastOnCapture = true` is not modelled"),
         ("[a:chess]\nnMoveRule = 70", "`nMoveRule` with a value other than 0"),
+        ("[a:chess]\nnFoldRule = 4", "only `nFoldRule = 3` is"),
+        ("[a:chess]\npromotionPieceTypes = qk", "`promotionPieceTypes` with the king"),
+        ("[a:chess]\nflagPiece = k\nflagRegion = e1", "a goal that is met already"),
         ("[a:shogi]", "the parent `shogi` is not modelled"),
         ("[a:chess]\ncustomPiece1 = n:CC", "it rides only along W, F and N"),
     ];

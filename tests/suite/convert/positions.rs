@@ -9,6 +9,12 @@ fn chess() -> Sandbox {
 }
 
 #[test]
+fn a_right_to_castle_may_be_given_by_the_file_of_the_rook() {
+    let moves = chess().uci_moves("chess.zrf", "4k3/8/8/8/8/8/8/R3K2R w H - 0 1");
+    assert!(moves.contains("e1g1") && !moves.contains("e1c1"), "{moves}");
+}
+
+#[test]
 fn a_fen_sets_the_position() {
     assert_eq!(chess().run(&["perft", "chess.zrf", "3", "--fen", KIWIPETE]).ok().trim(), "97862");
 }
