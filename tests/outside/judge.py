@@ -87,12 +87,16 @@ def ask(sjaak, *lines):
     return "".join(itertools.takewhile(lambda line: not line.startswith("pong"), sjaak.stdout))
 
 
+def as_uci(long, own, onto_partner):
+    # A capture en passant has two legs, and so has a castling that a king's step could be taken for.
+    return onto_partner if "," in own and long.startswith("O-O") else re.sub(r"[a-z]\d+,[a-z]\d+", "", own)
+
+
 def play_in_sjaak(sjaak, game, shift):
     answer = ask(sjaak, "force")
     for step in game["steps"]:
-        # It writes a capture en passant as two legs, of which we know only the ends.
-        spellings = re.findall(r"^ *\d+/ *\d+ +\S+ +\S+ +(\S+)", answer, flags=re.MULTILINE)
-        theirs = {shift_ranks(re.sub(r"[a-z]\d+,[a-z]\d+", "", own), -shift): own for own in spellings}
+        listed = re.findall(r"^ *\d+/ *\d+ +(\S+) +\S+ +(\S+) +(\S+)", answer, flags=re.MULTILINE)
+        theirs = {shift_ranks(as_uci(*spellings), -shift): spellings[1] for spellings in listed}
         yield from differences(step, theirs)
         if sjaak_result(answer, step["fen"]):
             yield f"they end the game in {step['fen']}"
