@@ -1,17 +1,20 @@
-//! The page's own files. A debug build reads them from `web/` on each request.
+//! The page's own files. A debug build reads the scripts and styles from `web/` on each request.
 
 use std::borrow::Cow;
 
 use rust_embed::Embed;
 
 #[derive(Embed)]
-#[folder = "web/"]
-#[include = "index.html"]
-#[include = "icon.svg"]
-#[include = "art/*.js"]
-#[include = "page/*.js"]
-#[include = "style/*.css"]
-struct Files;
+#[folder = "web/art"]
+struct Art;
+
+#[derive(Embed)]
+#[folder = "web/page"]
+struct Scripts;
+
+#[derive(Embed)]
+#[folder = "web/style"]
+struct Styles;
 
 /// The media type and the bytes of the file at a URL's path.
 pub(super) fn file(path: &str) -> Option<(&'static str, Cow<'static, [u8]>)> {
@@ -26,6 +29,15 @@ pub(super) fn file(path: &str) -> Option<(&'static str, Cow<'static, [u8]>)> {
         "svg" => "image/svg+xml",
         _ => return None,
     };
-    // On disk, `page/../tests/x.js` would fit the patterns.
-    Files::get(name).filter(|_| !name.contains("..")).map(|file| (media_type, file.data))
+    let bytes = match name.split_once('/').unwrap_or(("", name)) {
+        // On disk it could lead out of the folder.
+        _ if name.contains("..") => return None,
+        ("", "index.html") => include_bytes!("../../web/index.html").into(),
+        ("", "icon.svg") => include_bytes!("../../web/icon.svg").into(),
+        ("art", name) => Art::get(name)?.data,
+        ("page", name) => Scripts::get(name)?.data,
+        ("style", name) => Styles::get(name)?.data,
+        _ => return None,
+    };
+    Some((media_type, bytes))
 }

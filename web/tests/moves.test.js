@@ -207,17 +207,18 @@ test("with smart moves, one click on the target is enough", async (t) => {
 
 test("a refused move is explained on request, also for a piece that has no move", async (t) => {
   const me = await openChess(t);
+  const isTold = (text) => me.page.getByRole("dialog").getByText(text, { exact: true }).waitFor();
   await me.play("e2 e4, e7 e5, d1 h5");
   await me.drag("f7", "f6");
   await me.page.getByRole("button", { name: "Why not f7 - f6?" }).click();
-  await me.sees("Because Black's King on e8 would be in check from White's Queen on h5.");
+  await isTold("Because Black's King on e8 would be in check from White's Queen on h5.");
   await me.page.getByRole("button", { name: "Close" }).click();
 
   await me.click("a8");
   await me.click("a5");
   await me.page.getByRole("button", { name: "Why not a8 - a5?" }).click();
-  await me.sees("Because a7 holds Black's Pawn.");
-  await me.sees("(while empty? (arrive) $1)");
+  await isTold("Because a7 holds Black's Pawn.");
+  await isTold("(while empty? (arrive) $1)");
   await me.page.getByRole("button", { name: "Close" }).click();
 
   await me.play("a7 a6");

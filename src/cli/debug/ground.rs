@@ -4,7 +4,7 @@ use clap::Args;
 
 use crate::{
     cli::{
-        Status, output,
+        Status, output, progress,
         selection::{RulesArgs, look_up},
     },
     diagnostic::{Result, counted},
@@ -16,6 +16,8 @@ use crate::{
 /// Nodes on all the paths of a block, and paths for each of its moves, beyond which each move is given once.
 const MOST_PATH_NODES: usize = 2_000;
 const MOST_PATHS_PER_MOVE: usize = 4;
+/// Each costs a whole budget, so after so many a block that has failed on one square is not tried on the next.
+const MOST_FAILURES: usize = 8;
 
 /// Show the ground rules of a piece: each move from each square, with its condition and its source
 ///
@@ -61,7 +63,8 @@ impl Ground {
                 .ok()
         });
 
-        let mut printer = Printer { rules, kind, occupancy, grounder: Grounder::new(rules) };
+        let mut printer =
+            Printer { rules, kind, occupancy, grounder: Grounder::new(rules), failures: Vec::new() };
         let mut is_silent = true;
         for owner in rules
             .roles
@@ -89,6 +92,8 @@ struct Printer<'r> {
     kind: PieceType,
     occupancy: Option<Occupancy>,
     grounder: Grounder<'r>,
+    /// A block for each time that it was over budget.
+    failures: Vec<&'r Block>,
 }
 
 impl<'r> Printer<'r> {
@@ -104,8 +109,9 @@ impl<'r> Printer<'r> {
         let has_stock =
             self.occupancy.as_ref().is_none_or(|occupancy| occupancy.may_be_in_store(owner, kind));
 
-        let mut sections = Vec::new();
+        let (mut sections, spinner) = (Vec::new(), progress::spinner());
         for start in rules.board.live_squares().filter(|&square| at.is_none_or(|at| at == square)) {
+            spinner.set_message(format!("{} on {}", &names.players[owner], &names.squares[start]));
             let drops = drops
                 .iter()
                 .filter(|(starts, _)| has_stock && starts.contains(&start))
@@ -147,6 +153,14 @@ impl<'r> Printer<'r> {
     }
 
     fn block(&mut self, block: &'r Block, owner: Player, start: Square, is_drop: bool) -> Vec<String> {
+        if self.failures.len() >= MOST_FAILURES
+            && self.failures.iter().any(|&failed| std::ptr::eq(failed, block))
+        {
+            return vec![format!(
+                "over budget elsewhere, and tried here only with --at  ; {}",
+                block.span.brief()
+            )];
+        }
         let (rules, mover) = (self.rules, (!is_drop).then(|| Piece::new(self.rules, owner, self.kind)));
         let own = self.contents(start, Some(owner));
         let occupancy = self.occupancy.as_ref();
@@ -160,6 +174,7 @@ impl<'r> Printer<'r> {
             answers.next().filter(|&first| answers.all(|answer| answer == first))
         };
         let Some(root) = self.grounder.unroll(block, owner, start, &known, &mut { Budget::BLOCK }) else {
+            self.failures.push(block);
             return vec![format!("over budget, and so interpreted  ; {}", block.span.brief())];
         };
         let move_type = block

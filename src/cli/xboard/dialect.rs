@@ -3,11 +3,11 @@
 use super::{grid::Grid, letters::Letters, variant_name};
 use crate::{diagnostic::Result, engine::Piece, game::Game, rules::Player, search::Computer};
 
-/// The variants that XBoard and other engines know: each one's first rank, and its count of games of four moves.
-const KNOWN_VARIANTS: [(&str, &str, u64); 3] = [
-    ("normal", "rnbqkbnr", 197_281),
-    ("capablanca", "rnabqkbcnr", 805_128),
-    ("gothic", "rnbqckabnr", 808_984),
+/// The variants that XBoard and other engines know: each one's first rank, and its counts of games of one move and of four.
+const KNOWN_VARIANTS: [(&str, &str, [u64; 2]); 3] = [
+    ("normal", "rnbqkbnr", [20, 197_281]),
+    ("capablanca", "rnabqkbcnr", [28, 805_128]),
+    ("gothic", "rnbqckabnr", [28, 808_984]),
 ];
 
 pub(super) struct Dialect {
@@ -62,11 +62,11 @@ impl Dialect {
     fn recognised(&self, game: &Game) -> Option<&'static str> {
         let (rules, board) = (game.rules(), self.board_text(game.position()));
         let is_mated = |&side: &Player| !rules.roles[side].royal.is_empty();
-        let is_same = |&&(_, rank, games): &&(&str, &str, u64)| {
+        let is_same = |&&(_, rank, games): &&(&str, &str, [u64; 2])| {
             let (files, pawns) = (rank.len(), "p".repeat(rank.len()));
             let white = format!("{pawns}/{rank}").to_uppercase();
             board == format!("{rank}/{pawns}/{files}/{files}/{files}/{files}/{white}")
-                && game.perft(4).ok() == Some(games)
+                && [1, 4].into_iter().zip(games).all(|(depth, count)| game.perft(depth).ok() == Some(count))
         };
         KNOWN_VARIANTS.iter().find(is_same).filter(|_| self.sides.iter().all(is_mated)).map(|known| known.0)
     }

@@ -178,8 +178,8 @@ impl Writer {
         let (mut unsaid, board) = (Vec::new(), &definition.board);
         for (key, target) in [("Move", Contents::EMPTY), ("Capture", Contents::ENEMY)] {
             let (mut own, rest) = moves::lines(&moves::onto(&gaits.usual, target), target, is_pawn, board);
-            if board.height() > board.width() + 1 && own.iter().any(|line| moves::is_slide_or_hop(line)) {
-                let why = "cuts long moves short on a board with two more ranks than files";
+            if board.height() > board.width() + 1 && own.iter().any(|line| moves::runs_along_files(line)) {
+                let why = "cuts long moves along a file short on a board with two more ranks than files";
                 self.fit.lack_of_piece("the slides", id, why, "the program's rule holds");
             }
             own.extend(own.is_empty().then(|| "none".into()));

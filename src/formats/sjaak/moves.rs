@@ -83,8 +83,8 @@ pub(super) fn lines(
     (lines, rest.into_iter().filter(|path| leap(path).is_none_or(|leap| !leaps.contains(&leap))).collect())
 }
 
-pub(super) fn is_slide_or_hop(line: &str) -> bool {
-    ["slide", "hop"].iter().any(|verb| line.starts_with(verb))
+pub(super) fn runs_along_files(line: &str) -> bool {
+    line.contains('V')
 }
 
 fn leaps_line(leaps: &BTreeSet<Vector>) -> Option<String> {

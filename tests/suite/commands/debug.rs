@@ -128,3 +128,12 @@ fn compare_takes_one_variant_alone() {
     assert_eq!(compare("#2").ok(), "1 variant, 5 positions: the engines differ in 0\n");
     compare("#9").fails(2, "no variant `#9`");
 }
+
+#[test]
+fn a_block_that_is_always_over_budget_is_given_up() {
+    let toy = race().moves("B", "((while (empty? d4) mark) add)").with("(board-setup (White (B a1) (K d4)))");
+    let output =
+        Sandbox::new().file("toy.zrf", toy.text()).run(&["debug", "ground", "toy.zrf", "--piece", "B"]);
+    assert_eq!(output.stdout.matches("over budget, and so interpreted").count(), 8, "{}", output.stdout);
+    assert!(output.stdout.contains("tried here only with --at"), "{}", output.stdout);
+}

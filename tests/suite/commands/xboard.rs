@@ -6,6 +6,10 @@ use crate::support::{Sandbox, Toy, corpus, sample};
 #[path = "../../../benches/peers/xboard.rs"]
 mod peer;
 
+/// For converting the game, which the `piece` lines need.
+const AMPLE_TIME: &str = "900";
+const NO_TIME: &str = "0.001";
+
 /// The answers to some commands, which have commas between them.
 fn talk(sample: &str, script: &str) -> String {
     answers(&Sandbox::new().sample(sample), sample, script)
@@ -16,7 +20,10 @@ fn talk_toy(toy: Toy, script: &str) -> String {
 }
 
 fn answers(sandbox: &Sandbox, rules: &str, script: &str) -> String {
-    let time = if script.starts_with("variant ") { "900" } else { "0.001" };
+    answers_within(NO_TIME, sandbox, rules, script)
+}
+
+fn answers_within(time: &str, sandbox: &Sandbox, rules: &str, script: &str) -> String {
     let all = sandbox
         .type_into(
             &["xboard", rules, "--seed", "1", "--convert-time", time],
@@ -30,22 +37,20 @@ fn variants(features: &str) -> &str {
     features.split("variants=").nth(1).unwrap().split('"').nth(1).unwrap()
 }
 
+/// The large games take long to convert, so they are given no time for it, and get no `piece` lines.
 #[test]
 fn each_sample_defines_its_variant() {
-    let samples =
-        ["chess.zrf", "draughts.zrf", "four-in-a-row.zrf", "kungfu.zrf", "GladiatrixChess.zrf", "IChess.zrf"];
-    insta::assert_snapshot!(
-        samples
-            .map(|sample| {
-                let features = talk(sample, "xboard, protover 2");
-                let names = variants(&features);
-                format!(
-                    "{names}\n{}",
-                    talk(sample, &format!("variant {}", names.rsplit(',').next().unwrap()))
-                )
-            })
-            .concat()
-    );
+    let small = ["chess.zrf", "draughts.zrf", "four-in-a-row.zrf"].map(|sample| (sample, AMPLE_TIME));
+    let large = ["kungfu.zrf", "GladiatrixChess.zrf", "IChess.zrf"].map(|sample| (sample, NO_TIME));
+    let definition = |(name, time): (&str, &str)| {
+        let (sandbox, rules) = (Sandbox::new(), sample(name));
+        let features = answers(&sandbox, &rules, "xboard, protover 2");
+        let names = variants(&features);
+        let script = format!("variant {}", names.rsplit(',').next().unwrap());
+        format!("{names}\n{}", answers_within(time, &sandbox, &rules, &script))
+    };
+    let all = small.into_iter().chain(large).chain([("native/kungfu.toml", AMPLE_TIME)]);
+    insta::assert_snapshot!(all.map(definition).collect::<String>());
 }
 
 #[test]
@@ -307,7 +312,7 @@ fn xboard_relays_whole_games_of_the_samples() {
 
 #[test]
 fn the_moves_of_the_pieces_are_sent_as_xbetza() {
-    let answer = talk("chess.zrf", "variant zrf-chess");
+    let answer = answers_within(AMPLE_TIME, &Sandbox::new(), &sample("chess.zrf"), "variant zrf-chess");
     assert!(answer.contains("piece K& KisO2\n") && answer.contains("piece P& fmWfceFifmnD\n"), "{answer}");
 }
 
