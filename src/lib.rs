@@ -42,6 +42,8 @@ mod rules;
 mod search;
 mod source;
 mod syntax;
+#[cfg(feature = "cli")]
+mod user_data;
 mod variant;
 #[cfg(feature = "cli")]
 mod web;

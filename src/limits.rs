@@ -50,13 +50,20 @@ pub(crate) const CHAIN_STEPS: u32 = 10_000;
 pub(crate) const WORK: usize = 250_000_000;
 /// Whole moves in a count of sequences.
 pub(crate) const PERFT_DEPTH: u32 = 10_000;
+/// Steps in a forced win that `solve` looks for.
+pub(crate) const SOLVED_STEPS: u16 = 1_000;
 /// Squares in all the positions that a game or a search holds at once.
 pub(crate) const HELD_SQUARES: usize = 20_000_000;
+
+/// Squares of a board that `equiv` takes on for each second that it is given. Matching them cannot be cut short.
+pub(crate) const COMPARED_SQUARES_PER_SECOND: usize = 20_000;
 
 /// Bytes in a file that is dropped on the page.
 pub(crate) const UPLOAD_BYTES: usize = 64 << 20;
 /// Dropped files that the page's library holds at once.
 pub(crate) const UPLOADS: usize = 16;
+/// Games that have saved themselves and are listed.
+pub(crate) const RECENT_GAMES: usize = 100;
 /// Pixels along either side of a picture.
 pub(crate) const PICTURE_SIDE: u32 = 4_096;
 /// Different pictures and sounds that are looked for, for one variant.

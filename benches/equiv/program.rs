@@ -54,7 +54,10 @@ pub fn check_presence() -> Result<()> {
 /// The verdict and its seconds. The output and the saves are left in `folder`.
 pub fn equiv(case: &Case, folder: &Path, seconds: u64) -> Result<(Verdict, f64)> {
     let mut command = Command::new(path());
-    command.args(["equiv", "--json", "--time", &seconds.to_string(), "-o"]).arg(folder);
+    command
+        .args(["equiv", "--json", "--time", &seconds.to_string(), "-o"])
+        .arg(folder)
+        .env("ZRF_DATA_DIR", folder);
     for (side, flag) in ["--variant-a", "--variant-b"].into_iter().enumerate() {
         let (file, variant) = case.rules(side, folder);
         command.arg(file).args(variant.iter().flat_map(|number| [flag.into(), format!("#{number}")]));
@@ -89,7 +92,8 @@ pub fn equiv(case: &Case, folder: &Path, seconds: u64) -> Result<(Verdict, f64)>
 /// What keeps one of the two saves from replaying, if anything does.
 pub fn replay_fault(folder: &Path) -> Result<Option<String>> {
     for save in ["a.zsg", "b.zsg"] {
-        let output = Command::new(path()).arg("replay").arg(folder.join(save)).output()?;
+        let output =
+            Command::new(path()).arg("replay").arg(folder.join(save)).env("ZRF_DATA_DIR", folder).output()?;
         if !output.status.success() {
             return Ok(Some(format!("{save} does not replay: {}", first_line(&output.stderr))));
         }

@@ -44,7 +44,12 @@ fn main() -> Result<ExitCode> {
 }
 
 fn zrf(command: &str, rules: &Path, flags: &[&str]) -> Result<Output> {
-    Ok(Command::new(ZRF).arg(command).arg(rules).args(flags).output()?)
+    Ok(Command::new(ZRF)
+        .arg(command)
+        .arg(rules)
+        .args(flags)
+        .env("ZRF_DATA_DIR", env!("CARGO_TARGET_TMPDIR"))
+        .output()?)
 }
 
 fn playtest(rules: &Path, flags: &[&str]) -> Result<Value> {

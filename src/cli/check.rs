@@ -53,7 +53,6 @@ impl Check {
         let (assets, bar) = (self.assets.open()?, progress::spinner());
         let mut tally = Tally {
             check: &self,
-            assets,
             bar,
             status: Status::Yes,
             files,
@@ -64,7 +63,7 @@ impl Check {
             listed,
         };
         for path in &self.paths {
-            match Location::open(path) {
+            match Location::open(path).map(|location| location.with_assets(assets.as_ref())) {
                 Ok(folder) if folder.is_folder() => tally.folder(folder),
                 Ok(file) => tally.file(&file),
                 Err(error) => tally.error(error),
@@ -92,7 +91,6 @@ impl Check {
 
 struct Tally<'c> {
     check: &'c Check,
-    assets: Option<Location>,
     bar: ProgressBar,
     status: Status,
     files: usize,
@@ -106,17 +104,15 @@ struct Tally<'c> {
 
 impl Tally<'_> {
     fn folder(&mut self, folder: Location) {
-        let zips = folder.files_below(&["zip"]);
-        let catalog = Catalog::of(folder.clone());
-        let files = catalog.entry_points();
-        if files.is_empty() && zips.is_empty() {
-            self.error(catalog.empty());
-        }
-        self.files(&folder, &files);
-        for zip in zips {
+        let (catalog, before) = (Catalog::of(folder.clone()), self.files + self.errors);
+        self.files(&folder, &catalog.entry_points());
+        let mut zips = folder.files_below(&["zip"]);
+        zips.reverse();
+        while let Some(zip) = zips.pop() {
             match zip.unzipped() {
                 Ok(package) if package.is_folder() => {
                     self.files(&package, &Catalog::of(package.clone()).entry_points());
+                    zips.extend(package.files_below(&["zip"]));
                 }
                 Ok(inner) => {
                     let warning = Error::io(format!("{inner} is a zip within a zip, and is not checked"));
@@ -124,6 +120,9 @@ impl Tally<'_> {
                 }
                 Err(error) => self.error(error),
             }
+        }
+        if self.files + self.errors == before {
+            self.error(catalog.empty());
         }
     }
 
@@ -147,7 +146,7 @@ impl Tally<'_> {
             Ok(file) => file,
             Err(error) => return self.record(Some(location), error.split().map(Finding::error).collect()),
         };
-        let report = lint::check(&file, self.assets.as_ref());
+        let report = lint::check(&file);
         self.variants += report.variants;
         self.record(Some(location), report.findings);
         if report.variants < file.variants().len() {

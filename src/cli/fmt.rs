@@ -9,21 +9,19 @@ use super::{Status, output};
 use crate::{
     diagnostic::{Error, Result, counted},
     limits,
-    source::{Charset, Location, Verbatim, write_atomically},
+    source::{Charset, Location, Verbatim, write_file},
     syntax::{
         Catalog, formatted,
-        tokens::{is_space, tokens},
+        tokens::{Kind, is_space, tokens},
     },
 };
-
-const OTHER_FORMATS: [&str; 3] = ["toml", "ini", "zsg"];
 
 /// Lay out rule files, in place
 ///
 /// Only the white space between items changes. Comments, strings, the encoding and the kind of line end stay.
 #[derive(Args)]
 pub(super) struct Fmt {
-    /// Rule files and folders, or - for standard input and output
+    /// Rule files (.zrf) and folders, or - for standard input and output
     #[arg(required = true, value_name = "FILE")]
     paths: Vec<PathBuf>,
 
@@ -61,22 +59,39 @@ impl Fmt {
         if !location.is_on_disk() && !self.check {
             return Err(Error::usage(format!("cannot change {location} in place")).hint("unpack it first"));
         }
-        if OTHER_FORMATS.iter().any(|extension| location.has_extension(extension)) {
-            return Err(Error::usage(format!("{location} is not a ZRF file")).hint("`fmt` lays out only ZRF"));
+        if path.is_symlink() && !location.parent().is_some_and(|folder| location.is_within(&folder)) {
+            return Err(Error::usage(format!("{location} is a link that leads out of its folder"))
+                .hint("name the file or folder that it leads to"));
+        }
+        if !location.is_folder() && !is_zrf(&location) {
+            return Err(Error::usage(format!("{location} is not a ZRF file")).hint(
+                "`fmt` rewrites only files that end in .zrf; `zrf fmt -` lays out its standard input",
+            ));
         }
         if !location.is_folder() {
             return Ok(vec![location]);
         }
-        let files = location.files_below(&["zrf"]);
-        if files.is_empty() { Err(Catalog::of(location).empty()) } else { Ok(files) }
+        let (files, links): (Vec<_>, Vec<_>) = location
+            .files_below(&["zrf"])
+            .into_iter()
+            .partition(|file| file.is_within(&location) && is_zrf(file));
+        links.iter().for_each(|link| output::note(format_args!("{link} is a link, and is not followed.")));
+        if files.is_empty() && links.is_empty() { Err(Catalog::of(location).empty()) } else { Ok(files) }
     }
 
     /// Whether the file is not as it should be.
     fn format(&self, file: &Location) -> Result<bool> {
         let before = file.read()?;
+        if !begins_with_list(&before) {
+            let error = Error::invalid(format!("{file} is left as it is"));
+            return Err(error.hint("a rule file begins with a list, and this is other text"));
+        }
         let after = laid_out(&file.to_string(), &before)?;
         if after != before && !self.check {
-            write_atomically(file.path(), &after)?;
+            if file.path().metadata().is_ok_and(|file| file.permissions().readonly()) {
+                return Err(Error::io(format!("{file} is read-only, and is left as it is")));
+            }
+            write_file(file.path(), &after)?;
         }
         Ok(after != before)
     }
@@ -97,6 +112,17 @@ impl Fmt {
     fn verdict(&self, differs: bool) -> Status {
         if self.check && differs { Status::No } else { Status::Yes }
     }
+}
+
+/// By its name, or by that of the file that it links to.
+fn is_zrf(file: &Location) -> bool {
+    file.absolute_path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zrf"))
+}
+
+/// A failed download is often a web page under the name of the rule file.
+fn begins_with_list(bytes: &[u8]) -> bool {
+    let text = Charset::detect(bytes).decode(bytes).unwrap_or_default();
+    tokens(&text).find(|token| token.kind != Kind::Comment).is_none_or(|first| first.kind == Kind::Open)
 }
 
 fn laid_out(name: &str, before: &[u8]) -> Result<Vec<u8>> {

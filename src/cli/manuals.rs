@@ -6,10 +6,10 @@ use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::{Cli, Status, output};
+use super::{Cli, Status, output, overwrite::Force};
 use crate::{
     diagnostic::{Error, Result},
-    source::write_atomically,
+    source::make_folder,
 };
 
 /// Print the script that completes commands and flags in a shell
@@ -32,6 +32,9 @@ pub(super) struct ManPages {
     /// Write it into this folder, with a page for each command
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
+
+    #[command(flatten)]
+    force: Force,
 }
 
 impl ManPages {
@@ -41,13 +44,16 @@ impl ManPages {
         let Some(folder) = self.output else {
             return output::bytes(&page(&program)?.1).map(|()| Status::Yes);
         };
-        std::fs::create_dir_all(&folder)
-            .map_err(|cause| Error::io(format!("cannot make the folder {}: {cause}", folder.display())))?;
-        let mut commands = vec![&program];
+        let (files, mut commands, mut pages) = (self.force.for_command("man"), vec![&program], Vec::new());
         while let Some(command) = commands.pop() {
             let (name, roff) = page(command)?;
-            write_atomically(&folder.join(name), &roff)?;
+            files.check(&folder.join(&name))?;
+            pages.push((folder.join(name), roff));
             commands.extend(command.get_subcommands());
+        }
+        make_folder(&folder)?;
+        for (path, roff) in pages {
+            files.write(&path, &roff, |line| format!(".\\\" {line}\n"))?;
         }
         Ok(Status::Yes)
     }

@@ -13,6 +13,7 @@ mod lsp;
 mod manuals;
 mod moves;
 mod output;
+mod overwrite;
 mod perft;
 mod play;
 mod playtest;

@@ -3,7 +3,6 @@
 use std::{
     fmt::Display,
     io::{self, IsTerminal, Write},
-    path::Path,
 };
 
 use miette::{GraphicalReportHandler, GraphicalTheme};
@@ -83,20 +82,6 @@ pub(super) fn wrapped(heading: &str, text: &str) -> String {
         .word_splitter(textwrap::WordSplitter::NoHyphenation)
         .break_words(false);
     textwrap::wrap(text, options).iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
-}
-
-/// Refuses a file that could not be written, before long work is spent on it.
-pub(super) fn check_folder(file: &Path) -> Result<()> {
-    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
-    match folder.filter(|folder| !folder.is_dir()) {
-        Some(folder) => Err(Error::io(format!(
-            "cannot write {}: there is no folder {}",
-            file.display(),
-            folder.display()
-        ))),
-        None if file.is_dir() => Err(Error::io(format!("cannot write {}: it is a folder", file.display()))),
-        None => Ok(()),
-    }
 }
 
 /// A stretch of a file as JSON, with what is said of it.

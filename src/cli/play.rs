@@ -1,18 +1,19 @@
-use std::{path::PathBuf, time::Duration};
+use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
 use super::{
     STACK_BYTES, Status, output,
-    selection::{self, Assets, Choice, PositionArgs, RulesArgs},
-    terminal::{Seats, Session, Sitter},
+    selection::{self, Choice, PositionArgs, RulesArgs},
+    terminal::{Seats, Session, Sitter, Storage},
 };
 use crate::{
     diagnostic::{Error, Result},
-    notation::{Manner, SavedGame},
+    notation::Manner,
     search::STRONGEST,
     source::Location,
     syntax::Catalog,
+    user_data::{DataFolder, Settings},
     web::{Seat, SeatPlan, Server, Setup, Start},
 };
 
@@ -28,6 +29,10 @@ pub(super) struct Play {
     /// Start from the end of a saved game
     #[arg(long, value_name = "SAVE.zsg")]
     from: Option<PathBuf>,
+
+    /// If RULES is a saved game, the rules to use instead of those that it names
+    #[arg(long = "rules", value_name = "RULES", requires = "rules", conflicts_with = "from")]
+    rules_of_save: Option<PathBuf>,
 
     /// Start from a position, in a game that converts
     #[arg(long, conflicts_with = "from", requires = "rules")]
@@ -48,13 +53,13 @@ pub(super) struct Play {
     #[arg(long, value_name = "PLAYER")]
     random: Vec<String>,
 
-    /// How well the computer plays, from 1 to 10
-    #[arg(long, value_name = "N", default_value_t = STRONGEST, value_parser = value_parser!(u8).range(1..=i64::from(STRONGEST)))]
-    strength: u8,
+    /// How well the computer plays, from 1 to 10 [default: as last set, or 10]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(STRONGEST)))]
+    strength: Option<u8>,
 
-    /// How long the computer thinks about a move, in milliseconds
-    #[arg(long, value_name = "MS", default_value_t = 1_000, value_parser = value_parser!(u64).range(1..))]
-    move_time: u64,
+    /// How long the computer thinks about a move, in milliseconds [default: as last set, or 1000]
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..))]
+    move_time: Option<u64>,
 
     /// Make the random moves repeatable
     #[arg(long, value_name = "N")]
@@ -67,9 +72,6 @@ pub(super) struct Play {
     /// Print the page's address, but open no browser
     #[arg(long)]
     no_open: bool,
-
-    #[command(flatten)]
-    assets: Assets,
 }
 
 impl Play {
@@ -88,18 +90,26 @@ impl Play {
         Some(PositionArgs {
             rules: RulesArgs { rules, choice: self.choice.clone() },
             from,
+            rules_of_save: self.rules_of_save.clone(),
             fen: self.fen.clone(),
             manner: self.manner,
         })
     }
 
+    /// The stored settings, but for those that flags set for this run.
+    fn settings(&self, folder: &DataFolder) -> Settings {
+        let stored = folder.settings();
+        let strength = self.strength.unwrap_or(stored.strength);
+        Settings { strength, move_time_ms: self.move_time.unwrap_or(stored.move_time_ms), ..stored }
+    }
+
     fn in_terminal(&self, position: &PositionArgs) -> Result<()> {
-        let (game, mut seats) =
-            (position.game()?, Seats::new(self.strength, Duration::from_millis(self.move_time), self.seed));
+        let (game, folder) = (position.game()?, DataFolder::locate());
+        let mut seats = Seats::new(self.settings(&folder), self.seed);
         for (players, sitter) in [(&self.computer, Sitter::Computer), (&self.random, Sitter::Random)] {
             players.iter().try_for_each(|player| seats.give(game.rules(), player, sitter))?;
         }
-        Session::new(game, seats, self.manner).run()
+        Session::new(game, seats, Storage::new(folder, self.choice.assets.open()?, self.manner)).run()
     }
 
     fn in_browser(&self, position: Option<&PositionArgs>) -> Result<()> {
@@ -118,32 +128,44 @@ impl Play {
         }
         let server = Server::bind(self.port)?;
         output::line(server.url())?;
-        if !self.no_open && open::that_detached(server.url()).is_err() {
-            output::note("No browser could be started. Open that address in one.");
+        if !self.no_open && open_browser(&server.url(), &setup.folder).is_err() {
+            output::note("No browser could be started.");
         }
-        output::note("The game lasts as long as this program runs. Ctrl-C ends it.");
+        output::note(
+            "Open that address in a browser, and keep it to yourself. Games save themselves. Ctrl-C ends this.",
+        );
         server.run(start, setup, STACK_BYTES)
     }
 
     fn setup(&self) -> Result<Setup> {
         let given =
             |players: &[String], seat| players.iter().map(|typed| (typed.clone(), seat)).collect::<Vec<_>>();
+        let folder = DataFolder::locate();
         Ok(Setup {
             seats: SeatPlan(
                 [given(&self.computer, Seat::Computer), given(&self.random, Seat::Random)].concat(),
             ),
-            strength: self.strength,
-            move_time: Duration::from_millis(self.move_time),
+            settings: self.settings(&folder),
+            folder,
             seed: self.seed,
             manner: self.manner,
-            assets: self.assets.open()?,
+            assets: self.choice.assets.open()?,
         })
     }
 }
 
+/// Other users can read a command line, so the browser is given a private file that leads to the address.
+fn open_browser(url: &str, folder: &DataFolder) -> Result<()> {
+    let page = format!(
+        "<!doctype html>\n<meta http-equiv=\"refresh\" content=\"0; url={url}\">\n<a href=\"{url}\">zrf</a>\n"
+    );
+    let file = folder.write("launch/page.html", page.as_bytes())?;
+    open::that_detached(file).map_err(|cause| Error::io(cause.to_string()))
+}
+
 /// A folder opens as a library, and so does a zip of several games, unless one of them is asked for.
 fn start(position: &PositionArgs) -> Result<Start> {
-    let shelf = Some(Location::open(&position.rules.rules)?).filter(Location::is_folder);
+    let shelf = Some(position.rules.choice.assets.locate(&position.rules.rules)?).filter(Location::is_folder);
     if let Some(shelf) = shelf
         .as_ref()
         .filter(|_| position.from.is_none() && position.fen.is_none() && !position.rules.choice.is_made())
@@ -157,6 +179,6 @@ fn start(position: &PositionArgs) -> Result<Start> {
         }
     }
     let game = Some(position.game()?);
-    let saved = position.save().map(SavedGame::open).transpose()?;
+    let saved = position.save().map(|save| position.rules.choice.open_save(save)).transpose()?;
     Ok(Start { game, saved_seats: saved.map(|saved| saved.seats), shelf })
 }

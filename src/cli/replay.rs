@@ -7,11 +7,7 @@ use super::{
     Status, output,
     selection::{Choice, dictionary},
 };
-use crate::{
-    diagnostic::Result,
-    game::Event,
-    notation::{Manner, SavedGame},
-};
+use crate::{diagnostic::Result, game::Event, notation::Manner};
 
 /// Play a saved game through, and give its result
 #[derive(Args)]
@@ -45,11 +41,8 @@ pub(super) struct Replay {
 
 impl Replay {
     pub fn run(self) -> Result<Status> {
-        let saved = SavedGame::open(&self.save)?;
-        let file = match &self.rules {
-            Some(rules) => self.choice.open_for(rules, &saved)?,
-            None => saved.find_rules()?,
-        };
+        let saved = self.choice.open_save(&self.save)?;
+        let file = self.choice.open_for(self.rules.as_deref(), &saved)?;
         let replay = self.choice.replay(&saved, &file, self.manner)?;
         let game = &replay.game;
         let steps = game.numbered_history().filter_map(|(number, _, event)| match event {

@@ -17,9 +17,10 @@ use crate::{
     equiv::Deadline,
     game::{Game, screen},
     notation::{Manner, Replay, SavedGame},
-    rules::{Id, Names, Player, Rules},
+    rules::{Id, Ignored, Names, Player, RuleKind, Rules},
     source::Location,
     syntax::{Catalog, RuleFile, Variant},
+    user_data::DataFolder,
 };
 
 const MOST_THREADS: usize = 1_024;
@@ -34,11 +35,14 @@ pub(super) struct Choice {
     /// The variant, by its title or as #N
     #[arg(long, value_name = "TITLE")]
     variant: Option<String>,
+
+    #[command(flatten)]
+    pub assets: Assets,
 }
 
 impl Choice {
-    pub fn new(file: Option<String>, variant: Option<String>) -> Self {
-        Self { file, variant }
+    pub fn new(file: Option<String>, variant: Option<String>, assets: Assets) -> Self {
+        Self { file, variant, assets }
     }
 
     pub fn is_made(&self) -> bool {
@@ -46,7 +50,7 @@ impl Choice {
     }
 
     pub fn open(&self, path: &Path) -> Result<RuleFile> {
-        let location = Location::open(path)?;
+        let location = self.assets.locate(path)?;
         match &self.file {
             name if location.is_folder() => Catalog::of(location).choose(name.as_deref()),
             None => RuleFile::read(&location),
@@ -56,12 +60,20 @@ impl Choice {
         }
     }
 
-    /// Like `open`, but within a package the save's own word chooses the file.
-    pub fn open_for(&self, path: &Path, saved: &SavedGame) -> Result<RuleFile> {
+    /// The rules of a saved game: those that the user names, or else those that it names itself.
+    pub fn open_for(&self, named: Option<&Path>, saved: &SavedGame) -> Result<RuleFile> {
+        let Some(path) = named else { return saved.find_rules(DataFolder::locate().known_rules(saved)) };
+        // Within a package, the save's own word chooses the file.
         let package =
-            Location::open(path).ok().filter(|location| location.is_folder() && self.file.is_none());
-        let named = package.and_then(|package| saved.rules_within(&package).next());
-        named.map_or_else(|| self.open(path), |file| RuleFile::read(&file))
+            Some(self.assets.locate(path)?).filter(|named| named.is_folder() && self.file.is_none());
+        let namesakes: Vec<_> = package.iter().flat_map(|package| saved.rules_within(package)).collect();
+        let own =
+            namesakes.iter().filter_map(|file| RuleFile::read(file).ok()).find(|file| saved.is_for(file));
+        own.map_or_else(|| namesakes.first().map_or_else(|| self.open(path), RuleFile::read), Ok)
+    }
+
+    pub fn open_save(&self, path: &Path) -> Result<SavedGame> {
+        SavedGame::read(self.assets.locate(path)?)
     }
 
     /// The variant that was asked for, if one was.
@@ -101,6 +113,10 @@ pub(super) struct PositionArgs {
     #[arg(long, value_name = "SAVE.zsg")]
     pub from: Option<PathBuf>,
 
+    /// If RULES is a saved game, the rules to use instead of those that it names
+    #[arg(long = "rules", value_name = "RULES", conflicts_with = "from")]
+    pub rules_of_save: Option<PathBuf>,
+
     /// Start from a position, in a game that converts
     #[arg(long, conflicts_with = "from")]
     pub fen: Option<String>,
@@ -126,9 +142,15 @@ impl PositionArgs {
     fn game_so_far(&self) -> Result<Game> {
         let RulesArgs { rules, choice } = &self.rules;
         if let Some(save) = self.save() {
-            let saved = SavedGame::open(save)?;
-            let file = if self.from.is_some() { choice.open_for(rules, &saved) } else { saved.find_rules() };
-            return choice.replay(&saved, &file?, self.manner)?.finished();
+            let saved = choice.open_save(save)?;
+            let named = if self.from.is_some() { Some(&**rules) } else { self.rules_of_save.as_deref() };
+            return choice.replay(&saved, &choice.open_for(named, &saved)?, self.manner)?.finished();
+        }
+        if self.rules_of_save.is_some() {
+            return Err(Error::usage(format!(
+                "--rules goes with a saved game, and {} is none",
+                rules.display()
+            )));
         }
         let file = choice.open(rules)?;
         Game::with_engine(
@@ -138,9 +160,9 @@ impl PositionArgs {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(super) struct Assets {
-    /// A Zillions folder, in which pictures and sounds are looked for first
+    /// A Zillions folder, from which includes, pictures and sounds may be taken
     #[arg(long, value_name = "DIR", env = "ZRF_ASSETS")]
     assets: Option<PathBuf>,
 }
@@ -153,6 +175,24 @@ impl Assets {
             }
             folder => Ok(folder),
         }
+    }
+
+    /// A path that the user typed, with these assets.
+    pub fn locate(&self, path: &Path) -> Result<Location> {
+        Ok(Location::open(path)?.with_assets(self.open()?.as_ref()))
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Ignore {
+    /// Leave a kind of rule out of the comparison. May be repeated
+    #[arg(long, value_enum, value_name = "KIND", value_delimiter = ',')]
+    ignore: Vec<RuleKind>,
+}
+
+impl Ignore {
+    pub fn kinds(&self) -> Ignored {
+        self.ignore.iter().copied().collect()
     }
 }
 

@@ -2,11 +2,18 @@ use std::{path::PathBuf, time::Duration};
 
 use clap::Args;
 
-use super::{Status, clock, output, progress, selection::PositionArgs};
+use super::{
+    Status, clock, output,
+    overwrite::{Force, OutputFiles},
+    progress,
+    selection::PositionArgs,
+};
 use crate::{
     diagnostic::{Error, Result, counted, grouped},
     engine::{Move, Outcome},
+    formats::fen::Fen,
     game::{Event, Game},
+    limits,
     search::{Computer, Effort, Method, Obstacle, Progress, STRONGEST, Solution, is_solitaire},
 };
 
@@ -21,6 +28,9 @@ pub(super) struct Solve {
     /// Write the game, solution included, as a saved game
     #[arg(short, long, value_name = "SAVE.zsg")]
     output: Option<PathBuf>,
+
+    #[command(flatten)]
+    force: Force,
 
     /// First take back this many steps of the saved game
     #[arg(long, value_name = "STEPS", default_value_t = 0)]
@@ -51,6 +61,18 @@ impl Solve {
 
         let player = game.player_to_move().to_owned();
         let sought = if is_solitaire(&game) { "solution".into() } else { format!("forced win for {player}") };
+        let steps = match &solution {
+            Solution::Found { line, .. } => Some(line.len()),
+            Solution::Lost { steps, .. } => Some(*steps),
+            Solution::Impossible | Solution::Undecided(_) => None,
+        };
+        if let Some(steps) = steps.filter(|&steps| self.may_reach_move_limit(&game, steps)) {
+            let win = format!("a win takes {}", counted(steps, "step"));
+            output::line(format_args!(
+                "Undecided: {win}, and the move limit, which is not modelled, may come first."
+            ))?;
+            return Ok(Status::Undecided);
+        }
         match solution {
             Solution::Found { line, is_shortest } => self.show(&mut game, line, is_shortest),
             Solution::Impossible => output::line(format_args!("There is no {sought}.")).map(|()| Status::No),
@@ -63,6 +85,8 @@ impl Solve {
                 let why = match obstacle {
                     Obstacle::Time => format!("in {} s, and --time gives it longer", self.time),
                     Obstacle::Memory => "within the memory that a search may take".into(),
+                    Obstacle::Depth => format!("within {}", counted(limits::SOLVED_STEPS.into(), "step")),
+                    Obstacle::Repetition => "except perhaps by repetition, which is not searched".into(),
                     Obstacle::Rules => "before the rules ran into a limit".into(),
                 };
                 output::line(format_args!(
@@ -74,6 +98,16 @@ impl Solve {
         }
     }
 
+    /// It is taken that no move has reset the clock, nor will.
+    fn may_reach_move_limit(&self, game: &Game, steps: usize) -> bool {
+        let limit = game.rules().source.as_definition().and_then(|own| own.unmodelled.move_limit.as_ref());
+        limit.is_some_and(|limit| {
+            let given = self.position.fen.as_deref().map(Fen::clock_in);
+            let clock = given.unwrap_or(limit.clock) as usize + game.history().count();
+            clock + steps > 2 * limit.moves as usize
+        })
+    }
+
     /// A slip must not cost a rule file, nor a long search its result.
     fn check_output(&self) -> Result<()> {
         let Some(path) = &self.output else { return Ok(()) };
@@ -81,7 +115,11 @@ impl Solve {
             return Err(Error::usage(format!("{} is no name for a saved game", path.display()))
                 .hint("it should end in .zsg"));
         }
-        output::check_folder(path)
+        self.files().check_with_folder(path)
+    }
+
+    fn files(&self) -> OutputFiles {
+        self.force.for_command("solve")
     }
 
     fn start(&self) -> Result<Game> {
@@ -91,7 +129,7 @@ impl Solve {
                 Error::usage(format!("the game has only {} to take back", counted(undone, "step")))
             })?;
         }
-        for _ in 0..game.rules().turns.len() * crate::limits::LEGS {
+        for _ in 0..game.rules().turns.len() * limits::LEGS {
             let roll = dice.choice(game.legal_moves()).filter(|_| game.rules().is_random(game.to_move()));
             let Some(roll) = roll.cloned() else { break };
             game.play(roll)?;
@@ -117,7 +155,7 @@ impl Solve {
         }
         let quality = if is_shortest { "and no win is shorter" } else { "though a shorter win may exist" };
         output::line(format_args!("{player} wins in {}, {quality}.", counted(length, "step")))?;
-        self.output.as_ref().map_or(Ok(()), |path| game.save(path)).map(|()| Status::Yes)
+        self.output.as_ref().map_or(Ok(()), |path| self.files().save(path, game, true)).map(|()| Status::Yes)
     }
 }
 

@@ -4,13 +4,13 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use super::{bridge::Bridge, lift::Lifted};
 use crate::{
-    diagnostic::{Origin, Result},
-    equiv::{self, Attempt, Comparison, Deadline, Inquiry, Matching, Method, Pins, Zeal},
+    diagnostic::{Error, Origin, Result},
+    equiv::{self, Attempt, Comparison, Deadline, Inquiry, Matching, Method, Pins, Repetition, Zeal},
     formats::{Format, Letters, Written},
     game::Game,
-    rules::{PieceRules, Rules},
+    rules::{Ignored, PieceRules, RuleKind, Rules},
     syntax::RuleFile,
-    variant::{Definition, Seat, lower},
+    variant::{Definition, MoveLimit, SEATS, Seat, lower},
 };
 
 /// A written game, ready to be held against its source.
@@ -18,6 +18,7 @@ pub(super) struct Candidate {
     pub rules: [Arc<Rules>; 2],
     pub text: String,
     matching: Matching,
+    ignored: Ignored,
 }
 
 fn load(definition: &Definition) -> Result<Rules> {
@@ -26,7 +27,13 @@ fn load(definition: &Definition) -> Result<Rules> {
 
 impl Candidate {
     /// Where we can read a format, it is the text itself that counts.
-    pub fn new(source: &Arc<Rules>, lifted: &Lifted, format: Format, written: &Written) -> Result<Self> {
+    pub fn new(
+        source: &Arc<Rules>,
+        lifted: &Lifted,
+        format: Format,
+        written: &Written,
+        ignored: Ignored,
+    ) -> Result<Self> {
         let definition = match format {
             Format::Native | Format::FairyStockfish => {
                 format
@@ -44,10 +51,16 @@ impl Candidate {
                 Some(piece)
             }
         };
-        let rules = load(&definition)?;
+        // The engines do not apply a move limit, so it is compared here and left out of the proof.
+        let pieces: Vec<_> =
+            (0..lifted.definition.pieces.len()).filter_map(|own| Some([own, piece(own)?])).collect();
+        if !MoveLimit::is_same([&written.definition, &definition], &SEATS.map(|seat| [seat; 2]), &pieces) {
+            return Err(Error::invalid("the move limit does not read back as it was written"));
+        }
+        let (rules, ignored) = (load(&definition)?, ignored.with(RuleKind::MoveLimit));
         let matching =
             lifted.bridge.matching(&Bridge::of_lowered(&definition, &rules), [source, &rules], piece);
-        Ok(Self { rules: [source.clone(), rules.into()], text: written.text.clone(), matching })
+        Ok(Self { rules: [source.clone(), rules.into()], text: written.text.clone(), matching, ignored })
     }
 
     /// `live_ranks` are those of the source, if they are known.
@@ -60,6 +73,7 @@ impl Candidate {
             equiv::attempt(
                 rules,
                 &self.matching,
+                Repetition::between(rules, self.ignored),
                 method,
                 [live_ranks, Some(&ranks)],
                 Zeal::FirstDoubt,
@@ -68,14 +82,18 @@ impl Candidate {
         };
         // Where both sides mark alike, nothing need be shown of how long a mark lasts.
         let with_marks = equiv::marks_of(rules).map(|_| attempt(Method::Marks));
-        with_marks.filter(|attempt| attempt.doubts.is_empty()).unwrap_or_else(|| attempt(Method::Reach))
+        with_marks
+            .filter(|attempt| attempt.doubts.is_empty() || attempt.doubts_only_repetition())
+            .unwrap_or_else(|| attempt(Method::Reach))
     }
 
     /// Two definitions mostly lower to the same programs, which need no unrolling.
     pub fn prove_as_programs(&self, deadline: Deadline) -> Attempt {
+        let rules = self.rules.each_ref().map(|rules| &**rules);
         equiv::attempt(
-            [&self.rules[0], &self.rules[1]],
+            rules,
             &self.matching,
+            Repetition::between(rules, self.ignored),
             Method::Mirror,
             [None, None],
             Zeal::FirstDoubt,
@@ -93,6 +111,6 @@ impl Candidate {
             ..Pins::default()
         };
         let games = [Game::new(self.rules[0].clone())?, Game::new(self.rules[1].clone())?];
-        Ok(Inquiry { games: &games, pins: &pins, seed: 1, deadline }.run(&|_| {}))
+        Ok(Inquiry { games: &games, pins: &pins, ignored: self.ignored, seed: 1, deadline }.run(&|_| {}))
     }
 }

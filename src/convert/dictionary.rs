@@ -12,7 +12,7 @@ use crate::{
         fen::{self, Fen},
     },
     game::{Event, Game},
-    rules::{Rules, Square},
+    rules::{Ignored, Rules, Square},
     variant::{Castling, Cell, Contents, Definition, Path, PieceId, SEATS, Seat},
 };
 
@@ -30,7 +30,15 @@ impl Dictionary {
         let Lifted { definition, bridge, .. } = match Lifted::given(rules) {
             Some(given) => given,
             None => {
-                let conversion = super::convert(rules, Request::plain(Format::Native), deadline)?;
+                // A position has no past, so the rules that depend on one do not bear on how it is written.
+                let request = Request {
+                    format: Format::Native,
+                    number: None,
+                    is_lossy: false,
+                    wants_example: false,
+                    ignored: Ignored::ALL,
+                };
+                let conversion = super::convert(rules, request, deadline)?;
                 let is_exact = conversion.is_exact();
                 let lifted = conversion.lifted.filter(|_| is_exact);
                 lifted
@@ -93,6 +101,7 @@ impl Dictionary {
             to_move: self.bridge.seat(game.to_move()).unwrap_or_default(),
             rights: fen::rights(open.map(|(_, castling)| castling)),
             passed: self.passed(position).unwrap_or_default(),
+            clock: 0,
             move_number: 1 + steps
                 .filter(|(before, _)| {
                     game.rules().turns[before.turn].player == self.bridge.seats[Seat::North]

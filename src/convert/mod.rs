@@ -18,7 +18,7 @@ use crate::{
     diagnostic::{Error, Result},
     equiv::{Deadline, Difference, Doubt},
     formats::{Format, Loss},
-    rules::{Passing, Rules},
+    rules::{Ignored, Passing, Rules},
 };
 
 /// The rest of the time is for finding out why a proof has failed.
@@ -33,12 +33,8 @@ pub(crate) struct Request {
     pub is_lossy: bool,
     /// Whether to look for a game that shows what the format loses.
     pub wants_example: bool,
-}
-
-impl Request {
-    pub fn plain(format: Format) -> Self {
-        Self { format, number: None, is_lossy: false, wants_example: false }
-    }
+    /// The kinds of rule that need not be kept.
+    pub ignored: Ignored,
 }
 
 pub(crate) struct Conversion {
@@ -49,6 +45,8 @@ pub(crate) struct Conversion {
     /// The rules that are known to be lost, in lifting or in writing.
     pub losses: Vec<Loss>,
     pub proof: Proof,
+    /// Whether all is proved but the losses and the moment at which a repetition falls.
+    pub is_rest_proved: bool,
     /// A game in which the source, as side A, parts from a text with losses.
     pub example: Option<Difference>,
 }
@@ -72,18 +70,19 @@ impl Conversion {
     }
 
     /// The rules that each format would lose, if it can write the game at all.
-    pub fn losses_by_format(&self) -> Vec<(Format, Vec<Loss>)> {
+    pub fn losses_by_format(&self, ignored: Ignored) -> Vec<(Format, Vec<Loss>)> {
         let losses = |format: Format| {
             let lifted = self.lifted.as_ref()?;
             let written = format.write(&lifted.definition, None).ok()?;
-            Some((format, [&lifted.losses[..], &written.losses].concat()))
+            let losses = lifted.losses.iter().cloned().chain(written.losses);
+            Some((format, losses.filter(|loss| !loss.is_ignored(ignored)).collect()))
         };
         Format::ALL.into_iter().filter_map(losses).collect()
     }
 
     fn failed(failure: Failure) -> Self {
         let losses = if let Failure::Unfit(loss) = failure { vec![loss] } else { Vec::new() };
-        Self { text: None, lifted: None, losses, proof: Proof::None, example: None }
+        Self { text: None, lifted: None, losses, proof: Proof::None, is_rest_proved: false, example: None }
     }
 }
 

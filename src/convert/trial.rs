@@ -5,9 +5,9 @@ use std::{collections::BTreeSet, sync::Arc};
 use super::{Conversion, Lifted, Proof, Request, check::Candidate};
 use crate::{
     diagnostic::Result,
-    equiv::{Attempt, Deadline, Difference, Verdict},
+    equiv::{Attempt, Cause, Deadline, Difference, Doubt, Topic, Verdict},
     formats::{Format, Written},
-    rules::Rules,
+    rules::{RuleKind, Rules},
 };
 
 /// In seconds. A difference that play can show is nearly always found at once.
@@ -21,29 +21,42 @@ pub(super) struct Trial {
     candidate: Candidate,
     /// Once it is proved.
     has_hidden_state: Option<bool>,
+    doubts_only_repetition: bool,
     /// Whether its proof has run out of time or room, as that of a more literal guess would.
     pub is_too_large: bool,
 }
 
 impl Trial {
     pub fn new(source: &Arc<Rules>, lifted: Lifted, request: Request) -> Result<Self> {
-        let written = request.format.write(&lifted.definition, request.number)?;
+        let Request { format, ignored, .. } = request;
+        let mut written = format.write(&lifted.definition, request.number)?;
+        written.losses.retain(|loss| !loss.is_ignored(ignored));
         let candidate = match written.losses.is_empty() {
-            true => Candidate::new(source, &lifted, request.format, &written)?,
-            false => Candidate::new(
-                source,
-                &lifted,
-                Format::Native,
-                &Format::Native.write(&lifted.definition, None)?,
-            )?,
+            true => Candidate::new(source, &lifted, format, &written, ignored)?,
+            false => {
+                let native = Format::Native.write(&lifted.definition, None)?;
+                Candidate::new(source, &lifted, Format::Native, &native, ignored)?
+            }
         };
-        Ok(Self { request, lifted, written, candidate, has_hidden_state: None, is_too_large: false })
+        Ok(Self {
+            request,
+            lifted,
+            written,
+            candidate,
+            has_hidden_state: None,
+            doubts_only_repetition: false,
+            is_too_large: false,
+        })
     }
 
     /// Whether it is known to lack a rule. What a format lacks is worth a proof of the rest only if that will be shown.
     pub fn needs_no_proof(&self) -> bool {
-        let is_shown = self.request.is_lossy || self.request.wants_example;
+        let is_shown = self.request.is_lossy || self.request.wants_example && !self.is_cropped();
         !self.lifted.losses.is_empty() || !self.written.losses.is_empty() && !is_shown
+    }
+
+    fn is_cropped(&self) -> bool {
+        self.written.definition.board.grid().count() < self.lifted.definition.board.grid().count()
     }
 
     pub fn is_like(&self, other: &Self) -> bool {
@@ -62,6 +75,7 @@ impl Trial {
 
     fn note(&mut self, attempt: Attempt) -> bool {
         self.has_hidden_state = attempt.is_proof().then_some(attempt.has_hidden_state);
+        self.doubts_only_repetition = attempt.doubts_only_repetition();
         self.is_too_large = attempt.halt.is_some() && attempt.doubts.is_empty();
         attempt.is_proof()
     }
@@ -69,6 +83,7 @@ impl Trial {
     pub fn settle(self, deadline: Deadline) -> Result<Conversion> {
         let proof = match self.has_hidden_state {
             Some(has_hidden_state) => Proof::Whole { has_hidden_state },
+            None if self.doubts_only_repetition && deadline.is_past() => self.open_repetition(),
             None if self.needs_no_proof() && !self.request.is_lossy
                 || self.is_too_large
                 || deadline.is_past() =>
@@ -76,8 +91,10 @@ impl Trial {
                 Proof::None
             }
             None => match self.candidate.compare(deadline.within(SEARCH_TIME))?.verdict {
+                Verdict::Undecided { .. } if self.doubts_only_repetition => self.open_repetition(),
                 Verdict::Equivalent { has_hidden_state, .. } => Proof::Whole { has_hidden_state },
                 Verdict::Different { differences, .. } => Proof::Refuted(differences),
+                Verdict::Unmodelled { doubts, .. } => Proof::Open(doubts, self.candidate.rules.clone()),
                 Verdict::Undecided { attempt, .. } => Proof::Open(
                     attempt.map(|attempt| attempt.doubts).unwrap_or_default(),
                     self.candidate.rules.clone(),
@@ -85,17 +102,38 @@ impl Trial {
             },
         };
         let example = matches!(proof, Proof::Whole { .. }).then(|| self.example(deadline)).flatten();
+        let is_rest_proved = matches!(proof, Proof::Whole { .. }) || self.doubts_only_repetition;
         let losses = self.lifted.losses.iter().cloned().chain(self.written.losses).collect();
-        Ok(Conversion { text: Some(self.written.text), lifted: Some(self.lifted), losses, proof, example })
+        Ok(Conversion {
+            text: Some(self.written.text),
+            lifted: Some(self.lifted),
+            losses,
+            proof,
+            is_rest_proved,
+            example,
+        })
     }
 
-    /// A board that has been cut down differs from the start, and needs no example.
+    fn open_repetition(&self) -> Proof {
+        Proof::Open(
+            vec![Doubt::new(Topic::Repetition.into(), Cause::HiddenState)],
+            self.candidate.rules.clone(),
+        )
+    }
+
+    /// A board that has been cut down differs from the start, and needs no example. No game can show a move limit.
     fn example(&self, deadline: Deadline) -> Option<Difference> {
         let is_whole = self.written.definition.board.len() == self.lifted.definition.board.len();
-        (self.request.wants_example && is_whole && !self.written.losses.is_empty()).then_some(())?;
-        let nearest =
-            Candidate::new(&self.candidate.rules[0], &self.lifted, self.request.format, &self.written)
-                .ok()?;
+        let can_show = self.written.losses.iter().any(|loss| loss.kind != Some(RuleKind::MoveLimit));
+        (self.request.wants_example && is_whole && can_show).then_some(())?;
+        let nearest = Candidate::new(
+            &self.candidate.rules[0],
+            &self.lifted,
+            self.request.format,
+            &self.written,
+            self.request.ignored,
+        )
+        .ok()?;
         match nearest.compare(deadline.within(SEARCH_TIME)).ok()?.verdict {
             Verdict::Different { differences, .. } => differences.into_iter().next(),
             _ => None,

@@ -154,6 +154,12 @@ impl Error {
         self
     }
 
+    /// Changes this error and each of its companions.
+    pub(crate) fn map_each(mut self, change: impl Fn(Self) -> Self) -> Self {
+        let others = std::mem::take(&mut self.0.others);
+        change(self).followed_by(others.into_iter().map(&change))
+    }
+
     /// This error and its companions, each on its own.
     pub(crate) fn split(mut self) -> impl Iterator<Item = Self> {
         let others = std::mem::take(&mut self.0.others);

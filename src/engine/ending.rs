@@ -33,6 +33,17 @@ impl Situation {
         }
     }
 
+    /// Who wins or loses when a goal holds for `player`. For a neutral player whose pieces the sides share, it is
+    /// the side that has just moved them.
+    pub fn credited(self, rules: &Rules, player: Player) -> Player {
+        let moves_its_pieces = |&mover: &Player| {
+            !rules.roles[player].has_turn
+                && rules.is_side(mover)
+                && rules.turns.iter().any(|turn| (turn.player, turn.owner) == (mover, player))
+        };
+        self.last_mover.filter(moves_its_pieces).unwrap_or(player)
+    }
+
     /// The verdict that ends the game and the player that it falls on, if one does.
     pub fn verdict<'r, Fault>(
         self,
@@ -46,7 +57,7 @@ impl Situation {
                 let others = condition.players.iter().copied().filter(|&player| Some(player) != mover);
                 for player in mover.into_iter().chain(others) {
                     if is_met(condition, player)? {
-                        return Ok(Some((condition.verdict, player)));
+                        return Ok(Some((condition.verdict, self.credited(rules, player))));
                     }
                 }
             }

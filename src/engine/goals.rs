@@ -95,7 +95,9 @@ impl<'r> Referee<'r> {
         self.charge(position.size())?;
         let on_board = position.pieces().map(|(_, piece)| ((piece.owner, piece.kind), 1));
         let in_store = position.stores.iter().map(|(&key, &count)| (key, count));
-        let all = on_board.chain(in_store.filter(|_| self.rules.options.include_off_pieces));
+        // The option applies to one player's count, and not to the total.
+        let counts_stores = self.rules.options.include_off_pieces && owner.is_some();
+        let all = on_board.chain(in_store.filter(|_| counts_stores));
         let counted = all.filter(|((whose, which), _)| {
             owner.is_none_or(|o| o == *whose) && kind.is_none_or(|k| k == *which)
         });

@@ -16,6 +16,10 @@ impl<'c> Deadline<'c> {
         (self.elapsed)() >= self.end
     }
 
+    pub fn left(self) -> Duration {
+        self.end.saturating_sub((self.elapsed)())
+    }
+
     /// After a share of the time that is left.
     pub fn share(self, share: f64) -> Self {
         let now = (self.elapsed)();

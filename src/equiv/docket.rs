@@ -85,6 +85,7 @@ impl<'a> Docket<'a> {
         let lockstep = Lockstep::new(
             inquiry.games.clone(),
             without_scaffolding(&whole, rules, surveys, inquiry.pins),
+            inquiry.repetition(),
             is_in_sight,
         );
         let mut trial = Trial::new(Hunt::new(lockstep, inquiry.pins, inquiry.seed, deadline), whole, surveys);
@@ -153,7 +154,7 @@ impl<'a> Docket<'a> {
         Comparison {
             effort: Effort { matchings, positions, depth: if is_unsure { 0 } else { trial.walk.depth() } },
             live_kinds: self.surveys.each_ref().map(|survey| Some(survey.analysis.as_ref()?.kinds.clone())),
-            matching: trial.matching().clone(),
+            matching: trial.matching(),
             verdict: match is_unsure {
                 true => Verdict::Undecided { attempt: None, obstacle: Some(Obstacle::UntriedMatchings) },
                 false => trial.verdict(deadline),

@@ -3,6 +3,7 @@
 mod deadline;
 mod docket;
 mod hash;
+mod history;
 mod hunt;
 mod inquiry;
 mod matching;
@@ -17,6 +18,7 @@ use std::collections::BTreeSet;
 
 pub(crate) use self::{
     deadline::Deadline,
+    history::Repetition,
     hunt::{Difference, Gap, Role},
     inquiry::{Inquiry, Stage},
     matching::{Groups, Matching, Pins},
@@ -38,9 +40,11 @@ pub(crate) struct Comparison {
 pub(crate) enum Verdict {
     Equivalent {
         proof: Proof,
-        /// Whether a repetition may fall at another moment.
+        /// Whether a repetition may fall at another moment. It is then a draw on both sides, or ignored.
         has_hidden_state: bool,
     },
+    /// It is undecided, since all is proved but some rules that the engines do not apply.
+    Unmodelled { proof: Proof, doubts: Vec<Doubt> },
     Different {
         /// Never empty. The shortest game comes first.
         differences: Vec<Difference>,
@@ -56,13 +60,31 @@ pub(crate) enum Verdict {
     },
 }
 
-/// Why something that looked like a difference is not called one.
+impl Verdict {
+    fn with_unmodelled(mut self, unmodelled: Vec<Doubt>) -> Self {
+        match self {
+            Self::Equivalent { proof, .. } if !unmodelled.is_empty() => {
+                return Self::Unmodelled { proof, doubts: unmodelled };
+            }
+            Self::Different { ref mut doubts, .. }
+            | Self::Undecided { attempt: Some(Attempt { ref mut doubts, .. }), .. } => {
+                doubts.extend(unmodelled)
+            }
+            _ => {}
+        }
+        self
+    }
+}
+
+/// Why a difference is not found, or something that looked like one is not called one.
 #[derive(Clone, Copy)]
 pub(crate) enum Obstacle {
     /// Steps differ, but other steps may make up for it.
     OtherSteps,
     /// Each matching that was tried fails, but the rules allow for more.
     UntriedMatchings,
+    /// Nothing was tried.
+    LargeBoard,
 }
 
 pub(crate) enum Proof {

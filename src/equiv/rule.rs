@@ -22,14 +22,21 @@ pub(crate) enum Topic {
     Royalty(Side, PieceType),
     Goal(Side),
     Chances,
+    /// The moment at which a repetition falls.
+    Repetition,
+    MoveLimit(Side),
 }
 
 impl Topic {
     /// The side whose names tell it best.
     pub fn side(self) -> Side {
         match self {
-            Self::Store(side, ..) | Self::Moves(side, _) | Self::Royalty(side, _) | Self::Goal(side) => side,
-            Self::Setup | Self::TurnOrder | Self::Option(_) | Self::Chances => Side::A,
+            Self::Store(side, ..)
+            | Self::Moves(side, _)
+            | Self::Royalty(side, _)
+            | Self::Goal(side)
+            | Self::MoveLimit(side) => side,
+            Self::Setup | Self::TurnOrder | Self::Option(_) | Self::Chances | Self::Repetition => Side::A,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What one rule set really does: its live moves, and which of its squares are only scaffolding.
 //!
-//! A survey steers the matching. No proof rests on it.
+//! A survey steers the matching, and tells which squares play compares. It never looks at a picture, so that a verdict
+//! is the same with the pictures and without them.
 
 use std::collections::BTreeSet;
 
@@ -46,19 +47,19 @@ impl Survey {
         self.analysis.as_ref().map(|analysis| &analysis.ranks)
     }
 
-    /// Whether no rule depends on a square. Without an analysis it is a guess from how the square is drawn.
+    /// Whether no rule depends on a square. Without an analysis it is a guess from how the square is declared.
     pub fn is_idle(&self, rules: &Rules, square: Square) -> bool {
         self.analysis.as_ref().map_or(!self.is_in_sight(rules, square), |analysis| !analysis.needed[square])
     }
 
     /// Whether players see pieces put on it. Such a square cannot do without a counterpart.
     pub fn is_target(&self, rules: &Rules, square: Square) -> bool {
-        self.targets[square] && !rules.presentation.is_hidden(square)
+        self.targets[square] && !rules.presentation.squares[square].is_dummy
     }
 
     /// Whether players would call it a part of the position, and not a note that the rules keep.
     pub fn is_in_sight(&self, rules: &Rules, square: Square) -> bool {
-        self.played[square] || rules.is_on_board(square) && !rules.presentation.is_hidden(square)
+        self.played[square] || rules.is_on_board(square) && !rules.presentation.squares[square].is_dummy
     }
 }
 

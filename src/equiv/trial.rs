@@ -1,7 +1,7 @@
 //! One matching on trial: proofs and searches in turn, each feeding the other.
 
 use super::{
-    Attempt, Cause, Deadline, Difference, Halt, Matching, Method, Obstacle, Proof, Topic, Verdict,
+    Attempt, Cause, Deadline, Difference, Gap, Halt, Matching, Method, Obstacle, Proof, Topic, Verdict,
     hunt::{Hunt, Steering, Walk},
     proof::{self, Zeal},
     survey::Survey,
@@ -51,10 +51,14 @@ impl<'a> Trial<'a> {
         !self.is_refuted() && !self.is_proved()
     }
 
-    /// The one that has been proved, or else the one that play has come to.
-    pub fn matching(&self) -> &Matching {
-        let proof = self.attempts.iter().find(|attempt| attempt.is_proof());
-        proof.map_or(&self.hunt.lockstep.matching, |proof| &*proof.matching)
+    /// The one that has been proved, or else the one that play has come to. A walk says nothing of squares out of sight.
+    pub fn matching(&self) -> Matching {
+        let lockstep = &self.hunt.lockstep;
+        match self.attempts.iter().find(|attempt| attempt.is_proof()) {
+            Some(proof) => (*proof.matching).clone(),
+            None if self.is_proved() => lockstep.matching_in_sight(),
+            None => lockstep.matching.clone(),
+        }
     }
 
     pub fn look(&mut self, deadline: Deadline) {
@@ -72,7 +76,15 @@ impl<'a> Trial<'a> {
         }
         let ranks = self.surveys.each_ref().map(Survey::ranks);
         let attempt = |matching, method, zeal, deadline| {
-            proof::attempt(self.hunt.lockstep.rules(), matching, method, ranks, zeal, deadline)
+            proof::attempt(
+                self.hunt.lockstep.rules(),
+                matching,
+                self.hunt.lockstep.repetition,
+                method,
+                ranks,
+                zeal,
+                deadline,
+            )
         };
         let is_done = |attempts: &[Attempt]| attempts.iter().any(Attempt::is_proof);
         let mut attempts = Vec::new();
@@ -96,6 +108,21 @@ impl<'a> Trial<'a> {
             if attempts[0].halt == Some(Halt::Memory) {
                 attempts.push(attempt(matching, Method::ReachByType, Zeal::AllDoubts, deadline.share(0.7)));
             }
+        }
+        // A square that no move or goal depends on still counts for repetition.
+        if attempts.last().is_some_and(Attempt::doubts_only_repetition) && *matching != self.whole {
+            let whole = Matching { squares: self.whole.squares.clone(), ..matching.clone() };
+            let (rules, repetition) = (self.hunt.lockstep.rules(), self.hunt.lockstep.repetition);
+            let again = proof::attempt(
+                rules,
+                &whole,
+                repetition,
+                Method::Reach,
+                ranks,
+                Zeal::FirstDoubt,
+                deadline.share(0.5),
+            );
+            attempts.extend(Some(again).filter(Attempt::is_proof));
         }
         let is_too_large =
             |attempt: &Attempt| attempt.doubts.iter().any(|doubt| doubt.cause == Cause::TooLarge);
@@ -204,7 +231,10 @@ impl<'a> Trial<'a> {
             if let Some(mut found) =
                 found.filter(|found| differences.iter().all(|known| known.rule != found.rule))
             {
-                found.is_shortest = differences.is_empty() && finding.line.len() <= self.walk.depth();
+                // The walk goes through no position twice, and so says nothing of repetitions.
+                found.is_shortest = differences.is_empty()
+                    && !matches!(found.gap, Gap::Repetition(_))
+                    && finding.line.len() <= self.walk.depth();
                 differences.push(found);
             }
         }

@@ -248,9 +248,11 @@ impl<const N: usize> Engine<'_, N> {
                     .filter_map(|&code| self.pieces[code].piece);
                 taken.any(|piece| piece.owner == player && kinds.contains(&piece.kind))
             }
-            Goal::PiecesRemaining(count, kind) => self.count(player, *kind, work) == u64::from(*count),
+            Goal::PiecesRemaining(count, kind) => {
+                self.count(player, *kind, rules.options.include_off_pieces, work) == u64::from(*count)
+            }
             Goal::TotalPieceCount(count, kind) => {
-                rules.roles.ids().map(|owner| self.count(owner, *kind, work)).sum::<u64>()
+                rules.roles.ids().map(|owner| self.count(owner, *kind, false, work)).sum::<u64>()
                     == u64::from(*count)
             }
             Goal::AbsoluteConfig(occupants, regions) => regions.iter().all(|&region| {
@@ -278,7 +280,7 @@ impl<const N: usize> Engine<'_, N> {
         crate::engine::fits(occupant, self.pieces[self.board.cells[square]].piece, player)
     }
 
-    fn count(&self, owner: Player, kind: Option<PieceType>, work: &mut usize) -> u64 {
+    fn count(&self, owner: Player, kind: Option<PieceType>, with_store: bool, work: &mut usize) -> u64 {
         let first = tally(self.rules, owner, kind.unwrap_or(PieceType::from_index(0)));
         let tallies = first..first + if kind.is_some() { 1 } else { self.rules.pieces.len() };
         *work += tallies.len();
@@ -288,6 +290,6 @@ impl<const N: usize> Engine<'_, N> {
             Some(_) => self.board.by_type[first].len().into(),
             None => self.board.owned(owner).len().into(),
         };
-        on_board + if self.rules.options.include_off_pieces { sum(&self.board.stores) } else { 0 }
+        on_board + if with_store { sum(&self.board.stores) } else { 0 }
     }
 }

@@ -1,12 +1,24 @@
 //! The Interactive Diagram of chessvariants.com.
 
-use super::{Written, fit::Fit, loss::LEFT_OUT, xbetza};
-use crate::variant::{Board, Cells, Definition, PieceId, Promotion, Seat, Vector, Verdict, betza::Dialect};
+use super::{
+    Written,
+    fit::Fit,
+    letters::{repertoire, repertoire_of},
+    loss::LEFT_OUT,
+    xbetza,
+};
+use crate::variant::{
+    Board, Castling, Cells, Definition, PieceId, Promotion, Seat, Vector, Verdict, betza::Dialect,
+};
 
 pub(super) const PROGRAM: &str = "The Interactive Diagram";
 const SCRIPT: &str = "https://www.chessvariants.com/membergraphics/MSinteractive-diagrams/betza.js";
-/// An empty field would give the piece the usual move of its name. This castles with a partner that is never there.
-const NO_MOVE: &str = "iO9";
+pub(super) const TESTED: &str = "the XBetza of the moves, which zrf reads back, and which XBoard plays alike in \
+    other conversions. The diagram's own script has not been run on this text.";
+/// An empty field would give the piece the usual move of its name. This castles over no distance, which is no move.
+const NO_MOVE: &str = "O0";
+/// The script takes a piece of this name, in any case, for holes in the board.
+const HOLE: &str = "hole";
 const PICTURES: [(char, &str); 8] = [
     ('P', "pawn"),
     ('N', "knight"),
@@ -27,7 +39,11 @@ pub(super) fn write(definition: &Definition) -> Written {
     let most = Board::MOST_LINES as i32;
     let mut fit = Fit::new(definition, PROGRAM, Vector::new(most, most), most * most);
     let royal = fit.sole_royal();
-    let moves = xbetza::pieces(&mut fit, Dialect::Whole);
+    fit.keep_castlings(
+        "castles only with the royal piece, and with the first rook that it meets",
+        is_diagram_castling,
+    );
+    let moves = xbetza::pieces(&mut fit, Dialect::Diagram);
     let (pawns, promotion) = promotion(&mut fit);
     endings(&mut fit, royal);
 
@@ -50,9 +66,13 @@ pub(super) fn write(definition: &Definition) -> Written {
         ]
         .map(String::from),
     );
+    // Without it, Black's castlings are White's turned half round, and not their mirror image.
+    lines.extend(
+        moves.iter().any(|moves| moves.contains("lO") || moves.contains("rO")).then(|| "castleFlip=1".into()),
+    );
     lines.extend((own.stalemate == Verdict::Loss).then(|| "stalemate=win".into()));
     lines.extend(order.iter().position(|&id| Some(id) == royal).map(|at| format!("royal={}", at + 1)));
-    lines.extend((!board.holes.is_empty()).then(|| format!("hole::::{}", squares(&board.holes))));
+    lines.extend((!board.holes.is_empty()).then(|| format!("{HOLE}::::{}", squares(&board.holes))));
     let mut spare = SPARE_PICTURES.iter().cycle();
     for id in order {
         let letter = letters.of(Seat::South, id);
@@ -63,15 +83,26 @@ pub(super) fn write(definition: &Definition) -> Written {
             .or_else(|| spare.next());
         let [white, black] = [Seat::South, Seat::North].map(|seat| squares(&own.starts(Some(seat), id)));
         let starts = if black.is_empty() { white } else { format!("{white},,{black}") };
+        let name = &own.pieces[id].name;
         lines.push(format!(
-            "{}:{letter}:{}:{}:{starts}",
-            own.pieces[id].name,
+            "{name}{}:{letter}:{}:{}:{starts}",
+            if name.eq_ignore_ascii_case(HOLE) { "-piece" } else { "" },
             if moves[id].is_empty() { NO_MOVE } else { &moves[id] },
             picture.unwrap_or(&"")
         ));
     }
     let body: String = lines.iter().map(|line| format!("  {line}\n")).collect();
     fit.finish(format!("<script src=\"{SCRIPT}\"></script>\n<div class=\"idiagram\">\n{body}</div>\n"))
+}
+
+fn is_diagram_castling(definition: &Definition, id: PieceId, castling: &Castling) -> bool {
+    let board = &definition.board;
+    let is_rook = |&(_, piece): &(_, PieceId)| {
+        repertoire(&definition.pieces[piece].paths, board) == repertoire_of("R", board)
+    };
+    let (low, high) = (castling.from.min(castling.partner), castling.from.max(castling.partner));
+    let mut between = definition.setup.iter().filter(|&(&cell, _)| low < cell && cell < high);
+    definition.pieces[id].is_royal && !between.any(|(_, man)| is_rook(man))
 }
 
 /// The pieces that promote, and the lines that say how.
@@ -132,7 +163,7 @@ fn endings(fit: &mut Fit, royal: Option<PieceId>) {
     }
     definition.goals.iter().for_each(|goal| fit.lack_goal(goal, "plays for checkmate"));
     fit.need_verdict("checkmate", definition.checkmate, Verdict::Loss);
-    fit.need_verdict("repetition", definition.repetition, Verdict::Draw);
+    fit.need_draw_by_repetition();
     if definition.stalemate != Verdict::Loss {
         fit.need_verdict("stalemate", definition.stalemate, Verdict::Draw);
     }

@@ -22,6 +22,8 @@ pub(crate) struct Fen {
     pub rights: String,
     /// The squares that the last move passed over.
     pub passed: Vec<Cell>,
+    /// Halfmoves since the last that made progress.
+    pub clock: u32,
     /// Counted from 1.
     pub move_number: usize,
 }
@@ -57,6 +59,7 @@ impl Fen {
                 pieces().flat_map(|(id, piece)| piece.castlings.iter().filter(move |one| is_home(id, one))),
             ),
             passed: Vec::new(),
+            clock: definition.unmodelled.move_limit.as_ref().map_or(0, |limit| limit.clock),
             move_number: 1,
         }
     }
@@ -90,13 +93,19 @@ impl Fen {
         };
         let or_dash = |text: String| if text.is_empty() { "-".into() } else { text };
         format!(
-            "{}{hands} {} {} {} 0 {}",
+            "{}{hands} {} {} {} {} {}",
             (0..board.height()).rev().map(row).collect::<Vec<_>>().join("/"),
             ["w", "b"][self.to_move],
             or_dash(self.rights.clone()),
             or_dash(self.passed.iter().map(|&cell| board.plain_name(cell)).collect()),
+            self.clock,
             self.move_number,
         )
+    }
+
+    /// The halfmove clock is the first field that is a number.
+    pub fn clock_in(text: &str) -> u32 {
+        text.split_whitespace().skip(1).find_map(|field| field.parse().ok()).unwrap_or(0)
     }
 
     /// Every field but the first may be left out.
@@ -153,6 +162,7 @@ impl Fen {
         if let Some(letter) = fen.rights.chars().find(|letter| !letter.is_ascii_alphabetic()) {
             return Err(format!("`{letter}` is no castling right"));
         }
+        fen.clock = Self::clock_in(text);
         fen.move_number = fields.nth(1).and_then(|number| number.parse().ok()).unwrap_or(1);
         Ok(fen)
     }

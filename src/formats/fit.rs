@@ -3,6 +3,7 @@
 use super::{Letters, Loss, Written, gaits::Gaits, loss::LEFT_OUT};
 use crate::{
     diagnostic::Span,
+    rules::RuleKind,
     variant::{
         Aim, Board, Castling, Cell, Cells, Chains, Definition, Goal, ORDINARY, Pass, Path, PieceId, Seat,
         Vector, Verdict, Zone, betza,
@@ -131,6 +132,17 @@ impl Fit {
             Aim::Line { .. } => "making a line",
         };
         self.lack(format!("the {} by {aim}", goal.verdict.word()), why, LEFT_OUT, goal.span.clone());
+    }
+
+    /// For a program that knows repetition only as a draw.
+    pub fn need_draw_by_repetition(&mut self) {
+        let known = self.losses.len();
+        self.need_verdict("repetition", self.definition.repetition, Verdict::Draw);
+        self.losses[known..].iter_mut().for_each(|loss| loss.kind = Some(RuleKind::Repetition));
+    }
+
+    pub fn add_loss(&mut self, loss: Loss) {
+        self.losses.push(loss);
     }
 
     pub fn need_verdict(&mut self, event: &str, own: Verdict, only: Verdict) {

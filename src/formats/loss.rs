@@ -1,4 +1,8 @@
-use crate::diagnostic::Span;
+use crate::{
+    diagnostic::Span,
+    rules::{Ignored, RuleKind},
+    variant::{MoveLimit, Verdict},
+};
 
 pub(super) const LEFT_OUT: &str = "it is left out";
 
@@ -11,6 +15,8 @@ pub(crate) struct Loss {
     /// What the nearest game does about it, if there is such a game.
     pub remedy: Option<&'static str>,
     pub span: Option<Span>,
+    /// If `--ignore` can leave it out.
+    pub kind: Option<RuleKind>,
 }
 
 impl Loss {
@@ -24,7 +30,7 @@ impl Loss {
     }
 
     pub fn fatal(rule: impl Into<String>, why: impl Into<String>, span: Option<Span>) -> Self {
-        Self { rule: rule.into(), why: why.into(), remedy: None, span }
+        Self { rule: rule.into(), why: why.into(), remedy: None, span, kind: None }
     }
 
     pub fn of_move(piece: &str, why: &str, span: &Span) -> Self {
@@ -37,6 +43,28 @@ impl Loss {
 
     pub(super) fn of_passing(program: &str) -> Self {
         Self::new("passing", format!("{program} does not pass by the same rule"), "nobody passes", None)
+    }
+
+    pub(super) fn of_move_limit(limit: &MoveLimit) -> Self {
+        let why = format!("it has no rule that counts {} moves in the same way", limit.moves);
+        Self::new("the draw by a move limit", why, LEFT_OUT, Some(limit.span.clone()))
+            .of_kind(RuleKind::MoveLimit)
+    }
+
+    /// For a repetition that wins or loses, in a game where Fairy-Stockfish and ZRF count it differently.
+    pub(super) fn of_repetition_timing(verdict: Verdict, span: Option<Span>) -> Self {
+        let why = "Fairy-Stockfish and ZRF tell positions apart in different ways where there is castling, capture \
+                   en passant or a hand";
+        let rule = format!("the moment of the {} by repetition", verdict.word());
+        Self::new(rule, why, "the format's own rule holds", span).of_kind(RuleKind::Repetition)
+    }
+
+    pub(super) fn of_kind(self, kind: RuleKind) -> Self {
+        Self { kind: Some(kind), ..self }
+    }
+
+    pub fn is_ignored(&self, ignored: Ignored) -> bool {
+        self.kind.is_some_and(|kind| ignored.has(kind))
     }
 
     /// Without the names and numbers of the one game, so that losses can be counted over many.

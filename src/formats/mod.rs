@@ -15,9 +15,12 @@ use std::sync::Arc;
 
 pub(crate) use self::{letters::Letters, loss::Loss};
 use crate::{
-    diagnostic::{Error, Origin, Result},
-    variant::{Definition, lower},
+    diagnostic::{Error, Origin, Result, Span},
+    variant::{Definition, Unmodelled, lower},
 };
+
+/// pychess takes no longer name for a variant.
+const LONGEST_SLUG: usize = 32;
 
 /// A format that `convert` writes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,8 +50,8 @@ pub(crate) struct Written {
 pub(crate) struct Entry {
     pub title: String,
     pub definition: Result<Definition>,
-    /// What the file's own program does that the definition leaves aside.
-    pub caveats: Vec<String>,
+    /// The lines that make this game, without comments. A saved game knows its rules by them.
+    pub content: String,
 }
 
 impl Entry {
@@ -96,25 +99,41 @@ impl Format {
 
     /// `number` tells apart the games of one file that have one title.
     pub fn write(self, definition: &Definition, number: Option<usize>) -> Result<Written> {
-        let whole = |text| Written { text, definition: definition.clone(), losses: Vec::new() };
-        Ok(match self {
-            Self::Native => whole(native::write(definition)),
-            Self::FairyStockfish => fairy::write(definition, number),
-            Self::Sjaak => sjaak::write(definition, number),
-            Self::Diagram => diagram::write(definition),
-            Self::Zrf => whole(lower(definition)?),
-        })
+        if self == Self::FairyStockfish {
+            return Ok(fairy::write(definition, number));
+        }
+        let Unmodelled { move_limit, repetition } = &definition.unmodelled;
+        let modelled = &Definition { unmodelled: Unmodelled::default(), ..definition.clone() };
+        let whole = |text| Written { text, definition: modelled.clone(), losses: Vec::new() };
+        let mut written = match self {
+            Self::Sjaak => sjaak::write(modelled, number),
+            Self::Diagram => diagram::write(modelled),
+            Self::Zrf => whole(lower(modelled)?),
+            _ => whole(native::write(modelled)),
+        };
+        let timing = |span: &Span| Loss::of_repetition_timing(definition.repetition, Some(span.clone()));
+        written
+            .losses
+            .extend(repetition.iter().map(timing).chain(move_limit.iter().map(Loss::of_move_limit)));
+        Ok(written)
+    }
+
+    /// For a format that we cannot read back, what stands in for a proof that its text means the definition.
+    pub fn what_is_tested(self) -> Option<&'static str> {
+        match self {
+            Self::Sjaak => Some(sjaak::TESTED),
+            Self::Diagram => Some(diagram::TESTED),
+            Self::Native | Self::FairyStockfish | Self::Zrf => None,
+        }
     }
 
     /// Never empty.
     pub fn read(self, origin: &Arc<Origin>) -> Result<Vec<Entry>> {
         match self {
             Self::Native => native::read(origin).map(|definition| {
-                vec![Entry {
-                    title: definition.title.clone(),
-                    definition: Ok(definition),
-                    caveats: Vec::new(),
-                }]
+                let lines = origin.text().lines().filter(|line| !line.trim_start().starts_with('#'));
+                let content = lines.collect::<Vec<_>>().join("\n");
+                vec![Entry { title: definition.title.clone(), definition: Ok(definition), content }]
             }),
             Self::FairyStockfish => fairy::read(origin),
             _ => Err(Error::usage(format!("the format `{}` can only be written", self.name()))),
@@ -143,7 +162,15 @@ impl Format {
 /// A title as a word of small letters, digits and hyphens. The suffix keeps it from hiding a program's own variant.
 fn slug(title: &str, number: Option<usize>) -> String {
     let title = title.to_lowercase().replace('\'', "");
-    let words = title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).take(8);
-    let number = number.map(|number| number.to_string());
-    words.chain(number.as_deref()).chain(["zrf"]).collect::<Vec<_>>().join("-")
+    let suffix = number.map_or("zrf".into(), |number| format!("{number}-zrf"));
+    let room = LONGEST_SLUG - suffix.len() - 1;
+    let mut slug = String::new();
+    for word in title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
+        if !slug.is_empty() && slug.len() + word.len() > room {
+            break;
+        }
+        slug += &word[..word.len().min(room)];
+        slug.push('-');
+    }
+    slug + &suffix
 }

@@ -1,9 +1,9 @@
 //! Whole pieces in XBetza, for XBoard and the Interactive Diagram.
 
-use super::{fit::Fit, gaits::Gaits};
+use super::{fit::Fit, gaits::Gaits, loss::LEFT_OUT};
 use crate::variant::{
-    Castling, Contents, Definition, Path, PieceId, Range, SEATS, Seat, Vector,
-    betza::{Dialect, spell},
+    Castling, Contents, Definition, Motion, Path, PieceId, Range, SEATS, Seat, Vector,
+    betza::{Dialect, Spelling, spell},
 };
 
 const XBOARD_LINES: i32 = 16;
@@ -35,7 +35,7 @@ fn is_plain_castling(definition: &Definition, id: PieceId, castling: &Castling) 
 fn piece(fit: &mut Fit, id: PieceId, dialect: Dialect) -> String {
     let definition = fit.definition.clone();
     let (board, own) = (&definition.board, &definition.pieces[id]);
-    let is_march = |path: &&Path| dialect == Dialect::Whole && is_march_to_middle(&definition, id, path);
+    let is_march = |path: &&Path| dialect == Dialect::Diagram && is_march_to_middle(&definition, id, path);
     let (marches, others): (Vec<_>, Vec<_>) = own.paths.iter().partition(is_march);
     let mut gaits = Gaits::of(others);
     let tied =
@@ -46,7 +46,26 @@ fn piece(fit: &mut Fit, id: PieceId, dialect: Dialect) -> String {
         fit.lack_of_piece("the zone", id, "cannot confine a piece", "it may go anywhere");
     }
 
-    let (mut usual, first) = (spell(&gaits.usual, board, dialect), spell(&gaits.first, board, dialect));
+    // The diagram lets a piece be captured en passant just after a lame first leap or a `*`.
+    let is_rush = |path: &&Path| {
+        let is_long = |(_, range, contents): (_, Range, Contents)| range.max > 1 && contents.is_empty;
+        dialect == Dialect::Diagram && !own.en_passant.is_empty() && path.plain_line().is_some_and(is_long)
+    };
+    let rushes: Vec<_> = gaits.first.extract_if(.., |path| is_rush(path)).collect();
+    let (mut usual, mut first) = (spell(&gaits.usual, board, dialect), spell(&gaits.first, board, dialect));
+    let leaps = lame_leaps(&rushes, &definition);
+    if leaps.is_none() || gaits.usual.iter().any(is_rush) {
+        let why = "allows it only after a first move of two or three squares that does not capture";
+        fit.lack_of_piece("the capture en passant", id, why, LEFT_OUT);
+    }
+    let is_exposed = !marches.is_empty() || first.terms.iter().any(|term| term.contains('n'));
+    let has_takers = definition.pieces.iter().any(|piece| !piece.en_passant.is_empty());
+    if dialect == Dialect::Diagram && is_exposed && has_takers && own.en_passant.is_empty() {
+        let why = "lets every such first move be captured so";
+        fit.lack_of_piece("the safety from capture en passant", id, why, "the program's rule holds");
+    }
+    let leaps = leaps.unwrap_or_else(|| spell(&rushes, board, dialect).terms);
+    first.terms.extend(leaps.into_iter().filter(|leap| !usual.terms.contains(leap)));
     fit.lack_paths(id, &[&usual.rest[..], &first.rest].concat(), "has no XBetza for it");
     if !usual.add_en_passant(&own.en_passant) {
         fit.lack_of_piece("the capture en passant", id, "has no XBetza for it", "it is left out");
@@ -55,6 +74,29 @@ fn piece(fit: &mut Fit, id: PieceId, dialect: Dialect) -> String {
     usual.terms.extend(marches.first().map(|_| "fmW*".into()));
     usual.terms.extend(castlings(&definition, id));
     usual.text()
+}
+
+/// Slides with a term for each length, as `fmnD` and `fmnH`. `None` if some length has no such term.
+fn lame_leaps(slides: &[&Path], definition: &Definition) -> Option<Vec<String>> {
+    let lines: Vec<_> = slides.iter().filter_map(|path| Some((*path, path.plain_line()?))).collect();
+    lines
+        .iter()
+        .all(|(_, (_, range, contents))| range.max <= 3 && *contents == Contents::EMPTY)
+        .then_some(())?;
+    let mut terms = Vec::new();
+    for steps in 1..=3 {
+        let leap = |&(path, (vector, ..)): &(&Path, (Vector, Range, Contents))| {
+            let mut leap = path.clone();
+            leap.legs[0].motion = Motion::Line(vector, Range::exactly(steps));
+            leap
+        };
+        let leaps: Vec<_> = lines.iter().filter(|(_, (_, range, _))| range.has(steps)).map(leap).collect();
+        let Spelling { terms: own, rest } =
+            spell(&Vec::from_iter(&leaps), &definition.board, Dialect::Diagram);
+        (rest.is_empty() && own.iter().all(|term| steps == 1 || term.contains('n'))).then_some(())?;
+        terms.extend(own);
+    }
+    Some(terms)
 }
 
 /// As White sees them. Black's are their mirror image.

@@ -3,7 +3,7 @@
 use super::Game;
 use crate::{
     diagnostic::{Error, Result, shortened},
-    rules::Rules,
+    rules::{Rules, is_url},
     source::components,
     syntax::{RuleFile, ast::Text},
 };
@@ -22,21 +22,21 @@ pub(crate) fn targets(game: &Game) -> Vec<Text> {
 pub(crate) fn label(target: &Text) -> &str {
     match target.as_str().split_once('>') {
         Some((_, title)) if !title.is_empty() => title,
-        _ if target.as_str().contains("://") => target.as_str(),
+        _ if is_url(target) => target.as_str(),
         _ => components(target.as_str()).next_back().unwrap_or_default(),
     }
 }
 
 /// The rules that `file.zrf>Variant` names. Without a variant, it is the file's `game`.
 pub(crate) fn open(rules: &Rules, target: &Text) -> Result<Rules> {
-    if target.as_str().contains("://") {
+    if is_url(target) {
         return Err(Error::usage(format!("{} is a web page, not a game", shortened(target.as_str()))));
     }
     let (name, title) = target.as_str().split_once('>').unwrap_or((target.as_str(), ""));
     let own = rules.source.location.as_ref();
     let location = match name.trim() {
         "" => own.cloned(),
-        name => own.and_then(|own| own.find_near(name).next()),
+        name => own.and_then(|own| own.find_near(name).find(|file| file.has_extension("zrf"))),
     };
     let missing = || Error::io(format!("cannot find `{}`", shortened(name))).at(target.span(), "opened here");
     let file = RuleFile::read(&location.ok_or_else(missing)?)?;

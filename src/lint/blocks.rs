@@ -118,7 +118,7 @@ impl<'r> Survey<'r, '_> {
         let is_complete = diagrams.paths(root, FOLLOWED_NODES, |path, node| {
             if let Node::Add { step, .. } = node {
                 adds = true;
-                lost = lost.or_else(|| lost_attribute(path, diagrams.step(step), subject.is_drop));
+                lost = lost.or_else(|| lost_attribute(path, diagrams.step(step), subject.is_drop, &known));
             }
             Some(())
         });
@@ -182,12 +182,22 @@ fn is_switched_off(block: &ast::Block) -> bool {
 }
 
 /// An attribute that a move sets only on squares that are sure to be empty after it.
-fn lost_attribute(path: &Path, step: &GroundMove, is_drop: bool) -> Option<(Attribute, Square)> {
+///
+/// A test whose answer is `known` beforehand leaves no trace on the path.
+fn lost_attribute(
+    path: &Path,
+    step: &GroundMove,
+    is_drop: bool,
+    known: &dyn Fn(Square, Class) -> Option<bool>,
+) -> Option<(Attribute, Square)> {
     let is_empty = |square: Square| {
         let is_filled = step.legs.iter().any(|&(_, to)| to == square)
             || path.effects.iter().any(|&(on, effect)| on == square && matches!(effect, Effect::Create(..)));
         let is_left = !is_drop && !step.add.is_copy && step.legs.iter().any(|&(from, _)| from == square);
-        !is_filled && (is_left || path.colours_of(square) == Colours::EMPTY)
+        !is_filled
+            && (is_left
+                || path.colours_of(square) == Colours::EMPTY
+                || known(square, Class::Empty) == Some(true))
     };
     let sets = path.effects.iter().filter_map(|&(square, effect)| match effect {
         Effect::SetAttribute(attribute, _) => Some((attribute, square)),

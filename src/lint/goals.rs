@@ -80,7 +80,9 @@ impl Outlook<'_> {
                 Some(format!("{} never has so many pieces", shortened(&names.players[player])))
             }
             Goal::PiecesRemaining(count, kind) | Goal::TotalPieceCount(count, kind) => {
-                let is_too_many = *count as usize > board.size() && !rules.options.include_off_pieces;
+                let counts_stores =
+                    rules.options.include_off_pieces && matches!(goal, Goal::PiecesRemaining(..));
+                let is_too_many = *count as usize > board.size() && !counts_stores;
                 self.absent(kind.as_slice())
                     .or(is_too_many.then(|| format!("the board has no room for {count} pieces")))
             }

@@ -25,7 +25,6 @@ use crate::{
     ground::Budget,
     limits,
     rules::Rules,
-    source::Location,
     syntax::{RuleFile, Sections, Variant},
 };
 
@@ -65,8 +64,7 @@ pub(crate) struct Report {
     pub variants: usize,
 }
 
-/// `assets` is a folder in which pictures are looked for too.
-pub(crate) fn check(file: &RuleFile, assets: Option<&Location>) -> Report {
+pub(crate) fn check(file: &RuleFile) -> Report {
     let variants = file.variants().len();
     let mut linter = Linter {
         docket: Docket::default(),
@@ -96,7 +94,7 @@ pub(crate) fn check(file: &RuleFile, assets: Option<&Location>) -> Report {
     }
     // A variant that does not load might have shown that a suspect is of use.
     if report.findings.is_empty() {
-        report.findings = linter.warnings(file, assets);
+        report.findings = linter.warnings(file);
     }
     report
 }
@@ -138,13 +136,13 @@ impl Linter {
         Ok(())
     }
 
-    fn warnings(self, file: &RuleFile, assets: Option<&Location>) -> Vec<Finding> {
+    fn warnings(self, file: &RuleFile) -> Vec<Finding> {
         let Self { mut docket, pictures, .. } = self;
         docket.variant = None;
         macros::check(file, &mut docket);
         zillions::check_sizes(file, &mut docket);
         if let Some(location) = file.location() {
-            pictures.check(location, assets, &mut docket);
+            pictures.check(location, &mut docket);
         }
         let mut silences = Silences::default();
         let is_heard = |finding: &Finding| {

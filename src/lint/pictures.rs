@@ -1,13 +1,12 @@
 //! Pictures that are named and not there.
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
 
 use super::{Code, docket::Docket};
 use crate::{
     diagnostic::Error,
     limits,
-    source::{Location, components},
+    source::Location,
     syntax::{Sections, ast::Text},
 };
 
@@ -27,16 +26,9 @@ impl Pictures {
     }
 
     /// Each warning has only the name for its message, as they are made into one.
-    pub fn check(self, file: &Location, assets: Option<&Location>, docket: &mut Docket) {
-        // A search lists folders again and again, so it is spared where no part of the name is near.
-        let near = file.surroundings().flat_map(|folder| folder.children().collect::<Vec<_>>());
-        let near: FxHashSet<_> = near.map(|entry| entry.name().to_lowercase()).collect();
-        for (lower, name) in self.0.iter().take(limits::MEDIA_FILES) {
-            let may_be_near =
-                components(lower).any(|part| near.contains(part) || part == ".." || part.contains('~'));
-            let is_found = assets.is_some_and(|folder| !folder.find_files(name.as_str()).is_empty())
-                || may_be_near && file.find_near(name.as_str()).next().is_some();
-            if !is_found {
+    pub fn check(self, file: &Location, docket: &mut Docket) {
+        for name in self.0.values().take(limits::MEDIA_FILES) {
+            if file.find_media(name.as_str()).next().is_none() {
                 docket.warn(Code::MissingPicture, Error::invalid(name.as_str()).at(name.span(), ""));
             }
         }

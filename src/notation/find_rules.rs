@@ -1,33 +1,66 @@
-//! Finds the rule file of a saved game as a person would.
+//! Finds the rule file of a saved game as a person would, and tells it from others of its name.
 
 use std::path::Path;
 
 use super::SavedGame;
 use crate::{
-    diagnostic::{Error, Result, shortened},
+    diagnostic::{Error, Result, Span, shortened},
     source::{Location, components},
-    syntax::RuleFile,
+    syntax::{RuleFile, Variant},
 };
 
 impl SavedGame {
-    /// The first candidate that has the saved variant, or else the first of all.
-    pub fn find_rules(&self) -> Result<RuleFile> {
-        let advice = "name it with --rules";
+    /// The first candidate that has the saved variant, with the saved fingerprint if there is one.
+    ///
+    /// `elsewhere` are more candidates. They are tried only if a fingerprint can tell that they are right.
+    pub fn find_rules(&self, elsewhere: impl IntoIterator<Item = Location>) -> Result<RuleFile> {
         let recorded = self.rules_file.as_ref().ok_or_else(|| {
-            Error::io(format!("{} does not name its rule file", self.location)).hint(advice)
+            Error::io(format!("{} does not name its rule file", self.location)).hint("name it with --rules")
         })?;
-        let mut first = None;
-        for candidate in self.candidates(recorded.text()) {
+        let sample =
+            if self.is_of_sample { Location::samples().find_files(self.rules_name()) } else { Vec::new() };
+        let here =
+            Location::open(Path::new(".")).into_iter().flat_map(|here| here.find_files(self.rules_name()));
+        let further = elsewhere.into_iter().chain(here).chain(sample).filter(|_| self.fingerprint.is_some());
+
+        let mut first_misfit = None;
+        for candidate in self.candidates(recorded.text()).chain(further) {
+            let candidate = candidate.with_assets(self.location.assets());
             match RuleFile::read(&candidate) {
-                Ok(file) if self.variants_in(&file).is_ok() => return Ok(file),
-                other => _ = first.get_or_insert(other),
+                Ok(file) if self.is_for(&file) => return Ok(file),
+                other => _ = first_misfit.get_or_insert((candidate, other)),
             }
         }
-        first.unwrap_or_else(|| {
-            Err(Error::io(format!("cannot find the rule file `{}`", shortened(recorded.text())))
-                .at(recorded, "not there, nor beside the saved game, nor in a folder above it")
-                .hint(advice))
-        })
+        match first_misfit {
+            None => Err(self.missing_rules(recorded, "not beside the saved game, nor in a folder above it")),
+            // Its replay says which variant is lacking.
+            Some((_, Ok(file))) if self.fingerprint.is_none() && file_is_zrf(&file) => Ok(file),
+            Some((candidate, Err(fault))) if candidate.has_extension("zrf") => Err(fault),
+            // A save may name any file, so nothing of one that is no ZRF is quoted.
+            Some((candidate, _)) => Err(self
+                .missing_rules(recorded, &format!("{candidate} has that name, but other rules"))
+                .hint("if those are the same rules after an edit, name them with --rules")),
+        }
+    }
+
+    /// Whether a file has the saved variant, as it was when the game was saved.
+    pub fn is_for(&self, file: &RuleFile) -> bool {
+        self.variants_in(file)
+            .is_ok_and(|variants| variants.into_iter().any(|variant| self.was_played_by(variant)))
+    }
+
+    /// It is taken to be so if the save has no fingerprint.
+    pub(super) fn was_played_by(&self, variant: Variant) -> bool {
+        self.is_of_sample && variant.file().location().is_some_and(Location::is_sample)
+            || self.fingerprint.as_deref().is_none_or(|own| own == variant.fingerprint().as_str())
+    }
+
+    /// The name of the recorded rule file, without its folders.
+    pub fn rules_name(&self) -> &str {
+        self.rules_file
+            .as_ref()
+            .and_then(|recorded| components(recorded.text()).next_back())
+            .unwrap_or_default()
     }
 
     /// The files in a folder or zip that have the name of the recorded rule file.
@@ -35,10 +68,19 @@ impl SavedGame {
         package.files_below(&["zrf"]).into_iter().filter(|file| self.names(file))
     }
 
-    /// Whether a file has the name of the recorded rule file.
+    /// Whether a file could be the recorded rule file by its name. A built-in sample must be named with its folder,
+    /// as many files are called `chess.zrf`.
     pub fn names(&self, file: &Location) -> bool {
-        let name = self.rules_file.as_ref().and_then(|recorded| components(recorded.text()).next_back());
-        name.is_some_and(|name| file.is_named(name))
+        let recorded: Vec<_> =
+            self.rules_file.iter().flat_map(|recorded| components(recorded.text())).collect();
+        let last_two = recorded[recorded.len().saturating_sub(2)..].join("/");
+        file.is_named(self.rules_name()) && (!file.is_sample() || Location::sample(&last_two).is_some())
+    }
+
+    fn missing_rules(&self, recorded: &Span, label: &str) -> Error {
+        Error::io(format!("cannot find the rule file `{}`", shortened(recorded.text())))
+            .at(recorded, label)
+            .hint("put it beside the saved game, or name it with --rules")
     }
 
     /// The path as recorded, on disk or among the samples, then ever shorter ends of it near the save,
@@ -60,4 +102,8 @@ impl SavedGame {
         let exact = as_recorded.into_iter().chain(Location::sample(recorded)).filter(Location::is_file);
         exact.chain(self.location.find_near(recorded)).chain(packed)
     }
+}
+
+fn file_is_zrf(file: &RuleFile) -> bool {
+    file.default_variant().definition().is_none()
 }

@@ -2,6 +2,7 @@
 
 mod find_move;
 mod find_rules;
+mod migrate;
 mod read_move;
 mod replay;
 mod save;

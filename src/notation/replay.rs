@@ -8,17 +8,23 @@ use crate::{
     engine::Piece,
     game::{Edit, Engine, Game},
     rules::{Id, Names, Rules},
+    source::Location,
     syntax::{RuleFile, Variant},
 };
 
 impl Game {
     /// Opens a saved game (`.zsg`) and plays it through, so that every step can be undone.
     ///
-    /// The rule file is looked for where the save says, then beside the save and in the two
-    /// folders above it, in any case, under its 8.3 name, and inside zips.
+    /// The rule file is looked for where the save says, then beside the save and in the two folders above it, in any
+    /// case, under its 8.3 name, and inside zips. If the save gives its rules' fingerprint, the file must have that.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let saved = SavedGame::open(path.as_ref())?;
-        saved.replay(&saved.find_rules()?, None, Manner::default())?.finished()
+        let saved = SavedGame::read(Location::open(path.as_ref())?)?;
+        saved.replay(&saved.find_rules([])?, None, Manner::default())?.finished()
+    }
+
+    /// Like [`load`](Self::load), under the given rule file, whatever the save says.
+    pub fn load_with_rules(path: impl AsRef<Path>, rules: &RuleFile) -> Result<Self> {
+        SavedGame::read(Location::open(path.as_ref())?)?.replay(rules, None, Manner::default())?.finished()
     }
 }
 
@@ -40,7 +46,7 @@ pub(crate) struct Replay {
     pub game: Game,
     /// For each step played, the number of legal steps before it.
     pub choices: Vec<usize>,
-    /// One for each step that was accepted only by leniency.
+    /// One for each step that was accepted only by leniency, and one if the rules are not those of the save.
     pub warnings: Vec<Error>,
     /// Why it stopped before the end.
     pub fault: Option<Error>,
@@ -50,13 +56,18 @@ impl SavedGame {
     /// Replays under `variant`, or else under the one that the save names. Of several variants with
     /// that title, the one that gets furthest is taken.
     pub fn replay(&self, file: &RuleFile, variant: Option<Variant>, manner: Manner) -> Result<Replay> {
-        if let Some(recoded) = self.in_code_page(file.charset()) {
+        if let Some(recoded) = self.recoded_for(file) {
             return recoded.replay(file, variant, manner);
         }
         let progress = |attempt: &Result<Replay>| attempt.as_ref().ok().map(|replay| replay.choices.len());
         let mut best: Option<Result<Replay>> = None;
         for variant in variant.map_or_else(|| self.variants_in(file), |variant| Ok(vec![variant]))? {
-            let attempt = Rules::load(variant).and_then(|rules| self.replay_under(rules.into(), manner));
+            let mut attempt = Rules::load(variant).and_then(|rules| self.replay_under(rules.into(), manner));
+            if let Some(replay) = attempt.as_mut().ok().filter(|_| !self.was_played_by(variant)) {
+                let warning =
+                    format!("{} does not have the rules that this game was saved under", file.name());
+                replay.warnings.insert(0, Error::invalid(warning).into_warning());
+            }
             if attempt.as_ref().is_ok_and(|replay| replay.fault.is_none()) {
                 return attempt;
             }
@@ -67,8 +78,16 @@ impl SavedGame {
         best.unwrap_or_else(|| Err(file.unknown_variant("")))
     }
 
+    /// The save as it reads beside this rule file, if that is not how it has been read.
+    fn recoded_for(&self, file: &RuleFile) -> Option<Self> {
+        self.in_code_page(file.charset()).or_else(|| self.ungarbled(file))
+    }
+
     /// The variants that the save could mean.
     pub fn variants_in<'f>(&self, file: &'f RuleFile) -> Result<Vec<Variant<'f>>> {
+        if let Some(recoded) = self.recoded_for(file) {
+            return recoded.variants_in(file);
+        }
         let Some(title) = &self.variant else { return Ok(vec![file.default_variant()]) };
         let mut variants = file.variants_titled(title.text());
         if variants.is_empty() && !title.text().is_ascii() {

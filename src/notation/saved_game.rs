@@ -1,7 +1,5 @@
 //! The lines of a `.zsg` file.
 
-use std::path::Path;
-
 use super::start::START_FACT;
 use crate::{
     diagnostic::{Error, Errors, Origin, Result, Span},
@@ -11,13 +9,20 @@ use crate::{
 pub(super) const SIGNATURE: &str = "Zillions Save Game File";
 /// Starts the comment by which we tell apart variants of one title.
 pub(super) const VARIANT_NUMBER: &str = "; variant #";
+/// Starts the comment that gives the rules' fingerprint.
+pub(super) const FINGERPRINT: &str = "; zrf rules:";
+/// Follows the fingerprint of a built-in sample, which a later version may have edited.
+pub(super) const SAMPLE: &str = "sample";
 
 /// A saved game as written, before its rules are known.
 pub(crate) struct SavedGame {
     pub(super) location: Location,
-    bytes: Vec<u8>,
-    charset: Charset,
+    pub bytes: Vec<u8>,
+    pub(super) charset: Charset,
     pub(super) rules_file: Option<Span>,
+    /// Zillions writes none.
+    pub fingerprint: Option<String>,
+    pub(super) is_of_sample: bool,
     pub(super) variant: Option<Span>,
     pub(super) variant_number: Option<usize>,
     /// An `H` for each player who was a person, and a `C` for each other.
@@ -42,10 +47,6 @@ impl Line {
 }
 
 impl SavedGame {
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::read(Location::open(path)?)
-    }
-
     pub fn read(location: Location) -> Result<Self> {
         if location.is_folder() {
             let saves = location.files_below(&["zsg"]);
@@ -57,13 +58,31 @@ impl SavedGame {
         Self::parse(location, bytes, charset)
     }
 
+    /// The title of the variant.
+    pub fn title(&self) -> &str {
+        self.variant.as_ref().map_or("", Span::text)
+    }
+
+    pub fn text(&self) -> String {
+        self.charset.decode(&self.bytes).unwrap_or_default()
+    }
+
+    /// The same save, whose rules may take their includes and pictures from `assets`.
+    pub fn with_assets(self, assets: Option<&Location>) -> Self {
+        Self { location: self.location.with_assets(assets), ..self }
+    }
+
+    pub fn steps(&self) -> usize {
+        self.lines.iter().filter(|line| matches!(line, Line::Step(_))).count()
+    }
+
     /// A few names are too little to tell one code page from another, so the rule file's decides.
     pub(super) fn in_code_page(&self, charset: Charset) -> Option<Self> {
         let is_better = self.charset.is_code_page() && charset.is_code_page() && charset != self.charset;
         is_better.then(|| Self::parse(self.location.clone(), self.bytes.clone(), charset).ok())?
     }
 
-    fn parse(location: Location, bytes: Vec<u8>, charset: Charset) -> Result<Self> {
+    pub(super) fn parse(location: Location, bytes: Vec<u8>, charset: Charset) -> Result<Self> {
         let text = charset
             .decode(&bytes)
             .filter(|text| text.split_whitespace().take(4).eq(SIGNATURE.split(' ')))
@@ -80,9 +99,18 @@ impl SavedGame {
 
         let mut lines = whole.lines().map(str::trim).filter(|line| !line.is_empty());
         let seats = lines.next().and_then(|first| first.rsplit(' ').next()).unwrap_or_default().to_owned();
-        let (rules_file, variant, variant_number) = (None, None, None);
-        let mut saved =
-            Self { location, bytes, charset, rules_file, variant, variant_number, seats, lines: Vec::new() };
+        let mut saved = Self {
+            location,
+            bytes,
+            charset,
+            rules_file: None,
+            fingerprint: None,
+            is_of_sample: false,
+            variant: None,
+            variant_number: None,
+            seats,
+            lines: Vec::new(),
+        };
         let mut errors = Errors::default();
         for line in lines {
             if let Some(file) = line.strip_prefix("RulesFile=") {
@@ -91,6 +119,9 @@ impl SavedGame {
                 saved.variant = Some(span(title));
             } else if let Some(number) = line.strip_prefix(VARIANT_NUMBER) {
                 saved.variant_number = number.parse().ok();
+            } else if let Some(words) = line.strip_prefix(FINGERPRINT) {
+                saved.fingerprint = words.split_whitespace().next().map(String::from);
+                saved.is_of_sample = words.ends_with(SAMPLE);
             } else if let Some(fact) = line.strip_prefix(START_FACT) {
                 saved.lines.push(Line::Start(span(fact.trim())));
             } else if let Some(edit) =

@@ -7,8 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 
 pub(crate) trait Id: Copy {
     fn from_index(index: usize) -> Self;
@@ -99,33 +98,44 @@ impl<I: Id, T> IndexMut<I> for Table<I, T> {
 }
 
 /// The names of one kind of thing, numbered in the order of their first mention.
-pub(crate) struct Names<I>(IndexSet<Arc<str>, FxBuildHasher>, PhantomData<I>);
+pub(crate) struct Names<I> {
+    names: Table<I, Arc<str>>,
+    ids: FxHashMap<Arc<str>, I>,
+}
 
 impl<I: Id> Names<I> {
     pub fn intern(&mut self, name: &str) -> I {
-        self.get(name).unwrap_or_else(|| I::from_index(self.0.insert_full(name.into()).0))
+        self.get(name).unwrap_or_else(|| self.push(name))
+    }
+
+    /// Adds a thing even if its name is taken. The name then still means the first.
+    pub fn push(&mut self, name: &str) -> I {
+        let (id, name) = (I::from_index(self.len()), Arc::<str>::from(name));
+        self.ids.entry(name.clone()).or_insert(id);
+        self.names.0.push(name);
+        id
     }
 
     pub fn get(&self, name: &str) -> Option<I> {
-        self.0.get_index_of(name).map(I::from_index)
+        self.ids.get(name).copied()
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.names.len()
     }
 
     pub fn ids(&self) -> impl Iterator<Item = I> + use<I> {
-        (0..self.0.len()).map(I::from_index)
+        (0..self.len()).map(I::from_index)
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.0.iter().map(|name| &**name)
+        self.names.0.iter().map(|name| &**name)
     }
 }
 
 impl<I> Default for Names<I> {
     fn default() -> Self {
-        Self(IndexSet::default(), PhantomData)
+        Self { names: Table::default(), ids: FxHashMap::default() }
     }
 }
 
@@ -133,6 +143,6 @@ impl<I: Id> Index<I> for Names<I> {
     type Output = str;
 
     fn index(&self, id: I) -> &str {
-        &self.0[id.index()]
+        &self.names[id]
     }
 }

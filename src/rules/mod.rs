@@ -3,6 +3,7 @@
 mod board;
 mod goal;
 mod ids;
+mod kinds;
 mod options;
 mod presentation;
 pub(crate) mod program;
@@ -15,15 +16,17 @@ pub(crate) use goal::{EndCondition, Goal, Occupant, Pattern, Region};
 pub(crate) use ids::{
     Attribute, Direction, Flag, Id, MoveType, Names, PieceType, Player, Square, Table, Zone,
 };
+pub(crate) use kinds::{Ignored, RuleKind};
 pub(crate) use options::{Options, Passing};
-pub(crate) use presentation::{PieceLook, Presentation};
+pub(crate) use presentation::{PieceLook, Presentation, is_url};
 
 use self::program::{Block, DropBlock};
 use crate::{
     diagnostic::{Error, ErrorKind, Result, shortened},
     formats,
     source::{Charset, Location},
-    syntax::{Sections, Variant, ast},
+    syntax::{Fingerprint, Sections, Variant, ast},
+    variant::Definition,
 };
 
 /// The rules of one variant, checked and ready to play.
@@ -111,6 +114,17 @@ impl Rules {
             condition.goal.for_each_leaf(&mut |leaf| leaves.push((condition, leaf)));
         }
         leaves
+    }
+
+    /// The verdict of each condition that asks about repetition.
+    pub(crate) fn repetition_verdicts(&self) -> impl Iterator<Item = ast::Verdict> {
+        let leaves = self.goal_leaves().into_iter().filter(|(_, leaf)| matches!(leaf, Goal::Repetition));
+        leaves.map(|(condition, _)| condition.verdict)
+    }
+
+    /// Whether a repetition can win or lose the game.
+    pub(crate) fn is_repetition_decisive(&self) -> bool {
+        self.repetition_verdicts().any(|verdict| verdict != ast::Verdict::Draw)
     }
 
     pub(crate) fn reads_last_move(&self) -> bool {
@@ -231,6 +245,7 @@ pub(crate) struct Placement {
 pub(crate) struct RulesSource {
     pub file_name: String,
     pub location: Option<Location>,
+    pub fingerprint: Fingerprint,
     pub charset: Charset,
     pub title: String,
     /// The variant's number, if another has the same title.
@@ -240,8 +255,8 @@ pub(crate) struct RulesSource {
 }
 
 impl RulesSource {
-    /// What the program that the file was written for does, and these rules do not.
-    pub fn caveats(&self) -> &[String] {
-        self.definition.as_ref().map_or(&[], |entry| &entry.caveats)
+    /// The definition that it was read as, if it is not written in ZRF.
+    pub fn as_definition(&self) -> Option<&Definition> {
+        self.definition.as_ref()?.definition.as_ref().ok()
     }
 }

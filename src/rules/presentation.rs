@@ -43,6 +43,12 @@ pub(crate) struct PieceLook {
     pub images: BTreeMap<Player, Vec<Text>>,
 }
 
+/// Whether the target of an `open` is a web address, and not a rule file.
+pub(crate) fn is_url(target: &Text) -> bool {
+    let target = target.as_str().trim().to_ascii_lowercase();
+    target.contains("://") || ["www.", "mailto:"].iter().any(|start| target.starts_with(start))
+}
+
 impl Presentation {
     /// The name on screen of a variant, player, piece or square.
     pub fn translated<'a>(&'a self, name: &'a str) -> &'a str {

@@ -1,14 +1,16 @@
 use std::{
-    ffi::OsString,
     fs::{self, File},
-    io::{self, Read, Write},
+    io::{self, Read},
     path::{Component, Path, PathBuf},
+    sync::{Arc, LazyLock},
 };
 
-use atomic_write_file::AtomicWriteFile;
+use super::{
+    listing::{Listing, ListingCache},
+    store::{Kind, Medium, Store},
+};
 
-use super::store::{Kind, Medium, Store};
-use crate::diagnostic::{Error, Result};
+static LISTINGS: LazyLock<ListingCache> = LazyLock::new(ListingCache::default);
 
 /// The file system. The empty path is the current folder, which keeps paths in messages short.
 pub(super) struct Disk;
@@ -24,11 +26,14 @@ impl Store for Disk {
         if metadata.is_dir() { Some(Kind::Folder) } else { metadata.is_file().then_some(Kind::File) }
     }
 
-    fn entries(&self, folder: &Path) -> Vec<OsString> {
-        let entries = fs::read_dir(or_current(folder)).into_iter().flatten().flatten();
-        let mut names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
-        names.sort();
-        names
+    fn listing(&self, folder: &Path) -> Arc<Listing> {
+        let folder = or_current(folder);
+        let list =
+            || Listing::new(fs::read_dir(folder).into_iter().flatten().flatten().map(|e| e.file_name()));
+        match (std::path::absolute(folder), fs::metadata(folder).and_then(|folder| folder.modified())) {
+            (Ok(key), Ok(changed)) => LISTINGS.get(&key, Some(changed), list),
+            _ => list().into(),
+        }
     }
 
     fn parent(&self, path: &Path) -> Option<PathBuf> {
@@ -48,18 +53,4 @@ impl Store for Disk {
     fn medium(&self) -> Medium {
         Medium::Disk
     }
-}
-
-/// Replaces the file whole, or leaves it as it was.
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        if path.is_dir() {
-            return Err(io::ErrorKind::IsADirectory.into());
-        }
-        // A link stays a link, and the file behind it is replaced.
-        let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
-        file.write_all(bytes)?;
-        file.commit()
-    };
-    write().map_err(|cause| Error::io(format!("cannot write {}: {cause}", path.display())))
 }

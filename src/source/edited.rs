@@ -1,6 +1,5 @@
 use std::{
     collections::BTreeMap,
-    ffi::OsString,
     io,
     path::{Path, PathBuf},
     sync::Arc,
@@ -9,6 +8,7 @@ use std::{
 use super::{
     Location,
     disk::Disk,
+    listing::Listing,
     store::{Kind, Medium, Store},
 };
 
@@ -26,8 +26,8 @@ impl Store for Edited {
         if self.0.contains_key(path) { Some(Kind::File) } else { Disk.kind(path) }
     }
 
-    fn entries(&self, folder: &Path) -> Vec<OsString> {
-        Disk.entries(folder)
+    fn listing(&self, folder: &Path) -> Arc<Listing> {
+        Disk.listing(folder)
     }
 
     fn parent(&self, path: &Path) -> Option<PathBuf> {

@@ -7,7 +7,7 @@ use std::{
 use super::{
     disk::Disk,
     memory::Memory,
-    names::{components, has_extension, is_same_name, is_short_name_of},
+    names::{components, folded, has_extension, is_short_name_of},
     package::Package,
     store::{Kind, Medium, Store},
 };
@@ -17,30 +17,49 @@ use crate::{
 };
 
 const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
-/// A rule file's own folder and the ones above it, in which the files that it names are looked for.
-const SEARCHED_FOLDERS: usize = 3;
-/// The most parts, from the end of such a file's path, that are looked for in those folders.
-const LONGEST_TAIL: usize = 8;
+/// The names of a folder among which a misspelt one is looked for.
+const SUGGESTED_NAMES: usize = 500;
 
 /// A file or folder: on disk, inside a zip or in memory.
 #[derive(Clone)]
 pub(crate) struct Location {
     store: Arc<dyn Store>,
     path: PathBuf,
+    /// A folder that the user has named, from which a rule file here may take includes, pictures and sounds.
+    assets: Option<Arc<Location>>,
+    /// The file that was handed over whole, if this is it or lies in it.
+    upload: Option<Arc<[u8]>>,
 }
 
 impl Location {
     pub(super) fn new(store: impl Store + 'static, path: impl Into<PathBuf>) -> Self {
-        Self { store: Arc::new(store), path: path.into() }
+        Self { store: Arc::new(store), path: path.into(), assets: None, upload: None }
     }
 
     /// A file that was handed over whole. Nothing lies beside it, and a zip is a folder.
     pub fn in_memory(name: &str, bytes: Vec<u8>) -> Result<Self> {
         let name = components(name).next_back().filter(|&name| name != "..").unwrap_or("unnamed");
-        if bytes.starts_with(ZIP_SIGNATURE) || has_extension(Path::new(name), "zip") {
-            return Ok(Self::new(Package::in_memory(Path::new(name), bytes)?, name));
-        }
-        Ok(Self::new(Memory::new("", [(name, bytes.into())]), name))
+        let upload = Arc::<[u8]>::from(&*bytes);
+        let location = if bytes.starts_with(ZIP_SIGNATURE) || has_extension(Path::new(name), "zip") {
+            Self::new(Package::in_memory(Path::new(name), upload.clone())?, name)
+        } else {
+            Self::new(Memory::new("", [(name, bytes.into())]), name)
+        };
+        Ok(Self { upload: Some(upload), ..location })
+    }
+
+    /// The bytes given to [`in_memory`](Self::in_memory). Their name is the first part of the path.
+    pub fn upload(&self) -> Option<&[u8]> {
+        self.upload.as_deref()
+    }
+
+    /// All that is reached from here then has the same assets.
+    pub fn with_assets(self, assets: Option<&Self>) -> Self {
+        Self { assets: assets.cloned().map(Arc::new), ..self }
+    }
+
+    pub fn assets(&self) -> Option<&Self> {
+        self.assets.as_deref()
     }
 
     /// Finds a path that a person typed. It may lead through a zip, and a zip itself is a folder.
@@ -62,10 +81,11 @@ impl Location {
         let mut found = on_disk(known);
         for part in components(&rest) {
             let folder = found.unzipped()?;
-            found = folder.children_named(part).into_iter().next().ok_or_else(|| {
-                let names: Vec<_> = folder.children().map(|child| child.name()).collect();
-                missing.clone().advice(did_you_mean(part, names.iter().map(String::as_str)))
-            })?;
+            found = folder
+                .children_named(part)
+                .into_iter()
+                .next()
+                .ok_or_else(|| missing.clone().advice(folder.suggestion_for(part)))?;
         }
         if rest.is_empty() { Err(missing) } else { found.unzipped() }
     }
@@ -74,7 +94,7 @@ impl Location {
     pub fn unzipped(self) -> Result<Self> {
         let starts_as_zip = || self.store.read(&self.path, 4).is_ok_and(|magic| magic == ZIP_SIGNATURE);
         if self.is_file() && self.is_on_disk() && (self.has_extension("zip") || starts_as_zip()) {
-            return Ok(Self::new(Package::open(&self.path)?, self.path));
+            return Ok(Self { store: Arc::new(Package::open(&self.path)?), ..self });
         }
         Ok(self)
     }
@@ -90,6 +110,7 @@ impl Location {
         }
         let resolved = |part: &Path| {
             let rest = self.path.strip_prefix(part).ok()?;
+            let part = if part.as_os_str().is_empty() { Path::new(".") } else { part };
             Some(part.canonicalize().ok()?.iter().chain(rest).collect())
         };
         self.path.ancestors().find_map(resolved).unwrap_or_else(|| self.path.clone())
@@ -101,7 +122,7 @@ impl Location {
 
     /// Whether Windows would take `name` to mean this file.
     pub fn is_named(&self, name: &str) -> bool {
-        is_same_name(name, &self.name()) || is_short_name_of(name, &self.name())
+        folded(name) == folded(&self.name()) || is_short_name_of(name, &self.name())
     }
 
     pub fn is_folder(&self) -> bool {
@@ -111,6 +132,10 @@ impl Location {
     /// Whether this is a folder or file of the file system, and not a zip or a part of one.
     pub fn is_on_disk(&self) -> bool {
         self.store.medium() == Medium::Disk
+    }
+
+    pub(super) fn medium(&self) -> Medium {
+        self.store.medium()
     }
 
     pub fn is_file(&self) -> bool {
@@ -127,7 +152,23 @@ impl Location {
     }
 
     pub fn children(&self) -> impl Iterator<Item = Self> + '_ {
-        self.store.entries(&self.path).into_iter().map(|name| self.at(self.path.join(name)))
+        let listing = self.store.listing(&self.path);
+        (0..listing.names.len()).map(move |index| self.at(self.path.join(&listing.names[index])))
+    }
+
+    /// A hint for a name that this folder does not hold.
+    pub fn suggestion_for(&self, name: &str) -> Option<String> {
+        if let Some(file) = self.find_files(&format!("{name}.txt")).first() {
+            return Some(format!("there is `{}`; rename it without the `.txt`", file.name()));
+        }
+        let names: Vec<_> = self.children().take(SUGGESTED_NAMES).map(|child| child.name()).collect();
+        did_you_mean(name, names.iter().map(String::as_str))
+    }
+
+    /// Whether this lies in `folder` or below it, once links and `..` are resolved.
+    pub fn is_within(&self, folder: &Self) -> bool {
+        self.store.medium() == folder.store.medium()
+            && self.absolute_path().starts_with(folder.absolute_path())
     }
 
     /// Every file that a Windows path could mean from this folder, best first.
@@ -139,21 +180,6 @@ impl Location {
         }
         found.retain(Self::is_file);
         found
-    }
-
-    /// The folder of this file, and the nearest ones above it.
-    pub fn surroundings(&self) -> impl Iterator<Item = Self> + use<> {
-        std::iter::successors(self.parent(), Self::parent).take(SEARCHED_FOLDERS)
-    }
-
-    /// Every file that a path written in this one could mean, best first: the whole of it and then
-    /// ever shorter ends, in each of the [surrounding folders](Self::surroundings).
-    pub fn find_near(&self, written: &str) -> impl Iterator<Item = Self> + use<> {
-        let parts: Vec<_> = components(written).collect();
-        let tails: Vec<_> =
-            (1..=parts.len().min(LONGEST_TAIL)).rev().map(|n| parts[parts.len() - n..].join("/")).collect();
-        self.surroundings()
-            .flat_map(move |folder| tails.iter().flat_map(|tail| folder.find_files(tail)).collect::<Vec<_>>())
     }
 
     /// The files with one of these extensions in this folder and all below it.
@@ -189,11 +215,11 @@ impl Location {
     }
 
     fn at(&self, path: PathBuf) -> Self {
-        Self { store: self.store.clone(), path }
+        Self { store: self.store.clone(), path, assets: self.assets.clone(), upload: self.upload.clone() }
     }
 
     /// The exact name if it is there, else those in another case, else those with this 8.3 name.
-    fn children_named(&self, name: &str) -> Vec<Self> {
+    pub(super) fn children_named(&self, name: &str) -> Vec<Self> {
         if name == ".." {
             return self.parent().into_iter().collect();
         }
@@ -202,11 +228,8 @@ impl Location {
         if !name.contains(':') && self.store.kind(&exact.path).is_some() {
             return vec![exact];
         }
-        [is_same_name, is_short_name_of]
-            .into_iter()
-            .map(|fits| self.children().filter(|child| fits(name, &child.name())).collect::<Vec<_>>())
-            .find(|found| !found.is_empty())
-            .unwrap_or_default()
+        let listing = self.store.listing(&self.path);
+        listing.matching(name).into_iter().map(|name| self.at(self.path.join(name))).collect()
     }
 }
 

@@ -1,12 +1,15 @@
 use std::{
     borrow::Cow,
     collections::BTreeMap,
-    ffi::OsString,
     io,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use super::store::{Kind, Medium, Store};
+use super::{
+    listing::Listing,
+    store::{Kind, Medium, Store},
+};
 
 type Bytes = Cow<'static, [u8]>;
 
@@ -28,9 +31,9 @@ impl Store for Memory {
         if path == self.folder { Some(Kind::Folder) } else { self.files.get(path).map(|_| Kind::File) }
     }
 
-    fn entries(&self, folder: &Path) -> Vec<OsString> {
+    fn listing(&self, folder: &Path) -> Arc<Listing> {
         let names = self.files.keys().filter_map(|file| file.file_name());
-        names.filter(|_| folder == self.folder).map(OsString::from).collect()
+        Listing::new(names.filter(|_| folder == self.folder)).into()
     }
 
     fn parent(&self, path: &Path) -> Option<PathBuf> {

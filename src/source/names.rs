@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// The parts of a path that is written with `\`, `\\` or `/`.
 pub(crate) fn components(path: &str) -> impl DoubleEndedIterator<Item = &str> {
     path.split(['\\', '/']).filter(|part| !part.is_empty() && *part != ".")
@@ -11,10 +13,10 @@ pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-/// Whether Windows would take `wanted` to mean `name`: it ignores case and final dots and spaces.
-pub(super) fn is_same_name(wanted: &str, name: &str) -> bool {
-    let fold = |name: &str| name.trim_end_matches(['.', ' ']).to_lowercase();
-    fold(wanted) == fold(name)
+/// A name without what Windows ignores: case, and final dots and spaces. It is in Unicode's composed form, since
+/// macOS stores accents apart from their letters.
+pub(crate) fn folded(name: &str) -> String {
+    name.trim_end_matches(['.', ' ']).to_lowercase().nfc().collect()
 }
 
 /// Whether `short`, such as `CAPABL~1.ZRF`, could be the 8.3 name of `name`.

@@ -1,16 +1,18 @@
 use std::{
     collections::BTreeMap,
-    ffi::OsString,
     fmt::Display,
     fs::File,
     io::{self, BufReader, Cursor, Read, Seek},
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::{Arc, Mutex, PoisonError},
 };
 
+use encoding_rs::IBM866;
 use zip::ZipArchive;
 
 use super::{
+    Charset,
+    listing::{Listing, ListingCache},
     names::{components, has_extension},
     store::{Kind, Medium, Store},
 };
@@ -26,6 +28,7 @@ pub(super) struct Package {
     medium: Medium,
     /// Each file's index in the archive.
     files: BTreeMap<PathBuf, usize>,
+    listings: ListingCache,
 }
 
 trait Reader: Read + Seek + Send {}
@@ -38,18 +41,21 @@ impl Package {
         Self::index(root, Box::new(BufReader::new(file)), Medium::ZipOnDisk)
     }
 
-    pub fn in_memory(root: &Path, bytes: Vec<u8>) -> Result<Self> {
+    pub fn in_memory(root: &Path, bytes: Arc<[u8]>) -> Result<Self> {
         Self::index(root, Box::new(Cursor::new(bytes)), Medium::Memory)
     }
 
     fn index(root: &Path, reader: Box<dyn Reader>, medium: Medium) -> Result<Self> {
         let archive = ZipArchive::new(reader).map_err(|cause| broken(root, &cause))?;
 
-        let mut files = BTreeMap::new();
+        let (mut files, charset) = (BTreeMap::new(), charset_of_names(&archive));
         let (mut all_bytes, mut rule_bytes) = (0_u64, 0_u64);
         for index in 0..archive.len() {
             let entry = archive.by_index_data(index).map_err(|cause| broken(root, &cause))?;
-            let name = entry.name().map_err(|cause| broken(root, &cause))?;
+            let name = match charset.filter(|_| str::from_utf8(entry.name_raw()).is_err()) {
+                Some(Charset(encoding)) => encoding.decode_without_bom_handling(entry.name_raw()).0,
+                None => entry.name().map_err(|cause| broken(root, &cause))?,
+            };
             let inner: PathBuf = components(&name).filter(|&part| part != "..").collect();
             if name.ends_with(['/', '\\']) || inner.as_os_str().is_empty() || inner.has_root() {
                 continue;
@@ -67,13 +73,28 @@ impl Package {
             return Err(Error::io(format!("{} holds more than {most} rule files", root.display()))
                 .hint("unpack it, and name the folder"));
         }
-        Ok(Self { root: root.to_owned(), archive: Mutex::new(archive), medium, files })
+        Ok(Self {
+            root: root.to_owned(),
+            archive: Mutex::new(archive),
+            medium,
+            files,
+            listings: ListingCache::default(),
+        })
     }
 
     /// The files at or under `path`, relative to it.
     fn under<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
         self.files.range(path.to_owned()..).map_while(move |(file, _)| file.strip_prefix(path).ok())
     }
+}
+
+/// Windows names a zip's files in its DOS code page. The format's own, 437, stands for the Latin ones, which
+/// `chardetng` does not know.
+fn charset_of_names(archive: &ZipArchive<Box<dyn Reader>>) -> Option<Charset> {
+    let entries = (0..archive.len()).filter_map(|index| archive.by_index_data(index).ok());
+    let names: Vec<_> = entries.map(|entry| entry.name_raw().to_vec()).collect();
+    Some(Charset::detect(&names.join(&b'\n')))
+        .filter(|charset| charset.is_code_page() && (!charset.0.is_single_byte() || charset.0 == IBM866))
 }
 
 fn broken(zip: &Path, cause: &dyn Display) -> Error {
@@ -98,10 +119,9 @@ impl Store for Package {
         (path == self.root || self.under(path).next().is_some()).then_some(Kind::Folder)
     }
 
-    fn entries(&self, folder: &Path) -> Vec<OsString> {
-        let mut names: Vec<_> = self.under(folder).filter_map(|file| file.iter().next()).collect();
-        names.dedup();
-        names.into_iter().map(OsString::from).collect()
+    fn listing(&self, folder: &Path) -> Arc<Listing> {
+        self.listings
+            .get(folder, None, || Listing::new(self.under(folder).filter_map(|file| file.iter().next())))
     }
 
     fn parent(&self, path: &Path) -> Option<PathBuf> {

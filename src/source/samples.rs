@@ -1,6 +1,6 @@
 //! The sample games, which are built in.
 
-use super::{Location, components, memory::Memory};
+use super::{Location, components, memory::Memory, store::Medium};
 use crate::diagnostic::{Error, Result};
 
 /// The folder that they seem to lie in, and by which a saved game names them.
@@ -37,6 +37,11 @@ impl Location {
             [FOLDER, name] => Self::samples().find_files(name).pop(),
             _ => None,
         }
+    }
+
+    /// Whether this is one of the samples as they are built in.
+    pub fn is_sample(&self) -> bool {
+        self.medium() == Medium::Memory && self.upload().is_none()
     }
 
     /// For a path that is not on disk. A bare name is only pointed to its sample, since a file of one's own may be meant.

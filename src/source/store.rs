@@ -1,8 +1,10 @@
 use std::{
-    ffi::OsString,
     io,
     path::{Path, PathBuf},
+    sync::Arc,
 };
+
+use super::listing::Listing;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -22,8 +24,7 @@ pub(super) enum Medium {
 pub(super) trait Store: Send + Sync {
     fn kind(&self, path: &Path) -> Option<Kind>;
 
-    /// The names in a folder, sorted.
-    fn entries(&self, folder: &Path) -> Vec<OsString>;
+    fn listing(&self, folder: &Path) -> Arc<Listing>;
 
     /// The folder above, unless `path` is the top of the store.
     fn parent(&self, path: &Path) -> Option<PathBuf>;

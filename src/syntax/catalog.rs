@@ -2,11 +2,11 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{RuleFile, include::included_by};
+use super::{RuleFile, include::included_by, mistakes::ends_in_stray_txt};
 use crate::{
     diagnostic::{Error, ErrorKind, Result, did_you_mean, listed},
     limits,
-    source::{Location, components},
+    source::{Location, components, folded},
 };
 
 /// The rule files of a folder or zip.
@@ -76,15 +76,27 @@ impl Catalog {
     }
 
     pub fn empty(&self) -> Error {
-        Error::io(format!("{} holds no rule file", self.root)).hint("the name of a rule file ends in .zrf")
+        let error = Error::io(format!("{} holds no rule file", self.root));
+        let mut misnamed = self.root.files_below(&["txt"]);
+        misnamed.retain(|file| ends_in_stray_txt(&file.name()));
+        let inner_zips = if self.root.is_on_disk() { Vec::new() } else { self.root.files_below(&["zip"]) };
+        let near_misses = [
+            ("an editor has added `.txt` to these names; rename them without it:", misnamed),
+            ("a zip within a zip is not opened; unpack the outer one to get at:", inner_zips),
+            ("a definition is opened by its own name:", self.root.files_below(&["toml", "ini"])),
+        ];
+        match near_misses.iter().find(|(_, files)| !files.is_empty()) {
+            Some((heading, files)) => error.advice(self.list(heading, files)),
+            None => error.hint("the name of a rule file ends in .zrf"),
+        }
     }
 
     /// The files whose paths end in `name`, in any case, with or without the extension.
     fn named(&self, name: &str) -> Vec<Location> {
-        let wanted = components(name).collect::<Vec<_>>().join("/").to_lowercase();
+        let wanted = folded(&components(name).collect::<Vec<_>>().join("/"));
         let endings = [format!("/{wanted}"), format!("/{wanted}.zrf")];
         let fits = |file: &&Location| {
-            let path = format!("/{}", file.path().to_string_lossy()).replace('\\', "/").to_lowercase();
+            let path = folded(&format!("/{}", file.path().to_string_lossy()).replace('\\', "/"));
             endings.iter().any(|ending| path.ends_with(ending))
         };
         self.files.iter().filter(fits).cloned().collect()

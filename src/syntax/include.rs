@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::{node::Node, parse::parse, tokens::heads};
 use crate::{
-    diagnostic::{Error, Errors, Origin, Result, Span, did_you_mean, grouped, shortened},
+    diagnostic::{Error, Errors, Origin, Result, Span, grouped, shortened},
     limits,
     source::{Charset, Location, components},
 };
@@ -18,6 +18,8 @@ pub(super) struct Includer {
     bytes_left: usize,
     items_left: usize,
     errors: Errors,
+    /// Each file that has been included, with its text.
+    pub included: Vec<(Location, Arc<Origin>)>,
 }
 
 impl Includer {
@@ -28,6 +30,7 @@ impl Includer {
             bytes_left: limits::FILE_BYTES,
             items_left: limits::WRITTEN_ITEMS,
             errors: Errors::default(),
+            included: Vec::new(),
         }
     }
 
@@ -93,6 +96,7 @@ impl Includer {
             Error::limit(format!("there are more than {} includes", grouped(limits::INCLUDES)))
         })?;
         let (origin, _) = read_text(&file)?;
+        self.included.push((file.clone(), origin.clone()));
         self.reading.push(file);
         let read = self.read(&origin, depth, out);
         self.reading.pop();
@@ -100,11 +104,18 @@ impl Includer {
     }
 
     fn missing(&self, name: &str, span: &Span) -> Error {
+        if candidates(&self.reading, name).next().is_some() {
+            return Error::invalid(format!(
+                "the included file `{}` is outside the game's folder",
+                shortened(name)
+            ))
+            .at(span, "not read")
+            .hint("move it into the folder, or name its folder with --assets");
+        }
         let folder = self.reading.last().and_then(Location::parent);
-        let siblings: Vec<_> = folder.iter().flat_map(Location::children).map(|file| file.name()).collect();
         Error::invalid(format!("cannot find the included file `{}`", shortened(name)))
             .at(span, "no such file")
-            .advice(did_you_mean(bare_name(name), siblings.iter().map(String::as_str)))
+            .advice(folder.and_then(|folder| folder.suggestion_for(bare_name(name))))
     }
 }
 
@@ -122,13 +133,20 @@ pub(super) fn included_names(text: &str) -> impl Iterator<Item = &str> {
         .map(|(_, name)| name.trim_matches('"'))
 }
 
-/// Looks beside the including file, and then beside each file that led to it.
+/// The file that an `include` means, if the game may read it. The game's own file is the first of `reading`.
 pub(super) fn find(reading: &[Location], name: &str) -> Option<Location> {
-    let folders: Vec<_> = reading.iter().rev().filter_map(Location::parent).collect();
+    let game = reading.first()?;
+    candidates(reading, name).find(|file| game.may_read(file))
+}
+
+/// Looks beside the including file, then beside each file that led to it, and then in the assets.
+fn candidates(reading: &[Location], name: &str) -> impl Iterator<Item = Location> {
     // The author's own folders may be gone, with the file moved next to its user.
-    [name, bare_name(name)]
-        .iter()
-        .find_map(|name| folders.iter().flat_map(|folder| folder.find_files(name)).next())
+    [name, bare_name(name)].into_iter().flat_map(move |name| {
+        let beside =
+            reading.iter().rev().filter_map(Location::parent).flat_map(|folder| folder.find_files(name));
+        beside.chain(reading.iter().take(1).flat_map(|game| game.find_in_assets(name)))
+    })
 }
 
 fn bare_name(path: &str) -> &str {
@@ -139,7 +157,8 @@ pub(super) fn read_text(file: &Location) -> Result<(Arc<Origin>, Charset)> {
     let bytes = file.read()?;
     let charset = Charset::detect(&bytes);
     let text = charset.decode(&bytes).ok_or_else(|| {
-        Error::invalid(format!("{file} is not a ZRF file")).hint("it holds binary data, not text")
+        Error::invalid(format!("{file} is not a ZRF file"))
+            .hint("it holds binary data, or UTF-16 without a byte order mark; text can be saved as UTF-8")
     })?;
     Ok((Origin::file(file.to_string(), text), charset))
 }

@@ -5,14 +5,14 @@ use std::{
 };
 
 use super::{
-    Catalog, Variant, ast,
+    Catalog, Fingerprint, Variant, ast,
     expand::{Expander, Pending},
     include::{Includer, read_text},
     macros::{MacroUse, Macros},
+    mistakes::{foreign_format, noting_smart_quotes},
     node::Node,
     print::print,
     read::{Reader, SECTION_KEYWORDS, TOP_LEVEL_KEYWORDS},
-    tokens::heads,
     variant::Entry,
 };
 use crate::{
@@ -37,6 +37,9 @@ pub struct RuleFile {
     /// All of the file itself, without what it includes.
     whole: Span,
     location: Option<Location>,
+    /// The files that it includes.
+    included: Vec<Location>,
+    fingerprint: Fingerprint,
     charset: Charset,
     macros: Macros,
     /// The top-level items but for the macros' definitions, as written and after their own calls.
@@ -59,7 +62,16 @@ impl RuleFile {
     /// A `.toml` file is read as a native definition, and an `.ini` file as Fairy-Stockfish's variants.
     /// The path may lead into a zip (`games.zip/Chess/chess.zrf`), and need not match in case.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let location = Location::open(path.as_ref())?;
+        Self::open_at(Location::open(path.as_ref())?)
+    }
+
+    /// Like [`open`](Self::open), for a file that includes others from outside its own folder. They may come from the
+    /// folder `assets`, such as a Zillions installation.
+    pub fn open_with_assets(path: impl AsRef<Path>, assets: impl AsRef<Path>) -> Result<Self> {
+        Self::open_at(Location::open(path.as_ref())?.with_assets(Some(&Location::open(assets.as_ref())?)))
+    }
+
+    fn open_at(location: Location) -> Result<Self> {
         if location.is_folder() { Catalog::of(location).choose(None) } else { Self::read(&location) }
     }
 
@@ -116,12 +128,31 @@ impl RuleFile {
 
     fn parse(origin: &Arc<Origin>, location: Option<&Location>) -> Result<Self> {
         let whole = Span::new(origin, 0..origin.text().len());
-        match Format::of_file(origin.name()) {
-            Some(format) => Ok(Self::from_definitions(whole, format.read(origin)?)),
-            None => (Includer::new().items(origin, location))
-                .and_then(|items| Self::from_items(whole, &items))
+        let file = match Format::of_file(origin.name()) {
+            Some(format) => format.read(origin).map(|definitions| Self::from_definitions(whole, definitions)),
+            None => Self::parse_zrf(whole, origin, location)
                 .map_err(|error| foreign_format(origin).unwrap_or(error)),
-        }
+        };
+        file.map_err(noting_smart_quotes)
+    }
+
+    fn parse_zrf(whole: Span, origin: &Arc<Origin>, location: Option<&Location>) -> Result<Self> {
+        let mut includer = Includer::new();
+        let items = includer.items(origin, location)?;
+        let (included, texts): (_, Vec<_>) = includer.included.into_iter().unzip();
+        let fingerprint = Fingerprint::of_zrf([origin.clone()].into_iter().chain(texts));
+        Ok(Self { included, ..Self::from_items(whole, &items, fingerprint)? })
+    }
+
+    /// The file itself, if it has a place, and all that it includes.
+    pub(crate) fn sources(&self) -> impl Iterator<Item = &Location> {
+        self.location.iter().chain(&self.included)
+    }
+
+    pub(super) fn fingerprint_of(&self, entry: &Entry) -> Fingerprint {
+        let of_definition =
+            |definition: &Arc<formats::Entry>| Fingerprint::of_definition(&definition.content);
+        self.definition_of(entry).map_or_else(|| self.fingerprint.clone(), of_definition)
     }
 
     pub(crate) fn whole(&self) -> &Span {
@@ -208,7 +239,7 @@ impl RuleFile {
 
     fn expand_and_read(&self, index: usize) -> Result<Arc<ast::Game>> {
         let node = Expander::new(&self.macros).fully(&self.top_level[index])?;
-        Reader::run(&self.macros, |reader| reader.game(&node)).map(Arc::new)
+        Reader::run(&self.macros, |reader| reader.game(&node)).map(Arc::new).map_err(noting_smart_quotes)
     }
 
     fn from_definitions(whole: Span, definitions: Vec<formats::Entry>) -> Self {
@@ -216,6 +247,8 @@ impl RuleFile {
         Self {
             whole,
             location: None,
+            included: Vec::new(),
+            fingerprint: Fingerprint::of_zrf([]),
             charset: Charset::UTF_8,
             macros: Macros::default(),
             written: Vec::new(),
@@ -229,7 +262,7 @@ impl RuleFile {
         }
     }
 
-    fn from_items(whole: Span, items: &[Node]) -> Result<Self> {
+    fn from_items(whole: Span, items: &[Node], fingerprint: Fingerprint) -> Result<Self> {
         let (macros, items) = Macros::extract(items)?;
         let mut expander = Expander::new(&macros);
         let top_level = expander.top_level(&items)?;
@@ -271,6 +304,8 @@ impl RuleFile {
             whole,
             written: items,
             location,
+            included: Vec::new(),
+            fingerprint,
             charset,
             macros,
             top_level,
@@ -287,21 +322,6 @@ impl RuleFile {
 impl fmt::Debug for RuleFile {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("RuleFile").field("name", &self.name()).finish_non_exhaustive()
-    }
-}
-
-/// For a file that failed to load, a better explanation if it plainly never was a rule file.
-fn foreign_format(file: &Origin) -> Option<Error> {
-    let (text, error) = (file.text(), || Error::invalid(format!("{} is not a ZRF file", file.name())));
-    if text.starts_with("Zillions Save Game File") {
-        return Some(error().hint("it is a saved game: use `zrf replay`"));
-    }
-    let code = text.lines().map(str::trim_start).find(|line| !line.is_empty() && !line.starts_with(';'));
-    let has_keyword = heads(text).any(|(head, _)| TOP_LEVEL_KEYWORDS.contains(&head));
-    match code {
-        None => Some(error().hint("it is empty, apart from any comments")),
-        Some(line) if line.starts_with('(') || has_keyword => None,
-        Some(_) => Some(error().hint("a rule file holds a `(game …)`, and this is other text")),
     }
 }
 

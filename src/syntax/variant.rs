@@ -1,7 +1,7 @@
 use std::{fmt, sync::Arc};
 
 use super::{
-    RuleFile, ast,
+    Fingerprint, RuleFile, ast,
     expand::{Expander, Pending},
 };
 use crate::{
@@ -59,6 +59,10 @@ impl<'f> Variant<'f> {
     /// What it was read as, if it is not written in ZRF.
     pub(crate) fn definition(self) -> Option<&'f Arc<formats::Entry>> {
         self.file.definition_of(self.entry)
+    }
+
+    pub(crate) fn fingerprint(self) -> Fingerprint {
+        self.file.fingerprint_of(self.entry)
     }
 
     pub(crate) fn file(self) -> &'f RuleFile {

@@ -12,6 +12,7 @@ mod path;
 mod route;
 mod shorthand;
 mod trace;
+mod unmodelled;
 mod vector;
 
 use std::collections::BTreeMap;
@@ -28,6 +29,7 @@ pub(crate) use self::{
     route::Route,
     shorthand::{Castling, gated},
     trace::Repertoire,
+    unmodelled::{MoveLimit, Unmodelled},
     vector::{SYMMETRIES, Symmetry, Vector},
 };
 use crate::diagnostic::Span;
@@ -52,6 +54,7 @@ pub(crate) struct Definition {
     pub checkmate: Verdict,
     pub stalemate: Verdict,
     pub repetition: Verdict,
+    pub unmodelled: Unmodelled,
 }
 
 #[derive(Clone, Default)]
@@ -135,6 +138,7 @@ impl Definition {
             checkmate: Verdict::Loss,
             stalemate: Verdict::Draw,
             repetition: Verdict::Draw,
+            unmodelled: Unmodelled::default(),
         }
     }
 

@@ -109,7 +109,7 @@ fn think(host: &Host, stamp: Stamp, kept: &mut Option<Studied>) -> Option<()> {
     let mut desk = host.desk();
     let sitting = desk.sitting().ok()?.at(stamp).ok()?;
     let (game, stop, task) = (sitting.game().clone(), sitting.moment().stop.clone(), sitting.task()?);
-    let (strength, move_time) = (desk.preferences.strength, desk.preferences.move_time);
+    let (strength, move_time) = (desk.settings.strength(), desk.settings.move_time());
     let seed = desk.dice.u64(..);
     drop(desk);
 

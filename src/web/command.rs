@@ -20,6 +20,14 @@ pub(super) enum Command {
     Follow {
         kind: usize,
     },
+    /// A recent game.
+    Reopen {
+        id: String,
+    },
+    /// Removes a recent game.
+    Remove {
+        id: String,
+    },
     Restart,
     Play {
         position: Stamp,

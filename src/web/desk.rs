@@ -1,9 +1,8 @@
 //! The open game, and what outlasts it. Every command ends here.
 
-use std::time::Duration;
-
 use super::{
     command::Command,
+    keeper::Keeper,
     library::Library,
     media::Media,
     saves,
@@ -16,34 +15,25 @@ use crate::{
     game::{Game, screen},
     notation::{Manner, SavedGame},
     rules::Rules,
-    search::STRONGEST,
     source::Location,
     syntax::{Catalog, RuleFile},
+    user_data::{DataFolder, RecentGame, Settings},
 };
-
-const LONGEST_MOVE_TIME: Duration = Duration::from_secs(3_600);
 
 /// What the command line sets.
 pub(crate) struct Setup {
     pub seats: SeatPlan,
-    pub strength: u8,
-    pub move_time: Duration,
+    pub settings: Settings,
+    pub folder: DataFolder,
     pub seed: Option<u64>,
     pub manner: Manner,
-    /// A folder in which pictures and sounds are looked for first.
+    /// A folder from which rule files may take includes, pictures and sounds.
     pub assets: Option<Location>,
 }
 
-pub(super) struct Preferences {
-    pub strength: u8,
-    pub move_time: Duration,
-    pub has_sound: bool,
-    /// `None` leaves it to the game.
-    pub has_smart_moves: Option<bool>,
-}
-
 pub(super) struct Desk {
-    pub preferences: Preferences,
+    pub settings: Settings,
+    folder: DataFolder,
     pub dice: fastrand::Rng,
     sitting: Option<Sitting>,
     seat_plan: SeatPlan,
@@ -52,9 +42,10 @@ pub(super) struct Desk {
 }
 
 impl Desk {
-    pub fn new(Setup { seats, strength, move_time, seed, manner, assets }: Setup) -> Self {
+    pub fn new(Setup { seats, settings, folder, seed, manner, assets }: Setup) -> Self {
         Self {
-            preferences: Preferences { strength, move_time, has_sound: true, has_smart_moves: None },
+            settings,
+            folder,
             dice: seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed),
             sitting: None,
             seat_plan: seats,
@@ -73,7 +64,15 @@ impl Desk {
 
     pub fn obey(&mut self, command: Command, library: &Library) -> Result<()> {
         match command {
-            Command::Open { game, variant } => self.open(&RuleFile::read(&library.file(game)?)?, variant)?,
+            Command::Open { game, variant } => {
+                self.open(&RuleFile::read(&library.file(game)?.with_assets(self.assets.as_ref()))?, variant)?;
+            }
+            Command::Reopen { id } => {
+                let (game, recent) =
+                    self.folder.reopen(&id, self.open_file(), self.assets.as_ref(), self.manner)?;
+                self.sit_down(game, Some(&recent.saved.seats), Some(&recent))?;
+            }
+            Command::Remove { id } => self.folder.remove_game(&id)?,
             Command::Variant { variant } => self.open_variant(variant)?,
             Command::Follow { kind } => {
                 let rules = self.sitting()?.rules();
@@ -92,7 +91,7 @@ impl Desk {
             Command::Hint => self.sitting_mut()?.ask_for_hint(),
             Command::MoveNow => self.sitting()?.move_now(),
             Command::Solution => {
-                let solved = saves::solution(self.sitting()?, self.assets.as_ref(), self.manner)?;
+                let solved = saves::solution(self.sitting()?, self.manner)?;
                 self.sitting_mut()?.show_solution(solved)?;
             }
             Command::Seat { player, seat } => {
@@ -101,15 +100,18 @@ impl Desk {
                 let side = sitting.rules().sides().find(|&side| side == player);
                 sitting.seat(side.ok_or_else(|| Error::usage("that player has no seat"))?, seat);
             }
-            Command::Strength { strength } => self.preferences.strength = strength.clamp(1, STRONGEST),
+            Command::Strength { strength } => self.change_settings(|own| own.strength = strength)?,
             Command::MoveTime { milliseconds } => {
-                self.preferences.move_time =
-                    Duration::from_millis(milliseconds.max(1)).min(LONGEST_MOVE_TIME);
+                self.change_settings(|own| own.move_time_ms = milliseconds)?
             }
             Command::Flip { is_flipped } => self.sitting_mut()?.is_flipped = Some(is_flipped),
-            Command::PieceSet { set } => self.sitting_mut()?.piece_set = set,
-            Command::Sound { is_on } => self.preferences.has_sound = is_on,
-            Command::SmartMoves { is_on } => self.preferences.has_smart_moves = Some(is_on),
+            Command::PieceSet { set } => {
+                self.sitting_mut()?.piece_set = set;
+                let rules = self.sitting()?.rules().source.fingerprint.clone();
+                self.change_settings(|own| _ = own.piece_sets.insert(rules.as_str().into(), set))?;
+            }
+            Command::Sound { is_on } => self.change_settings(|own| own.has_sound = is_on)?,
+            Command::SmartMoves { is_on } => self.change_settings(|own| own.has_smart_moves = Some(is_on))?,
             Command::BeginEdit => self.sitting_mut()?.begin_edit(),
             Command::Edit { stroke } => self.sitting_mut()?.edit(stroke)?,
             Command::EndEdit { keep } => self.sitting_mut()?.end_edit(keep)?,
@@ -117,15 +119,22 @@ impl Desk {
         Ok(())
     }
 
+    fn change_settings(&mut self, change: impl Fn(&mut Settings)) -> Result<()> {
+        self.folder.change_settings(&mut self.settings, change)
+    }
+
+    fn open_file(&self) -> Option<Location> {
+        self.sitting.as_ref()?.rules().source.location.clone()
+    }
+
     /// Takes a saved game, rule file or zip. Of a zip with several games, none is opened.
     pub fn receive(&mut self, name: &str, bytes: Vec<u8>, library: &Library) -> Result<bool> {
-        let location = Location::in_memory(name, bytes)?;
+        let location = Location::in_memory(name, bytes)?.with_assets(self.assets.as_ref());
         if location.has_extension("zsg") {
             let saved = SavedGame::read(location)?;
-            let open_file =
-                self.sitting.as_ref().and_then(|sitting| sitting.rules().source.location.as_ref());
-            let game = saves::replayed(&saved, open_file, library, self.manner)?;
-            self.sit_down(game, Some(&saved.seats))?;
+            let namesakes = library.files().into_iter().filter(|file| saved.names(file));
+            let seen = self.open_file().into_iter().chain(namesakes).chain(self.folder.known_rules(&saved));
+            self.sit_down(saves::replayed(&saved, seen.collect(), self.manner)?, Some(&saved.seats), None)?;
             return Ok(true);
         }
         let main = if location.is_folder() {
@@ -138,8 +147,7 @@ impl Desk {
     }
 
     pub fn open_variant(&mut self, variant: usize) -> Result<()> {
-        let location = self.sitting()?.rules().source.location.as_ref().ok_or_else(no_game)?;
-        self.open(&RuleFile::read(location)?, Some(variant))
+        self.open(&RuleFile::read(&self.open_file().ok_or_else(no_game)?)?, Some(variant))
     }
 
     fn open(&mut self, file: &RuleFile, variant: Option<usize>) -> Result<()> {
@@ -148,12 +156,17 @@ impl Desk {
     }
 
     fn start(&mut self, rules: Rules) -> Result<()> {
-        self.sit_down(Game::with_engine(rules, self.manner.engine)?, None)
+        self.sit_down(Game::with_engine(rules, self.manner.engine)?, None, None)
     }
 
-    /// `saved_seats` are the letters of the saved game that `game` comes from.
-    pub fn sit_down(&mut self, game: Game, saved_seats: Option<&str>) -> Result<()> {
-        let rules = game.rules().clone();
+    /// `saved_seats` are the letters of the saved game that `game` comes from, which may be a `recent` one.
+    pub fn sit_down(
+        &mut self,
+        game: Game,
+        saved_seats: Option<&str>,
+        recent: Option<&RecentGame>,
+    ) -> Result<()> {
+        let (rules, keeper) = (game.rules().clone(), Keeper::new(&self.folder, &game, recent));
         let timeline = Timeline::new(game)?;
         let file = |rules: &Rules| rules.source.location.as_ref().map(Location::absolute_path);
         let sibling = self.sitting.take().filter(|last| file(last.rules()) == file(&rules));
@@ -165,15 +178,14 @@ impl Desk {
             .or_else(|| seats::saved(&rules, saved_seats?))
             .unwrap_or_else(|| seats::usual(&rules));
 
-        let sitting =
-            self.sitting.insert(Sitting::new(timeline, seats, Media::of(&rules, self.assets.as_ref())));
+        let sitting = self.sitting.insert(Sitting::new(timeline, seats, Media::of(&rules), keeper));
         // Whoever opens a game between two computers has come to look at it.
         sitting.pause(saved_seats.is_some() && !is_planned && !sitting.has_person());
         if let Some(last) = sibling.filter(|last| last.media.sets == sitting.media.sets) {
-            if last.piece_set != last.media.best_set(last.rules()) {
-                sitting.piece_set = last.piece_set;
-            }
             sitting.is_flipped = last.is_flipped;
+        }
+        if let Some(&chosen) = self.settings.piece_sets.get(rules.source.fingerprint.as_str()) {
+            sitting.piece_set = chosen;
         }
         Ok(())
     }

@@ -1,11 +1,15 @@
-//! Keeps other sites out, and keeps the page from loading anything but its own files.
+//! Keeps other sites and other users of this machine out, and keeps the page from loading anything but its own files.
+
+use std::sync::Arc;
 
 use axum::{
     extract::{Request, State},
-    http::{HeaderValue, Method, StatusCode, header},
+    http::{HeaderValue, Method, StatusCode, Uri, header},
     middleware::Next,
-    response::{IntoResponse, Response},
+    response::{IntoResponse, Redirect, Response},
 };
+
+use crate::source::checksum;
 
 const HEADERS: [(&str, &str); 6] = [
     (
@@ -21,16 +25,36 @@ const HEADERS: [(&str, &str); 6] = [
     ("cache-control", "no-store"),
 ];
 
-pub(super) async fn guard(State(port): State<u16>, request: Request, next: Next) -> Response {
-    let mut response = if is_from_the_page(&request, port) {
-        next.run(request).await
-    } else {
-        (StatusCode::FORBIDDEN, "This server answers only its own page.").into_response()
+/// What a request must name.
+pub(super) struct Address {
+    pub port: u16,
+    /// The first part of every path. It is no cookie, since a browser sends those to every port of a host.
+    pub secret: String,
+}
+
+/// Passes on the requests of the page, with the secret taken out of their paths.
+pub(super) async fn guard(State(address): State<Arc<Address>>, mut request: Request, next: Next) -> Response {
+    let refusal = |text| (StatusCode::FORBIDDEN, text).into_response();
+    let mut response = match after_secret(request.uri(), &address.secret) {
+        _ if !is_from_the_page(&request, address.port) => refusal("This server answers only its own page."),
+        None => refusal("Open the whole address that `zrf play` has printed. It is new each time."),
+        Some("") => Redirect::to(&format!("/{}/", address.secret)).into_response(),
+        Some(rest) => {
+            *request.uri_mut() = rest.parse().unwrap_or_default();
+            next.run(request).await
+        }
     };
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
     response
+}
+
+/// Checksums are compared, so that the time which that takes tells nothing of the secret.
+fn after_secret<'u>(uri: &'u Uri, secret: &str) -> Option<&'u str> {
+    let path = uri.path_and_query()?.as_str().strip_prefix('/')?;
+    let (first, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
+    (checksum(first.as_bytes()) == checksum(secret.as_bytes())).then_some(rest)
 }
 
 /// `Host` gives away a site that has pointed its own name at this machine, and `Origin` one that

@@ -22,9 +22,9 @@ pub(super) struct Host {
 }
 
 impl Host {
-    pub fn new(desk: Desk) -> Self {
+    pub fn new(desk: Desk, library: Library) -> Self {
         let latest = watch::Sender::new(Arc::new(Snapshot::of(&desk, None)));
-        Self { desk: Mutex::new(desk), changed: Condvar::new(), latest, library: Library::default() }
+        Self { desk: Mutex::new(desk), changed: Condvar::new(), latest, library }
     }
 
     /// The desk, to read. A panic elsewhere must not keep a game from being saved.

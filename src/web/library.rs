@@ -8,16 +8,20 @@ use std::{
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::desk::nth;
+use super::{desk::nth, view};
 use crate::{
     diagnostic::Result,
     limits,
     source::Location,
     syntax::{Catalog, RuleFile},
+    user_data::DataFolder,
 };
 
-#[derive(Default)]
-pub(super) struct Library(Mutex<Shelves>);
+pub(super) struct Library {
+    shelves: Mutex<Shelves>,
+    /// Where the recent games are.
+    folder: DataFolder,
+}
 
 #[derive(Default)]
 struct Shelves {
@@ -50,6 +54,10 @@ struct Entry {
 }
 
 impl Library {
+    pub fn new(folder: DataFolder) -> Self {
+        Self { shelves: Mutex::default(), folder }
+    }
+
     /// Lists the samples, and the games of a folder or zip. The page shows each as soon as it is read.
     pub fn stock(&self, root: Option<Location>) {
         self.add_shelf("Samples".into(), &Location::samples(), false);
@@ -77,8 +85,9 @@ impl Library {
     }
 
     pub fn view(&self) -> Value {
+        let recent: Vec<_> = self.folder.recent_games().iter().map(view::recent_game).collect();
         let all = self.lock();
-        json!({ "shelves": all.shelves.values().rev().collect::<Vec<_>>(), "isStocked": all.is_stocked })
+        json!({ "recent": recent, "shelves": all.shelves.values().rev().collect::<Vec<_>>(), "isStocked": all.is_stocked })
     }
 
     fn add_shelf(&self, name: String, root: &Location, is_upload: bool) {
@@ -103,7 +112,7 @@ impl Library {
     }
 
     fn lock(&self) -> MutexGuard<'_, Shelves> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.shelves.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

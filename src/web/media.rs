@@ -32,7 +32,7 @@ pub(super) struct Media {
 }
 
 impl Media {
-    pub fn of(rules: &Rules, assets: Option<&Location>) -> Self {
+    pub fn of(rules: &Rules) -> Self {
         let mut media = Self {
             files: Vec::new(),
             sets: picture_lists(rules)
@@ -40,7 +40,7 @@ impl Media {
                 .max()
                 .unwrap_or(0)
                 .min(limits::PIECE_SETS),
-            has_solution: saves::solution_file(rules, assets).is_some(),
+            has_solution: saves::solution_file(rules).is_some(),
             places: FxHashMap::default(),
             bytes_left: limits::MEDIA_BYTES,
         };
@@ -50,7 +50,7 @@ impl Media {
         {
             let key = (usage, name.as_str().to_lowercase());
             if !media.places.contains_key(&key) && media.places.len() < limits::MEDIA_FILES {
-                let file = find(rules, assets, name.as_str()).find_map(|file| media.load(usage, &file));
+                let file = find(rules, name.as_str()).find_map(|file| media.load(usage, &file));
                 media.places.insert(key, file.is_some().then_some(media.files.len()));
                 media.files.extend(file);
             }
@@ -113,9 +113,8 @@ pub(super) fn in_set(names: &[Text], set: usize) -> Option<&Text> {
 }
 
 /// The files that a name in the rules could mean, best first.
-pub(super) fn find(rules: &Rules, assets: Option<&Location>, name: &str) -> impl Iterator<Item = Location> {
-    let installed = assets.into_iter().flat_map(move |folder| folder.find_files(name));
-    installed.chain(rules.source.location.iter().flat_map(move |file| file.find_near(name)))
+pub(super) fn find(rules: &Rules, name: &str) -> impl Iterator<Item = Location> {
+    rules.source.location.iter().flat_map(move |file| file.find_media(name))
 }
 
 /// The board's pictures, and those of each piece and owner.

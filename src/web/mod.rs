@@ -9,6 +9,7 @@ mod desk;
 mod editor;
 mod guard;
 mod host;
+mod keeper;
 mod library;
 mod media;
 mod page;
@@ -27,7 +28,7 @@ use std::{
     thread,
 };
 
-use self::{desk::Desk, host::Host};
+use self::{desk::Desk, guard::Address, host::Host, library::Library};
 pub(crate) use self::{
     desk::Setup,
     seats::{Seat, SeatPlan},
@@ -37,6 +38,8 @@ use crate::{
     game::Game,
     source::Location,
 };
+
+const SECRET_BYTES: usize = 16;
 
 /// What the page shows first.
 #[derive(Default)]
@@ -52,15 +55,19 @@ pub(crate) struct Start {
 pub(crate) struct Server {
     listener: TcpListener,
     address: SocketAddr,
+    secret: String,
 }
 
 impl Server {
     /// Port 0 is any free one.
     pub fn bind(port: u16) -> Result<Self> {
+        let mut random = [0; SECRET_BYTES];
+        getrandom::fill(&mut random).map_err(|cause| Error::io(format!("cannot make a secret: {cause}")))?;
+        let secret = random.iter().map(|byte| format!("{byte:02x}")).collect();
         let bind = || {
             let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
             listener.set_nonblocking(true)?;
-            std::io::Result::Ok(Self { address: listener.local_addr()?, listener })
+            std::io::Result::Ok(Self { address: listener.local_addr()?, listener, secret })
         };
         bind().map_err(|cause| {
             Error::io(format!("cannot listen on port {port}: {cause}")).hint("--port 0 picks a free one")
@@ -68,16 +75,17 @@ impl Server {
     }
 
     pub fn url(&self) -> String {
-        format!("http://{}/", self.address)
+        format!("http://{}/{}/", self.address, self.secret)
     }
 
     /// Serves until the process ends. Each thread that handles rules gets a stack of `stack_bytes`.
     pub fn run(self, start: Start, setup: Setup, stack_bytes: usize) -> Result<()> {
+        let library = Library::new(setup.folder.clone());
         let mut desk = Desk::new(setup);
         if let Some(game) = start.game {
-            desk.sit_down(game, start.saved_seats.as_deref())?;
+            desk.sit_down(game, start.saved_seats.as_deref(), None)?;
         }
-        let host = Arc::new(Host::new(desk));
+        let host = Arc::new(Host::new(desk, library));
         let in_background = |work: Box<dyn FnOnce(&Host) + Send>| {
             let host = host.clone();
             thread::Builder::new().stack_size(stack_bytes).spawn(move || work(&host))
@@ -88,7 +96,8 @@ impl Server {
             let mut runtime = tokio::runtime::Builder::new_current_thread();
             runtime.enable_all().thread_stack_size(stack_bytes).build()?.block_on(async {
                 let listener = tokio::net::TcpListener::from_std(self.listener)?;
-                axum::serve(listener, routes::router(host.clone(), self.address.port())).await
+                let address = Address { port: self.address.port(), secret: self.secret };
+                axum::serve(listener, routes::router(host.clone(), address)).await
             })
         };
         serve().map_err(|cause| Error::io(format!("cannot serve the page: {cause}")))

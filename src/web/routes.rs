@@ -16,7 +16,7 @@ use serde_json::Value;
 
 use super::{
     command::Command,
-    guard::guard,
+    guard::{Address, guard},
     host::Host,
     page,
     snapshot::{Known, Stamp},
@@ -32,8 +32,8 @@ const LONGEST_WAIT: Duration = Duration::from_secs(25);
 
 type Shared = State<Arc<Host>>;
 
-pub(super) fn router(host: Arc<Host>, port: u16) -> Router {
-    Router::new()
+pub(super) fn router(host: Arc<Host>, address: Address) -> Router {
+    let routes = Router::new()
         .route("/api/news", get(news))
         .route("/api/command", post(command))
         .route("/api/choices", post(choices))
@@ -43,8 +43,9 @@ pub(super) fn router(host: Arc<Host>, port: u16) -> Router {
         .route("/api/save", post(save))
         .route("/media/{scene}/{index}", get(media))
         .fallback(get(page_file))
-        .layer(middleware::from_fn_with_state(port, guard))
-        .with_state(host)
+        .with_state(host);
+    // The guard changes the path, and so must come before the routing.
+    Router::new().fallback_service(routes).layer(middleware::from_fn_with_state(Arc::new(address), guard))
 }
 
 /// An error, as the page shows it.
@@ -101,8 +102,8 @@ async fn why(State(host): Shared, Json(tried): Json<Attempt>) -> Result<Json<Val
     .await
 }
 
-async fn library(State(host): Shared) -> Json<Value> {
-    Json(host.library.view())
+async fn library(State(host): Shared) -> Result<Json<Value>, Refusal> {
+    aside(move || Ok(Json(host.library.view()))).await
 }
 
 #[derive(Deserialize)]
@@ -128,7 +129,7 @@ async fn upload(
 }
 
 async fn save(State(host): Shared) -> Result<Response, Refusal> {
-    let bytes = aside(move || host.change(|desk| Ok(desk.sitting_mut()?.save()))).await?;
+    let bytes = aside(move || host.change(|desk| desk.sitting_mut()?.save())).await?;
     Ok(([(header::CONTENT_TYPE, "application/octet-stream")], bytes).into_response())
 }
 

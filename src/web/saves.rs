@@ -1,6 +1,6 @@
 //! Saved games that come from the page, or that the rules name as a solution.
 
-use super::{library::Library, media, sitting::Sitting};
+use super::{media, sitting::Sitting};
 use crate::{
     diagnostic::{Error, Result, shortened},
     game::Game,
@@ -10,38 +10,38 @@ use crate::{
     syntax::RuleFile,
 };
 
-/// A browser does not tell where a file lay. So after the path that the save records, the files of
-/// that name in the library are tried, and last the open one under any name.
-pub(super) fn replayed(
-    saved: &SavedGame,
-    open_file: Option<&Location>,
-    library: &Library,
-    manner: Manner,
-) -> Result<Game> {
-    let known = open_file.cloned().into_iter().chain(library.files());
-    let near = known.filter(|file| saved.names(file)).chain(open_file.cloned());
+/// A browser does not tell where a file lay, so the rules are also looked for among the files that the page has seen.
+pub(super) fn replayed(saved: &SavedGame, seen: Vec<Location>, manner: Manner) -> Result<Game> {
+    let replay = |file: &RuleFile| saved.replay(file, None, manner)?.finished();
+    let missing = || {
+        let message = format!(
+            "this game was saved under the rules of `{}`, which are not at hand",
+            shortened(saved.rules_name())
+        );
+        Error::io(message).hint("open that rule file or its zip first")
+    };
+    let found = saved.find_rules(seen.iter().cloned()).ok();
+    // Without a fingerprint, the file of that name in which the game can be played is taken.
+    let namesakes = seen.iter().filter(|file| saved.fingerprint.is_none() && saved.names(file));
+    let files = found.into_iter().chain(namesakes.filter_map(|file| RuleFile::read(file).ok()));
     let mut fault = None;
-    for file in std::iter::once(saved.find_rules()).chain(near.map(|file| RuleFile::read(&file))).flatten() {
-        if saved.variants_in(&file).is_ok() {
-            match saved.replay(&file, None, manner).and_then(|replay| replay.finished()) {
-                Ok(game) => return Ok(game),
-                Err(error) => _ = fault.get_or_insert(error),
-            }
+    for file in files.filter(|file| saved.is_for(file)) {
+        match replay(&file) {
+            Ok(game) => return Ok(game),
+            Err(error) => _ = fault.get_or_insert(error),
         }
     }
-    Err(fault.unwrap_or_else(|| {
-        Error::io("the rules of this saved game are not at hand").hint("open its rule file or zip first")
-    }))
+    Err(fault.unwrap_or_else(missing))
 }
 
-pub(super) fn solution_file(rules: &Rules, assets: Option<&Location>) -> Option<Location> {
-    media::find(rules, assets, rules.presentation.solution.as_ref()?.as_str()).next()
+pub(super) fn solution_file(rules: &Rules) -> Option<Location> {
+    media::find(rules, rules.presentation.solution.as_ref()?.as_str()).next()
 }
 
 /// The open variant, played to the end of its solution.
-pub(super) fn solution(sitting: &Sitting, assets: Option<&Location>, manner: Manner) -> Result<Game> {
+pub(super) fn solution(sitting: &Sitting, manner: Manner) -> Result<Game> {
     let rules = sitting.rules();
     let missing = || Error::io(format!("the solution of `{}` is not at hand", shortened(rules.title())));
-    let saved = SavedGame::read(solution_file(rules, assets).ok_or_else(missing)?)?;
+    let saved = SavedGame::read(solution_file(rules).ok_or_else(missing)?)?;
     saved.replay_under(rules.clone(), Manner { lenient: true, ..manner })?.finished()
 }

@@ -11,6 +11,7 @@ use std::{
 use super::{
     desk::nth,
     editor::{Draft, Stroke},
+    keeper::Keeper,
     media::Media,
     seats::{Seat, Seats},
     snapshot::Stamp,
@@ -41,7 +42,11 @@ pub(super) struct Sitting {
     draft: Option<Draft>,
     is_paused: bool,
     shows_solution: bool,
-    is_unsaved: bool,
+    keeper: Keeper,
+    /// Whether a person has played in this game. Until then, it must not displace the one on offer.
+    is_begun: bool,
+    /// Whether it has changed since a person saved it.
+    is_changed: bool,
     unattended_steps: usize,
     moment: Moment,
 }
@@ -95,8 +100,8 @@ pub(super) enum Task {
 }
 
 impl Sitting {
-    pub fn new(timeline: Timeline, seats: Seats, media: Media) -> Self {
-        let rules = timeline.game().rules();
+    pub fn new(timeline: Timeline, seats: Seats, media: Media, keeper: Keeper) -> Self {
+        let (rules, is_begun) = (timeline.game().rules(), timeline.played() > 0);
         Self {
             scene_stamp: Stamp::fresh(),
             menu: Menu::of(rules).unwrap_or_default(),
@@ -109,7 +114,9 @@ impl Sitting {
             draft: None,
             is_paused: false,
             shows_solution: false,
-            is_unsaved: false,
+            keeper,
+            is_begun,
+            is_changed: false,
             unattended_steps: 0,
             moment: Moment::new(),
         }
@@ -152,7 +159,11 @@ impl Sitting {
     }
 
     pub fn is_unsaved(&self) -> bool {
-        self.is_unsaved && self.game().outcome().is_none()
+        self.is_changed && self.keeper.fault.is_some()
+    }
+
+    pub fn keeper(&self) -> &Keeper {
+        &self.keeper
     }
 
     /// Itself, unless the page that asks is behind the game.
@@ -209,6 +220,9 @@ impl Sitting {
         match self.timeline.add(Event::Step(step)) {
             Ok(()) => self.move_on(),
             Err(fault) => return self.fail(fault),
+        }
+        if self.is_begun || !self.has_person() {
+            self.autosave();
         }
         self.moment.follows_person = follows_person;
         self.unattended_steps += 1;
@@ -268,7 +282,7 @@ impl Sitting {
         let arrival = self.timeline.go_to(events);
         (self.is_paused, self.draft, self.report) = (self.timeline.can_redo(), None, None);
         self.move_on();
-        arrival
+        arrival.and(self.keeper.close_draft(false))
     }
 
     pub fn pause(&mut self, is_paused: bool) {
@@ -305,7 +319,13 @@ impl Sitting {
 
     pub fn edit(&mut self, stroke: Stroke) -> Result<()> {
         let draft = self.draft.as_mut().ok_or_else(|| Error::usage("the editor is closed"))?;
-        draft.apply(self.timeline.game().rules(), stroke)?;
+        let mut edited = self.timeline.game().clone();
+        draft.apply(edited.rules(), stroke)?;
+        // A board on which the rules fail could not be opened again.
+        if edited.edit(draft.edits(edited.rules(), edited.position())).is_ok() {
+            self.keeper.keep_draft(&edited, &self.seats);
+            self.is_changed = true;
+        }
         self.move_on();
         Ok(())
     }
@@ -319,12 +339,15 @@ impl Sitting {
         }
         self.draft = None;
         self.move_on();
-        Ok(())
+        self.keeper.close_draft(keep)
     }
 
-    pub fn save(&mut self) -> Vec<u8> {
-        self.is_unsaved = false;
-        self.game().saved(None, |player| self.seats[player] == Seat::Person)
+    /// The whole game, wherever in it the board stands.
+    pub fn save(&mut self) -> Result<Vec<u8>> {
+        let bytes = self.timeline.whole()?.saved(None, |player| self.seats[player] == Seat::Person);
+        self.keeper.remember(self.rules());
+        self.is_changed = false;
+        Ok(bytes)
     }
 
     pub fn has_person(&self) -> bool {
@@ -333,16 +356,23 @@ impl Sitting {
 
     fn add_by_hand(&mut self, event: Event) -> Result<()> {
         self.timeline.add(event)?;
-        (self.is_paused, self.shows_solution, self.is_unsaved) = (false, false, true);
+        (self.is_paused, self.shows_solution, self.is_begun) = (false, false, true);
+        self.autosave();
         self.unattended_steps = 0;
         self.move_on();
         self.moment.follows_person = true;
         Ok(())
     }
 
+    fn autosave(&mut self) {
+        self.keeper.keep(self.timeline.game(), &self.seats);
+        self.is_changed = true;
+    }
+
     fn begin(&mut self, timeline: Timeline, shows_solution: bool) {
+        (self.keeper, self.is_begun) = (self.keeper.successor(timeline.game()), false);
         (self.timeline, self.shows_solution) = (timeline, shows_solution);
-        (self.is_paused, self.is_unsaved, self.draft, self.report) = (false, false, None, None);
+        (self.is_paused, self.is_changed, self.draft, self.report) = (false, false, None, None);
         self.move_on();
     }
 

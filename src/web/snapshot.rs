@@ -74,7 +74,7 @@ impl Snapshot {
             position: Part::renewed(old.map(|old| &old.position), sitting.stamp(), || {
                 view::position(sitting)
             }),
-            status: view::status(sitting, &desk.preferences),
+            status: view::status(sitting, &desk.settings),
         });
         Self { stamp: Stamp::fresh(), game }
     }

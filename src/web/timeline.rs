@@ -42,6 +42,13 @@ impl Timeline {
         &self.game
     }
 
+    /// The game with all that was taken back played again.
+    pub fn whole(&self) -> Result<Game> {
+        let mut game = self.game.clone();
+        self.undone.iter().rev().try_for_each(|event| apply(&mut game, event.clone()))?;
+        Ok(game)
+    }
+
     pub fn lines(&self) -> &[Line] {
         &self.lines
     }
@@ -63,10 +70,7 @@ impl Timeline {
     pub fn add(&mut self, event: Event) -> Result<()> {
         let (played, is_redone, line) =
             (self.played(), self.undone.last() == Some(&event), self.line(&event));
-        match event {
-            Event::Step(step) => self.game.play(step)?,
-            Event::Edits(edits) => self.game.edit(edits)?,
-        }
+        apply(&mut self.game, event)?;
         if is_redone {
             self.undone.pop();
         } else {
@@ -109,5 +113,12 @@ impl Timeline {
             brief: brief_text(rules, position, step),
             is_dummy,
         }
+    }
+}
+
+fn apply(game: &mut Game, event: Event) -> Result<()> {
+    match event {
+        Event::Step(step) => game.play(step),
+        Event::Edits(edits) => game.edit(edits),
     }
 }

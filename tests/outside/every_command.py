@@ -5,6 +5,7 @@
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -65,7 +66,12 @@ def faults_of(zrf: str, file: Path, number: int) -> list[str]:
             start = time.monotonic()
             try:
                 done = subprocess.run(
-                    [zrf, *arguments], input=typed.encode(), capture_output=True, timeout=PATIENCE, check=False
+                    [zrf, *arguments],
+                    input=typed.encode(),
+                    capture_output=True,
+                    timeout=PATIENCE,
+                    check=False,
+                    env=os.environ | {"ZRF_DATA_DIR": scratch},
                 )
             except subprocess.TimeoutExpired:
                 faults.append(f"no end: {arguments}")

@@ -143,7 +143,9 @@ def convertible(task):
     options, file = task
     found = {}
     for own in FORMATS:
-        notes = run(options.zrf, "convert", options.corpus / file, "--to", own, "--all-variants", "--time", "10").stderr
+        # The games that are judged have no past, so the rules that need one do not come into them.
+        flags = ["--to", own, "--all-variants", "--time", "10", "--ignore", "repetition,move-limit"]
+        notes = run(options.zrf, "convert", options.corpus / file, *flags).stderr
         for number, verdict in enumerate(re.findall(f"^({VERDICTS}) ", notes, flags=re.MULTILINE), start=1):
             if verdict == "exact":
                 found.setdefault(number, []).append(own)

@@ -117,7 +117,7 @@ fn an_illegal_move_in_a_save() {
 #[test]
 fn what_was_pasted_into_a_definition_is_named() {
     for (text, cause) in
-        [("format =\u{A0}1", "no-break space"), ("title = “A”", "curly quotes"), ("```toml", "fence")]
+        [("format =\u{A0}1", "no-break space"), ("title = “A”", "smart quotes"), ("```toml", "fence")]
     {
         Sandbox::new().file("game.toml", text).run(&["moves", "game.toml"]).fails(1, cause);
     }

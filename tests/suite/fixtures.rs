@@ -31,3 +31,24 @@ fn a_save_of_a_sample_that_began_from_a_fen_opens_whole() {
     assert_eq!(std::iter::from_fn(|| game.undo()).count(), 5);
     assert_eq!((game.piece_on("b7"), game.piece_on("a1")), (Some(("White", "Pawn")), None));
 }
+
+/// Saved games hold it, so that they would no longer find their rules if it changed.
+#[test]
+fn the_fingerprint_of_a_rule_file_stays_as_it_is() {
+    let folder = tempfile::TempDir::new().unwrap();
+    for (rules, fingerprint) in [
+        ("0.1/shift-jis.zrf", "a577f5172d6ceb8ffbc8d12c"),
+        ("0.1/every-key.toml", "3d50224dfa8ca829aec3724e"),
+    ] {
+        let save = folder.path().join("game.zsg");
+        Game::open(fixture(rules)).unwrap().save(&save).unwrap();
+        assert!(String::from_utf8_lossy(&std::fs::read(save).unwrap()).contains(fingerprint), "{rules}");
+    }
+}
+
+#[test]
+fn a_save_whose_names_were_garbled_by_a_wrong_code_page_opens_whole() {
+    let mut game = Game::load(fixture("0.1/shift-jis.zsg")).unwrap();
+    assert_eq!((game.piece_on("a3"), game.piece_on("b2")), (Some(("先手", "歩兵")), Some(("後手", "香車"))));
+    assert_eq!(std::iter::from_fn(|| game.undo()).count(), 3);
+}

@@ -11,6 +11,7 @@ mod library;
 mod limits;
 mod properties;
 mod reading;
+mod references;
 mod samples;
 mod support;
 mod syntax_tree;

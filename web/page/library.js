@@ -2,6 +2,7 @@
 
 import { act, attempt } from "./actions.js";
 import { button, fill, find, html } from "./dom.js";
+import { showRecent } from "./recent.js";
 import { mayLeave } from "./saving.js";
 import { library as fetchLibrary } from "./server.js";
 
@@ -16,7 +17,7 @@ const search = find("search", HTMLInputElement);
 
 export class LibraryView {
   /** @type {Library} */
-  #library = { shelves: [], isStocked: false };
+  #library = { recent: [], shelves: [], isStocked: false };
   #current;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
@@ -37,6 +38,11 @@ export class LibraryView {
 
   #draw() {
     const words = folded(search.value).split(/\s+/).filter(Boolean);
+    showRecent(
+      this.#library.recent.filter(({ title, file }) => fits({ title, path: file }, "", words)),
+      (id) => this.#open({ do: "reopen", id }),
+      async (id) => (await act({ do: "remove", id })) && this.refresh(),
+    );
     let found = 0;
     const shelves = this.#library.shelves.map(({ name, games }) => {
       const fitting = games.filter((game) =>
@@ -60,16 +66,18 @@ export class LibraryView {
       : `${count} so far…`;
   }
 
+  /** @param {Parameters<typeof act>[0]} command */
+  async #open(command) {
+    if ((await mayLeave(this.#current())) && (await act(command))) location.hash = "";
+  }
+
   /**
    * @param {Entry} game
    * @param {string[]} words
    */
   #card(game, words) {
     /** @param {number | null} variant */
-    const open = (variant) => async () => {
-      if ((await mayLeave(this.#current())) && (await act({ do: "open", game: game.id, variant })))
-        location.hash = "";
-    };
+    const open = (variant) => () => this.#open({ do: "open", game: game.id, variant });
     const count = game.variants.length > 1 && `${game.variants.length} variants`;
     const about = [
       count && html("small", {}, count),
@@ -94,7 +102,7 @@ export class LibraryView {
 }
 
 /**
- * @param {Entry} game
+ * @param {Pick<Entry, "title" | "path">} game
  * @param {string} variant
  * @param {string[]} words
  */

@@ -20,7 +20,7 @@ export function save(title) {
 }
 
 /**
- * Whether the game may be given up for another. If that would lose moves, the person is asked.
+ * Whether the game may be given up for another. If it could not save itself, the person is asked.
  * @param {Game | null} game
  */
 export async function mayLeave(game, question = "Leave this game?") {

@@ -4,6 +4,7 @@ import { act } from "./actions.js";
 import { button, fill, find, html, whenChanged } from "./dom.js";
 import { spaced } from "./look.js";
 import { faultElements } from "./notice.js";
+import { progress } from "./recent.js";
 import { mayLeave } from "./saving.js";
 import { ending } from "./sounds.js";
 
@@ -33,6 +34,10 @@ export function showStatus(game, turn) {
   const isUndrawn = scene.squares.length === 0;
   fill(find("remarks", HTMLElement), [
     ...faultElements(status.fault ?? []),
+    status.autosaveFault && html("p", {}, "This game cannot save itself. Use Save to keep it."),
+    ...faultElements(status.autosaveFault ?? []),
+    status.resumable &&
+      html("p", {}, `You have an unfinished game (${progress(status.resumable)}).`),
     isUndrawn && html("p", { class: "faint" }, "This board cannot be drawn. Play from All moves."),
     dropPrompt(game),
     hint ? html("p", { title: hint.text }, `Hint: ${hint.brief}`) : lastMove(game),
@@ -42,7 +47,8 @@ export function showStatus(game, turn) {
   const offers = [...(turn ? moveOffers(game, turn) : []), ...otherOffers(game)];
   // While others move, Pause must not be replaced under the pointer at each step.
   const ownTurn = position.steps.length > 0 && turn;
-  redrawOffers([ownTurn, scene, status.isUnsaved, ...offers.map(({ label }) => label)], () =>
+  const inputs = [ownTurn, scene, status.isUnsaved, status.resumable?.id];
+  redrawOffers([...inputs, ...offers.map(({ label }) => label)], () =>
     fill(
       find("offers", HTMLElement),
       offers.map(({ label, action, isMain }) =>
@@ -159,19 +165,21 @@ function otherOffers(game) {
   const runsAlone =
     !status.seats.includes("person") || status.showsSolution || status.task === "nextLevel";
   const hasLevels = status.nextLevel !== null && (isPuzzle || status.task === "nextLevel");
-  const solution = {
-    label: "Show the solution",
-    action: async () => (await mayLeave(game)) && act({ do: "solution" }),
-  };
+  /** @type {typeof offer} */
+  const offerInstead = (isOffered, label, command, isMain) =>
+    isOffered
+      ? [{ label, action: async () => (await mayLeave(game)) && act(command), isMain }]
+      : [];
+  const hasSolution =
+    scene.hasSolution && !status.showsSolution && position.outcome?.result !== "win";
   return [
+    ...offer(status.resumable, "Resume it", { do: "reopen", id: status.resumable?.id }, true),
     ...offer(status.task === "think", "Move now", { do: "moveNow" }),
     ...offer(status.task === "advise", "That will do", { do: "moveNow" }),
     ...offer(status.isPaused, "Continue", { do: "pause", isPaused: false }, true),
-    ...offer(hasLevels, "Next level", { do: "variant", variant: status.nextLevel }, true),
+    ...offerInstead(hasLevels, "Next level", { do: "variant", variant: status.nextLevel }, true),
     ...offer(status.task && runsAlone, "Pause", { do: "pause", isPaused: true }),
-    ...offer(position.outcome, "Play again", { do: "restart" }, !hasLevels),
-    ...(scene.hasSolution && !status.showsSolution && position.outcome?.result !== "win"
-      ? [solution]
-      : []),
+    ...offerInstead(position.outcome, "Play again", { do: "restart" }, !hasLevels),
+    ...offerInstead(hasSolution, "Show the solution", { do: "solution" }),
   ];
 }

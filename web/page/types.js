@@ -107,7 +107,9 @@
  * @property {"anyStep" | "think" | "advise" | "solution" | "nextLevel" | null} task
  * @property {boolean} isPaused
  * @property {boolean} showsSolution
- * @property {boolean} isUnsaved
+ * @property {boolean} isUnsaved only if the game could not save itself
+ * @property {Fault | null} autosaveFault
+ * @property {RecentGame | null} resumable
  * @property {number | null} nextLevel
  * @property {number | null} hint
  * @property {Report | null} report
@@ -118,6 +120,16 @@
  * @property {number} moveTime
  * @property {boolean} hasSound
  * @property {boolean} hasSmartMoves
+ */
+
+/**
+ * @typedef {object} RecentGame A game that has saved itself.
+ * @property {string} id
+ * @property {string} title
+ * @property {string} file
+ * @property {number} steps
+ * @property {string | null} result
+ * @property {number} changed in milliseconds since 1970
  */
 
 /** @typedef {{scene: Scene, position: Position, status: Status}} Game */
@@ -132,7 +144,7 @@
  */
 
 /** @typedef {{id: number, title: string, path: string, variants: string[], fault: string | null}} Entry */
-/** @typedef {{shelves: {name: string, games: Entry[]}[], isStocked: boolean}} Library */
+/** @typedef {{recent: RecentGame[], shelves: {name: string, games: Entry[]}[], isStocked: boolean}} Library */
 
 /**
  * @typedef {object} Attempt A move that was tried and refused.

@@ -97,13 +97,14 @@ test("a click high in a column drops a piece that falls", async (t) => {
   assert.deepEqual((await me.pieces("c1", "c2", "c3")).map(Boolean), [true, true, false]);
 });
 
-test("New game offers to save first", async (t) => {
+test("New game loses nothing", async (t) => {
   const me = await openChess(t);
   await me.play("e2 e4");
   await me.press("New game");
-  assert.equal(await me.page.locator("#notice-title").innerText(), "Start a new game?");
-  await Promise.all([me.page.waitForEvent("download"), me.press("Save it first")]);
   await me.page.getByText("No moves yet").waitFor();
+  await me.press("Resume it");
+  await me.sees("Black to move");
+  assert.deepEqual(await me.moves(), ["Pawn e2 - e4"]);
 });
 
 test("the editor warns of a check out of turn", async (t) => {

@@ -32,6 +32,19 @@ test("a sample is saved, and the save opens again in the page and in `zrf replay
   assert.equal(await me.page.getByLabel("Who plays Black").inputValue(), "person");
 });
 
+test("the library reopens and removes recent games", async (t) => {
+  const me = await openChess(t);
+  await me.play("f2 f3, e7 e5, g2 g4, d8 h4");
+  await me.press("Play again");
+  await me.press("Games", "link");
+  await me.press("Reopen Chess");
+  await me.sees("Checkmate: Black wins");
+  await me.press("Games", "link");
+  await me.press("Remove Chess");
+  await me.press("Remove it");
+  await me.page.getByText("Recent games").waitFor({ state: "detached" });
+});
+
 test("a folder is a library, searched by title, variant and file", async (t) => {
   const me = await open(t, ["games"], {
     "games/one.zrf": toy({ title: '"Épervier"' }) + '(variant (title "Hawk on ice"))',
@@ -93,10 +106,10 @@ test("a file that cannot be opened says why, and leaves the game alone", async (
     ["cut.zip", zip({ "a.zrf": toy() }).slice(0, 40), /Cannot open cut\.zip as a zip/],
     ["empty.zip", zip({ "read.me": "" }), /holds no rule file/],
     ["notes.txt", "Dear diary", /is not a ZRF file/],
-    ["lost.zsg", savedGame("lost.zrf", "Lost", []), /rules of this saved game are not at hand/],
+    ["lost.zsg", savedGame("lost.zrf", "Lost", []), /lost\.zrf.*not at hand/],
     [
       "wrong.zsg",
-      savedGame("chess.zrf", "Chess", ["1. Pawn e2 - e5"]),
+      savedGame("zrf-samples\\chess.zrf", "Chess", ["1. Pawn e2 - e5"]),
       /Pawn e2 - e5.*wrong\.zsg:4/s,
     ],
   ];

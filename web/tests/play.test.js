@@ -165,8 +165,10 @@ test("winning a progressive level opens the next", async (t) => {
   assert.deepEqual(await me.pieces("a2", "d4"), [null, "White Man"]);
 });
 
-test("the variant menu asks before it gives up a game", async (t) => {
-  const me = await openToy(t, {}, { after: '(variant (title "Second"))' });
+test("the variant menu asks before it gives up a game that could not save itself", async (t) => {
+  // A file stands where the data folder would be.
+  const files = { ".data": "" };
+  const me = await openToy(t, {}, { files, after: '(variant (title "Second"))' });
   await me.play("a1 a2");
   await me.select("Variant", "Second");
   await me.press("Cancel");

@@ -2,19 +2,18 @@
 
 use std::{
     cmp::Reverse,
-    collections::BTreeMap,
-    fs,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     sync::atomic::{AtomicUsize, Ordering},
 };
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Convert, Findings, check_target, joined};
+use super::{Convert, Findings, check_not_source, joined};
 use crate::{
     cli::{Status, output, progress},
     diagnostic::{Error, Result, counted, printable, shortened},
-    source::{Location, write_atomically},
+    source::{Location, make_folder},
     syntax::{Catalog, RuleFile},
 };
 
@@ -31,7 +30,7 @@ pub(super) struct Member {
 impl Convert {
     /// The files to convert, if RULES is a collection. A folder of one game is that game, unless `-o` is a folder too.
     pub(super) fn collection(&self) -> Result<Option<Vec<Member>>> {
-        let folder = Location::open(&self.rules.rules)?;
+        let folder = self.rules.choice.assets.locate(&self.rules.rules)?;
         if !folder.is_folder() || self.rules.choice.is_made() {
             return Ok(None);
         }
@@ -55,19 +54,18 @@ impl Convert {
             self.output.as_deref().is_some_and(|path| path.is_dir() || path.extension().is_none());
         let is_collection = wants_folder
             || folder.is_on_disk() && files.iter().any(|(path, _)| files.len() > 1 || !path.exists());
-        let mut members: Vec<Member> = Vec::new();
+        let (mut members, mut taken) = (Vec::new(), BTreeSet::new());
         for (path, file) in files.into_iter().filter(|_| is_collection) {
             let name = path.strip_prefix(folder.path()).unwrap_or(&path).to_owned();
-            let target = self.target_for(&name, |target| {
-                members.iter().any(|other| other.target.as_os_str().eq_ignore_ascii_case(target))
-            });
+            let target =
+                self.target_for(&name, |target| !taken.insert(target.as_os_str().to_ascii_lowercase()));
             members.push(Member { name, file, target });
         }
         Ok(Some(members).filter(|members| !members.is_empty()))
     }
 
     /// A zip becomes a folder. Nothing in a name can lead out of the output folder.
-    fn target_for(&self, name: &Path, is_taken: impl Fn(&Path) -> bool) -> PathBuf {
+    fn target_for(&self, name: &Path, mut is_taken: impl FnMut(&Path) -> bool) -> PathBuf {
         let parts = name.components().filter_map(|part| {
             if let std::path::Component::Normal(part) = part { Some(Path::new(part)) } else { None }
         });
@@ -94,6 +92,11 @@ impl Convert {
             return Err(
                 Error::usage(format!("{} is no folder", file.display())).hint("choose one game with --file")
             );
+        }
+        for (folder, member) in
+            self.output.iter().flat_map(|folder| members.iter().map(move |member| (folder, member)))
+        {
+            self.files().check(&folder.join(&member.target))?;
         }
         let (next, bar) = (AtomicUsize::new(0), progress::bar(members.len() as u64));
         let shares = self.threads.on_each(|| {
@@ -135,11 +138,9 @@ impl Convert {
         let games = self.convert_file(&file, false, &|_| {})?;
         if let Some((text, folder)) = joined(&games).zip(self.output.as_ref()) {
             let target = folder.join(&member.target);
-            let parent = target.parent().unwrap_or(folder);
-            fs::create_dir_all(parent)
-                .map_err(|cause| Error::io(format!("cannot make {}: {cause}", parent.display())))?;
-            check_target(&target, &file, false)?;
-            write_atomically(&target, text.as_bytes())?;
+            make_folder(target.parent().unwrap_or(folder))?;
+            check_not_source(&target, &file)?;
+            self.write(&target, &text)?;
         }
         Ok(games)
     }

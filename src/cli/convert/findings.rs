@@ -7,15 +7,14 @@ use crate::{
     convert::{Conversion, Proof, Request},
     diagnostic::{Error, Span, shortened},
     equiv::{Difference, Side},
-    formats::{Format, Loss},
-    rules::Rules,
+    formats::Loss,
+    rules::{Ignored, RuleKind, Rules},
 };
 
 /// Those that are shown with their source. The header of a lossy file has all.
 const QUOTED_LOSSES: usize = 12;
-pub(super) const SIGNATURE: &str = "converted by zrf from";
 const REPETITION: &str =
-    "A third repetition may fall at another moment, since hidden state is kept in another way.";
+    "A draw by repetition may fall at another moment, which cannot change who can force a win.";
 
 pub(super) struct Findings {
     pub title: String,
@@ -55,11 +54,13 @@ impl Findings {
         };
         let reason = conversion.losses.first().map(Loss::summary).or_else(|| match conversion.proof {
             Proof::Whole { .. } => None,
+            _ if conversion.is_rest_proved => {
+                Some("a repetition that wins or loses may fall at another moment".into())
+            }
             Proof::Refuted(_) => Some("the nearest definition plays differently".into()),
             Proof::Open(..) => Some("the proof leaves a rule in doubt".into()),
             Proof::None => Some("time ran out".into()),
         });
-        let caveats = caveats(rules, conversion);
         let mut findings = Self {
             title: rules.title().into(),
             status,
@@ -70,22 +71,19 @@ impl Findings {
             remarks: Vec::new(),
         };
         if is_written {
-            let lines = [header(rules, conversion, &gaps), caveats.clone()].concat();
-            findings.text =
-                conversion.text.as_ref().map(|text| format!("{}\n{text}", request.format.comment(&lines)));
-            findings.remarks = if conversion.is_exact() {
-                [vec!["Proved to be the same game.".into()], caveats].concat()
-            } else {
-                lines[1..].to_vec()
-            };
+            let file = rules.source.file_name.rsplit(['/', '\\']).next().unwrap_or_default();
+            let origin = format!("{}, converted by zrf from {file}.", shortened(rules.title()));
+            findings.remarks = assurance(conversion, request, &gaps);
+            let header = request.format.comment(&[vec![origin], findings.remarks.clone()].concat());
+            findings.text = conversion.text.as_ref().map(|text| format!("{header}\n{text}"));
         } else if request.wants_example || request.is_lossy {
-            findings.refuse(conversion, request.format, &gaps);
+            findings.refuse(conversion, request, &gaps);
         }
         findings
     }
 
-    fn refuse(&mut self, conversion: &Conversion, format: Format, gaps: &[(String, Option<Span>)]) {
-        let losses_by_format = conversion.losses_by_format();
+    fn refuse(&mut self, conversion: &Conversion, request: Request, gaps: &[(String, Option<Span>)]) {
+        let (format, losses_by_format) = (request.format, conversion.losses_by_format(request.ignored));
         let formats_without = |is_meant: &dyn Fn(&Loss) -> bool| {
             let holding = losses_by_format.iter().filter(|(_, losses)| !losses.iter().any(is_meant));
             let names: Vec<_> = holding.map(|(format, _)| format.name()).collect();
@@ -123,7 +121,10 @@ impl Findings {
             Some(format!("`{}` is not converted.", shortened(&self.title))),
             whole.map(|names| format!("These formats can hold all of it: {names}.")),
             has_nearest.then(|| "--lossy writes the nearest game.".into()),
-            (self.status == Status::Undecided).then(|| "--time gives the proof longer.".into()),
+            kinds_in_the_way(conversion)
+                .map(|kinds| format!("--ignore {kinds} writes it, with all else proved.")),
+            (self.status == Status::Undecided && !conversion.is_rest_proved)
+                .then(|| "--time gives the proof longer.".into()),
         ];
         self.remarks.push(advice.into_iter().flatten().collect::<Vec<_>>().join(" "));
     }
@@ -225,32 +226,46 @@ fn example(difference: &Difference) -> String {
     )
 }
 
-fn header(rules: &Rules, conversion: &Conversion, gaps: &[(String, Option<Span>)]) -> Vec<String> {
-    let file = rules.source.file_name.rsplit(['/', '\\']).next().unwrap_or_default();
-    let origin = format!("{}, {SIGNATURE} {file}", shortened(rules.title()));
-    if conversion.is_exact() {
-        return vec![format!("{origin} and proved to be the same game.")];
-    }
-    let listed = gaps.iter().map(|(text, span)| {
-        output::wrapped(
-            "- ",
-            &span.iter().fold(text.clone(), |text, span| format!("{text} ({})", span.brief())),
-        )
-    });
-    let rest = matches!(conversion.proof, Proof::Whole { .. });
-    let end = if rest { "All else is proved to be the same." } else { "Other rules may differ too." };
-    [format!("{origin}."), "This is not the same game as its source:".into()]
-        .into_iter()
-        .chain(listed)
-        .chain([end.into()])
-        .collect()
+/// The argument of `--ignore` with which all that is left would be exact, if there is one.
+fn kinds_in_the_way(conversion: &Conversion) -> Option<String> {
+    let timing = (!matches!(conversion.proof, Proof::Whole { .. })).then_some(Some(RuleKind::Repetition));
+    let kinds: Ignored =
+        conversion.losses.iter().map(|loss| loss.kind).chain(timing).collect::<Option<_>>()?;
+    conversion.is_rest_proved.then(|| kinds.kinds().map(RuleKind::name).collect::<Vec<_>>().join(","))
 }
 
-fn caveats(rules: &Rules, conversion: &Conversion) -> Vec<String> {
-    let repetition =
-        matches!(conversion.proof, Proof::Whole { has_hidden_state: true }).then(|| REPETITION.into());
-    repetition
-        .into_iter()
-        .chain(rules.source.caveats().iter().map(|caveat| output::wrapped("", caveat)))
-        .collect()
+/// What is proved of a text that is written, what is only tested, and what differs.
+fn assurance(conversion: &Conversion, request: Request, gaps: &[(String, Option<Span>)]) -> Vec<String> {
+    let apart = request.ignored.in_words().map(|kinds| format!(", apart from {kinds}")).unwrap_or_default();
+    let tested = request.format.what_is_tested();
+    let mut lines = Vec::new();
+    if !conversion.is_exact() {
+        let is_known = !conversion.losses.is_empty() || matches!(conversion.proof, Proof::Refuted(_));
+        lines.push(format!(
+            "This {} the same game as its source:",
+            if is_known { "is not" } else { "may not be" }
+        ));
+        lines.extend(gaps.iter().map(|(text, span)| {
+            output::wrapped(
+                "- ",
+                &span.iter().fold(text.clone(), |text, span| format!("{text} ({})", span.brief())),
+            )
+        }));
+    }
+    let proved = match (conversion.is_exact(), tested) {
+        _ if !conversion.is_rest_proved => "Other rules may differ too.".into(),
+        (true, None) => format!("It is proved to be the same game{apart}."),
+        (false, None) => format!("All else is proved to be the same{apart}."),
+        (true, Some(_)) => {
+            format!("Proved: the definition that this text was made from is the same game{apart}.")
+        }
+        (false, Some(_)) => {
+            format!("Proved: the definition that this text was made from is the same in all else{apart}.")
+        }
+    };
+    let tested = tested.map(|tested| format!("Only tested: {tested}"));
+    let has_hidden_state = matches!(conversion.proof, Proof::Whole { has_hidden_state: true });
+    let caveat = wording::caveat(has_hidden_state, request.ignored).map(|_| REPETITION.into());
+    lines.extend([proved].into_iter().chain(tested).chain(caveat).map(|text| output::wrapped("", &text)));
+    lines
 }

@@ -11,8 +11,10 @@ use clap::Args;
 
 use self::findings::Findings;
 use super::{
-    Status, clock, output, progress,
-    selection::{RulesArgs, Threads, check_playable},
+    Status, clock, output,
+    overwrite::{Force, OutputFiles},
+    progress,
+    selection::{Ignore, RulesArgs, Threads, check_playable},
 };
 use crate::{
     convert::{Request, convert},
@@ -21,12 +23,8 @@ use crate::{
     formats::Format,
     game::Game,
     rules::Rules,
-    source::{Location, write_atomically},
     syntax::{RuleFile, Variant},
 };
-
-/// Enough to hold the first line of a header.
-const HEADER_BYTES: usize = 1_024;
 
 /// Write a game in another format, with a proof that it is still the same game
 ///
@@ -58,6 +56,12 @@ pub(super) struct Convert {
 
     #[command(flatten)]
     threads: Threads,
+
+    #[command(flatten)]
+    ignore: Ignore,
+
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Convert {
@@ -70,9 +74,11 @@ impl Convert {
         if let Some(files) = self.collection()? {
             return self.convert_collection(&files);
         }
-        self.output.as_deref().map_or(Ok(()), output::check_folder)?;
         let file = self.rules.open()?;
-        self.output.as_deref().map_or(Ok(()), |target| check_target(target, &file, true))?;
+        if let Some(target) = &self.output {
+            check_not_source(target, &file)?;
+            self.files().check_with_folder(target)?;
+        }
         let spinner = progress::spinner();
         spinner.enable_steady_tick(Duration::from_millis(200));
         let games = self.convert_file(&file, !self.all_variants, &|title| {
@@ -95,11 +101,24 @@ impl Convert {
             games.iter().for_each(Findings::report);
         }
         match (joined(&games), &self.output) {
-            (Some(text), Some(target)) => write_atomically(target, text.as_bytes())?,
-            (Some(text), None) => output::line(text.trim_end())?,
+            (Some(text), Some(target)) => self.write(target, &text)?,
+            (Some(text), None) => {
+                // With its checksum, so that a file which it is sent to is known as a conversion.
+                let bytes =
+                    self.files().with_checksum(text.as_bytes(), |line| self.to.comment(&[line.into()]));
+                output::line(String::from_utf8_lossy(&bytes).trim_end())?;
+            }
             (None, _) => {}
         }
         Ok(games.iter().map(|game| game.status).max().unwrap_or(Status::Yes))
+    }
+
+    fn files(&self) -> OutputFiles {
+        self.force.for_command("convert")
+    }
+
+    fn write(&self, target: &Path, text: &str) -> Result<()> {
+        self.files().write(target, text.as_bytes(), |line| self.to.comment(&[line.into()]))
     }
 
     /// The variants that were asked for.
@@ -122,6 +141,7 @@ impl Convert {
                 number,
                 is_lossy: self.lossy,
                 wants_example: is_detailed && !self.lossy,
+                ignored: self.ignore.kinds(),
             };
             self.convert_variant(variant, request)
                 .unwrap_or_else(|error| Findings::faulty(variant.title(), error))
@@ -143,25 +163,13 @@ fn joined(games: &[Findings]) -> Option<String> {
         .filter(|text| !text.is_empty())
 }
 
-/// A conversion has no pictures and only one variant, so it must never take the place of its source, or of a rule file
-/// that the source may include. Nor does it replace somebody's own definitions, or a file whose name nobody typed,
-/// unless that is an earlier conversion.
-fn check_target(target: &Path, source: &RuleFile, is_typed: bool) -> Result<()> {
-    let own = source.location().map(|location| location.absolute_path());
-    let is_source = target.canonicalize().ok().zip(own).is_some_and(|(target, own)| own.starts_with(target));
-    let is_rule_file = target.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zrf"));
-    let bytes = Location::open(target).ok().filter(Location::is_file).and_then(|file| file.read().ok());
-    let text = String::from_utf8_lossy(bytes.as_deref().unwrap_or_default());
-    let is_foreign = target.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
-        && text.find(findings::SIGNATURE).is_none_or(|at| at > HEADER_BYTES);
-    let has_definitions = text.lines().any(|line| line.starts_with('[') || line.starts_with("Variant:"));
-    let refusal =
-        |what: &str| Err(Error::usage(format!("{} {what}", target.display())).hint("give -o another name"));
-    match () {
-        () if is_source => refusal("is the file that is being converted"),
-        () if is_foreign && (is_rule_file || has_definitions || !is_typed) => {
-            refusal("is there already, and is no earlier conversion")
-        }
-        () => Ok(()),
+/// A conversion has no pictures and only one variant, so not even `--force` lets it take the place of what it is made from.
+fn check_not_source(target: &Path, file: &RuleFile) -> Result<()> {
+    let Ok(real) = target.canonicalize() else { return Ok(()) };
+    // The path of a file within a zip goes on from that of the zip.
+    match file.sources().any(|source| source.absolute_path().starts_with(&real)) && !real.is_dir() {
+        true => Err(Error::usage(format!("{} is part of what is being converted", target.display()))
+            .hint("give -o another name")),
+        false => Ok(()),
     }
 }

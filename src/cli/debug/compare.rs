@@ -8,7 +8,10 @@ use std::{
 use clap::Args;
 use serde_json::json;
 
-use super::playout::{Disagreement, Plan, Playouts};
+use super::{
+    playout::{Disagreement, Plan, Playouts},
+    timing::fast_time,
+};
 use crate::{
     cli::{Status, output, selection::Threads},
     diagnostic::{Error, Result, counted, shortened},
@@ -143,7 +146,7 @@ impl Compare {
                         "variant": name,
                         "steps": playouts.steps(),
                         "reference": playouts.reference_time.as_secs_f64(),
-                        "fast": playouts.fast_time(&rules, plan).as_secs_f64(),
+                        "fast": fast_time(&rules, grounding, &playouts.games)?.as_secs_f64(),
                     }))?;
                 }
             }

@@ -11,6 +11,7 @@ use crate::{
     diagnostic::{Error, Result},
     engine::{Move, Outcome},
     formats::Format,
+    rules::Ignored,
 };
 
 /// Play random games, and print a line of JSON for each: every position, its legal moves and the one played
@@ -43,7 +44,8 @@ impl Games {
         if !self.to.is_empty() {
             let text = |format: &Format| {
                 let written = format.write(&words.definition, None)?;
-                match written.losses.first() {
+                // The games below have no past, so neither repetition nor a move limit comes into them.
+                match written.losses.iter().find(|loss| !loss.is_ignored(Ignored::ALL)) {
                     Some(loss) => {
                         Err(Error::invalid(format!("`{}` cannot hold {}", format.name(), loss.rule)))
                     }

@@ -5,6 +5,7 @@ mod games;
 mod ground;
 mod playout;
 mod prove;
+mod timing;
 
 use clap::Subcommand;
 

@@ -29,8 +29,8 @@ pub(super) struct Plan {
 /// Games on which the engines agreed.
 #[derive(Default)]
 pub(super) struct Playouts {
-    /// For each game, the places in the fast engine's lists of the steps played.
-    games: Vec<Vec<usize>>,
+    /// The steps of each game.
+    pub games: Vec<Vec<Move>>,
     pub positions: usize,
     /// The positions that the fast engine left to the reference interpreter.
     pub stuck: usize,
@@ -60,24 +60,6 @@ impl Playouts {
             }
         }
         Ok(playouts)
-    }
-
-    /// What the same games take on a new fast engine, the building of its tables included.
-    pub fn fast_time(&self, rules: &Rules, plan: Plan) -> Duration {
-        let (start, begun) = (Position::start(rules), Instant::now());
-        let Ok(mut engine) = fast::engine(rules, plan.grounding) else { return Duration::ZERO };
-        for game in &self.games {
-            let mut occurrences = FxHashMap::default();
-            // Where it is stuck, it was so in the comparison too, and the game ended there.
-            let _ = engine.load(&start).and_then(|()| {
-                for &choice in game {
-                    survey(rules, &mut *engine, &mut occurrences)?;
-                    engine.play_listed(choice)?;
-                }
-                survey(rules, &mut *engine, &mut occurrences)
-            });
-        }
-        begun.elapsed()
     }
 
     pub fn steps(&self) -> usize {
@@ -164,14 +146,14 @@ impl Playouts {
             };
             position = next;
             steps.push(found[choice].0.clone());
-            self.games.last_mut().ok_or(Stuck)?.push(found[choice].1);
+            self.games.last_mut().ok_or(Stuck)?.push(engine.listed(found[choice].1));
             engine.play_listed(found[choice].1)?;
         }
     }
 }
 
 /// The number of legal steps and the result, as a playout on the fast engine finds them.
-fn survey(
+pub(super) fn survey(
     rules: &Rules,
     engine: &mut dyn Fast,
     occurrences: &mut FxHashMap<u64, u32>,

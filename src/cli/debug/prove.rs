@@ -26,7 +26,8 @@ impl Prove {
         let (games, begun) = (self.pair.games()?, Instant::now());
         let (rules, elapsed) = (games.each_ref().map(|game| &**game.rules()), || begun.elapsed());
         let deadline = Deadline::new(&elapsed, self.pair.time);
-        let attempts = Inquiry { games: &games, pins: &self.pair.pins(rules)?, seed: 0, deadline }.attempts();
+        let (pins, ignored) = (&self.pair.pins(rules)?, self.pair.ignore.kinds());
+        let attempts = Inquiry { games: &games, pins, ignored, seed: 0, deadline }.attempts();
         for attempt in &attempts {
             let method = match attempt.method {
                 Method::Mirror => "on any board",

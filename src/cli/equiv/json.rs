@@ -6,17 +6,25 @@ use super::{matching, uci, wording};
 use crate::{
     diagnostic::Span,
     equiv::{Comparison, Difference, Doubt, Gap, Proof, SIDES, Side, Verdict},
-    rules::Rules,
+    rules::{Ignored, RuleKind, Rules},
 };
 
-pub(super) fn report(rules: [&Rules; 2], comparison: &Comparison, saves: &[[PathBuf; 2]]) -> Value {
+pub(super) fn report(
+    rules: [&Rules; 2],
+    comparison: &Comparison,
+    ignored: Ignored,
+    saves: &[[PathBuf; 2]],
+) -> Value {
     let doubts = |doubts: &[Doubt]| doubts.iter().map(|own| doubt(rules, own)).collect::<Vec<_>>();
     let mut report = match &comparison.verdict {
         Verdict::Equivalent { proof, has_hidden_state } => json!({
             "verdict": "equivalent",
             "proof": if matches!(proof, Proof::Walk { .. }) { "exhaustive" } else { "rules" },
-            "caveats": wording::caveats(rules, *has_hidden_state),
+            "caveats": wording::caveat(*has_hidden_state, ignored).as_slice(),
         }),
+        Verdict::Unmodelled { doubts: open, .. } => {
+            json!({ "verdict": "undecided", "note": null, "unproved": doubts(open), "complete": true })
+        }
         Verdict::Different { differences, doubts: open, is_complete } => json!({
             "verdict": "different",
             "differences": (0..).zip(differences).map(|(at, own)| difference(rules, comparison, own, saves.get(at))).collect::<Vec<_>>(),
@@ -33,6 +41,7 @@ pub(super) fn report(rules: [&Rules; 2], comparison: &Comparison, saves: &[[Path
     for (kind, groups) in matching::named(rules, comparison) {
         report["matching"][kind] = groups.iter().map(|[a, b]| json!({ "a": a, "b": b })).collect();
     }
+    report["ignored"] = ignored.kinds().map(RuleKind::name).collect();
     report["searched"] =
         json!({ "matchings": comparison.effort.matchings, "positions": comparison.effort.positions });
     report
@@ -66,7 +75,7 @@ fn difference(
     let kind = match difference.gap {
         Gap::Board => "setup",
         Gap::Turn => "turn",
-        Gap::Result | Gap::Repetition => "result",
+        Gap::Result | Gap::Repetition(_) => "result",
         Gap::Chances => "chances",
         Gap::Move { .. } => "move",
     };

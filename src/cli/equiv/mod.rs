@@ -7,7 +7,6 @@ mod uci;
 pub(super) mod wording;
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
@@ -15,10 +14,15 @@ use std::{
 use clap::Args;
 
 pub(super) use self::{pair::PairArgs, text::unproved};
-use super::{Status, output, progress};
+use super::{
+    Status, output,
+    overwrite::{Force, OutputFiles},
+    progress,
+};
 use crate::{
     diagnostic::{Error, Result, grouped},
     equiv::{Deadline, Difference, Inquiry, Stage, Verdict},
+    source::make_folder,
 };
 
 /// Prove that two rule sets are the same game, or show a game in which they part
@@ -40,6 +44,9 @@ pub(super) struct Equiv {
     /// The seed of the search
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Equiv {
@@ -58,12 +65,15 @@ impl Equiv {
         if let Some(folder) = self.output.as_ref().filter(|folder| folder.exists() && !folder.is_dir()) {
             return Err(Error::usage(format!("{} is no folder", folder.display())));
         }
+        let (files, ignored) = (self.force.for_command("equiv"), self.pair.ignore.kinds());
+        self.output.iter().flat_map(|folder| paths(folder, 1)).try_for_each(|path| files.check(&path))?;
 
         let (spinner, elapsed) = (progress::spinner(), || begun.elapsed());
         spinner.enable_steady_tick(Duration::from_millis(200));
         let inquiry = Inquiry {
             games: &games,
             pins: &pins,
+            ignored,
             seed: self.seed,
             deadline: Deadline::new(&elapsed, self.pair.time),
         };
@@ -80,30 +90,32 @@ impl Equiv {
         let (status, differences) = match &comparison.verdict {
             Verdict::Equivalent { .. } => (Status::Yes, &[][..]),
             Verdict::Different { differences, .. } => (Status::No, &differences[..]),
-            Verdict::Undecided { .. } => (Status::Undecided, &[][..]),
+            Verdict::Unmodelled { .. } | Verdict::Undecided { .. } => (Status::Undecided, &[][..]),
         };
-        let saved = self.output.as_ref().map(|folder| save(folder, differences)).transpose();
+        let saved = self.output.as_ref().map(|folder| save(folder, differences, files)).transpose();
         let saves = saved.as_ref().ok().and_then(Option::as_deref).unwrap_or_default();
         if self.json {
-            output::line(json::report(rules, &comparison, saves))?;
+            output::line(json::report(rules, &comparison, ignored, saves))?;
         } else {
-            output::line(text::report(rules, &comparison, saves))?;
+            output::line(text::report(rules, &comparison, ignored, saves))?;
         }
         saved.map(|_| status)
     }
 }
 
 /// The first difference goes to `a.zsg` and `b.zsg`, the second to `a-2.zsg` and `b-2.zsg`, and so on.
-fn save(folder: &Path, differences: &[Difference]) -> Result<Vec<[PathBuf; 2]>> {
-    if !differences.is_empty() {
-        fs::create_dir_all(folder)
-            .map_err(|cause| Error::io(format!("cannot make {}: {cause}", folder.display())))?;
+fn paths(folder: &Path, number: usize) -> [PathBuf; 2] {
+    let suffix = if number == 1 { String::new() } else { format!("-{number}") };
+    ["a", "b"].map(|side| folder.join(format!("{side}{suffix}.zsg")))
+}
+
+/// It writes all the games or, if a file is in the way, none.
+fn save(folder: &Path, differences: &[Difference], files: OutputFiles) -> Result<Vec<[PathBuf; 2]>> {
+    let all: Vec<_> = (1..=differences.len()).map(|number| paths(folder, number)).collect();
+    all.iter().flatten().try_for_each(|path| files.check(path))?;
+    for (difference, paths) in differences.iter().zip(&all) {
+        make_folder(folder)?;
+        difference.games.iter().zip(paths).try_for_each(|(game, path)| files.save(path, game, true))?;
     }
-    let save = |(number, difference): (usize, &Difference)| {
-        let suffix = if number == 1 { String::new() } else { format!("-{number}") };
-        let paths = ["a", "b"].map(|side| folder.join(format!("{side}{suffix}.zsg")));
-        difference.games.iter().zip(&paths).try_for_each(|(game, path)| game.save(path))?;
-        Ok(paths)
-    };
-    (1..).zip(differences).map(save).collect()
+    Ok(all)
 }

@@ -9,7 +9,7 @@ use super::map;
 use crate::{
     cli::{
         clock,
-        selection::{Choice, check_playable},
+        selection::{Assets, Choice, Ignore, check_playable},
     },
     diagnostic::Result,
     equiv::Pins,
@@ -49,6 +49,12 @@ pub(in crate::cli) struct PairArgs {
     /// Give up after this many seconds
     #[arg(long, value_name = "S", default_value = "20", value_parser = clock::seconds)]
     pub time: Duration,
+
+    #[command(flatten)]
+    pub ignore: Ignore,
+
+    #[command(flatten)]
+    assets: Assets,
 }
 
 impl PairArgs {
@@ -58,7 +64,7 @@ impl PairArgs {
 
     pub fn games(&self) -> Result<[Game; 2]> {
         let open = |path: &Path, file: &Option<String>, variant: &Option<String>| {
-            let choice = Choice::new(file.clone(), variant.clone());
+            let choice = Choice::new(file.clone(), variant.clone(), self.assets.clone());
             let file = choice.open(path)?;
             let game = Game::new(Rules::load(choice.variant(&file)?.unwrap_or(file.default_variant()))?)?;
             check_playable(&game).map(|()| game)

@@ -5,7 +5,7 @@ use crate::{
     cli::{output::wrapped, terminal::Diagram},
     diagnostic::{Span, counted, grouped, shortened},
     equiv::{Attempt, Comparison, Difference, Doubt, Gap, Obstacle, SIDES, Side, Verdict},
-    rules::Rules,
+    rules::{Ignored, Rules},
 };
 
 /// Lines of a block that are quoted.
@@ -13,11 +13,15 @@ const QUOTED_LINES: usize = 8;
 /// Rules in doubt that are listed. `--json` has all.
 const LISTED_DOUBTS: usize = 20;
 
-pub(super) fn report(rules: [&Rules; 2], comparison: &Comparison, saves: &[[PathBuf; 2]]) -> String {
+pub(super) fn report(
+    rules: [&Rules; 2],
+    comparison: &Comparison,
+    ignored: Ignored,
+    saves: &[[PathBuf; 2]],
+) -> String {
     let (word, findings) = match &comparison.verdict {
         Verdict::Equivalent { proof, has_hidden_state } => {
-            let caveat =
-                wording::caveats(rules, *has_hidden_state).into_iter().map(|text| wrapped("Caveat: ", text));
+            let caveat = wording::caveat(*has_hidden_state, ignored).map(|text| wrapped("Caveat: ", text));
             (
                 "equivalent",
                 [wrapped("Proof: ", &format!("{}.", wording::proof(proof)))]
@@ -25,6 +29,10 @@ pub(super) fn report(rules: [&Rules; 2], comparison: &Comparison, saves: &[[Path
                     .chain(caveat)
                     .collect(),
             )
+        }
+        Verdict::Unmodelled { proof, doubts } => {
+            let proved = wrapped("Proved: ", &format!("{}.", wording::proof(proof)));
+            ("undecided", [proved].into_iter().chain(unproved(rules, "Not proved:", doubts)).collect())
         }
         Verdict::Different { differences, doubts, is_complete } => {
             let mut parts: Vec<_> = (0..)
@@ -51,8 +59,13 @@ pub(super) fn report(rules: [&Rules; 2], comparison: &Comparison, saves: &[[Path
     });
     let matching = matching::named(rules, comparison)
         .map(|(kind, groups)| wrapped(&format!("  {kind:8} "), &matching::summary(&groups)));
-    let head = [format!("{word}\n\n{}", titles.join("\n")), format!("Matching\n{}", matching.join("\n"))];
-    head.into_iter().chain(findings).collect::<Vec<_>>().join("\n\n")
+    let apart = ignored
+        .in_words()
+        .map(|kinds| format!("\napart from {kinds}, which --ignore leaves out"))
+        .unwrap_or_default();
+    let head =
+        [format!("{word}{apart}\n\n{}", titles.join("\n")), format!("Matching\n{}", matching.join("\n"))];
+    head.into_iter().take(1 + comparison.effort.matchings).chain(findings).collect::<Vec<_>>().join("\n\n")
 }
 
 fn undecided(

@@ -10,20 +10,17 @@ use crate::{
         Side, Topic,
     },
     game::{Event, Game},
-    rules::Rules,
+    rules::{Ignored, RuleKind, Rules},
 };
 
 /// Squares of a position that are told one by one.
 const TOLD_SQUARES: usize = 8;
 
-const CAVEAT: &str = "One side keeps hidden state that the other does not, or keeps it in another way. \
-    So a third repetition may fall at a different moment.";
+const CAVEAT: &str = "One side keeps hidden state that the other does not, or keeps it in another way. So a third \
+    repetition, which is a draw on both sides, may fall at a different moment. That cannot change who can force a win.";
 
-pub(super) fn caveats(rules: [&Rules; 2], has_hidden_state: bool) -> Vec<&str> {
-    let mut caveats: Vec<_> =
-        rules.iter().flat_map(|rules| rules.source.caveats()).map(String::as_str).collect();
-    caveats.dedup();
-    has_hidden_state.then_some(CAVEAT).into_iter().chain(caveats).collect()
+pub(in crate::cli) fn caveat(has_hidden_state: bool, ignored: Ignored) -> Option<&'static str> {
+    (has_hidden_state && !ignored.has(RuleKind::Repetition)).then_some(CAVEAT)
 }
 
 pub(super) fn proof(proof: &Proof) -> String {
@@ -61,6 +58,7 @@ pub(super) fn obstacle(obstacle: Obstacle) -> &'static str {
         Obstacle::OtherSteps => {
             "Some steps or chances differ, but the other side may come to the same by other steps."
         }
+        Obstacle::LargeBoard => "The board has too many squares to be compared in this time.",
         Obstacle::UntriedMatchings => {
             "The games differ under each matching that was tried, but there are others. --map can name the right one."
         }
@@ -82,6 +80,14 @@ pub(in crate::cli) fn rule(rules: [&Rules; 2], rule: &Rule) -> String {
             format!("that {} may not be left attacked in {side:?}", piece(side, kind))
         }
         Topic::Goal(side) => format!("a goal of {side:?}"),
+        Topic::Repetition => "the moment at which a repetition falls".into(),
+        Topic::MoveLimit(side) => {
+            let limit = rules[side].source.as_definition().and_then(|own| own.unmodelled.move_limit.as_ref());
+            format!(
+                "the draw after {} moves without progress in {side:?}",
+                limit.map_or(0, |limit| limit.moves)
+            )
+        }
     }
 }
 
@@ -98,6 +104,21 @@ pub(in crate::cli) fn cause(rules: [&Rules; 2], doubt: &Doubt) -> String {
             "the block is too large to unroll, and the other side has no such program".into()
         }
         (Cause::TooHard, _) => "the solver gave up on it".into(),
+        (Cause::HiddenState, _) => {
+            "a repetition wins or loses, and one side tells positions apart that the other \
+            does not; `--ignore repetition` leaves it out"
+                .into()
+        }
+        (Cause::NotModelled, _) if doubt.rule.topic == Topic::Repetition => {
+            "a repetition wins or loses, and the way \
+            in which Fairy-Stockfish counts it is not modelled; `--ignore repetition` leaves it out"
+                .into()
+        }
+        (Cause::NotModelled, _) => {
+            "move limits are not modelled, and the other side does not have the same; \
+            `--ignore move-limit` leaves them out"
+                .into()
+        }
     }
 }
 
@@ -165,7 +186,11 @@ pub(in crate::cli) fn gap(difference: &Difference) -> String {
             )
         }
         Gap::Turn | Gap::Result => each(&state),
-        Gap::Repetition => format!("on the third repetition, {}", each(&state)),
+        Gap::Repetition([true, true]) => format!("on the third repetition, {}", each(&state)),
+        Gap::Repetition([is_a, _]) => {
+            let side = if *is_a { Side::A } else { Side::B };
+            format!("only {side:?} counts a third repetition: {}", each(&state))
+        }
         Gap::Chances => {
             let count = |game: &Game| {
                 format!("{} picks from {}", game.player_to_move(), counted(game.legal_moves().len(), "move"))

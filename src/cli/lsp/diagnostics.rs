@@ -38,6 +38,7 @@ pub(super) fn follow(changes: &Receiver<Change>, assets: Option<&Location>) {
         }
         let (mut stale, mut touched) = (std::mem::take(&mut known), changed.clone());
         for file in documents.0.keys().filter_map(|uri| documents.location(uri)) {
+            let file = file.with_assets(assets);
             let family = Family::of(&file).map(|family| family.members).unwrap_or_default();
             let head = family.first().map_or(&file, |(head, _)| head);
             let key = documents.uri(&head.to_string());
@@ -46,7 +47,7 @@ pub(super) fn follow(changes: &Receiver<Change>, assets: Option<&Location>) {
             known.entry(key.clone()).or_insert_with(|| {
                 let kept = if is_changed || changed.contains(&key) { None } else { stale.remove(&key) };
                 kept.unwrap_or_else(|| {
-                    let found = check(head, assets, &documents, client);
+                    let found = check(head, &documents, client);
                     touched.extend(found.keys().cloned());
                     found
                 })
@@ -65,9 +66,9 @@ pub(super) fn follow(changes: &Receiver<Change>, assets: Option<&Location>) {
     }
 }
 
-fn check(head: &Location, assets: Option<&Location>, documents: &Documents, client: Client) -> Diagnostics {
+fn check(head: &Location, documents: &Documents, client: Client) -> Diagnostics {
     let findings = match RuleFile::read(head) {
-        Ok(file) => lint::check(&file, assets).findings,
+        Ok(file) => lint::check(&file).findings,
         Err(error) => error.split().map(Finding::error).collect(),
     };
     let (mut found, main) = (Diagnostics::new(), head.to_string());

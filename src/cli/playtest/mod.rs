@@ -22,14 +22,16 @@ use self::{
     record::{Record, Terms},
 };
 use super::{
-    Status, interrupt, output, progress,
+    Status, interrupt, output,
+    overwrite::{Force, OutputFiles},
+    progress,
     selection::{PositionArgs, Threads, check_playable},
 };
 use crate::{
     diagnostic::{Error, Result, counted, shortened},
     game::Game,
     search::{Computer, Method},
-    source::write_atomically,
+    source::make_folder,
 };
 
 /// Let the computer play itself, and report on balance, length and piece values
@@ -70,6 +72,9 @@ pub(super) struct Playtest {
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
 
+    #[command(flatten)]
+    force: Force,
+
     /// The seed of the dice and of the players' random choices
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -95,7 +100,8 @@ impl Playtest {
         let figures = Figures::new(start.rules(), &computer, &terms, &records);
         if self.json { output::line(json::json(&figures)) } else { output::line(text::text(&figures)) }?;
         if let Some(path) = &self.report {
-            write_atomically(path, report::page(&figures).as_bytes())?;
+            self.files()
+                .write(path, report::page(&figures).as_bytes(), |line| format!("<!-- {line} -->\n"))?;
         }
         Ok(if is_whole { Status::Yes } else { Status::Undecided })
     }
@@ -123,10 +129,10 @@ impl Playtest {
     }
 
     fn prepare_output(&self) -> Result<()> {
-        if let Some(folder) = &self.save {
-            std::fs::create_dir_all(folder)
-                .map_err(|cause| Error::io(format!("cannot make {}: {cause}", folder.display())))?;
-        }
+        (0..self.games)
+            .filter_map(|number| self.save_path(number))
+            .try_for_each(|path| self.files().check(&path))?;
+        self.save.as_deref().map_or(Ok(()), make_folder)?;
         let Some(path) = &self.report else { return Ok(()) };
         if ["zrf", "zsg", "zip"]
             .iter()
@@ -136,7 +142,19 @@ impl Playtest {
                 Error::usage(format!("{} is no name for a report", path.display())).hint("a report is HTML")
             );
         }
-        output::check_folder(path)
+        self.files().check_with_folder(path)
+    }
+
+    fn files(&self) -> OutputFiles {
+        self.force.for_command("playtest")
+    }
+
+    fn save_path(&self, number: u32) -> Option<PathBuf> {
+        Some(self.save.as_ref()?.join(format!(
+            "{:0width$}.zsg",
+            number + 1,
+            width = self.games.to_string().len()
+        )))
     }
 
     fn play_all(&self, start: &Game, computer: &Computer, terms: &Terms) -> Result<Vec<Record>> {
@@ -146,10 +164,7 @@ impl Playtest {
         bar.tick();
         let play = |number: u32| {
             let Some((record, game)) = Record::play(start, computer, terms, number)? else { return Ok(None) };
-            let name = format!("{:0width$}.zsg", number + 1, width = self.games.to_string().len());
-            self.save
-                .as_ref()
-                .map_or(Ok(()), |folder| game.save_with_seats(&folder.join(name), |_| false))?;
+            self.save_path(number).map_or(Ok(()), |path| self.files().save(&path, &game, false))?;
             Ok::<_, Error>(Some(record))
         };
         let batches = self.threads.on_each(|| {

@@ -18,15 +18,17 @@ where squares have numbers for names.
   time MS         how long it thinks
   save FILE       save the game; save! replaces a file
   load FILE       load a saved game
+  recent          list the latest games, which have saved themselves
+  resume [N]      go on with your unfinished game, or open one of those
   board           draw the board again; `board all` shows what is hidden
   history         list the moves so far
   rules           describe the game and its pieces
   new             start again
   quit            leave";
 
-pub(super) const WORDS: [&str; 17] = [
+pub(super) const WORDS: [&str; 19] = [
     "moves", "undo", "hint", "go", "computer", "strength", "time", "random", "human", "save", "load",
-    "board", "history", "rules", "new", "help", "quit",
+    "recent", "resume", "board", "history", "rules", "new", "help", "quit",
 ];
 
 /// A line typed at the prompt.
@@ -48,6 +50,8 @@ pub(super) enum Command<'a> {
         may_replace: bool,
     },
     Load(PathBuf),
+    Recent,
+    Resume(Option<&'a str>),
     /// A command that lacks the named argument.
     Lacks(&'static str),
     Board,
@@ -80,6 +84,8 @@ impl<'a> Command<'a> {
             ("save" | "save!", file) => Self::Save { file: save_path(file), may_replace: word == "save!" },
             ("load", file) if path(file).is_file() => Self::Load(path(file)),
             ("load", file) => Self::Load(save_path(file)),
+            ("recent", "") => Self::Recent,
+            ("resume", number) => Self::Resume(Some(number).filter(|number| !number.is_empty())),
             ("board" | "", "") => Self::Board,
             ("board", "all") => Self::WholeBoard,
             ("history", "") => Self::History,

@@ -1,6 +1,6 @@
 //! Who plays each side at the terminal.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
@@ -10,8 +10,9 @@ use crate::{
     diagnostic::Result,
     engine::Move,
     game::Game,
-    rules::{Player, Rules},
+    rules::{Id, Player, Rules},
     search::{Computer, Method, Thought},
+    user_data::Settings,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,17 +25,16 @@ pub(in crate::cli) enum Sitter {
 pub(in crate::cli) struct Seats {
     /// By name, so that the seats outlast the loading of a game. Any other is a person's.
     sitters: FxHashMap<String, Sitter>,
-    pub strength: u8,
-    pub move_time: Duration,
+    pub settings: Settings,
     dice: Rng,
     /// Made when it is first needed, and again for other rules.
     computer: Option<(Arc<Rules>, Computer)>,
 }
 
 impl Seats {
-    pub fn new(strength: u8, move_time: Duration, seed: Option<u64>) -> Self {
+    pub fn new(settings: Settings, seed: Option<u64>) -> Self {
         let dice = seed.map_or_else(Rng::new, Rng::with_seed);
-        Self { sitters: FxHashMap::default(), strength, move_time, dice, computer: None }
+        Self { sitters: FxHashMap::default(), settings, dice, computer: None }
     }
 
     /// Gives away the seat of one player, or of `all`.
@@ -42,6 +42,18 @@ impl Seats {
         let sides = selection::sides(rules, typed)?;
         self.sitters.extend(sides.into_iter().map(|side| (rules.names.players[side].into(), sitter)));
         Ok(())
+    }
+
+    /// Takes the seats of a saved game, with a `C` for each of the computer's, unless some have been given away.
+    pub fn restore(&mut self, rules: &Rules, letters: &str) {
+        if self.sitters.is_empty() {
+            let taken = rules.sides().filter(|side| letters.as_bytes().get(side.index()) == Some(&b'C'));
+            self.sitters.extend(taken.map(|side| (rules.names.players[side].into(), Sitter::Computer)));
+        }
+    }
+
+    pub fn is_human(&self, rules: &Rules, player: Player) -> bool {
+        self.sitter(rules, player) == Sitter::Human
     }
 
     pub fn sitter(&self, rules: &Rules, player: Player) -> Sitter {
@@ -58,6 +70,6 @@ impl Seats {
         let (_, computer) = self.computer.get_or_insert_with(|| {
             (game.rules().clone(), Computer::new(game.rules().clone(), Method::Auto, self.dice.u64(..)))
         });
-        clock::think(computer, game, self.move_time, self.strength)
+        clock::think(computer, game, self.settings.move_time(), self.settings.strength())
     }
 }

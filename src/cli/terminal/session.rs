@@ -1,13 +1,9 @@
-use std::{
-    io::{self, IsTerminal},
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::io::{self, IsTerminal};
 
 use rustyline::{DefaultEditor, error::ReadlineError};
 
 use super::{
-    Diagram, Seats, Sitter,
+    Diagram, Seats, Sitter, Storage,
     command::{self, Command},
 };
 use crate::{
@@ -15,10 +11,9 @@ use crate::{
     diagnostic::{Error, ErrorKind, Result, did_you_mean, grouped, shortened},
     engine::{Move, Outcome},
     game::{Event, Game, screen},
-    notation::{Manner, SavedGame, meanings, nearest_moves, shown_text},
-    rules::Player,
+    notation::{meanings, nearest_moves, shown_text},
     search::{STRONGEST, Score, Thought},
-    syntax::RuleFile,
+    user_data::Settings,
 };
 
 /// Steps played without a person's word, after which the prompt comes back.
@@ -34,24 +29,15 @@ pub(in crate::cli) struct Session {
     /// The moves last listed, from which a number picks.
     listed: Vec<Move>,
     is_list_asked_for: bool,
-    /// The file last saved or loaded, which `save` may replace unasked.
-    own_file: Option<PathBuf>,
-    manner: Manner,
-    /// Whether a person has moved since the game was begun, saved or loaded.
-    has_unsaved_moves: bool,
+    storage: Storage,
+    /// Whether a person has had a step played in this game. Until then, it must not displace the one on offer.
+    is_begun: bool,
 }
 
 impl Session {
-    pub fn new(game: Game, seats: Seats, manner: Manner) -> Self {
-        Self {
-            game,
-            seats,
-            listed: Vec::new(),
-            is_list_asked_for: false,
-            own_file: None,
-            manner,
-            has_unsaved_moves: false,
-        }
+    pub fn new(game: Game, seats: Seats, mut storage: Storage) -> Self {
+        storage.begin(&game);
+        Self { game, seats, listed: Vec::new(), is_list_asked_for: false, storage, is_begun: false }
     }
 
     /// Plays until `quit` or the end of the input.
@@ -62,13 +48,14 @@ impl Session {
             "{}. Type `help` for the commands.",
             self.shown(self.game.rules().title())
         ))?;
+        self.storage.offer_to_resume(&self.game)?;
         // A fault in the rules ends a run that nobody attends. Otherwise the game can still be saved.
         let mut fault = self.go_on().inspect_err(output::report).err();
         loop {
             let line = match editor.readline("> ") {
                 Ok(line) => line,
                 Err(ReadlineError::Eof | ReadlineError::Interrupted) => {
-                    if !(std::mem::take(&mut self.has_unsaved_moves) && io::stdin().is_terminal()) {
+                    if !(std::mem::take(&mut self.storage.is_unsaved) && io::stdin().is_terminal()) {
                         break;
                     }
                     output::note("The game is not saved. Type `save FILE`, or press that again to leave.");
@@ -93,7 +80,11 @@ impl Session {
             Command::Move(typed) => return self.enter(typed),
             Command::Moves if self.game.legal_moves().is_empty() => return self.show_status(),
             Command::Moves => return self.list(self.game.legal_moves().to_vec(), true),
-            Command::Save { file, may_replace } => return self.save(file, may_replace),
+            Command::Save { file, may_replace } => {
+                let is_human = |player| self.seats.is_human(self.game.rules(), player);
+                return self.storage.save(file, may_replace, &self.game, is_human);
+            }
+            Command::Recent => return self.storage.list_recent(),
             Command::Lacks(argument) => return Err(Error::usage(format!("that needs {argument}"))),
             Command::Board => return self.show(),
             Command::WholeBoard => {
@@ -103,28 +94,56 @@ impl Session {
             Command::Rules => return output::line(info::description(self.game.rules())),
             Command::Help | Command::Quit => return output::line(command::HELP),
             Command::Undo => self.undo()?,
-            Command::RandomMove => self.play_at_random()?,
-            Command::ComputerMove => self.play_by_computer()?,
+            Command::RandomMove => self.play_at_random().map(|()| self.is_begun = true)?,
+            Command::ComputerMove => self.play_by_computer().map(|()| self.is_begun = true)?,
             Command::Hint => return self.hint(),
             Command::Strength(typed) => {
-                return number(typed, STRONGEST.into()).map(|level| self.seats.strength = level as u8);
+                let level = number(typed, STRONGEST.into())?;
+                return self.change_settings(|settings| settings.strength = level as u8);
             }
             Command::Time(typed) => {
-                return number(typed, u32::MAX)
-                    .map(|time| self.seats.move_time = Duration::from_millis(time.into()));
+                let time = number(typed, u32::MAX)?;
+                return self.change_settings(|settings| settings.move_time_ms = time.into());
             }
             Command::Seat { player, sitter } => self.seats.give(self.game.rules(), player, sitter)?,
-            Command::Load(file) => self.load(file)?,
+            Command::Load(file) => {
+                let game = self.storage.load(&file, &self.game)?;
+                self.switch_to(game, "Loaded")?;
+            }
+            Command::Resume(typed) => {
+                let number = typed.map(|typed| number(typed, u32::MAX)).transpose()?;
+                let (game, seats) = self.storage.resume(number.map(|number| number as usize), &self.game)?;
+                self.seats.restore(game.rules(), &seats);
+                self.switch_to(game, "Resumed")?;
+                self.is_begun = true;
+            }
             Command::New => {
-                self.switch_to(Game::with_engine(self.game.rules().clone(), self.manner.engine)?, None)
+                self.start(Game::with_engine(self.game.rules().clone(), self.storage.manner.engine)?)?
             }
         }
         self.go_on()
     }
 
+    fn change_settings(&mut self, change: impl Fn(&mut Settings)) -> Result<()> {
+        self.storage.folder.change_settings(&mut self.seats.settings, change)
+    }
+
     /// Plays the steps that need no person, then shows the position.
     fn go_on(&mut self) -> Result<()> {
         self.listed.clear();
+        let played = self.play_unattended();
+        self.autosave();
+        played
+    }
+
+    fn autosave(&mut self) {
+        let is_human = |player| self.seats.is_human(self.game.rules(), player);
+        if self.is_begun || !self.game.rules().sides().any(is_human) {
+            self.storage.keep(&self.game, is_human);
+        }
+    }
+
+    fn play_unattended(&mut self) -> Result<()> {
         for _ in 0..UNATTENDED_STEPS {
             let moves = self.game.legal_moves();
             if moves.is_empty() || self.has_choice() {
@@ -137,7 +156,11 @@ impl Session {
                 };
             }
             match self.seats.sitter(self.game.rules(), self.game.to_move()) {
-                Sitter::Computer => self.play_by_computer()?,
+                Sitter::Computer => {
+                    // Ctrl-C ends the program while the computer thinks.
+                    self.autosave();
+                    self.play_by_computer()?;
+                }
                 Sitter::Human | Sitter::Random => self.play_at_random()?,
             }
         }
@@ -148,13 +171,10 @@ impl Session {
         ))
     }
 
-    fn is_human(&self, player: Player) -> bool {
-        self.seats.sitter(self.game.rules(), player) == Sitter::Human
-    }
-
     /// Whether a person is to move, and can do something other than pass.
     fn has_choice(&self) -> bool {
-        self.is_human(self.game.to_move()) && !self.game.legal_moves().iter().all(Move::is_pass)
+        self.seats.is_human(self.game.rules(), self.game.to_move())
+            && !self.game.legal_moves().iter().all(Move::is_pass)
     }
 
     fn enter(&mut self, typed: &str) -> Result<()> {
@@ -165,11 +185,10 @@ impl Session {
             let target = number
                 .and_then(|index| targets.get(index))
                 .ok_or_else(|| Error::usage("choose a game by its number"))?;
-            self.switch_to(
-                Game::with_engine(screen::open(self.game.rules(), target)?, self.manner.engine)?,
-                None,
-            );
-            output::line(self.shown(self.game.rules().title()))?;
+            let game =
+                Game::with_engine(screen::open(self.game.rules(), target)?, self.storage.manner.engine)?;
+            output::line(game.rules().presentation.translated(game.rules().title()))?;
+            self.start(game)?;
             return self.go_on();
         }
         // A list that nobody asked for must not take over the name of a square.
@@ -182,7 +201,7 @@ impl Session {
             [] => Err(self.not_understood(typed)),
             [step] => {
                 self.play(step.clone(), "")?;
-                self.has_unsaved_moves = true;
+                self.is_begun = true;
                 self.go_on()
             }
             _ => output::line("Which one?").and_then(|()| self.list(meanings, true)),
@@ -242,36 +261,15 @@ impl Session {
         Err(Error::usage("there is no move of yours to take back"))
     }
 
-    fn save(&mut self, file: PathBuf, may_replace: bool) -> Result<()> {
-        let holds_something = file.metadata().is_ok_and(|metadata| metadata.len() > 0);
-        if holds_something && !may_replace && self.own_file.as_ref() != Some(&file) {
-            return Err(Error::usage(format!("{} exists", file.display())).hint("`save!` replaces it"));
-        }
-        self.game.save_with_seats(&file, |player| self.is_human(player))?;
-        output::line(format_args!("Saved {}.", file.display()))?;
-        (self.own_file, self.has_unsaved_moves) = (Some(file), false);
-        Ok(())
+    fn start(&mut self, game: Game) -> Result<()> {
+        self.storage.begin(&game);
+        (self.game, self.is_begun) = (game, false);
+        self.storage.offer_to_resume(&self.game)
     }
 
-    fn switch_to(&mut self, game: Game, file: Option<PathBuf>) {
-        (self.game, self.own_file, self.has_unsaved_moves) = (game, file, false);
-    }
-
-    fn load(&mut self, file: PathBuf) -> Result<()> {
-        self.switch_to(self.replayed(&file)?, Some(file));
-        output::line(format_args!("Loaded a game of {}.", self.shown(self.game.rules().title())))
-    }
-
-    /// If the save's own rule file is not to be found, the one being played is tried.
-    fn replayed(&self, file: &Path) -> Result<Game> {
-        let saved = SavedGame::open(file)?;
-        let rules = saved.find_rules().or_else(|error| match &self.game.rules().source.location {
-            Some(current) if error.kind() == ErrorKind::Io => RuleFile::read(current),
-            _ => Err(error),
-        })?;
-        let replay = saved.replay(&rules, None, self.manner)?;
-        replay.warnings.iter().for_each(output::report);
-        replay.finished()
+    fn switch_to(&mut self, game: Game, verb: &str) -> Result<()> {
+        (self.game, self.is_begun) = (game, false);
+        output::line(format_args!("{verb} a game of {}.", self.shown(self.game.rules().title())))
     }
 
     fn list(&mut self, mut moves: Vec<Move>, is_asked_for: bool) -> Result<()> {

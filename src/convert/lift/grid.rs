@@ -10,6 +10,19 @@ use crate::{
     variant::{Board, Cell, Vector},
 };
 
+/// The loss, if the board as a whole has more squares than a definition can have.
+pub(super) fn too_large(rules: &Rules) -> Option<Loss> {
+    let look = &rules.presentation;
+    let squares =
+        rules.board.live_squares().filter(|&square| rules.is_on_board(square) && !look.is_hidden(square));
+    (squares.count() > Board::MOST_LINES * (Board::MOST_LINES + 1)).then(no_rectangle)
+}
+
+fn no_rectangle() -> Loss {
+    let why = format!("its squares do not lie on a rectangle of at most {0} by {0}", Board::MOST_LINES);
+    Loss::fatal("the board", why, None)
+}
+
 pub(super) fn lay_out(rules: &Rules, usage: &Usage) -> Result<(Board, Table<Square, Option<Cell>>), Loss> {
     let look = &rules.presentation;
     let is_shown = |&square: &Square| rules.is_on_board(square) && !look.is_hidden(square);
@@ -48,12 +61,7 @@ pub(super) fn lay_out(rules: &Rules, usage: &Usage) -> Result<(Board, Table<Squa
     let [files, ranks] =
         [0, 1].map(|axis| Lines::through(placed.iter().map(|&square| centre(square)[axis]).collect()));
     let unfit = |why: String| Loss::fatal("the board", why, None);
-    let (Some(files), Some(ranks)) = (files, ranks) else {
-        return Err(unfit(format!(
-            "its squares do not lie on a rectangle of at most {0} by {0}",
-            Board::MOST_LINES
-        )));
-    };
+    let (files, ranks) = files.zip(ranks).ok_or_else(no_rectangle)?;
     let mut board = Board::new(files.count, ranks.count);
     let place =
         |square| Some(Vector::new(files.number(centre(square)[0])?, ranks.number(centre(square)[1])?));

@@ -40,7 +40,7 @@ pub(crate) struct Lifted {
 impl Lifted {
     /// Rules that were read as a definition need no lifting.
     pub fn given(rules: &Rules) -> Option<Self> {
-        let definition = rules.source.definition.as_ref()?.definition.clone().ok()?;
+        let definition = rules.source.as_definition()?.clone();
         Some(Self { bridge: Bridge::of_lowered(&definition, rules), definition, losses: Vec::new() })
     }
 }
@@ -78,7 +78,11 @@ impl<'r> Lifter<'r> {
     pub fn new(rules: &'r Rules, is_lossy: bool, deadline: Deadline) -> Result<Self, Failure> {
         frame::check_players(rules)?;
         let mut losses = Vec::new();
-        let usage = omissions::usage(rules, is_lossy, deadline, &mut losses)?;
+        let usage = match grid::too_large(rules) {
+            // Only the squares that play depends on must fit, but on so large a board it takes long to find them.
+            Some(loss) => omissions::quick_usage(rules, deadline).ok_or(loss)?,
+            None => omissions::usage(rules, is_lossy, deadline, &mut losses)?,
+        };
         let (board, cells) = grid::lay_out(rules, &usage)?;
         let seats = frame::seats(rules, &board, &cells);
         let (mut definition, mut namer) = (Definition::new(rules.title().into(), board), Namer::default());

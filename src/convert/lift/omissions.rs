@@ -13,6 +13,7 @@ use crate::{
 
 /// The analysis may take some ten times as long as one that only guides a search.
 const BUDGET: usize = Budget::ANALYSIS.0.saturating_mul(10);
+const QUICK_BUDGET: usize = Budget::ANALYSIS.0 / 10;
 const MOST_OMISSIONS: usize = 12;
 const TOO_LARGE: &str = "it is a program too large to unroll, such as one that fills, counts or sows";
 
@@ -53,6 +54,11 @@ pub(super) fn usage(
             Err(span) => return Err(Loss::new("a move", TOO_LARGE, "it is left out", span.cloned()).into()),
         }
     }
+}
+
+/// `None` unless the analysis is over at once.
+pub(super) fn quick_usage(rules: &Rules, deadline: Deadline) -> Option<Usage> {
+    Usage::of(rules, Scope { budget: QUICK_BUDGET, should_stop: &|| deadline.is_past(), ..Scope::USUAL }).ok()
 }
 
 /// The one that most types in the setup have.

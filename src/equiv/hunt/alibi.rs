@@ -35,8 +35,8 @@ impl Lockstep {
         let is_guess = |pair| self.fork(pair).is_none_or(|fork| fork.is_ambiguous);
         let has_guessed = has_guessed && pairs[..pairs.len() - 1].iter().any(is_guess);
         let leaders = match &finding.gap {
-            Gap::Board | Gap::Repetition => return false,
-            Gap::Chances => return has_guessed,
+            Gap::Board | Gap::Repetition([true, true]) => return false,
+            Gap::Chances | Gap::Repetition(_) => return has_guessed,
             Gap::Move { side, .. } => vec![*side],
             Gap::Turn | Gap::Result => SIDES.into(),
         };

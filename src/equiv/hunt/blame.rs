@@ -92,8 +92,13 @@ impl Lockstep {
                 }
                 Topic::TurnOrder
             }
-            Gap::Result | Gap::Repetition => {
-                self.blame_result(&mut case, pair, matches!(gap, Gap::Repetition));
+            Gap::Repetition(sides @ [a, b]) if a != b => {
+                self.blame_result(&mut case, pair, *sides);
+                case.rule = None;
+                Topic::Repetition
+            }
+            Gap::Result | Gap::Repetition(_) => {
+                self.blame_result(&mut case, pair, gap.is_repeated());
                 Topic::Goal(Side::A)
             }
             Gap::Move { side, step, instead } => {
@@ -114,12 +119,12 @@ impl Lockstep {
         SIDES.into_iter().filter_map(cite).collect()
     }
 
-    fn blame_result(&self, case: &mut Case, pair: &Pair, is_repeated: bool) {
+    fn blame_result(&self, case: &mut Case, pair: &Pair, is_repeated: [bool; 2]) {
         let moves =
             SIDES.map(|side| Referee::new(self.rules()[side]).legal_moves(&pair[side]).unwrap_or_default());
         for side in [Side::B, Side::A] {
             let rules = self.rules()[side];
-            let situation = Situation::of(rules, &pair[side], moves[side].is_empty(), is_repeated);
+            let situation = Situation::of(rules, &pair[side], moves[side].is_empty(), is_repeated[side]);
             if let Ok(Some(condition)) = Referee::new(rules).decisive(&pair[side], situation) {
                 case.rule = Some(Rule::at(Topic::Goal(side), &condition.span));
                 case.citations.insert(0, Citation { side, span: condition.span.clone(), role: Role::Ends });

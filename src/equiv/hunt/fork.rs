@@ -1,4 +1,6 @@
 //! Compares a pair of positions. Two steps match if they make the same change to the board in sight.
+//!
+//! Steps are paired by a hash of that change. A walk compares the positions that they lead to exactly.
 
 use rustc_hash::FxHashMap;
 
@@ -16,8 +18,8 @@ pub(crate) enum Gap {
     /// Another player is to move, or only one is within a chain.
     Turn,
     Result,
-    /// The result of a third repetition.
-    Repetition,
+    /// The result, where the position is a third repetition on these sides.
+    Repetition([bool; 2]),
     /// A random player has the same moves, but not with the same chances.
     Chances,
     /// `instead` is the other side's move between the same squares, which does something else.
@@ -26,6 +28,13 @@ pub(crate) enum Gap {
         step: Move,
         instead: Option<Move>,
     },
+}
+
+impl Gap {
+    /// On which sides the position is a third repetition.
+    pub(super) fn is_repeated(&self) -> [bool; 2] {
+        if let Self::Repetition(sides) = *self { sides } else { [false, false] }
+    }
 }
 
 /// The steps of a pair of positions.

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::{
     engine::{Effect, Move, Piece, Position, Standing},
     equiv::{
-        SIDES, Side,
+        Repetition, SIDES, Side,
         hash::hash,
         matching::{Finish, Group, Matching, Place},
         proof::Key,
@@ -26,14 +26,28 @@ pub(in crate::equiv) struct Lockstep {
     pub matching: Matching,
     /// A difference on any other square counts only once it shows in play.
     pub in_sight: Table<Place, bool>,
+    pub repetition: Repetition,
+    has_repetition_verdict: bool,
     pub(super) reads_last_move: bool,
 }
 
 impl Lockstep {
-    pub fn new(games: [Game; 2], matching: Matching, is_in_sight: impl Fn(&Matching, Place) -> bool) -> Self {
+    pub fn new(
+        games: [Game; 2],
+        matching: Matching,
+        repetition: Repetition,
+        is_in_sight: impl Fn(&Matching, Place) -> bool,
+    ) -> Self {
         let in_sight = matching.squares.all().map(|place| is_in_sight(&matching, place)).collect();
         let reads_last_move = games.iter().any(|game| game.rules().reads_last_move());
-        Self { games, matching, in_sight, reads_last_move }
+        let has_repetition_verdict =
+            games.iter().any(|game| game.rules().repetition_verdicts().next().is_some());
+        Self { games, matching, in_sight, repetition, has_repetition_verdict, reads_last_move }
+    }
+
+    /// Without the squares whose contents are not compared.
+    pub fn matching_in_sight(&self) -> Matching {
+        self.matching.keeping_squares(|[square, _]| self.in_sight[self.matching.squares.of(Side::A, square)])
     }
 
     pub fn rules(&self) -> [&Rules; 2] {
@@ -79,6 +93,38 @@ impl Lockstep {
         squares.filter(move |squares| {
             !self.matching.look_alike(SIDES.map(|side| pair[side].squares[squares[side]]))
         })
+    }
+
+    /// Whether steps have changed how a square in sight looks that the other side lacks.
+    pub(super) fn changes_unmatched(&self, before: &Pair, after: &Pair) -> bool {
+        let squares = &self.matching.squares;
+        let mut unmatched = squares.all().filter(|&place| self.in_sight[place] && !squares.is_shared(place));
+        unmatched.any(|place| {
+            SIDES.into_iter().any(|side| {
+                let look = |pair: &Pair| {
+                    Some(self.matching.look(side, pair[side].squares[squares.member(place, side)?]?))
+                };
+                look(before) != look(after)
+            })
+        })
+    }
+
+    /// Whether the results differ, given on which sides the position is a third repetition.
+    pub(super) fn results_differ(&self, pair: &Pair, is_repeated: [bool; 2]) -> bool {
+        let is_compared = match self.repetition {
+            Repetition::Ignored => false,
+            Repetition::Result => is_repeated == [true, true],
+            Repetition::ResultAndTiming => true,
+        };
+        let result = |side: Side| {
+            self.standing(side, &pair[side], is_repeated[side]).map(|found| self.finish(side, &found))
+        };
+        is_compared && result(Side::A) != result(Side::B)
+    }
+
+    /// Whether a repetition is compared, and can bring anything but the default.
+    pub(super) fn has_repetition_goal(&self) -> bool {
+        self.repetition != Repetition::Ignored && self.has_repetition_verdict
     }
 
     /// A hash of a piece on a square, as players see it.

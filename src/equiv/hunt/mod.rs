@@ -58,6 +58,8 @@ pub(super) struct Finding {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Symptom {
     Move(Side, Option<(PieceType, Option<Key>)>),
+    /// A repetition on only one side.
+    Timing,
     Other(Discriminant<Gap>, u64),
 }
 
@@ -158,6 +160,7 @@ impl<'a> Hunt<'a> {
                 *side,
                 step.key_leg().map(|leg| (leg.piece.kind, self.lockstep.key(*side, step))),
             ),
+            Gap::Repetition([a, b]) if a != b => Symptom::Timing,
             _ => Symptom::Other(discriminant(gap), hash(pair[0].last_to)),
         }
     }

@@ -25,6 +25,15 @@ fn id<I: Id>(number: usize) -> Option<I> {
     number.checked_sub(1).map(I::from_index)
 }
 
+/// Seven bits to a byte, and the eighth says that more follow.
+fn put(bytes: &mut Vec<u8>, mut number: usize) {
+    while number >= 0x80 {
+        bytes.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    bytes.push(number as u8);
+}
+
 impl Packer {
     pub fn new(lockstep: &Lockstep) -> Self {
         let mut leaves = lockstep.rules().into_iter().flat_map(|rules| rules.goal_leaves());
@@ -38,14 +47,7 @@ impl Packer {
 
     pub fn pack(&mut self, pair: &Pair) -> Box<[u8]> {
         let mut bytes = Vec::new();
-        // Seven bits to a byte, and the eighth says that more follow.
-        let mut put = |mut number: usize| {
-            while number >= 0x80 {
-                bytes.push(number as u8 | 0x80);
-                number >>= 7;
-            }
-            bytes.push(number as u8);
-        };
+        let mut put = |number: usize| put(&mut bytes, number);
         for position in pair {
             let Position { squares, stores, turn, chain, last_from, last_to, last_mover, taken } = position;
             squares.values().for_each(|&piece| put(self.pieces.insert_full(piece).0));
@@ -70,6 +72,14 @@ impl Packer {
             put(taken.len());
             taken.into_iter().for_each(&mut put);
         }
+        bytes.into()
+    }
+
+    /// What counts for repetition in a position.
+    pub fn pack_board(&mut self, position: &Position) -> Box<[u8]> {
+        let mut bytes = Vec::new();
+        position.squares.values().for_each(|&piece| put(&mut bytes, self.pieces.insert_full(piece).0));
+        put(&mut bytes, position.turn);
         bytes.into()
     }
 

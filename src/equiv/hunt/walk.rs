@@ -2,21 +2,22 @@
 
 use std::cmp::Ordering;
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
 
 use super::{
     Hunt, Line,
     fork::Fork,
     lockstep::{Lockstep, Pair},
     packing::Packer,
-    run::boards,
 };
-use crate::equiv::{Deadline, SIDES, Side};
+use crate::equiv::{Deadline, Repetition, SIDES, Side};
 
 const MOST_BYTES: usize = 400 << 20;
 /// What a pair costs beyond its packed form.
 const OVERHEAD_BYTES: usize = 120;
+/// The same for a board.
+const BOARD_OVERHEAD_BYTES: usize = 64;
 
 pub(in crate::equiv) struct Walk {
     packer: Packer,
@@ -32,15 +33,18 @@ pub(in crate::equiv) struct Walk {
     differs_if_repeated: bool,
     /// How each step so far has changed the number of pieces. No board can repeat if all go one way.
     trends: Vec<Ordering>,
-    /// For each side, by their hashes.
-    boards: [FxHashMap<u64, Board>; 2],
+    /// For each side, by their packed forms.
+    boards: [IndexMap<Box<[u8]>, Board, FxBuildHasher>; 2],
+    minds_timing: bool,
+    /// Whether a board of one side has gone with two of the other's.
     pub has_hidden_state: bool,
 }
 
 /// What counts for repetition on one side.
+#[derive(Default)]
 struct Board {
-    /// The other side's that first went with it.
-    partner: u64,
+    /// The number of the other side's that first went with it.
+    partner: Option<u32>,
     goes_on: bool,
     differs_if_repeated: bool,
 }
@@ -59,6 +63,7 @@ impl Walk {
             differs_if_repeated: false,
             trends: Vec::new(),
             boards: Default::default(),
+            minds_timing: lockstep.repetition == Repetition::ResultAndTiming,
             has_hidden_state: false,
         }
     }
@@ -73,7 +78,11 @@ impl Walk {
 
     /// Whether no other search could find more. Only a repetition needs a game that goes through a position twice.
     pub fn has_seen_all(&self) -> bool {
-        self.is_whole() && !self.differs_if_repeated
+        self.is_whole() && !self.doubts_repetition()
+    }
+
+    fn doubts_repetition(&self) -> bool {
+        self.differs_if_repeated || self.minds_timing && self.has_hidden_state
     }
 
     pub fn can_go_on(&self) -> bool {
@@ -82,7 +91,7 @@ impl Walk {
 
     pub fn is_proof(&self) -> bool {
         let cannot_repeat = self.trends.len() < 2 && !self.trends.contains(&Ordering::Equal);
-        self.is_whole() && !self.is_flawed && (!self.differs_if_repeated || cannot_repeat)
+        self.is_whole() && !self.is_flawed && (!self.doubts_repetition() || cannot_repeat)
     }
 
     /// Every game of fewer steps than this has been compared.
@@ -110,16 +119,23 @@ impl Walk {
     }
 
     fn note_boards(&mut self, pair: &Pair, is_over: bool, differs_if_repeated: bool) {
-        let Some(boards) = boards(pair) else { return };
+        if pair[0].chain.is_some() {
+            return;
+        }
+        let numbers = SIDES.map(|side| {
+            let (packed, known) = (self.packer.pack_board(&pair[side]), self.boards[side].len());
+            let bytes = packed.len() + BOARD_OVERHEAD_BYTES;
+            let entry = self.boards[side].entry(packed);
+            let number = entry.index();
+            entry.or_default();
+            self.bytes += if number == known { bytes } else { 0 };
+            number
+        });
         for side in SIDES {
-            let board = self.boards[side].entry(boards[side]).or_insert(Board {
-                partner: boards[side.other()],
-                goes_on: false,
-                differs_if_repeated,
-            });
+            let (board, partner) = (&mut self.boards[side][numbers[side]], numbers[side.other()] as u32);
             board.goes_on |= !is_over;
             board.differs_if_repeated |= differs_if_repeated;
-            self.has_hidden_state |= board.partner != boards[side.other()];
+            self.has_hidden_state |= *board.partner.get_or_insert(partner) != partner;
             // A board that always ends the game cannot come again.
             self.differs_if_repeated |= board.goes_on && board.differs_if_repeated;
         }
@@ -133,6 +149,7 @@ impl Walk {
                 self.is_flawed = true;
                 continue;
             };
+            self.is_flawed |= lockstep.changes_unmatched(&pair, &next);
             for side in SIDES {
                 let trend = next[side].pieces().count().cmp(&pair[side].pieces().count());
                 self.trends.extend(Some(trend).filter(|trend| !self.trends.contains(trend)));
@@ -156,7 +173,7 @@ fn is_one_to_one(fork: &Fork) -> bool {
 impl Hunt<'_> {
     /// Goes on for this many positions, or until it has found a game or a shorter one.
     pub fn walk(&mut self, walk: &mut Walk, positions: usize, deadline: Deadline) {
-        let (end, has_repetition_goal) = (walk.compared + positions, self.has_repetition_goal());
+        let (end, has_repetition_goal) = (walk.compared + positions, self.lockstep.has_repetition_goal());
         let shortest = |hunt: &Self| hunt.shortest().map_or(usize::MAX, |finding| finding.line.len());
         while walk.can_go_on() && walk.compared < end && walk.depth() < shortest(self) && !deadline.is_past()
         {
@@ -174,7 +191,7 @@ impl Hunt<'_> {
             walk.note_boards(
                 &pair,
                 is_over,
-                (has_repetition_goal || is_over) && self.differ_if_repeated(&pair),
+                (has_repetition_goal || is_over) && self.lockstep.results_differ(&pair, [true, true]),
             );
             walk.compared += 1;
         }

@@ -42,14 +42,21 @@ impl Hunt<'_> {
         let goes_on =
             |hunt: &Self| hunt.positions < end && hunt.findings.len() == known && !deadline.is_past();
         while goes_on(self) {
-            let is_fickle = self.dice.u8(..4) == 0 && self.has_repetition_goal();
-            let moods: [Mood; 4] = std::array::from_fn(|_| {
-                if is_fickle { Mood::Fickle } else { MOODS[self.dice.usize(..MOODS.len())] }
-            });
+            let seeks_repetition = self.lockstep.has_repetition_goal() && self.dice.bool();
+            let moods: [Mood; 4] = std::array::from_fn(|_| MOODS[self.dice.usize(..MOODS.len())]);
+            let mut fickle_steps = 0_usize;
             let (mut run, mut retries) = (Run::new(self.lockstep.start()), 0);
             for _ in 0..LENGTHS[self.dice.usize(..LENGTHS.len())] {
                 let fork = self.look_at(&run).unwrap_or_default();
-                let mood = moods[run.pair[0].turn % moods.len()];
+                // Now and then each player takes back a move, so that boards come again at every stage of a game.
+                fickle_steps = match fickle_steps {
+                    0 if seeks_repetition && self.dice.u8(..4) == 0 => {
+                        self.lockstep.rules()[Side::A].sides().count()
+                    }
+                    steps => steps.saturating_sub(1),
+                };
+                let mood =
+                    if fickle_steps > 0 { Mood::Fickle } else { moods[run.pair[0].turn % moods.len()] };
                 if self.pick(&run, &fork, mood).and_then(|link| self.advance(&mut run, &fork, link)).is_none()
                 {
                     retries += 1;
@@ -79,7 +86,8 @@ impl Hunt<'_> {
             }
             Mood::Fickle => step(link)
                 .key_leg()
-                .is_none_or(|leg| Some(leg.to) != last_moved.and_then(|last| last.from))
+                .zip(last_moved)
+                .is_none_or(|(leg, last)| (leg.from, Some(leg.to)) != (Some(last.to), last.from))
                 .into(),
         };
         let link = (0..fork.links.len()).min_by_key(|&link| (dislike(link), self.dice.u32(..)))?;

@@ -26,8 +26,7 @@ impl Lockstep {
         for (side, steps) in finding.line.iter().flat_map(|steps| SIDES.map(|side| (side, steps))) {
             games[side].play(steps[side].clone()).ok()?;
         }
-        let is_wanted = matches!(finding.gap, Gap::Repetition);
-        games.iter().all(|game| game.is_repeated() == is_wanted).then_some(games)
+        (games.each_ref().map(Game::is_repeated) == finding.gap.is_repeated()).then_some(games)
     }
 
     /// The positions before each step, and after the last.
@@ -56,11 +55,11 @@ impl Lockstep {
             (Gap::Move { side, step, .. }, Gap::Move { side: found, step: own, .. }) => {
                 side == found && self.label(*side, &pair[*side], step) == self.label(*side, &pair[*side], own)
             }
-            (Gap::Result, Gap::Repetition) => true,
+            (Gap::Result, Gap::Repetition(_)) => true,
             (gap, found) => discriminant(gap) == discriminant(found),
         };
         let gap = self.fork_of(&pair, games.each_ref().map(standing)).gaps.into_iter().find(is_same)?;
-        let gap = if matches!(finding.gap, Gap::Repetition) { Gap::Repetition } else { gap };
+        let gap = if matches!(finding.gap, Gap::Repetition(_)) { finding.gap.clone() } else { gap };
         let (rule, mut citations) = self.blame(&pair, &gap);
         let mut shown = pair.clone();
         if let Gap::Move { side, step, instead } = &gap {

@@ -146,8 +146,10 @@ impl<'a> Matcher<'a> {
     }
 
     fn namesakes(&self, [a, b]: &Cell) -> Vec<[Thing; 2]> {
-        let by_name: FxHashMap<_, _> = b.iter().map(|&b| (self.name(Side::B, b), b)).collect();
-        a.iter().filter_map(|&a| Some([a, *by_name.get(self.name(Side::A, a))?])).collect()
+        // Players may share a name, and are then paired in order.
+        let mut by_name = FxHashMap::<_, Vec<Thing>>::default();
+        b.iter().rev().for_each(|&b| by_name.entry(self.name(Side::B, b)).or_default().push(b));
+        a.iter().filter_map(|&a| Some([a, by_name.get_mut(self.name(Side::A, a))?.pop()?])).collect()
     }
 
     fn name(&self, side: Side, thing: Thing) -> &str {

@@ -33,8 +33,7 @@ pub(super) fn overlays(rules: [&Rules; 2]) -> Vec<Vec<[Square; 2]>> {
 /// `None` if two squares share a spot.
 fn layout(rules: &Rules) -> Option<Layout> {
     let look = &rules.presentation;
-    let squares =
-        look.squares.iter().filter(|&(square, _)| rules.is_on_board(square) && !look.is_hidden(square));
+    let squares = look.squares.iter().filter(|&(square, look)| rules.is_on_board(square) && !look.is_dummy);
     // A square that is listed beside a grid is seldom part of the board.
     let has_grid = squares.clone().any(|(_, look)| look.first_label.is_some());
     let squares = squares.filter(|(_, look)| look.first_label.is_some() == has_grid);

@@ -50,6 +50,18 @@ pub(super) enum Finish {
 }
 
 impl Matching {
+    /// It says nothing of anything.
+    pub(super) fn empty() -> Self {
+        Self {
+            players: Groups::new([0, 0], []),
+            squares: Groups::new([0, 0], []),
+            pieces: Groups::new([0, 0], []),
+            namesakes: Groups::new([0, 0], []),
+            attributes: Groups::new([0, 0], []),
+            move_types: Groups::new([0, 0], []),
+        }
+    }
+
     pub(super) fn finish(&self, side: Side, rules: &Rules, outcome: &Outcome) -> Finish {
         let seat = |name: &str| rules.names.players.get(name).map(|player| self.players.of(side, player));
         match outcome {

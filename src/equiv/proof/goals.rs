@@ -13,7 +13,7 @@ use super::{
 use crate::{
     engine::{self, Ending, Outcome, Piece, Situation},
     equiv::{
-        Rule, SIDES, Side, Topic,
+        Repetition, Rule, SIDES, Side, Topic,
         matching::{Finish, Group, Place},
     },
     rules::{EndCondition, Goal, Id, Occupant, Passing, Pattern, PieceType, Player, Rules, Square},
@@ -66,7 +66,11 @@ impl Prover<'_> {
         let mut facts = IndexSet::new();
         // Where the board alone settles the moves, one without a move has ended the game the first time.
         let may_return = |rules: &&Rules| rules.reads_last_move() || self.stores.do_matter;
-        let cases = if self.model.rules.iter().any(may_return) { 4 } else { 3 };
+        let cases = match self.repetition {
+            Repetition::Ignored => 2,
+            _ if self.model.rules.iter().any(may_return) => 4,
+            _ => 3,
+        };
         for succession in successions {
             for (has_no_move, is_repeated) in
                 [(false, false), (true, false), (false, true), (true, true)].into_iter().take(cases)
@@ -153,8 +157,9 @@ impl Judge<'_, '_> {
         let (mut is_open, mut ends) = (Bit::TRUE, Vec::new());
         for (condition, player) in tested {
             let is_met = self.goal(&condition.goal, player);
+            let credited = self.situation.credited(self.prover.model.rules[side], player);
             let (end, rule) =
-                (self.end((condition.verdict, player)), Rule::at(Topic::Goal(side), &condition.span));
+                (self.end((condition.verdict, credited)), Rule::at(Topic::Goal(side), &condition.span));
             ends.push((self.prover.model.circuit.and(is_open, is_met), end, Some(rule)));
             is_open = self.prover.model.circuit.and(is_open, !is_met);
         }
@@ -195,7 +200,7 @@ impl Judge<'_, '_> {
                 let is_counted = |piece: Piece| {
                     (is_total || piece.owner == player) && kind.is_none_or(|k| k == piece.kind)
                 };
-                let (count, fixed) = self.count(&is_counted, rules.options.include_off_pieces);
+                let (count, fixed) = self.count(&is_counted, rules.options.include_off_pieces && !is_total);
                 let rest = i64::from(*wanted) - fixed;
                 if rest == 0 && count.stores.is_empty() {
                     return self.is_none_of(&count.board, (!is_total).then_some(player), *kind);

@@ -51,7 +51,7 @@ use self::{
     stores::Stores,
 };
 use super::{
-    Deadline, Rule, SIDES, Topic,
+    Deadline, Repetition, Rule, SIDES, Topic,
     matching::{Matching, Place},
 };
 use crate::{
@@ -101,6 +101,12 @@ pub(crate) struct Doubt {
     pub(super) targets: Vec<Target>,
 }
 
+impl Doubt {
+    pub fn new(rule: Rule, cause: Cause) -> Self {
+        Self { rule, cause, example: None, targets: Vec::new() }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Cause {
     /// It differs in a position that the invariant allows.
@@ -108,6 +114,10 @@ pub(crate) enum Cause {
     /// The block is too large to unroll, and the other side does not have the same program.
     TooLarge,
     TooHard,
+    /// One side tells positions apart that the other does not.
+    HiddenState,
+    /// The engines do not apply it.
+    NotModelled,
 }
 
 pub(crate) struct Attempt {
@@ -127,12 +137,18 @@ impl Attempt {
     pub fn is_proof(&self) -> bool {
         self.halt.is_none() && self.doubts.is_empty()
     }
+
+    /// Whether all is proved but the moment at which a repetition falls.
+    pub fn doubts_only_repetition(&self) -> bool {
+        self.halt.is_none() && matches!(&self.doubts[..], [only] if only.rule.topic == Topic::Repetition)
+    }
 }
 
 /// `live_ranks` are the priorities that seem to have moves. They only line up the two sides' lists.
 pub(crate) fn attempt(
     rules: [&Rules; 2],
     matching: &Matching,
+    repetition: Repetition,
     method: Method,
     live_ranks: [Option<&BTreeSet<usize>>; 2],
     zeal: Zeal,
@@ -150,6 +166,7 @@ pub(crate) fn attempt(
             tracks_attributes,
             marks,
             focus: None,
+            texts: Default::default(),
         },
         grounders: rules.map(Grounder::new),
         mirror: None,
@@ -165,6 +182,7 @@ pub(crate) fn attempt(
         claims: Vec::new(),
         stories: FxHashMap::default(),
         doubts: Vec::new(),
+        repetition,
         zeal,
         deadline,
     };
@@ -206,6 +224,7 @@ struct Prover<'a> {
     claims: Vec<Claims>,
     stories: FxHashMap<(Ends, Recall), Bit>,
     doubts: Vec<Doubt>,
+    repetition: Repetition,
     zeal: Zeal,
     deadline: Deadline<'a>,
 }
@@ -243,7 +262,12 @@ impl Prover<'_> {
         self.settle_claims()?;
         // This comes last, since it adds the pieces that attack tests imagine to the invariant.
         self.compare_attack_tests()?;
-        self.settle_claims()
+        self.settle_claims()?;
+        // Without hidden state, a position comes again on one side just when it does on the other.
+        if *has_hidden_state && self.repetition == Repetition::ResultAndTiming {
+            self.doubt(Topic::Repetition.into(), Cause::HiddenState);
+        }
+        Ok(())
     }
 
     fn check_limits(&self) -> Result<(), Halt> {
@@ -310,7 +334,7 @@ impl Prover<'_> {
 
     fn doubt(&mut self, rule: Rule, cause: Cause) -> &mut Doubt {
         let at = self.doubts.iter().position(|doubt| doubt.rule == rule).unwrap_or_else(|| {
-            self.doubts.push(Doubt { rule, cause, example: None, targets: Vec::new() });
+            self.doubts.push(Doubt::new(rule, cause));
             self.doubts.len() - 1
         });
         &mut self.doubts[at]

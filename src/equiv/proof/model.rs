@@ -6,6 +6,7 @@ use rustc_hash::FxBuildHasher;
 use super::{
     circuit::{Bit, Circuit, Input, Trait},
     marks::Marks,
+    step::StepText,
 };
 use crate::{
     engine::Piece,
@@ -35,6 +36,8 @@ pub(super) struct Model<'a> {
     pub marks: Option<Marks>,
     /// The piece whose moves are being worked out.
     pub focus: Option<(Place, Content)>,
+    /// The ways in which steps are written, so that each has a number.
+    pub texts: IndexSet<StepText, FxBuildHasher>,
 }
 
 impl Model<'_> {

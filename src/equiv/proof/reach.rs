@@ -240,7 +240,9 @@ impl Prover<'_> {
     pub fn has_hidden_state(&self) -> bool {
         let matching = self.model.matching;
         let has_own_attributes = !self.model.tracks_attributes
-            && matching.attributes.all().any(|attribute| !matching.attributes.is_shared(attribute));
+            && (matching.attributes.all().any(|attribute| !matching.attributes.is_shared(attribute))
+                || matching.attributes.all().next().is_some()
+                    && self.flows.iter().any(|flow| !matching.squares.is_shared(flow.place)));
         has_own_attributes
             || self.model.contents.values().any(|contents| {
                 let halves =

@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    mem::discriminant,
+    mem::{Discriminant, discriminant},
 };
 
 use smallvec::{SmallVec, smallvec};
@@ -16,10 +16,13 @@ use super::{
 };
 use crate::{
     engine::{Effect, Piece},
-    equiv::{Side, hash::hash, matching::Place},
+    equiv::{
+        Side,
+        matching::{Group, Place},
+    },
     ground::GroundMove,
     rules::{
-        Square,
+        Id, MoveType, PieceType, Square,
         program::{Block, Continuation},
     },
 };
@@ -47,10 +50,21 @@ pub(super) struct Step<'r> {
     pub strikes: SmallVec<[(Place, Bit); 1]>,
     /// The pieces that it takes from the store.
     pub drops: usize,
-    /// A hash of how it is written, in terms that both sides share.
-    pub written: u64,
+    /// The number of its [`StepText`], if that can matter: for a random player's chances, or if it has a veil.
+    pub written: Option<usize>,
     /// If its text could be that of a move which does something else.
     pub veil: Option<Box<Veil>>,
+}
+
+/// How a step is written, in terms that both sides share.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct StepText {
+    legs: Vec<(Place, Place)>,
+    /// Each with the numbers of what it names, and its condition.
+    effects: Vec<(Place, Discriminant<Effect>, [usize; 2], Bit)>,
+    is_copy: bool,
+    then: Option<Option<Group<MoveType>>>,
+    promotion: Option<Group<PieceType>>,
 }
 
 /// Something that befalls a piece, and that stores and the goal `captured` take note of.
@@ -161,7 +175,8 @@ impl Model<'_> {
         // A chain that no block can go on with ends at once.
         let blocks = || self.rules[side].pieces.values().flat_map(|piece| &piece.moves);
         let then = ground.add.continuation.filter(|then| blocks().any(|block| block.is_of(then.move_type)));
-        let (mut steps, written) = (Vec::new(), self.written(side, ground, arrival));
+        let has_chance = self.rules[side].turns.iter().any(|turn| self.rules[side].is_random(turn.player));
+        let mut steps = Vec::new();
         let promotions = ground.add.promotions.iter().copied().map(Some);
         for promotion in promotions.chain(ground.add.promotions.is_empty().then_some(None)) {
             let mut draft = draft.clone();
@@ -175,13 +190,15 @@ impl Model<'_> {
             }
             draft.events.sort_by_key(|event| (event.fate, event.piece.origin()));
             for &(key, is_key) in &keys {
+                let veil = veil(&legs, key, ground, arrival, &draft, place).map(Box::new);
                 steps.push(Step {
                     block,
                     when: self.circuit.all([arrival.when, is_key]),
                     key,
-                    written: hash((written, promotion.map(|kind| matching.namesakes.of(side, kind)))),
+                    written: (has_chance || veil.is_some())
+                        .then(|| self.written(side, ground, arrival, promotion)),
                     then,
-                    veil: veil(&legs, key, ground, arrival, &draft, place).map(Box::new),
+                    veil,
                     results: draft.results.clone().into_iter().collect(),
                     events: draft.events.clone(),
                     strikes: strikes.clone(),
@@ -193,26 +210,38 @@ impl Model<'_> {
         Some(steps)
     }
 
-    fn written(&self, side: Side, ground: &GroundMove, arrival: &Arrival) -> u64 {
+    fn written(
+        &mut self,
+        side: Side,
+        ground: &GroundMove,
+        arrival: &Arrival,
+        promotion: Option<PieceType>,
+    ) -> usize {
         let matching = self.matching;
         let place = |square| matching.squares.of(side, square);
-        let (kind, seat) =
-            (|kind| matching.namesakes.of(side, kind), |owner| matching.players.of(side, owner));
-        let legs = ground.legs.iter().map(|&(from, to)| hash((place(from), place(to))));
+        let kind = |kind| matching.namesakes.of(side, kind);
         let effects = arrival.effects.iter().map(|&(square, effect, when)| {
             let named = match effect {
-                Effect::Create(owner, new) => hash((seat(owner), kind(new))),
-                Effect::ChangeType(new) => hash(kind(new)),
+                Effect::Create(owner, new) => [matching.players.of(side, owner).index(), kind(new).index()],
+                Effect::ChangeType(new) => [kind(new).index(), 0],
                 Effect::SetAttribute(attribute, value) => {
-                    hash((matching.attributes.of(side, attribute), value))
+                    [matching.attributes.of(side, attribute).index(), value.into()]
                 }
-                Effect::ChangeOwner(_) | Effect::Flip | Effect::Capture => 0,
+                Effect::ChangeOwner(_) | Effect::Flip | Effect::Capture => [0, 0],
             };
-            hash((place(square), discriminant(&effect), named, when))
+            (place(square), discriminant(&effect), named, when)
         });
-        let then =
-            ground.add.continuation.map(|then| then.move_type.map(|only| matching.move_types.of(side, only)));
-        legs.chain(effects).fold(hash((ground.add.is_copy, then)), |all, part| hash((all, part)))
+        let text = StepText {
+            legs: ground.legs.iter().map(|&(from, to)| (place(from), place(to))).collect(),
+            effects: effects.collect(),
+            is_copy: ground.add.is_copy,
+            then: ground
+                .add
+                .continuation
+                .map(|then| then.move_type.map(|only| matching.move_types.of(side, only))),
+            promotion: promotion.map(kind),
+        };
+        self.texts.insert_full(text).0
     }
 
     /// When each of these legs is the first that is there.

@@ -48,8 +48,13 @@ pub(super) fn sections(origin: &Arc<Origin>) -> Result<Vec<Section>> {
                 .ok_or_else(|| text(line).error("the name of a variant must end with `]`"))?;
             let (name, parent) =
                 heading.split_once(':').map_or((heading, None), |(name, parent)| (name, Some(parent)));
+            let fault = parent.filter(|parent| parent.trim() != *parent).map(|parent| {
+                let fault =
+                    text(parent).error("Fairy-Stockfish finds no parent with a blank beside its name");
+                fault.hint("remove the blank")
+            });
             let parent = parent.map(text).filter(|parent| !parent.text.is_empty());
-            sections.push(Section { name: text(name), parent, options: Vec::new(), fault: None });
+            sections.push(Section { name: text(name), parent, options: Vec::new(), fault });
         } else if let Some(section) = sections.last_mut() {
             match line.split_once('=') {
                 Some((_, value)) if let Some(at) = value.find(['#', ';']) => {

@@ -10,7 +10,7 @@ mod settings;
 mod write;
 
 pub(super) use self::{read::read, write::write};
-use crate::variant::{Definition, PieceId, SEATS};
+use crate::variant::{Definition, PieceId, SEATS, Verdict};
 
 pub(super) const PROGRAM: &str = "Fairy-Stockfish";
 /// Stands for a file name in messages.
@@ -76,4 +76,25 @@ fn is_extinction_alike(definition: &Definition, types: &[PieceId], count: u32) -
     let mut counted = types.iter().copied().map(Some).chain(types.is_empty().then_some(None));
     definition.pieces.iter().all(|piece| piece.in_hand == [0, 0])
         && counted.all(|piece| SEATS.iter().all(|&seat| men(seat, piece) > count as usize))
+}
+
+/// Whether a repetition wins or loses, and may fall at another moment there than in the ZRF of the definition.
+///
+/// There a position has castling rights, a square to capture en passant on and hands, where ours has unmoved
+/// pieces. And it looks back only as far as the last promotion, or move of one of the `pawns`.
+fn repeats_otherwise(definition: &Definition, pawns: &[PieceId]) -> bool {
+    let pieces = &definition.pieces;
+    let has_moves = pieces.iter().flat_map(|piece| &piece.paths).any(|path| !path.is_drop);
+    let may_come_back = |id: PieceId| {
+        let mut choices = pieces[id].promotions.iter().flat_map(|rule| &rule.choices);
+        choices.any(|&choice| choice != id && !pieces[choice].promotions.is_empty())
+            || pawns.contains(&id) && !definition.only_advances(id)
+    };
+    let differs = |(id, piece): (PieceId, &crate::variant::Piece)| {
+        !piece.castlings.is_empty()
+            || !piece.en_passant.is_empty()
+            || piece.in_hand != [0, 0]
+            || may_come_back(id)
+    };
+    definition.repetition != Verdict::Draw && has_moves && pieces.iter().enumerate().any(differs)
 }

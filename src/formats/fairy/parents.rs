@@ -13,6 +13,7 @@ castlingKingsideFile = g
 castlingQueensideFile = c
 castlingKingFile = e
 castlingRank = 1
+nMoveRule = 50
 ";
 
 /// Each variant has a line: its heading, and its options parted by `;`.
@@ -24,7 +25,7 @@ const VARIANTS: &str = "\
 [torpedo:chess] doubleStepRegionWhite=*; doubleStepRegionBlack=*
 [berolina:chess] customPiece1=p:mfFcfeWimfnA; pawnTypes=p
 [pawnsideways:chess] customPiece1=p:fsmWfceFifmnD; pawnTypes=p
-[legan:chess] customPiece1=p:mflFcflW; promotionPawnTypes=p; doubleStep=false; \
+[legan:chess] customPiece1=p:mflFcflW; promotionPawnTypes=p; nMoveRuleTypes=p; doubleStep=false; \
   promotionRegionWhite=a5 a6 a7 a8 b8 c8 d8; promotionRegionBlack=e1 f1 g1 h1 h2 h3 h4; \
   startFen=knbrp3/bqpp4/npp5/rp1p3P/p3P1PR/5PPN/4PPQB/3PRBNK w - - 0 1
 [misere:chess] checkmateValue=win
@@ -45,7 +46,7 @@ const VARIANTS: &str = "\
   startFen=knbqkbnk/pppppppp/8/8/8/8/PPPPPPPP/KNBQKBNK w - - 0 1
 [giveaway:extinction] extinctionValue=win; extinctionPieceTypes=*; stalemateValue=win; mustCapture=true
 [antichess:giveaway] castling=false; startFen=rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1
-[shatranj:chess] alfil=b; fers=q; promotionPieceTypes=q; doubleStep=false; castling=false; stalemateValue=loss; \
+[shatranj:chess] alfil=b; fers=q; promotionPieceTypes=q; doubleStep=false; castling=false; stalemateValue=loss; nMoveRule=70; \
   extinctionValue=loss; extinctionPieceTypes=*; extinctionPieceCount=1; extinctionClaim=true; extinctionOpponentPieceCount=2; \
   startFen=rnbkqbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBKQBNR w - - 0 1
 [chaturanga:shatranj] extinctionValue=none; startFen=rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1
@@ -79,4 +80,19 @@ const VARIANTS: &str = "\
 /// As the text of an ini file.
 pub(super) fn variants() -> String {
     VARIANTS.replace("] ", "]\n").replace("; ", "\n")
+}
+
+/// The built-in variants beyond those above.
+const OTHER_NAMES: &str = "\
+3check 5check ai-wok amazons armageddon asean ataxx atomar atomic bughouse cambodian capahouse caparandom checkshogi \
+chessgi clobber clobber10 codrus coregal courier crazyhouse dobutsu dragon duck euroshogi fischerandom flipello \
+flipello10 flipersi fox-and-hounds georgian gorogoro grand gustav3 hoppelpoppel horde isolation isolation7x7 janggi \
+janggicasual janggimodern janggitraditional jesonmor joust judkins karouk koedem kyotoshogi loop losers makpong manchu \
+micro mini minishogi nocheckatomic okisakishogi omicron opulent paradigm pawnback perfect petrified placement \
+pocketknight raazuvaa racingkings seirawan shako shatar shogi shoshogi shouse sittuyin snailtrail sortofalmost spartan \
+suicide supply tencubed torishogi troitzky wolf xiangqi yarishogi";
+
+pub(super) fn is_built_in(name: &str) -> bool {
+    let modelled = VARIANTS.lines().filter_map(|line| line.strip_prefix('[')?.split([':', ']']).next());
+    modelled.chain(OTHER_NAMES.split(' ')).any(|own| own == name)
 }

@@ -29,32 +29,54 @@ pub(in crate::formats) fn read(origin: &Arc<Origin>) -> Result<Vec<Entry>> {
         return Err(error.hint("a variant of Fairy-Stockfish starts with a line such as `[name:chess]`"));
     }
 
-    let mut resolved: Vec<(&str, Result<Settings>)> = Vec::new();
-    for section in parents.iter().chain(&own) {
-        let inherited = section.parent.as_ref().map_or_else(
-            || Ok(defaults.clone()),
-            |parent| {
-                let found = resolved.iter().find(|(name, _)| *name == parent.text);
-                found.map_or_else(
-                    || Err(unknown_parent(parent, resolved.iter().map(|(name, _)| *name))),
-                    |(_, settings)| settings.clone(),
-                )
-            },
-        );
-        let settings = inherited.and_then(|mut settings| settings.apply(section).map(|()| settings));
-        resolved.push((&section.name.text, settings));
-    }
-    let entry = |(section, (_, settings)): (&Section, &(&str, Result<Settings>))| {
-        let has_count = settings.as_ref().is_ok_and(|settings| settings.get("nMoveRule").is_none());
-        let caveat = "Fairy-Stockfish lets a draw be claimed after so many moves without a capture or a pawn's move, \
-                      unless it is told `nMoveRule = 0`. That rule is left aside.";
-        Entry {
-            title: section.name.text.clone(),
-            definition: settings.clone().and_then(|settings| Reader::run(&section.name, &settings)),
-            caveats: has_count.then(|| caveat.into()).into_iter().collect(),
+    let mut resolved: Vec<Resolved> = Vec::new();
+    for (at, section) in parents.iter().chain(&own).enumerate() {
+        let parent = section.parent.as_ref().map(|parent| {
+            let found = resolved.iter().find(|earlier| earlier.name == parent.text);
+            found.ok_or_else(|| unknown_parent(parent, resolved.iter().map(|earlier| earlier.name)))
+        });
+        let is_own = at >= parents.len();
+        let mut content = parent.iter().flatten().map(|parent| parent.content.clone()).collect::<String>();
+        match is_own {
+            true => content
+                .extend(section.options.iter().map(|(key, value)| format!("{}={}\n", key.text, value.text))),
+            false => content = format!("[{}]\n", section.name.text),
         }
+        let settings = (|| {
+            if is_own {
+                check_name(&section.name, &resolved)?;
+            }
+            let mut settings =
+                parent.map_or_else(|| Ok(defaults.clone()), |parent| parent?.settings.clone())?;
+            settings.apply(section).map(|()| settings)
+        })();
+        resolved.push(Resolved { name: &section.name.text, settings, content });
+    }
+    let entry = |(section, Resolved { settings, content, .. }): (&Section, Resolved)| Entry {
+        title: section.name.text.clone(),
+        definition: settings.and_then(|settings| Reader::run(&section.name, &settings)),
+        content,
     };
-    Ok(own.iter().zip(&resolved[parents.len()..]).map(entry).collect())
+    Ok(own.iter().zip(resolved.split_off(parents.len())).map(entry).collect())
+}
+
+/// A section with all that it inherits.
+struct Resolved<'s> {
+    name: &'s str,
+    settings: Result<Settings>,
+    /// Its options as written, after those of its ancestors.
+    content: String,
+}
+
+fn check_name(name: &Text, earlier: &[Resolved]) -> Result<()> {
+    let holder = match () {
+        () if parents::is_built_in(&name.text) => "a built-in variant",
+        () if earlier.iter().any(|earlier| earlier.name == name.text) => "an earlier section",
+        () => return Ok(()),
+    };
+    let message =
+        format!("Fairy-Stockfish ignores this section, since {holder} is called `{}`", shortened(&name.text));
+    Err(name.error(message).hint("give it another name"))
 }
 
 fn unknown_parent<'n>(parent: &Text, known: impl Iterator<Item = &'n str> + Clone) -> Error {
@@ -96,6 +118,7 @@ impl<'s> Reader<'s> {
         reader.castlings(&fen)?;
         reader.drops()?;
         reader.endings()?;
+        reader.unmodelled_endings(&fen)?;
         Ok(reader.definition)
     }
 
@@ -125,18 +148,16 @@ impl<'s> Reader<'s> {
         })
     }
 
-    /// A file or rank from 0, given as a letter or as a number from 1.
+    /// A file or rank from 0. It is given as a number from 1, or a file as a small letter.
     pub fn line(&self, key: &str, most: i32) -> Result<Option<i32>> {
         let Some(Setting { value, .. }) = self.settings.get(key) else { return Ok(None) };
-        let letter = value
-            .text
-            .parse()
-            .ok()
-            .filter(char::is_ascii_alphabetic)
-            .map(|letter| i32::from(letter.to_ascii_lowercase() as u8 - b'a') + 1);
-        let line = letter.or(value.text.parse().ok()).filter(|line| (1..=most).contains(line));
-        line.map(|line| Some(line - 1))
-            .ok_or_else(|| value.error(format!("`{key}` must be from 1 to {most}")))
+        let is_file = key.ends_with("File");
+        let letter = value.text.parse().ok().filter(|letter: &char| is_file && letter.is_ascii_lowercase());
+        let line = letter.map(|letter| i32::from(letter as u8 - b'a') + 1).or(value.text.parse().ok());
+        line.filter(|line| (1..=most).contains(line)).map(|line| Some(line - 1)).ok_or_else(|| {
+            let letters = if is_file { ", or a letter in lower case" } else { "" };
+            value.error(format!("`{key}` must be from 1 to {most}{letters}"))
+        })
     }
 
     pub fn cells(&self, value: &Text) -> Result<Cells> {
@@ -181,11 +202,21 @@ impl<'s> Reader<'s> {
         self.settings.men.iter().position(|man| man.slot == slot)
     }
 
+    /// A `*` is a member of the set like any other, and no piece is of that type.
     pub fn pieces(&self, setting: Option<&Setting>, usual: &[&str]) -> Vec<PieceId> {
         match setting {
-            Some(setting) if setting.value.text.contains('*') => (0..self.definition.pieces.len()).collect(),
             Some(setting) => setting.slots.iter().filter_map(|slot| self.slot(slot)).collect(),
             None => usual.iter().filter_map(|slot| self.slot(slot)).collect(),
+        }
+    }
+
+    /// For a set in which the program would take `*` for an empty square.
+    pub fn pieces_without_star(&self, key: &str, seat: Seat, usual: &[&str]) -> Result<Vec<PieceId>> {
+        match self.settings.sided(key, seat) {
+            Some(setting) if setting.has_star() => {
+                Err(unmodelled(&setting.key, &format!("`{key}`, with `*`,")))
+            }
+            setting => Ok(self.pieces(setting, usual)),
         }
     }
 

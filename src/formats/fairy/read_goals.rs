@@ -1,18 +1,18 @@
 //! The options that end a game.
 
-use super::{MOST_FILES, read::Reader};
+use super::{
+    BUILT_IN, MOST_FILES,
+    read::Reader,
+    settings::{STAR, Setting},
+};
 use crate::{
     diagnostic::Result,
-    variant::{Aim, Cells, Goal, PieceId, SEATS, Seat, Verdict, Zone},
+    formats::fen::Fen,
+    variant::{Aim, Cells, Goal, MoveLimit, PieceId, SEATS, Seat, Unmodelled, Verdict, Zone},
 };
 
 impl Reader<'_> {
     pub fn endings(&mut self) -> Result<()> {
-        if self.number("nMoveRule")? > 0 {
-            return Err(self
-                .refuse("nMoveRule", "with a value other than 0")
-                .hint("neither ZRF nor a native definition can count moves"));
-        }
         self.definition.turns.must_capture = self.flag("mustCapture", false)?;
         if self.definition.turns.must_capture && self.slot("king").is_some() {
             return Err(self.refuse("mustCapture", "with a royal king"));
@@ -25,6 +25,28 @@ impl Reader<'_> {
         if self.definition.goals.iter().any(|goal| goal.is_placed_at_start(&self.definition)) {
             return Err(self.refuse("startFen", "with a goal that is met already"));
         }
+        Ok(())
+    }
+
+    pub fn unmodelled_endings(&mut self, fen: &Fen) -> Result<()> {
+        let place = |key| {
+            let own = self.settings.get(key).filter(|setting| setting.key.span.file_name() != BUILT_IN);
+            own.map_or(self.name, |setting| &setting.key).span.clone()
+        };
+        let (moves, definition) = (self.number("nMoveRule")?, &self.definition);
+        let pawns = SEATS.map(|seat| self.pieces(self.settings.sided("nMoveRuleTypes", seat), &["pawn"]));
+        // A drop resets the clock, so a game of nothing else never comes to the limit.
+        let has_moves = definition.pieces.iter().flat_map(|piece| &piece.paths).any(|path| !path.is_drop);
+        let can_fall = moves > 0 && (has_moves || fen.clock / 2 >= moves);
+        self.definition.unmodelled = Unmodelled {
+            repetition: super::repeats_otherwise(definition, &pawns.concat()).then(|| place("nFoldValue")),
+            move_limit: can_fall.then(|| MoveLimit {
+                moves,
+                clock: fen.clock,
+                pawns,
+                span: place("nMoveRule"),
+            }),
+        };
         Ok(())
     }
 
@@ -43,21 +65,24 @@ impl Reader<'_> {
         ];
         let (types, count) =
             (self.settings.get("extinctionPieceTypes"), self.number("extinctionPieceCount")?);
-        let counts_all = types.is_some_and(|setting| setting.value.text.contains('*'));
-        let of = if counts_all { Vec::new() } else { self.pieces(types, &[]) };
+        let (counts_all, of) = (types.is_some_and(Setting::has_star), self.pieces(types, &[]));
         let Some(verdict) = self.choice("extinctionValue", &values, None)? else { return Ok(Vec::new()) };
-        if !counts_all && types.is_some_and(|setting| setting.slots.len() > of.len()) {
+        if types
+            .into_iter()
+            .flat_map(|setting| &setting.slots)
+            .any(|slot| slot != STAR && self.slot(slot).is_none())
+        {
             return Err(self.refuse("extinctionPieceTypes", "with a piece that was removed"));
         }
-        if !counts_all && of.is_empty() {
-            return Ok(Vec::new());
-        }
-        if !super::is_extinction_alike(&self.definition, &of, count) {
-            return Err(
-                self.refuse("extinctionPieceTypes", "with pieces in hand, or with too few at the start,")
-            );
-        }
-        Ok(vec![self.goal("extinctionValue", verdict, Aim::Left(count), of)])
+        // Only the goal of a type can hold for the side that has just moved, which the program tests first.
+        let sets = Some(of).filter(|of| !of.is_empty()).into_iter().chain(counts_all.then(Vec::new));
+        let goal = |of: Vec<PieceId>| match super::is_extinction_alike(&self.definition, &of, count) {
+            true => Ok(self.goal("extinctionValue", verdict, Aim::Left(count), of)),
+            false => {
+                Err(self.refuse("extinctionPieceTypes", "with pieces in hand, or with too few at the start,"))
+            }
+        };
+        sets.map(goal).collect()
     }
 
     fn flags(&self) -> Result<Vec<Goal>> {

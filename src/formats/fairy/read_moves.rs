@@ -1,5 +1,7 @@
 //! The options that say how the pieces move.
 
+use std::collections::BTreeSet;
+
 use super::{
     BUILT_IN, COLOURS, MOST_FILES, MOST_RANKS, PIECES, capitalised, dialect, read::Reader,
     settings::unmodelled,
@@ -89,20 +91,16 @@ impl Reader<'_> {
     /// There any first move over a square can be captured on it, and here only one by a piece that captures so itself.
     pub fn en_passant(&mut self) -> Result<()> {
         let region = self.zone("enPassantRegion", |_| self.everywhere())?;
-        let types = SEATS.map(|seat| self.pieces(self.settings.sided("enPassantTypes", seat), &[]));
-        let takes = |&id: &PieceId| {
-            let man = &self.settings.men[id];
-            man.slot == "pawn"
-                || types[0].contains(&id)
-                || man.betza.as_ref().is_some_and(|betza| betza.text.contains('e'))
-        };
-        let takers: Vec<_> = (0..self.settings.men.len()).filter(takes).collect();
+        let [takers, others] = SEATS.map(|seat| {
+            let types = self.pieces(self.settings.sided("enPassantTypes", seat), &[]);
+            types.into_iter().chain(self.slot("pawn")).collect::<BTreeSet<_>>()
+        });
         let has_rush =
             self.definition.pieces.iter().flat_map(|piece| &piece.paths).any(|path| path.from.is_some());
-        if region == Zone::default() || takers.is_empty() || !has_rush {
+        if region == Zone::default() || takers.is_empty() && others.is_empty() || !has_rush {
             return Ok(());
         }
-        if region != SEATS.map(|_| self.everywhere()) || types[0] != types[1] {
+        if region != SEATS.map(|_| self.everywhere()) || takers != others {
             return Err(self.refuse(
                 "enPassantRegion",
                 "or `enPassantTypes`, for only a part of the board or one side,",
@@ -160,7 +158,7 @@ impl Reader<'_> {
                 if self.definition.pieces[id].is_royal {
                     return Err(self.refuse("promotionPawnTypes", "for a king"));
                 }
-                let mut choices = self.pieces(self.settings.sided("promotionPieceTypes", seat), &[]);
+                let mut choices = self.pieces_without_star("promotionPieceTypes", seat, &[])?;
                 if choices.iter().any(|&choice| self.definition.pieces[choice].is_royal) {
                     return Err(self.refuse("promotionPieceTypes", "with the king"));
                 }
@@ -178,15 +176,10 @@ impl Reader<'_> {
 
         // As in shogi, a piece also promotes on a move out of the zone.
         let is_forced = self.flag("mandatoryPiecePromotion", false)?;
-        let pairs = self.pieces(self.settings.get("promotedPieceType"), &[]);
-        if self
-            .settings
-            .get("promotedPieceType")
-            .is_some_and(|setting| pairs.len() != 2 * setting.value.text.matches(':').count())
-        {
-            return Err(self.refuse("promotedPieceType", "with `-` or an unknown letter"));
-        }
-        for pair in pairs.chunks_exact(2) {
+        for (slot, promoted) in &self.settings.promoted {
+            let Some(id) = self.slot(slot) else { continue };
+            let removed = || self.refuse("promotedPieceType", "with a piece that was removed");
+            let pair = [id, self.slot(promoted).ok_or_else(removed)?];
             let starts_inside = SEATS
                 .iter()
                 .any(|&seat| !self.definition.starts(Some(seat), pair[0]).is_disjoint(&zone[seat]));
@@ -242,7 +235,7 @@ impl Reader<'_> {
             return Ok(None);
         }
         let kings = self.one_piece("castlingKingPiece", seat, &["king"])?;
-        let rooks = self.pieces(self.settings.sided("castlingRookPieces", seat), &["rook"]);
+        let rooks = self.pieces_without_star("castlingRookPieces", seat, &["rook"])?;
 
         let homes: Vec<_> = rank.iter().copied().filter(|cell| holds(cell, &kings)).collect();
         let from = if let [only] = homes[..] {

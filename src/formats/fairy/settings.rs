@@ -48,7 +48,7 @@ const SHARED: [&str; 33] = [
     "connectDiagonal",
 ];
 /// Those that take `White` or `Black` after them, each with whether it can also stand alone for both.
-const SIDED: [(&str, bool); 12] = [
+const SIDED: [(&str, bool); 13] = [
     ("promotionRegion", false),
     ("doubleStepRegion", false),
     ("tripleStepRegion", false),
@@ -61,9 +61,10 @@ const SIDED: [(&str, bool); 12] = [
     ("castlingRookPieces", true),
     ("flagPiece", true),
     ("flagRegion", true),
+    ("nMoveRuleTypes", true),
 ];
 const ALIASES: [(&str, &[&str]); 6] = [
-    ("pawnTypes", &["promotionPawnTypes", "enPassantTypes"]),
+    ("pawnTypes", &["promotionPawnTypes", "enPassantTypes", "nMoveRuleTypes"]),
     ("castlingRookPiece", &["castlingRookPieces"]),
     ("whiteFlag", &["flagRegionWhite"]),
     ("blackFlag", &["flagRegionBlack"]),
@@ -78,18 +79,11 @@ const OLDER_FORMS: [(&str, &str); 3] = [
 ];
 /// They do nothing without `extinctionValue`.
 const EXTINCTION_DETAILS: [&str; 2] = ["extinctionClaim", "extinctionOpponentPieceCount"];
-/// They change no rule, or only one that is left aside.
-const IGNORED: [&str; 9] = [
-    "variantTemplate",
-    "pieceToCharTable",
-    "pocketSize",
-    "pieceValueMg",
-    "pieceValueEg",
-    "nnueAlias",
-    "nMoveRuleTypes",
-    "nMoveRuleTypesWhite",
-    "nMoveRuleTypesBlack",
-];
+/// They change no rule.
+const IGNORED: [&str; 6] =
+    ["variantTemplate", "pieceToCharTable", "pocketSize", "pieceValueMg", "pieceValueEg", "nnueAlias"];
+/// Stands among the slots of a setting for `*`.
+pub(super) const STAR: &str = "*";
 /// Those that we do not model, and that do nothing with a value other than `false`, `none`, `-` or 0.
 const NEUTRAL_VALUES: [(&str, &str); 6] = [
     ("checking", "true"),
@@ -117,9 +111,17 @@ pub(super) struct Setting {
     pub slots: Vec<String>,
 }
 
+impl Setting {
+    pub fn has_star(&self) -> bool {
+        self.slots.iter().any(|slot| slot == STAR)
+    }
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Settings {
     pub men: Vec<Man>,
+    /// What `promotedPieceType` makes of each slot. A section changes only the entries that it names.
+    pub promoted: BTreeMap<String, String>,
     known: BTreeMap<String, Setting>,
     unmodelled: BTreeMap<String, Setting>,
 }
@@ -181,7 +183,28 @@ impl Settings {
             }
         }
         self.settle_double_step();
+        given("promotedPieceType").map_or(Ok(()), |(key, value)| self.add_promotions(key, value))
+    }
+
+    fn add_promotions(&mut self, key: &Text, value: &Text) -> Result<()> {
+        let signs: Vec<_> = value.text.chars().filter(|sign| !sign.is_whitespace()).collect();
+        for pair in signs.chunks(3) {
+            match (self.slot_of(pair[0]), pair.get(2).map(|&letter| (letter, self.slot_of(letter)))) {
+                (Some(slot), Some(('-', _))) => _ = self.promoted.remove(&slot),
+                (Some(slot), Some((_, Some(promoted)))) => _ = self.promoted.insert(slot, promoted),
+                _ => {
+                    return Err(unmodelled(
+                        key,
+                        "`promotedPieceType`, with other than pairs of known letters,",
+                    ));
+                }
+            }
+        }
         Ok(())
+    }
+
+    fn slot_of(&self, letter: char) -> Option<String> {
+        self.men.iter().find(|man| man.letter == letter.to_ascii_uppercase()).map(|man| man.slot.clone())
     }
 
     /// Switching off either the double step or its regions switches off both, also for those that inherit.
@@ -198,11 +221,9 @@ impl Settings {
     }
 
     fn setting(&self, (key, value): &(Text, Text)) -> Setting {
-        let slot = |letter: char| {
-            self.men.iter().find(|man| man.letter == letter.to_ascii_uppercase()).map(|man| man.slot.clone())
-        };
+        let slot = |letter: char| if letter == '*' { Some(STAR.into()) } else { self.slot_of(letter) };
         // The program reads up to the first letter that no piece has.
-        let letters = value.text.chars().filter(|&c| c != ':' && !c.is_whitespace());
+        let letters = value.text.chars().filter(|c| !c.is_whitespace());
         Setting { key: key.clone(), value: value.clone(), slots: letters.map_while(slot).collect() }
     }
 
@@ -228,6 +249,13 @@ impl Settings {
             text: betza.into(),
             span: value.span.part(value.text.len() - betza.len()..value.text.len()),
         });
+        // This comes before the section's options, which therefore override it.
+        if slot != "king" && betza.as_ref().is_some_and(|betza| betza.text.contains('e')) {
+            for colour in COLOURS {
+                let unset = Setting { key: key.clone(), value: value.clone(), slots: Vec::new() };
+                self.known.entry(format!("enPassantTypes{colour}")).or_insert(unset).slots.push(slot.clone());
+            }
+        }
         self.men.extend((letter != '-').then(|| Man { slot, letter, betza, key: key.clone() }));
         Ok(())
     }

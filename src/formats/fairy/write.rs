@@ -3,7 +3,7 @@
 use super::{COLOURS, MOST_CUSTOM_PIECES, MOST_FILES, MOST_RANKS, PIECES, capitalised, dialect};
 use crate::{
     formats::{
-        Written,
+        Loss, Written,
         fen::Fen,
         fit::Fit,
         gaits::Gaits,
@@ -385,7 +385,18 @@ impl Writer {
             .into_iter()
             .filter(|(_, own, usual)| own != usual)
             .for_each(|(key, own, _)| self.set(key, own.word()));
-        self.set("nMoveRule", 0);
+        let limit = definition.unmodelled.move_limit.as_ref();
+        self.set("nMoveRule", limit.map_or(0, |limit| limit.moves));
+        let usual = Vec::from_iter(self.slots.iter().position(|slot| slot == "pawn"));
+        let pawns = limit.map_or([usual.clone(), usual.clone()], |limit| limit.pawns.clone());
+        for seat in SEATS.into_iter().filter(|&seat| pawns[seat] != usual) {
+            let types = if pawns[seat].is_empty() { "-".into() } else { self.word(&pawns[seat]) };
+            self.set(&format!("nMoveRuleTypes{}", COLOURS[seat]), types);
+        }
+        if super::repeats_otherwise(&definition, &pawns.concat()) {
+            let span = definition.unmodelled.repetition.clone();
+            self.fit.add_loss(Loss::of_repetition_timing(definition.repetition, span));
+        }
     }
 
     /// Tells whether it could be written.

@@ -29,9 +29,8 @@ pub(super) struct Fields<'t> {
 }
 
 /// What comes along when text is copied from a page or a word processor.
-const PASTED: [(&str, &str); 3] = [
+const PASTED: [(&str, &str); 2] = [
     ("\u{A0}", "a no-break space; type a plain one in its place"),
-    ("“", "curly quotes; type straight ones in their place"),
     ("```", "a fence of Markdown; remove it"),
 ];
 

@@ -4,17 +4,20 @@ mod moves;
 
 use std::collections::BTreeSet;
 
-use super::{Written, fen::Fen, fit::Fit, gaits::Gaits, loss::LEFT_OUT, slug};
-use crate::variant::{
-    Aim, Cells, Contents, Definition, Goal, Leg, Path, PieceId, SEATS, Seat, Vector, Verdict, Zone,
+use super::{Loss, Written, fen::Fen, fit::Fit, gaits::Gaits, loss::LEFT_OUT, slug};
+use crate::{
+    rules::RuleKind,
+    variant::{
+        Aim, Cells, Contents, Definition, Goal, Leg, Path, PieceId, SEATS, Seat, Vector, Verdict, Zone,
+    },
 };
 
 pub(super) const PROGRAM: &str = "Sjaak II";
 const MOST_LINES: i32 = 15;
 const FEWEST_FILES: i32 = 4;
 const MOST_SQUARES: i32 = 127;
-const CLAIMS: &str =
-    "# Sjaak II also claims draws by itself: for lack of material, and after 63 moves without progress.";
+pub(super) const TESTED: &str = "that Sjaak II plays such a text as that definition. It does so in random games of \
+    other conversions, but this one has not been tried.";
 const MOST_PIECES: usize = 26;
 /// How many different patterns its tables hold. A lame leap is made of three.
 const MOST_PATTERNS: [(&str, usize); 3] = [("leap", 16), ("aleap", 16), ("step", 14)];
@@ -73,7 +76,10 @@ pub(super) fn write(definition: &Definition, number: Option<usize>) -> Written {
         .chain([writer.rules])
         .map(|lines| lines.join("\n"))
         .collect();
-    writer.fit.finish(format!("{CLAIMS}\n{}\n", sections.join("\n\n")))
+    let why = "Sjaak II ends every game in a draw after 63 moves without progress";
+    let limit = Loss::new("play without a move limit", why, "the program's rule holds", None);
+    writer.fit.add_loss(limit.of_kind(RuleKind::MoveLimit));
+    writer.fit.finish(sections.join("\n\n") + "\n")
 }
 
 impl Writer {
@@ -248,7 +254,7 @@ impl Writer {
             // Its search heeds another value, but its claims do not.
             self.fit.need_verdict("checkmate", definition.checkmate, Verdict::Loss);
         }
-        self.fit.need_verdict("repetition", definition.repetition, Verdict::Draw);
+        self.fit.need_draw_by_repetition();
         let (mut flags, mut bare) = (Vec::new(), definition.stalemate);
         for goal in &definition.goals {
             match goal {

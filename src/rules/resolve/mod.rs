@@ -41,14 +41,10 @@ pub(super) fn rules(variant: Variant, sections: &Sections) -> Result<Rules> {
 
 impl Resolver<'_> {
     fn rules(&mut self, sections: &Sections, variant: Variant) -> Result<Rules> {
+        // A name that is listed twice holds two places in the ring that `flip` goes round.
         for player in sections.players {
-            intern_within(
-                &mut self.names.players,
-                player.as_str(),
-                player.span(),
-                limits::PLAYERS,
-                "players",
-            )?;
+            self.names.players.push(player.as_str());
+            check_count(&self.names.players, player.span(), limits::PLAYERS, "players")?;
         }
         for piece in &sections.pieces {
             self.names.pieces.intern(piece.name.as_str());
@@ -114,6 +110,7 @@ fn source(variant: Variant) -> RulesSource {
     RulesSource {
         file_name: file.name().into(),
         location: file.location().cloned(),
+        fingerprint: variant.fingerprint(),
         charset: file.charset(),
         title: variant.title().into(),
         definition: variant.definition().cloned(),
@@ -135,9 +132,13 @@ fn intern_within<I: Id>(
     things: &str,
 ) -> Result<I> {
     let id = names.intern(name);
+    check_count(names, span, limit, things).map(|()| id)
+}
+
+fn check_count<I: Id>(names: &Names<I>, span: &Span, limit: usize, things: &str) -> Result<()> {
     if names.len() > limit {
         let message = format!("there are more than {} {things}", grouped(limit));
         return Err(Error::limit(message).at(span, "the limit falls here"));
     }
-    Ok(id)
+    Ok(())
 }

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use super::Resolver;
 use crate::{
     diagnostic::{Error, did_you_mean, shortened},
-    rules::{Options, Passing},
+    rules::{Options, Passing, is_url},
     syntax::{Sections, ast::Name},
 };
 
@@ -50,8 +50,9 @@ impl Resolver<'_> {
             recycle_promotions: switch("recycle promotions").unwrap_or(false),
             include_off_pieces: switch("include off-pieces").unwrap_or(false),
             discard_cascades: switch("discard cascades").unwrap_or(false),
-            selection_screen: switch("selection screen")
-                .unwrap_or_else(|| sections.pieces.iter().any(|piece| piece.open.is_some())),
+            selection_screen: switch("selection screen").unwrap_or_else(|| {
+                sections.pieces.iter().filter_map(|piece| piece.open.as_ref()).any(|target| !is_url(target))
+            }),
         }
     }
 }

@@ -2,7 +2,7 @@ use super::{Resolver, options::Settings};
 use crate::{
     diagnostic::joined_lines,
     rules::{
-        Presentation, Square, Table,
+        Player, Presentation, Square, Table,
         presentation::{PieceLook, SquareLook},
     },
     syntax::{Sections, ast},
@@ -43,21 +43,22 @@ impl Resolver<'_> {
 
     /// A variant may drop players and keep the game's pieces, so their pictures are no error.
     fn piece_look(&self, piece: &ast::Piece) -> PieceLook {
-        let images = piece.images.iter();
+        let images = |owner: Player| {
+            let set = piece.images.iter().rfind(|set| set.player.as_str() == &self.names.players[owner])?;
+            Some((owner, set.files.clone()))
+        };
         PieceLook {
             is_dummy: piece.is_dummy,
             help: piece.help.clone(),
             description: piece.description.clone(),
             notation: piece.notation.clone(),
             open: piece.open.clone(),
-            images: images
-                .filter_map(|set| Some((self.names.players.get(set.player.as_str())?, set.files.clone())))
-                .collect(),
+            images: self.names.players.ids().filter_map(images).collect(),
         }
     }
 
     fn picture_size(&self, name: &str) -> Option<(usize, usize)> {
-        let file = self.file.location()?.find_near(name).next()?;
+        let file = self.file.location()?.find_media(name).next()?;
         let size = imagesize::blob_size(&file.read_start(PICTURE_HEADER_BYTES).ok()?).ok()?;
         (size.width > 0 && size.height > 0).then_some((size.width, size.height))
     }

@@ -9,14 +9,13 @@ use super::{Obstacle, Progress, Solution};
 use crate::{
     engine::{Ending, Move},
     fast::Summary,
-    rules::{Goal, Player},
+    limits,
+    rules::Player,
     search::walk::{Halt, Walk},
-    syntax::ast::Verdict,
 };
 
 /// About 400 MB. The table is emptied when it is full.
 const MOST_ENTRIES: usize = 14_000_000;
-const DEEPEST: u16 = 1_000;
 const NEVER: u16 = u16::MAX;
 /// The positions that the search for the opponent's win may take, beyond its share.
 const RIVAL_NODES: u64 = 200_000;
@@ -41,7 +40,7 @@ struct Quest {
 
 impl Quest {
     fn new(winner: Player) -> Self {
-        Self { winner, known: FxHashMap::default(), killers: vec![0; usize::from(DEEPEST) + 1] }
+        Self { winner, known: FxHashMap::default(), killers: vec![0; usize::from(limits::SOLVED_STEPS) + 1] }
     }
 }
 
@@ -55,17 +54,17 @@ struct Prover<'a, 'w> {
 
 pub(super) fn solve(walk: &mut Walk, report: &mut dyn FnMut(Progress)) -> Result<Solution, Halt> {
     // Wins by repetition are not looked for, so where there are any, none can be ruled out.
-    let mut is_complete = true;
-    for condition in walk.rules.end_conditions.iter().filter(|condition| condition.verdict != Verdict::Draw) {
-        condition.goal.for_each_leaf(&mut |goal| is_complete &= !matches!(goal, Goal::Repetition));
-    }
+    let is_complete = !walk.rules.is_repetition_decisive();
     let mut own = Quest::new(walk.player());
     let mut rival = walk.rules.sides().find(|&side| side != own.winner).map(Quest::new);
-    let (mut rival_depth, mut rival_nodes) = (0, 0);
-    for depth in 1..=DEEPEST {
+    let (mut rival_depth, mut rival_nodes, mut rival_is_exhausted) = (0, 0, rival.is_none());
+    for depth in 1..=limits::SOLVED_STEPS {
         let mut prover = Prover { walk, report, quest: &mut own, excluded: usize::from(depth) - 1 };
-        match prover.steps_to_win(depth)? {
+        let steps = prover.steps_to_win(depth)?;
+        (prover.report)(Progress { positions: prover.walk.nodes, excluded: depth.into() });
+        match steps {
             NEVER if is_complete => return Ok(Solution::Impossible),
+            NEVER if rival_is_exhausted => return Ok(Solution::Undecided(Obstacle::Repetition)),
             steps if steps <= depth => {
                 return prover
                     .main_line(depth)
@@ -78,13 +77,15 @@ pub(super) fn solve(walk: &mut Walk, report: &mut dyn FnMut(Progress)) -> Result
             let before = walk.nodes;
             rival_depth += 1;
             let mut prover = Prover { walk, report, quest, excluded: depth.into() };
-            if prover.steps_to_win(rival_depth)? <= rival_depth {
+            let steps = prover.steps_to_win(rival_depth)?;
+            rival_is_exhausted = steps == NEVER;
+            if steps <= rival_depth {
                 return Ok(Solution::Lost { winner: quest.winner, steps: rival_depth.into() });
             }
             rival_nodes += walk.nodes - before;
         }
     }
-    Ok(Solution::Undecided(Obstacle::Memory))
+    Ok(Solution::Undecided(Obstacle::Depth))
 }
 
 impl Prover<'_, '_> {

@@ -30,6 +30,10 @@ pub(crate) enum Solution {
 pub(crate) enum Obstacle {
     Time,
     Memory,
+    /// No win is as short as the longest that is looked for.
+    Depth,
+    /// There is no other win, and a repetition may bring one.
+    Repetition,
     /// A position went beyond a limit of the engine.
     Rules,
 }

@@ -16,6 +16,7 @@ use crate::{
         study::Geometry,
         walk::{Halt, Walk},
     },
+    syntax::ast::Verdict,
 };
 
 const BREADTH_FIRST: usize = 60_000;
@@ -63,21 +64,26 @@ pub(super) fn solve(
 ) -> Result<Solution, Halt> {
     let (gauge, start) =
         (Gauge { rules: walk.rules, geometry, player: walk.player() }, walk.engine.position());
+    let may_win_by_repetition = walk.rules.repetition_verdicts().any(|verdict| match verdict {
+        Verdict::Loss => walk.rules.sides().count() > 1,
+        verdict => verdict != Verdict::Draw,
+    });
     let (keys, contents, seen, opened, nearest) = Default::default();
     let mut search = Search { walk, gauge, start, keys, contents, seen, opened, nearest, bytes: 0 };
     let (mut oldest, mut next, mut progress) = (0, None, Progress::default());
     search.keys.insert(search.walk.engine.identity(true));
     loop {
-        let is_shortest = search.opened.len() <= BREADTH_FIRST;
+        let is_shortest = search.opened.len() <= BREADTH_FIRST && !may_win_by_repetition;
         if let Some(last) = search.open(next)? {
             return search.line_to(last).map(|line| Solution::Found { line, is_shortest });
         }
-        if search.bytes > MOST_BYTES {
-            return Ok(Solution::Undecided(Obstacle::Memory));
-        }
-        if search.opened.len().is_multiple_of(REPORT_INTERVAL) {
-            progress.positions = search.seen.len() as u64;
+        progress.positions = search.seen.len() as u64;
+        if search.opened.len() < REPORT_INTERVAL || search.opened.len().is_multiple_of(REPORT_INTERVAL) {
             report(progress);
+        }
+        if search.bytes > MOST_BYTES {
+            report(progress);
+            return Ok(Solution::Undecided(Obstacle::Memory));
         }
         let is_greedy = search.opened.len() > BREADTH_FIRST && !search.opened.len().is_multiple_of(4);
         let is_waiting = |&seen: &u32| !search.seen[seen as usize].is_opened;
@@ -86,6 +92,8 @@ pub(super) fn solve(
             false => (oldest..search.seen.len() as u32).find(is_waiting).inspect(|&seen| oldest = seen),
         };
         match next {
+            // Each position is opened once, so a win by coming back to one is never seen.
+            None if may_win_by_repetition => return Ok(Solution::Undecided(Obstacle::Repetition)),
             None => return Ok(Solution::Impossible),
             Some(seen) if is_shortest => {
                 progress.excluded = search.opened[search.seen[seen as usize].parent as usize].depth as usize;

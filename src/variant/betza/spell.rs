@@ -8,10 +8,12 @@ use crate::variant::{Board, Path, Repertoire, Vector};
 /// What a reader understands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dialect {
-    /// All that we read, as the Interactive Diagram does.
+    /// All that we read.
     Whole,
     /// The same without `o`, which makes a cylinder of XBoard's board.
     XBoard,
+    /// As for XBoard. The Interactive Diagram has its own rules for castling and capture en passant.
+    Diagram,
     FairyStockfish,
 }
 

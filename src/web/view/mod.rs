@@ -12,7 +12,13 @@ mod step;
 use miette::Diagnostic;
 use serde_json::{Value, json};
 
-pub(super) use self::{choices::choices, position::position, refusal::refusal, scene::scene, status::status};
+pub(super) use self::{
+    choices::choices,
+    position::position,
+    refusal::refusal,
+    scene::scene,
+    status::{recent_game, status},
+};
 use crate::{
     diagnostic::Error,
     engine::Piece,

@@ -1,14 +1,16 @@
 //! The little that changes while the board does not.
 
+use std::time::UNIX_EPOCH;
+
 use serde_json::{Value, json};
 
 use super::fault;
-use crate::web::{
-    desk::Preferences,
-    sitting::{Hint, Sitting, Task},
+use crate::{
+    user_data::{RecentGame, Settings},
+    web::sitting::{Hint, Sitting, Task},
 };
 
-pub(in crate::web) fn status(sitting: &Sitting, preferences: &Preferences) -> Value {
+pub(in crate::web) fn status(sitting: &Sitting, settings: &Settings) -> Value {
     let wants_smart_moves = sitting.rules().presentation.level("smart moves").is_some_and(|level| level > 0);
     json!({
         "seats": sitting.seats().values().collect::<Vec<_>>(),
@@ -22,6 +24,8 @@ pub(in crate::web) fn status(sitting: &Sitting, preferences: &Preferences) -> Va
         "isPaused": sitting.is_paused(),
         "showsSolution": sitting.shows_solution(),
         "isUnsaved": sitting.is_unsaved(),
+        "autosaveFault": sitting.keeper().fault.as_ref().map(fault),
+        "resumable": sitting.keeper().resumable.as_ref().map(recent_game),
         "nextLevel": sitting.next_level(),
         "hint": match sitting.moment().hint {
             Hint::Step(step) => Some(step),
@@ -31,9 +35,20 @@ pub(in crate::web) fn status(sitting: &Sitting, preferences: &Preferences) -> Va
         "fault": sitting.moment().fault.as_ref().map(fault),
         "isFlipped": sitting.is_flipped,
         "pieceSet": sitting.piece_set.min(sitting.media.sets),
-        "strength": preferences.strength,
-        "moveTime": preferences.move_time.as_millis() as u64,
-        "hasSound": preferences.has_sound,
-        "hasSmartMoves": preferences.has_smart_moves.unwrap_or(wants_smart_moves),
+        "strength": settings.strength(),
+        "moveTime": settings.move_time().as_millis() as u64,
+        "hasSound": settings.has_sound,
+        "hasSmartMoves": settings.has_smart_moves.unwrap_or(wants_smart_moves),
+    })
+}
+
+pub(in crate::web) fn recent_game(recent: &RecentGame) -> Value {
+    json!({
+        "id": recent.id,
+        "title": recent.saved.title(),
+        "file": recent.saved.rules_name(),
+        "steps": recent.saved.steps(),
+        "result": recent.result(),
+        "changed": recent.changed.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64,
     })
 }

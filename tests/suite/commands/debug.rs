@@ -137,3 +137,12 @@ fn a_block_that_is_always_over_budget_is_given_up() {
     assert_eq!(output.stdout.matches("over budget, and so interpreted").count(), 8, "{}", output.stdout);
     assert!(output.stdout.contains("tried here only with --at"), "{}", output.stdout);
 }
+
+#[test]
+fn timings_are_of_the_games_that_were_compared() {
+    let sandbox = Sandbox::new().sample("draughts.zrf");
+    let lines = sandbox
+        .run(&["debug", "compare", "draughts.zrf", "--positions", "5000", "--time", "600000", "--timings"])
+        .ok();
+    assert_eq!(lines.lines().filter(|line| line.contains("\"fast\":")).count(), 2);
+}

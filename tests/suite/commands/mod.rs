@@ -1,5 +1,6 @@
 //! The program, run as a user runs it.
 
+mod autosave;
 mod check;
 mod debug;
 mod expand;
@@ -9,10 +10,12 @@ mod installed;
 mod lsp;
 mod moves;
 mod opponent;
+mod overwriting;
 mod perft;
 mod play;
 mod playtest;
 mod replay;
+mod saves;
 mod solve;
 mod warnings;
 mod why;

@@ -19,7 +19,11 @@ fn a_game_is_played_to_mate_saved_and_replayed() {
     let screen = chess(&sandbox, "f2f3, e5, Pawn g2 - g4, qh4, save mate").ok();
     assert!(screen.contains("Game over: Black wins."), "{screen}");
     assert_eq!(
-        sandbox.read("mate.zsg"),
+        sandbox
+            .read("mate.zsg")
+            .split_inclusive('\n')
+            .filter(|line| !line.starts_with(';'))
+            .collect::<String>(),
         "Zillions Save Game File Version 0.02 HH\r\nRulesFile=chess.zrf\r\nVariantName=Chess\r\n\
          1. Pawn f2 - f3\r\n1. Pawn e7 - e5\r\n2. Pawn g2 - g4\r\n2. Queen d8 - h4\r\n"
     );
@@ -53,7 +57,7 @@ fn undo_goes_back_over_the_random_movers_reply() {
     let sandbox = Sandbox::new().sample("chess.zrf");
     chess(&sandbox, "random black, e4, undo, d4, save game").ok();
     let saved = sandbox.read("game.zsg");
-    let lines: Vec<_> = saved.lines().collect();
+    let lines: Vec<_> = saved.lines().filter(|line| !line.starts_with(';')).collect();
     assert_eq!((lines[0].rsplit(' ').next(), lines[3], lines.len()), (Some("HC"), "1. Pawn d2 - d4", 5));
 }
 

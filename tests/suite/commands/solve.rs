@@ -129,3 +129,12 @@ fn a_file_that_cannot_be_the_output_is_refused_before_the_search() {
     sandbox.run(&["solve", "game.zsg", "-o", "toy.zrf"]).fails(2, "no name for a saved game");
     sandbox.run(&["solve", "game.zsg", "-o", "nowhere/out.zsg"]).fails(2, "there is no folder nowhere");
 }
+
+#[test]
+fn a_win_that_a_move_limit_may_forestall_is_not_claimed() {
+    let status = |clock: u32| {
+        let section = format!("[own:chess]\nstartFen = 7k/8/5K2/8/8/8/8/R7 w - - {clock} 1\n");
+        Sandbox::new().file("v.ini", section).run(&["solve", "v.ini"]).status
+    };
+    assert_eq!([97, 98].map(status), [0, 3]);
+}

@@ -93,6 +93,12 @@ fn an_attribute_on_an_empty_square() {
         &["((set-attribute moved true) n add)", "(n (verify empty?) (set-attribute moved true) n add)"]
             .map(marked),
     );
+    // Nothing ever stands on the square that is passed, so its test is answered beforehand.
+    let alone = Toy::new("White A a1").piece("A", "(attribute moved false)");
+    warns(
+        "attribute-on-empty",
+        &[alone.moves("A", "(n (verify empty?) (set-attribute moved true) n add)").text()],
+    );
     is_quiet(
         &["(n (verify empty?) (set-attribute moved true) add)", "((set-attribute moved true) n add-copy)"]
             .map(marked),

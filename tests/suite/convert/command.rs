@@ -1,7 +1,7 @@
 //! What `convert` writes, and where.
 
 use super::small;
-use crate::support::{Sandbox, sample};
+use crate::support::{Sandbox, Toy, sample};
 
 const CAMEL_RIDER: &str = "[pieces.Rider]\nstart = \"a1\"\nmoves = [\"W\", \"yafsF\"]\n";
 
@@ -42,31 +42,24 @@ fn a_proof_that_does_not_finish_writes_nothing() {
 #[test]
 fn the_source_is_never_overwritten() {
     let sandbox = Sandbox::new().file("game.toml", small(""));
-    sandbox.convert("game.toml", "native", &["-o", "./game.toml"]).fails(2, "is being converted");
+    sandbox.convert("game.toml", "native", &["-o", "./game.toml", "--force"]).fails(2, "is being converted");
     assert_eq!(sandbox.read("game.toml"), small(""));
 }
 
 #[test]
 fn nor_is_a_file_that_it_includes() {
     let sandbox = Sandbox::new().sample("draughts.zrf").file("main.zrf", "(include \"draughts.zrf\")");
-    sandbox.convert("main.zrf", "zrf", &["-o", "draughts.zrf"]).fails(2, "is no earlier conversion");
-    for _ in 0..2 {
-        sandbox.convert("main.zrf", "zrf", &["-o", "new.zrf"]).ok();
-    }
+    sandbox.convert("main.zrf", "zrf", &["-o", "draughts.zrf", "--force"]).fails(2, "is being converted");
 }
 
 #[test]
-fn nor_are_definitions_that_somebody_wrote() {
-    let own = "# Mine\n[own:chess]\n";
+fn a_board_that_is_too_large_is_refused() {
+    let labels = |prefix: &str| (0..60).map(|line| format!("{prefix}{line}")).collect::<Vec<_>>().join("/");
+    let slides = ["n", "e", "s", "w"].map(|way| format!("({way} (while empty? add {way}))")).concat();
+    let toy = Toy::new("White A x0y0, Black A x5y5").moves("A", &slides).text();
     let sandbox =
-        Sandbox::new().file("game.toml", small("")).file("variants.ini", own).file("old.ini", "old");
-    sandbox
-        .convert("game.toml", "fairy-stockfish", &["-o", "variants.ini"])
-        .fails(2, "is no earlier conversion");
-    assert_eq!(sandbox.read("variants.ini"), own);
-    for format in ["fairy-stockfish", "sjaak", "diagram", "native", "zrf"] {
-        sandbox.convert("game.toml", format, &["-o", "old.ini"]).ok();
-    }
+        Sandbox::new().file("toy.zrf", toy.replace("a/b/c/d", &labels("x")).replace("4/3/2/1", &labels("y")));
+    sandbox.convert("toy.zrf", "native", &[]).fails(1, "at most 26 by 26");
 }
 
 #[test]
@@ -102,12 +95,12 @@ fn a_collection_gets_a_table_and_a_file_for_each_game() {
 
 #[test]
 fn all_variants_go_in_one_file_under_names_of_their_own() {
-    let sandbox = Sandbox::new().file("in.ini", "[mini:gardner]\n[Mini:gardner]\nstalemateValue = loss\n");
+    let sandbox = Sandbox::new().file("in.ini", "[small:gardner]\n[Small:gardner]\nstalemateValue = loss\n");
     sandbox.convert("in.ini", "fairy-stockfish", &["--all-variants", "-o", "out.ini"]).ok();
     let text = sandbox.read("out.ini");
     assert_eq!(
         text.lines().filter(|line| line.starts_with('[')).collect::<Vec<_>>(),
-        ["[mini-1-zrf]", "[mini-2-zrf]"]
+        ["[small-1-zrf]", "[small-2-zrf]"]
     );
     sandbox.convert("in.ini", "native", &["--all-variants"]).fails(2, "holds one game");
 }
@@ -117,10 +110,11 @@ fn hostile_text_stays_text_in_every_format() {
     let title = r#"title = "--><script>x\" ) [evil:chess]\nVariant: evil""#;
     let sandbox = Sandbox::new().file("game.toml", small("").replace("title = \"Small\"", title));
     for format in ["native", "fairy-stockfish", "sjaak", "diagram", "zrf"] {
-        let text = sandbox.convert("game.toml", format, &[]).ok();
+        let text = sandbox.convert("game.toml", format, &["--ignore", "move-limit"]).ok();
         assert!(!text.contains("\n[evil") && !text.contains("\nVariant: evil"), "{text}");
         assert!(
-            format != "diagram" || !text.contains("<script>x") && text.matches("-->").count() == 1,
+            format != "diagram"
+                || !text.contains("<script>x") && text.matches("-->").count() == text.matches("<!--").count(),
             "{text}"
         );
     }

@@ -7,13 +7,57 @@ fn with_ini(text: &str) -> Sandbox {
 }
 
 #[test]
-fn a_port_that_inherits_is_proved_with_a_caveat() {
-    let sandbox = with_ini("[base:chess]\ncastling = false\n\n[port:base]\ncastling = true\n");
-    let verdict = sandbox
-        .run(&["equiv", "chess.zrf", "variants.ini", "--variant-b", "port", "--time", super::TIME, "--json"])
-        .json();
-    assert_eq!(verdict["verdict"], "equivalent");
-    assert!(verdict["caveats"].to_string().contains("nMoveRule"));
+fn a_port_that_inherits_is_proved_once_it_has_no_move_limit() {
+    let sandbox = with_ini("[base:chess]\ncastling = false\nnMoveRule = 0\n\n[port:base]\ncastling = true\n");
+    sandbox.assert_same("chess.zrf", "variants.ini", &["--variant-b", "port"]);
+}
+
+/// The counts are Fairy-Stockfish's own.
+#[test]
+fn options_combine_as_they_do_there() {
+    let promoting =
+        "[base:chess]\nstartFen = 7k/8/1R4N1/8/8/8/8/K7 w - - 0 1\npromotedPieceType = r:q\n[own:base]";
+    let passant = "[own:chess]\ncustomPiece1 = a:fmWfceF\nstartFen = 7k/1p6/8/2A5/8/8/8/K7 b - - 0 1";
+    let extinct = "[own:chess]\nextinctionValue = loss\nstartFen = 2r4k/8/8/8/8/8/8/K1R5 w - - 0 1";
+    let cases = [
+        (promoting, "promotedPieceType = n:b", "1", "24"),
+        (promoting, "promotedPieceType = r:-", "1", "21"),
+        (passant, "", "2", "22"),
+        (passant, "enPassantTypes = p", "2", "21"),
+        (passant, "pawnTypes = p", "2", "21"),
+        (extinct, "extinctionPieceTypes = r*", "2", "201"),
+        (extinct, "extinctionPieceTypes = *", "2", "203"),
+    ];
+    for (section, option, depth, count) in cases {
+        let sandbox = with_ini(&format!("{section}\n{option}\n"));
+        assert_eq!(
+            sandbox.run(&["perft", "variants.ini", depth, "--variant", "own"]).ok().trim(),
+            count,
+            "{option}"
+        );
+    }
+}
+
+#[test]
+fn a_section_that_the_program_ignores_is_refused() {
+    for name in ["shako", "capablanca"] {
+        with_ini(&format!("[{name}:chess]")).run(&["moves", "variants.ini"]).fails(1, "ignores this section");
+    }
+    with_ini("[a:chess]\n[a:gardner]")
+        .run(&["moves", "variants.ini", "--variant", "#2"])
+        .fails(1, "an earlier section");
+}
+
+#[test]
+fn a_section_is_named_as_pychess_wants_it() {
+    for title in
+        ["A game with a title that goes on and on", "Donaudampfschifffahrtsgesellschaftsschach", "将棋"]
+    {
+        let sandbox = Sandbox::new().file("game.toml", super::small("").replace("Small", title));
+        let text = sandbox.convert("game.toml", "fairy-stockfish", &[]).ok();
+        let name = text.lines().find_map(|line| line.strip_prefix('[')?.strip_suffix(']')).unwrap();
+        assert!((3..=32).contains(&name.len()), "{name}");
+    }
 }
 
 #[test]
@@ -27,7 +71,8 @@ fn a_faulty_port_is_shown_in_fen_and_uci() {
 
 #[test]
 fn a_promotion_that_the_port_lacks_has_its_letter() {
-    let start = "[a:chess]\nstartFen = 4k3/P7/8/8/8/8/8/RN2K3 w - - 0 1\npromotionPieceTypes = q";
+    let start =
+        "[a:chess]\nnMoveRule = 0\nstartFen = 4k3/P7/8/8/8/8/8/RN2K3 w - - 0 1\npromotionPieceTypes = q";
     let sandbox = with_ini(start).file("both.ini", format!("{start}r"));
     sandbox.convert("both.ini", "native", &["-o", "both.toml"]).ok();
     let shown = sandbox.run(&["equiv", "both.toml", "variants.ini", "--time", super::TIME]).stdout;
@@ -59,7 +104,6 @@ fn built_in_parents_have_their_counts() {
 fn what_is_not_modelled_is_named() {
     let faults = [
         ("[a:chess]\nblastOnCapture = true", "`blastOnCapture = true` is not modelled"),
-        ("[a:chess]\nnMoveRule = 70", "`nMoveRule` with a value other than 0"),
         ("[a:chess]\nnFoldRule = 4", "only `nFoldRule = 3` is"),
         ("[a:chess]\npromotionPieceTypes = qk", "`promotionPieceTypes` with the king"),
         ("[a:chess]\nflagPiece = k\nflagRegion = e1", "a goal that is met already"),
@@ -73,7 +117,7 @@ fn what_is_not_modelled_is_named() {
 
 #[test]
 fn it_goes_to_zrf() {
-    let sandbox = with_ini("[mini:gardner]\nnMoveRule = 0\n");
+    let sandbox = with_ini("[small:gardner]\nnMoveRule = 0\n");
     sandbox.convert("variants.ini", "zrf", &["-o", "mini.zrf"]).ok();
     assert_eq!(sandbox.run(&["perft", "mini.zrf", "3"]).ok().trim(), "506");
 }
@@ -117,6 +161,9 @@ fn what_the_program_would_misread_is_refused() {
         ("extinctionPseudoRoyal = true", "`extinctionPseudoRoyal = true` is not modelled"),
         ("flagPiece = kq\nflagRegion = e4", "other than one of the variant's pieces"),
         ("pawnTypes = k", "for a king"),
+        ("castlingKingsideFile = G", "a letter in lower case"),
+        ("maxRank = h", "`maxRank` must be from 1 to 10"),
+        ("promotionPieceTypes = *", "with `*`"),
         ("castlingKingPiece = q", "for another piece than the royal king"),
     ];
     for (options, message) in faults {

@@ -2,7 +2,9 @@
 
 mod command;
 mod corpus;
+mod diagram;
 mod fairy;
+mod history;
 mod native;
 mod positions;
 mod samples;

@@ -10,7 +10,8 @@ fn snapshot(name: &str, is_large: bool) -> Sandbox {
     let mut file = format!("{name}.zrf");
     let mut sandbox = Sandbox::new().sample(&file);
     for format in FORMATS {
-        let output = sandbox.convert(&file, format, &[]);
+        let flags = if format == "sjaak" { &["--ignore", "move-limit"][..] } else { &[] };
+        let output = sandbox.convert(&file, format, flags);
         let is_kept = |line: &&str| {
             ["  × ", "  help: ", "`"].iter().any(|start| line.starts_with(start)) && !line.ends_with(':')
         };

@@ -3,6 +3,7 @@
 mod command;
 mod edits;
 mod generated;
+mod history;
 mod inventor;
 mod matching;
 mod proofs;

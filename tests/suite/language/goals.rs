@@ -158,11 +158,11 @@ fn pieces_remaining_is_exact_and_counts_dummies_and_on_request_the_store() {
 }
 
 #[test]
-fn total_piece_count_counts_all_owners() {
+fn total_piece_count_counts_all_owners_and_never_the_store() {
     let toy = || race("White B b4, Black B off 2");
     assert!(is_met(toy(), "(total-piece-count 3)"));
     assert!(is_met(toy(), "(total-piece-count 2 A)"));
-    assert!(is_met(toy().option("include off-pieces", "true"), "(total-piece-count 3 B)"));
+    assert!(is_met(toy().option("include off-pieces", "true"), "(total-piece-count 1 B)"));
 }
 
 #[test]
@@ -208,4 +208,27 @@ fn count_condition_awards_the_game_to_the_side_with_most_pieces_on_the_board() {
     };
     assert_eq!(result("Black B b4, White B off 5"), "Black wins");
     assert_eq!(result("Idle B b4 c4"), "draw");
+}
+
+#[test]
+fn a_neutral_win_goes_to_the_side_that_has_just_moved_its_pieces() {
+    let toy = Toy::new("Shared A a1").moves("A", "(n add)").with(
+        "(players White Black Shared) (turn-order (White Shared) (Black Shared))
+         (win-condition (Shared) (absolute-config A (a3)))",
+    );
+    assert_eq!(toy.after(&["A a1 - a2", "A a2 - a3"]).result(), "Black wins");
+}
+
+#[test]
+fn a_player_that_is_listed_twice_holds_two_places_for_flip() {
+    let toy = Toy::new("White A a1, White B b1")
+        .moves("A", "((flip b1) (flip b1) n add)")
+        .with("(players White X Black X) (turn-order White Black)");
+    assert_eq!(toy.after_only_move().piece_on("b1"), Some(("Black", "B")));
+}
+
+#[test]
+fn a_piece_that_opens_a_web_page_makes_no_selection_screen() {
+    assert_eq!(race("").piece("B", "(open \"http://example.org/\")").list(), ["A a1 - a2"]);
+    assert!(race("").piece("B", "(open \"other.zrf\")").list().is_empty());
 }

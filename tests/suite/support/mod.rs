@@ -10,6 +10,12 @@ pub fn sample(name: &str) -> String {
     format!("{}/zrf-samples/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
+/// A black BMP of any size, in a few bytes: its run-length code ends at once.
+pub fn bitmap(width: u32, height: u32) -> Vec<u8> {
+    let fields = [60, 0, 58, 40, width, height, 1 | 8 << 16, 1, 2, 0, 0, 1, 0, 0];
+    [b"BM", &*fields.map(u32::to_le_bytes).concat(), &[0, 1]].concat()
+}
+
 /// The full path of a file in the corpus.
 pub fn corpus(name: &str) -> String {
     let shared = std::env::var("ZRF_SHARED").expect("ZRF_SHARED names the folder that holds the corpus");

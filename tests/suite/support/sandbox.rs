@@ -3,14 +3,15 @@
 use std::{
     fs,
     io::{Cursor, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Command, Stdio},
 };
 
 use tempfile::TempDir;
-use zip::{ZipWriter, write::SimpleFileOptions};
+use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
-pub struct Sandbox(TempDir);
+/// The working folder, and the data folder.
+pub struct Sandbox(TempDir, TempDir);
 
 pub struct Output {
     pub status: i32,
@@ -20,7 +21,7 @@ pub struct Output {
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self(TempDir::new().unwrap(), TempDir::new().unwrap())
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -31,6 +32,10 @@ impl Sandbox {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), content).unwrap();
         self
+    }
+
+    pub fn data_folder(&self) -> &Path {
+        self.1.path()
     }
 
     pub fn sample(self, name: &str) -> Self {
@@ -46,13 +51,26 @@ impl Sandbox {
         self.file(name, zip.finish().unwrap().into_inner())
     }
 
+    /// A zip of one file that is not compressed.
+    pub fn stored_zip(self, name: &str, inner: &str, bytes: &[u8]) -> Self {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        zip.start_file(inner, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))
+            .unwrap();
+        zip.write_all(bytes).unwrap();
+        self.file(name, zip.finish().unwrap().into_inner())
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_zrf"));
-        command.args(arguments).current_dir(self.0.path());
+        command
+            .args(arguments)
+            .current_dir(self.0.path())
+            .env("ZRF_DATA_DIR", self.1.path())
+            .env_remove("ZRF_ASSETS");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -73,3 +73,21 @@ fn no_file_is_served_but_those_of_the_page() {
         assert_eq!(server.get(path).status, 404, "{path}");
     }
 }
+
+#[test]
+fn nothing_is_answered_without_the_secret_of_this_run() {
+    let sandbox = Sandbox::new().sample("chess.zrf");
+    let (server, other) = (Server::start(&sandbox, &["chess.zrf"]), Server::start(&sandbox, &[]));
+    assert!(server.secret.len() >= 32 && server.secret != other.secret);
+    let origin = format!("http://{}", server.address);
+    let headers = [("Host", &*server.address), ("Origin", &origin)];
+    for start in ["", &format!("/{}", other.secret), &format!("/{}", &server.secret[1..])] {
+        for (method, path) in
+            [("GET", "/"), ("GET", "/api/news"), ("GET", "/api/library"), ("POST", "/api/save")]
+        {
+            let response = server.send_as_it_is(&format!("{method} {start}{path}"), &headers, b"");
+            assert_eq!(response.status, 403, "{start}{path}");
+            assert!(!(response.head + &String::from_utf8_lossy(&response.body)).contains(&server.secret));
+        }
+    }
+}

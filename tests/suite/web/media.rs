@@ -1,15 +1,9 @@
 use serde_json::Value;
 
 use super::server::{Response, Server};
-use crate::support::Sandbox;
+use crate::support::{Sandbox, bitmap};
 
 const WAVE: &[u8] = b"RIFF\x04\0\0\0WAVE";
-
-/// A black BMP of any size, in a few bytes: its run-length code ends at once.
-fn bitmap(width: u32, height: u32) -> Vec<u8> {
-    let fields = [60, 0, 58, 40, width, height, 1 | 8 << 16, 1, 2, 0, 0, 1, 0, 0];
-    [b"BM", &*fields.map(u32::to_le_bytes).concat(), &[0, 1]].concat()
-}
 
 fn rules(picture: &str, sound: &str) -> String {
     format!(
@@ -69,4 +63,13 @@ fn the_environment_can_name_the_assets() {
     let mut command = Server::command(&sandbox, &["t.zrf"]);
     command.env("ZRF_ASSETS", "Zillions");
     assert_eq!(board(&Server::spawn(command))["width"], 9);
+}
+
+#[test]
+fn a_picture_outside_the_game_comes_only_from_the_folders_of_an_installation() {
+    for (folder, count) in [("Images", 1), ("Photos", 0)] {
+        let sandbox = Sandbox::new().file("Rules/t.zrf", rules(&format!("../{folder}/b.bmp"), ""));
+        let sandbox = sandbox.file(&format!("{folder}/b.bmp"), bitmap(9, 9));
+        assert_eq!(served(&Server::start(&sandbox, &["Rules/t.zrf"])).len(), count, "{folder}");
+    }
 }

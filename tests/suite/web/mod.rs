@@ -1,5 +1,6 @@
 //! The server behind the page. `web/tests` tries the page itself, in a browser.
 
+mod autosave;
 mod guards;
 mod media;
 mod requests;

@@ -14,6 +14,7 @@ pub struct Server {
     child: Child,
     /// Such as `127.0.0.1:4000`.
     pub address: String,
+    pub secret: String,
 }
 
 pub struct Response {
@@ -29,17 +30,18 @@ impl Server {
     }
 
     pub fn command(sandbox: &Sandbox, arguments: &[&str]) -> Command {
-        let mut command = sandbox.command(&[&["play", "--no-open"], arguments].concat());
-        command.env_remove("ZRF_ASSETS");
-        command
+        sandbox.command(&[&["play", "--no-open"], arguments].concat())
     }
 
     pub fn spawn(mut command: Command) -> Self {
-        let mut server = Self { child: command.spawn().unwrap(), address: String::new() };
+        let mut server =
+            Self { child: command.spawn().unwrap(), address: String::new(), secret: String::new() };
         let mut url = String::new();
         BufReader::new(server.child.stdout.as_mut().unwrap()).read_line(&mut url).unwrap();
         let address = url.strip_prefix("http://").and_then(|rest| rest.strip_suffix("/\n"));
-        server.address = address.expect("the first line is the page's URL").into();
+        let (address, secret) =
+            address.and_then(|rest| rest.split_once('/')).expect("the first line is the page's URL");
+        (server.address, server.secret) = (address.into(), secret.into());
         server
     }
 
@@ -47,8 +49,12 @@ impl Server {
         self.address.split_once(':').unwrap().1
     }
 
-    /// Sends a request line such as `GET /`, with just these headers.
+    /// Sends a request line such as `GET /`, with the secret put before its path, and with just these headers.
     pub fn send(&self, line: &str, headers: &[(&str, &str)], body: &[u8]) -> Response {
+        self.send_as_it_is(&line.replacen(' ', &format!(" /{}", self.secret), 1), headers, body)
+    }
+
+    pub fn send_as_it_is(&self, line: &str, headers: &[(&str, &str)], body: &[u8]) -> Response {
         let headers: String = headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
         let head = format!(
             "{line} HTTP/1.1\r\n{headers}Connection: close\r\nContent-Length: {}\r\n\r\n",

@@ -14,14 +14,18 @@ export function sample(name) {
   return resolve(ROOT, "zrf-samples", name);
 }
 
+/** Each test's folder has a data folder of its own. */
+function environment(cwd) {
+  return { ...process.env, ZRF_ASSETS: undefined, ZRF_DATA_DIR: resolve(cwd ?? ".", ".data") };
+}
+
 export function run(args, cwd) {
-  return execFileSync(PROGRAM, args, { cwd, encoding: "utf8" });
+  return execFileSync(PROGRAM, args, { cwd, encoding: "utf8", env: environment(cwd) });
 }
 
 /** Starts `zrf play`, and gives the page's address and a way to stop it. */
 export async function serve(args, cwd) {
-  const env = { ...process.env, ZRF_ASSETS: undefined };
-  const child = spawn(PROGRAM, ["play", ...args, "--no-open"], { cwd, env });
+  const child = spawn(PROGRAM, ["play", ...args, "--no-open"], { cwd, env: environment(cwd) });
   const [diagnostics, ended] = [text(child.stderr), once(child, "close")];
   const stop = async () => {
     child.kill();

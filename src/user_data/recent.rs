@@ -1,0 +1,95 @@
+//! The games that have saved themselves.
+
+use std::{
+    cmp::Reverse,
+    fs,
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+use super::DataFolder;
+use crate::{
+    diagnostic::{Error, Result},
+    game::Game,
+    limits,
+    notation::{Manner, SavedGame},
+    rules::Rules,
+    source::Location,
+};
+
+const FOLDER: &str = "games";
+/// Starts the comment that gives the result of a finished game, so that a list needs no replay.
+pub(super) const RESULT: &str = "; zrf result: ";
+
+pub(crate) struct RecentGame {
+    pub id: String,
+    pub saved: SavedGame,
+    pub changed: SystemTime,
+}
+
+impl RecentGame {
+    /// `None` if the game is unfinished.
+    pub fn result(&self) -> Option<String> {
+        let text = self.saved.text();
+        text.lines().find_map(|line| line.strip_prefix(RESULT)).map(String::from)
+    }
+}
+
+pub(super) fn file_of(id: &str) -> PathBuf {
+    Path::new(FOLDER).join(format!("{id}.zsg"))
+}
+
+impl DataFolder {
+    /// The latest first. Older ones stay in the folder.
+    pub fn recent_games(&self) -> Vec<RecentGame> {
+        let entries = self.path(FOLDER).ok().and_then(|folder| fs::read_dir(folder).ok());
+        let dated = entries.into_iter().flatten().flatten().filter_map(|entry| {
+            let id = entry.file_name().to_str()?.strip_suffix(".zsg")?.to_owned();
+            Some((entry.metadata().ok()?.modified().ok()?, id))
+        });
+        let mut dated: Vec<_> = dated.map(Reverse).collect();
+        dated.sort_unstable();
+        dated
+            .iter()
+            .filter_map(|Reverse((_, id))| self.recent_game(id).ok())
+            .take(limits::RECENT_GAMES)
+            .collect()
+    }
+
+    pub fn recent_game(&self, id: &str) -> Result<RecentGame> {
+        let missing = || Error::usage("that game is no longer kept");
+        let is_id = id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+        let path = Some(self.path(file_of(id))?).filter(|_| is_id).ok_or_else(missing)?;
+        let changed = path.metadata().and_then(|file| file.modified()).map_err(|_| missing())?;
+        Ok(RecentGame { id: id.into(), saved: SavedGame::read(Location::open(&path)?)?, changed })
+    }
+
+    /// Plays a recent game through. Its rules are where they were last seen, or among the `candidates`.
+    pub fn reopen(
+        &self,
+        id: &str,
+        candidates: impl IntoIterator<Item = Location>,
+        assets: Option<&Location>,
+        manner: Manner,
+    ) -> Result<(Game, RecentGame)> {
+        let recent = self.recent_game(id)?;
+        let recent = RecentGame { saved: recent.saved.with_assets(assets), ..recent };
+        let file = recent.saved.find_rules(self.known_rules(&recent.saved).into_iter().chain(candidates))?;
+        Ok((recent.saved.replay(&file, None, manner)?.finished()?, recent))
+    }
+
+    /// The latest game by these rules, if it is unfinished.
+    pub fn resumable(&self, rules: &Rules) -> Option<RecentGame> {
+        let is_alike = |game: &RecentGame| {
+            game.saved.fingerprint.as_deref() == Some(rules.source.fingerprint.as_str())
+                && game.saved.title().trim() == rules.title().trim()
+        };
+        self.recent_games().into_iter().find(is_alike).filter(|game| game.result().is_none())
+    }
+
+    pub fn remove_game(&self, id: &str) -> Result<()> {
+        let path = self.path(file_of(&self.recent_game(id)?.id))?;
+        fs::remove_file(&path)
+            .map_err(|cause| Error::io(format!("cannot remove {}: {cause}", path.display())))
+    }
+}
