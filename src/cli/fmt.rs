@@ -55,12 +55,17 @@ impl Fmt {
     }
 
     fn files(&self, path: &Path) -> Result<Vec<Location>> {
+        if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+            return Err(Error::usage(format!("{} is a device or a pipe", path.display())));
+        }
         let location = Location::open(path)?;
         if !location.is_on_disk() && !self.check {
             return Err(Error::usage(format!("cannot change {location} in place")).hint("unpack it first"));
         }
-        if path.is_symlink() && !location.parent().is_some_and(|folder| location.is_within(&folder)) {
-            return Err(Error::usage(format!("{location} is a link that leads out of its folder"))
+        // A shell pattern such as `*/*.zrf` goes through links too. An absolute path often begins with one.
+        let mut parts = path.ancestors().take(if path.is_absolute() { 1 } else { usize::MAX });
+        if let Some(link) = parts.find(|part| leads_out_of_its_folder(part)) {
+            return Err(Error::usage(format!("{} is a link that leads out of its folder", link.display()))
                 .hint("name the file or folder that it leads to"));
         }
         if !location.is_folder() && !is_zrf(&location) {
@@ -112,6 +117,14 @@ impl Fmt {
     fn verdict(&self, differs: bool) -> Status {
         if self.check && differs { Status::No } else { Status::Yes }
     }
+}
+
+fn leads_out_of_its_folder(path: &Path) -> bool {
+    // Without a closing separator, which would have the link followed.
+    let path = path.components().as_path();
+    let folder = || Path::new(".").join(path.parent()?).canonicalize().ok();
+    path.is_symlink()
+        && path.canonicalize().ok().zip(folder()).is_none_or(|(target, folder)| !target.starts_with(folder))
 }
 
 /// By its name, or by that of the file that it links to.

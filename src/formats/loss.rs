@@ -53,8 +53,8 @@ impl Loss {
 
     /// For a repetition that wins or loses, in a game where Fairy-Stockfish and ZRF count it differently.
     pub(super) fn of_repetition_timing(verdict: Verdict, span: Option<Span>) -> Self {
-        let why = "Fairy-Stockfish and ZRF tell positions apart in different ways where there is castling, capture \
-                   en passant or a hand";
+        let why = "Fairy-Stockfish and ZRF count repetitions differently where there is castling, capture en passant, \
+                   a hand, or a promotion or pawn's move that can be undone";
         let rule = format!("the moment of the {} by repetition", verdict.word());
         Self::new(rule, why, "the format's own rule holds", span).of_kind(RuleKind::Repetition)
     }

@@ -25,9 +25,11 @@ impl SavedGame {
 
         let mut first_misfit = None;
         for candidate in self.candidates(recorded.text()).chain(further) {
-            let candidate = candidate.with_assets(self.location.assets());
+            let assets = self.location.assets().or(candidate.assets()).cloned();
+            let candidate = candidate.with_assets(assets.as_ref());
             match RuleFile::read(&candidate) {
                 Ok(file) if self.is_for(&file) => return Ok(file),
+                _ if !candidate.is_named(self.rules_name()) => {}
                 other => _ = first_misfit.get_or_insert((candidate, other)),
             }
         }
@@ -39,7 +41,10 @@ impl SavedGame {
             // A save may name any file, so nothing of one that is no ZRF is quoted.
             Some((candidate, _)) => Err(self
                 .missing_rules(recorded, &format!("{candidate} has that name, but other rules"))
-                .hint("if those are the same rules after an edit, name them with --rules")),
+                .advice(format!(
+                    "if the rules have only been edited, `zrf play {} --rules {candidate}` opens it",
+                    self.location
+                ))),
         }
     }
 

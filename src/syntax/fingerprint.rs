@@ -3,9 +3,12 @@ use std::sync::{Arc, OnceLock};
 use super::tokens::{Kind, tokens};
 use crate::{diagnostic::Origin, source::checksum};
 
+/// The sections whose strings are only shown.
+const PROSE: [&str; 4] = ["description", "history", "strategy", "help"];
+
 /// Identifies rules by their content, so that a saved game can tell its own from others of the same name.
 ///
-/// Saved games hold it, so what goes into it must never change. Comments, layout and encoding do not go in.
+/// Saved games hold it, so what goes into it must never change. Comments, layout and prose do not go in.
 #[derive(Clone)]
 pub(crate) struct Fingerprint {
     /// A ZRF and all that it includes. Hashing them waits until a game is saved or loaded.
@@ -26,7 +29,13 @@ impl Fingerprint {
     pub fn as_str(&self) -> &str {
         self.checksum.get_or_init(|| {
             let all = self.texts.iter().flat_map(|origin| tokens(origin.text()));
-            checksum_of_words(all.filter(|token| token.kind != Kind::Comment).map(|token| token.text))
+            let mut is_in_prose = false;
+            let kept = all.filter(|token| token.kind != Kind::Comment).filter(|token| {
+                let is_prose = is_in_prose && token.kind == Kind::Text;
+                is_in_prose = is_prose || token.kind == Kind::Name && PROSE.contains(&token.text);
+                !is_prose
+            });
+            checksum_of_words(kept.map(|token| token.text))
         })
     }
 }

@@ -1,6 +1,11 @@
 //! Where the rule files of saved games lie, by fingerprint.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
 
 use super::DataFolder;
 use crate::{
@@ -12,6 +17,15 @@ use crate::{
 
 const INDEX: &str = "rules";
 const COPIES: &str = "dropped";
+/// Copies of one rule file that are remembered.
+const MOST_PLACES: usize = 16;
+
+/// Where a rule file was opened, and with which assets.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Place {
+    path: PathBuf,
+    assets: Option<PathBuf>,
+}
 
 impl DataFolder {
     /// Notes where these rules are. A file that was dropped on the page is on no disk, so it is copied.
@@ -29,19 +43,32 @@ impl DataFolder {
             }
             None => location.absolute_path(),
         };
-        let (entry, path) =
-            (Path::new(INDEX).join(rules.source.fingerprint.as_str()), path.to_string_lossy());
-        if fs::read_to_string(self.path(&entry)?).is_ok_and(|known| known == path) {
+        let place = Place { path, assets: location.assets().map(Location::absolute_path) };
+        let fingerprint = rules.source.fingerprint.as_str();
+        let mut places = self.places(fingerprint);
+        if places.first() == Some(&place) {
             return Ok(());
         }
-        self.write(entry, path.as_bytes()).map(drop)
+        places.retain(|known| *known != place);
+        places.insert(0, place);
+        places.truncate(MOST_PLACES);
+        // JSON cannot hold a path that is not Unicode. Its game is saved all the same.
+        let Ok(bytes) = serde_json::to_vec(&places) else { return Ok(()) };
+        self.write(Path::new(INDEX).join(fingerprint), &bytes).map(drop)
     }
 
-    /// Where the rules of a saved game were last seen.
-    pub fn known_rules(&self, saved: &SavedGame) -> Option<Location> {
-        let fingerprint =
-            saved.fingerprint.as_ref().filter(|own| own.bytes().all(|b| b.is_ascii_hexdigit()))?;
-        let path = fs::read_to_string(self.path(INDEX).ok()?.join(fingerprint)).ok()?;
-        Location::open(Path::new(&path)).ok()
+    /// Where the rules of a saved game have been seen, the latest first.
+    pub fn known_rules(&self, saved: &SavedGame) -> Vec<Location> {
+        let fingerprint = saved.fingerprint.iter().filter(|own| own.bytes().all(|b| b.is_ascii_hexdigit()));
+        let open = |Place { path, assets }| {
+            let assets = assets.and_then(|assets| Location::open(&assets).ok());
+            Some(Location::open(&path).ok()?.with_assets(assets.as_ref()))
+        };
+        fingerprint.flat_map(|own| self.places(own)).filter_map(open).collect()
+    }
+
+    fn places(&self, fingerprint: &str) -> Vec<Place> {
+        let bytes = self.path(INDEX).ok().and_then(|index| fs::read(index.join(fingerprint)).ok());
+        bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
     }
 }

@@ -13,7 +13,11 @@ use std::{
 
 use directories::ProjectDirs;
 
-pub(crate) use self::{autosave::Autosave, recent::RecentGame, settings::Settings};
+pub(crate) use self::{
+    autosave::Autosave,
+    recent::{RecentGame, Reopened},
+    settings::Settings,
+};
 use crate::{
     diagnostic::{Error, Result},
     source::write_file,

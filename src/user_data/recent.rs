@@ -9,12 +9,13 @@ use std::{
 
 use super::DataFolder;
 use crate::{
-    diagnostic::{Error, Result},
+    diagnostic::{Error, Result, shortened},
     game::Game,
     limits,
     notation::{Manner, SavedGame},
     rules::Rules,
     source::Location,
+    syntax::RuleFile,
 };
 
 const FOLDER: &str = "games";
@@ -25,6 +26,15 @@ pub(crate) struct RecentGame {
     pub id: String,
     pub saved: SavedGame,
     pub changed: SystemTime,
+}
+
+pub(crate) struct Reopened {
+    pub game: Game,
+    /// As the save gives them.
+    pub seats: String,
+    /// The file in which it goes on saving itself. Under edited rules it gets a new one, and a warning.
+    pub recent: Option<RecentGame>,
+    pub warning: Option<Error>,
 }
 
 impl RecentGame {
@@ -65,17 +75,31 @@ impl DataFolder {
     }
 
     /// Plays a recent game through. Its rules are where they were last seen, or among the `candidates`.
+    ///
+    /// If they are nowhere to be had, the file that it was played from is taken as it is now, with a warning.
     pub fn reopen(
         &self,
         id: &str,
         candidates: impl IntoIterator<Item = Location>,
         assets: Option<&Location>,
         manner: Manner,
-    ) -> Result<(Game, RecentGame)> {
+    ) -> Result<Reopened> {
         let recent = self.recent_game(id)?;
         let recent = RecentGame { saved: recent.saved.with_assets(assets), ..recent };
-        let file = recent.saved.find_rules(self.known_rules(&recent.saved).into_iter().chain(candidates))?;
-        Ok((recent.saved.replay(&file, None, manner)?.finished()?, recent))
+        let (saved, known) = (&recent.saved, self.known_rules(&recent.saved));
+        let (file, is_edited) = match saved.find_rules(known.iter().cloned().chain(candidates)) {
+            Ok(file) => (file, false),
+            Err(error) => (known.iter().find_map(|file| RuleFile::read(file).ok()).ok_or(error)?, true),
+        };
+        let warning = is_edited.then(|| {
+            let message =
+                format!("`{}` has been edited since this game was saved", shortened(saved.rules_name()));
+            Error::invalid(message)
+                .hint("the game goes on under the new rules, and the old one is kept")
+                .into_warning()
+        });
+        let (game, seats) = (saved.replay(&file, None, manner)?.finished()?, saved.seats.clone());
+        Ok(Reopened { game, seats, warning, recent: Some(recent).filter(|_| !is_edited) })
     }
 
     /// The latest game by these rules, if it is unfinished.

@@ -17,7 +17,7 @@ use crate::{
     rules::Rules,
     source::Location,
     syntax::{Catalog, RuleFile},
-    user_data::{DataFolder, RecentGame, Settings},
+    user_data::{DataFolder, RecentGame, Reopened, Settings},
 };
 
 /// What the command line sets.
@@ -68,9 +68,10 @@ impl Desk {
                 self.open(&RuleFile::read(&library.file(game)?.with_assets(self.assets.as_ref()))?, variant)?;
             }
             Command::Reopen { id } => {
-                let (game, recent) =
+                let Reopened { game, seats, recent, warning } =
                     self.folder.reopen(&id, self.open_file(), self.assets.as_ref(), self.manner)?;
-                self.sit_down(game, Some(&recent.saved.seats), Some(&recent))?;
+                self.sit_down(game, Some(&seats), recent.as_ref())?;
+                self.sitting_mut()?.warning = warning;
             }
             Command::Remove { id } => self.folder.remove_game(&id)?,
             Command::Variant { variant } => self.open_variant(variant)?,

@@ -37,6 +37,8 @@ pub(super) struct Sitting {
     pub piece_set: usize,
     /// What the computer last reported, while it thinks and after it has moved.
     pub report: Option<Report>,
+    /// About how the game was opened.
+    pub warning: Option<Error>,
     timeline: Timeline,
     seats: Seats,
     draft: Option<Draft>,
@@ -109,6 +111,7 @@ impl Sitting {
             piece_set: media.best_set(rules),
             media: media.into(),
             report: None,
+            warning: None,
             timeline,
             seats,
             draft: None,
@@ -371,7 +374,7 @@ impl Sitting {
 
     fn begin(&mut self, timeline: Timeline, shows_solution: bool) {
         (self.keeper, self.is_begun) = (self.keeper.successor(timeline.game()), false);
-        (self.timeline, self.shows_solution) = (timeline, shows_solution);
+        (self.timeline, self.shows_solution, self.warning) = (timeline, shows_solution, None);
         (self.is_paused, self.is_changed, self.draft, self.report) = (false, false, None, None);
         self.move_on();
     }

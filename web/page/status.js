@@ -33,7 +33,7 @@ export function showStatus(game, turn) {
   const hint = position.steps[status.hint ?? -1];
   const isUndrawn = scene.squares.length === 0;
   fill(find("remarks", HTMLElement), [
-    ...faultElements(status.fault ?? []),
+    ...faultElements(status.fault ?? status.warning ?? []),
     status.autosaveFault && html("p", {}, "This game cannot save itself. Use Save to keep it."),
     ...faultElements(status.autosaveFault ?? []),
     status.resumable &&

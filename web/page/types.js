@@ -108,6 +108,7 @@
  * @property {boolean} isPaused
  * @property {boolean} showsSolution
  * @property {boolean} isUnsaved only if the game could not save itself
+ * @property {Fault | null} warning
  * @property {Fault | null} autosaveFault
  * @property {RecentGame | null} resumable
  * @property {number | null} nextLevel

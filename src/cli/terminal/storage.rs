@@ -13,7 +13,7 @@ use crate::{
     rules::Player,
     source::{Location, write_file},
     syntax::RuleFile,
-    user_data::{Autosave, DataFolder, RecentGame},
+    user_data::{Autosave, DataFolder, RecentGame, Reopened},
 };
 
 /// Recent games that are listed.
@@ -104,10 +104,12 @@ impl Storage {
             Error::usage("there is no such game to resume").hint("`recent` lists the games")
         })?;
         let open_file = current.rules().source.location.clone();
-        let (game, recent) = self.folder.reopen(id, open_file, self.assets.as_ref(), self.manner)?;
+        let Reopened { game, seats, recent, warning } =
+            self.folder.reopen(id, open_file, self.assets.as_ref(), self.manner)?;
+        warning.iter().for_each(output::report);
         self.begin(&game);
-        self.autosave = Some(Autosave::new(&self.folder, &game, Some(&recent)));
-        Ok((game, recent.saved.seats))
+        self.autosave = Some(Autosave::new(&self.folder, &game, recent.as_ref()));
+        Ok((game, seats))
     }
 
     pub(super) fn save(

@@ -4,7 +4,7 @@
 //! file has in scaffolding or in another spelling is passed over.
 
 use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::facts::{Facts, Sort, Thing};
 use crate::equiv::{Deadline, SIDES, Side, hash::hash};
@@ -48,7 +48,7 @@ impl<'f> Colouring<'f> {
 
     /// The cells of one sort, in A's order. Each comes with whether any evidence has gone into it.
     pub fn cells(&self, sort: Sort) -> Vec<(Cell, bool)> {
-        let mut cells: IndexMap<u64, Cell> = IndexMap::new();
+        let mut cells = IndexMap::<u64, Cell, FxBuildHasher>::default();
         for side in SIDES {
             let things =
                 (0..).zip(&self.colours[side]).filter(|&(t, _)| self.facts[side].sorts[t as usize] == sort);

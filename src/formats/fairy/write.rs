@@ -393,7 +393,9 @@ impl Writer {
             let types = if pawns[seat].is_empty() { "-".into() } else { self.word(&pawns[seat]) };
             self.set(&format!("nMoveRuleTypes{}", COLOURS[seat]), types);
         }
-        if super::repeats_otherwise(&definition, &pawns.concat()) {
+        if definition.unmodelled.repetition.is_some()
+            || super::repeats_otherwise(&definition, &pawns.concat())
+        {
             let span = definition.unmodelled.repetition.clone();
             self.fit.add_loss(Loss::of_repetition_timing(definition.repetition, span));
         }

@@ -24,6 +24,7 @@ pub(in crate::web) fn status(sitting: &Sitting, settings: &Settings) -> Value {
         "isPaused": sitting.is_paused(),
         "showsSolution": sitting.shows_solution(),
         "isUnsaved": sitting.is_unsaved(),
+        "warning": sitting.warning.as_ref().map(fault),
         "autosaveFault": sitting.keeper().fault.as_ref().map(fault),
         "resumable": sitting.keeper().resumable.as_ref().map(recent_game),
         "nextLevel": sitting.next_level(),

@@ -63,3 +63,32 @@ fn without_a_data_folder_play_goes_on_with_a_warning() {
     assert!(String::from_utf8_lossy(&output.stdout).contains("White wins"));
     assert_eq!(String::from_utf8_lossy(&output.stderr).matches("cannot save itself").count(), 1);
 }
+
+#[test]
+fn a_recent_game_goes_on_under_its_edited_rules_with_a_warning() {
+    let sandbox = sandbox();
+    sandbox.type_into(&PLAY, "a1a2\n").ok();
+    let sandbox = sandbox.file("toy.zrf", race().moves("A", "(w add)").text());
+    let output = sandbox.type_into(&PLAY, "resume 1\nd1c1\nrecent\n");
+    output.fails(0, "has been edited since");
+    assert!(
+        output.stdout.contains("Toy (2 steps") && output.stdout.contains("Toy (1 step"),
+        "{}",
+        output.stdout
+    );
+}
+
+#[test]
+fn a_recent_game_finds_its_rules_and_assets_whatever_has_become_of_a_copy() {
+    let rules = race().with("(include \"title.inc\")").text();
+    let sandbox = sandbox()
+        .file("own/a.zrf", &rules)
+        .file("copy/b.zrf", &rules)
+        .file("assets/title.inc", "(title \"Own\")");
+    for file in ["own/a.zrf", "copy/b.zrf"] {
+        sandbox.type_into(&["play", file, "--terminal", "--assets", "assets"], "a1a2\n").ok();
+    }
+    std::fs::remove_file(sandbox.path("copy/b.zrf")).unwrap();
+    let screen = sandbox.type_into(&PLAY, "resume 1\nresume 2\n").ok();
+    assert_eq!(screen.matches("Resumed a game of Own.").count(), 2, "{screen}");
+}

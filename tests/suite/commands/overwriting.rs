@@ -10,7 +10,7 @@ const WRITERS: [(&str, &str, i32); 5] = [
     ("convert chess.toml --to fairy-stockfish --time 900 -o out/file.zsg", "out/file.zsg", 0),
     ("solve race.zrf -o out/file.zsg", "out/file.zsg", 0),
     ("playtest race.zrf --games 1 --players random,random --report out/file.zsg", "out/file.zsg", 0),
-    ("playtest race.zrf --games 1 --players random,random --save out", "out/game-1.zsg", 0),
+    ("playtest race.zrf --games 1 --players random,random --save out", "out/1.zsg", 0),
     ("equiv race.zrf other.zrf -o out", "out/a.zsg", 1),
 ];
 const KINGS: &str = "format = 1\ntitle = \"Kings\"\n[board]\nfiles = 4\nranks = 4\n\
@@ -106,5 +106,9 @@ fn fmt_follows_no_link_out_of_a_folder() {
     std::os::unix::fs::symlink(sandbox.path("elsewhere"), sandbox.path("games/folder")).unwrap();
     std::os::unix::fs::symlink(sandbox.path("elsewhere/b.zrf"), sandbox.path("games/b.zrf")).unwrap();
     sandbox.run(&["fmt", "games"]).ok();
+    for path in ["games/b.zrf", "games/folder/b.zrf", "games/folder/"] {
+        sandbox.run(&["fmt", path]).fails(2, "leads out of its folder");
+    }
+    sandbox.run(&["fmt", "/dev/null"]).fails(2, "a device or a pipe");
     assert_eq!(sandbox.read("elsewhere/b.zrf"), untidy);
 }

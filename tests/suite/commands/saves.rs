@@ -62,3 +62,11 @@ fn save_asks_again_once_its_file_has_been_changed_by_another() {
     sandbox.type_into(&["play", "games/toy.zrf", "--terminal"], &typed).fails(0, "`save!` replaces it");
     assert_eq!(sandbox.read(SAVE), annotated);
 }
+
+#[test]
+fn the_wording_of_a_description_is_no_part_of_the_rules() {
+    let described = |text: &str| race().with(&format!("(description \"{text}\")")).text();
+    let sandbox = Sandbox::new().file("toy.zrf", described("A rase"));
+    sandbox.type_into(&["play", "toy.zrf", "--terminal"], "a1a2\nsave game\n").ok();
+    sandbox.file("toy.zrf", described("A race")).run(&["replay", "game.zsg"]).ok();
+}

@@ -60,3 +60,10 @@ fn fairy_stockfish_counts_a_repetition_by_castling_rights_and_we_do_not() {
     assert_eq!(sandbox.run(&["equiv", "v.ini", "own.toml", "--time", super::TIME]).status, 3);
     sandbox.convert("own.toml", "fairy-stockfish", &[]).fails(1, "the moment of the win by repetition");
 }
+
+#[test]
+fn fairy_stockfish_looks_for_no_repetition_beyond_a_move_that_resets_its_clock() {
+    let section =
+        "[own:gardner]\ncustomPiece1 = n:fDbW\nnMoveRule = 0\nnFoldValue = loss\nnMoveRuleTypes = n\n";
+    Sandbox::new().file("v.ini", section).convert("v.ini", "fairy-stockfish", &[]).fails(1, "by repetition");
+}
