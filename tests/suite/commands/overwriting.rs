@@ -9,7 +9,7 @@ use crate::support::Sandbox;
 const WRITERS: [(&str, &str, i32); 5] = [
     ("convert chess.toml --to fairy-stockfish --time 900 -o out/file.zsg", "out/file.zsg", 0),
     ("solve race.zrf -o out/file.zsg", "out/file.zsg", 0),
-    ("playtest race.zrf --games 1 --players random,random --report out/file.zsg", "out/file.zsg", 0),
+    ("playtest race.zrf --games 1 --players random,random --report out/file.html", "out/file.html", 0),
     ("playtest race.zrf --games 1 --players random,random --save out", "out/1.zsg", 0),
     ("equiv race.zrf other.zrf -o out", "out/a.zsg", 1),
 ];
