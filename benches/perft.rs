@@ -2,8 +2,6 @@
 //!
 //! It prints the table in `docs/performance.md`, and its exit status tells whether the targets are met.
 
-mod peers;
-
 use std::{
     env,
     error::Error,
@@ -12,7 +10,7 @@ use std::{
     time::Instant,
 };
 
-use self::peers::Peer;
+use zrf_peers::Peer;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 

@@ -20,36 +20,72 @@
 //! No input makes it panic or run without end: what is faulty or too large gives an [`Error`].
 //! The default feature `cli` builds the `zrf` program, and a library user can turn it off.
 
-// Much that the library works out is so far shown only by the program.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#![warn(missing_docs)]
 
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-mod convert;
-mod diagnostic;
-mod engine;
-mod equiv;
-mod explain;
-mod fast;
-mod formats;
+mod catalog;
 mod game;
-mod ground;
-mod limits;
-mod lint;
-mod notation;
+pub mod lint;
+mod rule_file;
 mod rules;
-mod search;
-mod source;
-mod syntax;
-#[cfg(feature = "cli")]
-mod user_data;
+pub mod samples;
+pub mod saved_game;
+pub mod selection_screen;
 mod variant;
-#[cfg(feature = "cli")]
-mod web;
 
-pub use diagnostic::{Error, ErrorKind, MacroCall, Span};
-pub use engine::{Move, Outcome};
-pub use game::{Engine, Game};
-pub use rules::Rules;
-pub use syntax::{RuleFile, Variant, ast};
+pub use zrf_base::{
+    Budget,
+    diagnostic::{Error, ErrorKind, MacroCall, Result, Span},
+    limits, source,
+};
+pub use zrf_engine::game::Engine;
+pub use zrf_rules as ir;
+pub use zrf_rules::interpreter::{Move, Outcome};
+
+pub use self::{
+    catalog::Catalog,
+    game::Game,
+    rule_file::RuleFile,
+    rules::{Rules, RulesSource},
+    samples::locate,
+    variant::Variant,
+};
+
+/// The typed tree of a rule file, after includes and macros.
+///
+/// It says what was written, and no more: names are not yet looked up, and a variant holds only
+/// its own sections. Where only a look-up can tell two readings apart, as in `(create a b)`, the
+/// tree keeps the words as they came. Every name and string has a [`Span`](crate::Span), which
+/// also knows the macro calls that it came through.
+///
+/// ```
+/// let file = zrf::ZrfFile::open("zrf-samples/chess.zrf")?;
+/// let game = file.default_variant().syntax()?;
+/// let knight = game.pieces.iter().find(|piece| piece.name.as_str() == "Knight").unwrap();
+/// assert_eq!(knight.moves.len(), 8);
+///
+/// let call = knight.moves[0].span.macro_calls().next().unwrap();
+/// assert_eq!(call.name(), "leap");
+/// # Ok::<(), zrf::Error>(())
+/// ```
+pub mod ast {
+    pub use zrf_syntax::ast::*;
+}
+
+/// Pieces of sentences, as the library's own messages use them.
+pub mod wording {
+    pub use zrf_base::diagnostic::{
+        counted, did_you_mean, grouped, joined_lines, listed, printable, shortened,
+    };
+}
+
+#[doc(hidden)]
+pub mod internals {
+    pub use zrf_base::diagnostic;
+    pub use zrf_convert as convert;
+    pub use zrf_definition as definition;
+    pub use zrf_engine as engine;
+    pub use zrf_equiv as equiv;
+    pub use zrf_lint as lint;
+    pub use zrf_search as search;
+    pub use zrf_syntax as syntax;
+}

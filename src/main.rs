@@ -1,5 +1,9 @@
-//! The `zrf` program.
+//! The `zrf` program. It reaches the rules only through the `zrf` library.
+
+mod cli;
+mod user_data;
+mod web;
 
 fn main() -> std::process::ExitCode {
-    zrf::cli::main()
+    cli::main()
 }

@@ -4,9 +4,6 @@ use std::{fs, path::Path, thread};
 
 use super::{Result, ZRF};
 
-#[path = "../peers/xboard.rs"]
-mod xboard;
-
 const GAMES: usize = 100;
 /// For each 40 moves.
 const TIME: &str = "0:03";
@@ -42,12 +39,13 @@ fn play(corpus: &Path, (rules, variant, white, black): (&str, &str, &str, &str))
     let folder = tempfile::tempdir()?;
     fs::write(folder.path().join("openings.pgn"), openings.into_iter().map(game).collect::<String>())?;
 
-    let engines = [format!("{ZRF} xboard {}", corpus.join(rules).display()), xboard::installed("fairymax")];
+    let engines =
+        [format!("{ZRF} xboard {}", corpus.join(rules).display()), zrf_peers::installed("fairymax")];
     // Each opening is played twice, with the colours changed.
     let flags = format!(
         "-variant {variant} -tc {TIME} -mps 40 -autoCallFlag true -lgf openings.pgn -lgi -2 -timeDelay 0"
     );
-    let games = xboard::play_match(folder.path(), &engines, GAMES, &flags)?;
+    let games = zrf_peers::xboard::play_match(folder.path(), &engines, GAMES, &flags)?;
     let count = |points: f64| games.iter().filter(|game| game.points == points).count();
     let score = games.iter().map(|game| game.points).sum::<f64>() / GAMES as f64;
     println!(

@@ -1,16 +1,16 @@
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum, builder::PossibleValue};
+use clap::Args;
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
-
-use super::{Status, output, progress, selection::Assets};
-use crate::{
-    diagnostic::{Error, ErrorKind, Result, counted, shortened},
+use zrf::{
+    Catalog, Error, ErrorKind, Result, RuleFile,
     lint::{self, Code, Finding},
     source::Location,
-    syntax::{Catalog, RuleFile},
+    wording::{counted, shortened},
 };
+
+use super::{Status, output, progress, selection::Assets};
 
 /// Load every variant of rule files, packages and folders, and report what is wrong
 ///
@@ -22,7 +22,7 @@ pub(super) struct Check {
     paths: Vec<PathBuf>,
 
     /// Leave out these warnings
-    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = super::values::warning_code())]
     allow: Vec<Code>,
 
     /// Show every warning, and not only a file's first few of each kind
@@ -35,16 +35,6 @@ pub(super) struct Check {
 
     #[command(flatten)]
     assets: Assets,
-}
-
-impl ValueEnum for Code {
-    fn value_variants<'a>() -> &'a [Self] {
-        Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(self.name().into())
-    }
 }
 
 impl Check {
@@ -63,7 +53,7 @@ impl Check {
             listed,
         };
         for path in &self.paths {
-            match Location::open(path).map(|location| location.with_assets(assets.as_ref())) {
+            match zrf::locate(path).map(|location| location.with_assets(assets.as_ref())) {
                 Ok(folder) if folder.is_folder() => tally.folder(folder),
                 Ok(file) => tally.file(&file),
                 Err(error) => tally.error(error),

@@ -1,10 +1,10 @@
 //! Gives a search its time.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::{
-    game::Game,
-    search::{Computer, Effort, Thought},
+use zrf::{
+    Game,
+    internals::search::{Computer, Effort, SearchResult},
 };
 
 const LONGEST_SECONDS: f64 = 1e7;
@@ -15,12 +15,6 @@ pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds
         .map(Duration::from_secs_f64)
         .ok_or("it must be a number of seconds above 0, and at most 10,000,000")
-}
-
-/// The share of `allowed` that has passed since now, as a search asks for it.
-pub(super) fn share_of(allowed: Duration) -> impl Fn() -> f64 {
-    let (begun, seconds) = (Instant::now(), allowed.as_secs_f64().max(f64::MIN_POSITIVE));
-    move || begun.elapsed().as_secs_f64() / seconds
 }
 
 /// The time for the next step. The steps of a chain share one move's time, each taking half of what is left.
@@ -35,6 +29,10 @@ pub(super) fn think(
     game: &Game,
     move_time: Duration,
     strength: u8,
-) -> Option<Thought> {
-    computer.think(game, &Effort { strength, spent: &share_of(step_time(game, move_time)) }, &mut |_| {})
+) -> Option<SearchResult> {
+    computer.think(
+        game,
+        &Effort { strength, budget: zrf::Budget::new(step_time(game, move_time)) },
+        &mut |_| {},
+    )
 }

@@ -1,7 +1,7 @@
 use clap::Args;
+use zrf::Result;
 
 use super::{Status, output, selection::RulesArgs};
-use crate::diagnostic::Result;
 
 /// Print a rule file after its includes and macros
 ///

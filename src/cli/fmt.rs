@@ -4,17 +4,18 @@ use std::{
 };
 
 use clap::Args;
-
-use super::{Status, output};
-use crate::{
-    diagnostic::{Error, Result, counted},
-    limits,
-    source::{Charset, Location, Verbatim, write_file},
-    syntax::{
-        Catalog, formatted,
+use zrf::{
+    Catalog, Error, Result,
+    internals::syntax::{
+        formatted,
         tokens::{Kind, is_space, tokens},
     },
+    limits,
+    source::{Charset, Location, Verbatim, write_file},
+    wording::counted,
 };
+
+use super::{Status, output};
 
 /// Lay out rule files, in place
 ///
@@ -58,7 +59,7 @@ impl Fmt {
         if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
             return Err(Error::usage(format!("{} is a device or a pipe", path.display())));
         }
-        let location = Location::open(path)?;
+        let location = zrf::locate(path)?;
         if !location.is_on_disk() && !self.check {
             return Err(Error::usage(format!("cannot change {location} in place")).hint("unpack it first"));
         }

@@ -5,12 +5,9 @@ use std::path::PathBuf;
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
+use zrf::{Error, Result, source::make_folder};
 
 use super::{Cli, Status, output, overwrite::Force};
-use crate::{
-    diagnostic::{Error, Result},
-    source::make_folder,
-};
 
 /// Print the script that completes commands and flags in a shell
 #[derive(Args)]

@@ -22,14 +22,14 @@ mod replay;
 mod selection;
 mod solve;
 mod terminal;
+mod values;
 mod why;
 mod xboard;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-
-use crate::diagnostic::{Error, ErrorKind, Result};
+use zrf::{Error, ErrorKind, Result};
 
 /// Room for code nested to the limit in an unoptimised build. Windows gives a main thread 1 MB.
 const STACK_BYTES: usize = 32 << 20;
@@ -82,7 +82,7 @@ impl Status {
     fn of(error: &Error) -> Self {
         match error.kind() {
             ErrorKind::Io | ErrorKind::Usage => Self::Unusable,
-            ErrorKind::Invalid | ErrorKind::Limit | ErrorKind::PlugIn | ErrorKind::IllegalMove => Self::No,
+            _ => Self::No,
         }
     }
 }

@@ -1,10 +1,10 @@
 use clap::Args;
+use zrf::Result;
 
 use super::{
     Status, output,
     selection::{PositionArgs, dictionary},
 };
-use crate::diagnostic::Result;
 
 /// List the legal steps, in Zillions' notation
 #[derive(Args)]

@@ -8,8 +8,7 @@ use std::{
 use miette::{GraphicalReportHandler, GraphicalTheme};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
-
-use crate::diagnostic::{Error, Result, Span};
+use zrf::{Error, Result, Span};
 
 const PROSE_WIDTH: usize = 80;
 const SHORT_LIST: usize = 10;

@@ -6,13 +6,12 @@
 use std::{fs, path::Path};
 
 use clap::Args;
-
-use crate::{
-    diagnostic::{Error, Result},
-    game::Game,
+use zrf::{
+    Error, Game, Result,
     source::{checksum, write_file},
-    user_data::DataFolder,
 };
+
+use crate::user_data::DataFolder;
 
 /// A larger file is not read to see whether it is ours.
 const LARGEST_OUTPUT: u64 = 256 << 20;

@@ -5,12 +5,12 @@ use std::sync::{
 
 use clap::Args;
 use indicatif::ProgressBar;
+use zrf::Result;
 
 use super::{
     Status, output, progress,
     selection::{PositionArgs, Threads},
 };
-use crate::diagnostic::Result;
 
 /// Branches for each thread, so that none is left with a long one at the end.
 const BRANCHES_PER_THREAD: usize = 100;

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
+use zrf::{Catalog, Error, Result, internals::search::STRONGEST, source::Location};
 
 use super::{
     STACK_BYTES, Status, output,
@@ -8,11 +9,6 @@ use super::{
     terminal::{Seats, Session, Sitter, Storage},
 };
 use crate::{
-    diagnostic::{Error, Result},
-    notation::Manner,
-    search::STRONGEST,
-    source::Location,
-    syntax::Catalog,
     user_data::{DataFolder, Settings},
     web::{Seat, SeatPlan, Server, Setup, Start},
 };
@@ -39,7 +35,7 @@ pub(super) struct Play {
     fen: Option<String>,
 
     #[command(flatten)]
-    manner: Manner,
+    replay: super::selection::ReplayArgs,
 
     /// Play in the terminal
     #[arg(long, requires = "rules", conflicts_with_all = ["port", "no_open"])]
@@ -92,7 +88,7 @@ impl Play {
             from,
             rules_of_save: self.rules_of_save.clone(),
             fen: self.fen.clone(),
-            manner: self.manner,
+            replay: self.replay,
         })
     }
 
@@ -109,7 +105,8 @@ impl Play {
         for (players, sitter) in [(&self.computer, Sitter::Computer), (&self.random, Sitter::Random)] {
             players.iter().try_for_each(|player| seats.give(game.rules(), player, sitter))?;
         }
-        Session::new(game, seats, Storage::new(folder, self.choice.assets.open()?, self.manner)).run()
+        Session::new(game, seats, Storage::new(folder, self.choice.assets.open()?, self.replay.options()))
+            .run()
     }
 
     fn in_browser(&self, position: Option<&PositionArgs>) -> Result<()> {
@@ -148,7 +145,7 @@ impl Play {
             settings: self.settings(&folder),
             folder,
             seed: self.seed,
-            manner: self.manner,
+            replay_options: self.replay.options(),
             assets: self.choice.assets.open()?,
         })
     }

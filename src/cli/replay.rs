@@ -2,12 +2,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
+use zrf::{Result, internals::engine::game::Event};
 
 use super::{
     Status, output,
     selection::{Choice, dictionary},
 };
-use crate::{diagnostic::Result, game::Event, notation::Manner};
 
 /// Play a saved game through, and give its result
 #[derive(Args)]
@@ -24,7 +24,7 @@ pub(super) struct Replay {
     choice: Choice,
 
     #[command(flatten)]
-    manner: Manner,
+    replay: super::selection::ReplayArgs,
 
     /// Print the moves as UCI, in a game that converts
     #[arg(long)]
@@ -43,7 +43,7 @@ impl Replay {
     pub fn run(self) -> Result<Status> {
         let saved = self.choice.open_save(&self.save)?;
         let file = self.choice.open_for(self.rules.as_deref(), &saved)?;
-        let replay = self.choice.replay(&saved, &file, self.manner)?;
+        let replay = self.choice.replay(&saved, &file, self.replay.options())?;
         let game = &replay.game;
         let steps = game.numbered_history().filter_map(|(number, _, event)| match event {
             Event::Step(step) => Some((number, game.notation(step))),

@@ -3,25 +3,23 @@
 use std::{
     num::NonZeroUsize,
     path::{Path, PathBuf},
-    sync::Arc,
     thread,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use clap::{Args, builder::RangedU64ValueParser};
+use zrf::{
+    Budget, Catalog, Error, Game, Result, RuleFile, Rules, Variant,
+    internals::convert::FenUciCodec,
+    ir::{Id, Ignored, Names, Player, RuleKind},
+    saved_game::{Replay, ReplayOptions, SavedGame},
+    selection_screen,
+    source::Location,
+    wording::{did_you_mean, listed, shortened},
+};
 
 use super::{STACK_BYTES, output};
-use crate::{
-    convert::Dictionary,
-    diagnostic::{Error, Result, did_you_mean, listed, shortened},
-    equiv::Deadline,
-    game::{Game, screen},
-    notation::{Manner, Replay, SavedGame},
-    rules::{Id, Ignored, Names, Player, RuleKind, Rules},
-    source::Location,
-    syntax::{Catalog, RuleFile, Variant},
-    user_data::DataFolder,
-};
+use crate::user_data::DataFolder;
 
 const MOST_THREADS: usize = 1_024;
 const CONVERSION_TIME: Duration = Duration::from_secs(60);
@@ -82,8 +80,13 @@ impl Choice {
     }
 
     /// Replays a save as far as it goes, and shows its warnings.
-    pub fn replay(&self, saved: &SavedGame, file: &RuleFile, manner: Manner) -> Result<Replay> {
-        let replay = saved.replay(file, self.variant(file)?, manner)?;
+    pub fn replay(
+        &self,
+        saved: &SavedGame,
+        file: &RuleFile,
+        replay_options: ReplayOptions,
+    ) -> Result<Replay> {
+        let replay = saved.replay(file, self.variant(file)?, replay_options)?;
         replay.warnings.iter().for_each(output::report);
         Ok(replay)
     }
@@ -122,7 +125,7 @@ pub(super) struct PositionArgs {
     pub fen: Option<String>,
 
     #[command(flatten)]
-    pub manner: Manner,
+    pub replay: ReplayArgs,
 }
 
 impl PositionArgs {
@@ -144,7 +147,9 @@ impl PositionArgs {
         if let Some(save) = self.save() {
             let saved = choice.open_save(save)?;
             let named = if self.from.is_some() { Some(&**rules) } else { self.rules_of_save.as_deref() };
-            return choice.replay(&saved, &choice.open_for(named, &saved)?, self.manner)?.finished();
+            return choice
+                .replay(&saved, &choice.open_for(named, &saved)?, self.replay.options())?
+                .finished();
         }
         if self.rules_of_save.is_some() {
             return Err(Error::usage(format!(
@@ -155,8 +160,25 @@ impl PositionArgs {
         let file = choice.open(rules)?;
         Game::with_engine(
             Rules::load(choice.variant(&file)?.unwrap_or(file.default_variant()))?,
-            self.manner.engine,
+            self.replay.options().engine,
         )
+    }
+}
+
+#[derive(Args, Clone, Copy)]
+pub(super) struct ReplayArgs {
+    /// In a saved game, accept the one legal move that differs only in dummy pieces or hidden squares
+    #[arg(long)]
+    lenient: bool,
+
+    /// The move generator
+    #[arg(long, value_parser = super::values::engine(), default_value = "fast")]
+    pub engine: zrf::Engine,
+}
+
+impl ReplayArgs {
+    pub fn options(self) -> ReplayOptions {
+        ReplayOptions { lenient: self.lenient, engine: self.engine }
     }
 }
 
@@ -169,7 +191,7 @@ pub(super) struct Assets {
 
 impl Assets {
     pub fn open(&self) -> Result<Option<Location>> {
-        match self.assets.as_deref().map(Location::open).transpose()? {
+        match self.assets.as_deref().map(zrf::locate).transpose()? {
             Some(file) if !file.is_folder() => {
                 Err(Error::usage(format!("--assets names a folder, and {file} is none")))
             }
@@ -179,14 +201,14 @@ impl Assets {
 
     /// A path that the user typed, with these assets.
     pub fn locate(&self, path: &Path) -> Result<Location> {
-        Ok(Location::open(path)?.with_assets(self.open()?.as_ref()))
+        Ok(zrf::locate(path)?.with_assets(self.open()?.as_ref()))
     }
 }
 
 #[derive(Args)]
 pub(super) struct Ignore {
     /// Leave a kind of rule out of the comparison. May be repeated
-    #[arg(long, value_enum, value_name = "KIND", value_delimiter = ',')]
+    #[arg(long, value_parser = crate::cli::values::rule_kind(), value_name = "KIND", value_delimiter = ',')]
     ignore: Vec<RuleKind>,
 }
 
@@ -196,13 +218,12 @@ impl Ignore {
     }
 }
 
-pub(super) fn dictionary(rules: &Arc<Rules>) -> Result<Dictionary> {
+pub(super) fn dictionary(rules: &Rules) -> Result<FenUciCodec> {
     dictionary_within(rules, CONVERSION_TIME)
 }
 
-pub(super) fn dictionary_within(rules: &Arc<Rules>, time: Duration) -> Result<Dictionary> {
-    let begun = Instant::now();
-    Dictionary::of(rules, Deadline::new(&|| begun.elapsed(), time))
+pub(super) fn dictionary_within(rules: &Rules, time: Duration) -> Result<FenUciCodec> {
+    FenUciCodec::of(rules.ir(), rules.definition(), Budget::new(time))
 }
 
 pub(super) fn check_playable(game: &Game) -> Result<()> {
@@ -210,7 +231,7 @@ pub(super) fn check_playable(game: &Game) -> Result<()> {
         let message = format!("`{}` is a menu of other games", shortened(game.rules().title()));
         return Err(Error::usage(message).advice(listed(
             "choose one with --file or --variant:",
-            screen::targets(game).iter().map(screen::label),
+            selection_screen::targets(game).iter().map(selection_screen::label),
         )));
     }
     Ok(())

@@ -1,20 +1,22 @@
-use std::{path::PathBuf, time::Duration};
+use std::path::PathBuf;
 
 use clap::Args;
+use zrf::{
+    Error, Game, Move, Outcome, Result,
+    internals::{
+        definition::formats::fen::Fen,
+        engine::game::Event,
+        search::{Computer, Effort, Method, Obstacle, Progress, STRONGEST, Solution, is_solitaire},
+    },
+    limits,
+    wording::{counted, grouped},
+};
 
 use super::{
-    Status, clock, output,
+    Status, output,
     overwrite::{Force, OutputFiles},
     progress,
     selection::PositionArgs,
-};
-use crate::{
-    diagnostic::{Error, Result, counted, grouped},
-    engine::{Move, Outcome},
-    formats::fen::Fen,
-    game::{Event, Game},
-    limits,
-    search::{Computer, Effort, Method, Obstacle, Progress, STRONGEST, Solution, is_solitaire},
 };
 
 /// Solve a puzzle, or find a forced win for the player to move
@@ -49,10 +51,9 @@ impl Solve {
     pub fn run(self) -> Result<Status> {
         self.check_output()?;
         let mut game = self.start()?;
-        let computer = Computer::new(game.rules().clone(), Method::Auto, self.seed);
+        let computer = Computer::new(game.rules().ir().clone(), Method::Auto, self.seed);
         let (spinner, mut reached) = (progress::spinner(), Progress::default());
-        let effort =
-            Effort { strength: STRONGEST, spent: &clock::share_of(Duration::from_secs(self.time.into())) };
+        let effort = Effort { strength: STRONGEST, budget: zrf::Budget::seconds(self.time.into()) };
         let solution = computer.solve(&game, &effort, &mut |progress| {
             reached = progress;
             spinner.set_message(searched(progress));
@@ -100,7 +101,7 @@ impl Solve {
 
     /// It is taken that no move has reset the clock, nor will.
     fn may_reach_move_limit(&self, game: &Game, steps: usize) -> bool {
-        let limit = game.rules().source.as_definition().and_then(|own| own.unmodelled.move_limit.as_ref());
+        let limit = game.rules().unplayed.move_limit.as_ref();
         limit.is_some_and(|limit| {
             let given = self.position.fen.as_deref().map(Fen::clock_in);
             let clock = given.unwrap_or(limit.clock) as usize + game.history().count();

@@ -1,13 +1,16 @@
 use clap::Args;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
+use zrf::{
+    Result,
+    internals::{
+        engine::notation::{MoveQuery, meanings},
+        lint::explain::{self, Explanation, Reason, Stop},
+    },
+    wording::{counted, printable, shortened},
+};
 
 use super::{Status, output, selection::PositionArgs};
-use crate::{
-    diagnostic::{Result, counted, printable, shortened},
-    explain::{self, Explanation, Reason, Stop},
-    notation::{Wish, meanings},
-};
 
 /// Stops that are shown at each end of a long path. Its obstacles always are.
 const SHOWN_STOPS: usize = 8;
@@ -33,14 +36,14 @@ pub(super) struct Why {
 impl Why {
     pub fn run(self) -> Result<Status> {
         let (game, typed) = (self.position.game()?, self.words.join(" "));
-        let (meant, wish) = (meanings(&game, &typed), Wish::read(&game, &typed));
+        let (meant, query) = (meanings(&game, &typed), MoveQuery::read(&game, &typed));
         // A bare square may be typed for the piece that stands on it, but here it is where to go.
-        let is_wished = |step: &&_| wish.as_ref().map_or(true, |wish| wish.is_met_by(&game, step));
+        let is_wished = |step: &&_| query.as_ref().map_or(true, |query| query.is_met_by(&game, step));
         let exact = game.find_move(&typed).ok();
         let meant: Vec<_> =
             exact.as_ref().map_or_else(|| meant.iter().filter(is_wished).collect(), |step| vec![step]);
         let explanations = match meant.is_empty() {
-            true => explain::explain(&game, &wish?)?,
+            true => explain::explain(&game, &query?)?,
             false => meant.iter().map(|step| explain::legal(&game, step)).collect::<Result<_>>()?,
         };
         let is_legal = !meant.is_empty();

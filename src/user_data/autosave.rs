@@ -5,14 +5,11 @@ use std::{
     time::{SystemTime, UNIX_EPOCH},
 };
 
+use zrf::{Game, Result, internals::engine::game::Event, ir::Player};
+
 use super::{
     DataFolder, RecentGame,
     recent::{RESULT, file_of},
-};
-use crate::{
-    diagnostic::Result,
-    game::{Event, Game},
-    rules::Player,
 };
 
 /// A move and its answer. Playing otherwise from further back begins a new file, so that the old line is kept.

@@ -6,14 +6,13 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-
-use super::DataFolder;
-use crate::{
-    diagnostic::Result,
-    notation::SavedGame,
-    rules::Rules,
+use zrf::{
+    Result, Rules,
+    saved_game::SavedGame,
     source::{Location, checksum},
 };
+
+use super::DataFolder;
 
 const INDEX: &str = "rules";
 const COPIES: &str = "dropped";
@@ -30,7 +29,7 @@ struct Place {
 impl DataFolder {
     /// Notes where these rules are. A file that was dropped on the page is on no disk, so it is copied.
     pub fn remember(&self, rules: &Rules) -> Result<()> {
-        let Some(location) = rules.source.location.as_ref().filter(|file| !file.is_sample()) else {
+        let Some(location) = rules.source().location.as_ref().filter(|file| !file.is_built_in()) else {
             return Ok(());
         };
         let path = match location.upload().zip(location.path().iter().next()) {
@@ -44,7 +43,7 @@ impl DataFolder {
             None => location.absolute_path(),
         };
         let place = Place { path, assets: location.assets().map(Location::absolute_path) };
-        let fingerprint = rules.source.fingerprint.as_str();
+        let fingerprint = rules.source().fingerprint.as_str();
         let mut places = self.places(fingerprint);
         if places.first() == Some(&place) {
             return Ok(());
@@ -61,8 +60,8 @@ impl DataFolder {
     pub fn known_rules(&self, saved: &SavedGame) -> Vec<Location> {
         let fingerprint = saved.fingerprint.iter().filter(|own| own.bytes().all(|b| b.is_ascii_hexdigit()));
         let open = |Place { path, assets }| {
-            let assets = assets.and_then(|assets| Location::open(&assets).ok());
-            Some(Location::open(&path).ok()?.with_assets(assets.as_ref()))
+            let assets = assets.and_then(|assets| zrf::locate(&assets).ok());
+            Some(zrf::locate(&path).ok()?.with_assets(assets.as_ref()))
         };
         fingerprint.flat_map(|own| self.places(own)).filter_map(open).collect()
     }

@@ -12,15 +12,12 @@ use std::{
 };
 
 use directories::ProjectDirs;
+use zrf::{Error, Result, source::write_file};
 
 pub(crate) use self::{
     autosave::Autosave,
     recent::{RecentGame, Reopened},
     settings::Settings,
-};
-use crate::{
-    diagnostic::{Error, Result},
-    source::write_file,
 };
 
 const OVERRIDE: &str = "ZRF_DATA_DIR";

@@ -7,16 +7,14 @@ use std::{
     time::SystemTime,
 };
 
-use super::DataFolder;
-use crate::{
-    diagnostic::{Error, Result, shortened},
-    game::Game,
-    limits,
-    notation::{Manner, SavedGame},
-    rules::Rules,
+use zrf::{
+    Error, Game, Result, RuleFile, Rules, limits,
+    saved_game::{ReplayOptions, SavedGame},
     source::Location,
-    syntax::RuleFile,
+    wording::shortened,
 };
+
+use super::DataFolder;
 
 const FOLDER: &str = "games";
 /// Starts the comment that gives the result of a finished game, so that a list needs no replay.
@@ -71,7 +69,7 @@ impl DataFolder {
         let is_id = id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
         let path = Some(self.path(file_of(id))?).filter(|_| is_id).ok_or_else(missing)?;
         let changed = path.metadata().and_then(|file| file.modified()).map_err(|_| missing())?;
-        Ok(RecentGame { id: id.into(), saved: SavedGame::read(Location::open(&path)?)?, changed })
+        Ok(RecentGame { id: id.into(), saved: SavedGame::read(zrf::locate(&path)?)?, changed })
     }
 
     /// Plays a recent game through. Its rules are where they were last seen, or among the `candidates`.
@@ -82,7 +80,7 @@ impl DataFolder {
         id: &str,
         candidates: impl IntoIterator<Item = Location>,
         assets: Option<&Location>,
-        manner: Manner,
+        replay_options: ReplayOptions,
     ) -> Result<Reopened> {
         let recent = self.recent_game(id)?;
         let recent = RecentGame { saved: recent.saved.with_assets(assets), ..recent };
@@ -98,14 +96,14 @@ impl DataFolder {
                 .hint("the game goes on under the new rules, and the old one is kept")
                 .into_warning()
         });
-        let (game, seats) = (saved.replay(&file, None, manner)?.finished()?, saved.seats.clone());
+        let (game, seats) = (saved.replay(&file, None, replay_options)?.finished()?, saved.seats.clone());
         Ok(Reopened { game, seats, warning, recent: Some(recent).filter(|_| !is_edited) })
     }
 
     /// The latest game by these rules, if it is unfinished.
     pub fn resumable(&self, rules: &Rules) -> Option<RecentGame> {
         let is_alike = |game: &RecentGame| {
-            game.saved.fingerprint.as_deref() == Some(rules.source.fingerprint.as_str())
+            game.saved.fingerprint.as_deref() == Some(rules.source().fingerprint.as_str())
                 && game.saved.title().trim() == rules.title().trim()
         };
         self.recent_games().into_iter().find(is_alike).filter(|game| game.result().is_none())

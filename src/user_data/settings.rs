@@ -1,9 +1,9 @@
 use std::{collections::BTreeMap, fs, time::Duration};
 
 use serde::{Deserialize, Serialize};
+use zrf::{Result, internals::search::STRONGEST};
 
 use super::DataFolder;
-use crate::{diagnostic::Result, search::STRONGEST};
 
 const FILE: &str = "settings.json";
 const LONGEST_MOVE_MS: u64 = 3_600_000;

@@ -6,18 +6,20 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{
-    desk::Desk,
-    host::Host,
-    sitting::{Report, Sitting, Task},
-    snapshot::Stamp,
+use zrf::{
+    Error, Game, Rules,
+    internals::{
+        engine::notation::shown_text,
+        search::{Computer, Effort, Method, SearchResult},
+    },
+    ir::Id,
 };
-use crate::{
-    diagnostic::Error,
-    game::Game,
-    notation::shown_text,
-    rules::{Id, Rules},
-    search::{Computer, Effort, Method, Thought},
+
+use super::{
+    desk::AppState,
+    host::Host,
+    sitting::{GameSession, Report, Task},
+    snapshot::Stamp,
 };
 
 /// How long a step stays on the board before the next, so that the eye can follow.
@@ -57,7 +59,9 @@ fn perform(host: &Host, task: Task, stamp: Stamp, computer: &mut Option<Studied>
             sitting.play_unattended(dice.choice(sitting.game().legal_moves())?.clone());
             Some(())
         }),
-        Task::Redo => while_at(host, stamp, |desk| desk.sitting_mut().ok().map(Sitting::continue_solution)),
+        Task::Redo => {
+            while_at(host, stamp, |desk| desk.sitting_mut().ok().map(GameSession::continue_solution))
+        }
         Task::NextLevel => while_at(host, stamp, |desk| {
             let fault = desk.open_variant(desk.sitting().ok()?.next_level()?).err()?;
             desk.sitting_mut().ok().map(|sitting| sitting.fail(fault))
@@ -82,7 +86,7 @@ fn next_task(host: &Host) -> (Task, Stamp) {
     }
 }
 
-fn pace(sitting: &Sitting, task: Task) -> Duration {
+fn pace(sitting: &GameSession, task: Task) -> Duration {
     let (rules, game) = (sitting.rules(), sitting.game());
     let follows_dice = game.position().last_mover.is_none_or(|mover| rules.is_random(mover));
     let follows_dummy = sitting.timeline().past().last().is_some_and(|line| line.is_dummy);
@@ -97,7 +101,7 @@ fn pace(sitting: &Sitting, task: Task) -> Duration {
 }
 
 /// Makes a change, unless a person has got in first.
-fn while_at(host: &Host, stamp: Stamp, change: impl FnOnce(&mut Desk) -> Option<()>) -> Option<()> {
+fn while_at(host: &Host, stamp: Stamp, change: impl FnOnce(&mut AppState) -> Option<()>) -> Option<()> {
     host.change(|desk| {
         desk.sitting().ok()?.at(stamp).ok()?;
         change(desk)
@@ -116,12 +120,12 @@ fn think(host: &Host, stamp: Stamp, kept: &mut Option<Studied>) -> Option<()> {
     let rules = game.rules();
     kept.take_if(|(studied, _)| !Arc::ptr_eq(studied, rules));
     let (_, computer) =
-        kept.get_or_insert_with(|| (rules.clone(), Computer::new(rules.clone(), Method::Auto, seed)));
+        kept.get_or_insert_with(|| (rules.clone(), Computer::new(rules.ir().clone(), Method::Auto, seed)));
 
     let (began, mut next_report) = (Instant::now(), Duration::ZERO);
-    let spent =
-        || if stop.load(Ordering::Relaxed) { 1.0 } else { began.elapsed().div_duration_f64(move_time) };
-    let thought = computer.think(&game, &Effort { strength, spent: &spent }, &mut |thought| {
+    let must_stop = || stop.load(Ordering::Relaxed);
+    let budget = zrf::Budget::new(move_time).cancelled_by(&must_stop);
+    let thought = computer.think(&game, &Effort { strength, budget }, &mut |thought| {
         if began.elapsed() >= next_report {
             next_report = began.elapsed() + REPORT_PACE;
             let report = Some(report(&game, thought));
@@ -142,7 +146,7 @@ fn think(host: &Host, stamp: Stamp, kept: &mut Option<Studied>) -> Option<()> {
     })
 }
 
-fn report(game: &Game, thought: &Thought) -> Report {
+fn report(game: &Game, thought: &SearchResult) -> Report {
     let mut ahead = game.clone();
     let line = thought.line.iter().take(SHOWN_STEPS).map_while(|step| {
         let text = shown_text(game.rules(), ahead.position(), step);

@@ -1,5 +1,12 @@
 //! The open game, and what outlasts it. Every command ends here.
 
+use zrf::{
+    Catalog, Error, Game, Result, RuleFile, Rules,
+    saved_game::{ReplayOptions, SavedGame},
+    selection_screen,
+    source::Location,
+};
+
 use super::{
     command::Command,
     keeper::Keeper,
@@ -7,18 +14,10 @@ use super::{
     media::Media,
     saves,
     seats::{self, SeatPlan},
-    sitting::Sitting,
+    sitting::GameSession,
     timeline::Timeline,
 };
-use crate::{
-    diagnostic::{Error, Result},
-    game::{Game, screen},
-    notation::{Manner, SavedGame},
-    rules::Rules,
-    source::Location,
-    syntax::{Catalog, RuleFile},
-    user_data::{DataFolder, RecentGame, Reopened, Settings},
-};
+use crate::user_data::{DataFolder, RecentGame, Reopened, Settings};
 
 /// What the command line sets.
 pub(crate) struct Setup {
@@ -26,39 +25,39 @@ pub(crate) struct Setup {
     pub settings: Settings,
     pub folder: DataFolder,
     pub seed: Option<u64>,
-    pub manner: Manner,
+    pub replay_options: ReplayOptions,
     /// A folder from which rule files may take includes, pictures and sounds.
     pub assets: Option<Location>,
 }
 
-pub(super) struct Desk {
+pub(super) struct AppState {
     pub settings: Settings,
     folder: DataFolder,
     pub dice: fastrand::Rng,
-    sitting: Option<Sitting>,
+    sitting: Option<GameSession>,
     seat_plan: SeatPlan,
-    manner: Manner,
+    replay_options: ReplayOptions,
     assets: Option<Location>,
 }
 
-impl Desk {
-    pub fn new(Setup { seats, settings, folder, seed, manner, assets }: Setup) -> Self {
+impl AppState {
+    pub fn new(Setup { seats, settings, folder, seed, replay_options, assets }: Setup) -> Self {
         Self {
             settings,
             folder,
             dice: seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed),
             sitting: None,
             seat_plan: seats,
-            manner,
+            replay_options,
             assets,
         }
     }
 
-    pub fn sitting(&self) -> Result<&Sitting> {
+    pub fn sitting(&self) -> Result<&GameSession> {
         self.sitting.as_ref().ok_or_else(no_game)
     }
 
-    pub fn sitting_mut(&mut self) -> Result<&mut Sitting> {
+    pub fn sitting_mut(&mut self) -> Result<&mut GameSession> {
         self.sitting.as_mut().ok_or_else(no_game)
     }
 
@@ -69,7 +68,7 @@ impl Desk {
             }
             Command::Reopen { id } => {
                 let Reopened { game, seats, recent, warning } =
-                    self.folder.reopen(&id, self.open_file(), self.assets.as_ref(), self.manner)?;
+                    self.folder.reopen(&id, self.open_file(), self.assets.as_ref(), self.replay_options)?;
                 self.sit_down(game, Some(&seats), recent.as_ref())?;
                 self.sitting_mut()?.warning = warning;
             }
@@ -78,7 +77,7 @@ impl Desk {
             Command::Follow { kind } => {
                 let rules = self.sitting()?.rules();
                 let target = nth(rules.presentation.pieces.values(), kind)?.open.as_ref();
-                self.start(screen::open(
+                self.start(selection_screen::open(
                     rules,
                     target.ok_or_else(|| Error::usage("that piece opens nothing"))?,
                 )?)?;
@@ -92,7 +91,7 @@ impl Desk {
             Command::Hint => self.sitting_mut()?.ask_for_hint(),
             Command::MoveNow => self.sitting()?.move_now(),
             Command::Solution => {
-                let solved = saves::solution(self.sitting()?, self.manner)?;
+                let solved = saves::solution(self.sitting()?, self.replay_options)?;
                 self.sitting_mut()?.show_solution(solved)?;
             }
             Command::Seat { player, seat } => {
@@ -108,7 +107,7 @@ impl Desk {
             Command::Flip { is_flipped } => self.sitting_mut()?.is_flipped = Some(is_flipped),
             Command::PieceSet { set } => {
                 self.sitting_mut()?.piece_set = set;
-                let rules = self.sitting()?.rules().source.fingerprint.clone();
+                let rules = self.sitting()?.rules().source().fingerprint.clone();
                 self.change_settings(|own| _ = own.piece_sets.insert(rules.as_str().into(), set))?;
             }
             Command::Sound { is_on } => self.change_settings(|own| own.has_sound = is_on)?,
@@ -125,7 +124,7 @@ impl Desk {
     }
 
     fn open_file(&self) -> Option<Location> {
-        self.sitting.as_ref()?.rules().source.location.clone()
+        self.sitting.as_ref()?.rules().source().location.clone()
     }
 
     /// Takes a saved game, rule file or zip. Of a zip with several games, none is opened.
@@ -135,7 +134,11 @@ impl Desk {
             let saved = SavedGame::read(location)?;
             let namesakes = library.files().into_iter().filter(|file| saved.names(file));
             let seen = self.open_file().into_iter().chain(namesakes).chain(self.folder.known_rules(&saved));
-            self.sit_down(saves::replayed(&saved, seen.collect(), self.manner)?, Some(&saved.seats), None)?;
+            self.sit_down(
+                saves::replayed(&saved, seen.collect(), self.replay_options)?,
+                Some(&saved.seats),
+                None,
+            )?;
             return Ok(true);
         }
         let main = if location.is_folder() {
@@ -157,7 +160,7 @@ impl Desk {
     }
 
     fn start(&mut self, rules: Rules) -> Result<()> {
-        self.sit_down(Game::with_engine(rules, self.manner.engine)?, None, None)
+        self.sit_down(Game::with_engine(rules, self.replay_options.engine)?, None, None)
     }
 
     /// `saved_seats` are the letters of the saved game that `game` comes from, which may be a `recent` one.
@@ -169,7 +172,7 @@ impl Desk {
     ) -> Result<()> {
         let (rules, keeper) = (game.rules().clone(), Keeper::new(&self.folder, &game, recent));
         let timeline = Timeline::new(game)?;
-        let file = |rules: &Rules| rules.source.location.as_ref().map(Location::absolute_path);
+        let file = |rules: &Rules| rules.source().location.as_ref().map(Location::absolute_path);
         let sibling = self.sitting.take().filter(|last| file(last.rules()) == file(&rules));
         let planned = self.seat_plan.seats(&rules);
         let is_planned = planned.is_some();
@@ -179,13 +182,13 @@ impl Desk {
             .or_else(|| seats::saved(&rules, saved_seats?))
             .unwrap_or_else(|| seats::usual(&rules));
 
-        let sitting = self.sitting.insert(Sitting::new(timeline, seats, Media::of(&rules), keeper));
+        let sitting = self.sitting.insert(GameSession::new(timeline, seats, Media::of(&rules), keeper));
         // Whoever opens a game between two computers has come to look at it.
         sitting.pause(saved_seats.is_some() && !is_planned && !sitting.has_person());
         if let Some(last) = sibling.filter(|last| last.media.sets == sitting.media.sets) {
             sitting.is_flipped = last.is_flipped;
         }
-        if let Some(&chosen) = self.settings.piece_sets.get(rules.source.fingerprint.as_str()) {
+        if let Some(&chosen) = self.settings.piece_sets.get(rules.source().fingerprint.as_str()) {
             sitting.piece_set = chosen;
         }
         Ok(())

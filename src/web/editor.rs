@@ -1,14 +1,16 @@
 //! The position editor. It can do what a saved game can record: put pieces on squares, and clear them.
 
 use serde::Deserialize;
+use zrf::{
+    Game, Result, Rules,
+    internals::engine::game::Edit,
+    ir::{
+        Id,
+        interpreter::{Interpreter, Piece, Position, Squares},
+    },
+};
 
 use super::desk::nth;
-use crate::{
-    diagnostic::Result,
-    engine::{Piece, Position, Referee, Squares},
-    game::{Edit, Game},
-    rules::{Id, Rules},
-};
 
 #[derive(Deserialize)]
 #[serde(tag = "tool", rename_all = "camelCase")]
@@ -53,7 +55,7 @@ impl Draft {
         let (rules, mut position) = (game.rules(), game.position().clone());
         position.squares.clone_from(&self.0);
         let is_in_check = |&side: &_| {
-            Referee::new(rules).is_in_check(&position, side, &rules.roles[side].royal).unwrap_or(false)
+            Interpreter::new(rules).is_in_check(&position, side, &rules.roles[side].royal).unwrap_or(false)
         };
         rules.sides().filter(|&side| side != game.to_move()).filter(is_in_check).map(Id::index).collect()
     }

@@ -8,8 +8,7 @@ use axum::{
     middleware::Next,
     response::{IntoResponse, Redirect, Response},
 };
-
-use crate::source::checksum;
+use zrf::source::checksum;
 
 const HEADERS: [(&str, &str); 6] = [
     (

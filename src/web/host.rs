@@ -8,13 +8,13 @@ use std::{
 use tokio::sync::watch;
 
 use super::{
-    desk::Desk,
+    desk::AppState,
     library::Library,
     snapshot::{Snapshot, Stamp},
 };
 
 pub(super) struct Host {
-    desk: Mutex<Desk>,
+    desk: Mutex<AppState>,
     changed: Condvar,
     /// Read without the desk's lock, so that slow rules hold up no picture.
     latest: watch::Sender<Arc<Snapshot>>,
@@ -22,18 +22,18 @@ pub(super) struct Host {
 }
 
 impl Host {
-    pub fn new(desk: Desk, library: Library) -> Self {
+    pub fn new(desk: AppState, library: Library) -> Self {
         let latest = watch::Sender::new(Arc::new(Snapshot::of(&desk, None)));
         Self { desk: Mutex::new(desk), changed: Condvar::new(), latest, library }
     }
 
     /// The desk, to read. A panic elsewhere must not keep a game from being saved.
-    pub fn desk(&self) -> MutexGuard<'_, Desk> {
+    pub fn desk(&self) -> MutexGuard<'_, AppState> {
         self.desk.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Changes the desk, and tells the page and the automatic players.
-    pub fn change<T>(&self, change: impl FnOnce(&mut Desk) -> T) -> T {
+    pub fn change<T>(&self, change: impl FnOnce(&mut AppState) -> T) -> T {
         let mut desk = self.desk();
         let result = change(&mut desk);
         let previous = self.latest.borrow().clone();
@@ -43,7 +43,7 @@ impl Host {
     }
 
     /// Lets go of the desk until it changes, or until `patience` runs out.
-    pub fn wait<'h>(&self, desk: MutexGuard<'h, Desk>, patience: Duration) -> MutexGuard<'h, Desk> {
+    pub fn wait<'h>(&self, desk: MutexGuard<'h, AppState>, patience: Duration) -> MutexGuard<'h, AppState> {
         self.changed.wait_timeout(desk, patience).unwrap_or_else(PoisonError::into_inner).0
     }
 

@@ -1,12 +1,9 @@
 //! Saves a game at the page as it is played, and the position in the editor as it is set up.
 
+use zrf::{Error, Game, Result, Rules};
+
 use super::seats::{Seat, Seats};
-use crate::{
-    diagnostic::{Error, Result},
-    game::Game,
-    rules::Rules,
-    user_data::{Autosave, DataFolder, RecentGame},
-};
+use crate::user_data::{Autosave, DataFolder, RecentGame};
 
 pub(super) struct Keeper {
     folder: DataFolder,

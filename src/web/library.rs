@@ -7,15 +7,10 @@ use std::{
 
 use serde::Serialize;
 use serde_json::{Value, json};
+use zrf::{Catalog, Result, RuleFile, limits, source::Location};
 
 use super::{desk::nth, view};
-use crate::{
-    diagnostic::Result,
-    limits,
-    source::Location,
-    syntax::{Catalog, RuleFile},
-    user_data::DataFolder,
-};
+use crate::user_data::DataFolder;
 
 pub(super) struct Library {
     shelves: Mutex<Shelves>,
@@ -60,7 +55,7 @@ impl Library {
 
     /// Lists the samples, and the games of a folder or zip. The page shows each as soon as it is read.
     pub fn stock(&self, root: Option<Location>) {
-        self.add_shelf("Samples".into(), &Location::samples(), false);
+        self.add_shelf("Samples".into(), &zrf::samples::folder(), false);
         if let Some(root) = root {
             self.add_shelf(
                 root.absolute_path().file_name().unwrap_or_default().display().to_string(),

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use axum::body::Bytes;
 use rustc_hash::FxHashMap;
+use zrf::{Rules, ir::Text, limits, source::Location};
 
 use super::{picture, saves};
-use crate::{limits, rules::Rules, source::Location, syntax::ast::Text};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Use {
@@ -114,7 +114,7 @@ pub(super) fn in_set(names: &[Text], set: usize) -> Option<&Text> {
 
 /// The files that a name in the rules could mean, best first.
 pub(super) fn find(rules: &Rules, name: &str) -> impl Iterator<Item = Location> {
-    rules.source.location.iter().flat_map(move |file| file.find_media(name))
+    rules.source().location.iter().flat_map(move |file| file.find_media(name))
 }
 
 /// The board's pictures, and those of each piece and owner.

@@ -28,15 +28,12 @@ use std::{
     thread,
 };
 
-use self::{desk::Desk, guard::Address, host::Host, library::Library};
+use zrf::{Error, Game, Result, source::Location};
+
+use self::{desk::AppState, guard::Address, host::Host, library::Library};
 pub(crate) use self::{
     desk::Setup,
     seats::{Seat, SeatPlan},
-};
-use crate::{
-    diagnostic::{Error, Result},
-    game::Game,
-    source::Location,
 };
 
 const SECRET_BYTES: usize = 16;
@@ -81,7 +78,7 @@ impl Server {
     /// Serves until the process ends. Each thread that handles rules gets a stack of `stack_bytes`.
     pub fn run(self, start: Start, setup: Setup, stack_bytes: usize) -> Result<()> {
         let library = Library::new(setup.folder.clone());
-        let mut desk = Desk::new(setup);
+        let mut desk = AppState::new(setup);
         if let Some(game) = start.game {
             desk.sit_down(game, start.saved_seats.as_deref(), None)?;
         }

@@ -6,8 +6,7 @@ use image::{
     ImageReader, Limits, Rgba, RgbaImage,
     codecs::png::{CompressionType, FilterType, PngEncoder},
 };
-
-use crate::limits;
+use zrf::limits;
 
 const GREEN: [u8; 3] = [0, 255, 0];
 

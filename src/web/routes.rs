@@ -13,6 +13,7 @@ use axum::{
 };
 use serde::Deserialize;
 use serde_json::Value;
+use zrf::{Error, Result, limits};
 
 use super::{
     command::Command,
@@ -21,10 +22,6 @@ use super::{
     page,
     snapshot::{Known, Stamp},
     view,
-};
-use crate::{
-    diagnostic::{Error, Result},
-    limits,
 };
 
 /// How long a request for news is held open when there is none.

@@ -1,18 +1,21 @@
 //! Saved games that come from the page, or that the rules name as a solution.
 
-use super::{media, sitting::Sitting};
-use crate::{
-    diagnostic::{Error, Result, shortened},
-    game::Game,
-    notation::{Manner, SavedGame},
-    rules::Rules,
+use zrf::{
+    Error, Game, Result, RuleFile, Rules,
+    saved_game::{ReplayOptions, SavedGame},
     source::Location,
-    syntax::RuleFile,
+    wording::shortened,
 };
 
+use super::{media, sitting::GameSession};
+
 /// A browser does not tell where a file lay, so the rules are also looked for among the files that the page has seen.
-pub(super) fn replayed(saved: &SavedGame, seen: Vec<Location>, manner: Manner) -> Result<Game> {
-    let replay = |file: &RuleFile| saved.replay(file, None, manner)?.finished();
+pub(super) fn replayed(
+    saved: &SavedGame,
+    seen: Vec<Location>,
+    replay_options: ReplayOptions,
+) -> Result<Game> {
+    let replay = |file: &RuleFile| saved.replay(file, None, replay_options)?.finished();
     let missing = || {
         let message = format!(
             "this game was saved under the rules of `{}`, which are not at hand",
@@ -39,9 +42,9 @@ pub(super) fn solution_file(rules: &Rules) -> Option<Location> {
 }
 
 /// The open variant, played to the end of its solution.
-pub(super) fn solution(sitting: &Sitting, manner: Manner) -> Result<Game> {
+pub(super) fn solution(sitting: &GameSession, replay_options: ReplayOptions) -> Result<Game> {
     let rules = sitting.rules();
     let missing = || Error::io(format!("the solution of `{}` is not at hand", shortened(rules.title())));
     let saved = SavedGame::read(solution_file(rules).ok_or_else(missing)?)?;
-    saved.replay_under(rules.clone(), Manner { lenient: true, ..manner })?.finished()
+    saved.replay_under(rules.clone(), ReplayOptions { lenient: true, ..replay_options })?.finished()
 }

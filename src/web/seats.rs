@@ -1,8 +1,10 @@
 //! Who chooses each player's moves.
 
 use serde::{Deserialize, Serialize};
-
-use crate::rules::{Id, Player, Rules, Table};
+use zrf::{
+    Rules,
+    ir::{Id, Player, Table},
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -8,6 +8,8 @@ use std::{
     time::Instant,
 };
 
+use zrf::{Error, Game, Move, Outcome, Result, RuleFile, Rules, internals::engine::game::Event, ir::Player};
+
 use super::{
     desk::nth,
     editor::{Draft, Stroke},
@@ -17,18 +19,11 @@ use super::{
     snapshot::Stamp,
     timeline::Timeline,
 };
-use crate::{
-    diagnostic::{Error, Result},
-    engine::{Move, Outcome},
-    game::{Event, Game},
-    rules::{Player, Rules},
-    syntax::RuleFile,
-};
 
 /// Steps played without a person's word, after which the game is paused.
 const UNATTENDED_STEPS: usize = 2_000;
 
-pub(super) struct Sitting {
+pub(super) struct GameSession {
     pub scene_stamp: Stamp,
     pub media: Arc<Media>,
     pub menu: Menu,
@@ -101,7 +96,7 @@ pub(super) enum Task {
     NextLevel,
 }
 
-impl Sitting {
+impl GameSession {
     pub fn new(timeline: Timeline, seats: Seats, media: Media, keeper: Keeper) -> Self {
         let (rules, is_begun) = (timeline.game().rules(), timeline.played() > 0);
         Self {
@@ -325,7 +320,8 @@ impl Sitting {
         let mut edited = self.timeline.game().clone();
         draft.apply(edited.rules(), stroke)?;
         // A board on which the rules fail could not be opened again.
-        if edited.edit(draft.edits(edited.rules(), edited.position())).is_ok() {
+        let edits = draft.edits(edited.rules(), edited.position());
+        if edited.edit(edits).is_ok() {
             self.keeper.keep_draft(&edited, &self.seats);
             self.is_changed = true;
         }
@@ -386,10 +382,10 @@ impl Sitting {
 
 impl Menu {
     fn of(rules: &Rules) -> Option<Self> {
-        let file = RuleFile::read(rules.source.location.as_ref()?).ok()?;
+        let file = RuleFile::read(rules.source().location.as_ref()?).ok()?;
         let titles: Vec<_> = file.variants().map(|variant| variant.title().to_owned()).collect();
         let by_title = titles.iter().position(|title| title == rules.title());
-        Some(Self { chosen: rules.source.number.map(|number| number - 1).or(by_title)?, titles })
+        Some(Self { chosen: rules.source().number.map(|number| number - 1).or(by_title)?, titles })
     }
 }
 

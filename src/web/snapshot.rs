@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    desk::Desk,
+    desk::AppState,
     media::{Media, MediaFile},
     view,
 };
@@ -66,7 +66,7 @@ pub(super) struct News<'s> {
 }
 
 impl Snapshot {
-    pub fn of(desk: &Desk, previous: Option<&Self>) -> Self {
+    pub fn of(desk: &AppState, previous: Option<&Self>) -> Self {
         let old = previous.and_then(|previous| previous.game.as_ref());
         let game = desk.sitting().ok().map(|sitting| GameParts {
             media: sitting.media.clone(),

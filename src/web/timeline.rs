@@ -1,12 +1,14 @@
 //! A game, and what has been taken back from it.
 
 use serde::Serialize;
-
-use crate::{
-    diagnostic::Result,
-    game::{Event, Game},
-    notation::{begins_round, brief_text, shown_text, visible_actions},
-    rules::Id,
+use zrf::{
+    Game, Result,
+    internals::engine::notation::begins_round,
+    internals::engine::{
+        game::Event,
+        notation::{brief_text, shown_text, visible_actions},
+    },
+    ir::Id,
 };
 
 pub(super) struct Timeline {

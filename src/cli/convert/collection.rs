@@ -8,14 +8,14 @@ use std::{
 };
 
 use unicode_width::UnicodeWidthStr;
+use zrf::{
+    Catalog, Error, Result, RuleFile,
+    source::{Location, make_folder},
+    wording::{counted, printable, shortened},
+};
 
 use super::{Convert, Findings, check_not_source, joined};
-use crate::{
-    cli::{Status, output, progress},
-    diagnostic::{Error, Result, counted, printable, shortened},
-    source::{Location, make_folder},
-    syntax::{Catalog, RuleFile},
-};
+use crate::cli::{Status, output, progress};
 
 const WIDEST_NAME: usize = 60;
 

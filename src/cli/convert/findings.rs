@@ -2,14 +2,18 @@
 
 use std::time::Duration;
 
-use crate::{
-    cli::{Status, equiv::wording, output, terminal::Diagram},
-    convert::{Conversion, Proof, Request},
-    diagnostic::{Error, Span, shortened},
-    equiv::{Difference, Side},
-    formats::Loss,
-    rules::{Ignored, RuleKind, Rules},
+use zrf::{
+    Error, Rules, Span,
+    internals::{
+        convert::{Conversion, Proof, Request},
+        definition::formats::Loss,
+        equiv::{Difference, Side},
+    },
+    ir::{Ignored, RuleKind},
+    wording::shortened,
 };
+
+use crate::cli::{Status, equiv::wording, output, terminal::Diagram};
 
 /// Those that are shown with their source. The header of a lossy file has all.
 const QUOTED_LOSSES: usize = 12;
@@ -71,7 +75,7 @@ impl Findings {
             remarks: Vec::new(),
         };
         if is_written {
-            let file = rules.source.file_name.rsplit(['/', '\\']).next().unwrap_or_default();
+            let file = rules.source().file_name.rsplit(['/', '\\']).next().unwrap_or_default();
             let origin = format!("{}, converted by zrf from {file}.", shortened(rules.title()));
             findings.remarks = assurance(conversion, request, &gaps);
             let header = request.format.comment(&[vec![origin], findings.remarks.clone()].concat());
@@ -172,7 +176,7 @@ fn gaps(conversion: &Conversion) -> Vec<(String, Option<Span>)> {
             let moment = if steps == 0 {
                 "at the start".into()
             } else {
-                format!("after a game of {}", crate::diagnostic::counted(steps, "step"))
+                format!("after a game of {}", zrf::wording::counted(steps, "step"))
             };
             (
                 by_name(&format!(

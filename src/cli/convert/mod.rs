@@ -4,10 +4,18 @@ mod findings;
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use clap::Args;
+use zrf::{
+    Budget, Error, Game, Result, RuleFile, Rules, Variant,
+    internals::{
+        convert::{Request, convert},
+        definition::formats::Format,
+    },
+    wording::{counted, shortened},
+};
 
 use self::findings::Findings;
 use super::{
@@ -15,15 +23,6 @@ use super::{
     overwrite::{Force, OutputFiles},
     progress,
     selection::{Ignore, RulesArgs, Threads, check_playable},
-};
-use crate::{
-    convert::{Request, convert},
-    diagnostic::{Error, Result, counted, shortened},
-    equiv::Deadline,
-    formats::Format,
-    game::Game,
-    rules::Rules,
-    syntax::{RuleFile, Variant},
 };
 
 /// Write a game in another format, with a proof that it is still the same game
@@ -35,7 +34,7 @@ pub(super) struct Convert {
     rules: RulesArgs,
 
     /// The format to write
-    #[arg(long, value_enum, value_name = "FORMAT")]
+    #[arg(long, value_parser = crate::cli::values::format(), value_name = "FORMAT")]
     to: Format,
 
     /// The file to write, or the folder for a collection [default: standard output]
@@ -150,11 +149,10 @@ impl Convert {
     }
 
     fn convert_variant(&self, variant: Variant, request: Request) -> Result<Findings> {
-        let (begun, rules) = (Instant::now(), Arc::new(Rules::load(variant)?));
+        let (budget, rules) = (Budget::new(self.time), Arc::new(Rules::load(variant)?));
         check_playable(&Game::new(rules.clone())?)?;
-        let elapsed = || begun.elapsed();
-        let conversion = convert(&rules, request, Deadline::new(&elapsed, self.time))?;
-        Ok(Findings::new(&rules, &conversion, request, elapsed()))
+        let conversion = convert(rules.ir(), rules.definition(), request, budget)?;
+        Ok(Findings::new(&rules, &conversion, request, budget.elapsed()))
     }
 }
 

@@ -7,19 +7,17 @@ use std::{
 
 use clap::Args;
 use serde_json::json;
+use zrf::{
+    Catalog, Error, Result, RuleFile, Rules, Variant,
+    internals::engine::fast::Grounding,
+    wording::{counted, shortened},
+};
 
 use super::{
     playout::{Disagreement, Plan, Playouts},
     timing::fast_time,
 };
-use crate::{
-    cli::{Status, output, selection::Threads},
-    diagnostic::{Error, Result, counted, shortened},
-    fast::Grounding,
-    rules::Rules,
-    source::Location,
-    syntax::{Catalog, RuleFile, Variant},
-};
+use crate::cli::{Status, output, selection::Threads};
 
 /// Play random games of every variant on both engines, and report where they differ
 #[derive(Args)]
@@ -63,7 +61,7 @@ impl Compare {
     pub fn run(self) -> Result<Status> {
         let mut files = Vec::new();
         for path in &self.paths {
-            let location = Location::open(path)?;
+            let location = zrf::locate(path)?;
             let zips = if location.is_folder() { location.files_below(&["zip"]) } else { Vec::new() };
             for place in [location].into_iter().chain(zips.into_iter().filter_map(|zip| zip.unzipped().ok()))
             {

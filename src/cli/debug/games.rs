@@ -2,16 +2,11 @@
 
 use clap::Args;
 use serde_json::{Value, json};
+use zrf::{Error, Move, Outcome, Result, internals::definition::formats::Format, ir::Ignored};
 
-use crate::{
-    cli::{
-        Status, output,
-        selection::{PositionArgs, dictionary},
-    },
-    diagnostic::{Error, Result},
-    engine::{Move, Outcome},
-    formats::Format,
-    rules::Ignored,
+use crate::cli::{
+    Status, output,
+    selection::{PositionArgs, dictionary},
 };
 
 /// Play random games, and print a line of JSON for each: every position, its legal moves and the one played
@@ -21,7 +16,7 @@ pub(in crate::cli) struct Games {
     position: PositionArgs,
 
     /// Print a line before them, with the game as it is written in this format. May be repeated
-    #[arg(long, value_enum, value_name = "FORMAT")]
+    #[arg(long, value_parser = crate::cli::values::format(), value_name = "FORMAT")]
     to: Vec<Format>,
 
     /// How many games

@@ -1,16 +1,20 @@
 use std::collections::BTreeSet;
 
 use clap::Args;
-
-use crate::{
-    cli::{
-        Status, output, progress,
-        selection::{RulesArgs, look_up},
+use zrf::{
+    Result, Rules,
+    internals::engine::ground::{Atom, Class, Colours, Fuel, Grounder, Node, NodeId, Occupancy, Path, Scope},
+    ir::{
+        PieceType, Player, Square,
+        interpreter::{Effect, Piece},
+        program::Block,
     },
-    diagnostic::{Result, counted},
-    engine::{Effect, Piece},
-    ground::{Atom, Budget, Class, Colours, Grounder, Node, NodeId, Occupancy, Path, Scope},
-    rules::{PieceType, Player, Rules, Square, program::Block},
+    wording::counted,
+};
+
+use crate::cli::{
+    Status, output, progress,
+    selection::{RulesArgs, look_up},
 };
 
 /// Nodes on all the paths of a block, and paths for each of its moves, beyond which each move is given once.
@@ -173,7 +177,7 @@ impl<'r> Printer<'r> {
             let mut answers = own.iter().map(|&content| class.has(content, owner, rules));
             answers.next().filter(|&first| answers.all(|answer| answer == first))
         };
-        let Some(root) = self.grounder.unroll(block, owner, start, &known, &mut { Budget::BLOCK }) else {
+        let Some(root) = self.grounder.unroll(block, owner, start, &known, &mut { Fuel::BLOCK }) else {
             self.failures.push(block);
             return vec![format!("over budget, and so interpreted  ; {}", block.span.brief())];
         };

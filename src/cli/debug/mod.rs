@@ -8,9 +8,9 @@ mod prove;
 mod timing;
 
 use clap::Subcommand;
+use zrf::Result;
 
 use super::Status;
-use crate::diagnostic::Result;
 
 #[derive(Subcommand)]
 pub(super) enum Debug {

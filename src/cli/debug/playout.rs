@@ -7,12 +7,13 @@ use std::{
 
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
-
-use crate::{
-    engine::{Move, Outcome, Position, Referee},
-    fast::{self, Fast, Grounding, Stuck, Try},
-    notation::move_text,
-    rules::Rules,
+use zrf::{
+    Move, Outcome, Rules,
+    internals::engine::{
+        fast::{self, Fast, Grounding, LimitExceeded, Try},
+        notation::move_text,
+    },
+    ir::interpreter::{Interpreter, Position},
 };
 
 const LONGEST_GAME: usize = 300;
@@ -56,7 +57,7 @@ impl Playouts {
             match playouts.play(rules, &mut *engine, plan, &mut random, &mut steps) {
                 Ok(None) => {}
                 Ok(Some(what)) => return Err(Disagreement { steps, what }),
-                Err(Stuck) => playouts.stuck += 1,
+                Err(LimitExceeded) => playouts.stuck += 1,
             }
         }
         Ok(playouts)
@@ -95,7 +96,7 @@ impl Playouts {
             let occurrence = boards.entry(hasher.hash_one((position.turn, &position.squares))).or_insert(0);
             *occurrence += u32::from(position.chain.is_none());
             let is_repeated = *occurrence >= 3 && position.chain.is_none();
-            let expected = self.timed(|| Referee::new(rules).judge(&position, is_repeated));
+            let expected = self.timed(|| Interpreter::new(rules).judge(&position, is_repeated));
             let has_chains = expected
                 .as_ref()
                 .is_ok_and(|standing| standing.moves.iter().any(|step| step.continuation.is_some()));
@@ -139,14 +140,14 @@ impl Playouts {
             let is_last = steps.len() == LONGEST_GAME || self.is_done(plan);
             let Some(choice) = random.choice(0..count).filter(|_| !is_last) else { return Ok(None) };
             let Ok(next) =
-                self.timed(|| Referee::new(rules).play(&position, &expected.moves[wanted[choice].1]))
+                self.timed(|| Interpreter::new(rules).play(&position, &expected.moves[wanted[choice].1]))
             else {
                 self.faulty += 1;
                 return Ok(None);
             };
             position = next;
             steps.push(found[choice].0.clone());
-            self.games.last_mut().ok_or(Stuck)?.push(engine.listed(found[choice].1));
+            self.games.last_mut().ok_or(LimitExceeded)?.push(engine.listed(found[choice].1));
             engine.play_listed(found[choice].1)?;
         }
     }
@@ -168,8 +169,9 @@ pub(super) fn survey(
         return Ok((count, None));
     }
     let some_moves = (0..count.min(1)).map(|index| engine.listed(index)).collect();
-    let standing =
-        Referee::new(rules).standing(&engine.position(), Ok(some_moves), is_repeated).map_err(|_| Stuck)?;
+    let standing = Interpreter::new(rules)
+        .standing(&engine.position(), Ok(some_moves), is_repeated)
+        .map_err(|_| LimitExceeded)?;
     Ok((count, standing.outcome))
 }
 

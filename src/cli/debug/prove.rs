@@ -1,15 +1,13 @@
-use std::time::Instant;
-
 use clap::Args;
+use zrf::{
+    Budget, Result,
+    internals::equiv::{Attempt, EquivalenceCheck, Method},
+};
 
-use crate::{
-    cli::{
-        Status,
-        equiv::{PairArgs, unproved},
-        output,
-    },
-    diagnostic::Result,
-    equiv::{Attempt, Deadline, Inquiry, Method},
+use crate::cli::{
+    Status,
+    equiv::{PairArgs, unproved},
+    output,
 };
 
 /// Try each method of proof that `equiv` has, with no search for a game
@@ -23,14 +21,21 @@ pub(in crate::cli) struct Prove {
 
 impl Prove {
     pub fn run(self) -> Result<Status> {
-        let (games, begun) = (self.pair.games()?, Instant::now());
-        let (rules, elapsed) = (games.each_ref().map(|game| &**game.rules()), || begun.elapsed());
-        let deadline = Deadline::new(&elapsed, self.pair.time);
+        let games = self.pair.games()?;
+        let rules = games.each_ref().map(|game| &**game.rules());
+        let budget = Budget::new(self.pair.time);
         let (pins, ignored) = (&self.pair.pins(rules)?, self.pair.ignore.kinds());
-        let attempts = Inquiry { games: &games, pins, ignored, seed: 0, deadline }.attempts();
+        let attempts = EquivalenceCheck {
+            games: &games.each_ref().map(|game| game.state().clone()),
+            pins,
+            ignored,
+            seed: 0,
+            budget,
+        }
+        .attempts();
         for attempt in &attempts {
             let method = match attempt.method {
-                Method::Mirror => "on any board",
+                Method::Bisimulation => "on any board",
                 Method::Reach => "from the setup",
                 Method::ReachByType => "from the setup, by type",
                 Method::Marks => "from the setup, with marks only within chains",
@@ -43,7 +48,9 @@ impl Prove {
                 "not proved"
             };
             let heading = format!("{method}, {} squares: {end}", attempt.matching.squares.pairs().count());
-            output::line(unproved(rules, &heading, &attempt.doubts).unwrap_or(heading))?;
+            output::line(
+                unproved(rules.map(|rules| &**rules), &heading, &attempt.doubts).unwrap_or(heading),
+            )?;
         }
         Ok(if attempts.iter().any(Attempt::is_proof) { Status::Yes } else { Status::Undecided })
     }

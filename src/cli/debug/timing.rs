@@ -7,14 +7,13 @@
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
+use zrf::{
+    Error, Move, Result, Rules,
+    internals::engine::fast::{self, Fast, Grounding, Try},
+    ir::interpreter::Position,
+};
 
 use super::playout::survey;
-use crate::{
-    diagnostic::{Error, Result},
-    engine::{Move, Position},
-    fast::{self, Fast, Grounding, Try},
-    rules::Rules,
-};
 
 /// What the games take on a new fast engine, the building of its tables included.
 pub(super) fn fast_time(rules: &Rules, grounding: Grounding, games: &[Vec<Move>]) -> Result<Duration> {

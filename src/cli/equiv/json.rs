@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
+use zrf::{
+    Rules, Span,
+    internals::equiv::{Comparison, Difference, FailedObligation, Gap, Proof, SIDES, Side, Verdict},
+    ir::{Ignored, RuleKind},
+};
 
 use super::{matching, uci, wording};
-use crate::{
-    diagnostic::Span,
-    equiv::{Comparison, Difference, Doubt, Gap, Proof, SIDES, Side, Verdict},
-    rules::{Ignored, RuleKind, Rules},
-};
 
 pub(super) fn report(
     rules: [&Rules; 2],
@@ -15,7 +15,7 @@ pub(super) fn report(
     ignored: Ignored,
     saves: &[[PathBuf; 2]],
 ) -> Value {
-    let doubts = |doubts: &[Doubt]| doubts.iter().map(|own| doubt(rules, own)).collect::<Vec<_>>();
+    let doubts = |doubts: &[FailedObligation]| doubts.iter().map(|own| doubt(rules, own)).collect::<Vec<_>>();
     let mut report = match &comparison.verdict {
         Verdict::Equivalent { proof, has_hidden_state } => json!({
             "verdict": "equivalent",
@@ -58,10 +58,10 @@ fn place(span: &Span) -> Value {
     place
 }
 
-fn doubt(rules: [&Rules; 2], doubt: &Doubt) -> Value {
+fn doubt(rules: [&Rules; 2], doubt: &FailedObligation) -> Value {
     json!({
-        "rule": wording::rule(rules, &doubt.rule),
-        "why": wording::cause(rules, doubt),
+        "rule": wording::rule(rules.map(|rules| &**rules), &doubt.rule),
+        "why": wording::cause(rules.map(|rules| &**rules), doubt),
         "place": doubt.rule.span.as_ref().map(place),
     })
 }
@@ -84,12 +84,12 @@ fn difference(
     });
     let mut report = json!({
         "kind": kind,
-        "rule": wording::rule(rules, &difference.rule),
+        "rule": wording::rule(rules.map(|rules| &**rules), &difference.rule),
         "summary": wording::gap(difference),
         "shortest": difference.is_shortest,
         "sources": sources.collect::<Vec<_>>(),
     });
-    if let Some(uci) = uci::of(difference, &comparison.matching) {
+    if let Some(uci) = uci::of(rules, difference, &comparison.matching) {
         report["uci"] = json!({ "moves": uci.moves, "fen": uci.fen, "move": uci.step });
     }
     for side in SIDES {

@@ -1,11 +1,13 @@
 //! Reads `--map`.
 
-use crate::{
-    cli::selection::look_up,
-    diagnostic::{Error, Result, did_you_mean, shortened},
-    equiv::{Pins, SIDES, Side},
-    rules::{Id, Names, Rules},
+use zrf::{
+    Error, Result, Rules,
+    internals::equiv::{Pins, SIDES, Side},
+    ir::{Id, Names},
+    wording::{did_you_mean, shortened},
 };
+
+use crate::cli::selection::look_up;
 
 const KINDS: [&str; 3] = ["player", "square", "piece"];
 

@@ -1,8 +1,9 @@
 //! A matching, by name.
 
-use crate::{
-    equiv::{Comparison, Groups, SIDES, Side},
-    rules::{Id, Names, Rules},
+use zrf::{
+    Rules,
+    internals::equiv::{Comparison, Groups, SIDES, Side},
+    ir::{Id, Names},
 };
 
 /// The things of one kind. A group that is empty on one side has no counterpart.

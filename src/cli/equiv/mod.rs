@@ -8,21 +8,22 @@ pub(super) mod wording;
 
 use std::{
     path::{Path, PathBuf},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use clap::Args;
+use zrf::{
+    Budget, Error, Result,
+    internals::equiv::{Difference, EquivalenceCheck, Stage, Verdict},
+    source::make_folder,
+    wording::grouped,
+};
 
 pub(super) use self::{pair::PairArgs, text::unproved};
 use super::{
     Status, output,
     overwrite::{Force, OutputFiles},
     progress,
-};
-use crate::{
-    diagnostic::{Error, Result, grouped},
-    equiv::{Deadline, Difference, Inquiry, Stage, Verdict},
-    source::make_folder,
 };
 
 /// Prove that two rule sets are the same game, or show a game in which they part
@@ -51,7 +52,7 @@ pub(super) struct Equiv {
 
 impl Equiv {
     pub fn run(self) -> Result<Status> {
-        let begun = Instant::now();
+        let budget = Budget::new(self.pair.time);
         let games = match self.pair.games() {
             Ok(games) => games,
             // Status 1 would say that they differ.
@@ -68,14 +69,14 @@ impl Equiv {
         let (files, ignored) = (self.force.for_command("equiv"), self.pair.ignore.kinds());
         self.output.iter().flat_map(|folder| paths(folder, 1)).try_for_each(|path| files.check(&path))?;
 
-        let (spinner, elapsed) = (progress::spinner(), || begun.elapsed());
+        let spinner = progress::spinner();
         spinner.enable_steady_tick(Duration::from_millis(200));
-        let inquiry = Inquiry {
-            games: &games,
+        let inquiry = EquivalenceCheck {
+            games: &games.each_ref().map(|game| game.state().clone()),
             pins: &pins,
             ignored,
             seed: self.seed,
-            deadline: Deadline::new(&elapsed, self.pair.time),
+            budget,
         };
         let comparison = inquiry.run(&|stage| {
             spinner.set_message(match stage {
@@ -92,7 +93,7 @@ impl Equiv {
             Verdict::Different { differences, .. } => (Status::No, &differences[..]),
             Verdict::Unmodelled { .. } | Verdict::Undecided { .. } => (Status::Undecided, &[][..]),
         };
-        let saved = self.output.as_ref().map(|folder| save(folder, differences, files)).transpose();
+        let saved = self.output.as_ref().map(|folder| save(&games, folder, differences, files)).transpose();
         let saves = saved.as_ref().ok().and_then(Option::as_deref).unwrap_or_default();
         if self.json {
             output::line(json::report(rules, &comparison, ignored, saves))?;
@@ -110,12 +111,19 @@ fn paths(folder: &Path, number: usize) -> [PathBuf; 2] {
 }
 
 /// It writes all the games or, if a file is in the way, none.
-fn save(folder: &Path, differences: &[Difference], files: OutputFiles) -> Result<Vec<[PathBuf; 2]>> {
+fn save(
+    games: &[zrf::Game; 2],
+    folder: &Path,
+    differences: &[Difference],
+    files: OutputFiles,
+) -> Result<Vec<[PathBuf; 2]>> {
     let all: Vec<_> = (1..=differences.len()).map(|number| paths(folder, number)).collect();
     all.iter().flatten().try_for_each(|path| files.check(path))?;
     for (difference, paths) in differences.iter().zip(&all) {
         make_folder(folder)?;
-        difference.games.iter().zip(paths).try_for_each(|(game, path)| files.save(path, game, true))?;
+        for ((start, end), path) in games.iter().zip(&difference.games).zip(paths) {
+            files.save(path, &zrf::Game::from_state(start.rules().clone(), end.clone()), true)?;
+        }
     }
     Ok(all)
 }

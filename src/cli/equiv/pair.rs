@@ -4,17 +4,12 @@ use std::{
 };
 
 use clap::Args;
+use zrf::{Game, Result, Rules, internals::equiv::Pins};
 
 use super::map;
-use crate::{
-    cli::{
-        clock,
-        selection::{Assets, Choice, Ignore, check_playable},
-    },
-    diagnostic::Result,
-    equiv::Pins,
-    game::Game,
-    rules::Rules,
+use crate::cli::{
+    clock,
+    selection::{Assets, Choice, Ignore, check_playable},
 };
 
 /// The arguments that name two rule sets.

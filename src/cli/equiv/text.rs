@@ -1,12 +1,16 @@
 use std::path::PathBuf;
 
-use super::{matching, uci, wording};
-use crate::{
-    cli::{output::wrapped, terminal::Diagram},
-    diagnostic::{Span, counted, grouped, shortened},
-    equiv::{Attempt, Comparison, Difference, Doubt, Gap, Obstacle, SIDES, Side, Verdict},
-    rules::{Ignored, Rules},
+use zrf::{
+    Rules, Span,
+    internals::equiv::{
+        Attempt, Comparison, Difference, FailedObligation, Gap, Obstacle, SIDES, Side, Verdict,
+    },
+    ir::Ignored,
+    wording::{counted, grouped, shortened},
 };
+
+use super::{matching, uci, wording};
+use crate::cli::{output::wrapped, terminal::Diagram};
 
 /// Lines of a block that are quoted.
 const QUOTED_LINES: usize = 8;
@@ -32,7 +36,13 @@ pub(super) fn report(
         }
         Verdict::Unmodelled { proof, doubts } => {
             let proved = wrapped("Proved: ", &format!("{}.", wording::proof(proof)));
-            ("undecided", [proved].into_iter().chain(unproved(rules, "Not proved:", doubts)).collect())
+            (
+                "undecided",
+                [proved]
+                    .into_iter()
+                    .chain(unproved(rules.map(|rules| &**rules), "Not proved:", doubts))
+                    .collect(),
+            )
         }
         Verdict::Different { differences, doubts, is_complete } => {
             let mut parts: Vec<_> = (0..)
@@ -40,7 +50,7 @@ pub(super) fn report(
                 .map(|(at, own)| difference(rules, comparison, at, own, saves.get(at)))
                 .collect();
             parts.extend(unproved(
-                rules,
+                rules.map(|rules| &**rules),
                 "Not proved the same, though no game was found that shows it:",
                 doubts,
             ));
@@ -53,7 +63,7 @@ pub(super) fn report(
             ("undecided", undecided(rules, comparison, attempt.as_ref(), *obstacle))
         }
     };
-    let titles = SIDES.map(|side| match (shortened(rules[side].title()), &rules[side].source.file_name) {
+    let titles = SIDES.map(|side| match (shortened(rules[side].title()), &rules[side].source().file_name) {
         (title, file) if title.is_empty() => format!("{side:?}: {file}"),
         (title, file) => format!("{side:?}: {title} ({file})"),
     });
@@ -82,7 +92,9 @@ fn undecided(
         Some(Attempt { halt: Some(halt), .. }) => format!("Proved: nothing, as {}.", wording::halt(*halt)),
         None => "Proved: nothing.".into(),
     }];
-    parts.extend(attempt.and_then(|attempt| unproved(rules, "Not proved:", &attempt.doubts)));
+    parts.extend(
+        attempt.and_then(|attempt| unproved(rules.map(|rules| &**rules), "Not proved:", &attempt.doubts)),
+    );
     parts.extend(obstacle.map(|obstacle| wrapped("Note: ", wording::obstacle(obstacle))));
     let effort = comparison.effort;
     let depth = match effort.depth {
@@ -97,7 +109,11 @@ fn undecided(
     parts
 }
 
-pub(in crate::cli) fn unproved(rules: [&Rules; 2], heading: &str, doubts: &[Doubt]) -> Option<String> {
+pub(in crate::cli) fn unproved(
+    rules: [&zrf::ir::Rules; 2],
+    heading: &str,
+    doubts: &[FailedObligation],
+) -> Option<String> {
     let listed = doubts.iter().take(LISTED_DOUBTS).map(|doubt| {
         let place = doubt.rule.span.as_ref().map(|span| format!(" ({})", span.brief())).unwrap_or_default();
         wrapped(
@@ -128,7 +144,11 @@ fn difference(
         length => format!("After {}", counted(length, "step")),
     };
     let mut lines = vec![
-        format!("{}. {}", index + 1, capitalised(&wording::rule(rules, &difference.rule))),
+        format!(
+            "{}. {}",
+            index + 1,
+            capitalised(&wording::rule(rules.map(|rules| &**rules), &difference.rule))
+        ),
         wrapped("   ", &format!("{moment}, {}.", wording::gap(difference))),
     ];
     if !steps.is_empty() {
@@ -140,7 +160,7 @@ fn difference(
         );
         lines.push(game.replace('\u{A0}', " "));
     }
-    if let Some(uci) = uci::of(difference, &comparison.matching) {
+    if let Some(uci) = uci::of(rules, difference, &comparison.matching) {
         lines.extend((!uci.moves.is_empty()).then(|| format!("   UCI moves: {}", uci.moves.join(" "))));
         lines.push(format!("   FEN: {}", uci.fen));
         lines.extend(uci.step.map(|step| format!("   The move: {step}")));

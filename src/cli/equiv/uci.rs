@@ -1,11 +1,15 @@
 //! A difference as Fairy-Stockfish would be told it.
 
-use crate::{
-    cli::selection::dictionary,
-    engine::Piece,
-    equiv::{Difference, Gap, Matching, SIDES, Side},
-    formats::Format,
+use zrf::{
+    Rules,
+    internals::{
+        definition::formats::Format,
+        equiv::{Difference, Gap, Matching, SIDES, Side},
+    },
+    ir::interpreter::Piece,
 };
+
+use crate::cli::selection::dictionary;
 
 pub(super) struct Uci {
     pub moves: Vec<String>,
@@ -15,12 +19,11 @@ pub(super) struct Uci {
 }
 
 /// `None` unless one side is an ini file, in whose terms it then is.
-pub(super) fn of(difference: &Difference, matching: &Matching) -> Option<Uci> {
-    let is_ini = |&side: &Side| {
-        Format::of_file(&difference.games[side].rules().source.file_name) == Some(Format::FairyStockfish)
-    };
+pub(super) fn of(rules: [&Rules; 2], difference: &Difference, matching: &Matching) -> Option<Uci> {
+    let is_ini =
+        |&side: &Side| Format::of_file(&rules[side].source().file_name) == Some(Format::FairyStockfish);
     let ini = SIDES.into_iter().find(is_ini)?;
-    let (game, words) = (&difference.games[ini], dictionary(difference.games[ini].rules()).ok()?);
+    let (game, words) = (&difference.games[ini], dictionary(rules[ini]).ok()?);
     let step = match &difference.gap {
         Gap::Move { side, step, .. } if *side == ini => Some(words.uci(game.rules(), game.position(), step)),
         Gap::Move { side, step, .. } => step.key_leg().and_then(|leg| {

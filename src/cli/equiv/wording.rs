@@ -2,15 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use crate::{
-    diagnostic::{counted, grouped},
-    engine::{Move, Outcome},
-    equiv::{
-        Attempt, Cause, Difference, Doubt, Example, Gap, Halt, Method, Obstacle, Proof, Role, Rule, SIDES,
-        Side, Topic,
+use zrf::{
+    Move, Outcome,
+    internals::engine::game::Game,
+    internals::{
+        engine::game::Event,
+        equiv::{
+            Attempt, Cause, Difference, Example, FailedObligation, Gap, Halt, Method, Obstacle, Proof, Role,
+            Rule, SIDES, Side, Topic,
+        },
     },
-    game::{Event, Game},
-    rules::{Ignored, RuleKind, Rules},
+    ir::Rules,
+    ir::{Ignored, RuleKind},
+    wording::{counted, grouped},
 };
 
 /// Squares of a position that are told one by one.
@@ -41,8 +45,8 @@ pub(super) fn agreed(attempt: &Attempt) -> String {
         (Method::Reach | Method::ReachByType | Method::Marks, _) => {
             format!("{moves} agree over all that can stand on each square")
         }
-        (Method::Mirror, 0) => format!("{blocks} agree as programs"),
-        (Method::Mirror, _) => format!("{blocks} agree as programs, {moves} agree on any board"),
+        (Method::Bisimulation, 0) => format!("{blocks} agree as programs"),
+        (Method::Bisimulation, _) => format!("{blocks} agree as programs, {moves} agree on any board"),
     }
 }
 
@@ -82,7 +86,7 @@ pub(in crate::cli) fn rule(rules: [&Rules; 2], rule: &Rule) -> String {
         Topic::Goal(side) => format!("a goal of {side:?}"),
         Topic::Repetition => "the moment at which a repetition falls".into(),
         Topic::MoveLimit(side) => {
-            let limit = rules[side].source.as_definition().and_then(|own| own.unmodelled.move_limit.as_ref());
+            let limit = rules[side].unplayed.move_limit.as_ref();
             format!(
                 "the draw after {} moves without progress in {side:?}",
                 limit.map_or(0, |limit| limit.moves)
@@ -91,7 +95,7 @@ pub(in crate::cli) fn rule(rules: [&Rules; 2], rule: &Rule) -> String {
     }
 }
 
-pub(in crate::cli) fn cause(rules: [&Rules; 2], doubt: &Doubt) -> String {
+pub(in crate::cli) fn cause(rules: [&Rules; 2], doubt: &FailedObligation) -> String {
     match (doubt.cause, &doubt.example) {
         (Cause::Differs, None) => "it is not the same, but that may never show in play".into(),
         (Cause::Differs, Some(found)) => {

@@ -1,9 +1,11 @@
 //! End conditions in words.
 
-use crate::{
-    diagnostic::counted,
-    rules::{EndCondition, Goal, Occupant, Pattern, PieceType, Region, Rules, Step},
-    syntax::ast::{Owner, Verdict},
+use zrf::{
+    Rules,
+    ir::Owner,
+    ir::Verdict,
+    ir::{EndCondition, Goal, Occupant, Pattern, PieceType, Region, Step},
+    wording::counted,
 };
 
 /// Items of a list that are spelt out. Connection games list thousands.

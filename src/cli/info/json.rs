@@ -1,10 +1,7 @@
 use serde_json::{Map, Value, json};
+use zrf::{RuleFile, Rules, ir::PieceType, ir::Text};
 
 use super::goal_text;
-use crate::{
-    rules::{PieceType, Rules},
-    syntax::{RuleFile, ast::Text},
-};
 
 pub(super) fn summary(file: &RuleFile, rules: Option<&Rules>) -> Value {
     let default = file.default_variant().number();

@@ -4,15 +4,10 @@ mod piece;
 mod text;
 
 use clap::Args;
+use zrf::{ErrorKind, Result, RuleFile, Rules, limits};
 
 pub(super) use self::text::description;
 use super::{Status, output, selection::RulesArgs};
-use crate::{
-    diagnostic::{ErrorKind, Result},
-    limits,
-    rules::Rules,
-    syntax::RuleFile,
-};
 
 /// List the variants, and describe the players, board, pieces and goals of one
 #[derive(Args)]
@@ -51,7 +46,7 @@ impl Info {
             }
             Err(error) => return Err(error),
         };
-        if let Some(plug_in) = rules.as_ref().and_then(Rules::plug_in_error) {
+        if let Some(plug_in) = rules.as_ref().and_then(|rules| rules.plug_in_error()) {
             output::report(&plug_in.into_warning());
         }
         if self.json {

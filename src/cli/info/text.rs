@@ -1,11 +1,12 @@
-use super::goal_text;
-use crate::{
-    cli::{output::wrapped, terminal::Diagram},
-    diagnostic::counted,
-    engine::Position,
-    rules::{PieceLook, Player, Rules, Turn},
-    syntax::{RuleFile, Variant, ast::Verdict},
+use zrf::{
+    RuleFile, Rules, Variant,
+    ir::Verdict,
+    ir::{PieceLook, Player, Turn, interpreter::Position},
+    wording::counted,
 };
+
+use super::goal_text;
+use crate::cli::{output::wrapped, terminal::Diagram};
 
 pub(super) fn summary(file: &RuleFile, selected: Variant, rules: Option<&Rules>) -> String {
     let mut menu = format!("Variants of {}:", file.name());

@@ -3,12 +3,12 @@
 use std::{collections::BTreeMap, ops::Range};
 
 use serde_json::{Value, json};
+use zrf::internals::syntax::keywords_in;
 
 use super::{
     outline::{Definition, Sort, Spot},
     places,
 };
-use crate::syntax::keywords_in;
 
 const KEYWORD: u8 = 14;
 

@@ -9,14 +9,14 @@ use std::{
 use lsp_server::Notification;
 use miette::Diagnostic;
 use serde_json::{Value, json};
-
-use super::{client::Client, documents::Documents, places, send};
-use crate::{
-    diagnostic::Span,
+use zrf::{
+    RuleFile, Span,
+    internals::syntax::Family,
     lint::{self, Code, Finding},
     source::Location,
-    syntax::{Family, RuleFile},
 };
+
+use super::{client::Client, documents::Documents, places, send};
 
 /// How long typing must pause before a check starts.
 const PAUSE: Duration = Duration::from_millis(100);

@@ -8,9 +8,9 @@ use std::{
 };
 
 use serde_json::{Value, json};
+use zrf::source::Location;
 
 use super::places;
-use crate::source::Location;
 
 #[derive(Clone)]
 pub(super) struct Document {

@@ -13,15 +13,17 @@ use std::{io, sync::mpsc, thread};
 use clap::Args;
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, json};
+use zrf::{
+    Error, Result,
+    internals::{
+        definition::formats::Format,
+        syntax::{Family, formatted},
+    },
+    source::{tidy, without_end_mark},
+};
 
 use self::{client::Client, diagnostics::Change, documents::Documents, queries::Query};
 use super::{STACK_BYTES, Status, output, selection::Assets};
-use crate::{
-    diagnostic::{Error, Result},
-    formats::Format,
-    source::{tidy, without_end_mark},
-    syntax::{Family, formatted},
-};
 
 /// The protocol's number for sending the whole text at each change.
 const FULL_SYNC: u8 = 1;

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::{
+use zrf::{
+    internals::syntax::tokens::{Kind, Token, tokens},
     limits,
-    syntax::tokens::{Kind, Token, tokens},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,20 +3,22 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
+use zrf::{
+    internals::{
+        diagnostic::Origin,
+        syntax::{
+            Family,
+            tokens::{Kind, Token},
+        },
+    },
+    source::Location,
+};
 
 use super::{
     completion,
     documents::Documents,
     outline::{Definition, Sort, Spot, definitions, list_at, walk},
     places,
-};
-use crate::{
-    diagnostic::Origin,
-    source::Location,
-    syntax::{
-        Family,
-        tokens::{Kind, Token},
-    },
 };
 
 const HOVER_LINES: usize = 60;

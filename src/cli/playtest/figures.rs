@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use clap::ValueEnum;
+use zrf::{
+    Rules,
+    internals::search::{Computer, Method},
+    ir::Id,
+};
 
 use super::{
     record::{End, Record, Terms},
     statistics::Estimate,
     worth,
-};
-use crate::{
-    rules::{Id, Rules},
-    search::{Computer, Method},
 };
 
 pub(super) struct Figures<'f> {
@@ -113,7 +113,7 @@ impl<'f> Figures<'f> {
 }
 
 fn name(method: Method) -> String {
-    method.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    method.name().into()
 }
 
 /// A royal piece is never traded, and one without moves has nothing to be valued by.

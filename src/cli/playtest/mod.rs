@@ -16,6 +16,12 @@ use std::{
 };
 
 use clap::{Args, value_parser};
+use zrf::{
+    Error, Game, Result,
+    internals::search::{Computer, Method},
+    source::make_folder,
+    wording::{counted, shortened},
+};
 
 use self::{
     figures::Figures,
@@ -26,12 +32,6 @@ use super::{
     overwrite::{Force, OutputFiles},
     progress,
     selection::{PositionArgs, Threads, check_playable},
-};
-use crate::{
-    diagnostic::{Error, Result, counted, shortened},
-    game::Game,
-    search::{Computer, Method},
-    source::make_folder,
 };
 
 /// Let the computer play itself, and report on balance, length and piece values
@@ -45,7 +45,7 @@ pub(super) struct Playtest {
     games: u32,
 
     /// The players, who change seats with each game [default: `auto` for each seat]
-    #[arg(long, value_name = "A,B", value_delimiter = ',', value_enum)]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = crate::cli::values::method())]
     players: Vec<Method>,
 
     /// The time for each move
@@ -88,7 +88,7 @@ impl Playtest {
         let start = self.position.game()?;
         let terms = self.terms(&start)?;
         self.prepare_output()?;
-        let computer = Computer::new(start.rules().clone(), Method::Auto, self.seed);
+        let computer = Computer::new(start.rules().ir().clone(), Method::Auto, self.seed);
         let records = self.play_all(&start, &computer, &terms)?;
         let is_whole = records.len() == self.games as usize;
         if !is_whole {

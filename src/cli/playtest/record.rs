@@ -3,16 +3,16 @@
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-
-use crate::{
-    cli::{clock, interrupt},
-    diagnostic::Result,
-    engine::Outcome,
-    fast::scrambled,
-    game::Game,
-    rules::{Id, Player},
-    search::{Computer, Method, STRONGEST},
+use zrf::{
+    Game, Outcome, Result,
+    internals::{
+        engine::fast::scrambled,
+        search::{Computer, Method, STRONGEST},
+    },
+    ir::{Id, Player},
 };
+
+use crate::cli::{clock, interrupt};
 
 /// The material is noted once in this many moves.
 const MATERIAL_INTERVAL: u32 = 5;

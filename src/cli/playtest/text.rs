@@ -1,14 +1,14 @@
 //! The figures as sentences and tables, for the terminal and for the page.
 
 use unicode_width::UnicodeWidthStr;
+use zrf::{
+    internals::search::Method,
+    wording::{counted, grouped},
+};
 
 use super::{
     figures::{Figures, Tally},
     statistics::Estimate,
-};
-use crate::{
-    diagnostic::{counted, grouped},
-    search::Method,
 };
 
 /// A row of headings, and then the others.

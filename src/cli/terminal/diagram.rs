@@ -5,14 +5,18 @@ use std::collections::BTreeMap;
 use anstyle::{AnsiColor, Style};
 use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthStr;
+use zrf::{
+    Move,
+    internals::engine::notation::Symbols,
+    ir::Rules,
+    ir::{
+        Player, Square,
+        interpreter::{Piece, Position},
+    },
+};
 
 use super::layout::{self, Lines, lay_out};
-use crate::{
-    cli::output,
-    engine::{Move, Piece, Position},
-    notation::Symbols,
-    rules::{Player, Rules, Square},
-};
+use crate::cli::output;
 
 const SEAT_COLOURS: [AnsiColor; 6] = [
     AnsiColor::Yellow,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{rules::Square, syntax::ast::Rectangle};
+use zrf::{ir::Rectangle, ir::Square};
 
 /// A gap wider than this many cells is drawn as this many.
 const WIDEST_GAP: f64 = 2.0;

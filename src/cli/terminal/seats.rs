@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
+use zrf::{
+    Game, Move, Result, Rules,
+    internals::search::{Computer, Method, SearchResult},
+    ir::{Id, Player},
+};
 
 use crate::{
     cli::{clock, selection},
-    diagnostic::Result,
-    engine::Move,
-    game::Game,
-    rules::{Id, Player, Rules},
-    search::{Computer, Method, Thought},
     user_data::Settings,
 };
 
@@ -65,10 +65,10 @@ impl Seats {
         self.dice.choice(game.legal_moves()).cloned()
     }
 
-    pub fn think(&mut self, game: &Game) -> Option<Thought> {
+    pub fn think(&mut self, game: &Game) -> Option<SearchResult> {
         self.computer.take_if(|(rules, _)| !Arc::ptr_eq(rules, game.rules()));
         let (_, computer) = self.computer.get_or_insert_with(|| {
-            (game.rules().clone(), Computer::new(game.rules().clone(), Method::Auto, self.dice.u64(..)))
+            (game.rules().clone(), Computer::new(game.rules().ir().clone(), Method::Auto, self.dice.u64(..)))
         });
         clock::think(computer, game, self.settings.move_time(), self.settings.strength())
     }

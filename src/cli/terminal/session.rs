@@ -1,6 +1,18 @@
 use std::io::{self, IsTerminal};
 
 use rustyline::{DefaultEditor, error::ReadlineError};
+use zrf::{
+    Error, ErrorKind, Game, Move, Outcome, Result,
+    internals::{
+        engine::{
+            game::Event,
+            notation::{meanings, nearest_moves, shown_text},
+        },
+        search::{STRONGEST, Score, SearchResult},
+    },
+    selection_screen,
+    wording::{did_you_mean, grouped, shortened},
+};
 
 use super::{
     Diagram, Seats, Sitter, Storage,
@@ -8,11 +20,6 @@ use super::{
 };
 use crate::{
     cli::{info, output},
-    diagnostic::{Error, ErrorKind, Result, did_you_mean, grouped, shortened},
-    engine::{Move, Outcome},
-    game::{Event, Game, screen},
-    notation::{meanings, nearest_moves, shown_text},
-    search::{STRONGEST, Score, Thought},
     user_data::Settings,
 };
 
@@ -118,7 +125,7 @@ impl Session {
                 self.is_begun = true;
             }
             Command::New => {
-                self.start(Game::with_engine(self.game.rules().clone(), self.storage.manner.engine)?)?
+                self.start(Game::with_engine(self.game.rules().clone(), self.storage.replay_options.engine)?)?
             }
         }
         self.go_on()
@@ -181,12 +188,14 @@ impl Session {
         let number =
             typed.strip_prefix('#').unwrap_or(typed).parse::<usize>().ok().and_then(|n| n.checked_sub(1));
         if self.game.rules().options.selection_screen {
-            let targets = screen::targets(&self.game);
+            let targets = selection_screen::targets(&self.game);
             let target = number
                 .and_then(|index| targets.get(index))
                 .ok_or_else(|| Error::usage("choose a game by its number"))?;
-            let game =
-                Game::with_engine(screen::open(self.game.rules(), target)?, self.storage.manner.engine)?;
+            let game = Game::with_engine(
+                selection_screen::open(self.game.rules(), target)?,
+                self.storage.replay_options.engine,
+            )?;
             output::line(game.rules().presentation.translated(game.rules().title()))?;
             self.start(game)?;
             return self.go_on();
@@ -296,8 +305,8 @@ impl Session {
 
     fn show_status(&self) -> Result<()> {
         if self.game.rules().options.selection_screen {
-            for (index, target) in screen::targets(&self.game).iter().enumerate() {
-                output::line(format_args!("{:>4}  {}", index + 1, screen::label(target)))?;
+            for (index, target) in selection_screen::targets(&self.game).iter().enumerate() {
+                output::line(format_args!("{:>4}  {}", index + 1, selection_screen::label(target)))?;
             }
             return output::line("Choose a game by its number.");
         }
@@ -341,7 +350,7 @@ fn no_move() -> Error {
     Error::usage("there is no move to play")
 }
 
-fn remark(thought: &Thought) -> String {
+fn remark(thought: &SearchResult) -> String {
     match thought.score {
         Score::Unknown => String::new(),
         score => format!("   ({score}, depth {})", thought.depth),

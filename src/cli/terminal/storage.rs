@@ -5,14 +5,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use zrf::{
+    Error, ErrorKind, Game, Result, RuleFile,
+    ir::Player,
+    saved_game::{ReplayOptions, SavedGame},
+    source::{Location, write_file},
+    wording::{counted, printable, shortened},
+};
+
 use crate::{
     cli::output,
-    diagnostic::{Error, ErrorKind, Result, counted, printable, shortened},
-    game::Game,
-    notation::{Manner, SavedGame},
-    rules::Player,
-    source::{Location, write_file},
-    syntax::RuleFile,
     user_data::{Autosave, DataFolder, RecentGame, Reopened},
 };
 
@@ -21,7 +23,7 @@ const LISTED_GAMES: usize = 20;
 
 pub(in crate::cli) struct Storage {
     pub folder: DataFolder,
-    pub manner: Manner,
+    pub replay_options: ReplayOptions,
     assets: Option<Location>,
     autosave: Option<Autosave>,
     /// Whether the game has moves that it could not save by itself, and that nobody has saved since.
@@ -35,10 +37,10 @@ pub(in crate::cli) struct Storage {
 }
 
 impl Storage {
-    pub fn new(folder: DataFolder, assets: Option<Location>, manner: Manner) -> Self {
+    pub fn new(folder: DataFolder, assets: Option<Location>, replay_options: ReplayOptions) -> Self {
         Self {
             folder,
-            manner,
+            replay_options,
             assets,
             autosave: None,
             is_unsaved: false,
@@ -103,9 +105,9 @@ impl Storage {
         let id = id.ok_or_else(|| {
             Error::usage("there is no such game to resume").hint("`recent` lists the games")
         })?;
-        let open_file = current.rules().source.location.clone();
+        let open_file = current.rules().source().location.clone();
         let Reopened { game, seats, recent, warning } =
-            self.folder.reopen(id, open_file, self.assets.as_ref(), self.manner)?;
+            self.folder.reopen(id, open_file, self.assets.as_ref(), self.replay_options)?;
         warning.iter().for_each(output::report);
         self.begin(&game);
         self.autosave = Some(Autosave::new(&self.folder, &game, recent.as_ref()));
@@ -141,12 +143,12 @@ impl Storage {
     }
 
     pub(super) fn load(&mut self, file: &Path, current: &Game) -> Result<Game> {
-        let saved = SavedGame::read(Location::open(file)?.with_assets(self.assets.as_ref()))?;
-        let open_file = current.rules().source.location.as_ref();
+        let saved = SavedGame::read(zrf::locate(file)?.with_assets(self.assets.as_ref()))?;
+        let open_file = current.rules().source().location.as_ref();
         let found = saved.find_rules(self.folder.known_rules(&saved).into_iter().chain(open_file.cloned()));
         // Without a fingerprint, nothing can tell whether a file of another name holds the rules.
         let rules = found.or_else(|error| match open_file.filter(|_| saved.fingerprint.is_none()) {
-            Some(open_file) if error.kind() == ErrorKind::Io && !open_file.is_sample() => {
+            Some(open_file) if error.kind() == ErrorKind::Io && !open_file.is_built_in() => {
                 let warning =
                     format!("`{}` is not found, so {open_file} is tried", shortened(saved.rules_name()));
                 output::report(&Error::io(warning).into_warning());
@@ -154,7 +156,7 @@ impl Storage {
             }
             _ => Err(error),
         })?;
-        let replay = saved.replay(&rules, None, self.manner)?;
+        let replay = saved.replay(&rules, None, self.replay_options)?;
         replay.warnings.iter().for_each(output::report);
         let game = replay.finished()?;
         self.begin(&game);

@@ -1,9 +1,9 @@
 //! Other moves to stand for a step that would read like another, or that XBoard would refuse.
 
 use rustc_hash::FxHashSet;
+use zrf::Move;
 
 use super::{dialect::Dialect, grid::Cell, habits, spelling::Spelling, view::View};
-use crate::engine::Move;
 
 impl Dialect {
     /// One for each step, all of which XBoard accepts. Those for which the board has no room share the null move.

@@ -1,7 +1,12 @@
 //! How one game looks to XBoard: its board, its letters, and the variant that it goes by.
 
+use zrf::{
+    Game, Result,
+    internals::search::Computer,
+    ir::{Player, interpreter::Piece},
+};
+
 use super::{grid::Grid, letters::Letters, variant_name};
-use crate::{diagnostic::Result, engine::Piece, game::Game, rules::Player, search::Computer};
 
 /// The variants that XBoard and other engines know: each one's first rank, and its counts of games of one move and of four.
 const KNOWN_VARIANTS: [(&str, &str, [u64; 2]); 3] = [

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use zrf::{
+    Rules,
+    ir::interpreter::{Piece, Position},
+};
+
 use super::{
     dialect::Dialect,
     grid::Cell,
     letters,
     view::{HOLE, View},
-};
-use crate::{
-    engine::{Piece, Position},
-    rules::Rules,
 };
 
 /// More pieces of one type than this are not worth listing in the holdings.

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::{
-    diagnostic::{Error, Result, shortened},
-    rules::{Rules, Square, Table},
-    syntax::ast::Rectangle,
+use zrf::{
+    Error, Result, Rules,
+    ir::Rectangle,
+    ir::{Square, Table},
+    wording::shortened,
 };
 
 /// The most files and ranks that XBoard has room for.

@@ -10,7 +10,7 @@ use std::{
     thread,
 };
 
-use crate::diagnostic::printable;
+use zrf::wording::printable;
 
 /// What a command means for a search that is running when it comes.
 #[derive(Clone, Copy)]

@@ -2,11 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::grid::{Cell, Grid};
-use crate::{
-    engine::{Piece, Position, Probe, Referee},
-    rules::{PieceType, Player, Rules, Table},
+use zrf::{
+    Rules,
+    ir::{
+        PieceType, Player, Table,
+        interpreter::{Interpreter, Piece, Position, Probe},
+    },
 };
+
+use super::grid::{Cell, Grid};
 
 /// XBoard's pictures, in the order of its table of letters.
 const PICTURES: &str = "PNBRQFEACWMOHIJGDVLSUK";
@@ -136,7 +140,7 @@ pub(super) fn moved(rules: &Rules, grid: &Grid, piece: Piece) -> Option<Piece> {
     let (position, middle) = alone(rules, grid, piece)?;
     let step =
         Probe::new(rules, piece.owner).moves(&position, grid.square(middle)?).ok()?.into_iter().next()?;
-    Referee::new(rules).play(&position, &step).ok()?.squares[step.key_leg()?.to]
+    Interpreter::new(rules).play(&position, &step).ok()?.squares[step.key_leg()?.to]
 }
 
 fn orthodox_letter(rules: &Rules, grid: &Grid, piece: Piece) -> Option<char> {

@@ -18,15 +18,16 @@ mod view;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
+use zrf::{
+    Error, Result,
+    internals::search::{Computer, Method, STRONGEST},
+    wording::{counted, shortened},
+};
 
 use self::{dialect::Dialect, session::Session, table::Table};
 use super::{
     Status, clock, output,
     selection::{PositionArgs, check_playable},
-};
-use crate::{
-    diagnostic::{Error, Result, counted, shortened},
-    search::{Computer, Method, STRONGEST},
 };
 
 /// Run as an XBoard (CECP) engine, for a game of two sides on a rectangular board
@@ -36,7 +37,7 @@ pub(super) struct Xboard {
     position: PositionArgs,
 
     /// How to search
-    #[arg(long, value_enum, default_value_t = Method::Auto)]
+    #[arg(long, value_parser = crate::cli::values::method(), default_value = "auto")]
     method: Method,
 
     /// How well to play, from 1 to 10
@@ -47,7 +48,7 @@ pub(super) struct Xboard {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// How many seconds to spend at the start on finding the XBetza, by which XBoard can referee
+    /// How many seconds to spend at the start on finding the XBetza, by which XBoard can interpreter
     #[arg(long, value_name = "S", default_value = "6", value_parser = clock::seconds)]
     convert_time: Duration,
 }
@@ -74,7 +75,8 @@ impl Xboard {
             );
             return Err(Error::usage(message).hint("`zrf play` plays it"));
         }
-        let computer = Computer::new(rules, self.method, self.seed.unwrap_or_else(|| fastrand::u64(..)));
+        let computer =
+            Computer::new(rules.ir().clone(), self.method, self.seed.unwrap_or_else(|| fastrand::u64(..)));
         let seed = self.seed.unwrap_or(0);
         table::play_unseen(&mut game, seed)?;
         let mut dialect = Dialect::new(&game, &computer)?;

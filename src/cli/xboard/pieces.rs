@@ -1,9 +1,14 @@
-//! Tells XBoard how the pieces move, so that it can referee.
+//! Tells XBoard how the pieces move, so that it can interpreter.
 
 use std::{collections::BTreeSet, time::Duration};
 
+use zrf::{
+    Game,
+    internals::definition::{Seat, formats::xbetza},
+};
+
 use super::dialect::Dialect;
-use crate::{cli::selection::dictionary_within, formats::xbetza, game::Game, variant::Seat};
+use crate::cli::selection::dictionary_within;
 
 impl Dialect {
     /// A `piece` line for each letter. There are none unless the game converts exactly and XBetza says all its moves.

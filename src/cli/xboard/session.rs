@@ -6,6 +6,10 @@ use std::{
 };
 
 use indexmap::IndexMap;
+use zrf::{
+    Outcome, Result,
+    internals::search::{Computer, Effort, Score, SearchResult},
+};
 
 use super::{
     dialect::Dialect,
@@ -16,12 +20,7 @@ use super::{
     time_control::TimeControl,
     view::View,
 };
-use crate::{
-    cli::{clock, output},
-    diagnostic::Result,
-    engine::Outcome,
-    search::{Computer, Effort, Score, Thought},
-};
+use crate::cli::output;
 
 const FEATURES: &str =
     "ping=1 setboard=1 usermove=1 playother=1 highlight=1 colors=0 sigint=0 sigterm=0 draw=0 nps=0";
@@ -231,12 +230,12 @@ impl Session {
         if table.is_waiting(dialect) {
             return Some((0, dialect.text(Spelling::Null)));
         }
-        let (begun, share, is_deep_enough) = (Instant::now(), clock::share_of(allowed), Cell::new(false));
+        let (begun, is_deep_enough) = (Instant::now(), Cell::new(false));
         let urgency = if self.mode == Mode::Analyze { Urgency::Patient } else { Urgency::MoveNow };
-        let spent = || if is_deep_enough.get() || inbox.has(urgency) { 1.0 } else { share() };
+        let must_stop = || is_deep_enough.get() || inbox.has(urgency);
         let thought = self.computer.think(
             &table.game,
-            &Effort { strength: self.strength, spent: &spent },
+            &Effort { strength: self.strength, budget: zrf::Budget::new(allowed).cancelled_by(&must_stop) },
             &mut |thought| {
                 is_deep_enough.set(thought.depth >= self.depth_limit);
                 if self.posts {
@@ -294,7 +293,7 @@ impl Session {
     }
 }
 
-fn thinking(dialect: &Dialect, thought: &Thought, elapsed: Duration) -> String {
+fn thinking(dialect: &Dialect, thought: &SearchResult, elapsed: Duration) -> String {
     let score = match thought.score {
         Score::Unknown => 0,
         Score::Material(lead) => lead.into(),

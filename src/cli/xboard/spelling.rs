@@ -2,13 +2,17 @@
 //!
 //! A move may pass through one more square, and XBoard then empties that. This says a capture beside the target.
 
+use zrf::{
+    Move,
+    ir::interpreter::{Effect, Leg},
+};
+
 use super::{
     dialect::Dialect,
     grid::Cell,
     habits::{self, Habit},
     view::View,
 };
-use crate::engine::{Effect, Leg, Move};
 
 const NULL_MOVE: &str = "@@@@";
 

@@ -3,8 +3,9 @@
 //! Where the rules give one side two steps in a row, the other plays a null move between them. Dice, and passes
 //! that are forced, are played unseen.
 
+use zrf::{Game, Result, internals::engine::fast::scrambled};
+
 use super::{dialect::Dialect, spelling::Spelling, view::View};
-use crate::{diagnostic::Result, fast::scrambled, game::Game};
 
 /// Steps that are played unseen in a row, at most.
 const UNSEEN_STEPS: usize = 1_000;

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use zrf::ir::interpreter::Position;
+
 use super::{
     dialect::Dialect,
     grid::Cell,
     habits::{self, Habit, Stride},
     spelling::Spelling,
 };
-use crate::engine::Position;
 
 /// XBoard keeps a hole as if it were a piece, and may even castle with one.
 pub(super) const HOLE: char = '*';

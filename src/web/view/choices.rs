@@ -1,27 +1,28 @@
 //! Steps that a person has to choose among, each in plain words and with the board that it leaves.
 
 use serde_json::{Value, json};
+use zrf::{
+    Game, Move, Result, Rules,
+    ir::{
+        Id, PieceType, Player, Square,
+        interpreter::{Action, Effect, Piece, Position},
+    },
+};
 
 use super::{
-    guises::Guises,
+    guises::ImageAliases,
     placed,
     step::{shown_actions, travels},
 };
-use crate::{
-    diagnostic::Result,
-    engine::{Action, Effect, Move, Piece, Position},
-    game::Game,
-    rules::{Id, PieceType, Player, Rules, Square},
-    web::{desk::nth, sitting::Sitting},
-};
+use crate::web::{desk::nth, sitting::GameSession};
 
 /// The most that are described at once.
 const MOST_CHOICES: usize = 100;
 
-pub(in crate::web) fn choices(sitting: &Sitting, indices: &[usize]) -> Result<Value> {
+pub(in crate::web) fn choices(sitting: &GameSession, indices: &[usize]) -> Result<Value> {
     let game = sitting.game();
     let narrator =
-        Narrator { rules: game.rules(), before: game.position(), guises: Guises::new(game.rules()) };
+        Narrator { rules: game.rules(), before: game.position(), guises: ImageAliases::new(game.rules()) };
     let steps = indices.iter().take(MOST_CHOICES).map(|&index| nth(game.legal_moves().iter(), index));
     let steps: Vec<_> = steps.collect::<Result<_>>()?;
     let all: Vec<_> = game.legal_moves().iter().map(|step| (narrator.words(step), step)).collect();
@@ -62,7 +63,7 @@ fn changes(game: &Game, step: &Move) -> (Vec<Value>, Vec<usize>) {
 struct Narrator<'g> {
     rules: &'g Rules,
     before: &'g Position,
-    guises: Guises<'g>,
+    guises: ImageAliases<'g>,
 }
 
 impl Narrator<'_> {

@@ -1,10 +1,9 @@
 //! The squares that won a game, such as the four in a row.
 
-use crate::{
-    engine::fits,
-    game::Game,
-    rules::{Goal, Id, Occupant, Pattern, Player, Square},
-    syntax::ast::Verdict,
+use zrf::{
+    Game,
+    ir::Verdict,
+    ir::{Goal, Id, Occupant, Pattern, Player, Square, interpreter::fits},
 };
 
 /// Looks at squares after which the search is given up. It is only for show.

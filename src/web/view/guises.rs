@@ -1,19 +1,21 @@
 //! Types that share a picture for an owner pass for one another, which is how games hide pieces.
 
 use rustc_hash::FxHashMap;
-
-use crate::rules::{PieceType, Player, Rules};
+use zrf::{
+    Rules,
+    ir::{PieceType, Player},
+};
 
 /// A notation this short may be just the initials of a name.
 const INITIALS: usize = 2;
 
-pub(super) struct Guises<'r> {
+pub(super) struct ImageAliases<'r> {
     rules: &'r Rules,
     /// The type with the shortest name among those that share the picture.
     namesakes: FxHashMap<(Player, PieceType), PieceType>,
 }
 
-impl<'r> Guises<'r> {
+impl<'r> ImageAliases<'r> {
     pub fn new(rules: &'r Rules) -> Self {
         let mut wearers: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (kind, look) in rules.presentation.pieces.iter().filter(|(_, look)| !look.is_dummy) {

@@ -11,6 +11,10 @@ mod step;
 
 use miette::Diagnostic;
 use serde_json::{Value, json};
+use zrf::{
+    Error,
+    ir::{Id, Square, interpreter::Piece},
+};
 
 pub(super) use self::{
     choices::choices,
@@ -18,11 +22,6 @@ pub(super) use self::{
     refusal::refusal,
     scene::scene,
     status::{recent_game, status},
-};
-use crate::{
-    diagnostic::Error,
-    engine::Piece,
-    rules::{Id, Square},
 };
 
 pub(super) fn fault(error: &Error) -> Value {

@@ -1,19 +1,15 @@
 //! What changes with each step: the pieces, the legal steps, the move list.
 
 use serde_json::{Value, json};
+use zrf::{Game, Outcome, internals::engine::game::Event, ir::Id};
 
 use super::{goal, placed, step};
-use crate::{
-    engine::Outcome,
-    game::{Event, Game},
-    rules::Id,
-    web::sitting::Sitting,
-};
+use crate::web::sitting::GameSession;
 
 /// Lines of the move list that are sent, on either side of the present one.
 const NEAR_LINES: usize = 1_000;
 
-pub(in crate::web) fn position(sitting: &Sitting) -> Value {
+pub(in crate::web) fn position(sitting: &GameSession) -> Value {
     let (game, timeline) = (sitting.game(), sitting.timeline());
     let (rules, position) = (game.rules(), game.position());
     let squares = sitting.draft().map_or(&position.squares, |draft| &draft.0);

@@ -3,28 +3,28 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
+use zrf::{
+    Rules,
+    internals::engine::notation::Symbols,
+    ir::Text,
+    ir::{Id, PieceType, Player, Square},
+    limits, selection_screen,
+};
 
-use super::guises::Guises;
-use crate::{
-    game::screen,
-    limits,
-    notation::Symbols,
-    rules::{Id, PieceType, Player, Rules, Square},
-    syntax::ast::Text,
-    web::{
-        media::{Media, Use, in_set},
-        seats,
-        sitting::Sitting,
-    },
+use super::guises::ImageAliases;
+use crate::web::{
+    media::{Media, Use, in_set},
+    seats,
+    sitting::GameSession,
 };
 
 /// Enough to tell what kind of board it is.
 const MOST_LINKS: usize = 50_000;
 
-pub(in crate::web) fn scene(sitting: &Sitting) -> Value {
+pub(in crate::web) fn scene(sitting: &GameSession) -> Value {
     let (rules, media) = (&**sitting.rules(), &*sitting.media);
     let (look, symbols) = (&rules.presentation, Symbols::new(rules));
-    let guises = Guises::new(rules);
+    let guises = ImageAliases::new(rules);
     let squares = shown_squares(sitting);
     let has_board = squares.iter().any(|&square| rules.is_on_board(square));
     let is_loose = |square| if has_board { !rules.is_on_board(square) } else { !rules.board.is_live(square) };
@@ -83,7 +83,7 @@ pub(in crate::web) fn scene(sitting: &Sitting) -> Value {
 }
 
 /// The squares that can be seen, or none if they are too many to draw.
-fn shown_squares(sitting: &Sitting) -> Vec<Square> {
+fn shown_squares(sitting: &GameSession) -> Vec<Square> {
     let (look, media) = (&sitting.rules().presentation, &sitting.media);
     // With `--assets`, a board's picture may be at hand that the rules did not find.
     let size = look.board_images.first().and_then(|name| media.picture_size(Use::Board, name));
@@ -100,7 +100,13 @@ fn links(rules: &Rules, shown: &[Square]) -> Value {
     json!(shown.iter().flat_map(from).take(MOST_LINKS).collect::<BTreeSet<_>>())
 }
 
-fn piece_kind(rules: &Rules, media: &Media, symbols: &Symbols, guises: &Guises, kind: PieceType) -> Value {
+fn piece_kind(
+    rules: &Rules,
+    media: &Media,
+    symbols: &Symbols,
+    guises: &ImageAliases,
+    kind: PieceType,
+) -> Value {
     let look = &rules.presentation.pieces[kind];
     let owners = look
         .images
@@ -123,7 +129,7 @@ fn piece_kind(rules: &Rules, media: &Media, symbols: &Symbols, guises: &Guises, 
         "isDummy": look.is_dummy,
         "help": prose(&look.help),
         "description": prose(&look.description),
-        "opens": look.open.as_ref().map(screen::label),
+        "opens": look.open.as_ref().map(selection_screen::label),
         "pictures": owners.collect::<Map<_, _>>(),
     })
 }

@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 use super::fault;
 use crate::{
     user_data::{RecentGame, Settings},
-    web::sitting::{Hint, Sitting, Task},
+    web::sitting::{GameSession, Hint, Task},
 };
 
-pub(in crate::web) fn status(sitting: &Sitting, settings: &Settings) -> Value {
+pub(in crate::web) fn status(sitting: &GameSession, settings: &Settings) -> Value {
     let wants_smart_moves = sitting.rules().presentation.level("smart moves").is_some_and(|level| level > 0);
     json!({
         "seats": sitting.seats().values().collect::<Vec<_>>(),

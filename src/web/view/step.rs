@@ -1,11 +1,13 @@
 //! A step as the board shows it: what is picked up and where it is put.
 
 use serde_json::{Value, json};
-
-use crate::{
-    engine::{Action, Effect, Leg, Move, Position},
-    notation::{brief_text, shown_text, visible_actions},
-    rules::{Id, Rules, Square},
+use zrf::{
+    Move, Rules,
+    internals::engine::notation::{brief_text, shown_text, visible_actions},
+    ir::{
+        Id, Square,
+        interpreter::{Action, Effect, Leg, Position},
+    },
 };
 
 /// A legal step. It has no `from` if no piece in sight makes it, and no `targets` if nothing in sight

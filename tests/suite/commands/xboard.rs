@@ -3,9 +3,6 @@ use std::io::{BufRead, BufReader, Write};
 use super::race;
 use crate::support::{Sandbox, Toy, corpus, sample};
 
-#[path = "../../../benches/peers/xboard.rs"]
-mod peer;
-
 /// For converting the game, which the `piece` lines need.
 const AMPLE_TIME: &str = "900";
 const NO_TIME: &str = "0.001";
@@ -274,10 +271,12 @@ fn xboard_referees_games_against_fairymax() {
         ("winther/CapablancaChess/CapablancaChess.zrf", "capablanca"),
     ];
     for (rules, variant) in games {
-        let engines =
-            [format!("{} xboard {}", env!("CARGO_BIN_EXE_zrf"), corpus(rules)), peer::installed("fairymax")];
+        let engines = [
+            format!("{} xboard {}", env!("CARGO_BIN_EXE_zrf"), corpus(rules)),
+            zrf_peers::installed("fairymax"),
+        ];
         let flags = format!("-variant {variant} -depth 3 -tc 5 -testLegality true -autoCallFlag false");
-        for game in peer::play_match(&Sandbox::new().path(""), &engines, 2, &flags).unwrap() {
+        for game in zrf_peers::xboard::play_match(&Sandbox::new().path(""), &engines, 2, &flags).unwrap() {
             // The Capablanca file lets a king castle across an attack on the rook's new square, and XBoard does not.
             let is_castling = ["f1i1", "f1c1", "f8i8", "f8c8"].iter().any(|text| game.reason.contains(text));
             assert!(
@@ -296,7 +295,7 @@ fn xboard_relays_whole_games_of_the_samples() {
         let engine = format!("{} xboard {} --seed 1", env!("CARGO_BIN_EXE_zrf"), sample(name));
         let flags =
             format!("-variant {} -depth 4 -tc 5 -testLegality false", variants(&talk(name, "protover 2")));
-        let games = peer::play_match(
+        let games = zrf_peers::xboard::play_match(
             &Sandbox::new().path(""),
             &[engine.clone(), engine + " --method random"],
             2,
@@ -348,7 +347,7 @@ fn xboard_referees_by_the_xbetza_that_we_send() {
             )
         });
         let flags = format!("-variant {variant} -tc 5 -testLegality true -adjudicateDrawMoves 100");
-        for game in peer::play_match(&Sandbox::new().path(""), &engines, 2, &flags).unwrap() {
+        for game in zrf_peers::xboard::play_match(&Sandbox::new().path(""), &engines, 2, &flags).unwrap() {
             assert!(!game.is_forfeit(), "{variant}: {}", game.reason);
         }
     }

@@ -1,10 +1,7 @@
 //! Perft against two programs that share nothing with us.
 
-#[path = "../../../benches/peers/mod.rs"]
-mod peers;
-
-use self::peers::Peer::{FairyStockfish, Sjaak};
 use crate::support::{Sandbox, corpus, sample};
+use zrf_peers::Peer::{FairyStockfish, Sjaak};
 
 #[test]
 #[ignore = "needs the corpus, fairy-stockfish and sjaakii"]

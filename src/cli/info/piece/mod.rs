@@ -5,15 +5,14 @@ mod survey;
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
+use zrf::{
+    Move, Result, Rules,
+    internals::engine::notation::shown_text,
+    ir::{PieceType, Square, interpreter::Position},
+};
 
 use self::survey::{Reach, Scene, Survey, landing};
-use crate::{
-    cli::{output::wrapped, selection::look_up, terminal::Diagram},
-    diagnostic::Result,
-    engine::{Move, Position},
-    notation::shown_text,
-    rules::{PieceType, Rules, Square},
-};
+use crate::cli::{output::wrapped, selection::look_up, terminal::Diagram};
 
 /// Moves that are spelt out under a diagram.
 const LISTED_MOVES: usize = 10;

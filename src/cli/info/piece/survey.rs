@@ -5,10 +5,12 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use crate::{
-    diagnostic::Result,
-    engine::{Effect, Move, Piece, Position, Probe},
-    rules::{PieceType, Player, Rules, Square},
+use zrf::{
+    Move, Result, Rules,
+    ir::{
+        PieceType, Player, Square,
+        interpreter::{Effect, Piece, Position, Probe},
+    },
 };
 
 /// The nearest squares on which another piece is tried as a hurdle: two rings of a square grid.

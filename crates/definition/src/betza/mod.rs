@@ -1,0 +1,25 @@
+//! XBetza, the notation for moves that XBoard and the Interactive Diagram read.
+
+mod directions;
+mod read;
+mod spell;
+
+pub use self::{
+    read::{Fault, Moves, Term, read, terms},
+    spell::{Dialect, Spelling, spell},
+};
+
+/// The leapers, each with the shorter and the longer side of its leap. The first letter for a leap is the one written.
+const ATOMS: [(char, (i32, i32)); 11] = [
+    ('W', (0, 1)),
+    ('F', (1, 1)),
+    ('D', (0, 2)),
+    ('N', (1, 2)),
+    ('A', (2, 2)),
+    ('H', (0, 3)),
+    ('C', (1, 3)),
+    ('Z', (2, 3)),
+    ('G', (3, 3)),
+    ('L', (1, 3)),
+    ('J', (2, 3)),
+];

@@ -1,0 +1,274 @@
+//! From XBetza to paths.
+
+use std::ops;
+
+use super::{
+    ATOMS,
+    directions::{choose, is_direction, leaps, turned},
+};
+use crate::{Contents, Effect, Leg, Motion, Path, Place, Probe, Range, Vector};
+
+const MOST_LEGS: usize = 5;
+/// For one term.
+const MOST_PATHS: usize = 2_000;
+
+/// What is wrong, and in which bytes of the text.
+pub type Fault = (ops::Range<usize>, String);
+
+#[derive(Default)]
+pub struct Moves {
+    pub paths: Vec<Path>,
+    pub en_passant: Vec<Vector>,
+}
+
+/// An atom with the letters before it and its range.
+pub struct Term<'t> {
+    pub bytes: ops::Range<usize>,
+    pub modifiers: &'t str,
+    pub atom: char,
+    /// The digits or the repeated letter after the atom.
+    pub suffix: &'t str,
+}
+
+pub fn read(text: &str) -> Result<Moves, Fault> {
+    let mut moves = Moves::default();
+    for term in terms(text)? {
+        term.add_to(&mut moves).map_err(|why| (term.bytes.clone(), why))?;
+    }
+    Ok(moves)
+}
+
+pub fn terms(text: &str) -> Result<Vec<Term<'_>>, Fault> {
+    let (mut found, mut rest) = (Vec::new(), text.trim_start());
+    while !rest.is_empty() {
+        let start = text.len() - rest.len();
+        let (modifiers, after) =
+            rest.split_at(rest.find(|c: char| !c.is_ascii_lowercase()).unwrap_or(rest.len()));
+        let Some(atom) = after.chars().next().filter(char::is_ascii_uppercase) else {
+            let end = start + modifiers.len() + after.chars().next().map_or(0, char::len_utf8);
+            return Err((start..end, "a capital letter, such as W, F, N or R, must come here".into()));
+        };
+        let after = &after[1..];
+        let digits = after.find(|c: char| !c.is_ascii_digit()).unwrap_or(after.len());
+        let suffix = &after[..if after.starts_with(atom) { 1 } else { digits }];
+        found.push(Term {
+            bytes: start..start + modifiers.len() + 1 + suffix.len(),
+            modifiers,
+            atom,
+            suffix,
+        });
+        rest = after[suffix.len()..].trim_start();
+    }
+    Ok(found)
+}
+
+/// The letters of one leg.
+struct Letters {
+    directions: String,
+    modes: String,
+}
+
+impl Letters {
+    fn has(&self, modes: &str) -> bool {
+        self.modes.contains(|mode| modes.contains(mode))
+    }
+
+    /// What the piece may land on.
+    fn target(&self) -> Contents {
+        let named = [("m", Contents::EMPTY), ("c", Contents::ENEMY), ("d", Contents::FRIEND)];
+        let named = named.iter().filter(|(mode, _)| self.has(mode));
+        if self.has("mcde") {
+            named.fold(Contents::NONE, |all, (_, one)| all | *one)
+        } else {
+            Contents::NOT_FRIEND
+        }
+    }
+
+    /// The ways in which a leg that is not the last may end: on what, and whether that is captured.
+    fn passages(&self) -> Vec<(Contents, bool)> {
+        let passed = [("my", Contents::EMPTY), ("pg", Contents::PIECE), ("o", Contents::EDGE)];
+        let taken = [("c", Contents::ENEMY), ("d", Contents::FRIEND)];
+        let union = |named: &[(&str, Contents)]| {
+            named.iter().filter(|(modes, _)| self.has(modes)).fold(Contents::NONE, |all, (_, one)| all | *one)
+        };
+        let passed = if self.has("mypgocd") { union(&passed) } else { Contents::EMPTY };
+        [(passed, false), (union(&taken), true)]
+            .into_iter()
+            .filter(|&(one, _)| one != Contents::NONE)
+            .collect()
+    }
+}
+
+impl Term<'_> {
+    fn shapes(&self) -> Result<Vec<(i32, i32)>, String> {
+        let letters = match self.atom {
+            'K' | 'Q' => "WF".into(),
+            'R' => "W".into(),
+            'B' => "F".into(),
+            atom => String::from(atom),
+        };
+        let shape = |letter| ATOMS.iter().find(|(atom, _)| *atom == letter).map(|&(_, shape)| shape);
+        letters.chars().map(shape).collect::<Option<_>>().ok_or_else(|| match self.atom {
+            'O' => "castling is written under `castling`, and not with `O`".into(),
+            atom => format!("there is no atom `{atom}`; there are W F D N A H C Z G, K, and R B Q"),
+        })
+    }
+
+    pub fn range(&self) -> Result<Range, String> {
+        match self.suffix.parse::<u8>() {
+            Ok(0) => Ok(Range::ANY),
+            Ok(max) => Ok(Range { min: 1, max }),
+            Err(_) if self.suffix.len() > 1 => Err("the range is too long".into()),
+            Err(_) if self.suffix.is_empty() && !"RBQ".contains(self.atom) => Ok(Range::ONCE),
+            Err(_) => Ok(Range::ANY),
+        }
+    }
+
+    fn legs(&self) -> Result<Vec<Letters>, String> {
+        let texts: Vec<_> = self.modifiers.split('a').collect();
+        if texts.len() > MOST_LEGS {
+            return Err(format!("a move may have at most {MOST_LEGS} legs"));
+        }
+        let letters = |(number, text): (usize, &&str)| {
+            let (directions, modes): (String, String) = text.chars().partition(|&c| is_direction(c));
+            let allowed = match (number == 0, number + 1 == texts.len()) {
+                (true, true) => "imcdepgnj",
+                (true, false) => "imcdpgy",
+                (false, false) => "mcdpgyo",
+                (false, true) => "mcd",
+            };
+            match modes.chars().find(|&mode| !allowed.contains(mode)) {
+                Some(mode) => Err(format!("`{mode}` is not understood here; write the move as `legs`")),
+                None => Ok(Letters { directions, modes }),
+            }
+        };
+        texts.iter().enumerate().map(letters).collect()
+    }
+
+    fn add_to(&self, moves: &mut Moves) -> Result<(), String> {
+        let (legs, range, shapes) = (self.legs()?, self.range()?, self.shapes()?);
+        let (first, is_octal) = (&legs[0], shapes.len() > 1);
+        let is_chosen =
+            |&leap: &Vector| first.directions.is_empty() || choose(&first.directions, leap, is_octal);
+        let vectors: Vec<_> = shapes.into_iter().flat_map(leaps).filter(is_chosen).collect();
+        if vectors.is_empty() {
+            return Err(format!("`{}` chooses none of the directions of `{}`", first.directions, self.atom));
+        }
+        let mut found = Vec::new();
+        for vector in vectors {
+            if let [only] = &legs[..] {
+                if only.has("e") {
+                    (range == Range::ONCE && !only.has("ipgnj"))
+                        .then_some(())
+                        .ok_or("only a plain leap can capture en passant")?;
+                    moves.en_passant.push(vector);
+                }
+                found.extend(
+                    single(only, vector, range)?.into_iter().filter(|_| only.target() != Contents::NONE),
+                );
+            } else if range == Range::ONCE || range == Range::ANY {
+                extend(&legs, Vec::new(), (vector, range), is_octal, &mut found)?;
+            } else {
+                return Err("a move of several legs cannot have a limited range; write it as `legs`".into());
+            }
+        }
+        let is_first = first.has("i").then_some(true);
+        moves.paths.extend(found.into_iter().map(|legs| Path { is_first, ..Path::new(legs) }));
+        Ok(())
+    }
+}
+
+fn single(letters: &Letters, vector: Vector, range: Range) -> Result<Option<Vec<Leg>>, String> {
+    let line = |vector, range, contents: Contents| Leg::new(Motion::Line(vector, range), contents);
+    let (target, (short, long)) = (letters.target(), vector.shape());
+    let unit = Vector::new(vector.east.signum(), vector.north.signum());
+    let straight = if vector.east.abs() > vector.north.abs() {
+        Vector::new(unit.east, 0)
+    } else {
+        Vector::new(0, unit.north)
+    };
+    let special: String = letters.modes.chars().filter(|&mode| "pgnj".contains(mode)).collect();
+    Ok(Some(match (&*special, range) {
+        ("", _) => vec![line(vector, range, target)],
+        ("p", Range::ANY) => vec![line(vector, range, Contents::PIECE), line(vector, range, target)],
+        ("g", Range::ANY) => vec![line(vector, range, Contents::PIECE), line(vector, Range::ONCE, target)],
+        ("n", Range::ONCE) if short == 0 || short == long => {
+            vec![line(unit, Range::exactly(long as u8), target)]
+        }
+        // As the horse and the elephant of Janggi go: straight first, and then diagonally.
+        ("n", Range::ONCE) if long - short == 1 => {
+            vec![
+                line(straight, Range::ONCE, Contents::EMPTY),
+                line(unit, Range::exactly(short as u8), target),
+            ]
+        }
+        ("j", Range::ONCE) if long == 2 && short != 1 => {
+            vec![Leg::step(unit, Contents::PIECE), Leg::step(unit, target)]
+        }
+        _ => return Err(format!("`{special}` is not understood on this atom; write the move as `legs`")),
+    }))
+}
+
+/// Adds every way to finish a move of which some legs are `done`, and whose next goes along `line`.
+fn extend(
+    letters: &[Letters],
+    done: Vec<Leg>,
+    (vector, range): (Vector, Range),
+    is_octal: bool,
+    found: &mut Vec<Vec<Leg>>,
+) -> Result<(), String> {
+    let leg = |contents: Contents| Leg::new(Motion::Line(vector, range), contents);
+    let [own, next, ..] = letters else {
+        found.push(folded(done.into_iter().chain([leg(letters[0].target())]).collect())?);
+        return (found.len() <= MOST_PATHS).then_some(()).ok_or_else(|| "it has too many ways to go".into());
+    };
+    let toggled = if range == Range::ONCE { Range::ANY } else { Range::ONCE };
+    for turn in [(0, 1), (1, 1)].into_iter().flat_map(leaps) {
+        let is_chosen = match next.directions.is_empty() {
+            true => turn != -Vector::NORTH && (is_octal || turn.shape().0 == 0),
+            false => choose(&next.directions, turn, true),
+        };
+        if !is_chosen {
+            continue;
+        }
+        let is_oblique = !matches!(vector.shape(), (0, _)) && vector.east.abs() != vector.north.abs();
+        let onward = turned(vector, turn).filter(|_| !is_oblique || turn.east == 0);
+        let onward =
+            onward.ok_or("after an oblique leap a leg can only go `f` or `b`; write the move as `legs`")?;
+        for (contents, is_captured) in own.passages() {
+            let effects = is_captured.then_some(Effect::Capture).into_iter().collect();
+            let done = done.iter().cloned().chain([Leg { effects, ..leg(contents) }]).collect();
+            extend(
+                &letters[1..],
+                done,
+                (onward, if own.has("yg") { toggled } else { range }),
+                is_octal,
+                found,
+            )?;
+        }
+    }
+    Ok(())
+}
+
+/// A step that is taken back at once only looks at a square, and that alone may be off the board.
+fn folded(mut legs: Vec<Leg>) -> Result<Vec<Leg>, String> {
+    let look = |three: &[Leg]| match (three[1].line()?, three[2].line()?) {
+        ((out, Range::ONCE), (back, Range::ONCE))
+            if out == -back && three[1..].iter().all(|leg| leg.effects.is_empty()) =>
+        {
+            three[2].test.contents.includes(three[0].test.contents).then_some(out)
+        }
+        _ => None,
+    };
+    while let Some((at, offset)) =
+        legs.windows(3).enumerate().find_map(|(at, three)| Some((at, look(three)?)))
+    {
+        let test = legs[at + 1].test;
+        legs[at].probes.push(Probe { place: Place::Offset(offset), test });
+        legs.drain(at + 1..at + 3);
+    }
+    match legs.iter().any(|leg| leg.test.contents.is_edge) {
+        true => Err("after `o` the piece must step straight back onto the board".into()),
+        false => Ok(legs),
+    }
+}

@@ -1,0 +1,121 @@
+//! What the order of a block's statements shows: flags read too early, and effects queued too late.
+
+use rustc_hash::FxHashSet;
+use zrf_base::diagnostic::{Error, did_you_mean, shortened};
+use zrf_syntax::ast::{Block, Condition, Instruction, Name, Statement, Test};
+
+use super::{
+    Code,
+    docket::{Docket, Site},
+};
+
+type Flags<'a> = FxHashSet<&'a str>;
+
+pub(super) fn check(block: &Block, docket: &mut Docket) {
+    let mut flow = Flow { block, docket };
+    flow.position_flags();
+    flow.flags(&block.body, &mut Flags::default(), &Flags::default());
+    if block.statements().any(Statement::is_add) {
+        flow.effects(&block.body, false);
+    }
+}
+
+struct Flow<'a, 'd> {
+    block: &'a Block,
+    docket: &'d mut Docket,
+}
+
+impl<'a> Flow<'a, '_> {
+    /// `set` has the flags that some way to here has set, and `looped` those that an earlier round may have.
+    fn flags(&mut self, body: &'a [Statement], set: &mut Flags<'a>, looped: &Flags<'a>) {
+        for statement in body {
+            for question in statement.questions() {
+                if let Condition::Flag(name) = question
+                    && !set.contains(name.as_str())
+                {
+                    self.unset(name, "flag", flags_set_in(&self.block.body));
+                }
+            }
+            match &statement.instruction {
+                Instruction::SetFlag(name, _) => _ = set.insert(name.as_str()),
+                Instruction::If(_, then, otherwise) => {
+                    // The condition may be what keeps the first round out of a branch.
+                    let before: Flags = set.union(looped).copied().collect();
+                    for branch in [then, otherwise] {
+                        self.flags(branch, &mut before.clone(), looped);
+                        set.extend(flags_set_in(branch));
+                    }
+                }
+                Instruction::While(_, body) => {
+                    self.flags(body, set, &flags_set_in(body).chain(looped.iter().copied()).collect());
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// These do start as false, so only a test of one that none of its blocks sets is suspect.
+    fn position_flags(&mut self) {
+        let set = self.block.statements().filter_map(|statement| match &statement.instruction {
+            Instruction::SetPositionFlag(name, ..) => Some(name.as_str()),
+            _ => None,
+        });
+        let set: Flags = set.collect();
+        for question in self.block.statements().flat_map(Statement::questions) {
+            if let Condition::Test(Test::PositionFlag(name), _) = question {
+                match set.contains(name.as_str()) {
+                    true => self.docket.acquit(Code::UnsetFlag, Site::text(name.span())),
+                    false => self.unset(name, "position flag", set.iter().copied()),
+                }
+            }
+        }
+    }
+
+    fn unset(&mut self, name: &Name, noun: &str, others: impl Iterator<Item = &'a str>) {
+        self.docket.accuse(Code::UnsetFlag, Site::text(name.span()), || {
+            let advice = did_you_mean(name.as_str(), others)
+                .unwrap_or_else(|| "a flag does not last from one block to the next; set it first".into());
+            Error::invalid(format!("the {noun} `{}` is read before it is set", shortened(name.as_str())))
+                .at(name.span(), "false here")
+                .advice(advice)
+        });
+    }
+
+    /// Tells whether an `add` can run in `body` or after it.
+    fn effects(&mut self, body: &[Statement], mut add_follows: bool) -> bool {
+        use Instruction::*;
+        for Statement { span, instruction, .. } in body.iter().rev() {
+            match instruction {
+                Add(..) => add_follows = true,
+                If(_, then, otherwise) => {
+                    add_follows = self.effects(then, add_follows) | self.effects(otherwise, add_follows);
+                }
+                While(_, body) => {
+                    add_follows =
+                        self.effects(body, add_follows || Statement::within(body).any(Statement::is_add));
+                }
+                Capture(_) | Flip(_) | ChangeOwner(_) | ChangeType(..) | Create(_) | SetAttribute(..) => {
+                    self.docket.judge(
+                        Code::LateEffect,
+                        Site::in_block(span, &self.block.span),
+                        !add_follows,
+                        || {
+                            Error::invalid("an effect is queued after the last `add`")
+                                .at(span, "no move has this effect")
+                                .hint("an effect belongs to the next `add`; put it before that")
+                        },
+                    );
+                }
+                _ => {}
+            }
+        }
+        add_follows
+    }
+}
+
+fn flags_set_in(body: &[Statement]) -> impl Iterator<Item = &str> {
+    Statement::within(body).filter_map(|statement| match &statement.instruction {
+        Instruction::SetFlag(name, _) => Some(name.as_str()),
+        _ => None,
+    })
+}

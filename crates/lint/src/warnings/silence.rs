@@ -1,0 +1,84 @@
+//! The comments `; zrf: allow CODE` and `; zrf: allow-file CODE`.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use zrf_base::diagnostic::Span;
+use zrf_syntax::tokens::{DIRECTIVE, Kind, Token, tokens};
+
+use super::Code;
+
+struct Allowance {
+    code: Code,
+    /// The bytes that it covers, or `None` for the whole file.
+    line: Option<Range<usize>>,
+}
+
+/// The allowances of each file that has been asked about.
+#[derive(Default)]
+pub(super) struct Silences(FxHashMap<usize, Vec<Allowance>>);
+
+impl Silences {
+    /// Whether a comment at `span` or at one of its calls allows it, or one for all of the `main` file.
+    pub fn cover(&mut self, code: Code, span: Option<&Span>, main: &Span) -> bool {
+        let is_here =
+            |allowance: &Allowance, at: usize| allowance.line.as_ref().is_none_or(|line| line.contains(&at));
+        self.of(main).iter().any(|allowance| allowance.code == code && allowance.line.is_none())
+            || span.into_iter().flat_map(Span::with_calls).any(|span| {
+                self.of(span)
+                    .iter()
+                    .any(|allowance| allowance.code == code && is_here(allowance, span.range().start))
+            })
+    }
+
+    fn of(&mut self, span: &Span) -> &[Allowance] {
+        self.0.entry(span.key().0).or_insert_with(|| allowances(&span.source().text))
+    }
+}
+
+/// A comment after code covers its own line. One on a line by itself covers the next line of code, and the lists that
+/// open there to their ends.
+fn allowances(text: &str) -> Vec<Allowance> {
+    let line_around = |at: usize| {
+        text[..at].rfind('\n').map_or(0, |end| end + 1)
+            ..text[at..].find('\n').map_or(text.len(), |end| at + end)
+    };
+    let (mut found, mut waiting) = (Vec::new(), Vec::new());
+    let mut rest = tokens(text);
+    while let Some(token) = rest.next() {
+        if token.kind != Kind::Comment {
+            if !waiting.is_empty() {
+                let line = line_around(token.start);
+                let covered = line.start..end_of_lists([token].into_iter().chain(rest.clone()), line.end);
+                found.extend(waiting.drain(..).map(|code| Allowance { code, line: Some(covered.clone()) }));
+            }
+            continue;
+        }
+        let Some((_, request)) = token.text.split_once(DIRECTIVE) else { continue };
+        let mut words = request.split([' ', '\t', ',', ':']).filter(|word| !word.is_empty());
+        let verb = words.next();
+        let codes = words.filter_map(|word| Code::ALL.iter().copied().find(|code| code.name() == word));
+        let follows_code = token.line_breaks_before() == 0 && token.gap.len() < token.start;
+        match verb {
+            Some("allow-file") => found.extend(codes.map(|code| Allowance { code, line: None })),
+            Some("allow") if follows_code => {
+                found.extend(codes.map(|code| Allowance { code, line: Some(line_around(token.start)) }));
+            }
+            Some("allow") => waiting.extend(codes),
+            _ => {}
+        }
+    }
+    found
+}
+
+/// Where the last of the lists closes that open before `line_end`.
+fn end_of_lists<'t>(mut tokens: impl Iterator<Item = Token<'t>>, line_end: usize) -> usize {
+    let mut depth = 0_usize;
+    let beyond = tokens.find(|token| {
+        let is_beyond = depth == 0 && token.start >= line_end;
+        depth = (depth + usize::from(token.kind == Kind::Open))
+            .saturating_sub(usize::from(token.kind == Kind::Close));
+        is_beyond
+    });
+    beyond.map_or(usize::MAX, |token| token.start)
+}

@@ -1,0 +1,162 @@
+//! Small typed indices, and the collections that they index.
+
+use std::{
+    marker::PhantomData,
+    num::NonZeroU32,
+    ops::{Index, IndexMut},
+    sync::Arc,
+};
+
+use rustc_hash::FxHashMap;
+
+pub trait Id: Copy {
+    fn from_index(index: usize) -> Self;
+    fn index(self) -> usize;
+}
+
+macro_rules! ids {
+    ($($name:ident),*) => {$(
+        /// Counted from 1 inside, so that an `Option` of it takes no more room.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(NonZeroU32);
+
+        impl Id for $name {
+            #[inline]
+            fn from_index(index: usize) -> Self {
+                Self(NonZeroU32::MIN.saturating_add(index as u32))
+            }
+
+            #[inline]
+            fn index(self) -> usize {
+                self.0.get() as usize - 1
+            }
+        }
+    )*};
+}
+
+ids!(Player, PieceType, Square, Direction, Zone, Attribute, MoveType, Flag);
+
+/// A value for each index of one kind.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Table<I, T>(Vec<T>, PhantomData<I>);
+
+impl<I: Id, T> Table<I, T> {
+    pub fn filled(length: usize, value: T) -> Self
+    where
+        T: Clone,
+    {
+        Self(vec![value; length], PhantomData)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn get(&self, id: I) -> Option<&T> {
+        self.0.get(id.index())
+    }
+
+    pub fn push(&mut self, value: T) {
+        self.0.push(value);
+    }
+
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + Clone + use<I, T> {
+        (0..self.0.len()).map(I::from_index)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &T> {
+        self.0.iter()
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.iter_mut()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (I, &T)> + Clone {
+        self.ids().zip(&self.0)
+    }
+}
+
+impl<I, T> Default for Table<I, T> {
+    fn default() -> Self {
+        Self(Vec::new(), PhantomData)
+    }
+}
+
+impl<I, T> FromIterator<T> for Table<I, T> {
+    fn from_iter<Values: IntoIterator<Item = T>>(values: Values) -> Self {
+        Self(values.into_iter().collect(), PhantomData)
+    }
+}
+
+impl<I: Id, T> Index<I> for Table<I, T> {
+    type Output = T;
+
+    fn index(&self, id: I) -> &T {
+        &self.0[id.index()]
+    }
+}
+
+impl<I: Id, T> IndexMut<I> for Table<I, T> {
+    fn index_mut(&mut self, id: I) -> &mut T {
+        &mut self.0[id.index()]
+    }
+}
+
+/// The names of one kind of thing, numbered in the order of their first mention.
+pub struct Names<I> {
+    names: Table<I, Arc<str>>,
+    ids: FxHashMap<Arc<str>, I>,
+}
+
+impl<I: Id> Names<I> {
+    pub fn intern(&mut self, name: &str) -> I {
+        self.get(name).unwrap_or_else(|| self.push(name))
+    }
+
+    /// Adds a thing even if its name is taken. The name then still means the first.
+    pub fn push(&mut self, name: &str) -> I {
+        let (id, name) = (I::from_index(self.len()), Arc::<str>::from(name));
+        self.ids.entry(name.clone()).or_insert(id);
+        self.names.0.push(name);
+        id
+    }
+
+    pub fn get(&self, name: &str) -> Option<I> {
+        self.ids.get(name).copied()
+    }
+
+    pub fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.names.is_empty()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = I> + use<I> {
+        (0..self.len()).map(I::from_index)
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.names.0.iter().map(|name| &**name)
+    }
+}
+
+impl<I> Default for Names<I> {
+    fn default() -> Self {
+        Self { names: Table::default(), ids: FxHashMap::default() }
+    }
+}
+
+impl<I: Id> Index<I> for Names<I> {
+    type Output = str;
+
+    fn index(&self, id: I) -> &str {
+        &self.names[id]
+    }
+}

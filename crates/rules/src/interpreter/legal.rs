@@ -1,0 +1,197 @@
+//! Which moves are legal, and what follows one.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashSet;
+use zrf_base::{
+    diagnostic::{Error, Result, grouped},
+    limits,
+};
+
+use super::{Move, Piece, Position, any, context::Interpreter, machine::Run, position::Chain};
+use crate::{Passing, Square, program::Block};
+
+/// The work of keeping a move, and each of its legs and effects. They stand for its memory.
+const KEPT_MOVE_WORK: usize = 120;
+const KEPT_PART_WORK: usize = 40;
+
+impl<'r> Interpreter<'r> {
+    /// Every step that the player to move may make, if the game is not over.
+    pub fn legal_moves(&self, position: &Position) -> Result<Vec<Move>> {
+        let mut moves = self.safe_moves(position)?;
+        if self.rules.options.maximal_captures {
+            let lengths =
+                moves.iter().map(|step| self.longest_chain(position, step)).collect::<Result<Vec<_>>>()?;
+            let longest = lengths.iter().max();
+            let mut lengths = lengths.iter();
+            moves.retain(|_| lengths.next() == longest);
+        }
+        if self.may_pass(position, !moves.is_empty())? {
+            moves.push(Move::pass());
+        }
+        Ok(moves)
+    }
+
+    /// The position after a legal step: within its chain if that can go on, else at the next turn.
+    pub fn play(&self, position: &Position, step: &Move) -> Result<Position> {
+        self.play_asking(position, step, |next| self.can_continue(next))
+    }
+
+    pub fn can_continue(&self, position: &Position) -> Result<bool> {
+        Ok(!self.safe_moves(position)?.is_empty())
+    }
+
+    /// The position after a legal step, and the steps that could continue its chain.
+    fn play_and_look(&self, position: &Position, step: &Move) -> Result<(Position, Vec<Move>)> {
+        let mut continuations = Vec::new();
+        let next = self.play_asking(position, step, |next| {
+            continuations = self.safe_moves(next)?;
+            Ok(!continuations.is_empty())
+        })?;
+        Ok((next, continuations))
+    }
+
+    pub fn play_asking(
+        &self,
+        position: &Position,
+        step: &Move,
+        can_continue: impl FnOnce(&Position) -> Result<bool>,
+    ) -> Result<Position> {
+        let mut next =
+            self.moved(position, step)?.ok_or_else(|| Error::invalid("the promotion has no stock"))?;
+        let steps = position.chain.map_or(0, |chain| chain.steps) + 1;
+        let chain = step.continuation.zip(step.key_leg());
+        next.chain = chain.map(|(then, leg)| Chain { square: leg.to, move_type: then.move_type, steps });
+
+        let most_steps = limits::CHAIN_STEPS.min((limits::HELD_SQUARES / next.size()) as u32);
+        if next.chain.is_none() || !can_continue(&next)? {
+            next.chain = None;
+            next.last_mover = Some(self.rules.turns[next.turn].player);
+            next.turn = self.rules.turn_after(next.turn);
+        } else if steps >= most_steps {
+            let error = Error::limit(format!(
+                "a chain of partial moves goes on for more than {} steps",
+                grouped(most_steps)
+            ));
+            return Err(self.blame(error, "a block of the piece that never stops"));
+        }
+        Ok(next)
+    }
+
+    /// The candidates that leave no royal piece attacked.
+    fn safe_moves(&self, position: &Position) -> Result<Vec<Move>> {
+        let mut moves = Vec::new();
+        for step in self.candidates(position)? {
+            if !self.leaves_check(position, &step)? {
+                moves.push(step);
+            }
+        }
+        Ok(moves)
+    }
+
+    /// The moves of the highest priority, each once.
+    pub fn candidates(&self, position: &Position) -> Result<Vec<Move>> {
+        let mut generated = self.generate(position)?;
+
+        self.charge(generated.len() * self.rules.priorities.len())?;
+        let best = generated.iter().map(|(block, _)| self.rules.rank(block.move_type)).min();
+        generated.retain(|(block, _)| Some(self.rules.rank(block.move_type)) == best);
+
+        let mut seen = FxHashSet::default();
+        let steps = generated.into_iter().map(|(_, step)| step);
+        Ok(steps.filter(|step| seen.insert(step.record())).collect())
+    }
+
+    /// What the blocks add for the player to move, each move with its block.
+    pub fn generate(&self, position: &Position) -> Result<Vec<(&'r Block, Move)>> {
+        let (rules, turn) = (self.rules, self.rules.turns[position.turn]);
+        let wanted = position.chain.map_or(turn.move_type, |chain| chain.move_type);
+        let mut moves = Vec::new();
+        let mut run = |block: &'r Block, piece: Piece, start: Square, is_drop: bool| {
+            self.charge(1)?;
+            if block.is_of(wanted) && rules.board.is_live(start) {
+                let run = Run { position, piece, start, is_drop, is_attack_test: false };
+                let _ = self.run(block, run, &mut |step| {
+                    self.charge(KEPT_MOVE_WORK + KEPT_PART_WORK * (step.legs.len() + step.effects.len()))?;
+                    if !rules.options.recycle_promotions || self.moved(position, &step)?.is_some() {
+                        moves.push((block, step));
+                    }
+                    Ok(ControlFlow::Continue(()))
+                })?;
+            }
+            Ok::<_, Error>(())
+        };
+
+        self.charge(position.size())?;
+        for (square, piece) in position.pieces() {
+            if piece.owner == turn.owner && position.chain.is_none_or(|chain| chain.square == square) {
+                rules.pieces[piece.kind]
+                    .moves
+                    .iter()
+                    .try_for_each(|block| run(block, piece, square, false))?;
+            }
+        }
+        for &(owner, kind) in
+            position.stores.keys().filter(|(owner, _)| *owner == turn.owner && position.chain.is_none())
+        {
+            for drop in &rules.pieces[kind].drops {
+                let piece = Piece::new(rules, owner, kind);
+                drop.starts(&rules.board, owner)
+                    .try_for_each(|square| run(&drop.block, piece, square, true))?;
+            }
+        }
+        Ok(moves)
+    }
+
+    fn moved(&self, position: &Position, step: &Move) -> Result<Option<Position>> {
+        self.charge(position.size())?;
+        Ok(position.moved(self.rules, step))
+    }
+
+    pub fn leaves_check(&self, position: &Position, step: &Move) -> Result<bool> {
+        let player = self.rules.turns[position.turn].player;
+        let royal = &self.rules.roles[player].royal;
+        Ok(!royal.is_empty()
+            && any(self.moved(position, step)?, |next| self.is_in_check(&next, player, royal))?)
+    }
+
+    /// The steps in the longest chain that begins with `first`.
+    pub fn longest_chain(&self, position: &Position, first: &Move) -> Result<usize> {
+        // A stack, not recursion: a chain may be thousands of steps long.
+        let mut path = vec![self.play_and_look(position, first)?];
+        let mut longest = 1;
+        while let Some((position, untried)) = path.last_mut() {
+            match untried.pop() {
+                Some(step) => {
+                    let next = self.play_and_look(position, &step)?;
+                    path.push(next);
+                    longest = longest.max(path.len());
+                }
+                None => drop(path.pop()),
+            }
+        }
+        Ok(longest)
+    }
+
+    fn may_pass(&self, position: &Position, has_move: bool) -> Result<bool> {
+        let options = self.rules.options;
+        if position.chain.is_some() {
+            return Ok(options.pass_partial);
+        }
+        let is_allowed = match options.pass_turn {
+            Passing::Never => false,
+            Passing::Forced => !has_move && self.can_anyone_move(position)?,
+            Passing::Always => true,
+        };
+        Ok(is_allowed && !self.leaves_check(position, &Move::pass())?)
+    }
+
+    /// Whether any turn still to come has a move. If none has, passes would only go round and round.
+    fn can_anyone_move(&self, position: &Position) -> Result<bool> {
+        let mut later = position.clone();
+        any(position.turn.min(self.rules.repeat_from)..self.rules.turns.len(), |turn| {
+            later.turn = turn;
+            Ok(!self.safe_moves(&later)?.is_empty())
+        })
+    }
+}

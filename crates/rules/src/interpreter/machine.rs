@@ -1,0 +1,381 @@
+//! One run of one move block.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+use zrf_base::{
+    diagnostic::{Error, Result, Span, grouped},
+    limits,
+};
+
+use super::{
+    Effect, Leg, Move, Piece, Position,
+    context::Interpreter,
+    trail::{Fact, Stop, Trail},
+};
+use crate::{
+    Flag, Id, Square,
+    program::{Add, Block, Condition, Instruction, Landmark, Place, Test},
+};
+
+/// The work of making a move, and of each of its legs and effects. They stand for its memory.
+const MOVE_WORK: usize = 10;
+const PART_WORK: usize = 4;
+const STOP_WORK: usize = 20;
+
+/// Takes each move that a block adds, and may stop the run.
+pub(super) type Sink<'s> = dyn FnMut(Move) -> Result<ControlFlow<()>> + 's;
+
+/// What a block is run for.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub position: &'a Position,
+    /// The piece that moves or is dropped. The code runs as its owner.
+    pub piece: Piece,
+    pub start: Square,
+    pub is_drop: bool,
+    /// Inside an attack test, `attacked?` and `defended?` are false.
+    pub is_attack_test: bool,
+}
+
+impl<'r> Interpreter<'r> {
+    /// Gives each move of a block to `sink`, and tells whether the sink stopped it.
+    pub(super) fn run(&self, block: &'r Block, run: Run, sink: &mut Sink) -> Result<ControlFlow<()>> {
+        self.run_along(block, run, sink, None)
+    }
+
+    /// The first move of a block that is `wanted`, with the way to it left in `trail`.
+    pub fn trace(
+        &self,
+        block: &'r Block,
+        run: Run,
+        wanted: impl Fn(&Move) -> bool,
+        trail: &mut Trail<'r>,
+    ) -> Result<Option<Move>> {
+        let mut found = None;
+        let mut sink = |step| {
+            found = Some(step).filter(&wanted);
+            Ok(if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        };
+        self.run_along(block, run, &mut sink, Some(trail)).map(|_| found)
+    }
+
+    fn run_along(
+        &self,
+        block: &'r Block,
+        run: Run,
+        sink: &mut Sink,
+        trail: Option<&mut Trail<'r>>,
+    ) -> Result<ControlFlow<()>> {
+        self.turn_to(&block.span);
+        let mut machine = Machine {
+            interpreter: self,
+            run,
+            sink,
+            trail,
+            innermost: &block.span,
+            instructions: 0,
+            cursor: run.start,
+            mark: run.start,
+            from: run.start,
+            to: None,
+            stored_legs: SmallVec::new(),
+            effects: Vec::new(),
+            flags: 0,
+            position_flags: FxHashSet::default(),
+        };
+        match machine.execute_all(&block.body) {
+            Ok(()) | Err(Halt::BlockEnded) => Ok(ControlFlow::Continue(())),
+            Err(Halt::SinkIsDone) => Ok(ControlFlow::Break(())),
+            Err(Halt::Fault(error)) => Err(error),
+        }
+    }
+}
+
+enum Halt {
+    BlockEnded,
+    SinkIsDone,
+    Fault(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Fault(error)
+    }
+}
+
+struct Machine<'a, 'r, 's> {
+    interpreter: &'a Interpreter<'r>,
+    run: Run<'a>,
+    sink: &'a mut Sink<'s>,
+    trail: Option<&'a mut Trail<'r>>,
+    /// The loop to blame if the run does not end, or else the block.
+    innermost: &'r Span,
+    instructions: u32,
+
+    cursor: Square,
+    mark: Square,
+    from: Square,
+    /// Without a `to`, the leg ends at the cursor.
+    to: Option<Square>,
+    /// The ends of the legs that `cascade` has stored.
+    stored_legs: SmallVec<[(Square, Square); 2]>,
+    effects: Vec<(Square, Effect)>,
+    flags: u128,
+    position_flags: FxHashSet<(Square, Flag)>,
+}
+
+impl<'r> Machine<'_, 'r, '_> {
+    fn execute_all(&mut self, instructions: &'r [Instruction]) -> Result<(), Halt> {
+        instructions.iter().try_for_each(|instruction| self.execute(instruction))
+    }
+
+    fn execute(&mut self, instruction: &'r Instruction) -> Result<(), Halt> {
+        self.count_instruction()?;
+        let mover = self.run.piece.owner;
+        match instruction {
+            Instruction::MoveCursor(place) => self.cursor = self.locate(*place).ok_or(Halt::BlockEnded)?,
+            Instruction::Go(landmark) => self.cursor = self.landmark(*landmark).ok_or(Halt::BlockEnded)?,
+            Instruction::Verify(condition) => {
+                self.decide(instruction, condition)?.then_some(()).ok_or(Halt::BlockEnded)?
+            }
+            Instruction::If(branches) => {
+                let taken = if self.decide(instruction, &branches.condition)? {
+                    &branches.then
+                } else {
+                    &branches.otherwise
+                };
+                self.execute_all(taken)?;
+            }
+            Instruction::While(repeated) => {
+                // An endless loop may hold finite ones, so the blame goes to the one that has run longest.
+                let (outer, entered_at) = (self.innermost, self.instructions);
+                while self.decide(instruction, &repeated.condition)? {
+                    if self.instructions - entered_at > limits::BLOCK_INSTRUCTIONS / 2 {
+                        self.innermost = &repeated.span;
+                    }
+                    self.count_instruction()?;
+                    self.execute_all(&repeated.body)?;
+                }
+                self.innermost = outer;
+            }
+            Instruction::Mark(place) => self.mark = self.locate(*place).unwrap_or(self.mark),
+            Instruction::From => self.from = self.cursor,
+            Instruction::To => self.to = Some(self.cursor),
+            Instruction::Cascade => self.cascade()?,
+            Instruction::Capture(place) => self.queue(*place, Effect::Capture),
+            Instruction::Flip(place) => self.queue(*place, Effect::Flip),
+            Instruction::ChangeOwner(place) => self.queue(*place, Effect::ChangeOwner(mover)),
+            Instruction::ChangeType(kind, place) => self.queue(*place, Effect::ChangeType(*kind)),
+            Instruction::Create(owner, kind, place) => {
+                self.queue(*place, Effect::Create(owner.unwrap_or(mover), *kind))
+            }
+            Instruction::SetAttribute(attribute, value) => {
+                self.queue(Place::Cursor, Effect::SetAttribute(*attribute, self.holds(value)?));
+            }
+            Instruction::SetFlag(flag, value) => {
+                let value = self.decide(instruction, value)?;
+                self.flags = self.flags & !(1 << flag.index()) | u128::from(value) << flag.index();
+            }
+            Instruction::SetPositionFlag(flag, value, place) => {
+                match (self.locate(*place), self.holds(value)?) {
+                    (Some(square), true) => _ = self.position_flags.insert((square, *flag)),
+                    (Some(square), false) => _ = self.position_flags.remove(&(square, *flag)),
+                    (None, _) => {}
+                }
+            }
+            Instruction::Add(add) => {
+                if let Some(trail) = &mut self.trail {
+                    trail.note(Stop { instruction, cursor: self.cursor, facts: Vec::new() });
+                }
+                self.add(add)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn count_instruction(&mut self) -> Result<()> {
+        self.instructions += 1;
+        if self.instructions > limits::BLOCK_INSTRUCTIONS {
+            return Err(self.endless());
+        }
+        self.interpreter.charge(1)
+    }
+
+    fn locate(&self, place: Place) -> Option<Square> {
+        match place {
+            Place::Cursor => Some(self.cursor),
+            Place::Step(step) => self.interpreter.rules.board.step(self.cursor, step, self.run.piece.owner),
+            Place::Square(square) => Some(square),
+        }
+    }
+
+    fn landmark(&self, landmark: Landmark) -> Option<Square> {
+        match landmark {
+            Landmark::From => Some(self.from),
+            Landmark::To => Some(self.to.unwrap_or(self.cursor)),
+            Landmark::Mark => Some(self.mark),
+            Landmark::LastFrom => self.run.position.last_from,
+            Landmark::LastTo => self.run.position.last_to,
+        }
+    }
+
+    fn queue(&mut self, place: Place, effect: Effect) {
+        self.effects.extend(self.locate(place).map(|square| (square, effect)));
+    }
+
+    fn cascade(&mut self) -> Result<()> {
+        self.stored_legs.push((self.from, self.to.take().unwrap_or(self.cursor)));
+        self.from = self.cursor;
+        if self.stored_legs.len() > limits::LEGS {
+            let error = Error::limit(format!("a move has more than {} legs", grouped(limits::LEGS)));
+            return Err(error.at(self.innermost, "this keeps cascading"));
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, add: &Add) -> Result<(), Halt> {
+        let to = self.to.take().unwrap_or(self.cursor);
+        let last = self.leg(self.from, to, add.is_copy);
+        let stored = self.stored_legs.iter().filter_map(|&(from, to)| self.leg(from, to, false));
+        let step = Move {
+            legs: stored.chain(last).collect(),
+            effects: std::mem::take(&mut self.effects),
+            promotion: None,
+            continuation: add.continuation,
+        };
+        let work = MOVE_WORK + PART_WORK * (self.stored_legs.len() + step.effects.len());
+        self.interpreter.charge(work.saturating_mul(add.promotions.len().max(1)))?;
+        self.from = self.run.start;
+        if self.interpreter.rules.options.discard_cascades {
+            self.stored_legs.clear();
+        }
+
+        if step.legs.is_empty() {
+            Ok(())
+        } else if add.promotions.is_empty() {
+            self.emit(step)
+        } else {
+            add.promotions
+                .iter()
+                .try_for_each(|&kind| self.emit(Move { promotion: Some(kind), ..step.clone() }))
+        }
+    }
+
+    /// A leg from an empty square is no leg.
+    fn leg(&self, from: Square, to: Square, is_copy: bool) -> Option<Leg> {
+        let squares = &self.run.position.squares;
+        let (piece, from) =
+            if self.run.is_drop { (self.run.piece, None) } else { (squares[from]?, Some(from)) };
+        Some(Leg { piece, from, to, is_copy, meets_piece: squares[to].is_some() })
+    }
+
+    fn emit(&mut self, step: Move) -> Result<(), Halt> {
+        if (self.sink)(step)?.is_break() { Err(Halt::SinkIsDone) } else { Ok(()) }
+    }
+
+    /// The value of a condition that steers the run.
+    fn decide(&mut self, instruction: &'r Instruction, condition: &Condition) -> Result<bool> {
+        if self.trail.is_none() {
+            return self.holds(condition);
+        }
+        let mut stop = Stop { instruction, cursor: self.cursor, facts: Vec::new() };
+        self.interpreter.charge(STOP_WORK)?;
+        let value = self.settle(condition, &mut stop.facts)?;
+        Ok(value != self.trail.as_mut().is_some_and(|trail| trail.note(stop)))
+    }
+
+    /// [`Self::holds`], with the parts that settle it.
+    fn settle(&self, condition: &Condition, facts: &mut Vec<Fact>) -> Result<bool> {
+        let (operands, decisive) = match condition {
+            Condition::Not(inner) => return Ok(!self.settle(inner, facts)?),
+            Condition::And(operands) => (operands, false),
+            Condition::Or(operands) => (operands, true),
+            leaf => {
+                let value = self.holds(leaf)?;
+                facts.push(match *leaf {
+                    Condition::Test(test, place) => self
+                        .locate(place)
+                        .map_or(Fact::OffBoard(self.cursor), |on| Fact::Test(test, on, value)),
+                    Condition::Flag(_) => Fact::Flag(value),
+                    _ => Fact::Constant(value),
+                });
+                return Ok(value);
+            }
+        };
+        let first = facts.len();
+        for operand in operands {
+            let own = facts.len();
+            if self.settle(operand, facts)? == decisive {
+                facts.drain(first..own);
+                return Ok(decisive);
+            }
+        }
+        Ok(!decisive)
+    }
+
+    fn holds(&self, condition: &Condition) -> Result<bool> {
+        self.interpreter.charge(1)?;
+        Ok(match condition {
+            Condition::Constant(value) => *value,
+            Condition::Not(inner) => !self.holds(inner)?,
+            Condition::And(operands) => !super::any(operands, |operand| Ok(!self.holds(operand)?))?,
+            Condition::Or(operands) => super::any(operands, |operand| self.holds(operand))?,
+            Condition::Flag(flag) => self.flags >> flag.index() & 1 == 1,
+            // Off the board every test is false.
+            Condition::Test(test, place) => {
+                super::any(self.locate(*place), |square| self.passes(*test, square))?
+            }
+        })
+    }
+
+    fn passes(&self, test: Test, square: Square) -> Result<bool> {
+        let Run { position, piece: mover, is_attack_test, .. } = self.run;
+        let rules = self.interpreter.rules;
+        let piece = position.squares[square];
+        let holds_enemy =
+            |square: Square| position.squares[square].is_some_and(|piece| piece.owner != mover.owner);
+        Ok(match test {
+            Test::Empty => piece.is_none(),
+            Test::Friend => piece.is_some_and(|piece| piece.owner == mover.owner),
+            Test::Enemy => holds_enemy(square),
+            Test::Neutral => piece.is_some_and(|piece| !rules.roles[piece.owner].has_turn),
+            Test::OnBoard => true,
+            Test::Marked => square == self.mark,
+            Test::LastFrom => position.last_from == Some(square),
+            Test::LastTo => position.last_to == Some(square),
+            Test::GoalPosition => rules.goal_squares[square],
+            Test::AdjacentToEnemy => {
+                self.interpreter.charge(rules.names.directions.len())?;
+                rules.board.neighbours(square).any(holds_enemy)
+            }
+            Test::Piece(kind) => piece.is_some_and(|piece| piece.kind == kind),
+            Test::InZone(zone) => rules.board.is_in_zone(square, zone, mover.owner),
+            Test::Position(named) => square == named,
+            Test::PositionFlag(flag) => self.position_flags.contains(&(square, flag)),
+            Test::Attribute(attribute) => piece.is_some_and(|piece| piece.has(attribute)),
+            Test::Attacked(_) | Test::Defended(_) if is_attack_test => false,
+            Test::Attacked(move_type) => {
+                self.interpreter.attacker(position, square, mover, move_type)?.is_some()
+            }
+            Test::Defended(move_type) => {
+                self.interpreter.defender(position, square, mover, move_type)?.is_some()
+            }
+        })
+    }
+
+    #[cold]
+    fn endless(&self) -> Error {
+        let names = &self.interpreter.rules.names;
+        let Run { piece, start, .. } = self.run;
+        let (owner, kind, square) =
+            (&names.players[piece.owner], &names.pieces[piece.kind], &names.squares[start]);
+        Error::limit(format!(
+            "a move block runs for more than {} instructions",
+            grouped(limits::BLOCK_INSTRUCTIONS)
+        ))
+        .at(self.innermost, "this does not end")
+        .advice(format!("it was run for the {owner} {kind} on {square}"))
+    }
+}

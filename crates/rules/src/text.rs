@@ -1,0 +1,50 @@
+//! Prose and file names, with the place where they were written.
+
+use std::{fmt, sync::Arc};
+
+use zrf_base::diagnostic::Span;
+
+/// A string.
+#[derive(Clone)]
+pub struct Text {
+    text: Arc<str>,
+    span: Span,
+}
+
+impl Text {
+    #[doc(hidden)]
+    pub fn new(text: Arc<str>, span: Span) -> Self {
+        Self { text, span }
+    }
+
+    /// What stands between the quotes, with any macro arguments put in.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// Where it was written.
+    pub fn span(&self) -> &Span {
+        &self.span
+    }
+
+    /// The text as Zillions shows prose: a line break is a space, a blank line or `\` is a line
+    /// break, and a backquote is `"`.
+    pub fn displayed(&self) -> String {
+        let mut paragraphs = vec![String::new()];
+        for line in self.text.lines().map(str::trim) {
+            match paragraphs.last_mut() {
+                Some(paragraph) if !line.is_empty() => paragraph.extend([" ", line]),
+                _ => paragraphs.push(String::new()),
+            }
+        }
+        let lines: Vec<_> =
+            paragraphs.iter().flat_map(|paragraph| paragraph.split('\\')).map(str::trim).collect();
+        lines.join("\n").trim().replace('`', "\"")
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:?} at {:?}", self.text, self.span)
+    }
+}

@@ -1,0 +1,85 @@
+//! A guess at how far a puzzle is from its solution. It only orders the search.
+
+use zrf_rules::{
+    Goal, Pattern, Player, Rules, Square, Verdict,
+    interpreter::{Position, fits},
+};
+
+use crate::study::Geometry;
+
+/// What a square that is still wrong counts for, beyond the way that a piece has to come.
+const MISMATCH: u32 = 2;
+/// A larger goal is not worth measuring in every position.
+const MOST_WORK: usize = 200_000;
+
+pub(super) struct Gauge<'g> {
+    pub rules: &'g Rules,
+    pub geometry: &'g Geometry,
+    pub player: Player,
+}
+
+impl Gauge<'_> {
+    pub fn distance(&self, position: &Position) -> u32 {
+        let wins = self.rules.end_conditions.iter().filter(|condition| condition.verdict == Verdict::Win);
+        let mut work = 0;
+        wins.map(|condition| self.to_goal(&condition.goal, position, &mut work)).min().unwrap_or(0)
+    }
+
+    fn to_goal(&self, goal: &Goal, position: &Position, work: &mut usize) -> u32 {
+        let Self { rules, geometry, player } = *self;
+        let count = |owner: Option<Player>, kind: Option<_>| {
+            let pieces = position.pieces().map(|(_, piece)| piece);
+            pieces
+                .filter(|piece| {
+                    owner.is_none_or(|o| o == piece.owner) && kind.is_none_or(|k| k == piece.kind)
+                })
+                .count()
+        };
+        *work += position.size();
+        match goal {
+            _ if *work > MOST_WORK => 0,
+            Goal::And(goals) => goals.iter().map(|goal| self.to_goal(goal, position, work)).sum(),
+            Goal::Or(goals) => goals.iter().map(|goal| self.to_goal(goal, position, work)).min().unwrap_or(0),
+            Goal::PiecesRemaining(wanted, kind) => {
+                MISMATCH * wanted.abs_diff(count(Some(player), *kind) as u32)
+            }
+            Goal::TotalPieceCount(wanted, kind) => MISMATCH * wanted.abs_diff(count(None, *kind) as u32),
+            Goal::AbsoluteConfig(occupants, regions) => {
+                let suits = |square: Square| {
+                    occupants.iter().any(|&occupant| fits(occupant, position.squares[square], player))
+                };
+                let suitable: Vec<_> = position.squares.ids().filter(|&square| suits(square)).collect();
+                let mut to_square = |square: Square| {
+                    *work += suitable.len();
+                    let way = suitable.iter().map(|&from| geometry.distance(from, square) as u32).min();
+                    if suits(square) { 0 } else { MISMATCH + way.unwrap_or(0) }
+                };
+                regions
+                    .iter()
+                    .filter_map(|&region| rules.board.squares_in(region, player).map(&mut to_square).min())
+                    .sum()
+            }
+            Goal::RelativeConfig(patterns) => {
+                *work += patterns.len() * position.size();
+                let mismatches = |start: Square| {
+                    patterns.iter().try_fold((start, 0), |(square, wrong), pattern| match *pattern {
+                        Pattern::Step(step) => Some((rules.board.step(square, step, player)?, wrong)),
+                        Pattern::Occupant(occupant) => Some((
+                            square,
+                            wrong + u32::from(!fits(occupant, position.squares[square], player)),
+                        )),
+                    })
+                };
+                MISMATCH
+                    * rules
+                        .board
+                        .live_squares()
+                        .filter_map(mismatches)
+                        .map(|(_, wrong)| wrong)
+                        .min()
+                        .unwrap_or(0)
+            }
+            Goal::Stalemated | Goal::Repetition | Goal::Checkmated(_) | Goal::Captured(_) | Goal::Not(_) => 0,
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! A parsed ZRF file.
+
+use std::sync::{Arc, OnceLock};
+
+use zrf_base::{
+    diagnostic::{Error, Errors, Origin, Result, Span, did_you_mean, grouped},
+    limits,
+    source::Location,
+};
+
+use super::{
+    Fingerprint, ZrfVariant, ast,
+    expand::{Expander, Pending},
+    include::Includer,
+    macros::{MacroUse, Macros},
+    mistakes::{foreign_format, noting_smart_quotes},
+    node::Node,
+    print::print,
+    read::{Reader, SECTION_KEYWORDS, TOP_LEVEL_KEYWORDS},
+    variant::Entry,
+};
+
+/// A parsed rule file: its macros, and the list of its variants.
+///
+/// Opening a file expands only enough to find the titles. A variant is expanded when it is
+/// loaded, so a fault in one does not stop the others.
+pub struct ZrfFile {
+    /// All of the file itself, without what it includes.
+    whole: Span,
+    location: Option<Location>,
+    /// The files that it includes.
+    included: Vec<Location>,
+    fingerprint: Fingerprint,
+    macros: Macros,
+    /// The top-level items but for the macros' definitions, as written and after their own calls.
+    written: Vec<Node>,
+    top_level: Vec<Pending>,
+    /// Never empty: it holds at least the game.
+    entries: Vec<Entry>,
+    /// The place in `top_level` of the first `game`, from which the variants inherit.
+    base: usize,
+    base_syntax: OnceLock<Result<Arc<ast::Game>>>,
+    version: Option<ast::Text>,
+    translations: Vec<ast::Translation>,
+}
+
+impl ZrfFile {
+    /// `location` is where the text was read from. Without one, nothing can be included.
+    pub fn parse(origin: &Arc<Origin>, location: Option<&Location>) -> Result<Self> {
+        let file = Self::with_includes(origin, location);
+        file.map_err(|error| noting_smart_quotes(foreign_format(origin).unwrap_or(error)))
+    }
+
+    fn with_includes(origin: &Arc<Origin>, location: Option<&Location>) -> Result<Self> {
+        let mut includer = Includer::new();
+        let items = includer.items(origin, location)?;
+        let (included, texts): (_, Vec<_>) = includer.included.into_iter().unzip();
+        let fingerprint = Fingerprint::of_zrf([origin.clone()].into_iter().chain(texts));
+        let whole = Span::new(origin, 0..origin.text().len());
+        Ok(Self { included, location: location.cloned(), ..Self::from_items(whole, &items, fingerprint)? })
+    }
+
+    /// The file's name as messages give it.
+    pub fn name(&self) -> &str {
+        self.whole.file_name()
+    }
+
+    /// Every `game` and `variant` in the order of the file, without menu separators.
+    pub fn variants(&self) -> impl ExactSizeIterator<Item = ZrfVariant<'_>> + Clone {
+        self.entries.iter().enumerate().map(|(index, entry)| ZrfVariant::new(self, index, entry))
+    }
+
+    /// The variant marked `(default)`, or else the first.
+    pub fn default_variant(&self) -> ZrfVariant<'_> {
+        let index = self.entries.iter().position(|entry| entry.is_default).unwrap_or(0);
+        ZrfVariant::new(self, index, &self.entries[index])
+    }
+
+    /// The variant at this place among [`variants`](Self::variants), from 0.
+    pub fn variant_at(&self, index: usize) -> ZrfVariant<'_> {
+        ZrfVariant::new(self, index, &self.entries[index])
+    }
+
+    /// The text of `(version "…")`, which changes no rule.
+    pub fn version(&self) -> Option<&ast::Text> {
+        self.version.as_ref()
+    }
+
+    /// The pairs of every `translate`.
+    pub fn translations(&self) -> &[ast::Translation] {
+        &self.translations
+    }
+
+    /// The files that it includes.
+    pub fn included(&self) -> &[Location] {
+        &self.included
+    }
+
+    pub fn fingerprint(&self) -> &Fingerprint {
+        &self.fingerprint
+    }
+
+    pub fn whole(&self) -> &Span {
+        &self.whole
+    }
+
+    pub fn macro_definitions(&self) -> &[(ast::Name, Span)] {
+        &self.macros.definitions
+    }
+
+    pub fn macro_use(&self) -> Result<MacroUse> {
+        Expander::usage_in(&self.macros, &self.written)
+    }
+
+    pub fn location(&self) -> Option<&Location> {
+        self.location.as_ref()
+    }
+
+    pub fn macro_names(&self) -> Vec<&str> {
+        self.macros.names()
+    }
+
+    /// The file after includes and macros, a top-level list at a time. Given a variant, it leaves
+    /// out the games and variants that this one does not need.
+    pub fn expanded(&self, only: Option<ZrfVariant>) -> impl Iterator<Item = Result<String>> {
+        let is_needed = move |index: usize, item: &Pending| match (only, item.node.head()) {
+            (Some(variant), Some("game" | "variant")) => {
+                index == variant.entry().index || variant.entry().inherits && index == self.base
+            }
+            _ => true,
+        };
+        self.top_level.iter().enumerate().filter(move |(index, item)| is_needed(*index, item)).map(
+            |(_, item)| {
+                let mut text = String::new();
+                print(&Expander::new(&self.macros).fully(item)?, &mut text);
+                Ok(text)
+            },
+        )
+    }
+
+    pub(super) fn base_syntax(&self) -> Result<Arc<ast::Game>> {
+        self.base_syntax.get_or_init(|| self.expand_and_read(self.base)).clone()
+    }
+
+    pub(super) fn syntax_of(&self, entry: &Entry) -> Result<Arc<ast::Game>> {
+        if entry.index == self.base {
+            return self.base_syntax();
+        }
+        self.expand_and_read(entry.index)
+    }
+
+    fn expand_and_read(&self, index: usize) -> Result<Arc<ast::Game>> {
+        let node = Expander::new(&self.macros).fully(&self.top_level[index])?;
+        Reader::run(&self.macros, |reader| reader.game(&node)).map(Arc::new).map_err(noting_smart_quotes)
+    }
+
+    fn from_items(whole: Span, items: &[Node], fingerprint: Fingerprint) -> Result<Self> {
+        let (macros, items) = Macros::extract(items)?;
+        let mut expander = Expander::new(&macros);
+        let top_level = expander.top_level(&items)?;
+        let Some(base) = top_level.iter().position(|item| item.node.head() == Some("game")) else {
+            return Err(no_game(whole.file_name(), &top_level));
+        };
+
+        let mut errors = Errors::default();
+        let (mut entries, mut version, mut translations) = (Vec::new(), None, Vec::new());
+        for (index, item) in top_level.iter().enumerate() {
+            let read = match item.node.head() {
+                Some("game" | "variant") if entries.len() == limits::VARIANTS => {
+                    let message = format!("the file has more than {} variants", grouped(limits::VARIANTS));
+                    Err(Error::limit(message).at(&item.node.span, "the limit falls here"))
+                }
+                Some("game" | "variant") => {
+                    Entry::read(index, item, &mut expander).map(|entry| entries.push(entry))
+                }
+                Some("version") => expander.fully(item).and_then(|node| {
+                    Reader::run(&macros, |reader| reader.version(&node)).map(|text| version = Some(text))
+                }),
+                Some("translate") => expander.fully(item).and_then(|node| {
+                    Reader::run(&macros, |reader| Ok(reader.translations(&node)))
+                        .map(|all| translations.extend(all))
+                }),
+                _ if item.node.items().is_some_and(<[_]>::is_empty) => Ok(()),
+                _ => Err(stray(&item.node, &macros)),
+            };
+            errors.keep(read);
+            if errors.is_full() {
+                break;
+            }
+        }
+        errors.finish()?;
+
+        Entry::finish_menu(&mut entries);
+        let (location, base_syntax) = (None, OnceLock::new());
+        Ok(Self {
+            whole,
+            written: items,
+            location,
+            included: Vec::new(),
+            fingerprint,
+            macros,
+            top_level,
+            entries,
+            base,
+            base_syntax,
+            version,
+            translations,
+        })
+    }
+}
+
+fn no_game(name: &str, top_level: &[Pending]) -> Error {
+    let error = Error::invalid(format!("{name} has no `(game …)`"));
+    let misspelt = |item: &&Pending| item.node.head().and_then(|head| did_you_mean(head, ["game"])).is_some();
+    match top_level.iter().find(misspelt) {
+        Some(item) => error.at(&item.node.span, "did you mean `game`?"),
+        None => error.hint("it may be a part that another rule file includes"),
+    }
+}
+
+fn stray(node: &Node, macros: &Macros) -> Error {
+    let error =
+        Error::invalid(format!("{} cannot stand outside a game", node.described())).at(&node.span, "");
+    match node.head() {
+        Some(head) if SECTION_KEYWORDS.contains(&head) => {
+            error.hint("a spare `)` above may have ended the game early")
+        }
+        Some(head) => error.advice(did_you_mean(head, TOP_LEVEL_KEYWORDS.into_iter().chain(macros.names()))),
+        None => error.hint("a comment starts with `;`"),
+    }
+}

@@ -1,0 +1,145 @@
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use zrf_base::{
+    diagnostic::{Error, ErrorKind, Result, did_you_mean, listed},
+    limits,
+    source::{Location, components, folded},
+};
+use zrf_syntax::included_by;
+
+use crate::{RuleFile, rule_file::ends_in_stray_txt};
+
+/// The rule files of a folder or zip.
+pub struct Catalog {
+    root: Location,
+    files: Vec<Location>,
+}
+
+impl Catalog {
+    /// Lists the rule files in `root` and all folders below it.
+    pub fn of(root: Location) -> Self {
+        Self { files: root.files_below(&["zrf"]), root }
+    }
+
+    /// The files that no other includes. Finding them out reads each file once.
+    pub fn entry_points(&self) -> Vec<Location> {
+        if self.files.len() == 1 {
+            return self.files.clone();
+        }
+        let mut graph = IncludeGraph::default();
+        self.files.iter().for_each(|file| graph.visit(&mut vec![file.clone()]));
+        let included: FxHashSet<&Path> = graph.includes.values().flatten().map(|path| &**path).collect();
+        let (parts, mut entry_points): (Vec<_>, Vec<_>) =
+            self.files.iter().partition(|file| included.contains(file.path()));
+
+        let mut reached = FxHashSet::default();
+        entry_points.iter().for_each(|file| graph.reach(file.path(), &mut reached));
+        // Files that include each other must not hide each other's faults.
+        for part in parts {
+            if !reached.contains(part.path()) {
+                graph.reach(part.path(), &mut reached);
+                entry_points.push(part);
+            }
+        }
+        entry_points.into_iter().cloned().collect()
+    }
+
+    /// Opens the file called `name`, or else the main one: the only entry point nearest the top.
+    pub fn choose(&self, name: Option<&str>) -> Result<RuleFile> {
+        if self.files.is_empty() {
+            return Err(self.empty());
+        }
+        let candidates = match name {
+            Some(name) => self.named(name),
+            None => self.entry_points(),
+        };
+        let depth = |file: &Location| file.path().components().count();
+        let top = candidates.iter().map(depth).min();
+        match (&candidates.iter().filter(|file| Some(depth(file)) == top).collect::<Vec<_>>()[..], name) {
+            ([only], _) => RuleFile::read(only),
+            ([], Some(name)) => {
+                let names: Vec<_> = self.files.iter().map(Location::name).collect();
+                let hint = did_you_mean(name, names.iter().map(String::as_str));
+                Err(Error::usage(format!("{} has no rule file `{name}`", self.root))
+                    .advice(hint.unwrap_or_else(|| self.list("it holds:", &self.files))))
+            }
+            _ => Err(Error::usage(format!("{} holds several rule files", self.root))
+                .advice(self.list("choose one with --file:", &candidates))),
+        }
+    }
+
+    /// The main file, or `None` if several have a claim to be it.
+    pub fn main(&self) -> Result<Option<RuleFile>> {
+        match self.choose(None) {
+            Err(several) if several.kind() == ErrorKind::Usage => Ok(None),
+            chosen => chosen.map(Some),
+        }
+    }
+
+    /// The error for a folder that holds no rule file, with the likely reason.
+    pub fn empty(&self) -> Error {
+        let error = Error::io(format!("{} holds no rule file", self.root));
+        let mut misnamed = self.root.files_below(&["txt"]);
+        misnamed.retain(|file| ends_in_stray_txt(&file.name()));
+        let inner_zips = if self.root.is_on_disk() { Vec::new() } else { self.root.files_below(&["zip"]) };
+        let near_misses = [
+            ("an editor has added `.txt` to these names; rename them without it:", misnamed),
+            ("a zip within a zip is not opened; unpack the outer one to get at:", inner_zips),
+            ("a definition is opened by its own name:", self.root.files_below(&["toml", "ini"])),
+        ];
+        match near_misses.iter().find(|(_, files)| !files.is_empty()) {
+            Some((heading, files)) => error.advice(self.list(heading, files)),
+            None => error.hint("the name of a rule file ends in .zrf"),
+        }
+    }
+
+    /// The files whose paths end in `name`, in any case, with or without the extension.
+    fn named(&self, name: &str) -> Vec<Location> {
+        let wanted = folded(&components(name).collect::<Vec<_>>().join("/"));
+        let endings = [format!("/{wanted}"), format!("/{wanted}.zrf")];
+        let fits = |file: &&Location| {
+            let path = folded(&format!("/{}", file.path().to_string_lossy()).replace('\\', "/"));
+            endings.iter().any(|ending| path.ends_with(ending))
+        };
+        self.files.iter().filter(fits).cloned().collect()
+    }
+
+    fn list(&self, heading: &str, files: &[Location]) -> String {
+        let paths = files.iter().map(Location::path);
+        listed(heading, paths.map(|path| path.strip_prefix(self.root.path()).unwrap_or(path).display()))
+    }
+}
+
+#[derive(Default)]
+struct IncludeGraph {
+    includes: FxHashMap<PathBuf, Vec<PathBuf>>,
+}
+
+impl IncludeGraph {
+    /// Adds the last of `reading`, and all that it leads to.
+    fn visit(&mut self, reading: &mut Vec<Location>) {
+        let Some(file) = reading.last().filter(|file| !self.includes.contains_key(file.path())) else {
+            return;
+        };
+        let included = included_by(reading);
+        let paths = included.iter().map(|file| file.path().to_owned());
+        self.includes.insert(file.path().to_owned(), paths.collect());
+        if reading.len() <= limits::INCLUDE_DEPTH {
+            for file in included {
+                reading.push(file);
+                self.visit(reading);
+                reading.pop();
+            }
+        }
+    }
+
+    fn reach<'g>(&'g self, start: &'g Path, reached: &mut FxHashSet<&'g Path>) {
+        let mut open = vec![start];
+        while let Some(file) = open.pop() {
+            if reached.insert(file) {
+                open.extend(self.includes.get(file).into_iter().flatten().map(PathBuf::as_path));
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Resolved rules, together with the file that they came from.
+
+use std::{fmt, ops::Deref, sync::Arc};
+
+use zrf_base::{
+    diagnostic::Result,
+    source::{Charset, Location},
+};
+use zrf_definition::{Definition, formats::Entry};
+use zrf_syntax::Fingerprint;
+
+use crate::{Variant, ir};
+
+/// The rules of one variant, checked and ready to play.
+///
+/// It dereferences to [`ir::Rules`], which holds the game itself and knows no file.
+///
+/// ```
+/// let file = zrf::RuleFile::open("zrf-samples/chess.zrf")?;
+/// let rules = zrf::Rules::load(file.default_variant())?;
+/// assert_eq!(rules.players().collect::<Vec<_>>(), ["White", "Black"]);
+/// # Ok::<(), zrf::Error>(())
+/// ```
+pub struct Rules {
+    ir: Arc<ir::Rules>,
+    source: RulesSource,
+    definition: Option<Arc<Entry>>,
+}
+
+/// Where rules came from: what a saved game must record to find them again.
+#[non_exhaustive]
+pub struct RulesSource {
+    /// As messages give it.
+    pub file_name: String,
+    /// `None` if the rules were given as text.
+    pub location: Option<Location>,
+    /// Identifies the rules by their content.
+    pub fingerprint: Fingerprint,
+    /// How the file was encoded.
+    pub charset: Charset,
+    /// The variant's number, if another has the same title.
+    pub number: Option<usize>,
+}
+
+impl Rules {
+    /// Expands a variant, joins it to the game that it inherits from, and looks up every name.
+    ///
+    /// The cost is in proportion to the size of those two after expansion, whatever else the file
+    /// holds. The error holds every fault found.
+    pub fn load(variant: Variant) -> Result<Self> {
+        let file = variant.file();
+        let namesakes = file.variants().filter(|other| other.title().trim() == variant.title().trim());
+        let source = RulesSource {
+            file_name: file.name().into(),
+            location: file.location().cloned(),
+            fingerprint: variant.fingerprint(),
+            charset: file.charset(),
+            number: (namesakes.count() > 1).then_some(variant.number()),
+        };
+        Ok(Self { ir: Arc::new(variant.resolve()?), source, definition: variant.definition().cloned() })
+    }
+
+    /// The variant's title.
+    pub fn title(&self) -> &str {
+        self.ir.title()
+    }
+
+    /// The players as declared, neutral and random ones too.
+    pub fn players(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.ir.players()
+    }
+
+    /// The game itself, without its file.
+    pub fn ir(&self) -> &Arc<ir::Rules> {
+        &self.ir
+    }
+
+    /// Where the rules came from.
+    pub fn source(&self) -> &RulesSource {
+        &self.source
+    }
+
+    /// The definition that they were built from, if they are not written in ZRF.
+    pub fn definition(&self) -> Option<&Definition> {
+        self.definition.as_ref()?.definition.as_ref().ok()
+    }
+}
+
+impl Deref for Rules {
+    type Target = ir::Rules;
+
+    fn deref(&self) -> &ir::Rules {
+        &self.ir
+    }
+}
+
+impl fmt::Debug for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.ir.fmt(f)
+    }
+}

@@ -1,0 +1,12 @@
+//! Saved games, in Zillions' `.zsg` format. [`Game::save`](crate::Game::save) and [`Game::load`](crate::Game::load)
+//! serve most needs; the types here replay a save that may be faulty, or find its rules in other places.
+
+mod file;
+mod find_rules;
+mod migrate;
+mod replay;
+mod save;
+mod start;
+
+pub use file::SavedGame;
+pub use replay::{Replay, ReplayOptions};
