@@ -23,13 +23,19 @@
 #![warn(missing_docs)]
 
 mod catalog;
+pub mod convert;
+pub mod equiv;
+pub mod formats;
 mod game;
+pub mod ground;
 pub mod lint;
 mod rule_file;
 mod rules;
 pub mod samples;
 pub mod saved_game;
+pub mod search;
 pub mod selection_screen;
+pub mod session;
 mod variant;
 
 pub use zrf_base::{
@@ -43,7 +49,7 @@ pub use zrf_rules::interpreter::{Move, Outcome};
 
 pub use self::{
     catalog::Catalog,
-    game::Game,
+    game::*,
     rule_file::RuleFile,
     rules::{Rules, RulesSource},
     samples::locate,

@@ -2,6 +2,7 @@
 
 mod commands;
 mod convert;
+mod definitions;
 mod engines;
 mod equiv;
 mod errors;
@@ -13,6 +14,7 @@ mod properties;
 mod reading;
 mod references;
 mod samples;
+mod session;
 mod support;
 mod syntax_tree;
 mod web;

@@ -1,6 +1,7 @@
 //! One variant, resolved: the board graph, pieces, move programs, turns and goals.
 
 mod board;
+pub mod geometry;
 mod goal;
 mod ids;
 pub mod interpreter;

@@ -1,0 +1,1 @@
+//! Rewrites and mutates rule files, to test the equivalence check.

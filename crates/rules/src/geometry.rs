@@ -1,0 +1,1 @@
+//! The grid that a board's squares form.

@@ -1,0 +1,1 @@
+//! A game being played: seats, history, clocks, and what each seat may see.

@@ -1,0 +1,1 @@
+//! Converts rules to other variant formats.

@@ -1,0 +1,1 @@
+//! Variant formats and position notations.

@@ -1,0 +1,1 @@
+//! Rules that are built from a definition.

@@ -1,0 +1,1 @@
+//! `Session`, without a front end.
