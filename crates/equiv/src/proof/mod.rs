@@ -1,344 +1,204 @@
-//! The proof: an invariant on pairs of positions, under which both rule sets do the same.
+//! Proves two rule sets, A and B, equivalent under a given [`Matching`], by induction over play.
 //!
-//! The invariant lists what can stand on each place, in A and in B at once. For each piece that it
-//! allows, the ground moves of the two sides are paired, and a SAT solver shows that none is left
-//! over. What the paired moves put on the board is added to the invariant, until nothing is new.
+//! # The theorem
+//!
+//! A *product state* is a position of A together with a position of B. A *place* is a pair of matched squares, or
+//! a square that only one side has, and its *content* is the pair of what stands there. An [`Invariant`] gives each
+//! place a finite set of contents. Call a product state *related* if every place holds one of its contents, and the
+//! turn, the chain in progress, the last move and the reserves that rules read all correspond.
+//!
+//! If an attempt ends with no failed obligation, then the start is related, and in each related state that play can
+//! reach, both sides have the same result, and every legal move of either has a legal partner on the other side that
+//! leads to a related state again. So the relation is a bisimulation: neither side can do what the other cannot.
+//!
+//! # The obligations
+//!
+//! | | what is shown | where |
+//! |---|---|---|
+//! | 1 | *Initiation.* The setups match, and the invariant holds of them. | [`product::fixpoint`] |
+//! | 2 | The turn orders match, and so do the options that can take effect. | [`product::turns`], [`obligations::options`] |
+//! | 3 | *Simulation.* Each generated move has a partner of the same priority, with the same visible effect. | [`product::pairing`], [`bisimulation`] |
+//! | 4 | *Consecution.* What a pair of moves puts on a place is within the invariant. | [`product::fixpoint`] |
+//! | 5 | A player is in check on one side just when on the other. | [`obligations::attacks`] |
+//! | 6 | `attacked?` and `defended?`, which 3 and 5 leave uninterpreted, have equal answers. | [`obligations::attacks`] |
+//! | 7 | Where the engine drops one of two moves that are written alike, both sides drop the same. | [`obligations::notation_collisions`] |
+//! | 8 | The goals give the same result. | [`obligations::goals`] |
+//! | 9 | If a repetition can win or lose, a position repeats on one side just when on the other. | [`obligations::repetition`] |
+//!
+//! # Why they suffice
+//!
+//! The interpreter finds the legal moves in stages, and each stage keeps the two sides in correspondence. It
+//! generates moves for the current turn (2, 3, 6), keeps those of the highest priority (3), drops duplicates (7), and
+//! drops those that leave check (5, which applies to the state after the move because of 4). Passes, the end of a
+//! chain and `maximal captures` depend only on those moves and on the options (2). So the legal moves correspond. The
+//! result depends on the position, on whether there is a legal move, and on repetition (8, 9). By 1 and 4 the same
+//! argument applies at the start and after every move.
+//!
+//! # How they are checked
+//!
+//! The invariant is not guessed: it is the least fixpoint of 1 and 4. Most other obligations are *miters*: a formula
+//! over an unknown product state ([`symbolic`]) that is true where the two sides disagree. The obligation holds if a
+//! SAT solver finds it unsatisfiable within the invariant, helped by some [`lemmas`] about reachable states.
+//!
+//! Every approximation errs towards failure. The invariant may admit unreachable states, and a formula may leave a
+//! term uninterpreted. So a failed obligation does not show that the games differ. It only tells the search for a
+//! counterexample where to look ([`planning`]). `docs/proof.md` lists what is trusted, and what stays undecided.
 
-mod attacks;
-mod chart;
-mod circuit;
-mod colours;
-mod counts;
-mod frame;
-mod goals;
-mod homonyms;
-mod last_move;
-mod marks;
-mod mirror;
-mod model;
-mod pairing;
-mod program;
-mod reach;
-mod solve;
-mod sources;
-mod spelling;
-mod step;
-mod stores;
-mod term;
-mod ways;
+mod bisimulation;
+mod legacy; // SHIM
+mod lemmas;
+mod limits;
+mod moves;
+mod obligations;
+mod outcome;
+mod planning;
+mod product;
+mod symbolic;
 
-use std::collections::BTreeSet;
+use std::{borrow::Borrow, collections::BTreeSet, sync::Arc};
 
-use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
-use zrf_engine::ground::Grounder;
-use zrf_rules::{Rules, Table};
+use zrf_base::Budget;
+use zrf_rules::Rules;
 
-pub use self::{chart::Example, marks::marks_of};
-pub(super) use self::{
-    chart::{Chart, Need, Target},
-    spelling::Speller,
-    step::Key,
-};
+pub use self::legacy::*; // SHIM
+pub use self::outcome::{Cause, Example, FailedObligation, ProofAttempt, StopReason};
 use self::{
-    circuit::{Bit, Circuit},
-    frame::{Setting, Tiers},
-    last_move::{Ends, Recall},
-    mirror::Bisimulation,
-    model::Model,
-    pairing::Link,
-    reach::Flow,
-    solve::Answer,
-    sources::{Question, Source},
-    stores::Stores,
+    bisimulation::Bisimulation,
+    lemmas::transient,
+    limits::Limits,
+    obligations::{Obligations, attacks, goals, notation_collisions, options, repetition},
+    product::{ProductSystem, fixpoint::Fixpoint, turns::TurnOrder},
+    symbolic::SymbolicState,
 };
-use super::{
-    Budget, Repetition, Rule, SIDES, Topic,
-    matching::{Matching, Place},
+pub(crate) use self::{
+    bisimulation::BlockComparer,
+    moves::MoveKey,
+    planning::{Constraint, PartialState, PlanningDomain},
+    symbolic::{ContentId, Invariant},
 };
+use crate::{Repetition, matching::Matching};
 
-/// These bound the memory to a few hundred megabytes.
-const MOST_GATES: usize = 8_000_000;
-const MOST_STEPS: usize = 1_500_000;
-/// Positions kept for each rule in doubt. Some may not be reachable.
-const MOST_TARGETS: usize = 24;
+/// The share of the time that the fixpoint gets when all failures are wanted. If it does not converge, the rest goes
+/// to the obligations found so far, whose counterexamples still guide the search.
+const FIXPOINT_SHARE: f64 = 0.7;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// How the invariant is chosen. Each method is sound by itself, and they succeed on different games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
-    /// Any piece may stand anywhere, and blocks that are the same program are not unrolled.
+    /// Any piece may stand on any shared square. Blocks that are the same program are paired without being
+    /// unrolled, so they may be of any size.
     Bisimulation,
     /// Only what can be reached from the setup may stand on a square.
-    Reach,
-    /// The same, but with matched attributes held to be equal, for when they combine in too many ways.
-    ReachByType,
-    /// As `Reach`, with marks on pieces that last only as long as a chain.
-    Marks,
+    Reachability,
+    /// As `Reachability`, but the invariant holds only owners and types, and matched attributes must be equal. It is
+    /// for games whose attributes combine in too many ways.
+    ReachabilityByType,
+    /// As `Reachability`, with a lemma about an attribute that is set only while a chain of partial moves lasts, as
+    /// on the jumped pieces in draughts.
+    TransientAttribute,
 }
 
-/// How far an attempt goes once it has failed.
-#[derive(Clone, Copy, PartialEq, Eq)]
+impl Method {
+    /// Whether the rules have what this method is for.
+    pub fn applies_to(self, rules: [&Rules; 2]) -> bool {
+        self != Self::TransientAttribute || transient::candidates(rules).is_some()
+    }
+}
+
+/// Whether an attempt stops once an obligation has failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FailFast {
-    FirstDoubt,
-    AllDoubts,
+    /// It stops, since only a proof is of use.
+    Yes,
+    /// It goes on, to list every failure and to guide the search for a counterexample.
+    No,
 }
 
-/// Why an attempt did not come to its end.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Halt {
-    Time,
-    Memory,
+/// The statement to prove: that two rule sets are equivalent under a matching.
+#[derive(Clone, Copy)]
+pub struct ProofTask<'a, R = Arc<Rules>> {
+    /// A and B.
+    pub rules: [&'a R; 2],
+    /// It is not trusted: under a wrong matching, an obligation fails.
+    pub matching: &'a Matching,
+    /// How much of the rule of repetition must agree.
+    pub repetition: Repetition,
+    /// The ranks of `move-priorities` that seem to have moves on each side, if known. They only line up the two
+    /// lists, and are not trusted either.
+    pub live_ranks: [Option<&'a BTreeSet<usize>>; 2],
 }
 
-/// A rule that has not been proved the same.
-#[derive(Clone)]
-pub struct FailedObligation {
-    pub rule: Rule,
-    pub cause: Cause,
-    /// The first position in which it differs, as far as that matters.
-    pub example: Option<Example>,
-    pub(super) targets: Vec<Target>,
-}
+impl<R: Borrow<Rules>> ProofTask<'_, R> {
+    /// Tries to prove it by one method.
+    pub fn attempt(&self, method: Method, fail_fast: FailFast, budget: Budget) -> ProofAttempt {
+        let rules = self.rules.map(Borrow::borrow);
+        let mut state = SymbolicState::new(rules, self.matching, method);
+        let mut system = ProductSystem::new(rules, self.matching, self.live_ranks);
+        let mut obligations = Obligations::default();
+        let limits = Limits { budget, fail_fast };
+        let result = self.prove(method, &mut state, &mut system, &mut obligations, limits);
 
-impl FailedObligation {
-    pub fn new(rule: Rule, cause: Cause) -> Self {
-        Self { rule, cause, example: None, targets: Vec::new() }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Cause {
-    /// It differs in a position that the invariant allows.
-    Differs,
-    /// The block is too large to unroll, and the other side does not have the same program.
-    TooLarge,
-    TooHard,
-    /// One side tells positions apart that the other does not.
-    HiddenState,
-    /// The engines do not apply it.
-    NotModelled,
-}
-
-pub struct Attempt {
-    pub method: Method,
-    pub matching: Box<Matching>,
-    pub halt: Option<Halt>,
-    pub doubts: Vec<FailedObligation>,
-    /// Pairs of ground moves, and pairs of blocks that are the same program.
-    pub paired_moves: usize,
-    pub paired_blocks: usize,
-    /// Whether one side tells positions apart that the other does not.
-    pub has_hidden_state: bool,
-    pub(super) chart: Option<Box<Chart>>,
-}
-
-impl Attempt {
-    pub fn is_proof(&self) -> bool {
-        self.halt.is_none() && self.doubts.is_empty()
-    }
-
-    /// Whether all is proved but the moment at which a repetition falls.
-    pub fn doubts_only_repetition(&self) -> bool {
-        self.halt.is_none() && matches!(&self.doubts[..], [only] if only.rule.topic == Topic::Repetition)
-    }
-}
-
-/// `live_ranks` are the priorities that seem to have moves. They only line up the two sides' lists.
-pub fn attempt(
-    rules: [&Rules; 2],
-    matching: &Matching,
-    repetition: Repetition,
-    method: Method,
-    live_ranks: [Option<&BTreeSet<usize>>; 2],
-    zeal: FailFast,
-    budget: Budget,
-) -> Attempt {
-    let contents = Table::filled(matching.squares.all().count(), Default::default());
-    let tracks_attributes = matches!(method, Method::Reach | Method::Marks);
-    let marks = marks_of(rules).filter(|_| method == Method::Marks);
-    let mut prover = Prover {
-        model: Model {
-            rules,
-            matching,
-            circuit: Circuit::new(),
-            contents,
-            tracks_attributes,
-            marks,
-            focus: None,
-            texts: Default::default(),
-        },
-        grounders: rules.map(Grounder::new),
-        mirror: None,
-        tiers: Tiers::of_both(rules, live_ranks),
-        stores: Stores::new(rules, matching),
-        settings: IndexMap::new(),
-        sources: Vec::new(),
-        steps: 0,
-        taken_as_fixed: Vec::new(),
-        questions: BTreeSet::new(),
-        links: Vec::new(),
-        flows: Vec::new(),
-        claims: Vec::new(),
-        stories: FxHashMap::default(),
-        doubts: Vec::new(),
-        repetition,
-        zeal,
-        budget,
-    };
-    let (mut has_hidden_state, mut chart) = (true, None);
-    let halt = prover.run(method, &mut has_hidden_state).err();
-    if zeal == FailFast::AllDoubts && prover.doubts.iter().any(|doubt| !doubt.targets.is_empty()) {
-        chart = Some(prover.chart().into());
-    }
-    let paired_blocks = prover.mirror.as_ref().map_or(0, Bisimulation::pairs);
-    Attempt {
-        method,
-        matching: matching.clone().into(),
-        halt,
-        doubts: prover.doubts,
-        paired_moves: prover.links.len(),
-        paired_blocks,
-        has_hidden_state,
-        chart,
-    }
-}
-
-struct Prover<'a> {
-    model: Model<'a>,
-    grounders: [Grounder<'a>; 2],
-    /// Only in that method.
-    mirror: Option<Bisimulation>,
-    tiers: [Tiers; 2],
-    stores: Stores,
-    /// Each with the seats that can have moved last, one bit each.
-    settings: IndexMap<Setting, u128>,
-    sources: Vec<Source<'a>>,
-    steps: usize,
-    /// Places that a rule was unrolled for as if they never changed.
-    taken_as_fixed: Vec<(Place, Rule)>,
-    questions: BTreeSet<Question>,
-    links: Vec<Link>,
-    flows: Vec<Flow>,
-    /// They wait until the invariant is whole.
-    claims: Vec<Claims>,
-    stories: FxHashMap<(Ends, Recall), Bit>,
-    doubts: Vec<FailedObligation>,
-    repetition: Repetition,
-    zeal: FailFast,
-    budget: Budget<'a>,
-}
-
-/// Conditions that must never hold, each with the rule that it would show to differ.
-#[derive(Clone)]
-struct Claims {
-    source: Option<usize>,
-    recall: Recall,
-    breaches: Vec<(Bit, Rule)>,
-}
-
-impl Prover<'_> {
-    fn run(&mut self, method: Method, has_hidden_state: &mut bool) -> Result<(), Halt> {
-        let turns = self.compare_turns();
-        self.set_up(method == Method::Bisimulation)?;
-        // A proof that cannot be finished should still tell the search where to look.
-        let whole = self.budget;
-        self.budget = if self.zeal == FailFast::AllDoubts { whole.share(0.7) } else { whole };
-        let grown = self.grow();
-        self.budget = whole;
-        if grown == Err(Halt::Time) && self.zeal == FailFast::AllDoubts {
-            self.model.focus = None;
-            self.settle_claims()?;
-        }
-        grown?;
-        *has_hidden_state = turns.is_uneven || self.has_hidden_state();
-        self.check_fixed_places();
-        self.compare_options();
-        self.check_mirrored_chains();
-        self.check_marks()?;
-        self.compare_goals(&turns.successions)?;
-        SIDES.into_iter().try_for_each(|side| self.compare_homonyms(side))?;
-        self.compare_checks()?;
-        self.settle_claims()?;
-        // This comes last, since it adds the pieces that attack tests imagine to the invariant.
-        self.compare_attack_tests()?;
-        self.settle_claims()?;
-        // Without hidden state, a position comes again on one side just when it does on the other.
-        if *has_hidden_state && self.repetition == Repetition::ResultAndTiming {
-            self.doubt(Topic::Repetition.into(), Cause::HiddenState);
-        }
-        Ok(())
-    }
-
-    fn check_limits(&self) -> Result<(), Halt> {
-        if self.model.circuit.len() > MOST_GATES || self.steps > MOST_STEPS {
-            return Err(Halt::Memory);
-        }
-        let has_failed = self.zeal == FailFast::FirstDoubt && !self.doubts.is_empty();
-        if has_failed || self.budget.is_spent() { Err(Halt::Time) } else { Ok(()) }
-    }
-
-    fn claim(&mut self, source: Option<usize>, recall: Recall, mut breaches: Vec<(Bit, Rule)>) {
-        breaches.retain(|&(bit, _)| bit != Bit::FALSE);
-        if !breaches.is_empty() {
-            self.claims.push(Claims { source, recall, breaches });
+        let failed = obligations.into_failed();
+        let has_counterexamples = failed.iter().any(|failure| !failure.counterexamples.is_empty());
+        let is_planning_useful = fail_fast == FailFast::No && has_counterexamples;
+        ProofAttempt {
+            method,
+            matching: Box::new(self.matching.clone()),
+            stopped: result.err(),
+            failed,
+            paired_moves: system.pairs.len(),
+            paired_blocks: system.bisimulation.as_ref().map_or(0, Bisimulation::paired_blocks),
+            has_hidden_state: result.unwrap_or(true),
+            planning_domain: is_planning_useful.then(|| Box::new(PlanningDomain::new(state, &system))),
         }
     }
 
-    fn settle_claims(&mut self) -> Result<(), Halt> {
-        for Claims { source, recall, mut breaches } in std::mem::take(&mut self.claims) {
-            self.check_limits()?;
-            breaches.retain(|(bit, rule)| self.wants_targets(rule) && self.model.may_hold(*bit));
-            let standing = source.map_or(Bit::TRUE, |source| self.standing(source));
-            // Nearly all hold, and one question settles many.
-            let any = breaches.iter().fold(Bit::FALSE, |any, &(bit, _)| self.model.circuit.or(any, bit));
-            let any = self.model.circuit.and(standing, any);
-            if matches!(self.ask(any, recall, usize::MAX), Answer::Never) {
-                continue;
-            }
-            for (bit, rule) in breaches {
-                self.check_limits()?;
-                let bit = self.model.circuit.and(standing, bit);
-                match if self.wants_targets(&rule) {
-                    self.ask(bit, recall, usize::MAX)
-                } else {
-                    Answer::Never
-                } {
-                    Answer::Never => {}
-                    Answer::Unknown => _ = self.doubt(rule, Cause::TooHard),
-                    Answer::When(cube) => {
-                        let target = self.target(cube);
-                        let example = self.example(&target, rule.topic.side());
-                        let doubt = self.doubt(rule, Cause::Differs);
-                        doubt.example.get_or_insert(example);
-                        doubt.targets.push(target);
-                    }
-                }
-            }
+    /// Raises and discharges every obligation. Returns whether either side has state that the other lacks.
+    fn prove(
+        &self,
+        method: Method,
+        state: &mut SymbolicState,
+        system: &mut ProductSystem,
+        obligations: &mut Obligations,
+        limits: Limits,
+    ) -> Result<bool, StopReason> {
+        let turn_order = TurnOrder::compare(state, &mut system.contexts, obligations);
+        if method == Method::Bisimulation {
+            Bisimulation::add_to(system, state, obligations, limits)?;
         }
-        Ok(())
-    }
+        build_invariant(state, system, obligations, limits)?;
+        // This is measured first, since the attack tests add contents that play never produces.
+        let has_hidden_state = repetition::has_hidden_state(state, system, &turn_order);
 
-    /// Looks for an early failure. The claims stay, since the invariant may yet grow.
-    fn try_claims(&mut self) -> Result<(), Halt> {
-        let claims = std::mem::take(&mut self.claims);
-        self.claims.extend(claims.last().cloned());
-        let result = self.settle_claims();
-        self.claims = claims;
-        result.and_then(|()| self.check_limits())
-    }
+        options::check(state.rules, system, obligations);
+        bisimulation::check_chain_types(self.matching, system, obligations);
+        transient::require_inductive(state, system, obligations, limits)?;
+        goals::require_equal_results(state, system, &turn_order, self.repetition, obligations, limits)?;
+        notation_collisions::require_same_order(state, system, obligations, limits)?;
+        attacks::require_equal_checks(state, system, obligations, limits)?;
+        obligations.discharge(state, system, limits)?;
 
-    fn wants_targets(&self, rule: &Rule) -> bool {
-        !self.doubts.iter().any(|doubt| doubt.rule == *rule && doubt.targets.len() >= MOST_TARGETS)
-    }
+        // These come last, since they widen the invariant, which would make the others fail needlessly.
+        attacks::require_equal_attack_tests(state, system, obligations, limits)?;
+        obligations.discharge(state, system, limits)?;
 
-    fn doubt(&mut self, rule: Rule, cause: Cause) -> &mut FailedObligation {
-        let at = self.doubts.iter().position(|doubt| doubt.rule == rule).unwrap_or_else(|| {
-            self.doubts.push(FailedObligation::new(rule, cause));
-            self.doubts.len() - 1
-        });
-        &mut self.doubts[at]
+        repetition::check(has_hidden_state, self.repetition, obligations);
+        Ok(has_hidden_state)
     }
+}
 
-    fn differs(&mut self, topic: Topic) {
-        self.doubt(topic.into(), Cause::Differs);
+/// Computes the invariant, and pairs the moves on the way.
+fn build_invariant(
+    state: &mut SymbolicState,
+    system: &mut ProductSystem,
+    obligations: &mut Obligations,
+    limits: Limits,
+) -> Result<(), StopReason> {
+    let wants_all_failures = limits.fail_fast == FailFast::No;
+    let budget = if wants_all_failures { limits.budget.share(FIXPOINT_SHARE) } else { limits.budget };
+    let result = Fixpoint::new(state, system, obligations, Limits { budget, ..limits }).run();
+    if wants_all_failures && result == Err(StopReason::OutOfTime) {
+        obligations.discharge(state, system, limits)?;
     }
+    result
 }

@@ -1,22 +1,21 @@
-//! Boolean functions of a position, as a graph of `and` gates in which equal parts are stored once.
+//! Boolean functions of a product state, as an and-inverter graph with structural hashing.
 //!
-//! Rules that make the same tests thus become the same bit, and need no solver.
+//! Equal parts are stored once. Rules that make the same tests thus become the same bit, and need no solver.
 
 use std::ops::Not;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
-use zrf_rules::{Attribute, MoveType, PieceType, Player};
 
-use crate::{
-    Side,
-    matching::{Group, Place},
-};
+use super::Input;
+
+/// Most conjunctions are short chains. Only after this many gates is it worth a set to avoid visiting one twice.
+const GATES_BEFORE_MEMOIZING: usize = 64;
 
 /// A gate or its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Bit(u32);
+pub struct Bit(u32);
 
 impl Bit {
     pub const FALSE: Self = Self(0);
@@ -46,44 +45,16 @@ impl Not for Bit {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Gate {
+pub enum Gate {
     False,
     Input(Input),
     And(Bit, Bit),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Input {
-    Holds(Place, Trait),
-    /// An attribute of what stands on a place, where attributes are not tracked.
-    Flag(Place, Group<Attribute>),
-    /// `None` after a drop.
-    LastFrom(Option<Place>),
-    LastTo(Place),
-    /// The last move was the link with this number.
-    Played(u32),
-    Attacked {
-        place: Place,
-        only: Option<Group<MoveType>>,
-        is_defence: bool,
-    },
-    /// A fact that the goals ask about, which is equal on both sides if it has one number.
-    Fact(u32),
-}
+/// A conjunction of inputs, each with its value.
+pub type Cube = Vec<(Input, bool)>;
 
-/// Something that is true or false of each content of a place.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Trait {
-    Empty,
-    Owner(Group<Player>),
-    Class(Group<PieceType>),
-    Kind(Side, PieceType),
-    Attribute(Side, Attribute),
-    /// It is the content with this number.
-    Is(u32),
-}
-
-pub(super) struct Circuit(IndexSet<Gate, FxBuildHasher>);
+pub struct Circuit(IndexSet<Gate, FxBuildHasher>);
 
 impl Circuit {
     pub fn new() -> Self {
@@ -118,7 +89,7 @@ impl Circuit {
         !self.and(!one, !other)
     }
 
-    pub fn same(&mut self, one: Bit, other: Bit) -> Bit {
+    pub fn iff(&mut self, one: Bit, other: Bit) -> Bit {
         let (both, neither) = (self.and(one, other), self.and(!one, !other));
         self.or(both, neither)
     }
@@ -138,42 +109,67 @@ impl Circuit {
 
     /// What must hold for all these to hold, taken apart as far as `and` goes. Sorted.
     pub fn conjuncts(&self, bits: impl IntoIterator<Item = Bit>) -> Vec<Bit> {
-        let mut open: SmallVec<[Bit; 16]> = bits.into_iter().collect();
-        let (mut found, mut opened, mut count) = (Vec::new(), FxHashSet::default(), 0);
-        while let Some(bit) = open.pop() {
+        self.flatten(bits.into_iter().collect())
+    }
+
+    fn flatten(&self, mut stack: SmallVec<[Bit; 16]>) -> Vec<Bit> {
+        let (mut conjuncts, mut visited, mut gates) = (Vec::new(), FxHashSet::default(), 0);
+        while let Some(bit) = stack.pop() {
             match self.gate(bit) {
                 Gate::And(one, other) if !bit.is_negated() => {
-                    // Most are short chains, which are not worth a set.
-                    count += 1;
-                    if count < 64 || opened.insert(bit) {
-                        open.extend([one, other]);
+                    gates += 1;
+                    if gates < GATES_BEFORE_MEMOIZING || visited.insert(bit) {
+                        stack.extend([one, other]);
                     }
                 }
                 _ if bit == Bit::TRUE => {}
-                _ => found.push(bit),
+                _ => conjuncts.push(bit),
             }
         }
-        found.sort_unstable();
-        found.dedup();
-        found
+        conjuncts.sort_unstable();
+        conjuncts.dedup();
+        conjuncts
+    }
+
+    /// The conjuncts of a bit that are inputs. The bit implies them, and may say more.
+    pub fn implied_cube(&self, bit: Bit) -> Cube {
+        self.inputs_among(&self.conjuncts([bit]))
+    }
+
+    pub fn inputs_among(&self, bits: &[Bit]) -> Cube {
+        let as_input = |&bit: &Bit| match self.gate(bit) {
+            Gate::Input(input) => Some((input, !bit.is_negated())),
+            _ => None,
+        };
+        bits.iter().filter_map(as_input).collect()
     }
 
     /// Whether as many bits are true in one list as in the other.
     pub fn same_count(&mut self, mut one: Vec<Bit>, mut other: Vec<Bit>) -> Bit {
-        one.retain(|bit| other.iter().position(|twin| twin == bit).map(|at| other.swap_remove(at)).is_none());
-        let most = one.len().max(other.len());
-        let [one, other] = [one, other].map(|bits| {
-            let mut at_least = vec![Bit::FALSE; most + 1];
-            at_least[0] = Bit::TRUE;
-            for bit in bits.into_iter().filter(|&bit| bit != Bit::FALSE) {
-                for count in (1..=most).rev() {
-                    let raised = self.and(at_least[count - 1], bit);
-                    at_least[count] = self.or(at_least[count], raised);
-                }
+        // A bit that is in both lists cancels out.
+        one.retain(|bit| match other.iter().position(|equal| equal == bit) {
+            Some(index) => {
+                other.swap_remove(index);
+                false
             }
-            at_least
+            None => true,
         });
-        let agreed: Vec<_> = one.into_iter().zip(other).map(|(one, other)| self.same(one, other)).collect();
-        self.all(agreed)
+        let width = one.len().max(other.len());
+        let (one, other) = (self.unary_count(&one, width), self.unary_count(&other, width));
+        let digits: Vec<_> = one.into_iter().zip(other).map(|(one, other)| self.iff(one, other)).collect();
+        self.all(digits)
+    }
+
+    /// A sequential counter: for each `n` up to `width`, whether at least `n` of the bits are true.
+    fn unary_count(&mut self, bits: &[Bit], width: usize) -> Vec<Bit> {
+        let mut at_least = vec![Bit::FALSE; width + 1];
+        at_least[0] = Bit::TRUE;
+        for &bit in bits.iter().filter(|&&bit| bit != Bit::FALSE) {
+            for count in (1..=width).rev() {
+                let carry = self.and(at_least[count - 1], bit);
+                at_least[count] = self.or(at_least[count], carry);
+            }
+        }
+        at_least
     }
 }

@@ -1,0 +1,138 @@
+//! Turns a decision diagram into the path condition of each of its moves, and of each of their effects.
+//!
+//! The nodes are visited in topological order, and paths are merged where they meet. So the formulas are about as
+//! large as the diagram, however many paths it has.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use zrf_engine::ground::{Atom, Diagrams, Node, NodeId};
+use zrf_rules::{Square, interpreter::Effect};
+
+use crate::proof::symbolic::{Bit, Circuit};
+
+/// An `Add` node of a diagram.
+pub struct GuardedMove {
+    /// The index of its ground move in the diagrams.
+    pub ground: u32,
+    /// When the node is reached.
+    pub guard: Bit,
+    /// In the order queued.
+    pub effects: Vec<GuardedEffect>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct GuardedEffect {
+    pub square: Square,
+    pub effect: Effect,
+    /// When it has been queued, given that its move is reached.
+    pub condition: Bit,
+}
+
+/// A set of paths from the root to one node.
+#[derive(Clone, Default)]
+struct Paths {
+    /// Their condition, as a conjunction in the order tested. Paths that part and rejoin thus keep their prefix.
+    conjuncts: Vec<Bit>,
+    /// The `Queue` nodes since the last `Add`, each with when it was passed.
+    queued: BTreeMap<NodeId, Bit>,
+}
+
+/// The tests of a diagram, for the caller to turn into bits.
+pub fn atoms(diagrams: &Diagrams, root: NodeId) -> Vec<Atom> {
+    let nodes = diagrams.below(root).into_iter().map(|id| diagrams[id]);
+    nodes.filter_map(|node| if let Node::Test { atom, .. } = node { Some(atom) } else { None }).collect()
+}
+
+/// The moves of a diagram, in the order in which they are generated. `tests` has a bit for each of its atoms.
+pub fn guarded_moves(
+    diagrams: &Diagrams,
+    root: NodeId,
+    tests: &FxHashMap<Atom, Bit>,
+    circuit: &mut Circuit,
+) -> Vec<GuardedMove> {
+    let mut frontier = BTreeMap::from([(root, vec![Paths::default()])]);
+    let mut moves = Vec::new();
+    // Successors have lower numbers, so the highest node has all its incoming paths. The end is the lowest.
+    while let Some((id, incoming)) = frontier.pop_last().filter(|&(id, _)| id != NodeId::END) {
+        let mut paths = merge(incoming, circuit);
+        let mut continue_at = |next, paths| frontier.entry(next).or_default().push(paths);
+        match diagrams[id] {
+            Node::End | Node::Hit => {}
+            Node::Test { atom, yes, no } => {
+                for (next, condition) in [(yes, tests[&atom]), (no, !tests[&atom])] {
+                    let is_infeasible = condition == Bit::FALSE || paths.conjuncts.contains(&!condition);
+                    if next == NodeId::END || is_infeasible {
+                        continue;
+                    }
+                    let mut branch = paths.clone();
+                    if condition != Bit::TRUE {
+                        branch.conjuncts.push(condition);
+                    }
+                    continue_at(next, branch);
+                }
+            }
+            Node::Queue { next, .. } => {
+                paths.queued.insert(id, Bit::TRUE);
+                continue_at(next, paths);
+            }
+            Node::Add { step, next } => {
+                let effects =
+                    std::mem::take(&mut paths.queued).into_iter().rev().filter_map(|(id, condition)| {
+                        let Node::Queue { square, effect, .. } = diagrams[id] else { return None };
+                        Some(GuardedEffect { square, effect, condition })
+                    });
+                let guard = circuit.all(paths.conjuncts.iter().copied());
+                moves.push(GuardedMove { ground: step, guard, effects: effects.collect() });
+                continue_at(next, paths);
+            }
+        }
+    }
+    moves
+}
+
+/// The union of disjoint sets of paths: their common prefix, and then the disjunction of the rest.
+fn merge(mut incoming: Vec<Paths>, circuit: &mut Circuit) -> Paths {
+    if incoming.len() < 2 {
+        return incoming.pop().unwrap_or_default();
+    }
+    incoming.sort_by(|one, other| one.conjuncts.cmp(&other.conjuncts));
+    let (first, last) = (&incoming[0].conjuncts, &incoming[incoming.len() - 1].conjuncts);
+    let prefix = first.iter().zip(last).take_while(|(one, other)| one == other).count();
+
+    let mut queued: BTreeMap<_, _> = incoming.iter().flat_map(|paths| paths.queued.clone()).collect();
+    for (id, condition) in &mut queued {
+        let is_queued = |paths: &Paths| paths.queued.get(id).copied().unwrap_or(Bit::FALSE);
+        if incoming.iter().any(|paths| is_queued(paths) != *condition) {
+            *condition = disjunction(&incoming, prefix, circuit, &is_queued);
+        }
+    }
+    let mut conjuncts = first[..prefix].to_vec();
+    let rest = disjunction(&incoming, prefix, circuit, &|_| Bit::TRUE);
+    if rest != Bit::TRUE {
+        conjuncts.push(rest);
+    }
+    Paths { conjuncts, queued }
+}
+
+/// When one of these sorted sets of paths is taken and has `property`, given their first `depth` conjuncts.
+/// It is factored as a trie, so that a test whose two branches rejoin drops out.
+fn disjunction(
+    sorted: &[Paths],
+    depth: usize,
+    circuit: &mut Circuit,
+    property: &dyn Fn(&Paths) -> Bit,
+) -> Bit {
+    let mut any = Bit::FALSE;
+    for branch in sorted.chunk_by(|one, other| one.conjuncts.get(depth) == other.conjuncts.get(depth)) {
+        let is_taken = match branch[0].conjuncts.get(depth) {
+            None => circuit.any(branch.iter().map(property)),
+            Some(&conjunct) => {
+                let rest = disjunction(branch, depth + 1, circuit, property);
+                circuit.and(conjunct, rest)
+            }
+        };
+        any = circuit.or(any, is_taken);
+    }
+    any
+}

@@ -1,0 +1,163 @@
+//! Obligation: at every turn boundary, both sides end the game in the same way, or neither ends it.
+//!
+//! Whether the player has a move, and whether the position has repeated, are not worked out from the board. The other
+//! obligations show that the sides agree on both, so the goals are compared for each combination of answers.
+
+use zrf_base::Budget;
+use zrf_rules::{Goal, Passing, Rules, interpreter::Situation};
+
+use super::{
+    Obligation, Obligations,
+    goal_encoder::{GoalAtoms, GoalEncoder, OutcomeCase},
+};
+use crate::{
+    Repetition, SIDES, Side,
+    proof::{
+        StopReason,
+        lemmas::{last_move::LastMove, piece_count},
+        limits::Limits,
+        product::{
+            ProductSystem,
+            turns::{PlayerSet, TurnBoundary, TurnOrder},
+        },
+        symbolic::{Bit, Circuit, Input, SymbolicState},
+    },
+};
+
+/// What the goals read besides the pieces and the turn.
+#[derive(Clone, Copy)]
+struct Scenario {
+    has_no_move: bool,
+    is_repeated: bool,
+}
+
+impl Scenario {
+    /// Those that can arise and are to be compared.
+    fn all(rules: [&Rules; 2], system: &ProductSystem, repetition: Repetition) -> Vec<Self> {
+        let mut scenarios = vec![
+            Self { has_no_move: false, is_repeated: false },
+            Self { has_no_move: true, is_repeated: false },
+        ];
+        if repetition != Repetition::Ignored {
+            scenarios.push(Self { has_no_move: false, is_repeated: true });
+            // If the board alone decides the moves, a position without a move ended the game when it first came.
+            if system.reserves.are_read() || rules.iter().any(|rules| rules.reads_last_move()) {
+                scenarios.push(Self { has_no_move: true, is_repeated: true });
+            }
+        }
+        scenarios
+    }
+
+    fn at(self, boundary: TurnBoundary) -> Situation {
+        Situation {
+            last_mover: boundary.last_mover,
+            stalemated: if self.has_no_move { Some(boundary.to_move) } else { None },
+            repeated: if self.is_repeated { boundary.last_mover } else { None },
+        }
+    }
+}
+
+pub fn require_equal_results(
+    state: &mut SymbolicState,
+    system: &ProductSystem,
+    turn_order: &TurnOrder,
+    repetition: Repetition,
+    obligations: &mut Obligations,
+    limits: Limits,
+) -> Result<(), StopReason> {
+    let (scenarios, mut atoms) = (Scenario::all(state.rules, system, repetition), GoalAtoms::default());
+    for boundaries in &turn_order.boundaries {
+        for &scenario in &scenarios {
+            limits.check(state, obligations)?;
+            let outcomes = SIDES.map(|side| {
+                GoalEncoder::new(state, system, &mut atoms, side, scenario.at(boundaries[side]))
+                    .outcome_cases()
+            });
+            let mut raised = miter(&mut state.circuit, &outcomes);
+            if raised.is_empty() {
+                continue;
+            }
+            let boundary = boundaries[Side::A];
+            let (mut assumption, last_move) = turn_assumption(state, system, boundary, scenario);
+            if scenario.has_no_move {
+                let lemma = piece_count_lemma(state, system, &mut atoms, boundary, limits.budget);
+                assumption = state.circuit.and(assumption, lemma);
+            }
+            Obligation::assume(&mut raised, &mut state.circuit, assumption);
+            obligations.raise(Bit::TRUE, last_move, raised);
+        }
+    }
+    Ok(())
+}
+
+/// For each end condition of either side: that it decides the game, and the other side has another outcome.
+///
+/// Where no condition decides on either side, both have the same default, which depends only on the turn order.
+fn miter(circuit: &mut Circuit, outcomes: &[Vec<OutcomeCase>; 2]) -> Vec<Obligation> {
+    let mut raised = Vec::new();
+    for side in SIDES {
+        for case in &outcomes[side] {
+            let Some(rule) = &case.rule else { continue };
+            let equal_cases = outcomes[side.other()].iter().filter(|other| other.outcome == case.outcome);
+            let other_agrees = circuit.any(equal_cases.map(|other| other.condition));
+            let violation = circuit.and(case.condition, !other_agrees);
+            if violation != Bit::FALSE {
+                raised.push(Obligation { violation, rule: rule.clone() });
+            }
+        }
+    }
+    raised
+}
+
+/// What follows from the turn in A, if nobody can pass and all move their own pieces: a player who has a move but no
+/// drops has a piece on the board, and the last mover made the last move.
+fn turn_assumption(
+    state: &mut SymbolicState,
+    system: &ProductSystem,
+    boundary: TurnBoundary,
+    scenario: Scenario,
+) -> (Bit, LastMove) {
+    let (rules, matching) = (state.rules[Side::A], state.matching);
+    let (mut assumption, mut last_move) = (Bit::TRUE, LastMove::ANY);
+    if rules.options.pass_turn != Passing::Never || rules.turns.iter().any(|turn| turn.player != turn.owner) {
+        return (assumption, last_move);
+    }
+    let places = || rules.names.squares.ids().map(|square| matching.squares.of(Side::A, square));
+    if !scenario.has_no_move && rules.pieces.values().all(|piece| piece.drops.is_empty()) {
+        let owned: Vec<_> =
+            places().map(|place| state.is_owned_by(Side::A, place, boundary.to_move)).collect();
+        assumption = state.circuit.any(owned);
+    }
+    // Asserting a last move brings in its lemma, which is slow, and helps only a goal about losing the last piece.
+    let tests_for_no_pieces = |rules: &&Rules| {
+        rules.goal_leaves().iter().any(|(_, leaf)| matches!(leaf, Goal::PiecesRemaining(0, _)))
+    };
+    if let Some(last_mover) = boundary.last_mover
+        && system.lists_every_move()
+        && state.rules.iter().any(tests_for_no_pieces)
+    {
+        let ends: Vec<_> = places().map(|place| state.circuit.input(Input::LastTo(place))).collect();
+        let has_last_move = state.circuit.any(ends);
+        assumption = state.circuit.and(assumption, has_last_move);
+        last_move.owners = PlayerSet::only(matching.players.of(Side::A, last_mover));
+    }
+    (assumption, last_move)
+}
+
+/// That none of the counts which [`piece_count`] excludes holds for the last mover.
+fn piece_count_lemma(
+    state: &mut SymbolicState,
+    system: &ProductSystem,
+    atoms: &mut GoalAtoms,
+    boundary: TurnBoundary,
+    budget: Budget,
+) -> Bit {
+    let Some(last_mover) = boundary.last_mover else { return Bit::TRUE };
+    let situation = Situation { last_mover: Some(last_mover), stalemated: None, repeated: None };
+    let mut lemma = Bit::TRUE;
+    for goal in piece_count::excluded_goals(state, system, last_mover, budget) {
+        let is_met = GoalEncoder::new(state, system, atoms, Side::A, situation).encode(goal, last_mover);
+        lemma = state.circuit.and(lemma, !is_met);
+    }
+    lemma
+}

@@ -1,0 +1,217 @@
+//! Obligation: where two moves are written alike and do different things, both sides keep the same one.
+//!
+//! The engine keeps only the first of two moves with the same notation. Mostly they are the same move. But the
+//! notation of a copy, a drop or a stationary leg leaves out where the piece came from, so two such moves can
+//! *collide*: they are written alike, and leave a different last move, reserve or attributes. Their order is then a
+//! rule of the game. So two moves that may collide must have partners in the same order, or never be generated together.
+//! What may collide is over-approximated.
+
+use std::collections::BTreeMap;
+
+use zrf_engine::ground::{Op, flat_code};
+use zrf_rules::{PieceRules, Player, Rules, program::Block};
+
+use super::{Obligation, Obligations};
+use crate::{
+    SIDES, Side,
+    matching::{Group, Place},
+    proof::{
+        StopReason,
+        lemmas::last_move::LastMove,
+        limits::Limits,
+        moves::{self, SymbolicMove, notation::NotationFootprint},
+        product::{MoverId, ProductSystem},
+        symbolic::{Bit, SymbolicState},
+    },
+};
+
+/// Which of the things that notation leaves out a rule set reads. A collision in anything else is harmless.
+#[derive(Clone, Copy)]
+pub struct ObservedState {
+    last_move: bool,
+    attributes: bool,
+    reserves: bool,
+}
+
+impl ObservedState {
+    pub fn of(rules: &Rules) -> Self {
+        Self {
+            last_move: rules.reads_last_move(),
+            attributes: rules.pieces.values().flat_map(PieceRules::blocks).any(Block::tests_attributes),
+            reserves: rules.pieces.values().any(|piece| !piece.drops.is_empty()),
+        }
+    }
+
+    /// Whether a `moves` block may have a collision that matters, judged without unrolling it: it copies, or it adds
+    /// a move with effects before its cursor has moved. A cursor that has moved is assumed not to return to the start.
+    pub fn block_may_collide(self, rules: &Rules, block: &Block, owner: Player) -> bool {
+        let code = flat_code(rules, block, owner);
+        let has_effects = code.iter().any(|op| matches!(op, Op::Queue(..)));
+        let (mut stack, mut visited) = (vec![(0, true)], vec![[false; 2]; code.len()]);
+        while let Some((address, is_at_start)) = stack.pop() {
+            if std::mem::replace(&mut visited[address][usize::from(is_at_start)], true) {
+                continue;
+            }
+            match code[address] {
+                Op::Add(add) => {
+                    let is_ambiguous = add.is_copy || is_at_start && has_effects;
+                    let origin_matters = self.last_move || self.reserves || add.continuation.is_some();
+                    if is_ambiguous && origin_matters || add.is_copy && self.attributes {
+                        return true;
+                    }
+                    stack.push((address + 1, is_at_start));
+                }
+                Op::End => {}
+                Op::Jump(target) => stack.push((target as usize, is_at_start)),
+                Op::Branch { target, .. } | Op::BranchOnFlag { target, .. } => {
+                    stack.extend([(target as usize, is_at_start), (address + 1, is_at_start)]);
+                }
+                Op::Move(_) | Op::Go(_) => stack.push((address + 1, false)),
+                _ => stack.push((address + 1, is_at_start)),
+            }
+        }
+        false
+    }
+
+    /// Whether two moves may be written alike, and differ in something that the rules read.
+    fn may_collide(self, one: &AmbiguousMove, other: &AmbiguousMove) -> bool {
+        let (first, second) = (one.symbolic, other.symbolic);
+        // A chain goes on from the end of the key leg.
+        let key_matters = self.last_move || first.continuation.is_some();
+        let differ_observably = key_matters && first.key != second.key
+            || first.drops != second.drops
+            || self.attributes && one.footprint.copied_from != other.footprint.copied_from;
+        differ_observably
+            && first.continuation == second.continuation
+            && one.footprint.is_compatible_with(other.footprint)
+    }
+}
+
+/// A move of one side.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct MoveId {
+    mover: MoverId,
+    index: usize,
+}
+
+/// A move whose notation leaves something out.
+#[derive(Clone, Copy)]
+struct AmbiguousMove<'s> {
+    id: MoveId,
+    symbolic: &'s SymbolicMove,
+    footprint: &'s NotationFootprint,
+}
+
+pub fn require_same_order(
+    state: &mut SymbolicState,
+    system: &ProductSystem,
+    obligations: &mut Obligations,
+    limits: Limits,
+) -> Result<(), StopReason> {
+    for side in SIDES {
+        let by_place = ambiguous_moves(system, side);
+        if by_place.is_empty() {
+            continue;
+        }
+        let (observed, order) = (ObservedState::of(state.rules[side]), GenerationOrder::new(system, side));
+        for (&(_, place), candidates) in &by_place {
+            let mut raised = Vec::new();
+            for (index, one) in candidates.iter().enumerate() {
+                limits.check(state, obligations)?;
+                for other in &candidates[..index] {
+                    // Two moves are compared only once, at the first place that both may name.
+                    let first_common =
+                        one.footprint.possibly_named.iter().find(|&&own| other.footprint.may_name(own));
+                    if first_common == Some(&place)
+                        && observed.may_collide(one, other)
+                        && !order.is_preserved(state, one.id, other.id)
+                    {
+                        raised.push(never_together(state, system, side, [one, other]));
+                    }
+                }
+            }
+            obligations.raise(Bit::TRUE, LastMove::ANY, raised);
+        }
+    }
+    Ok(())
+}
+
+/// The ambiguous moves of one side, under their owner and each place that they may name.
+fn ambiguous_moves(
+    system: &ProductSystem,
+    side: Side,
+) -> BTreeMap<(Group<Player>, Place), Vec<AmbiguousMove<'_>>> {
+    let mut by_place = BTreeMap::<_, Vec<_>>::new();
+    for (id, mover) in system.movers.iter() {
+        for (index, symbolic) in mover.moves[side].iter().enumerate() {
+            let Some(footprint) = symbolic.footprint.as_deref() else { continue };
+            let ambiguous = AmbiguousMove { id: MoveId { mover: id, index }, symbolic, footprint };
+            for &place in &footprint.possibly_named {
+                by_place.entry((mover.owner, place)).or_default().push(ambiguous);
+            }
+        }
+    }
+    by_place
+}
+
+fn never_together(
+    state: &mut SymbolicState,
+    system: &ProductSystem,
+    side: Side,
+    both: [&AmbiguousMove; 2],
+) -> Obligation {
+    let conditions =
+        both.iter().flat_map(|each| [each.symbolic.guard, system.movers[each.id.mover].is_present]);
+    Obligation {
+        violation: state.circuit.all(conditions),
+        rule: moves::rule_of(state.rules, side, both[0].symbolic.block),
+    }
+}
+
+/// Compares the order in which one side generates its moves with that of their partners.
+struct GenerationOrder<'s> {
+    system: &'s ProductSystem,
+    side: Side,
+    /// For each move of this side, the indices of its partners.
+    partners: BTreeMap<MoveId, Vec<usize>>,
+}
+
+impl<'s> GenerationOrder<'s> {
+    fn new(system: &'s ProductSystem, side: Side) -> Self {
+        let mut partners = BTreeMap::<_, Vec<_>>::new();
+        for pair in system.pairs.values() {
+            let own = MoveId { mover: pair.mover, index: pair.moves[side] };
+            partners.entry(own).or_default().push(pair.moves[side.other()]);
+        }
+        Self { system, side, partners }
+    }
+
+    /// Whether the other side has the same two moves, written alike and in the same order.
+    fn is_preserved(&self, state: &SymbolicState, one: MoveId, other: MoveId) -> bool {
+        let (Some(one_partner), Some(other_partner)) = (self.exact_partner(one), self.exact_partner(other))
+        else {
+            return false;
+        };
+        self.precedes(state, self.side, one, other)
+            == self.precedes(state, self.side.other(), one_partner, other_partner)
+    }
+
+    /// The partner of a move, if it is in just one pair and both have the same notation.
+    fn exact_partner(&self, own: MoveId) -> Option<MoveId> {
+        let [index] = self.partners.get(&own)?[..] else { return None };
+        let moves = &self.system.movers[own.mover].moves;
+        let is_written_alike =
+            moves[self.side][own.index].notation == moves[self.side.other()][index].notation;
+        is_written_alike.then_some(MoveId { index, ..own })
+    }
+
+    /// The interpreter takes the pieces by square, then the reserves by type, and within each the blocks as written.
+    fn precedes(&self, state: &SymbolicState, side: Side, one: MoveId, other: MoveId) -> bool {
+        let position = |id: MoveId| {
+            let mover = &self.system.movers[id.mover];
+            let square = mover.place.and_then(|place| state.matching.squares.member(place, side));
+            (square.is_none(), square, mover.content[side].map(|piece| piece.kind), id.index)
+        };
+        position(one) < position(other)
+    }
+}

@@ -1,0 +1,234 @@
+//! The reserves: the pieces off the board, which drops and recycled promotions draw on.
+//!
+//! The proof does not track their counts. It shows that corresponding reserves start equal, and that each pair of
+//! moves changes them equally, so they stay equal. In the same way each pair captures the same of the pieces that a
+//! goal `captured` names. The set of reserves that can hold a piece is over-approximated.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use indexmap::IndexSet;
+use zrf_rules::{
+    Goal, Options, PieceType, Player, Rules,
+    interpreter::{Piece, Position},
+};
+
+use crate::{
+    SIDES, Side, Topic,
+    matching::{Group, Matching},
+    proof::{
+        moves::{Event, EventKind, SymbolicMove},
+        obligations::Obligations,
+        symbolic::{Bit, Content, SymbolicPiece, SymbolicState},
+    },
+};
+
+/// An owner and a type, in terms that both sides share.
+pub type VisiblePiece = (Group<Player>, Group<PieceType>);
+
+pub struct Reserves {
+    are_read: bool,
+    initial_counts: [BTreeMap<(Player, PieceType), u32>; 2],
+    /// The reserves that can ever hold a piece.
+    possible: [BTreeSet<(Player, PieceType)>; 2],
+    /// What captures return to the reserves.
+    recycled: IndexSet<(Side, SymbolicPiece)>,
+    /// The pieces that a goal `captured` names.
+    capture_goals: BTreeSet<VisiblePiece>,
+}
+
+impl Reserves {
+    pub fn new(rules: [&Rules; 2], matching: &Matching) -> Self {
+        let reads_reserves = |rules: &&Rules| {
+            rules.options.recycle_promotions
+                || rules.options.include_off_pieces
+                || rules.pieces.values().any(|piece| !piece.drops.is_empty())
+        };
+        let mut capture_goals = BTreeSet::new();
+        for side in SIDES {
+            for (condition, leaf) in rules[side].goal_leaves() {
+                let Goal::Captured(kinds) = leaf else { continue };
+                for &player in &condition.players {
+                    let owner = matching.players.of(side, player);
+                    capture_goals.extend(kinds.iter().map(|&kind| (owner, matching.pieces.of(side, kind))));
+                }
+            }
+        }
+        Self {
+            are_read: rules.iter().any(reads_reserves),
+            initial_counts: rules.map(|rules| Position::start(rules).stores),
+            possible: Default::default(),
+            recycled: IndexSet::new(),
+            capture_goals,
+        }
+    }
+
+    /// Whether any rule of either side depends on a reserve. If none does, the reserves are not compared.
+    pub fn are_read(&self) -> bool {
+        self.are_read
+    }
+
+    pub fn initial_count(&self, side: Side, piece: Piece) -> u32 {
+        self.initial_counts[side].get(&(piece.owner, piece.kind)).copied().unwrap_or(0)
+    }
+
+    /// The pieces that can ever be in reserve on one side.
+    pub fn possible_pieces(&self, rules: &Rules, side: Side) -> impl Iterator<Item = Piece> {
+        self.possible[side].iter().map(|&(owner, kind)| Piece::new(rules, owner, kind))
+    }
+
+    /// The piece whose reserve on the other side rises and falls with this one's. Changes are compared by groups of
+    /// merged types, so there is none if either side can have several types of the group in reserve.
+    pub fn counterpart(&self, state: &SymbolicState, side: Side, piece: Piece) -> Option<Piece> {
+        let (matching, (owner, group)) = (state.matching, state.matching.look(side, piece));
+        let sole_piece = |side| {
+            let (rules, owner) = (state.rules[side], matching.players.member(owner, side)?);
+            let members =
+                matching.pieces.members(group, side).iter().map(|&kind| Piece::new(rules, owner, kind));
+            let mut in_reserve = members
+                .filter(|&piece| rules.options.recycle_captures || self.initial_count(side, piece) > 0);
+            in_reserve.next().filter(|_| in_reserve.next().is_none())
+        };
+        sole_piece(side).and(sole_piece(side.other()))
+    }
+
+    pub(super) fn note_capture(&mut self, rules: [&Rules; 2], side: Side, piece: SymbolicPiece) {
+        if rules[side].options.recycle_captures {
+            self.recycled.insert((side, piece));
+        }
+    }
+
+    /// All that the captures so far can return to a reserve, under the current invariant.
+    pub(super) fn recyclable_pieces(&self, state: &SymbolicState) -> BTreeSet<(Side, Piece)> {
+        let mut pieces = BTreeSet::new();
+        for &(side, captured) in &self.recycled {
+            let mut add = |on_origin| {
+                pieces.extend(captured.evaluate(on_origin, state.rules[side]).map(|piece| (side, piece)));
+            };
+            match captured.origin() {
+                Some(origin) => state.invariant.domain(origin).for_each(|(_, content)| add(content[side])),
+                None => add(None),
+            }
+        }
+        pieces
+    }
+
+    /// Notes that a piece can be in reserve, and checks that its counterpart starts with the same count. If that is
+    /// new and matters, returns the two, whose drops must then be paired.
+    pub(super) fn insert(
+        &mut self,
+        state: &SymbolicState,
+        side: Side,
+        Piece { owner, kind, .. }: Piece,
+        obligations: &mut Obligations,
+    ) -> Option<Content> {
+        if !self.are_read || !self.possible[side].insert((owner, kind)) {
+            return None;
+        }
+        let piece = Piece::new(state.rules[side], owner, kind);
+        let counterpart = self.counterpart(state, side, piece);
+        let content = side.ordered(Some(piece), counterpart);
+        let starts_equal = match counterpart {
+            Some(other) => self.initial_count(side, piece) == self.initial_count(side.other(), other),
+            // Its drops will have no partners, and so must be dead. Nothing would check a promotion.
+            None => !state.rules[side].options.recycle_promotions,
+        };
+        let is_drawn_on = |side: Side| {
+            let rules = state.rules[side];
+            rules.options.recycle_promotions
+                || content[side].is_some_and(|piece| !rules.pieces[piece.kind].drops.is_empty())
+        };
+        if !starts_equal && SIDES.into_iter().any(is_drawn_on) {
+            obligations.fail_as_different(Topic::Store(side, owner, kind));
+        }
+        self.possible[side.other()].extend(counterpart.map(|other| (other.owner, other.kind)));
+        Some(content)
+    }
+
+    /// When two moves do the same to the reserves, and capture the same of what the goals name. It errs towards no.
+    pub(super) fn same_events(&self, state: &mut SymbolicState, moves: [&SymbolicMove; 2]) -> Bit {
+        // Another obligation shows that B has the same options, where they matter.
+        let options = state.rules[Side::A].options;
+        let [a, b] = moves;
+        if a.drops != b.drops || moves.iter().any(|each| depends_on_effect_order(each, options)) {
+            return Bit::FALSE;
+        }
+        let is_recycling = self.are_read && (options.recycle_captures || options.recycle_promotions);
+        if !is_recycling && self.capture_goals.is_empty() || are_identical(state, &a.events, &b.events) {
+            return Bit::TRUE;
+        }
+        let mut conjuncts = Vec::new();
+        for &piece in &self.capture_goals {
+            let captures =
+                event_conditions(state, moves, piece, &|kind| kind != EventKind::PromotedFromReserve);
+            let [a, b] = captures.map(|conditions| state.circuit.any(conditions));
+            conjuncts.push(state.circuit.iff(a, b));
+        }
+        if is_recycling {
+            conjuncts.extend(same_recycled_counts(state, moves, options));
+        }
+        state.circuit.all(conjuncts)
+    }
+}
+
+/// Whether a promotion finds a piece in reserve may depend on whether a `create` has captured one just before.
+/// The events do not record that order.
+fn depends_on_effect_order(checked: &SymbolicMove, options: Options) -> bool {
+    let has = |kind| checked.events.iter().any(|event| event.kind == kind);
+    options.recycle_captures && has(EventKind::CapturedByCreate) && has(EventKind::PromotedFromReserve)
+}
+
+fn are_identical(state: &mut SymbolicState, a: &[Event], b: &[Event]) -> bool {
+    a.len() == b.len()
+        && a.iter().zip(b).all(|(a, b)| {
+            (a.kind, a.condition) == (b.kind, b.condition)
+                && SymbolicPiece::correspond(state, [a.piece, b.piece]) == Bit::TRUE
+        })
+}
+
+/// For each reserve and each phase of a move: that both moves change it by as many pieces.
+fn same_recycled_counts(state: &mut SymbolicState, moves: [&SymbolicMove; 2], options: Options) -> Vec<Bit> {
+    let changes_reserve = |kind| match kind {
+        EventKind::PromotedFromReserve => options.recycle_promotions,
+        _ => options.recycle_captures,
+    };
+    // Only a promotion that draws on the reserve can tell when a piece came back: before it, or after it.
+    // A phase is named by its last kind of event.
+    let phase_of = |kind: EventKind| {
+        if options.recycle_promotions {
+            kind.max(EventKind::CapturedByCreate)
+        } else {
+            EventKind::CapturedByEffect
+        }
+    };
+    let phases: BTreeSet<_> =
+        moves.iter().flat_map(|each| &each.events).map(|event| phase_of(event.kind)).collect();
+    let mut equalities = Vec::new();
+    for owner in state.matching.players.all() {
+        for group in state.matching.pieces.all() {
+            for &phase in &phases {
+                let is_counted = |kind| changes_reserve(kind) && phase_of(kind) == phase;
+                let [a, b] = event_conditions(state, moves, (owner, group), &is_counted);
+                equalities.push(state.circuit.same_count(a, b));
+            }
+        }
+    }
+    equalities
+}
+
+/// For each event of a wanted kind, on each side: when it happens to such a piece.
+fn event_conditions(
+    state: &mut SymbolicState,
+    moves: [&SymbolicMove; 2],
+    (owner, group): VisiblePiece,
+    is_wanted: &dyn Fn(EventKind) -> bool,
+) -> [Vec<Bit>; 2] {
+    SIDES.map(|side| {
+        let mut conditions = Vec::new();
+        for event in moves[side].events.iter().filter(|event| is_wanted(event.kind)) {
+            let has_owner = event.piece.has_owner(state, side, owner);
+            let has_type = event.piece.has_type_group(state, side, group);
+            conditions.push(state.circuit.all([event.condition, has_owner, has_type]));
+        }
+        conditions
+    })
+}

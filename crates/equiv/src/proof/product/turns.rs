@@ -1,0 +1,137 @@
+//! Shows that the turn orders match, and lists the contexts in which moves are generated.
+//!
+//! Both orders are eventually periodic, so it is enough to follow them in step until a pair of entries comes again.
+
+use indexmap::{IndexMap, IndexSet};
+use zrf_rules::{Id, MoveType, Passing, Player};
+
+use crate::{
+    SIDES, Side, Topic,
+    matching::Group,
+    proof::{obligations::Obligations, symbolic::SymbolicState},
+};
+
+/// All that move generation depends on, besides the position.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TurnContext {
+    /// Whose pieces move.
+    pub owner: Group<Player>,
+    /// The type that moves are limited to on each side, if any. The two need not be matched: only the moves count.
+    pub move_types: [Option<MoveType>; 2],
+    /// Whether a chain of partial moves is being continued.
+    pub is_chain: bool,
+    /// Whether a random player chooses the move.
+    pub is_random: bool,
+}
+
+/// Each side has at most 64 players, so there are at most 128 groups.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct PlayerSet(u128);
+
+impl PlayerSet {
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(u128::MAX);
+
+    pub fn only(player: Group<Player>) -> Self {
+        Self(1 << player.index())
+    }
+
+    pub fn contains(self, player: Group<Player>) -> bool {
+        self.0 & Self::only(player).0 != 0
+    }
+}
+
+/// The contexts that can arise, in the order found. Each has the players whose piece can have made the last move.
+#[derive(Default)]
+pub struct TurnContexts(IndexMap<TurnContext, PlayerSet>);
+
+impl TurnContexts {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn get(&self, index: usize) -> Option<TurnContext> {
+        self.0.get_index(index).map(|(&context, _)| context)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = TurnContext> {
+        self.0.keys().copied()
+    }
+
+    pub fn last_owners(&self, context: TurnContext) -> PlayerSet {
+        self.0[&context]
+    }
+
+    fn add_turn(&mut self, context: TurnContext, last_owners: PlayerSet) {
+        self.0.entry(context).or_insert(PlayerSet::NONE).0 |= last_owners.0;
+    }
+
+    /// Adds the context that follows a partial move, which was made in `context` and goes on with `move_types`.
+    pub fn add_chain(&mut self, context: TurnContext, move_types: [Option<MoveType>; 2]) {
+        self.0.insert(TurnContext { move_types, is_chain: true, ..context }, PlayerSet::only(context.owner));
+    }
+}
+
+/// A moment between two turns of one side.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TurnBoundary {
+    /// `None` at the start.
+    pub last_mover: Option<Player>,
+    pub to_move: Player,
+}
+
+pub struct TurnOrder {
+    /// The moments at which the goals are tested, on each side.
+    pub boundaries: IndexSet<[TurnBoundary; 2]>,
+    /// Whether each entry of one order always goes with the same entry of the other.
+    pub is_one_to_one: bool,
+}
+
+impl TurnOrder {
+    /// Also adds the context of every turn to `contexts`.
+    pub fn compare(
+        state: &SymbolicState,
+        contexts: &mut TurnContexts,
+        obligations: &mut Obligations,
+    ) -> Self {
+        let (rules, players) = (state.rules, &state.matching.players);
+        let turns_at = |entries: [usize; 2]| SIDES.map(|side| rules[side].turns[entries[side]]);
+        let may_pass = rules.iter().any(|rules| rules.options.pass_turn != Passing::Never);
+        let (mut visited, mut boundaries) = (IndexSet::new(), IndexSet::new());
+        let (mut previous_entries, mut entries) = (None, [0, 0]);
+        loop {
+            let (previous, turns) = (previous_entries.map(turns_at), turns_at(entries));
+            let is_random = SIDES.map(|side| rules[side].is_random(turns[side].player));
+            if !players.are_matched(turns.map(|turn| turn.player))
+                || !players.are_matched(turns.map(|turn| turn.owner))
+                || is_random[Side::A] != is_random[Side::B]
+            {
+                obligations.fail_as_different(Topic::TurnOrder);
+            }
+            let context = TurnContext {
+                owner: players.of(Side::A, turns[Side::A].owner),
+                move_types: turns.map(|turn| turn.move_type),
+                is_chain: false,
+                is_random: is_random[Side::A],
+            };
+            let last_owners = match previous {
+                // A pass leaves the last move as it was, so that may be anyone's.
+                _ if may_pass => PlayerSet::ALL,
+                Some(previous) => PlayerSet::only(players.of(Side::A, previous[Side::A].owner)),
+                None => PlayerSet::NONE,
+            };
+            contexts.add_turn(context, last_owners);
+            boundaries.insert(SIDES.map(|side| TurnBoundary {
+                last_mover: previous.map(|previous| previous[side].player),
+                to_move: turns[side].player,
+            }));
+            // The entries that come again are processed once more, since they now have another predecessor.
+            if !visited.insert(entries) {
+                let is_one_to_one = rules.iter().all(|rules| rules.turns.len() == visited.len());
+                return Self { boundaries, is_one_to_one };
+            }
+            previous_entries = Some(entries);
+            entries = SIDES.map(|side| rules[side].turn_after(entries[side]));
+        }
+    }
+}
