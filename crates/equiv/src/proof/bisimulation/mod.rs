@@ -88,6 +88,11 @@ impl Bisimulation {
         self.paired.contains(&(side, owner, block))
     }
 
+    /// Whether any block of this player of A is paired.
+    pub fn has_paired_blocks(&self, piece_owner: Player) -> bool {
+        self.paired.iter().any(|&(side, owner, _)| side == Side::A && owner == piece_owner)
+    }
+
     /// How many blocks of A are paired, counted once for each player.
     pub fn paired_blocks(&self) -> usize {
         self.paired.iter().filter(|(side, ..)| *side == Side::A).count()

@@ -5,13 +5,16 @@
 //! *collide*: they are written alike, and leave a different last move, reserve or attributes. Their order is then a
 //! rule of the game. So two moves that may collide must have partners in the same order, or never be generated together.
 //! What may collide is over-approximated.
+//!
+//! For a random player even a collision of equal moves matters, since it takes one move out of the draw. Their
+//! partners must then be written as they are, so that those collide too.
 
 use std::collections::BTreeMap;
 
 use zrf_engine::ground::{Op, flat_code};
 use zrf_rules::{PieceRules, Player, Rules, program::Block};
 
-use super::{Obligation, Obligations};
+use super::{Obligation, Obligations, chance};
 use crate::{
     SIDES, Side,
     matching::{Group, Place},
@@ -73,17 +76,14 @@ impl ObservedState {
         false
     }
 
-    /// Whether two moves may be written alike, and differ in something that the rules read.
-    fn may_collide(self, one: &AmbiguousMove, other: &AmbiguousMove) -> bool {
+    /// Whether two moves that are written alike would differ in something that the rules read.
+    fn tells_apart(self, one: &AmbiguousMove, other: &AmbiguousMove) -> bool {
         let (first, second) = (one.symbolic, other.symbolic);
         // A chain goes on from the end of the key leg.
         let key_matters = self.last_move || first.continuation.is_some();
-        let differ_observably = key_matters && first.key != second.key
+        key_matters && first.key != second.key
             || first.drops != second.drops
-            || self.attributes && one.footprint.copied_from != other.footprint.copied_from;
-        differ_observably
-            && first.continuation == second.continuation
-            && one.footprint.is_compatible_with(other.footprint)
+            || self.attributes && one.footprint.copied_from != other.footprint.copied_from
     }
 }
 
@@ -102,6 +102,13 @@ struct AmbiguousMove<'s> {
     footprint: &'s NotationFootprint,
 }
 
+impl AmbiguousMove<'_> {
+    fn may_be_written_like(&self, other: &Self) -> bool {
+        self.symbolic.continuation == other.symbolic.continuation
+            && self.footprint.is_compatible_with(other.footprint)
+    }
+}
+
 pub fn require_same_order(
     state: &mut SymbolicState,
     system: &ProductSystem,
@@ -113,8 +120,9 @@ pub fn require_same_order(
         if by_place.is_empty() {
             continue;
         }
-        let (observed, order) = (ObservedState::of(state.rules[side]), GenerationOrder::new(system, side));
-        for (&(_, place), candidates) in &by_place {
+        let (observed, partners) = (ObservedState::of(state.rules[side]), Partners::new(system, side));
+        for (&(owner, place), candidates) in &by_place {
+            let is_random = system.contexts.iter().any(|context| context.owner == owner && context.is_random);
             let mut raised = Vec::new();
             for (index, one) in candidates.iter().enumerate() {
                 limits.check(state, obligations)?;
@@ -122,9 +130,11 @@ pub fn require_same_order(
                     // Two moves are compared only once, at the first place that both may name.
                     let first_common =
                         one.footprint.possibly_named.iter().find(|&&own| other.footprint.may_name(own));
-                    if first_common == Some(&place)
-                        && observed.may_collide(one, other)
-                        && !order.is_preserved(state, one.id, other.id)
+                    if first_common != Some(&place) || !one.may_be_written_like(other) {
+                        continue;
+                    }
+                    if observed.tells_apart(one, other) && !partners.keep_order(state, one.id, other.id)
+                        || is_random && !partners.keep_chances(state, one, other)
                     {
                         raised.push(never_together(state, system, side, [one, other]));
                     }
@@ -168,26 +178,26 @@ fn never_together(
     }
 }
 
-/// Compares the order in which one side generates its moves with that of their partners.
-struct GenerationOrder<'s> {
+/// The partners of the moves of one side.
+struct Partners<'s> {
     system: &'s ProductSystem,
     side: Side,
-    /// For each move of this side, the indices of its partners.
-    partners: BTreeMap<MoveId, Vec<usize>>,
+    /// For each move, the index of its partner in each pair.
+    indices: BTreeMap<MoveId, Vec<usize>>,
 }
 
-impl<'s> GenerationOrder<'s> {
+impl<'s> Partners<'s> {
     fn new(system: &'s ProductSystem, side: Side) -> Self {
-        let mut partners = BTreeMap::<_, Vec<_>>::new();
+        let mut indices = BTreeMap::<_, Vec<_>>::new();
         for pair in system.pairs.values() {
             let own = MoveId { mover: pair.mover, index: pair.moves[side] };
-            partners.entry(own).or_default().push(pair.moves[side.other()]);
+            indices.entry(own).or_default().push(pair.moves[side.other()]);
         }
-        Self { system, side, partners }
+        Self { system, side, indices }
     }
 
     /// Whether the other side has the same two moves, written alike and in the same order.
-    fn is_preserved(&self, state: &SymbolicState, one: MoveId, other: MoveId) -> bool {
+    fn keep_order(&self, state: &SymbolicState, one: MoveId, other: MoveId) -> bool {
         let (Some(one_partner), Some(other_partner)) = (self.exact_partner(one), self.exact_partner(other))
         else {
             return false;
@@ -196,13 +206,27 @@ impl<'s> GenerationOrder<'s> {
             == self.precedes(state, self.side.other(), one_partner, other_partner)
     }
 
+    /// Whether two moves are sure to count as one on the other side just when they do on this.
+    fn keep_chances(&self, state: &SymbolicState, one: &AmbiguousMove, other: &AmbiguousMove) -> bool {
+        let keeps_notation = |own: MoveId| {
+            self.indices.get(&own).into_iter().flatten().all(|&index| self.is_written_alike(own, index))
+        };
+        let is_left_to_chance_obligation =
+            one.id.mover == other.id.mover && one.symbolic.key == other.symbolic.key;
+        is_left_to_chance_obligation
+            || keeps_notation(one.id) && keeps_notation(other.id)
+            || chance::visibly_differ(state, self.side, [one.symbolic, other.symbolic])
+    }
+
+    fn is_written_alike(&self, own: MoveId, partner: usize) -> bool {
+        let moves = &self.system.movers[own.mover].moves;
+        moves[self.side][own.index].notation == moves[self.side.other()][partner].notation
+    }
+
     /// The partner of a move, if it is in just one pair and both have the same notation.
     fn exact_partner(&self, own: MoveId) -> Option<MoveId> {
-        let [index] = self.partners.get(&own)?[..] else { return None };
-        let moves = &self.system.movers[own.mover].moves;
-        let is_written_alike =
-            moves[self.side][own.index].notation == moves[self.side.other()][index].notation;
-        is_written_alike.then_some(MoveId { index, ..own })
+        let [index] = self.indices.get(&own)?[..] else { return None };
+        self.is_written_alike(own, index).then_some(MoveId { index, ..own })
     }
 
     /// The interpreter takes the pieces by square, then the reserves by type, and within each the blocks as written.

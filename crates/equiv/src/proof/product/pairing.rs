@@ -67,7 +67,7 @@ pub fn pair_moves(
         if context.is_random {
             let moves =
                 SIDES.map(|side| candidates[side].iter().map(|&index| &mover.moves[side][index]).collect());
-            for violation in chance::unequal_weights(state, &moves) {
+            for violation in chance::unequal_weights(state, system, mover, &moves) {
                 raised.push(Obligation { violation, rule: Topic::Chances.into() });
             }
         }

@@ -77,16 +77,17 @@ impl Reserves {
     }
 
     /// The piece whose reserve on the other side rises and falls with this one's. Changes are compared by groups of
-    /// merged types, so there is none if either side can have several types of the group in reserve.
+    /// merged types, so there is none if either side can use the reserves of several types of the group.
     pub fn counterpart(&self, state: &SymbolicState, side: Side, piece: Piece) -> Option<Piece> {
         let (matching, (owner, group)) = (state.matching, state.matching.look(side, piece));
         let sole_piece = |side| {
             let (rules, owner) = (state.rules[side], matching.players.member(owner, side)?);
             let members =
                 matching.pieces.members(group, side).iter().map(|&kind| Piece::new(rules, owner, kind));
-            let mut in_reserve = members
-                .filter(|&piece| rules.options.recycle_captures || self.initial_count(side, piece) > 0);
-            in_reserve.next().filter(|_| in_reserve.next().is_none())
+            // A capture can fill a reserve that starts empty, and a promotion can fail for want of a piece in it.
+            let is_recycling = rules.options.recycle_captures || rules.options.recycle_promotions;
+            let mut in_use = members.filter(|&piece| is_recycling || self.initial_count(side, piece) > 0);
+            in_use.next().filter(|_| in_use.next().is_none())
         };
         sole_piece(side).and(sole_piece(side.other()))
     }
