@@ -1,14 +1,13 @@
+//! `zrf solve`
+
 use std::path::PathBuf;
 
 use clap::Args;
 use zrf::{
-    Error, Game, Move, Outcome, Result,
-    internals::{
-        definition::formats::fen::Fen,
-        engine::game::Event,
-        search::{Computer, Effort, Method, Obstacle, Progress, STRONGEST, Solution, is_solitaire},
-    },
+    Budget, Error, Game, Move, Result,
+    internals::{definition::formats::fen::Fen, engine::game::Event},
     limits,
+    search::{self, Progress, Solution, SolveOptions, StopReason, is_solitaire},
     wording::{counted, grouped},
 };
 
@@ -51,65 +50,48 @@ impl Solve {
     pub fn run(self) -> Result<Status> {
         self.check_output()?;
         let mut game = self.start()?;
-        let computer = Computer::new(game.rules().ir().clone(), Method::Auto, self.seed);
+        let mut options = SolveOptions::default();
+        options.halfmove_clock = self.position.fen.as_deref().map(Fen::clock_in);
         let (spinner, mut reached) = (progress::spinner(), Progress::default());
-        let effort = Effort { strength: STRONGEST, budget: zrf::Budget::seconds(self.time.into()) };
-        let solution = computer.solve(&game, &effort, &mut |progress| {
+        let solution = search::solve(&game, options, Budget::seconds(self.time.into()), &mut |progress| {
             reached = progress;
             spinner.set_message(searched(progress));
         });
         drop(spinner);
 
-        let player = game.player_to_move().to_owned();
+        let player = game.player_to_move();
         let sought = if is_solitaire(&game) { "solution".into() } else { format!("forced win for {player}") };
-        let steps = match &solution {
-            Solution::Found { line, .. } => Some(line.len()),
-            Solution::Lost { steps, .. } => Some(*steps),
-            Solution::Impossible | Solution::Undecided(_) => None,
-        };
-        if let Some(steps) = steps.filter(|&steps| self.may_reach_move_limit(&game, steps)) {
-            let win = format!("a win takes {}", counted(steps, "step"));
-            output::line(format_args!(
-                "Undecided: {win}, and the move limit, which is not modelled, may come first."
-            ))?;
-            return Ok(Status::Undecided);
-        }
-        match solution {
-            Solution::Found { line, is_shortest } => self.show(&mut game, line, is_shortest),
-            Solution::Impossible => output::line(format_args!("There is no {sought}.")).map(|()| Status::No),
+        let (status, text) = match solution {
+            Solution::Found { line, is_shortest } => return self.show(&mut game, line, is_shortest),
+            Solution::Impossible => (Status::No, format!("There is no {sought}.")),
             Solution::Lost { winner, steps } => {
                 let (winner, steps) = (&game.rules().names.players[winner], counted(steps, "step"));
-                output::line(format_args!("There is no {sought}: {winner} wins in {steps}."))
-                    .map(|()| Status::No)
+                (Status::No, format!("There is no {sought}: {winner} wins in {steps}."))
             }
-            Solution::Undecided(obstacle) => {
-                let why = match obstacle {
-                    Obstacle::Time => format!("in {} s, and --time gives it longer", self.time),
-                    Obstacle::Memory => "within the memory that a search may take".into(),
-                    Obstacle::Depth => format!("within {}", counted(limits::SOLVED_STEPS.into(), "step")),
-                    Obstacle::Repetition => "except perhaps by repetition, which is not searched".into(),
-                    Obstacle::Rules => "before the rules ran into a limit".into(),
-                };
-                output::line(format_args!(
-                    "Undecided: no {sought} was found {why}.\nSearched {}.",
-                    searched(reached)
-                ))?;
-                Ok(Status::Undecided)
+            Solution::Undecided(reason) => {
+                (Status::Undecided, format!("Undecided: {}.", self.undecided(reason, &sought, reached)))
             }
-        }
+        };
+        output::line(text).map(|()| status)
     }
 
-    /// It is taken that no move has reset the clock, nor will.
-    fn may_reach_move_limit(&self, game: &Game, steps: usize) -> bool {
-        let limit = game.rules().unplayed.move_limit.as_ref();
-        limit.is_some_and(|limit| {
-            let given = self.position.fen.as_deref().map(Fen::clock_in);
-            let clock = given.unwrap_or(limit.clock) as usize + game.history().count();
-            clock + steps > 2 * limit.moves as usize
-        })
+    fn undecided(&self, reason: StopReason, sought: &str, reached: Progress) -> String {
+        let bound = match reason {
+            StopReason::MoveLimit { steps } => {
+                let steps = counted(steps, "step");
+                return format!("a win takes {steps}, and the move limit, which is not modelled, may come first");
+            }
+            StopReason::LineRepeats => return "the line that was found runs into a repetition".into(),
+            StopReason::Time => format!("in {} s, and --time gives it longer", self.time),
+            StopReason::Memory => "within the memory that a search may take".into(),
+            StopReason::Depth => format!("within {}", counted(limits::SOLVED_STEPS.into(), "step")),
+            StopReason::Repetition => "except perhaps by repetition, which is not searched".into(),
+            StopReason::Rules => "before the rules ran into a limit".into(),
+        };
+        format!("no {sought} was found {bound}.\nSearched {}", searched(reached))
     }
 
-    /// A slip must not cost a rule file, nor a long search its result.
+    /// Runs before the search, so that a mistyped name neither overwrites a rule file nor wastes a long search.
     fn check_output(&self) -> Result<()> {
         let Some(path) = &self.output else { return Ok(()) };
         if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zsg")) {
@@ -141,14 +123,9 @@ impl Solve {
         super::selection::check_playable(&game).map(|()| game)
     }
 
-    /// The game itself plays the line and gives the result, so that nothing rests on the search's word.
     fn show(&self, game: &mut Game, line: Vec<Move>, is_shortest: bool) -> Result<Status> {
         let (player, before, length) = (game.player_to_move().to_owned(), game.history().count(), line.len());
         line.into_iter().try_for_each(|step| game.play(step))?;
-        if game.outcome() != Some(&Outcome::Win(player.clone())) {
-            output::line("Undecided: the line that was found runs into a repetition.")?;
-            return Ok(Status::Undecided);
-        }
         for (number, _, event) in game.numbered_history().skip(before) {
             if let Event::Step(step) = event {
                 output::line(format_args!("{number}. {}", game.notation(step)))?;

@@ -3,7 +3,8 @@
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use zrf::{
     Engine,
-    internals::{definition::formats::Format, search::Method},
+    internals::definition::formats::Format,
+    search::Method,
     ir::RuleKind,
     lint::Code,
 };

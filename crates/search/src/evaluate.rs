@@ -1,196 +1,251 @@
-//! The static score of a position, in hundredths of the weakest piece.
+//! The static evaluation, in hundredths of the weakest piece.
+//!
+//! The terms are those of a simple chess program. A *pawn* is any weak piece that can promote, and a *king* any piece
+//! that can be checkmated. In a game without them, their terms are zero.
 
 use zrf_engine::fast::{Fast, Peril, Placed};
 use zrf_rules::{Id, Player, Rules, Square};
 
-use super::study::{EvalParams, Run, Squares, Tapered, UNIT};
+use crate::params::{EvalParams, MOBILITY_SCALE, PieceParams, PromotionPath, SquareSet, Tapered, UNIT};
 
-/// No evaluation goes beyond this, so that none is taken for a won game.
-pub(super) const HIGHEST: i32 = 20_000;
-/// The phase while all the heavy pieces are left. It is 0 when none is.
-const OPENING: i32 = 256;
-const TEMPO: i32 = 12;
-/// A lead that rarely mates once there is nothing to promote.
-const SLIM_LEAD: i32 = 4 * UNIT;
+/// No evaluation goes beyond this, so that none is mistaken for a forced win.
+pub(super) const MAX_EVALUATION: i32 = 20_000;
+/// The game phase with all the non-pawn material on the board. It is 0 in the endgame.
+const OPENING_PHASE: i64 = 256;
+/// A lead in non-pawn material below this rarely mates without pawns.
+const MATING_LEAD: i32 = 4 * UNIT;
+/// Divides the score of an endgame that is probably drawn.
+const DRAWISH_DIVISOR: i32 = 6;
+/// Pieces in hand beyond this many are not counted, so that an endless supply does not swamp the other terms.
+const MAX_IN_HAND: u32 = 1_000;
 
-/// One side's pieces, summed up.
+const TEMPO: Tapered = Tapered::new(12, 6);
+const BISHOP_PAIR: Tapered = Tapered::new(25, 45);
+const ISOLATED_PAWN: Tapered = Tapered::new(-10, -12);
+const DOUBLED_PAWN: Tapered = Tapered::new(-8, -18);
+const HANGING_PENALTY: i32 = 10;
+const ATTACKED_BY_WEAKER_PENALTY: i32 = 22;
+const MAX_KING_ATTACK: i32 = 400;
+const MAX_PAWN_SHELTER: i32 = 48;
+
+/// The totals over one side's pieces.
 #[derive(Clone, Copy, Default)]
-struct Camp {
+struct SideTotals {
     score: Tapered,
-    /// The value of its heavy pieces.
-    weight: i32,
-    bound_pieces: i32,
+    non_pawn_material: i32,
+    colourbound_pieces: i32,
     king: Option<Square>,
-    /// The pieces that bear on an enemy king, and how much.
-    attackers: i32,
-    pressure: i32,
-    /// The squares of the light pieces that can promote, and those that they can come to attack.
-    runners: Squares,
-    span: Squares,
+    /// The number of pieces that attack the squares around an enemy king.
+    king_attackers: i32,
+    king_attack_units: i32,
+    pawns: SquareSet,
+    pawn_attack_span: SquareSet,
 }
 
-pub(super) struct Evaluator<'s> {
-    study: &'s EvalParams,
+impl SideTotals {
+    /// Adds the terms of a piece that is neither a pawn nor a king.
+    #[inline]
+    fn add_piece(&mut self, piece: &Placed, params: &PieceParams, is_to_move: bool) {
+        let extra_moves = piece.mobility.map_or(0, |moves| MOBILITY_SCALE * i32::from(moves) - params.usual_mobility);
+        let mobility = extra_moves * params.mobility_weight / (MOBILITY_SCALE * MOBILITY_SCALE);
+        let threat = match piece.peril {
+            Peril::None => 0,
+            Peril::Hanging => HANGING_PENALTY,
+            Peril::Outpriced => ATTACKED_BY_WEAKER_PENALTY,
+        };
+        // The side to move can usually save one threatened piece.
+        let threat = if is_to_move { threat } else { 2 * threat };
+        self.score += Tapered::flat(mobility - threat);
+        self.non_pawn_material += params.non_pawn_material;
+        self.colourbound_pieces += i32::from(params.is_colourbound);
+        if piece.pressure > 0 {
+            self.king_attackers += 1;
+            self.king_attack_units += i32::from(piece.pressure.min(4)) + 1 + params.non_pawn_material / 450;
+        }
+    }
+}
+
+struct Pawn<'p> {
+    side: Player,
+    square: Square,
+    path: &'p PromotionPath,
+}
+
+pub(super) struct Evaluator<'p> {
+    params: &'p EvalParams,
     pieces: Vec<Placed>,
-    runners: Vec<(Player, Square, &'s Run)>,
-    camps: Vec<Camp>,
+    pawns: Vec<Pawn<'p>>,
+    totals: Vec<SideTotals>,
     sides: Vec<Player>,
-    /// The tallies that are worth something in the store.
-    stocked: Vec<usize>,
+    /// The indices in `params.pieces` of those that have a value in hand.
+    droppable: Vec<usize>,
 }
 
-impl<'s> Evaluator<'s> {
-    pub fn new(rules: &Rules, study: &'s EvalParams) -> Self {
+impl<'p> Evaluator<'p> {
+    pub fn new(rules: &Rules, params: &'p EvalParams) -> Self {
         Self {
-            study,
+            params,
             pieces: Vec::new(),
-            runners: Vec::new(),
-            camps: vec![Camp::default(); rules.roles.len()],
+            pawns: Vec::new(),
+            totals: vec![SideTotals::default(); rules.roles.len()],
             sides: rules.sides().collect(),
-            stocked: (0..study.roles.len()).filter(|&tally| study.roles[tally].in_store != 0).collect(),
+            droppable: (0..params.pieces.len()).filter(|&piece| params.pieces[piece].in_hand != 0).collect(),
         }
     }
 
     /// The score of `player` against the others.
     pub fn evaluate(&mut self, engine: &mut dyn Fast, player: Player) -> i32 {
-        self.sum_up(engine);
+        self.accumulate(engine);
         self.score_of(player)
     }
 
-    /// Whether a side had heavy pieces in the position last summed up.
-    pub fn has_heavy_pieces(&self, player: Player) -> bool {
-        self.camps[player.index()].weight > 0
+    /// As of the last call of `accumulate`.
+    pub fn has_non_pawn_material(&self, player: Player) -> bool {
+        self.totals[player.index()].non_pawn_material > 0
     }
 
-    pub fn sum_up(&mut self, engine: &mut dyn Fast) {
-        let study = self.study;
-        engine.survey(&study.is_light, &mut self.pieces);
-        self.camps.fill(Camp::default());
-        self.runners.clear();
+    /// Computes every side's totals for the engine's position.
+    pub fn accumulate(&mut self, engine: &mut dyn Fast) {
+        engine.survey(&self.params.is_pawnlike, &mut self.pieces);
+        self.totals.fill(SideTotals::default());
+        self.pawns.clear();
         let mover = engine.turn().player;
-        for piece in &self.pieces {
-            let role = &study.roles[piece.tally as usize];
-            let Some(side) = role.side else { continue };
-            let (camp, (value, run)) =
-                (&mut self.camps[side.index()], study.post(piece.tally as usize, piece.square));
-            camp.score += value;
-            if let Some(run) = run {
-                (camp.runners, camp.span) = (camp.runners.with(piece.square), camp.span.union(run.span));
-                self.runners.push((side, piece.square, run));
-            } else if role.is_royal {
-                camp.king = camp.king.or((piece.mobility.is_some() || value.1 != 0).then_some(piece.square));
-            } else if value.0 > 0 {
-                let surplus = piece.mobility.map_or(0, |moves| 16 * i32::from(moves) - role.usual_mobility);
-                let freedom = surplus * role.per_move / 256;
-                // The side to move can usually get one piece out of harm's way.
-                let peril = match piece.peril {
-                    Peril::None => 0,
-                    Peril::Hanging => 10,
-                    Peril::Outpriced => 22,
-                } * if side == mover { 1 } else { 2 };
-                camp.score += Tapered(freedom - peril, freedom - peril);
-                camp.weight += role.weight;
-                camp.bound_pieces += i32::from(role.is_bound);
-                camp.attackers += i32::from(piece.pressure > 0);
-                camp.pressure += i32::from(piece.pressure.min(4))
-                    + if piece.pressure > 0 { 1 + role.weight / 450 } else { 0 };
-            }
-        }
-        for &tally in &self.stocked {
-            let role = &study.roles[tally];
-            // A store that never runs out must not swamp the rest.
-            let value = role.in_store * engine.stores()[tally].min(1_000) as i32;
-            role.side.into_iter().for_each(|side| self.camps[side.index()].score += Tapered(value, value));
-        }
-        self.camps[mover.index()].score += Tapered(TEMPO, TEMPO / 2);
+        self.add_pieces_on_board(mover);
+        self.add_pieces_in_hand(engine.stores());
+        self.totals[mover.index()].score += TEMPO;
         if let [first, second] = self.sides[..] {
-            for (own, enemy) in [(first, second), (second, first)] {
-                let score = self.confrontation(own, &self.camps[enemy.index()], own == mover);
-                self.camps[own.index()].score += score;
+            for (side, enemy) in [(first, second), (second, first)] {
+                let score = self.two_player_terms(side, &self.totals[enemy.index()], side == mover);
+                self.totals[side.index()].score += score;
             }
         }
     }
 
-    /// What depends on how two camps stand to each other.
-    fn confrontation(&self, side: Player, enemy: &Camp, is_to_move: bool) -> Tapered {
-        let (own, geometry) = (&self.camps[side.index()], &self.study.geometry);
-        let mut score = if own.bound_pieces >= 2 { Tapered(25, 45) } else { Tapered(0, 0) };
-        if own.attackers >= 2 {
-            score.0 += (own.pressure * own.pressure).min(400);
-        }
-        let (barrier, mut shelter, mut race) = (enemy.runners.union(enemy.span), 0, 0);
-        for &(_, square, run) in self.runners.iter().filter(|runner| runner.0 == side) {
-            let way = run.path.with(square);
-            shelter += own.king.map_or(0, |king| match geometry.distance(king, square) {
-                1 => 16,
-                2 => 5,
-                _ => 0,
-            });
-            if run.is_narrow && !way.meets(own.span) {
-                score += Tapered(-10, -12);
-            }
-            if run.is_narrow && run.path.meets(own.runners) {
-                score += Tapered(-8, -18);
-            } else if !way.meets(barrier) {
-                score += Tapered(run.passed_bonus / 2, run.passed_bonus);
-                if let Some((king, enemy_king)) = own.king.zip(enemy.king) {
-                    let escort =
-                        2 * geometry.distance(enemy_king, square) - geometry.distance(king, square) - 3;
-                    score.1 += run.passed_bonus * escort.clamp(-6, 8) / 14;
-                    let lead = geometry.distance(enemy_king, run.end) - run.distance - i32::from(!is_to_move);
-                    if enemy.weight == 0 && lead > 0 {
-                        race = race.max(run.prize / 2 - 20 * run.distance);
-                    }
+    fn add_pieces_on_board(&mut self, mover: Player) {
+        let params = self.params;
+        for piece in &self.pieces {
+            let index = piece.tally as usize;
+            let Some(side) = params.pieces[index].side else { continue };
+            let totals = &mut self.totals[side.index()];
+            let (value, path) =
+                params.piece_square.get(index, piece.square).unwrap_or_else(|| (Tapered::flat(params.worth[index]), None));
+            totals.score += value;
+            if let Some(path) = path {
+                totals.pawns = totals.pawns.with(piece.square);
+                totals.pawn_attack_span = totals.pawn_attack_span.union(path.attack_span);
+                self.pawns.push(Pawn { side, square: piece.square, path });
+            } else if params.pieces[index].is_royal {
+                let is_in_play = piece.mobility.is_some() || value.endgame != 0;
+                if is_in_play && totals.king.is_none() {
+                    totals.king = Some(piece.square);
                 }
+            } else if value.opening > 0 {
+                totals.add_piece(piece, &params.pieces[index], side == mover);
             }
         }
-        score += Tapered(shelter.min(48), race);
-        // With little left to fear, the stronger side should drive the king to an edge and close in.
+    }
+
+    fn add_pieces_in_hand(&mut self, counts: &[u32]) {
+        for &index in &self.droppable {
+            let piece = &self.params.pieces[index];
+            if let Some(side) = piece.side {
+                self.totals[side.index()].score += Tapered::flat(piece.in_hand * counts[index].min(MAX_IN_HAND) as i32);
+            }
+        }
+    }
+
+    /// The terms that depend on the one opponent's pieces too.
+    fn two_player_terms(&self, side: Player, enemy: &SideTotals, is_to_move: bool) -> Tapered {
+        let own = &self.totals[side.index()];
+        let mut score = self.pawn_terms(side, enemy, is_to_move);
+        if own.colourbound_pieces >= 2 {
+            score += BISHOP_PAIR;
+        }
+        if own.king_attackers >= 2 {
+            score.opening += own.king_attack_units.pow(2).min(MAX_KING_ATTACK);
+        }
+        // Mop-up: a side with enough to mate should drive the enemy king to an edge, and bring its own king near.
         if let Some((king, enemy_king)) = own.king.zip(enemy.king)
-            && own.weight >= enemy.weight + SLIM_LEAD
+            && own.non_pawn_material >= enemy.non_pawn_material + MATING_LEAD
         {
-            score.1 += (60.0 * (1.0 - geometry.centrality[enemy_king])) as i32;
-            score.1 += 9 * (7 - geometry.distance(king, enemy_king));
+            let distances = &self.params.distances;
+            score.endgame += (60.0 * (1.0 - distances.centrality[enemy_king])) as i32;
+            score.endgame += 9 * (7 - distances.distance(king, enemy_king));
         }
         score
     }
 
-    /// The score of a side in the position last summed up.
-    pub fn score_of(&self, player: Player) -> i32 {
-        let weight: i32 = self.sides.iter().map(|side| self.camps[side.index()].weight).sum();
-        let full = self.study.full_weight;
-        // The last sixth of the weight is an ending, and a game without heavy pieces is half of each.
-        let phase = match full {
-            0 => OPENING / 2,
-            _ => (i64::from(OPENING) * i64::from(6 * weight - full) / (5 * i64::from(full)))
-                .clamp(0, OPENING.into()) as i32,
-        };
-        let tapered = |side: &Player| {
-            let Tapered(early, late) = self.camps[side.index()].score;
-            (i64::from(early) * i64::from(phase) + i64::from(late) * i64::from(OPENING - phase))
-                / i64::from(OPENING)
-        };
-        let others = self.sides.iter().filter(|&&side| side != player);
-        let score =
-            tapered(&player) - others.map(tapered).sum::<i64>() / (self.sides.len() as i64 - 1).max(1);
-        let score = score.clamp((-HIGHEST).into(), HIGHEST.into()) as i32;
-        if self.is_drawish(player, score) { score / 6 } else { score }
+    /// King shelter, and isolated, doubled and passed pawns.
+    fn pawn_terms(&self, side: Player, enemy: &SideTotals, is_to_move: bool) -> Tapered {
+        let (own, distances) = (&self.totals[side.index()], &self.params.distances);
+        let stoppers = enemy.pawns.union(enemy.pawn_attack_span);
+        let mut score = Tapered::default();
+        let (mut shelter, mut unstoppable) = (0, 0);
+        for &Pawn { square, path, .. } in self.pawns.iter().filter(|pawn| pawn.side == side) {
+            let file = path.front_span.with(square);
+            shelter += match own.king.map(|king| distances.distance(king, square)) {
+                Some(1) => 16,
+                Some(2) => 5,
+                _ => 0,
+            };
+            if path.can_be_doubled && !file.intersects(own.pawn_attack_span) {
+                score += ISOLATED_PAWN;
+            }
+            if path.can_be_doubled && path.front_span.intersects(own.pawns) {
+                score += DOUBLED_PAWN;
+            } else if !file.intersects(stoppers) {
+                score += Tapered::new(path.passed_bonus / 2, path.passed_bonus);
+                let Some((king, enemy_king)) = own.king.zip(enemy.king) else { continue };
+                let support = 2 * distances.distance(enemy_king, square) - distances.distance(king, square) - 3;
+                score.endgame += path.passed_bonus * support.clamp(-6, 8) / 14;
+                // The rule of the square.
+                let lead = distances.distance(enemy_king, path.promotion_square) - path.distance - i32::from(!is_to_move);
+                if enemy.non_pawn_material == 0 && lead > 0 {
+                    unstoppable = unstoppable.max(path.promotion_gain / 2 - 20 * path.distance);
+                }
+            }
+        }
+        score += Tapered::new(shelter.min(MAX_PAWN_SHELTER), unstoppable);
+        score
     }
 
+    /// A side's score less the mean of the others', as of the last call of `accumulate`.
+    pub fn score_of(&self, player: Player) -> i32 {
+        let phase = self.phase();
+        let tapered = |side: &Player| {
+            let Tapered { opening, endgame } = self.totals[side.index()].score;
+            (i64::from(opening) * phase + i64::from(endgame) * (OPENING_PHASE - phase)) / OPENING_PHASE
+        };
+        let others = self.sides.iter().filter(|&&side| side != player);
+        let others_mean = others.map(tapered).sum::<i64>() / (self.sides.len() as i64 - 1).max(1);
+        let score = (tapered(&player) - others_mean).clamp((-MAX_EVALUATION).into(), MAX_EVALUATION.into()) as i32;
+        if self.is_drawish(player, score) { score / DRAWISH_DIVISOR } else { score }
+    }
+
+    /// The endgame begins at a sixth of the non-pawn material. A game with only pawns is always half way there.
+    fn phase(&self) -> i64 {
+        let full = i64::from(self.params.opening_material);
+        if full == 0 {
+            return OPENING_PHASE / 2;
+        }
+        let left: i32 = self.sides.iter().map(|side| self.totals[side.index()].non_pawn_material).sum();
+        (OPENING_PHASE * (6 * i64::from(left) - full) / (5 * full)).clamp(0, OPENING_PHASE)
+    }
+
+    /// Whether the side that is ahead has no pawns, and too little else to mate.
     fn is_drawish(&self, player: Player, score: i32) -> bool {
         let [first, second] = self.sides[..] else { return false };
-        let (ahead, behind) =
-            if (score > 0) == (player == first) { (first, second) } else { (second, first) };
-        let (strong, weak) = (&self.camps[ahead.index()], &self.camps[behind.index()]);
-        let is_light = |piece: &Placed| {
-            self.study.is_light[piece.tally as usize]
-                && self.study.roles[piece.tally as usize].side == Some(ahead)
+        let (ahead, behind) = if (score > 0) == (player == first) { (first, second) } else { (second, first) };
+        let (strong, weak) = (&self.totals[ahead.index()], &self.totals[behind.index()]);
+        let is_mobile_pawn = |piece: &Placed| {
+            let index = piece.tally as usize;
+            self.params.is_pawnlike[index] && self.params.pieces[index].side == Some(ahead) && piece.mobility.is_some()
         };
-        self.study.style.is_material
-            && strong.weight < 2 * SLIM_LEAD
-            && strong.weight - weak.weight < SLIM_LEAD
-            && self.stocked.is_empty()
-            && !self.pieces.iter().any(|piece| is_light(piece) && piece.mobility.is_some())
-            && strong.runners.len() == 0
+        self.params.style.is_chesslike
+            && strong.non_pawn_material < 2 * MATING_LEAD
+            && strong.non_pawn_material - weak.non_pawn_material < MATING_LEAD
+            && self.droppable.is_empty()
+            && !self.pieces.iter().any(is_mobile_pawn)
+            && strong.pawns.len() == 0
     }
 }

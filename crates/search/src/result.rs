@@ -1,30 +1,42 @@
+//! What a search reports.
+
 use std::fmt;
 
 use zrf_rules::interpreter::Move;
 
-use super::study::UNIT;
+use super::params::UNIT;
 
 /// What a search has found.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct SearchResult {
-    /// The step to play, and then those that are expected to follow.
+    /// The principal variation: the step to play, and then those that are expected to follow.
     pub line: Vec<Move>,
+    /// The depth of the last iteration of alpha-beta, or of the deepest node of the Monte Carlo tree, in steps.
     pub depth: u32,
+    /// The positions visited.
     pub nodes: u64,
+    /// The value of the line.
     pub score: Score,
 }
 
-/// How things stand for the player to move.
+impl SearchResult {
+    pub(crate) fn unsearched(line: Vec<Move>) -> Self {
+        Self { line, depth: 0, nodes: 0, score: Score::Unknown }
+    }
+}
+
+/// The value of a position for the player to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Score {
-    /// The step was picked at random.
+    /// The step was chosen without a search.
     Unknown,
     /// The lead, in hundredths of the weakest piece.
     Material(i32),
     /// The expected result, from 0 for a loss to 1 for a win.
     Chance(f32),
-    /// Within this many rounds of the turn order.
+    /// A forced win within this many rounds of the turn order.
     Wins(u32),
+    /// A forced loss within this many rounds.
     Loses(u32),
 }
 

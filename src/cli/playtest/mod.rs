@@ -1,13 +1,13 @@
 //! Computer against computer, and what the games say of the rules.
 
-mod figures;
+mod summary;
 mod json;
 mod plots;
 mod record;
 mod report;
 mod statistics;
 mod text;
-mod worth;
+mod regression;
 
 use std::{
     path::PathBuf,
@@ -18,14 +18,14 @@ use std::{
 use clap::{Args, value_parser};
 use zrf::{
     Error, Game, Result,
-    internals::search::{Computer, Method},
+    search::{Computer, Method},
     source::make_folder,
     wording::{counted, shortened},
 };
 
 use self::{
-    figures::Figures,
-    record::{Record, Terms},
+    summary::Summary,
+    record::{GameRecord, MatchSettings},
 };
 use super::{
     Status, interrupt, output,
@@ -86,10 +86,10 @@ pub(super) struct Playtest {
 impl Playtest {
     pub fn run(self) -> Result<Status> {
         let start = self.position.game()?;
-        let terms = self.terms(&start)?;
+        let settings = self.settings(&start)?;
         self.prepare_output()?;
         let computer = Computer::new(start.rules().ir().clone(), Method::Auto, self.seed);
-        let records = self.play_all(&start, &computer, &terms)?;
+        let records = self.play_all(&start, &computer, &settings)?;
         let is_whole = records.len() == self.games as usize;
         if !is_whole {
             output::note(format_args!("Interrupted after {}.", counted(records.len(), "game")));
@@ -97,16 +97,16 @@ impl Playtest {
         if records.is_empty() {
             return Ok(Status::Undecided);
         }
-        let figures = Figures::new(start.rules(), &computer, &terms, &records);
-        if self.json { output::line(json::json(&figures)) } else { output::line(text::text(&figures)) }?;
+        let summary = Summary::new(start.rules(), &computer, &settings, &records);
+        if self.json { output::line(json::json(&summary)) } else { output::line(text::text(&summary)) }?;
         if let Some(path) = &self.report {
             self.files()
-                .write(path, report::page(&figures).as_bytes(), |line| format!("<!-- {line} -->\n"))?;
+                .write(path, report::page(&summary).as_bytes(), |line| format!("<!-- {line} -->\n"))?;
         }
         Ok(if is_whole { Status::Yes } else { Status::Undecided })
     }
 
-    fn terms(&self, start: &Game) -> Result<Terms> {
+    fn settings(&self, start: &Game) -> Result<MatchSettings> {
         check_playable(start)?;
         let (title, seats) = (shortened(start.rules().title()), start.rules().sides().count());
         if let Some(outcome) = start.outcome() {
@@ -125,7 +125,7 @@ impl Playtest {
             _ => self.players.clone(),
         };
         let move_time = Duration::from_millis(self.move_time.into());
-        Ok(Terms { players, move_time, max_moves: self.max_moves, opening: self.opening, seed: self.seed })
+        Ok(MatchSettings { players, move_time, max_moves: self.max_moves, opening: self.opening, seed: self.seed })
     }
 
     fn prepare_output(&self) -> Result<()> {
@@ -157,13 +157,13 @@ impl Playtest {
         )))
     }
 
-    fn play_all(&self, start: &Game, computer: &Computer, terms: &Terms) -> Result<Vec<Record>> {
+    fn play_all(&self, start: &Game, computer: &Computer, settings: &MatchSettings) -> Result<Vec<GameRecord>> {
         let (bar, next) = (progress::bar(self.games.into()), AtomicU32::new(0));
         interrupt::catch();
         bar.set_message("games");
         bar.tick();
         let play = |number: u32| {
-            let Some((record, game)) = Record::play(start, computer, terms, number)? else { return Ok(None) };
+            let Some((record, game)) = GameRecord::play(start, computer, settings, number)? else { return Ok(None) };
             self.save_path(number).map_or(Ok(()), |path| self.files().save(&path, &game, false))?;
             Ok::<_, Error>(Some(record))
         };

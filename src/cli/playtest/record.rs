@@ -5,21 +5,19 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use zrf::{
     Game, Outcome, Result,
-    internals::{
-        engine::fast::scrambled,
-        search::{Computer, Method, STRONGEST},
-    },
+    internals::engine::fast::scrambled,
+    search::{Computer, Method, STRONGEST},
     ir::{Id, Player},
 };
 
 use crate::cli::{clock, interrupt};
 
-/// The material is noted once in this many moves.
+/// The material is sampled once in this many moves.
 const MATERIAL_INTERVAL: u32 = 5;
 /// Steps for each move allowed, after which a game of dice alone or of endless chains is cut off too.
 const STEPS_PER_MOVE: usize = 100;
 
-pub(super) struct Terms {
+pub(super) struct MatchSettings {
     pub players: Vec<Method>,
     pub move_time: Duration,
     pub max_moves: u32,
@@ -27,9 +25,9 @@ pub(super) struct Terms {
     pub seed: u64,
 }
 
-/// How a game ended, with the seat that it fell on.
+/// How a game ended, with the seat that won or lost.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum End {
+pub(super) enum GameEnd {
     Win(usize),
     /// Only in games of one side, or of more than two.
     Loss(usize),
@@ -37,9 +35,9 @@ pub(super) enum End {
     CutOff,
 }
 
-pub(super) struct Record {
+pub(super) struct GameRecord {
     pub number: u32,
-    pub end: End,
+    pub end: GameEnd,
     /// For each whole move of a side, the steps that it could choose from at first.
     pub choices: Vec<u32>,
     /// From time to time: for each type, how many more the first seat has than the second.
@@ -48,39 +46,39 @@ pub(super) struct Record {
     pub longest_move: Duration,
 }
 
-impl Terms {
-    /// The place in `players` of who has a seat in a game.
+impl MatchSettings {
+    /// The index in `players` of the one who has a seat in a game. They rotate from game to game.
     pub fn player_in(&self, seat: usize, game: u32) -> usize {
         (seat + game as usize) % self.players.len()
     }
 }
 
-impl Record {
+impl GameRecord {
     /// `None` if Ctrl-C comes first.
     pub fn play(
         start: &Game,
         computer: &Computer,
-        terms: &Terms,
+        settings: &MatchSettings,
         number: u32,
     ) -> Result<Option<(Self, Game)>> {
         let (mut game, sides) = (start.clone(), start.rules().sides().collect::<Vec<_>>());
-        let mut dice = Rng::with_seed(scrambled(terms.seed) ^ scrambled(!u64::from(number)));
+        let mut dice = Rng::with_seed(scrambled(settings.seed) ^ scrambled(!u64::from(number)));
         // The games of one round of the seats share their opening.
         let mut opening =
-            Rng::with_seed(scrambled(terms.seed ^ 1) ^ u64::from(number / terms.players.len() as u32));
-        let seat = |seat| computer.fellow(terms.players[terms.player_in(seat, number)], dice.u64(..));
+            Rng::with_seed(scrambled(settings.seed ^ 1) ^ u64::from(number / settings.players.len() as u32));
+        let seat = |seat| computer.fork(settings.players[settings.player_in(seat, number)], dice.u64(..));
         let mut seats: Vec<_> = (0..sides.len()).map(seat).collect();
         let (choices, material, longest_move) = Default::default();
-        let mut record = Self { number, end: End::CutOff, choices, material, longest_move };
+        let mut record = Self { number, end: GameEnd::CutOff, choices, material, longest_move };
         let mut this_move = Duration::ZERO;
-        for _ in 0..STEPS_PER_MOVE * terms.max_moves as usize {
+        for _ in 0..STEPS_PER_MOVE * settings.max_moves as usize {
             let seat = sides.iter().position(|&side| side == game.to_move());
-            if interrupt::has_come() {
+            if interrupt::is_requested() {
                 return Ok(None);
             } else if game.outcome().is_some() {
                 break;
             } else if seat.is_some() && game.position().chain.is_none() {
-                if record.choices.len() == terms.max_moves as usize {
+                if record.choices.len() == settings.max_moves as usize {
                     break;
                 }
                 record.begin_move(&game, &sides);
@@ -88,14 +86,14 @@ impl Record {
             }
             let step = match seat {
                 None => dice.choice(game.legal_moves()).cloned(),
-                Some(_) if record.choices.len() <= terms.opening as usize => {
+                Some(_) if record.choices.len() <= settings.opening as usize => {
                     opening.choice(game.legal_moves()).cloned()
                 }
                 Some(seat) => {
-                    let begun = Instant::now();
-                    let thought = clock::think(&mut seats[seat], &game, terms.move_time, STRONGEST);
-                    this_move += begun.elapsed();
-                    thought.and_then(|thought| thought.line.into_iter().next())
+                    let started = Instant::now();
+                    let result = clock::think(&mut seats[seat], &game, settings.move_time, STRONGEST);
+                    this_move += started.elapsed();
+                    result.and_then(|result| result.line.into_iter().next())
                 }
             };
             record.longest_move = record.longest_move.max(this_move);
@@ -104,17 +102,17 @@ impl Record {
         }
         let seat_of = |name: &str| sides.iter().position(|&side| &game.rules().names.players[side] == name);
         record.end = match game.outcome() {
-            None => End::CutOff,
-            Some(Outcome::Win(winner)) => seat_of(winner).map_or(End::Draw, End::Win),
-            Some(Outcome::Loss(loser)) => seat_of(loser).map_or(End::Draw, End::Loss),
-            Some(Outcome::Draw) => End::Draw,
+            None => GameEnd::CutOff,
+            Some(Outcome::Win(winner)) => seat_of(winner).map_or(GameEnd::Draw, GameEnd::Win),
+            Some(Outcome::Loss(loser)) => seat_of(loser).map_or(GameEnd::Draw, GameEnd::Loss),
+            Some(Outcome::Draw) => GameEnd::Draw,
         };
         Ok(Some((record, game)))
     }
 
     fn begin_move(&mut self, game: &Game, sides: &[Player]) {
         self.choices.push(game.legal_moves().len() as u32);
-        // Just after a capture the count says little, since the answer is still to come.
+        // Just after a capture the count says little, since the recapture is still to come.
         let is_due =
             (self.choices.len() as u32).is_multiple_of(MATERIAL_INTERVAL) && game.position().taken.is_empty();
         if let (&[first, second], true) = (sides, is_due) {

@@ -21,7 +21,7 @@ impl Estimate {
         Self { value, low: value - margin, high: value + margin }
     }
 
-    /// A share, with Wilson's interval, which stays honest near none and all.
+    /// A share, with Wilson's interval, which stays accurate near 0 and 1.
     pub fn share(count: usize, total: usize) -> Self {
         let (n, z2) = (total.max(1) as f64, Z * Z);
         let value = count as f64 / n;

@@ -2,68 +2,68 @@
 
 use unicode_width::UnicodeWidthStr;
 use zrf::{
-    internals::search::Method,
+    search::Method,
     wording::{counted, grouped},
 };
 
 use super::{
-    figures::{Figures, Tally},
+    summary::{Summary, Results},
     statistics::Estimate,
 };
 
 /// A row of headings, and then the others.
 pub(super) type Rows = Vec<Vec<String>>;
 
-pub(super) fn text(figures: &Figures) -> String {
-    let mut parts = vec![format!("{}: {}", figures.title, heading(figures))];
-    parts.extend([seats(figures), players(figures)].map(|rows| aligned(&rows)));
-    parts.push(format!("{}\n{}", length(figures), branching(figures)));
-    if !figures.pieces.is_empty() {
-        parts.push(aligned(&pieces(figures)));
-        parts.extend(missing_values(figures).map(String::from));
+pub(super) fn text(summary: &Summary) -> String {
+    let mut parts = vec![format!("{}: {}", summary.title, heading(summary))];
+    parts.extend([seats(summary), players(summary)].map(|rows| aligned(&rows)));
+    parts.push(format!("{}\n{}", length(summary), branching(summary)));
+    if !summary.pieces.is_empty() {
+        parts.push(aligned(&pieces(summary)));
+        parts.extend(missing_values(summary).map(String::from));
     }
     parts.join("\n\n")
 }
 
-pub(super) fn heading(figures: &Figures) -> String {
-    let is_timed = figures.terms.players.iter().any(|&player| player != Method::Random);
+pub(super) fn heading(summary: &Summary) -> String {
+    let is_timed = summary.settings.players.iter().any(|&player| player != Method::Random);
     let pace = if is_timed {
-        format!(" at {} ms a move", grouped(figures.terms.move_time.as_millis()))
+        format!(" at {} ms a move", grouped(summary.settings.move_time.as_millis()))
     } else {
         String::new()
     };
-    format!("{}{pace}. Ranges are 95% confidence intervals.", counted(figures.games, "game"))
+    format!("{}{pace}. Ranges are 95% confidence intervals.", counted(summary.games, "game"))
 }
 
-pub(super) fn seats(figures: &Figures) -> Rows {
-    let mut rows = results("seat", &figures.seats);
-    let label = match figures.cut_off {
+pub(super) fn seats(summary: &Summary) -> Rows {
+    let mut rows = result_rows("seat", &summary.seats);
+    let label = match summary.cut_off {
         0 => "draws".into(),
         cut_off => format!("draws ({} cut off)", grouped(cut_off)),
     };
-    rows.push(vec![label, grouped(figures.draws), percentage(figures.draw_share())]);
+    rows.push(vec![label, grouped(summary.draws), percentage(summary.draw_share())]);
     rows
 }
 
-pub(super) fn players(figures: &Figures) -> Rows {
-    results("player", &figures.players)
+pub(super) fn players(summary: &Summary) -> Rows {
+    result_rows("player", &summary.players)
 }
 
-pub(super) fn length(figures: &Figures) -> String {
-    let [shortest, median, longest] = figures.length_range();
+pub(super) fn length(summary: &Summary) -> String {
+    let [shortest, median, longest] = summary.length_range();
     format!(
         "A game takes {} moves: {shortest} at least, {median} in the median, {longest} at most.",
-        plus_minus(figures.length, 1)
+        plus_minus(summary.length, 1)
     )
 }
 
-pub(super) fn branching(figures: &Figures) -> String {
-    format!("A player chooses among {} moves.", plus_minus(figures.branching, 1))
+pub(super) fn branching(summary: &Summary) -> String {
+    format!("A player chooses among {} moves.", plus_minus(summary.branching, 1))
 }
 
-pub(super) fn pieces(figures: &Figures) -> Rows {
-    let columns = if figures.has_values_by_results() { 3 } else { 2 };
-    let rows = figures.pieces.iter().map(|piece| {
+pub(super) fn pieces(summary: &Summary) -> Rows {
+    let columns = if summary.has_values_by_results() { 3 } else { 2 };
+    let rows = summary.pieces.iter().map(|piece| {
         let by_results = piece.by_results.map_or("not known".into(), |value| plus_minus(value, 1));
         [piece.name.into(), plus_minus(piece.by_rules, 2), by_results]
     });
@@ -71,20 +71,20 @@ pub(super) fn pieces(figures: &Figures) -> Rows {
     [headings].into_iter().chain(rows).map(|row| row[..columns].into()).collect()
 }
 
-pub(super) fn missing_values(figures: &Figures) -> Option<&'static str> {
+pub(super) fn missing_values(summary: &Summary) -> Option<&'static str> {
     let is_missing =
-        figures.seats.len() == 2 && figures.pieces.iter().any(|piece| piece.by_results.is_none());
+        summary.seats.len() == 2 && summary.pieces.iter().any(|piece| piece.by_results.is_none());
     is_missing.then_some("A value by results needs at least 20 games in which the sides had unequal numbers\nof that piece, and material must decide often enough.")
 }
 
-fn results(heading: &str, tallies: &[Tally]) -> Rows {
-    let has_losses = tallies.iter().any(|tally| tally.losses > 0);
+fn result_rows(heading: &str, results: &[Results]) -> Rows {
+    let has_losses = results.iter().any(|result| result.losses > 0);
     let row = |name: &str, wins: String, share: String, losses: String| {
         [name.into(), wins, share].into_iter().chain(has_losses.then_some(losses)).collect()
     };
-    let rows = tallies
+    let rows = results
         .iter()
-        .map(|tally| row(&tally.name, grouped(tally.wins), percentage(tally.share), grouped(tally.losses)));
+        .map(|result| row(&result.name, grouped(result.wins), percentage(result.share), grouped(result.losses)));
     [row(heading, "wins".into(), "share".into(), "losses".into())].into_iter().chain(rows).collect()
 }
 

@@ -1,94 +1,103 @@
 //! Alpha-beta with iterative deepening.
 //!
-//! There are two teams: the player who is thinking, and all the others. A score is always that of the team to
-//! move, so it changes sign only where the move passes from one to the other. Dice take the mean of their steps.
+//! The search is paranoid: there are two teams, the root player and all the others. A score is always that of the team
+//! to move, so it changes sign only where the move passes from one team to the other. A chance node has the mean score of
+//! its steps.
 
+mod move_order;
 mod node;
-mod order;
-mod quiet;
-mod table;
+mod quiescence;
+mod transposition;
 
 use zrf_engine::fast::{Summary, scrambled};
 use zrf_rules::{Player, interpreter::Ending};
 
-use self::{order::Order, table::Table};
+use self::{move_order::MoveOrder, transposition::TranspositionTable};
 use super::{
     STRONGEST, Score, SearchResult,
-    evaluate::{Evaluator, HIGHEST},
-    study::EvalParams,
-    walk::{Halt, Walk},
+    evaluate::{Evaluator, MAX_EVALUATION},
+    params::EvalParams,
+    context::{Abort, SearchContext},
 };
 
-/// A win at the root. Each step on the way to it takes one off.
+/// The score of a win at the root. A win that is `n` steps away scores `n` less.
 const WIN: i32 = 30_000;
-const DECIDED: i32 = WIN - 2 * MOST_PLIES as i32;
-const MOST_PLIES: usize = 160;
-const MOST_DEPTH: i32 = 64;
+/// Scores from here up are forced wins.
+const MATE_THRESHOLD: i32 = WIN - 2 * MAX_PLIES as i32;
+const MAX_PLIES: usize = 160;
+const MAX_DEPTH: i32 = 64;
 /// A new iteration is not begun after this share of the time: it would hardly get past its first step.
-const LAST_START: f64 = 0.62;
-const ASPIRATION: i32 = 30;
+const LAST_ITERATION_START: f64 = 0.62;
+/// Half the width of the first aspiration window.
+const ASPIRATION_MARGIN: i32 = 30;
+/// Shallower iterations have scores too unstable for an aspiration window.
+const MIN_ASPIRATION_DEPTH: i32 = 5;
 
 /// What is kept from one search to the next.
 #[derive(Default)]
-pub(super) struct Memory {
-    table: Table,
-    order: Order,
+pub(super) struct SearchTables {
+    table: TranspositionTable,
+    order: MoveOrder,
 }
 
 pub(super) struct AlphaBeta<'a, 'w> {
-    walk: &'a mut Walk<'w>,
-    study: &'a EvalParams,
-    memory: &'a mut Memory,
+    context: &'a mut SearchContext<'w>,
+    params: &'a EvalParams,
+    tables: &'a mut SearchTables,
     evaluator: Evaluator<'a>,
-    thinker: Player,
-    /// How far the evaluation is blurred, and the seed of the blur. It varies play, and weakens it on request.
-    blur: (i32, u64),
-    /// The steps of all the open positions, each with its rank.
+    root_player: Player,
+    /// The most noise that is added to an evaluation. It varies play, and weakens it on request.
+    noise_width: i32,
+    noise_seed: u64,
+    /// A stack of the steps of every position on the search path, each with its ordering score.
     steps: Vec<(i32, Summary)>,
     summaries: Vec<Summary>,
-    /// For each ply, the best line from it, and the evaluation there.
-    lines: Vec<Vec<u32>>,
+    /// For each ply, the principal variation from it, as step ids.
+    pv: Vec<Vec<u32>>,
+    /// For each ply, the static evaluation.
     evaluations: Vec<i32>,
 }
 
 impl<'a, 'w> AlphaBeta<'a, 'w> {
-    pub fn new(walk: &'a mut Walk<'w>, study: &'a EvalParams, memory: &'a mut Memory, seed: u64) -> Self {
-        memory.table.begin_search();
-        let weakness = i32::from(STRONGEST.saturating_sub(walk.effort.strength));
+    pub fn new(context: &'a mut SearchContext<'w>, params: &'a EvalParams, tables: &'a mut SearchTables, seed: u64) -> Self {
+        tables.table.begin_search();
+        let weakness = i32::from(STRONGEST.saturating_sub(context.limits.strength));
         Self {
-            evaluator: Evaluator::new(walk.rules, study),
-            thinker: walk.player(),
-            blur: (2 + 3 * weakness * weakness, seed),
+            evaluator: Evaluator::new(context.rules, params),
+            root_player: context.player(),
+            noise_width: 2 + 3 * weakness * weakness,
+ noise_seed: seed,
             steps: Vec::new(),
             summaries: Vec::new(),
-            lines: vec![Vec::new(); MOST_PLIES + 2],
-            evaluations: vec![0; MOST_PLIES + 2],
-            walk,
-            study,
-            memory,
+            pv: vec![Vec::new(); MAX_PLIES + 2],
+            evaluations: vec![0; MAX_PLIES + 2],
+            context,
+            params,
+            tables,
         }
     }
 
     /// Reports each better answer as it is found. `roots` are the steps to choose from.
-    pub fn run(mut self, mut roots: Vec<Summary>, report: &mut dyn FnMut(SearchResult)) -> Result<(), Halt> {
-        let strength = i32::from(self.walk.effort.strength);
-        let deepest = if strength < STRONGEST.into() { (strength * strength + 10) / 10 } else { MOST_DEPTH };
+    pub fn run(mut self, mut roots: Vec<Summary>, report: &mut dyn FnMut(SearchResult)) -> Result<(), Abort> {
+        let strength = i32::from(self.context.limits.strength);
+        let deepest = if strength < STRONGEST.into() { (strength * strength + 10) / 10 } else { MAX_DEPTH };
         roots.sort_by_key(|step| -step.gain);
-        // In slow rules there may not be time for a single step, and then the greediest has to do.
-        let line = self.walk.line(roots.first().map(|step| step.id))?;
-        report(SearchResult { line, depth: 0, nodes: 0, score: Score::Unknown });
+        // In slow rules there may not be time for a single step, and then the largest capture is played.
+        let line = self.context.line(roots.first().map(|step| step.id))?;
+        report(SearchResult::unsearched(line));
         let mut expected = None;
-        for depth in 1..=if roots.len() == 1 { 1 } else { deepest } {
+        let deepest = if roots.len() == 1 { 1 } else { deepest };
+        for depth in 1..=deepest {
             let mut best = None;
-            let searched = self.deepen(&mut roots, depth, expected, &mut best);
-            if let Some(score) = best.filter(|_| !matches!(searched, Err(Halt::LimitExceeded))) {
-                let (line, nodes) = (self.walk.line(self.lines[0].clone())?, self.walk.nodes);
-                report(SearchResult { line, depth: depth as u32, nodes, score: self.shown(score) });
+            let searched = self.aspiration_search(&mut roots, depth, expected, &mut best);
+            if let Some(score) = best.filter(|_| !matches!(searched, Err(Abort::LimitExceeded))) {
+                let (line, nodes) = (self.context.line(self.pv[0].clone())?, self.context.nodes);
+                report(SearchResult { line, depth: depth as u32, nodes, score: self.reported_score(score) });
             }
             searched?;
             expected = best;
-            let is_settled = best.is_some_and(|score| WIN - score.abs() <= depth);
-            if is_settled || self.walk.effort.budget.fraction_used() > LAST_START {
+            let is_mate_proved = best.is_some_and(|score| WIN - score.abs() <= depth);
+            if is_mate_proved || self.context.limits.budget.fraction_used() > LAST_ITERATION_START {
                 break;
             }
         }
@@ -96,16 +105,16 @@ impl<'a, 'w> AlphaBeta<'a, 'w> {
     }
 
     /// One iteration, in a window around the expected score that widens until the score is within it.
-    fn deepen(
+    fn aspiration_search(
         &mut self,
         roots: &mut [Summary],
         depth: i32,
         expected: Option<i32>,
         best: &mut Option<i32>,
-    ) -> Result<(), Halt> {
-        let mut margin = ASPIRATION;
+    ) -> Result<(), Abort> {
+        let mut margin = ASPIRATION_MARGIN;
         let (mut floor, mut ceiling) = match expected {
-            Some(score) if depth > 4 && score.abs() < HIGHEST => (score - margin, score + margin),
+            Some(score) if depth >= MIN_ASPIRATION_DEPTH && score.abs() < MAX_EVALUATION => (score - margin, score + margin),
             _ => (-WIN, WIN),
         };
         loop {
@@ -113,13 +122,13 @@ impl<'a, 'w> AlphaBeta<'a, 'w> {
             for index in 0..roots.len() {
                 let step = roots[index];
                 let reduction = i32::from(depth > 2 && index > 3 && step.gain <= 0);
-                self.walk.enter(Some(step.step))?;
+                self.context.make(Some(step.step))?;
                 let score =
-                    self.try_step(true, &step, (alpha, ceiling), depth, (index > 0).then_some(reduction))?;
-                self.walk.leave();
+                    self.search_child(true, &step, (alpha, ceiling), depth, (index > 0).then_some(reduction))?;
+                self.context.unmake();
                 if score > alpha {
                     (alpha, *best) = (score, Some(score));
-                    self.extend_line(0, step.id);
+                    self.update_pv(0, step.id);
                     roots[..=index].rotate_right(1);
                     if score >= ceiling {
                         break;
@@ -135,68 +144,68 @@ impl<'a, 'w> AlphaBeta<'a, 'w> {
         }
     }
 
-    fn extend_line(&mut self, ply: usize, id: u32) {
-        if let [line, rest, ..] = &mut self.lines[ply..] {
+    fn update_pv(&mut self, ply: usize, id: u32) {
+        if let [line, rest, ..] = &mut self.pv[ply..] {
             line.clear();
             line.push(id);
             line.extend(&*rest);
         }
     }
 
-    fn is_thinker_to_move(&self) -> bool {
-        self.walk.player() == self.thinker
+    fn is_root_player_to_move(&self) -> bool {
+        self.context.player() == self.root_player
     }
 
-    /// A score of the thinker as one of the team to move.
+    /// Converts the root player's score to that of the team to move.
     fn for_mover(&self, score: i32) -> i32 {
-        if self.is_thinker_to_move() { score } else { -score }
+        if self.is_root_player_to_move() { score } else { -score }
     }
 
     fn final_score(&self, ending: Ending) -> i32 {
-        self.for_mover(ending.sign_for(self.thinker) * (WIN - self.walk.depth() as i32))
+        self.for_mover(ending.sign_for(self.root_player) * (WIN - self.context.ply() as i32))
     }
 
-    fn stalemate_score(&mut self) -> Result<i32, Halt> {
-        let ending = self.walk.engine.stalemate()?;
+    fn stalemate_score(&mut self) -> Result<i32, Abort> {
+        let ending = self.context.engine.stalemate()?;
         Ok(self.final_score(ending))
     }
 
-    /// The score of a game that has ended here by a goal. A position that comes back once will come back again.
-    fn ended(&mut self) -> Result<Option<i32>, Halt> {
-        let (in_game, on_way) = self.walk.repetitions();
-        let is_repeated = in_game + on_way > 0;
-        Ok(match self.walk.engine.ending(is_repeated)? {
-            // Until it has come back twice, a win by repetition is only a hope.
-            Some(ending) if in_game + on_way == 1 => Some(self.final_score(ending).clamp(-HIGHEST, HIGHEST)),
+    /// The score if the game has ended here. The first repetition counts as the end, since it can be repeated again.
+    fn terminal_score(&mut self) -> Result<Option<i32>, Abort> {
+        let repetitions = self.context.repetitions().total();
+        let is_repeated = repetitions > 0;
+        Ok(match self.context.engine.ending(is_repeated)? {
+            // A win by repetition is not forced until the position has recurred twice.
+            Some(ending) if repetitions == 1 => Some(self.final_score(ending).clamp(-MAX_EVALUATION, MAX_EVALUATION)),
             Some(ending) => Some(self.final_score(ending)),
             None => is_repeated.then_some(0),
         })
     }
 
     fn evaluate(&mut self, key: u64) -> i32 {
-        let (width, seed) = self.blur;
-        let blur = (scrambled(key ^ seed) >> 32) as u32 % (2 * width as u32 + 1);
-        let score = self.evaluator.evaluate(self.walk.engine, self.thinker);
-        self.for_mover((score + blur as i32 - width).clamp(-HIGHEST, HIGHEST))
+        let (width, seed) = (self.noise_width, self.noise_seed);
+        let noise = (scrambled(key ^ seed) >> 32) as u32 % (2 * width as u32 + 1);
+        let score = self.evaluator.evaluate(self.context.engine, self.root_player);
+        self.for_mover((score + noise as i32 - width).clamp(-MAX_EVALUATION, MAX_EVALUATION))
     }
 
-    /// Lists and ranks the steps on top of `steps`, and gives their place there.
-    fn list(&mut self, best: u32, previous: u32) -> Result<std::ops::Range<usize>, Halt> {
-        self.walk.tick()?;
-        let (listed, first, ply) = (self.walk.engine.branch()?, self.steps.len(), self.walk.depth());
+    /// Pushes the legal steps on `steps` with their ordering scores, and returns their range there.
+    fn generate(&mut self, best: u32, previous: u32) -> Result<std::ops::Range<usize>, Abort> {
+        self.context.check_time()?;
+        let (listed, first, ply) = (self.context.engine.branch()?, self.steps.len(), self.context.ply());
         self.summaries.clear();
-        self.walk.engine.summarise(listed, &self.study.worth, &mut self.summaries);
-        let order = &self.memory.order;
+        self.context.engine.summarise(listed, &self.params.worth, &mut self.summaries);
+        let order = &self.tables.order;
         self.steps.extend(self.summaries.iter().map(|step| (order.rank(step, best, ply, previous), *step)));
         Ok(first..self.steps.len())
     }
 
-    fn shown(&self, score: i32) -> Score {
-        let turns = self.walk.rules.turns.len() - self.walk.rules.repeat_from;
+    fn reported_score(&self, score: i32) -> Score {
+        let turns = self.context.rules.turns.len() - self.context.rules.repeat_from;
         let moves = ((WIN - score.abs()) as u32).div_ceil(turns as u32);
         match score {
-            DECIDED.. => Score::Wins(moves),
-            _ if score <= -DECIDED => Score::Loses(moves),
+            MATE_THRESHOLD.. => Score::Wins(moves),
+            _ if score <= -MATE_THRESHOLD => Score::Loses(moves),
             _ => Score::Material(score),
         }
     }

@@ -1,4 +1,5 @@
-//! Monte Carlo tree search, with RAVE and with proofs of won and lost lines. Each player seeks its own reward.
+//! Monte Carlo tree search, with RAVE and MCTS-Solver (proved wins and losses are backed up the tree). Each player
+//! maximises its own reward.
 
 mod tree;
 
@@ -11,169 +12,178 @@ use self::tree::Tree;
 use super::{
     STRONGEST, Score, SearchResult,
     evaluate::Evaluator,
-    study::EvalParams,
-    walk::{Halt, Walk},
+    params::EvalParams,
+    context::{Abort, SearchContext},
 };
 
-/// The steps of a playout that goes for the result, and of one that goes for the evaluation.
+/// The most steps in a playout that plays for the result.
 const LONG_PLAYOUT: usize = 400;
+/// The steps in a playout that ends with the static evaluation.
 const SHORT_PLAYOUT: usize = 6;
 /// The lead at which a game is taken to be won three times in four.
 const GOOD_LEAD: f32 = 300.0;
 /// The share of the time that is kept to make sure that the chosen step does not lose at once.
-const CAUTION: f64 = 0.12;
+const SAFETY_CHECK_SHARE: f64 = 0.12;
 /// A playout that has taken this share of the time stops, if there is an evaluation to stop with.
-const DEAREST_PLAYOUT: f64 = 0.005;
+const MAX_PLAYOUT_SHARE: f64 = 0.005;
+/// How many times the best line is reported in the course of a full budget.
 const REPORTS: f64 = 10.0;
+/// RAVE is trusted for long where steps place pieces, since their order hardly matters, and only briefly elsewhere.
+const PLACEMENT_RAVE_EQUIVALENCE: f32 = 400.0;
+const MOVEMENT_RAVE_EQUIVALENCE: f32 = 12.0;
 
 pub(super) struct Mcts<'a, 'w> {
-    walk: &'a mut Walk<'w>,
-    study: &'a EvalParams,
+    context: &'a mut SearchContext<'w>,
+    params: &'a EvalParams,
     random: &'a mut Rng,
     evaluator: Evaluator<'a>,
     tree: Tree,
-    /// The nodes of this playout that have been left, each with the player who chose there.
+    /// The inner nodes on the path of this simulation, each with the player who chose there.
     path: Vec<(usize, Player)>,
-    /// Its steps, in the tree and beyond, by player and id.
+    /// All its steps, in the tree and in the playout, by player and id.
     played: Vec<(Player, u32)>,
-    later: FxHashSet<(Player, u32)>,
+    later_steps: FxHashSet<(Player, u32)>,
     rewards: Vec<f32>,
     steps: Vec<Summary>,
     deepest: usize,
 }
 
 impl<'a, 'w> Mcts<'a, 'w> {
-    pub fn new(walk: &'a mut Walk<'w>, study: &'a EvalParams, random: &'a mut Rng) -> Self {
-        let (path, played, later, steps) = Default::default();
-        let tree = Tree::new(if study.style.is_placement { 400.0 } else { 12.0 });
-        let (evaluator, rewards) = (Evaluator::new(walk.rules, study), vec![0.0; walk.rules.roles.len()]);
-        Self { walk, study, random, evaluator, tree, path, played, later, rewards, steps, deepest: 1 }
+    pub fn new(context: &'a mut SearchContext<'w>, params: &'a EvalParams, random: &'a mut Rng) -> Self {
+        let (path, played, later_steps, steps) = Default::default();
+        let tree = Tree::new(if params.style.is_placement { PLACEMENT_RAVE_EQUIVALENCE } else { MOVEMENT_RAVE_EQUIVALENCE });
+        let (evaluator, rewards) = (Evaluator::new(context.rules, params), vec![0.0; context.rules.roles.len()]);
+        Self { context, params, random, evaluator, tree, path, played, later_steps, rewards, steps, deepest: 1 }
     }
 
     /// Reports its answer from time to time. `roots` are the steps to choose from.
-    pub fn run(mut self, roots: &[Summary], report: &mut dyn FnMut(SearchResult)) -> Result<(), Halt> {
-        self.tree.grow(0, roots.iter().map(|step| step.id));
-        self.walk.until = 1.0 - CAUTION;
-        let grown = self.find_endings(roots).and_then(|()| self.grow(roots.len(), report));
-        if let Err(Halt::LimitExceeded) = grown {
+    pub fn run(mut self, roots: &[Summary], report: &mut dyn FnMut(SearchResult)) -> Result<(), Abort> {
+        self.tree.expand(0, roots.iter().map(|step| step.id));
+        self.context.time_limit = 1.0 - SAFETY_CHECK_SHARE;
+        let grown = self.find_endings(roots).and_then(|()| self.run_simulations(roots.len(), report));
+        if let Err(Abort::LimitExceeded) = grown {
             return grown;
         }
-        self.walk.go_home();
-        self.walk.until = 1.0;
-        let ranked = self.tree.ranked(0, self.walk.player());
+        self.context.rewind();
+        self.context.time_limit = 1.0;
+        let ranked = self.tree.ranked(0, self.context.player());
         let mut choice = ranked[0];
-        for &child in ranked.iter().filter(|_| self.walk.effort.strength > 2) {
+        for &child in ranked.iter().filter(|_| self.context.limits.strength > 2) {
             match self.loses_at_once(&roots[child - 1]) {
                 Ok(true) => continue,
-                Err(Halt::LimitExceeded) => return Err(Halt::LimitExceeded),
-                Ok(false) | Err(Halt::Time) => choice = child,
+                Err(Abort::LimitExceeded) => return Err(Abort::LimitExceeded),
+                Ok(false) | Err(Abort::Time) => choice = child,
             }
             break;
         }
-        self.thought(choice).map(report)
+        self.result_for(choice).map(report)
     }
 
     /// In slow rules there may be too few playouts to try each step, so a win is looked for first.
-    fn find_endings(&mut self, roots: &[Summary]) -> Result<(), Halt> {
+    fn find_endings(&mut self, roots: &[Summary]) -> Result<(), Abort> {
         for (child, step) in self.tree.children(0).zip(roots) {
-            self.walk.tick()?;
-            self.walk.enter(Some(step.step))?;
-            self.tree.nodes[child].proof = self.walk.ending()?;
-            self.walk.leave();
+            self.context.check_time()?;
+            self.context.make(Some(step.step))?;
+            self.tree.nodes[child].proof = self.context.ending()?;
+            self.context.unmake();
         }
-        self.tree.prove(0, Some(self.walk.player()));
+        self.tree.prove(0, Some(self.context.player()));
         Ok(())
     }
 
-    fn grow(&mut self, choices: usize, report: &mut dyn FnMut(SearchResult)) -> Result<(), Halt> {
-        let playouts = match self.walk.effort.strength {
+    fn run_simulations(&mut self, choices: usize, report: &mut dyn FnMut(SearchResult)) -> Result<(), Abort> {
+        let playouts = match self.context.limits.strength {
             _ if choices == 1 => 8,
             STRONGEST.. => u32::MAX,
             strength => 3_u32.pow(u32::from(strength) + 1),
         };
         let mut reports = 1.0;
-        while self.tree.nodes[0].own.count < playouts && self.tree.nodes[0].proof.is_none() {
+        while self.tree.nodes[0].visits.count < playouts && self.tree.nodes[0].proof.is_none() {
             let depth = self.deepest;
             self.simulate()?;
-            let is_due = self.walk.effort.budget.fraction_used() * REPORTS > reports;
+            let is_due = self.context.limits.budget.fraction_used() * REPORTS > reports;
             // A caller that limits the depth stops the search when it hears of that depth.
             if is_due || self.deepest > depth {
                 reports += f64::from(is_due);
-                report(self.thought(self.tree.ranked(0, self.walk.player())[0])?);
+                report(self.result_for(self.tree.ranked(0, self.context.player())[0])?);
             }
         }
         Ok(())
     }
 
-    fn loses_at_once(&mut self, step: &Summary) -> Result<bool, Halt> {
-        let (player, mut is_lost) = (self.walk.player(), false);
-        self.walk.enter(Some(step.step))?;
-        let is_opponent = self.walk.player() != player && !self.walk.rules.is_random(self.walk.player());
-        match self.walk.ending()? {
+    fn loses_at_once(&mut self, step: &Summary) -> Result<bool, Abort> {
+        let (player, mut is_lost) = (self.context.player(), false);
+        self.context.make(Some(step.step))?;
+        let is_opponent = self.context.player() != player && !self.context.rules.is_random(self.context.player());
+        match self.context.ending()? {
             Some(ending) => is_lost = ending.sign_for(player) < 0,
             None if is_opponent => {
-                for answer in self.walk.engine.branch()? {
-                    self.walk.tick()?;
-                    self.walk.enter(Some(answer))?;
-                    is_lost |= self.walk.ending()?.is_some_and(|ending| ending.sign_for(player) < 0);
-                    self.walk.leave();
+                for answer in self.context.engine.branch()? {
+                    self.context.check_time()?;
+                    self.context.make(Some(answer))?;
+                    is_lost |= self.context.ending()?.is_some_and(|ending| ending.sign_for(player) < 0);
+                    self.context.unmake();
                 }
             }
             None => {}
         }
-        self.walk.leave();
+        self.context.unmake();
         Ok(is_lost)
     }
 
-    fn simulate(&mut self) -> Result<(), Halt> {
+    /// One iteration: selection, expansion, playout and backpropagation.
+    fn simulate(&mut self) -> Result<(), Abort> {
         self.path.clear();
         self.played.clear();
-        let leaf = self.descend()?;
+        let leaf = self.select_leaf()?;
         self.deepest = self.deepest.max(self.path.len());
         match self.tree.nodes[leaf].proof {
             Some(ending) => self.reward(ending),
             None => self.play_out()?,
         }
-        self.walk.go_home();
-
-        self.later.clear();
-        self.later.extend(self.played.drain(self.path.len()..));
-        let mut child = leaf;
-        for (&(node, player), &step) in self.path.iter().zip(&self.played).rev() {
-            let (reward, is_proved) = (self.rewards[player.index()], self.tree.nodes[child].proof.is_some());
-            self.tree.nodes[child].own.add(reward);
-            self.later.insert(step);
-            for sibling in self.tree.children(node) {
-                let sibling = &mut self.tree.nodes[sibling];
-                if self.later.contains(&(player, sibling.id)) {
-                    sibling.anywhere.add(reward);
-                }
-            }
-            if is_proved {
-                self.tree.prove(node, Some(player).filter(|&player| !self.walk.rules.is_random(player)));
-            }
-            child = node;
-        }
-        self.tree.nodes[0].own.add(0.5);
+        self.context.rewind();
+        self.backpropagate(leaf);
         Ok(())
     }
 
-    /// Walks down to a node that is new or proved, and gives it.
-    fn descend(&mut self) -> Result<usize, Halt> {
+    fn backpropagate(&mut self, leaf: usize) {
+        self.later_steps.clear();
+        self.later_steps.extend(self.played.drain(self.path.len()..));
+        let mut child = leaf;
+        for (&(node, player), &step) in self.path.iter().zip(&self.played).rev() {
+            let (reward, is_proved) = (self.rewards[player.index()], self.tree.nodes[child].proof.is_some());
+            self.tree.nodes[child].visits.add(reward);
+            self.later_steps.insert(step);
+            for sibling in self.tree.children(node) {
+                let sibling = &mut self.tree.nodes[sibling];
+                if self.later_steps.contains(&(player, sibling.id)) {
+                    sibling.amaf.add(reward);
+                }
+            }
+            if is_proved {
+                self.tree.prove(node, Some(player).filter(|&player| !self.context.rules.is_random(player)));
+            }
+            child = node;
+        }
+        self.tree.nodes[0].visits.add(0.5);
+    }
+
+    /// Descends the tree to a node that is new or proved.
+    fn select_leaf(&mut self) -> Result<usize, Abort> {
         let mut node = 0;
         while self.tree.nodes[node].proof.is_none() {
-            self.walk.tick()?;
+            self.context.check_time()?;
             self.steps.clear();
-            if let Some(ending) = self.walk.open(&[], &mut self.steps)? {
+            if let Some(ending) = self.context.expand(&[], &mut self.steps)? {
                 self.tree.nodes[node].proof = Some(ending);
                 break;
             }
-            if self.tree.children(node).is_empty() && self.tree.nodes[node].own.count > 0 {
+            if self.tree.children(node).is_empty() && self.tree.nodes[node].visits.count > 0 {
                 self.random.shuffle(&mut self.steps);
-                self.tree.grow(node, self.steps.iter().map(|step| step.id));
+                self.tree.expand(node, self.steps.iter().map(|step| step.id));
             }
-            let (player, children) = (self.walk.player(), self.tree.children(node));
-            let child = match self.walk.rules.is_random(player) {
+            let (player, children) = (self.context.player(), self.tree.children(node));
+            let child = match self.context.rules.is_random(player) {
                 true => self.random.choice(children),
                 false => self.tree.select(node, player),
             };
@@ -182,57 +192,57 @@ impl<'a, 'w> Mcts<'a, 'w> {
             let Some((child, step)) = child.zip(step) else { break };
             self.path.push((node, player));
             self.played.push((player, step.id));
-            self.walk.enter(Some(step.step))?;
+            self.context.make(Some(step.step))?;
             node = child;
         }
         Ok(node)
     }
 
-    fn play_out(&mut self) -> Result<(), Halt> {
-        let (is_long, begun) =
-            (self.study.style.has_telling_playouts, self.walk.effort.budget.fraction_used());
+    fn play_out(&mut self) -> Result<(), Abort> {
+        let (is_long, started) =
+            (self.params.style.prefers_full_playouts, self.context.limits.budget.fraction_used());
         for _ in 0..if is_long { LONG_PLAYOUT } else { SHORT_PLAYOUT } {
-            self.walk.tick()?;
-            if self.study.style.has_evaluation
-                && self.walk.effort.budget.fraction_used() - begun > DEAREST_PLAYOUT
+            self.context.check_time()?;
+            if self.params.style.has_evaluation
+                && self.context.limits.budget.fraction_used() - started > MAX_PLAYOUT_SHARE
             {
                 break;
             }
-            let listed = self.walk.engine.branch()?;
+            let listed = self.context.engine.branch()?;
             if listed.is_empty() {
-                let ending = self.walk.engine.stalemate()?;
+                let ending = self.context.engine.stalemate()?;
                 self.reward(ending);
                 return Ok(());
             }
             self.steps.clear();
             let step = if is_long {
                 let index = self.random.usize(listed);
-                self.walk.engine.summarise(index..index + 1, &[], &mut self.steps);
+                self.context.engine.summarise(index..index + 1, &[], &mut self.steps);
                 self.steps[0]
             } else {
                 self.greedy_step(listed)
             };
-            self.played.push((self.walk.player(), step.id));
-            self.walk.enter(Some(step.step))?;
-            if let Some(ending) = self.walk.engine.ending(false)? {
+            self.played.push((self.context.player(), step.id));
+            self.context.make(Some(step.step))?;
+            if let Some(ending) = self.context.engine.ending(false)? {
                 self.reward(ending);
                 return Ok(());
             }
         }
-        self.evaluator.sum_up(self.walk.engine);
-        for side in self.walk.rules.sides() {
+        self.evaluator.accumulate(self.context.engine);
+        for side in self.context.rules.sides() {
             let lead = self.evaluator.score_of(side) as f32;
             self.rewards[side.index()] = 0.5 + 0.45 * lead / (GOOD_LEAD + lead.abs());
         }
         Ok(())
     }
 
-    /// Where material decides, a playout that left pieces hanging would say nothing.
+    /// The largest capture, or else a random step. Where material decides, a playout that ignored captures would be noise.
     fn greedy_step(&mut self, listed: std::ops::Range<usize>) -> Summary {
-        self.walk.engine.summarise(listed, &self.study.worth, &mut self.steps);
+        self.context.engine.summarise(listed, &self.params.worth, &mut self.steps);
         let any = self.steps[self.random.usize(..self.steps.len())];
         let best = self.steps.iter().filter(|step| step.gain > 0).max_by_key(|step| step.gain);
-        best.copied().filter(|_| !self.walk.rules.is_random(self.walk.player())).unwrap_or(any)
+        best.copied().filter(|_| !self.context.rules.is_random(self.context.player())).unwrap_or(any)
     }
 
     fn reward(&mut self, ending: Ending) {
@@ -241,19 +251,19 @@ impl<'a, 'w> Mcts<'a, 'w> {
         }
     }
 
-    fn thought(&mut self, choice: usize) -> Result<SearchResult, Halt> {
-        self.walk.go_home();
+    fn result_for(&mut self, choice: usize) -> Result<SearchResult, Abort> {
+        self.context.rewind();
         let (mut ids, mut next) = (Vec::new(), Some(choice));
         while let Some(node) = next {
             ids.push(self.tree.nodes[node].id);
-            let visited = self.tree.children(node).filter(|&child| self.tree.nodes[child].own.count > 1);
-            next = visited.max_by_key(|&child| self.tree.nodes[child].own.count);
+            let visited = self.tree.children(node).filter(|&child| self.tree.nodes[child].visits.count > 1);
+            next = visited.max_by_key(|&child| self.tree.nodes[child].visits.count);
         }
         let node = &self.tree.nodes[choice];
-        let chance = node.proof.map_or(node.own.get().clamp(0.01, 0.99), |ending| {
-            0.5 + 0.5 * ending.sign_for(self.walk.player()) as f32
+        let chance = node.proof.map_or(node.visits.get().clamp(0.01, 0.99), |ending| {
+            0.5 + 0.5 * ending.sign_for(self.context.player()) as f32
         });
-        let (depth, nodes) = (self.deepest as u32, self.walk.nodes);
-        Ok(SearchResult { line: self.walk.line(ids)?, depth, nodes, score: Score::Chance(chance) })
+        let (depth, nodes) = (self.deepest as u32, self.context.nodes);
+        Ok(SearchResult { line: self.context.line(ids)?, depth, nodes, score: Score::Chance(chance) })
     }
 }

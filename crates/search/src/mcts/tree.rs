@@ -5,7 +5,7 @@ use std::ops::Range;
 use zrf_rules::{Player, interpreter::Ending};
 
 /// About 70 MB. A full tree stops growing, and play goes on from its leaves.
-const MOST_NODES: usize = 2_000_000;
+const MAX_NODES: usize = 2_000_000;
 const EXPLORATION: f32 = 0.45;
 
 /// A mean reward, from 0 to 1.
@@ -21,7 +21,7 @@ impl Mean {
         self.total += reward;
     }
 
-    /// It starts from even chances.
+    /// The mean, with a prior of one draw.
     pub fn get(self) -> f32 {
         (self.total + 0.5) / (self.count as f32 + 1.0)
     }
@@ -32,9 +32,9 @@ pub(super) struct Node {
     /// The id of the step that leads here.
     pub id: u32,
     /// The rewards of the player who made that step.
-    pub own: Mean,
-    /// That player's rewards when the step was made at any time from here on (all moves as first).
-    pub anywhere: Mean,
+    pub visits: Mean,
+    /// That player's rewards when the step was made at any time from here on (all moves as first, for RAVE).
+    pub amaf: Mean,
     /// How the game ends from here with best play.
     pub proof: Option<Ending>,
     children: Range<u32>,
@@ -43,13 +43,13 @@ pub(super) struct Node {
 /// The root is node 0.
 pub(super) struct Tree {
     pub nodes: Vec<Node>,
-    /// The visits at which a step's own rewards count as much as those from anywhere.
-    equivalence: f32,
+    /// The number of visits at which a step's own mean and its AMAF mean have equal weight.
+    rave_equivalence: f32,
 }
 
 impl Tree {
-    pub fn new(equivalence: f32) -> Self {
-        Self { nodes: vec![Node::default()], equivalence }
+    pub fn new(rave_equivalence: f32) -> Self {
+        Self { nodes: vec![Node::default()], rave_equivalence }
     }
 
     pub fn children(&self, node: usize) -> Range<usize> {
@@ -57,9 +57,9 @@ impl Tree {
         children.start as usize..children.end as usize
     }
 
-    pub fn grow(&mut self, node: usize, ids: impl ExactSizeIterator<Item = u32>) {
+    pub fn expand(&mut self, node: usize, ids: impl ExactSizeIterator<Item = u32>) {
         let first = self.nodes.len();
-        if first + ids.len() <= MOST_NODES || node == 0 {
+        if first + ids.len() <= MAX_NODES || node == 0 {
             self.nodes.extend(ids.map(|id| Node { id, ..Node::default() }));
             self.nodes[node].children = first as u32..self.nodes.len() as u32;
         }
@@ -67,14 +67,14 @@ impl Tree {
 
     /// The child that `player` should try next.
     pub fn select(&self, node: usize, player: Player) -> Option<usize> {
-        let log_visits = (self.nodes[node].own.count as f32 + 1.0).ln();
-        let urge = |child: &Node| match child.proof.map(|ending| ending.sign_for(player)) {
+        let log_visits = (self.nodes[node].visits.count as f32 + 1.0).ln();
+        let uct = |child: &Node| match child.proof.map(|ending| ending.sign_for(player)) {
             Some(sign @ (-1 | 1)) => 10.0 * sign as f32,
             Some(_) => 0.5,
-            None => self.estimate(child) + EXPLORATION * (log_visits / (child.own.count as f32 + 1.0)).sqrt(),
+            None => self.estimate(child) + EXPLORATION * (log_visits / (child.visits.count as f32 + 1.0)).sqrt(),
         };
-        let urges = self.children(node).map(|child| (child, urge(&self.nodes[child])));
-        urges.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(child, _)| child)
+        let scores = self.children(node).map(|child| (child, uct(&self.nodes[child])));
+        scores.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(child, _)| child)
     }
 
     /// The children, from the one that `player` should play to the worst.
@@ -83,7 +83,7 @@ impl Tree {
             let child = &self.nodes[child];
             let sign = child.proof.map_or(0, |ending| ending.sign_for(player));
             // Of two proved wins, the one that took fewer visits to prove is the nearer.
-            let visits = child.own.count as f32 * if sign > 0 { -1.0 } else { 1.0 };
+            let visits = child.visits.count as f32 * if sign > 0 { -1.0 } else { 1.0 };
             (sign, visits + 2.0 * self.estimate(child))
         };
         let mut children: Vec<_> = self.children(node).collect();
@@ -91,7 +91,7 @@ impl Tree {
         children
     }
 
-    /// Works out a node's proof from those of its children. `chooser` is `None` for dice.
+    /// Derives a node's proved result from those of its children. `chooser` is `None` at a chance node.
     pub fn prove(&mut self, node: usize, chooser: Option<Player>) {
         let mut proofs = self.children(node).map(|child| self.nodes[child].proof);
         self.nodes[node].proof = match chooser {
@@ -104,7 +104,7 @@ impl Tree {
     }
 
     fn estimate(&self, node: &Node) -> f32 {
-        let trust = (self.equivalence / (3.0 * node.own.count as f32 + self.equivalence)).sqrt();
-        trust * node.anywhere.get() + (1.0 - trust) * node.own.get()
+        let beta = (self.rave_equivalence / (3.0 * node.visits.count as f32 + self.rave_equivalence)).sqrt();
+        beta * node.amaf.get() + (1.0 - beta) * node.visits.get()
     }
 }

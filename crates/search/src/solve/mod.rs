@@ -1,75 +1,98 @@
-//! Solutions of puzzles, and forced wins. Unlike the players, these pass over nothing, so their answers are proofs.
+//! Solutions of puzzles, and forced wins. These searches prune nothing, so their answers are proofs.
 
-mod distance;
-mod forced;
+mod forced_win;
+mod heuristic;
 mod puzzle;
 
-use zrf_engine::game::Game;
+use zrf_engine::game::{EnginePool, Game};
 use zrf_rules::{Player, interpreter::Move};
 
-use super::{
-    Computer, Effort,
-    walk::{Halt, Walk},
+use crate::{
+    SearchLimits,
+    context::{Abort, SearchContext},
+    params::Distances,
 };
 
+/// Whether the player to move can force a win.
+#[derive(Clone, Debug)]
 pub enum Solution {
-    /// The steps to the end of the game, against the longest defence.
+    /// There is a forced win.
     Found {
+        /// The steps to the end of the game, against the longest defence.
         line: Vec<Move>,
+        /// Whether it is proved that no win is shorter.
         is_shortest: bool,
     },
-    /// Every line has been tried.
+    /// Every line has been tried, and there is none.
     Impossible,
-    /// Another side can force a win within so many steps.
+    /// Another side can force a win.
     Lost {
+        /// That side.
         winner: Player,
+        /// The most steps that it needs.
         steps: usize,
     },
-    Undecided(Obstacle),
+    /// The search stopped without an answer.
+    Undecided(StopReason),
 }
 
-#[derive(Clone, Copy)]
-pub enum Obstacle {
+/// Why the solver stopped without an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StopReason {
+    /// The budget was spent.
     Time,
+    /// The positions of a puzzle no longer fit in the memory limit.
     Memory,
-    /// No win is as short as the longest that is looked for.
+    /// There is no win within the depth limit.
     Depth,
-    /// There is no other win, and a repetition may bring one.
+    /// The only wins that may exist are by repetition, which the solver does not look for.
     Repetition,
-    /// A position went beyond a limit of the engine.
+    /// The rules reached one of the engine's work limits in some position.
     Rules,
+    /// A win was found, but the game's move limit may end the game first.
+    MoveLimit {
+        /// The length of the win.
+        steps: usize,
+    },
+    /// A line was found, but in the game it ends by repetition first.
+    LineRepeats,
 }
 
-/// How far a search has come.
-#[derive(Clone, Copy, Default)]
+/// How far the solver has come.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Progress {
+    /// The positions visited.
     pub positions: u64,
     /// There is no solution of up to this many steps.
     pub excluded: usize,
 }
 
-impl From<Halt> for Solution {
-    fn from(halt: Halt) -> Self {
-        Self::Undecided(match halt {
-            Halt::Time => Obstacle::Time,
-            Halt::LimitExceeded => Obstacle::Rules,
-        })
+impl From<Abort> for StopReason {
+    fn from(abort: Abort) -> Self {
+        match abort {
+            Abort::Time => Self::Time,
+            Abort::LimitExceeded => Self::Rules,
+        }
     }
 }
 
-impl Computer {
-    /// Looks for a win of the player to move, whatever the others and the dice do.
-    pub fn solve(&self, game: &Game, effort: &Effort, report: &mut dyn FnMut(Progress)) -> Solution {
-        let solved = self.engines.with_fast(game.position(), |engine| {
-            let mut walk = Walk::new(game, engine, effort)?;
-            let solution = match is_solitaire(game) {
-                true => puzzle::solve(&mut walk, &self.study.geometry, report),
-                false => forced::solve(&mut walk, report),
-            };
-            Ok(solution.unwrap_or_else(Solution::from))
-        });
-        solved.unwrap_or(Solution::Undecided(Obstacle::Rules))
-    }
+pub(crate) fn solve(
+    engines: &EnginePool,
+    distances: &Distances,
+    game: &Game,
+    limits: &SearchLimits,
+    report: &mut dyn FnMut(Progress),
+) -> Solution {
+    let solved = engines.with_fast(game.position(), |engine| {
+        let mut context = SearchContext::new(game, engine, limits)?;
+        let solution = if is_solitaire(game) {
+            puzzle::solve(&mut context, distances, report)
+        } else {
+            forced_win::solve(&mut context, report)
+        };
+        Ok(solution.unwrap_or_else(|abort| Solution::Undecided(abort.into())))
+    });
+    solved.unwrap_or(Solution::Undecided(StopReason::Rules))
 }
 
 /// Whether the player to move makes every step from here on.

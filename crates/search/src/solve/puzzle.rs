@@ -1,7 +1,7 @@
-//! A search of all the positions of a puzzle, each once.
+//! Graph search for puzzles, which expands each position once.
 //!
-//! It starts breadth first, so that a small puzzle gets its shortest solution. Then it takes turns between that,
-//! and the positions that look nearest to the goal.
+//! It starts breadth first, so that a small puzzle gets its shortest solution. Then it alternates between
+//! breadth-first and greedy best-first expansion.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -12,30 +12,31 @@ use zrf_rules::{
     interpreter::{Move, Piece, Position},
 };
 
-use super::{Obstacle, Progress, Solution, distance::Gauge};
+use super::{StopReason, Progress, Solution, heuristic::Heuristic};
 use crate::{
-    study::Geometry,
-    walk::{Halt, Walk},
+    params::Distances,
+    context::{Abort, SearchContext},
 };
 
+/// The expansions that are purely breadth first.
 const BREADTH_FIRST: usize = 60_000;
-const MOST_BYTES: usize = 1 << 30;
-/// What a position takes when it has been seen, and what more once it has been opened, with room for growth.
-const SEEN_BYTES: usize = 70;
-const OPENED_BYTES: usize = 260;
+const MAX_BYTES: usize = 1 << 30;
+/// The memory that a generated position takes, and what more once it is expanded, with room for the tables to grow.
+const GENERATED_BYTES: usize = 70;
+const EXPANDED_BYTES: usize = 260;
 const REPORT_INTERVAL: usize = 1 << 10;
 
-/// A position that has been seen, as a step from one that has been opened.
+/// A generated position, stored as a step from an expanded one.
 #[derive(Clone, Copy)]
-struct Seen {
+struct Generated {
     parent: u32,
     id: u32,
-    is_opened: bool,
+    is_expanded: bool,
 }
 
-struct Opened {
-    /// Its place among the seen, unless it is the start.
-    seen: Option<u32>,
+struct Expanded {
+    /// Its index in `generated`, unless it is the start.
+    generated: Option<u32>,
     depth: u32,
     /// The squares that differ from the start, each with its place in `contents`.
     changes: Box<[(Square, u32)]>,
@@ -44,58 +45,58 @@ struct Opened {
 }
 
 struct Search<'a, 'w> {
-    walk: &'a mut Walk<'w>,
-    gauge: Gauge<'a>,
+    context: &'a mut SearchContext<'w>,
+    heuristic: Heuristic<'a>,
     start: Position,
     keys: FxHashSet<u64>,
     contents: IndexSet<Option<Piece>, FxBuildHasher>,
-    seen: Vec<Seen>,
-    opened: Vec<Opened>,
-    /// The seen positions by the distance of their parents, and then the newest first.
+    generated: Vec<Generated>,
+    expanded: Vec<Expanded>,
+    /// The open list: generated positions by their parent's heuristic distance, and then the newest first.
     nearest: BinaryHeap<(Reverse<u32>, u32)>,
     bytes: usize,
 }
 
 pub(super) fn solve(
-    walk: &mut Walk,
-    geometry: &Geometry,
+    context: &mut SearchContext,
+    distances: &Distances,
     report: &mut dyn FnMut(Progress),
-) -> Result<Solution, Halt> {
-    let (gauge, start) =
-        (Gauge { rules: walk.rules, geometry, player: walk.player() }, walk.engine.position());
-    let may_win_by_repetition = walk.rules.repetition_verdicts().any(|verdict| match verdict {
-        Verdict::Loss => walk.rules.sides().count() > 1,
+) -> Result<Solution, Abort> {
+    let (heuristic, start) =
+        (Heuristic { rules: context.rules, distances, player: context.player() }, context.engine.position());
+    let may_win_by_repetition = context.rules.repetition_verdicts().any(|verdict| match verdict {
+        Verdict::Loss => context.rules.sides().count() > 1,
         verdict => verdict != Verdict::Draw,
     });
-    let (keys, contents, seen, opened, nearest) = Default::default();
-    let mut search = Search { walk, gauge, start, keys, contents, seen, opened, nearest, bytes: 0 };
+    let (keys, contents, generated, expanded, nearest) = Default::default();
+    let mut search = Search { context, heuristic, start, keys, contents, generated, expanded, nearest, bytes: 0 };
     let (mut oldest, mut next, mut progress) = (0, None, Progress::default());
-    search.keys.insert(search.walk.engine.identity(true));
+    search.keys.insert(search.context.engine.identity(true));
     loop {
-        let is_shortest = search.opened.len() <= BREADTH_FIRST && !may_win_by_repetition;
-        if let Some(last) = search.open(next)? {
+        let is_shortest = search.expanded.len() <= BREADTH_FIRST && !may_win_by_repetition;
+        if let Some(last) = search.expand(next)? {
             return search.line_to(last).map(|line| Solution::Found { line, is_shortest });
         }
-        progress.positions = search.seen.len() as u64;
-        if search.opened.len() < REPORT_INTERVAL || search.opened.len().is_multiple_of(REPORT_INTERVAL) {
+        progress.positions = search.generated.len() as u64;
+        if search.expanded.len() < REPORT_INTERVAL || search.expanded.len().is_multiple_of(REPORT_INTERVAL) {
             report(progress);
         }
-        if search.bytes > MOST_BYTES {
+        if search.bytes > MAX_BYTES {
             report(progress);
-            return Ok(Solution::Undecided(Obstacle::Memory));
+            return Ok(Solution::Undecided(StopReason::Memory));
         }
-        let is_greedy = search.opened.len() > BREADTH_FIRST && !search.opened.len().is_multiple_of(4);
-        let is_waiting = |&seen: &u32| !search.seen[seen as usize].is_opened;
+        let is_greedy = search.expanded.len() > BREADTH_FIRST && !search.expanded.len().is_multiple_of(4);
+        let is_waiting = |&generated: &u32| !search.generated[generated as usize].is_expanded;
         next = match is_greedy {
-            true => std::iter::from_fn(|| search.nearest.pop()).map(|(_, seen)| seen).find(is_waiting),
-            false => (oldest..search.seen.len() as u32).find(is_waiting).inspect(|&seen| oldest = seen),
+            true => std::iter::from_fn(|| search.nearest.pop()).map(|(_, generated)| generated).find(is_waiting),
+            false => (oldest..search.generated.len() as u32).find(is_waiting).inspect(|&generated| oldest = generated),
         };
         match next {
-            // Each position is opened once, so a win by coming back to one is never seen.
-            None if may_win_by_repetition => return Ok(Solution::Undecided(Obstacle::Repetition)),
+            // Each position is expanded once, so a win by coming back to one is never seen.
+            None if may_win_by_repetition => return Ok(Solution::Undecided(StopReason::Repetition)),
             None => return Ok(Solution::Impossible),
-            Some(seen) if is_shortest => {
-                progress.excluded = search.opened[search.seen[seen as usize].parent as usize].depth as usize;
+            Some(generated) if is_shortest => {
+                progress.excluded = search.expanded[search.generated[generated as usize].parent as usize].depth as usize;
             }
             Some(_) => {}
         }
@@ -103,21 +104,21 @@ pub(super) fn solve(
 }
 
 impl Search<'_, '_> {
-    /// Notes the positions one step on from a seen one, or from the start. Gives one that is solved, if any is.
-    fn open(&mut self, seen: Option<u32>) -> Result<Option<u32>, Halt> {
-        self.walk.tick()?;
-        let depth = seen.map_or(Ok(0), |seen| self.go_to(seen))?;
-        let mut position = self.walk.engine.position();
-        let distance = self.gauge.distance(&position);
+    /// Generates the successors of a position, or of the start. Returns one that is solved, if any is.
+    fn expand(&mut self, generated: Option<u32>) -> Result<Option<u32>, Abort> {
+        self.context.check_time()?;
+        let depth = generated.map_or(Ok(0), |generated| self.go_to(generated))?;
+        let mut position = self.context.engine.position();
+        let distance = self.heuristic.distance(&position);
         let squares = std::mem::take(&mut position.squares);
         let changed = squares.iter().filter(|&(square, &content)| content != self.start.squares[square]);
         let changes: Box<[_]> =
             changed.map(|(square, &content)| (square, self.contents.insert_full(content).0 as u32)).collect();
         self.bytes +=
-            OPENED_BYTES + size_of_val(&*changes) + if position.stores.is_empty() { 0 } else { OPENED_BYTES };
-        self.opened.push(Opened { seen, depth, changes, rest: position });
+            EXPANDED_BYTES + size_of_val(&*changes) + if position.stores.is_empty() { 0 } else { EXPANDED_BYTES };
+        self.expanded.push(Expanded { generated, depth, changes, rest: position });
 
-        let engine = &mut *self.walk.engine;
+        let engine = &mut *self.context.engine;
         let steps = engine.summaries(&[])?;
         for step in steps {
             engine.enter(Some(step.step))?;
@@ -127,11 +128,11 @@ impl Search<'_, '_> {
                 ending = Some(engine.stalemate()?);
             }
             engine.leave();
-            if is_new && ending.is_none_or(|ending| ending.sign_for(self.gauge.player) > 0) {
-                let number = self.seen.len() as u32;
-                self.seen.push(Seen { parent: self.opened.len() as u32 - 1, id: step.id, is_opened: false });
+            if is_new && ending.is_none_or(|ending| ending.sign_for(self.heuristic.player) > 0) {
+                let number = self.generated.len() as u32;
+                self.generated.push(Generated { parent: self.expanded.len() as u32 - 1, id: step.id, is_expanded: false });
                 self.nearest.push((Reverse(distance), number));
-                self.bytes += SEEN_BYTES;
+                self.bytes += GENERATED_BYTES;
                 if ending.is_some() {
                     return Ok(Some(number));
                 }
@@ -140,28 +141,28 @@ impl Search<'_, '_> {
         Ok(None)
     }
 
-    /// Puts a seen position on the engine, and gives its depth.
-    fn go_to(&mut self, seen: u32) -> Result<u32, Halt> {
-        let seen = &mut self.seen[seen as usize];
-        seen.is_opened = true;
-        let parent = &self.opened[seen.parent as usize];
+    /// Loads a generated position into the engine, and returns its depth.
+    fn go_to(&mut self, generated: u32) -> Result<u32, Abort> {
+        let generated = &mut self.generated[generated as usize];
+        generated.is_expanded = true;
+        let parent = &self.expanded[generated.parent as usize];
         let mut position = Position { squares: self.start.squares.clone(), ..parent.rest.clone() };
         for &(square, content) in &parent.changes {
             position.squares[square] = self.contents[content as usize];
         }
-        let engine = &mut *self.walk.engine;
+        let engine = &mut *self.context.engine;
         engine.load(&position)?;
         let steps = engine.summaries(&[])?;
-        engine.enter(Some(steps.iter().find(|step| step.id == seen.id).ok_or(Halt::LimitExceeded)?.step))?;
+        engine.enter(Some(steps.iter().find(|step| step.id == generated.id).ok_or(Abort::LimitExceeded)?.step))?;
         Ok(parent.depth + 1)
     }
 
-    fn line_to(&mut self, last: u32) -> Result<Vec<Move>, Halt> {
-        let way = std::iter::successors(Some(self.seen[last as usize]), |seen| {
-            self.opened[seen.parent as usize].seen.map(|seen| self.seen[seen as usize])
+    fn line_to(&mut self, last: u32) -> Result<Vec<Move>, Abort> {
+        let path = std::iter::successors(Some(self.generated[last as usize]), |generated| {
+            self.expanded[generated.parent as usize].generated.map(|generated| self.generated[generated as usize])
         });
-        let ids: Vec<_> = way.map(|seen| seen.id).collect();
-        self.walk.engine.load(&self.start)?;
-        Ok(self.walk.line(ids.into_iter().rev())?)
+        let ids: Vec<_> = path.map(|generated| generated.id).collect();
+        self.context.engine.load(&self.start)?;
+        Ok(self.context.line(ids.into_iter().rev())?)
     }
 }

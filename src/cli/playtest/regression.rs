@@ -1,27 +1,28 @@
-//! Piece values by the results of games, as a check on those by the rules.
+//! Estimates piece values from game results by logistic regression, as a check on those derived from the rules.
 //!
-//! The first seat's result is fitted as a logistic function of its lead in material. Then each type in turn is let
-//! free, with the others held at their values by the rules. The errors come from leaving out groups of games.
+//! The first seat's result is fitted as a logistic function of its lead in material. Each type in turn gets a free
+//! coefficient, with the others held at their values from the rules. The errors are jackknife estimates.
 
 use super::{
-    record::{End, Record},
+    record::{GameEnd, GameRecord},
     statistics::Estimate,
 };
 
 /// With fewer games than this in which the count of a type differed, it gets no value.
-const FEWEST_GAMES: usize = 20;
+const MIN_GAMES: usize = 20;
 const GROUPS: usize = 10;
-const MOST_GAMES: usize = 2_000;
+const MAX_GAMES: usize = 2_000;
 const ITERATIONS: usize = 12;
 /// It keeps the fit finite where the side that is ahead has always won.
 const RIDGE: f64 = 0.02;
+const MIN_UNIT_WEIGHT: f64 = 0.02;
 
 /// `by_rules` has a value for each type. A type gets `None` where the games say too little.
-pub(super) fn by_results(records: &[Record], by_rules: &[f64]) -> Vec<Option<Estimate>> {
-    let records = &records[..records.len().min(MOST_GAMES)];
+pub(super) fn by_results(records: &[GameRecord], by_rules: &[f64]) -> Vec<Option<Estimate>> {
+    let records = &records[..records.len().min(MAX_GAMES)];
     let estimate = |kind: usize| {
-        let differs = |record: &&Record| record.material.iter().any(|lead| lead[kind] != 0);
-        (by_rules[kind] > 0.0 && records.iter().filter(differs).count() >= FEWEST_GAMES).then_some(())?;
+        let differs = |record: &&GameRecord| record.material.iter().any(|lead| lead[kind] != 0);
+        if by_rules[kind] <= 0.0 || records.iter().filter(differs).count() < MIN_GAMES { return None; }
         let without = |group: Option<usize>| {
             let kept = records.iter().enumerate().filter(|(index, _)| Some(index % GROUPS) != group);
             value(kept.map(|(_, record)| record), by_rules, kind)
@@ -33,36 +34,39 @@ pub(super) fn by_results(records: &[Record], by_rules: &[f64]) -> Vec<Option<Est
     (0..by_rules.len()).map(estimate).collect()
 }
 
-fn value<'r>(records: impl Iterator<Item = &'r Record>, by_rules: &[f64], kind: usize) -> Option<f64> {
+fn value<'r>(records: impl Iterator<Item = &'r GameRecord>, by_rules: &[f64], kind: usize) -> Option<f64> {
     let mut samples = Vec::new();
     for record in records {
         let result = match record.end {
-            End::Win(seat) => f64::from(u8::from(seat == 0)),
+            GameEnd::Win(seat) => f64::from(u8::from(seat == 0)),
             _ => 0.5,
         };
         for lead in &record.material {
             let total: f64 = lead.iter().zip(by_rules).map(|(&count, value)| f64::from(count) * value).sum();
             let own = f64::from(lead[kind]);
-            samples.push((
-                [1.0, total - own * by_rules[kind], own],
-                result,
-                1.0 / record.material.len() as f64,
-            ));
+            samples.push(Sample { inputs: [1.0, total - own * by_rules[kind], own], result, weight: 1.0 / record.material.len() as f64 });
         }
     }
     let [_, per_unit, per_piece] = fit(&samples);
     // Where the other material does not help, there is no unit to measure in.
-    (per_unit > 0.02).then(|| per_piece / per_unit)
+    (per_unit > MIN_UNIT_WEIGHT).then(|| per_piece / per_unit)
 }
 
-/// Weighted logistic regression by Newton's method. Each sample is its inputs, its result and its weight.
-fn fit(samples: &[([f64; 3], f64, f64)]) -> [f64; 3] {
+struct Sample {
+/// A constant, the lead in other material, and the lead in pieces of the one type.
+inputs: [f64; 3],
+result: f64,
+weight: f64,
+}
+
+/// Weighted logistic regression by Newton's method.
+fn fit(samples: &[Sample]) -> [f64; 3] {
     let mut weights = [0.0; 3];
     for _ in 0..ITERATIONS {
         let mut gradient = weights.map(|weight| -RIDGE * weight);
         let mut hessian: [[f64; 3]; 3] =
             std::array::from_fn(|row| std::array::from_fn(|column| if row == column { RIDGE } else { 0.0 }));
-        for (inputs, result, weight) in samples {
+        for Sample { inputs, result, weight } in samples {
             let expected =
                 1.0 / (1.0 + (-(0..3).map(|index| inputs[index] * weights[index]).sum::<f64>()).exp());
             for row in 0..3 {
@@ -98,8 +102,8 @@ mod tests {
         let game = |number| {
             let lead = vec![random.i16(-3..=3), random.i16(-1..=1), 0];
             let chance = 1.0 / (1.0 + (-0.5 * f64::from(lead[0] + 5 * lead[1])).exp());
-            let end = End::Win(usize::from(random.f64() > chance));
-            Record {
+            let end = GameEnd::Win(usize::from(random.f64() > chance));
+            GameRecord {
                 number,
                 end,
                 choices: Vec::new(),

@@ -4,23 +4,23 @@ use std::time::Duration;
 
 use zrf::{
     Rules,
-    internals::search::{Computer, Method},
+    search::{Computer, Method},
     ir::Id,
 };
 
 use super::{
-    record::{End, Record, Terms},
+    record::{GameEnd, GameRecord, MatchSettings},
     statistics::Estimate,
-    worth,
+    regression,
 };
 
-pub(super) struct Figures<'f> {
+pub(super) struct Summary<'f> {
     pub title: &'f str,
-    pub terms: &'f Terms,
+    pub settings: &'f MatchSettings,
     pub games: usize,
     /// In the order of `--players`.
-    pub players: Vec<Tally>,
-    pub seats: Vec<Tally>,
+    pub players: Vec<Results>,
+    pub seats: Vec<Results>,
     /// The games that were cut off are among the draws.
     pub draws: usize,
     pub cut_off: usize,
@@ -31,11 +31,11 @@ pub(super) struct Figures<'f> {
     /// For each move number, the mean over the games that reached it.
     pub branching_by_move: Vec<f64>,
     /// From the weakest up.
-    pub pieces: Vec<PieceFigures<'f>>,
+    pub pieces: Vec<PieceSummary<'f>>,
     pub longest_move: Duration,
 }
 
-pub(super) struct Tally {
+pub(super) struct Results {
     pub name: String,
     pub wins: usize,
     /// The games that ended with its loss and nobody's win.
@@ -43,34 +43,34 @@ pub(super) struct Tally {
     pub share: Estimate,
 }
 
-pub(super) struct PieceFigures<'f> {
+pub(super) struct PieceSummary<'f> {
     pub name: &'f str,
     pub by_rules: Estimate,
     pub by_results: Option<Estimate>,
 }
 
-impl<'f> Figures<'f> {
-    pub fn new(rules: &'f Rules, computer: &Computer, terms: &'f Terms, records: &[Record]) -> Self {
+impl<'f> Summary<'f> {
+    pub fn new(rules: &'f Rules, computer: &Computer, settings: &'f MatchSettings, records: &[GameRecord]) -> Self {
         let count =
-            |is_counted: &dyn Fn(&Record) -> bool| records.iter().filter(|record| is_counted(record)).count();
-        let tally = |name: String, is_own: &dyn Fn(usize, u32) -> bool| {
-            let wins = count(&|record| matches!(record.end, End::Win(seat) if is_own(seat, record.number)));
+            |is_counted: &dyn Fn(&GameRecord) -> bool| records.iter().filter(|record| is_counted(record)).count();
+        let results_of = |name: String, is_own: &dyn Fn(usize, u32) -> bool| {
+            let wins = count(&|record| matches!(record.end, GameEnd::Win(seat) if is_own(seat, record.number)));
             let losses =
-                count(&|record| matches!(record.end, End::Loss(seat) if is_own(seat, record.number)));
+                count(&|record| matches!(record.end, GameEnd::Loss(seat) if is_own(seat, record.number)));
             let played = count(&|record| (0..rules.sides().count()).any(|seat| is_own(seat, record.number)));
-            Tally { name, wins, losses, share: Estimate::share(wins, played) }
+            Results { name, wins, losses, share: Estimate::share(wins, played) }
         };
-        let players = terms.players.iter().enumerate().map(|(index, &method)| {
+        let players = settings.players.iter().enumerate().map(|(index, &method)| {
             let resolved = if method == Method::Auto {
                 format!(" ({})", name(computer.method()))
             } else {
                 String::new()
             };
-            tally(name(method) + &resolved, &|seat, game| terms.player_in(seat, game) == index)
+            results_of(name(method) + &resolved, &|seat, game| settings.player_in(seat, game) == index)
         });
         let seats = rules.sides().enumerate();
         let seats =
-            seats.map(|(index, side)| tally(rules.names.players[side].into(), &|seat, _| seat == index));
+            seats.map(|(index, side)| results_of(rules.names.players[side].into(), &|seat, _| seat == index));
 
         let mut lengths: Vec<_> = records.iter().map(|record| record.choices.len()).collect();
         lengths.sort_unstable();
@@ -80,12 +80,12 @@ impl<'f> Figures<'f> {
             |index| mean(records.iter().filter_map(|record| record.choices.get(index).copied()).collect());
         Self {
             title: rules.title(),
-            terms,
+            settings,
             games: records.len(),
             players: players.collect(),
             seats: seats.collect(),
-            draws: count(&|record| matches!(record.end, End::Draw | End::CutOff)),
-            cut_off: count(&|record| record.end == End::CutOff),
+            draws: count(&|record| matches!(record.end, GameEnd::Draw | GameEnd::CutOff)),
+            cut_off: count(&|record| record.end == GameEnd::CutOff),
             length: Estimate::mean(&lengths.iter().map(|&length| length as f64).collect::<Vec<_>>()),
             branching: Estimate::mean(
                 &records.iter().map(|record| mean(record.choices.clone())).collect::<Vec<_>>(),
@@ -117,18 +117,18 @@ fn name(method: Method) -> String {
 }
 
 /// A royal piece is never traded, and one without moves has nothing to be valued by.
-fn pieces<'f>(rules: &'f Rules, computer: &Computer, records: &[Record]) -> Vec<PieceFigures<'f>> {
+fn pieces<'f>(rules: &'f Rules, computer: &Computer, records: &[GameRecord]) -> Vec<PieceSummary<'f>> {
     let is_royal = |kind| rules.roles.values().any(|role| role.royal.contains(&kind));
-    let values = computer.values();
+    let values = computer.piece_values();
     let units: Vec<_> =
         values.iter().map(|(kind, value)| if is_royal(kind) { 0.0 } else { value.units }).collect();
-    let by_results = worth::by_results(records, &units);
+    let by_results = regression::by_results(records, &units);
     let shown = values
         .iter()
         .filter(|&(kind, value)| value.is_in_play && value.has_moves && units[kind.index()] > 0.0);
     let mut pieces: Vec<_> = shown
         .filter(|&(kind, _)| !rules.presentation.pieces[kind].is_dummy)
-        .map(|(kind, value)| PieceFigures {
+        .map(|(kind, value)| PieceSummary {
             name: &rules.names.pieces[kind],
             by_rules: Estimate::with_error(value.units, value.error),
             by_results: by_results[kind.index()],

@@ -1,24 +1,24 @@
-//! A guess at how far a puzzle is from its solution. It only orders the search.
+//! Estimates how far a puzzle is from its goal. It only orders the search, so it need not be admissible.
 
 use zrf_rules::{
     Goal, Pattern, Player, Rules, Square, Verdict,
     interpreter::{Position, fits},
 };
 
-use crate::study::Geometry;
+use crate::params::Distances;
 
-/// What a square that is still wrong counts for, beyond the way that a piece has to come.
+/// The cost of a square with the wrong contents, on top of the distance to the nearest piece that would fit.
 const MISMATCH: u32 = 2;
 /// A larger goal is not worth measuring in every position.
-const MOST_WORK: usize = 200_000;
+const MAX_WORK: usize = 200_000;
 
-pub(super) struct Gauge<'g> {
+pub(super) struct Heuristic<'g> {
     pub rules: &'g Rules,
-    pub geometry: &'g Geometry,
+    pub distances: &'g Distances,
     pub player: Player,
 }
 
-impl Gauge<'_> {
+impl Heuristic<'_> {
     pub fn distance(&self, position: &Position) -> u32 {
         let wins = self.rules.end_conditions.iter().filter(|condition| condition.verdict == Verdict::Win);
         let mut work = 0;
@@ -26,7 +26,7 @@ impl Gauge<'_> {
     }
 
     fn to_goal(&self, goal: &Goal, position: &Position, work: &mut usize) -> u32 {
-        let Self { rules, geometry, player } = *self;
+        let Self { rules, distances, player } = *self;
         let count = |owner: Option<Player>, kind: Option<_>| {
             let pieces = position.pieces().map(|(_, piece)| piece);
             pieces
@@ -37,7 +37,7 @@ impl Gauge<'_> {
         };
         *work += position.size();
         match goal {
-            _ if *work > MOST_WORK => 0,
+            _ if *work > MAX_WORK => 0,
             Goal::And(goals) => goals.iter().map(|goal| self.to_goal(goal, position, work)).sum(),
             Goal::Or(goals) => goals.iter().map(|goal| self.to_goal(goal, position, work)).min().unwrap_or(0),
             Goal::PiecesRemaining(wanted, kind) => {
@@ -51,8 +51,8 @@ impl Gauge<'_> {
                 let suitable: Vec<_> = position.squares.ids().filter(|&square| suits(square)).collect();
                 let mut to_square = |square: Square| {
                     *work += suitable.len();
-                    let way = suitable.iter().map(|&from| geometry.distance(from, square) as u32).min();
-                    if suits(square) { 0 } else { MISMATCH + way.unwrap_or(0) }
+                    let path = suitable.iter().map(|&from| distances.distance(from, square) as u32).min();
+                    if suits(square) { 0 } else { MISMATCH + path.unwrap_or(0) }
                 };
                 regions
                     .iter()

@@ -1,6 +1,7 @@
-//! Tries each piece on each square of the arena: alone, and in crowds of enemies.
+//! Measures mobility by trying each piece on each square of the playing area: alone, and among random enemy pieces
+//! (a *crowd*).
 //!
-//! All that lies outside the arena stays as it was set up, so a dead move is as dead here as in play.
+//! Squares outside the playing area keep their setup, so a move that is never legal in play is not legal here either.
 
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
@@ -11,13 +12,13 @@ use zrf_rules::{
     interpreter::{Effect, Move, Piece, Position},
 };
 
-use super::census::Census;
+use super::playout_stats::PlayoutStats;
 
-const MOST_WORK_ALONE: u64 = 40_000_000;
-const MOST_WORK_IN_CROWDS: u64 = 60_000_000;
+const MAX_WORK_ALONE: u64 = 40_000_000;
+const MAX_WORK_IN_CROWDS: u64 = 60_000_000;
 /// What a probe costs beyond its instructions.
 const PROBE_WORK: u64 = 200;
-const MOST_CROWDS: usize = 16;
+const MAX_CROWDS: usize = 16;
 /// The share of the setup's density at which a game is usually decided, and the bounds on the result.
 const THINNING: f64 = 0.6;
 const DENSITIES: (f64, f64) = (0.15, 0.4);
@@ -36,59 +37,68 @@ pub(super) struct Reach {
 }
 
 #[derive(Default)]
-pub(super) struct Powers {
+pub(super) struct Mobility {
     /// Only for the pieces that can come into play.
     pub reach: FxHashMap<(Player, PieceType), Table<Square, Reach>>,
-    /// For each type and each crowd, the squares that it commands on average.
-    pub command: FxHashMap<PieceType, Vec<f64>>,
+    /// For each type and each crowd, the squares that it controls on average.
+    pub control: FxHashMap<PieceType, Vec<f64>>,
     /// For each type, its moves in a crowd on average.
-    pub mobility: FxHashMap<PieceType, f64>,
+    pub mean_moves: FxHashMap<PieceType, f64>,
 }
 
-struct Bench<'b> {
+/// What one type of piece could do in one crowd, summed over the squares tried.
+#[derive(Clone, Copy, Default)]
+struct MoveCounts {
+    tries: usize,
+    quiet: usize,
+    captures: usize,
+}
+
+/// Sets up test positions and generates one piece's moves in them, within a work limit.
+struct Prober<'b> {
     rules: &'b Rules,
-    census: &'b Census,
+    stats: &'b PlayoutStats,
     engine: &'b mut dyn Fast,
     squares: Vec<Square>,
     work_left: u64,
-    /// For each type, the attributes that its own moves clear. A power that is used up is no part of its value.
-    spent: Table<PieceType, u64>,
+    /// For each type, the attributes that its own moves clear. A move that can be made only once adds nothing to its value.
+    one_time_attributes: Table<PieceType, u64>,
 }
 
-impl Powers {
-    /// What was measured before the engine got stuck, if it does, still holds.
-    pub fn measure(&mut self, rules: &Rules, census: &Census, engine: &mut dyn Fast) -> Try<()> {
-        let mut bench = Bench {
+impl Mobility {
+    /// What is measured before the engine reaches a work limit, if it does, still holds.
+    pub fn measure(&mut self, rules: &Rules, stats: &PlayoutStats, engine: &mut dyn Fast) -> Try<()> {
+        let mut prober = Prober {
             rules,
-            census,
+            stats,
             engine,
-            squares: census.squares(),
-            work_left: MOST_WORK_ALONE,
-            spent: Table::filled(rules.pieces.len(), 0),
+            squares: stats.squares(),
+            work_left: MAX_WORK_ALONE,
+            one_time_attributes: Table::filled(rules.pieces.len(), 0),
         };
         let owners: Vec<_> = rules.sides().filter(|&side| rules.roles[side].pieces_move).collect();
         for &owner in &owners {
-            self.try_alone(&mut bench, owner)?;
+            self.try_alone(&mut prober, owner)?;
         }
-        bench.work_left = MOST_WORK_IN_CROWDS;
+        prober.work_left = MAX_WORK_IN_CROWDS;
         let mut random = Rng::with_seed(1);
-        for &owner in owners.iter().cycle().take(MOST_CROWDS) {
-            self.try_in_crowd(&mut bench, owner, &mut random)?;
+        for &owner in owners.iter().cycle().take(MAX_CROWDS) {
+            self.try_in_crowd(&mut prober, owner, &mut random)?;
         }
         Ok(())
     }
 
-    fn try_alone(&mut self, bench: &mut Bench, owner: Player) -> Try<()> {
-        let (rules, squares) = (bench.rules, bench.squares.clone());
-        let is_seen = |&kind: &PieceType| bench.census.sightings[tally(rules, owner, kind)] > 0;
+    fn try_alone(&mut self, prober: &mut Prober, owner: Player) -> Try<()> {
+        let (rules, squares) = (prober.rules, prober.squares.clone());
+        let is_seen = |&kind: &PieceType| prober.stats.occurrences[tally(rules, owner, kind)] > 0;
         let mut kinds: Vec<_> = rules.pieces.ids().filter(is_seen).collect();
         let mut next = 0;
-        while let Some(&kind) = kinds.get(next).filter(|_| bench.work_left > 0) {
+        while let Some(&kind) = kinds.get(next).filter(|_| prober.work_left > 0) {
             next += 1;
             let mut reach: Table<_, _> = rules.names.squares.ids().map(|_| Reach::default()).collect();
-            bench.set_up(owner, &[])?;
+            prober.set_up(owner, &[])?;
             for &square in &squares {
-                let moves = bench.probe(owner, kind, square)?;
+                let moves = prober.probe(owner, kind, square)?;
                 let steps = &mut reach[square].steps;
                 steps.extend(moves.iter().filter_map(|step| arrival(step, square)));
                 steps.sort_unstable();
@@ -99,9 +109,9 @@ impl Powers {
                     }
                 }
             }
-            let crowd = bench.set_up(owner, &squares)?;
+            let crowd = prober.set_up(owner, &squares)?;
             for &square in &squares {
-                reach[square].attacks = victims(&bench.probe(owner, kind, square)?, &crowd, square);
+                reach[square].attacks = victims(&prober.probe(owner, kind, square)?, &crowd, square);
             }
             self.reach.insert((owner, kind), reach);
         }
@@ -109,22 +119,22 @@ impl Powers {
     }
 
     /// Every type meets the same crowd on the same squares, which keeps the noise out of their ratios.
-    fn try_in_crowd(&mut self, bench: &mut Bench, owner: Player, random: &mut Rng) -> Try<()> {
-        let (rules, mut squares) = (bench.rules, bench.squares.clone());
+    fn try_in_crowd(&mut self, prober: &mut Prober, owner: Player, random: &mut Rng) -> Try<()> {
+        let (rules, mut squares) = (prober.rules, prober.squares.clone());
         let start = Position::start(rules);
         let held = squares.iter().filter(|&&square| start.squares[square].is_some()).count();
         let density = (THINNING * held as f64 / squares.len().max(1) as f64).clamp(DENSITIES.0, DENSITIES.1);
         let enemies = (density * squares.len() as f64).ceil() as usize;
         let density = enemies as f64 / (squares.len() as f64).max(enemies as f64 + 1.0);
         random.shuffle(&mut squares);
-        let crowd = bench.set_up(owner, &squares[..enemies])?;
+        let crowd = prober.set_up(owner, &squares[..enemies])?;
         random.shuffle(&mut squares);
 
-        let mut totals = Table::<PieceType, (usize, usize, usize)>::filled(rules.pieces.len(), (0, 0, 0));
+        let mut totals = Table::<PieceType, MoveCounts>::filled(rules.pieces.len(), MoveCounts::default());
         for (index, &square) in squares.iter().enumerate() {
             for kind in rules.pieces.ids().filter(|&kind| !rules.pieces[kind].moves.is_empty()) {
-                if bench.work_left > 0 && (index % RARITY == 0 || self.reach.contains_key(&(owner, kind))) {
-                    let moves = bench.probe(owner, kind, square)?;
+                if prober.work_left > 0 && (index % RARITY == 0 || self.reach.contains_key(&(owner, kind))) {
+                    let moves = prober.probe(owner, kind, square)?;
                     let is_quiet =
                         |step: &&Move| victims(std::slice::from_ref(step), &crowd, square).is_empty();
                     let mut quiet: Vec<_> = moves
@@ -134,21 +144,22 @@ impl Powers {
                         .collect();
                     quiet.sort_unstable();
                     quiet.dedup();
-                    let (tries, quiets, captures) = totals[kind];
-                    totals[kind] =
-                        (tries + 1, quiets + quiet.len(), captures + victims(&moves, &crowd, square).len());
+                    let total = &mut totals[kind];
+total.tries += 1;
+total.quiet += quiet.len();
+total.captures += victims(&moves, &crowd, square).len();
                 }
             }
         }
-        for (kind, &(tries, quiet, captures)) in totals.iter() {
-            let samples = self.command.entry(kind).or_default();
+        for (kind, &MoveCounts { tries, quiet, captures }) in totals.iter() {
+            let samples = self.control.entry(kind).or_default();
             // A crowd that the budget cut short, or of an owner who has no such piece, is only better than none.
-            if tries > 0 && (samples.is_empty() || bench.work_left > 0) {
+            if tries > 0 && (samples.is_empty() || prober.work_left > 0) {
                 let (quiet, captures) = (quiet as f64 / tries as f64, captures as f64 / tries as f64);
                 samples.push(
                     (1.0 - CAPTURE_SHARE) * quiet / (1.0 - density) + CAPTURE_SHARE * captures / density,
                 );
-                let mobility = self.mobility.entry(kind).or_default();
+                let mobility = self.mean_moves.entry(kind).or_default();
                 *mobility += (quiet + captures / 2.0 - *mobility) / samples.len() as f64;
             }
         }
@@ -156,15 +167,15 @@ impl Powers {
     }
 }
 
-impl Bench<'_> {
-    /// Clears the arena, and puts the commonest enemy of `owner` on some squares. Gives the squares that got one.
+impl Prober<'_> {
+    /// Clears the playing area, and puts the commonest enemy of `owner` on some squares. Returns the squares that got one.
     fn set_up(&mut self, owner: Player, crowd: &[Square]) -> Try<Table<Square, bool>> {
         let rules = self.rules;
         let others = rules.roles.ids().filter(|&other| other != owner);
         let enemies =
             others.flat_map(|other| rules.pieces.ids().map(move |kind| Piece::new(rules, other, kind)));
         let enemy = enemies.max_by_key(|piece| {
-            (rules.roles[piece.owner].has_turn, self.census.sightings[tally(rules, piece.owner, piece.kind)])
+            (rules.roles[piece.owner].has_turn, self.stats.occurrences[tally(rules, piece.owner, piece.kind)])
         });
         let (mut position, mut is_held) = (Position::start(rules), Table::filled(rules.board.size(), false));
         self.squares.iter().for_each(|&square| position.squares[square] = None);
@@ -180,11 +191,11 @@ impl Bench<'_> {
             return Ok(Vec::new());
         }
         let (before, new) = (self.engine.work_done(), Piece::new(self.rules, owner, kind));
-        let piece = Piece { attributes: new.attributes & !self.spent[kind], ..new };
+        let piece = Piece { attributes: new.attributes & !self.one_time_attributes[kind], ..new };
         let moves = self.engine.probe(piece, square)?;
         self.work_left = self.work_left.saturating_sub(self.engine.work_done() - before + PROBE_WORK);
         let cleared = moves.iter().fold(0, |all, step| all | cleared(step)) & piece.attributes;
-        self.spent[kind] |= cleared;
+        self.one_time_attributes[kind] |= cleared;
         if cleared == 0 { Ok(moves) } else { self.probe(owner, kind, square) }
     }
 }
@@ -205,16 +216,16 @@ fn arrival(step: &Move, from: Square) -> Option<(Square, PieceType)> {
     Some((leg.to, step.kind_on_arrival(leg)))
 }
 
-/// The enemies that some moves from one square take or win over, each once.
+/// The enemies that some moves from one square capture or convert, each once.
 fn victims(moves: &[Move], crowd: &Table<Square, bool>, from: Square) -> SmallVec<[Square; 8]> {
     let mut victims = SmallVec::new();
     for step in moves {
         let is_lifted = |square: Square| step.legs.iter().any(|leg| leg.from == Some(square) && !leg.is_copy);
         let landed = step.active_legs().map(|leg| leg.to).filter(|&square| !is_lifted(square));
-        let struck = step.effects.iter().filter_map(|&(square, effect)| {
+        let captured = step.effects.iter().filter_map(|&(square, effect)| {
             matches!(effect, Effect::Capture | Effect::Flip | Effect::ChangeOwner(_)).then_some(square)
         });
-        victims.extend(landed.chain(struck).filter(|&square| crowd[square] && square != from));
+        victims.extend(landed.chain(captured).filter(|&square| crowd[square] && square != from));
     }
     victims.sort_unstable();
     victims.dedup();
