@@ -64,7 +64,7 @@ pub use self::{
 /// also knows the macro calls that it came through.
 ///
 /// ```
-/// let file = zrf::ZrfFile::open("zrf-samples/chess.zrf")?;
+/// let file = zrf::RuleFile::open("zrf-samples/chess.zrf")?;
 /// let game = file.default_variant().syntax()?;
 /// let knight = game.pieces.iter().find(|piece| piece.name.as_str() == "Knight").unwrap();
 /// assert_eq!(knight.moves.len(), 8);

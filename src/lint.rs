@@ -1,6 +1,23 @@
-//! Errors in a rule file, and warnings about likely bugs.
+//! Errors in a rule file, warnings about likely bugs, and why a move is or is not legal.
+//!
+//! ```
+//! use zrf::{Game, RuleFile, Rules, lint};
+//!
+//! let file = RuleFile::open("zrf-samples/chess.zrf")?;
+//! assert!(lint::check(&file).findings.iter().all(|finding| finding.code.is_some()), "no errors");
+//!
+//! let game = Game::new(Rules::load(file.default_variant())?)?;
+//! let verdict = lint::explain_move(&game, "Bishop f1 - c4")?;
+//! assert!(!verdict.is_legal);
+//! assert_eq!(verdict.explanations[0].text, "e2 holds White's Pawn");
+//! # Ok::<(), zrf::Error>(())
+//! ```
 
-pub use zrf_lint::warnings::{Code, Finding, Report};
+pub use zrf_lint::{
+    explain::{Explanation, MoveVerdict, Reason, TraceStep, explain, explain_move},
+    warnings::{Code, Finding, Report},
+};
+pub use zrf_lint::explain::Stop; // SHIM
 
 use crate::{RuleFile, Rules};
 

@@ -1,3 +1,5 @@
+//! `zrf check`
+
 use std::path::PathBuf;
 
 use clap::Args;
@@ -11,6 +13,9 @@ use zrf::{
 };
 
 use super::{Status, output, progress, selection::Assets};
+
+/// How many warnings of one kind are shown for a file, without --all.
+const SHOWN_PER_CODE: usize = 3;
 
 /// Load every variant of rule files, packages and folders, and report what is wrong
 ///
@@ -39,9 +44,9 @@ pub(super) struct Check {
 
 impl Check {
     pub fn run(self) -> Result<Status> {
-        let (files, variants, errors, warnings, runaways, listed) = Default::default();
+        let (files, variants, errors, warnings, limit_errors, diagnostics) = Default::default();
         let (assets, bar) = (self.assets.open()?, progress::spinner());
-        let mut tally = Tally {
+        let mut checker = Checker {
             check: &self,
             bar,
             status: Status::Yes,
@@ -49,21 +54,21 @@ impl Check {
             variants,
             errors,
             warnings,
-            runaways,
-            listed,
+            limit_errors,
+            diagnostics,
         };
         for path in &self.paths {
             match zrf::locate(path).map(|location| location.with_assets(assets.as_ref())) {
-                Ok(folder) if folder.is_folder() => tally.folder(folder),
-                Ok(file) => tally.file(&file),
-                Err(error) => tally.error(error),
+                Ok(folder) if folder.is_folder() => checker.folder(folder),
+                Ok(file) => checker.file(&file),
+                Err(error) => checker.error(error),
             }
         }
-        let Tally { bar, status, files, variants, errors, warnings, listed, .. } = tally;
+        let Checker { bar, status, files, variants, errors, warnings, diagnostics, .. } = checker;
         drop(bar);
         if self.json {
             output::line(json!({
-                "files": files, "variants": variants, "errors": errors, "warnings": warnings, "diagnostics": listed,
+                "files": files, "variants": variants, "errors": errors, "warnings": warnings, "diagnostics": diagnostics,
             }))?;
             return Ok(status);
         }
@@ -79,7 +84,7 @@ impl Check {
     }
 }
 
-struct Tally<'c> {
+struct Checker<'c> {
     check: &'c Check,
     bar: ProgressBar,
     status: Status,
@@ -88,11 +93,11 @@ struct Tally<'c> {
     errors: usize,
     warnings: usize,
     /// The errors that are limits. Each has cost up to seconds.
-    runaways: usize,
-    listed: Vec<Value>,
+    limit_errors: usize,
+    diagnostics: Vec<Value>,
 }
 
-impl Tally<'_> {
+impl Checker<'_> {
     fn folder(&mut self, folder: Location) {
         let (catalog, before) = (Catalog::of(folder.clone()), self.files + self.errors);
         self.files(&folder, &catalog.entry_points());
@@ -106,7 +111,7 @@ impl Tally<'_> {
                 }
                 Ok(inner) => {
                     let warning = Error::io(format!("{inner} is a zip within a zip, and is not checked"));
-                    self.record(Some(&inner), vec![Finding::warning(Code::NestedZip, warning, &None)]);
+                    self.record(Some(&inner), vec![Finding::warning(Code::NestedZip, warning)]);
                 }
                 Err(error) => self.error(error),
             }
@@ -118,9 +123,9 @@ impl Tally<'_> {
 
     /// A small zip can hold thousands of files that each run into a limit, so there the first ends it.
     fn files(&mut self, folder: &Location, files: &[Location]) {
-        let (runaways_before, is_zip) = (self.runaways, !folder.is_on_disk());
+        let (limit_errors_before, is_zip) = (self.limit_errors, !folder.is_on_disk());
         for file in files {
-            if is_zip && self.runaways > runaways_before {
+            if is_zip && self.limit_errors > limit_errors_before {
                 return self
                     .bar
                     .suspend(|| output::note(format_args!("The other files of {folder} are not checked.")));
@@ -156,12 +161,12 @@ impl Tally<'_> {
                 self.warnings += 1;
             } else {
                 self.errors += 1;
-                self.runaways += usize::from(error.kind() == ErrorKind::Limit);
+                self.limit_errors += usize::from(error.kind() == ErrorKind::Limit);
                 self.status = self.status.max(Status::of(error));
             }
         }
         if self.check.json {
-            self.listed.extend(findings.iter().map(|finding| described(finding, file)));
+            self.diagnostics.extend(findings.iter().map(|finding| as_json(finding, file)));
         } else if !findings.is_empty() {
             self.bar
                 .suspend(|| findings.chunk_by(|a, b| a.code == b.code).for_each(|alike| self.show(alike)));
@@ -171,8 +176,8 @@ impl Tally<'_> {
     fn show(&self, alike: &[Finding]) {
         let shown = match alike[0].code.filter(|_| !self.check.all) {
             None => alike.len(),
-            Some(code) if code >= Code::UnusedMacro => 1,
-            Some(_) => 3,
+            Some(code) if code.is_minor() => 1,
+            Some(_) => SHOWN_PER_CODE,
         };
         let mut title = None;
         for Finding { error, variant, .. } in alike.iter().take(shown) {
@@ -191,7 +196,7 @@ impl Tally<'_> {
     }
 }
 
-fn described(Finding { error, code, variant }: &Finding, file: Option<&Location>) -> Value {
+fn as_json(Finding { error, code, variant }: &Finding, file: Option<&Location>) -> Value {
     json!({
         "severity": if code.is_some() { "warning" } else { "error" },
         "code": code.map(Code::name),

@@ -1,3 +1,5 @@
+//! `zrf expand`
+
 use clap::Args;
 use zrf::Result;
 

@@ -1,3 +1,5 @@
+//! `zrf fmt`
+
 use std::{
     io::{self, Read},
     path::{Path, PathBuf},

@@ -1,3 +1,5 @@
+//! `zrf moves`
+
 use clap::Args;
 use zrf::Result;
 
@@ -20,11 +22,11 @@ pub(super) struct Moves {
 impl Moves {
     pub fn run(self) -> Result<Status> {
         let game = self.position.game()?;
-        let words = self.uci.then(|| dictionary(game.rules())).transpose()?;
+        let codec = self.uci.then(|| dictionary(game.rules())).transpose()?;
         let text = |step| {
-            words
+            codec
                 .as_ref()
-                .map_or_else(|| game.notation(step), |words| words.uci(game.rules(), game.position(), step))
+                .map_or_else(|| game.notation(step), |codec| codec.uci(game.rules(), game.position(), step))
         };
         game.legal_moves().iter().try_for_each(|step| output::line(text(step)))?;
         if let Some(outcome) = game.outcome() {

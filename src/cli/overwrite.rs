@@ -14,7 +14,7 @@ use zrf::{
 use crate::user_data::DataFolder;
 
 /// A larger file is not read to see whether it is ours.
-const LARGEST_OUTPUT: u64 = 256 << 20;
+const MAX_OUTPUT_BYTES: u64 = 256 << 20;
 
 #[derive(Args, Clone, Copy)]
 pub(super) struct Force {
@@ -53,7 +53,7 @@ impl OutputFiles {
             Err(_) => return Ok(()),
         };
         let is_own =
-            || target.len() <= LARGEST_OUTPUT && fs::read(path).is_ok_and(|bytes| self.is_own(&bytes));
+            || target.len() <= MAX_OUTPUT_BYTES && fs::read(path).is_ok_and(|bytes| self.is_own(&bytes));
         if !target.is_file() {
             Err(refusal("is a device or a pipe"))
         } else if target.permissions().readonly() {

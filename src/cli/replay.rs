@@ -1,3 +1,5 @@
+//! `zrf replay`
+
 use std::path::PathBuf;
 
 use clap::Args;
@@ -49,9 +51,9 @@ impl Replay {
             Event::Step(step) => Some((number, game.notation(step))),
             Event::Edits(_) => None,
         });
-        let words = (self.uci || self.fen).then(|| dictionary(game.rules())).transpose()?;
-        let uci = words.as_ref().filter(|_| self.uci).map(|words| words.uci_history(game));
-        let fen = words.as_ref().filter(|_| self.fen).map(|words| words.fen(game));
+        let codec = (self.uci || self.fen).then(|| dictionary(game.rules())).transpose()?;
+        let uci = codec.as_ref().filter(|_| self.uci).map(|codec| codec.uci_history(game));
+        let fen = codec.as_ref().filter(|_| self.fen).map(|codec| codec.fen(game));
         if !self.json {
             match &uci {
                 Some(moves) => output::line(moves.join(" "))?,

@@ -21,7 +21,7 @@ use zrf::{
 use super::{STACK_BYTES, output};
 use crate::user_data::DataFolder;
 
-const MOST_THREADS: usize = 1_024;
+const MAX_THREADS: usize = 1_024;
 const CONVERSION_TIME: Duration = Duration::from_secs(60);
 
 #[derive(Args, Clone)]
@@ -61,13 +61,13 @@ impl Choice {
     /// The rules of a saved game: those that the user names, or else those that it names itself.
     pub fn open_for(&self, named: Option<&Path>, saved: &SavedGame) -> Result<RuleFile> {
         let Some(path) = named else { return saved.find_rules(DataFolder::locate().known_rules(saved)) };
-        // Within a package, the save's own word chooses the file.
+        // Within a package, the file name in the save chooses the file.
         let package =
             Some(self.assets.locate(path)?).filter(|named| named.is_folder() && self.file.is_none());
-        let namesakes: Vec<_> = package.iter().flat_map(|package| saved.rules_within(package)).collect();
+        let same_name: Vec<_> = package.iter().flat_map(|package| saved.rules_within(package)).collect();
         let own =
-            namesakes.iter().filter_map(|file| RuleFile::read(file).ok()).find(|file| saved.is_for(file));
-        own.map_or_else(|| namesakes.first().map_or_else(|| self.open(path), RuleFile::read), Ok)
+            same_name.iter().filter_map(|file| RuleFile::read(file).ok()).find(|file| saved.is_for(file));
+        own.map_or_else(|| same_name.first().map_or_else(|| self.open(path), RuleFile::read), Ok)
     }
 
     pub fn open_save(&self, path: &Path) -> Result<SavedGame> {
@@ -239,14 +239,14 @@ pub(super) fn check_playable(game: &Game) -> Result<()> {
 
 /// The sides that a typed word means: one by its name, or `all`.
 pub(super) fn sides(rules: &Rules, typed: &str) -> Result<Vec<Player>> {
-    let meant: Vec<_> = rules.sides().filter(|&side| rules.is_called(side, typed)).collect();
-    if meant.is_empty() {
+    let matching: Vec<_> = rules.sides().filter(|&side| rules.is_called(side, typed)).collect();
+    if matching.is_empty() {
         let names: Vec<_> = rules.sides().map(|side| &rules.names.players[side]).collect();
         let seats = format!("the seats are {}, or `all`", names.join(", "));
         return Err(Error::usage(format!("there is no seat `{}`", shortened(typed)))
             .advice(did_you_mean(typed, names).unwrap_or(seats)));
     }
-    Ok(meant)
+    Ok(matching)
 }
 
 /// By its exact name, or else by the only one that is alike apart from case, hyphens and translation.
@@ -272,7 +272,7 @@ pub(super) fn look_up<I: Id>(rules: &Rules, names: &Names<I>, noun: &str, typed:
 #[derive(Args)]
 pub(super) struct Threads {
     /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_THREADS as u64))]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_THREADS as u64))]
     threads: Option<usize>,
 }
 

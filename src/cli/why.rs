@@ -1,22 +1,21 @@
+//! `zrf why`
+
 use clap::Args;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 use zrf::{
     Result,
-    internals::{
-        engine::notation::{MoveQuery, meanings},
-        lint::explain::{self, Explanation, Reason, Stop},
-    },
+    lint::{self, Explanation, MoveVerdict, Reason, TraceStep},
     wording::{counted, printable, shortened},
 };
 
 use super::{Status, output, selection::PositionArgs};
 
-/// Stops that are shown at each end of a long path. Its obstacles always are.
-const SHOWN_STOPS: usize = 8;
+/// How many steps are shown at each end of a long trace. Its obstacles are always shown.
+const SHOWN_STEPS: usize = 8;
 const SHOWN_MOVES: usize = 4;
 
-/// Tell why a move is or is not legal, as the way through the rule file
+/// Tell why a move is or is not legal, as a trace through the rule file
 ///
 /// It exits 0 if the move is legal, and 1 if not.
 #[derive(Args)]
@@ -36,28 +35,18 @@ pub(super) struct Why {
 impl Why {
     pub fn run(self) -> Result<Status> {
         let (game, typed) = (self.position.game()?, self.words.join(" "));
-        let (meant, query) = (meanings(&game, &typed), MoveQuery::read(&game, &typed));
-        // A bare square may be typed for the piece that stands on it, but here it is where to go.
-        let is_wished = |step: &&_| query.as_ref().map_or(true, |query| query.is_met_by(&game, step));
-        let exact = game.find_move(&typed).ok();
-        let meant: Vec<_> =
-            exact.as_ref().map_or_else(|| meant.iter().filter(is_wished).collect(), |step| vec![step]);
-        let explanations = match meant.is_empty() {
-            true => explain::explain(&game, &query?)?,
-            false => meant.iter().map(|step| explain::legal(&game, step)).collect::<Result<_>>()?,
-        };
-        let is_legal = !meant.is_empty();
+        let MoveVerdict { is_legal, explanations } = lint::explain_move(&game, &typed)?;
         if self.json {
-            let all: Vec<_> = explanations.iter().map(described).collect();
+            let all: Vec<_> = explanations.iter().map(as_json).collect();
             output::line(json!({ "legal": is_legal, "explanations": all }))?;
         } else {
-            output::line(printable(&told(&shortened(&typed), is_legal, &explanations)))?;
+            output::line(printable(&as_text(&shortened(&typed), is_legal, &explanations)))?;
         }
         Ok(if is_legal { Status::Yes } else { Status::No })
     }
 }
 
-fn told(typed: &str, is_legal: bool, explanations: &[Explanation]) -> String {
+fn as_text(typed: &str, is_legal: bool, explanations: &[Explanation]) -> String {
     let paragraphs = explanations.iter().take(SHOWN_MOVES).enumerate().map(|(index, one)| {
         let heading = match (one.reason, is_legal, index) {
             (_, true, _) => format!("{} is legal.", one.text),
@@ -65,40 +54,40 @@ fn told(typed: &str, is_legal: bool, explanations: &[Explanation]) -> String {
             (_, _, 0) => format!("{typed} is not legal: {}.", one.text),
             _ => format!("Nor by another block: {}.", one.text),
         };
-        [heading].into_iter().chain(table(&one.path)).collect::<Vec<_>>().join("\n")
+        [heading].into_iter().chain(trace_table(&one.path)).collect::<Vec<_>>().join("\n")
     });
     let more = explanations.len().saturating_sub(SHOWN_MOVES);
     let more = (more > 0).then(|| format!("… and {}.", counted(more, "more move")));
     paragraphs.chain(more).collect::<Vec<_>>().join("\n\n")
 }
 
-fn table(path: &[Stop]) -> Vec<String> {
-    let is_shown = |&(index, stop): &(usize, &Stop)| {
-        stop.is_obstacle || index < SHOWN_STOPS || index + SHOWN_STOPS >= path.len()
+fn trace_table(path: &[TraceStep]) -> Vec<String> {
+    let is_shown = |&(index, step): &(usize, &TraceStep)| {
+        step.is_obstacle || index < SHOWN_STEPS || index + SHOWN_STEPS >= path.len()
     };
     let shown = path.iter().enumerate().filter(is_shown);
-    let rows: Vec<_> = shown.map(|(index, stop)| (index, stop, [stop.span.brief(), stop.code()])).collect();
+    let rows: Vec<_> = shown.map(|(index, step)| (index, step, [step.span.brief(), step.code()])).collect();
     let widths =
         [0, 1].map(|column| rows.iter().map(|(_, _, cells)| cells[column].width()).max().unwrap_or(0));
     let (mut lines, mut expected) = (Vec::new(), 0);
-    for (index, stop, cells) in &rows {
+    for (index, step, cells) in &rows {
         if std::mem::replace(&mut expected, index + 1) != *index {
             lines.push("  …".into());
         }
         let [place, code] =
             [0, 1].map(|column| cells[column].clone() + &" ".repeat(widths[column] - cells[column].width()));
-        lines.push(format!("{} {place}  {code}  {}", if stop.is_obstacle { '×' } else { ' ' }, stop.text));
+        lines.push(format!("{} {place}  {code}  {}", if step.is_obstacle { '×' } else { ' ' }, step.text));
     }
     lines
 }
 
-fn described(Explanation { reason, text, path }: &Explanation) -> Value {
-    let stop = |stop: &Stop| {
+fn as_json(Explanation { reason, text, path }: &Explanation) -> Value {
+    let step = |step: &TraceStep| {
         let calls: Vec<_> =
-            stop.span.macro_calls().map(|call| output::place(call.span(), call.name())).collect();
-        let mut place = output::place(&stop.span, &stop.text);
-        (place["obstacle"], place["calls"]) = (stop.is_obstacle.into(), calls.into());
+            step.span.macro_calls().map(|call| output::place(call.span(), call.name())).collect();
+        let mut place = output::place(&step.span, &step.text);
+        (place["obstacle"], place["calls"]) = (step.is_obstacle.into(), calls.into());
         place
     };
-    json!({ "reason": reason.name(), "text": text, "path": path.iter().map(stop).collect::<Vec<_>>() })
+    json!({ "reason": reason.name(), "text": text, "path": path.iter().map(step).collect::<Vec<_>>() })
 }

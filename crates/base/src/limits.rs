@@ -26,10 +26,13 @@ pub const EXPANDED_ITEMS: usize = 8_000_000;
 /// Games and variants in one file.
 pub const VARIANTS: usize = 2_000;
 
+/// Dimensions of a grid.
 pub const DIMENSIONS: usize = 5;
+/// Positions on a board.
 pub const POSITIONS: usize = 250_000;
 /// Bytes in the name of a position that a grid makes.
 pub const POSITION_NAME_BYTES: usize = 256;
+/// Directions on a board.
 pub const DIRECTIONS: usize = 2_000;
 /// Positions times directions.
 pub const LINKS: usize = 25_000_000;

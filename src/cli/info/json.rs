@@ -1,3 +1,5 @@
+//! A variant as JSON.
+
 use serde_json::{Map, Value, json};
 use zrf::{RuleFile, Rules, ir::PieceType, ir::Text};
 
@@ -12,7 +14,7 @@ pub(super) fn summary(file: &RuleFile, rules: Option<&Rules>) -> Value {
 }
 
 fn variant(rules: &Rules) -> Value {
-    let (names, look) = (&rules.names, &rules.presentation);
+    let (names, presentation) = (&rules.names, &rules.presentation);
     let players = names.players.ids().map(|player| {
         json!({ "name": &names.players[player], "neutral": !rules.roles[player].has_turn, "random": rules.is_random(player) })
     });
@@ -25,34 +27,34 @@ fn variant(rules: &Rules) -> Value {
     });
     json!({
         "title": rules.title(),
-        "description": prose(&look.description),
-        "history": prose(&look.history),
-        "strategy": prose(&look.strategy),
+        "description": prose(&presentation.description),
+        "history": prose(&presentation.history),
+        "strategy": prose(&presentation.strategy),
         "players": players.collect::<Value>(),
         "board": {
             "positions": rules.board.live_squares().map(|square| &names.squares[square]).collect::<Value>(),
             "directions": names.directions.iter().collect::<Value>(),
             "zones": names.zones.iter().collect::<Value>(),
-            "images": files(&look.board_images),
+            "images": files(&presentation.board_images),
         },
         "pieces": names.pieces.ids().map(|kind| piece(rules, kind)).collect::<Value>(),
         "goals": goals.collect::<Value>(),
-        "options": look.settings,
-        "sounds": look.sounds.iter().map(|(sound, file)| (sound.keyword().into(), file.as_str().into())).collect::<Map<_, _>>(),
-        "music": look.music.as_ref().map(Text::as_str),
-        "solution": look.solution.as_ref().map(Text::as_str),
+        "options": presentation.settings,
+        "sounds": presentation.sounds.iter().map(|(sound, file)| (sound.keyword().into(), file.as_str().into())).collect::<Map<_, _>>(),
+        "music": presentation.music.as_ref().map(Text::as_str),
+        "solution": presentation.solution.as_ref().map(Text::as_str),
     })
 }
 
 fn piece(rules: &Rules, kind: PieceType) -> Value {
-    let look = &rules.presentation.pieces[kind];
+    let presentation = &rules.presentation.pieces[kind];
     let images =
-        look.images.iter().map(|(&owner, images)| (rules.names.players[owner].into(), files(images)));
+        presentation.images.iter().map(|(&owner, images)| (rules.names.players[owner].into(), files(images)));
     json!({
         "name": &rules.names.pieces[kind],
-        "dummy": look.is_dummy,
-        "help": prose(&look.help),
-        "description": prose(&look.description),
+        "dummy": presentation.is_dummy,
+        "help": prose(&presentation.help),
+        "description": prose(&presentation.description),
         "images": images.collect::<Map<_, _>>(),
     })
 }

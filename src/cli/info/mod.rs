@@ -1,3 +1,5 @@
+//! `zrf info`
+
 mod goal_text;
 mod json;
 mod piece;

@@ -1,3 +1,5 @@
+//! A variant in words.
+
 use zrf::{
     RuleFile, Rules, Variant,
     ir::Verdict,
@@ -25,16 +27,16 @@ pub(super) fn summary(file: &RuleFile, selected: Variant, rules: Option<&Rules>)
 
 /// A variant's description, players, board, pieces and goals.
 pub(in crate::cli) fn description(rules: &Rules) -> String {
-    let look = &rules.presentation;
-    let mut sections = vec![look.translated(rules.title()).to_owned()];
-    sections.extend(look.description.iter().map(|text| wrapped("", &text.displayed())));
+    let presentation = &rules.presentation;
+    let mut sections = vec![presentation.translated(rules.title()).to_owned()];
+    sections.extend(presentation.description.iter().map(|text| wrapped("", &text.displayed())));
 
     let players: Vec<_> = rules.roles.ids().map(|player| player_with_role(rules, player)).collect();
     let mut turns: Vec<_> = rules.turns.iter().map(|&entry| turn(rules, entry)).collect();
     if rules.repeat_from > 0 {
         turns[rules.repeat_from].insert_str(0, "then in a round: ");
     }
-    let options: Vec<_> = look.settings.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+    let options: Vec<_> = presentation.settings.iter().map(|(name, value)| format!("{name} = {value}")).collect();
     let facts =
         [("Players  ", players), ("Turns    ", turns), ("Board    ", board(rules)), ("Options  ", options)];
     let facts = facts
@@ -83,14 +85,14 @@ fn board(rules: &Rules) -> Vec<String> {
 }
 
 fn pieces(rules: &Rules) -> Vec<String> {
-    let look = &rules.presentation;
-    let name = |kind| look.translated(&rules.names.pieces[kind]);
-    let widest = look.pieces.ids().map(|kind| name(kind).chars().count()).max().unwrap_or(0).min(20);
+    let presentation = &rules.presentation;
+    let name = |kind| presentation.translated(&rules.names.pieces[kind]);
+    let widest = presentation.pieces.ids().map(|kind| name(kind).chars().count()).max().unwrap_or(0).min(20);
     let line = |(kind, piece): (_, &PieceLook)| {
         let help = piece.help.as_ref().map(|help| help.displayed().replace('\n', "  ")).unwrap_or_default();
         wrapped(&format!("  {:widest$}  ", name(kind)), if piece.is_dummy { "(dummy)" } else { &help })
     };
-    look.pieces.iter().map(line).collect()
+    presentation.pieces.iter().map(line).collect()
 }
 
 fn goals(rules: &Rules) -> Vec<String> {

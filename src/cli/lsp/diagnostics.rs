@@ -16,7 +16,7 @@ use zrf::{
     source::Location,
 };
 
-use super::{client::Client, documents::Documents, places, send};
+use super::{client::Client, documents::Documents, positions, send};
 
 /// How long typing must pause before a check starts.
 const PAUSE: Duration = Duration::from_millis(100);
@@ -73,11 +73,11 @@ fn check(head: &Location, documents: &Documents, client: Client) -> Diagnostics 
     };
     let (mut found, main) = (Diagnostics::new(), head.to_string());
     for finding in &findings {
-        let own = finding.error.span();
-        let mut spans = vec![own];
+        let symbol = finding.error.span();
+        let mut spans = vec![symbol];
         // An error in an included file must show in the main one too, which may be the only one open.
-        if let Some(own) = own.filter(|own| finding.code.is_none() && own.file_name() != main) {
-            spans.push(own.with_calls().find(|call| call.file_name() == main));
+        if let Some(symbol) = symbol.filter(|symbol| finding.code.is_none() && symbol.file_name() != main) {
+            spans.push(symbol.with_calls().find(|call| call.file_name() == main));
         }
         for span in spans {
             let uri = documents.uri(span.map_or(&main, Span::file_name));
@@ -96,7 +96,7 @@ fn described(
     // A whole block or game underlined would hide all else in it.
     let first_line =
         |span: &Span| span.range().start..span.range().start + span.text().lines().next().map_or(0, str::len);
-    let related = error.places().iter().filter(|(other, _)| span.is_none_or(|own| !own.starts_with(other)));
+    let related = error.places().iter().filter(|(other, _)| span.is_none_or(|symbol| !symbol.starts_with(other)));
     let related = related.map(|(span, label)| {
         let place = documents.place(span.file_name(), &span.source().text, first_line(span));
         json!({ "location": place, "message": if label.is_empty() { "here" } else { label } })
@@ -108,7 +108,7 @@ fn described(
         variant.as_ref().map(|title| format!("in `{title}`")),
     ];
     let mut diagnostic = json!({
-        "range": span.map_or(places::range("", 0..0), |span| places::range(&span.source().text, first_line(span))),
+        "range": span.map_or(positions::range("", 0..0), |span| positions::range(&span.source().text, first_line(span))),
         "severity": code.map_or(1, |code| if code >= Code::UnusedMacro { 3 } else { 2 }),
         "source": "zrf",
         "message": lines.into_iter().flatten().collect::<Vec<_>>().join("\n"),

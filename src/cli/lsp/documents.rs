@@ -10,7 +10,7 @@ use std::{
 use serde_json::{Value, json};
 use zrf::source::Location;
 
-use super::places;
+use super::positions;
 
 #[derive(Clone)]
 pub(super) struct Document {
@@ -26,7 +26,7 @@ pub(super) struct Documents(pub BTreeMap<String, Document>);
 
 impl Documents {
     pub fn set(&mut self, uri: &str, text: &str, version: Value) {
-        let path = places::path_of(uri).unwrap_or_else(|| uri.replace(['/', '\\', ':'], "-").into());
+        let path = positions::path_of(uri).unwrap_or_else(|| uri.replace(['/', '\\', ':'], "-").into());
         self.0.insert(uri.into(), Document { path, text: text.into(), version });
     }
 
@@ -42,10 +42,10 @@ impl Documents {
     /// As the editor spells it, if the file is open.
     pub fn uri(&self, file: &str) -> String {
         let open = self.0.iter().find(|(_, document)| document.path == Path::new(file));
-        open.map_or_else(|| places::uri_of(Path::new(file)), |(uri, _)| uri.clone())
+        open.map_or_else(|| positions::uri_of(Path::new(file)), |(uri, _)| uri.clone())
     }
 
     pub fn place(&self, file: &str, text: &str, bytes: Range<usize>) -> Value {
-        json!({ "uri": self.uri(file), "range": places::range(text, bytes) })
+        json!({ "uri": self.uri(file), "range": positions::range(text, bytes) })
     }
 }

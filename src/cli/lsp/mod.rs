@@ -5,7 +5,7 @@ mod completion;
 mod diagnostics;
 mod documents;
 mod outline;
-mod places;
+mod positions;
 mod queries;
 
 use std::{io, sync::mpsc, thread};
@@ -177,7 +177,7 @@ impl Server {
         let uri = params["textDocument"]["uri"].as_str().filter(|uri| Format::of_file(uri).is_none())?;
         let before = without_end_mark(&self.documents.0.get(uri)?.text);
         let (after, lines) = (formatted(uri, before).ok()?, tidy(before));
-        let edit = json!({ "range": places::range(&lines, 0..lines.len()), "newText": after });
+        let edit = json!({ "range": positions::range(&lines, 0..lines.len()), "newText": after });
         Some((after != before).then_some(edit).into_iter().collect())
     }
 }

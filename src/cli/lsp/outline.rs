@@ -8,7 +8,7 @@ use zrf::{
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Sort {
+pub(super) enum SymbolKind {
     Macro,
     Piece,
     Player,
@@ -20,7 +20,7 @@ pub(super) enum Sort {
     Flag,
 }
 
-impl Sort {
+impl SymbolKind {
     /// Its name, and the protocol's number for the nearest kind of completion that every editor knows.
     pub fn described(self) -> (&'static str, u8) {
         match self {
@@ -37,9 +37,9 @@ impl Sort {
     }
 }
 
-pub(super) struct Definition<'t> {
+pub(super) struct Symbol<'t> {
     pub name: Token<'t>,
-    pub sort: Sort,
+    pub kind: SymbolKind,
     /// Where the list that defines it opens.
     pub list: usize,
 }
@@ -71,7 +71,7 @@ pub(super) fn walk<'t>(text: &'t str, mut visit: impl FnMut(Token<'t>, &[List<'t
     open
 }
 
-pub(super) fn definitions(text: &str) -> Vec<Definition<'_>> {
+pub(super) fn definitions(text: &str) -> Vec<Symbol<'_>> {
     let mut found = Vec::new();
     walk(text, |name, open| {
         let Some((list, outer)) =
@@ -79,47 +79,47 @@ pub(super) fn definitions(text: &str) -> Vec<Definition<'_>> {
         else {
             return;
         };
-        let sort = match (outer.last().map_or("", |parent| parent.head), list.head, list.items) {
-            (_, "define", 1) => Sort::Macro,
-            ("zone", "name", 1) => Sort::Zone,
-            (_, "name", 1) => Sort::Piece,
-            (parent, "players", 1..) if parent != "zone" => Sort::Player,
-            ("directions", _, 0) | (_, "links", 1) => Sort::Direction,
-            ("positions", _, 0) if outer.iter().all(|list| list.head != "zone") => Sort::Position,
-            ("board", "dummy", 1..) => Sort::Position,
-            (_, "attribute", 1) => Sort::Attribute,
-            (_, "move-type", 1) => Sort::MoveType,
-            (_, "set-flag" | "set-position-flag", 1) => Sort::Flag,
+        let kind = match (outer.last().map_or("", |parent| parent.head), list.head, list.items) {
+            (_, "define", 1) => SymbolKind::Macro,
+            ("zone", "name", 1) => SymbolKind::Zone,
+            (_, "name", 1) => SymbolKind::Piece,
+            (parent, "players", 1..) if parent != "zone" => SymbolKind::Player,
+            ("directions", _, 0) | (_, "links", 1) => SymbolKind::Direction,
+            ("positions", _, 0) if outer.iter().all(|list| list.head != "zone") => SymbolKind::Position,
+            ("board", "dummy", 1..) => SymbolKind::Position,
+            (_, "attribute", 1) => SymbolKind::Attribute,
+            (_, "move-type", 1) => SymbolKind::MoveType,
+            (_, "set-flag" | "set-position-flag", 1) => SymbolKind::Flag,
             _ => return,
         };
         let whole =
             outer.last().filter(|parent| matches!((parent.head, list.head), ("piece" | "zone", "name")));
-        found.push(Definition { name, sort, list: whole.unwrap_or(list).start });
+        found.push(Symbol { name, kind, list: whole.unwrap_or(list).start });
     });
     found
 }
 
 /// A place in a text.
-pub(super) struct Spot<'t> {
+pub(super) struct Cursor<'t> {
     /// The name, string or comment that it is in, or at an end of.
     pub token: Option<Token<'t>>,
     /// The lists around it, outermost first, with the items that come before it.
     pub lists: Vec<List<'t>>,
 }
 
-impl<'t> Spot<'t> {
+impl<'t> Cursor<'t> {
     pub fn at(text: &'t str, offset: usize) -> Self {
-        let (mut spot, mut is_settled) = (Self { token: None, lists: Vec::new() }, false);
+        let (mut cursor, mut is_settled) = (Self { token: None, lists: Vec::new() }, false);
         let mut visit = |token: Token<'t>, open: &[List<'t>]| {
             let is_word = !matches!(token.kind, Kind::Open | Kind::Close);
             let touches = is_word && (token.start..=token.range().end).contains(&offset);
             if !is_settled && (touches || token.start >= offset) {
-                (spot.token, spot.lists, is_settled) = (touches.then_some(token), open.to_vec(), true);
+                (cursor.token, cursor.lists, is_settled) = (touches.then_some(token), open.to_vec(), true);
             }
         };
         let still_open = walk(text, &mut visit);
         visit(Token { kind: Kind::Close, start: text.len(), text: "", gap: "" }, &still_open);
-        spot
+        cursor
     }
 
     /// Whether it is the first item of a list, where a macro's name stands.

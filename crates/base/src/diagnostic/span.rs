@@ -1,3 +1,5 @@
+//! Places in source text.
+
 use std::{fmt, ops::Range, sync::Arc};
 
 /// A decoded file, with the name that messages give it.
@@ -103,7 +105,10 @@ impl Span {
 
     /// The file's bare name with the line and column, and those of the outermost macro call.
     pub fn brief(&self) -> String {
-        let bare = |span: &Self| span.to_string().rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+        let bare = |span: &Self| {
+let name = span.file_name().rsplit(['/', '\\']).next().unwrap_or_default();
+format!("{name}:{}:{}", span.line(), span.column())
+};
         match self.macro_calls().last().map(|call| call.span()) {
             None => bare(self),
             Some(call) if call.file_name() == self.file_name() => {
@@ -113,6 +118,7 @@ impl Span {
         }
     }
 
+    /// Its bytes in the decoded file.
     pub fn range(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -132,6 +138,7 @@ impl Span {
         Self::new(&self.origin, self.start as usize + bytes.start..self.start as usize + bytes.end)
     }
 
+    /// The whole decoded file.
     pub fn source(&self) -> &Arc<SourceText> {
         &self.origin.source
     }

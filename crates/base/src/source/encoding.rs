@@ -1,3 +1,5 @@
+//! Text encodings.
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
@@ -79,7 +81,7 @@ pub fn without_end_mark(text: &str) -> &str {
     &text[..text[content..].find(['\x1A', '\0']).map_or(text.len(), |mark| content + mark)]
 }
 
-/// Ends every line with `\n`, and disarms control characters once for all later output.
+/// Ends every line with `\n`, and replaces the control characters that a terminal would act on.
 pub fn tidy(text: &str) -> String {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     // A byte order mark is left inside a file when two files are joined.

@@ -192,7 +192,7 @@ impl Location {
         let mut files = Vec::new();
         let mut open = vec![(self.clone(), 0)];
         while let Some((folder, depth)) = open.pop() {
-            // Hidden names are tools' leavings, such as the `._game.zrf` that macOS puts in zips.
+            // Hidden names are left by tools, such as the `._game.zrf` that macOS puts in zips.
             for child in folder.children().filter(|child| !child.name().starts_with('.')) {
                 if child.is_folder() && !child.path.is_symlink() && depth < limits::FOLDER_DEPTH {
                     open.push((child, depth + 1));

@@ -1,110 +1,64 @@
-//! Why a move is or is not legal, as the way through the source.
+//! Why a move is or is not legal, as an execution path through the source.
 //!
-//! The verdict is the game's own. Only the account of it is searched for.
+//! The game decides what is legal. Only the explanation is searched for.
 
+mod explanation;
 mod near_miss;
-mod veto;
-mod ways;
-mod words;
+mod legality;
+mod paths;
+mod phrases;
 
-use zrf_base::diagnostic::{Result, Span};
-use zrf_engine::{game::Game, notation::MoveQuery};
+use zrf_base::diagnostic::Result;
+use zrf_engine::{game::Game, notation::{MoveQuery, meanings}};
 use zrf_rules::{
     Passing, Square,
     interpreter::{Interpreter, Move, Piece, Run, Situation},
     program::Block,
 };
-use zrf_syntax::tokens::{Kind, tokens};
 
+pub use self::explanation::{Explanation, Reason, TraceStep};
+pub use self::explanation::TraceStep as Stop; // SHIM
 use self::{
-    ways::{Latitude, Way},
-    words::Words,
+    paths::{Overridable, BlockPath},
+    phrases::Phrases,
 };
 
-/// Ways to a move that are told of.
-const MOST_WAYS: usize = 3;
-const QUOTED_CODE: usize = 40;
+/// The most paths to one move that are reported.
+const MAX_PATHS: usize = 3;
 
-/// Of two ways that a block adds, the one with the later reason got further.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reason {
-    GameOver,
-    NoPiece,
-    Turn,
-    NoPass,
-    NoBlock,
-    Condition,
-    MoveType,
-    NoStock,
-    Priority,
-    Check,
-    LongerChain,
-    Unknown,
-    Legal,
+/// The answer about a move that was given as text.
+#[derive(Clone, Debug)]
+pub struct MoveVerdict {
+    /// Whether the text names a legal move.
+    pub is_legal: bool,
+    /// One for each legal move that the text may mean, or else for each cause that stops it. It is never empty.
+    pub explanations: Vec<Explanation>,
 }
 
-impl Reason {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::GameOver => "game-over",
-            Self::NoPiece => "no-piece",
-            Self::Turn => "turn",
-            Self::NoPass => "no-pass",
-            Self::NoBlock => "no-block",
-            Self::Condition => "condition",
-            Self::MoveType => "move-type",
-            Self::NoStock => "no-stock",
-            Self::Priority => "priority",
-            Self::Check => "check",
-            Self::LongerChain => "longer-chain",
-            Self::Unknown => "unknown",
-            Self::Legal => "legal",
-        }
+/// Explains a move as a person would type it: `Pawn e2 - e4`, `e2e4`, `Nf3`, `O-O` or `pass`.
+///
+/// It is an error if the text names no move at all, legal or not.
+pub fn explain_move(game: &Game, text: &str) -> Result<MoveVerdict> {
+    let query = MoveQuery::read(game, text);
+    let steps = match (game.find_move(text), &query) {
+        (Ok(step), _) => vec![step],
+        // In play a bare square may stand for the piece on it, but here it is only a destination.
+        (Err(_), Ok(query)) => meanings(game, text).into_iter().filter(|step| query.is_met_by(game, step)).collect(),
+        (Err(_), Err(_)) => meanings(game, text),
+    };
+    if steps.is_empty() {
+        return Ok(MoveVerdict { is_legal: false, explanations: explain(game, &query?)? });
     }
-}
-
-pub struct Explanation {
-    pub reason: Reason,
-    /// The cause as a clause, or a legal move's notation.
-    pub text: String,
-    pub path: Vec<Stop>,
-}
-
-/// A place in the source, and what happens there.
-pub struct Stop {
-    pub span: Span,
-    pub text: String,
-    pub is_obstacle: bool,
-}
-
-impl Stop {
-    fn new(span: &Span, text: String) -> Self {
-        Self { span: span.clone(), text, is_obstacle: false }
-    }
-
-    /// The start of what is written there, on one line.
-    pub fn code(&self) -> String {
-        let (mut code, mut previous) = (String::new(), Kind::Open);
-        for token in tokens(self.span.text()).filter(|token| token.kind != Kind::Comment) {
-            if code.len() + token.text.len() > QUOTED_CODE && token.kind != Kind::Close {
-                return code.trim_end_matches([' ', '(']).to_owned() + " …";
-            }
-            code.extend([
-                if previous == Kind::Open || token.kind == Kind::Close { "" } else { " " },
-                token.text,
-            ]);
-            previous = token.kind;
-        }
-        code
-    }
+    let explanations = steps.iter().map(|step| legal(game, step)).collect::<Result<_>>()?;
+    Ok(MoveVerdict { is_legal: true, explanations })
 }
 
 fn refusal(reason: Reason, text: impl Into<String>) -> Vec<Explanation> {
     vec![Explanation { reason, text: text.into(), path: Vec::new() }]
 }
 
-/// The way to a move that is legal.
-pub fn legal(game: &Game, step: &Move) -> Result<Explanation> {
+/// The path by which a legal move is added.
+fn legal(game: &Game, step: &Move) -> Result<Explanation> {
     let (interpreter, position) = (Interpreter::new(game.rules()), game.position());
     let generated = interpreter.generate(position)?;
     let origins = generated.iter().filter(|(_, other)| other.record() == step.record());
@@ -112,30 +66,30 @@ pub fn legal(game: &Game, step: &Move) -> Result<Explanation> {
     // A block may move a piece other than its own, so each start is tried.
     let starts = starts(game, &|piece, _| piece.owner == game.rules().turns[position.turn].owner);
     let mut starts =
-        starts.into_iter().filter(|(block, _)| origin.is_some_and(|(own, _)| std::ptr::eq(*own, *block)));
-    let way = starts.find_map(|start| ways::direct(&interpreter, start, step));
-    let path = way.map(|way| way.path(Words(game))).unwrap_or_default();
+        starts.into_iter().filter(|(block, _)| origin.is_some_and(|(own, _)| own.id == block.id));
+    let path = starts.find_map(|start| paths::direct(&interpreter, start, step));
+    let path = path.map(|path| path.trace(Phrases(game))).unwrap_or_default();
     Ok(Explanation { reason: Reason::Legal, text: game.notation(step), path })
 }
 
 /// The legal moves that meet a query, or else why none does. It is never empty.
 pub fn explain(game: &Game, query: &MoveQuery) -> Result<Vec<Explanation>> {
-    let granted: Vec<_> = game.legal_moves().iter().filter(|step| query.is_met_by(game, step)).collect();
-    if !granted.is_empty() {
-        return granted.into_iter().map(|step| legal(game, step)).collect();
+    let matching: Vec<_> = game.legal_moves().iter().filter(|step| query.is_met_by(game, step)).collect();
+    if !matching.is_empty() {
+        return matching.into_iter().map(|step| legal(game, step)).collect();
     }
     if game.outcome().is_some() {
         return game_over(game);
     }
-    let (rules, words) = (game.rules(), Words(game));
+    let (rules, phrases) = (game.rules(), Phrases(game));
     let owner = rules.turns[game.position().turn].owner;
     let wanted: Vec<(Piece, Option<Square>)> = match query {
         MoveQuery::Pass => return no_pass(game),
-        MoveQuery::Vacant(square, None) => return Ok(refusal(Reason::NoPiece, words.content(*square))),
+        MoveQuery::Vacant(square, None) => return Ok(refusal(Reason::NoPiece, phrases.content(*square))),
         MoveQuery::Vacant(square, Some(kind)) => {
             let text = format!(
                 "{}, and so no {} moves from there",
-                words.content(*square),
+                phrases.content(*square),
                 &rules.names.pieces[*kind]
             );
             return Ok(refusal(Reason::NoPiece, text));
@@ -153,58 +107,58 @@ pub fn explain(game: &Game, query: &MoveQuery) -> Result<Vec<Explanation>> {
             moves.iter().filter_map(Move::key_leg).map(|leg| (leg.piece, leg.from)).collect()
         }
     };
-    let bars: Option<Vec<_>> = wanted.iter().map(|&(piece, from)| bar(game, piece, from)).collect();
-    if let Some(bar) = bars.and_then(|bars| bars.into_iter().max_by_key(|bar| bar[0].reason)) {
-        return Ok(bar);
+    let refusals: Option<Vec<_>> = wanted.iter().map(|&(piece, from)| why_piece_cannot_move(game, piece, from)).collect();
+    if let Some(nearest) = refusals.into_iter().flatten().max_by_key(|refusal| refusal[0].reason) {
+        return Ok(nearest);
     }
     let may_move = |piece: Piece, from: Option<Square>| {
         wanted.iter().any(|&(own, start)| (own.owner, own.kind, start) == (piece.owner, piece.kind, from))
-            && bar(game, piece, from).is_none()
+            && why_piece_cannot_move(game, piece, from).is_none()
     };
-    by_blocks(game, query, &starts(game, &may_move))
+    explain_by_blocks(game, query, &starts(game, &may_move))
 }
 
-fn by_blocks<'g>(
+fn explain_by_blocks<'g>(
     game: &'g Game,
     query: &MoveQuery,
     starts: &[(&'g Block, Run<'g>)],
 ) -> Result<Vec<Explanation>> {
-    let (ways, is_complete) =
-        ways::nearest(game, starts, &|step| query.is_met_by(game, step), Latitude::Open);
-    let Some(nearest) = ways.first() else {
+    let (paths, is_complete) =
+        paths::nearest(game, starts, &|step| query.is_met_by(game, step), Overridable::Variable);
+    let Some(nearest) = paths.first() else {
         if let Some(explanations) = near_miss::explain(game, query, starts)? {
             return Ok(explanations);
         }
-        let (words, runs) = (Words(game), || starts.iter().map(|(_, run)| run));
+        let (phrases, runs) = (Phrases(game), || starts.iter().map(|(_, run)| run));
         let movers = match (query, runs().next()) {
-            (MoveQuery::Plain(moves), _) if moves.len() == 1 => words.mover(&moves[0]),
-            (_, Some(one)) if runs().all(|run| run.piece.kind == one.piece.kind) => words.piece(one.piece),
+            (MoveQuery::Plain(moves), _) if moves.len() == 1 => phrases.mover(&moves[0]),
+            (_, Some(one)) if runs().all(|run| run.piece.kind == one.piece.kind) => phrases.piece(one.piece),
             _ => "a piece that may move now".into(),
         };
         let verb = if is_complete { "leads" } else { "was found to lead" };
         return Ok(refusal(Reason::NoBlock, format!("no block of {movers} {verb} to such a move")));
     };
-    if nearest.is_open() {
-        let vetoes: Vec<_> = ways.iter().map(|way| veto::explain(game, way)).collect::<Result<_>>()?;
-        return Ok(vetoes.into_iter().max_by_key(|veto| veto.reason).into_iter().collect());
+    if nearest.is_real() {
+        let refusals: Vec<_> = paths.iter().map(|path| legality::explain(game, path)).collect::<Result<_>>()?;
+        return Ok(refusals.into_iter().max_by_key(|legality| legality.reason).into_iter().collect());
     }
-    Ok(obstacles(game, &ways))
+    Ok(obstacles(game, &paths))
 }
 
-/// Ways that are barred by the same thing are told once.
-fn obstacles(game: &Game, ways: &[Way]) -> Vec<Explanation> {
+/// Paths that fail for the same cause are reported once.
+fn obstacles(game: &Game, paths: &[BlockPath]) -> Vec<Explanation> {
     let mut explanations: Vec<Explanation> = Vec::new();
-    for path in ways.iter().map(|way| way.path(Words(game))) {
+    for path in paths.iter().map(|path| path.trace(Phrases(game))) {
         let text =
             path.iter().find(|stop| stop.is_obstacle).map(|stop| stop.text.clone()).unwrap_or_default();
-        if explanations.len() < MOST_WAYS && explanations.iter().all(|known| known.text != text) {
+        if explanations.len() < MAX_PATHS && explanations.iter().all(|known| known.text != text) {
             explanations.push(Explanation { reason: Reason::Condition, text, path });
         }
     }
     explanations
 }
 
-/// Each run of a block for the chosen pieces. One in a store has no square.
+/// Each block and start square of the chosen pieces. A piece in the store is chosen with no square.
 fn starts<'g>(
     game: &'g Game,
     is_chosen: &dyn Fn(Piece, Option<Square>) -> bool,
@@ -227,27 +181,27 @@ fn starts<'g>(
 }
 
 /// Why none of a piece's blocks is run at all.
-fn bar(game: &Game, piece: Piece, from: Option<Square>) -> Option<Vec<Explanation>> {
-    let (rules, position, words) = (game.rules(), game.position(), Words(game));
+fn why_piece_cannot_move(game: &Game, piece: Piece, from: Option<Square>) -> Option<Vec<Explanation>> {
+    let (rules, position, phrases) = (game.rules(), game.position(), Phrases(game));
     let owner = rules.turns[position.turn].owner;
     if piece.owner != owner {
         let text =
-            format!("that is {}, and {}'s pieces move now", words.piece(piece), &rules.names.players[owner]);
+            format!("that is {}, and {}'s pieces move now", phrases.piece(piece), &rules.names.players[owner]);
         return Some(refusal(Reason::Turn, text));
     }
     if let Some(chain) = position.chain.filter(|chain| Some(chain.square) != from) {
         return Some(refusal(
             Reason::Turn,
-            format!("the piece on {} is in the middle of its move", words.square(chain.square)),
+            format!("the piece on {} is in the middle of its move", phrases.square(chain.square)),
         ));
     }
     match from {
         Some(square) if !rules.board.is_live(square) => Some(refusal(
             Reason::NoPiece,
-            format!("{} is killed, and no move starts there", words.square(square)),
+            format!("{} is killed, and no move starts there", phrases.square(square)),
         )),
         None if !position.stores.contains_key(&(owner, piece.kind)) => {
-            Some(refusal(Reason::NoStock, format!("{} is not in the store", words.piece(piece))))
+            Some(refusal(Reason::NoStock, format!("{} is not in the store", phrases.piece(piece))))
         }
         _ => None,
     }
@@ -261,12 +215,12 @@ fn no_pass(game: &Game) -> Result<Vec<Explanation>> {
         }
         Passing::Never => "the option \"pass turn\" is not set",
         Passing::Forced => "only a player who has no move may pass",
-        Passing::Always => match veto::check(game, &Move::pass())? {
+        Passing::Always => match legality::check(game, &Move::pass())? {
             Some((text, stop)) => {
                 return Ok(vec![Explanation {
                     reason: Reason::Check,
                     text,
-                    path: vec![Stop { is_obstacle: true, ..stop }],
+                    path: vec![TraceStep { is_obstacle: true, ..stop }],
                 }]);
             }
             None => "this variant has no moves",
@@ -281,7 +235,7 @@ fn game_over(game: &Game) -> Result<Vec<Explanation>> {
     let has_no_move = interpreter.legal_moves(position).is_ok_and(|moves| moves.is_empty());
     let situation = Situation::of(rules, position, has_no_move, game.is_repeated());
     let goal = Interpreter::new(rules).decisive(position, situation)?;
-    let path = goal.map(|goal| Stop { is_obstacle: true, ..Stop::new(&goal.span, "holds".into()) });
+    let path = goal.map(|goal| TraceStep { is_obstacle: true, ..TraceStep::new(&goal.span, "holds".into()) });
     let cause = match goal {
         Some(_) => "",
         None if has_no_move => ", as there is no move",

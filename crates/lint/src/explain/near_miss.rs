@@ -1,4 +1,4 @@
-//! What can still be said of a move to which no way leads.
+//! Explains a move that no block can add: by a similar legal move, a disabled block or the region of a drop.
 
 use zrf_base::diagnostic::Result;
 use zrf_engine::{game::Game, notation::MoveQuery};
@@ -9,13 +9,13 @@ use zrf_rules::{
 };
 
 use super::{
-    Explanation, Reason, Stop, legal, obstacles,
-    ways::{self, Latitude},
-    words::Words,
+    Explanation, Reason, TraceStep, legal, obstacles,
+    paths::{self, Overridable},
+    phrases::Phrases,
 };
 
-/// Steps that are played in looking for a chain.
-const MOST_STEPS: usize = 500;
+/// The most steps that are played in looking for a chain.
+const MAX_STEPS: usize = 500;
 
 pub(super) fn explain<'g>(
     game: &'g Game,
@@ -29,14 +29,14 @@ pub(super) fn explain<'g>(
         return Ok(Some(vec![legal(game, first)?]));
     }
     let is_wanted = |step: &Move| query.is_met_by(game, step) || is_castling_alone(game, query, step);
-    let (mut ways, _) = ways::nearest(game, starts, &is_wanted, Latitude::SwitchedOff);
-    ways.retain(|way| !way.is_open());
-    Ok(if ways.is_empty() { out_of_region(game, query) } else { Some(obstacles(game, &ways)) })
+    let (mut paths, _) = paths::nearest(game, starts, &is_wanted, Overridable::AlsoConstant);
+    paths.retain(|path| !path.is_real());
+    Ok(if paths.is_empty() { out_of_region(game, query) } else { Some(obstacles(game, &paths)) })
 }
 
 /// The legal step that begins a chain between the squares of the query.
 fn first_of_chain<'g>(game: &'g Game, query: &MoveQuery) -> Option<&'g Move> {
-    let mut steps_left = MOST_STEPS;
+    let mut steps_left = MAX_STEPS;
     query.moves().iter().filter_map(Move::key_leg).find_map(|wanted| {
         let mut firsts = game.legal_moves().iter();
         firsts.find(|first| {
@@ -72,11 +72,11 @@ fn is_castling_alone(game: &Game, query: &MoveQuery, step: &Move) -> bool {
 }
 
 fn out_of_region(game: &Game, query: &MoveQuery) -> Option<Vec<Explanation>> {
-    let (rules, words) = (game.rules(), Words(game));
+    let (rules, phrases) = (game.rules(), Phrases(game));
     let leg = query.moves().iter().filter_map(Move::key_leg).find(|leg| leg.from.is_none())?;
     let mut drops = rules.pieces[leg.piece.kind].drops.iter().filter(|drop| drop.region.is_some());
     let drop = drops.find(|drop| drop.starts(&rules.board, leg.piece.owner).all(|start| start != leg.to))?;
-    let text = format!("{} is not where the block drops {}", words.square(leg.to), words.piece(leg.piece));
-    let stop = Stop { is_obstacle: true, ..Stop::new(&drop.block.span, text.clone()) };
+    let text = format!("{} is not where the block drops {}", phrases.square(leg.to), phrases.piece(leg.piece));
+    let stop = TraceStep { is_obstacle: true, ..TraceStep::new(&drop.block.span, text.clone()) };
     Some(vec![Explanation { reason: Reason::Condition, text, path: vec![stop] }])
 }

@@ -1,4 +1,7 @@
-//! The ways through a piece's blocks to a move, with as few conditions overruled as can be.
+//! Finds the execution path through a piece's blocks that comes nearest to adding a move.
+//!
+//! It reruns each block with the outcomes of more and more conditions flipped (*overruled*), breadth first. The fewest
+//! that make the block add the move are the reason why it does not.
 
 use rustc_hash::FxHashMap;
 use zrf_engine::game::Game;
@@ -7,16 +10,17 @@ use zrf_rules::{
     program::{Block, Instruction},
 };
 
-use super::{Stop, words::Words};
+use super::{TraceStep, phrases::Phrases};
 
-/// Runs with something overruled, and the stops of one run at which that is tried.
-const MOST_RUNS: usize = 20_000;
-const MOST_STOPS: usize = 400;
-const MOST_OVERRULED: usize = 12;
-/// Another block is told of if it needs at most so many more than the nearest.
-const FURTHER: usize = 2;
+/// The most reruns for one query.
+const MAX_RUNS: usize = 20_000;
+/// Conditions later in a trace than this are not overruled.
+const MAX_TRACE_LENGTH: usize = 400;
+const MAX_OVERRULED: usize = 12;
+/// Another block is reported if it needs at most this many more overruled conditions than the nearest.
+const EXTRA_OVERRULED: usize = 2;
 
-pub(super) struct Way<'g> {
+pub(super) struct BlockPath<'g> {
     pub block: &'g Block,
     pub run: Run<'g>,
     pub step: Move,
@@ -25,44 +29,45 @@ pub(super) struct Way<'g> {
 
 /// The conditions that a search may overrule.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Latitude {
-    Open,
+pub(super) enum Overridable {
+    /// Those that depend on the position.
+    Variable,
     /// Also a `verify` that can never hold.
-    SwitchedOff,
+    AlsoConstant,
 }
 
-/// The nearest way of each block and start, the nearest of all first, and whether the search was complete.
+/// The nearest path of each block and start, the nearest of all first, and whether the search was complete.
 pub(super) fn nearest<'g>(
     game: &'g Game,
     starts: &[(&'g Block, Run<'g>)],
     is_wanted: &dyn Fn(&Move) -> bool,
-    latitude: Latitude,
-) -> (Vec<Way<'g>>, bool) {
+    overridable: Overridable,
+) -> (Vec<BlockPath<'g>>, bool) {
     let interpreter = Interpreter::new(game.rules());
     let may_overrule = |stop: &interpreter::Stop| {
         stop.is_open()
-            || latitude == Latitude::SwitchedOff && matches!(stop.instruction, Instruction::Verify(_))
+            || overridable == Overridable::AlsoConstant && matches!(stop.instruction, Instruction::Verify(_))
     };
     let mut tries: Vec<_> = (0..starts.len()).map(|start| (start, Vec::new())).collect();
-    let (mut ways, mut has_way) = (Vec::<Way>::new(), vec![false; starts.len()]);
-    let (mut runs_left, mut is_complete) = (MOST_RUNS, true);
-    for depth in 0..=MOST_OVERRULED {
+    let (mut paths, mut has_path) = (Vec::<BlockPath>::new(), vec![false; starts.len()]);
+    let (mut runs_left, mut is_complete) = (MAX_RUNS, true);
+    for depth in 0..=MAX_OVERRULED {
         let mut next = Vec::new();
         for (start, overruled) in tries {
-            if has_way[start] {
+            if has_path[start] {
                 continue;
             }
             let ((block, run), mut trail) = (starts[start], Trail { overruled, stops: Vec::new() });
             let traced = interpreter.trace(block, run, is_wanted, &mut trail);
             // An overruled loop may well not end.
-            is_complete &= traced.is_ok() && trail.stops.len() <= MOST_STOPS;
+            is_complete &= traced.is_ok() && trail.stops.len() <= MAX_TRACE_LENGTH;
             if let Ok(Some(step)) = traced {
-                has_way[start] = true;
-                ways.push(Way { block, run, step, trail });
+                has_path[start] = true;
+                paths.push(BlockPath { block, run, step, trail });
                 continue;
             }
-            let later = trail.overruled.last().map_or(0, |last| last + 1)..trail.stops.len().min(MOST_STOPS);
-            // The latest first, so that a way follows the real run as far as it can.
+            let later = trail.overruled.last().map_or(0, |last| last + 1)..trail.stops.len().min(MAX_TRACE_LENGTH);
+            // The latest first, so that a path follows the real run as far as it can.
             for stop in later.rev().filter(|&stop| may_overrule(&trail.stops[stop])) {
                 is_complete &= runs_left > 0;
                 if let Some(left) = runs_left.checked_sub(1) {
@@ -72,56 +77,56 @@ pub(super) fn nearest<'g>(
             }
         }
         let has_enough =
-            |nearest: &Way| nearest.is_open() || depth == nearest.trail.overruled.len() + FURTHER;
-        if ways.first().is_some_and(has_enough) || next.is_empty() {
-            return (ways, is_complete);
+            |nearest: &BlockPath| nearest.is_real() || depth == nearest.trail.overruled.len() + EXTRA_OVERRULED;
+        if paths.first().is_some_and(has_enough) || next.is_empty() {
+            return (paths, is_complete);
         }
         tries = next;
     }
-    (ways, false)
+    (paths, false)
 }
 
-/// The way by which a block really adds this very move, if it does.
+/// The path by which a block really adds this very move, if it does.
 pub(super) fn direct<'g>(
     interpreter: &Interpreter<'g>,
     (block, run): (&'g Block, Run<'g>),
     wanted: &Move,
-) -> Option<Way<'g>> {
+) -> Option<BlockPath<'g>> {
     let mut trail = Trail::default();
     let step = interpreter.trace(block, run, |step| step.record() == wanted.record(), &mut trail).ok()??;
-    Some(Way { block, run, step, trail })
+    Some(BlockPath { block, run, step, trail })
 }
 
-impl Way<'_> {
+impl BlockPath<'_> {
     /// Whether the block really adds the move.
-    pub fn is_open(&self) -> bool {
+    pub fn is_real(&self) -> bool {
         self.trail.overruled.is_empty()
     }
 
-    /// The block, each condition that was asked, and the `add`.
-    pub fn path(&self, words: Words) -> Vec<Stop> {
+    /// The block, each condition that was tested, and the `add`.
+    pub fn trace(&self, phrases: Phrases) -> Vec<TraceStep> {
         let Self { block, run, trail, .. } = self;
         let places: FxHashMap<_, _> =
             block.instructions().map(std::ptr::from_ref).zip(&block.places).collect();
         let start = format!(
             "runs for {} {} {}",
-            words.piece(run.piece),
+            phrases.piece(run.piece),
             if run.is_drop { "dropped at" } else { "on" },
-            words.square(run.start)
+            phrases.square(run.start)
         );
         let stops = trail.stops.iter().enumerate().filter_map(|(index, stop)| {
             let text = match stop.instruction {
                 Instruction::Add(_) if index + 1 < trail.stops.len() => return None,
-                Instruction::Add(_) if self.is_open() => format!("adds {}", words.step(&self.step)),
+                Instruction::Add(_) if self.is_real() => format!("adds {}", phrases.step(&self.step)),
                 Instruction::Add(_) => {
-                    format!("would add a move, with the cursor on {}", words.square(stop.cursor))
+                    format!("would add a move, with the cursor on {}", phrases.square(stop.cursor))
                 }
                 _ if !stop.is_open() && !trail.overruled.contains(&index) => return None,
-                _ => words.facts(&stop.facts, run.piece),
+                _ => phrases.facts(&stop.facts, run.piece),
             };
             let span = (*places.get(&std::ptr::from_ref(stop.instruction))?).clone();
-            Some(Stop { span, text, is_obstacle: trail.overruled.contains(&index) })
+            Some(TraceStep { span, text, is_obstacle: trail.overruled.contains(&index) })
         });
-        [Stop::new(&block.span, start)].into_iter().chain(stops).collect()
+        [TraceStep::new(&block.span, start)].into_iter().chain(stops).collect()
     }
 }

@@ -8,9 +8,9 @@ use zrf_rules::{
 };
 
 #[derive(Clone, Copy)]
-pub(super) struct Words<'g>(pub &'g Game);
+pub(super) struct Phrases<'g>(pub &'g Game);
 
-impl<'g> Words<'g> {
+impl<'g> Phrases<'g> {
     pub fn square(self, square: Square) -> &'g str {
         &self.0.rules().names.squares[square]
     }

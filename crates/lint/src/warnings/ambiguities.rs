@@ -1,4 +1,4 @@
-//! Rules that rest on a point where Zillions may read them otherwise. `docs/language.md` lists those points.
+//! Rules that depend on a point where the language is ambiguous. `docs/language.md` lists those points.
 
 use rustc_hash::FxHashSet;
 use zrf_base::diagnostic::{Error, Span, shortened};
@@ -8,11 +8,11 @@ use zrf_syntax::{
     ast::{BoardPart, Instruction, Landmark, Name, Statement, Verdict},
 };
 
-use super::{Code, docket::Docket};
+use super::{Code, candidates::Candidates};
 
-pub(super) fn check(rules: &Rules, sections: &Sections, docket: &mut Docket) {
+pub(super) fn check(rules: &Rules, sections: &Sections, candidates: &mut Candidates) {
     let mut warn = |span: &Span, what: String, choice: &str| {
-        docket.warn(Code::OurChoice, Error::invalid(what).at(span, format!("{choice}; Zillions may differ")));
+        candidates.warn(Code::OurChoice, Error::invalid(what).at(span, format!("{choice}; Zillions may differ")));
     };
     pieces(sections, &mut warn);
     board(rules, sections, &mut warn);

@@ -1,4 +1,4 @@
-//! What unrolling shows of a block: that it adds no move, or sets an attribute where no piece is.
+//! Finds blocks that never add a move, or that set an attribute on an empty square, from their ground rules.
 
 use zrf_base::diagnostic::{Error, shortened};
 use zrf_engine::ground::{Class, Colours, Fuel, GroundMove, Grounder, Node, Path};
@@ -11,127 +11,124 @@ use zrf_syntax::{Sections, ast};
 
 use super::{
     Code,
-    census::Census,
-    docket::{Docket, Site},
+    reachability::Reachability,
+    candidates::{Candidates, Site},
 };
 
-/// Nodes that are followed in one diagram.
-const FOLLOWED_NODES: usize = 500;
+/// A decision diagram with more nodes than this is assumed to add a move.
+const MAX_FOLLOWED_NODES: usize = 500;
 
 pub(super) fn check(
     rules: &Rules,
     sections: &Sections,
-    census: &Census,
+    reachability: &Reachability,
     budget: &mut Fuel,
-    docket: &mut Docket,
+    candidates: &mut Candidates,
 ) {
-    let mut survey = Survey { rules, census, grounder: Grounder::new(rules), budget, docket };
+    let mut checker = BlockChecker { rules, reachability, grounder: Grounder::new(rules), budget, candidates };
     for (index, written) in sections.pieces.iter().enumerate() {
         let kind = PieceType::from_index(index);
         let movers = || rules.roles.ids().filter(|&owner| rules.roles[owner].pieces_move);
         let at = |owner, square| (Piece::new(rules, owner, kind), square);
-        let stands =
+        let starts =
             movers().flat_map(|owner| rules.board.live_squares().map(move |square| at(owner, square)));
-        let stands: Vec<_> =
-            stands.filter(|&(piece, square)| census.may_stand(piece.owner, kind, square)).collect();
+        let starts: Vec<_> =
+            starts.filter(|&(piece, square)| reachability.may_stand(piece.owner, kind, square)).collect();
         for (block, source) in rules.pieces[kind].moves.iter().zip(&written.moves) {
-            survey.block(
-                Subject { block, source, piece: written, is_drop: false, is_wanted: false },
-                stands.iter().copied(),
+            checker.block(
+                BlockUse { block, source, piece: written, is_drop: false, is_meant_to_run: false },
+                starts.iter().copied(),
             );
         }
-        let is_stored = movers().any(|owner| census.may_be_in_store(owner, kind));
-        let is_wanted =
+        let is_stored = movers().any(|owner| reachability.may_be_in_store(owner, kind));
+        let is_meant_to_run =
             is_stored || rules.setup.iter().all(|placed| placed.in_store == 0) && written.moves.is_empty();
         for (drop, source) in rules.pieces[kind].drops.iter().zip(&written.drops) {
-            let owners = movers().filter(|&owner| census.may_be_in_store(owner, kind));
+            let owners = movers().filter(|&owner| reachability.may_be_in_store(owner, kind));
             let starts = owners
                 .flat_map(|owner| drop.starts(&rules.board, owner).map(move |square| at(owner, square)));
-            survey.block(
-                Subject { block: &drop.block, source, piece: written, is_drop: true, is_wanted },
+            checker.block(
+                BlockUse { block: &drop.block, source, piece: written, is_drop: true, is_meant_to_run },
                 starts,
             );
         }
     }
 }
 
+/// A block, both resolved and as written.
 #[derive(Clone, Copy)]
-struct Subject<'r> {
+struct BlockUse<'r> {
     block: &'r Block,
     source: &'r ast::Block,
     piece: &'r ast::Piece,
     is_drop: bool,
-    /// Whether the game has plainly been written to run it.
-    is_wanted: bool,
+    /// Whether it is a fault that the block has no square to start from.
+    is_meant_to_run: bool,
 }
 
-struct Survey<'r, 'w> {
+struct BlockChecker<'r, 'w> {
     rules: &'r Rules,
-    census: &'r Census<'r>,
+    reachability: &'r Reachability<'r>,
     grounder: Grounder<'r>,
     budget: &'w mut Fuel,
-    docket: &'w mut Docket,
+    candidates: &'w mut Candidates,
 }
 
-impl<'r> Survey<'r, '_> {
-    fn block(&mut self, subject: Subject<'r>, starts: impl Iterator<Item = (Piece, Square)>) {
-        let span = &subject.block.span;
+impl<'r> BlockChecker<'r, '_> {
+    fn block(&mut self, block_use: BlockUse<'r>, starts: impl Iterator<Item = (Piece, Square)>) {
+        let span = &block_use.block.span;
         let (call, text, mut starts) = (Site::call(span), Site::text(span), starts.peekable());
         // A piece that this variant does not use says nothing for or against its blocks.
         let has_no_start = starts.peek().is_none();
-        if has_no_start && !subject.is_wanted || self.docket.is_acquitted(Code::Scaffolding, &call) {
+        if has_no_start && !block_use.is_meant_to_run || self.candidates.is_cleared(Code::Scaffolding, &call) {
             return;
         }
-        let has_add = subject.source.statements().any(ast::Statement::is_add);
+        let has_add = block_use.source.statements().any(ast::Statement::is_add);
         if has_add
-            && !is_switched_off(subject.source)
-            && starts.any(|(piece, start)| self.may_add(subject, piece, start))
+            && !is_switched_off(block_use.source)
+            && starts.any(|(piece, start)| self.may_add(block_use, piece, start))
         {
-            self.docket.acquit(Code::Scaffolding, call);
-            return self.docket.acquit(Code::DeadBlock, text);
+            self.candidates.clear(Code::Scaffolding, call);
+            return self.candidates.clear(Code::DeadBlock, text);
         }
-        let piece = shortened(subject.piece.name.as_str());
+        let piece = shortened(block_use.piece.name.as_str());
         let warning = || Error::invalid(format!("a block of `{piece}` can never add a move"));
         // A macro is often called for every direction, though some do not fit. Only one that never adds is a bug.
-        self.docket.accuse(Code::Scaffolding, call, || warning().at(span, ""));
-        if !self.is_deliberate(subject) {
-            let cause = match () {
-                () if !has_add => "it has no `add`",
-                () if has_no_start => "nobody who has the piece `off` the board has a square to drop it on",
-                () => "wherever the piece can be, it leaves the board or fails a test",
-            };
-            self.docket.accuse(Code::DeadBlock, text, || warning().at(span, cause));
+        self.candidates.flag(Code::Scaffolding, call, || warning().at(span, ""));
+        if !self.is_deliberate(block_use) {
+            let cause = if !has_add { "it has no `add`" } else if has_no_start { "nobody who has the piece `off` the board has a square to drop it on" } else { "wherever the piece can be, it leaves the board or fails a test" };
+            self.candidates.flag(Code::DeadBlock, text, || warning().at(span, cause));
         }
     }
 
-    fn may_add(&mut self, subject: Subject<'r>, piece: Piece, start: Square) -> bool {
-        let (rules, occupancy) = (self.rules, self.census.occupancy.as_ref());
+    fn may_add(&mut self, block_use: BlockUse<'r>, piece: Piece, start: Square) -> bool {
+        let (rules, occupancy) = (self.rules, self.reachability.occupancy.as_ref());
         let known = |square: Square, class: Class| {
-            let own = class.of_mover(piece, rules).filter(|_| square == start && !subject.is_drop);
+            let own = class.of_mover(piece, rules).filter(|_| square == start && !block_use.is_drop);
             own.or_else(|| occupancy?.answer(square, class, piece.owner, rules))
         };
         let granted = self.budget.0.min(Fuel::BLOCK.0);
         let mut budget = Fuel(granted);
-        let root = self.grounder.unroll(subject.block, piece.owner, start, &known, &mut budget);
+        let root = self.grounder.unroll(block_use.block, piece.owner, start, &known, &mut budget);
         self.budget.0 -= granted - budget.0;
         let Some(root) = root else { return true };
 
         let (diagrams, mut adds, mut lost) = (&self.grounder.diagrams, false, None);
-        let is_complete = diagrams.paths(root, FOLLOWED_NODES, |path, node| {
+        let is_complete = diagrams.paths(root, MAX_FOLLOWED_NODES, |path, node| {
             if let Node::Add { step, .. } = node {
                 adds = true;
-                lost = lost.or_else(|| lost_attribute(path, diagrams.step(step), subject.is_drop, &known));
+                lost = lost.or_else(|| lost_attribute(path, diagrams.step(step), block_use.is_drop, &known));
             }
             Some(())
         });
         if let Some((attribute, square)) = lost {
-            self.report_lost(subject, attribute, start, square);
+            self.report_lost(block_use, attribute, start, square);
         }
         adds || is_complete.is_none()
     }
 
     /// Authors write blocks that cannot move to make Zillions value a piece, or to fill a section.
-    fn is_deliberate(&self, Subject { source, piece, .. }: Subject) -> bool {
+    fn is_deliberate(&self, BlockUse { source, piece, .. }: BlockUse) -> bool {
         let is_hidden = |statement: &ast::Statement| match &statement.instruction {
             ast::Instruction::Step(place) => {
                 self.rules.names.squares.get(place.name().as_str()).is_some_and(|square| {
@@ -148,18 +145,18 @@ impl<'r> Survey<'r, '_> {
             || source.body.iter().any(is_hidden)
     }
 
-    fn report_lost(&mut self, subject: Subject, attribute: Attribute, start: Square, square: Square) {
+    fn report_lost(&mut self, block_use: BlockUse, attribute: Attribute, start: Square, square: Square) {
         let names = &self.rules.names;
         let name = &names.attributes[attribute];
-        let sets = subject.source.statements().filter(|statement| {
+        let sets = block_use.source.statements().filter(|statement| {
             matches!(&statement.instruction, ast::Instruction::SetAttribute(set, _) if set.as_str() == name)
         });
         let (span, label) = match sets.collect::<Vec<_>>()[..] {
             [only] => (&only.span, "no piece gets it"),
-            _ => (&subject.block.span, "by a `set-attribute` in this block"),
+            _ => (&block_use.block.span, "by a `set-attribute` in this block"),
         };
         let (piece, start, square) =
-            (subject.piece.name.as_str(), &names.squares[start], &names.squares[square]);
+            (block_use.piece.name.as_str(), &names.squares[start], &names.squares[square]);
         let warning =
             Error::invalid(format!("the attribute `{}` is set on an empty square", shortened(name)))
                 .at(span, label)
@@ -168,7 +165,7 @@ impl<'r> Survey<'r, '_> {
                  when the {} starts on {start}, that is {square}, which is then empty",
                     shortened(piece)
                 ));
-        self.docket.warn(Code::AttributeOnEmpty, warning);
+        self.candidates.warn(Code::AttributeOnEmpty, warning);
     }
 }
 

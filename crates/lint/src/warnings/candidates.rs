@@ -1,4 +1,6 @@
-//! Suspicions, gathered over all the variants of a file. Text that is of use in one variant is not at fault.
+//! Candidate warnings, collected over all the variants of a file.
+//!
+//! Variants share text, so a site is reported only if no variant shows it to be useful.
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -7,17 +9,17 @@ use zrf_base::diagnostic::{Error, Span};
 
 use super::{Code, Finding};
 
-/// Which uses of a text are judged together.
+/// A place in the source, with as much of its macro call stack as tells two uses apart.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Site(SmallVec<[(usize, usize); 3]>);
 
 impl Site {
-    /// All its uses.
+    /// All the uses of this text.
     pub fn text(span: &Span) -> Self {
         Self([span.key()].into_iter().collect())
     }
 
-    /// Only the one through these macro calls.
+    /// Only the use through these macro calls.
     pub fn call(span: &Span) -> Self {
         Self(span.with_calls().map(Span::key).collect())
     }
@@ -31,41 +33,42 @@ impl Site {
 }
 
 #[derive(Default)]
-pub(super) struct Docket {
-    /// `None` is an acquittal.
-    cases: IndexMap<(Code, Site), Option<Finding>, FxBuildHasher>,
-    /// The title of the variant that is being looked at, if the file has several.
+pub(super) struct Candidates {
+    /// `None` for a site that has been cleared.
+    by_site: IndexMap<(Code, Site), Option<Finding>, FxBuildHasher>,
+    /// The title of the variant that is being checked, if the file has several.
     pub variant: Option<String>,
 }
 
-impl Docket {
-    /// The first accusation of a site stands, unless the site is acquitted before or after.
-    pub fn accuse(&mut self, code: Code, site: Site, warning: impl FnOnce() -> Error) {
-        self.cases
-            .entry((code, site))
-            .or_insert_with(|| Some(Finding::warning(code, warning(), &self.variant)));
+impl Candidates {
+    /// Keeps the first warning about a site, unless the site is cleared, whether before or after.
+    pub fn flag(&mut self, code: Code, site: Site, warning: impl FnOnce() -> Error) {
+        let finding = || Some(Finding::warning(code, warning()).in_variant(self.variant.clone()));
+        self.by_site.entry((code, site)).or_insert_with(finding);
     }
 
-    /// Accuses the text at which the warning points.
+    /// Flags the text at which the warning points.
     pub fn warn(&mut self, code: Code, warning: Error) {
         if let Some(site) = warning.span().map(Site::text) {
-            self.accuse(code, site, || warning);
+            self.flag(code, site, || warning);
         }
     }
 
-    pub fn acquit(&mut self, code: Code, site: Site) {
-        self.cases.insert((code, site), None);
+    /// Records that the site is fine in some variant, so that it gets no warning.
+    pub fn clear(&mut self, code: Code, site: Site) {
+        self.by_site.insert((code, site), None);
     }
 
-    pub fn judge(&mut self, code: Code, site: Site, is_suspect: bool, warning: impl FnOnce() -> Error) {
-        if is_suspect { self.accuse(code, site, warning) } else { self.acquit(code, site) }
+    /// Flags or clears a site.
+    pub fn record(&mut self, code: Code, site: Site, is_faulty: bool, warning: impl FnOnce() -> Error) {
+        if is_faulty { self.flag(code, site, warning) } else { self.clear(code, site) }
     }
 
-    pub fn is_acquitted(&self, code: Code, site: &Site) -> bool {
-        matches!(self.cases.get(&(code, site.clone())), Some(None))
+    pub fn is_cleared(&self, code: Code, site: &Site) -> bool {
+        matches!(self.by_site.get(&(code, site.clone())), Some(None))
     }
 
     pub fn findings(self) -> impl Iterator<Item = Finding> {
-        self.cases.into_values().flatten()
+        self.by_site.into_values().flatten()
     }
 }

@@ -1,4 +1,4 @@
-//! What the order of a block's statements shows: flags read too early, and effects queued too late.
+//! Data-flow checks of a block: flags that are read before they are set, and effects after the last `add`.
 
 use rustc_hash::FxHashSet;
 use zrf_base::diagnostic::{Error, did_you_mean, shortened};
@@ -6,13 +6,13 @@ use zrf_syntax::ast::{Block, Condition, Instruction, Name, Statement, Test};
 
 use super::{
     Code,
-    docket::{Docket, Site},
+    candidates::{Candidates, Site},
 };
 
 type Flags<'a> = FxHashSet<&'a str>;
 
-pub(super) fn check(block: &Block, docket: &mut Docket) {
-    let mut flow = Flow { block, docket };
+pub(super) fn check(block: &Block, candidates: &mut Candidates) {
+    let mut flow = Flow { block, candidates };
     flow.position_flags();
     flow.flags(&block.body, &mut Flags::default(), &Flags::default());
     if block.statements().any(Statement::is_add) {
@@ -22,11 +22,11 @@ pub(super) fn check(block: &Block, docket: &mut Docket) {
 
 struct Flow<'a, 'd> {
     block: &'a Block,
-    docket: &'d mut Docket,
+    candidates: &'d mut Candidates,
 }
 
 impl<'a> Flow<'a, '_> {
-    /// `set` has the flags that some way to here has set, and `looped` those that an earlier round may have.
+    /// `set` has the flags that some path to here has set, and `looped` those that an earlier iteration may have.
     fn flags(&mut self, body: &'a [Statement], set: &mut Flags<'a>, looped: &Flags<'a>) {
         for statement in body {
             for question in statement.questions() {
@@ -39,7 +39,7 @@ impl<'a> Flow<'a, '_> {
             match &statement.instruction {
                 Instruction::SetFlag(name, _) => _ = set.insert(name.as_str()),
                 Instruction::If(_, then, otherwise) => {
-                    // The condition may be what keeps the first round out of a branch.
+                    // The condition may be what keeps the first iteration out of a branch.
                     let before: Flags = set.union(looped).copied().collect();
                     for branch in [then, otherwise] {
                         self.flags(branch, &mut before.clone(), looped);
@@ -54,7 +54,7 @@ impl<'a> Flow<'a, '_> {
         }
     }
 
-    /// These do start as false, so only a test of one that none of its blocks sets is suspect.
+    /// Position flags do start as false, so only a test of one that none of its blocks sets is reported.
     fn position_flags(&mut self) {
         let set = self.block.statements().filter_map(|statement| match &statement.instruction {
             Instruction::SetPositionFlag(name, ..) => Some(name.as_str()),
@@ -64,7 +64,7 @@ impl<'a> Flow<'a, '_> {
         for question in self.block.statements().flat_map(Statement::questions) {
             if let Condition::Test(Test::PositionFlag(name), _) = question {
                 match set.contains(name.as_str()) {
-                    true => self.docket.acquit(Code::UnsetFlag, Site::text(name.span())),
+                    true => self.candidates.clear(Code::UnsetFlag, Site::text(name.span())),
                     false => self.unset(name, "position flag", set.iter().copied()),
                 }
             }
@@ -72,7 +72,7 @@ impl<'a> Flow<'a, '_> {
     }
 
     fn unset(&mut self, name: &Name, noun: &str, others: impl Iterator<Item = &'a str>) {
-        self.docket.accuse(Code::UnsetFlag, Site::text(name.span()), || {
+        self.candidates.flag(Code::UnsetFlag, Site::text(name.span()), || {
             let advice = did_you_mean(name.as_str(), others)
                 .unwrap_or_else(|| "a flag does not last from one block to the next; set it first".into());
             Error::invalid(format!("the {noun} `{}` is read before it is set", shortened(name.as_str())))
@@ -81,7 +81,7 @@ impl<'a> Flow<'a, '_> {
         });
     }
 
-    /// Tells whether an `add` can run in `body` or after it.
+    /// Checks the effects in `body`, backwards. Returns whether an `add` can run in it or after it.
     fn effects(&mut self, body: &[Statement], mut add_follows: bool) -> bool {
         use Instruction::*;
         for Statement { span, instruction, .. } in body.iter().rev() {
@@ -95,7 +95,7 @@ impl<'a> Flow<'a, '_> {
                         self.effects(body, add_follows || Statement::within(body).any(Statement::is_add));
                 }
                 Capture(_) | Flip(_) | ChangeOwner(_) | ChangeType(..) | Create(_) | SetAttribute(..) => {
-                    self.docket.judge(
+                    self.candidates.record(
                         Code::LateEffect,
                         Site::in_block(span, &self.block.span),
                         !add_follows,

@@ -7,26 +7,26 @@ use zrf_rules::{
 
 use super::{
     Code,
-    census::Census,
-    docket::{Docket, Site},
+    reachability::Reachability,
+    candidates::{Candidates, Site},
 };
 
-/// Squares times items of a goal, beyond which it is given the benefit of the doubt.
-const MOST_WORK: usize = 100_000;
+/// Patterns are not checked if the squares times the items of the goals exceed this.
+const MAX_WORK: usize = 100_000;
 
-pub(super) fn check(rules: &Rules, census: &Census, docket: &mut Docket) {
+pub(super) fn check(rules: &Rules, reachability: &Reachability, candidates: &mut Candidates) {
     let mut items = 0;
     rules.goal_leaves().iter().for_each(|(condition, leaf)| items += condition.players.len() * size(leaf));
-    let is_small = items.saturating_mul(rules.board.size()) <= MOST_WORK;
+    let is_small = items.saturating_mul(rules.board.size()) <= MAX_WORK;
     for condition in &rules.end_conditions {
-        let obstacle =
-            |&player: &Player| Outlook { rules, census, player, is_small }.obstacle(&condition.goal);
-        let obstacles: Option<Vec<_>> = condition.players.iter().map(obstacle).collect();
+        let why_impossible =
+            |&player: &Player| GoalChecker { rules, reachability, player, is_small }.why_impossible(&condition.goal);
+        let causes: Option<Vec<_>> = condition.players.iter().map(why_impossible).collect();
         // A goal may be for one side's pieces, but a zone that one side lacks has been forgotten.
         let unzoned =
             || condition.players.iter().find_map(|&player| lacking_zone(rules, &condition.goal, player));
-        let cause = obstacles.and_then(|all| all.into_iter().next()).or_else(unzoned);
-        docket.judge(Code::ImpossibleGoal, Site::call(&condition.span), cause.is_some(), || {
+        let cause = causes.and_then(|all| all.into_iter().next()).or_else(unzoned);
+        candidates.record(Code::ImpossibleGoal, Site::call(&condition.span), cause.is_some(), || {
             Error::invalid("a goal can never hold").at(&condition.span, cause.unwrap_or_default())
         });
     }
@@ -52,16 +52,16 @@ fn size(leaf: &Goal) -> usize {
     }
 }
 
-struct Outlook<'a> {
+struct GoalChecker<'a> {
     rules: &'a Rules,
-    census: &'a Census<'a>,
+    reachability: &'a Reachability<'a>,
     player: Player,
     is_small: bool,
 }
 
-impl Outlook<'_> {
-    /// Why the goal can never hold for this player, if that is sure.
-    fn obstacle(&self, goal: &Goal) -> Option<String> {
+impl GoalChecker<'_> {
+    /// Why the goal can never hold for this player, if that is certain.
+    fn why_impossible(&self, goal: &Goal) -> Option<String> {
         let Self { rules, player, .. } = *self;
         let (board, names) = (&rules.board, &rules.names);
         match goal {
@@ -75,7 +75,7 @@ impl Outlook<'_> {
                 None
             }
             Goal::PiecesRemaining(count, _)
-                if self.census.most_pieces(player).is_some_and(|most| most < *count as usize) =>
+                if self.reachability.max_pieces(player).is_some_and(|most| most < *count as usize) =>
             {
                 Some(format!("{} never has so many pieces", shortened(&names.players[player])))
             }
@@ -102,21 +102,21 @@ impl Outlook<'_> {
                 (!board.live_squares().any(|start| self.may_match(patterns, start)))
                     .then(|| "this pattern can form nowhere on the board".into())
             }
-            Goal::And(goals) => goals.iter().find_map(|goal| self.obstacle(goal)),
+            Goal::And(goals) => goals.iter().find_map(|goal| self.why_impossible(goal)),
             Goal::Or(goals) => {
-                goals.iter().map(|goal| self.obstacle(goal)).collect::<Option<Vec<_>>>()?.into_iter().next()
+                goals.iter().map(|goal| self.why_impossible(goal)).collect::<Option<Vec<_>>>()?.into_iter().next()
             }
         }
     }
 
     fn absent(&self, kinds: &[PieceType]) -> Option<String> {
-        let first = kinds.first().filter(|_| !kinds.iter().any(|&kind| self.census.has(kind)))?;
+        let first = kinds.first().filter(|_| !kinds.iter().any(|&kind| self.reachability.has(kind)))?;
         Some(format!("no `{}` is ever in the game", shortened(&self.rules.names.pieces[*first])))
     }
 
     fn unowned(&self, kinds: &[PieceType]) -> Option<String> {
         let first =
-            kinds.first().filter(|_| !kinds.iter().any(|&kind| self.census.may_own(self.player, kind)))?;
+            kinds.first().filter(|_| !kinds.iter().any(|&kind| self.reachability.may_own(self.player, kind)))?;
         let names = &self.rules.names;
         Some(format!(
             "{} never has a `{}`",
@@ -126,7 +126,7 @@ impl Outlook<'_> {
     }
 
     fn may_fit(&self, occupant: Occupant, square: Square) -> bool {
-        self.census.may_hold(square, |content| fits(occupant, content, self.player))
+        self.reachability.may_hold(square, |content| fits(occupant, content, self.player))
     }
 
     fn may_match(&self, patterns: &[Pattern], start: Square) -> bool {

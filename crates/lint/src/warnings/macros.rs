@@ -7,9 +7,9 @@ use zrf_syntax::{
     tokens::{Kind, tokens},
 };
 
-use super::{Code, docket::Docket};
+use super::{Code, candidates::Candidates};
 
-pub(super) fn check(file: &ZrfFile, docket: &mut Docket) {
+pub(super) fn check(file: &ZrfFile, candidates: &mut Candidates) {
     let winners: FxHashMap<_, _> =
         file.macro_definitions().iter().map(|definition| (definition.0.as_str(), definition)).collect();
     let Ok(MacroUse { called, parameters }) = file.macro_use() else { return };
@@ -19,11 +19,11 @@ pub(super) fn check(file: &ZrfFile, docket: &mut Docket) {
             let warning = Error::invalid(format!("the macro `{shown}` is defined again"))
                 .at(last_name.span(), "this one counts, in the whole file")
                 .also_at(name.span(), "this one is never used");
-            docket.warn(Code::MacroRedefined, warning);
+            candidates.warn(Code::MacroRedefined, warning);
         // An included file is a library, of which each game takes what it needs.
         } else if !called.contains(name.as_str()) && name.span().file_name() == file.name() {
             let warning = Error::invalid(format!("the macro `{shown}` is never used"));
-            docket.warn(Code::UnusedMacro, warning.at(last_name.span(), "no game calls it"));
+            candidates.warn(Code::UnusedMacro, warning.at(last_name.span(), "no game calls it"));
         }
     }
 
@@ -33,7 +33,7 @@ pub(super) fn check(file: &ZrfFile, docket: &mut Docket) {
     for span in unsupplied {
         let (name, parameter) = (shortened(macro_of(&span)), shortened(span.text()));
         let warning = Error::invalid(format!("no call of `{name}` has an argument for `{parameter}`"));
-        docket.warn(Code::MissingArgument, warning.at(&span, "it is replaced by nothing"));
+        candidates.warn(Code::MissingArgument, warning.at(&span, "it is replaced by nothing"));
     }
 }
 

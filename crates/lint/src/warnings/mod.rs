@@ -1,24 +1,25 @@
 //! All that is wrong with a rule file: the errors of each variant, and warnings about rules that do run.
 
 mod blocks;
-mod census;
-mod choices;
+mod reachability;
+mod ambiguities;
 mod code;
-mod docket;
+mod candidates;
+mod finding;
 mod flow;
 mod goals;
 mod macros;
 mod move_types;
 mod options;
 mod pictures;
-mod silence;
+mod suppression;
 mod summary;
-mod zillions;
+mod zillions_limits;
 
 use std::sync::Arc;
 
 use zrf_base::{
-    diagnostic::{Error, ErrorKind, Result},
+    diagnostic::{ErrorKind, Result, Span},
     limits,
 };
 use zrf_engine::{
@@ -28,59 +29,30 @@ use zrf_engine::{
 use zrf_rules::Rules;
 use zrf_syntax::{Sections, ZrfFile, ZrfVariant};
 
-pub use self::code::Code;
-use self::{census::Census, docket::Docket, pictures::Pictures, silence::Silences};
+pub use self::{code::Code, finding::{Finding, Report}};
+use self::{reachability::Reachability, candidates::Candidates, pictures::Pictures, suppression::Suppressions};
 
-/// Work for one file, a fraction of a second each. What is not settled by then gets no warning.
-const UNROLLING: usize = 100_000_000;
-const OCCUPANCY: usize = 40_000_000;
-/// With more variants than this, each one's share would be too small to find what can stand where.
+/// The work limits of the two analyses for one file, a fraction of a second each. What is undecided then gets no warning.
+const UNROLLING_FUEL: usize = 100_000_000;
+const OCCUPANCY_FUEL: usize = 40_000_000;
+/// With more variants than this, each one's share of the fuel would be too small for the occupancy analysis.
 const FEW_VARIANTS: usize = 4;
 
-pub struct Finding {
-    pub error: Error,
-    /// An error has none.
-    pub code: Option<Code>,
-    /// The title of the first variant that shows it, if the file has several.
-    pub variant: Option<String>,
-}
-
-impl Finding {
-    pub fn error(error: Error) -> Self {
-        Self { error, code: None, variant: None }
-    }
-
-    pub fn warning(code: Code, warning: Error, variant: &Option<String>) -> Self {
-        Self {
-            error: warning.into_warning().with_code(code.name()),
-            code: Some(code),
-            variant: variant.clone(),
-        }
-    }
-}
-
-#[derive(Default)]
-pub struct Report {
-    /// The errors, and then the warnings by their codes.
-    pub findings: Vec<Finding>,
-    /// How many were looked at. The rest are left out after a limit, or after many failures that say nothing new.
-    pub variants: usize,
-}
-
+/// Loads every variant of a ZRF file, and reports its errors or else its warnings.
 pub fn check(file: &ZrfFile) -> Report {
     let variants = file.variants().len();
     let mut linter = Linter {
-        docket: Docket::default(),
+        candidates: Candidates::default(),
         pictures: Pictures::default(),
-        unrolling: Fuel(UNROLLING),
-        occupancy: if variants <= FEW_VARIANTS { OCCUPANCY / variants } else { 0 },
+        unrolling: Fuel(UNROLLING_FUEL),
+        occupancy: if variants <= FEW_VARIANTS { OCCUPANCY_FUEL / variants } else { 0 },
     };
     let mut report =
         errors_of(file.variants().map(|variant| (variant.title(), variant)), |title, variant| {
-            linter.docket.variant = title;
+            linter.candidates.variant = title;
             linter.variant(variant)
         });
-    // A variant that does not load might have shown that a suspect is of use.
+    // A variant that does not load might have shown that a flagged site is useful.
     if report.findings.is_empty() {
         report.findings = linter.warnings(file);
     }
@@ -100,21 +72,21 @@ fn errors_of<'t, V>(
     variants: impl ExactSizeIterator<Item = (&'t str, V)>,
     mut check: impl FnMut(Option<String>, V) -> Result<()>,
 ) -> Report {
-    let (mut report, mut fruitless, has_several) = (Report::default(), 0, variants.len() > 1);
+    let (mut report, mut repeated_failures, has_several) = (Report::default(), 0, variants.len() > 1);
     for (title, variant) in variants {
         report.variants += 1;
         let title = has_several.then(|| title.to_owned());
         let Err(error) = check(title.clone(), variant) else { continue };
-        let (known, is_runaway) =
+        let (known, hit_limit) =
             (report.findings.len(), error.iter().any(|one| one.kind() == ErrorKind::Limit));
         // A fault in the game shows in every variant, and is reported for the first.
         for error in error.split() {
             if !report.findings.iter().any(|finding| finding.error.repeats(&error)) {
-                report.findings.push(Finding { variant: title.clone(), ..Finding::error(error) });
+                report.findings.push(Finding::error(error).in_variant(title.clone()));
             }
         }
-        fruitless += usize::from(report.findings.len() == known);
-        if is_runaway || fruitless == limits::FRUITLESS_VARIANTS {
+        repeated_failures += usize::from(report.findings.len() == known);
+        if hit_limit || repeated_failures == limits::FRUITLESS_VARIANTS {
             break;
         }
     }
@@ -122,10 +94,11 @@ fn errors_of<'t, V>(
 }
 
 struct Linter {
-    docket: Docket,
+    candidates: Candidates,
     pictures: Pictures,
+    /// What is left for the whole file.
     unrolling: Fuel,
-    /// The budget of each variant.
+    /// The occupancy analysis's fuel for each variant.
     occupancy: usize,
 }
 
@@ -133,39 +106,38 @@ impl Linter {
     fn variant(&mut self, variant: ZrfVariant) -> Result<()> {
         let layers = variant.layers()?;
         let sections = Sections::new(&layers)?;
-        let (rules, docket) = (Arc::new(variant.resolve(&sections)?), &mut self.docket);
+        let (rules, candidates) = (Arc::new(variant.resolve(&sections)?), &mut self.candidates);
         if let Some(plug_in) = rules.plug_in_error() {
-            docket.warn(Code::PlugIn, plug_in);
+            candidates.warn(Code::PlugIn, plug_in);
             return Ok(());
         }
         // Only the reference interpreter runs every block, and holds it to Zillions' count of instructions.
         Game::with_engine(rules.clone(), Engine::Reference)?;
-        self.pictures.note(&sections);
-        zillions::check_names(&sections, docket);
+        self.pictures.collect(&sections);
+        zillions_limits::check_names(&sections, candidates);
         if !rules.options.selection_screen {
-            let census = Census::of(&rules, self.occupancy);
-            sections.blocks().for_each(|block| flow::check(block, docket));
-            blocks::check(&rules, &sections, &census, &mut self.unrolling, docket);
-            move_types::check(&rules, &sections, docket);
-            goals::check(&rules, &census, docket);
-            options::check(&sections, docket);
-            choices::check(&rules, &sections, docket);
+            let reachability = Reachability::of(&rules, self.occupancy);
+            sections.blocks().for_each(|block| flow::check(block, candidates));
+            blocks::check(&rules, &sections, &reachability, &mut self.unrolling, candidates);
+            move_types::check(&rules, &sections, candidates);
+            goals::check(&rules, &reachability, candidates);
+            options::check(&sections, candidates);
+            ambiguities::check(&rules, &sections, candidates);
         }
         Ok(())
     }
 
     fn warnings(self, file: &ZrfFile) -> Vec<Finding> {
-        let Self { mut docket, pictures, .. } = self;
-        docket.variant = None;
-        macros::check(file, &mut docket);
-        zillions::check_sizes(file, &mut docket);
-        if let Some(location) = file.location() {
-            pictures.check(location, &mut docket);
-        }
-        let mut silences = Silences::default();
-        let is_heard = |finding: &Finding| {
-            !finding.code.is_some_and(|code| silences.cover(code, finding.error.span(), file.whole()))
-        };
-        summary::gathered(summary::without_repeats(docket.findings(), is_heard))
+        let Self { mut candidates, pictures, .. } = self;
+        candidates.variant = None;
+        macros::check(file, &mut candidates);
+        zillions_limits::check_sizes(file, &mut candidates);
+        let mut suppressions = Suppressions::default();
+        let mut is_allowed = |code: Code, span: Option<&Span>| suppressions.allow(code, span, file.whole());
+        let mut findings = summary::without_repeats(candidates.findings(), &mut is_allowed);
+        summary::merge_scaffolding(&mut findings);
+        findings.extend(file.location().and_then(|location| pictures.check(location, &mut is_allowed)));
+        findings.sort_by_key(|finding| finding.code);
+        findings
     }
 }

@@ -3,7 +3,7 @@
 use zrf_base::diagnostic::{Error, did_you_mean, shortened};
 use zrf_syntax::Sections;
 
-use super::{Code, docket::Docket};
+use super::{Code, candidates::Candidates};
 
 const OPTIONS: [&str; 16] = [
     "pass turn",
@@ -24,12 +24,12 @@ const OPTIONS: [&str; 16] = [
     "smart moves",
 ];
 
-pub(super) fn check(sections: &Sections, docket: &mut Docket) {
+pub(super) fn check(sections: &Sections, candidates: &mut Candidates) {
     for setting in sections.layers.iter().flat_map(|layer| &layer.settings) {
         let name = setting.name.as_str().to_lowercase();
         if let Some(advice) = did_you_mean(&name, OPTIONS).filter(|_| !OPTIONS.contains(&&*name)) {
             let warning = Error::invalid(format!("there is no option \"{}\"", shortened(&name)));
-            docket.warn(Code::UnknownOption, warning.at(setting.name.span(), "it is ignored").advice(advice));
+            candidates.warn(Code::UnknownOption, warning.at(setting.name.span(), "it is ignored").advice(advice));
         }
     }
 }

@@ -1,18 +1,18 @@
-//! What may ever be on the board. Each answer errs towards "may".
+//! Over-approximates which pieces can ever be on which squares: an answer of "no" is certain.
 
 use rustc_hash::FxHashSet;
 use zrf_engine::ground::{Occupancy, Scope};
 use zrf_rules::{PieceType, Player, Rules, Square, interpreter::Piece, program::Instruction};
 
-pub(super) struct Census<'r> {
+pub(super) struct Reachability<'r> {
     rules: &'r Rules,
     /// The types in the setup, and those that their blocks name as results.
     kinds: FxHashSet<PieceType>,
-    /// The finer answer, if the budget was enough for it.
+    /// The same for each square, if the fuel was enough for that analysis.
     pub occupancy: Option<Occupancy>,
 }
 
-impl<'r> Census<'r> {
+impl<'r> Reachability<'r> {
     pub fn of(rules: &'r Rules, budget: usize) -> Self {
         let present = rules.setup.iter().filter(|placed| placed.in_store > 0 || !placed.squares.is_empty());
         let (mut open, mut kinds): (Vec<_>, _) =
@@ -56,8 +56,8 @@ impl<'r> Census<'r> {
             || self.rules.names.squares.ids().any(|on| self.may_stand(owner, kind, on))
     }
 
-    /// How many pieces a player has in all, if nothing can give him more.
-    pub fn most_pieces(&self, owner: Player) -> Option<usize> {
+    /// How many pieces a player has in all, if nothing can add to them.
+    pub fn max_pieces(&self, owner: Player) -> Option<usize> {
         let mut code = self
             .rules
             .pieces

@@ -8,37 +8,37 @@ use zrf_syntax::tokens::{DIRECTIVE, Kind, Token, tokens};
 
 use super::Code;
 
-struct Allowance {
+struct AllowComment {
     code: Code,
     /// The bytes that it covers, or `None` for the whole file.
     line: Option<Range<usize>>,
 }
 
-/// The allowances of each file that has been asked about.
+/// The allow comments of each source file, parsed on first use.
 #[derive(Default)]
-pub(super) struct Silences(FxHashMap<usize, Vec<Allowance>>);
+pub(super) struct Suppressions(FxHashMap<usize, Vec<AllowComment>>);
 
-impl Silences {
+impl Suppressions {
     /// Whether a comment at `span` or at one of its calls allows it, or one for all of the `main` file.
-    pub fn cover(&mut self, code: Code, span: Option<&Span>, main: &Span) -> bool {
+    pub fn allow(&mut self, code: Code, span: Option<&Span>, main: &Span) -> bool {
         let is_here =
-            |allowance: &Allowance, at: usize| allowance.line.as_ref().is_none_or(|line| line.contains(&at));
-        self.of(main).iter().any(|allowance| allowance.code == code && allowance.line.is_none())
+            |comment: &AllowComment, at: usize| comment.line.as_ref().is_none_or(|line| line.contains(&at));
+        self.of(main).iter().any(|comment| comment.code == code && comment.line.is_none())
             || span.into_iter().flat_map(Span::with_calls).any(|span| {
                 self.of(span)
                     .iter()
-                    .any(|allowance| allowance.code == code && is_here(allowance, span.range().start))
+                    .any(|comment| comment.code == code && is_here(comment, span.range().start))
             })
     }
 
-    fn of(&mut self, span: &Span) -> &[Allowance] {
-        self.0.entry(span.key().0).or_insert_with(|| allowances(&span.source().text))
+    fn of(&mut self, span: &Span) -> &[AllowComment] {
+        self.0.entry(span.key().0).or_insert_with(|| allow_comments(&span.source().text))
     }
 }
 
 /// A comment after code covers its own line. One on a line by itself covers the next line of code, and the lists that
 /// open there to their ends.
-fn allowances(text: &str) -> Vec<Allowance> {
+fn allow_comments(text: &str) -> Vec<AllowComment> {
     let line_around = |at: usize| {
         text[..at].rfind('\n').map_or(0, |end| end + 1)
             ..text[at..].find('\n').map_or(text.len(), |end| at + end)
@@ -50,7 +50,7 @@ fn allowances(text: &str) -> Vec<Allowance> {
             if !waiting.is_empty() {
                 let line = line_around(token.start);
                 let covered = line.start..end_of_lists([token].into_iter().chain(rest.clone()), line.end);
-                found.extend(waiting.drain(..).map(|code| Allowance { code, line: Some(covered.clone()) }));
+                found.extend(waiting.drain(..).map(|code| AllowComment { code, line: Some(covered.clone()) }));
             }
             continue;
         }
@@ -60,9 +60,9 @@ fn allowances(text: &str) -> Vec<Allowance> {
         let codes = words.filter_map(|word| Code::ALL.iter().copied().find(|code| code.name() == word));
         let follows_code = token.line_breaks_before() == 0 && token.gap.len() < token.start;
         match verb {
-            Some("allow-file") => found.extend(codes.map(|code| Allowance { code, line: None })),
+            Some("allow-file") => found.extend(codes.map(|code| AllowComment { code, line: None })),
             Some("allow") if follows_code => {
-                found.extend(codes.map(|code| Allowance { code, line: Some(line_around(token.start)) }));
+                found.extend(codes.map(|code| AllowComment { code, line: Some(line_around(token.start)) }));
             }
             Some("allow") => waiting.extend(codes),
             _ => {}

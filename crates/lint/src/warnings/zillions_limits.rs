@@ -1,4 +1,4 @@
-//! What runs here, and is too much for Zillions itself.
+//! Rules that run here, but exceed a limit of Zillions itself.
 
 use rustc_hash::FxHashSet;
 use zrf_base::diagnostic::{Error, Span};
@@ -8,14 +8,14 @@ use zrf_syntax::{
     tokens::{Kind, tokens},
 };
 
-use super::{Code, docket::Docket};
+use super::{Code, candidates::Candidates};
 
 const NAMES_OF_A_KIND: usize = 32;
 const POSITION_FLAGS: usize = 16;
 const DIRECTIONS: usize = 100;
 const TEXT_KILOBYTES: usize = 256;
 
-pub(super) fn check_names(sections: &Sections, docket: &mut Docket) {
+pub(super) fn check_names(sections: &Sections, candidates: &mut Candidates) {
     let (mut zones, mut directions, mut flags, mut position_flags) = (vec![], vec![], vec![], vec![]);
     for part in &sections.board.parts {
         match part {
@@ -50,17 +50,17 @@ pub(super) fn check_names(sections: &Sections, docket: &mut Docket) {
         if let Some(name) = names.get(limit) {
             let warning =
                 Error::invalid(format!("there are {} {things}, and Zillions allows {limit}", names.len()));
-            docket.warn(Code::ZillionsLimit, warning.at(name.span(), "one too many"));
+            candidates.warn(Code::ZillionsLimit, warning.at(name.span(), "one too many"));
         }
     }
 }
 
-pub(super) fn check_sizes(file: &ZrfFile, docket: &mut Docket) {
+pub(super) fn check_sizes(file: &ZrfFile, candidates: &mut Candidates) {
     let is_long = |text: &str| text.len() > TEXT_KILOBYTES << 10;
     let mut warn = |what: &str, span: &Span| {
         let warning =
             Error::invalid(format!("{what} is longer than the {TEXT_KILOBYTES} KB that Zillions allows"));
-        docket.warn(Code::ZillionsLimit, warning.at(span, "too long"));
+        candidates.warn(Code::ZillionsLimit, warning.at(span, "too long"));
     };
     for string in tokens(file.whole().text()).filter(|token| token.kind == Kind::Text && is_long(token.text))
     {

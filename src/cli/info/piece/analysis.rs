@@ -28,7 +28,7 @@ pub(super) struct Reach {
 }
 
 /// The piece in one position.
-pub(super) struct Scene {
+pub(super) struct TestPosition {
     pub position: Position,
     /// Where the other pieces that show stand.
     others: Vec<Square>,
@@ -36,7 +36,7 @@ pub(super) struct Scene {
     pub moves: Vec<Move>,
 }
 
-pub(super) struct Survey<'r> {
+pub(super) struct MoveAnalysis<'r> {
     rules: &'r Rules,
     probe: Probe<'r>,
     pub piece: Piece,
@@ -48,7 +48,7 @@ pub(super) struct Survey<'r> {
     pub friend: Piece,
 }
 
-impl<'r> Survey<'r> {
+impl<'r> MoveAnalysis<'r> {
     /// `drawn` are the squares of the board as a player sees it.
     pub fn new(rules: &'r Rules, kind: PieceType, drawn: &[Square]) -> Self {
         let mut cleared = Position::start(rules);
@@ -112,31 +112,31 @@ impl<'r> Survey<'r> {
         })
     }
 
-    pub fn alone(&self, origin: Square) -> Result<Scene> {
-        let mut scene = self.scene(with(&self.cleared, origin, self.piece), origin, true)?;
-        self.find_blockable(&mut scene, origin)?;
-        Ok(scene)
+    pub fn alone(&self, origin: Square) -> Result<TestPosition> {
+        let mut test_position = self.test_position(with(&self.cleared, origin, self.piece), origin, true)?;
+        self.find_blockable(&mut test_position, origin)?;
+        Ok(test_position)
     }
 
-    /// The scene in which one `other` piece lets this one do most that it cannot do alone.
+    /// The position in which one `other` piece lets this one do most that it cannot do alone.
     pub fn with_hurdle(
         &self,
-        alone: &Scene,
+        alone: &TestPosition,
         origin: Square,
         other: Piece,
-    ) -> Result<Option<(Square, usize, Scene)>> {
+    ) -> Result<Option<(Square, usize, TestPosition)>> {
         let mut nearest: Vec<_> = self.squares.iter().copied().filter(|&square| square != origin).collect();
         nearest.sort_by_key(|&square| distance(centre(self.rules, square), centre(self.rules, origin)));
         let mut best = None;
         for square in nearest.into_iter().take(HURDLE_SQUARES) {
-            let scene = self.scene(with(&alone.position, square, other), origin, false)?;
-            let gain = scene.gain_over(alone, origin);
+            let test_position = self.test_position(with(&alone.position, square, other), origin, false)?;
+            let gain = test_position.gain_over(alone, origin);
             if gain > best.as_ref().map_or(0, |&(_, most, _)| most) {
-                best = Some((square, gain, scene));
+                best = Some((square, gain, test_position));
             }
         }
-        if let Some((_, _, scene)) = &mut best {
-            self.find_blockable(scene, origin)?;
+        if let Some((_, _, test_position)) = &mut best {
+            self.find_blockable(test_position, origin)?;
         }
         Ok(best)
     }
@@ -154,7 +154,7 @@ impl<'r> Survey<'r> {
         Ok(homes.map(|(square, _)| self.probe.moves(&start, square)).collect::<Result<Vec<_>>>()?.concat())
     }
 
-    fn scene(&self, position: Position, origin: Square, is_alone: bool) -> Result<Scene> {
+    fn test_position(&self, position: Position, origin: Square, is_alone: bool) -> Result<TestPosition> {
         let moves = self.probe.moves(&position, origin)?;
         let mut reach: BTreeMap<_, Reach> = BTreeMap::new();
         for square in self.empty_squares(&position) {
@@ -169,7 +169,7 @@ impl<'r> Survey<'r> {
         }
         let is_seen = |&square: &Square| square != origin && position.squares[square].is_some();
         let others = self.squares.iter().copied().filter(is_seen).collect();
-        Ok(Scene { position, others, reach, moves })
+        Ok(TestPosition { position, others, reach, moves })
     }
 
     /// The moves that would take an enemy on `square`.
@@ -180,18 +180,18 @@ impl<'r> Survey<'r> {
         Ok(moves)
     }
 
-    fn find_blockable(&self, scene: &mut Scene, origin: Square) -> Result<()> {
+    fn find_blockable(&self, test_position: &mut TestPosition, origin: Square) -> Result<()> {
         let others = || [self.friend].into_iter().chain(self.enemy);
         for (blocker, other) in
-            self.empty_squares(&scene.position).flat_map(|s| others().map(move |o| (s, o)))
+            self.empty_squares(&test_position.position).flat_map(|s| others().map(move |o| (s, o)))
         {
-            let blocked = with(&scene.position, blocker, other);
+            let blocked = with(&test_position.position, blocker, other);
             let moves = self.probe.moves(&blocked, origin)?;
-            // An enemy that leaves nothing but its capture is a duty, and not an obstacle.
+            // An enemy that leaves nothing but its capture is a compulsory capture, and not a blocker.
             if other != self.friend && moves.iter().all(|step| step.strikes(blocker)) {
                 continue;
             }
-            for (&square, reach) in &mut scene.reach {
+            for (&square, reach) in &mut test_position.reach {
                 if square != blocker && !reach.is_blockable {
                     reach.is_blockable = if reach.moves {
                         !moves.iter().any(|step| landing(step, origin) == Some(square))
@@ -209,7 +209,7 @@ impl<'r> Survey<'r> {
     }
 }
 
-impl Scene {
+impl TestPosition {
     /// The moves that do more to the pieces on the board than to land on one.
     pub fn special_moves(&self, origin: Square) -> impl Iterator<Item = &Move> {
         self.moves.iter().filter(move |step| {

@@ -1,6 +1,6 @@
 //! `info --piece`: diagrams of how a piece moves, made from its behaviour alone.
 
-mod survey;
+mod analysis;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,14 +11,14 @@ use zrf::{
     ir::{PieceType, Square, interpreter::Position},
 };
 
-use self::survey::{Reach, Scene, Survey, landing};
+use self::analysis::{Reach, TestPosition, MoveAnalysis, landing};
 use crate::cli::{output::wrapped, selection::look_up, terminal::Diagram};
 
 /// Moves that are spelt out under a diagram.
 const LISTED_MOVES: usize = 10;
 
-/// The most squares that a piece with little room in the middle is believed to reach from elsewhere.
-const MODEST_ROOM: usize = 4;
+/// A piece with at most one move in the middle is drawn from another square, but not one with more targets than this.
+const MAX_PAWN_TARGETS: usize = 4;
 
 const MARKS: [(char, &str); 6] = [
     ('*', "moves or captures"),
@@ -34,70 +34,70 @@ pub(super) fn description(rules: &Rules, piece: &str, at: Option<&str>) -> Resul
     let kind = look_up(rules, &rules.names.pieces, "piece", piece)?;
     let at = at.map(|square| look_up(rules, &rules.names.squares, "position", square)).transpose()?;
     let start = Position::start(rules);
-    let survey = Survey::new(rules, kind, Diagram::new(rules, &start, &[]).squares());
-    let mut page = Page { rules, survey, sections: Vec::new(), marks: BTreeSet::new() };
+    let analysis = MoveAnalysis::new(rules, kind, Diagram::new(rules, &start, &[]).squares());
+    let mut description = Description { rules, analysis, sections: Vec::new(), marks: BTreeSet::new() };
 
-    page.introduce(kind);
-    let introduction = page.sections.len();
+    description.add_heading(kind);
+    let introduction = description.sections.len();
     if !rules.pieces[kind].moves.is_empty() {
         // Move code may not end on a board that the game never reaches, such as one with no king.
-        if let Err(fault) = page.draw_moves(at) {
-            page.sections.push(wrapped("", &format!("Trying it on a cleared board was given up: {fault}.")));
+        if let Err(fault) = description.draw_moves(at) {
+            description.sections.push(wrapped("", &format!("Trying it on a cleared board was given up: {fault}.")));
         }
-        if page.marks.is_empty() {
-            page.list_first_moves(&start)?;
+        if description.marks.is_empty() {
+            description.list_first_moves(&start)?;
         }
     }
     if !rules.pieces[kind].drops.is_empty() {
-        page.draw_drops(&start)?;
+        description.draw_drops(&start)?;
     }
-    if page.sections.len() == introduction {
-        page.sections.push("It has no moves of its own.".into());
+    if description.sections.len() == introduction {
+        description.sections.push("It has no moves of its own.".into());
     }
-    let key = MARKS.iter().filter(|(mark, _)| page.marks.contains(mark));
+    let key = MARKS.iter().filter(|(mark, _)| description.marks.contains(mark));
     let key: Vec<_> = key.map(|(mark, meaning)| format!("{mark} {meaning}")).collect();
-    page.sections.extend((!key.is_empty()).then(|| key.join("\n")));
-    Ok(page.sections.join("\n\n"))
+    description.sections.extend((!key.is_empty()).then(|| key.join("\n")));
+    Ok(description.sections.join("\n\n"))
 }
 
-struct Page<'r> {
+struct Description<'r> {
     rules: &'r Rules,
-    survey: Survey<'r>,
+    analysis: MoveAnalysis<'r>,
     sections: Vec<String>,
     /// The marks that the key must explain.
     marks: BTreeSet<char>,
 }
 
-impl Page<'_> {
-    fn introduce(&mut self, kind: PieceType) {
-        let look = &self.rules.presentation;
-        let owner = look.translated(&self.rules.names.players[self.survey.piece.owner]);
+impl Description<'_> {
+    fn add_heading(&mut self, kind: PieceType) {
+        let presentation = &self.rules.presentation;
+        let owner = presentation.translated(&self.rules.names.players[self.analysis.piece.owner]);
         let help =
-            look.pieces[kind].help.iter().map(|help| wrapped("", &help.displayed().replace('\n', "  ")));
+            presentation.pieces[kind].help.iter().map(|help| wrapped("", &help.displayed().replace('\n', "  ")));
         let lines: Vec<_> = [format!("{owner} {}", self.piece_name(kind))].into_iter().chain(help).collect();
         self.sections.push(lines.join("\n"));
     }
 
     fn draw_moves(&mut self, at: Option<Square>) -> Result<()> {
-        let range = self.survey.range()?;
+        let range = self.analysis.range()?;
         let targets = |origin, moves: &[Move]| {
             moves.iter().filter_map(|step| landing(step, origin)).collect::<BTreeSet<_>>()
         };
-        let room = |(origin, moves): &(Square, Vec<Move>)| targets(*origin, moves).len();
-        // A pawn shows more at home. A piece in hand, which may go nearly anywhere, shows nothing of itself.
-        let modest =
-            range.iter().rev().filter(|place| room(place) <= MODEST_ROOM).max_by_key(|place| room(place));
-        let best = range.first().filter(|middle| room(middle) > 1).or(modest).or(range.first());
+        let target_count = |(origin, moves): &(Square, Vec<Move>)| targets(*origin, moves).len();
+        // A pawn has more moves at home. A piece on a holding square may go nearly anywhere, which says nothing about it.
+        let pawn_home =
+            range.iter().rev().filter(|place| target_count(place) <= MAX_PAWN_TARGETS).max_by_key(|place| target_count(place));
+        let best = range.first().filter(|middle| target_count(middle) > 1).or(pawn_home).or(range.first());
         let Some(origin) = at.or(best.map(|(origin, _)| *origin)) else { return Ok(()) };
 
-        let alone = self.survey.alone(origin)?;
+        let alone = self.analysis.alone(origin)?;
         self.draw(&format!("Alone on {}", self.square_name(origin)), &alone, origin);
         let mut shown_gain = 0;
-        for (other, noun) in [(self.survey.enemy, "an enemy"), (Some(self.survey.friend), "a friend")] {
-            let best = other.map(|other| self.survey.with_hurdle(&alone, origin, other)).transpose()?;
+        for (other, noun) in [(self.analysis.enemy, "an enemy"), (Some(self.analysis.friend), "a friend")] {
+            let best = other.map(|other| self.analysis.with_hurdle(&alone, origin, other)).transpose()?;
             // A hurdle of either side is shown once.
-            if let Some((square, gain, scene)) = best.flatten().filter(|(_, gain, _)| *gain > shown_gain) {
-                self.draw(&format!("With {noun} on {}", self.square_name(square)), &scene, origin);
+            if let Some((square, gain, test_position)) = best.flatten().filter(|(_, gain, _)| *gain > shown_gain) {
+                self.draw(&format!("With {noun} on {}", self.square_name(square)), &test_position, origin);
                 shown_gain = gain;
             }
         }
@@ -105,19 +105,19 @@ impl Page<'_> {
         Ok(())
     }
 
-    fn draw(&mut self, heading: &str, scene: &Scene, origin: Square) {
-        if scene.reach.is_empty() {
-            let moves = self.move_list(&scene.position, scene.moves.iter());
+    fn draw(&mut self, heading: &str, test_position: &TestPosition, origin: Square) {
+        if test_position.reach.is_empty() {
+            let moves = self.move_list(&test_position.position, test_position.moves.iter());
             return self.sections.push(if moves.is_empty() {
                 format!("{heading} it has no move.")
             } else {
                 format!("{heading}:\n{moves}")
             });
         }
-        let marks = scene.reach.iter().map(|(&square, &reach)| (square, mark(reach))).collect();
-        let mut section = format!("{heading}:\n\n{}", self.board(&scene.position, marks));
-        let stays = scene.moves.iter().filter(|step| landing(step, origin).is_none());
-        let others = self.move_list(&scene.position, stays.chain(scene.special_moves(origin)));
+        let marks = test_position.reach.iter().map(|(&square, &reach)| (square, mark(reach))).collect();
+        let mut section = format!("{heading}:\n\n{}", self.board(&test_position.position, marks));
+        let stays = test_position.moves.iter().filter(|step| landing(step, origin).is_none());
+        let others = self.move_list(&test_position.position, stays.chain(test_position.special_moves(origin)));
         if !others.is_empty() {
             section += &format!("\n\nMoves that the marks do not show:\n{others}");
         }
@@ -129,7 +129,7 @@ impl Page<'_> {
         for (origin, step) in
             range.iter().flat_map(|(origin, moves)| moves.iter().map(move |step| (*origin, step)))
         {
-            if let Some((target, kind)) = landing(step, origin).zip(self.survey.promotion(step, origin)) {
+            if let Some((target, kind)) = landing(step, origin).zip(self.analysis.promotion(step, origin)) {
                 on_square.entry(target).or_default().insert(kind);
             }
         }
@@ -146,7 +146,7 @@ impl Page<'_> {
     }
 
     fn list_first_moves(&mut self, start: &Position) -> Result<()> {
-        let moves = self.move_list(start, self.survey.first_moves()?.iter());
+        let moves = self.move_list(start, self.analysis.first_moves()?.iter());
         self.sections.push(if moves.is_empty() {
             "It has no move in the starting position.".into()
         } else {
@@ -157,7 +157,7 @@ impl Page<'_> {
 
     fn draw_drops(&mut self, start: &Position) -> Result<()> {
         let (free, taken): (Vec<_>, Vec<_>) =
-            self.survey.drops()?.into_iter().partition(|&square| start.squares[square].is_none());
+            self.analysis.drops()?.into_iter().partition(|&square| start.squares[square].is_none());
         if !free.is_empty() {
             let board = self.board(start, free.iter().map(|&square| (square, "+".into())).collect());
             self.sections.push(format!("From the store, in the starting position:\n\n{board}"));
@@ -194,18 +194,18 @@ impl Page<'_> {
 }
 
 fn mark(reach: Reach) -> String {
-    let deed = match (reach.moves, reach.captures) {
+    let action = match (reach.moves, reach.captures) {
         (true, true) => "*",
         (true, false) => "o",
         (false, true) => "x",
         (false, false) => "",
     };
-    let rider = if reach.takes_in_passing {
+    let qualifier = if reach.takes_in_passing {
         "!"
     } else if reach.is_blockable {
         "~"
     } else {
         ""
     };
-    format!("{deed}{rider}")
+    format!("{action}{qualifier}")
 }
