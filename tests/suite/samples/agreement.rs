@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use zrf::{Game, RuleFile};
+use zrf_sample_oracles::{Board, Gladiatrix, IChess, KungFu, Position, Rules, Side, Successor, Wuxia, can_be_answered};
 
 use super::{
-    direct::{Board, Gladiatrix, IChess, KungFu, Position, Rules, Side, Successor, Wuxia, can_be_answered},
     game_on,
-    ledger::Ledger,
+    tracked_board::TrackedBoard,
     random_boards::random_board,
 };
 use crate::support::{Playing, sample};
@@ -48,7 +48,7 @@ type View = (Board, bool);
 
 struct Comparison<'r> {
     rules: &'r dyn Rules,
-    blank: Ledger,
+    blank: TrackedBoard,
     random: Rng,
     positions: usize,
     /// How often each rare rule was played, and each kind of ending reached.
@@ -58,7 +58,7 @@ struct Comparison<'r> {
 fn compare(rules: &dyn Rules, quick_positions: usize) {
     let wanted = std::env::var("ZRF_POSITIONS").map_or(quick_positions, |count| count.parse().unwrap());
     let (file, title) = rules.sample();
-    let blank = Ledger::new(&sample(file), title);
+    let blank = TrackedBoard::new(&sample(file), title);
     let mut run =
         Comparison { rules, blank, random: Rng::with_seed(1), positions: 0, played: BTreeMap::new() };
 
@@ -81,13 +81,13 @@ fn compare(rules: &dyn Rules, quick_positions: usize) {
 
 impl Comparison<'_> {
     fn play(&mut self, mut game: Game, mut position: Position, steps: usize) {
-        let mut ledger = self.blank.opened_on(&game);
+        let mut tracked_board = self.blank.set_up_from(&game);
         let mut occurrences = BTreeMap::new();
         let mut history = Vec::new();
         for _ in 0..steps {
             self.positions += 1;
-            ledger.audit(&game);
-            assert_eq!(sample_view(&ledger), view(&position), "after {history:?}");
+            tracked_board.assert_matches(&game);
+            assert_eq!(sample_view(&tracked_board), view(&position), "after {history:?}");
             let expected = self.rules.legal(&position);
             let occurrence =
                 occurrences.entry((view(&position), position.side, position.preliminaries)).or_insert(0);
@@ -106,7 +106,7 @@ impl Comparison<'_> {
 
             assert_eq!(game.player_to_move(), format!("{:?}", position.side));
             let mut actual: Vec<_> =
-                game.list().into_iter().map(|text| (sample_view(&ledger.after(&text)), text)).collect();
+                game.list().into_iter().map(|text| (sample_view(&tracked_board.after(&text)), text)).collect();
             actual.sort();
             let mut views: Vec<_> = expected.iter().map(|next| view(&next.position)).collect();
             views.sort();
@@ -124,12 +124,12 @@ impl Comparison<'_> {
             next.rules.iter().for_each(|rule| self.count(rule));
             position = next.position;
             let (_, text) = actual.swap_remove(views.binary_search(&view(&position)).unwrap());
-            (game, ledger) = (game.after(&[&text]), ledger.after(&text));
+            (game, tracked_board) = (game.after(&[&text]), tracked_board.after(&text));
             history.push(text);
             // Wuxia's captor must now take the answer's token away, which is no part of the rules.
-            if ledger.aside.contains_key("answer") && game.outcome().is_none() {
+            if tracked_board.off_grid.contains_key("answer") && game.outcome().is_none() {
                 assert_eq!(game.list(), ["x answer"]);
-                (game, ledger) = (game.after(&["x answer"]), ledger.after("x answer"));
+                (game, tracked_board) = (game.after(&["x answer"]), tracked_board.after("x answer"));
             }
         }
     }
@@ -172,17 +172,17 @@ fn view(position: &Position) -> View {
 }
 
 /// Reads Wuxia's clocks and fallen squares. The other samples have nothing beside the board.
-fn sample_view(ledger: &Ledger) -> View {
-    let mut board = ledger.board.clone();
+fn sample_view(tracked_board: &TrackedBoard) -> View {
+    let mut board = tracked_board.board.clone();
     for piece in board.values_mut() {
         if piece.kind == "Secret-Hero" {
             piece.kind = "Pawn";
         }
-        let token = ledger
-            .aside
+        let token = tracked_board
+            .off_grid
             .iter()
             .find(|(square, token)| square.starts_with("clock") && token.side != piece.side);
         piece.frozen_turns *= token.map_or(0, |(_, token)| if token.kind == "Fading-Strike" { 1 } else { 2 });
     }
-    (board, ledger.aside.keys().any(|square| square.starts_with("fallen")))
+    (board, tracked_board.off_grid.keys().any(|square| square.starts_with("fallen")))
 }

@@ -2,25 +2,26 @@
 
 use fastrand::Rng;
 use zrf::{Game, RuleFile, Rules};
+use zrf_sample_oracles::Board;
 
-use super::{direct::Board, ledger::Ledger};
+use super::tracked_board::TrackedBoard;
 use crate::support::{Playing, corpus, sample};
 
 const TITLES: [&str; 2] = ["Gladiatrix Chess", "Gladiatrix Chess, with Kwaggas"];
 const LONGEST_GAME: usize = 300;
 
-fn both(title: &str) -> [(Game, Ledger); 2] {
+fn both(title: &str) -> [(Game, TrackedBoard); 2] {
     [sample("GladiatrixChess.zrf"), corpus("winther/GladiatrixChess/GladiatrixChess.zrf")].map(|path| {
         let game =
             Game::new(Rules::load(RuleFile::open(&path).unwrap().variant(title).unwrap()).unwrap()).unwrap();
-        let ledger = Ledger::new(&path, title).opened_on(&game);
-        (game, ledger)
+        let tracked_board = TrackedBoard::new(&path, title).set_up_from(&game);
+        (game, tracked_board)
     })
 }
 
 /// The inventor has twin types for a rook and a queen that have not moved.
-fn plain(ledger: &Ledger) -> Board {
-    let mut board = ledger.board.clone();
+fn plain(tracked_board: &TrackedBoard) -> Board {
+    let mut board = tracked_board.board.clone();
     for piece in board.values_mut() {
         piece.may_castle |= piece.kind == "aRook";
         piece.kind = piece.kind.strip_prefix('a').unwrap_or(piece.kind);
@@ -51,7 +52,7 @@ fn the_same_moves_through_random_games() {
 }
 
 /// Gives the number of positions compared.
-fn play(mut sides: [(Game, Ledger); 2], mut random: Rng) -> usize {
+fn play(mut sides: [(Game, TrackedBoard); 2], mut random: Rng) -> usize {
     let mut seen = Vec::new();
     while seen.len() < LONGEST_GAME {
         seen.push(plain(&sides[0].1));
@@ -59,9 +60,9 @@ fn play(mut sides: [(Game, Ledger); 2], mut random: Rng) -> usize {
         if seen.iter().rev().step_by(2).filter(|board| Some(*board) == seen.last()).count() == 3 {
             break;
         }
-        let [ours, theirs] = sides.each_ref().map(|(game, ledger)| {
+        let [ours, theirs] = sides.each_ref().map(|(game, tracked_board)| {
             let mut moves: Vec<_> =
-                game.list().into_iter().map(|text| (plain(&ledger.after(&text)), text)).collect();
+                game.list().into_iter().map(|text| (plain(&tracked_board.after(&text)), text)).collect();
             moves.sort();
             moves
         });
@@ -73,9 +74,9 @@ fn play(mut sides: [(Game, Ledger); 2], mut random: Rng) -> usize {
         assert_eq!(sides[0].0.result(), sides[1].0.result());
         let Some(choice) = random.choice(0..ours.len()) else { break };
         let mut texts = [&ours[choice].1, &theirs[choice].1].into_iter();
-        sides = sides.map(|(game, ledger)| {
+        sides = sides.map(|(game, tracked_board)| {
             let text = texts.next().unwrap();
-            (game.after(&[text]), ledger.after(text))
+            (game.after(&[text]), tracked_board.after(text))
         });
     }
     seen.len()

@@ -1,8 +1,8 @@
 //! The inventors' claims about mating a bare king.
+use zrf_sample_oracles::{Board, Gladiatrix, KungFu, Piece, Position, Rules, Side, Square, square};
 
 use super::{
     board,
-    direct::{Board, Gladiatrix, KungFu, Piece, Position, Rules, Side, Square, square},
     game_on,
 };
 use crate::support::Playing;

@@ -2,17 +2,15 @@
 
 mod agreement;
 mod diagrams;
-mod direct;
 mod inventor;
-mod ledger;
+mod tracked_board;
 mod mates;
 mod random_boards;
 mod small;
 mod wuxia_answers;
 
 use zrf::Game;
-
-use self::direct::{Board, Piece, Rules, Side, square, square_name};
+use zrf_sample_oracles::{Board, Piece, Rules, Side, square, square_name};
 use crate::support::{Sandbox, sample};
 
 /// A sample's game with `board` in place of its setup, and White to move.

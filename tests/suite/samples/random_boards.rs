@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::direct::{Board, Piece, Rules, Side, Square, king_distance};
+use zrf_sample_oracles::{Board, Piece, Rules, Side, Square, king_distance};
 
 pub fn random_board(rules: &dyn Rules, random: &mut Rng) -> Board {
     let (first, last) = rules.pawn_ranks();

@@ -1,8 +1,9 @@
 //! How Wuxia's answers, which come out of turn, meet check and mate.
 
 use zrf::Game;
+use zrf_sample_oracles::Wuxia;
 
-use super::{board, direct::Wuxia, game_on};
+use super::{board, game_on};
 use crate::support::Playing;
 
 /// Plays, for each text, the one move that holds it.

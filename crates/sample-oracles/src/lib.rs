@@ -1,4 +1,6 @@
-//! The showcase games' rules, written directly from their descriptions. Nothing here uses `zrf`.
+//! Test oracles: the showcase games' rules, written directly from their descriptions. Nothing here uses `zrf`.
+//!
+//! They are a crate so that they can be optimised while the tests that call them are not.
 
 mod geometry;
 mod gladiatrix;

@@ -5,15 +5,14 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use indexmap::IndexSet;
 use zrf::{Game, RuleFile, ast};
-
-use super::direct::{Board, Piece, Side, square, square_name};
+use zrf_sample_oracles::{Board, Piece, Side, square, square_name};
 
 #[derive(Clone)]
-pub struct Ledger {
+pub struct TrackedBoard {
     names: Arc<Names>,
     pub board: Board,
     /// The pieces on squares that are not named by file and rank.
-    pub aside: BTreeMap<String, Piece>,
+    pub off_grid: BTreeMap<String, Piece>,
 }
 
 struct Names {
@@ -23,7 +22,7 @@ struct Names {
     attributes: IndexSet<String>,
 }
 
-impl Ledger {
+impl TrackedBoard {
     /// An empty board, for a variant of the file at `path`.
     pub fn new(path: &str, title: &str) -> Self {
         let file = RuleFile::open(path).unwrap();
@@ -41,17 +40,17 @@ impl Ledger {
         Self {
             names: Arc::new(Names { pieces: pieces.collect(), attributes }),
             board: Board::new(),
-            aside: BTreeMap::new(),
+            off_grid: BTreeMap::new(),
         }
     }
 
     /// The pieces of a game in which none has yet changed its attributes.
-    pub fn opened_on(&self, game: &Game) -> Self {
-        let mut ledger = self.clone();
+    pub fn set_up_from(&self, game: &Game) -> Self {
+        let mut tracked_board = self.clone();
         for name in (0..16).flat_map(|file| (0..16).map(move |rank| square_name((file, rank)))) {
-            ledger.put(&name, game.piece_on(&name).map(|(owner, kind)| self.new_piece(owner, kind)));
+            tracked_board.put(&name, game.piece_on(&name).map(|(owner, kind)| self.new_piece(owner, kind)));
         }
-        ledger
+        tracked_board
     }
 
     pub fn after(&self, text: &str) -> Self {
@@ -85,9 +84,9 @@ impl Ledger {
     }
 
     /// Panics unless the game has the same pieces on the same squares.
-    pub fn audit(&self, game: &Game) {
+    pub fn assert_matches(&self, game: &Game) {
         let described = |(square, piece): (&_, &Piece)| (*square, piece.side, piece.kind);
-        let actual = Self { board: Board::new(), ..self.clone() }.opened_on(game);
+        let actual = Self { board: Board::new(), ..self.clone() }.set_up_from(game);
         assert!(actual.board.iter().map(described).eq(self.board.iter().map(described)), "the text misleads");
     }
 
@@ -126,8 +125,8 @@ impl Ledger {
         match (square(name), piece) {
             (Some(square), Some(piece)) => self.board.insert(square, piece),
             (Some(square), None) => self.board.remove(&square),
-            (None, Some(piece)) => self.aside.insert(name.into(), piece),
-            (None, None) => self.aside.remove(name),
+            (None, Some(piece)) => self.off_grid.insert(name.into(), piece),
+            (None, None) => self.off_grid.remove(name),
         }
     }
 }
