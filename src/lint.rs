@@ -13,11 +13,11 @@
 //! # Ok::<(), zrf::Error>(())
 //! ```
 
+pub use zrf_lint::explain::Stop;
 pub use zrf_lint::{
     explain::{Explanation, MoveVerdict, Reason, TraceStep, explain, explain_move},
     warnings::{Code, Finding, Report},
-};
-pub use zrf_lint::explain::Stop; // SHIM
+}; // SHIM
 
 use crate::{RuleFile, Rules};
 

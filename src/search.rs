@@ -23,8 +23,8 @@
 //! ```
 
 pub use zrf_search::{
-    Computer, Method, PieceValue, Progress, STRONGEST, Score, SearchLimits, SearchResult, Solution, StopReason,
-    is_solitaire,
+    Computer, Method, PieceValue, Progress, STRONGEST, Score, SearchLimits, SearchResult, Solution,
+    StopReason, is_solitaire,
 };
 
 use crate::{Budget, Game, Move, Outcome};
@@ -41,7 +41,12 @@ pub struct SolveOptions {
 ///
 /// A line that it finds is replayed in the game before it is returned, so that the result does not rest on the search
 /// alone. `report` is called from time to time.
-pub fn solve(game: &Game, options: SolveOptions, budget: Budget, report: &mut dyn FnMut(Progress)) -> Solution {
+pub fn solve(
+    game: &Game,
+    options: SolveOptions,
+    budget: Budget,
+    report: &mut dyn FnMut(Progress),
+) -> Solution {
     let computer = Computer::new(game.rules().ir().clone(), Method::Auto, 0);
     let solution = computer.solve(game, &SearchLimits::new(budget), report);
     let steps = match &solution {

@@ -79,7 +79,9 @@ impl Solve {
         let bound = match reason {
             StopReason::MoveLimit { steps } => {
                 let steps = counted(steps, "step");
-                return format!("a win takes {steps}, and the move limit, which is not modelled, may come first");
+                return format!(
+                    "a win takes {steps}, and the move limit, which is not modelled, may come first"
+                );
             }
             StopReason::LineRepeats => return "the line that was found runs into a repetition".into(),
             StopReason::Time => format!("in {} s, and --time gives it longer", self.time),

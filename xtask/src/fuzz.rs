@@ -13,7 +13,8 @@ const MAX_INPUT_BYTES: u64 = 8_192;
 const SEED_FOLDERS: [&str; 3] = ["zrf-samples", "tests/fixtures", ".fuzz/seeds"];
 const BETZA_SEEDS: [&str; 9] = ["fmWfceFifmnD", "mRcpR", "KAD", "NN0", "yafsF", "gQ", "nN", "R4", "mcaK"];
 /// The sources whose string literals go into the dictionary.
-const READERS: [&str; 4] = ["crates/syntax/src", "crates/definition/src", "crates/engine/src/notation", "src/saved_game"];
+const READERS: [&str; 4] =
+    ["crates/syntax/src", "crates/definition/src", "crates/engine/src/notation", "src/saved_game"];
 
 #[derive(Args)]
 pub struct Fuzz {
@@ -30,13 +31,23 @@ impl Fuzz {
         fs::copy(root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
         write_seeds(&folder.join("corpus"))?;
         fs::write(folder.join("corpus/words"), dictionary()?)?;
-        let is_wanted = |target: &&str| self.targets.is_empty() || self.targets.iter().any(|own| own == target);
+        let is_wanted =
+            |target: &&str| self.targets.is_empty() || self.targets.iter().any(|own| own == target);
         for target in TARGETS.into_iter().filter(is_wanted) {
             // There is no unsafe code for a sanitizer to watch.
-            run(cargo(&["+nightly", "fuzz", "run", "--fuzz-dir", ".", "--sanitizer", "none", "--debug-assertions"])
-                .args(["--codegen-units", "16", target, "--", "-timeout=60", "-dict=corpus/words"])
-                .args([format!("-max_total_time={}", self.seconds), format!("-max_len={MAX_INPUT_BYTES}")])
-                .current_dir(&folder))?;
+            run(cargo(&[
+                "+nightly",
+                "fuzz",
+                "run",
+                "--fuzz-dir",
+                ".",
+                "--sanitizer",
+                "none",
+                "--debug-assertions",
+            ])
+            .args(["--codegen-units", "16", target, "--", "-timeout=60", "-dict=corpus/words"])
+            .args([format!("-max_total_time={}", self.seconds), format!("-max_len={MAX_INPUT_BYTES}")])
+            .current_dir(&folder))?;
         }
         Ok(())
     }
@@ -62,7 +73,9 @@ fn write_seeds(corpus: &Path) -> Result<()> {
 
 /// Every quoted word of the readers is a keyword, or harmless.
 fn dictionary() -> Result<String> {
-    let is_word = |text: &&str| (2..=30).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphabetic() || "?@$-".contains(c));
+    let is_word = |text: &&str| {
+        (2..=30).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphabetic() || "?@$-".contains(c))
+    };
     let mut words = BTreeSet::new();
     for entry in READERS.iter().flat_map(|folder| WalkDir::new(root().join(folder))) {
         let entry = entry?;

@@ -75,13 +75,18 @@ fn package() -> Result<()> {
 fn bench(corpus: &Path, names: &[String]) -> Result<()> {
     let corpus = std::path::absolute(corpus)?;
     let mut failed = Vec::new();
-    for name in BENCHMARKS.into_iter().filter(|&name| names.is_empty() || names.iter().any(|own| own == name)) {
+    for name in BENCHMARKS.into_iter().filter(|&name| names.is_empty() || names.iter().any(|own| own == name))
+    {
         let mut bench = cargo(&["bench", "--bench", name, "--"]);
         if run(bench.arg(&corpus)).is_err() {
             failed.push(name);
         }
     }
-    if failed.is_empty() { Ok(()) } else { Err(format!("failed or missed a target: {}", failed.join(", ")).into()) }
+    if failed.is_empty() {
+        Ok(())
+    } else {
+        Err(format!("failed or missed a target: {}", failed.join(", ")).into())
+    }
 }
 
 fn sweep(corpus: &Path) -> Result<()> {

@@ -35,7 +35,8 @@ pub fn run(command: &mut Command) -> Result<()> {
 /// The standard output of a command that must succeed.
 pub fn read(command: &mut Command) -> Result<String> {
     let shown = describe(command);
-    let output = command.stderr(Stdio::null()).output().map_err(|cause| format!("cannot start `{shown}`: {cause}"))?;
+    let output =
+        command.stderr(Stdio::null()).output().map_err(|cause| format!("cannot start `{shown}`: {cause}"))?;
     if !output.status.success() {
         return Err(format!("`{shown}` failed: {}", output.status).into());
     }
@@ -54,6 +55,7 @@ pub fn binary_in(target_dir: &Path) -> PathBuf {
 }
 
 fn describe(command: &Command) -> String {
-    let words: Vec<_> = [command.get_program()].into_iter().chain(command.get_args()).map(OsStr::to_string_lossy).collect();
+    let words: Vec<_> =
+        [command.get_program()].into_iter().chain(command.get_args()).map(OsStr::to_string_lossy).collect();
     words.join(" ")
 }

@@ -151,7 +151,8 @@ impl Computer {
             }
             self.random.shuffle(&mut roots);
             let searched = if self.method == Method::Alphabeta {
-                AlphaBeta::new(&mut context, &self.params, &mut self.tables, self.noise_seed).run(roots, report)
+                AlphaBeta::new(&mut context, &self.params, &mut self.tables, self.noise_seed)
+                    .run(roots, report)
             } else {
                 Mcts::new(&mut context, &self.params, &mut self.random).run(&roots, report)
             };
@@ -200,6 +201,7 @@ impl Computer { // SHIM
     pub fn fellow(&self, method: Method, seed: u64) -> Self { self.fork(method, seed) }
     pub fn successor(&mut self) -> Self { self.for_next_game() }
     pub fn arena(&self) -> &[Square] { self.playing_area() }
+    pub fn values(&self) -> &Table<PieceType, PieceValue> { self.piece_values() }
     pub fn think(&mut self, g: &Game, l: &SearchLimits, r: &mut dyn FnMut(&SearchResult)) -> Option<SearchResult> { self.search(g, l, r) }
 }
 

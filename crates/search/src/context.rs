@@ -63,7 +63,8 @@ impl<'w> SearchContext<'w> {
             game.history().rev().take(MAX_HISTORY).map(|(position, _)| position).collect();
         positions.reverse();
         let (rules, root, filter) = (&**game.rules(), positions.len(), vec![0; FILTER_SIZE]);
-        let mut context = Self { rules, engine, limits, time_limit: 1.0, nodes: 0, keys: Vec::new(), root, filter };
+        let mut context =
+            Self { rules, engine, limits, time_limit: 1.0, nodes: 0, keys: Vec::new(), root, filter };
         for position in positions.into_iter().chain([game.position()]) {
             context.engine.load(position)?;
             context.push_key();

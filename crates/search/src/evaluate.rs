@@ -46,7 +46,8 @@ impl SideTotals {
     /// Adds the terms of a piece that is neither a pawn nor a king.
     #[inline]
     fn add_piece(&mut self, piece: &Placed, params: &PieceParams, is_to_move: bool) {
-        let extra_moves = piece.mobility.map_or(0, |moves| MOBILITY_SCALE * i32::from(moves) - params.usual_mobility);
+        let extra_moves =
+            piece.mobility.map_or(0, |moves| MOBILITY_SCALE * i32::from(moves) - params.usual_mobility);
         let mobility = extra_moves * params.mobility_weight / (MOBILITY_SCALE * MOBILITY_SCALE);
         let threat = match piece.peril {
             Peril::None => 0,
@@ -127,8 +128,10 @@ impl<'p> Evaluator<'p> {
             let index = piece.tally as usize;
             let Some(side) = params.pieces[index].side else { continue };
             let totals = &mut self.totals[side.index()];
-            let (value, path) =
-                params.piece_square.get(index, piece.square).unwrap_or_else(|| (Tapered::flat(params.worth[index]), None));
+            let (value, path) = params
+                .piece_square
+                .get(index, piece.square)
+                .unwrap_or_else(|| (Tapered::flat(params.worth[index]), None));
             totals.score += value;
             if let Some(path) = path {
                 totals.pawns = totals.pawns.with(piece.square);
@@ -149,7 +152,8 @@ impl<'p> Evaluator<'p> {
         for &index in &self.droppable {
             let piece = &self.params.pieces[index];
             if let Some(side) = piece.side {
-                self.totals[side.index()].score += Tapered::flat(piece.in_hand * counts[index].min(MAX_IN_HAND) as i32);
+                self.totals[side.index()].score +=
+                    Tapered::flat(piece.in_hand * counts[index].min(MAX_IN_HAND) as i32);
             }
         }
     }
@@ -196,10 +200,13 @@ impl<'p> Evaluator<'p> {
             } else if !file.intersects(stoppers) {
                 score += Tapered::new(path.passed_bonus / 2, path.passed_bonus);
                 let Some((king, enemy_king)) = own.king.zip(enemy.king) else { continue };
-                let support = 2 * distances.distance(enemy_king, square) - distances.distance(king, square) - 3;
+                let support =
+                    2 * distances.distance(enemy_king, square) - distances.distance(king, square) - 3;
                 score.endgame += path.passed_bonus * support.clamp(-6, 8) / 14;
                 // The rule of the square.
-                let lead = distances.distance(enemy_king, path.promotion_square) - path.distance - i32::from(!is_to_move);
+                let lead = distances.distance(enemy_king, path.promotion_square)
+                    - path.distance
+                    - i32::from(!is_to_move);
                 if enemy.non_pawn_material == 0 && lead > 0 {
                     unstoppable = unstoppable.max(path.promotion_gain / 2 - 20 * path.distance);
                 }
@@ -218,7 +225,8 @@ impl<'p> Evaluator<'p> {
         };
         let others = self.sides.iter().filter(|&&side| side != player);
         let others_mean = others.map(tapered).sum::<i64>() / (self.sides.len() as i64 - 1).max(1);
-        let score = (tapered(&player) - others_mean).clamp((-MAX_EVALUATION).into(), MAX_EVALUATION.into()) as i32;
+        let score =
+            (tapered(&player) - others_mean).clamp((-MAX_EVALUATION).into(), MAX_EVALUATION.into()) as i32;
         if self.is_drawish(player, score) { score / DRAWISH_DIVISOR } else { score }
     }
 
@@ -235,11 +243,14 @@ impl<'p> Evaluator<'p> {
     /// Whether the side that is ahead has no pawns, and too little else to mate.
     fn is_drawish(&self, player: Player, score: i32) -> bool {
         let [first, second] = self.sides[..] else { return false };
-        let (ahead, behind) = if (score > 0) == (player == first) { (first, second) } else { (second, first) };
+        let (ahead, behind) =
+            if (score > 0) == (player == first) { (first, second) } else { (second, first) };
         let (strong, weak) = (&self.totals[ahead.index()], &self.totals[behind.index()]);
         let is_mobile_pawn = |piece: &Placed| {
             let index = piece.tally as usize;
-            self.params.is_pawnlike[index] && self.params.pieces[index].side == Some(ahead) && piece.mobility.is_some()
+            self.params.is_pawnlike[index]
+                && self.params.pieces[index].side == Some(ahead)
+                && piece.mobility.is_some()
         };
         self.params.style.is_chesslike
             && strong.non_pawn_material < 2 * MATING_LEAD

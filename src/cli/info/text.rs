@@ -36,7 +36,8 @@ pub(in crate::cli) fn description(rules: &Rules) -> String {
     if rules.repeat_from > 0 {
         turns[rules.repeat_from].insert_str(0, "then in a round: ");
     }
-    let options: Vec<_> = presentation.settings.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+    let options: Vec<_> =
+        presentation.settings.iter().map(|(name, value)| format!("{name} = {value}")).collect();
     let facts =
         [("Players  ", players), ("Turns    ", turns), ("Board    ", board(rules)), ("Options  ", options)];
     let facts = facts

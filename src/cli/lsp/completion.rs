@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use zrf::internals::syntax::keywords_in;
 
 use super::{
-    outline::{Symbol, SymbolKind, Cursor},
+    outline::{Cursor, Symbol, SymbolKind},
     positions,
 };
 

@@ -96,7 +96,8 @@ fn described(
     // A whole block or game underlined would hide all else in it.
     let first_line =
         |span: &Span| span.range().start..span.range().start + span.text().lines().next().map_or(0, str::len);
-    let related = error.places().iter().filter(|(other, _)| span.is_none_or(|symbol| !symbol.starts_with(other)));
+    let related =
+        error.places().iter().filter(|(other, _)| span.is_none_or(|symbol| !symbol.starts_with(other)));
     let related = related.map(|(span, label)| {
         let place = documents.place(span.file_name(), &span.source().text, first_line(span));
         json!({ "location": place, "message": if label.is_empty() { "here" } else { label } })

@@ -17,7 +17,7 @@ use zrf::{
 use super::{
     completion,
     documents::Documents,
-    outline::{Symbol, SymbolKind, Cursor, definitions, list_at, walk},
+    outline::{Cursor, Symbol, SymbolKind, definitions, list_at, walk},
     positions,
 };
 
@@ -100,7 +100,8 @@ impl<'q> Query<'q> {
     fn definitions(&self) -> Vec<(&'q Origin, Symbol<'q>)> {
         let mut found = Vec::new();
         for ((_, origin), way) in self.family.members.iter().zip(&self.family.ways) {
-            let placed = |symbol: Symbol<'q>| ([&way[..], &[symbol.name.start]].concat(), (&**origin, symbol));
+            let placed =
+                |symbol: Symbol<'q>| ([&way[..], &[symbol.name.start]].concat(), (&**origin, symbol));
             found.extend(definitions(origin.text()).into_iter().map(placed));
         }
         found.sort_by(|(one, _), (other, _)| one.cmp(other));
@@ -111,7 +112,8 @@ impl<'q> Query<'q> {
             .collect();
         // Among directions and positions, a call of a macro looks like one of them.
         let is_call = |symbol: &Symbol| {
-            matches!(symbol.kind, SymbolKind::Direction | SymbolKind::Position) && macros.contains(symbol.name.text)
+            matches!(symbol.kind, SymbolKind::Direction | SymbolKind::Position)
+                && macros.contains(symbol.name.text)
         };
         found.into_iter().map(|(_, one)| one).filter(|(_, symbol)| !is_call(symbol)).collect()
     }

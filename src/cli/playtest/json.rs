@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{
-    summary::{Summary, Results},
     statistics::Estimate,
+    summary::{Results, Summary},
 };
 
 pub(super) fn json(summary: &Summary) -> Value {

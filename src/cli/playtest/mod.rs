@@ -1,13 +1,13 @@
 //! Computer against computer, and what the games say of the rules.
 
-mod summary;
 mod json;
 mod plots;
 mod record;
+mod regression;
 mod report;
 mod statistics;
+mod summary;
 mod text;
-mod regression;
 
 use std::{
     path::PathBuf,
@@ -24,8 +24,8 @@ use zrf::{
 };
 
 use self::{
-    summary::Summary,
     record::{GameRecord, MatchSettings},
+    summary::Summary,
 };
 use super::{
     Status, interrupt, output,
@@ -125,7 +125,13 @@ impl Playtest {
             _ => self.players.clone(),
         };
         let move_time = Duration::from_millis(self.move_time.into());
-        Ok(MatchSettings { players, move_time, max_moves: self.max_moves, opening: self.opening, seed: self.seed })
+        Ok(MatchSettings {
+            players,
+            move_time,
+            max_moves: self.max_moves,
+            opening: self.opening,
+            seed: self.seed,
+        })
     }
 
     fn prepare_output(&self) -> Result<()> {
@@ -157,13 +163,20 @@ impl Playtest {
         )))
     }
 
-    fn play_all(&self, start: &Game, computer: &Computer, settings: &MatchSettings) -> Result<Vec<GameRecord>> {
+    fn play_all(
+        &self,
+        start: &Game,
+        computer: &Computer,
+        settings: &MatchSettings,
+    ) -> Result<Vec<GameRecord>> {
         let (bar, next) = (progress::bar(self.games.into()), AtomicU32::new(0));
         interrupt::catch();
         bar.set_message("games");
         bar.tick();
         let play = |number: u32| {
-            let Some((record, game)) = GameRecord::play(start, computer, settings, number)? else { return Ok(None) };
+            let Some((record, game)) = GameRecord::play(start, computer, settings, number)? else {
+                return Ok(None);
+            };
             self.save_path(number).map_or(Ok(()), |path| self.files().save(&path, &game, false))?;
             Ok::<_, Error>(Some(record))
         };

@@ -6,8 +6,8 @@ use fastrand::Rng;
 use zrf::{
     Game, Outcome, Result,
     internals::engine::fast::scrambled,
-    search::{Computer, Method, STRONGEST},
     ir::{Id, Player},
+    search::{Computer, Method, STRONGEST},
 };
 
 use crate::cli::{clock, interrupt};

@@ -22,7 +22,9 @@ pub(super) fn by_results(records: &[GameRecord], by_rules: &[f64]) -> Vec<Option
     let records = &records[..records.len().min(MAX_GAMES)];
     let estimate = |kind: usize| {
         let differs = |record: &&GameRecord| record.material.iter().any(|lead| lead[kind] != 0);
-        if by_rules[kind] <= 0.0 || records.iter().filter(differs).count() < MIN_GAMES { return None; }
+        if by_rules[kind] <= 0.0 || records.iter().filter(differs).count() < MIN_GAMES {
+            return None;
+        }
         let without = |group: Option<usize>| {
             let kept = records.iter().enumerate().filter(|(index, _)| Some(index % GROUPS) != group);
             value(kept.map(|(_, record)| record), by_rules, kind)
@@ -44,7 +46,11 @@ fn value<'r>(records: impl Iterator<Item = &'r GameRecord>, by_rules: &[f64], ki
         for lead in &record.material {
             let total: f64 = lead.iter().zip(by_rules).map(|(&count, value)| f64::from(count) * value).sum();
             let own = f64::from(lead[kind]);
-            samples.push(Sample { inputs: [1.0, total - own * by_rules[kind], own], result, weight: 1.0 / record.material.len() as f64 });
+            samples.push(Sample {
+                inputs: [1.0, total - own * by_rules[kind], own],
+                result,
+                weight: 1.0 / record.material.len() as f64,
+            });
         }
     }
     let [_, per_unit, per_piece] = fit(&samples);
@@ -53,10 +59,10 @@ fn value<'r>(records: impl Iterator<Item = &'r GameRecord>, by_rules: &[f64], ki
 }
 
 struct Sample {
-/// A constant, the lead in other material, and the lead in pieces of the one type.
-inputs: [f64; 3],
-result: f64,
-weight: f64,
+    /// A constant, the lead in other material, and the lead in pieces of the one type.
+    inputs: [f64; 3],
+    result: f64,
+    weight: f64,
 }
 
 /// Weighted logistic regression by Newton's method.

@@ -1,8 +1,8 @@
 //! The report as one page, with no script and nothing to fetch.
 
 use super::{
-    summary::Summary,
     plots::{self, escaped},
+    summary::Summary,
     text::{self, Rows},
 };
 

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use zrf::{
     Rules,
-    search::{Computer, Method},
     ir::Id,
+    search::{Computer, Method},
 };
 
 use super::{
     record::{GameEnd, GameRecord, MatchSettings},
-    statistics::Estimate,
     regression,
+    statistics::Estimate,
 };
 
 pub(super) struct Summary<'f> {
@@ -50,11 +50,18 @@ pub(super) struct PieceSummary<'f> {
 }
 
 impl<'f> Summary<'f> {
-    pub fn new(rules: &'f Rules, computer: &Computer, settings: &'f MatchSettings, records: &[GameRecord]) -> Self {
-        let count =
-            |is_counted: &dyn Fn(&GameRecord) -> bool| records.iter().filter(|record| is_counted(record)).count();
+    pub fn new(
+        rules: &'f Rules,
+        computer: &Computer,
+        settings: &'f MatchSettings,
+        records: &[GameRecord],
+    ) -> Self {
+        let count = |is_counted: &dyn Fn(&GameRecord) -> bool| {
+            records.iter().filter(|record| is_counted(record)).count()
+        };
         let results_of = |name: String, is_own: &dyn Fn(usize, u32) -> bool| {
-            let wins = count(&|record| matches!(record.end, GameEnd::Win(seat) if is_own(seat, record.number)));
+            let wins =
+                count(&|record| matches!(record.end, GameEnd::Win(seat) if is_own(seat, record.number)));
             let losses =
                 count(&|record| matches!(record.end, GameEnd::Loss(seat) if is_own(seat, record.number)));
             let played = count(&|record| (0..rules.sides().count()).any(|seat| is_own(seat, record.number)));

@@ -7,8 +7,8 @@ use zrf::{
 };
 
 use super::{
-    summary::{Summary, Results},
     statistics::Estimate,
+    summary::{Results, Summary},
 };
 
 /// A row of headings, and then the others.
@@ -82,9 +82,9 @@ fn result_rows(heading: &str, results: &[Results]) -> Rows {
     let row = |name: &str, wins: String, share: String, losses: String| {
         [name.into(), wins, share].into_iter().chain(has_losses.then_some(losses)).collect()
     };
-    let rows = results
-        .iter()
-        .map(|result| row(&result.name, grouped(result.wins), percentage(result.share), grouped(result.losses)));
+    let rows = results.iter().map(|result| {
+        row(&result.name, grouped(result.wins), percentage(result.share), grouped(result.losses))
+    });
     [row(heading, "wins".into(), "share".into(), "losses".into())].into_iter().chain(rows).collect()
 }
 

@@ -6,13 +6,11 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use zrf::{Game, RuleFile};
-use zrf_sample_oracles::{Board, Gladiatrix, IChess, KungFu, Position, Rules, Side, Successor, Wuxia, can_be_answered};
-
-use super::{
-    game_on,
-    tracked_board::TrackedBoard,
-    random_boards::random_board,
+use zrf_sample_oracles::{
+    Board, Gladiatrix, IChess, KungFu, Position, Rules, Side, Successor, Wuxia, can_be_answered,
 };
+
+use super::{game_on, random_boards::random_board, tracked_board::TrackedBoard};
 use crate::support::{Playing, sample};
 
 const WHOLE_GAME_STEPS: usize = 600;
@@ -105,8 +103,11 @@ impl Comparison<'_> {
             }
 
             assert_eq!(game.player_to_move(), format!("{:?}", position.side));
-            let mut actual: Vec<_> =
-                game.list().into_iter().map(|text| (sample_view(&tracked_board.after(&text)), text)).collect();
+            let mut actual: Vec<_> = game
+                .list()
+                .into_iter()
+                .map(|text| (sample_view(&tracked_board.after(&text)), text))
+                .collect();
             actual.sort();
             let mut views: Vec<_> = expected.iter().map(|next| view(&next.position)).collect();
             views.sort();

@@ -1,10 +1,7 @@
 //! The inventors' claims about mating a bare king.
 use zrf_sample_oracles::{Board, Gladiatrix, KungFu, Piece, Position, Rules, Side, Square, square};
 
-use super::{
-    board,
-    game_on,
-};
+use super::{board, game_on};
 use crate::support::Playing;
 
 /// Every checkmate of a bare king by one piece, as their two squares.

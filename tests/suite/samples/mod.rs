@@ -3,15 +3,15 @@
 mod agreement;
 mod diagrams;
 mod inventor;
-mod tracked_board;
 mod mates;
 mod random_boards;
 mod small;
+mod tracked_board;
 mod wuxia_answers;
 
+use crate::support::{Sandbox, sample};
 use zrf::Game;
 use zrf_sample_oracles::{Board, Piece, Rules, Side, square, square_name};
-use crate::support::{Sandbox, sample};
 
 /// A sample's game with `board` in place of its setup, and White to move.
 fn game_on(rules: &dyn Rules, board: &Board) -> Game {

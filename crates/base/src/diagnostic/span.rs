@@ -106,9 +106,9 @@ impl Span {
     /// The file's bare name with the line and column, and those of the outermost macro call.
     pub fn brief(&self) -> String {
         let bare = |span: &Self| {
-let name = span.file_name().rsplit(['/', '\\']).next().unwrap_or_default();
-format!("{name}:{}:{}", span.line(), span.column())
-};
+            let name = span.file_name().rsplit(['/', '\\']).next().unwrap_or_default();
+            format!("{name}:{}:{}", span.line(), span.column())
+        };
         match self.macro_calls().last().map(|call| call.span()) {
             None => bare(self),
             Some(call) if call.file_name() == self.file_name() => {

@@ -32,7 +32,11 @@ pub(super) fn explain(game: &Game, path: &BlockPath) -> Result<Explanation> {
     {
         let (preferred, move_type) = (phrases.step(preferred), phrases.move_type(higher.move_type));
         let text = format!("{preferred} has priority, as a move of {move_type}");
-        return because(Reason::Priority, text, Some(TraceStep::new(&higher.span, format!("adds {preferred}"))));
+        return because(
+            Reason::Priority,
+            text,
+            Some(TraceStep::new(&higher.span, format!("adds {preferred}"))),
+        );
     }
     if let Some((text, stop)) = check(game, step)? {
         return because(Reason::Check, text, Some(stop));
@@ -70,7 +74,8 @@ pub(super) fn check(game: &Game, step: &Move) -> Result<Option<(String, TraceSte
         let victim = royals.find(|&(square, _)| threat.strikes(square));
         let victim =
             victim.map(|(square, piece)| format!("{} on {}", phrases.piece(piece), phrases.square(square)));
-        let text = format!("{} would be in check from {}", victim.unwrap_or_default(), phrases.mover(&threat));
+        let text =
+            format!("{} would be in check from {}", victim.unwrap_or_default(), phrases.mover(&threat));
         (text, TraceStep::new(&block.span, format!("would then add {}", game.notation(&threat))))
     }))
 }

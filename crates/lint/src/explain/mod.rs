@@ -3,23 +3,26 @@
 //! The game decides what is legal. Only the explanation is searched for.
 
 mod explanation;
-mod near_miss;
 mod legality;
+mod near_miss;
 mod paths;
 mod phrases;
 
 use zrf_base::diagnostic::Result;
-use zrf_engine::{game::Game, notation::{MoveQuery, meanings}};
+use zrf_engine::{
+    game::Game,
+    notation::{MoveQuery, meanings},
+};
 use zrf_rules::{
     Passing, Square,
     interpreter::{Interpreter, Move, Piece, Run, Situation},
     program::Block,
 };
 
-pub use self::explanation::{Explanation, Reason, TraceStep};
 pub use self::explanation::TraceStep as Stop; // SHIM
+pub use self::explanation::{Explanation, Reason, TraceStep};
 use self::{
-    paths::{Overridable, BlockPath},
+    paths::{BlockPath, Overridable},
     phrases::Phrases,
 };
 
@@ -43,7 +46,9 @@ pub fn explain_move(game: &Game, text: &str) -> Result<MoveVerdict> {
     let steps = match (game.find_move(text), &query) {
         (Ok(step), _) => vec![step],
         // In play a bare square may stand for the piece on it, but here it is only a destination.
-        (Err(_), Ok(query)) => meanings(game, text).into_iter().filter(|step| query.is_met_by(game, step)).collect(),
+        (Err(_), Ok(query)) => {
+            meanings(game, text).into_iter().filter(|step| query.is_met_by(game, step)).collect()
+        }
         (Err(_), Err(_)) => meanings(game, text),
     };
     if steps.is_empty() {
@@ -107,7 +112,8 @@ pub fn explain(game: &Game, query: &MoveQuery) -> Result<Vec<Explanation>> {
             moves.iter().filter_map(Move::key_leg).map(|leg| (leg.piece, leg.from)).collect()
         }
     };
-    let refusals: Option<Vec<_>> = wanted.iter().map(|&(piece, from)| why_piece_cannot_move(game, piece, from)).collect();
+    let refusals: Option<Vec<_>> =
+        wanted.iter().map(|&(piece, from)| why_piece_cannot_move(game, piece, from)).collect();
     if let Some(nearest) = refusals.into_iter().flatten().max_by_key(|refusal| refusal[0].reason) {
         return Ok(nearest);
     }
@@ -139,7 +145,8 @@ fn explain_by_blocks<'g>(
         return Ok(refusal(Reason::NoBlock, format!("no block of {movers} {verb} to such a move")));
     };
     if nearest.is_real() {
-        let refusals: Vec<_> = paths.iter().map(|path| legality::explain(game, path)).collect::<Result<_>>()?;
+        let refusals: Vec<_> =
+            paths.iter().map(|path| legality::explain(game, path)).collect::<Result<_>>()?;
         return Ok(refusals.into_iter().max_by_key(|legality| legality.reason).into_iter().collect());
     }
     Ok(obstacles(game, &paths))
@@ -185,8 +192,11 @@ fn why_piece_cannot_move(game: &Game, piece: Piece, from: Option<Square>) -> Opt
     let (rules, position, phrases) = (game.rules(), game.position(), Phrases(game));
     let owner = rules.turns[position.turn].owner;
     if piece.owner != owner {
-        let text =
-            format!("that is {}, and {}'s pieces move now", phrases.piece(piece), &rules.names.players[owner]);
+        let text = format!(
+            "that is {}, and {}'s pieces move now",
+            phrases.piece(piece),
+            &rules.names.players[owner]
+        );
         return Some(refusal(Reason::Turn, text));
     }
     if let Some(chain) = position.chain.filter(|chain| Some(chain.square) != from) {

@@ -76,7 +76,8 @@ fn out_of_region(game: &Game, query: &MoveQuery) -> Option<Vec<Explanation>> {
     let leg = query.moves().iter().filter_map(Move::key_leg).find(|leg| leg.from.is_none())?;
     let mut drops = rules.pieces[leg.piece.kind].drops.iter().filter(|drop| drop.region.is_some());
     let drop = drops.find(|drop| drop.starts(&rules.board, leg.piece.owner).all(|start| start != leg.to))?;
-    let text = format!("{} is not where the block drops {}", phrases.square(leg.to), phrases.piece(leg.piece));
+    let text =
+        format!("{} is not where the block drops {}", phrases.square(leg.to), phrases.piece(leg.piece));
     let stop = TraceStep { is_obstacle: true, ..TraceStep::new(&drop.block.span, text.clone()) };
     Some(vec![Explanation { reason: Reason::Condition, text, path: vec![stop] }])
 }

@@ -66,7 +66,8 @@ pub(super) fn nearest<'g>(
                 paths.push(BlockPath { block, run, step, trail });
                 continue;
             }
-            let later = trail.overruled.last().map_or(0, |last| last + 1)..trail.stops.len().min(MAX_TRACE_LENGTH);
+            let later =
+                trail.overruled.last().map_or(0, |last| last + 1)..trail.stops.len().min(MAX_TRACE_LENGTH);
             // The latest first, so that a path follows the real run as far as it can.
             for stop in later.rev().filter(|&stop| may_overrule(&trail.stops[stop])) {
                 is_complete &= runs_left > 0;
@@ -76,8 +77,9 @@ pub(super) fn nearest<'g>(
                 }
             }
         }
-        let has_enough =
-            |nearest: &BlockPath| nearest.is_real() || depth == nearest.trail.overruled.len() + EXTRA_OVERRULED;
+        let has_enough = |nearest: &BlockPath| {
+            nearest.is_real() || depth == nearest.trail.overruled.len() + EXTRA_OVERRULED
+        };
         if paths.first().is_some_and(has_enough) || next.is_empty() {
             return (paths, is_complete);
         }

@@ -12,7 +12,8 @@ use super::{Code, candidates::Candidates};
 
 pub(super) fn check(rules: &Rules, sections: &Sections, candidates: &mut Candidates) {
     let mut warn = |span: &Span, what: String, choice: &str| {
-        candidates.warn(Code::OurChoice, Error::invalid(what).at(span, format!("{choice}; Zillions may differ")));
+        candidates
+            .warn(Code::OurChoice, Error::invalid(what).at(span, format!("{choice}; Zillions may differ")));
     };
     pieces(sections, &mut warn);
     board(rules, sections, &mut warn);

@@ -11,8 +11,8 @@ use zrf_syntax::{Sections, ast};
 
 use super::{
     Code,
-    reachability::Reachability,
     candidates::{Candidates, Site},
+    reachability::Reachability,
 };
 
 /// A decision diagram with more nodes than this is assumed to add a move.
@@ -25,7 +25,8 @@ pub(super) fn check(
     budget: &mut Fuel,
     candidates: &mut Candidates,
 ) {
-    let mut checker = BlockChecker { rules, reachability, grounder: Grounder::new(rules), budget, candidates };
+    let mut checker =
+        BlockChecker { rules, reachability, grounder: Grounder::new(rules), budget, candidates };
     for (index, written) in sections.pieces.iter().enumerate() {
         let kind = PieceType::from_index(index);
         let movers = || rules.roles.ids().filter(|&owner| rules.roles[owner].pieces_move);
@@ -80,7 +81,8 @@ impl<'r> BlockChecker<'r, '_> {
         let (call, text, mut starts) = (Site::call(span), Site::text(span), starts.peekable());
         // A piece that this variant does not use says nothing for or against its blocks.
         let has_no_start = starts.peek().is_none();
-        if has_no_start && !block_use.is_meant_to_run || self.candidates.is_cleared(Code::Scaffolding, &call) {
+        if has_no_start && !block_use.is_meant_to_run || self.candidates.is_cleared(Code::Scaffolding, &call)
+        {
             return;
         }
         let has_add = block_use.source.statements().any(ast::Statement::is_add);
@@ -96,7 +98,13 @@ impl<'r> BlockChecker<'r, '_> {
         // A macro is often called for every direction, though some do not fit. Only one that never adds is a bug.
         self.candidates.flag(Code::Scaffolding, call, || warning().at(span, ""));
         if !self.is_deliberate(block_use) {
-            let cause = if !has_add { "it has no `add`" } else if has_no_start { "nobody who has the piece `off` the board has a square to drop it on" } else { "wherever the piece can be, it leaves the board or fails a test" };
+            let cause = if !has_add {
+                "it has no `add`"
+            } else if has_no_start {
+                "nobody who has the piece `off` the board has a square to drop it on"
+            } else {
+                "wherever the piece can be, it leaves the board or fails a test"
+            };
             self.candidates.flag(Code::DeadBlock, text, || warning().at(span, cause));
         }
     }

@@ -7,8 +7,8 @@ use zrf_rules::{
 
 use super::{
     Code,
-    reachability::Reachability,
     candidates::{Candidates, Site},
+    reachability::Reachability,
 };
 
 /// Patterns are not checked if the squares times the items of the goals exceed this.
@@ -19,8 +19,9 @@ pub(super) fn check(rules: &Rules, reachability: &Reachability, candidates: &mut
     rules.goal_leaves().iter().for_each(|(condition, leaf)| items += condition.players.len() * size(leaf));
     let is_small = items.saturating_mul(rules.board.size()) <= MAX_WORK;
     for condition in &rules.end_conditions {
-        let why_impossible =
-            |&player: &Player| GoalChecker { rules, reachability, player, is_small }.why_impossible(&condition.goal);
+        let why_impossible = |&player: &Player| {
+            GoalChecker { rules, reachability, player, is_small }.why_impossible(&condition.goal)
+        };
         let causes: Option<Vec<_>> = condition.players.iter().map(why_impossible).collect();
         // A goal may be for one side's pieces, but a zone that one side lacks has been forgotten.
         let unzoned =
@@ -103,9 +104,12 @@ impl GoalChecker<'_> {
                     .then(|| "this pattern can form nowhere on the board".into())
             }
             Goal::And(goals) => goals.iter().find_map(|goal| self.why_impossible(goal)),
-            Goal::Or(goals) => {
-                goals.iter().map(|goal| self.why_impossible(goal)).collect::<Option<Vec<_>>>()?.into_iter().next()
-            }
+            Goal::Or(goals) => goals
+                .iter()
+                .map(|goal| self.why_impossible(goal))
+                .collect::<Option<Vec<_>>>()?
+                .into_iter()
+                .next(),
         }
     }
 
@@ -115,8 +119,9 @@ impl GoalChecker<'_> {
     }
 
     fn unowned(&self, kinds: &[PieceType]) -> Option<String> {
-        let first =
-            kinds.first().filter(|_| !kinds.iter().any(|&kind| self.reachability.may_own(self.player, kind)))?;
+        let first = kinds
+            .first()
+            .filter(|_| !kinds.iter().any(|&kind| self.reachability.may_own(self.player, kind)))?;
         let names = &self.rules.names;
         Some(format!(
             "{} never has a `{}`",

@@ -1,10 +1,9 @@
 //! All that is wrong with a rule file: the errors of each variant, and warnings about rules that do run.
 
-mod blocks;
-mod reachability;
 mod ambiguities;
-mod code;
+mod blocks;
 mod candidates;
+mod code;
 mod finding;
 mod flow;
 mod goals;
@@ -12,8 +11,9 @@ mod macros;
 mod move_types;
 mod options;
 mod pictures;
-mod suppression;
+mod reachability;
 mod summary;
+mod suppression;
 mod zillions_limits;
 
 use std::sync::Arc;
@@ -29,8 +29,13 @@ use zrf_engine::{
 use zrf_rules::Rules;
 use zrf_syntax::{Sections, ZrfFile, ZrfVariant};
 
-pub use self::{code::Code, finding::{Finding, Report}};
-use self::{reachability::Reachability, candidates::Candidates, pictures::Pictures, suppression::Suppressions};
+use self::{
+    candidates::Candidates, pictures::Pictures, reachability::Reachability, suppression::Suppressions,
+};
+pub use self::{
+    code::Code,
+    finding::{Finding, Report},
+};
 
 /// The work limits of the two analyses for one file, a fraction of a second each. What is undecided then gets no warning.
 const UNROLLING_FUEL: usize = 100_000_000;

@@ -19,12 +19,17 @@ pub(super) fn check(rules: &Rules, sections: &Sections, candidates: &mut Candida
     let known: BTreeSet<_> =
         sections.blocks().filter_map(|block| Some(block.move_type.as_ref()?.as_str())).collect();
     let mut record = |name: &Name, effect: &str| {
-        candidates.record(Code::UnknownMoveType, Site::text(name.span()), !known.contains(name.as_str()), || {
-            let others = names.players.iter().chain(names.pieces.iter());
-            Error::invalid(format!("no block has the move type `{}`", shortened(name.as_str())))
-                .at(name.span(), effect)
-                .advice(did_you_mean(name.as_str(), known.iter().copied().chain(others)))
-        });
+        candidates.record(
+            Code::UnknownMoveType,
+            Site::text(name.span()),
+            !known.contains(name.as_str()),
+            || {
+                let others = names.players.iter().chain(names.pieces.iter());
+                Error::invalid(format!("no block has the move type `{}`", shortened(name.as_str())))
+                    .at(name.span(), effect)
+                    .advice(did_you_mean(name.as_str(), known.iter().copied().chain(others)))
+            },
+        );
     };
     // In some places a type that no block has is a known idiom. There only a likely typo is reported.
     let is_typo = |name: &&Name| {

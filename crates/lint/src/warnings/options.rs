@@ -29,7 +29,8 @@ pub(super) fn check(sections: &Sections, candidates: &mut Candidates) {
         let name = setting.name.as_str().to_lowercase();
         if let Some(advice) = did_you_mean(&name, OPTIONS).filter(|_| !OPTIONS.contains(&&*name)) {
             let warning = Error::invalid(format!("there is no option \"{}\"", shortened(&name)));
-            candidates.warn(Code::UnknownOption, warning.at(setting.name.span(), "it is ignored").advice(advice));
+            candidates
+                .warn(Code::UnknownOption, warning.at(setting.name.span(), "it is ignored").advice(advice));
         }
     }
 }

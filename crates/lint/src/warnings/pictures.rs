@@ -1,7 +1,11 @@
 //! Pictures that a rule file names, and that cannot be found.
 
 use indexmap::IndexMap;
-use zrf_base::{diagnostic::{Error, Span, counted, shortened}, limits, source::Location};
+use zrf_base::{
+    diagnostic::{Error, Span, counted, shortened},
+    limits,
+    source::Location,
+};
 use zrf_syntax::{Sections, ast::Text};
 
 use super::{Code, Finding, summary::label_of_first};
@@ -25,13 +29,18 @@ impl Pictures {
     }
 
     /// One warning for all the missing pictures that no comment allows.
-    pub fn check(self, file: &Location, mut is_allowed: impl FnMut(Code, Option<&Span>) -> bool) -> Option<Finding> {
+    pub fn check(
+        self,
+        file: &Location,
+        mut is_allowed: impl FnMut(Code, Option<&Span>) -> bool,
+    ) -> Option<Finding> {
         let missing: Vec<_> = (self.0.values().take(limits::MEDIA_FILES))
             .filter(|name| file.find_media(name.as_str()).next().is_none())
             .filter(|name| !is_allowed(Code::MissingPicture, Some(name.span())))
             .collect();
         let first = missing.first()?;
-        let mut lines: Vec<_> = missing.iter().take(LISTED_PICTURES).map(|name| shortened(name.as_str())).collect();
+        let mut lines: Vec<_> =
+            missing.iter().take(LISTED_PICTURES).map(|name| shortened(name.as_str())).collect();
         if missing.len() > LISTED_PICTURES {
             lines.push("…".into());
         }

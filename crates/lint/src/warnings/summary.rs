@@ -34,7 +34,8 @@ pub(super) fn without_repeats(
 pub(super) fn merge_scaffolding(findings: &mut Vec<Finding>) {
     let blocks: Vec<_> = findings.extract_if(.., |finding| finding.code == Some(Code::Scaffolding)).collect();
     let Some(first) = blocks.first().and_then(|first| first.error.span()) else { return };
-    let message = format!("{} can never add a move, which seems to be harmless", counted(blocks.len(), "block"));
+    let message =
+        format!("{} can never add a move, which seems to be harmless", counted(blocks.len(), "block"));
     let warning = Error::invalid(message).at(first, label_of_first(blocks.len()));
     findings.push(Finding::warning(Code::Scaffolding, warning));
 }

@@ -50,7 +50,8 @@ fn allow_comments(text: &str) -> Vec<AllowComment> {
             if !waiting.is_empty() {
                 let line = line_around(token.start);
                 let covered = line.start..end_of_lists([token].into_iter().chain(rest.clone()), line.end);
-                found.extend(waiting.drain(..).map(|code| AllowComment { code, line: Some(covered.clone()) }));
+                found
+                    .extend(waiting.drain(..).map(|code| AllowComment { code, line: Some(covered.clone()) }));
             }
             continue;
         }

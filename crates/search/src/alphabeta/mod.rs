@@ -15,9 +15,9 @@ use zrf_rules::{Player, interpreter::Ending};
 use self::{move_order::MoveOrder, transposition::TranspositionTable};
 use super::{
     STRONGEST, Score, SearchResult,
+    context::{Abort, SearchContext},
     evaluate::{Evaluator, MAX_EVALUATION},
     params::EvalParams,
-    context::{Abort, SearchContext},
 };
 
 /// The score of a win at the root. A win that is `n` steps away scores `n` less.
@@ -59,14 +59,19 @@ pub(super) struct AlphaBeta<'a, 'w> {
 }
 
 impl<'a, 'w> AlphaBeta<'a, 'w> {
-    pub fn new(context: &'a mut SearchContext<'w>, params: &'a EvalParams, tables: &'a mut SearchTables, seed: u64) -> Self {
+    pub fn new(
+        context: &'a mut SearchContext<'w>,
+        params: &'a EvalParams,
+        tables: &'a mut SearchTables,
+        seed: u64,
+    ) -> Self {
         tables.table.begin_search();
         let weakness = i32::from(STRONGEST.saturating_sub(context.limits.strength));
         Self {
             evaluator: Evaluator::new(context.rules, params),
             root_player: context.player(),
             noise_width: 2 + 3 * weakness * weakness,
- noise_seed: seed,
+            noise_seed: seed,
             steps: Vec::new(),
             summaries: Vec::new(),
             pv: vec![Vec::new(); MAX_PLIES + 2],
@@ -114,7 +119,9 @@ impl<'a, 'w> AlphaBeta<'a, 'w> {
     ) -> Result<(), Abort> {
         let mut margin = ASPIRATION_MARGIN;
         let (mut floor, mut ceiling) = match expected {
-            Some(score) if depth >= MIN_ASPIRATION_DEPTH && score.abs() < MAX_EVALUATION => (score - margin, score + margin),
+            Some(score) if depth >= MIN_ASPIRATION_DEPTH && score.abs() < MAX_EVALUATION => {
+                (score - margin, score + margin)
+            }
             _ => (-WIN, WIN),
         };
         loop {
@@ -123,8 +130,13 @@ impl<'a, 'w> AlphaBeta<'a, 'w> {
                 let step = roots[index];
                 let reduction = i32::from(depth > 2 && index > 3 && step.gain <= 0);
                 self.context.make(Some(step.step))?;
-                let score =
-                    self.search_child(true, &step, (alpha, ceiling), depth, (index > 0).then_some(reduction))?;
+                let score = self.search_child(
+                    true,
+                    &step,
+                    (alpha, ceiling),
+                    depth,
+                    (index > 0).then_some(reduction),
+                )?;
                 self.context.unmake();
                 if score > alpha {
                     (alpha, *best) = (score, Some(score));
@@ -176,7 +188,9 @@ impl<'a, 'w> AlphaBeta<'a, 'w> {
         let is_repeated = repetitions > 0;
         Ok(match self.context.engine.ending(is_repeated)? {
             // A win by repetition is not forced until the position has recurred twice.
-            Some(ending) if repetitions == 1 => Some(self.final_score(ending).clamp(-MAX_EVALUATION, MAX_EVALUATION)),
+            Some(ending) if repetitions == 1 => {
+                Some(self.final_score(ending).clamp(-MAX_EVALUATION, MAX_EVALUATION))
+            }
             Some(ending) => Some(self.final_score(ending)),
             None => is_repeated.then_some(0),
         })

@@ -7,7 +7,7 @@ use super::{
     move_order::{self, KILLER},
     transposition::{Bound, Entry},
 };
-use crate::{evaluate::MAX_EVALUATION, context::Abort};
+use crate::{context::Abort, evaluate::MAX_EVALUATION};
 
 /// The most that a quiet step is assumed to gain, for each ply left.
 const FUTILITY_MARGIN: i32 = 90;
@@ -102,12 +102,15 @@ impl AlphaBeta<'_, '_> {
         let may_prune = self.params.style.is_chesslike && !is_checked && !self.context.engine.is_in_chain();
         if may_prune && !is_pv_node && beta.abs() < MAX_EVALUATION && evaluation >= beta {
             // Reverse futility pruning.
-            if depth <= MAX_PRUNING_DEPTH && evaluation - FUTILITY_MARGIN * (depth - i32::from(is_improving)) - 20 >= beta {
+            if depth <= MAX_PRUNING_DEPTH
+                && evaluation - FUTILITY_MARGIN * (depth - i32::from(is_improving)) - 20 >= beta
+            {
                 return Ok(evaluation);
             }
             // Null-move pruning. A side with only pawns may be in zugzwang.
             if depth >= 2 && previous != 0 && self.evaluator.has_non_pawn_material(self.context.player()) {
-                let score = self.null_move(beta, depth - 4 - depth / 4 - ((evaluation - beta) / 200).min(2))?;
+                let score =
+                    self.null_move(beta, depth - 4 - depth / 4 - ((evaluation - beta) / 200).min(2))?;
                 if score >= beta {
                     return Ok(score.min(MAX_EVALUATION));
                 }
@@ -133,13 +136,15 @@ impl AlphaBeta<'_, '_> {
             }
             self.context.make(Some(step.step))?;
             // Futility pruning.
-            let optimistic = evaluation.saturating_add(step.gain) + FUTILITY_MARGIN * (depth + 1) - step.stake / 2;
+            let optimistic =
+                evaluation.saturating_add(step.gain) + FUTILITY_MARGIN * (depth + 1) - step.stake / 2;
             if is_prunable && optimistic <= floor && !self.context.engine.is_checked()? {
                 self.context.unmake();
                 continue;
             }
             let is_reduced = is_late && depth >= 3 && count >= 2 && !is_checked;
-            let reduction = if is_reduced { self.reduction(&step, depth, count, is_improving, is_pv_node) } else { 0 };
+            let reduction =
+                if is_reduced { self.reduction(&step, depth, count, is_improving, is_pv_node) } else { 0 };
             let score = self.search_child(
                 by_root_player,
                 &step,
@@ -156,7 +161,13 @@ impl AlphaBeta<'_, '_> {
             if score >= beta {
                 if step.gain <= 0 {
                     let tried = self.steps[steps.start..index].iter().filter(|(_, other)| other.gain <= 0);
-                    self.tables.order.record_cutoff(step.id, tried.map(|(_, other)| other.id), depth, ply, previous);
+                    self.tables.order.record_cutoff(
+                        step.id,
+                        tried.map(|(_, other)| other.id),
+                        depth,
+                        ply,
+                        previous,
+                    );
                 }
                 break;
             }
@@ -184,8 +195,11 @@ impl AlphaBeta<'_, '_> {
         let by_root_player = self.is_root_player_to_move();
         self.context.make(None)?;
         let changes_team = by_root_player != self.is_root_player_to_move();
-        let score =
-            if changes_team { self.search_for(by_root_player, (beta - 1, beta), depth, false, 0)? } else { -WIN };
+        let score = if changes_team {
+            self.search_for(by_root_player, (beta - 1, beta), depth, false, 0)?
+        } else {
+            -WIN
+        };
         self.context.unmake();
         Ok(score)
     }
@@ -200,7 +214,8 @@ impl AlphaBeta<'_, '_> {
             let step = self.steps[index].1;
             self.context.make(Some(step.step))?;
             total += i64::from(
-                self.search_child(by_root_player, &step, (-WIN, WIN), depth, None)?.clamp(-MAX_EVALUATION, MAX_EVALUATION),
+                self.search_child(by_root_player, &step, (-WIN, WIN), depth, None)?
+                    .clamp(-MAX_EVALUATION, MAX_EVALUATION),
             );
             self.context.unmake();
         }

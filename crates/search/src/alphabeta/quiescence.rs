@@ -1,7 +1,7 @@
 //! Quiescence search: plays out captures, check evasions and forced steps, so that only quiet positions are evaluated.
 
 use super::{
-    AlphaBeta, MATE_THRESHOLD, MAX_PLIES, WIN, order,
+    AlphaBeta, MATE_THRESHOLD, MAX_PLIES, WIN, move_order,
     transposition::{Bound, Entry},
 };
 use crate::context::Abort;
@@ -28,11 +28,13 @@ impl AlphaBeta<'_, '_> {
             return Ok(entry.score);
         }
         let (evaluation, rules) = (self.evaluate(key), self.context.rules);
-        if ply >= MAX_PLIES || quiescence_ply > 2 * FULL_WIDTH_PLIES || rules.is_random(self.context.player()) {
+        if ply >= MAX_PLIES || quiescence_ply > 2 * FULL_WIDTH_PLIES || rules.is_random(self.context.player())
+        {
             return Ok(evaluation);
         }
         // In other games captures may be compulsory, or having no move may decide, so the steps must be generated first.
-        let may_stand_pat = !is_checked && self.params.style.is_chesslike && !self.context.engine.is_in_chain();
+        let may_stand_pat =
+            !is_checked && self.params.style.is_chesslike && !self.context.engine.is_in_chain();
         if may_stand_pat && evaluation >= beta {
             return Ok(evaluation);
         }

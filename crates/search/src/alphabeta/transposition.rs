@@ -56,7 +56,8 @@ impl TranspositionTable {
         if old_generation != self.generation || entry.depth + 3 >= old_depth || entry.bound == Bound::Exact {
             let best = if entry.best == 0 && slot[0] == key { slot[1] as u32 } else { entry.best };
             let score = shift_mate_distance(entry.score, ply as i32) as i16 as u16;
-            let high = u64::from(self.generation) << 10 | (entry.bound as u64) << 8 | u64::from(entry.depth as u8);
+            let high =
+                u64::from(self.generation) << 10 | (entry.bound as u64) << 8 | u64::from(entry.depth as u8);
             *slot = [key, high << 48 | u64::from(score) << 32 | u64::from(best)];
         }
     }

@@ -11,9 +11,9 @@ use zrf_rules::{Id, Player, interpreter::Ending};
 use self::tree::Tree;
 use super::{
     STRONGEST, Score, SearchResult,
+    context::{Abort, SearchContext},
     evaluate::Evaluator,
     params::EvalParams,
-    context::{Abort, SearchContext},
 };
 
 /// The most steps in a playout that plays for the result.
@@ -51,9 +51,26 @@ pub(super) struct Mcts<'a, 'w> {
 impl<'a, 'w> Mcts<'a, 'w> {
     pub fn new(context: &'a mut SearchContext<'w>, params: &'a EvalParams, random: &'a mut Rng) -> Self {
         let (path, played, later_steps, steps) = Default::default();
-        let tree = Tree::new(if params.style.is_placement { PLACEMENT_RAVE_EQUIVALENCE } else { MOVEMENT_RAVE_EQUIVALENCE });
-        let (evaluator, rewards) = (Evaluator::new(context.rules, params), vec![0.0; context.rules.roles.len()]);
-        Self { context, params, random, evaluator, tree, path, played, later_steps, rewards, steps, deepest: 1 }
+        let tree = Tree::new(if params.style.is_placement {
+            PLACEMENT_RAVE_EQUIVALENCE
+        } else {
+            MOVEMENT_RAVE_EQUIVALENCE
+        });
+        let (evaluator, rewards) =
+            (Evaluator::new(context.rules, params), vec![0.0; context.rules.roles.len()]);
+        Self {
+            context,
+            params,
+            random,
+            evaluator,
+            tree,
+            path,
+            played,
+            later_steps,
+            rewards,
+            steps,
+            deepest: 1,
+        }
     }
 
     /// Reports its answer from time to time. `roots` are the steps to choose from.
@@ -114,7 +131,8 @@ impl<'a, 'w> Mcts<'a, 'w> {
     fn loses_at_once(&mut self, step: &Summary) -> Result<bool, Abort> {
         let (player, mut is_lost) = (self.context.player(), false);
         self.context.make(Some(step.step))?;
-        let is_opponent = self.context.player() != player && !self.context.rules.is_random(self.context.player());
+        let is_opponent =
+            self.context.player() != player && !self.context.rules.is_random(self.context.player());
         match self.context.ending()? {
             Some(ending) => is_lost = ending.sign_for(player) < 0,
             None if is_opponent => {

@@ -71,7 +71,9 @@ impl Tree {
         let uct = |child: &Node| match child.proof.map(|ending| ending.sign_for(player)) {
             Some(sign @ (-1 | 1)) => 10.0 * sign as f32,
             Some(_) => 0.5,
-            None => self.estimate(child) + EXPLORATION * (log_visits / (child.visits.count as f32 + 1.0)).sqrt(),
+            None => {
+                self.estimate(child) + EXPLORATION * (log_visits / (child.visits.count as f32 + 1.0)).sqrt()
+            }
         };
         let scores = self.children(node).map(|child| (child, uct(&self.nodes[child])));
         scores.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(child, _)| child)

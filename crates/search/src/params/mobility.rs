@@ -145,9 +145,9 @@ impl Mobility {
                     quiet.sort_unstable();
                     quiet.dedup();
                     let total = &mut totals[kind];
-total.tries += 1;
-total.quiet += quiet.len();
-total.captures += victims(&moves, &crowd, square).len();
+                    total.tries += 1;
+                    total.quiet += quiet.len();
+                    total.captures += victims(&moves, &crowd, square).len();
                 }
             }
         }

@@ -20,15 +20,16 @@ use zrf_engine::{
 };
 use zrf_rules::{PieceType, Player, Rules, Square, Table, interpreter::Position};
 
+pub use self::values::PieceValue;
 pub(crate) use self::{
     distances::Distances,
     piece_square::{PieceSquareTables, PromotionPath, Tapered},
     square_set::SquareSet,
     values::UNIT,
 };
-pub use self::values::PieceValue;
 use self::{
-    goal_profile::GoalProfile, mobility::Mobility, playout_stats::PlayoutStats, style::GameStyle, values::Values,
+    goal_profile::GoalProfile, mobility::Mobility, playout_stats::PlayoutStats, style::GameStyle,
+    values::Values,
 };
 
 /// A piece of up to this many units is treated as a pawn.
@@ -84,7 +85,8 @@ impl EvalParams {
     pub fn new(engines: &EnginePool) -> Self {
         let measured = Measurements::new(engines);
         let rules = measured.rules;
-        let pieces: Vec<_> = measured.pieces().map(|(owner, kind)| measured.piece_params(owner, kind)).collect();
+        let pieces: Vec<_> =
+            measured.pieces().map(|(owner, kind)| measured.piece_params(owner, kind)).collect();
         debug_assert_eq!(pieces.len(), tallies(rules));
         let opening_material = Position::start(rules)
             .pieces()

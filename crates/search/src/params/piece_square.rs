@@ -137,10 +137,17 @@ impl<'m> Scorer<'m> {
         let start = Position::start(rules);
         let royal_squares = start
             .pieces()
-            .filter(|&(square, piece)| stats.playing_area[square] && rules.roles[piece.owner].royal.contains(&piece.kind))
+            .filter(|&(square, piece)| {
+                stats.playing_area[square] && rules.roles[piece.owner].royal.contains(&piece.kind)
+            })
             .map(|(square, piece)| (piece.owner, square))
             .collect();
-        Self { measured, routes_to_goals: routes::routes_to(mobility_samples, goals, |_, _| true), start, royal_squares }
+        Self {
+            measured,
+            routes_to_goals: routes::routes_to(mobility_samples, goals, |_, _| true),
+            start,
+            royal_squares,
+        }
     }
 
     /// The bonus of a piece on each square of the playing area.
@@ -154,16 +161,20 @@ impl<'m> Scorer<'m> {
             steps.len() as f64 + next as f64 / steps.len().max(1) as f64
         };
         let area = stats.squares();
-        let usual_scope = (area.iter().map(|&square| scope(square)).sum::<f64>() / area.len() as f64).max(1.0);
+        let usual_scope =
+            (area.iter().map(|&square| scope(square)).sum::<f64>() / area.len() as f64).max(1.0);
         let own_pieces = self.start.pieces().filter(|(_, piece)| piece.owner == owner);
-        let routes = own_pieces.filter_map(|(square, piece)| values.promotions.get(&(owner, piece.kind, square)));
+        let routes =
+            own_pieces.filter_map(|(square, piece)| values.promotions.get(&(owner, piece.kind, square)));
         let longest_route = routes.map(|route| route.distance).max().unwrap_or(0);
 
         let bonus = |square: Square| {
             let placement = (owner, kind, square);
             let (opening, endgame) = match values.promotions.get(&placement) {
                 _ if rules.roles[owner].royal.contains(&kind) => self.royal_bonus(owner, square),
-                Some(route) if values.of[kind].units <= PAWNLIKE_UNITS => self.pawn_bonus(placement, route, longest_route),
+                Some(route) if values.of[kind].units <= PAWNLIKE_UNITS => {
+                    self.pawn_bonus(placement, route, longest_route)
+                }
                 _ => self.piece_bonus(placement, scope(square) / usual_scope),
             };
             let race = self.goal_bonus(placement);
@@ -196,7 +207,8 @@ impl<'m> Scorer<'m> {
     }
 
     fn pawn_bonus(&self, (_, kind, square): Placement, route: &Route, longest_route: u32) -> (f64, f64) {
-        let nearness = ADVANCED.get(route.distance as usize - 1).unwrap_or(&0.0) * self.promotion_gain(kind, route);
+        let nearness =
+            ADVANCED.get(route.distance as usize - 1).unwrap_or(&0.0) * self.promotion_gain(kind, route);
         let advance = f64::from(longest_route.saturating_sub(route.distance));
         let centre = 26.0 * self.measured.distances.centrality[square].powi(6);
         (nearness * 0.7 + centre + 2.0 * advance - 10.0, nearness + 4.0 * advance + 5.0)
@@ -205,7 +217,8 @@ impl<'m> Scorer<'m> {
     /// `relative_scope` is 1 on a square where the piece has its usual number of moves.
     fn piece_bonus(&self, (owner, kind, square): Placement, relative_scope: f64) -> (f64, f64) {
         let units = self.measured.values.of[kind].units;
-        let is_home = self.start.squares[square].is_some_and(|piece| (piece.owner, piece.kind) == (owner, kind));
+        let is_home =
+            self.start.squares[square].is_some_and(|piece| (piece.owner, piece.kind) == (owner, kind));
         let development = match units {
             _ if !is_home || units <= PAWNLIKE_UNITS => 0.0,
             ..=MINOR_UNITS => -14.0,

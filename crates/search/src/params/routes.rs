@@ -49,10 +49,16 @@ pub(super) fn moves(mobility_samples: &Mobility) -> impl Iterator<Item = (Placem
 }
 
 /// The squares that a piece can reach while `goes_on` holds of it, and those that it attacks on the way.
-pub(super) fn ahead(mobility_samples: &Mobility, start: Placement, goes_on: impl Fn(Placement) -> bool) -> (SquareSet, SquareSet) {
+pub(super) fn ahead(
+    mobility_samples: &Mobility,
+    start: Placement,
+    goes_on: impl Fn(Placement) -> bool,
+) -> (SquareSet, SquareSet) {
     let (mut path, mut attacks, mut open) = (SquareSet::default(), SquareSet::default(), vec![start]);
     while let Some((owner, kind, square)) = open.pop() {
-        let Some(reach) = mobility_samples.reach.get(&(owner, kind)).map(|reach| &reach[square]) else { continue };
+        let Some(reach) = mobility_samples.reach.get(&(owner, kind)).map(|reach| &reach[square]) else {
+            continue;
+        };
         attacks = reach.attacks.iter().fold(attacks, |attacks, &square| attacks.with(square));
         for &(to, kind) in reach.steps.iter().filter(|step| step.0.index() < SquareSet::CAPACITY) {
             if !path.intersects(SquareSet::default().with(to)) {

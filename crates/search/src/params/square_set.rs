@@ -31,4 +31,3 @@ impl SquareSet {
         self.0.into_iter().map(u64::count_ones).sum()
     }
 }
-

@@ -30,7 +30,8 @@ impl GameStyle {
         let has_race = goals.destinations.first().is_some_and(|&goal| can_move_to(measured, goal));
         let has_captures = CAPTURE_PERCENT.contains(&(100 * stats.captures / stats.steps.max(1)));
         let has_mate = rules.sides().any(|side| !rules.roles[side].royal.is_empty());
-        let has_material_goal = goals.has_royal_goal || goals.has_attrition || goals.is_misere || goals.has_count;
+        let has_material_goal =
+            goals.has_royal_goal || goals.has_attrition || goals.is_misere || goals.has_count;
         let is_won_by_material = has_captures && has_material_goal && !goals.has_pattern;
         let is_evaluable = has_mate || !is_placement && (is_won_by_material || has_race);
         let playouts_are_decisive = 4 * stats.decided > 3 * stats.games;

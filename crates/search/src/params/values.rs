@@ -5,9 +5,10 @@ use zrf_engine::fast::tally;
 use zrf_rules::{PieceType, Rules, Table};
 
 use super::{
-    playout_stats::PlayoutStats,
+    SquareSet,
     mobility::Mobility,
-    routes::{self, Placement, Route}, SquareSet,
+    playout_stats::PlayoutStats,
+    routes::{self, Placement, Route},
 };
 
 /// The value of the weakest common piece.
@@ -64,14 +65,16 @@ impl Values {
         for (&(owner, kind), reach) in &mobility_samples.reach {
             values[kind].is_in_play = true;
             let start = playing_area.iter().copied().max_by_key(|&square| reach[square].steps.len());
-            let range =
-                start.map_or(0, |start| routes::ahead(mobility_samples, (owner, kind, start), |_| true).0.len());
+            let range = start
+                .map_or(0, |start| routes::ahead(mobility_samples, (owner, kind, start), |_| true).0.len());
             let is_half = (2..=3).contains(&(5 * range as usize / playing_area.len().max(1)));
-            values[kind].is_colourbound = is_half && promotion_gains[kind] == 0.0 && rules.board.size() <= SquareSet::CAPACITY;
+            values[kind].is_colourbound =
+                is_half && promotion_gains[kind] == 0.0 && rules.board.size() <= SquareSet::CAPACITY;
         }
         for kind in values.ids() {
             let value = &mut values[kind];
-            value.units = value.units * if value.is_colourbound { COLOURBOUND_FACTOR } else { 1.0 } + PROMOTION_SHARE * promotion_gains[kind];
+            value.units = value.units * if value.is_colourbound { COLOURBOUND_FACTOR } else { 1.0 }
+                + PROMOTION_SHARE * promotion_gains[kind];
         }
 
         let presence =

@@ -11,7 +11,7 @@ use zrf_rules::{
     interpreter::{Ending, Move},
 };
 
-use super::{StopReason, Progress, Solution};
+use super::{Progress, Solution, StopReason};
 use crate::context::{Abort, SearchContext};
 
 /// About 400 MB. The table is emptied when it is full.
@@ -52,7 +52,10 @@ struct Solver<'a, 'w> {
     excluded: usize,
 }
 
-pub(super) fn solve(context: &mut SearchContext, report: &mut dyn FnMut(Progress)) -> Result<Solution, Abort> {
+pub(super) fn solve(
+    context: &mut SearchContext,
+    report: &mut dyn FnMut(Progress),
+) -> Result<Solution, Abort> {
     // Wins by repetition are not looked for, so where there are any, none can be ruled out.
     let is_complete = !context.rules.is_repetition_decisive();
     let mut own = WinSearch::new(context.player());
@@ -73,7 +76,9 @@ pub(super) fn solve(context: &mut SearchContext, report: &mut dyn FnMut(Progress
             _ => {}
         }
         // A forced win for the opponent is also an answer. That search gets a small share of the nodes.
-        if let Some(search) = opponent.as_mut().filter(|_| opponent_nodes <= OPPONENT_NODES + context.nodes / 8) {
+        if let Some(search) =
+            opponent.as_mut().filter(|_| opponent_nodes <= OPPONENT_NODES + context.nodes / 8)
+        {
             let before = context.nodes;
             opponent_depth += 1;
             let mut solver = Solver { context, report, search, excluded: depth.into() };
@@ -130,10 +135,10 @@ impl Solver<'_, '_> {
             }
         }
         if needed <= depth {
- bounds.at_most = needed;
- } else {
- bounds.at_least = needed;
- }
+            bounds.at_most = needed;
+        } else {
+            bounds.at_least = needed;
+        }
         if self.search.table.len() == MAX_ENTRIES {
             self.search.table.clear();
         }
@@ -164,8 +169,9 @@ impl Solver<'_, '_> {
             let (is_winner, mut steps) =
                 (self.context.player() == self.search.winner, self.context.engine.summaries(&[])?);
             let key = self.context.engine.identity(true);
-            steps
-                .sort_by_key(|step| self.search.table.get(&key).is_none_or(|table| table.best_step != step.id));
+            steps.sort_by_key(|step| {
+                self.search.table.get(&key).is_none_or(|table| table.best_step != step.id)
+            });
             for step in steps {
                 let is_best = match is_winner {
                     true => self.steps_after_step(&step, left)? <= left,

@@ -12,10 +12,10 @@ use zrf_rules::{
     interpreter::{Move, Piece, Position},
 };
 
-use super::{StopReason, Progress, Solution, heuristic::Heuristic};
+use super::{Progress, Solution, StopReason, heuristic::Heuristic};
 use crate::{
-    params::Distances,
     context::{Abort, SearchContext},
+    params::Distances,
 };
 
 /// The expansions that are purely breadth first.
@@ -69,7 +69,8 @@ pub(super) fn solve(
         verdict => verdict != Verdict::Draw,
     });
     let (keys, contents, generated, expanded, nearest) = Default::default();
-    let mut search = Search { context, heuristic, start, keys, contents, generated, expanded, nearest, bytes: 0 };
+    let mut search =
+        Search { context, heuristic, start, keys, contents, generated, expanded, nearest, bytes: 0 };
     let (mut oldest, mut next, mut progress) = (0, None, Progress::default());
     search.keys.insert(search.context.engine.identity(true));
     loop {
@@ -88,15 +89,20 @@ pub(super) fn solve(
         let is_greedy = search.expanded.len() > BREADTH_FIRST && !search.expanded.len().is_multiple_of(4);
         let is_waiting = |&generated: &u32| !search.generated[generated as usize].is_expanded;
         next = match is_greedy {
-            true => std::iter::from_fn(|| search.nearest.pop()).map(|(_, generated)| generated).find(is_waiting),
-            false => (oldest..search.generated.len() as u32).find(is_waiting).inspect(|&generated| oldest = generated),
+            true => {
+                std::iter::from_fn(|| search.nearest.pop()).map(|(_, generated)| generated).find(is_waiting)
+            }
+            false => (oldest..search.generated.len() as u32)
+                .find(is_waiting)
+                .inspect(|&generated| oldest = generated),
         };
         match next {
             // Each position is expanded once, so a win by coming back to one is never seen.
             None if may_win_by_repetition => return Ok(Solution::Undecided(StopReason::Repetition)),
             None => return Ok(Solution::Impossible),
             Some(generated) if is_shortest => {
-                progress.excluded = search.expanded[search.generated[generated as usize].parent as usize].depth as usize;
+                progress.excluded =
+                    search.expanded[search.generated[generated as usize].parent as usize].depth as usize;
             }
             Some(_) => {}
         }
@@ -114,8 +120,9 @@ impl Search<'_, '_> {
         let changed = squares.iter().filter(|&(square, &content)| content != self.start.squares[square]);
         let changes: Box<[_]> =
             changed.map(|(square, &content)| (square, self.contents.insert_full(content).0 as u32)).collect();
-        self.bytes +=
-            EXPANDED_BYTES + size_of_val(&*changes) + if position.stores.is_empty() { 0 } else { EXPANDED_BYTES };
+        self.bytes += EXPANDED_BYTES
+            + size_of_val(&*changes)
+            + if position.stores.is_empty() { 0 } else { EXPANDED_BYTES };
         self.expanded.push(Expanded { generated, depth, changes, rest: position });
 
         let engine = &mut *self.context.engine;
@@ -130,7 +137,11 @@ impl Search<'_, '_> {
             engine.leave();
             if is_new && ending.is_none_or(|ending| ending.sign_for(self.heuristic.player) > 0) {
                 let number = self.generated.len() as u32;
-                self.generated.push(Generated { parent: self.expanded.len() as u32 - 1, id: step.id, is_expanded: false });
+                self.generated.push(Generated {
+                    parent: self.expanded.len() as u32 - 1,
+                    id: step.id,
+                    is_expanded: false,
+                });
                 self.nearest.push((Reverse(distance), number));
                 self.bytes += GENERATED_BYTES;
                 if ending.is_some() {
@@ -153,13 +164,17 @@ impl Search<'_, '_> {
         let engine = &mut *self.context.engine;
         engine.load(&position)?;
         let steps = engine.summaries(&[])?;
-        engine.enter(Some(steps.iter().find(|step| step.id == generated.id).ok_or(Abort::LimitExceeded)?.step))?;
+        engine.enter(Some(
+            steps.iter().find(|step| step.id == generated.id).ok_or(Abort::LimitExceeded)?.step,
+        ))?;
         Ok(parent.depth + 1)
     }
 
     fn line_to(&mut self, last: u32) -> Result<Vec<Move>, Abort> {
         let path = std::iter::successors(Some(self.generated[last as usize]), |generated| {
-            self.expanded[generated.parent as usize].generated.map(|generated| self.generated[generated as usize])
+            self.expanded[generated.parent as usize]
+                .generated
+                .map(|generated| self.generated[generated as usize])
         });
         let ids: Vec<_> = path.map(|generated| generated.id).collect();
         self.context.engine.load(&self.start)?;

@@ -11,7 +11,7 @@ use zrf::{
     ir::{PieceType, Square, interpreter::Position},
 };
 
-use self::analysis::{Reach, TestPosition, MoveAnalysis, landing};
+use self::analysis::{MoveAnalysis, Reach, TestPosition, landing};
 use crate::cli::{output::wrapped, selection::look_up, terminal::Diagram};
 
 /// Moves that are spelt out under a diagram.
@@ -42,7 +42,9 @@ pub(super) fn description(rules: &Rules, piece: &str, at: Option<&str>) -> Resul
     if !rules.pieces[kind].moves.is_empty() {
         // Move code may not end on a board that the game never reaches, such as one with no king.
         if let Err(fault) = description.draw_moves(at) {
-            description.sections.push(wrapped("", &format!("Trying it on a cleared board was given up: {fault}.")));
+            description
+                .sections
+                .push(wrapped("", &format!("Trying it on a cleared board was given up: {fault}.")));
         }
         if description.marks.is_empty() {
             description.list_first_moves(&start)?;
@@ -72,8 +74,10 @@ impl Description<'_> {
     fn add_heading(&mut self, kind: PieceType) {
         let presentation = &self.rules.presentation;
         let owner = presentation.translated(&self.rules.names.players[self.analysis.piece.owner]);
-        let help =
-            presentation.pieces[kind].help.iter().map(|help| wrapped("", &help.displayed().replace('\n', "  ")));
+        let help = presentation.pieces[kind]
+            .help
+            .iter()
+            .map(|help| wrapped("", &help.displayed().replace('\n', "  ")));
         let lines: Vec<_> = [format!("{owner} {}", self.piece_name(kind))].into_iter().chain(help).collect();
         self.sections.push(lines.join("\n"));
     }
@@ -85,8 +89,11 @@ impl Description<'_> {
         };
         let target_count = |(origin, moves): &(Square, Vec<Move>)| targets(*origin, moves).len();
         // A pawn has more moves at home. A piece on a holding square may go nearly anywhere, which says nothing about it.
-        let pawn_home =
-            range.iter().rev().filter(|place| target_count(place) <= MAX_PAWN_TARGETS).max_by_key(|place| target_count(place));
+        let pawn_home = range
+            .iter()
+            .rev()
+            .filter(|place| target_count(place) <= MAX_PAWN_TARGETS)
+            .max_by_key(|place| target_count(place));
         let best = range.first().filter(|middle| target_count(middle) > 1).or(pawn_home).or(range.first());
         let Some(origin) = at.or(best.map(|(origin, _)| *origin)) else { return Ok(()) };
 
@@ -96,7 +103,9 @@ impl Description<'_> {
         for (other, noun) in [(self.analysis.enemy, "an enemy"), (Some(self.analysis.friend), "a friend")] {
             let best = other.map(|other| self.analysis.with_hurdle(&alone, origin, other)).transpose()?;
             // A hurdle of either side is shown once.
-            if let Some((square, gain, test_position)) = best.flatten().filter(|(_, gain, _)| *gain > shown_gain) {
+            if let Some((square, gain, test_position)) =
+                best.flatten().filter(|(_, gain, _)| *gain > shown_gain)
+            {
                 self.draw(&format!("With {noun} on {}", self.square_name(square)), &test_position, origin);
                 shown_gain = gain;
             }
@@ -117,7 +126,8 @@ impl Description<'_> {
         let marks = test_position.reach.iter().map(|(&square, &reach)| (square, mark(reach))).collect();
         let mut section = format!("{heading}:\n\n{}", self.board(&test_position.position, marks));
         let stays = test_position.moves.iter().filter(|step| landing(step, origin).is_none());
-        let others = self.move_list(&test_position.position, stays.chain(test_position.special_moves(origin)));
+        let others =
+            self.move_list(&test_position.position, stays.chain(test_position.special_moves(origin)));
         if !others.is_empty() {
             section += &format!("\n\nMoves that the marks do not show:\n{others}");
         }
