@@ -5,7 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Result, edits::Node};
+use zrf_mutate::Node;
+
+use crate::Result;
 
 const FILES: [&str; 2] = ["a.zrf", "b.zrf"];
 
@@ -15,7 +17,7 @@ pub struct Case {
     pub kind: &'static str,
     pub description: String,
     pub sides: [Side; 2],
-    pub truth: Truth,
+    pub expectation: Expectation,
 }
 
 #[derive(Clone)]
@@ -28,12 +30,12 @@ pub enum Side {
 
 /// What is known of a case beforehand.
 #[derive(Clone)]
-pub enum Truth {
+pub enum Expectation {
     Same,
     /// Its author says so, and may be mistaken.
-    MeantToBeSame,
-    /// The game before and after a fault, which may be harmless.
-    Faulty([Node; 2]),
+    ClaimedSame,
+    /// The game before and after a mutation, which may leave it the same.
+    Mutant([Node; 2]),
 }
 
 impl Case {

@@ -1,16 +1,16 @@
 //! How often `zrf equiv` gives the right verdict: `cargo bench --bench equiv -- SUITE [OPTIONS]`.
 //!
 //! The program under test is `$ZRF`, or else the one just built. The corpus is in `$ZRF_SHARED`, or
-//! else in `../shared`. The run fails on a verdict that is wrong, and on a save that does not replay.
+//! else in `../shared`. The run fails on a wrong verdict, on a save that does not replay, and if the suite misses
+//! its target in `docs/performance.md`.
 
 mod case;
-mod drawn;
-#[path = "../../tests/suite/equiv/edits/mod.rs"]
-mod edits;
-mod judge;
-mod named;
+mod evaluate;
+mod generated;
 mod program;
+mod real_pairs;
 mod table;
+mod targets;
 
 use std::{
     env,
@@ -23,7 +23,7 @@ use std::{
 use clap::{Parser, ValueEnum};
 use rayon::prelude::*;
 
-use self::{case::Case, drawn::Pool, judge::Record};
+use self::{case::Case, evaluate::Record, generated::Generator};
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -31,16 +31,16 @@ const DEFAULT_COUNT: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Suite {
-    /// Games against rewrites that keep their meaning
+    /// Games against rewrites that preserve their semantics
     Rewrites,
-    /// Games against themselves with one fault
-    Faults,
+    /// Games against copies with one mutation
+    Mutants,
     /// Each "personality B" in the folder `winther` against its plain variant
     Personalities,
     /// Our Gladiatrix Chess and chess against their originals
     Pairs,
     /// Check the rewrites themselves, by perft and random play, without `equiv`
-    Audit,
+    ValidateRewrites,
 }
 
 #[derive(Parser)]
@@ -61,7 +61,7 @@ struct Options {
     /// How many cases run at once
     #[arg(long, value_name = "N", default_value_t = 1)]
     jobs: usize,
-    /// Leave a numbered folder here for each case that is not as hoped
+    /// Leave a numbered folder here for each case that is not as expected
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
     /// Write every case, and run none
@@ -76,27 +76,27 @@ fn main() -> Result<ExitCode> {
     let options = Options::parse();
     rayon::ThreadPoolBuilder::new().num_threads(options.jobs).build_global()?;
     let count = options.count.unwrap_or(DEFAULT_COUNT);
-    let is_sound = match options.suite {
+    let has_passed = match options.suite {
         Suite::Rewrites => {
-            let pool = Pool::new(options.seed)?;
-            run(&options, count, |number| pool.rewrite(number))?
+            let generator = Generator::new(options.seed)?;
+            run(&options, count, |number| generator.rewrite(number))?
         }
-        Suite::Faults => {
-            let pool = Pool::new(options.seed)?;
-            run(&options, count, |number| pool.fault(number))?
+        Suite::Mutants => {
+            let generator = Generator::new(options.seed)?;
+            run(&options, count, |number| generator.mutant(number))?
         }
-        Suite::Personalities => run_all(&options, &named::personalities(options.count, options.seed)?)?,
-        Suite::Pairs => run_all(&options, &named::pairs()?)?,
-        Suite::Audit => Pool::new(options.seed)?.audit(count),
+        Suite::Personalities => run_all(&options, &real_pairs::personalities(options.count, options.seed)?)?,
+        Suite::Pairs => run_all(&options, &real_pairs::pairs()?)?,
+        Suite::ValidateRewrites => Generator::new(options.seed)?.validate_rewrites(count),
     };
-    Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn run_all(options: &Options, cases: &[Case]) -> Result<bool> {
     run(options, cases.len(), |number| Ok(cases[number].clone()))
 }
 
-/// Tells whether no verdict was wrong.
+/// Returns whether every target was met.
 fn run(options: &Options, count: usize, case: impl Fn(usize) -> Result<Case> + Sync) -> Result<bool> {
     let scratch = tempfile::tempdir()?;
     let root = std::path::absolute(options.keep.as_deref().unwrap_or(scratch.path()))?;
@@ -106,10 +106,12 @@ fn run(options: &Options, count: usize, case: impl Fn(usize) -> Result<Case> + S
     let records: Vec<_> = records.filter_map(Result::transpose).collect::<Result<_>>()?;
     if options.write_only {
         println!("{count} cases are in {}", root.display());
-    } else {
-        table::print(&records, options.suite == Suite::Faults);
+        return Ok(true);
     }
-    Ok(records.iter().all(|record| !record.is_wrong))
+    table::print(&records, options.suite == Suite::Mutants);
+    let misses = targets::misses(options.suite, &records);
+    misses.iter().for_each(|miss| println!("MISSED: {miss}"));
+    Ok(misses.is_empty())
 }
 
 fn run_one(options: &Options, case: &Case, folder: &Path) -> Result<Option<Record>> {
@@ -117,15 +119,15 @@ fn run_one(options: &Options, case: &Case, folder: &Path) -> Result<Option<Recor
     if options.write_only {
         return Ok(None);
     }
-    let record = judge::judge(case, folder, options)?;
-    if !record.is_as_hoped || options.suite == Suite::Pairs {
-        let is_kept = options.keep.is_some() && !record.is_as_hoped;
+    let record = evaluate::evaluate(case, folder, options)?;
+    if !record.is_as_expected || options.suite == Suite::Pairs {
+        let is_kept = options.keep.is_some() && !record.is_as_expected;
         let folder = if is_kept { format!(" | {}", folder.display()) } else { String::new() };
         let Record { verdict, seconds, remark, .. } = &record;
         let mark = if record.is_wrong { "WRONG " } else { "" };
         println!("{mark}{case} | {} | {seconds:.1} s{folder}{remark}", verdict.name());
     }
-    if record.is_as_hoped {
+    if record.is_as_expected {
         fs::remove_dir_all(folder)?;
     }
     Ok(Some(record))

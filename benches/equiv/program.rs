@@ -90,7 +90,7 @@ pub fn equiv(case: &Case, folder: &Path, seconds: u64) -> Result<(Verdict, f64)>
 }
 
 /// What keeps one of the two saves from replaying, if anything does.
-pub fn replay_fault(folder: &Path) -> Result<Option<String>> {
+pub fn replay_error(folder: &Path) -> Result<Option<String>> {
     for save in ["a.zsg", "b.zsg"] {
         let output =
             Command::new(path()).arg("replay").arg(folder.join(save)).env("ZRF_DATA_DIR", folder).output()?;
@@ -102,7 +102,7 @@ pub fn replay_fault(folder: &Path) -> Result<Option<String>> {
 }
 
 /// The first thing that `equiv` wrote to standard error.
-pub fn complaint(folder: &Path) -> Result<String> {
+pub fn error_message(folder: &Path) -> Result<String> {
     Ok(first_line(&fs::read(folder.join("stderr"))?))
 }
 

@@ -1,32 +1,34 @@
-//! The closing table.
+//! Prints the table of verdicts for each kind of case.
 
-use crate::{edits::oracle::Finding, judge::Record, program::Verdict};
+use zrf_mutate::OracleVerdict;
 
-pub fn print(records: &[Record], are_faults: bool) {
+use crate::{evaluate::Record, program::Verdict};
+
+pub fn print(records: &[Record], are_mutants: bool) {
     let mut kinds: Vec<_> = records.iter().map(|record| record.kind).collect();
     kinds.sort_unstable();
     kinds.dedup();
     let mut heads = vec!["cases"];
     heads.extend(Verdict::ALL.map(Verdict::name));
     heads.extend(["wrong", "median s", "worst s"]);
-    heads.extend(if are_faults { &["refuted", "of known", "of unproved"][..] } else { &["proved"] });
+    heads.extend(if are_mutants { &["missed", "of known", "of unproved"][..] } else { &["proved"] });
     println!();
     print_row("kind", &heads);
     for kind in kinds {
         print_row(
             kind,
-            &cells(&records.iter().filter(|record| record.kind == kind).collect::<Vec<_>>(), are_faults),
+            &cells(&records.iter().filter(|record| record.kind == kind).collect::<Vec<_>>(), are_mutants),
         );
     }
-    print_row("total", &cells(&records.iter().collect::<Vec<_>>(), are_faults));
-    if are_faults {
-        println!("\nrefuted: not shown different, but the oracle found a difference");
-        println!("of known: the share shown different, of those shown different or refuted");
-        println!("of unproved: the same, of all but those that `equiv` or the oracle's walk proved harmless");
+    print_row("total", &cells(&records.iter().collect::<Vec<_>>(), are_mutants));
+    if are_mutants {
+        println!("\nmissed: not shown different, but the oracle found a difference");
+        println!("of known: the share shown different, of those shown different or missed");
+        println!("of unproved: the same, of all but those that `equiv` or the oracle proved harmless");
     }
 }
 
-fn cells(records: &[&Record], are_faults: bool) -> Vec<String> {
+fn cells(records: &[&Record], are_mutants: bool) -> Vec<String> {
     let count =
         |is_counted: &dyn Fn(&Record) -> bool| records.iter().filter(|record| is_counted(record)).count();
     let with = |verdict| count(&|record| record.verdict == verdict);
@@ -38,15 +40,15 @@ fn cells(records: &[&Record], are_faults: bool) -> Vec<String> {
     cells.push(count(&|record| record.is_wrong).to_string());
     let times = [seconds.get(seconds.len() / 2), seconds.last()];
     cells.extend(times.map(|seconds| seconds.map_or("-".into(), |seconds| format!("{seconds:.2}"))));
-    if are_faults {
-        let (shown, refuted) = (with(Verdict::Different), count(&Record::is_refuted));
+    if are_mutants {
+        let (shown, missed) = (with(Verdict::Different), count(&Record::is_missed));
         let harmless = count(&|record| {
-            record.verdict == Verdict::Equivalent && !record.is_refuted()
-                || matches!(record.finding, Some(Finding::Same))
+            record.verdict == Verdict::Equivalent && !record.is_missed()
+                || matches!(record.oracle, Some(OracleVerdict::Same))
         });
         cells.extend([
-            refuted.to_string(),
-            share(shown, shown + refuted),
+            missed.to_string(),
+            share(shown, shown + missed),
             share(shown, records.len() - harmless),
         ]);
     } else {

@@ -12,8 +12,10 @@ use zrf_definition::{
     lower,
 };
 use zrf_engine::game::Game;
-use zrf_equiv as equiv;
-use zrf_equiv::{Attempt, Comparison, EquivalenceCheck, FailFast, Matching, Method, Pins, Repetition};
+use zrf_equiv::{
+    Comparison, EquivalenceCheck, FailFast, Matching, MatchingOverrides, Method, ProofAttempt, ProofTask,
+    RepetitionMode,
+};
 use zrf_rules::{Id, Ignored, MoveLimit, PieceRules, PieceType, Player, RuleKind, Rules};
 use zrf_syntax::ZrfFile;
 
@@ -74,54 +76,45 @@ impl Candidate {
     }
 
     /// `live_ranks` are those of the source, if they are known.
-    pub fn prove(&self, live_ranks: Option<&BTreeSet<usize>>, budget: Budget) -> Attempt {
+    pub fn prove(&self, live_ranks: Option<&BTreeSet<usize>>, budget: Budget) -> ProofAttempt {
         let own = &self.rules[1];
         let ranks =
             own.pieces.values().flat_map(PieceRules::blocks).map(|block| own.rank(block.move_type)).collect();
         let rules = [&*self.rules[0], own];
         let attempt = |method| {
-            equiv::attempt(
-                rules,
-                &self.matching,
-                Repetition::between(rules, self.ignored),
-                method,
-                [live_ranks, Some(&ranks)],
-                FailFast::FirstDoubt,
-                budget,
-            )
+            ProofTask {
+                rules: self.rules.each_ref(),
+                matching: &self.matching,
+                repetition: RepetitionMode::between(rules, self.ignored),
+                live_ranks: [live_ranks, Some(&ranks)],
+            }
+            .attempt(method, FailFast::Yes, budget)
         };
         // Where both sides mark alike, nothing need be shown of how long a mark lasts.
-        let with_marks = equiv::marks_of(rules).map(|_| attempt(Method::Marks));
+        let with_marks =
+            Method::TransientAttribute.applies_to(rules).then(|| attempt(Method::TransientAttribute));
         with_marks
-            .filter(|attempt| attempt.doubts.is_empty() || attempt.doubts_only_repetition())
-            .unwrap_or_else(|| attempt(Method::Reach))
+            .filter(|attempt| attempt.failed.is_empty() || attempt.fails_only_on_repetition())
+            .unwrap_or_else(|| attempt(Method::Reachability))
     }
 
     /// Two definitions mostly lower to the same programs, which need no unrolling.
-    pub fn prove_as_programs(&self, budget: Budget) -> Attempt {
+    pub fn prove_as_programs(&self, budget: Budget) -> ProofAttempt {
         let rules = self.rules.each_ref().map(|rules| &**rules);
-        equiv::attempt(
-            rules,
-            &self.matching,
-            Repetition::between(rules, self.ignored),
-            Method::Bisimulation,
-            [None, None],
-            FailFast::FirstDoubt,
-            budget,
-        )
+        ProofTask {
+            rules: self.rules.each_ref(),
+            matching: &self.matching,
+            repetition: RepetitionMode::between(rules, self.ignored),
+            live_ranks: [None, None],
+        }
+        .attempt(Method::Bisimulation, FailFast::Yes, budget)
     }
 
     /// All that `zrf equiv` would do, for when the direct proof has failed.
     pub fn compare(&self, budget: Budget) -> Result<Comparison> {
-        let Matching { players, squares, pieces, .. } = &self.matching;
-        let pins = Pins {
-            players: players.pairs().collect(),
-            squares: squares.pairs().collect(),
-            pieces: pieces.pairs().collect(),
-            ..Pins::default()
-        };
+        let overrides = MatchingOverrides::from_matching(&self.matching);
         let games = [Game::new(self.rules[0].clone())?, Game::new(self.rules[1].clone())?];
-        Ok(EquivalenceCheck { games: &games, pins: &pins, ignored: self.ignored, seed: 1, budget }
+        Ok(EquivalenceCheck { games: &games, overrides: &overrides, ignored: self.ignored, seed: 1, budget }
             .run(&|_| {}))
     }
 }

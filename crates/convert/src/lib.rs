@@ -16,7 +16,7 @@ use zrf_definition::{
     Definition,
     formats::{Format, Loss},
 };
-use zrf_equiv::{Difference, FailedObligation};
+use zrf_equiv::{Counterexample, FailedObligation};
 use zrf_rules::{Ignored, Passing, Rules};
 
 pub use self::dictionary::FenUciCodec;
@@ -53,7 +53,7 @@ pub struct Conversion {
     /// Whether all is proved but the losses and the moment at which a repetition falls.
     pub is_rest_proved: bool,
     /// A game in which the source, as side A, parts from a text with losses.
-    pub example: Option<Difference>,
+    pub example: Option<Counterexample>,
 }
 
 /// How the text compares with the source. If the format has losses, it is about the definition before those.
@@ -62,7 +62,7 @@ pub enum Proof {
         has_hidden_state: bool,
     },
     /// The source is side A.
-    Refuted(Vec<Difference>),
+    Refuted(Vec<Counterexample>),
     /// The rules in doubt, and the two rule sets that they belong to.
     Open(Vec<FailedObligation>, [Arc<Rules>; 2]),
     /// There was no time, or no need.

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use zrf_base::{Budget, diagnostic::Result};
 use zrf_definition::formats::{Format, Written};
-use zrf_equiv::{Attempt, Cause, Difference, FailedObligation, Topic, Verdict};
+use zrf_equiv::{Cause, Counterexample, FailedObligation, ProofAttempt, Topic, Verdict};
 use zrf_rules::{RuleKind, Rules};
 
 use super::{Conversion, Lifted, Proof, Request, check::Candidate};
@@ -64,7 +64,7 @@ impl Trial {
 
     /// For a source that was read as a definition.
     pub fn prove_given(&mut self, budget: Budget) -> bool {
-        let quick = Some(self.candidate.prove_as_programs(budget.share(0.2))).filter(Attempt::is_proof);
+        let quick = Some(self.candidate.prove_as_programs(budget.share(0.2))).filter(ProofAttempt::is_proof);
         self.note(quick.unwrap_or_else(|| self.candidate.prove(None, budget)))
     }
 
@@ -72,10 +72,10 @@ impl Trial {
         self.note(self.candidate.prove(Some(live_ranks), budget))
     }
 
-    fn note(&mut self, attempt: Attempt) -> bool {
+    fn note(&mut self, attempt: ProofAttempt) -> bool {
         self.has_hidden_state = attempt.is_proof().then_some(attempt.has_hidden_state);
-        self.doubts_only_repetition = attempt.doubts_only_repetition();
-        self.is_too_large = attempt.halt.is_some() && attempt.doubts.is_empty();
+        self.doubts_only_repetition = attempt.fails_only_on_repetition();
+        self.is_too_large = attempt.stopped.is_some() && attempt.failed.is_empty();
         attempt.is_proof()
     }
 
@@ -92,12 +92,8 @@ impl Trial {
             None => match self.candidate.compare(budget.within(SEARCH_TIME))?.verdict {
                 Verdict::Undecided { .. } if self.doubts_only_repetition => self.open_repetition(),
                 Verdict::Equivalent { has_hidden_state, .. } => Proof::Whole { has_hidden_state },
-                Verdict::Different { differences, .. } => Proof::Refuted(differences),
-                Verdict::Unmodelled { doubts, .. } => Proof::Open(doubts, self.candidate.rules.clone()),
-                Verdict::Undecided { attempt, .. } => Proof::Open(
-                    attempt.map(|attempt| attempt.doubts).unwrap_or_default(),
-                    self.candidate.rules.clone(),
-                ),
+                Verdict::Different { counterexamples: differences, .. } => Proof::Refuted(differences),
+                Verdict::Undecided { unproved, .. } => Proof::Open(unproved, self.candidate.rules.clone()),
             },
         };
         let example = matches!(proof, Proof::Whole { .. }).then(|| self.example(budget)).flatten();
@@ -121,7 +117,7 @@ impl Trial {
     }
 
     /// A board that has been cut down differs from the start, and needs no example. No game can show a move limit.
-    fn example(&self, budget: Budget) -> Option<Difference> {
+    fn example(&self, budget: Budget) -> Option<Counterexample> {
         let is_whole = self.written.definition.board.len() == self.lifted.definition.board.len();
         let can_show = self.written.losses.iter().any(|loss| loss.kind != Some(RuleKind::MoveLimit));
         (self.request.wants_example && is_whole && can_show).then_some(())?;
@@ -134,7 +130,7 @@ impl Trial {
         )
         .ok()?;
         match nearest.compare(budget.within(SEARCH_TIME)).ok()?.verdict {
-            Verdict::Different { differences, .. } => differences.into_iter().next(),
+            Verdict::Different { counterexamples: differences, .. } => differences.into_iter().next(),
             _ => None,
         }
     }

@@ -1,105 +1,75 @@
-//! Whether two rule sets are the same game. `docs/equivalence.md` says what that means, and what is proved.
+//! Decides whether two rule sets, A and B, are the same game: it proves that they are, or finds a game that shows they
+//! are not. [`EquivalenceCheck::run`] is the entry point.
+//!
+//! # What "the same game" means
+//!
+//! A [`Matching`] says which players, squares and piece types of A stand for which of B. The rule sets are equivalent
+//! if some matching makes them bisimilar: in every pair of positions reached by matching steps, the same player is to
+//! move, the result is the same, and each legal step of one side has a counterpart that leaves the same *visible*
+//! board, which is the owner and type of the piece on each compared square. The rest of a position is *hidden state*
+//! (attributes, stores, the last move), and counts only through the moves and results that it leads to.
+//!
+//! # The method
+//!
+//! 1. **Fast path** (`check`). Take the likeliest matching, and try to prove that the move blocks are the same programs.
+//!    That settles most refactorings.
+//! 2. **Analysis** (`analysis`). Find each side's live moves, and the squares on which no rule depends.
+//! 3. **Matching** (`matching`). Propose candidate matchings: by name, by colour refinement over the rules, and by
+//!    laying one board on the other.
+//! 4. **Prove or refute** each candidate (`candidate`). A short search rejects most wrong matchings. Then `proof` tries
+//!    to show, with an inductive invariant and a SAT solver, that the sides agree in every reachable position. Each
+//!    obligation that fails describes a position, and `counterexample` plays both sides in lockstep towards it, in turn
+//!    with random, breadth-first and adversarial play. `scheduler` divides the time among the candidates.
+//! 5. **Report.** One proved candidate gives [`Verdict::Equivalent`]. If all are refuted, the counterexamples of the
+//!    best are shrunk and traced to their source lines, for [`Verdict::Different`]. All else is [`Verdict::Undecided`].
+//!
+//! # What a verdict rests on
+//!
+//! | verdict | carried by |
+//! |---|---|
+//! | equivalent | `proof`, which checks whatever matching it is given; or `counterexample::exhaustive`, if it has visited every reachable pair of positions. Then `history_rules` checks that no rule is left that the engines do not apply. |
+//! | different | `counterexample::spurious`, which rejects a mismatch that other steps could make up for, and then `counterexample::replay`, which plays the game on the reference interpreter and finds the mismatch again. |
+//!
+//! Everything else is a heuristic: the analysis, the matcher, the merging of piece types, the search strategies,
+//! shrinking, the attribution to source lines and every share of the time. A bad guess there cannot make a false proof,
+//! nor a counterexample that does not replay.
+//!
+//! A verdict is about the matching that comes with it, so two guesses do bear on what it means. The matching lists the
+//! squares that were left out of the comparison. And "different" says that this matching fails, as does every other
+//! that was tried, not that all conceivable ones do: it is given only if the names suggest a matching, the matcher has
+//! no more to offer, or the start positions rule out every one.
+//!
+//! # Invariants
+//!
+//! This crate sees only [`zrf_rules::Rules`]: it knows no file format or syntax, and does no I/O. It reads time only
+//! through the caller's [`Budget`](zrf_base::Budget) and draws random numbers only from the caller's seed, so with a
+//! deterministic clock it is deterministic.
 
-mod docket;
+#![warn(missing_docs)]
+
+mod analysis;
+mod candidate;
+mod check;
+mod counterexample;
+mod describe;
 mod hash;
-mod history;
-mod hunt;
-mod inquiry;
+mod history_rules;
 mod matching;
+mod operand;
 mod proof;
 mod rule;
+mod scheduler;
 mod side;
-mod survey;
-mod tokens;
-mod trial;
-
-use std::collections::BTreeSet;
-
-use zrf_base::Budget;
-use zrf_rules::PieceType;
+mod verdict;
 
 pub use self::{
-    history::Repetition,
-    hunt::{Difference, Gap, Role},
-    inquiry::{EquivalenceCheck, Stage},
-    matching::{Groups, Matching, Pins},
-    proof::{Attempt, Cause, Example, FailFast, FailedObligation, Halt, Method, attempt, marks_of},
+    check::{EquivalenceCheck, Stage},
+    counterexample::{Citation, Counterexample, Mismatch, Role, SquareContent},
+    describe::NumberedStep,
+    history_rules::RepetitionMode,
+    matching::{Group, Groups, Matching, MatchingOverrides, OverrideConflict},
+    proof::{Cause, Example, FailFast, FailedObligation, Method, ProofAttempt, ProofTask, StopReason},
     rule::{Rule, Topic},
     side::{SIDES, Side},
+    verdict::{Comparison, Coverage, Obstacle, PartialProof, Proof, Statistics, SymbolicProof, Verdict},
 };
-
-pub struct Comparison {
-    pub verdict: Verdict,
-    /// The one that the verdict is about.
-    pub matching: Matching,
-    /// The types that can come on the board, where that is known.
-    pub live_kinds: [Option<BTreeSet<PieceType>>; 2],
-    pub effort: Effort,
-}
-
-pub enum Verdict {
-    Equivalent {
-        proof: Proof,
-        /// Whether a repetition may fall at another moment. It is then a draw on both sides, or ignored.
-        has_hidden_state: bool,
-    },
-    /// It is undecided, since all is proved but some rules that the engines do not apply.
-    Unmodelled { proof: Proof, doubts: Vec<FailedObligation> },
-    Different {
-        /// Never empty. The shortest game comes first.
-        differences: Vec<Difference>,
-        /// The other rules that have not been proved the same.
-        doubts: Vec<FailedObligation>,
-        /// Whether all that is in neither list has been proved the same.
-        is_complete: bool,
-    },
-    Undecided {
-        /// The one that came nearest, if there was time for any.
-        attempt: Option<Attempt>,
-        obstacle: Option<Obstacle>,
-    },
-}
-
-impl Verdict {
-    fn with_unmodelled(mut self, unmodelled: Vec<FailedObligation>) -> Self {
-        match self {
-            Self::Equivalent { proof, .. } if !unmodelled.is_empty() => {
-                return Self::Unmodelled { proof, doubts: unmodelled };
-            }
-            Self::Different { ref mut doubts, .. }
-            | Self::Undecided { attempt: Some(Attempt { ref mut doubts, .. }), .. } => {
-                doubts.extend(unmodelled)
-            }
-            _ => {}
-        }
-        self
-    }
-}
-
-/// Why a difference is not found, or something that looked like one is not called one.
-#[derive(Clone, Copy)]
-pub enum Obstacle {
-    /// Steps differ, but other steps may make up for it.
-    OtherSteps,
-    /// Each matching that was tried fails, but the rules allow for more.
-    UntriedMatchings,
-    /// Nothing was tried.
-    LargeBoard,
-}
-
-pub enum Proof {
-    Rules(Attempt),
-    /// All pairs of positions that can be reached have been compared.
-    Walk {
-        positions: usize,
-    },
-}
-
-/// How much was searched.
-#[derive(Clone, Copy, Default)]
-pub struct Effort {
-    pub matchings: usize,
-    pub positions: usize,
-    /// Every game of fewer steps has been compared, under the matching of the verdict.
-    pub depth: usize,
-}

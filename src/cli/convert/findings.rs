@@ -7,7 +7,7 @@ use zrf::{
     internals::{
         convert::{Conversion, Proof, Request},
         definition::formats::Loss,
-        equiv::{Difference, Side},
+        equiv::{Counterexample, Side},
     },
     ir::{Ignored, RuleKind},
     wording::shortened,
@@ -164,10 +164,8 @@ fn gaps(conversion: &Conversion) -> Vec<(String, Option<Span>)> {
     match &conversion.proof {
         Proof::Whole { .. } => {}
         Proof::Refuted(differences) => gaps.extend(differences.iter().map(|difference| {
-            let (rules, steps) = (
-                difference.games.each_ref().map(|game| &**game.rules()),
-                wording::steps(&difference.games[Side::A]).len(),
-            );
+            let (rules, steps) =
+                (difference.games.each_ref().map(|game| &**game.rules()), difference.steps(Side::A).len());
             let own = difference
                 .citations
                 .iter()
@@ -181,8 +179,8 @@ fn gaps(conversion: &Conversion) -> Vec<(String, Option<Span>)> {
             (
                 by_name(&format!(
                     "{} differs: {moment}, {}",
-                    wording::rule(rules, &difference.rule),
-                    wording::gap(difference)
+                    difference.rule.describe(rules, Side::NAMES),
+                    difference.summary(Side::NAMES)
                 )),
                 own,
             )
@@ -191,7 +189,7 @@ fn gaps(conversion: &Conversion) -> Vec<(String, Option<Span>)> {
             let rules = rules.each_ref().map(|rules| &**rules);
             let text = format!(
                 "{} is not proved the same: {}",
-                wording::rule(rules, &doubt.rule),
+                doubt.rule.describe(rules, Side::NAMES),
                 wording::cause(rules, doubt)
             );
             (by_name(&text), doubt.rule.span.clone().filter(|_| doubt.rule.topic.side() == Side::A))
@@ -218,15 +216,18 @@ fn by_name(text: &str) -> String {
     text.split('`').enumerate().map(part).collect::<Vec<_>>().join("`")
 }
 
-fn example(difference: &Difference) -> String {
+fn example(difference: &Counterexample) -> String {
     let game = &difference.games[Side::A];
-    let steps: Vec<_> =
-        wording::steps(game).into_iter().map(|(number, text)| format!("{number}. {text}")).collect();
+    let steps: Vec<_> = difference
+        .steps(Side::A)
+        .into_iter()
+        .map(|step| format!("{}. {}", step.number, step.notation))
+        .collect();
     let moment = if steps.is_empty() { "At the start".into() } else { format!("After {}", steps.join(", ")) };
     let board = Diagram::new(game.rules(), game.position(), game.legal_moves()).text();
     format!(
         "{}\n\n{board}\n",
-        output::wrapped("", &format!("{moment}, {}:", by_name(&wording::gap(difference))))
+        output::wrapped("", &format!("{moment}, {}:", by_name(&difference.summary(Side::NAMES))))
     )
 }
 

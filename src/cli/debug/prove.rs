@@ -1,16 +1,18 @@
+//! `zrf debug prove`: shows what each method of proof does by itself.
+
 use clap::Args;
 use zrf::{
     Budget, Result,
-    internals::equiv::{Attempt, EquivalenceCheck, Method},
+    equiv::{self, Method, ProofAttempt},
 };
 
 use crate::cli::{
     Status,
-    equiv::{PairArgs, unproved},
+    equiv::{PairArgs, list_unproved},
     output,
 };
 
-/// Try each method of proof that `equiv` has, with no search for a game
+/// Try each method of proof that `equiv` has, with no search for a counterexample
 ///
 /// Exit status: 0 if any of them proves the two the same game, else 3.
 #[derive(Args)]
@@ -21,37 +23,30 @@ pub(in crate::cli) struct Prove {
 
 impl Prove {
     pub fn run(self) -> Result<Status> {
-        let games = self.pair.games()?;
-        let rules = games.each_ref().map(|game| &**game.rules());
-        let budget = Budget::new(self.pair.time);
-        let (pins, ignored) = (&self.pair.pins(rules)?, self.pair.ignore.kinds());
-        let attempts = EquivalenceCheck {
-            games: &games.each_ref().map(|game| game.state().clone()),
-            pins,
-            ignored,
-            seed: 0,
-            budget,
-        }
-        .attempts();
+        let [a, b] = self.pair.load()?;
+        let options = self.pair.options([&a, &b])?;
+        let attempts = equiv::attempt_proofs(&a, &b, &options, Budget::new(self.pair.time))?;
         for attempt in &attempts {
-            let method = match attempt.method {
-                Method::Bisimulation => "on any board",
-                Method::Reach => "from the setup",
-                Method::ReachByType => "from the setup, by type",
-                Method::Marks => "from the setup, with marks only within chains",
-            };
-            let end = if attempt.halt.is_some() {
-                "cut short"
-            } else if attempt.is_proof() {
-                "proved"
-            } else {
-                "not proved"
-            };
-            let heading = format!("{method}, {} squares: {end}", attempt.matching.squares.pairs().count());
-            output::line(
-                unproved(rules.map(|rules| &**rules), &heading, &attempt.doubts).unwrap_or(heading),
-            )?;
+            let heading = heading(attempt);
+            output::line(list_unproved([&a, &b], &heading, &attempt.failed).unwrap_or(heading))?;
         }
-        Ok(if attempts.iter().any(Attempt::is_proof) { Status::Yes } else { Status::Undecided })
+        Ok(if attempts.iter().any(ProofAttempt::is_proof) { Status::Yes } else { Status::Undecided })
     }
+}
+
+fn heading(attempt: &ProofAttempt) -> String {
+    let method = match attempt.method {
+        Method::Bisimulation => "on any board",
+        Method::Reachability => "from the setup",
+        Method::ReachabilityByType => "from the setup, by type",
+        Method::TransientAttribute => "from the setup, with an attribute that is set only within chains",
+    };
+    let result = if attempt.stopped.is_some() {
+        "cut short"
+    } else if attempt.is_proof() {
+        "proved"
+    } else {
+        "not proved"
+    };
+    format!("{method}, {} squares: {result}", attempt.matching.squares.pairs().count())
 }

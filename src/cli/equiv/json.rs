@@ -1,113 +1,110 @@
+//! The report of `equiv --json`. `docs/equivalence.md` lists its fields.
+
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use zrf::{
-    Rules, Span,
-    internals::equiv::{Comparison, Difference, FailedObligation, Gap, Proof, SIDES, Side, Verdict},
+    Span,
+    equiv::{Comparison, Counterexample, Mismatch, NamedGroup, Proof, SIDES, Side, Verdict},
     ir::{Ignored, RuleKind},
 };
 
-use super::{matching, uci, wording};
+use super::wording;
 
-pub(super) fn report(
-    rules: [&Rules; 2],
-    comparison: &Comparison,
-    ignored: Ignored,
-    saves: &[[PathBuf; 2]],
-) -> Value {
-    let doubts = |doubts: &[FailedObligation]| doubts.iter().map(|own| doubt(rules, own)).collect::<Vec<_>>();
+const SIDE_KEYS: [&str; 2] = ["a", "b"];
+
+pub(super) fn report(comparison: &Comparison, ignored: Ignored, saves: &[[PathBuf; 2]]) -> Value {
     let mut report = match &comparison.verdict {
         Verdict::Equivalent { proof, has_hidden_state } => json!({
             "verdict": "equivalent",
-            "proof": if matches!(proof, Proof::Walk { .. }) { "exhaustive" } else { "rules" },
+            "proof": if matches!(proof, Proof::Exhaustive { .. }) { "exhaustive" } else { "rules" },
             "caveats": wording::caveat(*has_hidden_state, ignored).as_slice(),
         }),
-        Verdict::Unmodelled { doubts: open, .. } => {
-            json!({ "verdict": "undecided", "note": null, "unproved": doubts(open), "complete": true })
+        Verdict::Different { counterexamples, is_complete, .. } => {
+            let differences: Vec<_> = (0..)
+                .zip(counterexamples)
+                .map(|(index, counterexample)| difference(comparison, counterexample, saves.get(index)))
+                .collect();
+            json!({
+                "verdict": "different",
+                "differences": differences,
+                "unproved": unproved(comparison),
+                "complete": is_complete,
+            })
         }
-        Verdict::Different { differences, doubts: open, is_complete } => json!({
-            "verdict": "different",
-            "differences": (0..).zip(differences).map(|(at, own)| difference(rules, comparison, own, saves.get(at))).collect::<Vec<_>>(),
-            "unproved": doubts(open),
-            "complete": is_complete,
-        }),
-        Verdict::Undecided { attempt, obstacle } => json!({
+        Verdict::Undecided { proved, obstacle, .. } => json!({
             "verdict": "undecided",
             "note": obstacle.map(wording::obstacle),
-            "unproved": doubts(attempt.as_ref().map_or(&[], |attempt| &attempt.doubts)),
-            "complete": attempt.as_ref().is_some_and(|attempt| attempt.halt.is_none()),
+            "unproved": unproved(comparison),
+            "complete": proved.is_complete(),
         }),
     };
-    for (kind, groups) in matching::named(rules, comparison) {
-        report["matching"][kind] = groups.iter().map(|[a, b]| json!({ "a": a, "b": b })).collect();
-    }
+    let (matching, statistics) = (comparison.named_matching(), comparison.statistics);
+    report["matching"] = json!({
+        "players": groups(&matching.players),
+        "squares": groups(&matching.squares),
+        "pieces": groups(&matching.pieces),
+    });
     report["ignored"] = ignored.kinds().map(RuleKind::name).collect();
-    report["searched"] =
-        json!({ "matchings": comparison.effort.matchings, "positions": comparison.effort.positions });
+    report["searched"] = json!({ "matchings": statistics.matchings, "positions": statistics.positions });
     report
 }
 
-fn name(side: Side) -> &'static str {
-    ["a", "b"][side]
+fn groups(groups: &[NamedGroup]) -> Value {
+    groups.iter().map(|group| json!({ "a": group.a, "b": group.b })).collect()
 }
 
 fn place(span: &Span) -> Value {
-    let at = |span: &Span| json!({ "file": span.file_name(), "line": span.line(), "column": span.column() });
-    let mut place = at(span);
-    place["calls"] = span.macro_calls().map(|call| at(call.span())).collect();
+    let location =
+        |span: &Span| json!({ "file": span.file_name(), "line": span.line(), "column": span.column() });
+    let mut place = location(span);
+    place["calls"] = span.macro_calls().map(|call| location(call.span())).collect();
     place
 }
 
-fn doubt(rules: [&Rules; 2], doubt: &FailedObligation) -> Value {
-    json!({
-        "rule": wording::rule(rules.map(|rules| &**rules), &doubt.rule),
-        "why": wording::cause(rules.map(|rules| &**rules), doubt),
-        "place": doubt.rule.span.as_ref().map(place),
-    })
+fn unproved(comparison: &Comparison) -> Value {
+    let rules = comparison.rules().map(|rules| &**rules);
+    let obligations = comparison.unproved().iter().map(|obligation| {
+        json!({
+            "rule": obligation.rule.describe(rules, Side::NAMES),
+            "why": wording::cause(rules, obligation),
+            "place": obligation.rule.span.as_ref().map(place),
+        })
+    });
+    obligations.collect()
 }
 
 fn difference(
-    rules: [&Rules; 2],
     comparison: &Comparison,
-    difference: &Difference,
+    counterexample: &Counterexample,
     saves: Option<&[PathBuf; 2]>,
 ) -> Value {
-    let kind = match difference.gap {
-        Gap::Board => "setup",
-        Gap::Turn => "turn",
-        Gap::Result | Gap::Repetition(_) => "result",
-        Gap::Chances => "chances",
-        Gap::Move { .. } => "move",
+    let kind = match counterexample.mismatch {
+        Mismatch::Board => "setup",
+        Mismatch::Turn => "turn",
+        Mismatch::Result | Mismatch::Repetition(_) => "result",
+        Mismatch::Chances => "chances",
+        Mismatch::Move { .. } => "move",
     };
-    let sources = difference.citations.iter().map(|citation| {
-        json!({ "side": name(citation.side), "role": wording::role(citation.role), "place": place(&citation.span) })
+    let sources = counterexample.citations.iter().map(|citation| {
+        json!({ "side": SIDE_KEYS[citation.side], "role": wording::role(citation.role), "place": place(&citation.span) })
     });
     let mut report = json!({
         "kind": kind,
-        "rule": wording::rule(rules.map(|rules| &**rules), &difference.rule),
-        "summary": wording::gap(difference),
-        "shortest": difference.is_shortest,
-        "sources": sources.collect::<Vec<_>>(),
+        "rule": counterexample.rule.describe(comparison.rules().map(|rules| &**rules), Side::NAMES),
+        "summary": counterexample.summary(Side::NAMES),
+        "shortest": counterexample.is_shortest,
+        "sources": sources.collect::<Value>(),
     });
-    if let Some(uci) = uci::of(rules, difference, &comparison.matching) {
-        report["uci"] = json!({ "moves": uci.moves, "fen": uci.fen, "move": uci.step });
+    if let Some(uci) = comparison.uci(counterexample) {
+        report["uci"] = json!({ "moves": uci.moves, "fen": uci.fen, "move": uci.unmatched_move });
     }
     for side in SIDES {
-        let game = &difference.games[side];
-        let own = match &difference.gap {
-            Gap::Move { side: owner, step, instead } => {
-                if *owner == side {
-                    Some(step)
-                } else {
-                    instead.as_ref()
-                }
-            }
-            _ => None,
-        };
-        report[name(side)] = json!({
-            "steps": wording::steps(game).into_iter().map(|(_, text)| text).collect::<Vec<_>>(),
-            "move": own.map(|step| game.notation(step)),
-            "result": wording::result(game),
+        let game = &counterexample.games[side];
+        report[SIDE_KEYS[side]] = json!({
+            "steps": counterexample.steps(side).into_iter().map(|step| step.notation).collect::<Value>(),
+            "move": counterexample.mismatch.step_of(side).map(|step| game.notation(step)),
+            "result": game.outcome().map_or("ongoing".into(), ToString::to_string),
             "save": saves.map(|saves| saves[side].to_string_lossy()),
         });
     }

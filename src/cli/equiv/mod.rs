@@ -1,9 +1,9 @@
+//! `zrf equiv`: runs [`zrf::equiv::compare`], prints its result and saves its counterexamples.
+
+mod arguments;
 mod json;
-mod map;
-mod matching;
-mod pair;
+mod overrides;
 mod text;
-mod uci;
 pub(super) mod wording;
 
 use std::{
@@ -14,19 +14,21 @@ use std::{
 use clap::Args;
 use zrf::{
     Budget, Error, Result,
-    internals::equiv::{Difference, EquivalenceCheck, Stage, Verdict},
+    equiv::{self, Comparison, SIDES, Stage, Verdict},
     source::make_folder,
     wording::grouped,
 };
 
-pub(super) use self::{pair::PairArgs, text::unproved};
+pub(super) use self::{arguments::PairArgs, text::list_unproved};
 use super::{
     Status, output,
     overwrite::{Force, OutputFiles},
     progress,
 };
 
-/// Prove that two rule sets are the same game, or show a game in which they part
+const SPINNER_TICK: Duration = Duration::from_millis(200);
+
+/// Prove that two rule sets are the same game, or show a game in which they differ
 ///
 /// Exit status: 0 equivalent, 1 different, 2 a rule set cannot be used, 3 undecided.
 #[derive(Args)]
@@ -53,77 +55,84 @@ pub(super) struct Equiv {
 impl Equiv {
     pub fn run(self) -> Result<Status> {
         let budget = Budget::new(self.pair.time);
-        let games = match self.pair.games() {
-            Ok(games) => games,
+        let [a, b] = match self.pair.load() {
+            Ok(rules) => rules,
             // Status 1 would say that they differ.
             Err(error) => {
                 output::report(&error);
                 return Ok(Status::Unusable);
             }
         };
-        let rules = games.each_ref().map(|game| &**game.rules());
-        let pins = self.pair.pins(rules)?;
-        if let Some(folder) = self.output.as_ref().filter(|folder| folder.exists() && !folder.is_dir()) {
-            return Err(Error::usage(format!("{} is no folder", folder.display())));
+        let mut options = self.pair.options([&a, &b])?;
+        options.seed = self.seed;
+        let files = self.force.for_command("equiv");
+        if let Some(folder) = &self.output {
+            check_output_folder(folder, files)?;
         }
-        let (files, ignored) = (self.force.for_command("equiv"), self.pair.ignore.kinds());
-        self.output.iter().flat_map(|folder| paths(folder, 1)).try_for_each(|path| files.check(&path))?;
 
         let spinner = progress::spinner();
-        spinner.enable_steady_tick(Duration::from_millis(200));
-        let inquiry = EquivalenceCheck {
-            games: &games.each_ref().map(|game| game.state().clone()),
-            pins: &pins,
-            ignored,
-            seed: self.seed,
-            budget,
-        };
-        let comparison = inquiry.run(&|stage| {
-            spinner.set_message(match stage {
-                Stage::Matching => "matching".into(),
-                Stage::Proving => "proving".into(),
-                Stage::Searching { positions } => format!("searching, {} positions", grouped(positions)),
-                Stage::Shortening => "they differ; listing the rules and shortening the games".into(),
-            });
-        });
+        spinner.enable_steady_tick(SPINNER_TICK);
+        let show_stage = |stage| spinner.set_message(stage_message(stage));
+        let comparison = equiv::compare_with_progress(&a, &b, &options, budget, &show_stage)?;
         drop(spinner);
 
-        let (status, differences) = match &comparison.verdict {
-            Verdict::Equivalent { .. } => (Status::Yes, &[][..]),
-            Verdict::Different { differences, .. } => (Status::No, &differences[..]),
-            Verdict::Unmodelled { .. } | Verdict::Undecided { .. } => (Status::Undecided, &[][..]),
+        // The verdict is printed even if its games cannot be saved.
+        let saved = match &self.output {
+            Some(folder) => save_counterexamples(&comparison, folder, files),
+            None => Ok(Vec::new()),
         };
-        let saved = self.output.as_ref().map(|folder| save(&games, folder, differences, files)).transpose();
-        let saves = saved.as_ref().ok().and_then(Option::as_deref).unwrap_or_default();
+        let saves = saved.as_deref().unwrap_or_default();
         if self.json {
-            output::line(json::report(rules, &comparison, ignored, saves))?;
+            output::line(json::report(&comparison, options.ignored, saves))?;
         } else {
-            output::line(text::report(rules, &comparison, ignored, saves))?;
+            output::line(text::report(&comparison, options.ignored, saves))?;
         }
-        saved.map(|_| status)
+        saved?;
+        Ok(match comparison.verdict {
+            Verdict::Equivalent { .. } => Status::Yes,
+            Verdict::Different { .. } => Status::No,
+            Verdict::Undecided { .. } => Status::Undecided,
+        })
     }
 }
 
-/// The first difference goes to `a.zsg` and `b.zsg`, the second to `a-2.zsg` and `b-2.zsg`, and so on.
-fn paths(folder: &Path, number: usize) -> [PathBuf; 2] {
+fn stage_message(stage: Stage) -> String {
+    match stage {
+        Stage::Matching => "matching".into(),
+        Stage::Proving => "proving".into(),
+        Stage::Searching { positions } => format!("searching, {} positions", grouped(positions)),
+        Stage::Shrinking => "they differ; listing the rules and shortening the games".into(),
+    }
+}
+
+/// Fails before the comparison, and not after it, if the first counterexample could not be saved.
+fn check_output_folder(folder: &Path, files: OutputFiles) -> Result<()> {
+    if folder.exists() && !folder.is_dir() {
+        return Err(Error::usage(format!("{} is not a folder", folder.display())));
+    }
+    save_paths(folder, 1).iter().try_for_each(|path| files.check(path))
+}
+
+/// The first counterexample goes to `a.zsg` and `b.zsg`, the second to `a-2.zsg` and `b-2.zsg`, and so on.
+fn save_paths(folder: &Path, number: usize) -> [PathBuf; 2] {
     let suffix = if number == 1 { String::new() } else { format!("-{number}") };
     ["a", "b"].map(|side| folder.join(format!("{side}{suffix}.zsg")))
 }
 
-/// It writes all the games or, if a file is in the way, none.
-fn save(
-    games: &[zrf::Game; 2],
+/// Writes all the games or, if a file is in the way, none. Returns their paths.
+fn save_counterexamples(
+    comparison: &Comparison,
     folder: &Path,
-    differences: &[Difference],
     files: OutputFiles,
 ) -> Result<Vec<[PathBuf; 2]>> {
-    let all: Vec<_> = (1..=differences.len()).map(|number| paths(folder, number)).collect();
-    all.iter().flatten().try_for_each(|path| files.check(path))?;
-    for (difference, paths) in differences.iter().zip(&all) {
+    let counterexamples = comparison.counterexamples();
+    let all_paths: Vec<_> = (1..=counterexamples.len()).map(|number| save_paths(folder, number)).collect();
+    all_paths.iter().flatten().try_for_each(|path| files.check(path))?;
+    for (counterexample, paths) in counterexamples.iter().zip(&all_paths) {
         make_folder(folder)?;
-        for ((start, end), path) in games.iter().zip(&difference.games).zip(paths) {
-            files.save(path, &zrf::Game::from_state(start.rules().clone(), end.clone()), true)?;
+        for side in SIDES {
+            files.save(&paths[side], &comparison.game(counterexample, side), true)?;
         }
     }
-    Ok(all)
+    Ok(all_paths)
 }

@@ -1,206 +1,263 @@
+//! The report of `equiv` as text: the verdict, the matching, and then a paragraph for each finding.
+
 use std::path::PathBuf;
 
 use zrf::{
-    Rules, Span,
-    internals::equiv::{
-        Attempt, Comparison, Difference, FailedObligation, Gap, Obstacle, SIDES, Side, Verdict,
+    Span,
+    equiv::{
+        Comparison, Counterexample, Coverage, FailedObligation, Method, Mismatch, NamedGroup, PartialProof,
+        Proof, SIDES, Side, Statistics, StopReason, SymbolicProof, Verdict,
     },
-    ir::Ignored,
+    ir::{self, Ignored},
     wording::{counted, grouped, shortened},
 };
 
-use super::{matching, uci, wording};
+use super::wording;
 use crate::cli::{output::wrapped, terminal::Diagram};
 
 /// Lines of a block that are quoted.
-const QUOTED_LINES: usize = 8;
-/// Rules in doubt that are listed. `--json` has all.
-const LISTED_DOUBTS: usize = 20;
+const MAX_QUOTED_LINES: usize = 8;
+/// Unproved rules that are listed. `--json` has all.
+const MAX_LISTED_OBLIGATIONS: usize = 20;
+const NO_BREAK_SPACE: &str = "\u{A0}";
 
-pub(super) fn report(
-    rules: [&Rules; 2],
-    comparison: &Comparison,
-    ignored: Ignored,
-    saves: &[[PathBuf; 2]],
-) -> String {
-    let (word, findings) = match &comparison.verdict {
+pub(super) fn report(comparison: &Comparison, ignored: Ignored, saves: &[[PathBuf; 2]]) -> String {
+    let rules = comparison.rules().map(|rules| &**rules);
+    let mut paragraphs = vec![headline(&comparison.verdict, ignored), titles(comparison)];
+    if comparison.statistics.matchings > 0 {
+        paragraphs.push(matching(comparison));
+    }
+    match &comparison.verdict {
         Verdict::Equivalent { proof, has_hidden_state } => {
-            let caveat = wording::caveat(*has_hidden_state, ignored).map(|text| wrapped("Caveat: ", text));
-            (
-                "equivalent",
-                [wrapped("Proof: ", &format!("{}.", wording::proof(proof)))]
-                    .into_iter()
-                    .chain(caveat)
-                    .collect(),
-            )
+            paragraphs.push(wrapped("Proof: ", &describe_proof(*proof)));
+            paragraphs
+                .extend(wording::caveat(*has_hidden_state, ignored).map(|text| wrapped("Caveat: ", text)));
         }
-        Verdict::Unmodelled { proof, doubts } => {
-            let proved = wrapped("Proved: ", &format!("{}.", wording::proof(proof)));
-            (
-                "undecided",
-                [proved]
-                    .into_iter()
-                    .chain(unproved(rules.map(|rules| &**rules), "Not proved:", doubts))
-                    .collect(),
-            )
+        Verdict::Different { counterexamples, unproved, is_complete } => {
+            for (index, found) in counterexamples.iter().enumerate() {
+                paragraphs.push(counterexample(comparison, index, found, saves.get(index)));
+            }
+            let heading = "Not proved the same, though no game was found that shows it:";
+            paragraphs.extend(list_unproved(rules, heading, unproved));
+            if !is_complete {
+                paragraphs.push("More rules may differ: the comparison was cut short.".into());
+            }
         }
-        Verdict::Different { differences, doubts, is_complete } => {
-            let mut parts: Vec<_> = (0..)
-                .zip(differences)
-                .map(|(at, own)| difference(rules, comparison, at, own, saves.get(at)))
-                .collect();
-            parts.extend(unproved(
-                rules.map(|rules| &**rules),
-                "Not proved the same, though no game was found that shows it:",
-                doubts,
-            ));
-            parts.extend(
-                (!is_complete).then(|| "More rules may differ: the comparison was cut short.".into()),
-            );
-            ("different", parts)
+        Verdict::Undecided { proved, unproved, obstacle } => {
+            paragraphs.push(wrapped("Proved: ", &describe_partial_proof(*proved)));
+            paragraphs.extend(list_unproved(rules, "Not proved:", unproved));
+            paragraphs.extend(obstacle.map(|obstacle| wrapped("Note: ", wording::obstacle(obstacle))));
+            // No search could show a rule that the engines do not apply.
+            if !matches!(proved, PartialProof::AllModelledRules(_)) {
+                paragraphs.push(wrapped("Searched: ", &describe_search(comparison.statistics)));
+            }
         }
-        Verdict::Undecided { attempt, obstacle } => {
-            ("undecided", undecided(rules, comparison, attempt.as_ref(), *obstacle))
-        }
-    };
-    let titles = SIDES.map(|side| match (shortened(rules[side].title()), &rules[side].source().file_name) {
-        (title, file) if title.is_empty() => format!("{side:?}: {file}"),
-        (title, file) => format!("{side:?}: {title} ({file})"),
-    });
-    let matching = matching::named(rules, comparison)
-        .map(|(kind, groups)| wrapped(&format!("  {kind:8} "), &matching::summary(&groups)));
-    let apart = ignored
-        .in_words()
-        .map(|kinds| format!("\napart from {kinds}, which --ignore leaves out"))
-        .unwrap_or_default();
-    let head =
-        [format!("{word}{apart}\n\n{}", titles.join("\n")), format!("Matching\n{}", matching.join("\n"))];
-    head.into_iter().take(1 + comparison.effort.matchings).chain(findings).collect::<Vec<_>>().join("\n\n")
+    }
+    paragraphs.join("\n\n")
 }
 
-fn undecided(
-    rules: [&Rules; 2],
-    comparison: &Comparison,
-    attempt: Option<&Attempt>,
-    obstacle: Option<Obstacle>,
-) -> Vec<String> {
-    let mut parts = vec![match attempt {
-        Some(attempt @ Attempt { halt: None, .. }) => wrapped(
-            "Proved: ",
-            &format!("{}, and so does all else but what follows.", wording::agreed(attempt)),
-        ),
-        Some(Attempt { halt: Some(halt), .. }) => format!("Proved: nothing, as {}.", wording::halt(*halt)),
-        None => "Proved: nothing.".into(),
-    }];
-    parts.extend(
-        attempt.and_then(|attempt| unproved(rules.map(|rules| &**rules), "Not proved:", &attempt.doubts)),
-    );
-    parts.extend(obstacle.map(|obstacle| wrapped("Note: ", wording::obstacle(obstacle))));
-    let effort = comparison.effort;
-    let depth = match effort.depth {
-        0 | 1 => String::new(),
-        usize::MAX => ", among them all that can be reached step by step".into(),
-        depth => format!(", among them every game of up to {}", counted(depth - 1, "step")),
+fn headline(verdict: &Verdict, ignored: Ignored) -> String {
+    let word = match verdict {
+        Verdict::Equivalent { .. } => "equivalent",
+        Verdict::Different { .. } => "different",
+        Verdict::Undecided { .. } => "undecided",
     };
-    let advice = if effort.depth == usize::MAX { "" } else { " --time gives it longer." };
-    let searched =
-        format!("{} positions{depth}, with no sure difference found.{advice}", grouped(effort.positions));
-    parts.push(wrapped("Searched: ", &searched));
-    parts
+    match ignored.in_words() {
+        Some(kinds) => format!("{word}\napart from {kinds}, which --ignore leaves out"),
+        None => word.into(),
+    }
 }
 
-pub(in crate::cli) fn unproved(
-    rules: [&zrf::ir::Rules; 2],
+fn titles(comparison: &Comparison) -> String {
+    let title = |side: Side| {
+        let (name, rules) = (Side::NAMES[side], comparison.rules()[side]);
+        let (title, file) = (shortened(rules.title()), &rules.source().file_name);
+        if title.is_empty() { format!("{name}: {file}") } else { format!("{name}: {title} ({file})") }
+    };
+    SIDES.map(title).join("\n")
+}
+
+fn matching(comparison: &Comparison) -> String {
+    let matching = comparison.named_matching();
+    let rows = [("players", matching.players), ("squares", matching.squares), ("pieces", matching.pieces)]
+        .map(|(kind, groups)| wrapped(&format!("  {kind:8} "), &summarise_groups(&groups)));
+    format!("Matching\n{}", rows.join("\n"))
+}
+
+/// The pairs that differ in name, how many do not, and what is left out.
+fn summarise_groups(groups: &[NamedGroup]) -> String {
+    let (mut renamed, mut same_name, mut only_a, mut only_b) =
+        (Vec::new(), 0, Vec::<&str>::new(), Vec::<&str>::new());
+    for NamedGroup { a, b } in groups {
+        if a.is_empty() || b.is_empty() {
+            only_a.extend(a);
+            only_b.extend(b);
+        } else if a == b && a.len() == 1 {
+            same_name += 1;
+        } else {
+            renamed.push(format!("{}={}", a.join("/"), b.join("/")));
+        }
+    }
+    let mut parts = Vec::new();
+    if !renamed.is_empty() {
+        parts.push(renamed.join(", "));
+    }
+    if same_name > 0 {
+        parts.push(format!("{same_name}{} by name", if renamed.is_empty() { "" } else { " more" }));
+    }
+    let left_out = if only_a == only_b { vec![("both", only_a)] } else { vec![("A", only_a), ("B", only_b)] };
+    for (sides, names) in left_out.iter().filter(|(_, names)| !names.is_empty()) {
+        parts.push(format!("left out of {sides}: {}", names.join(" ")));
+    }
+    parts.join("; ")
+}
+
+fn describe_proof(proof: Proof) -> String {
+    match proof {
+        Proof::Exhaustive { positions } => {
+            format!("all {} pairs of positions that can be reached agree.", grouped(positions))
+        }
+        Proof::Symbolic(proof) => {
+            format!("{}, and so do the setup, turn order, priorities, options and goals.", what_agrees(proof))
+        }
+    }
+}
+
+fn describe_partial_proof(proved: PartialProof) -> String {
+    match proved {
+        PartialProof::NotAttempted | PartialProof::Interrupted(StopReason::FirstFailure) => "nothing.".into(),
+        PartialProof::Interrupted(StopReason::OutOfTime) => "nothing, as the proof ran out of time.".into(),
+        PartialProof::Interrupted(StopReason::OutOfMemory) => "nothing, as the proof grew too large.".into(),
+        PartialProof::AllButUnproved(proof) => {
+            format!("{}, and so does all else but what follows.", what_agrees(proof))
+        }
+        PartialProof::AllModelledRules(proof) => describe_proof(proof),
+    }
+}
+
+fn what_agrees(proof: SymbolicProof) -> String {
+    let moves = format!("{} of ground moves", counted(proof.paired_moves, "pair"));
+    let blocks = format!("{} of blocks", counted(proof.paired_blocks, "pair"));
+    if proof.method != Method::Bisimulation {
+        format!("{moves} agree over all that can stand on each square")
+    } else if proof.paired_moves == 0 {
+        format!("{blocks} agree as programs")
+    } else {
+        format!("{blocks} agree as programs, {moves} agree on any board")
+    }
+}
+
+fn describe_search(statistics: Statistics) -> String {
+    let covered = match statistics.coverage {
+        Coverage::ShorterThan(0 | 1) => String::new(),
+        Coverage::ShorterThan(steps) => {
+            format!(", among them every game of up to {}", counted(steps - 1, "step"))
+        }
+        Coverage::Everything => ", among them all that can be reached step by step".into(),
+    };
+    let advice = if statistics.coverage == Coverage::Everything { "" } else { " --time gives it longer." };
+    format!("{} positions{covered}, with no sure difference found.{advice}", grouped(statistics.positions))
+}
+
+/// A heading and a bullet for each obligation, or `None` if there are none.
+pub(in crate::cli) fn list_unproved(
+    rules: [&ir::Rules; 2],
     heading: &str,
-    doubts: &[FailedObligation],
+    obligations: &[FailedObligation],
 ) -> Option<String> {
-    let listed = doubts.iter().take(LISTED_DOUBTS).map(|doubt| {
-        let place = doubt.rule.span.as_ref().map(|span| format!(" ({})", span.brief())).unwrap_or_default();
-        wrapped(
-            "  - ",
-            &format!("{}{place}: {}", wording::rule(rules, &doubt.rule), wording::cause(rules, doubt)),
-        )
-    });
-    let more = (doubts.len() > LISTED_DOUBTS).then(|| format!("  and {} more", doubts.len() - LISTED_DOUBTS));
-    (!doubts.is_empty())
-        .then(|| [heading.to_owned()].into_iter().chain(listed).chain(more).collect::<Vec<_>>().join("\n"))
+    if obligations.is_empty() {
+        return None;
+    }
+    let mut lines = vec![heading.to_owned()];
+    for obligation in obligations.iter().take(MAX_LISTED_OBLIGATIONS) {
+        let rule = obligation.rule.describe(rules, Side::NAMES);
+        let place =
+            obligation.rule.span.as_ref().map(|span| format!(" ({})", span.brief())).unwrap_or_default();
+        lines.push(wrapped("  - ", &format!("{rule}{place}: {}", wording::cause(rules, obligation))));
+    }
+    if obligations.len() > MAX_LISTED_OBLIGATIONS {
+        lines.push(format!("  and {} more", obligations.len() - MAX_LISTED_OBLIGATIONS));
+    }
+    Some(lines.join("\n"))
 }
 
 /// Only the first has its board, so that a long list stays a list.
-fn difference(
-    rules: [&Rules; 2],
+fn counterexample(
     comparison: &Comparison,
     index: usize,
-    difference: &Difference,
+    counterexample: &Counterexample,
     saves: Option<&[PathBuf; 2]>,
 ) -> String {
-    let side = if let Gap::Move { side, .. } = difference.gap { side } else { Side::A };
-    let steps = wording::steps(&difference.games[side]);
-    let moment = match steps.len() {
-        0 => "At the start".into(),
-        length if difference.is_shortest => {
-            format!("After {}, the fewest there are", counted(length, "step"))
+    let side = if let Mismatch::Move { side, .. } = counterexample.mismatch { side } else { Side::A };
+    let rule = counterexample.rule.describe(comparison.rules().map(|rules| &**rules), Side::NAMES);
+    let mut lines = vec![format!("{}. {}", index + 1, capitalised(&rule))];
+    lines.extend(game_lines(counterexample, side));
+    if let Some(uci) = comparison.uci(counterexample) {
+        if !uci.moves.is_empty() {
+            lines.push(format!("   UCI moves: {}", uci.moves.join(" ")));
         }
-        length => format!("After {}", counted(length, "step")),
-    };
-    let mut lines = vec![
-        format!(
-            "{}. {}",
-            index + 1,
-            capitalised(&wording::rule(rules.map(|rules| &**rules), &difference.rule))
-        ),
-        wrapped("   ", &format!("{moment}, {}.", wording::gap(difference))),
-    ];
-    if !steps.is_empty() {
-        // A no-break space keeps a step on one line.
-        let step = |(number, text): &(usize, String)| format!("{number}. {text}").replace(' ', "\u{A0}");
-        let game = wrapped(
-            &format!("   Game in {side:?}: "),
-            &steps.iter().map(step).collect::<Vec<_>>().join(", "),
-        );
-        lines.push(game.replace('\u{A0}', " "));
-    }
-    if let Some(uci) = uci::of(rules, difference, &comparison.matching) {
-        lines.extend((!uci.moves.is_empty()).then(|| format!("   UCI moves: {}", uci.moves.join(" "))));
         lines.push(format!("   FEN: {}", uci.fen));
-        lines.extend(uci.step.map(|step| format!("   The move: {step}")));
+        lines.extend(uci.unmatched_move.map(|step| format!("   The move: {step}")));
     }
     lines.extend(saves.map(|[a, b]| format!("   Saved as {} and {}", a.display(), b.display())));
-    let drawn =
-        SIDES.into_iter().filter(|&own| index == 0 && (own == side || matches!(difference.gap, Gap::Board)));
-    for (side, game) in drawn.map(|side| (side, &difference.games[side])) {
-        let board = Diagram::new(rules[side], game.position(), game.legal_moves()).text();
-        lines.push(format!("\n   The board in {side:?}:\n{}\n", indented(&board, "   ")));
+    if index == 0 {
+        let drawn = if matches!(counterexample.mismatch, Mismatch::Board) { &SIDES[..] } else { &[side] };
+        lines.extend(drawn.iter().map(|&side| board(comparison, counterexample, side)));
     }
-    for citation in &difference.citations {
-        lines.push(format!(
-            "   {:?}: {} {}",
-            citation.side,
-            citation.span.brief(),
-            wording::role(citation.role)
-        ));
-        lines.push(quoted(&citation.span));
+    for citation in &counterexample.citations {
+        let (side, role) = (Side::NAMES[citation.side], wording::role(citation.role));
+        lines.push(format!("   {side}: {} {role}", citation.span.brief()));
+        lines.extend(quote(&citation.span));
     }
     lines.join("\n").trim_end().into()
 }
 
-/// The source with its line numbers, after the outermost call that it came through.
-fn quoted(span: &Span) -> String {
-    let numbered = |span: &Span, most: usize| {
-        let lines = (span.line()..).zip(span.text().lines()).filter(|(_, line)| !line.trim().is_empty());
-        let mut lines: Vec<_> =
-            lines.map(|(number, line)| format!("   {number:6} | {}", shortened(line.trim()))).collect();
-        if lines.len() > most {
-            lines.splice(most.., [format!("   {:6} | …", "")]);
+/// When and how the sides differ, and the steps that lead there.
+fn game_lines(counterexample: &Counterexample, side: Side) -> Vec<String> {
+    let steps = counterexample.steps(side);
+    let moment = match steps.len() {
+        0 => "At the start".into(),
+        length if counterexample.is_shortest => {
+            format!("After {}, the fewest there are", counted(length, "step"))
         }
-        lines
+        length => format!("After {}", counted(length, "step")),
     };
-    let call = span.macro_calls().last().map(|call| numbered(call.span(), 1)).unwrap_or_default();
-    [call, numbered(span, QUOTED_LINES)].concat().join("\n")
+    let mut lines = vec![wrapped("   ", &format!("{moment}, {}.", counterexample.summary(Side::NAMES)))];
+    if !steps.is_empty() {
+        // No-break spaces keep each step on one line while the list is wrapped.
+        let unbreakable: Vec<_> = steps
+            .iter()
+            .map(|step| format!("{}. {}", step.number, step.notation).replace(' ', NO_BREAK_SPACE))
+            .collect();
+        let label = format!("   Game in {}: ", Side::NAMES[side]);
+        lines.push(wrapped(&label, &unbreakable.join(", ")).replace(NO_BREAK_SPACE, " "));
+    }
+    lines
 }
 
-fn indented(text: &str, margin: &str) -> String {
-    text.lines().map(|line| format!("{margin}{line}").trim_end().to_owned()).collect::<Vec<_>>().join("\n")
+fn board(comparison: &Comparison, counterexample: &Counterexample, side: Side) -> String {
+    let game = &counterexample.games[side];
+    let diagram = Diagram::new(comparison.rules()[side], game.position(), game.legal_moves()).text();
+    let indented: Vec<_> = diagram.lines().map(|line| format!("   {line}").trim_end().to_owned()).collect();
+    format!("\n   The board in {}:\n{}\n", Side::NAMES[side], indented.join("\n"))
+}
+
+/// The source with its line numbers, after the outermost macro call that it came through.
+fn quote(span: &Span) -> Vec<String> {
+    let mut lines = span.macro_calls().last().map(|call| numbered_lines(call.span(), 1)).unwrap_or_default();
+    lines.extend(numbered_lines(span, MAX_QUOTED_LINES));
+    lines
+}
+
+fn numbered_lines(span: &Span, max_lines: usize) -> Vec<String> {
+    let non_blank = (span.line()..).zip(span.text().lines()).filter(|(_, line)| !line.trim().is_empty());
+    let mut lines: Vec<_> =
+        non_blank.map(|(number, line)| format!("   {number:6} | {}", shortened(line.trim()))).collect();
+    if lines.len() > max_lines {
+        lines.truncate(max_lines);
+        lines.push(format!("   {:6} | …", ""));
+    }
+    lines
 }
 
 fn capitalised(text: &str) -> String {

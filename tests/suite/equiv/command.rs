@@ -1,11 +1,28 @@
 //! What the command prints, writes and refuses.
 
 use insta::assert_snapshot;
+use serde_json::{Value, json};
 
-use super::{both, edited, text_of, walkers};
+use super::{edited, walkers};
 use crate::support::{Sandbox, Toy};
 
 const EQUIV: [&str; 3] = ["equiv", "a.zrf", "b.zrf"];
+
+fn both(a: &str, b: &str) -> Sandbox {
+    Sandbox::new().file("a.zrf", a).file("b.zrf", b)
+}
+
+/// The exit status and the JSON report.
+fn report(sandbox: &Sandbox, arguments: &[&str]) -> (i32, Value) {
+    let output = sandbox.run(&[&EQUIV[..], &["--json"], arguments].concat());
+    (output.status, serde_json::from_str(&output.stdout).expect(&output.stderr))
+}
+
+/// White's A runs north in A, and also east in B.
+fn runners() -> Sandbox {
+    let toy = Toy::new("White A a1, Black B d1").moves("A", "(n add)").moves("B", "(n add)");
+    both(&toy.text(), &toy.moves("A", "((verify (position? a2)) e add)").text())
+}
 
 #[test]
 fn a_proof_comes_with_its_matching() {
@@ -33,11 +50,10 @@ fn a_difference_comes_with_its_game_its_board_and_its_source() {
 
 #[test]
 fn undecided_says_what_is_left_and_how_far_it_looked() {
-    let chess = text_of("chess.zrf");
-    // No game has seventeen white pieces, but the proof does not count them.
-    let goal = "(win-condition (White) (pieces-remaining 17)) (loss-condition";
-    let output = both(&chess, &edited(&chess, "(loss-condition", goal))
-        .run(&[&EQUIV[..], &["--time", "0.5"]].concat());
+    // No game has nine white pieces, but the prover does not count them.
+    let toy = walkers("White A a2");
+    let sandbox = both(&toy.text(), &toy.with("(win-condition (White) (pieces-remaining 9))").text());
+    let output = sandbox.run(&[&EQUIV[..], &["--time", "0.2"]].concat());
     assert_eq!(output.status, 3);
     assert!(output.stdout.starts_with("undecided\n"));
     assert!(
@@ -48,20 +64,114 @@ fn undecided_says_what_is_left_and_how_far_it_looked() {
 }
 
 #[test]
-fn two_variants_of_one_file_are_compared_by_their_titles() {
-    let run = |variant| {
-        Sandbox::new().sample("draughts.zrf").run(&[
-            "equiv",
-            "draughts.zrf",
-            "draughts.zrf",
-            "--variant-b",
-            variant,
-            "--time",
-            "600",
-        ])
+fn a_proof_in_json_has_its_matching_and_its_caveat() {
+    let toy = |effect: &str| {
+        let toy = walkers("White A a2").piece("A", "(attribute moved false)");
+        toy.moves("A", &format!("(e (verify empty?) {effect} add) (w (verify empty?) add)")).text()
     };
-    assert_eq!(run("#1").status, 0);
-    assert_eq!(run("#2").status, 1);
+    let (status, report) = report(&both(&toy(""), &toy("(set-attribute moved true)")), &[]);
+    assert_eq!((status, &report["verdict"], &report["proof"]), (0, &json!("equivalent"), &json!("rules")));
+    assert_eq!(report["matching"]["players"][0], json!({ "a": ["White"], "b": ["White"] }));
+    assert!(report["caveats"][0].as_str().unwrap().contains("a draw on both sides"));
+}
+
+#[test]
+fn a_difference_in_json_names_saved_games_that_replay() {
+    let sandbox = runners();
+    let (status, report) = report(&sandbox, &["-o", "out"]);
+    assert_eq!((status, &report["verdict"], &report["complete"]), (1, &json!("different"), &json!(true)));
+    let difference = &report["differences"][0];
+    assert_eq!([&difference["kind"], &difference["rule"]], ["move", "a move of A in B"]);
+    assert_eq!([&difference["summary"], &difference["b"]["move"]], ["only B has `A a2 - b2`", "A a2 - b2"]);
+    assert_eq!(
+        [&difference["sources"][0]["side"], &difference["sources"][0]["role"]],
+        ["b", "makes the move"]
+    );
+    for own in [&difference["a"], &difference["b"]] {
+        assert_eq!(own["steps"], json!(["A a1 - a2", "B d1 - d2"]));
+        let replay = sandbox.run(&["replay", own["save"].as_str().unwrap(), "--json"]).json();
+        let steps: Value =
+            replay["steps"].as_array().unwrap().iter().map(|step| step["move"].clone()).collect();
+        assert_eq!((&steps, &replay["result"]), (&own["steps"], &own["result"]));
+    }
+}
+
+#[test]
+fn the_verdict_says_what_was_ignored() {
+    let toy = Toy::new("White A a1")
+        .moves("A", "(a1 (verify empty?) add) (a2 (verify empty?) add)")
+        .with("(turn-order White)");
+    let sandbox = both(&toy.text(), &toy.with("(loss-condition (White) repetition)").text());
+    assert_eq!(sandbox.run(&EQUIV).status, 1);
+    let text = sandbox.run(&[&EQUIV[..], &["--ignore", "repetition"]].concat()).ok();
+    assert!(text.starts_with("equivalent\napart from repetition"), "{text}");
+    assert_eq!(report(&sandbox, &["--ignore", "repetition"]).1["ignored"], json!(["repetition"]));
+}
+
+#[test]
+fn a_move_limit_that_differs_is_undecided_and_names_the_flag() {
+    let sandbox = Sandbox::new().file("v.ini", "[usual:gardner]\n[none:usual]\nnMoveRule = 0\n");
+    let output = sandbox.run(&["equiv", "v.ini", "v.ini", "--variant-b", "none", "--time", "600", "--json"]);
+    let report: Value = serde_json::from_str(&output.stdout).unwrap();
+    assert_eq!(
+        (output.status, &report["verdict"], &report["complete"]),
+        (3, &json!("undecided"), &json!(true))
+    );
+    assert_eq!(report["unproved"][0]["rule"], "the draw after 50 moves without progress in A");
+    assert!(report["unproved"][0]["why"].as_str().unwrap().ends_with("`--ignore move-limit` leaves it out"));
+}
+
+#[test]
+fn the_map_overrides_the_matching() {
+    let runner = |setup, direction| Toy::new(setup).moves("A", &format!("({direction} add)")).text();
+    let sandbox = both(&runner("White A a1", "e"), &runner("White A d1", "w"));
+    assert_eq!(report(&sandbox, &[]).0, 0);
+    let (status, report) = report(&sandbox, &["--map", "a1=a1", "--map", "White=White,piece:A=A,d4=,=d4"]);
+    assert_eq!((status, &report["differences"][0]["kind"]), (1, &json!("setup")));
+    let squares = report["matching"]["squares"].as_array().unwrap();
+    assert!(
+        squares.contains(&json!({ "a": ["a1"], "b": ["a1"] }))
+            && squares.contains(&json!({ "a": [], "b": ["d4"] }))
+    );
+}
+
+#[test]
+fn a_map_that_makes_no_sense_is_refused() {
+    let sandbox = runners();
+    let run = |map| sandbox.run(&[&EQUIV[..], &["--map", map]].concat());
+    run("a1").fails(2, "`a1` is not a valid entry of --map");
+    run("Whyte=Black").fails(2, "did you mean `White`?");
+    run("a1=White").fails(2, "are not the same kind of thing");
+    run("a1=b1,a1=c1").fails(2, "only a piece can have several counterparts");
+    run("a1=b1,a1=").fails(2, "cannot be both matched and left out");
+    run("=b1,a1=b1").fails(2, "`a1=b1` contradicts an earlier entry");
+}
+
+#[test]
+fn debug_prove_shows_each_method() {
+    let sandbox = runners();
+    assert!(
+        sandbox
+            .run(&["debug", "prove", "a.zrf", "a.zrf"])
+            .ok()
+            .starts_with("on any board, 16 squares: proved\n")
+    );
+    let output = sandbox.run(&["debug", "prove", "a.zrf", "b.zrf"]);
+    assert!(
+        output.status == 3 && output.stdout.contains("not proved\n  - a move of A in B"),
+        "{}",
+        output.stdout
+    );
+}
+
+#[test]
+fn two_variants_of_one_file_are_compared_by_their_titles() {
+    let variants = "(variant (title \"Same\")) (variant (title \"Other\") (board-setup (White (A a2))))";
+    let sandbox =
+        Sandbox::new().file("a.zrf", Toy::new("White A a1").moves("A", "(n add)").text() + variants);
+    let run = |title| sandbox.run(&["equiv", "a.zrf", "a.zrf", "--variant-b", title]);
+    assert_eq!(run("Same").status, 0);
+    assert_eq!(run("#3").status, 1);
     run("Halma").fails(2, "Halma");
 }
 
@@ -71,5 +181,5 @@ fn rules_that_cannot_be_used_are_not_called_different() {
     both(&toy, &edited(&toy, "(A a2)", "(A z9)")).run(&EQUIV).fails(2, "z9");
     Sandbox::new().file("a.zrf", &toy).run(&EQUIV).fails(2, "b.zrf");
     both(&toy, &toy).run(&[&EQUIV[..], &["--time", "0"]].concat()).fails(2, "above 0");
-    both(&toy, &toy).run(&[&EQUIV[..], &["-o", "a.zrf"]].concat()).fails(2, "a.zrf is no folder");
+    both(&toy, &toy).run(&[&EQUIV[..], &["-o", "a.zrf"]].concat()).fails(2, "a.zrf is not a folder");
 }

@@ -1,8 +1,12 @@
-//! The rules that depend on the course of a game, and what no proof may rest on.
+//! Repetition and move limits, and what else no verdict may rest on.
 
-use serde_json::json;
+use zrf::{
+    RuleFile, Rules,
+    equiv::{Obstacle, PartialProof, Side, Topic, Verdict},
+    ir::RuleKind,
+};
 
-use super::{both, compare, compare_with, is_proved, walkers};
+use super::{Case, compare, has_hidden_state, is_different, is_equivalent, is_proved, walkers};
 use crate::support::{Sandbox, Toy, bitmap};
 
 const LOSS: &str = "(loss-condition (White Black) repetition)";
@@ -25,43 +29,32 @@ fn tiny() -> Toy {
 fn where_repetition_decides_its_moment_counts() {
     for toy in [tiny(), walkers("White A a2")] {
         let [a, b] = [false, true].map(|remembers| shuttle(toy.clone(), remembers, LOSS));
-        let difference = &compare(&a, &b)["differences"][0];
-        assert_eq!(difference["rule"], "the moment at which a repetition falls");
-        assert_ne!(difference["a"]["result"], difference["b"]["result"]);
-        assert!(!is_proved(&a, &b, &[]));
-
-        let report = compare_with(&a, &b, &["--ignore", "repetition"]);
-        assert_eq!((&report["verdict"], &report["ignored"]), (&json!("equivalent"), &json!(["repetition"])));
+        let comparison = compare(&a, &b);
+        let counterexample = &comparison.counterexamples()[0];
+        assert_eq!(counterexample.rule.topic, Topic::Repetition);
+        assert_ne!(counterexample.games[Side::A].outcome(), counterexample.games[Side::B].outcome());
+        assert!(!is_proved(&a, &b));
+        assert!(is_equivalent(&Case::new(&a, &b).ignoring(RuleKind::Repetition).compare()));
     }
 }
 
 #[test]
 fn the_same_hidden_state_on_both_sides_is_proved() {
     let text = shuttle(walkers("White A a2"), true, LOSS);
-    assert_eq!(compare(&text, &text.replace("moved", "used"))["verdict"], "equivalent");
+    assert!(is_equivalent(&compare(&text, &text.replace("moved", "used"))));
 }
 
 #[test]
 fn a_square_that_no_move_depends_on_counts_for_repetition() {
     let plain = shuttle(tiny(), false, LOSS);
     let noting = plain.replace("(e (verify", "(e (create White K d1) (verify");
-    assert_eq!(compare_with(&plain, &noting, &["--map", "d1=,=d1"])["verdict"], "different");
+    assert!(is_different(&Case::new(&plain, &noting).leaving_out("d1").compare()));
 }
 
 #[test]
 fn where_it_is_a_draw_on_both_sides_its_moment_may_differ() {
     let [a, b] = [false, true].map(|remembers| shuttle(tiny(), remembers, ""));
-    let report = compare(&a, &b);
-    assert_eq!(report["verdict"], "equivalent");
-    assert!(report["caveats"][0].as_str().unwrap().contains("a draw on both sides"));
-}
-
-#[test]
-fn the_verdict_says_what_was_ignored() {
-    let sandbox = both(&shuttle(tiny(), false, LOSS), &shuttle(tiny(), false, ""));
-    assert_eq!(sandbox.run(&["equiv", "a.zrf", "b.zrf"]).status, 1);
-    let text = sandbox.run(&["equiv", "a.zrf", "b.zrf", "--ignore", "repetition"]).ok();
-    assert!(text.starts_with("equivalent\napart from repetition"), "{text}");
+    assert!(has_hidden_state(&compare(&a, &b)));
 }
 
 #[test]
@@ -69,20 +62,23 @@ fn a_move_limit_must_be_the_same_on_both_sides() {
     let sections = "[usual:gardner]\n[said:usual]\nnMoveRule = 50\n[none:usual]\nnMoveRule = 0\n\
                     [longer:usual]\nnMoveRule = 70\n[pawnless:usual]\nnMoveRuleTypes = -\n\
                     [late:usual]\nstartFen = rnbqk/ppppp/5/PPPPP/RNBQK w - - 90 1\n";
-    let sandbox = Sandbox::new().file("v.ini", sections);
-    let run = |variant, more: &[&str]| {
-        sandbox.run(&[&["equiv", "v.ini", "v.ini", "--time", "600", "--variant-b", variant], more].concat())
-    };
-    run("said", &[]).ok();
-    for variant in ["none", "longer", "pawnless", "late"] {
-        let output = run(variant, &[]);
-        assert!(output.status == 3 && output.stdout.contains("the draw after 50 moves"), "{}", output.stdout);
-        run(variant, &["--ignore", "move-limit"]).ok();
+    let file = RuleFile::from_text("v.ini", sections).unwrap();
+    let case =
+        |title| Case::of(["usual", title].map(|title| Rules::load(file.variant(title).unwrap()).unwrap()));
+    assert!(is_equivalent(&case("said").compare()));
+    for title in ["none", "longer", "pawnless", "late"] {
+        let comparison = case(title).compare();
+        assert!(matches!(
+            comparison.verdict,
+            Verdict::Undecided { proved: PartialProof::AllModelledRules(_), .. }
+        ));
+        assert_eq!(comparison.unproved()[0].rule.topic, Topic::MoveLimit(Side::A));
+        assert!(is_equivalent(&case(title).ignoring(RuleKind::MoveLimit).compare()));
     }
 }
 
 #[test]
-fn the_picture_of_the_board_has_no_say() {
+fn the_image_of_the_board_does_not_affect_the_verdict() {
     // The two leave another piece behind on d1, which lies beyond the picture, and which a goal looks at in vain.
     let toy = |left: &str| {
         let toy = Toy::new("White A a1").moves("A", &format!("(n (create {left} d1) add)"));
@@ -90,8 +86,15 @@ fn the_picture_of_the_board_has_no_say() {
             .with("(win-condition (White) (and (absolute-config B (d1)) (total-piece-count 9)))")
             .text()
     };
-    let sandbox = both(&toy("White B"), &toy("Black B")).file("board.bmp", bitmap(10, 40));
-    assert_eq!(sandbox.run(&["equiv", "a.zrf", "b.zrf", "--map", "White=White"]).status, 1);
+    let sandbox = Sandbox::new()
+        .file("a.zrf", toy("White B"))
+        .file("b.zrf", toy("Black B"))
+        .file("board.bmp", bitmap(10, 40));
+    let load = |name| Rules::load(RuleFile::open(sandbox.path(name)).unwrap().default_variant()).unwrap();
+    let mut case = Case::of(["a.zrf", "b.zrf"].map(load));
+    let white = case.rules.each_ref().map(|rules| rules.names.players.get("White").unwrap());
+    case.options.overrides.match_players(white).unwrap();
+    assert!(is_different(&case.compare()));
 }
 
 #[test]
@@ -99,7 +102,7 @@ fn a_board_too_large_for_the_time_is_not_begun() {
     let labels = |prefix: &str| (0..300).map(|line| format!("{prefix}{line}")).collect::<Vec<_>>().join("/");
     let text =
         Toy::new("White A x0y0").text().replace("a/b/c/d", &labels("x")).replace("4/3/2/1", &labels("y"));
-    let report = compare_with(&text, &text, &["--time", "1"]);
-    assert_eq!(report["searched"]["matchings"], 0);
-    assert!(report["note"].as_str().unwrap().contains("too many squares"));
+    let comparison = Case::new(&text, &text).within_seconds(1).compare();
+    assert_eq!(comparison.statistics.matchings, 0);
+    assert!(matches!(comparison.verdict, Verdict::Undecided { obstacle: Some(Obstacle::LargeBoard), .. }));
 }

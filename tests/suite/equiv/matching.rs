@@ -1,12 +1,16 @@
-//! Which thing stands for which.
+//! Which players, squares and pieces are found to correspond.
 
-use serde_json::{Value, json};
+use zrf::equiv::{Mismatch, NamedGroup, Side};
 
-use super::{both, compare, compare_with, edited, text_of, walkers};
+use super::{
+    Case, compare, edited, has_hidden_state, is_different, is_equivalent, is_proved_from_rules, text_of,
+    walkers,
+};
 use crate::support::Toy;
 
-fn has(report: &Value, kind: &str, a: &[&str], b: &[&str]) -> bool {
-    report["matching"][kind].as_array().unwrap().contains(&json!({ "a": a, "b": b }))
+#[track_caller]
+fn assert_group(groups: &[NamedGroup], a: &[&str], b: &[&str]) {
+    assert!(groups.iter().any(|group| group.a == a && group.b == b), "{groups:?}");
 }
 
 fn runner(setup: &str, way: &str) -> String {
@@ -15,17 +19,17 @@ fn runner(setup: &str, way: &str) -> String {
 
 #[test]
 fn a_mirror_image_is_the_same_game_in_spite_of_its_names() {
-    let report = compare(&runner("White A a1, Black A b2", "e"), &runner("White A d1, Black A c2", "w"));
-    assert_eq!(report["verdict"], "equivalent");
-    assert!(has(&report, "squares", &["a1"], &["d1"]));
+    let comparison = compare(&runner("White A a1, Black A b2", "e"), &runner("White A d1, Black A c2", "w"));
+    assert!(is_equivalent(&comparison));
+    assert_group(&comparison.named_matching().squares, &["a1"], &["d1"]);
 }
 
 #[test]
-fn the_map_overrides_what_would_be_found() {
+fn an_override_replaces_what_would_be_found() {
     let (a, b) = (runner("White A a1, Black A b2", "e"), runner("White A d1, Black A c2", "w"));
-    let report = compare_with(&a, &b, &["--map", "a1=a1", "--map", "White=White,piece:A=A"]);
-    assert_eq!(report["differences"][0]["kind"], "setup");
-    assert!(has(&report, "squares", &["a1"], &["a1"]));
+    let comparison = Case::new(&a, &b).matching_squares(["a1", "a1"]).compare();
+    assert!(matches!(comparison.counterexamples()[0].mismatch, Mismatch::Board));
+    assert_group(&comparison.named_matching().squares, &["a1"], &["a1"]);
 }
 
 #[test]
@@ -36,11 +40,12 @@ fn players_may_trade_names() {
             .moves("B", "(w add) (s add)");
         toy.with(&format!("(turn-order {first} {second})")).text()
     };
-    assert!(has(&compare(&toy("White", "Black"), &toy("Black", "White")), "players", &["White"], &["Black"]));
+    let comparison = compare(&toy("White", "Black"), &toy("Black", "White"));
+    assert_group(&comparison.named_matching().players, &["White"], &["Black"]);
 }
 
 #[test]
-fn a_twin_type_may_stand_for_an_attribute() {
+fn a_second_piece_type_may_stand_for_an_attribute() {
     let by_attribute = walkers("White A a2").piece("A", "(attribute fresh true)").moves(
         "A",
         "(e (verify empty?) (set-attribute fresh false) add) (w (verify empty?) (set-attribute fresh false) add)
@@ -49,26 +54,26 @@ fn a_twin_type_may_stand_for_an_attribute() {
     let steps = "(e (verify empty?) (add A)) (w (verify empty?) (add A))";
     let by_type =
         walkers("White B a2").moves("A", steps).moves("B", steps).moves("B", "(n (verify empty?) (add A))");
-    let report = compare(&by_attribute.text(), &by_type.text());
-    assert_eq!(report["verdict"], "equivalent");
-    assert!(has(&report, "pieces", &["A"], &["A", "B"]), "{report}");
+    let comparison = compare(&by_attribute.text(), &by_type.text());
+    assert!(is_equivalent(&comparison));
+    assert_group(&comparison.named_matching().pieces, &["A"], &["A", "B"]);
 }
 
 #[test]
-fn scaffolding_is_left_out_with_a_caveat() {
+fn irrelevant_squares_are_left_out_and_count_as_hidden_state() {
     let plain = walkers("White A a2").moves("A", "(e (verify empty?) add) (w (verify empty?) add)");
-    let rigged = walkers("White A a2, Black B q").board("(positions (p 0 0 1 1) (q 0 0 1 1))").moves(
+    let with_notes = walkers("White A a2, Black B q").board("(positions (p 0 0 1 1) (q 0 0 1 1))").moves(
         "A",
         "(q (verify empty?) add) (w (verify empty?) add) (e (verify empty?) (if (empty? p) (create B p) else (flip p)) add)",
     );
-    let report = compare(&plain.text(), &rigged.text());
-    assert_eq!([&report["verdict"], &report["proof"]], ["equivalent", "rules"]);
-    assert!(has(&report, "squares", &[], &["p"]));
-    assert_eq!(report["caveats"].as_array().unwrap().len(), 1);
+    let comparison = compare(&plain.text(), &with_notes.text());
+    assert!(is_proved_from_rules(&comparison));
+    assert_group(&comparison.named_matching().squares, &[], &["p"]);
+    assert!(has_hidden_state(&comparison));
 }
 
 #[test]
-fn a_hidden_square_that_a_goal_counts_is_no_scaffolding() {
+fn a_hidden_square_that_a_goal_counts_is_relevant() {
     let goal = "(win-condition (White) (pieces-remaining 4))";
     let toy = |effect: &str| {
         walkers("White A a2")
@@ -76,30 +81,20 @@ fn a_hidden_square_that_a_goal_counts_is_no_scaffolding() {
             .moves("A", &format!("(e (verify empty?) {effect} add)"))
             .with(goal)
     };
-    let report = compare(&toy("").text(), &toy("(create B p)").text());
-    assert_eq!(report["differences"][0]["summary"], "in A, Black is to move; in B, White wins");
-}
-
-#[test]
-fn a_fault_is_found_under_other_names() {
-    let draughts = text_of("four-in-a-row.zrf");
-    let renamed = edited(&draughts, "\"a/b/c/d/e/f/g\"", "\"t/u/v/w/x/y/z\"");
-    assert_eq!(compare(&draughts, &renamed)["verdict"], "equivalent");
+    let comparison = compare(&toy("").text(), &toy("(create B p)").text());
     assert_eq!(
-        compare(&draughts, &edited(&renamed, "win-condition", "loss-condition"))["differences"][0]["kind"],
-        "result"
+        comparison.counterexamples()[0].summary(Side::NAMES),
+        "in A, Black is to move; in B, White wins"
     );
 }
 
 #[test]
-fn a_map_that_makes_no_sense_is_refused() {
-    let toy = walkers("White A a2").text();
-    let run = |map: &str| both(&toy, &toy).run(&["equiv", "a.zrf", "b.zrf", "--map", map]);
-    run("a1").fails(2, "`a1` is no entry for --map");
-    run("Whyte=Black").fails(2, "did you mean `White`?");
-    run("a1=White").fails(2, "are not the same kind of thing");
-    run("a1=b1,a1=c1").fails(2, "contradicts an earlier entry");
-    run("a1=b1,a1=").fails(2, "both matches a square and leaves it out");
+fn a_difference_is_found_under_other_names() {
+    let original = text_of("four-in-a-row.zrf");
+    let renamed = edited(&original, "\"a/b/c/d/e/f/g\"", "\"t/u/v/w/x/y/z\"");
+    assert!(is_equivalent(&compare(&original, &renamed)));
+    let comparison = compare(&original, &edited(&renamed, "win-condition", "loss-condition"));
+    assert!(matches!(comparison.counterexamples()[0].mismatch, Mismatch::Result));
 }
 
 #[test]
@@ -111,8 +106,8 @@ fn a_mirror_image_is_found_although_its_rules_sweep_the_board_the_old_way() {
         toy.moves("A", &format!("({way} to {sweep} add) (n add)")).text()
     };
     let (a, b) = (toy("a1", "e"), toy("d1", "w"));
-    assert!(has(&compare(&a, &b), "squares", &["a4"], &["d4"]));
-    assert_eq!(compare_with(&a, &b, &["--map", "a1=d1"])["verdict"], "equivalent");
+    assert_group(&compare(&a, &b).named_matching().squares, &["a4"], &["d4"]);
+    assert!(is_equivalent(&Case::new(&a, &b).matching_squares(["a1", "d1"]).compare()));
 }
 
 #[test]
@@ -124,6 +119,6 @@ fn a_square_that_is_played_on_needs_a_counterpart() {
                (board-setup (A (Stone off 1))) (piece (name Stone) (drops (add))))"
         )
     };
-    assert_eq!(compare(&one_drop(&["p", "q"]), &one_drop(&["x", "y"]))["verdict"], "equivalent");
-    assert_eq!(compare(&one_drop(&["p", "q"]), &one_drop(&["x", "y", "z"]))["verdict"], "different");
+    assert!(is_equivalent(&compare(&one_drop(&["p", "q"]), &one_drop(&["x", "y"]))));
+    assert!(is_different(&compare(&one_drop(&["p", "q"]), &one_drop(&["x", "y", "z"]))));
 }

@@ -1,17 +1,17 @@
-//! What a proof sees through, and what it must not overlook. No play comes before these proofs.
+//! What the prover must prove, and what it must refuse. No search comes first that could refute a pair for it.
 
-use super::{edited, is_proved, text_of, walkers};
+use super::{Case, edited, is_proved, text_of, walkers};
 use crate::support::Toy;
 
 #[track_caller]
 fn assert_proved(a: &Toy, b: &Toy) {
-    assert!(is_proved(&a.text(), &b.text(), &[]));
+    assert!(is_proved(&a.text(), &b.text()));
 }
 
 #[track_caller]
 fn assert_refused(a: &Toy, b: &Toy) {
-    assert!(!is_proved(&a.text(), &b.text(), &[]));
-    assert!(!is_proved(&b.text(), &a.text(), &[]));
+    assert!(!is_proved(&a.text(), &b.text()));
+    assert!(!is_proved(&b.text(), &a.text()));
 }
 
 fn rider(blocks: &str) -> Toy {
@@ -30,7 +30,7 @@ fn a_ride_may_be_spelt_as_leaps() {
 }
 
 #[test]
-fn a_test_that_cannot_fail_where_the_piece_can_stand_counts_for_nothing() {
+fn a_test_that_cannot_fail_where_the_piece_can_stand_is_ignored() {
     let guarded = rider("((verify (not-position? a4)) e (verify empty?) add)");
     assert_proved(&rider("(e (verify empty?) add)"), &guarded);
     assert_refused(
@@ -44,13 +44,11 @@ fn facts_about_the_last_move_make_some_tests_needless() {
     let chess = text_of("chess.zrf");
     assert!(is_proved(
         &chess,
-        &edited(&chess, "(and enemy? (piece? Pawn) last-to?)", "(and (piece? Pawn) last-to? (empty? n))"),
-        &[]
+        &edited(&chess, "(and enemy? (piece? Pawn) last-to?)", "(and (piece? Pawn) last-to? (empty? n))")
     ));
     assert!(!is_proved(
         &chess,
-        &edited(&chess, "(and enemy? (piece? Pawn) last-to?)", "(and enemy? last-to?)"),
-        &[]
+        &edited(&chess, "(and enemy? (piece? Pawn) last-to?)", "(and enemy? last-to?)")
     ));
 }
 
@@ -146,6 +144,51 @@ fn a_random_player_must_have_the_same_chances() {
     };
     assert_proved(&dice("(a1 add) (b1 add)"), &dice("(b1 (verify true) add) (a1 add)"));
     assert_refused(&dice("(a1 add) (b1 add)"), &dice("(a1 add) (b1 add) (a1 (capture d4) add)"));
+
+    // A third block repeats a drop, and it only counts as another move if it is written differently.
+    let third = |effect: &str| dice(&format!("(a1 add) (b1 add) (a1 (verify (empty? d4)) {effect} add)"));
+    assert_refused(&third("(capture d4)"), &third(""));
+}
+
+#[test]
+fn chances_count_the_moves_of_two_pieces_that_are_written_alike() {
+    let toy = |effect: &str| {
+        Toy::new("?Die A a1, ?Die K b1")
+            .moves("A", "((create B b2) add) (n add)")
+            .moves("K", &format!("((create B b2) {effect} add)"))
+            .with("(players White Black ?Die) (turn-order ?Die White Black)")
+    };
+    assert_refused(&toy("(capture d4)"), &toy(""));
+}
+
+#[test]
+fn an_attack_test_depends_on_the_piece_that_asks() {
+    let attacker = "((verify (position? d2)) s (verify (and enemy? (piece? A))) add)
+                    ((verify (and (position? d2) (last-to? a1))) n add)";
+    let original = Toy::new("White A a1, White K b1, Black B d2")
+        .moves("A", "((verify (attacked? d1)) (create B b2) add)")
+        .moves("K", "((verify (not-attacked? d1)) (create B b2) add)")
+        .moves("B", attacker)
+        .text();
+    let reordered = edited(&original, "a/b/c/d", "b/a/c/d");
+    for case in [Case::new(&original, &reordered), Case::new(&reordered, &original)] {
+        let case =
+            ["a1", "b1", "b2", "d1"].into_iter().fold(case, |case, name| case.matching_squares([name; 2]));
+        assert!(!case.is_proved());
+    }
+}
+
+#[test]
+fn merged_types_do_not_share_a_store() {
+    let [to_k, to_b] = ["K", "B"].map(|kind| {
+        let toy = Toy::new("White A a1, White B off 1").moves("A", &format!("(n (add {kind}))"));
+        toy.option("recycle promotions", "true").text()
+    });
+    for case in [Case::new(&to_k, &to_b), Case::new(&to_b, &to_k)] {
+        assert!(
+            ![["B", "B"], ["K", "B"], ["K", "K"]].into_iter().fold(case, Case::matching_pieces).is_proved()
+        );
+    }
 }
 
 #[test]
@@ -189,12 +232,12 @@ fn a_player_without_pieces_is_stalemated() {
             1,
         )
     };
-    assert!(is_proved(&draughts, &with("loss"), &[]));
-    assert!(!is_proved(&draughts, &with("win"), &[]));
+    assert!(is_proved(&draughts, &with("loss")));
+    assert!(!is_proved(&draughts, &with("win")));
 }
 
 #[test]
-fn a_chain_that_nothing_can_go_on_with_is_none() {
+fn a_chain_that_nothing_can_go_on_with_is_a_plain_move() {
     let stop = rider("(e (verify empty?) (add-partial stop))");
     assert_proved(&rider("(e (verify empty?) add)"), &stop);
     assert_refused(&rider("(e (verify empty?) add)"), &rider("(e (verify empty?) add-partial)"));

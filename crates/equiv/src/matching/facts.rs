@@ -1,20 +1,24 @@
-//! A rule set as nameless things and facts about them, in which order plays no part.
+//! A rule set as a labelled hypergraph: nameless vertices, and facts that relate them.
+//!
+//! Neither names nor the order of declaration go into it, so renaming or reordering gives an isomorphic graph.
 
 use std::{collections::BTreeSet, hash::Hash, mem::discriminant};
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use zrf_engine::ground::flat_code;
+use zrf_engine::ground::{Usage, flat_code};
 use zrf_rules::{
-    Goal, Id, Occupant, Pattern, PieceType, Player, Region, Rules, interpreter::Position, program::Block,
+    Goal, Id, Occupant, Pattern, PieceType, Player, Region, Rules, Square, interpreter::Position,
+    program::Block,
 };
 
-use super::outline::may_add;
-use crate::{hash::hash, survey::Survey, tokens::Links};
+use super::{block_facts::add_block, control_flow::can_reach_add};
+use crate::{analysis::Analysis, hash::hash, operand::Links};
 
-/// Live moves beyond this many would cost more time than they tell.
-const MOST_TRIPS: usize = 200_000;
+/// With more live moves than this, their facts would cost more time than they are worth.
+const MAX_LIVE_MOVES: usize = 200_000;
 
+/// The kind of entity that a vertex stands for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Sort {
     Square,
@@ -22,215 +26,263 @@ pub(super) enum Sort {
     Player,
     Attribute,
     MoveType,
-    /// A direction, zone, block or goal. These only carry evidence between the others.
-    Helper,
+    /// A direction, zone, block or goal. These are not matched, and only carry evidence between the others.
+    Auxiliary,
 }
 
-pub(super) type Thing = u32;
+impl Sort {
+    pub const MATCHED: [Self; 5] = [Self::Square, Self::Piece, Self::Player, Self::Attribute, Self::MoveType];
 
+    /// How many named entities of this sort a rule set has.
+    pub fn count_in(self, rules: &Rules) -> usize {
+        match self {
+            Self::Square => rules.names.squares.len(),
+            Self::Piece => rules.names.pieces.len(),
+            Self::Player => rules.names.players.len(),
+            Self::Attribute => rules.names.attributes.len(),
+            Self::MoveType => rules.names.move_types.len(),
+            Self::Auxiliary => 0,
+        }
+    }
+}
+
+pub(super) type Vertex = u32;
+
+/// A hyperedge.
+pub(super) struct Fact {
+    /// A hash of its label.
+    pub relation: u64,
+    pub vertices: SmallVec<[Vertex; 4]>,
+}
+
+#[derive(Default)]
 pub(super) struct Facts {
+    /// The sort of each vertex. Those of one sort are numbered consecutively.
     pub sorts: Vec<Sort>,
-    /// A relation, and the things that stand in it.
-    pub list: Vec<(u64, SmallVec<[Thing; 4]>)>,
-    /// The first thing of each sort.
-    firsts: [Thing; 5],
+    pub list: Vec<Fact>,
+    first_of_sort: [Vertex; Sort::MATCHED.len()],
 }
 
 impl Facts {
-    pub fn new(rules: &Rules, survey: Option<&Survey>) -> Self {
-        let mut facts = Self { sorts: Vec::new(), list: Vec::new(), firsts: [0; 5] };
-        for (sort, count) in Self::counts(rules) {
-            facts.firsts[sort as usize] = facts.sorts.len() as Thing;
-            facts.sorts.extend(std::iter::repeat_n(sort, count));
+    pub fn new(rules: &Rules, analysis: Option<&Analysis>) -> Self {
+        let mut facts = Self::default();
+        for sort in Sort::MATCHED {
+            facts.first_of_sort[sort as usize] = facts.sorts.len() as Vertex;
+            facts.sorts.extend(std::iter::repeat_n(sort, sort.count_in(rules)));
         }
-        let mut writer = Writer { rules, facts, routes: FxHashMap::default(), regions: FxHashMap::default() };
-        writer.frame();
-        for owner in rules.roles.ids().filter(|&owner| rules.roles[owner].pieces_move) {
-            for (kind, piece) in rules.pieces.iter() {
-                let is_live = |block: &Block| {
-                    let analysis = survey.and_then(|survey| survey.analysis.as_ref());
-                    analysis.map_or_else(
-                        || may_add(&flat_code(rules, block, owner)),
-                        |found| found.blocks.contains(&(std::ptr::from_ref(block), owner)),
-                    )
-                };
-                for block in piece.moves.iter().filter(|block| is_live(block)) {
-                    writer.block(block, owner, kind, "moves");
-                }
-                for drop in piece.drops.iter().filter(|drop| is_live(&drop.block)) {
-                    let block = writer.block(&drop.block, owner, kind, "drops");
-                    let region = drop.region.map(|region| writer.region(region, owner));
-                    region.into_iter().for_each(|region| writer.state("starts", &[block, region]));
-                }
-            }
+        let mut builder =
+            FactBuilder { rules, facts, directions: FxHashMap::default(), regions: FxHashMap::default() };
+        let usage = analysis.and_then(|analysis| analysis.usage.as_ref());
+        builder.add_setup();
+        builder.add_turn_order();
+        builder.add_live_blocks(usage);
+        builder.add_end_conditions();
+        if let Some((analysis, usage)) = analysis.zip(usage) {
+            builder.add_behaviour(analysis, usage);
         }
-        for condition in &rules.end_conditions {
-            for &player in &condition.players {
-                let goal = writer.goal(&condition.goal, player);
-                writer.state(("ends", condition.verdict as u8), &[goal, writer.player(player)]);
-            }
-        }
-        survey.into_iter().for_each(|survey| writer.behaviour(survey));
-        writer.facts
+        builder.facts
     }
 
-    pub fn counts(rules: &Rules) -> [(Sort, usize); 5] {
-        let names = &rules.names;
-        [
-            (Sort::Square, names.squares.len()),
-            (Sort::Piece, names.pieces.len()),
-            (Sort::Player, names.players.len()),
-            (Sort::Attribute, names.attributes.len()),
-            (Sort::MoveType, names.move_types.len()),
-        ]
+    pub fn vertex(&self, sort: Sort, index: usize) -> Vertex {
+        self.first_of_sort[sort as usize] + index as Vertex
     }
 
-    pub fn thing(&self, sort: Sort, index: usize) -> Thing {
-        self.firsts[sort as usize] + index as Thing
-    }
-
-    /// Its number among its sort.
-    pub fn index(&self, thing: Thing) -> usize {
-        (thing - self.firsts[self.sorts[thing as usize] as usize]) as usize
+    pub fn index_in_sort(&self, vertex: Vertex) -> usize {
+        (vertex - self.first_of_sort[self.sorts[vertex as usize] as usize]) as usize
     }
 }
 
-pub(super) struct Writer<'r> {
+pub(super) struct FactBuilder<'r> {
     pub rules: &'r Rules,
     facts: Facts,
-    /// By the address of their links, which players share unless a symmetry parts them.
-    routes: FxHashMap<usize, Thing>,
-    regions: FxHashMap<(Region, Player), Thing>,
+    /// By the address of their links, which players share unless a symmetry gives one its own.
+    directions: FxHashMap<usize, Vertex>,
+    regions: FxHashMap<(Region, Player), Vertex>,
 }
 
-impl Writer<'_> {
-    pub fn state(&mut self, relation: impl Hash, things: &[Thing]) {
-        self.facts.list.push((hash(relation), things.into()));
+impl FactBuilder<'_> {
+    pub fn add(&mut self, relation: impl Hash, vertices: &[Vertex]) {
+        self.facts.list.push(Fact { relation: hash(relation), vertices: vertices.into() });
     }
 
-    pub fn helper(&mut self) -> Thing {
-        self.facts.sorts.push(Sort::Helper);
-        self.facts.sorts.len() as Thing - 1
+    pub fn new_auxiliary(&mut self) -> Vertex {
+        self.facts.sorts.push(Sort::Auxiliary);
+        self.facts.sorts.len() as Vertex - 1
     }
 
-    pub fn of(&self, sort: Sort, id: impl Id) -> Thing {
-        self.facts.thing(sort, id.index())
+    pub fn vertex(&self, sort: Sort, id: impl Id) -> Vertex {
+        self.facts.vertex(sort, id.index())
     }
 
-    pub fn player(&self, player: Player) -> Thing {
-        self.of(Sort::Player, player)
+    pub fn square(&self, square: Square) -> Vertex {
+        self.vertex(Sort::Square, square)
     }
 
-    pub fn kind(&self, kind: PieceType) -> Thing {
-        self.of(Sort::Piece, kind)
+    pub fn player(&self, player: Player) -> Vertex {
+        self.vertex(Sort::Player, player)
     }
 
-    /// The setup, the turn order and the priorities.
-    fn frame(&mut self) {
-        let (rules, start) = (self.rules, Position::start(self.rules));
-        for (square, piece) in start.pieces() {
-            let (square, owner) = (self.of(Sort::Square, square), self.player(piece.owner));
-            self.state("stands", &[square, owner, self.kind(piece.kind)]);
-            self.state("holds", &[square, owner]);
+    pub fn piece(&self, kind: PieceType) -> Vertex {
+        self.vertex(Sort::Piece, kind)
+    }
+
+    /// The vertex of a direction. On first use it adds a fact for each link.
+    pub fn direction(&mut self, links: &Links) -> Vertex {
+        let address = std::ptr::from_ref(links).addr();
+        if let Some(&direction) = self.directions.get(&address) {
+            return direction;
         }
-        for (&(owner, kind), count) in &start.stores {
-            self.state(("stocks", count), &[self.player(owner), self.kind(kind)]);
-        }
-        for square in rules.names.squares.ids().filter(|&square| !rules.board.is_live(square)) {
-            self.state("killed", &[self.of(Sort::Square, square)]);
-        }
-        for (number, turn) in rules.turns.iter().enumerate() {
-            self.state(("turn", number), &[self.player(turn.player), self.player(turn.owner)]);
-            if let Some(move_type) = turn.move_type {
-                self.state(("turn type", number), &[self.of(Sort::MoveType, move_type)]);
+        let direction = self.new_auxiliary();
+        self.directions.insert(address, direction);
+        for (from, to) in links.iter() {
+            if let Some(to) = *to {
+                self.add("links", &[direction, self.square(from), self.square(to)]);
             }
         }
-        for (rank, &move_type) in rules.priorities.iter().enumerate() {
-            self.state(("priority", rank), &[self.of(Sort::MoveType, move_type)]);
+        direction
+    }
+
+    /// The vertex of a zone or a single square. On first use it adds a fact for each square in it.
+    pub fn region(&mut self, region: Region, player: Player) -> Vertex {
+        if let Some(&vertex) = self.regions.get(&(region, player)) {
+            return vertex;
+        }
+        let vertex = self.new_auxiliary();
+        self.regions.insert((region, player), vertex);
+        for square in self.rules.board.squares_in(region, player).collect::<BTreeSet<_>>() {
+            self.add("contains", &[vertex, self.square(square)]);
+        }
+        vertex
+    }
+
+    fn add_setup(&mut self) {
+        let rules = self.rules;
+        let start = Position::start(rules);
+        for (square, piece) in start.pieces() {
+            let (square, owner) = (self.square(square), self.player(piece.owner));
+            self.add("setup piece", &[square, owner, self.piece(piece.kind)]);
+            self.add("setup owner", &[square, owner]);
+        }
+        for (&(owner, kind), count) in &start.stores {
+            self.add(("store", count), &[self.player(owner), self.piece(kind)]);
+        }
+        for square in rules.names.squares.ids().filter(|&square| !rules.board.is_live(square)) {
+            self.add("killed", &[self.square(square)]);
         }
         for (kind, piece) in rules.pieces.iter() {
             for attribute in rules.names.attributes.ids().filter(|id| piece.attributes >> id.index() & 1 == 1)
             {
-                self.state("starts with", &[self.kind(kind), self.of(Sort::Attribute, attribute)]);
+                self.add("initial attribute", &[self.piece(kind), self.vertex(Sort::Attribute, attribute)]);
             }
         }
     }
 
-    pub fn route(&mut self, targets: &Links) -> Thing {
-        let address = std::ptr::from_ref(targets).addr();
-        if let Some(&route) = self.routes.get(&address) {
-            return route;
+    fn add_turn_order(&mut self) {
+        for (index, turn) in self.rules.turns.iter().enumerate() {
+            self.add(("turn", index), &[self.player(turn.player), self.player(turn.owner)]);
+            if let Some(move_type) = turn.move_type {
+                self.add(("turn type", index), &[self.vertex(Sort::MoveType, move_type)]);
+            }
         }
-        let route = self.helper();
-        self.routes.insert(address, route);
-        for (from, to) in targets.iter().filter_map(|(from, to)| Some((from, (*to)?))) {
-            self.state("links", &[route, self.of(Sort::Square, from), self.of(Sort::Square, to)]);
+        for (rank, &move_type) in self.rules.priorities.iter().enumerate() {
+            self.add(("priority", rank), &[self.vertex(Sort::MoveType, move_type)]);
         }
-        route
     }
 
-    pub fn region(&mut self, region: Region, player: Player) -> Thing {
-        if let Some(&thing) = self.regions.get(&(region, player)) {
-            return thing;
+    /// Dead code is left out, since the other side need not have it.
+    fn add_live_blocks(&mut self, usage: Option<&Usage>) {
+        let rules = self.rules;
+        for owner in rules.roles.ids().filter(|&owner| rules.roles[owner].pieces_move) {
+            let is_live = |block: &Block| match usage {
+                Some(usage) => usage.blocks.contains(&(std::ptr::from_ref(block), owner)),
+                None => can_reach_add(&flat_code(rules, block, owner)),
+            };
+            for (kind, piece) in rules.pieces.iter() {
+                for block in piece.moves.iter().filter(|block| is_live(block)) {
+                    add_block(self, block, owner, kind, "moves");
+                }
+                for drop in piece.drops.iter().filter(|drop| is_live(&drop.block)) {
+                    let block = add_block(self, &drop.block, owner, kind, "drops");
+                    if let Some(region) = drop.region {
+                        let region = self.region(region, owner);
+                        self.add("drops in", &[block, region]);
+                    }
+                }
+            }
         }
-        let thing = self.helper();
-        self.regions.insert((region, player), thing);
-        let squares: BTreeSet<_> = self.rules.board.squares_in(region, player).collect();
-        squares.into_iter().for_each(|square| self.state("covers", &[thing, self.of(Sort::Square, square)]));
-        thing
     }
 
-    fn goal(&mut self, goal: &Goal, player: Player) -> Thing {
-        let (thing, form) = (self.helper(), discriminant(goal));
-        let occupant = |writer: &Self, item: &Occupant, number: usize| {
-            (hash((number, item.is_negated, discriminant(&item.owner))), writer.kind(item.piece))
-        };
-        let parts: Vec<(u64, Thing)> = match goal {
+    fn add_end_conditions(&mut self) {
+        for condition in &self.rules.end_conditions {
+            for &player in &condition.players {
+                let goal = self.add_goal(&condition.goal, player);
+                self.add(("ends", condition.verdict as u8), &[goal, self.player(player)]);
+            }
+        }
+    }
+
+    fn add_goal(&mut self, goal: &Goal, player: Player) -> Vertex {
+        let vertex = self.new_auxiliary();
+        let arguments = self.goal_arguments(goal, player);
+        self.add(discriminant(goal), &[vertex]);
+        for (label, argument) in arguments {
+            self.add((discriminant(goal), label), &[vertex, argument]);
+        }
+        vertex
+    }
+
+    /// The vertices that a goal mentions. Each has a label for what else tells the arguments apart, or 0.
+    fn goal_arguments(&mut self, goal: &Goal, player: Player) -> Vec<(u64, Vertex)> {
+        match goal {
             Goal::Stalemated | Goal::Repetition => Vec::new(),
             Goal::Checkmated(kinds) | Goal::Captured(kinds) => {
-                kinds.iter().map(|&k| (0, self.kind(k))).collect()
+                kinds.iter().map(|&kind| (0, self.piece(kind))).collect()
             }
             Goal::PiecesRemaining(count, kind) | Goal::TotalPieceCount(count, kind) => {
-                kind.iter().map(|&kind| (u64::from(*count), self.kind(kind))).collect()
+                kind.iter().map(|&kind| (u64::from(*count), self.piece(kind))).collect()
             }
             Goal::AbsoluteConfig(occupants, regions) => {
-                let mut parts: Vec<_> =
+                let mut arguments: Vec<_> =
                     regions.iter().map(|&region| (0, self.region(region, player))).collect();
-                parts.extend(occupants.iter().map(|item| occupant(self, item, 0)));
-                parts
+                arguments.extend(occupants.iter().map(|occupant| self.occupant_argument(occupant, 0)));
+                arguments
             }
-            Goal::RelativeConfig(items) => (items.iter().enumerate())
-                .map(|(number, item)| match item {
-                    Pattern::Occupant(item) => occupant(self, item, number),
+            Goal::RelativeConfig(pattern) => {
+                let argument = |(index, item): (usize, &Pattern)| match item {
+                    Pattern::Occupant(occupant) => self.occupant_argument(occupant, index),
                     Pattern::Step(step) => {
-                        (number as u64, self.route(self.rules.board.targets(*step, player)))
+                        (index as u64, self.direction(self.rules.board.targets(*step, player)))
                     }
-                })
-                .collect(),
-            Goal::And(goals) | Goal::Or(goals) => {
-                goals.iter().map(|goal| (0, self.goal(goal, player))).collect()
+                };
+                pattern.iter().enumerate().map(argument).collect()
             }
-            Goal::Not(goal) => vec![(0, self.goal(goal, player))],
-        };
-        self.state(form, &[thing]);
-        parts.into_iter().for_each(|(role, part)| self.state((form, role), &[thing, part]));
-        thing
+            Goal::And(goals) | Goal::Or(goals) => {
+                goals.iter().map(|goal| (0, self.add_goal(goal, player))).collect()
+            }
+            Goal::Not(goal) => vec![(0, self.add_goal(goal, player))],
+        }
     }
 
-    /// What the pieces can do, however it is spelt.
-    fn behaviour(&mut self, survey: &Survey) {
-        let Some(analysis) = &survey.analysis else { return };
+    fn occupant_argument(&self, occupant: &Occupant, index: usize) -> (u64, Vertex) {
+        (hash((index, occupant.is_negated, discriminant(&occupant.owner))), self.piece(occupant.piece))
+    }
+
+    /// What the pieces can do, however the code that does it is written.
+    fn add_behaviour(&mut self, analysis: &Analysis, usage: &Usage) {
         for square in self.rules.names.squares.ids() {
-            self.state(("idle", survey.is_idle(self.rules, square)), &[self.of(Sort::Square, square)]);
+            self.add(("irrelevant", analysis.is_irrelevant(self.rules, square)), &[self.square(square)]);
         }
-        let mut ways = BTreeSet::new();
-        for trip in analysis.trips.iter().filter(|_| analysis.trips.len() <= MOST_TRIPS) {
-            let [from, to] = [trip.from.unwrap_or(trip.to), trip.to].map(|end| self.of(Sort::Square, end));
-            let owner = self.player(trip.owner);
-            self.state(("trip", trip.from.is_some()), &[owner, self.kind(trip.kind), from, to]);
-            // Twin types blur the facts about types, but not these.
-            if ways.insert((owner, from, to)) {
-                self.state("way", &[owner, from, to]);
+        if usage.trips.len() > MAX_LIVE_MOVES {
+            return;
+        }
+        let mut endpoints = BTreeSet::new();
+        for live in &usage.trips {
+            let [from, to] = [live.from.unwrap_or(live.to), live.to].map(|square| self.square(square));
+            let owner = self.player(live.owner);
+            self.add(("move", live.from.is_some()), &[owner, self.piece(live.kind), from, to]);
+            // Without the type, this still agrees where one side has split a type in two.
+            if endpoints.insert((owner, from, to)) {
+                self.add("move of any type", &[owner, from, to]);
             }
         }
     }

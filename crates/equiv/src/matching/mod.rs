@@ -1,58 +1,61 @@
-//! Which player, square and piece of one rule set stands for which of the other.
+//! Which player, square and piece type of one rule set stands for which of the other, and how to guess that.
+//!
+//! Guessing is approximate graph isomorphism. `facts` turns a rule set into a hypergraph without names, `refinement`
+//! colours two such graphs together, and `matcher` breaks the remaining ties. Nothing here is trusted: a matching is a
+//! hypothesis for the prover and the counterexample search.
 
-mod candidates;
-mod code_facts;
+mod block_facts;
+mod control_flow;
 mod facts;
 mod geometry;
 mod groups;
-mod outline;
-mod refine;
+mod matcher;
+mod overrides;
+mod refinement;
 
 use zrf_rules::{
     Attribute, Id, MoveType, PieceType, Player, Rules, Square,
     interpreter::{Outcome, Piece},
 };
 
-pub(super) use self::candidates::Matcher;
-pub use self::groups::{Group, Groups};
-use super::{SIDES, Side};
+pub(crate) use self::matcher::Matcher;
+pub use self::{
+    groups::{Group, Groups},
+    overrides::{MatchingOverrides, OverrideConflict},
+};
+use crate::{SIDES, Side};
 
-/// A square of one rule set, or a matched pair of squares.
-pub type Place = Group<Square>;
+/// A square of the combined board: a matched pair of squares, or a square of one side that has no counterpart.
+pub(crate) type Place = Group<Square>;
 
+/// The correspondence between the names of two rule sets.
 #[derive(Clone, PartialEq)]
 pub struct Matching {
+    /// The players, one to one.
     pub players: Groups<Player>,
+    /// The squares, one to one. What stands on a square without a counterpart is hidden state.
     pub squares: Groups<Square>,
-    /// The only kind whose groups may hold several of one side: twin types that differ in hidden state.
+    /// The piece types. Several of one side may be merged into one group: a file may have a type `UnmovedRook` where
+    /// the other has an attribute. Which member of its group a piece is, is hidden state.
     pub pieces: Groups<PieceType>,
-    /// The types as first paired, before any twins joined them.
+    /// The piece types as they were first paired, before any were merged.
     pub namesakes: Groups<PieceType>,
+    /// The attributes, one to one.
     pub attributes: Groups<Attribute>,
+    /// The move types, one to one.
     pub move_types: Groups<MoveType>,
-}
-
-/// The pairs that the user insists on.
-#[derive(Default)]
-pub struct Pins {
-    pub players: Vec<[Player; 2]>,
-    pub squares: Vec<[Square; 2]>,
-    pub pieces: Vec<[PieceType; 2]>,
-    /// Squares that are to stay without a counterpart.
-    pub left_out: [Vec<Square>; 2],
 }
 
 /// An outcome in terms that both rule sets share.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Finish {
+pub(crate) enum MatchedOutcome {
     Draw,
     Win(Option<Group<Player>>),
     Loss(Option<Group<Player>>),
 }
 
 impl Matching {
-    /// It says nothing of anything.
-    pub(super) fn empty() -> Self {
+    pub(crate) fn empty() -> Self {
         Self {
             players: Groups::new([0, 0], []),
             squares: Groups::new([0, 0], []),
@@ -63,42 +66,44 @@ impl Matching {
         }
     }
 
-    pub(super) fn finish(&self, side: Side, rules: &Rules, outcome: &Outcome) -> Finish {
-        let seat = |name: &str| rules.names.players.get(name).map(|player| self.players.of(side, player));
+    pub(crate) fn matched_outcome(&self, side: Side, rules: &Rules, outcome: &Outcome) -> MatchedOutcome {
+        let player = |name: &str| rules.names.players.get(name).map(|player| self.players.of(side, player));
         match outcome {
-            Outcome::Draw => Finish::Draw,
-            Outcome::Win(name) => Finish::Win(seat(name)),
-            Outcome::Loss(name) => Finish::Loss(seat(name)),
+            Outcome::Draw => MatchedOutcome::Draw,
+            Outcome::Win(name) => MatchedOutcome::Win(player(name)),
+            Outcome::Loss(name) => MatchedOutcome::Loss(player(name)),
         }
     }
 
-    /// A piece as both rule sets see it, which is without its hidden state.
-    pub(super) fn look(&self, side: Side, piece: Piece) -> (Group<Player>, Group<PieceType>) {
+    /// A piece without its hidden state, in terms that both rule sets share.
+    pub(crate) fn visible_piece(&self, side: Side, piece: Piece) -> (Group<Player>, Group<PieceType>) {
         (self.players.of(side, piece.owner), self.pieces.of(side, piece.kind))
     }
 
-    pub(super) fn look_alike(&self, pieces: [Option<Piece>; 2]) -> bool {
-        let [a, b] = SIDES.map(|side| pieces[side].map(|piece| self.look(side, piece)));
+    pub(crate) fn same_visible_piece(&self, pieces: [Option<Piece>; 2]) -> bool {
+        let [a, b] = SIDES.map(|side| pieces[side].map(|piece| self.visible_piece(side, piece)));
         a == b
     }
 
-    /// A side's attribute bits as a set of the matched attributes.
-    pub(super) fn shared_attributes(&self, side: Side, bits: u64) -> u64 {
+    /// Translates one side's attribute bits into A's numbering, and drops those without a counterpart.
+    pub(crate) fn shared_attributes(&self, side: Side, bits: u64) -> u64 {
         let set = self.attributes.pairs().filter(|pair| bits >> pair[side].index() & 1 == 1);
         set.fold(0, |shared, pair| shared | 1 << pair[Side::A].index())
     }
 
-    /// Whether two limits on the type of a move are the same. `None` is no limit.
-    pub(super) fn is_same_filter(&self, only: [Option<MoveType>; 2]) -> bool {
-        let [a, b] = SIDES.map(|side| only[side].map(|only| self.move_types.of(side, only)));
+    /// Whether two restrictions to a move type match. `None` is no restriction.
+    pub(crate) fn same_move_type(&self, move_types: [Option<MoveType>; 2]) -> bool {
+        let [a, b] = SIDES.map(|side| move_types[side].map(|move_type| self.move_types.of(side, move_type)));
         a == b
     }
 
-    pub(super) fn join_pieces(&mut self, twins: &[[PieceType; 2]]) {
-        self.pieces = self.pieces.regrouped(self.pieces.pairs().chain(twins.iter().copied()));
+    /// Unites the groups of the two types of each pair.
+    pub(crate) fn merge_piece_types(&mut self, pairs: &[[PieceType; 2]]) {
+        self.pieces = self.pieces.regrouped(self.pieces.pairs().chain(pairs.iter().copied()));
     }
 
-    pub(super) fn keeping_squares(&self, is_kept: impl Fn([Square; 2]) -> bool) -> Self {
+    /// The same matching, but the squares of each other pair are left without a counterpart.
+    pub(crate) fn keeping_squares(&self, is_kept: impl Fn([Square; 2]) -> bool) -> Self {
         let squares = self.squares.regrouped(self.squares.pairs().filter(|&pair| is_kept(pair)));
         Self { squares, ..self.clone() }
     }

@@ -45,7 +45,6 @@
 //! counterexample where to look ([`planning`]). `docs/proof.md` lists what is trusted, and what stays undecided.
 
 mod bisimulation;
-mod legacy; // SHIM
 mod lemmas;
 mod limits;
 mod moves;
@@ -55,12 +54,11 @@ mod planning;
 mod product;
 mod symbolic;
 
-use std::{borrow::Borrow, collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, sync::Arc};
 
 use zrf_base::Budget;
 use zrf_rules::Rules;
 
-pub use self::legacy::*; // SHIM
 pub use self::outcome::{Cause, Example, FailedObligation, ProofAttempt, StopReason};
 use self::{
     bisimulation::Bisimulation,
@@ -74,9 +72,9 @@ pub(crate) use self::{
     bisimulation::BlockComparer,
     moves::MoveKey,
     planning::{Constraint, PartialState, PlanningDomain},
-    symbolic::{ContentId, Invariant},
+    symbolic::ContentId,
 };
-use crate::{Repetition, matching::Matching};
+use crate::{RepetitionMode, matching::Matching};
 
 /// The share of the time that the fixpoint gets when all failures are wanted. If it does not converge, the rest goes
 /// to the obligations found so far, whose counterexamples still guide the search.
@@ -116,22 +114,22 @@ pub enum FailFast {
 
 /// The statement to prove: that two rule sets are equivalent under a matching.
 #[derive(Clone, Copy)]
-pub struct ProofTask<'a, R = Arc<Rules>> {
+pub struct ProofTask<'a> {
     /// A and B.
-    pub rules: [&'a R; 2],
+    pub rules: [&'a Arc<Rules>; 2],
     /// It is not trusted: under a wrong matching, an obligation fails.
     pub matching: &'a Matching,
     /// How much of the rule of repetition must agree.
-    pub repetition: Repetition,
+    pub repetition: RepetitionMode,
     /// The ranks of `move-priorities` that seem to have moves on each side, if known. They only line up the two
     /// lists, and are not trusted either.
     pub live_ranks: [Option<&'a BTreeSet<usize>>; 2],
 }
 
-impl<R: Borrow<Rules>> ProofTask<'_, R> {
+impl ProofTask<'_> {
     /// Tries to prove it by one method.
     pub fn attempt(&self, method: Method, fail_fast: FailFast, budget: Budget) -> ProofAttempt {
-        let rules = self.rules.map(Borrow::borrow);
+        let rules = self.rules.map(Arc::as_ref);
         let mut state = SymbolicState::new(rules, self.matching, method);
         let mut system = ProductSystem::new(rules, self.matching, self.live_ranks);
         let mut obligations = Obligations::default();

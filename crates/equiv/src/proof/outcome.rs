@@ -64,13 +64,12 @@ pub struct FailedObligation {
     pub example: Option<Example>,
     /// All such positions that were kept, for the search to head for.
     pub(crate) counterexamples: Vec<PartialState>,
-    pub(crate) targets: Vec<super::Target>, // SHIM
 }
 
 impl FailedObligation {
     /// A failure with no position to show for it.
     pub fn new(rule: Rule, cause: Cause) -> Self {
-        Self { rule, cause, example: None, counterexamples: Vec::new(), targets: Vec::new() }
+        Self { rule, cause, example: None, counterexamples: Vec::new() }
     }
 }
 

@@ -21,8 +21,8 @@ use crate::{
     SIDES, Side,
     hash::hash,
     matching::{Group, Matching},
+    operand::{Links, Operand, operands},
     proof::product::priorities::is_unlisted,
-    tokens::{Links, Token, tokens},
 };
 
 /// Bisimilar blocks, on each side. One side may have none.
@@ -148,8 +148,8 @@ impl<'a> BlockComparer<'a> {
 
     fn label(&mut self, side: Side, owner: Player, op: Op) -> Option<Label> {
         let mut parts = SmallVec::<[Denotation; 8]>::new();
-        for token in tokens(op) {
-            parts.extend([hash(discriminant(&token)), self.denotation(side, owner, token)?]);
+        for operand in operands(op) {
+            parts.extend([hash(discriminant(&operand)), self.denotation(side, owner, operand)?]);
         }
         let operation = match self.lists.get_index_of(&parts[..]) {
             Some(index) => index as u32,
@@ -166,7 +166,7 @@ impl<'a> BlockComparer<'a> {
     }
 
     /// `None` if it involves something that is not matched.
-    fn denotation(&mut self, side: Side, owner: Player, token: Token) -> Option<Denotation> {
+    fn denotation(&mut self, side: Side, owner: Player, operand: Operand) -> Option<Denotation> {
         let (rules, matching) = (self.rules[side], self.matching);
         let piece_type = |kind| matching.pieces.shared(side, kind).map(of_group);
         let player = |player| matching.players.shared(side, player).map(of_group);
@@ -174,39 +174,39 @@ impl<'a> BlockComparer<'a> {
             Some(move_type) => matching.move_types.shared(side, move_type).map(of_group),
             None => Some(NONE),
         };
-        Some(match token {
-            Token::Word(word) => word,
-            Token::Step(links) => self.direction(side, links)?,
-            Token::Square(square) => of_group(matching.squares.shared(side, square)?),
-            Token::Zone(zone) => self.zone(side, owner, zone),
-            Token::GoalSquares => {
+        Some(match operand {
+            Operand::Literal(word) => word,
+            Operand::Step(links) => self.direction(side, links)?,
+            Operand::Square(square) => of_group(matching.squares.shared(side, square)?),
+            Operand::Zone(zone) => self.zone(side, owner, zone),
+            Operand::GoalSquares => {
                 self.square_set(side, rules.goal_squares.ids().filter(|&square| rules.goal_squares[square]))
             }
-            Token::Kind(kind) => piece_type(kind)?,
-            Token::Create(new_owner, kind) => {
+            Operand::PieceType(kind) => piece_type(kind)?,
+            Operand::Create(new_owner, kind) => {
                 let attributes = matching.shared_attributes(side, rules.pieces[kind].attributes);
                 self.list(vec![player(new_owner)?, piece_type(kind)?, attributes])
             }
-            Token::Promotions(kinds) => {
+            Operand::Promotions(kinds) => {
                 let kinds: BTreeSet<_> = kinds.iter().map(|&kind| piece_type(kind)).collect::<Option<_>>()?;
                 self.list(kinds.into_iter().collect())
             }
-            Token::Attribute(attribute) => of_group(matching.attributes.shared(side, attribute)?),
-            Token::GoesOn(limit) | Token::Attacked(limit) => move_type(limit)?,
-            Token::Defended(limit) => {
+            Operand::Attribute(attribute) => of_group(matching.attributes.shared(side, attribute)?),
+            Operand::Continuation(limit) | Operand::Attacked(limit) => move_type(limit)?,
+            Operand::Defended(limit) => {
                 let victim_owner = rules.foe_of(owner).map_or(Some(NONE), player)?;
                 self.list(vec![move_type(limit)?, victim_owner])
             }
-            Token::Cascade => rules.options.discard_cascades.into(),
+            Operand::Cascade => rules.options.discard_cascades.into(),
             // The permutation of the players that it makes.
-            Token::Flip => {
+            Operand::Flip => {
                 let flipped = |owners: [Player; 2]| {
                     let piece = Piece::new(rules, owners[side], PieceType::from_index(0));
                     player(piece.changed(Effect::Flip, rules.roles.len()).owner)
                 };
                 self.list(matching.players.pairs().map(flipped).collect::<Option<_>>()?)
             }
-            Token::Neighbours => self.neighbourhoods(side)?,
+            Operand::Neighbours => self.neighbourhoods(side)?,
         })
     }
 
@@ -270,8 +270,10 @@ fn selected_move_types(rules: &Rules) -> FxHashSet<MoveType> {
     let blocks = rules.pieces.values().flat_map(PieceRules::blocks);
     // The move types that a block names are the same whichever player runs it.
     let ops = blocks.flat_map(|block| flat_code(rules, block, rules.turns[0].owner));
-    let named = ops.flat_map(tokens).filter_map(|token| match token {
-        Token::GoesOn(move_type) | Token::Attacked(move_type) | Token::Defended(move_type) => move_type,
+    let named = ops.flat_map(operands).filter_map(|operand| match operand {
+        Operand::Continuation(move_type) | Operand::Attacked(move_type) | Operand::Defended(move_type) => {
+            move_type
+        }
         _ => None,
     });
     named.chain(rules.turns.iter().filter_map(|turn| turn.move_type)).collect()

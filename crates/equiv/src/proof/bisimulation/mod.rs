@@ -32,7 +32,7 @@ use super::{
 use crate::{
     SIDES, Side, Topic,
     matching::Matching,
-    tokens::{Token, tokens},
+    operand::{Operand, operands},
 };
 
 /// The blocks that are paired as programs.
@@ -120,7 +120,7 @@ fn has_merged_types(matching: &Matching) -> bool {
 }
 
 fn has_matched_move_types(matching: &Matching, system: &ProductSystem) -> bool {
-    system.contexts.iter().all(|context| matching.is_same_filter(context.move_types))
+    system.contexts.iter().all(|context| matching.same_move_type(context.move_types))
 }
 
 fn classify_blocks<'a>(
@@ -199,9 +199,9 @@ fn has_same_mover_order(rules: [&Rules; 2], matching: &Matching) -> bool {
 /// A paired block of A relies on all other blocks to agree in the chains that it begins, and in its attack tests.
 fn add_dependencies(system: &mut ProductSystem, state: &SymbolicState, block: &Block, owner: Player) {
     let matching = state.matching;
-    for token in flat_code(state.rules[Side::A], block, owner).into_iter().flat_map(tokens) {
-        match token {
-            Token::GoesOn(move_type) => {
+    for operand in flat_code(state.rules[Side::A], block, owner).into_iter().flat_map(operands) {
+        match operand {
+            Operand::Continuation(move_type) => {
                 let counterpart = move_type.and_then(|own| matching.move_types.counterpart(Side::A, own));
                 let owner = matching.players.of(Side::A, owner);
                 let contexts: Vec<_> =
@@ -211,7 +211,7 @@ fn add_dependencies(system: &mut ProductSystem, state: &SymbolicState, block: &B
                 }
             }
             // The test may be asked of any shared place.
-            Token::Attacked(move_type) | Token::Defended(move_type) => {
+            Operand::Attacked(move_type) | Operand::Defended(move_type) => {
                 let move_type = move_type.map(|own| matching.move_types.of(Side::A, own));
                 for place in matching.squares.all().filter(|&place| state.is_shared(place)) {
                     let is_new = system.attack_tests.insert(AttackTest { move_type, place, victim: None });

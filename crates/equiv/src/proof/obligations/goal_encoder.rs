@@ -14,7 +14,7 @@ use zrf_rules::{
 
 use crate::{
     Rule, Side, Topic,
-    matching::{Finish, Group, Place},
+    matching::{Group, MatchedOutcome, Place},
     proof::{
         product::{
             ProductSystem,
@@ -70,7 +70,7 @@ pub struct SymbolicOutcome(OutcomeKind);
 #[derive(PartialEq)]
 enum OutcomeKind {
     Undecided,
-    Fixed(Finish),
+    Fixed(MatchedOutcome),
     /// The player with the most pieces wins.
     ByCount(Vec<(Group<Player>, Count)>),
 }
@@ -132,7 +132,7 @@ impl<'e, 'a> GoalEncoder<'e, 'a> {
         let (side, rules, matching) = (self.side, self.rules, self.state.matching);
         if verdict != Verdict::Count {
             let outcome = Outcome::new(rules, Ending::new(rules, (verdict, player), |_| 0));
-            return SymbolicOutcome(OutcomeKind::Fixed(matching.finish(side, rules, &outcome)));
+            return SymbolicOutcome(OutcomeKind::Fixed(matching.matched_outcome(side, rules, &outcome)));
         }
         let count_of =
             |owner| (matching.players.of(side, owner), self.count_on_board(&|piece| piece.owner == owner));
@@ -267,7 +267,7 @@ impl<'e, 'a> GoalEncoder<'e, 'a> {
             count.constant += i64::from(self.reserves.initial_count(side, piece));
             if is_recycling || !rules.pieces[piece.kind].drops.is_empty() {
                 count.variable.reserves.insert(match self.reserves.counterpart(self.state, side, piece) {
-                    Some(_) => PieceKey::Shared(self.state.matching.look(side, piece)),
+                    Some(_) => PieceKey::Shared(self.state.matching.visible_piece(side, piece)),
                     None => PieceKey::OneSided(side, piece.owner, piece.kind),
                 });
             }

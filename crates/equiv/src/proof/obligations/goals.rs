@@ -11,7 +11,7 @@ use super::{
     goal_encoder::{GoalAtoms, GoalEncoder, OutcomeCase},
 };
 use crate::{
-    Repetition, SIDES, Side,
+    RepetitionMode, SIDES, Side,
     proof::{
         StopReason,
         lemmas::{last_move::LastMove, piece_count},
@@ -33,12 +33,12 @@ struct Scenario {
 
 impl Scenario {
     /// Those that can arise and are to be compared.
-    fn all(rules: [&Rules; 2], system: &ProductSystem, repetition: Repetition) -> Vec<Self> {
+    fn all(rules: [&Rules; 2], system: &ProductSystem, repetition: RepetitionMode) -> Vec<Self> {
         let mut scenarios = vec![
             Self { has_no_move: false, is_repeated: false },
             Self { has_no_move: true, is_repeated: false },
         ];
-        if repetition != Repetition::Ignored {
+        if repetition != RepetitionMode::Ignored {
             scenarios.push(Self { has_no_move: false, is_repeated: true });
             // If the board alone decides the moves, a position without a move ended the game when it first came.
             if system.reserves.are_read() || rules.iter().any(|rules| rules.reads_last_move()) {
@@ -61,7 +61,7 @@ pub fn require_equal_results(
     state: &mut SymbolicState,
     system: &ProductSystem,
     turn_order: &TurnOrder,
-    repetition: Repetition,
+    repetition: RepetitionMode,
     obligations: &mut Obligations,
     limits: Limits,
 ) -> Result<(), StopReason> {

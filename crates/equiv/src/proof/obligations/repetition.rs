@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::Obligations;
 use crate::{
-    Repetition, SIDES, Topic,
+    RepetitionMode, SIDES, Topic,
     proof::{
         Cause,
         product::{ProductSystem, turns::TurnOrder},
@@ -15,8 +15,8 @@ use crate::{
     },
 };
 
-pub fn check(has_hidden_state: bool, compared: Repetition, obligations: &mut Obligations) {
-    if has_hidden_state && compared == Repetition::ResultAndTiming {
+pub fn check(has_hidden_state: bool, compared: RepetitionMode, obligations: &mut Obligations) {
+    if has_hidden_state && compared == RepetitionMode::ResultAndTiming {
         obligations.fail(Topic::Repetition.into(), Cause::HiddenState);
     }
 }

@@ -179,7 +179,7 @@ fn hidden_differences(matching: &Matching, moves: [&SymbolicMove; 2]) -> usize {
         let are_alike = |(a, b): (&Case, &Case)| SymbolicPiece::are_made_alike(matching, [a.piece, b.piece]);
         a.len() != b.len() || !a.iter().zip(&b).all(are_alike)
     };
-    let continues_alike = matching.is_same_filter(moves.map(|each| each.continuation?.move_type));
+    let continues_alike = matching.same_move_type(moves.map(|each| each.continuation?.move_type));
     moves::written_places(moves).into_iter().filter(differs).count() + usize::from(!continues_alike)
 }
 

@@ -79,7 +79,7 @@ impl Reserves {
     /// The piece whose reserve on the other side rises and falls with this one's. Changes are compared by groups of
     /// merged types, so there is none if either side can use the reserves of several types of the group.
     pub fn counterpart(&self, state: &SymbolicState, side: Side, piece: Piece) -> Option<Piece> {
-        let (matching, (owner, group)) = (state.matching, state.matching.look(side, piece));
+        let (matching, (owner, group)) = (state.matching, state.matching.visible_piece(side, piece));
         let sole_piece = |side| {
             let (rules, owner) = (state.rules[side], matching.players.member(owner, side)?);
             let members =

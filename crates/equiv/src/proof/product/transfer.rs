@@ -88,7 +88,7 @@ impl Transfer {
                     self.pieces[side].evaluate(before[side], state.rules[side])
                 });
                 // The guard of the pair rules out pieces that do not correspond on a shared place.
-                if !state.is_shared(self.place) || state.matching.look_alike(content) {
+                if !state.is_shared(self.place) || state.matching.same_visible_piece(content) {
                     images.push(Image { content, origins });
                 }
             }

@@ -111,7 +111,7 @@ impl<'a> SymbolicState<'a> {
     pub fn may_share_place(&self, content: Content) -> bool {
         let attributes =
             |side: Side| content[side].map(|piece| self.matching.shared_attributes(side, piece.attributes));
-        self.matching.look_alike(content)
+        self.matching.same_visible_piece(content)
             && (self.invariant.tracks_attributes() || attributes(Side::A) == attributes(Side::B))
     }
 

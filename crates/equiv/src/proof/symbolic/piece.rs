@@ -207,7 +207,11 @@ impl SymbolicPiece {
                 (Some(origin), Some((known, content))) if origin == known => content[side],
                 (Some(_), _) => return None,
             };
-            Some(piece.evaluate(on_origin, state.rules[side]).map(|piece| state.matching.look(side, piece)))
+            Some(
+                piece
+                    .evaluate(on_origin, state.rules[side])
+                    .map(|piece| state.matching.visible_piece(side, piece)),
+            )
         };
         matches!(pieces.map(visible), [Some(one), Some(other)] if one != other)
     }

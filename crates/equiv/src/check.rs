@@ -1,0 +1,147 @@
+//! The entry point: one comparison, from two games at their start to a verdict.
+
+use zrf_base::{Budget, limits};
+use zrf_engine::game::Game;
+use zrf_rules::{Ignored, Rules};
+
+use crate::{
+    Comparison, FailFast, Matching, MatchingOverrides, Method, Obstacle, ProofAttempt, RepetitionMode,
+    Statistics, Verdict,
+    analysis::{Analysis, without_irrelevant_squares},
+    history_rules::unmodelled_rules,
+    matching::Matcher,
+    proof::ProofTask,
+    scheduler::Scheduler,
+};
+
+// Each share is a fraction of the time that is left when its phase begins.
+
+/// The fast path succeeds or fails quickly, so this only bounds it on very large rule sets.
+const FAST_PATH_SHARE: f64 = 0.3;
+/// For each side. The analysis is optional: without it the matcher just has less evidence.
+const ANALYSIS_SHARE: f64 = 0.1;
+/// When the methods of proof are run one by one: for finding the matching, and for each method.
+const SINGLE_MATCHING_SHARE: f64 = 0.1;
+const SINGLE_METHOD_SHARE: f64 = 0.5;
+
+/// The inputs of a comparison.
+pub struct EquivalenceCheck<'a> {
+    /// The two rule sets, each as a game at its start.
+    pub games: &'a [Game; 2],
+    /// The parts of the matching that the caller dictates.
+    pub overrides: &'a MatchingOverrides,
+    /// The kinds of rule to leave out of the comparison.
+    pub ignored: Ignored,
+    /// For the random choices of the search.
+    pub seed: u64,
+    /// When it is spent, the verdict is "undecided".
+    pub budget: Budget<'a>,
+}
+
+/// What a comparison is doing, for a progress display. It may come back to an earlier stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Looking for matchings.
+    Matching,
+    /// Trying to prove one.
+    Proving,
+    /// Looking for a counterexample.
+    Searching {
+        /// The pairs of positions compared so far under this matching.
+        positions: usize,
+    },
+    /// The sides differ. It is looking for further rules that differ, and shrinking the counterexamples.
+    Shrinking,
+}
+
+impl EquivalenceCheck<'_> {
+    /// Compares the rule sets, and calls `on_progress` now and then.
+    pub fn run(&self, on_progress: &dyn Fn(Stage)) -> Comparison {
+        if self.is_board_too_large() {
+            return Comparison {
+                verdict: Verdict::blocked_by(Obstacle::LargeBoard),
+                matching: Matching::empty(),
+                live_piece_types: [None, None],
+                statistics: Statistics::default(),
+            };
+        }
+        on_progress(Stage::Matching);
+        let comparison = match self.prove_same_programs() {
+            Some(comparison) => comparison,
+            None => Scheduler::new(self, &self.analyse(), on_progress).run(),
+        };
+        let unmodelled = unmodelled_rules(self.rules(), &comparison.matching, self.ignored);
+        Comparison { verdict: comparison.verdict.with_unmodelled(unmodelled), ..comparison }
+    }
+
+    /// Runs the methods of proof one by one under the likeliest matching, each when the iterator is advanced.
+    ///
+    /// No search comes first that could refute the matching, so this shows what the prover does by itself.
+    pub fn attempt_each_method(&self, fail_fast: FailFast) -> impl Iterator<Item = ProofAttempt> {
+        let analyses = self.analyse();
+        let matcher = Matcher::new(self.rules(), self.overrides, Some(&analyses));
+        let mut plan = Vec::new();
+        if let Some(full) = matcher.likeliest(self.budget.share(SINGLE_MATCHING_SHARE)) {
+            let reduced = without_irrelevant_squares(&full, self.rules(), &analyses, self.overrides);
+            let mut methods = vec![Method::Bisimulation, Method::Reachability, Method::ReachabilityByType];
+            if Method::TransientAttribute.applies_to(self.rules()) {
+                methods.push(Method::TransientAttribute);
+            }
+            plan.push((full, Method::Bisimulation));
+            plan.extend(methods.into_iter().map(|method| (reduced.clone(), method)));
+        }
+        plan.into_iter().map(move |(matching, method)| {
+            let budget = self.budget.share(SINGLE_METHOD_SHARE);
+            let mut attempt = self.attempt(&matching, method, Some(&analyses), fail_fast, budget);
+            attempt.failed.extend(unmodelled_rules(self.rules(), &matching, self.ignored));
+            attempt
+        })
+    }
+
+    pub(crate) fn rules(&self) -> [&Rules; 2] {
+        self.games.each_ref().map(|game| &**game.rules())
+    }
+
+    pub(crate) fn repetition_mode(&self) -> RepetitionMode {
+        RepetitionMode::between(self.rules(), self.ignored)
+    }
+
+    /// Runs one method of proof under one matching.
+    pub(crate) fn attempt(
+        &self,
+        matching: &Matching,
+        method: Method,
+        analyses: Option<&[Analysis; 2]>,
+        fail_fast: FailFast,
+        budget: Budget,
+    ) -> ProofAttempt {
+        let live_ranks = analyses.map_or([None, None], |both| both.each_ref().map(Analysis::live_ranks));
+        let rules = self.games.each_ref().map(Game::rules);
+        ProofTask { rules, matching, repetition: self.repetition_mode(), live_ranks }
+            .attempt(method, fail_fast, budget)
+    }
+
+    /// Some steps take time in proportion to the board and cannot be interrupted, so they would overrun the budget.
+    fn is_board_too_large(&self) -> bool {
+        let [a, b] = self.rules().map(|rules| rules.board.size());
+        let seconds_needed = a.max(b).div_ceil(limits::COMPARED_SQUARES_PER_SECOND) as u64;
+        seconds_needed > self.budget.left().as_secs().saturating_add(1)
+    }
+
+    fn analyse(&self) -> [Analysis; 2] {
+        self.games.each_ref().map(|game| Analysis::new(game.engines(), self.budget.share(ANALYSIS_SHARE)))
+    }
+
+    /// The fast path. Most refactorings leave most blocks the same program, and need neither analysis nor play.
+    fn prove_same_programs(&self) -> Option<Comparison> {
+        let budget = self.budget.share(FAST_PATH_SHARE);
+        let matching = Matcher::new(self.rules(), self.overrides, None).likeliest(budget)?;
+        let attempt = self.attempt(&matching, Method::Bisimulation, None, FailFast::Yes, budget);
+        attempt.is_proof().then(|| Comparison {
+            verdict: Verdict::proved_by(&attempt),
+            matching,
+            live_piece_types: [None, None],
+            statistics: Statistics { matchings: 1, ..Statistics::default() },
+        })
+    }
+}

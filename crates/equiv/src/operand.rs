@@ -1,0 +1,97 @@
+//! Splits an instruction of flat move code into operands, so that whatever a matching could rename stands by itself.
+//!
+//! The matcher reads them as evidence, and the prover to decide whether two blocks are the same program.
+
+use std::mem::discriminant;
+
+use smallvec::{SmallVec, smallvec};
+use zrf_engine::ground::{Op, Place};
+use zrf_rules::{
+    Attribute, MoveType, PieceType, Player, Square, Table, Zone, interpreter::Effect, program::Test,
+};
+
+use crate::hash::hash;
+
+/// A direction: for each square, where it leads.
+pub(crate) type Links = Table<Square, Option<Square>>;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Operand<'r> {
+    /// An opcode or a constant, which means the same on both sides.
+    Literal(u64),
+    Step(&'r Links),
+    Square(Square),
+    Zone(Zone),
+    PieceType(PieceType),
+    Create(Player, PieceType),
+    /// Their order does not count.
+    Promotions(&'r [PieceType]),
+    Attribute(Attribute),
+    /// A partial move, and the move type that it continues with.
+    Continuation(Option<MoveType>),
+    Attacked(Option<MoveType>),
+    Defended(Option<MoveType>),
+    // The last four depend on parts of the rules that the instruction does not name.
+    Flip,
+    Cascade,
+    Neighbours,
+    GoalSquares,
+}
+
+/// What an instruction does or tests, without its jump target and the name of its flag.
+pub(crate) fn operands(op: Op<'_>) -> SmallVec<[Operand<'_>; 4]> {
+    let boolean = |value: bool| Operand::Literal(value.into());
+    let mut operands = smallvec![Operand::Literal(hash(discriminant(&op)))];
+    match op {
+        Op::Jump(_) | Op::End | Op::Stub(_) => return SmallVec::new(),
+        Op::From | Op::To | Op::BranchOnFlag { .. } => {}
+        Op::Cascade => operands.push(Operand::Cascade),
+        Op::Move(place) | Op::Mark(place) => operands.push(place_operand(place)),
+        Op::Go(landmark) => operands.push(Operand::Literal(landmark as u64)),
+        Op::SetFlag(_, value) => operands.push(boolean(value)),
+        Op::SetPositionFlag(_, value, place) => operands.extend([boolean(value), place_operand(place)]),
+        Op::Branch { test, place, .. } => operands.extend([test_operand(test), place_operand(place)]),
+        Op::Queue(place, effect) => {
+            operands.push(match effect {
+                Effect::Create(owner, kind) => Operand::Create(owner, kind),
+                Effect::ChangeType(kind) => Operand::PieceType(kind),
+                Effect::SetAttribute(attribute, _) => Operand::Attribute(attribute),
+                Effect::Flip => Operand::Flip,
+                Effect::ChangeOwner(_) | Effect::Capture => boolean(effect == Effect::Capture),
+            });
+            operands.extend([boolean(matches!(effect, Effect::SetAttribute(_, true))), place_operand(place)]);
+        }
+        Op::Add(add) => {
+            operands.extend([boolean(add.is_copy), Operand::Promotions(&add.promotions)]);
+            operands.extend(add.continuation.map(|next| Operand::Continuation(next.move_type)));
+        }
+    }
+    operands
+}
+
+fn test_operand(test: Test) -> Operand<'static> {
+    match test {
+        Test::Piece(kind) => Operand::PieceType(kind),
+        Test::InZone(zone) => Operand::Zone(zone),
+        Test::Position(square) => Operand::Square(square),
+        Test::Attribute(attribute) => Operand::Attribute(attribute),
+        Test::Attacked(move_type) => Operand::Attacked(move_type),
+        Test::Defended(move_type) => Operand::Defended(move_type),
+        Test::AdjacentToEnemy => Operand::Neighbours,
+        Test::GoalPosition => Operand::GoalSquares,
+        // These all ask one question, who occupies the square, and differ only in how they branch on the answer.
+        Test::Empty | Test::Friend | Test::Enemy | Test::OnBoard => Operand::Literal(0),
+        // The low bit keeps them apart from that one.
+        Test::Neutral | Test::Marked | Test::LastFrom | Test::LastTo | Test::PositionFlag(_) => {
+            Operand::Literal(hash(discriminant(&test)) | 1)
+        }
+    }
+}
+
+fn place_operand(place: Place<'_>) -> Operand<'_> {
+    match place {
+        Place::Cursor => Operand::Literal(0),
+        Place::Step(links) => Operand::Step(links),
+        Place::Square(square) => Operand::Square(square),
+    }
+}
