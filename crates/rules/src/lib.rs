@@ -6,6 +6,7 @@ mod goal;
 mod ids;
 pub mod interpreter;
 mod kinds;
+pub mod letters;
 mod options;
 mod presentation;
 pub mod program;

@@ -1,155 +1,158 @@
-//! Lays the squares that matter on a rectangle, as they are drawn.
+//! Maps the squares that affect play to the cells of a definition's board.
+//!
+//! The picture of the board decides which cell a square gets. That is only a guess: a wrong layout makes the moves
+//! irregular or the proof fail, and never gives a wrong conversion.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use zrf_definition::{Board, Cell, Vector, formats::Loss};
+use zrf_definition::{Board, Cell, Vector};
 use zrf_engine::ground::Usage;
-use zrf_rules::{Rectangle, Rules, Square, Table};
+use zrf_rules::{
+    Rules, Square, Table,
+    geometry::{Alignment, BoardGeometry, Point, is_grid_square, rectangle},
+};
 
-/// The loss, if the board as a whole has more squares than a definition can have.
-pub(super) fn too_large(rules: &Rules) -> Option<Loss> {
-    let look = &rules.presentation;
-    let squares =
-        rules.board.live_squares().filter(|&square| rules.is_on_board(square) && !look.is_hidden(square));
-    (squares.count() > Board::MOST_LINES * (Board::MOST_LINES + 1)).then(no_rectangle)
+/// A full grid and as many extra squares as a definition allows.
+const MAX_SQUARES: usize = Board::MOST_LINES * (Board::MOST_LINES + 1);
+
+/// Why a board cannot be the board of a definition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum LayoutError {
+    /// Its squares do not lie on a grid of the largest size that a definition allows.
+    NotRectangular,
+    /// Too many of the squares that affect play are hidden or lie apart from the grid.
+    TooManyExtraSquares,
 }
 
-fn no_rectangle() -> Loss {
-    let why = format!("its squares do not lie on a rectangle of at most {0} by {0}", Board::MOST_LINES);
-    Loss::fatal("the board", why, None)
+/// Whether the board as a whole has more visible squares than a definition can have.
+pub(super) fn is_too_large(rules: &Rules) -> bool {
+    rules.board.live_squares().filter(|&square| is_visible(rules, square)).count() > MAX_SQUARES
 }
 
-pub(super) fn lay_out(rules: &Rules, usage: &Usage) -> Result<(Board, Table<Square, Option<Cell>>), Loss> {
-    let look = &rules.presentation;
-    let is_shown = |&square: &Square| rules.is_on_board(square) && !look.is_hidden(square);
+/// The board, and the cell of each square that is on it.
+pub(super) fn lay_out(
+    rules: &Rules,
+    usage: &Usage,
+) -> Result<(Board, Table<Square, Option<Cell>>), LayoutError> {
     let needed: Vec<_> = usage.needed.ids().filter(|&square| usage.needed[square]).collect();
-    let mut placed: Vec<_> = needed.iter().copied().filter(is_shown).collect();
-    // Loose squares beside a grid are seldom in line with it.
-    let is_of_grid = |&square: &Square| look.squares[square].first_label.is_some();
-    if 2 * placed.iter().filter(|square| is_of_grid(square)).count() > placed.len() {
-        placed.retain(is_of_grid);
+    let mut geometry =
+        BoardGeometry::new(rules, &main_squares(rules, usage, &needed), Alignment::EvenlySpaced);
+    if !(1..=Board::MOST_LINES).contains(&geometry.files().max(geometry.ranks())) {
+        return Err(LayoutError::NotRectangular);
     }
-    // Twice the centre, with north as the greater.
-    let centre = |square: Square| {
-        let frame = look.squares[square].rectangle;
-        [i64::from(frame.left) + i64::from(frame.right), -i64::from(frame.top) - i64::from(frame.bottom)]
+    // A square that always stays empty, such as a light square in draughts, is better kept than made a hole.
+    let is_always_empty = |&square: &Square| {
+        usage.occupancy.contents(square).eq([None])
+            && is_visible(rules, square)
+            && is_grid_square(rules, square)
     };
-    // Squares away from where the pieces move hold signs, or pieces that wait.
-    let centres = |squares: &BTreeSet<Square>| {
-        squares
-            .iter()
-            .filter(|square| placed.contains(square))
-            .map(|&square| centre(square))
-            .collect::<Vec<_>>()
-    };
-    let field = usage.targets.values().map(centres).max_by_key(Vec::len).unwrap_or_default();
-    let is_in_line = |square: Square, axis: usize| {
-        let (own, all) = (centre(square)[axis], || field.iter().map(|centre| centre[axis]));
-        all().any(|other| other <= own) && all().any(|other| other >= own)
-    };
-    let is_target = |square: &Square| usage.targets.values().any(|targets| targets.contains(square));
-    let is_next_to_field = |square: Square| {
-        rules.board.neighbours(square).any(|next| {
-            is_target(&next) && touches(look.squares[square].rectangle, look.squares[next].rectangle)
-        })
-    };
-    placed.retain(|&square| is_in_line(square, 0) && is_in_line(square, 1) || is_next_to_field(square));
-    let [files, ranks] =
-        [0, 1].map(|axis| Lines::through(placed.iter().map(|&square| centre(square)[axis]).collect()));
-    let unfit = |why: String| Loss::fatal("the board", why, None);
-    let (files, ranks) = files.zip(ranks).ok_or_else(no_rectangle)?;
-    let mut board = Board::new(files.count, ranks.count);
-    let place =
-        |square| Some(Vector::new(files.number(centre(square)[0])?, ranks.number(centre(square)[1])?));
+    geometry.fill_holes(rules, &usage.needed.ids().filter(is_always_empty).collect::<Vec<_>>());
 
-    let is_idle = |&square: &Square| {
-        usage.occupancy.contents(square).eq([None]) && is_shown(&square) && is_of_grid(&square)
-    };
-    let mut squares = BTreeMap::new();
-    for square in placed.iter().copied().chain(usage.needed.ids().filter(is_idle)) {
-        place(square).and_then(|place| board.slot(place)).map(|cell| squares.entry(cell).or_insert(square));
-    }
+    let mut board = Board::new(geometry.files(), geometry.ranks());
+    let squares: BTreeMap<Cell, Square> = geometry
+        .squares()
+        .filter_map(|(place, square)| {
+            Some((board.slot(Vector::new(place.file as i32, place.rank as i32))?, square))
+        })
+        .collect();
     board.holes = board.grid().filter(|cell| !squares.contains_key(cell)).collect();
-    keep_labels(&mut board, squares.iter().map(|(&cell, &square)| (cell, &rules.names.squares[square])));
+    let mut board = with_source_labels(&board, rules, &squares).unwrap_or(board);
 
     let mut cells = Table::filled(rules.board.size(), None);
-    squares.iter().for_each(|(&cell, &square)| cells[square] = Some(cell));
+    for (&cell, &square) in &squares {
+        cells[square] = Some(cell);
+    }
     for square in needed {
         if cells[square].is_none() {
-            if board.extra.len() == Board::MOST_LINES {
-                return Err(unfit(format!(
-                    "more than {} of its squares are hidden or lie apart",
-                    Board::MOST_LINES
-                )));
-            }
-            let names = [rules.names.squares[square].to_owned()]
-                .into_iter()
-                .chain((1..).map(|number| format!("extra{number}")));
-            cells[square] = Some(board.extra_cell(board.extra.len()));
-            board.extra.extend(names.into_iter().find(|name| board.is_new_name(name)));
+            cells[square] = Some(add_extra_square(&mut board, &rules.names.squares[square])?);
         }
     }
     Ok((board, cells))
 }
 
-/// With a margin for lines between the squares.
-fn touches(one: Rectangle, other: Rectangle) -> bool {
-    let is_near = |[low, high, other_low]: [i32; 3]| {
-        low.abs_diff(other_low) <= low.abs_diff(high).saturating_mul(3) / 2
+fn is_visible(rules: &Rules, square: Square) -> bool {
+    rules.is_on_board(square) && !rules.presentation.is_hidden(square)
+}
+
+/// The squares that determine the files and ranks. The other needed ones become extra squares.
+fn main_squares(rules: &Rules, usage: &Usage, needed: &[Square]) -> Vec<Square> {
+    let mut squares: Vec<_> = needed.iter().copied().filter(|&square| is_visible(rules, square)).collect();
+    // Squares that are listed beside a grid are seldom in line with it.
+    let in_grids = squares.iter().filter(|&&square| is_grid_square(rules, square)).count();
+    if 2 * in_grids > squares.len() {
+        squares.retain(|&square| is_grid_square(rules, square));
+    }
+
+    // The field of play is where the most mobile piece can go. Squares away from it hold signs or waiting pieces.
+    let centres = |targets: &BTreeSet<Square>| -> Vec<Point> {
+        let on_board = targets.iter().filter(|square| squares.binary_search(square).is_ok());
+        on_board.map(|&square| rectangle(rules, square).centre()).collect()
     };
-    is_near([one.left, one.right, other.left]) && is_near([one.top, one.bottom, other.top])
+    let field = usage.targets.values().map(centres).max_by_key(Vec::len).unwrap_or_default();
+    let is_target = |square: Square| usage.targets.values().any(|targets| targets.contains(&square));
+    squares.retain(|&square| {
+        let own = rectangle(rules, square);
+        let is_adjacent_target = |next: Square| is_target(next) && own.is_adjacent_to(rectangle(rules, next));
+        is_within_bounds(own.centre(), &field) || rules.board.neighbours(square).any(is_adjacent_target)
+    });
+    squares
 }
 
-/// Files or ranks, at even distances.
-struct Lines {
-    first: i64,
-    pitch: f64,
-    count: usize,
+/// Whether a point lies in the bounding box of some others.
+fn is_within_bounds(point: Point, others: &[Point]) -> bool {
+    let is_between = |axis: fn(&Point) -> i64| {
+        let mut positions = others.iter().map(axis);
+        positions.clone().any(|other| other <= axis(&point)) && positions.any(|other| other >= axis(&point))
+    };
+    is_between(|point| point.x) && is_between(|point| point.y)
 }
 
-impl Lines {
-    fn through(centres: BTreeSet<i64>) -> Option<Self> {
-        // Squares that were placed one by one may be a few pixels out.
-        const SLACK: i64 = 12;
-        let (&first, &last) = centres.first().zip(centres.last())?;
-        let gaps = centres
-            .iter()
-            .zip(centres.iter().skip(1))
-            .map(|(one, next)| next - one)
-            .filter(|&gap| gap > SLACK);
-        let Some(least) = gaps.clone().min() else {
-            return Some(Self { first, pitch: f64::from(i32::MAX), count: 1 });
-        };
-        let steps: f64 = gaps.map(|gap| (gap as f64 / least as f64).round()).sum();
-        (steps < Board::MOST_LINES as f64).then(|| Self {
-            first,
-            pitch: (last - first) as f64 / steps,
-            count: steps as usize + 1,
-        })
+/// The square keeps its name if a definition allows that.
+fn add_extra_square(board: &mut Board, name: &str) -> Result<Cell, LayoutError> {
+    if board.extra.len() == Board::MOST_LINES {
+        return Err(LayoutError::TooManyExtraSquares);
     }
-
-    fn number(&self, centre: i64) -> Option<i32> {
-        let number = ((centre - self.first) as f64 / self.pitch).round();
-        (0.0..self.count as f64).contains(&number).then_some(number as i32)
-    }
+    let cell = board.extra_cell(board.extra.len());
+    let mut names = std::iter::once(name.to_owned()).chain((1..).map(|number| format!("extra{number}")));
+    board.extra.extend(names.find(|name| board.is_new_name(name)));
+    Ok(cell)
 }
 
-/// The board gets the labels of the source, if each name is one of a file and one of a rank.
-fn keep_labels<'n>(board: &mut Board, names: impl Iterator<Item = (Cell, &'n str)>) -> Option<()> {
-    let mut own = board.clone();
-    let names: Vec<_> = names.collect();
-    for &(cell, name) in &names {
-        let (place, (file, rank)) =
-            (board.place(cell)?, name.split_at(name.find(|c: char| c.is_ascii_digit())?));
-        let is_fit = !file.is_empty()
-            && file.chars().all(|c| c.is_ascii_alphabetic())
-            && rank.chars().all(|c| c.is_ascii_digit());
-        is_fit.then_some(())?;
-        (own.files[place.east as usize], own.ranks[place.north as usize]) = (file.into(), rank.into());
+/// The board with the labels of the source, if the name of each square is letters for its file and then digits for
+/// its rank.
+fn with_source_labels(board: &Board, rules: &Rules, squares: &BTreeMap<Cell, Square>) -> Option<Board> {
+    let mut labelled = board.clone();
+    for (&cell, &square) in squares {
+        let name = &rules.names.squares[square];
+        let (file, rank) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
+        if file.is_empty()
+            || !file.chars().all(|c| c.is_ascii_alphabetic())
+            || !rank.chars().all(|c| c.is_ascii_digit())
+        {
+            return None;
+        }
+        let place = board.place(cell)?;
+        labelled.files[place.east as usize] = file.into();
+        labelled.ranks[place.north as usize] = rank.into();
     }
     let are_distinct = |labels: &[String]| labels.iter().collect::<BTreeSet<_>>().len() == labels.len();
-    (are_distinct(&own.files)
-        && are_distinct(&own.ranks)
-        && names.iter().all(|&(cell, name)| own.name(cell) == name))
-    .then(|| *board = own)
+    let is_consistent =
+        squares.iter().all(|(&cell, &square)| labelled.name(cell) == rules.names.squares[square]);
+    (is_consistent && are_distinct(&labelled.files) && are_distinct(&labelled.ranks)).then_some(labelled)
+}
+
+// SHIM: until lifting has its own error type.
+impl From<LayoutError> for zrf_definition::formats::Loss {
+    fn from(error: LayoutError) -> Self {
+        let most = Board::MOST_LINES;
+        let why = match error {
+            LayoutError::NotRectangular => {
+                format!("its squares do not lie on a rectangle of at most {most} by {most}")
+            }
+            LayoutError::TooManyExtraSquares => {
+                format!("more than {most} of its squares are hidden or lie apart")
+            }
+        };
+        Self::fatal("the board", why, None)
+    }
 }

@@ -78,12 +78,12 @@ impl<'r> Lifter<'r> {
     pub fn new(rules: &'r Rules, is_lossy: bool, budget: Budget) -> Result<Self, Failure> {
         frame::check_players(rules)?;
         let mut losses = Vec::new();
-        let usage = match grid::too_large(rules) {
+        let usage = match grid::is_too_large(rules).then(|| Loss::from(grid::LayoutError::NotRectangular)) {
             // Only the squares that play depends on must fit, but on so large a board it takes long to find them.
             Some(loss) => omissions::quick_usage(rules, budget).ok_or(loss)?,
             None => omissions::usage(rules, is_lossy, budget, &mut losses)?,
         };
-        let (board, cells) = grid::lay_out(rules, &usage)?;
+        let (board, cells) = grid::lay_out(rules, &usage).map_err(Loss::from)?;
         let seats = frame::seats(rules, &board, &cells);
         let (mut definition, mut namer) = (Definition::new(rules.title().into(), board), Namer::default());
         definition.description = rules
