@@ -107,7 +107,7 @@ impl Format {
             Self::Sjaak => sjaak::write(modelled, number),
             Self::Diagram => diagram::write(modelled),
             Self::Zrf => whole(lower(modelled)?),
-            _ => whole(native::write(modelled)),
+            _ => whole(native::write(modelled)?),
         };
         let timing = |span: &Span| Loss::of_repetition_timing(definition.repetition, Some(span.clone()));
         written

@@ -1,30 +1,39 @@
-//! The native definition in TOML. `docs/native.md` describes it, and `docs/native.schema.json` is its schema.
+//! The native format: a definition in TOML, which `docs/native.md` describes.
+//!
+//! ```text
+//!         toml        decode          read
+//! text ─────► tree ─────────► model ───────► Definition
+//! text ◄───── tree ◄───────── model ◄─────── Definition
+//!        print        serde           write
+//! ```
+//!
+//! [`model`] is the only list of the keys and their types, and `docs/native.schema.json` is generated from it. To
+//! add a key, add an optional field there, give it a meaning in [`read`] and [`write`], and regenerate the schema.
 
-mod check;
-mod node;
+mod decode;
+mod model;
+mod print;
 mod read;
-mod read_moves;
+#[cfg(test)]
+mod schema;
+mod value;
 mod write;
-mod write_moves;
 
-pub(super) use self::{read::read, write::write};
-use crate::{Contents, Crowning, Effect, Leg, Motion, Pass, Start, Test};
+use std::sync::Arc;
 
-/// The version of the format. A reader must go on reading every earlier one.
-const FORMAT: i64 = 1;
+use zrf_base::diagnostic::{Origin, Result};
+
+use crate::{Contents, Definition, Effect, Leg, Motion, Test};
+
+/// In place of a zone, the whole board.
 const ANYWHERE: &str = "anywhere";
+/// In place of a player, the owner of pieces that belong to neither.
 const NEUTRAL: &str = "neutral";
+/// In place of a direction, the square itself.
 const HERE: &str = "here";
 
-const PASSES: [(&str, Pass); 3] =
-    [("never", Pass::Never), ("when-stuck", Pass::WhenStuck), ("always", Pass::Always)];
-const CROWNINGS: [(&str, Crowning); 3] =
-    [("goes-on", Crowning::GoesOn), ("stops", Crowning::Stops), ("at-end", Crowning::AtEnd)];
-const REMOVALS: [(&str, bool); 2] = [("at-once", false), ("at-end", true)];
-const STARTS: [(&str, Start); 2] = [("origin", Start::Origin), ("landing", Start::Landing)];
-/// How many of the symmetries each takes.
-const SYMMETRY_WORDS: [(&str, usize); 3] = [("full", 8), ("left-right", 2), ("none", 1)];
-const EFFECTS: [(&str, Effect); 5] = [
+/// The effects that are a single word. The others name a piece.
+const SIMPLE_EFFECTS: [(&str, Effect); 5] = [
     ("capture", Effect::Capture),
     ("lift", Effect::Lift),
     ("put", Effect::Put),
@@ -32,17 +41,25 @@ const EFFECTS: [(&str, Effect); 5] = [
     ("disturb", Effect::Disturb),
 ];
 
-fn word_for<T: PartialEq>(words: &[(&'static str, T)], value: &T) -> Option<&'static str> {
-    words.iter().find(|(_, own)| own == value).map(|(word, _)| *word)
+pub(super) fn read(origin: &Arc<Origin>) -> Result<Definition> {
+    read::definition(origin, &decode::document(origin)?)
 }
 
-/// What a leg ends on if it does not say.
-fn usual_test(leg: &Leg, is_landing: bool, is_drop: bool) -> Test {
-    Test::of(match () {
-        () if leg.motion == Motion::Stay => Contents::ANY,
-        () if leg.effects.contains(&Effect::Lift) => Contents::PIECE,
-        () if leg.effects.contains(&Effect::Capture) => Contents::ENEMY,
-        () if is_landing && !is_drop => Contents::NOT_FRIEND,
-        () => Contents::EMPTY,
+pub(super) fn write(definition: &Definition) -> Result<String> {
+    print::document(&write::document(definition))
+}
+
+/// What the end of a leg must hold if the leg has no `onto`.
+fn default_target(leg: &Leg, is_landing: bool, is_drop: bool) -> Test {
+    Test::of(if leg.motion == Motion::Stay {
+        Contents::ANY
+    } else if leg.effects.contains(&Effect::Lift) {
+        Contents::PIECE
+    } else if leg.effects.contains(&Effect::Capture) {
+        Contents::ENEMY
+    } else if is_landing && !is_drop {
+        Contents::NOT_FRIEND
+    } else {
+        Contents::EMPTY
     })
 }

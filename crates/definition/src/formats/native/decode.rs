@@ -1,0 +1,251 @@
+//! Parses TOML and deserializes the [model](super::model) from it.
+//!
+//! The `toml` crate's own deserializer flattens every error into a sentence, which leaves nothing to build a "did
+//! you mean" from. This one walks the same tree and keeps the cause. It also lets one value stand for an array of
+//! itself, and refuses the arrays that serde would accept for a struct.
+
+use std::{fmt, ops::Range, sync::Arc};
+
+use serde::{
+    Deserialize, Deserializer,
+    de::{
+        self, Expected, IntoDeserializer, Unexpected, Visitor,
+        value::{MapDeserializer, SeqDeserializer},
+    },
+    forward_to_deserialize_any,
+};
+use serde_spanned::{
+    Spanned,
+    de::{SpannedDeserializer, is_spanned},
+};
+use toml::de::{DeTable, DeValue};
+use zrf_base::diagnostic::{Error, Origin, Result, Span, did_you_mean, shortened};
+
+use super::model::{Document, VERSION};
+
+/// What comes along when text is copied from a web page or a word processor, and how to mend it.
+const PASTE_ARTEFACTS: [(&str, &str); 2] = [
+    ("\u{A0}", "a no-break space; type a plain one in its place"),
+    ("```", "a Markdown code fence; remove it"),
+];
+
+pub(super) fn document(origin: &Arc<Origin>) -> Result<Document> {
+    let table = parse(origin)?;
+    // An error about the file as a whole points at its first line.
+    let first_line = 0..origin.text().find('\n').unwrap_or(origin.text().len());
+    check_version(origin, &table, first_line.clone())?;
+    Document::deserialize(Node { bytes: first_line.clone(), value: DeValue::Table(table) }).map_err(|error| {
+        let span = Span::new(origin, error.bytes.unwrap_or(first_line));
+        Error::invalid(error.message).at(&span, "").advice(error.help)
+    })
+}
+
+/// The message and the help for a word that is none of those that are possible in its place.
+pub(super) fn unknown_word(what: &str, word: &str, known: &[&str]) -> (String, Option<String>) {
+    let all = || (!known.is_empty()).then(|| format!("there are: {}", known.join(", ")));
+    (
+        format!("there is no {what} `{}`", shortened(word)),
+        did_you_mean(word, known.iter().copied()).or_else(all),
+    )
+}
+
+fn parse(origin: &Arc<Origin>) -> Result<DeTable<'_>> {
+    let text = origin.text();
+    DeTable::parse(text).map(Spanned::into_inner).map_err(|cause| {
+        let error = Error::invalid(format!("this is not TOML: {}", cause.message()));
+        let Some(bytes) = cause.span() else { return error };
+        let span =
+            Span::new(origin, text.floor_char_boundary(bytes.start)..text.ceil_char_boundary(bytes.end));
+        let line = text.lines().nth(span.line() - 1).unwrap_or_default();
+        let artefact = PASTE_ARTEFACTS.iter().find(|(artefact, _)| line.contains(artefact));
+        error.at(&span, "").advice(artefact.map(|(_, advice)| format!("the line has {advice}")))
+    })
+}
+
+/// The version is checked before all else, since a later format has keys that this one would call unknown.
+fn check_version(origin: &Arc<Origin>, table: &DeTable, first_line: Range<usize>) -> Result<()> {
+    let Some(format) = table.get("format") else {
+        let error = Error::invalid("this is not a native definition").at(&Span::new(origin, first_line), "");
+        return Err(error.advice(format!("one starts with `format = {VERSION}`")));
+    };
+    match integer(format.get_ref()) {
+        Some(version) if version > VERSION.into() => {
+            let message =
+                format!("format {version} is newer than this program, which reads format {VERSION}");
+            Err(Error::invalid(message).at(&Span::new(origin, format.span()), ""))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// One that overflows is given as the largest, which every key rejects as out of range.
+fn integer(value: &DeValue) -> Option<i64> {
+    value
+        .as_integer()
+        .map(|integer| i64::from_str_radix(integer.as_str(), integer.radix()).unwrap_or(i64::MAX))
+}
+
+#[derive(Debug)]
+struct DecodeError {
+    message: String,
+    help: Option<String>,
+    /// Of the innermost key or value that was being read.
+    bytes: Option<Range<usize>>,
+}
+
+impl DecodeError {
+    fn unknown(what: &str, word: &str, known: &[&str]) -> Self {
+        let (message, help) = unknown_word(what, word, known);
+        Self { message, help, bytes: None }
+    }
+}
+
+impl de::Error for DecodeError {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        Self { message: message.to_string(), help: None, bytes: None }
+    }
+
+    fn invalid_type(found: Unexpected, expected: &dyn Expected) -> Self {
+        let found = match found {
+            Unexpected::Str(_) => "a string",
+            Unexpected::Signed(_) => "a whole number",
+            Unexpected::Bool(_) => "a boolean",
+            Unexpected::Seq => "an array",
+            Unexpected::Map => "a table",
+            Unexpected::Other(description) => description,
+            _ => "another kind of value",
+        };
+        Self::custom(format_args!("expected {expected}, and found {found}"))
+    }
+
+    fn unknown_variant(word: &str, known: &'static [&'static str]) -> Self {
+        Self::unknown("choice", word, known)
+    }
+
+    fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {
+        Self::unknown("key", key, known)
+    }
+
+    fn missing_field(key: &'static str) -> Self {
+        Self::custom(format_args!("the key `{key}` is missing"))
+    }
+}
+
+impl fmt::Display for DecodeError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for DecodeError {}
+
+type Decoded<T> = Result<T, DecodeError>;
+
+/// A value or a key of the parsed TOML.
+struct Node<'de> {
+    bytes: Range<usize>,
+    value: DeValue<'de>,
+}
+
+impl<'de> Node<'de> {
+    fn new(value: Spanned<DeValue<'de>>) -> Self {
+        Self { bytes: value.span(), value: value.into_inner() }
+    }
+
+    /// Runs `decode`, and gives an error this node's place unless it has one.
+    fn locating<T>(self, decode: impl FnOnce(DeValue<'de>) -> Decoded<T>) -> Decoded<T> {
+        decode(self.value).map_err(|error| DecodeError { bytes: error.bytes.or(Some(self.bytes)), ..error })
+    }
+}
+
+fn entries(table: DeTable<'_>) -> MapDeserializer<'_, std::vec::IntoIter<(Node<'_>, Node<'_>)>, DecodeError> {
+    let nodes = table.into_iter().map(|(key, value)| {
+        (Node { bytes: key.span(), value: DeValue::String(key.into_inner()) }, Node::new(value))
+    });
+    MapDeserializer::new(nodes.collect::<Vec<_>>().into_iter())
+}
+
+fn wrong_type(value: &DeValue, expected: &dyn Expected) -> DecodeError {
+    let found = match value {
+        DeValue::String(text) => Unexpected::Str(text),
+        DeValue::Integer(_) => Unexpected::Other("a whole number"),
+        DeValue::Float(_) => Unexpected::Other("a decimal number"),
+        DeValue::Boolean(flag) => Unexpected::Bool(*flag),
+        DeValue::Datetime(_) => Unexpected::Other("a date or time"),
+        DeValue::Array(_) => Unexpected::Seq,
+        DeValue::Table(_) => Unexpected::Map,
+    };
+    de::Error::invalid_type(found, expected)
+}
+
+impl<'de> Deserializer<'de> for Node<'de> {
+    type Error = DecodeError;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Decoded<V::Value> {
+        self.locating(|value| match value {
+            DeValue::String(text) => visitor.visit_str(&text),
+            DeValue::Boolean(flag) => visitor.visit_bool(flag),
+            DeValue::Array(items) => {
+                visitor.visit_seq(SeqDeserializer::new(items.into_iter().map(Node::new)))
+            }
+            DeValue::Table(table) => visitor.visit_map(entries(table)),
+            other => match integer(&other) {
+                Some(number) => visitor.visit_i64(number),
+                None => Err(wrong_type(&other, &visitor)),
+            },
+        })
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Decoded<V::Value> {
+        let items = match self.value {
+            DeValue::Array(items) => items.into_iter().map(Node::new).collect(),
+            _ => vec![self],
+        };
+        visitor.visit_seq(SeqDeserializer::new(items.into_iter()))
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        _: &[&str],
+        visitor: V,
+    ) -> Decoded<V::Value> {
+        if is_spanned(name) {
+            let bytes = self.bytes.clone();
+            return visitor.visit_map(SpannedDeserializer::new(self, bytes));
+        }
+        self.locating(|value| match value {
+            DeValue::Table(table) => visitor.visit_map(entries(table)),
+            other => Err(wrong_type(&other, &visitor)),
+        })
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, words: &[&str], visitor: V) -> Decoded<V::Value> {
+        self.locating(|value| match value {
+            DeValue::String(word) => visitor.visit_enum(word.into_deserializer()),
+            other => Err(wrong_type(&other, &format!("one of \"{}\"", words.join("\", \"")).as_str())),
+        })
+    }
+
+    /// TOML has no null, so a key that is present has a value.
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Decoded<V::Value> {
+        visitor.visit_some(self)
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Decoded<V::Value> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf
+        unit unit_struct tuple tuple_struct map identifier ignored_any
+    }
+}
+
+impl<'de> IntoDeserializer<'de, DecodeError> for Node<'de> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}

@@ -1,0 +1,250 @@
+//! The generic shapes of value from which the model is built.
+
+use std::{
+    fmt,
+    marker::PhantomData,
+    ops::{Deref, Range},
+};
+
+use serde::{
+    Deserialize, Deserializer, Serialize, Serializer,
+    de::{
+        self, IntoDeserializer, MapAccess, SeqAccess, Visitor,
+        value::{MapAccessDeserializer, SeqAccessDeserializer},
+    },
+};
+use serde_spanned::Spanned;
+
+/// A value with its place in the file. Comparisons ignore the place, and a value that was not read has an empty one.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(super) struct Located<T>(Spanned<T>);
+
+impl<T> Located<T> {
+    pub fn bytes(&self) -> Range<usize> {
+        self.0.span()
+    }
+}
+
+impl<T> From<T> for Located<T> {
+    fn from(value: T) -> Self {
+        Self(Spanned::new(0..0, value))
+    }
+}
+
+impl<T> Deref for Located<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.0.get_ref()
+    }
+}
+
+/// An array. A single item may be written without the brackets.
+#[derive(PartialEq, Deserialize)]
+#[serde(transparent)]
+pub(super) struct List<T> {
+    items: Vec<Located<T>>,
+    #[serde(skip)]
+    omits_brackets: bool,
+}
+
+impl<T> List<T> {
+    /// A list that is always written in brackets.
+    pub fn new(items: Vec<T>) -> Self {
+        Self { items: items.into_iter().map(Located::from).collect(), omits_brackets: false }
+    }
+
+    /// A list that is written without brackets if it has one item.
+    pub fn compact(items: Vec<T>) -> Self {
+        Self { omits_brackets: items.len() == 1, ..Self::new(items) }
+    }
+
+    /// The value of a key that is left out when the list is empty.
+    pub fn non_empty(self) -> Option<Located<Self>> {
+        (!self.items.is_empty()).then(|| self.into())
+    }
+}
+
+impl<T> Deref for List<T> {
+    type Target = [Located<T>];
+
+    fn deref(&self) -> &[Located<T>] {
+        &self.items
+    }
+}
+
+impl<T: Serialize> Serialize for List<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.items[..] {
+            [only] if self.omits_brackets => only.serialize(serializer),
+            items => items.serialize(serializer),
+        }
+    }
+}
+
+/// The items of a list that may be left out.
+pub(super) fn items<T>(list: &Option<Located<List<T>>>) -> &[Located<T>] {
+    list.as_ref().map_or(&[], |list| &list.items)
+}
+
+/// A table whose keys the author chooses, in the order in which they are written.
+#[derive(PartialEq)]
+pub(super) struct Map<T>(pub Vec<(Located<String>, Located<T>)>);
+
+impl<T> Map<T> {
+    pub fn get(&self, key: &str) -> Option<&Located<T>> {
+        self.0.iter().find(|(own, _)| **own == key).map(|(_, value)| value)
+    }
+}
+
+impl<T> Default for Map<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> FromIterator<(String, T)> for Map<T> {
+    fn from_iter<I: IntoIterator<Item = (String, T)>>(entries: I) -> Self {
+        Self(entries.into_iter().map(|(key, value)| (key.into(), value.into())).collect())
+    }
+}
+
+impl<T: Serialize> Serialize for Map<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Map<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct MapVisitor<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for MapVisitor<T> {
+            type Value = Map<T>;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a table")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<Map<T>, A::Error> {
+                let mut entries = Vec::new();
+                while let Some(entry) = table.next_entry()? {
+                    entries.push(entry);
+                }
+                Ok(Map(entries))
+            }
+        }
+
+        deserializer.deserialize_map(MapVisitor(PhantomData))
+    }
+}
+
+/// A value with a short form, which is a string or a number, and a long form, which is a table.
+///
+/// It is not derived as an untagged enum, since that would lose the places and the causes of errors.
+#[derive(PartialEq, Serialize)]
+#[serde(untagged)]
+pub(super) enum ScalarOrTable<S, T> {
+    Scalar(S),
+    Table(T),
+}
+
+impl<'de, S: Deserialize<'de>, T: Deserialize<'de>> Deserialize<'de> for ScalarOrTable<S, T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct FormVisitor<S, T>(PhantomData<(S, T)>);
+
+        impl<'de, S: Deserialize<'de>, T: Deserialize<'de>> Visitor<'de> for FormVisitor<S, T> {
+            type Value = ScalarOrTable<S, T>;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a string, a whole number or a table")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
+                T::deserialize(MapAccessDeserializer::new(table)).map(ScalarOrTable::Table)
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
+                S::deserialize(text.into_deserializer()).map(ScalarOrTable::Scalar)
+            }
+
+            fn visit_i64<E: de::Error>(self, number: i64) -> Result<Self::Value, E> {
+                S::deserialize(number.into_deserializer()).map(ScalarOrTable::Scalar)
+            }
+
+            // No scalar is a boolean or an array, but its own error says best what it is.
+            fn visit_bool<E: de::Error>(self, flag: bool) -> Result<Self::Value, E> {
+                S::deserialize(flag.into_deserializer()).map(ScalarOrTable::Scalar)
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, array: A) -> Result<Self::Value, A::Error> {
+                S::deserialize(SeqAccessDeserializer::new(array)).map(ScalarOrTable::Scalar)
+            }
+        }
+
+        deserializer.deserialize_any(FormVisitor(PhantomData))
+    }
+}
+
+/// A whole number from `MIN` to `MAX`.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(transparent)]
+pub(super) struct Bounded<const MIN: u32, const MAX: u32>(pub u32);
+
+impl<'de, const MIN: u32, const MAX: u32> Deserialize<'de> for Bounded<MIN, MAX> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_i64(BoundedVisitor { min: MIN, max: MAX }).map(Self)
+    }
+}
+
+struct BoundedVisitor {
+    min: u32,
+    max: u32,
+}
+
+impl Visitor<'_> for BoundedVisitor {
+    type Value = u32;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a whole number")
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<u32, E> {
+        let Self { min, max } = self;
+        let number = u32::try_from(number).ok().filter(|number| (min..=max).contains(number));
+        number.ok_or_else(|| E::custom(format_args!("it must be from {min} to {max}")))
+    }
+}
+
+/// A count from 1 to `MAX`, or a string that lists what is counted.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum CountOrLabels<const MAX: u32> {
+    Count(Bounded<1, MAX>),
+    Labels(String),
+}
+
+impl<'de, const MAX: u32> Deserialize<'de> for CountOrLabels<MAX> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct FormVisitor<const MAX: u32>;
+
+        impl<const MAX: u32> Visitor<'_> for FormVisitor<MAX> {
+            type Value = CountOrLabels<MAX>;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a whole number or a string of labels")
+            }
+
+            fn visit_i64<E: de::Error>(self, count: i64) -> Result<Self::Value, E> {
+                Bounded::deserialize(count.into_deserializer()).map(CountOrLabels::Count)
+            }
+
+            fn visit_str<E: de::Error>(self, labels: &str) -> Result<Self::Value, E> {
+                Ok(CountOrLabels::Labels(labels.into()))
+            }
+        }
+
+        deserializer.deserialize_any(FormVisitor)
+    }
+}
