@@ -2,7 +2,7 @@
 
 mod bridge;
 mod check;
-mod dictionary;
+mod fen_uci;
 mod lift;
 mod trial;
 
@@ -19,7 +19,7 @@ use zrf_definition::{
 use zrf_equiv::{Counterexample, FailedObligation};
 use zrf_rules::{Ignored, Passing, Rules};
 
-pub use self::dictionary::FenUciCodec;
+pub use self::fen_uci::{FenUciCodec, XbetzaPiece};
 use self::{
     bridge::Bridge,
     lift::{Failure, Lifted, Lifter},

@@ -1,4 +1,4 @@
-//! A position, drawn from the board's own geometry.
+//! Draws a position as text, with the squares where the board's picture has them.
 
 use std::collections::BTreeMap;
 
@@ -7,15 +7,15 @@ use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthStr;
 use zrf::{
     Move,
-    internals::engine::notation::Symbols,
-    ir::Rules,
+    formats::Symbols,
     ir::{
-        Player, Square,
+        PieceType, Player, Rules, Square,
+        geometry::{is_grid_square, rectangle},
         interpreter::{Piece, Position},
     },
 };
 
-use super::layout::{self, Lines, lay_out};
+use super::layout::{self, Line, PlacedSquare};
 use crate::cli::output;
 
 const SEAT_COLOURS: [AnsiColor; 6] = [
@@ -26,11 +26,12 @@ const SEAT_COLOURS: [AnsiColor; 6] = [
     AnsiColor::Red,
     AnsiColor::Blue,
 ];
-/// A space at which no line is wrapped.
-const UNBROKEN: char = '\u{A0}';
-const NARROWEST_CELL: usize = 3;
+const NO_BREAK_SPACE: char = '\u{A0}';
+const MIN_CELL_WIDTH: usize = 3;
 /// A board with more squares than this would only flood the terminal.
-const MOST_SQUARES: usize = 5_000;
+const MAX_SQUARES: usize = 5_000;
+/// A square is too small to draw if this many of it would fit in a typical one.
+const TINY_SQUARE_RATIO: u64 = 3;
 
 pub(in crate::cli) struct Diagram<'a> {
     rules: &'a Rules,
@@ -38,100 +39,119 @@ pub(in crate::cli) struct Diagram<'a> {
     symbols: Symbols,
     /// The squares that are drawn.
     squares: Vec<Square>,
-    /// Those that are too small to draw. The legend tells what stands on them.
-    tallies: Vec<Square>,
+    /// The squares that are not drawn, but whose pieces the legend lists.
+    legend_only: Vec<Square>,
     /// What empty squares show in place of a dot or their name.
     marks: BTreeMap<Square, String>,
     shows_dummies: bool,
     has_colour: bool,
 }
 
-/// The labels along the edges of a grid: one for each line, and one for each column.
-struct Edges<'a> {
+/// How a reader finds the name of a square.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Naming {
+    /// From the labels along the edges, for the squares of a grid.
+    ByEdgeLabels,
+    /// An empty square shows its name, and the legend gives the squares of the pieces.
+    InPlace,
+}
+
+/// The labels along the edges of a grid: one for each line of text, and one for each column that has squares.
+#[derive(Default)]
+struct EdgeLabels<'a> {
     lines: Vec<&'a str>,
     columns: BTreeMap<usize, &'a str>,
 }
 
+struct StyledText {
+    text: String,
+    style: Style,
+}
+
+/// What the legend says of one type of piece of one owner.
+#[derive(Default)]
+struct LegendEntry<'a> {
+    squares: Vec<&'a str>,
+    in_store: u64,
+}
+
 impl<'a> Diagram<'a> {
-    /// `moves` are the legal ones. Their targets are drawn even if nothing links to them.
+    /// What a player sees. `moves` are the legal ones, whose squares are drawn even if nothing links to them.
     pub fn new(rules: &'a Rules, position: &'a Position, moves: &[Move]) -> Self {
-        let look = &rules.presentation;
+        let presentation = &rules.presentation;
         let mut diagram = Self { shows_dummies: false, ..Self::whole(rules, position) };
 
-        // Authors keep state on loose squares beside the board, which are left out while they show nothing.
-        let is_on_board = |square: Square| rules.is_on_board(square);
-        let has_no_board = !look.squares.ids().any(is_on_board);
+        // Authors keep state on unlinked squares beside the board, which are left out while they show nothing.
+        let has_no_board = !presentation.squares.ids().any(|square| rules.is_on_board(square));
         let legs = moves.iter().filter_map(Move::key_leg);
         let in_play: FxHashSet<_> = legs.flat_map(|leg| [leg.from, Some(leg.to)]).flatten().collect();
-        let is_drawn = |&square: &Square| {
-            !look.is_hidden(square)
+        let is_shown = |&square: &Square| {
+            !presentation.is_hidden(square)
                 && (has_no_board
-                    || is_on_board(square)
+                    || rules.is_on_board(square)
                     || in_play.contains(&square)
                     || diagram.piece(square).is_some())
         };
-        let shown: Vec<_> = look.squares.ids().filter(is_drawn).collect();
+        let shown: Vec<_> = presentation.squares.ids().filter(is_shown).collect();
 
         // A score kept on rows of tiny squares would dwarf the board, since text has only one size.
-        let area = |square: Square| layout::area(look.squares[square].rectangle);
-        let usual_area = layout::usual_area(shown.iter().map(|&square| area(square)));
-        let is_tally = |&square: &Square| area(square) < usual_area / 3 && !in_play.contains(&square);
-        (diagram.tallies, diagram.squares) = shown.into_iter().partition(is_tally);
+        let min_area = layout::typical_area(rules, &shown) / TINY_SQUARE_RATIO;
+        let is_tiny =
+            |&square: &Square| rectangle(rules, square).area() < min_area && !in_play.contains(&square);
+        (diagram.legend_only, diagram.squares) = shown.into_iter().partition(is_tiny);
         diagram
     }
 
-    /// A diagram with the dummy pieces. The legend tells what stands on hidden squares.
+    /// The whole state: dummy pieces are drawn, and the legend lists the pieces on hidden squares.
     pub fn whole(rules: &'a Rules, position: &'a Position) -> Self {
-        let look = &rules.presentation;
-        let (tallies, squares) =
-            look.squares.ids().partition(|&s| look.is_hidden(s) || !rules.board.is_live(s));
-        let (symbols, has_colour) = (Symbols::new(rules), output::has_colour(&std::io::stdout()));
+        let is_hidden =
+            |&square: &Square| rules.presentation.is_hidden(square) || !rules.board.is_live(square);
+        let (legend_only, squares) = rules.presentation.squares.ids().partition(is_hidden);
         Self {
             rules,
             position,
-            symbols,
+            symbols: Symbols::new(rules),
             squares,
-            tallies,
+            legend_only,
             marks: BTreeMap::new(),
             shows_dummies: true,
-            has_colour,
+            has_colour: output::has_colour(&std::io::stdout()),
         }
     }
 
-    pub fn marked(mut self, marks: BTreeMap<Square, String>) -> Self {
-        self.marks = marks;
-        self
+    /// Shows these texts on empty squares.
+    pub fn marked(self, marks: BTreeMap<Square, String>) -> Self {
+        Self { marks, ..self }
     }
 
+    /// The squares that are drawn, in ascending order.
     pub fn squares(&self) -> &[Square] {
         &self.squares
     }
 
-    /// The board, and under it the pieces of each owner.
+    /// The board, and under it the legend.
     pub fn text(&self) -> String {
         let (board, legend) = self.board_and_legend();
         format!("{board}\n\n{legend}").trim_end().into()
     }
 
     pub fn board_and_legend(&self) -> (String, String) {
-        if self.squares.len() > MOST_SQUARES {
+        if self.squares.len() > MAX_SQUARES {
             return ("(The board is too large to draw.)".into(), String::new());
         }
-        let look = &self.rules.presentation;
-        let is_in_grid = |square: Square| look.squares[square].first_label.is_some();
-        let labelled = self.lay_out(&is_in_grid);
-        let (board, is_labelled): (_, &dyn Fn(Square) -> bool) = match self.edges(&labelled) {
-            Some(edges) => (self.board(labelled, Some(edges), &is_in_grid), &is_in_grid),
-            None => (self.board(self.lay_out(&|_| false), None, &|_| false), &|_| false),
+        let lines = self.lay_out(Naming::ByEdgeLabels);
+        let (board, naming) = match self.edge_labels(&lines) {
+            Some(labels) => (self.draw_board(&lines, Some(&labels)), Naming::ByEdgeLabels),
+            None => (self.draw_board(&self.lay_out(Naming::InPlace), None), Naming::InPlace),
         };
-        let legend = self.rules.roles.ids().filter_map(|owner| self.legend(owner, is_labelled));
-        (board.join("\n"), legend.collect::<Vec<_>>().join("\n"))
+        let legend: Vec<_> = self.rules.roles.ids().filter_map(|owner| self.legend(owner, naming)).collect();
+        (board, legend.join("\n"))
     }
 
     fn piece(&self, square: Square) -> Option<Piece> {
-        let shows =
+        let is_shown =
             |piece: &Piece| self.shows_dummies || !self.rules.presentation.pieces[piece.kind].is_dummy;
-        self.position.squares[square].filter(shows)
+        self.position.squares[square].filter(is_shown)
     }
 
     fn name(&self, square: Square) -> &'a str {
@@ -141,128 +161,154 @@ impl<'a> Diagram<'a> {
     /// The two labels that make up the name of a grid's square.
     fn labels(&self, square: Square) -> Option<[&'a str; 2]> {
         let name = &self.rules.names.squares[square];
-        let (first, rest) = name.split_at_checked(self.rules.presentation.squares[square].first_label?)?;
-        Some([first, rest])
+        name.split_at_checked(self.rules.presentation.squares[square].first_label?).map(Into::into)
     }
 
-    /// An empty square shows its name, unless the edges give it.
-    fn cell(&self, square: Square, is_labelled: &dyn Fn(Square) -> bool) -> (String, Style) {
-        let Position { last_from, last_to, .. } = *self.position;
-        let (text, style) = match self.piece(square) {
-            Some(piece) => (self.symbols.of(piece), self.style(piece.owner)),
-            None if self.marks.contains_key(&square) => (self.marks[&square].clone(), Style::new().bold()),
-            None if is_labelled(square) => (".".into(), Style::new().dimmed()),
-            None => (self.name(square).into(), Style::new().dimmed()),
+    fn is_named_by_edges(&self, square: Square, naming: Naming) -> bool {
+        naming == Naming::ByEdgeLabels && is_grid_square(self.rules, square)
+    }
+
+    fn cell(&self, square: Square, naming: Naming) -> StyledText {
+        let (text, style) = match (self.piece(square), self.marks.get(&square)) {
+            (Some(piece), _) => (self.symbols.of(piece), self.style(piece.owner)),
+            (None, Some(mark)) => (mark.clone(), Style::new().bold()),
+            (None, None) if self.is_named_by_edges(square, naming) => (".".into(), Style::new().dimmed()),
+            (None, None) => (self.name(square).into(), Style::new().dimmed()),
         };
-        (text, if [last_from, last_to].contains(&Some(square)) { style.underline() } else { style })
+        let is_in_last_move = [self.position.last_from, self.position.last_to].contains(&Some(square));
+        StyledText { text, style: if is_in_last_move { style.underline() } else { style } }
     }
 
     fn style(&self, owner: Player) -> Style {
         SEAT_COLOURS[self.symbols.seat(owner) % SEAT_COLOURS.len()].on_default().bold()
     }
 
-    fn painted(&self, text: &str, style: Style) -> String {
+    fn paint(&self, text: &str, style: Style) -> String {
         if self.has_colour { format!("{style}{text}{style:#}") } else { text.into() }
     }
 
-    fn lay_out(&self, is_labelled: &dyn Fn(Square) -> bool) -> Lines {
-        let width = |&square: &Square| {
-            let label = match self.labels(square).filter(|_| is_labelled(square)) {
-                Some([first, rest]) => first.width().max(rest.width()),
+    fn lay_out(&self, naming: Naming) -> Vec<Line> {
+        let is_labelled = |square: Square| self.is_named_by_edges(square, naming);
+        let width = |square: Square| {
+            let name_width = match self.labels(square).filter(|_| is_labelled(square)) {
+                Some([first, second]) => first.width().max(second.width()),
                 None => self.name(square).width(),
             };
-            label.max(self.cell(square, is_labelled).0.width()) + 1
+            name_width.max(self.cell(square, naming).text.width()) + 1
         };
-        // A long name beside a grid does not widen the grid.
-        let has_labels = self.squares.iter().any(|&square| is_labelled(square));
-        let measured = self.squares.iter().filter(|&&square| is_labelled(square) || !has_labels);
-        let mut cell_width = measured.map(width).fold(NARROWEST_CELL, usize::max);
-        if !has_labels {
-            // Rows of hexagons lie half a cell apart.
-            cell_width = cell_width.next_multiple_of(2);
-        }
-        let rectangles: Vec<_> =
-            self.squares.iter().map(|&s| (s, self.rules.presentation.squares[s].rectangle)).collect();
-        lay_out(&rectangles, cell_width)
+        let squares = self.squares.iter().copied();
+        let cell_width = if squares.clone().any(is_labelled) {
+            // A long name beside a grid does not widen the grid.
+            squares.filter(|&square| is_labelled(square)).map(width).fold(MIN_CELL_WIDTH, usize::max)
+        } else {
+            // The width is even, since rows of hexagons are offset by half a cell.
+            squares.map(width).fold(MIN_CELL_WIDTH, usize::max).next_multiple_of(2)
+        };
+        layout::lay_out(self.rules, &self.squares, cell_width)
     }
 
-    /// Edge labels, if each line and column of the grids agrees on one.
-    fn edges(&self, lines: &Lines) -> Option<Edges<'a>> {
-        [0, 1].into_iter().find_map(|across| {
-            let mut edges = Edges { lines: Vec::new(), columns: BTreeMap::new() };
-            for line in lines {
-                let mut line_label = None;
-                for &(column, square) in line {
-                    let Some(labels) = self.labels(square) else { continue };
-                    let agrees = *edges.columns.entry(column).or_insert(labels[across]) == labels[across]
-                        && *line_label.get_or_insert(labels[1 - across]) == labels[1 - across];
-                    if !agrees || self.name(square) != &self.rules.names.squares[square] {
-                        return None;
-                    }
+    /// Tries the first part of each name as the label of its column, and then the second.
+    fn edge_labels(&self, lines: &[Line]) -> Option<EdgeLabels<'a>> {
+        [0, 1].into_iter().find_map(|column_part| self.edge_labels_by(lines, column_part))
+    }
+
+    /// `None` unless all the squares in each line and column agree on a label, and the labels have room.
+    fn edge_labels_by(&self, lines: &[Line], column_part: usize) -> Option<EdgeLabels<'a>> {
+        let mut edges = EdgeLabels::default();
+        for line in lines {
+            let mut label_of_line = None;
+            for &PlacedSquare { column, square } in line {
+                let Some(labels) = self.labels(square) else { continue };
+                let (column_label, line_label) = (labels[column_part], labels[1 - column_part]);
+                let agrees = *edges.columns.entry(column).or_insert(column_label) == column_label
+                    && *label_of_line.get_or_insert(line_label) == line_label;
+                let is_translated = self.name(square) != &self.rules.names.squares[square];
+                if !agrees || is_translated {
+                    return None;
                 }
-                edges.lines.push(line_label.unwrap_or_default());
             }
-            let columns: Vec<_> = edges.columns.iter().collect();
-            let have_room = columns.windows(2).all(|pair| pair[0].0 + pair[0].1.width() < *pair[1].0);
-            (have_room && !columns.is_empty()).then_some(edges)
-        })
+            edges.lines.push(label_of_line.unwrap_or_default());
+        }
+        let mut neighbours = edges.columns.iter().zip(edges.columns.keys().skip(1));
+        let have_room = neighbours.all(|((column, label), &next)| column + label.width() < next);
+        (have_room && !edges.columns.is_empty()).then_some(edges)
     }
 
-    fn board(&self, lines: Lines, edges: Option<Edges>, is_labelled: &dyn Fn(Square) -> bool) -> Vec<String> {
+    fn draw_board(&self, lines: &[Line], edges: Option<&EdgeLabels>) -> String {
+        let naming = if edges.is_some() { Naming::ByEdgeLabels } else { Naming::InPlace };
         let margin =
             edges.iter().flat_map(|edges| &edges.lines).map(|label| label.width()).max().unwrap_or(0);
-        let draw = |label: &str, cells: &mut dyn Iterator<Item = (usize, (String, Style))>| {
-            let mut text = format!(" {}{label}  ", " ".repeat(margin - label.width()));
-            let mut used = 0;
-            for (column, (cell, style)) in cells {
-                let gap = column.saturating_sub(used).max(usize::from(used > 0));
-                text.extend([" ".repeat(gap), self.painted(&cell, style)]);
-                used += gap + cell.width();
-            }
-            text.trim_end().to_owned()
-        };
-        let mut board = Vec::new();
+        let mut drawn = Vec::new();
         for (index, line) in lines.iter().enumerate() {
-            let label = edges.as_ref().map_or("", |edges| edges.lines[index]);
-            board.push(draw(
-                label,
-                &mut line.iter().map(|&(column, square)| (column, self.cell(square, is_labelled))),
+            let cells = line.iter().map(|placed| (placed.column, self.cell(placed.square, naming)));
+            drawn.push(self.draw_line(edges.map_or("", |edges| edges.lines[index]), margin, cells));
+        }
+        if let Some(edges) = edges {
+            let plain = |label: &str| StyledText { text: label.into(), style: Style::new() };
+            drawn.push(self.draw_line(
+                "",
+                margin,
+                edges.columns.iter().map(|(&column, label)| (column, plain(label))),
             ));
         }
-        board.extend(edges.map(|edges| {
-            draw(
-                "",
-                &mut edges.columns.iter().map(|(&column, &label)| (column, (label.into(), Style::new()))),
-            )
-        }));
-        board
+        drawn.join("\n")
     }
 
-    /// What an owner's symbols mean, where those stand that the edges do not locate, and the store.
-    fn legend(&self, owner: Player, is_labelled: &dyn Fn(Square) -> bool) -> Option<String> {
-        let (names, look) = (&self.rules.names, &self.rules.presentation);
-        let mut kinds: BTreeMap<_, (Vec<&str>, u64)> = BTreeMap::new();
-        let drawn = self.squares.iter().map(|&square| (square, is_labelled(square)));
-        for (square, is_located) in drawn.chain(self.tallies.iter().map(|&square| (square, false))) {
-            if let Some(piece) = self.piece(square).filter(|piece| piece.owner == owner) {
-                let (squares, _) = kinds.entry(self.symbols.namesake(piece.kind)).or_default();
-                squares.extend((!is_located).then(|| self.name(square)));
-            }
+    /// The label is right-aligned in the margin. Each cell starts at its column, or else a space after the last.
+    fn draw_line(
+        &self,
+        label: &str,
+        margin: usize,
+        cells: impl Iterator<Item = (usize, StyledText)>,
+    ) -> String {
+        let mut line = format!(" {}{label}  ", " ".repeat(margin - label.width()));
+        let mut used = 0;
+        for (column, StyledText { text, style }) in cells {
+            let gap = column.saturating_sub(used).max(usize::from(used > 0));
+            line.extend([" ".repeat(gap), self.paint(&text, style)]);
+            used += gap + text.width();
         }
-        for (&(holder, kind), &count) in &self.position.stores {
-            if holder == owner && !look.pieces[kind].is_dummy {
-                kinds.entry(self.symbols.namesake(kind)).or_default().1 += u64::from(count);
-            }
-        }
-        let entry = |(kind, (squares, in_store)): (_, (Vec<&str>, u64))| {
+        line.trim_end().to_owned()
+    }
+
+    /// What an owner's symbols mean, where the pieces stand that the edges do not locate, and what is in store.
+    fn legend(&self, owner: Player, naming: Naming) -> Option<String> {
+        let (names, presentation) = (&self.rules.names, &self.rules.presentation);
+        let mut entries = Vec::new();
+        for (piece_type, LegendEntry { squares, in_store }) in self.legend_entries(owner, naming) {
             let symbol =
-                self.painted(&self.symbols.of(Piece::new(self.rules, owner, kind)), self.style(owner));
-            let meaning = format!("{symbol}{UNBROKEN}{}", look.translated(&names.pieces[kind]));
-            let store = (in_store > 0).then(|| format!("({in_store}{UNBROKEN}in{UNBROKEN}store)"));
-            [&*meaning].into_iter().chain(squares).chain(store.as_deref()).collect::<Vec<_>>().join(" ")
-        };
-        let entries: Vec<_> = kinds.into_iter().map(entry).collect();
-        let heading = format!("{}: ", look.translated(&names.players[owner]));
-        (!entries.is_empty()).then(|| output::wrapped(&heading, &entries.join(", ")).replace(UNBROKEN, " "))
+                self.paint(&self.symbols.of(Piece::new(self.rules, owner, piece_type)), self.style(owner));
+            let mut words = vec![format!(
+                "{symbol}{NO_BREAK_SPACE}{}",
+                presentation.translated(&names.pieces[piece_type])
+            )];
+            words.extend(squares.into_iter().map(String::from));
+            if in_store > 0 {
+                words.push(format!("({in_store}{NO_BREAK_SPACE}in{NO_BREAK_SPACE}store)"));
+            }
+            entries.push(words.join(" "));
+        }
+        let heading = format!("{}: ", presentation.translated(&names.players[owner]));
+        (!entries.is_empty())
+            .then(|| output::wrapped(&heading, &entries.join(", ")).replace(NO_BREAK_SPACE, " "))
+    }
+
+    fn legend_entries(&self, owner: Player, naming: Naming) -> BTreeMap<PieceType, LegendEntry<'a>> {
+        let mut entries: BTreeMap<_, LegendEntry> = BTreeMap::new();
+        let drawn = self.squares.iter().map(|&square| (square, self.is_named_by_edges(square, naming)));
+        for (square, is_located) in drawn.chain(self.legend_only.iter().map(|&square| (square, false))) {
+            if let Some(piece) = self.piece(square).filter(|piece| piece.owner == owner) {
+                let entry = entries.entry(self.symbols.namesake(piece.kind)).or_default();
+                if !is_located {
+                    entry.squares.push(self.name(square));
+                }
+            }
+        }
+        for (&(holder, piece_type), &count) in &self.position.stores {
+            if holder == owner && !self.rules.presentation.pieces[piece_type].is_dummy {
+                entries.entry(self.symbols.namesake(piece_type)).or_default().in_store += u64::from(count);
+            }
+        }
+        entries
     }
 }

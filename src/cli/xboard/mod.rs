@@ -1,19 +1,10 @@
 //! An engine for XBoard, by the Chess Engine Communication Protocol.
 
-mod codes;
 mod dialect;
-mod fen;
-mod grid;
-mod habits;
 mod inbox;
-mod letters;
-mod pieces;
 mod session;
-mod spelling;
 mod table;
 mod time_control;
-mod variant_name;
-mod view;
 
 use std::time::Duration;
 
@@ -79,8 +70,9 @@ impl Xboard {
             Computer::new(rules.ir().clone(), self.method, self.seed.unwrap_or_else(|| fastrand::u64(..)));
         let seed = self.seed.unwrap_or(0);
         table::play_unseen(&mut game, seed)?;
-        let mut dialect = Dialect::new(&game, &computer)?;
-        dialect.piece_lines = dialect.piece_lines(&game, self.convert_time).unwrap_or_default();
+        let in_play = computer.values().iter().filter(|(_, value)| value.is_in_play).map(|(kind, _)| kind);
+        let budget = zrf::Budget::new(self.convert_time);
+        let dialect = Dialect::new(&game, computer.arena(), &in_play.collect::<Vec<_>>(), budget)?;
         let table = Table::new(&dialect, game, 0, seed)?;
         Ok(Session::new(dialect, table, computer, self.strength))
     }

@@ -5,20 +5,17 @@ use std::{
     time::{Duration, Instant},
 };
 
-use indexmap::IndexMap;
 use zrf::{
     Outcome, Result,
+    formats::{Colour, Coordinates},
     internals::search::{Computer, Effort, Score, SearchResult},
 };
 
 use super::{
-    dialect::Dialect,
-    grid,
+    dialect::{Dialect, GuiMove as Spelling},
     inbox::{Inbox, Urgency},
-    spelling::Spelling,
     table::Table,
     time_control::TimeControl,
-    view::View,
 };
 use crate::cli::output;
 
@@ -55,7 +52,7 @@ pub(super) struct Session {
     /// Whether a person plays who has not been told that the board is wrong.
     may_warn: bool,
     /// Where the user has picked up a piece.
-    lifted: Option<grid::Cell>,
+    lifted: Option<Coordinates>,
 }
 
 impl Session {
@@ -100,10 +97,13 @@ impl Session {
         match word {
             "protover" => return self.send_features(),
             "ping" => return output::line(format_args!("pong {rest}")),
-            "variant" if Some(rest) == self.dialect.known_variant => {}
-            "variant" if rest == self.dialect.own_variant => {
-                output::line(self.dialect.setup(self.start.game.rules(), self.start.game.position()))?;
-                return self.dialect.piece_lines.iter().try_for_each(output::line);
+            "variant" if Some(rest) == self.dialect.standard_variant() => {}
+            "variant" if rest == self.dialect.own_variant() => {
+                return self
+                    .dialect
+                    .setup_commands(self.start.game.rules(), self.start.game.position())
+                    .iter()
+                    .try_for_each(output::line);
             }
             "variant" => return or_error(None, "unknown variant"),
             "new" => self.begin(),
@@ -143,7 +143,7 @@ impl Session {
 
     fn send_features(&self) -> Result<()> {
         let variants: Vec<_> =
-            self.dialect.known_variant.into_iter().chain([self.dialect.own_variant.as_str()]).collect();
+            self.dialect.standard_variant().into_iter().chain([self.dialect.own_variant()]).collect();
         let version = env!("CARGO_PKG_VERSION");
         output::line(format_args!(
             "feature myname=\"zrf {version}\" variants=\"{}\" {FEATURES} done=1",
@@ -164,20 +164,23 @@ impl Session {
     fn set_board(&mut self, fen: &str) -> Result<()> {
         // XBoard passes on a null move as the position after it. It sets up others in force mode.
         if let Some(table) = &self.table
-            && let Some((view, side)) = self.dialect.read_view(fen)
+            && let Some((view, side)) =
+                self.dialect.parse_board(fen).map(|(view, side)| (view, side as usize))
             && side != table.side
-            && (view.is_like(&table.view) || self.mode == Mode::Play(side) && table.moves_played() > 0)
+            && (view.has_same_occupancy(&table.view)
+                || self.mode == Mode::Play(side) && table.moves_played() > 0)
             && let Some(index) =
                 table.spellings(&self.dialect).iter().position(|&spelling| spelling == Spelling::Null)
         {
             return self.play(index);
         }
         let start = &self.start.game;
-        let read = self.dialect.read_fen(start.rules(), start.position(), fen);
+        let read = self.dialect.parse_position(start.rules(), start.position(), fen);
         self.table = read.and_then(|(position, side)| match &position == start.position() {
             true => Some(self.start.clone()),
             false => {
-                Table::new(&self.dialect, start.starting_from(position).ok()?, side, self.start.seed).ok()
+                Table::new(&self.dialect, start.starting_from(position).ok()?, side as usize, self.start.seed)
+                    .ok()
             }
         });
         if self.table.is_none() { output::line("tellusererror Illegal position") } else { Ok(()) }
@@ -190,7 +193,7 @@ impl Session {
     fn take_move(&mut self, text: &str) -> Result<()> {
         let illegal = |why: &str| output::line(format_args!("Illegal move{why}: {text}"));
         let Some(table) = &self.table else { return illegal(" (no position)") };
-        match self.dialect.read_move(&table.spellings(&self.dialect), text) {
+        match self.dialect.parse_move(&table.spellings(&self.dialect), text) {
             Some(index) => self.play(index),
             None if table.is_waiting(&self.dialect) => illegal(" (the other side moves again, so pass)"),
             None => illegal(""),
@@ -200,7 +203,7 @@ impl Session {
     fn play(&mut self, index: usize) -> Result<()> {
         let Some(table) = &mut self.table else { return Ok(()) };
         table.play(&self.dialect, index)?;
-        if self.may_warn && !table.view.is_like(&View::of(&self.dialect, table.game.position())) {
+        if self.may_warn && !table.view.has_same_occupancy(&self.dialect.board(table.game.position())) {
             self.may_warn = false;
             output::line(ASTRAY)?;
         }
@@ -228,7 +231,7 @@ impl Session {
     fn choose(&mut self, allowed: Duration, inbox: &Inbox) -> Option<(usize, String)> {
         let (table, dialect) = (self.table.as_ref()?, &self.dialect);
         if table.is_waiting(dialect) {
-            return Some((0, dialect.text(Spelling::Null)));
+            return Some((0, dialect.move_text(Spelling::Null)));
         }
         let (begun, is_deep_enough) = (Instant::now(), Cell::new(false));
         let urgency = if self.mode == Mode::Analyze { Urgency::Patient } else { Urgency::MoveNow };
@@ -247,14 +250,17 @@ impl Session {
         let spellings = table.spellings(dialect);
         let index =
             table.game.legal_moves().iter().position(|step| step.record() == thought.line[0].record())?;
-        let text = dialect.text(spellings[index]);
-        Some((dialect.read_move(&spellings, &text)?, text))
+        let text = dialect.move_text(spellings[index]);
+        Some((dialect.parse_move(&spellings, &text)?, text))
     }
 
     fn claim_result(&self) -> Result<()> {
         let Some(game) = self.table.as_ref().map(|table| &table.game) else { return Ok(()) };
         let has_won = |side: usize| {
-            game.outcome() == Some(&Outcome::Win(game.rules().names.players[self.dialect.sides[side]].into()))
+            game.outcome()
+                == Some(&Outcome::Win(
+                    game.rules().names.players[self.dialect.player(Colour::BOTH[side])].into(),
+                ))
         };
         match game.outcome() {
             None => Ok(()),
@@ -266,30 +272,22 @@ impl Session {
 
     /// XBoard lifts a piece again on the square that it passes through.
     fn lift(&mut self, name: &str) -> Result<()> {
-        let (Some(table), Some(cell)) = (&self.table, self.dialect.grid.named(name)) else { return Ok(()) };
+        let (Some(table), Some(cell)) = (&self.table, self.dialect.parse_square(name)) else { return Ok(()) };
         if table.is_waiting(&self.dialect) {
             return output::line("telluser The other side moves again. To pass, type @@@@ and press Enter.");
         }
         let spellings = table.spellings(&self.dialect);
-        let passes = |spelling: &Spelling| matches!(*spelling, Spelling::Travel { from, via, .. } if Some(from) == self.lifted && via == Some(cell));
-        let passed = spellings.iter().any(passes).then_some(cell);
-        let lifted = *self.lifted.insert(self.lifted.filter(|_| passed.is_some()).unwrap_or(cell));
-        output::line(self.dialect.highlight(&table.view, &spellings, lifted, passed))
+        let lift = self.dialect.lift(&table.view, &spellings, self.lifted, cell);
+        self.lifted = Some(lift.origin);
+        output::line(lift.command)
     }
 
     fn offer_promotions(&self, name: &str) -> Result<()> {
-        let (Some(table), Some(cell)) = (&self.table, self.dialect.grid.named(name)) else { return Ok(()) };
-        let choice = |spelling| match spelling {
-            Spelling::Travel { from, to, promotion, .. } if Some(from) == self.lifted && to == cell => {
-                Some((promotion.or(table.view.mark(from))?.to_ascii_uppercase(), promotion.is_some()))
-            }
-            _ => None,
-        };
-        let choices: IndexMap<_, _> = table.spellings(&self.dialect).into_iter().filter_map(choice).collect();
-        match choices.values().any(|&promotes| promotes) {
-            true => output::line(format_args!("choice {}", String::from_iter(choices.keys()))),
-            false => Ok(()),
-        }
+        let (Some(table), Some(cell)) = (&self.table, self.dialect.parse_square(name)) else { return Ok(()) };
+        let moves = table.spellings(&self.dialect);
+        self.lifted
+            .and_then(|from| table.view.promotion_choices(&moves, from, cell))
+            .map_or(Ok(()), output::line)
     }
 }
 
@@ -302,7 +300,7 @@ fn thinking(dialect: &Dialect, thought: &SearchResult, elapsed: Duration) -> Str
         Score::Wins(moves) => MATE + i64::from(moves),
         Score::Loses(moves) => -MATE - i64::from(moves),
     };
-    let line = thought.line.iter().map(|step| dialect.text(dialect.spelling(step)));
+    let line = thought.line.iter().map(|step| dialect.pv_text(step));
     let line = line.collect::<Vec<_>>().join(" ");
     format!("{} {score} {} {} {line}", thought.depth, elapsed.as_millis() / 10, thought.nodes)
 }

@@ -3,9 +3,9 @@
 //! Where the rules give one side two steps in a row, the other plays a null move between them. Dice, and passes
 //! that are forced, are played unseen.
 
-use zrf::{Game, Result, internals::engine::fast::scrambled};
+use zrf::{Game, Result, formats::Colour, internals::engine::fast::scrambled};
 
-use super::{dialect::Dialect, spelling::Spelling, view::View};
+use super::dialect::{Dialect, GuiBoard as View, GuiMove as Spelling};
 
 /// Steps that are played unseen in a row, at most.
 const UNSEEN_STEPS: usize = 1_000;
@@ -23,7 +23,7 @@ pub(super) struct Table {
 
 impl Table {
     pub fn new(dialect: &Dialect, mut game: Game, side: usize, seed: u64) -> Result<Self> {
-        let view = View::of(dialect, game.position());
+        let view = dialect.board(game.position());
         play_unseen(&mut game, seed)?;
         Ok(Self { game, side, view, past: Vec::new(), seed })
     }
@@ -34,14 +34,14 @@ impl Table {
 
     /// Whether the side that XBoard has to move must play a null move.
     pub fn is_waiting(&self, dialect: &Dialect) -> bool {
-        self.game.outcome().is_none() && self.game.to_move() != dialect.sides[self.side]
+        self.game.outcome().is_none() && self.game.to_move() != dialect.player(Colour::BOTH[self.side])
     }
 
     /// The moves that the side may make: one for each legal step, or else only a null move.
     pub fn spellings(&self, dialect: &Dialect) -> Vec<Spelling> {
         match self.is_waiting(dialect) {
             true => vec![Spelling::Null],
-            false => dialect.spellings(self.game.legal_moves(), &self.view, self.side),
+            false => dialect.encode_moves(self.game.legal_moves(), &self.view, Colour::BOTH[self.side]),
         }
     }
 
@@ -51,7 +51,7 @@ impl Table {
         if !self.is_waiting(dialect) {
             self.game.play(self.game.legal_moves()[index].clone())?;
         }
-        let view = self.view.after(dialect, spelling, self.side);
+        let view = dialect.board_after(&self.view, spelling, Colour::BOTH[self.side]);
         self.past.push((mark, std::mem::replace(&mut self.view, view)));
         self.side = 1 - self.side;
         play_unseen(&mut self.game, self.seed)

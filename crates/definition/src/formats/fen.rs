@@ -1,182 +1,297 @@
-//! Positions in FEN, as Fairy-Stockfish writes them.
+//! The syntax of Forsyth-Edwards Notation (FEN), with the extensions that Fairy-Stockfish and XBoard share: boards
+//! of any size, holes, and pieces in hand.
+//!
+//! This is the only code that reads or writes FEN text. It knows letters and not pieces: `FenPosition` gives them
+//! a meaning for a definition, and the XBoard engine does so for any game.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    fmt,
+    ops::{Index, IndexMut},
+};
 
 use zrf_base::diagnostic::shortened;
+use zrf_rules::geometry::Coordinates;
 
-use super::Letters;
-use crate::{Board, Castling, Cell, Cells, Definition, PieceId, SEATS, Seat, Vector};
-
+/// The symbol for a place on the grid where the board has no square.
 pub const HOLE: char = '*';
-/// More of one type in hand are never needed on a board of this size.
-const MOST_HELD: u32 = (Board::MOST_LINES * Board::MOST_LINES) as u32;
+/// Stands for a field with nothing in it.
+const EMPTY_FIELD: &str = "-";
 
-#[derive(Clone, Default)]
+/// A side as FEN knows it. It indexes an array of two.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Colour {
+    /// Starts at the bottom, and has the capital letters.
+    #[default]
+    White,
+    /// Starts at the top, and has the small letters.
+    Black,
+}
+
+impl Colour {
+    /// White, then Black.
+    pub const BOTH: [Self; 2] = [Self::White, Self::Black];
+
+    /// The opponent.
+    pub fn other(self) -> Self {
+        match self {
+            Self::White => Self::Black,
+            Self::Black => Self::White,
+        }
+    }
+
+    /// The side that a piece's letter or a castling right belongs to.
+    pub fn of_letter(letter: char) -> Self {
+        if letter.is_ascii_lowercase() { Self::Black } else { Self::White }
+    }
+
+    /// A letter in this side's case.
+    pub fn cased(self, letter: char) -> char {
+        match self {
+            Self::White => letter.to_ascii_uppercase(),
+            Self::Black => letter.to_ascii_lowercase(),
+        }
+    }
+}
+
+impl<T> Index<Colour> for [T; 2] {
+    type Output = T;
+
+    fn index(&self, colour: Colour) -> &T {
+        &self[colour as usize]
+    }
+}
+
+impl<T> IndexMut<Colour> for [T; 2] {
+    fn index_mut(&mut self, colour: Colour) -> &mut T {
+        &mut self[colour as usize]
+    }
+}
+
+/// Why a text is not a FEN, or not one of a given game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FenError {
+    /// There is no text.
+    Empty,
+    /// It has too many ranks or too few.
+    RankCount {
+        /// The ranks in the text.
+        found: usize,
+        /// The ranks of the board.
+        expected: usize,
+    },
+    /// A rank has too many squares or too few.
+    RankLength {
+        /// The rank as written.
+        rank: String,
+        /// The files of the board.
+        expected: usize,
+    },
+    /// The second field is neither `w` nor `b`.
+    SideToMove(String),
+    /// The third field has a character that is not a letter.
+    CastlingRight(char),
+    /// The fourth field names a square that the board lacks.
+    EnPassantSquare(String),
+    /// No piece of the game has this letter.
+    UnknownPiece(char),
+}
+
+impl fmt::Display for FenError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Empty => write!(f, "it is empty"),
+            Self::RankCount { found, expected } => {
+                write!(f, "it has {found} ranks, and the board has {expected}")
+            }
+            Self::RankLength { rank, expected } => {
+                write!(f, "the rank `{}` does not have {expected} squares", shortened(rank))
+            }
+            Self::SideToMove(field) => {
+                write!(f, "the side to move is `w` or `b`, and not `{}`", shortened(field))
+            }
+            Self::CastlingRight(right) => write!(f, "`{right}` is not a castling right"),
+            Self::EnPassantSquare(name) => {
+                write!(f, "there is no square `{}` to capture en passant on", shortened(name))
+            }
+            Self::UnknownPiece(letter) => write!(f, "no piece has the letter `{letter}`"),
+        }
+    }
+}
+
+impl std::error::Error for FenError {}
+
+/// The first field of a FEN: a grid with at most one symbol in each place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PiecePlacement {
+    /// The width of the grid.
+    pub files: usize,
+    /// The height of the grid.
+    pub ranks: usize,
+    /// The letter of each piece, and [`HOLE`] for each hole.
+    pub symbols: BTreeMap<Coordinates, char>,
+}
+
+impl PiecePlacement {
+    /// Asks `symbol` what stands in each place.
+    pub fn from_fn(files: usize, ranks: usize, symbol: impl Fn(Coordinates) -> Option<char>) -> Self {
+        let places = (0..ranks).flat_map(|rank| (0..files).map(move |file| Coordinates::new(file, rank)));
+        Self { files, ranks, symbols: places.filter_map(|place| Some((place, symbol(place)?))).collect() }
+    }
+
+    /// The symbol in a place, or `None` for an empty square.
+    pub fn get(&self, place: Coordinates) -> Option<char> {
+        self.symbols.get(&place).copied()
+    }
+
+    fn parse(text: &str, files: usize, ranks: usize) -> Result<Self, FenError> {
+        let found = text.split('/').count();
+        if found != ranks {
+            return Err(FenError::RankCount { found, expected: ranks });
+        }
+        let mut symbols = BTreeMap::new();
+        for (rank, row) in text.rsplit('/').enumerate() {
+            let (mut file, mut empty_run) = (0_usize, 0_usize);
+            for symbol in row.chars() {
+                if let Some(digit) = symbol.to_digit(10) {
+                    empty_run = empty_run.saturating_mul(10).saturating_add(digit as usize);
+                } else {
+                    file = file.saturating_add(std::mem::take(&mut empty_run));
+                    symbols.insert(Coordinates::new(file, rank), symbol);
+                    file = file.saturating_add(1);
+                }
+            }
+            if file.saturating_add(empty_run) != files {
+                return Err(FenError::RankLength { rank: row.into(), expected: files });
+            }
+        }
+        Ok(Self { files, ranks, symbols })
+    }
+}
+
+impl fmt::Display for PiecePlacement {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for rank in (0..self.ranks).rev() {
+            let row: Vec<_> = (0..self.files).map(|file| self.get(Coordinates::new(file, rank))).collect();
+            for run in row.chunk_by(|left, right| left.is_none() && right.is_none()) {
+                match run[0] {
+                    Some(symbol) => write!(f, "{symbol}")?,
+                    None => write!(f, "{}", run.len())?,
+                }
+            }
+            if rank > 0 {
+                f.write_str("/")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The fields of a FEN. `Display` writes all of them.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fen {
-    pub men: BTreeMap<Cell, (Seat, PieceId)>,
-    pub holes: Cells,
-    pub hands: BTreeMap<(Seat, PieceId), u32>,
-    pub to_move: Seat,
-    /// As written: `K` and `Q` for the outermost partner on either side, or else its file.
-    pub rights: String,
-    /// The squares that the last move passed over.
-    pub passed: Vec<Cell>,
-    /// Halfmoves since the last that made progress.
-    pub clock: u32,
-    /// Counted from 1.
-    pub move_number: usize,
-}
-
-/// The letter of a castling's right.
-fn right(castling: &Castling) -> char {
-    let letter = if castling.partner > castling.from { 'K' } else { 'Q' };
-    if castling.seat == Seat::South { letter } else { letter.to_ascii_lowercase() }
-}
-
-pub fn rights<'c>(castlings: impl IntoIterator<Item = &'c Castling>) -> String {
-    let held: Vec<_> = castlings.into_iter().map(right).collect();
-    "KQkq".chars().filter(|letter| held.contains(letter)).collect()
+    /// What stands on the board.
+    pub placement: PiecePlacement,
+    /// A letter for each piece in hand, if the board is followed by `[…]`.
+    pub hands: Option<String>,
+    /// Who moves next.
+    pub side_to_move: Colour,
+    /// `K` and `Q` for the outermost partner on either side, or else the letter of its file.
+    pub castling_rights: String,
+    /// The names of the squares that the last move passed over. Programs differ in how they number the ranks.
+    pub en_passant: Vec<String>,
+    /// The halfmoves since the last capture or other irreversible move.
+    pub halfmove_clock: u32,
+    /// Starts at 1, and grows after each move of Black.
+    pub fullmove_number: usize,
 }
 
 impl Fen {
-    pub fn start(definition: &Definition) -> Self {
-        let pieces = || definition.pieces.iter().enumerate();
-        let is_home = |id, castling: &Castling| {
-            definition.setup.get(&castling.from) == Some(&(Some(castling.seat), id))
-        };
-        let hands = pieces().flat_map(|(id, piece)| SEATS.map(|seat| ((seat, id), piece.in_hand[seat])));
+    /// A position with White to make the first move, and no rights or pieces in hand.
+    pub fn new(placement: PiecePlacement) -> Self {
         Self {
-            men: definition
-                .setup
-                .iter()
-                .filter_map(|(&cell, &(owner, piece))| Some((cell, (owner?, piece))))
-                .collect(),
-            holes: definition.board.holes.clone(),
-            hands: hands.filter(|&(_, count)| count > 0).collect(),
-            to_move: definition.starter(),
-            rights: rights(
-                pieces().flat_map(|(id, piece)| piece.castlings.iter().filter(move |one| is_home(id, one))),
-            ),
-            passed: Vec::new(),
-            clock: definition.unmodelled.move_limit.as_ref().map_or(0, |limit| limit.clock),
-            move_number: 1,
+            placement,
+            hands: None,
+            side_to_move: Colour::White,
+            castling_rights: String::new(),
+            en_passant: Vec::new(),
+            halfmove_clock: 0,
+            fullmove_number: 1,
         }
     }
 
-    pub fn grants(&self, castling: &Castling, board: &Board) -> bool {
-        let name = board.plain_name(castling.partner);
-        let name = if castling.seat == Seat::South { name.to_ascii_uppercase() } else { name };
-        self.rights
-            .chars()
-            .any(|letter| letter == right(castling) || !"Kk".contains(letter) && name.starts_with(letter))
-    }
-
-    pub fn text(&self, board: &Board, letters: &Letters) -> String {
-        let mark = |cell: Cell| match self.men.get(&cell) {
-            Some(&(seat, piece)) => Some(letters.of(seat, piece)),
-            None => self.holes.contains(&cell).then_some(HOLE),
-        };
-        let row = |north| {
-            let marks: Vec<_> =
-                (0..board.width()).map(|east| mark(board.slot(Vector::new(east, north))?)).collect();
-            let runs = marks.chunk_by(|one, other| one.is_none() && other.is_none());
-            runs.map(|run| run[0].map_or(run.len().to_string(), String::from)).collect::<String>()
-        };
-        let held = |(&(seat, piece), &count): (&(Seat, PieceId), &u32)| {
-            letters.of(seat, piece).to_string().repeat(count.min(MOST_HELD) as usize)
-        };
-        let hands = if self.hands.is_empty() {
-            String::new()
-        } else {
-            format!("[{}]", self.hands.iter().map(held).collect::<String>())
-        };
-        let or_dash = |text: String| if text.is_empty() { "-".into() } else { text };
-        format!(
-            "{}{hands} {} {} {} {} {}",
-            (0..board.height()).rev().map(row).collect::<Vec<_>>().join("/"),
-            ["w", "b"][self.to_move],
-            or_dash(self.rights.clone()),
-            or_dash(self.passed.iter().map(|&cell| board.plain_name(cell)).collect()),
-            self.clock,
-            self.move_number,
-        )
-    }
-
-    /// The halfmove clock is the first field that is a number.
-    pub fn clock_in(text: &str) -> u32 {
-        text.split_whitespace().skip(1).find_map(|field| field.parse().ok()).unwrap_or(0)
-    }
-
-    /// Every field but the first may be left out.
-    pub fn read(text: &str, board: &Board, letters: &Letters) -> Result<Self, String> {
+    /// Reads the FEN of a board of this size. Every field but the first may be left out.
+    pub fn parse(text: &str, files: usize, ranks: usize) -> Result<Self, FenError> {
         let mut fields = text.split_whitespace().peekable();
-        let placement = fields.next().ok_or("it is empty")?;
-        let (rows, held) = placement
-            .split_once('[')
-            .map_or((placement, ""), |(rows, held)| (rows, held.trim_end_matches(']')));
-        let piece =
-            |letter| letters.piece(letter).ok_or_else(|| format!("no piece has the letter `{letter}`"));
-        let mut fen = Self { move_number: 1, ..Self::default() };
-        let rows: Vec<_> = rows.rsplit('/').collect();
-        if rows.len() != board.ranks.len() {
-            return Err(format!("it has {} ranks, and the board has {}", rows.len(), board.ranks.len()));
-        }
-        for (north, row) in (0..).zip(rows) {
-            let (mut east, mut gap) = (0_i32, 0_i32);
-            for mark in row.chars() {
-                if let Some(digit) = mark.to_digit(10) {
-                    gap = (gap * 10 + digit as i32).min(1_000);
-                    continue;
-                }
-                east += std::mem::take(&mut gap) + 1;
-                let Some(cell) = board.slot(Vector::new(east - 1, north)) else { break };
-                match mark {
-                    HOLE => _ = fen.holes.insert(cell),
-                    letter => _ = fen.men.insert(cell, piece(letter)?),
-                }
+        let board = fields.next().ok_or(FenError::Empty)?;
+        let (placement, hands) = match board.split_once('[') {
+            Some((placement, hands)) => {
+                (placement, Some(hands.trim_end_matches(']').replace(EMPTY_FIELD, "")))
             }
-            if east + gap != board.width() {
-                return Err(format!("the rank `{}` does not have {} squares", shortened(row), board.width()));
-            }
-        }
-        for letter in held.chars().filter(|&letter| letter != '-') {
-            *fen.hands.entry(piece(letter)?).or_default() += 1;
-        }
-        fen.to_move = match fields.next() {
-            None | Some("w") => Seat::South,
-            Some("b") => Seat::North,
-            Some(other) => {
-                return Err(format!("the side to move is `w` or `b`, and not `{}`", shortened(other)));
-            }
+            None => (board, None),
         };
-        let mut word = || {
-            fields
-                .next_if(|field| field.parse::<usize>().is_err())
-                .filter(|&field| field != "-")
-                .unwrap_or_default()
+        let placement = PiecePlacement::parse(placement, files, ranks)?;
+        let side_to_move = match fields.next() {
+            None | Some("w") => Colour::White,
+            Some("b") => Colour::Black,
+            Some(other) => return Err(FenError::SideToMove(other.into())),
         };
-        (fen.rights, fen.passed) = (word().into(), passed(word(), board)?);
-        // Fairy-Stockfish may add the square of the piece itself.
-        fen.passed.retain(|cell| !fen.men.contains_key(cell));
-        if let Some(letter) = fen.rights.chars().find(|letter| !letter.is_ascii_alphabetic()) {
-            return Err(format!("`{letter}` is no castling right"));
+        // A game without castling or en passant may omit those fields and go straight on to the numbers.
+        let mut optional_field = || {
+            let field = fields.next_if(|field| field.parse::<usize>().is_err());
+            field.filter(|&field| field != EMPTY_FIELD).unwrap_or_default()
+        };
+        let (castling_rights, en_passant) = (optional_field(), optional_field());
+        if let Some(right) = castling_rights.chars().find(|right| !right.is_ascii_alphabetic()) {
+            return Err(FenError::CastlingRight(right));
         }
-        fen.clock = Self::clock_in(text);
-        fen.move_number = fields.nth(1).and_then(|number| number.parse().ok()).unwrap_or(1);
-        Ok(fen)
+        Ok(Self {
+            placement,
+            hands,
+            side_to_move,
+            castling_rights: castling_rights.into(),
+            en_passant: square_names(en_passant),
+            halfmove_clock: Self::halfmove_clock_in(text),
+            fullmove_number: fields.nth(1).and_then(|number| number.parse().ok()).unwrap_or(1),
+        })
+    }
+
+    /// The halfmove clock of a FEN whose board need not be known: the first later field that is a number, or 0.
+    pub fn halfmove_clock_in(text: &str) -> u32 {
+        text.split_whitespace().skip(1).find_map(|field| field.parse().ok()).unwrap_or(0)
     }
 }
 
-fn passed(mut text: &str, board: &Board) -> Result<Vec<Cell>, String> {
-    let mut cells = Vec::new();
-    while !text.is_empty() {
-        let next =
-            text.char_indices().skip(1).find(|(_, c)| !c.is_ascii_digit()).map_or(text.len(), |(at, _)| at);
-        let cell = board.grid().find(|&cell| board.plain_name(cell) == text[..next]);
-        cells.push(cell.ok_or_else(|| {
-            format!("there is no square `{}` to capture en passant on", shortened(&text[..next]))
-        })?);
-        text = &text[next..];
+impl fmt::Display for Fen {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}", self.placement)?;
+        if let Some(hands) = &self.hands {
+            write!(f, "[{hands}]")?;
+        }
+        for field in [["w", "b"][self.side_to_move], &self.castling_rights, &self.en_passant.concat()] {
+            write!(f, " {}", if field.is_empty() { EMPTY_FIELD } else { field })?;
+        }
+        write!(f, " {} {}", self.halfmove_clock, self.fullmove_number)
     }
-    Ok(cells)
+}
+
+/// Splits names that are written without a separator, as in `e3e4`.
+fn square_names(field: &str) -> Vec<String> {
+    let mut names: Vec<String> = Vec::new();
+    for character in field.chars() {
+        match names.last_mut() {
+            Some(name) if character.is_ascii_digit() => name.push(character),
+            _ => names.push(character.into()),
+        }
+    }
+    names
+}
+
+// SHIM: until src/cli/solve.rs calls `halfmove_clock_in`.
+impl Fen {
+    #[doc(hidden)]
+    pub fn clock_in(text: &str) -> u32 {
+        Self::halfmove_clock_in(text)
+    }
 }

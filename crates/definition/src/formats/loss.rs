@@ -1,23 +1,147 @@
+//! The record of a rule that a format cannot express.
+
+use std::fmt;
+
 use zrf_base::diagnostic::Span;
 use zrf_rules::{Ignored, RuleKind};
 
 use crate::{MoveLimit, Verdict};
 
+/// The two commonest values of [`Loss::fallback`].
 pub(super) const LEFT_OUT: &str = "it is left out";
+pub(super) const PROGRAM_DECIDES: &str = "the program's rule holds";
 
-/// A rule that a conversion cannot keep.
+/// A rule of a game that a format cannot express.
 #[derive(Clone)]
 pub struct Loss {
-    /// Which rule, in words that do not depend on the format.
-    pub rule: String,
-    pub why: String,
-    /// What the nearest game does about it, if there is such a game.
-    pub remedy: Option<&'static str>,
+    /// Which rule it is, in words that are the same for every format.
+    pub rule: LostRule,
+    /// What the format lacks.
+    pub reason: Reason,
+    /// What the written game does instead, as in "it is left out".
+    pub fallback: &'static str,
+    /// Where the rule is in the source.
     pub span: Option<Span>,
-    /// If `--ignore` can leave it out.
+    /// Its kind, if it is one that a conversion can be told to ignore.
     pub kind: Option<RuleKind>,
+    pub why: String,                  // SHIM
+    pub remedy: Option<&'static str>, // SHIM
 }
 
+/// Names a rule. It displays as a noun phrase, such as "the promotion of Pawn".
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LostRule {
+    /// The part that is the same in every game.
+    category: String,
+    subject: Option<String>,
+}
+
+/// Why a format cannot express a rule. It displays as a clause, such as "Sjaak II has no such goal".
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reason {
+    text: String,
+    /// The moves that are lost.
+    xbetza: Option<String>,
+}
+
+// SHIM: derive it once `RuleKind` has `Debug`.
+impl fmt::Debug for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Loss").field("rule", &self.rule).field("reason", &self.reason).finish_non_exhaustive()
+    }
+}
+
+impl LostRule {
+    /// "`category` of `subject`".
+    pub(super) fn of(category: &str, subject: impl fmt::Display) -> Self {
+        Self { category: category.into(), subject: Some(subject.to_string()) }
+    }
+}
+
+impl From<&str> for LostRule {
+    fn from(category: &str) -> Self {
+        Self { category: category.into(), subject: None }
+    }
+}
+
+impl fmt::Display for LostRule {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.category)?;
+        self.subject.iter().try_for_each(|subject| write!(f, " of {subject}"))
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.text)?;
+        self.xbetza.iter().try_for_each(|moves| write!(f, " ({moves})"))
+    }
+}
+
+impl Loss {
+    /// Whether the rule is of a kind that is to be ignored.
+    pub fn is_ignored(&self, ignored: Ignored) -> bool {
+        self.kind.is_some_and(|kind| ignored.has(kind))
+    }
+
+    /// The rule and the reason without the pieces and moves of this game, so that losses can be counted over many.
+    pub fn summary(&self) -> String {
+        format!("{}: {}", self.rule.category, self.reason.text)
+    }
+
+    pub(super) fn of_rule(rule: LostRule, reason: String, fallback: &'static str) -> Self {
+        Self {
+            why: reason.clone(),
+            remedy: Some(fallback),
+            rule,
+            reason: Reason { text: reason, xbetza: None },
+            fallback,
+            span: None,
+            kind: None,
+        }
+    }
+
+    pub(super) fn at(self, span: Option<Span>) -> Self {
+        Self { span, ..self }
+    }
+
+    pub(super) fn with_kind(self, kind: RuleKind) -> Self {
+        Self { kind: Some(kind), ..self }
+    }
+
+    pub(super) fn with_moves(mut self, xbetza: Option<String>) -> Self {
+        self.reason.xbetza = xbetza;
+        self.why = self.reason.to_string(); // SHIM
+        self
+    }
+
+    pub(super) fn of_opening(program: &str, span: Option<Span>) -> Self {
+        Self::of_rule("the opening turns".into(), format!("{program} has no turns before the game"), LEFT_OUT)
+            .at(span)
+    }
+
+    pub(super) fn of_passing(program: &str) -> Self {
+        Self::of_rule("passing".into(), format!("{program} does not pass by the same rule"), "nobody passes")
+    }
+
+    pub(super) fn of_move_limit(limit: &MoveLimit) -> Self {
+        let reason = format!("it has no rule that counts {} moves in the same way", limit.moves);
+        let loss = Self::of_rule("the draw by a move limit".into(), reason, LEFT_OUT);
+        loss.at(Some(limit.span.clone())).with_kind(RuleKind::MoveLimit)
+    }
+
+    /// For a repetition that wins or loses, in a game where Fairy-Stockfish and ZRF count it differently.
+    pub(super) fn of_repetition_timing(verdict: Verdict, span: Option<Span>) -> Self {
+        let rule = LostRule::of("the moment", format_args!("the {} by repetition", verdict.word()));
+        let reason = "Fairy-Stockfish and ZRF count repetitions differently where there is castling, capture en \
+                      passant, a hand, or a promotion or pawn's move that can be undone";
+        Self::of_rule(rule, reason.into(), "the format's own rule holds")
+            .at(span)
+            .with_kind(RuleKind::Repetition)
+    }
+}
+
+// SHIM: until lifting has its own type for what it cannot do.
 impl Loss {
     pub fn new(
         rule: impl Into<String>,
@@ -25,54 +149,17 @@ impl Loss {
         remedy: &'static str,
         span: Option<Span>,
     ) -> Self {
-        Self { remedy: Some(remedy), ..Self::fatal(rule, why, span) }
+        Self::of_rule(rule.into().as_str().into(), why.into(), remedy).at(span)
     }
 
     pub fn fatal(rule: impl Into<String>, why: impl Into<String>, span: Option<Span>) -> Self {
-        Self { rule: rule.into(), why: why.into(), remedy: None, span, kind: None }
+        Self { remedy: None, ..Self::new(rule, why, "", span) }
     }
 
     pub fn of_move(piece: &str, why: &str, span: &Span) -> Self {
-        Self::new(format!("a move of {piece}"), why, LEFT_OUT, Some(span.clone()))
+        Self::of_rule(LostRule::of("a move", piece), why.into(), LEFT_OUT).at(Some(span.clone()))
     }
 
-    pub(super) fn of_opening(program: &str, span: Option<Span>) -> Self {
-        Self::new("the opening turns", format!("{program} has no turns before the game"), LEFT_OUT, span)
-    }
-
-    pub(super) fn of_passing(program: &str) -> Self {
-        Self::new("passing", format!("{program} does not pass by the same rule"), "nobody passes", None)
-    }
-
-    pub(super) fn of_move_limit(limit: &MoveLimit) -> Self {
-        let why = format!("it has no rule that counts {} moves in the same way", limit.moves);
-        Self::new("the draw by a move limit", why, LEFT_OUT, Some(limit.span.clone()))
-            .of_kind(RuleKind::MoveLimit)
-    }
-
-    /// For a repetition that wins or loses, in a game where Fairy-Stockfish and ZRF count it differently.
-    pub(super) fn of_repetition_timing(verdict: Verdict, span: Option<Span>) -> Self {
-        let why = "Fairy-Stockfish and ZRF count repetitions differently where there is castling, capture en passant, \
-                   a hand, or a promotion or pawn's move that can be undone";
-        let rule = format!("the moment of the {} by repetition", verdict.word());
-        Self::new(rule, why, "the format's own rule holds", span).of_kind(RuleKind::Repetition)
-    }
-
-    pub(super) fn of_kind(self, kind: RuleKind) -> Self {
-        Self { kind: Some(kind), ..self }
-    }
-
-    pub fn is_ignored(&self, ignored: Ignored) -> bool {
-        self.kind.is_some_and(|kind| ignored.has(kind))
-    }
-
-    /// Without the names and numbers of the one game, so that losses can be counted over many.
-    pub fn summary(&self) -> String {
-        let rule = self.rule.split(" of ").next().unwrap_or_default();
-        format!("{rule}: {}", self.why.split(" (").next().unwrap_or_default())
-    }
-
-    /// All the calls of one macro by one piece are one rule.
     pub fn distinct(losses: Vec<Self>) -> Vec<Self> {
         let mut distinct: Vec<Self> = Vec::new();
         for loss in losses {

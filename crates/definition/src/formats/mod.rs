@@ -1,77 +1,101 @@
 //! The formats that a [`Definition`] is read from and written in.
+//!
+//! A reader rejects whatever it cannot model exactly. A writer never fails for lack of a feature: it writes the
+//! nearest game that the format can hold, and reports each difference as a [`Loss`].
 
 mod diagram;
 mod fairy;
 pub mod fen;
-mod fit;
-mod gaits;
+mod legalize;
 mod letters;
 mod loss;
+mod move_groups;
+mod move_sets;
 mod native;
+mod position;
 mod sjaak;
 pub mod xbetza;
 
 use std::sync::Arc;
 
-use zrf_base::diagnostic::{Error, Origin, Result, Span};
+use zrf_base::diagnostic::{Error, Origin, Result};
 
-pub use self::{letters::Letters, loss::Loss};
+pub use self::{
+    letters::Letters,
+    loss::{Loss, LostRule, Reason},
+    position::{FenPosition, castling_rights},
+};
 use crate::{Definition, Unmodelled, lower};
 
-/// pychess takes no longer name for a variant.
-const LONGEST_SLUG: usize = 32;
+/// pychess accepts no longer name for a variant.
+const MAX_VARIANT_NAME_LENGTH: usize = 32;
 
-/// A format that `convert` writes.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// A file format that describes a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
-    /// Our own short definition, in TOML
+    /// The native definition, in TOML.
     Native,
-    /// A section of Fairy-Stockfish's variants.ini
+    /// A section of Fairy-Stockfish's `variants.ini`.
     FairyStockfish,
-    /// A variant for Sjaak II's variants.txt
+    /// A variant for Sjaak II's `variants.txt`. It can only be written.
     Sjaak,
-    /// The Interactive Diagram of chessvariants.com
+    /// The Interactive Diagram of chessvariants.com. It can only be written.
     Diagram,
-    /// ZRF without scaffolding
+    /// ZRF, generated from a definition.
     Zrf,
 }
 
-/// A definition as nearly as a format can say it.
+/// A definition as nearly as a format can express it.
 pub struct Written {
     pub text: String,
-    /// What the text means to say. It has the pieces of the definition that was given, in their order.
+    /// The game that the text is meant to describe. It has the pieces of the original, in the same order.
     pub definition: Definition,
+    /// How that game differs from the original.
     pub losses: Vec<Loss>,
 }
 
-/// One game of a file that holds definitions. A fault in it does not affect the others.
+/// One game of a file that holds definitions. An error in it does not affect the others.
 pub struct Entry {
     pub title: String,
     pub definition: Result<Definition>,
-    /// The lines that make this game, without comments. A saved game knows its rules by them.
+    /// The lines that make up this game, without comments. A saved game identifies its rules by them.
     pub content: String,
 }
 
 impl Entry {
-    /// The ZRF that it runs as.
+    // SHIM: until definitions build `Rules` directly.
     pub fn lowered(&self) -> Result<String> {
         lower(self.definition.as_ref().map_err(Error::clone)?)
     }
 }
 
 impl Format {
+    /// Every format.
     pub const ALL: [Self; 5] = [Self::Native, Self::FairyStockfish, Self::Sjaak, Self::Diagram, Self::Zrf];
 
-    /// As `--to` takes it.
+    /// Its name on the command line and in JSON.
     pub fn name(self) -> &'static str {
-        ["native", "fairy-stockfish", "sjaak", "diagram", "zrf"][self as usize]
+        match self {
+            Self::Native => "native",
+            Self::FairyStockfish => "fairy-stockfish",
+            Self::Sjaak => "sjaak",
+            Self::Diagram => "diagram",
+            Self::Zrf => "zrf",
+        }
     }
 
+    /// The extension of its files, without the dot.
     pub fn extension(self) -> &'static str {
-        ["toml", "ini", "txt", "html", "zrf"][self as usize]
+        match self {
+            Self::Native => "toml",
+            Self::FairyStockfish => "ini",
+            Self::Sjaak => "txt",
+            Self::Diagram => "html",
+            Self::Zrf => "zrf",
+        }
     }
 
-    /// The format of a file that holds definitions, by its name.
+    /// The format of a file of definitions, by the extension of its name. A ZRF file is not one of these.
     pub fn of_file(name: &str) -> Option<Self> {
         let (_, extension) = name.rsplit_once('.')?;
         [Self::Native, Self::FairyStockfish]
@@ -79,96 +103,103 @@ impl Format {
             .find(|format| extension.eq_ignore_ascii_case(format.extension()))
     }
 
-    /// Whether another program would know two games by one name.
+    /// Whether two titles become the same variant name for another program.
     pub fn is_same_name(title: &str, other: &str) -> bool {
-        slug(title, None) == slug(other, None)
+        variant_name(title, None) == variant_name(other, None)
     }
 
-    /// What it would lose of any game with such turns.
+    /// The loss that any game with opening turns, or with passes, has in this format. It needs no conversion.
     pub fn loss_of_turns(self, has_opening: bool, has_passes: bool) -> Option<Loss> {
         let program = match self {
             Self::Native | Self::Zrf => return None,
-            Self::FairyStockfish => fairy::PROGRAM,
-            Self::Sjaak => sjaak::PROGRAM,
-            Self::Diagram => diagram::PROGRAM,
+            Self::FairyStockfish => fairy::TARGET.program,
+            Self::Sjaak => sjaak::TARGET.program,
+            Self::Diagram => diagram::TARGET.program,
         };
-        has_opening.then(|| Loss::of_opening(program, None)).or(has_passes.then(|| Loss::of_passing(program)))
-    }
-
-    /// `number` tells apart the games of one file that have one title.
-    pub fn write(self, definition: &Definition, number: Option<usize>) -> Result<Written> {
-        if self == Self::FairyStockfish {
-            return Ok(fairy::write(definition, number));
+        if has_opening {
+            Some(Loss::of_opening(program, None))
+        } else {
+            has_passes.then(|| Loss::of_passing(program))
         }
-        let Unmodelled { move_limit, repetition } = &definition.unmodelled;
-        let modelled = &Definition { unmodelled: Unmodelled::default(), ..definition.clone() };
-        let whole = |text| Written { text, definition: modelled.clone(), losses: Vec::new() };
-        let mut written = match self {
-            Self::Sjaak => sjaak::write(modelled, number),
-            Self::Diagram => diagram::write(modelled),
-            Self::Zrf => whole(lower(modelled)?),
-            _ => whole(native::write(modelled)?),
-        };
-        let timing = |span: &Span| Loss::of_repetition_timing(definition.repetition, Some(span.clone()));
-        written
-            .losses
-            .extend(repetition.iter().map(timing).chain(move_limit.iter().map(Loss::of_move_limit)));
-        Ok(written)
     }
 
-    /// For a format that we cannot read back, what stands in for a proof that its text means the definition.
+    /// For a format that cannot be read back: what is tested in place of a proof that the text means the definition.
     pub fn what_is_tested(self) -> Option<&'static str> {
         match self {
-            Self::Sjaak => Some(sjaak::TESTED),
-            Self::Diagram => Some(diagram::TESTED),
+            Self::Sjaak => Some(sjaak::WHAT_IS_TESTED),
+            Self::Diagram => Some(diagram::WHAT_IS_TESTED),
             Self::Native | Self::FairyStockfish | Self::Zrf => None,
         }
     }
 
-    /// Never empty.
-    pub fn read(self, origin: &Arc<Origin>) -> Result<Vec<Entry>> {
-        match self {
-            Self::Native => native::read(origin).map(|definition| {
-                let lines = origin.text().lines().filter(|line| !line.trim_start().starts_with('#'));
-                let content = lines.collect::<Vec<_>>().join("\n");
-                vec![Entry { title: definition.title.clone(), definition: Ok(definition), content }]
-            }),
-            Self::FairyStockfish => fairy::read(origin),
-            _ => Err(Error::usage(format!("the format `{}` can only be written", self.name()))),
+    /// Writes a definition. `number` tells apart the games of one file that have the same title.
+    pub fn write(self, definition: &Definition, number: Option<usize>) -> Result<Written> {
+        // Only an ini can hold the rules that were read from an ini and are not modelled.
+        let modelled = Definition { unmodelled: Unmodelled::default(), ..definition.clone() };
+        let mut written = match self {
+            Self::FairyStockfish => return Ok(fairy::write(definition, number)),
+            Self::Sjaak => sjaak::write(&modelled, number),
+            Self::Diagram => diagram::write(&modelled),
+            Self::Native => {
+                Written { text: native::write(&modelled)?, definition: modelled, losses: Vec::new() }
+            }
+            Self::Zrf => Written { text: lower(&modelled)?, definition: modelled, losses: Vec::new() },
+        };
+        let Unmodelled { move_limit, repetition } = &definition.unmodelled;
+        if repetition.is_some() {
+            written.losses.push(Loss::of_repetition_timing(definition.repetition, repetition.clone()));
         }
+        written.losses.extend(move_limit.as_ref().map(Loss::of_move_limit));
+        Ok(written)
     }
 
-    /// Lines as a comment, in which no text can end it or be taken for a definition.
-    pub fn comment(self, lines: &[String]) -> String {
-        let lines = lines.iter().flat_map(|line| line.split('\n'));
-        let each = |sign: &str| {
-            lines.clone().map(|line| format!("{sign} {line}").trim_end().to_owned() + "\n").collect()
-        };
+    /// Reads the games of a file, of which there is at least one.
+    pub fn read(self, origin: &Arc<Origin>) -> Result<Vec<Entry>> {
         match self {
-            Self::Native | Self::FairyStockfish | Self::Sjaak => each("#"),
-            Self::Zrf => each(";"),
-            Self::Diagram => {
-                let safe: Vec<_> = lines
-                    .map(|line| line.replace('<', "&lt;").replace('>', "&gt;").replace("--", "- -"))
-                    .collect();
-                format!("<!--\n{}\n-->\n", safe.join("\n"))
+            Self::Native => {
+                let definition = native::read(origin)?;
+                let lines: Vec<_> =
+                    origin.text().lines().filter(|line| !line.trim_start().starts_with('#')).collect();
+                Ok(vec![Entry {
+                    title: definition.title.clone(),
+                    definition: Ok(definition),
+                    content: lines.join("\n"),
+                }])
+            }
+            Self::FairyStockfish => fairy::read(origin),
+            Self::Sjaak | Self::Diagram | Self::Zrf => {
+                Err(Error::usage(format!("the format `{}` can only be written", self.name())))
             }
         }
     }
+
+    /// Turns lines into a comment. No text in them can end the comment or be taken for rules.
+    pub fn comment(self, lines: &[String]) -> String {
+        let lines = lines.iter().flat_map(|line| line.split('\n'));
+        let marker = match self {
+            Self::Native | Self::FairyStockfish | Self::Sjaak => '#',
+            Self::Zrf => ';',
+            Self::Diagram => {
+                let escape = |line: &str| line.replace('<', "&lt;").replace('>', "&gt;").replace("--", "- -");
+                return format!("<!--\n{}\n-->\n", lines.map(escape).collect::<Vec<_>>().join("\n"));
+            }
+        };
+        lines.map(|line| format!("{marker} {line}").trim_end().to_owned() + "\n").collect()
+    }
 }
 
-/// A title as a word of small letters, digits and hyphens. The suffix keeps it from hiding a program's own variant.
-fn slug(title: &str, number: Option<usize>) -> String {
+/// A title as one word of small letters, digits and hyphens. The suffix keeps it from hiding a built-in variant.
+fn variant_name(title: &str, number: Option<usize>) -> String {
     let title = title.to_lowercase().replace('\'', "");
     let suffix = number.map_or("zrf".into(), |number| format!("{number}-zrf"));
-    let room = LONGEST_SLUG - suffix.len() - 1;
-    let mut slug = String::new();
+    let room = MAX_VARIANT_NAME_LENGTH - suffix.len() - 1;
+    let mut name = String::new();
     for word in title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
-        if !slug.is_empty() && slug.len() + word.len() > room {
+        if !name.is_empty() && name.len() + word.len() > room {
             break;
         }
-        slug += &word[..word.len().min(room)];
-        slug.push('-');
+        name += &word[..word.len().min(room)];
+        name.push('-');
     }
-    slug + &suffix
+    name + &suffix
 }

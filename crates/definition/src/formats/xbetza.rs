@@ -1,139 +1,174 @@
-//! Whole pieces in XBetza, for XBoard and the Interactive Diagram.
+//! Writes all the moves of a piece, castling and en passant included, as one XBetza string for XBoard or the
+//! Interactive Diagram.
 
-use super::{fit::Fit, gaits::Gaits, loss::LEFT_OUT};
+use super::{
+    legalize::{EN_PASSANT, Legalizer, NO_SUCH_CONDITION, Target, is_kingside, moves_towards_partner},
+    loss::{LEFT_OUT, PROGRAM_DECIDES},
+    move_groups::MoveGroups,
+};
 use crate::{
-    Castling, Contents, Definition, Motion, Path, PieceId, Range, SEATS, Seat, Vector,
-    betza::{Dialect, Spelling, spell},
+    Board, Castling, Contents, Definition, Motion, Path, PieceId, Range, SEATS, Seat, Vector,
+    betza::{Dialect, spell},
 };
 
-const XBOARD_LINES: i32 = 16;
+const XBOARD: Target = Target { program: "XBoard", max_files: 16, max_ranks: 16, max_squares: None };
+const NO_XBETZA: &str = "has no XBetza for it";
+/// The diagram's term for a pawn that slides forwards as far as its own half goes.
+const SLIDE_TO_MIDDLE: &str = "fmW*";
+/// The modifier that makes a leap lame, so that a piece in the way blocks it.
+const LAME: char = 'n';
+/// `H` is the longest straight leap.
+const MAX_LAME_LEAP: u8 = 3;
 
-/// The moves of each piece as XBoard must be told them, or `None` if it could not referee the game by any.
+/// The moves of each piece for XBoard's `piece` command, or `None` unless they express the game exactly.
 pub fn for_xboard(definition: &Definition) -> Option<Vec<String>> {
-    let mut fit = Fit::new(definition, "XBoard", Vector::new(XBOARD_LINES, XBOARD_LINES), i32::MAX);
-    let moves = pieces(&mut fit, Dialect::XBoard);
-    (fit.is_whole() && definition.board.holes.is_empty()).then_some(moves)
+    let mut legalizer = Legalizer::new(definition, &XBOARD);
+    let moves = moves_of_pieces(&mut legalizer, Dialect::XBoard);
+    (legalizer.is_lossless() && definition.board.holes.is_empty()).then_some(moves)
 }
 
-pub(super) fn pieces(fit: &mut Fit, dialect: Dialect) -> Vec<String> {
-    fit.keep_castlings(
-        "castles only with the piece at the end of the rank, and alike for both sides",
-        is_plain_castling,
-    );
-    (0..fit.definition.pieces.len()).map(|id| piece(fit, id, dialect)).collect()
+pub(super) fn moves_of_pieces(legalizer: &mut Legalizer, dialect: Dialect) -> Vec<String> {
+    let reason = "castles only with the piece at the end of the rank, and alike for both sides";
+    legalizer.retain_castlings(reason, &is_xbetza_castling);
+    let definition = legalizer.definition.clone();
+    (0..definition.pieces.len()).map(|id| moves_of_piece(legalizer, &definition, id, dialect)).collect()
 }
 
-fn is_plain_castling(definition: &Definition, id: PieceId, castling: &Castling) -> bool {
-    let (board, is_east) = (&definition.board, castling.partner > castling.from);
-    let is_last = board.step(castling.partner, Vector::new(if is_east { 1 } else { -1 }, 0)).is_none();
-    let is_paired = |other: &Castling| other.seat != castling.seat && other.to == board.mirror(castling.to);
-    is_last
-        && (castling.to > castling.from) == is_east
-        && definition.pieces[id].castlings.iter().any(is_paired)
+fn is_xbetza_castling(definition: &Definition, id: PieceId, castling: &Castling) -> bool {
+    let board = &definition.board;
+    let outwards = Vector::new(if is_kingside(castling) { 1 } else { -1 }, 0);
+    let is_mirror_image =
+        |other: &Castling| other.seat != castling.seat && other.to == board.mirror(castling.to);
+    board.step(castling.partner, outwards).is_none()
+        && moves_towards_partner(castling)
+        && definition.pieces[id].castlings.iter().any(is_mirror_image)
 }
 
-fn piece(fit: &mut Fit, id: PieceId, dialect: Dialect) -> String {
-    let definition = fit.definition.clone();
-    let (board, own) = (&definition.board, &definition.pieces[id]);
-    let is_march = |path: &&Path| dialect == Dialect::Diagram && is_march_to_middle(&definition, id, path);
-    let (marches, others): (Vec<_>, Vec<_>) = own.paths.iter().partition(is_march);
-    let mut gaits = Gaits::of(others);
-    let tied =
-        gaits.special.take().into_iter().flat_map(|(_, paths)| paths).chain(gaits.others).collect::<Vec<_>>();
-    fit.lack_paths(id, &tied, "cannot tie a move to this side, zone or state");
-    fit.lack_paths(id, &gaits.drops, "has no drops from a hand that is full at the start");
-    if gaits.confined_to.is_some() {
-        fit.lack_of_piece("the zone", id, "cannot confine a piece", "it may go anywhere");
-    }
+/// The diagram lets a piece be captured en passant exactly after a lame first leap or a slide to the middle. So for
+/// it, double steps must be written in that way, and no other move may be.
+fn moves_of_piece(
+    legalizer: &mut Legalizer,
+    definition: &Definition,
+    id: PieceId,
+    dialect: Dialect,
+) -> String {
+    let (board, piece, is_diagram) = (&definition.board, &definition.pieces[id], dialect == Dialect::Diagram);
+    let (slides_to_middle, paths): (Vec<_>, Vec<_>) =
+        piece.paths.iter().partition(|path| is_diagram && is_slide_to_middle(definition, id, path));
+    let mut groups = MoveGroups::new(paths);
+    lose_conditional_moves(legalizer, id, &groups);
 
-    // The diagram lets a piece be captured en passant just after a lame first leap or a `*`.
-    let is_rush = |path: &&Path| {
-        let is_long = |(_, range, contents): (_, Range, Contents)| range.max > 1 && contents.is_empty;
-        dialect == Dialect::Diagram && !own.en_passant.is_empty() && path.plain_line().is_some_and(is_long)
+    let is_double_step = |path: &Path| {
+        is_diagram
+            && !piece.en_passant.is_empty()
+            && path.plain_line().is_some_and(|(_, range, target)| range.max > 1 && target.is_empty)
     };
-    let rushes: Vec<_> = gaits.first.extract_if(.., |path| is_rush(path)).collect();
-    let (mut usual, mut first) = (spell(&gaits.usual, board, dialect), spell(&gaits.first, board, dialect));
-    let leaps = lame_leaps(&rushes, &definition);
-    if leaps.is_none() || gaits.usual.iter().any(is_rush) {
-        let why = "allows it only after a first move of two or three squares that does not capture";
-        fit.lack_of_piece("the capture en passant", id, why, LEFT_OUT);
+    let double_steps: Vec<_> = groups.first_moves.extract_if(.., |path| is_double_step(path)).collect();
+    let mut moves = spell(&groups.unconditional, board, dialect);
+    let mut first_moves = spell(&groups.first_moves, board, dialect);
+    let lame_leaps = as_lame_leaps(&double_steps, board);
+    if lame_leaps.is_none() || groups.unconditional.iter().any(|path| is_double_step(path)) {
+        let reason = "allows it only after a first move of two or three squares that does not capture";
+        legalizer.lose_rule_of_piece(EN_PASSANT, id, reason, LEFT_OUT);
     }
-    let is_exposed = !marches.is_empty() || first.terms.iter().any(|term| term.contains('n'));
-    let has_takers = definition.pieces.iter().any(|piece| !piece.en_passant.is_empty());
-    if dialect == Dialect::Diagram && is_exposed && has_takers && own.en_passant.is_empty() {
-        let why = "lets every such first move be captured so";
-        fit.lack_of_piece("the safety from capture en passant", id, why, "the program's rule holds");
+    let invites_en_passant =
+        !slides_to_middle.is_empty() || first_moves.terms.iter().any(|term| term.contains(LAME));
+    let has_en_passant = definition.pieces.iter().any(|piece| !piece.en_passant.is_empty());
+    if is_diagram && invites_en_passant && has_en_passant && piece.en_passant.is_empty() {
+        let reason = "lets every such first move be captured so";
+        legalizer.lose_rule_of_piece("the safety from capture en passant", id, reason, PROGRAM_DECIDES);
     }
-    let leaps = leaps.unwrap_or_else(|| spell(&rushes, board, dialect).terms);
-    first.terms.extend(leaps.into_iter().filter(|leap| !usual.terms.contains(leap)));
-    fit.lack_paths(id, &[&usual.rest[..], &first.rest].concat(), "has no XBetza for it");
-    if !usual.add_en_passant(&own.en_passant) {
-        fit.lack_of_piece("the capture en passant", id, "has no XBetza for it", "it is left out");
+    let double_step_terms = lame_leaps.unwrap_or_else(|| spell(&double_steps, board, dialect).terms);
+    first_moves.terms.extend(double_step_terms.into_iter().filter(|term| !moves.terms.contains(term)));
+
+    legalizer.lose_paths(id, &[&moves.rest[..], &first_moves.rest].concat(), NO_XBETZA);
+    if !moves.add_en_passant(&piece.en_passant) {
+        legalizer.lose_rule_of_piece(EN_PASSANT, id, NO_XBETZA, LEFT_OUT);
     }
-    usual.terms.extend(first.terms.iter().map(|term| format!("i{term}")));
-    usual.terms.extend(marches.first().map(|_| "fmW*".into()));
-    usual.terms.extend(castlings(&definition, id));
-    usual.text()
+    moves.terms.extend(first_moves.terms.iter().map(|term| format!("i{term}")));
+    if !slides_to_middle.is_empty() {
+        moves.terms.push(SLIDE_TO_MIDDLE.into());
+    }
+    moves.terms.extend(castling_terms(definition, id));
+    moves.text()
 }
 
-/// Slides with a term for each length, as `fmnD` and `fmnH`. `None` if some length has no such term.
-fn lame_leaps(slides: &[&Path], definition: &Definition) -> Option<Vec<String>> {
+/// The only condition that XBetza has is that of a first move.
+fn lose_conditional_moves(legalizer: &mut Legalizer, id: PieceId, groups: &MoveGroups) {
+    let from_zone = groups.from_zone.iter().flat_map(|(_, paths)| paths);
+    let conditional: Vec<_> = from_zone.chain(&groups.unsupported).copied().collect();
+    legalizer.lose_paths(id, &conditional, NO_SUCH_CONDITION);
+    legalizer.lose_paths(id, &groups.drops, "has no drops from a hand that is full at the start");
+    if groups.confinement.is_some() {
+        legalizer.lose_rule_of_piece("the zone", id, "cannot confine a piece", "it may go anywhere");
+    }
+}
+
+/// Writes slides with a term for each length, as in `fmnD` and `fmnH`. `None` if some length has no such term.
+fn as_lame_leaps(slides: &[&Path], board: &Board) -> Option<Vec<String>> {
     let lines: Vec<_> = slides.iter().filter_map(|path| Some((*path, path.plain_line()?))).collect();
-    lines
-        .iter()
-        .all(|(_, (_, range, contents))| range.max <= 3 && *contents == Contents::EMPTY)
-        .then_some(())?;
+    if lines.iter().any(|(_, (_, range, target))| range.max > MAX_LAME_LEAP || *target != Contents::EMPTY) {
+        return None;
+    }
     let mut terms = Vec::new();
-    for steps in 1..=3 {
-        let leap = |&(path, (vector, ..)): &(&Path, (Vector, Range, Contents))| {
+    for length in 1..=MAX_LAME_LEAP {
+        let mut leaps = Vec::new();
+        for &(path, (direction, ..)) in lines.iter().filter(|(_, (_, range, _))| range.has(length)) {
             let mut leap = path.clone();
-            leap.legs[0].motion = Motion::Line(vector, Range::exactly(steps));
-            leap
-        };
-        let leaps: Vec<_> = lines.iter().filter(|(_, (_, range, _))| range.has(steps)).map(leap).collect();
-        let Spelling { terms: own, rest } =
-            spell(&Vec::from_iter(&leaps), &definition.board, Dialect::Diagram);
-        (rest.is_empty() && own.iter().all(|term| steps == 1 || term.contains('n'))).then_some(())?;
-        terms.extend(own);
+            leap.legs[0].motion = Motion::Line(direction, Range::exactly(length));
+            leaps.push(leap);
+        }
+        let spelling = spell(&Vec::from_iter(&leaps), board, Dialect::Diagram);
+        if !spelling.rest.is_empty() || length > 1 && !spelling.terms.iter().all(|term| term.contains(LAME)) {
+            return None;
+        }
+        terms.extend(spelling.terms);
     }
     Some(terms)
 }
 
-/// As White sees them. Black's are their mirror image.
-fn castlings(definition: &Definition, id: PieceId) -> Vec<String> {
-    let own = definition.pieces[id].castlings.iter().filter(|castling| castling.seat == SEATS[0]);
-    let mut steps: Vec<_> =
-        own.filter_map(|castling| Some(definition.board.offset(castling.from, castling.to)?.east)).collect();
-    steps.sort_unstable();
-    match steps[..] {
+/// White's castlings, of which Black's are the mirror image.
+fn castling_terms(definition: &Definition, id: PieceId) -> Vec<String> {
+    let castlings = definition.pieces[id].castlings.iter().filter(|castling| castling.seat == Seat::South);
+    let mut distances: Vec<_> = castlings
+        .filter_map(|castling| Some(definition.board.offset(castling.from, castling.to)?.east))
+        .collect();
+    distances.sort_unstable();
+    match distances[..] {
         [west, east] if west == -east => vec![format!("isO{east}")],
-        _ => steps
+        _ => distances
             .iter()
-            .map(|&step| format!("i{}O{}", if step > 0 { 'r' } else { 'l' }, step.abs()))
+            .map(|&east| format!("i{}O{}", if east > 0 { 'r' } else { 'l' }, east.abs()))
             .collect(),
     }
 }
 
-/// Whether a pawn slides ahead as far as its own half goes, for which the diagram has `*`.
-fn is_march_to_middle(definition: &Definition, id: PieceId, path: &Path) -> bool {
+/// Whether a path, with the piece's single step, amounts to [`SLIDE_TO_MIDDLE`].
+fn is_slide_to_middle(definition: &Definition, id: PieceId, path: &Path) -> bool {
+    /// Counted from 0. A slide from the second rank cannot end before the fourth.
+    const FIRST_REACHABLE_RANK: i32 = 3;
+
     let board = &definition.board;
     let Some(((Vector::NORTH, range, Contents::EMPTY), zone)) = path.plain_line().zip(path.landing_zone())
     else {
         return false;
     };
-    let step = |other: &Path| other.plain_line() == Some((Vector::NORTH, Range::ONCE, Contents::EMPTY));
-    let ranks = |from| board.zone((from..board.height() / 2).flat_map(|rank| board.rank(rank)).collect());
-    // From the second rank, a slide can end no sooner than on the fourth.
-    let (least, most, home) = (ranks(3), ranks(0), board.zone(board.rank(0)));
-    let fits = |seat: Seat| {
-        least[seat].is_subset(&zone[seat])
-            && zone[seat].is_subset(&most[seat])
-            && definition.starts(Some(seat), id).is_disjoint(&home[seat])
+    let own_half_from =
+        |first| board.zone((first..board.height() / 2).flat_map(|rank| board.rank(rank)).collect());
+    let (reachable, own_half) = (own_half_from(FIRST_REACHABLE_RANK), own_half_from(0));
+    let home_rank = board.zone(board.rank(0));
+    let ends_at_middle = |seat: Seat| {
+        reachable[seat].is_subset(&zone[seat])
+            && zone[seat].is_subset(&own_half[seat])
+            && definition.starts(Some(seat), id).is_disjoint(&home_rank[seat])
     };
-    range.min <= 2
-        && i32::from(range.max) >= board.height() / 2 - 2
-        && (path.from.is_none() && path.is_first.is_none() && path.side.is_none())
+    let is_single_step =
+        |other: &Path| other.plain_line() == Some((Vector::NORTH, Range::ONCE, Contents::EMPTY));
+    let is_unconditional = path.from.is_none() && path.is_first.is_none() && path.side.is_none();
+    let has_all_lengths = range.min <= 2 && i32::from(range.max) >= board.height() / 2 - 2;
+    is_unconditional
+        && has_all_lengths
         && definition.only_advances(id)
-        && definition.pieces[id].paths.iter().any(step)
-        && SEATS.into_iter().all(fits)
+        && definition.pieces[id].paths.iter().any(is_single_step)
+        && SEATS.into_iter().all(ends_at_middle)
 }

@@ -1,100 +1,86 @@
-//! Fairy-Stockfish's `variants.ini`.
+//! Reads and writes Fairy-Stockfish's `variants.ini`.
+//!
+//! The program accepts options that it then ignores or plays differently from how they read. A section means what
+//! the program plays, so the reader rejects every option and combination whose effect it does not model exactly.
+//!
+//! Reading has three steps: [`ini`] splits the text, [`settings`] applies inheritance and aliases, and [`read`]
+//! builds the definition.
 
-mod dialect;
+mod betza_subset;
+mod built_in;
 mod ini;
-mod parents;
 mod read;
-mod read_goals;
-mod read_moves;
 mod settings;
 mod write;
 
 pub(super) use self::{read::read, write::write};
-use crate::{Definition, PieceId, SEATS, Verdict};
+use super::legalize::Target;
+use crate::{Definition, Piece, PieceId, SEATS, Verdict};
 
-pub(super) const PROGRAM: &str = "Fairy-Stockfish";
-/// Stands for a file name in messages.
-const BUILT_IN: &str = "the built-in variants of Fairy-Stockfish";
-const MOST_FILES: i32 = 12;
-const MOST_RANKS: i32 = 10;
-const MOST_CUSTOM_PIECES: usize = 25;
+const MAX_FILES: i32 = 12;
+const MAX_RANKS: i32 = 10;
+pub(super) const TARGET: Target =
+    Target { program: "Fairy-Stockfish", max_files: MAX_FILES, max_ranks: MAX_RANKS, max_squares: None };
+
+/// As they appear in the names of options.
 const COLOURS: [&str; 2] = ["White", "Black"];
+/// The option that allows a row in each of `Aim::ALL_LINES`.
+const CONNECT_KEYS: [&str; 4] =
+    ["connectVertical", "connectHorizontal", "connectDiagonal", "connectDiagonal"];
 
-/// The built-in pieces in the program's own order, each with its moves. The pawn and the king have more rules.
-const PIECES: [(&str, &str); 37] = [
-    ("pawn", "fmWfcF"),
-    ("knight", "N"),
-    ("bishop", "B"),
-    ("rook", "R"),
-    ("queen", "Q"),
-    ("fers", "F"),
-    ("alfil", "A"),
-    ("fersAlfil", "FA"),
-    ("silver", "FfW"),
-    ("aiwok", "RNF"),
-    ("bers", "RF"),
-    ("archbishop", "BN"),
-    ("chancellor", "RN"),
-    ("amazon", "QN"),
-    ("knibis", "mNcB"),
-    ("biskni", "mBcN"),
-    ("kniroo", "mNcR"),
-    ("rookni", "mRcN"),
-    ("shogiPawn", "fW"),
-    ("lance", "fR"),
-    ("shogiKnight", "fN"),
-    ("gold", "WfF"),
-    ("dragonHorse", "BW"),
-    ("clobber", "cW"),
-    ("breakthrough", "fmWfF"),
-    ("immobile", ""),
-    ("cannon", "mRcpR"),
-    ("soldier", "fsW"),
-    ("horse", "nN"),
-    ("elephant", "nA"),
-    ("janggiElephant", "nZ"),
-    ("banner", "RcpRnN"),
-    ("wazir", "W"),
-    ("commoner", "K"),
-    ("centaur", "KN"),
-    ("janggiCannon", "pR"),
-    ("king", "K"),
-];
-
-/// `knight` as `Knight`, which is how it stands at the end of an option.
 fn capitalised(name: &str) -> String {
     name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect()
 }
 
-/// Whether its extinction, at `count` pieces or fewer with those in hand, is ours, at just `count` on the board.
-/// No types means all.
-fn is_extinction_alike(definition: &Definition, types: &[PieceId], count: u32) -> bool {
-    let men = |seat, piece: Option<PieceId>| {
-        let setup = definition.setup.values();
-        setup.filter(|man| man.0 == Some(seat) && piece.is_none_or(|piece| man.1 == piece)).count()
-    };
-    let mut counted = types.iter().copied().map(Some).chain(types.is_empty().then_some(None));
-    definition.pieces.iter().all(|piece| piece.in_hand == [0, 0])
-        && counted.all(|piece| SEATS.iter().all(|&seat| men(seat, piece) > count as usize))
+/// The options that confine a type of piece, for White and for Black.
+fn mobility_keys(type_name: &str) -> [String; 2] {
+    COLOURS.map(|colour| format!("mobilityRegion{colour}{}", capitalised(type_name)))
 }
 
-/// Whether a repetition wins or loses, and may fall at another moment there than in the ZRF of the definition.
+/// Whether the program's extinction rule means the same as the goal of having `count` pieces left.
 ///
-/// There a position has castling rights, a square to capture en passant on and hands, where ours has unmoved
-/// pieces. And it looks back only as far as the last promotion, or move of one of the `pawns`.
-fn repeats_otherwise(definition: &Definition, pawns: &[PieceId]) -> bool {
-    let pieces = &definition.pieces;
-    let has_moves = pieces.iter().flat_map(|piece| &piece.paths).any(|path| !path.is_drop);
-    let may_come_back = |id: PieceId| {
-        let mut choices = pieces[id].promotions.iter().flat_map(|rule| &rule.choices);
-        choices.any(|&choice| choice != id && !pieces[choice].promotions.is_empty())
-            || pawns.contains(&id) && !definition.only_advances(id)
+/// The program tests for `count` or fewer and includes pieces in hand, while the goal tests for exactly `count` on
+/// the board. If `types` is empty, all pieces are counted together.
+fn is_extinction_exact(definition: &Definition, types: &[PieceId], count: u32) -> bool {
+    let starts_with_more = |is_counted: &dyn Fn(PieceId) -> bool| {
+        SEATS.iter().all(|&seat| {
+            let own =
+                definition.setup.values().filter(|&&(owner, piece)| owner == Some(seat) && is_counted(piece));
+            own.count() > count as usize
+        })
     };
-    let differs = |(id, piece): (PieceId, &crate::Piece)| {
+    if definition.pieces.iter().any(|piece| piece.in_hand != [0, 0]) {
+        false
+    } else if types.is_empty() {
+        starts_with_more(&|_| true)
+    } else {
+        types.iter().all(|&counted| starts_with_more(&|piece| piece == counted))
+    }
+}
+
+/// Whether a repetition wins or loses, and the program may find it at another moment than zrf does.
+///
+/// The program compares castling rights, the square for en passant and the hands, where zrf compares which pieces
+/// are unmoved. It also looks back only as far as the last promotion, or the last move of one of the `pawns`.
+fn may_time_repetition_differently(definition: &Definition, pawns: &[PieceId]) -> bool {
+    let pieces = &definition.pieces;
+    let can_undo_reset = |id: PieceId| {
+        let mut choices = pieces[id].promotions.iter().flat_map(|rule| &rule.choices);
+        let can_promote_again = choices.any(|&choice| choice != id && !pieces[choice].promotions.is_empty());
+        can_promote_again || pawns.contains(&id) && !definition.only_advances(id)
+    };
+    let differs = |(id, piece): (PieceId, &Piece)| {
         !piece.castlings.is_empty()
             || !piece.en_passant.is_empty()
             || piece.in_hand != [0, 0]
-            || may_come_back(id)
+            || can_undo_reset(id)
     };
-    definition.repetition != Verdict::Draw && has_moves && pieces.iter().enumerate().any(differs)
+    definition.repetition != Verdict::Draw
+        && has_board_moves(definition)
+        && pieces.iter().enumerate().any(differs)
+}
+
+/// Whether there are any moves besides drops.
+fn has_board_moves(definition: &Definition) -> bool {
+    definition.pieces.iter().flat_map(|piece| &piece.paths).any(|path| !path.is_drop)
 }

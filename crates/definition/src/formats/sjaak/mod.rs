@@ -1,4 +1,6 @@
-//! A variant for Sjaak II's `variants.txt`.
+//! Writes a variant for Sjaak II's `variants.txt`.
+//!
+//! The limits here are those of the program as it runs, which differs from its manual in several places.
 
 mod moves;
 
@@ -6,271 +8,324 @@ use std::collections::BTreeSet;
 
 use zrf_rules::RuleKind;
 
-use super::{Loss, Written, fen::Fen, fit::Fit, gaits::Gaits, loss::LEFT_OUT, slug};
-use crate::{Aim, Cells, Contents, Definition, Goal, Leg, Path, PieceId, SEATS, Seat, Vector, Verdict, Zone};
+use self::moves::{Pattern, PatternTable};
+use super::{
+    FenPosition, Written,
+    legalize::{EN_PASSANT, Legalizer, NO_SUCH_CONDITION, Target, is_kingside, moves_towards_partner},
+    loss::PROGRAM_DECIDES,
+    move_groups::MoveGroups,
+    position::square_list,
+    variant_name,
+};
+use crate::{
+    Aim, Castling, Cells, Contents, Definition, Goal, Leg, Path, PieceId, SEATS, Seat, Verdict, Zone,
+};
 
-pub(super) const PROGRAM: &str = "Sjaak II";
-const MOST_LINES: i32 = 15;
-const FEWEST_FILES: i32 = 4;
-const MOST_SQUARES: i32 = 127;
-pub(super) const TESTED: &str = "that Sjaak II plays such a text as that definition. It does so in random games of \
-    other conversions, but this one has not been tried.";
-const MOST_PIECES: usize = 26;
-/// How many different patterns its tables hold. A lame leap is made of three.
-const MOST_PATTERNS: [(&str, usize); 3] = [("leap", 16), ("aleap", 16), ("step", 14)];
+pub(super) const TARGET: Target =
+    Target { program: "Sjaak II", max_files: 15, max_ranks: 15, max_squares: Some(127) };
+pub(super) const WHAT_IS_TESTED: &str = "that Sjaak II plays such a text as that definition. It does so in random games \
+    of other conversions, but this one has not been tried.";
 
-struct Writer {
-    fit: Fit,
+const MIN_FILES: i32 = 4;
+const MAX_PIECE_TYPES: usize = 26;
+/// The manual says that 0 turns the move limit off, but then every position is a draw.
+const MOVE_LIMIT_RULE: &str = "movecountdraw = 1000";
+
+struct Writer<'d> {
+    /// The reduced definition, which changes no further.
+    definition: &'d Definition,
+    legalizer: Legalizer,
+    /// Each set of squares that has been given a name.
     zones: Vec<Cells>,
+    /// The patterns that take room in the program's tables.
+    patterns: BTreeSet<Pattern>,
     rules: Vec<String>,
-    /// Those that may capture the flag, if not all may.
-    flag_bearers: Vec<PieceId>,
+    flag_lines: Vec<String>,
+    /// The pieces that may capture a flag, if not all may.
+    flag_capturers: Vec<PieceId>,
 }
 
-pub(super) fn write(definition: &Definition, number: Option<usize>) -> Written {
-    let fit = Fit::new(definition, PROGRAM, Vector::new(MOST_LINES, MOST_LINES), MOST_SQUARES);
-    let mut writer = Writer { fit, zones: Vec::new(), rules: Vec::new(), flag_bearers: Vec::new() };
-    if definition.board.width() < FEWEST_FILES {
-        let why = format!("crashes on a board of fewer than {FEWEST_FILES} files");
-        writer.fit.lack("the narrow board", &why, "it is written all the same", None);
+pub(super) fn write(original: &Definition, number: Option<usize>) -> Written {
+    let mut legalizer = Legalizer::new(original, &TARGET);
+    if original.board.width() < MIN_FILES {
+        let reason = format!("crashes on a board of fewer than {MIN_FILES} files");
+        legalizer.lose("the narrow board", &reason, "it is written all the same", None);
     }
-    let king = writer.fit.sole_royal();
-    let first = writer.fit.definition.pieces.iter().position(|piece| !piece.castlings.is_empty());
-    writer.fit.keep_castlings(
+    let king = legalizer.keep_one_royal();
+    retain_castlings(&mut legalizer, king);
+
+    let definition = &legalizer.definition.clone();
+    let mut writer = Writer {
+        definition,
+        legalizer,
+        zones: Vec::new(),
+        patterns: BTreeSet::new(),
+        rules: Vec::new(),
+        flag_lines: Vec::new(),
+        flag_capturers: Vec::new(),
+    };
+    writer.write_endings(king);
+    let pieces: Vec<_> =
+        (0..definition.pieces.len().min(MAX_PIECE_TYPES)).map(|id| writer.piece(id)).collect();
+    writer.check_pattern_tables();
+
+    let header = writer.header(&variant_name(&original.title, number));
+    let rules = writer.rules.iter().map(|rule| format!("Rule: {rule}")).collect();
+    let sections: Vec<_> =
+        [header].into_iter().chain(pieces).chain([rules]).map(|lines| lines.join("\n")).collect();
+
+    let mut legalizer = writer.legalizer;
+    let reason = "ends every game in a draw after 63 moves without progress";
+    let loss = legalizer.loss("play without a move limit".into(), reason, PROGRAM_DECIDES);
+    legalizer.record(loss.with_kind(RuleKind::MoveLimit));
+    legalizer.finish(sections.join("\n\n") + "\n")
+}
+
+fn retain_castlings(legalizer: &mut Legalizer, king: Option<PieceId>) {
+    let first_castler = legalizer.definition.pieces.iter().position(|piece| !piece.castlings.is_empty());
+    let is_supported = |definition: &Definition, id: PieceId, castling: &Castling| {
+        let is_to_same_side = |other: &Castling| {
+            other != castling && other.seat == castling.seat && is_kingside(other) == is_kingside(castling)
+        };
+        Some(id) == first_castler
+            && first_castler == king
+            && moves_towards_partner(castling)
+            && !definition.pieces[id].castlings.iter().any(is_to_same_side)
+    };
+    legalizer.retain_castlings(
         "castles only with its king, once to each side and towards the partner",
-        |definition, id, castling| {
-            let is_east = castling.partner > castling.from;
-            let alike = definition.pieces[id].castlings.iter().any(|other| {
-                other != castling && other.seat == castling.seat && (other.partner > other.from) == is_east
-            });
-            Some(id) == first && first == king && (castling.to > castling.from) == is_east && !alike
-        },
+        &is_supported,
     );
-    let flags = writer.endings(king);
-    let pieces: Vec<_> = (0..definition.pieces.len().min(MOST_PIECES)).map(|id| writer.piece(id)).collect();
-    writer.count_patterns(&pieces.concat());
-
-    let Fit { definition: own, letters, .. } = &writer.fit;
-    let start = Fen { holes: Cells::new(), hands: Default::default(), ..Fen::start(own) };
-    let mut head = vec![
-        format!("Variant: {}", slug(&definition.title, number)),
-        format!("Board: {}x{}", own.board.width(), own.board.height()),
-        format!("FEN: \"{}\"", start.text(&own.board, letters)),
-    ];
-    head.extend(
-        writer
-            .zones
-            .iter()
-            .enumerate()
-            .map(|(at, cells)| format!("Zone: zone{} = {}", at + 1, writer.squares(cells))),
-    );
-    head.extend(
-        (!own.board.holes.is_empty()).then(|| format!("Exclude: {}", writer.squares(&own.board.holes))),
-    );
-    let sections: Vec<_> = [[head, flags].concat()]
-        .into_iter()
-        .chain(pieces)
-        .chain([writer.rules])
-        .map(|lines| lines.join("\n"))
-        .collect();
-    let why = "Sjaak II ends every game in a draw after 63 moves without progress";
-    let limit = Loss::new("play without a move limit", why, "the program's rule holds", None);
-    writer.fit.add_loss(limit.of_kind(RuleKind::MoveLimit));
-    writer.fit.finish(sections.join("\n\n") + "\n")
 }
 
-impl Writer {
-    /// Ranks count from 1 here, although in its moves a board of ten counts them from 0.
-    fn squares(&self, cells: &Cells) -> String {
-        let board = &self.fit.definition.board;
-        cells.iter().map(|&cell| board.plain_name(cell)).collect::<Vec<_>>().join(",")
+impl Writer<'_> {
+    fn header(&self, name: &str) -> Vec<String> {
+        let board = &self.definition.board;
+        let start = FenPosition {
+            holes: Cells::new(),
+            hands: Default::default(),
+            ..FenPosition::start(self.definition)
+        };
+        let mut lines = vec![
+            format!("Variant: {name}"),
+            format!("Board: {}x{}", board.width(), board.height()),
+            format!("FEN: \"{}\"", start.to_fen(board, &self.legalizer.letters)),
+        ];
+        // Ranks count from 1 here, although in the program's moves a board of ten counts them from 0.
+        for (number, cells) in (1..).zip(&self.zones) {
+            lines.push(format!("Zone: zone{number} = {}", square_list(board, cells)));
+        }
+        if !board.holes.is_empty() {
+            lines.push(format!("Exclude: {}", square_list(board, &board.holes)));
+        }
+        lines.extend(self.flag_lines.iter().cloned());
+        lines
     }
 
+    /// The names of White's squares and of Black's.
     fn zone(&mut self, zone: &Zone) -> String {
         let name = |cells: &Cells| {
             if cells.is_empty() {
                 return "empty".into();
             }
-            let known = self.zones.iter().position(|known| known == cells);
-            self.zones.extend(known.is_none().then(|| cells.clone()));
-            format!("zone{}", known.map_or(self.zones.len(), |at| at + 1))
+            let index = self.zones.iter().position(|known| known == cells).unwrap_or_else(|| {
+                self.zones.push(cells.clone());
+                self.zones.len() - 1
+            });
+            format!("zone{}", index + 1)
         };
         zone.each_ref().map(name).join(", ")
     }
 
-    fn count_patterns(&mut self, lines: &[String]) {
-        let lines = || lines.iter().filter(|line| !line.starts_with("Piece:"));
-        for (verb, most) in MOST_PATTERNS {
-            let patterns: BTreeSet<_> =
-                lines().filter_map(|line| Some(line.split_once(&format!(" {verb} "))?.1)).collect();
-            if patterns.iter().map(|pattern| if pattern.contains('&') { 3 } else { 1 }).sum::<usize>() > most
-            {
-                let why = format!("has room for {most} different `{verb}` lines");
-                self.fit.lack("so many kinds of move", &why, "they are written all the same", None);
+    fn check_pattern_tables(&mut self) {
+        for table in PatternTable::ALL {
+            let used: usize = self.patterns.iter().map(|pattern| pattern.entries_in(table)).sum();
+            if used > table.capacity() {
+                let reason =
+                    format!("has room for {} different `{}` lines", table.capacity(), table.keyword());
+                self.legalizer.lose("so many kinds of move", &reason, "they are written all the same", None);
             }
         }
     }
 
     fn piece(&mut self, id: PieceId) -> Vec<String> {
-        let definition = self.fit.definition.clone();
-        let (piece, letter) = (&definition.pieces[id], self.fit.letters.of(Seat::South, id));
-        let (paths, faces_king) = definition.without_flights(id);
-        self.rules.extend(faces_king.then(|| "Rule: taboo".into()));
-        let is_sideways = |path: &Path| path.legs.iter().filter_map(Leg::line).any(|(way, _)| way.east != 0);
-        if piece.paths.iter().any(|path| !paths.contains(path) && is_sideways(path)) {
-            let why = "keeps kings from facing each other only along files";
-            self.fit.lack_of_piece("the flight", id, why, "the program's rule holds");
-        }
-        let mut lines = vec![format!("Piece: {}", piece.name)];
-        let sets_en_passant = self.moves(id, &paths, &mut lines);
-        lines.push(format!("Symbol: \"{letter}\", \"{letter},{}\"", letter.to_ascii_lowercase()));
-        let flags = [
-            (piece.is_royal, "royal"),
-            (sets_en_passant, "set_ep"),
-            (!piece.en_passant.is_empty(), "take_ep"),
-            (self.flag_bearers.contains(&id), "capture_flag"),
-        ];
-        let flags: Vec<_> = flags.iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| *flag).collect();
-        lines.extend((!flags.is_empty()).then(|| format!("Flags: {}", flags.join(","))));
-        for castling in &piece.castlings {
-            let [from, to, partner] =
-                [castling.from, castling.to, castling.partner].map(|cell| self.squares(&[cell].into()));
-            lines.push(format!("Castle: {} {from}-{to} with {partner}", ["white", "black"][castling.seat]));
-        }
-        if let Some(rule) = piece.promotions.first() {
-            let (zone, choices) =
-                (self.zone(&rule.zone), rule.choices.iter().copied().filter(|&choice| choice != id));
-            lines.push(format!(
-                "Promotion: {zone}, \"{}\"",
-                self.fit.letters.word(Seat::South, &choices.collect::<Vec<_>>())
-            ));
-            lines.push(format!(
-                "Optional promotion: {}",
-                if rule.choices.contains(&id) { &zone } else { "empty, empty" }
-            ));
-            // A stepper promotes only on its way in, and any other piece on its way out as well.
-            if piece.promotions.len() > 1
-                || rule.choices.contains(&id)
-                || SEATS.iter().any(|&seat| !definition.starts(Some(seat), id).is_disjoint(&rule.zone[seat]))
-            {
-                self.fit.lack_of_piece(
-                    "the promotion",
-                    id,
-                    "has one zone for each piece, and promotes on a move out of it too",
-                    "the program's rule holds",
-                );
-            }
-        }
-        lines
-    }
-
-    /// Tells whether the piece can be captured en passant.
-    fn moves(&mut self, id: PieceId, paths: &[Path], lines: &mut Vec<String>) -> bool {
-        let definition = self.fit.definition.clone();
-        let (piece, mut gaits) = (&definition.pieces[id], Gaits::of(paths));
-        gaits.first_as_special(&definition, id);
-        let is_pawn = definition.only_advances(id) || !piece.en_passant.is_empty() || gaits.special.is_some();
-        if paths.iter().any(|path| moves::crosses_hole(path, &definition.board)) {
-            self.fit.lack_of_piece(
+        let (piece, board) = (&self.definition.pieces[id], &self.definition.board);
+        let paths = self.write_flying_general(id);
+        let mut groups = MoveGroups::new(&paths);
+        groups.express_first_moves_by_zone(self.definition, id);
+        if paths.iter().any(|path| moves::may_cross_hole(path, board)) {
+            self.legalizer.lose_rule_of_piece(
                 "the slides",
                 id,
                 "lets a piece slide over a hole",
-                "the program's rule holds",
+                PROGRAM_DECIDES,
             );
         }
-        let (mut unsaid, board) = (Vec::new(), &definition.board);
-        for (key, target) in [("Move", Contents::EMPTY), ("Capture", Contents::ENEMY)] {
-            let (mut own, rest) = moves::lines(&moves::onto(&gaits.usual, target), target, is_pawn, board);
-            if board.height() > board.width() + 1 && own.iter().any(|line| moves::runs_along_files(line)) {
-                let why = "cuts long moves along a file short on a board with two more ranks than files";
-                self.fit.lack_of_piece("the slides", id, why, "the program's rule holds");
-            }
-            own.extend(own.is_empty().then(|| "none".into()));
-            lines.extend(own.iter().map(|line| format!("{key}: {line}")));
-            unsaid.extend(rest);
-        }
-        let why = "has only slides and hops along whole lines, either plain leaps or one lame leap, and \
-                   a pawn's steps, all alike to left and right";
-        self.fit.lack_paths(id, &unsaid.iter().collect::<Vec<_>>(), why);
 
-        let is_rush = |path: &&Path| path.plain_line().is_some_and(|(_, range, _)| range.max > 1);
-        if !piece.en_passant.is_empty() && gaits.usual.iter().any(is_rush) {
-            let why = "has it only after a double step from a zone";
-            self.fit.lack_of_piece("the capture en passant", id, why, "the program's rule holds");
+        let mut lines = vec![format!("Piece: {}", piece.name)];
+        lines.extend(self.move_and_capture_lines(id, &groups));
+        let special = self.special_line(&mut groups);
+        let has_double_step = special.is_some();
+        lines.extend(special);
+        self.check_en_passant(id, &groups);
+        self.legalizer.lose_paths(id, &groups.unsupported, NO_SUCH_CONDITION);
+        self.legalizer.lose_paths(id, &groups.drops, "is not told of drops");
+        lines.extend(groups.confinement.map(|zone| format!("Prison: {}", self.zone(&zone))));
+
+        let [white, black] = SEATS.map(|seat| self.legalizer.letters.of(seat, id));
+        lines.push(format!("Symbol: \"{white}\", \"{white},{black}\""));
+        let flags = [
+            (piece.is_royal, "royal"),
+            (has_double_step && !piece.en_passant.is_empty(), "set_ep"),
+            (!piece.en_passant.is_empty(), "take_ep"),
+            (self.flag_capturers.contains(&id), "capture_flag"),
+        ];
+        let flags: Vec<_> = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect();
+        if !flags.is_empty() {
+            lines.push(format!("Flags: {}", flags.join(",")));
         }
-        let mut has_rush = false;
-        if let Some((zone, special)) = &gaits.special {
-            // In the zone these take the place of its other quiet moves.
-            let all = moves::onto(&[&gaits.usual[..], special].concat(), Contents::EMPTY);
-            match moves::steps(&all).filter(|_| moves::onto(special, Contents::ENEMY).is_empty()) {
-                Some(steps) => {
-                    has_rush = true;
-                    lines.push(format!("Special: {}, {steps}", self.zone(zone)));
-                }
-                None => gaits.others.extend(special),
-            }
+        for castling in &piece.castlings {
+            let [from, to, partner] =
+                [castling.from, castling.to, castling.partner].map(|cell| board.plain_name(cell));
+            lines.push(format!("Castle: {} {from}-{to} with {partner}", ["white", "black"][castling.seat]));
         }
-        let captures = moves::onto(&gaits.usual, Contents::ENEMY);
-        let mut ways: Vec<_> = captures.iter().filter_map(|path| Some(path.plain_line()?.0)).collect();
-        ways.sort();
-        let is_short = |(most, _): &(u8, _)| *most == 2;
-        if !piece.en_passant.is_empty()
-            && (ways != piece.en_passant
-                || moves::steps(&captures).is_none()
-                || !definition.rushes().values().all(is_short))
-        {
-            self.fit.lack_of_piece(
-                "the capture en passant",
-                id,
-                "lets each step that captures do so, after a double step",
-                "the program's rule holds",
-            );
-        }
-        self.fit.lack_paths(id, &gaits.others, "cannot tie a move to this side, zone or state");
-        self.fit.lack_paths(id, &gaits.drops, "is not told of drops");
-        lines.extend(gaits.confined_to.map(|zone| format!("Prison: {}", self.zone(&zone))));
-        has_rush && !piece.en_passant.is_empty()
+        lines.extend(self.promotion_lines(id));
+        lines
     }
 
-    /// Gives the lines for the flags. Its verdict on stalemate is for the side that brings it about.
-    fn endings(&mut self, king: Option<PieceId>) -> Vec<String> {
-        let definition = self.fit.definition.clone();
-        let mut rule = |rule: String| self.rules.push(format!("Rule: {rule}"));
-        rule("checkmate = win".into());
-        rule(format!("stalemate = {}", definition.stalemate.reversed().word()));
-        // Its manual says that 0 turns this off, but then every position is a draw.
-        rule("movecountdraw = 1000".into());
-        match (definition.turns.must_capture, king) {
-            (true, None) => rule("forced capture".into()),
-            (true, Some(_)) => {
-                self.fit.lack("forced captures", "forces only captures that are legal", LEFT_OUT, None)
+    /// Writes the rule that kings may not face each other, if the piece has it. Returns the piece's other paths.
+    fn write_flying_general(&mut self, id: PieceId) -> Vec<Path> {
+        let (paths, has_rule) = self.definition.without_flights(id);
+        if has_rule {
+            self.rules.push("taboo".into());
+        }
+        let is_sideways =
+            |path: &Path| path.legs.iter().filter_map(Leg::line).any(|(step, _)| step.east != 0);
+        if self.definition.pieces[id].paths.iter().any(|path| !paths.contains(path) && is_sideways(path)) {
+            let reason = "keeps kings from facing each other only along files";
+            self.legalizer.lose_rule_of_piece("the flying general", id, reason, PROGRAM_DECIDES);
+        }
+        paths
+    }
+
+    fn move_and_capture_lines(&mut self, id: PieceId, groups: &MoveGroups) -> Vec<String> {
+        let (piece, board) = (&self.definition.pieces[id], &self.definition.board);
+        let is_pawn =
+            self.definition.only_advances(id) || !piece.en_passant.is_empty() || groups.from_zone.is_some();
+        let (mut lines, mut unexpressed) = (Vec::new(), Vec::new());
+        for (key, target) in [("Move", Contents::EMPTY), ("Capture", Contents::ENEMY)] {
+            let paths = moves::ending_on(&groups.unconditional, target);
+            let (patterns, rest) = moves::patterns(&paths, target, is_pawn, board);
+            if board.height() > board.width() + 1 && patterns.iter().any(Pattern::runs_along_files) {
+                let reason = "cuts long moves along a file short on a board with two more ranks than files";
+                self.legalizer.lose_rule_of_piece("the slides", id, reason, PROGRAM_DECIDES);
             }
-            (false, _) => {}
+            if patterns.is_empty() {
+                lines.push(format!("{key}: none"));
+            }
+            lines.extend(patterns.iter().map(|pattern| format!("{key}: {pattern}")));
+            self.patterns.extend(patterns);
+            unexpressed.extend(rest);
+        }
+        let reason = "has only slides and hops along whole lines, either plain leaps or one lame leap, and a pawn's \
+                      steps, all alike to left and right";
+        self.legalizer.lose_paths(id, &Vec::from_iter(&unexpressed), reason);
+        lines
+    }
+
+    /// The quiet moves of the piece in a zone, where they replace its usual ones. If the moves from the zone cannot
+    /// be written so, they become unsupported.
+    fn special_line(&mut self, groups: &mut MoveGroups) -> Option<String> {
+        let (zone, paths) = groups.from_zone.as_ref()?;
+        let quiet = moves::ending_on(&[&groups.unconditional[..], paths].concat(), Contents::EMPTY);
+        let captures = moves::ending_on(paths, Contents::ENEMY);
+        let Some(steps) = moves::as_steps(&quiet).filter(|_| captures.is_empty()) else {
+            groups.unsupported.extend(paths);
+            return None;
+        };
+        let line = format!("Special: {}, {steps}", self.zone(zone));
+        self.patterns.insert(steps);
+        Some(line)
+    }
+
+    fn check_en_passant(&mut self, id: PieceId, groups: &MoveGroups) {
+        let piece = &self.definition.pieces[id];
+        if piece.en_passant.is_empty() {
+            return;
+        }
+        let is_double_step = |path: &&Path| path.plain_line().is_some_and(|(_, range, _)| range.max > 1);
+        if groups.unconditional.iter().any(is_double_step) {
+            let reason = "has it only after a double step from a zone";
+            self.legalizer.lose_rule_of_piece(EN_PASSANT, id, reason, PROGRAM_DECIDES);
+        }
+        let captures = moves::ending_on(&groups.unconditional, Contents::ENEMY);
+        let mut directions: Vec<_> = captures.iter().filter_map(|path| Some(path.plain_line()?.0)).collect();
+        directions.sort();
+        let has_longer_steps = self.definition.rushes().values().any(|&(max_steps, _)| max_steps != 2);
+        if directions != piece.en_passant || moves::as_steps(&captures).is_none() || has_longer_steps {
+            let reason = "lets each step that captures do so, after a double step";
+            self.legalizer.lose_rule_of_piece(EN_PASSANT, id, reason, PROGRAM_DECIDES);
+        }
+    }
+
+    fn promotion_lines(&mut self, id: PieceId) -> Vec<String> {
+        let rules = &self.definition.pieces[id].promotions;
+        let Some(rule) = rules.first() else { return Vec::new() };
+        let is_optional = rule.choices.contains(&id);
+        // A stepper promotes only on its way in, but any other piece on its way out as well.
+        let starts_in_zone =
+            SEATS.iter().any(|&seat| !self.definition.starts(Some(seat), id).is_disjoint(&rule.zone[seat]));
+        if rules.len() > 1 || is_optional || starts_in_zone {
+            let reason = "has one zone for each piece, and promotes on a move out of it too";
+            self.legalizer.lose_rule_of_piece("the promotion", id, reason, PROGRAM_DECIDES);
+        }
+        let zone = self.zone(&rule.zone);
+        let choices: Vec<_> = rule.choices.iter().copied().filter(|&choice| choice != id).collect();
+        vec![
+            format!("Promotion: {zone}, \"{}\"", self.legalizer.letters.of_all(Seat::South, &choices)),
+            format!("Optional promotion: {}", if is_optional { &zone } else { "empty, empty" }),
+        ]
+    }
+
+    fn write_endings(&mut self, king: Option<PieceId>) {
+        let definition = self.definition;
+        // The program's verdicts on checkmate and stalemate are for the side that brings them about.
+        self.rules.push("checkmate = win".into());
+        self.rules.push(format!("stalemate = {}", definition.stalemate.reversed().word()));
+        self.rules.push(MOVE_LIMIT_RULE.into());
+        if self.legalizer.keep_forced_captures(king) {
+            self.rules.push("forced capture".into());
         }
         if king.is_some() {
-            // Its search heeds another value, but its claims do not.
-            self.fit.need_verdict("checkmate", definition.checkmate, Verdict::Loss);
+            // Its search heeds another value for checkmate, but the results that it claims do not.
+            self.legalizer.require_verdict("checkmate", definition.checkmate, Verdict::Loss);
         }
-        self.fit.need_draw_by_repetition();
-        let (mut flags, mut bare) = (Vec::new(), definition.stalemate);
+        self.legalizer.require_draw_by_repetition();
+
+        let mut without_pieces = definition.stalemate;
         for goal in &definition.goals {
             match goal {
-                Goal { aim: Aim::Left(0), side: None, of, verdict, .. } if of.is_empty() => bare = *verdict,
-                Goal { aim: Aim::Reach(zone), side: None, of, verdict: Verdict::Win, .. }
-                    if flags.is_empty() =>
-                {
-                    flags = vec![
-                        format!("WhiteFlag: {}", self.squares(&zone[Seat::North])),
-                        format!("BlackFlag: {}", self.squares(&zone[Seat::South])),
-                    ];
-                    self.flag_bearers.clone_from(of);
-                    self.rules.push("Rule: captureanyflag = win".into());
+                Goal { aim: Aim::Left(0), side: None, of, verdict, .. } if of.is_empty() => {
+                    without_pieces = *verdict
                 }
-                _ => self.fit.lack_goal(goal, "has no such goal"),
+                Goal { aim: Aim::Reach(zone), side: None, of, verdict: Verdict::Win, .. }
+                    if self.flag_lines.is_empty() =>
+                {
+                    // Each side's flag stands where the other side must go.
+                    self.flag_lines = vec![
+                        format!("WhiteFlag: {}", square_list(&definition.board, &zone[Seat::North])),
+                        format!("BlackFlag: {}", square_list(&definition.board, &zone[Seat::South])),
+                    ];
+                    self.flag_capturers.clone_from(of);
+                    self.rules.push("captureanyflag = win".into());
+                }
+                _ => self.legalizer.lose_goal(goal, "has no such goal"),
             }
         }
-        let lacks_king = |&seat| king.is_none_or(|king| definition.starts(Some(seat), king).is_empty());
-        self.rules.extend(SEATS.iter().any(lacks_king).then(|| format!("Rule: nopieces = {}", bare.word())));
-        flags
+        let has_king =
+            |&seat: &Seat| king.is_some_and(|king| !definition.starts(Some(seat), king).is_empty());
+        if !SEATS.iter().all(has_king) {
+            self.rules.push(format!("nopieces = {}", without_pieces.word()));
+        }
     }
 }

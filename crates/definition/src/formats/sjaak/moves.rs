@@ -1,131 +1,224 @@
-//! A piece's moves in Sjaak II's words. It takes one line for each of slides, hops, leaps and steps.
+//! Expresses paths as the move patterns of Sjaak II. A piece has at most one each for slides, hops and leaps, or
+//! else one for steps.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use crate::{
-    Board, Contents, Path, Range, Repertoire, Vector,
-    formats::letters::{repertoire, repertoire_of},
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
 };
 
-const LINES: [(char, &str, &str); 4] = [('H', "s", "R"), ('V', "v", "R"), ('D', "", ""), ('A', "", "")];
+use crate::{
+    Board, Contents, Leg, Path, Range, Repertoire, Vector,
+    formats::move_sets::{move_set, xbetza_move_set},
+};
+
+const VERTICAL: &str = "V";
+/// The program's name for each set of lines, with the direction and the atom of its XBetza. It does not rotate
+/// Black's lines, so the two diagonals can only be used together.
+const LINES: [(&str, &str, &str); 3] = [("H", "s", "R"), (VERTICAL, "v", "R"), ("D,A", "", "B")];
+/// Each in XBetza and in the program's notation.
 const LAME_LEAPS: [(&str, &str); 3] =
     [("nN", "((1,0)+(1,1))&(1,2)"), ("nA", "((1,1)+(1,1))&(2,2)"), ("nD", "((1,0)+(1,0))&(2,0)")];
-const MOST_STEPS: u8 = 7;
+/// A lame leap is built from two leaps and a mask.
+const LAME_LEAP_ENTRIES: usize = 3;
+const MAX_STEPS: u8 = 7;
 
-/// The paths that end on `target`, cut down to that.
-pub(super) fn onto(paths: &[&Path], target: Contents) -> Vec<Path> {
-    let cut = |path: &&Path| {
-        let mut path = (*path).clone();
-        let last = path.legs.last_mut()?;
-        last.test = last.test.and(if Contents::NOT_FRIEND.includes(last.test.contents) {
-            target.into()
-        } else {
-            last.test
-        })?;
-        Some(path)
-    };
-    paths.iter().filter_map(cut).collect()
+/// The value of a `Move:` or `Capture:` line.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Pattern {
+    Slide(Vec<&'static str>),
+    Hop(Vec<&'static str>),
+    LameLeap(&'static str),
+    /// Leaps that are the same in all directions, each as its shorter and its longer side.
+    Leap(BTreeSet<(i32, i32)>),
+    /// Leaps as files and ranks, which the program mirrors for Black.
+    AsymmetricLeap(BTreeSet<(i32, i32)>),
+    /// The most steps in each direction.
+    Step(BTreeMap<Vector, usize>),
 }
 
-/// The lines for the paths that end on `target`, and the paths that those do not say.
-pub(super) fn lines(
+/// A table of limited size, in which the program keeps each distinct pattern of one kind.
+#[derive(Clone, Copy)]
+pub(super) enum PatternTable {
+    Leaps,
+    AsymmetricLeaps,
+    Steps,
+}
+
+impl PatternTable {
+    pub const ALL: [Self; 3] = [Self::Leaps, Self::AsymmetricLeaps, Self::Steps];
+
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Leaps => "leap",
+            Self::AsymmetricLeaps => "aleap",
+            Self::Steps => "step",
+        }
+    }
+
+    pub fn capacity(self) -> usize {
+        match self {
+            Self::Leaps | Self::AsymmetricLeaps => 16,
+            Self::Steps => 14,
+        }
+    }
+}
+
+impl Pattern {
+    pub fn entries_in(&self, table: PatternTable) -> usize {
+        match (self, table) {
+            (Self::LameLeap(_), PatternTable::Leaps) => LAME_LEAP_ENTRIES,
+            (Self::Leap(_), PatternTable::Leaps)
+            | (Self::AsymmetricLeap(_), PatternTable::AsymmetricLeaps)
+            | (Self::Step(_), PatternTable::Steps) => 1,
+            _ => 0,
+        }
+    }
+
+    pub fn runs_along_files(&self) -> bool {
+        matches!(self, Self::Slide(lines) | Self::Hop(lines) if lines.contains(&VERTICAL))
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let pairs = |leaps: &BTreeSet<(i32, i32)>| {
+            leaps.iter().map(|(first, second)| format!("({first},{second})")).collect::<Vec<_>>().join("|")
+        };
+        let step = |(direction, &count): (&Vector, &usize)| {
+            let compass = direction.to_string().to_uppercase();
+            if count > 1 { format!("{count}{compass}") } else { compass }
+        };
+        match self {
+            Self::Slide(lines) => write!(f, "slide ({})", lines.join(",")),
+            Self::Hop(lines) => write!(f, "hop ({})", lines.join(",")),
+            Self::LameLeap(leap) => write!(f, "leap {leap}"),
+            Self::Leap(leaps) => write!(f, "leap {}", pairs(leaps)),
+            Self::AsymmetricLeap(leaps) => write!(f, "aleap {}", pairs(leaps)),
+            Self::Step(steps) => write!(f, "step {}", steps.iter().map(step).collect::<Vec<_>>().join(",")),
+        }
+    }
+}
+
+/// The paths that can end on `target`, narrowed to that. One that can end on a friend is kept as it is, so that it
+/// is reported as lost.
+pub(super) fn ending_on(paths: &[&Path], target: Contents) -> Vec<Path> {
+    let narrowed = |&path: &&Path| {
+        let mut path = path.clone();
+        let last = path.legs.last_mut()?;
+        let allowed =
+            if Contents::NOT_FRIEND.includes(last.test.contents) { target.into() } else { last.test };
+        last.test = last.test.and(allowed)?;
+        Some(path)
+    };
+    paths.iter().filter_map(narrowed).collect()
+}
+
+/// The patterns for paths that end on `target`, and the paths that those do not express.
+pub(super) fn patterns(
     paths: &[Path],
     target: Contents,
     is_pawn: bool,
     board: &Board,
-) -> (Vec<String>, Vec<Path>) {
-    if let Some(line) = steps(paths).filter(|_| is_pawn) {
-        return (vec![line], Vec::new());
+) -> (Vec<Pattern>, Vec<Path>) {
+    if let Some(steps) = as_steps(paths).filter(|_| is_pawn) {
+        return (vec![steps], Vec::new());
     }
     let mode = if target == Contents::EMPTY { "m" } else { "c" };
-    let mut all = Repertoire::default();
-    paths.iter().filter_map(|path| Repertoire::of(path, board)).for_each(|one| all.add(&one));
-    let mut said = Repertoire::default();
-    let mut says = |xbetza: String| {
-        let moves =
-            repertoire_of(&xbetza, board).filter(|moves| !moves.is_empty() && moves.beyond(&all) == 0);
-        moves.inspect(|moves| said.add(moves)).is_some()
-    };
-    let mut lines = Vec::new();
-    for (verb, hop) in [("slide", ""), ("hop", "p")] {
-        // Black's lines are not turned, so the two diagonals go together.
-        let along = |(letter, way, atom): (char, &str, &str)| {
-            says(format!("{way}{mode}{hop}{}", if atom.is_empty() { "B" } else { atom }))
-                .then(|| letter.to_string())
-        };
-        let letters: Vec<_> = LINES.into_iter().filter_map(along).collect();
-        lines.extend((!letters.is_empty()).then(|| format!("{verb} ({})", letters.join(","))));
+    let (mut patterns, mut rest) = line_patterns(paths, mode, board);
+
+    let remaining_moves = move_set(&rest, board);
+    let is_rest = |xbetza: &str| remaining_moves == xbetza_move_set(&format!("{mode}{xbetza}"), board);
+    if let Some((_, leap)) = LAME_LEAPS.iter().find(|(xbetza, _)| !rest.is_empty() && is_rest(xbetza)) {
+        patterns.push(Pattern::LameLeap(leap));
+        return (patterns, Vec::new());
     }
-    let is_said = |path: &Path, said: &Repertoire| {
-        Repertoire::of(path, board).is_some_and(|moves| moves.beyond(said) == 0)
+
+    let leap_of = |path: &Path| {
+        let (leap, range, contents) = path.plain_line()?;
+        (range == Range::ONCE && contents == target).then_some(leap)
     };
-    let rest: Vec<_> = paths.iter().filter(|path| !is_said(path, &said)).cloned().collect();
-    let lame = LAME_LEAPS
-        .iter()
-        .find(|(xbetza, _)| repertoire(&rest, board) == repertoire_of(&format!("{mode}{xbetza}"), board));
-    if let Some((_, leap)) = lame.filter(|_| !rest.is_empty()) {
-        lines.push(format!("leap {leap}"));
-        return (lines, Vec::new());
+    let all_leaps: BTreeSet<_> = rest.iter().filter_map(leap_of).collect();
+    // The program mirrors Black's leaps where a definition rotates them, which is the same only for mirror pairs.
+    let leaps: BTreeSet<_> =
+        all_leaps.iter().copied().filter(|&leap| all_leaps.contains(&mirrored(leap))).collect();
+    if !leaps.is_empty() {
+        patterns.push(leap_pattern(&leaps));
     }
-    let leap = |path: &Path| {
-        path.plain_line()
-            .filter(|&(_, range, contents)| range == Range::ONCE && contents == target)
-            .map(|line| line.0)
+    rest.retain(|path| leap_of(path).is_none_or(|leap| !leaps.contains(&leap)));
+    (patterns, rest)
+}
+
+/// The slides and hops that the paths include whole, and the paths that those do not cover.
+fn line_patterns(paths: &[Path], mode: &str, board: &Board) -> (Vec<Pattern>, Vec<Path>) {
+    let mut all_moves = Repertoire::default();
+    paths.iter().filter_map(|path| Repertoire::of(path, board)).for_each(|moves| all_moves.add(&moves));
+    let mut covered = Repertoire::default();
+    let mut included_lines = |modifier: &str| {
+        let mut names = Vec::new();
+        for (name, direction, atom) in LINES {
+            if let Some(moves) = xbetza_move_set(&format!("{direction}{mode}{modifier}{atom}"), board)
+                && !moves.is_empty()
+                && moves.beyond(&all_moves) == 0
+            {
+                covered.add(&moves);
+                names.push(name);
+            }
+        }
+        (!names.is_empty()).then_some(names)
     };
-    let all_leaps: BTreeSet<_> = rest.iter().filter_map(leap).collect();
-    // It mirrors Black's leaps, and we turn them.
-    let leaps: BTreeSet<_> = all_leaps
-        .iter()
-        .copied()
-        .filter(|leap| all_leaps.contains(&Vector::new(-leap.east, leap.north)))
-        .collect();
-    lines.extend(leaps_line(&leaps));
-    (lines, rest.into_iter().filter(|path| leap(path).is_none_or(|leap| !leaps.contains(&leap))).collect())
+    let patterns = [included_lines("").map(Pattern::Slide), included_lines("p").map(Pattern::Hop)];
+    let is_covered =
+        |path: &Path| Repertoire::of(path, board).is_some_and(|moves| moves.beyond(&covered) == 0);
+    (
+        patterns.into_iter().flatten().collect(),
+        paths.iter().filter(|path| !is_covered(path)).cloned().collect(),
+    )
 }
 
-pub(super) fn runs_along_files(line: &str) -> bool {
-    line.contains('V')
+fn mirrored(vector: Vector) -> Vector {
+    Vector::new(-vector.east, vector.north)
 }
 
-fn leaps_line(leaps: &BTreeSet<Vector>) -> Option<String> {
-    let is_round = leaps.iter().all(|leap| leaps.contains(&Vector::new(leap.north, -leap.east)));
-    let pairs: BTreeSet<_> =
-        leaps.iter().map(|leap| if is_round { leap.shape() } else { (leap.east, leap.north) }).collect();
-    let pairs: Vec<_> = pairs.iter().map(|(east, north)| format!("({east},{north})")).collect();
-    (!pairs.is_empty()).then(|| format!("{} {}", if is_round { "leap" } else { "aleap" }, pairs.join("|")))
+/// `leaps` includes the mirror image of each.
+fn leap_pattern(leaps: &BTreeSet<Vector>) -> Pattern {
+    if leaps.iter().all(|leap| leaps.contains(&Vector::new(leap.north, -leap.east))) {
+        Pattern::Leap(leaps.iter().map(|leap| leap.shape()).collect())
+    } else {
+        Pattern::AsymmetricLeap(leaps.iter().map(|leap| (leap.east, leap.north)).collect())
+    }
 }
 
-/// As a pawn goes: by so many steps of a king at most, in each of its directions.
-pub(super) fn steps(paths: &[Path]) -> Option<String> {
-    let mut lengths = BTreeMap::<_, BTreeSet<u8>>::new();
+/// The paths as the moves of a pawn: up to so many king's steps in each direction, alike to left and right.
+pub(super) fn as_steps(paths: &[Path]) -> Option<Pattern> {
+    let mut lengths = BTreeMap::<Vector, BTreeSet<u8>>::new();
     for path in paths {
-        let (vector, range, contents) = path.plain_line().filter(|(vector, ..)| vector.length() == 1)?;
-        (range.max == 1 || range.max <= MOST_STEPS && contents == Contents::EMPTY).then_some(())?;
-        lengths.entry(vector).or_default().extend(range.min..=range.max);
+        let (direction, range, target) = path.plain_line()?;
+        let is_step = range.max == 1 || range.max <= MAX_STEPS && target == Contents::EMPTY;
+        if direction.length() != 1 || !is_step {
+            return None;
+        }
+        lengths.entry(direction).or_default().extend(range.min..=range.max);
     }
-    let word = |(vector, own): (&Vector, &BTreeSet<u8>)| {
-        let is_fit = own.last() == Some(&(own.len() as u8))
-            && lengths.get(&Vector::new(-vector.east, vector.north)) == Some(own);
-        let count = if own.len() > 1 { own.len().to_string() } else { String::new() };
-        is_fit.then(|| count + &vector.to_string().to_uppercase())
+    let is_expressible = |(&direction, own): (&Vector, &BTreeSet<u8>)| {
+        let has_all_shorter_lengths = own.last() == Some(&(own.len() as u8));
+        has_all_shorter_lengths && lengths.get(&mirrored(direction)) == Some(own)
     };
-    let words: Vec<_> = lengths.iter().map(word).collect::<Option<_>>()?;
-    (!words.is_empty()).then(|| format!("step {}", words.join(",")))
+    (!lengths.is_empty() && lengths.iter().all(is_expressible))
+        .then(|| Pattern::Step(lengths.iter().map(|(&direction, own)| (direction, own.len())).collect()))
 }
 
-/// Whether a hole may lie in its way, with more of the board beyond.
-pub(super) fn crosses_hole(path: &Path, board: &Board) -> bool {
+/// Whether a hole may lie in the way of a path, with more of the board beyond it.
+pub(super) fn may_cross_hole(path: &Path, board: &Board) -> bool {
     let is_leap = path.plain_line().is_some_and(|(_, range, _)| range == Range::ONCE);
-    let is_inside = |hole: Vector, way: Vector| {
-        [way, -way]
-            .iter()
-            .all(|&way| (1..=i32::from(board.reach(way))).any(|steps| board.at(hole + way * steps).is_some()))
+    if is_leap || path.legs.iter().any(|leg| !leg.effects.is_empty() || !leg.probes.is_empty()) {
+        return false;
+    }
+    let has_square = |hole: Vector, direction: Vector| {
+        (1..=i32::from(board.reach(direction))).any(|steps| board.at(hole + direction * steps).is_some())
     };
-    let mut holes = board.holes.iter().filter_map(|&hole| board.place(hole));
-    !is_leap
-        && path.legs.iter().all(|leg| leg.effects.is_empty() && leg.probes.is_empty())
-        && holes.any(|hole| {
-            path.legs.len() > 1
-                || path.legs.iter().filter_map(|leg| leg.line()).any(|(way, _)| is_inside(hole, way))
-        })
+    board.holes.iter().filter_map(|&hole| board.place(hole)).any(|hole| {
+        let mut directions = path.legs.iter().filter_map(Leg::line).map(|(direction, _)| direction);
+        path.legs.len() > 1
+            || directions.any(|direction| has_square(hole, direction) && has_square(hole, -direction))
+    })
 }

@@ -1,7 +1,65 @@
-//! The built-in variants that a section may inherit from.
+//! The pieces and variants that are built into Fairy-Stockfish.
+
+use zrf_base::diagnostic::{Origin, Result, Span};
+
+use super::ini::{self, Section};
+
+/// Stands for a file name in messages.
+const FILE_NAME: &str = "the built-in variants of Fairy-Stockfish";
+
+pub(super) const PAWN: &str = "pawn";
+pub(super) const KING: &str = "king";
+/// It may not hop over or capture another such cannon, which is not modelled.
+pub(super) const JANGGI_CANNON: &str = "janggiCannon";
+/// With a number after it, the name of a type whose moves the section gives.
+pub(super) const CUSTOM_PIECE: &str = "customPiece";
+pub(super) const MAX_CUSTOM_PIECES: usize = 25;
+/// Without the double step, promotion and capture en passant.
+pub(super) const PAWN_MOVES: &str = "fmWfcF";
+
+/// The name and the moves of each type, in the program's own order.
+pub(super) const PIECE_TYPES: [(&str, &str); 37] = [
+    (PAWN, PAWN_MOVES),
+    ("knight", "N"),
+    ("bishop", "B"),
+    ("rook", "R"),
+    ("queen", "Q"),
+    ("fers", "F"),
+    ("alfil", "A"),
+    ("fersAlfil", "FA"),
+    ("silver", "FfW"),
+    ("aiwok", "RNF"),
+    ("bers", "RF"),
+    ("archbishop", "BN"),
+    ("chancellor", "RN"),
+    ("amazon", "QN"),
+    ("knibis", "mNcB"),
+    ("biskni", "mBcN"),
+    ("kniroo", "mNcR"),
+    ("rookni", "mRcN"),
+    ("shogiPawn", "fW"),
+    ("lance", "fR"),
+    ("shogiKnight", "fN"),
+    ("gold", "WfF"),
+    ("dragonHorse", "BW"),
+    ("clobber", "cW"),
+    ("breakthrough", "fmWfF"),
+    ("immobile", ""),
+    ("cannon", "mRcpR"),
+    ("soldier", "fsW"),
+    ("horse", "nN"),
+    ("elephant", "nA"),
+    ("janggiElephant", "nZ"),
+    ("banner", "RcpRnN"),
+    ("wazir", "W"),
+    ("commoner", "K"),
+    ("centaur", "KN"),
+    (JANGGI_CANNON, "pR"),
+    (KING, "K"),
+];
 
 /// What every section starts from. It has no pieces.
-pub(super) const DEFAULTS: &str = "[defaults]
+const DEFAULTS: &str = "[defaults]
 maxFile = 8
 maxRank = 8
 startFen = rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1
@@ -16,7 +74,7 @@ castlingRank = 1
 nMoveRule = 50
 ";
 
-/// Each variant has a line: its heading, and its options parted by `;`.
+/// The variants that a section may inherit from. Each has a line: its heading, and its options separated by `;`.
 const VARIANTS: &str = "\
 [chess] pawn=p; knight=n; bishop=b; rook=r; queen=q; king=k; promotionPieceTypes=qrbn
 [normal:chess]
@@ -77,13 +135,8 @@ const VARIANTS: &str = "\
   stalemateValue=loss; flyingGeneral=true; perpetualCheckIllegal=true; startFen=rcnkncr/p1ppp1p/7/7/7/P1PPP1P/RCNKNCR w - - 0 1
 ";
 
-/// As the text of an ini file.
-pub(super) fn variants() -> String {
-    VARIANTS.replace("] ", "]\n").replace("; ", "\n")
-}
-
-/// The built-in variants beyond those above.
-const OTHER_NAMES: &str = "\
+/// The built-in variants that are not modelled.
+const UNMODELLED_VARIANTS: &str = "\
 3check 5check ai-wok amazons armageddon asean ataxx atomar atomic bughouse cambodian capahouse caparandom checkshogi \
 chessgi clobber clobber10 codrus coregal courier crazyhouse dobutsu dragon duck euroshogi fischerandom flipello \
 flipello10 flipersi fox-and-hounds georgian gorogoro grand gustav3 hoppelpoppel horde isolation isolation7x7 janggi \
@@ -92,7 +145,20 @@ micro mini minishogi nocheckatomic okisakishogi omicron opulent paradigm pawnbac
 pocketknight raazuvaa racingkings seirawan shako shatar shogi shoshogi shouse sittuyin snailtrail sortofalmost spartan \
 suicide supply tencubed torishogi troitzky wolf xiangqi yarishogi";
 
-pub(super) fn is_built_in(name: &str) -> bool {
+pub(super) fn defaults() -> Result<Vec<Section>> {
+    ini::sections(&Origin::file(FILE_NAME.into(), DEFAULTS.into()))
+}
+
+pub(super) fn variants() -> Result<Vec<Section>> {
+    ini::sections(&Origin::file(FILE_NAME.into(), VARIANTS.replace("] ", "]\n").replace("; ", "\n")))
+}
+
+/// Whether a span is in the text above, and not in the user's file.
+pub(super) fn contains(span: &Span) -> bool {
+    span.file_name() == FILE_NAME
+}
+
+pub(super) fn is_variant_name(name: &str) -> bool {
     let modelled = VARIANTS.lines().filter_map(|line| line.strip_prefix('[')?.split([':', ']']).next());
-    modelled.chain(OTHER_NAMES.split(' ')).any(|own| own == name)
+    modelled.chain(UNMODELLED_VARIANTS.split(' ')).any(|own| own == name)
 }
