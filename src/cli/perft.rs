@@ -1,3 +1,5 @@
+//! `zrf perft`: counts move sequences, on several threads.
+
 use std::sync::{
     Mutex, PoisonError,
     atomic::{AtomicUsize, Ordering},
@@ -5,15 +7,15 @@ use std::sync::{
 
 use clap::Args;
 use indicatif::ProgressBar;
-use zrf::Result;
+use zrf::{PerftPlan, PerftTask, Result};
 
 use super::{
     Status, output, progress,
     selection::{PositionArgs, Threads},
 };
 
-/// Branches for each thread, so that none is left with a long one at the end.
-const BRANCHES_PER_THREAD: usize = 100;
+/// Tasks for each further thread, so that none is left with a long one at the end.
+const TASKS_PER_THREAD: usize = 100;
 
 /// Count the sequences of DEPTH whole moves
 ///
@@ -41,52 +43,62 @@ impl Perft {
         if self.depth == 0 {
             return output::line(game.perft(0)?).map(|()| Status::Yes);
         }
-        let threads = self.threads.count();
-        let (firsts, mut branches) = game.perft_branches(self.depth, BRANCHES_PER_THREAD * (threads - 1))?;
-        let mut tally = Tally { counts: vec![0; firsts.len()], open: vec![0; firsts.len()], shown: 0 };
-        branches.iter().for_each(|branch| tally.open[branch.first] += 1);
-        let mut names = Vec::new();
+        let wanted_tasks = TASKS_PER_THREAD * (self.threads.count() - 1);
+        let PerftPlan { first_steps, mut tasks } = game.plan_perft(self.depth, wanted_tasks)?;
+        let mut totals = Totals::new(first_steps.len(), &tasks);
         if self.divide {
-            branches.sort_by_key(|branch| branch.first);
-            names.extend(firsts.iter().map(|first| game.notation(first)));
+            // The lines are printed in order, so the first can then be printed soonest.
+            tasks.sort_by_key(|task| task.first_step);
+            totals.labels = first_steps.iter().map(|step| game.notation(step)).collect();
         }
 
-        let (next, tally) = (AtomicUsize::new(0), Mutex::new(tally));
-        let lock = || tally.lock().unwrap_or_else(PoisonError::into_inner);
-        let bar = progress::bar(branches.len() as u64);
+        let (next_task, totals) = (AtomicUsize::new(0), Mutex::new(totals));
+        let lock = || totals.lock().unwrap_or_else(PoisonError::into_inner);
+        let bar = progress::bar(tasks.len() as u64);
         self.threads.on_each(|| {
-            while let Some(branch) = branches.get(next.fetch_add(1, Ordering::Relaxed)) {
-                // A fault stops the other threads too.
-                let count =
-                    game.perft_of(branch).inspect_err(|_| next.store(branches.len(), Ordering::Relaxed))?;
-                let mut tally = lock();
-                tally.counts[branch.first] += count;
-                tally.open[branch.first] -= 1;
-                tally.show_finished(&names, &bar)?;
+            while let Some(task) = tasks.get(next_task.fetch_add(1, Ordering::Relaxed)) {
+                // An error stops the other threads too.
+                let count = game
+                    .run_perft_task(task)
+                    .inspect_err(|_| next_task.store(tasks.len(), Ordering::Relaxed))?;
+                let mut totals = lock();
+                totals.counts[task.first_step] += count;
+                totals.unfinished_tasks[task.first_step] -= 1;
+                totals.print_finished(&bar)?;
                 bar.inc(1);
             }
             Ok(())
         })?;
         bar.finish_and_clear();
-        let mut tally = lock();
-        tally.show_finished(&names, &bar)?;
-        output::line(tally.counts.iter().sum::<u64>())?;
+        let mut totals = lock();
+        totals.print_finished(&bar)?;
+        output::line(totals.counts.iter().sum::<u64>())?;
         Ok(Status::Yes)
     }
 }
 
-/// For each first step, its count so far and its branches that are not yet counted.
-struct Tally {
+/// The progress under each first step.
+struct Totals {
     counts: Vec<u64>,
-    open: Vec<usize>,
-    shown: usize,
+    unfinished_tasks: Vec<usize>,
+    /// The text of each first step, if their counts are to be printed.
+    labels: Vec<String>,
+    printed: usize,
 }
 
-impl Tally {
-    fn show_finished(&mut self, names: &[String], bar: &ProgressBar) -> Result<()> {
-        while let Some(name) = names.get(self.shown).filter(|_| self.open[self.shown] == 0) {
-            bar.suspend(|| output::line(format_args!("{name}: {}", self.counts[self.shown])))?;
-            self.shown += 1;
+impl Totals {
+    fn new(first_steps: usize, tasks: &[PerftTask]) -> Self {
+        let mut unfinished_tasks = vec![0; first_steps];
+        tasks.iter().for_each(|task| unfinished_tasks[task.first_step] += 1);
+        Self { counts: vec![0; first_steps], unfinished_tasks, labels: Vec::new(), printed: 0 }
+    }
+
+    fn print_finished(&mut self, bar: &ProgressBar) -> Result<()> {
+        while let Some(label) = self.labels.get(self.printed)
+            && self.unfinished_tasks[self.printed] == 0
+        {
+            bar.suspend(|| output::line(format_args!("{label}: {}", self.counts[self.printed])))?;
+            self.printed += 1;
         }
         Ok(())
     }

@@ -4,40 +4,60 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{PieceType, Player, Square, Table, Vocabulary};
-use crate::Text;
+use crate::{PieceType, Player, Square, Table, Text, Vocabulary};
 
+/// How a game looks and sounds, and what it says about itself.
+#[derive(Clone)]
 pub struct Presentation {
+    /// The rules in words.
     pub description: Option<Text>,
+    /// Where the game comes from.
     pub history: Option<Text>,
+    /// Advice on how to play.
     pub strategy: Option<Text>,
+    /// The file of the background music.
     pub music: Option<Text>,
+    /// The saved game that solves a puzzle.
     pub solution: Option<Text>,
+    /// The file to play on each occasion.
     pub sounds: BTreeMap<Sound, Text>,
-    /// One for each piece set.
+    /// The picture of the board, one for each piece set.
     pub board_images: Vec<Text>,
-    /// The width and height of the first of them, if it is at hand.
+    /// The width and height of the first of those pictures, if it could be read.
     pub board_size: Option<(usize, usize)>,
-    pub squares: Table<Square, SquareLook>,
-    pub pieces: Table<PieceType, PieceLook>,
+    /// How each square is drawn.
+    pub squares: Table<Square, SquareAppearance>,
+    /// How each type of piece is drawn and described.
+    pub pieces: Table<PieceType, PieceAppearance>,
     /// Every option that is not at its default, by name.
     pub settings: BTreeMap<String, String>,
+    /// The names to show in place of those that the rules use.
     pub translations: FxHashMap<String, String>,
 }
 
+/// How a square is drawn.
 #[derive(Clone, Copy, Default)]
-pub struct SquareLook {
+pub struct SquareAppearance {
+    /// Its place on the board's picture.
     pub rectangle: Rectangle,
+    /// Whether it is declared invisible.
     pub is_dummy: bool,
-    /// If a grid made it, the length of the first label in its name.
+    /// If a grid made it, the length in bytes of the first label in its name, such as the `e` of `e4`.
     pub first_label: Option<usize>,
 }
 
-pub struct PieceLook {
+/// How a type of piece is drawn and described.
+#[derive(Clone)]
+pub struct PieceAppearance {
+    /// Whether it is declared invisible.
     pub is_dummy: bool,
+    /// One line on how it moves.
     pub help: Option<Text>,
+    /// A longer account of it.
     pub description: Option<Text>,
+    /// What a move list calls it, in place of its name.
     pub notation: Option<Text>,
+    /// The rule file or web address that a click on it opens, on a selection screen.
     pub open: Option<Text>,
     /// For each owner, one picture for each piece set.
     pub images: BTreeMap<Player, Vec<Text>>,
@@ -56,12 +76,12 @@ impl Presentation {
     }
 
     /// The value of an option as a number, with `false` as 0 and `true` as 1, if it is set.
-    pub fn level(&self, option: &str) -> Option<u32> {
+    pub fn option_level(&self, option: &str) -> Option<u32> {
         self.settings.get(option).map(|value| value.parse().unwrap_or(u32::from(value != "false")))
     }
 
     /// What a move list on screen calls a piece.
-    pub fn piece_in_moves<'a>(&'a self, names: &'a Vocabulary, kind: PieceType) -> &'a str {
+    pub fn piece_label<'a>(&'a self, names: &'a Vocabulary, kind: PieceType) -> &'a str {
         let notation = self.pieces[kind].notation.as_ref().map(|text| text.as_str().trim());
         self.translated(notation.filter(|text| !text.is_empty()).unwrap_or(&names.pieces[kind]))
     }
@@ -71,9 +91,9 @@ impl Presentation {
         self.is_hidden_on(self.board_size, square)
     }
 
-    /// The same, for a picture of this width and height.
+    /// [`is_hidden`](Self::is_hidden), for a picture of this width and height.
     pub fn is_hidden_on(&self, board_size: Option<(usize, usize)>, square: Square) -> bool {
-        let SquareLook { rectangle: Rectangle { left, top, right, bottom }, is_dummy, .. } =
+        let SquareAppearance { rectangle: Rectangle { left, top, right, bottom }, is_dummy, .. } =
             self.squares[square];
         let is_beyond =
             |near: i32, far: i32, size: usize| near.max(far) <= 0 || i64::from(near.min(far)) >= size as i64;
@@ -123,6 +143,7 @@ pub enum Sound {
 }
 
 impl Sound {
+    /// Every occasion.
     pub const ALL: [Self; 10] = {
         use Sound::*;
         [Opening, Click, Release, Move, Drop, Capture, Change, Win, Loss, Draw]

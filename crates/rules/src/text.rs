@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use zrf_base::diagnostic::Span;
 
-/// A string.
+/// A string, with the place where it was written.
 #[derive(Clone)]
 pub struct Text {
     text: Arc<str>,
@@ -12,9 +12,15 @@ pub struct Text {
 }
 
 impl Text {
-    #[doc(hidden)]
+    /// A string that is already in the markup that [`displayed`](Self::displayed) reads.
     pub fn new(text: Arc<str>, span: Span) -> Self {
         Self { text, span }
+    }
+
+    /// Plain prose, escaped so that [`displayed`](Self::displayed) shows it. The markup has no backslash, so that
+    /// becomes a slash.
+    pub fn plain(prose: &str, span: Span) -> Self {
+        Self::new(prose.replace('"', "`").replace('\\', "/").replace('\n', " \\ ").into(), span)
     }
 
     /// What stands between the quotes, with any macro arguments put in.

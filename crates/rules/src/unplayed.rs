@@ -6,16 +6,19 @@ use zrf_base::diagnostic::Span;
 
 use crate::{PieceType, Player, Table};
 
+/// Rules of the source that the engines do not apply.
 #[derive(Clone, Default)]
 pub struct UnplayedRules {
+    /// A rule like the fifty-move rule of chess.
     pub move_limit: Option<MoveLimit>,
-    /// Where repetition is made to win or lose, if that program tells positions apart in another way than we do.
+    /// Where repetition is made to win or lose, if the source's program has another idea of equal positions.
     pub repetition: Option<Span>,
 }
 
 /// A draw after so many moves by each side without a capture, a drop, a promotion or a pawn's move.
 #[derive(Clone)]
 pub struct MoveLimit {
+    /// The number of moves by each side.
     pub moves: u32,
     /// The halfmove clock at the start.
     pub clock: u32,
@@ -24,6 +27,7 @@ pub struct MoveLimit {
     /// For each type that the limit knows, `None` if it can take no move back. Otherwise it is an encoding of its
     /// moves: two types with the same bytes can take the same moves back.
     pub reversible_moves: Table<PieceType, Option<Vec<u8>>>,
+    /// Where it was written.
     pub span: Span,
 }
 
@@ -43,10 +47,10 @@ impl MoveLimit {
                 (one, other) => one == other,
             })
         };
-        // A change between twin types would be a promotion on only one side.
-        let has_twin =
+        // If one type is paired with two, a change between those two is a promotion in only one of the games.
+        let is_paired_twice =
             |pair: &[PieceType; 2]| pieces.iter().any(|other| (other[0] == pair[0]) != (other[1] == pair[1]));
         (a.moves, a.clock) == (b.moves, b.clock)
-            && pieces.iter().all(|pair| resets_alike(pair) && !has_twin(pair))
+            && pieces.iter().all(|pair| resets_alike(pair) && !is_paired_twice(pair))
     }
 }

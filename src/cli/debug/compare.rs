@@ -1,3 +1,5 @@
+//! `zrf debug compare`: the fast engine against the reference interpreter, on random games.
+
 use std::{
     num::{NonZeroU64, NonZeroUsize},
     path::PathBuf,
@@ -9,14 +11,11 @@ use clap::Args;
 use serde_json::json;
 use zrf::{
     Catalog, Error, Result, RuleFile, Rules, Variant,
-    internals::engine::fast::Grounding,
+    ground::{Grounding, PlayoutOptions, compare_engines},
+    source::Location,
     wording::{counted, shortened},
 };
 
-use super::{
-    playout::{Disagreement, Plan, Playouts},
-    timing::fast_time,
-};
 use crate::cli::{Status, output, selection::Threads};
 
 /// Play random games of every variant on both engines, and report where they differ
@@ -54,38 +53,26 @@ pub(in crate::cli) struct Compare {
     threads: Threads,
 }
 
-/// The variants compared, those in which the engines differ, and the positions compared.
-type Tally = [usize; 3];
+#[derive(Default)]
+struct Totals {
+    variants: usize,
+    /// The variants in which the engines differ.
+    differing: usize,
+    positions: usize,
+}
 
 impl Compare {
     pub fn run(self) -> Result<Status> {
-        let mut files = Vec::new();
-        for path in &self.paths {
-            let location = zrf::locate(path)?;
-            let zips = if location.is_folder() { location.files_below(&["zip"]) } else { Vec::new() };
-            for place in [location].into_iter().chain(zips.into_iter().filter_map(|zip| zip.unzipped().ok()))
-            {
-                files.extend(if place.is_folder() { Catalog::of(place).entry_points() } else { vec![place] });
+        let (files, next_file) = (self.rule_files()?, AtomicUsize::new(0));
+        let by_thread = self.threads.on_each(|| {
+            let mut totals = Totals::default();
+            while let Some(location) = files.get(next_file.fetch_add(1, Ordering::Relaxed)) {
+                self.compare_file(location, &mut totals)?;
             }
-        }
-        let next = AtomicUsize::new(0);
-        let tallies = self.threads.on_each(|| {
-            let mut tally = Tally::default();
-            while let Some(location) = files.get(next.fetch_add(1, Ordering::Relaxed)) {
-                let Ok(file) = RuleFile::read(location) else {
-                    output::note(format_args!("{location}: not compared, as it does not load"));
-                    continue;
-                };
-                let variants: Vec<_> = match &self.variant {
-                    Some(title) => file.variant(title).into_iter().collect(),
-                    None => file.variants().collect(),
-                };
-                variants.into_iter().try_for_each(|variant| self.compare(&file, variant, &mut tally))?;
-            }
-            Ok(tally)
+            Ok(totals)
         })?;
-        let [variants, differing, positions] =
-            [0, 1, 2].map(|index| tallies.iter().map(|tally| tally[index]).sum());
+        let sum = |field: fn(&Totals) -> usize| by_thread.iter().map(field).sum::<usize>();
+        let (variants, differing) = (sum(|totals| totals.variants), sum(|totals| totals.differing));
         if variants == 0 {
             return Err(match &self.variant {
                 Some(title) => Error::usage(format!("no variant `{}` could be played", shortened(title))),
@@ -95,64 +82,82 @@ impl Compare {
         let summary = format!(
             "{}, {}: the engines differ in {differing}",
             counted(variants, "variant"),
-            counted(positions, "position")
+            counted(sum(|totals| totals.positions), "position")
         );
         if self.timings {
-            output::note(summary)
+            output::note(summary);
         } else {
-            output::line(summary)?
+            output::line(summary)?;
         }
         Ok(if differing == 0 { Status::Yes } else { Status::No })
     }
 
-    fn compare(
-        &self,
-        file: &RuleFile,
-        variant: Variant,
-        [variants, differing, positions]: &mut Tally,
-    ) -> Result<()> {
+    /// The files named, and the entry points of the folders and zips.
+    fn rule_files(&self) -> Result<Vec<Location>> {
+        let mut files = Vec::new();
+        for path in &self.paths {
+            let location = zrf::locate(path)?;
+            let zips = if location.is_folder() { location.files_below(&["zip"]) } else { Vec::new() };
+            for place in [location].into_iter().chain(zips.into_iter().filter_map(|zip| zip.unzipped().ok()))
+            {
+                files.extend(if place.is_folder() { Catalog::of(place).entry_points() } else { vec![place] });
+            }
+        }
+        Ok(files)
+    }
+
+    fn compare_file(&self, location: &Location, totals: &mut Totals) -> Result<()> {
+        let Ok(file) = RuleFile::read(location) else {
+            output::note(format_args!("{location}: not compared, as it does not load"));
+            return Ok(());
+        };
+        let variants: Vec<_> = match &self.variant {
+            Some(title) => file.variant(title).into_iter().collect(),
+            None => file.variants().collect(),
+        };
+        variants.into_iter().try_for_each(|variant| self.compare_variant(&file, variant, totals))
+    }
+
+    fn compare_variant(&self, file: &RuleFile, variant: Variant, totals: &mut Totals) -> Result<()> {
         let name = format!("{} #{}", file.name(), variant.number());
         let Some(rules) = Rules::load(variant).ok().filter(|rules| rules.plug_in.is_none()) else {
             output::note(format_args!("{name}: not compared, as it cannot be played"));
             return Ok(());
         };
-        let grounding = if self.eager { Grounding::Eager } else { Grounding::Lazy };
-        let plan = Plan {
+        let options = PlayoutOptions {
             seed: self.seed,
-            steps: self.positions.get(),
-            time: Duration::from_millis(self.time.get()),
-            grounding,
+            positions: self.positions.get(),
+            reference_time: Duration::from_millis(self.time.get()),
+            grounding: if self.eager { Grounding::Eager } else { Grounding::Lazy },
         };
-        *variants += 1;
-        match Playouts::new(&rules, plan) {
-            Ok(playouts) => {
-                *positions += playouts.positions;
-                if playouts.faulty > 0 {
-                    output::note(format_args!(
-                        "{name}: a fault of the rules cut short {}",
-                        counted(playouts.faulty, "game")
-                    ));
-                }
-                if playouts.stuck > 0 {
-                    output::note(format_args!(
-                        "{name}: the fast engine left {} to the reference interpreter",
-                        counted(playouts.stuck, "position")
-                    ));
-                }
-                if self.timings {
-                    output::line(json!({
-                        "variant": name,
-                        "steps": playouts.steps(),
-                        "reference": playouts.reference_time.as_secs_f64(),
-                        "fast": fast_time(&rules, grounding, &playouts.games)?.as_secs_f64(),
-                    }))?;
-                }
+        totals.variants += 1;
+        let playouts = match compare_engines(rules.ir(), options) {
+            Ok(playouts) => playouts,
+            Err(disagreement) => {
+                totals.differing += 1;
+                let steps: String = disagreement.steps.iter().map(|step| format!("\n  {step}")).collect();
+                output::note(format_args!("{name}: {}, after these steps:{steps}", disagreement.mismatch));
+                return Ok(());
             }
-            Err(Disagreement { steps, what }) => {
-                *differing += 1;
-                let steps: String = steps.iter().map(|step| format!("\n  {step}")).collect();
-                output::note(format_args!("{name}: {what}, after these steps:{steps}"));
-            }
+        };
+        totals.positions += playouts.positions;
+        if playouts.faulty > 0 {
+            let games = counted(playouts.faulty, "game");
+            output::note(format_args!("{name}: a fault of the rules cut short {games}"));
+        }
+        if playouts.declined > 0 {
+            let positions = counted(playouts.declined, "position");
+            output::note(format_args!(
+                "{name}: the fast engine left {positions} to the reference interpreter"
+            ));
+        }
+        if self.timings {
+            output::line(json!({
+                "variant": name,
+                "steps": playouts.steps(),
+                "reference": playouts.reference_time.as_secs_f64(),
+                "fast": playouts.time_fast_engine()?.as_secs_f64(),
+            }))?;
         }
         Ok(())
     }

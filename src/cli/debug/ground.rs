@@ -1,17 +1,16 @@
+//! `zrf debug ground`: lists the ground moves of a piece.
+
 use std::collections::BTreeSet;
 
 use clap::Args;
 use zrf::{
     Result, Rules,
-    internals::engine::ground::{Atom, Class, Colours, Fuel, Grounder, Node, NodeId, Occupancy, Path, Scope},
-    ir::{
-        PieceType, Player, Square,
-        interpreter::{Effect, Piece},
-        program::Block,
-    },
+    ground::{Class, Fuel, GroundRules, MoveId, Node, NodeId, Occupancy, Path, Scope},
+    ir::{self, BlockId, PieceType, Player, Square, interpreter::Piece, program::Block},
     wording::counted,
 };
 
+use super::ground_text::{condition_text, move_text};
 use crate::cli::{
     Status, output, progress,
     selection::{RulesArgs, look_up},
@@ -57,237 +56,164 @@ impl Ground {
         let kind = look_up(rules, &names.pieces, "piece", &self.piece)?;
         let player = self.player.map(|name| look_up(rules, &names.players, "player", &name)).transpose()?;
         let at = self.at.map(|name| look_up(rules, &names.squares, "position", &name)).transpose()?;
-        let occupancy = (!self.all).then(|| Occupancy::of(rules, Scope::USUAL)).and_then(|found| {
-            found
-                .inspect_err(|block| {
-                    output::note(format_args!(
-                        "Dead moves are kept: the block at {block} is too large to analyse."
-                    ))
-                })
-                .ok()
-        });
 
-        let mut printer =
-            Printer { rules, kind, occupancy, grounder: Grounder::new(rules), failures: Vec::new() };
-        let mut is_silent = true;
-        for owner in rules
-            .roles
-            .ids()
-            .filter(|&owner| player.map_or(rules.roles[owner].pieces_move, |player| player == owner))
-        {
-            for section in printer.sections(owner, at) {
-                output::line(format_args!(
-                    "{}{section}",
-                    if std::mem::take(&mut is_silent) { "" } else { "\n" }
-                ))?;
+        let occupancy = if self.all { None } else { analyse(&mut GroundRules::new(rules.ir().clone())) };
+        // Moves are listed in the order in which they are first met, so the listing starts afresh.
+        let ground = GroundRules::new(rules.ir().clone());
+        let mut listing = Listing { rules, kind, occupancy, ground, failures: Vec::new() };
+        let is_wanted =
+            |&owner: &Player| player.map_or(rules.roles[owner].pieces_move, |player| player == owner);
+        let mut is_empty = true;
+        for owner in rules.roles.ids().filter(is_wanted) {
+            for section in listing.sections(owner, at) {
+                output::line(format_args!("{}{section}", if is_empty { "" } else { "\n" }))?;
+                is_empty = false;
             }
         }
-        if is_silent && self.all {
+        if is_empty && self.all {
             output::note("The piece has no move or drop blocks that start there.");
-        } else if is_silent {
+        } else if is_empty {
             output::note("No such piece can ever move or be dropped there. --all shows what it would do.");
         }
         Ok(Status::Yes)
     }
 }
 
-struct Printer<'r> {
-    rules: &'r Rules,
-    kind: PieceType,
-    occupancy: Option<Occupancy>,
-    grounder: Grounder<'r>,
-    /// A block for each time that it was over budget.
-    failures: Vec<&'r Block>,
+fn analyse(ground: &mut GroundRules) -> Option<Occupancy> {
+    match Occupancy::analyse(ground, Scope::USUAL) {
+        Ok(occupancy) => Some(occupancy),
+        Err(block) => {
+            let place = &ground.rules().block(block).span;
+            output::note(format_args!("Dead moves are kept: the block at {place} is too large to analyse."));
+            None
+        }
+    }
 }
 
-impl<'r> Printer<'r> {
+/// Lists the ground moves of one type of piece.
+struct Listing<'r> {
+    rules: &'r ir::Rules,
+    kind: PieceType,
+    /// `None` if nothing is assumed about what can stand where.
+    occupancy: Option<Occupancy>,
+    ground: GroundRules,
+    /// A block for each time that it was over budget.
+    failures: Vec<BlockId>,
+}
+
+/// Where the piece starts, and how.
+#[derive(Clone, Copy)]
+struct Start {
+    owner: Player,
+    square: Square,
+    is_drop: bool,
+}
+
+impl Listing<'_> {
+    /// A section for the moves from each square, and one for the drops.
     fn sections(&mut self, owner: Player, at: Option<Square>) -> Vec<String> {
-        let (rules, kind) = (self.rules, self.kind);
-        let (piece, names) = (&rules.pieces[kind], &rules.names);
-        let moves: Vec<_> = piece.moves.iter().collect();
-        let drops: Vec<_> = piece
-            .drops
-            .iter()
-            .map(|drop| (drop.starts(&rules.board, owner).collect::<BTreeSet<_>>(), &drop.block))
-            .collect();
-        let has_stock =
-            self.occupancy.as_ref().is_none_or(|occupancy| occupancy.may_be_in_store(owner, kind));
+        let (rules, piece) = (self.rules, &self.rules.pieces[self.kind]);
+        let may_drop =
+            self.occupancy.as_ref().is_none_or(|occupancy| occupancy.may_be_in_store(owner, self.kind));
+        let drops = piece.drops.iter().filter(|_| may_drop);
+        let drops: Vec<(BTreeSet<_>, _)> =
+            drops.map(|drop| (drop.starts(&rules.board, owner).collect(), &drop.block)).collect();
 
         let (mut sections, spinner) = (Vec::new(), progress::spinner());
-        for start in rules.board.live_squares().filter(|&square| at.is_none_or(|at| at == square)) {
-            spinner.set_message(format!("{} on {}", &names.players[owner], &names.squares[start]));
-            let drops = drops
-                .iter()
-                .filter(|(starts, _)| has_stock && starts.contains(&start))
-                .map(|&(_, block)| block)
-                .collect();
-            let moves = if self.contents(start, Some(owner)).is_some_and(|pieces| pieces.is_empty()) {
-                Vec::new()
-            } else {
-                moves.clone()
-            };
-            for (blocks, is_drop) in
-                [(moves, false), (drops, true)].into_iter().filter(|(blocks, _)| !blocks.is_empty())
-            {
-                let lines: Vec<_> =
-                    blocks.iter().map(|block| self.block(block, owner, start, is_drop)).collect();
-                let idle = lines.iter().filter(|lines| lines.is_empty()).count();
-                let idle = (idle > 0).then(|| format!("({} with no move)", counted(idle, "block")));
-                let place = if is_drop { "dropped from" } else { "on" };
-                let heading = format!(
-                    "{} {} {place} {}",
-                    &names.players[owner], &names.pieces[kind], &names.squares[start]
-                );
-                sections.push(
-                    lines.into_iter().flatten().chain(idle).fold(heading, |text, line| text + "\n  " + &line),
-                );
+        for square in rules.board.live_squares().filter(|&square| at.is_none_or(|at| at == square)) {
+            spinner
+                .set_message(format!("{} on {}", &rules.names.players[owner], &rules.names.squares[square]));
+            if self.possible_movers(owner, square).is_none_or(|pieces| !pieces.is_empty()) {
+                let blocks: Vec<_> = piece.moves.iter().collect();
+                sections.extend(self.section(&blocks, Start { owner, square, is_drop: false }));
             }
+            let here = drops.iter().filter(|(starts, _)| starts.contains(&square));
+            let blocks: Vec<_> = here.map(|&(_, block)| block).collect();
+            sections.extend(self.section(&blocks, Start { owner, square, is_drop: true }));
         }
         sections
     }
 
-    /// What may stand on a square, if that is known. With an owner, only the pieces of that owner and of our type.
-    fn contents(&self, square: Square, owner: Option<Player>) -> Option<Vec<Option<Piece>>> {
-        let is_meant = |content: &Option<Piece>| {
-            owner.is_none_or(|owner| {
-                content.is_some_and(|piece| (piece.owner, piece.kind) == (owner, self.kind))
-            })
-        };
-        Some(self.occupancy.as_ref()?.contents(square).filter(is_meant).collect())
+    /// `None` if there are no blocks.
+    fn section(&mut self, blocks: &[&Block], start: Start) -> Option<String> {
+        if blocks.is_empty() {
+            return None;
+        }
+        let (names, place) = (&self.rules.names, if start.is_drop { "dropped from" } else { "on" });
+        let (owner, kind) = (&names.players[start.owner], &names.pieces[self.kind]);
+        let mut lines = vec![format!("{owner} {kind} {place} {}", &names.squares[start.square])];
+        let mut without_move = 0;
+        for block in blocks {
+            let own = self.block_lines(block, start);
+            without_move += usize::from(own.is_empty());
+            lines.extend(own);
+        }
+        if without_move > 0 {
+            lines.push(format!("({} with no move)", counted(without_move, "block")));
+        }
+        Some(lines.join("\n  "))
     }
 
-    fn block(&mut self, block: &'r Block, owner: Player, start: Square, is_drop: bool) -> Vec<String> {
-        if self.failures.len() >= MOST_FAILURES
-            && self.failures.iter().any(|&failed| std::ptr::eq(failed, block))
-        {
+    /// The owner's pieces of the listed type that may stand on a square, if that is known. They differ in attributes.
+    fn possible_movers(&self, owner: Player, square: Square) -> Option<Vec<Piece>> {
+        let pieces = self.occupancy.as_ref()?.contents(square).flatten();
+        Some(pieces.filter(|piece| (piece.owner, piece.kind) == (owner, self.kind)).collect())
+    }
+
+    fn block_lines(&mut self, block: &Block, start: Start) -> Vec<String> {
+        if self.failures.len() >= MOST_FAILURES && self.failures.contains(&block.id) {
             return vec![format!(
                 "over budget elsewhere, and tried here only with --at  ; {}",
                 block.span.brief()
             )];
         }
-        let (rules, mover) = (self.rules, (!is_drop).then(|| Piece::new(self.rules, owner, self.kind)));
-        let own = self.contents(start, Some(owner));
-        let occupancy = self.occupancy.as_ref();
-        let known = |square: Square, class: Class| {
-            let own = match (mover.filter(|_| square == start), &own) {
-                (Some(_), Some(own)) => own,
-                (Some(mover), None) => return class.of_mover(mover, rules),
-                (None, _) => return occupancy?.answer(square, class, owner, rules),
-            };
-            let mut answers = own.iter().map(|&content| class.has(content, owner, rules));
-            answers.next().filter(|&first| answers.all(|answer| answer == first))
-        };
-        let Some(root) = self.grounder.unroll(block, owner, start, &known, &mut { Fuel::BLOCK }) else {
-            self.failures.push(block);
+        let Some(root) = self.unroll(block.id, start) else {
+            self.failures.push(block.id);
             return vec![format!("over budget, and so interpreted  ; {}", block.span.brief())];
         };
-        let move_type = block
-            .move_type
-            .map(|move_type| format!("{}: ", &rules.names.move_types[move_type]))
-            .unwrap_or_default();
-        let line = |step: u32, path: &Path, word: &str| {
-            let (text, condition) = (self.step(step, path, is_drop), self.condition(path, owner));
-            let condition = if condition.is_empty() { condition } else { format!("  {word} {condition}") };
-            format!("{move_type}{text}{condition}  ; {}", self.grounder.diagrams.step(step).add.span.brief())
-        };
-        let (common, mut lines) = (self.grounder.diagrams.common_paths(root), Vec::new());
-        let listed = self.grounder.diagrams.paths(root, MOST_PATH_NODES, |path, node| {
+        let diagrams = self.ground.diagrams();
+        let (common, mut lines) = (diagrams.common_paths(root), Vec::new());
+        let is_complete = diagrams.paths(root, MOST_PATH_NODES, |path, node| {
             if let Node::Add { step, .. } = node {
-                lines.push(line(step, path, "if"));
+                lines.push(self.move_line(block, start, step, path, "if"));
             }
             (lines.len() <= MOST_PATHS_PER_MOVE * common.len()).then_some(())
         });
-        if listed.is_some() {
+        if is_complete.is_some() {
             return lines;
         }
-        let nodes = self.grounder.diagrams.below(root).into_iter().filter(|&id| id != NodeId::END).count();
+        let nodes = diagrams.reachable(root).into_iter().filter(|&id| id != NodeId::END).count();
         let heading =
             format!("a diagram of {}, with only what all paths to a move share:", counted(nodes, "node"));
-        let moves = common.iter().map(|(&step, path)| format!("  {}", line(step, path, "only if")));
+        let moves = common
+            .iter()
+            .map(|(&step, path)| format!("  {}", self.move_line(block, start, step, path, "only if")));
         [heading].into_iter().chain(moves).collect()
     }
 
-    fn step(&self, step: u32, path: &Path, is_drop: bool) -> String {
-        let (names, step) = (&self.rules.names, self.grounder.diagrams.step(step));
-        let name = |square: Square| &names.squares[square];
-        let legs = step.legs.iter().map(|&(from, to)| {
-            if is_drop { format!("drop {}", name(to)) } else { format!("{} - {}", name(from), name(to)) }
-        });
-        let effects = path.effects.iter().map(|&(square, effect)| match effect {
-            Effect::Capture => format!("capture {}", name(square)),
-            Effect::Flip => format!("flip {}", name(square)),
-            Effect::Create(owner, kind) => {
-                format!("create {} {} {}", &names.players[owner], &names.pieces[kind], name(square))
+    /// Unrolls a block without the tests that have only one possible answer.
+    fn unroll(&mut self, block: BlockId, Start { owner, square: start, is_drop }: Start) -> Option<NodeId> {
+        let (rules, kind, movers) = (self.rules, self.kind, self.possible_movers(owner, start));
+        let known = |square: Square, class: Class| {
+            if is_drop || square != start {
+                return self.occupancy.as_ref()?.answer(square, class, owner, rules);
             }
-            Effect::ChangeType(kind) => format!("{} becomes {}", name(square), &names.pieces[kind]),
-            Effect::ChangeOwner(owner) => format!("{} goes to {}", name(square), &names.players[owner]),
-            Effect::SetAttribute(attribute, value) => {
-                format!("{} {} = {value}", name(square), &names.attributes[attribute])
-            }
-        });
-        let promotions: Vec<_> = step.add.promotions.iter().map(|&kind| &names.pieces[kind]).collect();
-        let extras = [
-            step.add.is_copy.then(|| "as a copy".into()),
-            (!promotions.is_empty()).then(|| format!("promoting to {}", promotions.join(" or "))),
-            step.add.continuation.map(|then| {
-                then.move_type
-                    .map_or("going on".into(), |t| format!("going on with {}", &names.move_types[t]))
-            }),
-        ];
-        legs.chain(effects).chain(extras.into_iter().flatten()).collect::<Vec<_>>().join(", ")
+            let Some(movers) = &movers else { return class.of_mover(Piece::new(rules, owner, kind), rules) };
+            let mut answers = movers.iter().map(|&piece| class.has(Some(piece), owner, rules));
+            answers.next().filter(|&first| answers.all(|answer| answer == first))
+        };
+        self.ground.unroll(block, owner, start, &known, &mut { Fuel::BLOCK })
     }
 
-    fn condition(&self, path: &Path, owner: Player) -> String {
-        let names = &self.rules.names;
-        let is_news = |&&(square, colours): &&(Square, Colours)| {
-            let names_piece = |&(atom, answer): &(Atom, bool)| {
-                answer && matches!(atom, Atom::Holds(named, _) if named == square)
-            };
-            colours != Colours::ANY
-                && !(colours == Colours::EMPTY.others() && path.others.iter().any(names_piece))
-        };
-        let colours = path.colours.iter().filter(is_news).map(|&(square, colours)| {
-            let words = [(Colours::EMPTY, "empty"), (Colours::FRIEND, "friend"), (Colours::ENEMY, "enemy")];
-            let colours = Some(colours.and(self.colours(square, owner)))
-                .filter(|&left| left != Colours::NONE)
-                .unwrap_or(colours);
-            let fitting: Vec<_> = words
-                .into_iter()
-                .filter(|&(colour, _)| colours.includes(colour))
-                .map(|(_, word)| word)
-                .collect();
-            format!("{} {}", &names.squares[square], fitting.join("|"))
-        });
-        let others = path.others.iter().map(|&(atom, answer)| {
-            let by = |word: &str, move_type: Option<_>| {
-                move_type.map_or(word.into(), |t| format!("{word} by {}", &names.move_types[t]))
-            };
-            let (square, what): (_, String) = match atom {
-                Atom::Holds(square, Class::Type(kind)) => (square, names.pieces[kind].into()),
-                Atom::Holds(square, Class::Attribute(attribute)) => {
-                    (square, names.attributes[attribute].into())
-                }
-                Atom::Holds(square, _) => (square, "neutral".into()),
-                Atom::LastFrom(square) => (square, "last-from".into()),
-                Atom::LastTo(square) => (square, "last-to".into()),
-                Atom::Attacked(square, move_type) => (square, by("attacked", move_type)),
-                Atom::Defended(square, move_type) => (square, by("defended", move_type)),
-            };
-            format!("{} {}{what}", &names.squares[square], if answer { "" } else { "not " })
-        });
-        colours.chain(others).collect::<Vec<_>>().join(", ")
-    }
-
-    /// The colours that a square can ever have for `owner`.
-    fn colours(&self, square: Square, owner: Player) -> Colours {
-        let colour = |content: Option<Piece>| match content {
-            None => Colours::EMPTY,
-            Some(piece) if piece.owner == owner => Colours::FRIEND,
-            Some(_) => Colours::ENEMY,
-        };
-        let contents = self.contents(square, None);
-        contents.map_or(Colours::ANY, |contents| {
-            contents.into_iter().map(colour).fold(Colours::NONE, Colours::or)
-        })
+    fn move_line(&self, block: &Block, start: Start, step: MoveId, path: &Path, conjunction: &str) -> String {
+        let (names, step) = (&self.rules.names, self.ground.diagrams().ground_move(step));
+        let mut line =
+            block.move_type.map_or(String::new(), |move_type| format!("{}: ", &names.move_types[move_type]));
+        line += &move_text(names, step, &path.effects, start.is_drop);
+        let condition = condition_text(names, path, start.owner, self.occupancy.as_ref());
+        if !condition.is_empty() {
+            line += &format!("  {conjunction} {condition}");
+        }
+        format!("{line}  ; {}", step.add.span.brief())
     }
 }

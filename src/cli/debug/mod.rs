@@ -3,9 +3,8 @@
 mod compare;
 mod games;
 mod ground;
-mod playout;
+mod ground_text;
 mod prove;
-mod timing;
 
 use clap::Subcommand;
 use zrf::Result;

@@ -1,19 +1,36 @@
 //! The fast engine against the reference interpreter.
 
+mod inspect;
 mod outside;
 pub mod random_rules;
 
+use std::time::Duration;
+
 use fastrand::Rng;
 use proptest::prelude::*;
-use zrf::{Engine, Game};
+use zrf::{
+    Engine, Game, RuleFile, Rules,
+    ground::{GroundGoal, GroundRules, Grounding, PlayoutOptions, compare_engines},
+};
 
 use self::random_rules::random_rules;
-use crate::support::{Sandbox, Toy, sample, seeded, start};
+use crate::support::{Toy, sample, seeded, start};
 
 /// `ZRF_RULE_FILES=20000 cargo test --release engines` makes a long run.
 fn config() -> ProptestConfig {
     let cases = std::env::var("ZRF_RULE_FILES").map_or(150, |cases| cases.parse().unwrap());
     ProptestConfig { max_shrink_iters: 0, ..seeded(cases) }
+}
+
+/// Compares the engines on up to so many positions, none of which the fast one may decline.
+fn compare(rules: &Rules, positions: usize, grounding: Grounding) -> Result<usize, String> {
+    let options = PlayoutOptions { seed: 1, positions, reference_time: Duration::MAX, grounding };
+    let playouts =
+        compare_engines(rules.ir(), options).map_err(|disagreement| format!("{disagreement:?}"))?;
+    if playouts.declined + playouts.faulty > 0 {
+        return Err(format!("{} positions declined, {} games faulty", playouts.declined, playouts.faulty));
+    }
+    Ok(playouts.positions)
 }
 
 proptest! {
@@ -22,10 +39,9 @@ proptest! {
     #[test]
     fn they_agree_on_random_games_of_random_rules(seed: u64) {
         let text = random_rules(&mut Rng::with_seed(seed));
-        let sandbox = Sandbox::new().file("random.zrf", &text);
-        for grounding in [&["--eager"][..], &[]] {
-            let output = sandbox.run(&[&["debug", "compare", "random.zrf", "--positions", "150", "--threads", "1"], grounding].concat());
-            prop_assert_eq!((output.status, &*output.stderr), (0, ""), "{}", text);
+        let game = start(&text).unwrap();
+        for grounding in [Grounding::Eager, Grounding::Lazy] {
+            prop_assert_eq!(compare(game.rules(), 150, grounding).err(), None, "{}", text);
         }
     }
 
@@ -49,14 +65,17 @@ proptest! {
 
 #[test]
 fn they_agree_on_the_samples() {
-    let output = Sandbox::new()
-        .run(&["debug", "compare", &sample(""), "--eager", "--positions", "300", "--time", "60000"])
-        .ok();
-    assert_eq!(output, "11 variants, 3,300 positions: the engines differ in 0\n");
+    let mut compared = Vec::new();
+    for location in zrf::Catalog::of(zrf::locate(sample("").as_ref()).unwrap()).entry_points() {
+        for variant in RuleFile::read(&location).unwrap().variants() {
+            compared.push(compare(&Rules::load(variant).unwrap(), 300, Grounding::Eager));
+        }
+    }
+    assert_eq!(compared, vec![Ok(300); 11]);
 }
 
 #[test]
-fn they_list_the_moves_in_one_order_however_warm_the_tables() {
+fn a_game_lists_its_moves_in_one_order_on_either_engine() {
     let mut fast = Game::open(sample("WuxiaChess.zrf")).unwrap();
     let mut reference = Game::with_engine(fast.rules().clone(), Engine::Reference).unwrap();
     let texts = |game: &Game| game.legal_moves().iter().map(|step| game.notation(step)).collect::<Vec<_>>();
@@ -75,4 +94,40 @@ fn a_long_branch_may_be_first_taken_within_an_attack_test() {
     let block = format!("((verify not-defended?) (if (empty? n) {long} n add))");
     let game = start(&Toy::new("White A a1 c1").moves("A", &block).text()).unwrap();
     assert_eq!(game.legal_moves().len(), 2);
+}
+
+#[test]
+fn a_pattern_is_ground_wherever_it_fits_on_the_board() {
+    let game =
+        start(&Toy::new("White A a1").with("(win-condition (White) (relative-config A n A n A))").text())
+            .unwrap();
+    let (rules, ground) = (game.rules(), GroundRules::new(game.rules().ir().clone()));
+    let (condition, white) =
+        (rules.end_condition_ids().last().unwrap(), rules.names.players.get("White").unwrap());
+    let squares = |line: &GroundGoal| {
+        let mut names = Vec::new();
+        line.for_each_leaf(&mut |leaf| match leaf {
+            GroundGoal::Holds(square, _) => names.push(&rules.names.squares[*square]),
+            _ => panic!("a pattern tests only squares"),
+        });
+        names.join(" ")
+    };
+    let mut lines: Vec<_> =
+        ground.goal(condition, white).unwrap().alternatives().into_iter().map(squares).collect();
+    lines.sort();
+    assert_eq!(lines.len(), 8);
+    assert_eq!(lines[..2], ["a1 a2 a3", "a2 a3 a4"]);
+}
+
+#[test]
+fn a_goal_too_large_to_ground_is_still_tested() {
+    let padding: String = (0..2_000).map(|number| format!("x{number} ")).collect();
+    let goal = format!("(win-condition (White) (relative-config A n K {}))", "s n ".repeat(1_100));
+    let toy = Toy::new("White A a1, White K a4").board(&format!("(dummy {padding})")).moves("A", "(n add)");
+    let game = start(&toy.with(&goal).text()).unwrap();
+    let (rules, ground) = (game.rules(), GroundRules::new(game.rules().ir().clone()));
+    let (condition, white) =
+        (rules.end_condition_ids().last().unwrap(), rules.names.players.get("White").unwrap());
+    assert!(ground.goal(condition, white).is_none());
+    compare(rules, 40, Grounding::Lazy).unwrap();
 }

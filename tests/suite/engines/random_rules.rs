@@ -67,7 +67,7 @@ impl Writer<'_> {
     }
 
     fn game(&mut self) -> String {
-        // Squares before the board move it across the words of a set, and beyond all sets.
+        // Squares before the board move it across the words of a bitboard, and beyond the widest.
         let padding: String =
             (0..*self.random.choice(&[0, 0, 50, 115, 180, 400]).unwrap()).map(|n| format!("x{n} ")).collect();
         let board = self.fill(
@@ -91,8 +91,8 @@ impl Writer<'_> {
         ]);
         let army = |this: &mut Self, owner: &str| {
             let pieces = this.some(1..4, |this| this.fill("({piece} {square} {square})"));
-            let herd = this.maybe(2, |this| this.fill("(A {square} {square} {square} {square} {square})"));
-            this.fill(&format!("({owner} {pieces} {herd} (K {{square}}) ({{piece}} off {{number}}))"))
+            let crowd = this.maybe(2, |this| this.fill("(A {square} {square} {square} {square} {square})"));
+            this.fill(&format!("({owner} {pieces} {crowd} (K {{square}}) ({{piece}} off {{number}}))"))
         };
         let setup = [self.fill("(Red ({piece} {square} aside))"), army(self, "White"), army(self, "Black")]
             .join("\n");

@@ -1,296 +1,268 @@
-//! Whether any goal holds.
+//! Tests the ground goals, incrementally where it can.
 //!
-//! If none held a move ago, only those that read a changed square can hold now.
+//! If no goal held a move ago, only those that read a changed square can hold now. So each square has a watch list,
+//! as in a SAT solver.
 
 use std::ops::Range;
 
 use zrf_rules::{
-    Goal, Id, Occupant, Pattern, PieceType, Player, Region, Rules, Square, Table,
-    interpreter::{Ending, Situation},
+    EndConditionId, Goal, Id, Occupant, Player, Rules, Square, Table,
+    interpreter::{Ending, GoalContext, Interpreter, Piece},
 };
 
-use super::{Engine, Try, pieces::tally};
+use super::{
+    LimitExceeded, Try, Work,
+    board::{Mailbox, PieceCounter},
+    piece_index,
+};
+use crate::ground::{GroundGoal, GroundRules, PieceCount};
 
-/// Full tests that are made before it seems worth building the index.
+/// The full tests in a row after which it seems worth building the watch lists.
 const TESTS_BEFORE_INDEX: usize = 8;
-/// Beyond this many squares and watchers, further goals are tested in full each time.
-const LARGEST_INDEX: usize = 4_000_000;
 
-pub(super) struct Goals<'r> {
-    /// Each operand of an outermost `or`, for each player. Those about moves and repetition are left out.
-    all: Vec<(Player, &'r Goal)>,
-    full_tests: usize,
-    index: Option<Index<'r>>,
+/// A position as the goals see it.
+pub struct GoalEvaluator<'e> {
+    pub ground: &'e GroundRules,
+    pub mailbox: &'e Mailbox,
+    pub counter: &'e dyn PieceCounter,
+    pub context: GoalContext,
+    /// If a player is stalemated, that player's royal pieces that are in check.
+    pub checked: &'e [Piece],
+    pub work: &'e mut Work,
 }
 
-#[derive(Default)]
-struct Index<'r> {
-    clauses: Vec<(Player, Clause<'r>)>,
-    occupants: Vec<(Square, Occupant)>,
-    /// The clauses that read each square.
-    watchers: Table<Square, Vec<u32>>,
-    size: usize,
-    /// The goals that read only what the players have, or have lost.
-    material: Vec<(Player, &'r Goal)>,
-    /// The goals that read more than some squares.
-    unwatched: Vec<(Player, &'r Goal)>,
-}
-
-enum Clause<'r> {
-    /// Each of these entries of `occupants` must fit.
-    All(Range<usize>),
-    Goal(&'r Goal),
-}
-
-impl<'r> Goals<'r> {
-    pub fn new(rules: &'r Rules) -> Self {
-        fn split<'r>(goal: &'r Goal, player: Player, all: &mut Vec<(Player, &'r Goal)>) {
-            match goal {
-                Goal::Or(goals) => goals.iter().for_each(|goal| split(goal, player, all)),
-                Goal::Stalemated | Goal::Checkmated(_) | Goal::Repetition => {}
-                _ => all.push((player, goal)),
-            }
-        }
-        let mut all = Vec::new();
-        for condition in &rules.end_conditions {
-            condition.players.iter().for_each(|&player| split(&condition.goal, player, &mut all));
-        }
-        Self { all, full_tests: 0, index: None }
-    }
-}
-
-impl<'r> Index<'r> {
-    fn new(rules: &'r Rules, all: &[(Player, &'r Goal)]) -> Self {
-        let mut index = Self { watchers: Table::filled(rules.board.size(), Vec::new()), ..Self::default() };
-        all.iter().for_each(|&(player, goal)| index.add(rules, player, goal));
-        index
-    }
-
-    fn add(&mut self, rules: &Rules, player: Player, goal: &'r Goal) {
-        let mut is_about_squares = true;
-        goal.for_each_leaf(&mut |leaf| is_about_squares &= matches!(leaf, Goal::AbsoluteConfig(..)));
-        match goal {
-            Goal::Captured(_) | Goal::PiecesRemaining(..) | Goal::TotalPieceCount(..) => {
-                self.material.push((player, goal))
-            }
-            _ if self.size > LARGEST_INDEX => self.unwatched.push((player, goal)),
-            Goal::RelativeConfig(patterns) if patterns.len() * rules.board.size() < LARGEST_INDEX => {
-                self.size += patterns.len() * rules.board.size() / 2;
-                for start in rules.board.live_squares() {
-                    if let Some(occupants) =
-                        laid_out(rules, patterns, start, player).collect::<Option<Vec<_>>>()
-                    {
-                        self.add_all(player, &occupants);
-                    }
-                }
-            }
-            Goal::AbsoluteConfig(occupants, regions) if occupants.len() == 1 && regions.len() == 1 => {
-                rules
-                    .board
-                    .squares_in(regions[0], player)
-                    .for_each(|square| self.add_all(player, &[(square, occupants[0])]));
-            }
-            _ if is_about_squares => {
-                let mut regions: Vec<Region> = Vec::new();
-                goal.for_each_leaf(&mut |leaf| {
-                    if let Goal::AbsoluteConfig(_, named) = leaf {
-                        regions.extend(named);
-                    }
-                });
-                let squares = regions.into_iter().flat_map(|region| rules.board.squares_in(region, player));
-                self.watch(player, Clause::Goal(goal), squares);
-            }
-            _ => self.unwatched.push((player, goal)),
-        }
-    }
-
-    fn add_all(&mut self, player: Player, occupants: &[(Square, Occupant)]) {
-        let first = self.occupants.len();
-        self.occupants.extend(occupants);
-        self.watch(
-            player,
-            Clause::All(first..self.occupants.len()),
-            occupants.iter().map(|&(square, _)| square),
-        );
-    }
-
-    fn watch(&mut self, player: Player, clause: Clause<'r>, squares: impl Iterator<Item = Square>) {
-        let number = self.clauses.len() as u32;
-        self.clauses.push((player, clause));
-        for square in squares {
-            if self.watchers[square].last() != Some(&number) {
-                self.watchers[square].push(number);
-            }
-            self.size += 1;
-        }
-    }
-}
-
-/// The squares and occupants of a pattern from `start`, and then a `None` if it leaves the board.
-fn laid_out(
-    rules: &Rules,
-    patterns: &[Pattern],
-    start: Square,
-    player: Player,
-) -> impl Iterator<Item = Option<(Square, Occupant)>> {
-    let mut cursor = Some(start);
-    patterns.iter().filter_map(move |pattern| match *pattern {
-        Pattern::Occupant(occupant) => Some(cursor.map(|square| (square, occupant))),
-        Pattern::Step(step) => {
-            cursor = cursor.and_then(|square| rules.board.step(square, step, player));
-            cursor.is_none().then_some(None)
-        }
-    })
-}
-
-impl<const N: usize> Engine<'_, N> {
-    #[inline(always)]
-    pub(super) fn meets_goal(&mut self) -> Try<bool> {
-        let state = &self.board.state;
-        if self.goals.all.is_empty() || state.chain.is_some() || state.last_mover.is_none() {
-            return Ok(false);
-        }
-        let is_untouched = |index: &Index| index.clauses.is_empty() && index.unwatched.is_empty();
-        if !state.has_changed_material
-            && state.goals_tested_at.is_some()
-            && self.goals.index.as_ref().is_some_and(is_untouched)
-        {
-            return Ok(false);
-        }
-        self.test_goals()
-    }
-
-    #[inline(never)]
-    fn test_goals(&mut self) -> Try<bool> {
-        let mut work = 0;
-        let is_met = match (&self.goals.index, self.board.state.goals_tested_at) {
-            (Some(index), Some(tested_at)) => {
-                let changed = self.board.journal[tested_at as usize..].iter();
-                changed.flat_map(|&(square, _)| &index.watchers[square]).any(|&clause| {
-                    match &index.clauses[clause as usize] {
-                        (player, Clause::All(range)) => index.occupants[range.clone()]
-                            .iter()
-                            .all(|&(square, occupant)| self.fits(square, occupant, *player)),
-                        (player, Clause::Goal(goal)) => self.is_met(goal, *player, &mut work),
-                    }
-                }) || index
-                    .unwatched
-                    .iter()
-                    .chain(index.material.iter().filter(|_| self.board.state.has_changed_material))
-                    .any(|&(player, goal)| self.is_met(goal, player, &mut work))
-            }
-            (index, tested_at) => {
-                self.goals.full_tests += usize::from(index.is_none() && tested_at.is_some());
-                if self.goals.index.is_none() && self.goals.full_tests == TESTS_BEFORE_INDEX {
-                    self.goals.index = Some(Index::new(self.rules, &self.goals.all));
-                }
-                self.goals.all.iter().any(|&(player, goal)| self.is_met(goal, player, &mut work))
-            }
-        };
-        self.board.state.goals_tested_at = (!is_met).then_some(self.board.journal.len() as u32);
-        self.board.state.has_changed_material = false;
-        self.charge(work).map(|()| is_met)
-    }
-
+impl GoalEvaluator<'_> {
     /// How the game has ended, if it has.
-    pub(super) fn ending_in(&mut self, situation: Situation) -> Try<Option<Ending>> {
-        let rules = self.rules;
-        let verdict = situation
-            .verdict(rules, |condition, player| self.holds_in(&condition.goal, player, situation))?;
-        let pieces = |side: Player| {
-            self.board.holders.iter().filter(|&&holder| usize::from(holder) == side.index()).count()
-        };
+    pub fn ending(&mut self) -> Try<Option<Ending>> {
+        let (rules, counter) = (self.ground.rules(), self.counter);
+        let verdict = self.context.decide(rules, |condition, player| self.is_met(condition, player))?;
+        let pieces = |side| counter.count_on_board(side, None) as usize;
         Ok(verdict.map(|verdict| Ending::new(rules, verdict, pieces)))
     }
 
-    fn holds_in(&mut self, goal: &Goal, player: Player, situation: Situation) -> Try<bool> {
-        match goal {
-            Goal::Stalemated => Ok(situation.stalemated == Some(player)),
-            Goal::Repetition => Ok(situation.repeated == Some(player)),
-            Goal::Checkmated(_) if situation.stalemated != Some(player) => Ok(false),
-            Goal::Checkmated(kinds) => {
-                let mut attacked = false;
-                for square in self.board.cells.ids() {
-                    let piece = self.pieces[self.board.cells[square]].piece;
-                    let is_named =
-                        piece.is_some_and(|piece| piece.owner == player && kinds.contains(&piece.kind));
-                    attacked = attacked || is_named && self.is_checked_on(square, player)?;
-                }
-                Ok(attacked)
-            }
-            Goal::Not(goal) => self.holds_in(goal, player, situation).map(|holds| !holds),
-            Goal::And(goals) | Goal::Or(goals) => {
-                let decisive = matches!(goal, Goal::Or(_));
-                for goal in goals {
-                    if self.holds_in(goal, player, situation)? == decisive {
-                        return Ok(decisive);
-                    }
-                }
-                Ok(!decisive)
-            }
-            _ => {
-                let mut work = 0;
-                let is_met = self.is_met(goal, player, &mut work);
-                self.charge(work).map(|()| is_met)
-            }
+    fn is_met(&mut self, condition: EndConditionId, player: Player) -> Try<bool> {
+        match self.ground.goal(condition, player) {
+            Some(goal) => self.holds(goal, player),
+            None => self.interpret(condition, player),
         }
     }
 
-    /// The answer means nothing once `work` is beyond the limit.
-    fn is_met(&self, goal: &Goal, player: Player, work: &mut usize) -> bool {
-        let (rules, board) = (self.rules, &self.board);
-        *work += 1;
-        match goal {
-            _ if *work > super::MOST_WORK => false,
-            Goal::Stalemated | Goal::Checkmated(_) | Goal::Repetition => false,
-            Goal::Captured(kinds) => {
-                let mut taken = board.taken[board.state.taken_from as usize..]
-                    .iter()
-                    .filter_map(|&code| self.pieces[code].piece);
-                taken.any(|piece| piece.owner == player && kinds.contains(&piece.kind))
-            }
-            Goal::PiecesRemaining(count, kind) => {
-                self.count(player, *kind, rules.options.include_off_pieces, work) == u64::from(*count)
-            }
-            Goal::TotalPieceCount(count, kind) => {
-                rules.roles.ids().map(|owner| self.count(owner, *kind, false, work)).sum::<u64>()
-                    == u64::from(*count)
-            }
-            Goal::AbsoluteConfig(occupants, regions) => regions.iter().all(|&region| {
-                rules.board.squares_in(region, player).any(|square| {
-                    *work += occupants.len();
-                    *work > super::MOST_WORK
-                        || occupants.iter().any(|&occupant| self.fits(square, occupant, player))
-                })
-            }),
-            Goal::RelativeConfig(patterns) => rules.board.live_squares().any(|start| {
-                laid_out(rules, patterns, start, player).all(|entry| {
-                    *work += 2;
-                    *work <= super::MOST_WORK
-                        && entry.is_some_and(|(square, occupant)| self.fits(square, occupant, player))
-                })
-            }),
-            Goal::And(goals) => goals.iter().all(|goal| self.is_met(goal, player, work)),
-            Goal::Or(goals) => goals.iter().any(|goal| self.is_met(goal, player, work)),
-            Goal::Not(goal) => !self.is_met(goal, player, work),
-        }
+    /// Leaves a goal that is too large to ground to the reference interpreter.
+    #[cold]
+    fn interpret(&mut self, condition: EndConditionId, player: Player) -> Try<bool> {
+        let (rules, position) = (self.ground.rules(), self.mailbox.to_position());
+        self.work.charge(position.size())?;
+        let goal = &rules.end_condition(condition).goal;
+        Interpreter::new(rules).is_met(goal, player, &position, self.context).map_err(|_| LimitExceeded)
     }
 
+    fn holds(&mut self, goal: &GroundGoal, player: Player) -> Try<bool> {
+        self.work.charge(1)?;
+        Ok(match *goal {
+            GroundGoal::Stalemated => self.context.stalemated == Some(player),
+            GroundGoal::Repetition => self.context.repeated == Some(player),
+            GroundGoal::Checkmated(ref kinds) => {
+                self.checked.iter().any(|piece| piece.owner == player && kinds.contains(&piece.kind))
+            }
+            GroundGoal::Captured(ref kinds) => {
+                self.mailbox.last_captures().any(|piece| piece.owner == player && kinds.contains(&piece.kind))
+            }
+            GroundGoal::Count(count) => self.count(count)? == u64::from(count.equals),
+            GroundGoal::Holds(square, occupant) => occupant.matches(self.mailbox.piece_at(square), player),
+            GroundGoal::All(ref goals) => !self.is_any(goals, player, false)?,
+            GroundGoal::Any(ref goals) => self.is_any(goals, player, true)?,
+            GroundGoal::Not(ref goal) => !self.holds(goal, player)?,
+        })
+    }
+
+    /// Whether any of the goals has this value.
+    fn is_any(&mut self, goals: &[GroundGoal], player: Player, value: bool) -> Try<bool> {
+        for goal in goals {
+            if self.holds(goal, player)? == value {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn count(&mut self, PieceCount { owner, kind, with_stores, .. }: PieceCount) -> Try<u64> {
+        let rules = &*self.mailbox.rules;
+        let owners = owner.map_or(0..rules.roles.len(), |owner| owner.index()..owner.index() + 1);
+        let mut total = 0;
+        for owner in owners.map(Player::from_index) {
+            self.work.charge(if kind.is_some() { 1 } else { rules.pieces.len() })?;
+            total += u64::from(self.counter.count_on_board(owner, kind));
+            if with_stores {
+                let kinds = rules.pieces.ids().filter(|&own| kind.is_none_or(|kind| kind == own));
+                total += kinds
+                    .map(|kind| u64::from(self.mailbox.stores[piece_index(rules, owner, kind)]))
+                    .sum::<u64>();
+            }
+        }
+        Ok(total)
+    }
+}
+
+/// Tells whether any goal holds for a player who has a move and has not repeated the position.
+pub struct GoalTester {
+    /// Whether there are any goals but stalemate, checkmate and repetition.
+    has_positional_goals: bool,
+    full_tests: usize,
+    index: Option<GoalIndex>,
+}
+
+impl GoalTester {
+    pub fn new(rules: &Rules) -> Self {
+        let has_positional_goals =
+            rules.end_conditions.iter().any(|condition| is_positional(&condition.goal));
+        Self { has_positional_goals, full_tests: 0, index: None }
+    }
+
+    /// A quick test that spares most calls of [`Self::is_any_met`].
     #[inline(always)]
-    fn fits(&self, square: Square, occupant: Occupant, player: Player) -> bool {
-        zrf_rules::interpreter::fits(occupant, self.pieces[self.board.cells[square]].piece, player)
+    pub fn may_be_met(&self, mailbox: &Mailbox) -> bool {
+        let state = &mailbox.state;
+        if !self.has_positional_goals || state.chain.is_some() || state.last_mover.is_none() {
+            return false;
+        }
+        state.has_material_changed
+            || state.goals_tested_at.is_none()
+            || !self.index.as_ref().is_some_and(|index| index.reads_only_material)
     }
 
-    fn count(&self, owner: Player, kind: Option<PieceType>, with_store: bool, work: &mut usize) -> u64 {
-        let first = tally(self.rules, owner, kind.unwrap_or(PieceType::from_index(0)));
-        let tallies = first..first + if kind.is_some() { 1 } else { self.rules.pieces.len() };
-        *work += tallies.len();
-        let sum = |counts: &[u32]| counts[tallies.clone()].iter().copied().map(u64::from).sum::<u64>();
-        let on_board = match kind {
-            _ if N == 0 => sum(&self.board.counts),
-            Some(_) => self.board.by_type[first].len().into(),
-            None => self.board.owned(owner).len().into(),
+    /// The caller then records the result in the position's state.
+    pub fn is_any_met(&mut self, evaluator: &mut GoalEvaluator) -> Try<bool> {
+        if let Some(tested_at) = evaluator.mailbox.state.goals_tested_at {
+            if let Some(index) = &self.index {
+                return index.is_any_met(evaluator, tested_at as usize);
+            }
+            self.full_tests += 1;
+            if self.full_tests == TESTS_BEFORE_INDEX {
+                self.index = Some(GoalIndex::new(evaluator.ground));
+            }
+        }
+        let rules = evaluator.ground.rules();
+        for condition in rules.end_condition_ids() {
+            for &player in &rules.end_condition(condition).players {
+                if evaluator.is_met(condition, player)? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// Whether a goal could hold for a player who has a move and has not repeated the position.
+fn is_positional(goal: &Goal) -> bool {
+    match goal {
+        Goal::Or(goals) => goals.iter().any(is_positional),
+        Goal::Stalemated | Goal::Checkmated(_) | Goal::Repetition => false,
+        _ => true,
+    }
+}
+
+/// The alternatives of all goals, sorted by what can make them hold.
+#[derive(Default)]
+struct GoalIndex {
+    /// Those that read only squares.
+    clauses: Vec<(Player, Clause)>,
+    /// For each square, the indices of the clauses that read it.
+    watch_lists: Table<Square, Vec<u32>>,
+    tests: Vec<(Square, Occupant)>,
+    /// Those that read only what the players have, or have lost.
+    material: Vec<(Player, GroundGoal)>,
+    /// Those that read both, and are tested after every move.
+    mixed: Vec<(Player, GroundGoal)>,
+    /// The goals that are too large to ground, which are tested after every move too.
+    over_budget: Vec<(EndConditionId, Player)>,
+    reads_only_material: bool,
+}
+
+enum Clause {
+    /// All these entries of `tests` must pass. Nearly every clause is of this form.
+    Conjunction(Range<usize>),
+    Formula(GroundGoal),
+}
+
+impl GoalIndex {
+    fn new(ground: &GroundRules) -> Self {
+        let rules = ground.rules();
+        let mut index =
+            Self { watch_lists: Table::filled(rules.board.size(), Vec::new()), ..Self::default() };
+        for condition in rules.end_condition_ids() {
+            for &player in &rules.end_condition(condition).players {
+                match ground.goal(condition, player) {
+                    Some(goal) => goal.alternatives().into_iter().for_each(|goal| index.add(player, goal)),
+                    None => index.over_budget.push((condition, player)),
+                }
+            }
+        }
+        index.reads_only_material =
+            index.clauses.is_empty() && index.mixed.is_empty() && index.over_budget.is_empty();
+        index
+    }
+
+    fn add(&mut self, player: Player, goal: &GroundGoal) {
+        let is_test = |goal: &GroundGoal| matches!(goal, GroundGoal::Holds(..));
+        let (first_test, mut reads_only_squares) = (self.tests.len(), true);
+        goal.for_each_leaf(&mut |leaf| reads_only_squares &= is_test(leaf));
+        let is_conjunction = match goal {
+            GroundGoal::Stalemated | GroundGoal::Checkmated(_) | GroundGoal::Repetition => return,
+            GroundGoal::Captured(_) | GroundGoal::Count(_) => {
+                return self.material.push((player, goal.clone()));
+            }
+            _ if !reads_only_squares => return self.mixed.push((player, goal.clone())),
+            GroundGoal::All(goals) => goals.iter().all(is_test),
+            _ => is_test(goal),
         };
-        on_board + if with_store { sum(&self.board.stores) } else { 0 }
+        let number = self.clauses.len() as u32;
+        goal.for_each_leaf(&mut |leaf| {
+            let GroundGoal::Holds(square, occupant) = *leaf else { return };
+            if self.watch_lists[square].last() != Some(&number) {
+                self.watch_lists[square].push(number);
+            }
+            if is_conjunction {
+                self.tests.push((square, occupant));
+            }
+        });
+        let clause = if is_conjunction {
+            Clause::Conjunction(first_test..self.tests.len())
+        } else {
+            Clause::Formula(goal.clone())
+        };
+        self.clauses.push((player, clause));
+    }
+
+    /// Tests what the entries of the journal from `tested_at` on may have changed.
+    fn is_any_met(&self, evaluator: &mut GoalEvaluator, tested_at: usize) -> Try<bool> {
+        let mailbox = evaluator.mailbox;
+        for &(square, _) in &mailbox.journal[tested_at..] {
+            for &clause in &self.watch_lists[square] {
+                let holds = match self.clauses[clause as usize] {
+                    (player, Clause::Conjunction(ref tests)) => self.tests[tests.clone()]
+                        .iter()
+                        .all(|&(square, occupant)| occupant.matches(mailbox.piece_at(square), player)),
+                    (player, Clause::Formula(ref goal)) => evaluator.holds(goal, player)?,
+                };
+                if holds {
+                    return Ok(true);
+                }
+            }
+        }
+        let material = if mailbox.state.has_material_changed { &self.material[..] } else { &[] };
+        for goals in [&self.mixed[..], material] {
+            for (player, goal) in goals {
+                if evaluator.holds(goal, *player)? {
+                    return Ok(true);
+                }
+            }
+        }
+        for &(condition, player) in &self.over_budget {
+            if evaluator.interpret(condition, player)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }

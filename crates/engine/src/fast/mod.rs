@@ -1,196 +1,109 @@
-//! The fast engine. It plays exactly the reference interpreter's moves, in any game.
+//! The fast engine: a bitboard move generator with make/unmake, which builds its tables from the rules as it plays.
 //!
-//! It starts by interpreting flat code. Once a piece has moved from a square a few times, its blocks
-//! are unrolled for that square, and those that only leap and ride become bit sets. Blocks over
-//! budget stay with the interpreter. No table assumes how a position came about, so edits are safe.
+//! It works like a JIT compiler. Every block starts out in a bytecode interpreter. Once a piece has moved from a
+//! square a few times, its blocks are unrolled for that square, and the moves that only leap and ride become bitboard
+//! masks. Blocks that are over budget stay with the interpreter.
+//!
+//! | part | what it owns |
+//! |---|---|
+//! | `board` | The position as a mailbox and as bitboards, with make and unmake |
+//! | `moves` | The stack of move lists |
+//! | `blocks` | The ground rules and bytecode, and the runner of both |
+//! | `tables` | What each piece can do from each square |
+//! | `attacks` | When each piece attacks each square, and the test for check |
+//! | `generate` | Legal move generation, from all of the above |
+//! | `goals` | The incremental test of the goals |
+//! | `activity` | Mobility and threats, for an evaluation |
+//! | `engine` | Joins them behind [`FastEngine`] |
+//!
+//! Types with a parameter `N` hold bitboards of `N` words. They are compiled once for each width, so whatever can do
+//! without the parameter does: tables are worked out at the greatest width and then narrowed. On a board too large for
+//! any width `N` is 0, every bitboard is empty, and the engine uses only the mailbox, diagrams and bytecode.
 
-mod attack;
+mod activity;
+mod attacks;
+mod bitboard;
+mod blocks;
 mod board;
-mod chains;
-mod collect;
-mod convert;
-mod drops;
-mod explore;
-mod gate;
+mod engine;
+mod generate;
 mod goals;
-mod herd;
-mod interpret;
-mod jumps;
-mod legal;
-mod lower;
-mod make;
-mod mover;
-mod outline;
-mod perft;
-mod pieces;
-mod safety;
-mod set;
-mod simple;
-mod steps;
-mod summary;
-mod survey;
-mod sweep;
+mod hash;
+mod interface;
+mod moves;
 mod tables;
-mod threats;
-mod walk;
+
+use std::sync::Arc;
 
 use zrf_base::limits;
-use zrf_rules::{
-    Rules, Square,
-    interpreter::{Move, Position},
-};
+use zrf_rules::Rules;
 
-use self::{
-    board::Board, explore::Trail, goals::Goals, interpret::Scratch, pieces::Pieces, set::Set, steps::Steps,
-    survey::Watch, tables::Tables,
-};
+use self::{bitboard::WIDEST, engine::Engine};
 pub use self::{
-    explore::Explore,
-    pieces::{scrambled, tallies, tally},
-    summary::Summary,
-    survey::{Peril, Placed},
+    board::{piece_index, piece_index_count},
+    hash::hash_u64,
+    interface::{Danger, FastEngine, MoveSummary, PieceActivity},
 };
+pub use crate::shims::fast::*; // SHIM
 
-/// The engine has met one of its bounds. The reference interpreter then gives the answer, or the error.
+/// The fast engine has reached one of its limits. The reference interpreter then gives the answer, or the error.
 pub struct LimitExceeded;
 
+/// An answer of the fast engine, unless it declines.
 pub type Try<T> = Result<T, LimitExceeded>;
 
-/// The work on one position after which the engine gives up. It is less than the reference's, whose units are dearer.
+/// The work on one position after which the engine declines. It is less than the reference interpreter's limit, so
+/// that faulty rules do not wait long for their error.
 const MOST_WORK: usize = limits::WORK / 2;
 
-/// The tables have an entry for each owner and type, and for each move type. No real game comes near these.
-const MOST_TALLIES: usize = 1 << 17;
+/// The tables have an entry for each owner and type, and for each move type. No real game comes near these limits.
+const MOST_PIECE_INDICES: usize = 1 << 17;
 const MOST_MOVE_TYPES: usize = 1 << 10;
 
-/// Steps that a search may hold on the call stack.
-const DEEPEST: usize = 400;
+/// The steps that a recursive search may hold on the call stack.
+const MOST_RECURSION: usize = 400;
 
-/// When blocks are unrolled.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// When the fast engine unrolls a block and builds tables from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grounding {
-    /// When they have been run often enough to pay for it.
+    /// When the block has been interpreted often enough to pay for it.
     Lazy,
-    /// At their first use, so that a short comparison tries the tables and not the interpreter.
+    /// At its first use, so that a short test exercises the tables and not the interpreter.
     Eager,
 }
 
-/// An engine with a position. After [`LimitExceeded`], it must be given one anew.
-pub trait Fast: Explore + Send {
-    fn load(&mut self, position: &Position) -> Try<()>;
-    fn position(&self) -> Position;
-    /// A hash of what counts for repetition. A position within a chain does not count.
-    fn key(&self) -> Option<u64>;
-    /// Lists the steps that are legal unless the game is over, and gives their number.
-    fn list(&mut self) -> Try<usize>;
-    fn listed(&self, index: usize) -> Move;
-    fn play_listed(&mut self, index: usize) -> Try<()>;
-    /// Whether the piece in a chain has a step to go on with.
-    fn can_continue(&mut self) -> Try<bool>;
-    /// Whether a goal holds, for a player who has moves and has not repeated.
-    fn is_goal_met(&mut self) -> Try<bool>;
-    /// `depth` is at least 1.
-    fn perft(&mut self, depth: u32) -> Try<u64>;
-}
-
-/// Builds no table yet, and costs about as much as a position.
-pub fn engine(rules: &Rules, grounding: Grounding) -> Try<Box<dyn Fast + '_>> {
-    if tallies(rules) > MOST_TALLIES
-        || rules.names.move_types.len().max(rules.priorities.len()) > MOST_MOVE_TYPES
-    {
-        return Err(LimitExceeded);
-    }
+/// Makes an engine with the narrowest bitboards that fit the board. It builds no table yet.
+pub fn new_engine(rules: Arc<Rules>, grounding: Grounding) -> Try<Box<dyn FastEngine>> {
+    ensure(piece_index_count(&rules) <= MOST_PIECE_INDICES)?;
+    ensure(rules.names.move_types.len().max(rules.priorities.len()) <= MOST_MOVE_TYPES)?;
     Ok(match rules.board.size().div_ceil(u64::BITS as usize) {
         1 => Box::new(Engine::<1>::new(rules, grounding)),
         2 => Box::new(Engine::<2>::new(rules, grounding)),
         3 => Box::new(Engine::<3>::new(rules, grounding)),
-        4..=6 => Box::new(Engine::<6>::new(rules, grounding)),
+        4..=WIDEST => Box::new(Engine::<WIDEST>::new(rules, grounding)),
         _ => Box::new(Engine::<0>::new(rules, grounding)),
     })
 }
 
-/// `N` is the words in a set of squares. On a larger board it is 0, and the engine does without sets.
-struct Engine<'r, const N: usize> {
-    rules: &'r Rules,
-    pieces: Pieces,
-    board: Board<N>,
-    tables: Tables<'r, N>,
-    goals: Goals<'r>,
-    steps: Steps,
-    scratch: Scratch<N>,
-    /// Each pinned piece, with the squares to which it may go.
-    pins: Vec<(Square, Set<N>)>,
-    /// What the current position has cost so far.
-    work: usize,
-    trail: Trail<N>,
-    watch: Watch<N>,
+#[inline(always)]
+fn ensure(is_within_limit: bool) -> Try<()> {
+    if is_within_limit { Ok(()) } else { Err(LimitExceeded) }
 }
 
-impl<'r, const N: usize> Engine<'r, N> {
-    fn new(rules: &'r Rules, grounding: Grounding) -> Self {
-        Self {
-            rules,
-            pieces: Pieces::new(rules),
-            board: Board::new(rules),
-            tables: Tables::new(rules, grounding),
-            goals: Goals::new(rules),
-            steps: Steps::default(),
-            scratch: Scratch::new(),
-            pins: Vec::new(),
-            work: 0,
-            trail: Trail::new(rules),
-            watch: Watch::new(rules),
-        }
-    }
+/// The work done on the current position, in ops of the bytecode interpreter.
+#[derive(Default)]
+pub(crate) struct Work(usize);
 
+impl Work {
     #[inline]
     fn charge(&mut self, work: usize) -> Try<()> {
-        self.work += work;
-        if self.work > MOST_WORK { Err(LimitExceeded) } else { Ok(()) }
-    }
-}
-
-impl<const N: usize> Fast for Engine<'_, N> {
-    fn load(&mut self, position: &Position) -> Try<()> {
-        self.work = 0;
-        self.steps.clear();
-        self.scratch.clear();
-        self.trail.clear();
-        self.set_up(position)
+        self.0 += work;
+        ensure(self.0 <= MOST_WORK)
     }
 
-    fn position(&self) -> Position {
-        self.to_position()
-    }
-
-    fn key(&self) -> Option<u64> {
-        self.board.state.chain.is_none().then(|| self.board.key())
-    }
-
-    fn list(&mut self) -> Try<usize> {
-        self.work = 0;
-        self.steps.clear();
-        self.legal_steps::<false>()?;
-        Ok(self.steps.list.len())
-    }
-
-    fn listed(&self, index: usize) -> Move {
-        self.to_move(self.steps.list[index])
-    }
-
-    fn play_listed(&mut self, index: usize) -> Try<()> {
-        self.play(self.steps.list[index]).map(drop)
-    }
-
-    fn can_continue(&mut self) -> Try<bool> {
-        self.has_safe_step()
-    }
-
-    fn is_goal_met(&mut self) -> Try<bool> {
-        self.meets_goal()
-    }
-
-    fn perft(&mut self, depth: u32) -> Try<u64> {
-        self.count_sequences(depth, 0)
+    /// Starts the count for a new position, and gives that of the last.
+    #[inline]
+    fn reset(&mut self) -> usize {
+        std::mem::take(&mut self.0)
     }
 }

@@ -1,17 +1,19 @@
-//! Puts each question to the chosen engine, and to the reference interpreter when the fast one is stuck.
+//! Puts each question to the chosen engine, and to the reference interpreter when the fast one declines.
 
 use std::sync::{Arc, Mutex};
 
-use self_cell::self_cell;
 use zrf_base::diagnostic::Result;
 use zrf_rules::{
     Rules,
     interpreter::{self, Interpreter, Move, Position, PositionStatus},
 };
 
-use crate::fast::{self, Fast, Grounding, LimitExceeded, Try};
+use crate::fast::{self, FastEngine, Grounding, LimitExceeded, Try};
 
-/// What generates the moves. Both give the same moves, in the same order, and the same results.
+/// What generates the moves of a game.
+///
+/// Both engines give the same set of moves and the same outcomes. A game sorts the moves, so its list does not depend
+/// on the engine either.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Engine {
@@ -22,63 +24,58 @@ pub enum Engine {
     Reference,
 }
 
-type Borrowing<'r> = Box<dyn Fast + 'r>;
+type IdleEngines = Mutex<Vec<Box<dyn FastEngine>>>;
 
-self_cell! {
-    struct FastEngine {
-        owner: Arc<Rules>,
-        #[not_covariant]
-        dependent: Borrowing,
-    }
-}
-
-/// Its clones share their fast engines, and so the tables that these have built.
+/// The engines for one set of rules: a fast one for each thread that asks, and the reference interpreter behind them.
+///
+/// Clones share their fast engines, and so the tables that these have built.
 #[derive(Clone)]
 pub struct EnginePool {
+    /// The rules that they play.
     pub rules: Arc<Rules>,
     /// The engines that no thread is using, or `None` for the reference interpreter alone.
-    idle: Option<Arc<Mutex<Vec<FastEngine>>>>,
+    idle: Option<Arc<IdleEngines>>,
 }
 
 impl EnginePool {
+    /// A pool that has built no engine yet.
     pub fn new(rules: Arc<Rules>, engine: Engine) -> Self {
         Self { rules, idle: (engine == Engine::Fast).then(Arc::default) }
     }
 
-    /// The moves are in the order of their records, which does not depend on how they were found.
-    pub fn judge(&self, position: &Position, is_third_repetition: bool) -> Result<PositionStatus> {
-        let mut standing = self.judge_in_any_order(position, is_third_repetition)?;
-        standing.moves.sort_by_cached_key(|step| (step.is_pass(), step.record()));
-        Ok(standing)
+    /// The legal moves or the outcome. The moves are sorted by [record](Move::record), with a pass last.
+    pub fn status(&self, position: &Position, is_third_repetition: bool) -> Result<PositionStatus> {
+        let mut status = self.status_unsorted(position, is_third_repetition)?;
+        status.moves.sort_by_cached_key(|step| (step.is_pass(), step.record()));
+        Ok(status)
     }
 
-    pub fn judge_in_any_order(
-        &self,
-        position: &Position,
-        is_third_repetition: bool,
-    ) -> Result<PositionStatus> {
+    /// [`status`](Self::status), with the moves in an order that depends on the engine and on the tables it has built.
+    pub fn status_unsorted(&self, position: &Position, is_third_repetition: bool) -> Result<PositionStatus> {
         let interpreter = Interpreter::new(&self.rules);
-        let survey = self.with_fast(position, |engine| {
-            let moves: Vec<_> = (0..engine.list()?).map(|index| engine.listed(index)).collect();
+        let found = self.with_fast(position, |engine| {
+            let moves: Vec<_> = engine.generate()?.map(|index| engine.move_at(index)).collect();
             Ok((moves, engine.is_goal_met()?))
         });
-        match survey {
+        match found {
             Ok((moves, false)) if !moves.is_empty() && !is_third_repetition => {
                 Ok(PositionStatus { moves, outcome: None })
             }
-            Ok((moves, _)) => interpreter.standing(position, Ok(moves), is_third_repetition),
-            Err(LimitExceeded) => interpreter.judge(position, is_third_repetition),
+            Ok((moves, _)) => interpreter.status_given_moves(position, Ok(moves), is_third_repetition),
+            Err(LimitExceeded) => interpreter.status(position, is_third_repetition),
         }
     }
 
+    /// The position after a legal step.
     pub fn play(&self, position: &Position, step: &Move) -> Result<Position> {
         let interpreter = Interpreter::new(&self.rules);
-        interpreter.play_asking(position, step, |next| {
+        interpreter.play_with(position, step, |next| {
             self.with_fast(next, |engine| engine.can_continue())
                 .or_else(|LimitExceeded| interpreter.can_continue(next))
         })
     }
 
+    /// Counts the sequences of `depth` whole moves.
     pub fn perft(&self, position: &Position, depth: u32) -> Result<u64> {
         if depth == 0 {
             return Ok(1);
@@ -87,16 +84,18 @@ impl EnginePool {
             .or_else(|LimitExceeded| interpreter::perft(&self.rules, position, depth))
     }
 
-    pub fn with_fast<T>(&self, position: &Position, ask: impl FnOnce(&mut dyn Fast) -> Try<T>) -> Try<T> {
+    /// Lends a fast engine that is set up at `position`. It declines if the pool is for the reference interpreter alone.
+    pub fn with_fast<T>(
+        &self,
+        position: &Position,
+        ask: impl FnOnce(&mut dyn FastEngine) -> Try<T>,
+    ) -> Try<T> {
         let idle = self.idle.as_ref().ok_or(LimitExceeded)?;
         let spare = idle.lock().map_err(|_| LimitExceeded)?.pop();
-        let mut engine = spare.map_or_else(
-            || FastEngine::try_new(self.rules.clone(), |rules| fast::engine(rules, Grounding::Lazy)),
-            Ok,
-        )?;
-        // An engine that is stuck is dropped, since its tables may be what is full.
-        let answer =
-            engine.with_dependent_mut(|_, engine| engine.load(position).and_then(|()| ask(&mut **engine)))?;
+        let mut engine = spare.map_or_else(|| fast::new_engine(self.rules.clone(), Grounding::Lazy), Ok)?;
+        // An engine that has declined is dropped, since its tables may be what is full.
+        engine.load(position)?;
+        let answer = ask(&mut *engine)?;
         idle.lock().map_err(|_| LimitExceeded)?.push(engine);
         Ok(answer)
     }

@@ -15,31 +15,40 @@ use zrf_rules::{
     interpreter::{Interpreter, Move, Outcome, Piece, Position, PositionStatus, Squares},
 };
 
-pub use self::engine_pool::Engine;
-pub use self::engine_pool::EnginePool;
+pub use self::{
+    engine_pool::{Engine, EnginePool},
+    perft::{PerftPlan, PerftTask},
+};
 
-/// A game in progress: the rules, the position, and how it came about.
+/// The occurrence of a position that counts as a repetition.
+pub(crate) const REPETITION_COUNT: u32 = 3;
+
+/// The position and history of a game. It knows its rules, but not the file that they came from.
 #[derive(Clone)]
 pub struct Game {
     engines: EnginePool,
-    now: Moment,
-    standing: PositionStatus,
-    /// Each earlier moment, with what ended it.
-    past: Vec<(Moment, Event)>,
+    current: Snapshot,
+    status: PositionStatus,
+    /// Each earlier position, with the event that followed it.
+    past: Vec<(Snapshot, Event)>,
     /// How often each board has stood at each entry of the turn order.
     occurrences: FxHashMap<(usize, Squares), u32>,
 }
 
+/// A position in the course of a game.
 #[derive(Clone)]
-struct Moment {
+struct Snapshot {
     position: Position,
     /// Which occurrence of its board this is, or 0 if it does not count for repetition.
     occurrence: u32,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+/// An entry of a game's history.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
+    /// A step was played.
     Step(Move),
+    /// The board was changed by hand.
     Edits(Vec<Edit>),
 }
 
@@ -60,15 +69,15 @@ impl Game {
         Self::begin(EnginePool::new(rules, engine), start)
     }
 
-    /// A game by the same rules that has no past.
+    /// A game by the same rules that begins at this position, and has no history.
     pub fn starting_from(&self, position: Position) -> Result<Self> {
         Self::begin(self.engines.clone(), position)
     }
 
     fn begin(engines: EnginePool, position: Position) -> Result<Self> {
         let occurrences = [(repetition_key(&position), 1)].into_iter().collect();
-        let now = Moment { position, occurrence: 1 };
-        Ok(Self { standing: now.judged(&engines)?, engines, now, past: Vec::new(), occurrences })
+        let current = Snapshot { position, occurrence: 1 };
+        Ok(Self { status: current.status(&engines)?, engines, current, past: Vec::new(), occurrences })
     }
 
     /// The rules being played.
@@ -90,12 +99,12 @@ impl Game {
 
     /// The steps that may be played now. A finished game has none, nor has a selection screen.
     pub fn legal_moves(&self) -> &[Move] {
-        &self.standing.moves
+        &self.status.moves
     }
 
     /// How the game has ended, or `None` while it goes on.
     pub fn outcome(&self) -> Option<&Outcome> {
-        self.standing.outcome.as_ref()
+        self.status.outcome.as_ref()
     }
 
     /// Plays one of the [legal moves](Self::legal_moves), and works out those that follow it.
@@ -103,15 +112,17 @@ impl Game {
     /// After a partial move the same player may be to move again. It fails if the move is not
     /// legal here, or if the rules run into a limit; the game is then unchanged.
     pub fn play(&mut self, step: Move) -> Result<()> {
-        let legal = || self.legal_moves().iter();
-        // Two engines may spell one move in two ways.
-        let step =
-            legal().find(|&own| *own == step).or_else(|| legal().find(|own| own.record() == step.record()));
-        let step = step
-            .cloned()
-            .ok_or_else(|| Error::new(ErrorKind::IllegalMove, "the move is not legal in this position"))?;
+        let step = self.legal_move_like(&step)?.clone();
         let position = self.engines.play(self.position(), &step)?;
         self.advance(position, Event::Step(step))
+    }
+
+    /// The legal move that is the same as `step`. The two engines may represent one move differently.
+    pub fn legal_move_like(&self, step: &Move) -> Result<&Move> {
+        let legal = || self.legal_moves().iter();
+        let found =
+            legal().find(|&own| own == step).or_else(|| legal().find(|own| own.record() == step.record()));
+        found.ok_or_else(|| Error::new(ErrorKind::IllegalMove, "the move is not legal in this position"))
     }
 
     /// Takes back the last step and returns it, or `None` if no step has been played.
@@ -127,14 +138,14 @@ impl Game {
 
     /// Takes back all but the first `kept` steps and edits, and returns them, the last first.
     pub fn rewind(&mut self, kept: usize) -> Vec<Event> {
-        // It was judged once before, so judging cannot fail.
-        let Some(Ok(standing)) = self.past.get(kept).map(|(moment, _)| moment.judged(&self.engines)) else {
+        // Its status was worked out once before, so this cannot fail.
+        let Some(Ok(status)) = self.past.get(kept).map(|(snapshot, _)| snapshot.status(&self.engines)) else {
             return Vec::new();
         };
-        self.standing = standing;
+        self.status = status;
         let mut undone = Vec::new();
         for (before, event) in self.past.split_off(kept).into_iter().rev() {
-            let left = std::mem::replace(&mut self.now, before);
+            let left = std::mem::replace(&mut self.current, before);
             if left.occurrence > 0 {
                 self.occurrences.insert(repetition_key(&left.position), left.occurrence - 1);
             }
@@ -143,19 +154,22 @@ impl Game {
         undone
     }
 
+    /// The engines that play this game, for a search to borrow.
     pub fn engines(&self) -> &EnginePool {
         &self.engines
     }
 
     /// Whether the board has now come about for the third time.
     pub fn is_repeated(&self) -> bool {
-        self.now.occurrence >= 3
+        self.current.occurrence >= REPETITION_COUNT
     }
 
+    /// The current position.
     pub fn position(&self) -> &Position {
-        &self.now.position
+        &self.current.position
     }
 
+    /// The player who chooses the next step, by index.
     pub fn to_move(&self) -> Player {
         self.engines.rules.turns[self.position().turn].player
     }
@@ -172,7 +186,7 @@ impl Game {
 
     /// Each step or edit so far, with the position before it.
     pub fn history(&self) -> impl DoubleEndedIterator<Item = (&Position, &Event)> + Clone {
-        self.past.iter().map(|(moment, event)| (&moment.position, event))
+        self.past.iter().map(|(snapshot, event)| (&snapshot.position, event))
     }
 
     /// The position that a legal step would lead to.
@@ -197,18 +211,18 @@ impl Game {
         let is_new = matches!(event, Event::Step(_)) || position.squares != self.position().squares;
         let key = (is_new && position.chain.is_none()).then(|| repetition_key(&position));
         let occurrence = key.as_ref().map_or(0, |key| self.occurrences.get(key).unwrap_or(&0) + 1);
-        let next = Moment { position, occurrence };
+        let next = Snapshot { position, occurrence };
 
-        self.standing = next.judged(&self.engines)?;
+        self.status = next.status(&self.engines)?;
         self.occurrences.extend(key.map(|key| (key, occurrence)));
-        self.past.push((std::mem::replace(&mut self.now, next), event));
+        self.past.push((std::mem::replace(&mut self.current, next), event));
         Ok(())
     }
 }
 
-impl Moment {
-    fn judged(&self, engines: &EnginePool) -> Result<PositionStatus> {
-        engines.judge(&self.position, self.occurrence >= 3)
+impl Snapshot {
+    fn status(&self, engines: &EnginePool) -> Result<PositionStatus> {
+        engines.status(&self.position, self.occurrence >= REPETITION_COUNT)
     }
 }
 

@@ -1,3 +1,5 @@
+//! Perft of a game, whole or split into tasks for several threads.
+
 use std::{collections::VecDeque, sync::Arc};
 
 use zrf_base::{
@@ -8,10 +10,21 @@ use zrf_rules::interpreter::{Move, Position};
 
 use super::Game;
 
-/// A part of a count that one thread can make alone.
-pub struct Branch {
-    /// The number of the first step that it comes from.
-    pub first: usize,
+/// A subtree of this depth or less is counted too quickly to be worth splitting.
+const UNSPLIT_DEPTH: u32 = 2;
+
+/// A perft that is split into independent tasks. The counts of its tasks add up to the whole.
+pub struct PerftPlan {
+    /// The legal first steps.
+    pub first_steps: Vec<Move>,
+    /// The tasks, for [`Game::run_perft_task`].
+    pub tasks: Vec<PerftTask>,
+}
+
+/// A subtree of a perft, which one thread can count alone.
+pub struct PerftTask {
+    /// The index in [`PerftPlan::first_steps`] of the step that it lies under.
+    pub first_step: usize,
     before: Arc<Position>,
     step: Move,
     /// The whole moves still to make, that of the step included.
@@ -28,50 +41,60 @@ impl Game {
         self.engines.perft(self.position(), depth)
     }
 
-    /// The first steps of those sequences, and their count cut into about `wanted` branches. `depth` is at least 1.
-    pub fn perft_branches(&self, depth: u32, wanted: usize) -> Result<(Vec<Move>, Vec<Branch>)> {
+    /// Splits [`perft`](Self::perft) into about `wanted` tasks, and at least one for each first step.
+    ///
+    /// It fails at depth 0, which has no first steps.
+    pub fn plan_perft(&self, depth: u32, wanted: usize) -> Result<PerftPlan> {
         check_depth(depth)?;
-        let firsts = self.engines.judge(self.position(), false)?.moves;
-        let before = Arc::new(self.position().clone());
-        let from_root = |(first, step)| Branch { first, before: before.clone(), step, depth };
-        let mut branches: VecDeque<_> = firsts.iter().cloned().enumerate().map(from_root).collect();
-        // The rounds are bounded because a game may have one move after another for ever.
-        for _ in 0..wanted {
-            let has_few = branches.len() < wanted;
-            let Some(branch) = branches.pop_front_if(|branch| has_few && branch.depth > 2) else { break };
-            let (position, depth) = self.after(&branch)?;
-            let (steps, before) = (self.engines.judge(&position, false)?.moves, Arc::new(position));
-            branches.extend(steps.into_iter().map(|step| Branch {
-                first: branch.first,
-                before: before.clone(),
-                step,
-                depth,
-            }));
+        if depth == 0 {
+            return Err(Error::usage("a perft of depth 0 cannot be split"));
         }
-        Ok((firsts, branches.into()))
+        let first_steps = self.engines.status(self.position(), false)?.moves;
+        let before = Arc::new(self.position().clone());
+        let from_root = |(first_step, step)| PerftTask { first_step, before: before.clone(), step, depth };
+        let mut tasks: VecDeque<_> = first_steps.iter().cloned().enumerate().map(from_root).collect();
+        // The number of splits is bounded, because a game may have a single move in position after position.
+        for _ in 0..wanted {
+            let needs_more = tasks.len() < wanted;
+            let Some(task) = tasks.pop_front_if(|task| needs_more && task.depth > UNSPLIT_DEPTH) else {
+                break;
+            };
+            let (position, depth) = self.after(&task)?;
+            let steps = self.engines.status(&position, false)?.moves;
+            let before = Arc::new(position);
+            for step in steps {
+                tasks.push_back(PerftTask {
+                    first_step: task.first_step,
+                    before: before.clone(),
+                    step,
+                    depth,
+                });
+            }
+        }
+        Ok(PerftPlan { first_steps, tasks: tasks.into() })
     }
 
-    pub fn perft_of(&self, branch: &Branch) -> Result<u64> {
-        if branch.depth == 1 && branch.step.continuation.is_none() {
+    /// Counts one task of this game's [plan](Self::plan_perft). Several threads may call it at once.
+    pub fn run_perft_task(&self, task: &PerftTask) -> Result<u64> {
+        if task.depth == 1 && task.step.continuation.is_none() {
             return Ok(1);
         }
-        let (position, depth) = self.after(branch)?;
+        let (position, depth) = self.after(task)?;
         self.engines.perft(&position, depth)
     }
 
-    fn after(&self, branch: &Branch) -> Result<(Position, u32)> {
-        let position = self.engines.play(&branch.before, &branch.step)?;
-        let depth = branch.depth - u32::from(position.chain.is_none());
+    /// The position after a task's step, and the depth that is left there.
+    fn after(&self, task: &PerftTask) -> Result<(Position, u32)> {
+        let position = self.engines.play(&task.before, &task.step)?;
+        let depth = task.depth - u32::from(position.chain.is_none());
         Ok((position, depth))
     }
 }
 
 fn check_depth(depth: u32) -> Result<()> {
     if depth > limits::PERFT_DEPTH {
-        return Err(Error::limit(format!(
-            "the depth cannot be more than {}",
-            grouped(limits::PERFT_DEPTH as usize)
-        )));
+        let most = grouped(limits::PERFT_DEPTH as usize);
+        return Err(Error::limit(format!("the depth cannot be more than {most}")));
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
-//! What can ever stand on each square, worked out from the setup to a fixed point.
+//! What can ever stand on each square: an abstract interpretation from the setup to a fixed point.
 //!
-//! It errs only towards "may": turns, priorities and check are left aside, and so is all that two
-//! paths to a node do not have in common.
+//! It over-approximates. Turns, priorities and check are left aside, and where two paths through a diagram meet, only
+//! what they have in common is kept.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,62 +9,68 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use zrf_base::Budget;
-use zrf_base::diagnostic::Span;
 use zrf_rules::{
-    PieceType, Player, Rules, Square, Table,
+    BlockId, PieceType, Player, Rules, Square, Table,
     interpreter::{Effect, Piece, Position},
     program::Block,
 };
 
-use super::{Atom, Class, Fuel, GroundMove, Grounder, Node, NodeId};
+use super::{Atom, Class, Fuel, GroundMove, GroundRules, Node, NodeId, Origin};
 
-/// Attributes can combine in a great many ways. A square that reaches this ends the analysis.
+/// Attributes can combine in a great many ways. A square with this many possible contents ends the analysis.
 const MOST_CONTENTS: usize = 4_096;
+/// The fuel for visiting a node, for each pair of its queued effects, and for recording one content of a square.
 const NODE_COST: usize = 150;
+const EFFECT_PAIR_COST: usize = 10;
 const CONTENT_COST: usize = 40;
 
 /// What a square may hold. `None` is nothing.
 type Contents = BTreeSet<Option<Piece>>;
 
-/// How far an analysis goes.
+/// The limits of an analysis, and the part of the rules that it covers.
 #[derive(Clone, Copy)]
 pub struct Scope<'s> {
+    /// The [`Fuel`] that it may use.
     pub budget: usize,
+    /// The time that it may take.
     pub time: Budget<'s>,
-    /// The blocks that are taken not to be there.
+    /// Selects the blocks that are taken not to be there.
     pub omits: &'s dyn Fn(&Block) -> bool,
 }
 
 impl Scope<'_> {
+    /// All blocks, with [`Fuel::ANALYSIS`] and no time limit.
     pub const USUAL: Self = Self { budget: Fuel::ANALYSIS.0, time: Budget::UNLIMITED, omits: &|_| false };
 }
 
+/// A superset of what can stand on each square, and be in each store, in any game from the setup.
 #[derive(Clone)]
 pub struct Occupancy {
     squares: Table<Square, Contents>,
-    /// The types that may come to be in each store.
     stores: BTreeSet<(Player, PieceType)>,
 }
 
 impl Occupancy {
-    /// Fails with the block at which a budget ran out. Such a block might put anything anywhere.
-    pub fn of<'r>(rules: &'r Rules, scope: Scope) -> Result<Self, &'r Span> {
+    /// Runs the analysis. It fails with the block at which a limit was reached, as that might put anything anywhere.
+    pub fn analyse(ground: &mut GroundRules, scope: Scope) -> Result<Self, BlockId> {
+        let rules = &*ground.rules().clone();
         let start = Position::start(rules);
         let squares = start.squares.values().map(|&content| [content].into()).collect();
         let mut analysis = Analysis {
             rules,
+            ground,
             found: Self { squares, stores: start.stores.into_keys().collect() },
-            grounder: Grounder::new(rules),
             roots: FxHashMap::default(),
-            budget: Fuel(scope.budget),
+            fuel: Fuel(scope.budget),
             has_grown: true,
         };
         while std::mem::take(&mut analysis.has_grown) {
-            analysis.sweep(scope)?;
+            analysis.run_every_block(scope)?;
         }
         Ok(analysis.found)
     }
 
+    /// What a square may hold. `None` is nothing.
     pub fn contents(&self, square: Square) -> impl Iterator<Item = Option<Piece>> {
         self.squares[square].iter().copied()
     }
@@ -75,253 +81,307 @@ impl Occupancy {
         answers.next().filter(|&first| answers.all(|answer| answer == first))
     }
 
+    /// Whether a player may ever have a piece of this type off the board.
     pub fn may_be_in_store(&self, owner: Player, kind: PieceType) -> bool {
         self.stores.contains(&(owner, kind))
     }
 }
 
-/// What is sure on all the paths to a node.
-#[derive(Clone, Default)]
-struct Knowledge {
-    answers: Vec<(Square, Class, bool)>,
-    /// The effects in the queue, each with whether it is there on every path. On one square the unsure come first.
-    effects: Vec<(Square, Effect, bool)>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Answer {
+    square: Square,
+    class: Class,
+    holds: bool,
 }
 
-impl Knowledge {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct QueuedEffect {
+    square: Square,
+    effect: Effect,
+    /// Whether it is queued on every path, and not only on some.
+    is_certain: bool,
+}
+
+/// The abstract state at a node: what holds on all the paths to it.
+#[derive(Clone, Default)]
+struct PathFacts {
+    answers: Vec<Answer>,
+    /// Of those on one square, the uncertain come first.
+    effects: Vec<QueuedEffect>,
+}
+
+impl PathFacts {
+    /// Merges in another path. On a square where the two queues differ, every effect becomes uncertain.
     fn join(&mut self, other: &Self) {
         self.answers.retain(|answer| other.answers.contains(answer));
-        if self.effects != other.effects {
-            let on = |knowledge: &Self, square: Square| -> Vec<_> {
-                knowledge.effects.iter().copied().filter(|&(named, ..)| named == square).collect()
-            };
-            let is_agreed = |square: Square| on(self, square) == on(other, square);
-            let all = self.effects.iter().chain(&other.effects);
-            let unsure: BTreeSet<_> = all
-                .filter(|(square, ..)| !is_agreed(*square))
-                .map(|&(square, effect, _)| (square, effect, false))
-                .collect();
-            self.effects = unsure
-                .into_iter()
-                .chain(self.effects.iter().copied().filter(|&(square, ..)| is_agreed(square)))
-                .collect();
+        if self.effects == other.effects {
+            return;
         }
+        let is_agreed =
+            |queued: &&QueuedEffect| self.effects_on(queued.square).eq(other.effects_on(queued.square));
+        let disputed = self.effects.iter().chain(&other.effects).filter(|queued| !is_agreed(queued));
+        let uncertain: BTreeSet<_> =
+            disputed.map(|&queued| QueuedEffect { is_certain: false, ..queued }).collect();
+        self.effects = uncertain.into_iter().chain(self.effects.iter().filter(is_agreed).copied()).collect();
+    }
+
+    fn effects_on(&self, square: Square) -> impl Iterator<Item = &QueuedEffect> {
+        self.effects.iter().filter(move |queued| queued.square == square)
+    }
+
+    /// The fuel for a visit. Joins are quadratic.
+    fn cost(&self) -> usize {
+        NODE_COST + self.answers.len().pow(2) + EFFECT_PAIR_COST * self.effects.len().pow(2)
     }
 }
 
-/// One run of a block.
-#[derive(Clone, Copy)]
-struct Run {
-    piece: Piece,
-    start: Square,
-    is_drop: bool,
-}
-
-struct Analysis<'r> {
-    rules: &'r Rules,
+struct Analysis<'a> {
+    rules: &'a Rules,
+    ground: &'a mut GroundRules,
     found: Occupancy,
-    grounder: Grounder<'r>,
-    roots: FxHashMap<(*const Block, Player, Square), NodeId>,
-    budget: Fuel,
+    roots: FxHashMap<(BlockId, Player, Square), NodeId>,
+    fuel: Fuel,
     has_grown: bool,
 }
 
-impl<'r> Analysis<'r> {
-    fn sweep(&mut self, scope: Scope) -> Result<(), &'r Span> {
+impl Analysis<'_> {
+    /// One round: runs each block for each piece and square that is possible so far.
+    fn run_every_block(&mut self, scope: Scope) -> Result<(), BlockId> {
         let rules = self.rules;
-        let run = |analysis: &mut Self, block: &'r Block, run: Run| {
-            let is_done = (scope.omits)(block) || analysis.run(block, run).is_some();
-            (is_done && !scope.time.is_spent()).then_some(()).ok_or(&block.span)
-        };
         for start in rules.board.live_squares() {
             let pieces: Vec<_> = self.found.contents(start).flatten().collect();
             for piece in pieces.into_iter().filter(|piece| rules.roles[piece.owner].pieces_move) {
                 for block in &rules.pieces[piece.kind].moves {
-                    run(self, block, Run { piece, start, is_drop: false })?;
+                    self.run_in_scope(Origin { block: block.id, piece, start, is_drop: false }, scope)?;
                 }
             }
         }
-        for (owner, kind) in
-            self.found.stores.clone().into_iter().filter(|&(owner, _)| rules.roles[owner].pieces_move)
-        {
+        let stored = self.found.stores.clone();
+        for (owner, kind) in stored.into_iter().filter(|&(owner, _)| rules.roles[owner].pieces_move) {
+            let piece = Piece::new(rules, owner, kind);
             for drop in &rules.pieces[kind].drops {
                 for start in drop.starts(&rules.board, owner) {
-                    run(
-                        self,
-                        &drop.block,
-                        Run { piece: Piece::new(rules, owner, kind), start, is_drop: true },
-                    )?;
+                    self.run_in_scope(Origin { block: drop.block.id, piece, start, is_drop: true }, scope)?;
                 }
             }
         }
         Ok(())
     }
 
-    fn run(&mut self, block: &'r Block, run: Run) -> Option<()> {
-        let mut open = BTreeMap::from([(self.root(block, run)?, Knowledge::default())]);
-        while let Some((id, mut knowledge)) = open.pop_last() {
-            self.budget
-                .spend(NODE_COST + knowledge.answers.len().pow(2) + 10 * knowledge.effects.len().pow(2))?;
+    fn run_in_scope(&mut self, origin: Origin, scope: Scope) -> Result<(), BlockId> {
+        let is_done = (scope.omits)(self.rules.block(origin.block)) || self.run(origin).is_some();
+        if is_done && !scope.time.is_spent() { Ok(()) } else { Err(origin.block) }
+    }
+
+    /// Goes through a diagram in topological order, and records what its moves may do. `None` at a limit.
+    fn run(&mut self, origin: Origin) -> Option<()> {
+        let mut pending = BTreeMap::from([(self.root(origin)?, PathFacts::default())]);
+        while let Some((id, mut facts)) = pending.pop_last() {
+            self.fuel.spend(facts.cost())?;
             let mut successors = Vec::new();
-            match self.grounder.diagrams[id] {
+            match self.ground.diagrams()[id] {
                 Node::End | Node::Hit => {}
                 Node::Test { atom: Atom::Holds(square, class), yes, no } => {
-                    for (next, answer) in
+                    for (next, holds) in
                         [(yes, true), (no, false)].into_iter().filter(|&(next, _)| next != NodeId::END)
                     {
-                        let mut knowledge = knowledge.clone();
-                        knowledge.answers.push((square, class, answer));
-                        if self.contents(square, &knowledge, run).next().is_some() {
-                            successors.push((next, knowledge));
+                        let mut facts = facts.clone();
+                        facts.answers.push(Answer { square, class, holds });
+                        if self.before(origin, &facts).contents(square).next().is_some() {
+                            successors.push((next, facts));
                         }
                     }
                 }
-                Node::Test { yes, no, .. } => successors.extend([(yes, knowledge.clone()), (no, knowledge)]),
+                Node::Test { yes, no, .. } => successors.extend([(yes, facts.clone()), (no, facts)]),
                 Node::Queue { square, effect, next } => {
-                    knowledge.effects.push((square, effect, true));
-                    successors.push((next, knowledge));
+                    facts.effects.push(QueuedEffect { square, effect, is_certain: true });
+                    successors.push((next, facts));
                 }
                 Node::Add { step, next } => {
-                    let results = self.results(self.grounder.diagrams.step(step), &knowledge, run);
-                    self.record(results)?;
-                    knowledge.effects.clear();
-                    successors.push((next, knowledge));
+                    let after = self.before(origin, &facts).apply(self.ground.diagrams().ground_move(step));
+                    self.record(after)?;
+                    facts.effects.clear();
+                    successors.push((next, facts));
                 }
             }
-            for (next, knowledge) in successors.into_iter().filter(|&(next, _)| next != NodeId::END) {
-                open.entry(next).and_modify(|known| known.join(&knowledge)).or_insert(knowledge);
+            for (next, facts) in successors.into_iter().filter(|&(next, _)| next != NodeId::END) {
+                pending.entry(next).and_modify(|known| known.join(&facts)).or_insert(facts);
             }
         }
         Some(())
     }
 
-    fn root(
-        &mut self,
-        block: &'r Block,
-        Run { piece: Piece { owner, .. }, start, .. }: Run,
-    ) -> Option<NodeId> {
-        if let Some(&root) = self.roots.get(&(std::ptr::from_ref(block), owner, start)) {
+    fn root(&mut self, Origin { block, piece, start, .. }: Origin) -> Option<NodeId> {
+        let key = (block, piece.owner, start);
+        if let Some(&root) = self.roots.get(&key) {
             return Some(root);
         }
-        let mut budget = Fuel::BLOCK;
-        let root = self.grounder.unroll(block, owner, start, &|_, _| None, &mut budget)?;
-        self.budget.spend(Fuel::BLOCK.0 - budget.0)?;
-        self.roots.insert((block, owner, start), root);
+        let mut fuel = Fuel::BLOCK;
+        let root = self.ground.unroll(block, piece.owner, start, &|_, _| None, &mut fuel)?;
+        self.fuel.spend(Fuel::BLOCK.0 - fuel.0)?;
+        self.roots.insert(key, root);
         Some(root)
     }
 
-    fn contents(
-        &self,
-        square: Square,
-        knowledge: &Knowledge,
-        run: Run,
-    ) -> impl Iterator<Item = Option<Piece>> {
+    fn before<'b>(&'b self, origin: Origin, facts: &'b PathFacts) -> BeforeMove<'b> {
+        BeforeMove { rules: self.rules, found: &self.found, origin, facts }
+    }
+
+    fn record(&mut self, after: AfterMove) -> Option<()> {
+        for (square, contents) in after.squares {
+            if contents.len() >= MOST_CONTENTS {
+                return None;
+            }
+            self.fuel.spend(CONTENT_COST * (contents.len() + self.found.squares[square].len()))?;
+            for content in contents {
+                self.has_grown |= self.found.squares[square].insert(content);
+            }
+        }
+        if self.rules.options.recycle_captures {
+            for piece in after.captured.into_iter().flatten() {
+                self.has_grown |= self.found.stores.insert((piece.owner, piece.kind));
+            }
+        }
+        Some(())
+    }
+}
+
+/// The boards on which a run can reach some node.
+struct BeforeMove<'b> {
+    rules: &'b Rules,
+    found: &'b Occupancy,
+    origin: Origin,
+    facts: &'b PathFacts,
+}
+
+/// What a move may leave behind.
+#[derive(Default)]
+struct AfterMove {
+    /// What each square that it touches may hold.
+    squares: IndexMap<Square, Contents>,
+    captured: Contents,
+}
+
+impl BeforeMove<'_> {
+    fn contents(&self, square: Square) -> impl Iterator<Item = Option<Piece>> {
+        let Origin { piece, start, is_drop, .. } = self.origin;
         let answers: SmallVec<[_; 4]> =
-            knowledge.answers.iter().copied().filter(|answer| answer.0 == square).collect();
-        let own = Some(run.piece);
-        let all = if run.is_drop || square != run.start {
+            self.facts.answers.iter().filter(|answer| answer.square == square).collect();
+        let possible = if is_drop || square != start {
             self.found.squares[square].range(..)
         } else {
-            self.found.squares[square].range(own..=own)
+            self.found.squares[square].range(Some(piece)..=Some(piece))
         };
-        all.copied().filter(move |&content| {
-            answers
-                .iter()
-                .all(|&(_, class, answer)| class.has(content, run.piece.owner, self.rules) == answer)
+        possible.copied().filter(move |&content| {
+            answers.iter().all(|answer| answer.class.has(content, piece.owner, self.rules) == answer.holds)
         })
     }
 
-    /// What the squares that a move touches may hold after it, and the pieces that it may remove.
-    fn results(
-        &self,
-        step: &GroundMove,
-        knowledge: &Knowledge,
-        run: Run,
-    ) -> (IndexMap<Square, Contents>, Contents) {
-        let before = |square| self.contents(square, knowledge, run).collect::<Contents>();
-        let (mut after, mut removed) = (IndexMap::new(), Contents::new());
-        let moving = step.legs.iter().enumerate().filter(|(_, (from, to))| run.is_drop || from != to);
-        for (index, &(from, _)) in moving.clone().filter(|_| !run.is_drop) {
-            if !(step.add.is_copy && index + 1 == step.legs.len()) {
-                after.insert(from, Contents::from([None]));
-            }
+    /// The abstract counterpart of [`Position::moved`], with its steps in the same order.
+    fn apply(&self, step: &GroundMove) -> AfterMove {
+        let mut after = AfterMove::default();
+        self.move_legs(step, &mut after);
+        self.apply_uncertain_changes(&mut after);
+        if after.squares.values().any(|contents| contents.len() >= MOST_CONTENTS) {
+            return after;
         }
-        for (_, &(from, to)) in moving {
-            let mut arriving = if run.is_drop { [Some(run.piece)].into() } else { before(from) };
-            let is_certain = !arriving.remove(&None);
-            // What stood there is most of the cost, and seldom matters.
-            if !is_certain || self.rules.options.recycle_captures {
-                let there = after.entry(to).or_insert_with(|| before(to));
-                removed.extend(there.iter());
-                arriving.extend(there.iter().filter(|_| !is_certain));
-            }
-            after.insert(to, arriving);
+        self.apply_certain_changes(&mut after);
+        if !step.add.promotions.is_empty() {
+            self.promote(step, &mut after);
         }
+        for queued in self.facts.effects.iter().filter(|queued| queued.effect == Effect::Capture) {
+            let contents = self.current(&mut after.squares, queued.square);
+            after.captured.extend(contents.iter());
+            contents.retain(|_| !queued.is_certain);
+            contents.insert(None);
+        }
+        after
+    }
 
-        let (captures, changes): (Vec<_>, Vec<_>) =
-            knowledge.effects.iter().copied().partition(|&(_, effect, _)| effect == Effect::Capture);
-        let (sure, unsure): (Vec<_>, Vec<_>) = changes.into_iter().partition(|&(_, _, is_sure)| is_sure);
-        // The unsure may come in any order and any number of times, so they are tried until nothing is new.
+    fn move_legs(&self, step: &GroundMove, after: &mut AfterMove) {
+        let Origin { piece, is_drop, .. } = self.origin;
+        let active_legs = step.legs.iter().enumerate().filter(|(_, (from, to))| is_drop || from != to);
+        for (index, &(from, _)) in active_legs.clone() {
+            let is_copy = step.add.is_copy && index + 1 == step.legs.len();
+            if !is_drop && !is_copy {
+                after.squares.insert(from, Contents::from([None]));
+            }
+        }
+        for (_, &(from, to)) in active_legs {
+            let mut arriving: Contents =
+                if is_drop { [Some(piece)].into() } else { self.contents(from).collect() };
+            let may_be_left_out = arriving.remove(&None);
+            // Finding what stood on the target is most of the cost, and seldom matters.
+            if may_be_left_out || self.rules.options.recycle_captures {
+                let replaced = self.current(&mut after.squares, to);
+                after.captured.extend(replaced.iter());
+                arriving.extend(replaced.iter().filter(|_| may_be_left_out));
+            }
+            after.squares.insert(to, arriving);
+        }
+    }
+
+    /// These may come in any order and any number of times, so they are applied until nothing is new.
+    fn apply_uncertain_changes(&self, after: &mut AfterMove) {
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
-            for &(square, effect, _) in &unsure {
-                let contents = after.entry(square).or_insert_with(|| before(square));
-                removed.extend(contents.iter().filter(|_| matches!(effect, Effect::Create(..))));
+            for queued in self.changes().filter(|queued| !queued.is_certain) {
+                let contents = self.current(&mut after.squares, queued.square);
+                if matches!(queued.effect, Effect::Create(..)) {
+                    after.captured.extend(contents.iter());
+                }
                 for content in contents.clone() {
-                    has_grown |=
-                        contents.len() < MOST_CONTENTS && contents.insert(self.changed(content, effect));
+                    has_grown |= contents.len() < MOST_CONTENTS
+                        && contents.insert(self.changed(content, queued.effect));
                 }
             }
         }
-        if after.values().any(|contents| contents.len() >= MOST_CONTENTS) {
-            return (after, removed);
+    }
+
+    fn apply_certain_changes(&self, after: &mut AfterMove) {
+        for queued in self.changes().filter(|queued| queued.is_certain) {
+            let contents = self.current(&mut after.squares, queued.square);
+            if matches!(queued.effect, Effect::Create(..)) {
+                after.captured.extend(contents.iter());
+            }
+            *contents = contents.iter().map(|&content| self.changed(content, queued.effect)).collect();
         }
-        for (square, effect, _) in sure {
-            let contents = after.entry(square).or_insert_with(|| before(square));
-            removed.extend(contents.iter().filter(|_| matches!(effect, Effect::Create(..))));
-            *contents = contents.iter().map(|&content| self.changed(content, effect)).collect();
-        }
-        // The promotion falls on the last leg that is not left out.
-        let mut is_last = true;
-        for &(from, to) in step.legs.iter().rev().filter(|_| !step.add.promotions.is_empty()) {
-            let is_certain = run.is_drop || !before(from).contains(&None);
-            let contents = after.entry(to).or_insert_with(|| before(to));
-            let promote =
-                |&kind| contents.iter().map(move |&content| self.changed(content, Effect::ChangeType(kind)));
-            let promoted: Contents = step.add.promotions.iter().flat_map(promote).collect();
-            *contents = if is_last && is_certain { promoted } else { &*contents | &promoted };
-            is_last = false;
-            if is_certain {
+    }
+
+    /// The promotion falls on the last leg that is not left out.
+    fn promote(&self, step: &GroundMove, after: &mut AfterMove) {
+        for (index, &(from, to)) in step.legs.iter().enumerate().rev() {
+            let surely_exists = self.origin.is_drop || self.contents(from).all(|content| content.is_some());
+            let contents = self.current(&mut after.squares, to);
+            let mut promoted = Contents::new();
+            for &kind in &step.add.promotions {
+                promoted
+                    .extend(contents.iter().map(|&content| self.changed(content, Effect::ChangeType(kind))));
+            }
+            if surely_exists && index + 1 == step.legs.len() {
+                contents.clear();
+            }
+            contents.extend(promoted);
+            if surely_exists {
                 break;
             }
         }
-        for (square, _, is_sure) in captures {
-            let contents = after.entry(square).or_insert_with(|| before(square));
-            removed.extend(contents.iter());
-            contents.retain(|_| !is_sure);
-            contents.insert(None);
-        }
-        (after, removed)
+    }
+
+    /// The queued effects other than captures.
+    fn changes(&self) -> impl Iterator<Item = &QueuedEffect> {
+        self.facts.effects.iter().filter(|queued| queued.effect != Effect::Capture)
+    }
+
+    /// What a square may hold at this point of the move.
+    fn current<'s>(&self, touched: &'s mut IndexMap<Square, Contents>, square: Square) -> &'s mut Contents {
+        touched.entry(square).or_insert_with(|| self.contents(square).collect())
     }
 
     fn changed(&self, content: Option<Piece>, effect: Effect) -> Option<Piece> {
         match effect {
             Effect::Create(owner, kind) => Some(Piece::new(self.rules, owner, kind)),
-            _ => content.map(|piece| piece.changed(effect, self.rules.names.players.len())),
+            _ => content.map(|piece| piece.changed(effect, self.rules.roles.len())),
         }
-    }
-
-    fn record(&mut self, (after, removed): (IndexMap<Square, Contents>, Contents)) -> Option<()> {
-        for (square, contents) in after {
-            (contents.len() < MOST_CONTENTS).then_some(())?;
-            self.budget.spend(CONTENT_COST * (contents.len() + self.found.squares[square].len()))?;
-            for content in contents {
-                self.has_grown |= self.found.squares[square].insert(content);
-            }
-        }
-        for piece in removed.into_iter().flatten().filter(|_| self.rules.options.recycle_captures) {
-            self.has_grown |= self.found.stores.insert((piece.owner, piece.kind));
-        }
-        Some(())
     }
 }

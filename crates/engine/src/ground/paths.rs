@@ -1,22 +1,24 @@
-//! The ways through a diagram to each of its moves.
+//! The paths through a diagram to each of its moves.
 
 use std::collections::BTreeMap;
 
 use zrf_rules::{Square, interpreter::Effect};
 
-use super::{Atom, Colours, Diagrams, Node, NodeId};
+use super::{Atom, Colours, Diagrams, MoveId, Node, NodeId};
 
-/// What must hold for a move, with the effects that it then has.
+/// A path condition: what must hold for a move, with the effects that it then has.
 #[derive(Clone, Default)]
 pub struct Path {
-    /// What the tests so far leave open for each square that they name.
+    /// The colours that each tested square may still have.
     pub colours: Vec<(Square, Colours)>,
     /// The tests that ask about more than colour, with their answers.
     pub others: Vec<(Atom, bool)>,
+    /// The effects in the queue.
     pub effects: Vec<(Square, Effect)>,
 }
 
 impl Path {
+    /// The colours that a square may have on this path.
     pub fn colours_of(&self, square: Square) -> Colours {
         self.colours.iter().find(|(named, _)| *named == square).map_or(Colours::ANY, |&(_, colours)| colours)
     }
@@ -24,9 +26,8 @@ impl Path {
     /// Adds an answer, and tells whether the path can still be taken.
     fn assume(&mut self, atom: Atom, answer: bool) -> bool {
         if let Atom::Holds(square, class) = atom {
-            let (inside, outside) = class.colours();
             let before = self.colours_of(square);
-            let colours = before.and(if answer { inside } else { outside });
+            let colours = before.and(class.colours_if(answer));
             match self.colours.iter_mut().find(|(named, _)| *named == square) {
                 Some(entry) => entry.1 = colours,
                 None => self.colours.push((square, colours)),
@@ -41,7 +42,7 @@ impl Path {
         !self.others.contains(&(atom, !answer))
     }
 
-    /// Keeps only what is so on the other path too.
+    /// Keeps only what holds on the other path too.
     fn join(&mut self, other: &Self) {
         self.colours
             .iter_mut()
@@ -52,7 +53,7 @@ impl Path {
     }
 }
 
-impl Diagrams<'_> {
+impl Diagrams {
     /// Calls `visit` at each `Add` and `Hit`, once for every path to it that is not plainly impossible.
     ///
     /// It gives up with `None` when `visit` does, or after `most_nodes`: paths can be exponentially many.
@@ -62,8 +63,8 @@ impl Diagrams<'_> {
         mut most_nodes: usize,
         mut visit: impl FnMut(&Path, Node) -> Option<()>,
     ) -> Option<()> {
-        let mut open = vec![(root, Path::default())];
-        while let Some((mut id, mut path)) = open.pop() {
+        let mut pending = vec![(root, Path::default())];
+        while let Some((mut id, mut path)) = pending.pop() {
             while id != NodeId::END {
                 most_nodes = most_nodes.checked_sub(1)?;
                 id = match self[id] {
@@ -82,7 +83,7 @@ impl Diagrams<'_> {
                         let (next, answer) = if yes == NodeId::END { (no, false) } else { (yes, true) };
                         if answer && no != NodeId::END {
                             let mut other = path.clone();
-                            open.extend(other.assume(atom, false).then_some((no, other)));
+                            pending.extend(other.assume(atom, false).then_some((no, other)));
                         }
                         if path.assume(atom, answer) { next } else { NodeId::END }
                     }
@@ -93,26 +94,26 @@ impl Diagrams<'_> {
     }
 
     /// Each move of a diagram once, with what all the paths to it have in common.
-    pub fn common_paths(&self, root: NodeId) -> BTreeMap<u32, Path> {
+    pub fn common_paths(&self, root: NodeId) -> BTreeMap<MoveId, Path> {
         fn join_at<Key: Ord>(paths: &mut BTreeMap<Key, Path>, key: Key, path: Path) {
             paths.entry(key).and_modify(|known| known.join(&path)).or_insert(path);
         }
-        let (mut open, mut moves) = (BTreeMap::from([(root, Path::default())]), BTreeMap::new());
-        while let Some((id, mut path)) = open.pop_last() {
+        let (mut pending, mut moves) = (BTreeMap::from([(root, Path::default())]), BTreeMap::new());
+        while let Some((id, mut path)) = pending.pop_last() {
             match self[id] {
                 Node::End | Node::Hit => {}
                 Node::Queue { square, effect, next } => {
                     path.effects.push((square, effect));
-                    join_at(&mut open, next, path);
+                    join_at(&mut pending, next, path);
                 }
                 Node::Add { step, next } => {
                     join_at(&mut moves, step, path.clone());
-                    join_at(&mut open, next, Path { effects: Vec::new(), ..path });
+                    join_at(&mut pending, next, Path { effects: Vec::new(), ..path });
                 }
                 Node::Test { atom, yes, no } => {
                     for (next, answer, mut path) in [(yes, true, path.clone()), (no, false, path)] {
                         if path.assume(atom, answer) {
-                            join_at(&mut open, next, path);
+                            join_at(&mut pending, next, path);
                         }
                     }
                 }

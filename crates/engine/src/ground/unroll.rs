@@ -1,31 +1,46 @@
 //! Symbolic execution of one block from one square.
+//!
+//! The machine runs concretely for as long as it can, and forks at each test that depends on the position. States at
+//! forks are memoised, so paths that reach the same state share the rest of their diagram.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use zrf_base::limits;
 use zrf_rules::{
-    Flag, Id, Player, Rules, Square,
+    BlockId, Flag, Id, Player, Rules, Square,
     interpreter::Effect,
-    program::{Landmark, Test},
+    program::{GoTarget, Test},
 };
 
-use super::{Address, Atom, Class, Diagrams, NodeId, Op, Programs, code::Whole, diagram::GroundMove};
+use super::{
+    Assumptions, Atom, Class, Diagrams, NodeId,
+    diagram::{Legs, MoveKey},
+};
+use crate::bytecode::{
+    Address, Code, Op,
+    liveness::{self, Live},
+};
 
-/// The cost of an op, and of a state at which paths part, in ops of the fast interpreter.
+/// The fuel for one op, for a state at a fork, for each position flag or leg in that state, and for the two kinds of
+/// output.
 const OP_COST: usize = 6;
 const STATE_COST: usize = 200;
-/// Tests on one path. It bounds the recursion here.
-const DEEPEST: usize = 400;
+const STATE_ITEM_COST: usize = 10;
+const EFFECT_COST: usize = STATE_COST / 4;
+const MOVE_COST: usize = STATE_COST / 2;
+/// The forks on one path. It bounds the recursion here.
+const MOST_NESTED_FORKS: usize = 400;
 
-/// What is left to spend on unrolling.
+/// A deterministic limit on work. One unit takes about as long as one op of the fast engine's interpreter.
 pub struct Fuel(pub usize);
 
 impl Fuel {
-    /// Enough for one block from one square: about 5,000 states.
+    /// Enough to unroll one block from one square: about 5,000 states.
     pub const BLOCK: Self = Self(5_000 * (STATE_COST + 5 * OP_COST));
-    /// For working out what can stand where. It is a few seconds' worth.
+    /// Enough for the [`Occupancy`](super::Occupancy) of most games. It lasts a few seconds.
     pub const ANALYSIS: Self = Self(1_500_000_000);
 
+    /// `None` if there is not enough. Nothing is left then.
     pub(super) fn spend(&mut self, cost: usize) -> Option<()> {
         let left = self.0.checked_sub(cost);
         self.0 = left.unwrap_or(0);
@@ -33,39 +48,22 @@ impl Fuel {
     }
 }
 
-/// What a block is unrolled for.
-#[derive(Clone, Copy)]
-pub struct Subject<'a> {
-    pub code: Address,
-    pub owner: Player,
-    pub start: Square,
-    /// The answer to a question about a square, where it is the same in every position that matters.
-    pub known: &'a dyn Fn(Square, Class) -> Option<bool>,
+/// A block's code for one owner, with the variables that are live at each address.
+pub(super) struct CompiledBlock {
+    block: BlockId,
+    owner: Player,
+    code: Code,
+    live: Vec<Live>,
 }
 
-impl<'r> Diagrams<'r> {
-    /// `None` if the block is over budget, or could run for ever.
-    pub fn unroll(
-        &mut self,
-        rules: &'r Rules,
-        programs: &mut Programs<'r>,
-        subject: Subject,
-        budget: &mut Fuel,
-    ) -> Option<NodeId> {
-        let code = programs.whole(rules, subject.code, subject.owner)?;
-        let start = subject.start;
-        let state = State {
-            address: 0,
-            cursor: start,
-            mark: start,
-            from: start,
-            to: None,
-            flags: 0,
-            position_flags: Vec::new(),
-            legs: SmallVec::new(),
-        };
-        Unroller { rules, code, diagrams: self, subject, budget, seen: FxHashMap::default(), depth: 0 }
-            .run(state)
+impl CompiledBlock {
+    pub fn new(rules: &Rules, block: BlockId, owner: Player) -> Self {
+        let code = Code::compile(rules, rules.block(block), owner);
+        Self { block, owner, live: liveness::of_block(code.ops()), code }
+    }
+
+    pub fn len(&self) -> usize {
+        self.code.ops().len()
     }
 }
 
@@ -80,16 +78,17 @@ struct State {
     flags: u128,
     /// Sorted.
     position_flags: Vec<(Square, Flag)>,
-    legs: SmallVec<[(Square, Square); 2]>,
+    legs: Legs,
 }
 
-enum Output<'r> {
+/// What a straight run of ops emits.
+enum Output {
     Effect(Square, Effect),
-    Move(GroundMove<'r>),
+    Move(MoveKey),
 }
 
 /// Why a straight run of ops has stopped.
-enum Stop {
+enum Halt {
     End,
     /// The branch at the state's address jumps to `target` if "any of these holds" comes out as `when`.
     Fork {
@@ -101,54 +100,85 @@ enum Stop {
     GoToLast(fn(Square) -> Atom),
 }
 
-struct Unroller<'u, 'r> {
+pub(super) struct Unroller<'u> {
     rules: &'u Rules,
-    code: &'u Whole<'r>,
-    diagrams: &'u mut Diagrams<'r>,
-    subject: Subject<'u>,
-    budget: &'u mut Fuel,
-    /// The node of each state at which paths part, or `None` while it is being worked out.
-    seen: FxHashMap<State, Option<NodeId>>,
+    compiled: &'u CompiledBlock,
+    diagrams: &'u mut Diagrams,
+    start: Square,
+    known: Assumptions<'u>,
+    fuel: &'u mut Fuel,
+    /// The node of each state at a fork. It is `None` while being built, so meeting it again means an endless loop.
+    visited: FxHashMap<State, Option<NodeId>>,
     depth: usize,
 }
 
-impl<'r> Unroller<'_, 'r> {
+impl<'u> Unroller<'u> {
+    pub fn new(
+        rules: &'u Rules,
+        compiled: &'u CompiledBlock,
+        diagrams: &'u mut Diagrams,
+        start: Square,
+        known: Assumptions<'u>,
+        fuel: &'u mut Fuel,
+    ) -> Self {
+        Self { rules, compiled, diagrams, start, known, fuel, visited: FxHashMap::default(), depth: 0 }
+    }
+
+    /// `None` if the fuel runs out, or if the block could run for ever.
+    pub fn unroll(mut self) -> Option<NodeId> {
+        self.run(State {
+            address: 0,
+            cursor: self.start,
+            mark: self.start,
+            from: self.start,
+            to: None,
+            flags: 0,
+            position_flags: Vec::new(),
+            legs: Legs::new(),
+        })
+    }
+
     fn run(&mut self, mut state: State) -> Option<NodeId> {
         let mut outputs = Vec::new();
         let tail = match self.advance(&mut state, &mut outputs)? {
-            Stop::End => NodeId::END,
-            stop => self.part(state, stop)?,
+            Halt::End => NodeId::END,
+            halt => self.fork(state, halt)?,
         };
         Some(outputs.into_iter().rev().fold(tail, |next, output| match output {
             Output::Effect(square, effect) => self.diagrams.queue(square, effect, next),
-            Output::Move(step) => self.diagrams.add(step, next),
+            Output::Move(key) => {
+                let add = self.compiled.code.add(key.add);
+                self.diagrams.add(key, add, next)
+            }
         }))
     }
 
-    fn part(&mut self, mut state: State, stop: Stop) -> Option<NodeId> {
+    fn fork(&mut self, mut state: State, halt: Halt) -> Option<NodeId> {
         self.forget_dead_variables(&mut state);
-        if let Some(&known) = self.seen.get(&state) {
+        if let Some(&known) = self.visited.get(&state) {
             return known;
         }
-        self.budget.spend(STATE_COST + 10 * (state.position_flags.len() + state.legs.len()))?;
-        (self.depth < DEEPEST).then_some(())?;
-        self.seen.insert(state.clone(), None);
+        self.fuel.spend(STATE_COST + STATE_ITEM_COST * (state.position_flags.len() + state.legs.len()))?;
+        if self.depth >= MOST_NESTED_FORKS {
+            return None;
+        }
+        self.visited.insert(state.clone(), None);
         self.depth += 1;
 
         let next = state.address + 1;
         let mut node = NodeId::END;
-        match stop {
-            Stop::End => {}
-            Stop::Fork { atoms, when, target } => {
+        match halt {
+            Halt::End => {}
+            Halt::Fork { atoms, when, target } => {
                 let [yes, no] = if when { [target, next] } else { [next, target] };
                 let yes = self.run(State { address: yes, ..state.clone() })?;
                 node = self.run(State { address: no, ..state.clone() })?;
                 node = atoms.into_iter().rev().fold(node, |no, atom| self.diagrams.test(atom, yes, no));
             }
-            // A test for each square would be slower than the code that it stands for, and is the last resort.
-            Stop::GoToLast(is_last) => {
+            // There is no symbolic cursor, so this takes one case for each square.
+            Halt::GoToLast(is_last) => {
                 for cursor in self.rules.names.squares.ids() {
-                    self.budget.spend(STATE_COST)?;
+                    self.fuel.spend(STATE_COST)?;
                     let there = self.run(State { address: next, cursor, ..state.clone() })?;
                     if there != NodeId::END {
                         node = self.diagrams.test(is_last(cursor), there, node);
@@ -157,15 +187,15 @@ impl<'r> Unroller<'_, 'r> {
             }
         }
         self.depth -= 1;
-        self.seen.insert(state, Some(node));
+        self.visited.insert(state, Some(node));
         Some(node)
     }
 
     fn forget_dead_variables(&self, state: &mut State) {
-        let live = self.code.live[state.address as usize];
+        let live = self.compiled.live[state.address as usize];
         state.flags &= live.flags;
         if !live.mark {
-            state.mark = self.subject.start;
+            state.mark = self.start;
         }
         if !live.position_flags {
             state.position_flags.clear();
@@ -174,38 +204,43 @@ impl<'r> Unroller<'_, 'r> {
 
     /// Runs ops for as long as they do not depend on the position.
     #[inline(never)]
-    fn advance(&mut self, state: &mut State, outputs: &mut Vec<Output<'r>>) -> Option<Stop> {
+    fn advance(&mut self, state: &mut State, outputs: &mut Vec<Output>) -> Option<Halt> {
+        let board = &self.rules.board;
         loop {
-            self.budget.spend(OP_COST)?;
+            self.fuel.spend(OP_COST)?;
             let mut next = state.address + 1;
-            match self.code.ops[state.address as usize] {
-                Op::End => return Some(Stop::End),
-                Op::Move(place) => match place.locate(state.cursor) {
+            match self.compiled.code.ops()[state.address as usize] {
+                Op::End => return Some(Halt::End),
+                Op::Move(place) => match place.locate(board, state.cursor) {
                     Some(square) => state.cursor = square,
-                    None => return Some(Stop::End),
+                    None => return Some(Halt::End),
                 },
-                Op::Go(Landmark::From) => state.cursor = state.from,
-                Op::Go(Landmark::To) => state.cursor = state.to.unwrap_or(state.cursor),
-                Op::Go(Landmark::Mark) => state.cursor = state.mark,
-                Op::Go(Landmark::LastFrom) => return Some(Stop::GoToLast(Atom::LastFrom)),
-                Op::Go(Landmark::LastTo) => return Some(Stop::GoToLast(Atom::LastTo)),
-                Op::Mark(place) => state.mark = place.locate(state.cursor).unwrap_or(state.mark),
+                Op::Go(GoTarget::From) => state.cursor = state.from,
+                Op::Go(GoTarget::To) => state.cursor = state.to.unwrap_or(state.cursor),
+                Op::Go(GoTarget::Mark) => state.cursor = state.mark,
+                Op::Go(GoTarget::LastFrom) => return Some(Halt::GoToLast(Atom::LastFrom)),
+                Op::Go(GoTarget::LastTo) => return Some(Halt::GoToLast(Atom::LastTo)),
+                Op::Mark(place) => state.mark = place.locate(board, state.cursor).unwrap_or(state.mark),
                 Op::From => state.from = state.cursor,
                 Op::To => state.to = Some(state.cursor),
                 Op::Cascade => {
                     state.legs.push((state.from, state.to.take().unwrap_or(state.cursor)));
                     state.from = state.cursor;
-                    (state.legs.len() <= limits::LEGS).then_some(())?;
+                    if state.legs.len() > limits::LEGS {
+                        return None;
+                    }
                 }
                 Op::Queue(place, effect) => {
-                    self.budget.spend(STATE_COST / 4)?;
-                    outputs.extend(place.locate(state.cursor).map(|square| Output::Effect(square, effect)));
+                    self.fuel.spend(EFFECT_COST)?;
+                    outputs.extend(
+                        place.locate(board, state.cursor).map(|square| Output::Effect(square, effect)),
+                    );
                 }
                 Op::SetFlag(flag, value) => {
                     state.flags = state.flags & !(1 << flag.index()) | u128::from(value) << flag.index();
                 }
                 Op::SetPositionFlag(flag, value, place) => {
-                    if let Some(square) = place.locate(state.cursor) {
+                    if let Some(square) = place.locate(board, state.cursor) {
                         match (state.position_flags.binary_search(&(square, flag)), value) {
                             (Err(index), true) => state.position_flags.insert(index, (square, flag)),
                             (Ok(index), false) => _ = state.position_flags.remove(index),
@@ -214,11 +249,11 @@ impl<'r> Unroller<'_, 'r> {
                     }
                 }
                 Op::Add(add) => {
-                    self.budget.spend(STATE_COST / 2 + state.legs.len())?;
+                    self.fuel.spend(MOVE_COST + state.legs.len())?;
                     let mut legs = state.legs.clone();
                     legs.push((state.from, state.to.take().unwrap_or(state.cursor)));
-                    outputs.push(Output::Move(GroundMove { legs, add }));
-                    state.from = self.subject.start;
+                    outputs.push(Output::Move(MoveKey { block: self.compiled.block, add, legs }));
+                    state.from = self.start;
                     if self.rules.options.discard_cascades {
                         state.legs.clear();
                     }
@@ -232,12 +267,12 @@ impl<'r> Unroller<'_, 'r> {
                 }
                 Op::Branch { test, place, when, target } => {
                     match place
-                        .locate(state.cursor)
+                        .locate(board, state.cursor)
                         .map_or(Ok(false), |square| self.answer(test, square, state))
                     {
                         Ok(answer) if answer == when => next = target,
                         Ok(_) => {}
-                        Err(atoms) => return Some(Stop::Fork { atoms, when, target }),
+                        Err(atoms) => return Some(Halt::Fork { atoms, when, target }),
                     }
                 }
             }
@@ -247,9 +282,9 @@ impl<'r> Unroller<'_, 'r> {
 
     /// The answer to a test, or else the atoms of which one must hold for it to be true.
     fn answer(&self, test: Test, square: Square, state: &State) -> Result<bool, SmallVec<[Atom; 1]>> {
-        let Subject { owner, known, .. } = self.subject;
-        let open = |atom| Err([atom].into());
-        let holds = |class| known(square, class).map_or_else(|| open(Atom::Holds(square, class)), Ok);
+        let (owner, known) = (self.compiled.owner, self.known);
+        let unknown = |atom| Err([atom].into());
+        let holds = |class| known(square, class).map_or_else(|| unknown(Atom::Holds(square, class)), Ok);
         match test {
             Test::Empty => holds(Class::Empty),
             Test::Friend => holds(Class::Friend),
@@ -257,10 +292,10 @@ impl<'r> Unroller<'_, 'r> {
             Test::Neutral => holds(Class::Neutral),
             Test::Piece(kind) => holds(Class::Type(kind)),
             Test::Attribute(attribute) => holds(Class::Attribute(attribute)),
-            Test::LastFrom => open(Atom::LastFrom(square)),
-            Test::LastTo => open(Atom::LastTo(square)),
-            Test::Attacked(move_type) => open(Atom::Attacked(square, move_type)),
-            Test::Defended(move_type) => open(Atom::Defended(square, move_type)),
+            Test::LastFrom => unknown(Atom::LastFrom(square)),
+            Test::LastTo => unknown(Atom::LastTo(square)),
+            Test::Attacked(move_type) => unknown(Atom::Attacked(square, move_type)),
+            Test::Defended(move_type) => unknown(Atom::Defended(square, move_type)),
             Test::OnBoard => Ok(true),
             Test::Marked => Ok(square == state.mark),
             Test::GoalPosition => Ok(self.rules.goal_squares[square]),

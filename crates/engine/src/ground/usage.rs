@@ -1,115 +1,137 @@
 //! Which moves of a rule set are live, and on which squares any move or goal depends.
+//!
+//! A move is *live* if [`Occupancy`] does not rule it out. The squares that nothing depends on are scaffolding, which
+//! comparison and conversion may ignore.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use zrf_base::diagnostic::Span;
 use zrf_rules::{
-    Goal, MoveType, Pattern, PieceType, Player, Rules, Square, Table, Verdict, interpreter::Piece,
-    program::Block,
+    BlockId, Goal, MoveType, Pattern, PieceType, Player, Rules, Square, Table, Verdict, interpreter::Piece,
 };
 
-use super::{Atom, Class, Fuel, Grounder, Node, NodeId, Occupancy, Scope};
+use super::{Atom, Class, Diagrams, Fuel, GroundRules, Node, NodeId, Occupancy, Origin, Scope};
 
+/// The parts of a rule set that can matter in a game from the setup.
 pub struct Usage {
+    /// What can stand where.
     pub occupancy: Occupancy,
     /// The squares on which some move or goal depends.
     pub needed: Table<Square, bool>,
-    /// The places in `move-priorities` that have a live move.
+    /// The [priority ranks](Rules::priority_rank) that have a live move.
     pub ranks: BTreeSet<usize>,
-    pub trips: BTreeSet<Trip>,
+    /// The live moves.
+    pub trips: BTreeSet<LiveMove>,
     /// Where the live moves of each type put a piece down.
     pub targets: BTreeMap<Option<MoveType>, BTreeSet<Square>>,
+    /// The types that can be on the board.
     pub kinds: BTreeSet<PieceType>,
-    /// Those that have a live move, with for whom.
-    pub blocks: BTreeSet<(*const Block, Player)>,
+    /// The blocks that have a live move, each with the owner for whom it has.
+    pub live_blocks: BTreeSet<(BlockId, Player)>,
+    pub blocks: BTreeSet<(*const zrf_rules::program::Block, Player)>, // SHIM
 }
 
-/// The key leg of a live move.
+/// The primary leg of a live move.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Trip {
+pub struct LiveMove {
+    /// The owner of the piece whose block adds the move.
     pub owner: Player,
+    /// That piece's type.
     pub kind: PieceType,
+    /// Where the leg starts. `None` in a drop.
     pub from: Option<Square>,
+    /// Where it ends.
     pub to: Square,
 }
 
 impl Usage {
-    /// Fails with the block at which a budget or the time ran out, if it was at one.
-    pub fn of<'r>(rules: &'r Rules, scope: Scope) -> Result<Self, Option<&'r Span>> {
-        let occupancy = Occupancy::of(rules, scope)?;
-        let time = scope.time;
-        let squares = || rules.names.squares.ids();
-        let pieces = |square| occupancy.contents(square).flatten();
-        let mut usage = Self {
-            occupancy: occupancy.clone(),
-            needed: squares().map(|square| pieces(square).any(|piece| is_in_goal(rules, piece))).collect(),
-            ranks: BTreeSet::new(),
-            trips: BTreeSet::new(),
-            targets: BTreeMap::new(),
-            blocks: BTreeSet::new(),
-            kinds: squares().flat_map(pieces).map(|piece| piece.kind).collect(),
-        };
-        let (mut grounder, mut roots) = (Grounder::new(rules), BTreeSet::new());
-        for (block, piece, start, is_drop) in
-            runs(rules, &occupancy).into_iter().filter(|run| !(scope.omits)(run.0))
-        {
-            (!time.is_spent()).then_some(()).ok_or(&block.span)?;
-            let known = |square, class: Class| {
-                let own = class.of_mover(piece, rules).filter(|_| square == start && !is_drop);
-                own.or_else(|| occupancy.answer(square, class, piece.owner, rules))
-            };
-            let root = grounder
-                .unroll(block, piece.owner, start, &known, &mut { Fuel::BLOCK })
-                .ok_or(&block.span)?;
-            for step in grounder.diagrams.common_paths(root).into_keys() {
-                let legs = &grounder.diagrams.step(step).legs;
-                let &(from, to) = legs
-                    .iter()
-                    .find(|(from, to)| is_drop || from != to)
-                    .or(legs.first())
-                    .ok_or(&block.span)?;
-                let from = (!is_drop).then_some(from);
-                usage.trips.insert(Trip { owner: piece.owner, kind: piece.kind, from, to });
-                usage.targets.entry(block.move_type).or_default().insert(to);
-                usage.ranks.insert(rules.rank(block.move_type));
-                for end in [from, Some(to), from.and(Some(start))].into_iter().flatten() {
-                    usage.needed[end] = true;
-                }
-                roots.insert(root);
-                usage.blocks.insert((block, piece.owner));
+    /// Runs the analysis. It fails at a limit, with the block that it was working on if there was one.
+    pub fn analyse(ground: &mut GroundRules, scope: Scope) -> Result<Self, Option<BlockId>> {
+        let rules = &*ground.rules().clone();
+        let mut usage = Self::new(rules, Occupancy::analyse(ground, scope)?);
+        let mut live_roots = BTreeSet::new();
+        for origin in possible_origins(rules, &usage.occupancy) {
+            if (scope.omits)(rules.block(origin.block)) {
+                continue;
+            }
+            if scope.time.is_spent() {
+                return Err(Some(origin.block));
+            }
+            let root = usage.unroll(ground, origin).ok_or(origin.block)?;
+            for step in ground.diagrams().common_paths(root).into_keys() {
+                let legs = &ground.diagrams().ground_move(step).legs;
+                let primary = legs.iter().find(|(from, to)| origin.is_drop || from != to).or(legs.first());
+                usage.record_live_move(rules, origin, *primary.ok_or(origin.block)?);
+                live_roots.insert(root);
             }
         }
-        while usage.follow_needs(&mut grounder, &roots) {
-            (!time.is_spent()).then_some(()).ok_or(None)?;
+        while usage.propagate_needs(ground.diagrams_mut(), &live_roots) {
+            if scope.time.is_spent() {
+                return Err(None);
+            }
         }
-        // A square that never changes tells nothing, unless a move is known by it or a check falls on it.
-        let ends: BTreeSet<_> =
-            usage.trips.iter().flat_map(|trip| [trip.from, Some(trip.to)]).flatten().collect();
-        let is_royal = |piece: Piece| rules.roles[piece.owner].royal.contains(&piece.kind);
-        let is_fixed = |&square: &Square| occupancy.contents(square).count() == 1 && !ends.contains(&square);
-        for square in squares().filter(is_fixed).filter(|&square| !pieces(square).any(is_royal)) {
-            usage.needed[square] = false;
-        }
+        usage.release_constant_squares(rules);
         Ok(usage)
     }
 
-    /// Each live block with each piece and square for which it can run, and whether as a drop.
-    pub fn runs<'r>(&self, rules: &'r Rules) -> impl Iterator<Item = (&'r Block, Piece, Square, bool)> {
-        runs(rules, &self.occupancy)
-            .into_iter()
-            .filter(|&(block, piece, ..)| self.blocks.contains(&(block, piece.owner)))
+    /// Each live block, with each piece and square for which it can run.
+    pub fn live_origins(&self, rules: &Rules) -> Vec<Origin> {
+        let mut origins = possible_origins(rules, &self.occupancy);
+        origins.retain(|origin| self.live_blocks.contains(&(origin.block, origin.piece.owner)));
+        origins
+    }
+
+    /// No move is live yet, and only the squares that a goal may read are needed.
+    fn new(rules: &Rules, occupancy: Occupancy) -> Self {
+        let squares = || rules.names.squares.ids();
+        let pieces = |square| occupancy.contents(square).flatten();
+        Self {
+            needed: squares().map(|square| pieces(square).any(|piece| is_in_goal(rules, piece))).collect(),
+            kinds: squares().flat_map(pieces).map(|piece| piece.kind).collect(),
+            ranks: BTreeSet::new(),
+            trips: BTreeSet::new(),
+            targets: BTreeMap::new(),
+            live_blocks: BTreeSet::new(),
+            blocks: BTreeSet::new(), // SHIM
+            occupancy,
+        }
+    }
+
+    fn unroll(
+        &self,
+        ground: &mut GroundRules,
+        Origin { block, piece, start, is_drop }: Origin,
+    ) -> Option<NodeId> {
+        let rules = &*ground.rules().clone();
+        let known = |square, class: Class| {
+            let own = class.of_mover(piece, rules).filter(|_| square == start && !is_drop);
+            own.or_else(|| self.occupancy.answer(square, class, piece.owner, rules))
+        };
+        ground.unroll(block, piece.owner, start, &known, &mut { Fuel::BLOCK })
+    }
+
+    fn record_live_move(&mut self, rules: &Rules, origin: Origin, (from, to): (Square, Square)) {
+        let (Piece { owner, kind, .. }, move_type) = (origin.piece, rules.block(origin.block).move_type);
+        self.trips.insert(LiveMove { owner, kind, from: (!origin.is_drop).then_some(from), to });
+        self.targets.entry(move_type).or_default().insert(to);
+        self.ranks.insert(rules.priority_rank(move_type));
+        self.live_blocks.insert((origin.block, owner));
+        self.needed[to] = true;
+        if !origin.is_drop {
+            self.needed[from] = true;
+            self.needed[origin.start] = true;
+        }
     }
 
     /// Adds the squares that decide what happens on needed ones, and tells whether there were any.
-    fn follow_needs(&mut self, grounder: &mut Grounder, roots: &BTreeSet<NodeId>) -> bool {
-        let (before, diagrams) = (self.needed.clone(), &mut grounder.diagrams);
+    fn propagate_needs(&mut self, diagrams: &mut Diagrams, roots: &BTreeSet<NodeId>) -> bool {
+        let before = self.needed.clone();
         for &root in roots {
             let root = diagrams.without_effects(root, |square| !before[square]);
-            for id in diagrams.below(root) {
+            for id in diagrams.reachable(root) {
                 match diagrams[id] {
                     Node::Test { atom: Atom::Holds(square, _), .. } => self.needed[square] = true,
                     Node::Add { step, .. } => {
-                        let arriving = diagrams.step(step).legs.iter().filter(|&&(_, to)| before[to]);
+                        let arriving = diagrams.ground_move(step).legs.iter().filter(|&&(_, to)| before[to]);
                         arriving.for_each(|&(from, _)| self.needed[from] = true);
                     }
                     _ => {}
@@ -118,29 +140,48 @@ impl Usage {
         }
         self.needed != before
     }
+
+    /// A square that never changes is not needed, unless a move is known by it or a royal piece stands on it.
+    fn release_constant_squares(&mut self, rules: &Rules) {
+        let move_ends: BTreeSet<_> =
+            self.trips.iter().flat_map(|live| [live.from, Some(live.to)]).flatten().collect();
+        let is_royal = |piece: Piece| rules.roles[piece.owner].royal.contains(&piece.kind);
+        for square in rules.names.squares.ids() {
+            let is_constant = self.occupancy.contents(square).count() == 1;
+            let holds_royal = self.occupancy.contents(square).flatten().any(is_royal);
+            if is_constant && !holds_royal && !move_ends.contains(&square) {
+                self.needed[square] = false;
+            }
+        }
+    }
 }
 
-/// Each block with each piece and square for which it can run, and whether as a drop.
-fn runs<'r>(rules: &'r Rules, occupancy: &Occupancy) -> Vec<(&'r Block, Piece, Square, bool)> {
-    let mut runs = Vec::new();
+/// Each block with each piece and square for which it can run. Attributes are left at their initial values.
+fn possible_origins(rules: &Rules, occupancy: &Occupancy) -> Vec<Origin> {
+    let mut origins = Vec::new();
     for owner in rules.roles.ids().filter(|&owner| rules.roles[owner].pieces_move) {
         for start in rules.board.live_squares() {
             let own = occupancy.contents(start).flatten().filter(|piece| piece.owner == owner);
             for kind in own.map(|piece| piece.kind).collect::<BTreeSet<_>>() {
                 let piece = Piece::new(rules, owner, kind);
-                runs.extend(rules.pieces[kind].moves.iter().map(|block| (block, piece, start, false)));
+                for block in &rules.pieces[kind].moves {
+                    origins.push(Origin { block: block.id, piece, start, is_drop: false });
+                }
             }
         }
         for kind in rules.pieces.ids().filter(|&kind| occupancy.may_be_in_store(owner, kind)) {
+            let piece = Piece::new(rules, owner, kind);
             for drop in &rules.pieces[kind].drops {
-                let piece = Piece::new(rules, owner, kind);
-                runs.extend(drop.starts(&rules.board, owner).map(|start| (&drop.block, piece, start, true)));
+                for start in drop.starts(&rules.board, owner) {
+                    origins.push(Origin { block: drop.block.id, piece, start, is_drop: true });
+                }
             }
         }
     }
-    runs
+    origins
 }
 
+/// Whether any end condition names or counts such a piece.
 fn is_in_goal(rules: &Rules, piece: Piece) -> bool {
     let is_counted = |kind: &Option<PieceType>| kind.is_none_or(|kind| kind == piece.kind);
     rules.end_conditions.iter().any(|condition| {

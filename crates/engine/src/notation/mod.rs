@@ -1,18 +1,21 @@
-//! Move text.
+//! Moves as text: Zillions' notation, which saved games hold, and the shorter forms that people read and type.
 
-mod find_move;
-mod move_query;
+mod display;
+mod find;
 mod numbering;
-mod read_move;
+mod parse;
+mod query;
+mod short_forms;
 mod symbols;
-mod typed_move;
-mod visible;
-mod write_move;
+mod write;
 
-pub use find_move::nearest_moves;
-pub use move_query::MoveQuery;
-pub use numbering::begins_round;
-pub use symbols::Symbols;
-pub use typed_move::meanings;
-pub use visible::{brief_text, shown_text, visible_actions};
-pub use write_move::move_text;
+pub use self::{
+    display::{brief_text, display_text, visible_actions},
+    find::nearest_moves,
+    numbering::begins_round,
+    query::MoveQuery,
+    short_forms::matching_moves,
+    symbols::Symbols,
+    write::move_text,
+};
+pub use self::{display_text as shown_text, matching_moves as meanings}; // SHIM

@@ -7,28 +7,30 @@ use zrf_rules::{PieceType, Placement, Player, Rules, Table, interpreter::Piece};
 /// A name this short is its own symbol.
 const SHORT_NAME: usize = 3;
 
+/// The short symbol of each piece in a game, for text diagrams and typed moves.
 pub struct Symbols {
     /// In upper case.
     letters: Table<PieceType, String>,
     /// The type by which each is known. Types with the same pictures look alike in Zillions too.
-    namesakes: Table<PieceType, PieceType>,
+    representatives: Table<PieceType, PieceType>,
     /// Each player's place among the owners: playing sides with pieces first.
     seats: Table<Player, usize>,
 }
 
 impl Symbols {
+    /// Chooses a different symbol for each type that looks different.
     pub fn new(rules: &Rules) -> Self {
-        let namesakes = namesakes(rules);
-        let mut kinds: Vec<_> = namesakes.ids().filter(|&kind| namesakes[kind] == kind).collect();
-        let mut at_start = Table::filled(namesakes.len(), false);
-        rules.setup.iter().for_each(|placement| at_start[namesakes[placement.piece]] = true);
+        let representatives = representatives(rules);
+        let mut kinds: Vec<_> = representatives.ids().filter(|&kind| representatives[kind] == kind).collect();
+        let mut at_start = Table::filled(representatives.len(), false);
+        rules.setup.iter().for_each(|placement| at_start[representatives[placement.piece]] = true);
         let is_royal = |kind| rules.roles.values().any(|role| role.royal.contains(&kind));
         kinds.sort_by_cached_key(|&kind| {
             (rules.presentation.pieces[kind].is_dummy, !at_start[kind], !is_royal(kind))
         });
 
         // The pieces of the setup choose first. Each gets its first choice, before any takes a second.
-        let mut letters = Table::filled(namesakes.len(), String::new());
+        let mut letters = Table::filled(representatives.len(), String::new());
         let mut taken = FxHashSet::default();
         let mut numbers = (1..).map(|number: usize| format!("P{number}"));
         let groups = kinds.chunk_by(|&a, &b| at_start[a] == at_start[b]);
@@ -47,17 +49,20 @@ impl Symbols {
         owners.sort_by_cached_key(|&owner| (!has_pieces(owner), !rules.sides().any(|side| side == owner)));
         let seats =
             rules.roles.ids().map(|player| owners.iter().take_while(|&&other| other != player).count());
-        Self { letters, namesakes, seats: seats.collect() }
+        Self { letters, representatives, seats: seats.collect() }
     }
 
+    /// The symbol of a type, in upper case.
     pub fn letters(&self, kind: PieceType) -> &str {
-        &self.letters[self.namesakes[kind]]
+        &self.letters[self.representatives[kind]]
     }
 
-    pub fn namesake(&self, kind: PieceType) -> PieceType {
-        self.namesakes[kind]
+    /// The type whose symbol this one shares: of those with the same pictures, the one with the shortest name.
+    pub fn representative(&self, kind: PieceType) -> PieceType {
+        self.representatives[kind]
     }
 
+    /// A player's index among the owners of pieces. Playing sides with visible pieces come first.
     pub fn seat(&self, player: Player) -> usize {
         self.seats[player]
     }
@@ -74,23 +79,24 @@ impl Symbols {
 }
 
 /// For each type, the one with the shortest name among those with the same pictures.
-fn namesakes(rules: &Rules) -> Table<PieceType, PieceType> {
-    let looks = &rules.presentation.pieces;
+fn representatives(rules: &Rules) -> Table<PieceType, PieceType> {
+    let appearances = &rules.presentation.pieces;
     let pictures = |kind: PieceType| -> Vec<_> {
-        let first_set = looks[kind].images.iter().filter_map(|(owner, files)| Some((*owner, files.first()?)));
+        let first_set =
+            appearances[kind].images.iter().filter_map(|(owner, files)| Some((*owner, files.first()?)));
         first_set
-            .filter(|_| !looks[kind].is_dummy)
+            .filter(|_| !appearances[kind].is_dummy)
             .map(|(owner, file)| (owner, file.as_str().to_lowercase()))
             .collect()
     };
     let mut shortest = IndexMap::new();
-    for kind in looks.ids().filter(|&kind| !pictures(kind).is_empty()) {
+    for kind in appearances.ids().filter(|&kind| !pictures(kind).is_empty()) {
         let best = shortest.entry(pictures(kind)).or_insert(kind);
         if rules.names.pieces[kind].len() < rules.names.pieces[*best].len() {
             *best = kind;
         }
     }
-    looks.ids().map(|kind| shortest.get(&pictures(kind)).copied().unwrap_or(kind)).collect()
+    appearances.ids().map(|kind| shortest.get(&pictures(kind)).copied().unwrap_or(kind)).collect()
 }
 
 /// The symbols that would suit a piece, best first.

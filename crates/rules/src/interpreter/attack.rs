@@ -1,58 +1,67 @@
-//! Whether a piece could be taken: the tests `attacked?` and `defended?`, and check.
+//! Whether a piece could be captured: the tests `attacked?` and `defended?`, and check.
 
 use std::ops::ControlFlow;
 
 use zrf_base::diagnostic::Result;
 
-use super::{Move, Piece, Position, context::Interpreter, first, machine::Run};
+use super::{Interpreter, Move, Piece, Position, first, machine::BlockRun};
 use crate::{MoveType, PieceType, Player, Square, program::Block};
 
-/// A search among the first steps of `moves` blocks.
-struct Search<'a> {
+/// Which first steps of move blocks a search goes through.
+struct MoveSearch<'a> {
     position: &'a Position,
     owners: &'a dyn Fn(Player) -> bool,
     blocks: &'a dyn Fn(&Block) -> bool,
     is_attack_test: bool,
 }
 
-/// A move that would take a piece, with its block.
-pub type Threat<'r> = Option<(&'r Block, Move)>;
+/// A move that would capture a piece, with the block that adds it.
+pub type Attack<'r> = (&'r Block, Move);
 
 impl<'r> Interpreter<'r> {
-    /// `attacked?`: how an opponent could take a piece of the mover's on `square`.
+    /// `attacked?`: how an opponent could capture a piece of the mover's on `square`.
+    ///
+    /// If none stands there, one of the mover's type is put there for the test. `only` restricts the move type.
     pub fn attacker(
         &self,
         position: &Position,
         square: Square,
         mover: Piece,
         only: Option<MoveType>,
-    ) -> Result<Threat<'r>> {
-        let decoy = Piece::new(self.rules, mover.owner, mover.kind);
-        let victim = position.squares[square].filter(|piece| piece.owner == mover.owner).unwrap_or(decoy);
-        self.would_be_taken(position, square, victim, only, &|owner| self.is_opponent(owner, mover.owner))
+    ) -> Result<Option<Attack<'r>>> {
+        let stand_in = Piece::new(self.rules, mover.owner, mover.kind);
+        let victim = position.squares[square].filter(|piece| piece.owner == mover.owner).unwrap_or(stand_in);
+        self.attack_on(position, square, victim, only, &|owner| self.is_opponent(owner, mover.owner))
     }
 
-    /// `defended?`: how the mover's side could take an opponent's piece on `square`.
+    /// `defended?`: how the mover's side could capture an opponent's piece on `square`.
     pub fn defender(
         &self,
         position: &Position,
         square: Square,
         mover: Piece,
         only: Option<MoveType>,
-    ) -> Result<Threat<'r>> {
-        let decoy = self.rules.foe_of(mover.owner).map(|owner| Piece::new(self.rules, owner, mover.kind));
-        first(position.squares[square].filter(|piece| piece.owner != mover.owner).or(decoy), |victim| {
-            self.would_be_taken(position, square, victim, only, &|owner| owner == mover.owner)
+    ) -> Result<Option<Attack<'r>>> {
+        let stand_in =
+            self.rules.first_opponent(mover.owner).map(|owner| Piece::new(self.rules, owner, mover.kind));
+        first(position.squares[square].filter(|piece| piece.owner != mover.owner).or(stand_in), |victim| {
+            self.attack_on(position, square, victim, only, &|owner| owner == mover.owner)
         })
     }
 
+    /// Whether an opponent could capture one of `player`'s pieces of these types.
     pub fn is_in_check(&self, position: &Position, player: Player, kinds: &[PieceType]) -> Result<bool> {
         Ok(self.checker(position, player, kinds)?.is_some())
     }
 
-    /// How an opponent could take one of `player`'s pieces of these types.
-    pub fn checker(&self, position: &Position, player: Player, kinds: &[PieceType]) -> Result<Threat<'r>> {
-        self.charge(position.size() + kinds.len())?;
+    /// How an opponent could capture one of `player`'s pieces of these types.
+    pub fn checker(
+        &self,
+        position: &Position,
+        player: Player,
+        kinds: &[PieceType],
+    ) -> Result<Option<Attack<'r>>> {
+        self.work.charge(position.size() + kinds.len())?;
         let royals =
             position.pieces().filter(|(_, piece)| piece.owner == player && kinds.contains(&piece.kind));
         first(royals, |(square, _)| {
@@ -62,56 +71,70 @@ impl<'r> Interpreter<'r> {
     }
 
     /// Unlike in `attacked?`, the attacker's own attack tests count. And a move of a type that
-    /// `move-priorities` leaves out is no threat while the attacker has a listed move: authors use
-    /// such moves, which can never be played, to make a piece's gaze visible to `attacked?`.
-    fn gives_check(&self, position: &Position, attacker: Player, target: Square) -> Result<Threat<'r>> {
-        let is_listed = |block: &Block| self.rules.rank(block.move_type) < self.rules.priorities.len();
+    /// `move-priorities` leaves out is no attack while the attacker has a listed move: authors use
+    /// such moves, which can never be played, to make `attacked?` true on squares that the piece cannot move to.
+    fn gives_check(
+        &self,
+        position: &Position,
+        attacker: Player,
+        target: Square,
+    ) -> Result<Option<Attack<'r>>> {
+        let is_listed =
+            |block: &Block| self.rules.priority_rank(block.move_type) < self.rules.priorities.len();
         let owners = &|owner| owner == attacker;
-        let listed = Search { position, owners, blocks: &is_listed, is_attack_test: false };
-        let unlisted = Search { blocks: &|block| !is_listed(block), ..listed };
+        let listed = MoveSearch { position, owners, blocks: &is_listed, is_attack_test: false };
+        let unlisted = MoveSearch { blocks: &|block| !is_listed(block), ..listed };
         let mut has_listed_move = false;
         if !self.rules.priorities.is_empty() {
-            let threat = self.search(&listed, |step| {
+            let attack = self.search(&listed, |step| {
                 has_listed_move = true;
-                step.strikes(target)
+                step.attacks(target)
             })?;
             if has_listed_move {
-                return Ok(threat);
+                return Ok(attack);
             }
         }
-        self.search(&unlisted, |step| step.strikes(target))
+        self.search(&unlisted, |step| step.attacks(target))
     }
 
     fn is_opponent(&self, owner: Player, of: Player) -> bool {
         owner != of && self.rules.roles[owner].pieces_move
     }
 
-    fn would_be_taken(
+    fn attack_on(
         &self,
         position: &Position,
         square: Square,
         victim: Piece,
         only: Option<MoveType>,
         owners: &dyn Fn(Player) -> bool,
-    ) -> Result<Threat<'r>> {
+    ) -> Result<Option<Attack<'r>>> {
         let mut position = position.clone();
         position.squares[square] = Some(victim);
-        let search =
-            Search { position: &position, owners, blocks: &|block| block.is_of(only), is_attack_test: true };
-        self.search(&search, |step| step.strikes(square))
+        let search = MoveSearch {
+            position: &position,
+            owners,
+            blocks: &|block| block.has_move_type(only),
+            is_attack_test: true,
+        };
+        self.search(&search, |step| step.attacks(square))
     }
 
     /// The first move found that is `wanted`.
-    fn search(&self, search: &Search, mut wanted: impl FnMut(&Move) -> bool) -> Result<Threat<'r>> {
-        let Search { position, owners, blocks, is_attack_test } = *search;
-        self.charge(position.size())?;
+    fn search(
+        &self,
+        search: &MoveSearch,
+        mut wanted: impl FnMut(&Move) -> bool,
+    ) -> Result<Option<Attack<'r>>> {
+        let MoveSearch { position, owners, blocks, is_attack_test } = *search;
+        self.work.charge(position.size())?;
         let pieces = position
             .pieces()
             .filter(|&(square, piece)| owners(piece.owner) && self.rules.board.is_live(square));
         first(pieces, |(start, piece)| {
-            let run = Run { position, piece, start, is_drop: false, is_attack_test };
+            let run = BlockRun { position, piece, start, is_drop: false, is_attack_test };
             let all_blocks = &self.rules.pieces[piece.kind].moves;
-            self.charge(all_blocks.len())?;
+            self.work.charge(all_blocks.len())?;
             first(all_blocks.iter().filter(|block| blocks(block)), |block| {
                 let mut found = None;
                 let _ = self.run(block, run, &mut |step| {

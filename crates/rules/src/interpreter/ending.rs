@@ -1,19 +1,23 @@
-//! Which goal decides a game. Both engines go by this, each with its own test of a goal.
+//! Which end condition decides a game. Both engines and the prover use this, each with its own test of a goal.
 
 use super::Position;
-use crate::{EndCondition, Goal, Player, Rules, Verdict};
+use crate::{EndCondition, EndConditionId, Goal, Player, Rules, Verdict};
 
-/// An outcome, with its player by number.
+/// How a game has ended. Unlike an [`Outcome`](super::Outcome), it gives the player by index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
+    /// Nobody has won.
     Draw,
+    /// This player has won.
     Win(Player),
+    /// This player has lost.
     Loss(Player),
 }
 
-/// What the goals need to know beyond the pieces.
+/// What goals need to know beyond the pieces.
 #[derive(Clone, Copy)]
-pub struct Situation {
+pub struct GoalContext {
+    /// Who made the last whole move, if one has been made.
     pub last_mover: Option<Player>,
     /// The player to move, if that player has no move and no pass.
     pub stalemated: Option<Player>,
@@ -21,7 +25,8 @@ pub struct Situation {
     pub repeated: Option<Player>,
 }
 
-impl Situation {
+impl GoalContext {
+    /// The context of a position.
     pub fn of(rules: &Rules, position: &Position, has_no_move: bool, is_third_repetition: bool) -> Self {
         Self {
             last_mover: position.last_mover,
@@ -41,19 +46,23 @@ impl Situation {
         self.last_mover.filter(moves_its_pieces).unwrap_or(player)
     }
 
-    /// The verdict that ends the game and the player that it falls on, if one does.
-    pub fn verdict<'r, Fault>(
+    /// The verdict that ends the game and the player that it falls on, if the game is over.
+    ///
+    /// `is_met` tells whether the goal of a condition holds for a player. It is called in the order of precedence,
+    /// until it first says yes.
+    pub fn decide<E>(
         self,
-        rules: &'r Rules,
-        mut is_met: impl FnMut(&'r EndCondition, Player) -> Result<bool, Fault>,
-    ) -> Result<Option<(Verdict, Player)>, Fault> {
-        // The first condition in the file decides, and within it the player who has just moved.
-        let mut first_met = |counts: &dyn Fn(&EndCondition) -> bool| {
-            for condition in rules.end_conditions.iter().filter(|condition| counts(condition)) {
+        rules: &Rules,
+        mut is_met: impl FnMut(EndConditionId, Player) -> Result<bool, E>,
+    ) -> Result<Option<(Verdict, Player)>, E> {
+        // The first condition decides, and within it the player who has just moved.
+        let mut first_met = |is_tested: &dyn Fn(&EndCondition) -> bool| {
+            for id in rules.end_condition_ids().filter(|&id| is_tested(rules.end_condition(id))) {
+                let condition = rules.end_condition(id);
                 let mover = self.last_mover.filter(|mover| condition.players.contains(mover));
                 let others = condition.players.iter().copied().filter(|&player| Some(player) != mover);
                 for player in mover.into_iter().chain(others) {
-                    if is_met(condition, player)? {
+                    if is_met(id, player)? {
                         return Ok(Some((condition.verdict, self.credited(rules, player))));
                     }
                 }
@@ -61,12 +70,14 @@ impl Situation {
             Ok(None)
         };
         let is_stalemate = |condition: &EndCondition| matches!(condition.goal, Goal::Stalemated);
-        let is_tested = |condition: &EndCondition| {
-            self.last_mover.is_some() || self.stalemated.is_some() && condition.goal.asks_for_moves()
+        // Before the first move, only having no move can end the game.
+        let applies = |condition: &EndCondition| {
+            self.last_mover.is_some() || self.stalemated.is_some() && condition.goal.depends_on_legal_moves()
         };
-        if let Some(verdict) = first_met(&|condition| !is_stalemate(condition) && is_tested(condition))? {
+        if let Some(verdict) = first_met(&|condition| !is_stalemate(condition) && applies(condition))? {
             return Ok(Some(verdict));
         }
+        // By default repetition and stalemate draw. In a puzzle, repetition is allowed and stalemate loses.
         let sole_side = rules.sides().next().filter(|_| rules.sides().count() == 1);
         if let (Some(player), None) = (self.repeated, sole_side) {
             return Ok(Some((Verdict::Draw, player)));
@@ -77,7 +88,7 @@ impl Situation {
 }
 
 impl Ending {
-    /// `pieces` counts a side's pieces on the board.
+    /// The ending that a verdict on a player brings. `pieces` counts a side's pieces on the board.
     pub fn new(
         rules: &Rules,
         (verdict, player): (Verdict, Player),

@@ -8,17 +8,17 @@ use zrf_base::{
     limits,
 };
 
-use super::{Move, Piece, Position, any, context::Interpreter, machine::Run, position::Chain};
+use super::{Interpreter, Move, Piece, Position, any, machine::BlockRun, position::Chain};
 use crate::{Passing, Square, program::Block};
 
-/// The work of keeping a move, and each of its legs and effects. They stand for its memory.
-const KEPT_MOVE_WORK: usize = 120;
-const KEPT_PART_WORK: usize = 40;
+/// The work charged for storing a move, and each of its legs and effects. This bounds the memory that they take.
+const STORED_MOVE_WORK: usize = 120;
+const STORED_PART_WORK: usize = 40;
 
 impl<'r> Interpreter<'r> {
     /// Every step that the player to move may make, if the game is not over.
     pub fn legal_moves(&self, position: &Position) -> Result<Vec<Move>> {
-        let mut moves = self.safe_moves(position)?;
+        let mut moves = self.check_free_moves(position)?;
         if self.rules.options.maximal_captures {
             let lengths =
                 moves.iter().map(|step| self.longest_chain(position, step)).collect::<Result<Vec<_>>>()?;
@@ -34,33 +34,36 @@ impl<'r> Interpreter<'r> {
 
     /// The position after a legal step: within its chain if that can go on, else at the next turn.
     pub fn play(&self, position: &Position, step: &Move) -> Result<Position> {
-        self.play_asking(position, step, |next| self.can_continue(next))
+        self.play_with(position, step, |next| self.can_continue(next))
     }
 
+    /// Whether the piece in a chain has a legal step to go on with.
     pub fn can_continue(&self, position: &Position) -> Result<bool> {
-        Ok(!self.safe_moves(position)?.is_empty())
+        Ok(!self.check_free_moves(position)?.is_empty())
     }
 
     /// The position after a legal step, and the steps that could continue its chain.
-    fn play_and_look(&self, position: &Position, step: &Move) -> Result<(Position, Vec<Move>)> {
+    fn play_and_continuations(&self, position: &Position, step: &Move) -> Result<(Position, Vec<Move>)> {
         let mut continuations = Vec::new();
-        let next = self.play_asking(position, step, |next| {
-            continuations = self.safe_moves(next)?;
+        let next = self.play_with(position, step, |next| {
+            continuations = self.check_free_moves(next)?;
             Ok(!continuations.is_empty())
         })?;
         Ok((next, continuations))
     }
 
-    pub fn play_asking(
+    /// [`play`](Self::play), with the caller's own test of whether a chain can continue.
+    pub fn play_with(
         &self,
         position: &Position,
         step: &Move,
         can_continue: impl FnOnce(&Position) -> Result<bool>,
     ) -> Result<Position> {
-        let mut next =
-            self.moved(position, step)?.ok_or_else(|| Error::invalid("the promotion has no stock"))?;
+        let mut next = self
+            .moved(position, step)?
+            .ok_or_else(|| Error::invalid("the promotion needs a piece that is not in store"))?;
         let steps = position.chain.map_or(0, |chain| chain.steps) + 1;
-        let chain = step.continuation.zip(step.key_leg());
+        let chain = step.continuation.zip(step.primary_leg());
         next.chain = chain.map(|(then, leg)| Chain { square: leg.to, move_type: then.move_type, steps });
 
         let most_steps = limits::CHAIN_STEPS.min((limits::HELD_SQUARES / next.size()) as u32);
@@ -73,15 +76,15 @@ impl<'r> Interpreter<'r> {
                 "a chain of partial moves goes on for more than {} steps",
                 grouped(most_steps)
             ));
-            return Err(self.blame(error, "a block of the piece that never stops"));
+            return Err(self.work.locate(error, "a block of the piece that never stops"));
         }
         Ok(next)
     }
 
-    /// The candidates that leave no royal piece attacked.
-    fn safe_moves(&self, position: &Position) -> Result<Vec<Move>> {
+    /// The pseudo-legal moves that leave no royal piece attacked.
+    fn check_free_moves(&self, position: &Position) -> Result<Vec<Move>> {
         let mut moves = Vec::new();
-        for step in self.candidates(position)? {
+        for step in self.pseudo_legal_moves(position)? {
             if !self.leaves_check(position, &step)? {
                 moves.push(step);
             }
@@ -89,13 +92,13 @@ impl<'r> Interpreter<'r> {
         Ok(moves)
     }
 
-    /// The moves of the highest priority, each once.
-    pub fn candidates(&self, position: &Position) -> Result<Vec<Move>> {
+    /// The generated moves of the highest priority that has any, each once. They may leave a royal piece attacked.
+    pub fn pseudo_legal_moves(&self, position: &Position) -> Result<Vec<Move>> {
         let mut generated = self.generate(position)?;
 
-        self.charge(generated.len() * self.rules.priorities.len())?;
-        let best = generated.iter().map(|(block, _)| self.rules.rank(block.move_type)).min();
-        generated.retain(|(block, _)| Some(self.rules.rank(block.move_type)) == best);
+        self.work.charge(generated.len() * self.rules.priorities.len())?;
+        let best = generated.iter().map(|(block, _)| self.rules.priority_rank(block.move_type)).min();
+        generated.retain(|(block, _)| Some(self.rules.priority_rank(block.move_type)) == best);
 
         let mut seen = FxHashSet::default();
         let steps = generated.into_iter().map(|(_, step)| step);
@@ -108,11 +111,13 @@ impl<'r> Interpreter<'r> {
         let wanted = position.chain.map_or(turn.move_type, |chain| chain.move_type);
         let mut moves = Vec::new();
         let mut run = |block: &'r Block, piece: Piece, start: Square, is_drop: bool| {
-            self.charge(1)?;
-            if block.is_of(wanted) && rules.board.is_live(start) {
-                let run = Run { position, piece, start, is_drop, is_attack_test: false };
+            self.work.charge(1)?;
+            if block.has_move_type(wanted) && rules.board.is_live(start) {
+                let run = BlockRun { position, piece, start, is_drop, is_attack_test: false };
                 let _ = self.run(block, run, &mut |step| {
-                    self.charge(KEPT_MOVE_WORK + KEPT_PART_WORK * (step.legs.len() + step.effects.len()))?;
+                    self.work.charge(
+                        STORED_MOVE_WORK + STORED_PART_WORK * (step.legs.len() + step.effects.len()),
+                    )?;
                     if !rules.options.recycle_promotions || self.moved(position, &step)?.is_some() {
                         moves.push((block, step));
                     }
@@ -122,7 +127,7 @@ impl<'r> Interpreter<'r> {
             Ok::<_, Error>(())
         };
 
-        self.charge(position.size())?;
+        self.work.charge(position.size())?;
         for (square, piece) in position.pieces() {
             if piece.owner == turn.owner && position.chain.is_none_or(|chain| chain.square == square) {
                 rules.pieces[piece.kind]
@@ -144,10 +149,11 @@ impl<'r> Interpreter<'r> {
     }
 
     fn moved(&self, position: &Position, step: &Move) -> Result<Option<Position>> {
-        self.charge(position.size())?;
+        self.work.charge(position.size())?;
         Ok(position.moved(self.rules, step))
     }
 
+    /// Whether a step leaves a royal piece of the player to move attacked.
     pub fn leaves_check(&self, position: &Position, step: &Move) -> Result<bool> {
         let player = self.rules.turns[position.turn].player;
         let royal = &self.rules.roles[player].royal;
@@ -155,15 +161,15 @@ impl<'r> Interpreter<'r> {
             && any(self.moved(position, step)?, |next| self.is_in_check(&next, player, royal))?)
     }
 
-    /// The steps in the longest chain that begins with `first`.
+    /// The number of steps in the longest chain that begins with `first`.
     pub fn longest_chain(&self, position: &Position, first: &Move) -> Result<usize> {
         // A stack, not recursion: a chain may be thousands of steps long.
-        let mut path = vec![self.play_and_look(position, first)?];
+        let mut path = vec![self.play_and_continuations(position, first)?];
         let mut longest = 1;
         while let Some((position, untried)) = path.last_mut() {
             match untried.pop() {
                 Some(step) => {
-                    let next = self.play_and_look(position, &step)?;
+                    let next = self.play_and_continuations(position, &step)?;
                     path.push(next);
                     longest = longest.max(path.len());
                 }
@@ -191,7 +197,7 @@ impl<'r> Interpreter<'r> {
         let mut later = position.clone();
         any(position.turn.min(self.rules.repeat_from)..self.rules.turns.len(), |turn| {
             later.turn = turn;
-            Ok(!self.safe_moves(&later)?.is_empty())
+            Ok(!self.check_free_moves(&later)?.is_empty())
         })
     }
 }

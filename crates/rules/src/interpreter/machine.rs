@@ -10,30 +10,32 @@ use zrf_base::{
 };
 
 use super::{
-    Effect, Leg, Move, Piece, Position,
-    context::Interpreter,
-    trail::{Fact, Stop, Trail},
+    Effect, Interpreter, Leg, Move, Piece, Position,
+    trace::{Operand, Trace, TraceEntry},
 };
 use crate::{
     Flag, Id, Square,
-    program::{Add, Block, Condition, Instruction, Landmark, Place, Test},
+    program::{Add, Block, Condition, GoTarget, Instruction, Place, Test},
 };
 
-/// The work of making a move, and of each of its legs and effects. They stand for its memory.
+/// The work charged for emitting a move, and for each of its legs and effects. This bounds the memory that they take.
 const MOVE_WORK: usize = 10;
 const PART_WORK: usize = 4;
-const STOP_WORK: usize = 20;
+const TRACE_ENTRY_WORK: usize = 20;
 
 /// Takes each move that a block adds, and may stop the run.
 pub(super) type Sink<'s> = dyn FnMut(Move) -> Result<ControlFlow<()>> + 's;
 
-/// What a block is run for.
+/// The inputs of one run of a block.
 #[derive(Clone, Copy)]
-pub struct Run<'a> {
+pub struct BlockRun<'a> {
+    /// The position that it reads.
     pub position: &'a Position,
     /// The piece that moves or is dropped. The code runs as its owner.
     pub piece: Piece,
+    /// Where the cursor starts.
     pub start: Square,
+    /// Whether the piece comes from the store.
     pub is_drop: bool,
     /// Inside an attack test, `attacked?` and `defended?` are false.
     pub is_attack_test: bool,
@@ -41,39 +43,40 @@ pub struct Run<'a> {
 
 impl<'r> Interpreter<'r> {
     /// Gives each move of a block to `sink`, and tells whether the sink stopped it.
-    pub(super) fn run(&self, block: &'r Block, run: Run, sink: &mut Sink) -> Result<ControlFlow<()>> {
-        self.run_along(block, run, sink, None)
+    pub(super) fn run(&self, block: &'r Block, run: BlockRun, sink: &mut Sink) -> Result<ControlFlow<()>> {
+        self.run_traced(block, run, sink, None)
     }
 
-    /// The first move of a block that is `wanted`, with the way to it left in `trail`.
+    /// The first move of a block that is `wanted`. The conditions on the way to it are recorded in `trace`.
     pub fn trace(
         &self,
         block: &'r Block,
-        run: Run,
+        run: BlockRun,
         wanted: impl Fn(&Move) -> bool,
-        trail: &mut Trail<'r>,
+        trace: &mut Trace<'r>,
     ) -> Result<Option<Move>> {
         let mut found = None;
         let mut sink = |step| {
             found = Some(step).filter(&wanted);
             Ok(if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         };
-        self.run_along(block, run, &mut sink, Some(trail)).map(|_| found)
+        self.run_traced(block, run, &mut sink, Some(trace)).map(|_| found)
     }
 
-    fn run_along(
+    fn run_traced(
         &self,
         block: &'r Block,
-        run: Run,
+        run: BlockRun,
         sink: &mut Sink,
-        trail: Option<&mut Trail<'r>>,
+        trace: Option<&mut Trace<'r>>,
     ) -> Result<ControlFlow<()>> {
-        self.turn_to(&block.span);
+        self.work.enter(&block.span);
         let mut machine = Machine {
             interpreter: self,
             run,
             sink,
-            trail,
+            trace,
+            path: SmallVec::new(),
             innermost: &block.span,
             instructions: 0,
             cursor: run.start,
@@ -85,7 +88,7 @@ impl<'r> Interpreter<'r> {
             flags: 0,
             position_flags: FxHashSet::default(),
         };
-        match machine.execute_all(&block.body) {
+        match machine.execute_all(&block.body, 0) {
             Ok(()) | Err(Halt::BlockEnded) => Ok(ControlFlow::Continue(())),
             Err(Halt::SinkIsDone) => Ok(ControlFlow::Break(())),
             Err(Halt::Fault(error)) => Err(error),
@@ -107,9 +110,11 @@ impl From<Error> for Halt {
 
 struct Machine<'a, 'r, 's> {
     interpreter: &'a Interpreter<'r>,
-    run: Run<'a>,
+    run: BlockRun<'a>,
     sink: &'a mut Sink<'s>,
-    trail: Option<&'a mut Trail<'r>>,
+    trace: Option<&'a mut Trace<'r>>,
+    /// While tracing, the way to the current instruction.
+    path: SmallVec<[u32; 4]>,
     /// The loop to blame if the run does not end, or else the block.
     innermost: &'r Span,
     instructions: u32,
@@ -127,8 +132,17 @@ struct Machine<'a, 'r, 's> {
 }
 
 impl<'r> Machine<'_, 'r, '_> {
-    fn execute_all(&mut self, instructions: &'r [Instruction]) -> Result<(), Halt> {
-        instructions.iter().try_for_each(|instruction| self.execute(instruction))
+    /// `first_index` is that of the first instruction among the children of the one around it.
+    fn execute_all(&mut self, instructions: &'r [Instruction], first_index: usize) -> Result<(), Halt> {
+        if self.trace.is_none() {
+            return instructions.iter().try_for_each(|instruction| self.execute(instruction));
+        }
+        for (index, instruction) in (first_index as u32..).zip(instructions) {
+            self.path.push(index);
+            self.execute(instruction)?;
+            self.path.pop();
+        }
+        Ok(())
     }
 
     fn execute(&mut self, instruction: &'r Instruction) -> Result<(), Halt> {
@@ -136,17 +150,18 @@ impl<'r> Machine<'_, 'r, '_> {
         let mover = self.run.piece.owner;
         match instruction {
             Instruction::MoveCursor(place) => self.cursor = self.locate(*place).ok_or(Halt::BlockEnded)?,
-            Instruction::Go(landmark) => self.cursor = self.landmark(*landmark).ok_or(Halt::BlockEnded)?,
+            Instruction::Go(go_target) => self.cursor = self.go_target(*go_target).ok_or(Halt::BlockEnded)?,
             Instruction::Verify(condition) => {
-                self.decide(instruction, condition)?.then_some(()).ok_or(Halt::BlockEnded)?
+                if !self.decide(instruction, condition)? {
+                    return Err(Halt::BlockEnded);
+                }
             }
             Instruction::If(branches) => {
-                let taken = if self.decide(instruction, &branches.condition)? {
-                    &branches.then
+                if self.decide(instruction, &branches.condition)? {
+                    self.execute_all(&branches.then, 0)?;
                 } else {
-                    &branches.otherwise
-                };
-                self.execute_all(taken)?;
+                    self.execute_all(&branches.otherwise, branches.then.len())?;
+                }
             }
             Instruction::While(repeated) => {
                 // An endless loop may hold finite ones, so the blame goes to the one that has run longest.
@@ -156,7 +171,7 @@ impl<'r> Machine<'_, 'r, '_> {
                         self.innermost = &repeated.span;
                     }
                     self.count_instruction()?;
-                    self.execute_all(&repeated.body)?;
+                    self.execute_all(&repeated.body, 0)?;
                 }
                 self.innermost = outer;
             }
@@ -186,8 +201,13 @@ impl<'r> Machine<'_, 'r, '_> {
                 }
             }
             Instruction::Add(add) => {
-                if let Some(trail) = &mut self.trail {
-                    trail.note(Stop { instruction, cursor: self.cursor, facts: Vec::new() });
+                if let Some(trace) = &mut self.trace {
+                    trace.record(TraceEntry {
+                        instruction,
+                        cursor: self.cursor,
+                        facts: Vec::new(),
+                        path: self.path.clone(),
+                    });
                 }
                 self.add(add)?;
             }
@@ -200,7 +220,7 @@ impl<'r> Machine<'_, 'r, '_> {
         if self.instructions > limits::BLOCK_INSTRUCTIONS {
             return Err(self.endless());
         }
-        self.interpreter.charge(1)
+        self.interpreter.work.charge(1)
     }
 
     fn locate(&self, place: Place) -> Option<Square> {
@@ -211,13 +231,13 @@ impl<'r> Machine<'_, 'r, '_> {
         }
     }
 
-    fn landmark(&self, landmark: Landmark) -> Option<Square> {
-        match landmark {
-            Landmark::From => Some(self.from),
-            Landmark::To => Some(self.to.unwrap_or(self.cursor)),
-            Landmark::Mark => Some(self.mark),
-            Landmark::LastFrom => self.run.position.last_from,
-            Landmark::LastTo => self.run.position.last_to,
+    fn go_target(&self, go_target: GoTarget) -> Option<Square> {
+        match go_target {
+            GoTarget::From => Some(self.from),
+            GoTarget::To => Some(self.to.unwrap_or(self.cursor)),
+            GoTarget::Mark => Some(self.mark),
+            GoTarget::LastFrom => self.run.position.last_from,
+            GoTarget::LastTo => self.run.position.last_to,
         }
     }
 
@@ -246,7 +266,7 @@ impl<'r> Machine<'_, 'r, '_> {
             continuation: add.continuation,
         };
         let work = MOVE_WORK + PART_WORK * (self.stored_legs.len() + step.effects.len());
-        self.interpreter.charge(work.saturating_mul(add.promotions.len().max(1)))?;
+        self.interpreter.work.charge(work.saturating_mul(add.promotions.len().max(1)))?;
         self.from = self.run.start;
         if self.interpreter.rules.options.discard_cascades {
             self.stored_legs.clear();
@@ -277,46 +297,48 @@ impl<'r> Machine<'_, 'r, '_> {
 
     /// The value of a condition that steers the run.
     fn decide(&mut self, instruction: &'r Instruction, condition: &Condition) -> Result<bool> {
-        if self.trail.is_none() {
+        if self.trace.is_none() {
             return self.holds(condition);
         }
-        let mut stop = Stop { instruction, cursor: self.cursor, facts: Vec::new() };
-        self.interpreter.charge(STOP_WORK)?;
-        let value = self.settle(condition, &mut stop.facts)?;
-        Ok(value != self.trail.as_mut().is_some_and(|trail| trail.note(stop)))
+        let mut entry =
+            TraceEntry { instruction, cursor: self.cursor, facts: Vec::new(), path: self.path.clone() };
+        self.interpreter.work.charge(TRACE_ENTRY_WORK)?;
+        let value = self.evaluate_traced(condition, &mut entry.facts)?;
+        Ok(value != self.trace.as_mut().is_some_and(|trace| trace.record(entry)))
     }
 
-    /// [`Self::holds`], with the parts that settle it.
-    fn settle(&self, condition: &Condition, facts: &mut Vec<Fact>) -> Result<bool> {
-        let (operands, decisive) = match condition {
-            Condition::Not(inner) => return Ok(!self.settle(inner, facts)?),
+    /// [`Self::holds`], which also appends the operands that decide the value to `deciding`.
+    fn evaluate_traced(&self, condition: &Condition, deciding: &mut Vec<Operand>) -> Result<bool> {
+        let (operands, short_circuit) = match condition {
+            Condition::Not(inner) => return Ok(!self.evaluate_traced(inner, deciding)?),
             Condition::And(operands) => (operands, false),
             Condition::Or(operands) => (operands, true),
             leaf => {
                 let value = self.holds(leaf)?;
-                facts.push(match *leaf {
-                    Condition::Test(test, place) => self
-                        .locate(place)
-                        .map_or(Fact::OffBoard(self.cursor), |on| Fact::Test(test, on, value)),
-                    Condition::Flag(_) => Fact::Flag(value),
-                    _ => Fact::Constant(value),
+                deciding.push(match *leaf {
+                    Condition::Test(test, place) => match self.locate(place) {
+                        Some(square) => Operand::Test(test, square, value),
+                        None => Operand::OffBoard(self.cursor),
+                    },
+                    Condition::Flag(_) => Operand::Flag(value),
+                    _ => Operand::Constant(value),
                 });
                 return Ok(value);
             }
         };
-        let first = facts.len();
+        let first = deciding.len();
         for operand in operands {
-            let own = facts.len();
-            if self.settle(operand, facts)? == decisive {
-                facts.drain(first..own);
-                return Ok(decisive);
+            let own = deciding.len();
+            if self.evaluate_traced(operand, deciding)? == short_circuit {
+                deciding.drain(first..own);
+                return Ok(short_circuit);
             }
         }
-        Ok(!decisive)
+        Ok(!short_circuit)
     }
 
     fn holds(&self, condition: &Condition) -> Result<bool> {
-        self.interpreter.charge(1)?;
+        self.interpreter.work.charge(1)?;
         Ok(match condition {
             Condition::Constant(value) => *value,
             Condition::Not(inner) => !self.holds(inner)?,
@@ -331,7 +353,7 @@ impl<'r> Machine<'_, 'r, '_> {
     }
 
     fn passes(&self, test: Test, square: Square) -> Result<bool> {
-        let Run { position, piece: mover, is_attack_test, .. } = self.run;
+        let BlockRun { position, piece: mover, is_attack_test, .. } = self.run;
         let rules = self.interpreter.rules;
         let piece = position.squares[square];
         let holds_enemy =
@@ -347,7 +369,7 @@ impl<'r> Machine<'_, 'r, '_> {
             Test::LastTo => position.last_to == Some(square),
             Test::GoalPosition => rules.goal_squares[square],
             Test::AdjacentToEnemy => {
-                self.interpreter.charge(rules.names.directions.len())?;
+                self.interpreter.work.charge(rules.names.directions.len())?;
                 rules.board.neighbours(square).any(holds_enemy)
             }
             Test::Piece(kind) => piece.is_some_and(|piece| piece.kind == kind),
@@ -368,7 +390,7 @@ impl<'r> Machine<'_, 'r, '_> {
     #[cold]
     fn endless(&self) -> Error {
         let names = &self.interpreter.rules.names;
-        let Run { piece, start, .. } = self.run;
+        let BlockRun { piece, start, .. } = self.run;
         let (owner, kind, square) =
             (&names.players[piece.owner], &names.pieces[piece.kind], &names.squares[start]);
         Error::limit(format!(

@@ -1,34 +1,59 @@
 //! The reference interpreter: positions, moves, legality and outcomes.
 //!
-//! It is written to be plainly right, not fast. It copies positions instead of unmaking moves,
-//! and finds attacks by generating the opponent's moves.
+//! It defines what [`Rules`] mean, and is the oracle that the fast engine is tested against. It is
+//! written to be plainly right, not fast: it copies positions instead of unmaking moves, and finds attacks by
+//! generating the opponent's moves.
+//!
+//! A *step* is one [`Move`]. A *whole move* is all that a player does in one turn: one step, or a *chain* of partial
+//! steps by one piece.
 
 mod attack;
-mod context;
 mod ending;
 mod goals;
 mod legal;
 mod machine;
+mod move_probe;
 mod moves;
 mod outcome;
 mod perft;
 mod position;
-mod probe;
-mod trail;
-
-pub use context::Interpreter;
-pub use ending::{Ending, Situation};
-pub use goals::{PositionStatus, fits};
-pub use machine::Run;
-pub use moves::Move;
-pub use moves::{Action, Effect, Leg};
-pub use outcome::Outcome;
-pub use perft::perft;
-pub use position::{Chain, Piece, Position, Squares};
-pub use probe::Probe;
-pub use trail::{Fact, Stop, Trail};
+mod trace;
+mod work;
 
 use zrf_base::diagnostic::Result;
+
+use self::work::WorkMeter;
+pub use self::{
+    attack::Attack,
+    ending::{Ending, GoalContext},
+    goals::PositionStatus,
+    machine::BlockRun,
+    move_probe::MoveProbe,
+    moves::{Action, Effect, Leg, Move},
+    outcome::Outcome,
+    perft::perft,
+    position::{Chain, Piece, Position, Squares},
+    trace::{Operand, Trace, TraceEntry},
+};
+use crate::Rules;
+pub use crate::shims::interpreter_shims::*; // SHIM
+
+/// Applies the rules to positions.
+///
+/// All calls on one interpreter share one limit on work, which is meant for a single position. So make a new one,
+/// which costs nothing, for each position.
+pub struct Interpreter<'r> {
+    /// The rules that it applies.
+    pub rules: &'r Rules,
+    work: WorkMeter<'r>,
+}
+
+impl<'r> Interpreter<'r> {
+    /// An interpreter with its whole work limit ahead of it.
+    pub fn new(rules: &'r Rules) -> Self {
+        Self { rules, work: WorkMeter::new() }
+    }
+}
 
 /// [`Iterator::any`] for a test that can fail.
 fn any<T>(items: impl IntoIterator<Item = T>, mut test: impl FnMut(T) -> Result<bool>) -> Result<bool> {

@@ -1,3 +1,5 @@
+//! The result of a game, by name.
+
 use std::fmt;
 
 use super::Ending;
@@ -15,6 +17,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// Puts a name to an ending.
     pub fn new(rules: &Rules, ending: Ending) -> Self {
         let name = |player: Player| rules.names.players[player].into();
         match (ending, &rules.sides().collect::<Vec<_>>()[..]) {

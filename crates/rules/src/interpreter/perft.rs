@@ -1,9 +1,11 @@
+//! Perft: the count of the move tree's leaves, by which move generators are compared.
+
 use zrf_base::{
     diagnostic::{Error, Result, grouped},
     limits,
 };
 
-use super::{Move, Position, context::Interpreter};
+use super::{Interpreter, Move, Position};
 use crate::Rules;
 
 struct Node {
@@ -13,9 +15,11 @@ struct Node {
     depth: u32,
 }
 
-/// `depth` is at least 1. It uses a stack, not recursion: a chain may be thousands of steps long.
+/// Counts the sequences of `depth` whole moves. `depth` is at least 1.
+///
+/// It uses a stack, not recursion, since a chain may be thousands of steps long.
 pub fn perft(rules: &Rules, position: &Position, depth: u32) -> Result<u64> {
-    let untried = Interpreter::new(rules).judge(position, false)?.moves;
+    let untried = Interpreter::new(rules).status(position, false)?.moves;
     let mut path = vec![Node { position: position.clone(), untried, depth }];
     let mut sequences = 0;
     while let Some(node) = path.last_mut() {
@@ -37,7 +41,9 @@ pub fn perft(rules: &Rules, position: &Position, depth: u32) -> Result<u64> {
                     "a search on this board cannot go deeper than {steps} steps"
                 )));
             }
-            depth => path.push(Node { untried: interpreter.judge(&position, false)?.moves, position, depth }),
+            depth => {
+                path.push(Node { untried: interpreter.status(&position, false)?.moves, position, depth })
+            }
         }
     }
     Ok(sequences)

@@ -1,0 +1,72 @@
+//! From packed moves to the [`Move`]s of the reference interpreter.
+
+use zrf_rules::{
+    Square,
+    interpreter::{Effect, Leg, Move},
+};
+
+use super::{GeneralMove, Jump, MoveStack, MoveTemplates, PackedLeg, PackedMove};
+use crate::fast::board::{Mailbox, PieceCode};
+
+/// All that it takes to read a packed move of the current position.
+pub struct MoveDecoder<'d> {
+    pub mailbox: &'d Mailbox,
+    pub moves: &'d MoveStack,
+    pub templates: &'d MoveTemplates,
+}
+
+impl MoveDecoder<'_> {
+    pub fn decode(&self, step: PackedMove) -> Move {
+        let one_leg = |from, to| decode_leg(self.mailbox, self.leg(from, to)).into_iter().collect();
+        match step {
+            PackedMove::Simple { from, to, entry } => {
+                let effects = &self.templates.arrivals[entry as usize].effects;
+                Move {
+                    legs: one_leg(from, to),
+                    effects: effects.iter().map(|&effect| (to, effect)).collect(),
+                    ..Move::pass()
+                }
+            }
+            PackedMove::Jump(index) => {
+                let Jump { from, victim, to, promotion, continuation, .. } =
+                    self.templates.jumps[index as usize];
+                Move {
+                    legs: one_leg(from, to),
+                    effects: vec![(victim, Effect::Capture)],
+                    promotion,
+                    continuation,
+                }
+            }
+            PackedMove::General(index) => {
+                self.moves.decode_general(self.mailbox, &self.moves.general[index as usize])
+            }
+            PackedMove::Pass => Move::pass(),
+        }
+    }
+
+    /// The leg of a simple move or a jump.
+    #[inline]
+    pub(super) fn leg(&self, from: Square, to: Square) -> PackedLeg {
+        PackedLeg { piece: self.mailbox.squares[from], from: Some(from), to, is_copy: false }
+    }
+}
+
+impl MoveStack {
+    pub fn decode_batch(&self, mailbox: &Mailbox) -> Vec<Move> {
+        self.general[self.batch()].iter().map(|step| self.decode_general(mailbox, step)).collect()
+    }
+
+    pub(super) fn decode_general(&self, mailbox: &Mailbox, step: &GeneralMove) -> Move {
+        Move {
+            legs: self.legs_of(step).iter().filter_map(|&leg| decode_leg(mailbox, leg)).collect(),
+            effects: self.effects_of(step).into(),
+            promotion: step.promotion,
+            continuation: step.continuation,
+        }
+    }
+}
+
+fn decode_leg(mailbox: &Mailbox, PackedLeg { piece, from, to, is_copy }: PackedLeg) -> Option<Leg> {
+    let meets_piece = mailbox.squares[to] != PieceCode::EMPTY;
+    Some(Leg { piece: mailbox.pieces[piece].piece?, from, to, is_copy, meets_piece })
+}

@@ -1,0 +1,176 @@
+//! Runs drop blocks, on the squares that their first tests admit.
+
+use zrf_rules::{
+    Id, PieceType, Player, Rules, Square, Table,
+    interpreter::Piece,
+    program::{Condition, DropBlock, Instruction, Place, Test},
+};
+
+use crate::{
+    fast::{
+        Try,
+        bitboard::{WIDEST, WideBitboard},
+        blocks::{BlockCache, BlockRunner, Body, Host, Mover, Purpose, Run, Runnable, Selector, Slot},
+        board::{PieceCode, View},
+        moves::MoveStack,
+        piece_index,
+    },
+    ground::{Colours, NodeId},
+};
+
+/// The time that unrolling a drop on one square costs beyond its fuel.
+const DROP_COST: usize = 500;
+
+/// The drop blocks of each owner whose pieces move.
+pub struct DropTables(Table<Player, Vec<DropEntry>>);
+
+struct DropEntry {
+    kind: PieceType,
+    /// Its index among the drop blocks of that type.
+    index: usize,
+    /// Made when the owner first has such a piece in store.
+    prepared: Option<Box<PreparedDrop>>,
+}
+
+struct PreparedDrop {
+    code: PieceCode,
+    block: Runnable,
+    starts: Starts,
+    /// The colours that the start square may have, by the `verify` instructions that the block begins with.
+    admitted: Colours,
+    /// For each square, the root of the block's diagram once it is hot, or [`NodeId::HIT`] if it is over budget.
+    roots: Vec<Slot>,
+}
+
+/// The squares on which a block is run. Their order is that of the moves.
+enum Starts {
+    Sorted(WideBitboard),
+    Listed(Vec<Square>),
+}
+
+impl DropTables {
+    pub fn new(rules: &Rules) -> Self {
+        let entries = || {
+            let indices = rules
+                .pieces
+                .iter()
+                .flat_map(|(kind, piece)| (0..piece.drops.len()).map(move |index| (kind, index)));
+            indices.map(|(kind, index)| DropEntry { kind, index, prepared: None }).collect()
+        };
+        Self(rules.roles.values().map(|role| if role.pieces_move { entries() } else { Vec::new() }).collect())
+    }
+
+    #[inline(always)]
+    pub fn has_drops(&self, owner: Player) -> bool {
+        !self.0[owner].is_empty()
+    }
+
+    /// Adds the selected drops of the current turn to the batch. `view` is `None` on a board without bitboards.
+    pub fn collect(
+        &mut self,
+        host: &mut dyn Host,
+        runner: &mut BlockRunner,
+        moves: &mut MoveStack,
+        selector: Selector,
+        view: Option<&View<WIDEST>>,
+    ) -> Try<()> {
+        let owner = host.mailbox().turn().owner;
+        runner.work.charge(self.0[owner].len())?;
+        for entry in &mut self.0[owner] {
+            let mailbox = host.mailbox();
+            if mailbox.stores[piece_index(&mailbox.rules, owner, entry.kind)] == 0 {
+                continue;
+            }
+            let piece = Piece::new(&mailbox.rules, owner, entry.kind);
+            let drop = match &mut entry.prepared {
+                Some(drop) => drop,
+                empty => empty.insert(PreparedDrop::new(
+                    host,
+                    &mut runner.cache,
+                    piece,
+                    entry.index,
+                    view.is_some(),
+                )?),
+            };
+            if !selector.selects(runner.cache.rules(), drop.block) {
+                continue;
+            }
+            runner.work.charge(drop.roots.len())?;
+            let PreparedDrop { code, block, ref starts, admitted, ref mut roots } = **drop;
+            let mut run_at = |start: Square| {
+                let mover = Mover { piece, code, start };
+                let root = diagram(&mut runner.cache, &mut roots[start.index()], mover, entry.index);
+                let mut run = Run { mover, purpose: Purpose::CollectDrops(moves), is_attack_test: false };
+                runner.run(host, root.map_or(block.body, Body::Diagram), &mut run).map(|_| ())
+            };
+            match *starts {
+                Starts::Sorted(squares) => {
+                    let admitted = view.map_or(WideBitboard::ALL, |view| view.with_colours(admitted));
+                    (squares & admitted).try_for_each(run_at)?;
+                }
+                Starts::Listed(ref squares) => squares.iter().try_for_each(|&start| run_at(start))?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl PreparedDrop {
+    #[cold]
+    fn new(
+        host: &mut dyn Host,
+        cache: &mut BlockCache,
+        piece: Piece,
+        index: usize,
+        has_bitboards: bool,
+    ) -> Try<Box<Self>> {
+        let code = host.intern(piece)?;
+        let rules = &host.mailbox().rules;
+        let source = &rules.pieces[piece.kind].drops[index];
+        let squares: Vec<_> = source.starts(&rules.board, piece.owner).collect();
+        cache.budget.reserve_slots(rules.board.size())?;
+        let starts = if has_bitboards && squares.is_sorted() {
+            Starts::Sorted(squares.into_iter().collect())
+        } else {
+            Starts::Listed(squares)
+        };
+        Ok(Box::new(Self {
+            code,
+            block: cache.compile(source.block.id, piece.owner),
+            starts,
+            admitted: admitted_colours(source),
+            roots: vec![Slot::UNUSED; rules.board.size()],
+        }))
+    }
+}
+
+/// The diagram of a drop on one square. `None` while the block is to be interpreted there.
+#[inline]
+fn diagram(cache: &mut BlockCache, slot: &mut Slot, mover: Mover, index: usize) -> Option<NodeId> {
+    if slot.value().is_none() && slot.count_use(cache) {
+        let block = cache.rules().pieces[mover.piece.kind].drops[index].block.id;
+        let root = cache.unroll_drop(block, mover.piece.owner, mover.start);
+        cache.budget.spend(DROP_COST);
+        *slot = Slot::holding(root.unwrap_or(NodeId::HIT).0);
+    }
+    slot.value().map(NodeId).filter(|&root| root != NodeId::HIT)
+}
+
+fn admitted_colours(source: &DropBlock) -> Colours {
+    let verified = source.block.body.iter().map_while(|instruction| match instruction {
+        Instruction::Verify(condition) => colours_where(condition),
+        _ => None,
+    });
+    verified.fold(Colours::ANY, Colours::and)
+}
+
+/// The colours at the cursor for which a condition holds, if it asks nothing else.
+fn colours_where(condition: &Condition) -> Option<Colours> {
+    match condition {
+        Condition::Test(Test::Empty, Place::Cursor) => Some(Colours::EMPTY),
+        Condition::Test(Test::Friend, Place::Cursor) => Some(Colours::FRIEND),
+        Condition::Test(Test::Enemy, Place::Cursor) => Some(Colours::ENEMY),
+        Condition::Not(inner) => colours_where(inner).map(Colours::others),
+        _ => None,
+    }
+}

@@ -1,0 +1,98 @@
+//! A move as a person sees it, without the dummy pieces and hidden squares that authors keep state in.
+
+use rustc_hash::FxHashMap;
+use zrf_rules::{
+    PieceType, Rules, Square,
+    interpreter::{Action, Effect, Move, Position},
+};
+
+use super::write::{Naming, PASS, actions_text, move_text};
+
+/// A move of more actions than this is cut short in a list.
+const MOST_BRIEF_ACTIONS: usize = 3;
+
+/// The actions that show, played from `position`, each with its index in `actions`.
+///
+/// An action does not show if it is on a hidden square, or if no piece but a dummy takes part in it.
+pub fn visible_actions(rules: &Rules, position: &Position, actions: &[Action]) -> Vec<(usize, Action)> {
+    let presentation = &rules.presentation;
+    let shows = |square: Square, piece: Option<PieceType>| {
+        !presentation.is_hidden(square) && piece.is_some_and(|piece| !presentation.pieces[piece].is_dummy)
+    };
+    let before = |square: Square| position.squares[square].map(|piece| piece.kind);
+    // What stationary on the squares that the move has touched so far.
+    let mut changed = FxHashMap::default();
+    for &action in actions {
+        if let Action::Travel { from, .. } = action {
+            changed.insert(from, None);
+        }
+    }
+    let mut is_visible = |action: Action| {
+        let square = action.target();
+        let old = changed.get(&square).copied().unwrap_or(before(square));
+        let (new, left_visibly) = match action {
+            Action::Travel { piece, from, .. } => (Some(piece), shows(from, Some(piece))),
+            Action::On(_, Effect::Create(_, piece)) => (Some(piece), false),
+            Action::On(_, Effect::ChangeType(piece)) => (old.and(Some(piece)), false),
+            Action::On(..) => (old, false),
+        };
+        changed.insert(square, new);
+        left_visibly || shows(square, old) || shows(square, new)
+    };
+    actions.iter().copied().enumerate().filter(|&(_, action)| is_visible(action)).collect()
+}
+
+/// A step as a move list on screen gives it: translated, and with only what shows.
+pub fn display_text(rules: &Rules, position: &Position, step: &Move) -> String {
+    if step.is_pass() {
+        return PASS.into();
+    }
+    let mut visible = visible_actions(rules, position, &step.actions());
+    // Attributes are bookkeeping, unless the move changes one on an enemy that it leaves standing.
+    let mover = step.primary_leg().map(|leg| leg.piece.owner);
+    visible.retain(|&(_, action)| match action {
+        Action::On(square, Effect::SetAttribute(attribute, value)) => {
+            position.squares[square].is_some_and(|piece| {
+                Some(piece.owner) != mover && piece.has(attribute) != value && !step.attacks(square)
+            })
+        }
+        _ => true,
+    });
+    if visible.is_empty() {
+        // A person must still be able to tell such moves apart.
+        return move_text(rules, step);
+    }
+    some_actions_text(rules, step, visible)
+}
+
+/// [`display_text`] for a narrow list: without attributes, and of many actions only the first.
+pub fn brief_text(rules: &Rules, position: &Position, step: &Move) -> String {
+    let mut visible = visible_actions(rules, position, &step.actions());
+    visible.retain(|(_, action)| !matches!(action, Action::On(_, Effect::SetAttribute(..))));
+    match visible.len() {
+        0 => display_text(rules, position, step),
+        1..=MOST_BRIEF_ACTIONS => some_actions_text(rules, step, visible),
+        _ => format!("{} …", some_actions_text(rules, step, vec![visible[0]])),
+    }
+}
+
+/// Writes some of a step's actions, each given with its index.
+fn some_actions_text(rules: &Rules, step: &Move, visible: Vec<(usize, Action)>) -> String {
+    let all_legs = step.active_legs().count();
+    let legs = visible.iter().filter(|(index, _)| *index < all_legs).count();
+    let actions: Vec<_> = visible.into_iter().map(|(_, action)| action).collect();
+    let text = actions_text(rules, &actions, legs, Naming::OnScreen);
+    // Zillions' text does not name a piece that acts without moving.
+    let presentation = &rules.presentation;
+    let stationary = step
+        .primary_leg()
+        .filter(|leg| all_legs == 0 && !step.effects.is_empty() && !presentation.is_hidden(leg.to));
+    match stationary.filter(|leg| !presentation.pieces[leg.piece.kind].is_dummy) {
+        Some(leg) => format!(
+            "{} {}: {text}",
+            presentation.piece_label(&rules.names, leg.piece.kind),
+            presentation.translated(&rules.names.squares[leg.to])
+        ),
+        None => text,
+    }
+}
