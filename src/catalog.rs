@@ -1,3 +1,5 @@
+//! Finds the rule files in a folder or zip, and picks the main one.
+
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -22,7 +24,7 @@ impl Catalog {
         Self { files: root.files_below(&["zrf"]), root }
     }
 
-    /// The files that no other includes. Finding them out reads each file once.
+    /// The files that no other includes. Finding them reads each file once.
     pub fn entry_points(&self) -> Vec<Location> {
         if self.files.len() == 1 {
             return self.files.clone();
@@ -34,11 +36,11 @@ impl Catalog {
             self.files.iter().partition(|file| included.contains(file.path()));
 
         let mut reached = FxHashSet::default();
-        entry_points.iter().for_each(|file| graph.reach(file.path(), &mut reached));
-        // Files that include each other must not hide each other's faults.
+        entry_points.iter().for_each(|file| graph.mark_reachable(file.path(), &mut reached));
+        // Files that include each other must not hide each other's errors.
         for part in parts {
             if !reached.contains(part.path()) {
-                graph.reach(part.path(), &mut reached);
+                graph.mark_reachable(part.path(), &mut reached);
                 entry_points.push(part);
             }
         }
@@ -69,7 +71,7 @@ impl Catalog {
         }
     }
 
-    /// The main file, or `None` if several have a claim to be it.
+    /// The main file, or `None` if there are several candidates.
     pub fn main(&self) -> Result<Option<RuleFile>> {
         match self.choose(None) {
             Err(several) if several.kind() == ErrorKind::Usage => Ok(None),
@@ -83,12 +85,12 @@ impl Catalog {
         let mut misnamed = self.root.files_below(&["txt"]);
         misnamed.retain(|file| ends_in_stray_txt(&file.name()));
         let inner_zips = if self.root.is_on_disk() { Vec::new() } else { self.root.files_below(&["zip"]) };
-        let near_misses = [
+        let likely_reasons = [
             ("an editor has added `.txt` to these names; rename them without it:", misnamed),
             ("a zip within a zip is not opened; unpack the outer one to get at:", inner_zips),
             ("a definition is opened by its own name:", self.root.files_below(&["toml", "ini"])),
         ];
-        match near_misses.iter().find(|(_, files)| !files.is_empty()) {
+        match likely_reasons.iter().find(|(_, files)| !files.is_empty()) {
             Some((heading, files)) => error.advice(self.list(heading, files)),
             None => error.hint("the name of a rule file ends in .zrf"),
         }
@@ -98,11 +100,11 @@ impl Catalog {
     fn named(&self, name: &str) -> Vec<Location> {
         let wanted = folded(&components(name).collect::<Vec<_>>().join("/"));
         let endings = [format!("/{wanted}"), format!("/{wanted}.zrf")];
-        let fits = |file: &&Location| {
+        let has_name = |file: &&Location| {
             let path = folded(&format!("/{}", file.path().to_string_lossy()).replace('\\', "/"));
             endings.iter().any(|ending| path.ends_with(ending))
         };
-        self.files.iter().filter(fits).cloned().collect()
+        self.files.iter().filter(has_name).cloned().collect()
     }
 
     fn list(&self, heading: &str, files: &[Location]) -> String {
@@ -111,34 +113,35 @@ impl Catalog {
     }
 }
 
+/// For each file, the files that it includes directly.
 #[derive(Default)]
 struct IncludeGraph {
     includes: FxHashMap<PathBuf, Vec<PathBuf>>,
 }
 
 impl IncludeGraph {
-    /// Adds the last of `reading`, and all that it leads to.
-    fn visit(&mut self, reading: &mut Vec<Location>) {
-        let Some(file) = reading.last().filter(|file| !self.includes.contains_key(file.path())) else {
+    /// Adds the last file of a stack of includes, and every file that it includes.
+    fn visit(&mut self, stack: &mut Vec<Location>) {
+        let Some(file) = stack.last().filter(|file| !self.includes.contains_key(file.path())) else {
             return;
         };
-        let included = included_by(reading);
+        let included = included_by(stack);
         let paths = included.iter().map(|file| file.path().to_owned());
         self.includes.insert(file.path().to_owned(), paths.collect());
-        if reading.len() <= limits::INCLUDE_DEPTH {
+        if stack.len() <= limits::INCLUDE_DEPTH {
             for file in included {
-                reading.push(file);
-                self.visit(reading);
-                reading.pop();
+                stack.push(file);
+                self.visit(stack);
+                stack.pop();
             }
         }
     }
 
-    fn reach<'g>(&'g self, start: &'g Path, reached: &mut FxHashSet<&'g Path>) {
-        let mut open = vec![start];
-        while let Some(file) = open.pop() {
+    fn mark_reachable<'g>(&'g self, start: &'g Path, reached: &mut FxHashSet<&'g Path>) {
+        let mut pending = vec![start];
+        while let Some(file) = pending.pop() {
             if reached.insert(file) {
-                open.extend(self.includes.get(file).into_iter().flatten().map(PathBuf::as_path));
+                pending.extend(self.includes.get(file).into_iter().flatten().map(PathBuf::as_path));
             }
         }
     }

@@ -36,6 +36,7 @@ pub mod saved_game;
 pub mod search;
 pub mod selection_screen;
 pub mod session;
+pub mod syntax;
 mod variant;
 
 pub use zrf_base::{

@@ -1,20 +1,20 @@
 //! A file of rules, in any format that can be read.
 
-use std::{fmt, path::Path, sync::Arc};
+use std::{fmt, iter, path::Path, sync::Arc};
 
 use zrf_base::{
     diagnostic::{Error, Origin, Result, Span, did_you_mean, listed, printable, shortened},
     source::{Charset, Location, tidy},
 };
 use zrf_definition::formats::{Entry, Format};
-use zrf_syntax::{ZrfFile, ast, noting_smart_quotes, read_text};
+use zrf_syntax::{ZrfFile, ast, print_rules, read_text, with_smart_quote_hints};
 
 use crate::{Catalog, Variant, locate};
 
 /// A parsed rule file, and the list of its variants.
 ///
 /// Opening a file expands only enough to find the titles. A variant is expanded when it is
-/// loaded, so a fault in one does not stop the others.
+/// loaded, so an error in one does not stop the others.
 ///
 /// ```
 /// let file = zrf::RuleFile::open("zrf-samples/draughts.zrf")?;
@@ -70,7 +70,7 @@ impl RuleFile {
     fn parse(origin: &Arc<Origin>, location: Option<&Location>, charset: Charset) -> Result<Self> {
         let content = match Format::of_file(origin.name()) {
             Some(format) => {
-                let entries = format.read(origin).map_err(noting_smart_quotes)?;
+                let entries = format.read(origin).map_err(with_smart_quote_hints)?;
                 Content::Definitions(entries.into_iter().map(Arc::new).collect())
             }
             None => {
@@ -135,18 +135,25 @@ impl RuleFile {
         self.location.as_ref()
     }
 
-    /// The file itself, if it has a place, and all that it includes.
+    /// The file itself, unless it was given as text, and all that it includes.
     pub fn sources(&self) -> impl Iterator<Item = &Location> {
         self.location.iter().chain(self.as_zrf().map_or(&[][..], ZrfFile::included))
     }
 
     /// The file after includes and macros, a top-level list at a time. Given a variant, it leaves
     /// out the games and variants that this one does not need.
-    pub fn expanded(&self, only: Option<Variant>) -> impl Iterator<Item = Result<String>> {
-        let index = only.map(|variant| variant.number() - 1);
-        self.as_zrf()
-            .into_iter()
-            .flat_map(move |file| file.expanded(index.map(|index| file.variant_at(index))))
+    ///
+    /// For a file of definitions there is one item: the given or default variant, printed as ZRF.
+    pub fn expanded(&self, only: Option<Variant>) -> Box<dyn Iterator<Item = Result<String>> + '_> {
+        match &self.content {
+            Content::Zrf(file) => {
+                Box::new(file.expanded(only.map(|variant| file.variant_at(variant.number() - 1))))
+            }
+            Content::Definitions(_) => {
+                let rules = only.unwrap_or(self.default_variant()).build_rules();
+                Box::new(iter::once(rules.map(|rules| print_rules(&rules).trim_end().to_owned())))
+            }
+        }
     }
 
     /// All the text of the file itself.
@@ -168,13 +175,13 @@ impl RuleFile {
 
     /// The variants with exactly this title, or else those that match apart from case and spacing.
     pub fn variants_titled(&self, title: &str) -> Vec<Variant<'_>> {
-        let loose = |title: &str| title.to_lowercase().split_whitespace().collect::<String>();
+        let normalised = |title: &str| title.to_lowercase().split_whitespace().collect::<String>();
         let exact: Vec<_> = self.variants().filter(|variant| variant.title() == title).collect();
         if !exact.is_empty() {
             return exact;
         }
-        let wanted = loose(title);
-        self.variants().filter(|variant| loose(variant.title()) == wanted).collect()
+        let wanted = normalised(title);
+        self.variants().filter(|variant| normalised(variant.title()) == wanted).collect()
     }
 
     pub(crate) fn unknown_variant(&self, title: &str) -> Error {
@@ -194,15 +201,16 @@ impl fmt::Debug for RuleFile {
     }
 }
 
-/// As in `game.zrf.txt`, which Notepad saves while Windows hides the last extension.
+/// Whether a name is like `game.zrf.txt`, which Notepad saves while Windows hides the last extension.
 pub(crate) fn ends_in_stray_txt(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     name.strip_suffix(".txt").is_some_and(|name| name.ends_with(".zrf") || Format::of_file(name).is_some())
 }
 
-/// Why a file such as `game.toml.txt` failed to load as ZRF.
+/// A better error for a file such as `game.toml.txt`, which was taken for ZRF and failed to load.
 fn misnamed_definition(name: &str) -> Option<Error> {
-    let (meant, _) = name.rsplit_once('.').filter(|_| ends_in_stray_txt(name))?;
+    let (intended, _) = name.rsplit_once('.').filter(|_| ends_in_stray_txt(name))?;
     let error = Error::invalid(format!("{name} is not a ZRF file"));
-    Format::of_file(meant).map(|_| error.advice(format!("its name ends in `.txt`; rename it to {meant}")))
+    Format::of_file(intended)
+        .map(|_| error.advice(format!("its name ends in `.txt`; rename it to {intended}")))
 }

@@ -7,7 +7,7 @@ use zrf_base::{
     source::{Charset, Location},
 };
 use zrf_definition::{Definition, formats::Entry};
-use zrf_syntax::Fingerprint;
+use zrf_syntax::{Fingerprint, print_rules};
 
 use crate::{Variant, ir};
 
@@ -30,7 +30,7 @@ pub struct Rules {
 /// Where rules came from: what a saved game must record to find them again.
 #[non_exhaustive]
 pub struct RulesSource {
-    /// As messages give it.
+    /// The file's name as messages give it.
     pub file_name: String,
     /// `None` if the rules were given as text.
     pub location: Option<Location>,
@@ -43,21 +43,22 @@ pub struct RulesSource {
 }
 
 impl Rules {
-    /// Expands a variant, joins it to the game that it inherits from, and looks up every name.
+    /// Builds the rules of a variant. For ZRF this expands the variant, merges it with the game that it inherits from,
+    /// and looks up every name.
     ///
     /// The cost is in proportion to the size of those two after expansion, whatever else the file
-    /// holds. The error holds every fault found.
+    /// holds. The error includes every other one found.
     pub fn load(variant: Variant) -> Result<Self> {
         let file = variant.file();
-        let namesakes = file.variants().filter(|other| other.title().trim() == variant.title().trim());
+        let same_title = file.variants().filter(|other| other.title().trim() == variant.title().trim());
         let source = RulesSource {
             file_name: file.name().into(),
             location: file.location().cloned(),
             fingerprint: variant.fingerprint(),
             charset: file.charset(),
-            number: (namesakes.count() > 1).then_some(variant.number()),
+            number: (same_title.count() > 1).then_some(variant.number()),
         };
-        Ok(Self { ir: Arc::new(variant.resolve()?), source, definition: variant.definition().cloned() })
+        Ok(Self { ir: Arc::new(variant.build_rules()?), source, definition: variant.entry().cloned() })
     }
 
     /// The variant's title.
@@ -78,6 +79,24 @@ impl Rules {
     /// Where the rules came from.
     pub fn source(&self) -> &RulesSource {
         &self.source
+    }
+
+    /// Prints the rules as a ZRF file, which plays the same moves in the same order.
+    ///
+    /// It is a translation instruction for instruction, with blocks that are alike folded into macros. It leaves out the
+    /// rules that zrf records and does not play, such as a move limit. [`convert`](crate::convert) reports those, and
+    /// also simplifies the game.
+    ///
+    /// ```
+    /// use zrf::{RuleFile, Rules};
+    ///
+    /// let toml = "format = 1\ntitle = 'Tour'\n[board]\nfiles = 5\nranks = 5\n[pieces.Horse]\nstart = 'a1'\nmoves = 'N'";
+    /// let rules = Rules::load(RuleFile::from_text("tour.toml", toml)?.default_variant())?;
+    /// assert!(rules.to_zrf().contains("(define leap ($1 (verify not-friend?) add))"));
+    /// # Ok::<(), zrf::Error>(())
+    /// ```
+    pub fn to_zrf(&self) -> String {
+        print_rules(&self.ir)
     }
 
     /// The definition that they were built from, if they are not written in ZRF.

@@ -7,7 +7,7 @@ use zrf_base::{
     source::{Location, components},
 };
 
-/// The folder that they seem to lie in, and by which a saved game names them.
+/// The virtual folder that holds them, by which paths and saved games name them.
 const FOLDER: &str = "zrf-samples";
 
 macro_rules! built_in {
@@ -42,15 +42,16 @@ pub fn find(path: &str) -> Option<Location> {
     }
 }
 
-/// Finds a path that a person typed, on disk or else among the samples.
+/// Finds a path on disk, or else among the samples.
 ///
-/// A bare name is only pointed to its sample, since a file of one's own may be meant.
+/// A bare name such as `chess` does not open the sample, since the user may mean a file of their own. The error
+/// suggests the sample instead.
 pub fn locate(path: &Path) -> Result<Location> {
     Location::open(path).or_else(|missing| {
         let path = path.to_string_lossy();
-        let namesake = |name: String| find(&format!("{FOLDER}/{name}"));
+        let sample_named = |name: String| find(&format!("{FOLDER}/{name}"));
         find(&path).ok_or_else(|| {
-            match [path.to_string(), format!("{path}.zrf")].into_iter().find_map(namesake) {
+            match [path.to_string(), format!("{path}.zrf")].into_iter().find_map(sample_named) {
                 Some(sample) => {
                     missing.advice(format!("the sample of that name is {FOLDER}/{}", sample.name()))
                 }

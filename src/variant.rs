@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use zrf_base::diagnostic::{Error, Origin, Result};
 use zrf_definition::formats::Entry;
-use zrf_syntax::{Fingerprint, ZrfFile, ZrfVariant, ast};
+use zrf_syntax::{Fingerprint, ZrfFile, ZrfVariant, ast, print_rules};
 
 use crate::{RuleFile, rule_file::Content};
 
@@ -16,8 +16,8 @@ pub struct Variant<'f> {
     index: usize,
 }
 
-/// A variant as its own front end holds it.
-enum Written<'f> {
+/// A variant as the front end for its format holds it.
+enum Source<'f> {
     Zrf(ZrfVariant<'f>),
     Definition(&'f Arc<Entry>),
 }
@@ -27,41 +27,48 @@ impl<'f> Variant<'f> {
         Self { file, index }
     }
 
-    fn written(self) -> Written<'f> {
+    fn source(self) -> Source<'f> {
         match &self.file.content {
-            Content::Zrf(file) => Written::Zrf(file.variant_at(self.index)),
-            Content::Definitions(entries) => Written::Definition(&entries[self.index]),
+            Content::Zrf(file) => Source::Zrf(file.variant_at(self.index)),
+            Content::Definitions(entries) => Source::Definition(&entries[self.index]),
         }
     }
 
     /// The title, untranslated and on one line. Titles may repeat within a file.
     pub fn title(self) -> &'f str {
-        match self.written() {
-            Written::Zrf(variant) => variant.title(),
-            Written::Definition(entry) => &entry.title,
+        match self.source() {
+            Source::Zrf(variant) => variant.title(),
+            Source::Definition(entry) => &entry.title,
         }
     }
 
-    /// Its place among the file's variants, from 1.
+    /// Its position among the file's variants, from 1.
     pub fn number(self) -> usize {
         self.index + 1
     }
 
     /// The typed tree of this `game` or `variant` alone, with its macros expanded.
     ///
-    /// The cost is in proportion to the size after expansion. The error holds every fault found.
+    /// The cost is in proportion to the size after expansion. The error includes every other one found.
+    ///
+    /// A definition has no ZRF of its own. Its tree is that of [`Rules::to_zrf`](crate::Rules::to_zrf), with spans into
+    /// that text.
     pub fn syntax(self) -> Result<Arc<ast::Game>> {
-        match self.written() {
-            Written::Zrf(variant) => variant.syntax(),
-            Written::Definition(entry) => self.as_zrf(entry)?.default_variant().syntax(),
+        match self.source() {
+            Source::Zrf(variant) => variant.syntax(),
+            Source::Definition(_) => {
+                let printed =
+                    Origin::file(format!("{} as ZRF", self.file.name()), print_rules(&self.build_rules()?));
+                ZrfFile::parse(&printed, None)?.default_variant().syntax()
+            }
         }
     }
 
     /// The typed tree of the `game` that this inherits from, or `None` if it is a `game` itself.
     pub fn inherited_syntax(self) -> Result<Option<Arc<ast::Game>>> {
-        match self.written() {
-            Written::Zrf(variant) => variant.inherited_syntax(),
-            Written::Definition(_) => Ok(None),
+        match self.source() {
+            Source::Zrf(variant) => variant.inherited_syntax(),
+            Source::Definition(_) => Ok(None),
         }
     }
 
@@ -72,41 +79,40 @@ impl<'f> Variant<'f> {
 
     /// Identifies its rules by their content, as a saved game does.
     pub fn fingerprint(self) -> Fingerprint {
-        match self.written() {
-            Written::Zrf(variant) => variant.file().fingerprint().clone(),
-            Written::Definition(entry) => Fingerprint::of_definition(&entry.content),
+        match self.source() {
+            Source::Zrf(variant) => variant.file().fingerprint().clone(),
+            Source::Definition(entry) => Fingerprint::of_words(&entry.content),
         }
     }
 
     /// Whether it stands alone, and inherits from no `game`.
     pub fn is_game(self) -> bool {
-        match self.written() {
-            Written::Zrf(variant) => variant.is_game(),
-            Written::Definition(_) => true,
+        match self.source() {
+            Source::Zrf(variant) => variant.is_game(),
+            Source::Definition(_) => true,
         }
     }
 
-    /// What it was read as, if it is not written in ZRF.
+    // SHIM: for src/cli/expand.rs
+    #[doc(hidden)]
     pub fn definition(self) -> Option<&'f Arc<Entry>> {
-        match self.written() {
-            Written::Zrf(_) => None,
-            Written::Definition(entry) => Some(entry),
+        self.entry()
+    }
+
+    /// Its entry in a file of definitions, if it is not written in ZRF.
+    pub(crate) fn entry(self) -> Option<&'f Arc<Entry>> {
+        match self.source() {
+            Source::Zrf(_) => None,
+            Source::Definition(entry) => Some(entry),
         }
     }
 
-    pub(crate) fn resolve(self) -> Result<zrf_rules::Rules> {
-        match self.written() {
-            Written::Zrf(variant) => variant.load(),
-            Written::Definition(entry) => {
-                let unplayed = entry.definition.as_ref().map_err(Error::clone)?.unplayed_rules();
-                let rules = self.as_zrf(entry)?.default_variant().load()?;
-                Ok(zrf_rules::Rules { title: entry.title.clone(), unplayed, ..rules })
-            }
+    /// Runs the front end for its format.
+    pub(crate) fn build_rules(self) -> Result<zrf_rules::Rules> {
+        match self.source() {
+            Source::Zrf(variant) => variant.load(),
+            Source::Definition(entry) => entry.definition.as_ref().map_err(Error::clone)?.to_rules(),
         }
-    }
-
-    fn as_zrf(self, entry: &Entry) -> Result<ZrfFile> {
-        ZrfFile::parse(&Origin::file(format!("{} as ZRF", self.file.name()), entry.lowered()?), None)
     }
 }
 

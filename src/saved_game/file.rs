@@ -1,19 +1,19 @@
-//! The lines of a `.zsg` file.
+//! Parses the lines of a `.zsg` file.
 
 use zrf_base::{
     diagnostic::{Error, Errors, Origin, Result, Span},
     source::{Charset, Location},
 };
 
-use super::start::START_FACT;
+use super::start::START_PREFIX;
 
 pub(super) const SIGNATURE: &str = "Zillions Save Game File";
-/// Starts the comment by which we tell apart variants of one title.
-pub(super) const VARIANT_NUMBER: &str = "; variant #";
+/// Starts the comment that tells apart variants with the same title.
+pub(super) const VARIANT_NUMBER_PREFIX: &str = "; variant #";
 /// Starts the comment that gives the rules' fingerprint.
-pub(super) const FINGERPRINT: &str = "; zrf rules:";
+pub(super) const FINGERPRINT_PREFIX: &str = "; zrf rules:";
 /// Follows the fingerprint of a built-in sample, which a later version may have edited.
-pub(super) const SAMPLE: &str = "sample";
+pub(super) const SAMPLE_MARKER: &str = "sample";
 
 /// A saved game as written, before its rules are known.
 pub struct SavedGame {
@@ -22,7 +22,7 @@ pub struct SavedGame {
     pub bytes: Vec<u8>,
     pub(super) charset: Charset,
     pub(super) rules_file: Option<Span>,
-    /// Zillions writes none.
+    /// The fingerprint of the rules that it was played under. Zillions writes none.
     pub fingerprint: Option<String>,
     pub(super) is_of_sample: bool,
     pub(super) variant: Option<Span>,
@@ -37,7 +37,7 @@ pub(super) enum Line {
     Step(Span),
     /// The text between the parentheses.
     Edit(Span),
-    /// The text after [`START_FACT`].
+    /// The text after [`START_PREFIX`].
     Start(Span),
 }
 
@@ -81,10 +81,11 @@ impl SavedGame {
         self.lines.iter().filter(|line| matches!(line, Line::Step(_))).count()
     }
 
-    /// A few names are too little to tell one code page from another, so the rule file's decides.
+    /// The save decoded in the rule file's code page, if that differs from the one guessed. A save has too little text
+    /// for a reliable guess.
     pub(super) fn in_code_page(&self, charset: Charset) -> Option<Self> {
         let is_better = self.charset.is_code_page() && charset.is_code_page() && charset != self.charset;
-        is_better.then(|| Self::parse(self.location.clone(), self.bytes.clone(), charset).ok())?
+        if is_better { Self::parse(self.location.clone(), self.bytes.clone(), charset).ok() } else { None }
     }
 
     pub(super) fn parse(location: Location, bytes: Vec<u8>, charset: Charset) -> Result<Self> {
@@ -122,18 +123,18 @@ impl SavedGame {
                 saved.rules_file = Some(span(file.trim()));
             } else if let Some(title) = line.strip_prefix("VariantName=") {
                 saved.variant = Some(span(title));
-            } else if let Some(number) = line.strip_prefix(VARIANT_NUMBER) {
+            } else if let Some(number) = line.strip_prefix(VARIANT_NUMBER_PREFIX) {
                 saved.variant_number = number.parse().ok();
-            } else if let Some(words) = line.strip_prefix(FINGERPRINT) {
+            } else if let Some(words) = line.strip_prefix(FINGERPRINT_PREFIX) {
                 saved.fingerprint = words.split_whitespace().next().map(String::from);
-                saved.is_of_sample = words.ends_with(SAMPLE);
-            } else if let Some(fact) = line.strip_prefix(START_FACT) {
+                saved.is_of_sample = words.ends_with(SAMPLE_MARKER);
+            } else if let Some(fact) = line.strip_prefix(START_PREFIX) {
                 saved.lines.push(Line::Start(span(fact.trim())));
             } else if let Some(edit) =
                 without_comment(line).strip_prefix('(').and_then(|rest| rest.strip_suffix(')'))
             {
                 saved.lines.push(Line::Edit(span(edit.trim())));
-            } else if let Some(step) = after_number(without_comment(line)) {
+            } else if let Some(step) = strip_move_number(without_comment(line)) {
                 saved.lines.push(Line::Step(span(step)));
             } else if !line.starts_with(';') {
                 errors.push(
@@ -155,7 +156,7 @@ fn without_comment(line: &str) -> &str {
     line.split_once(';').map_or(line, |(before, _)| before.trim_end())
 }
 
-fn after_number(line: &str) -> Option<&str> {
+fn strip_move_number(line: &str) -> Option<&str> {
     let (number, step) = line.split_once('.')?;
     let is_number = !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit());
     Some(step.trim_start()).filter(|step| is_number && !step.is_empty())

@@ -1,4 +1,4 @@
-//! Finds the rule file of a saved game as a person would, and tells it from others of its name.
+//! Finds the rule file of a saved game, and tells it from other files with the same name.
 
 use std::path::Path;
 
@@ -27,22 +27,22 @@ impl SavedGame {
             crate::locate(Path::new(".")).into_iter().flat_map(|here| here.find_files(self.rules_name()));
         let further = elsewhere.into_iter().chain(here).chain(sample).filter(|_| self.fingerprint.is_some());
 
-        let mut first_misfit = None;
+        let mut first_mismatch = None;
         for candidate in self.candidates(recorded.text()).chain(further) {
             let assets = self.location.assets().or(candidate.assets()).cloned();
             let candidate = candidate.with_assets(assets.as_ref());
             match RuleFile::read(&candidate) {
                 Ok(file) if self.is_for(&file) => return Ok(file),
                 _ if !candidate.is_named(self.rules_name()) => {}
-                other => _ = first_misfit.get_or_insert((candidate, other)),
+                other => _ = first_mismatch.get_or_insert((candidate, other)),
             }
         }
-        match first_misfit {
+        match first_mismatch {
             None => Err(self.missing_rules(recorded, "not beside the saved game, nor in a folder above it")),
-            // Its replay says which variant is lacking.
-            Some((_, Ok(file))) if self.fingerprint.is_none() && file_is_zrf(&file) => Ok(file),
-            Some((candidate, Err(fault))) if candidate.has_extension("zrf") => Err(fault),
-            // A save may name any file, so nothing of one that is no ZRF is quoted.
+            // The replay will report which variant is missing.
+            Some((_, Ok(file))) if self.fingerprint.is_none() && file.as_zrf().is_some() => Ok(file),
+            Some((candidate, Err(error))) if candidate.has_extension("zrf") => Err(error),
+            // A save may name any file, so an error must not quote from one that is not ZRF.
             Some((candidate, _)) => Err(self
                 .missing_rules(recorded, &format!("{candidate} has that name, but other rules"))
                 .advice(format!(
@@ -55,11 +55,11 @@ impl SavedGame {
     /// Whether a file has the saved variant, as it was when the game was saved.
     pub fn is_for(&self, file: &RuleFile) -> bool {
         self.variants_in(file)
-            .is_ok_and(|variants| variants.into_iter().any(|variant| self.was_played_by(variant)))
+            .is_ok_and(|variants| variants.into_iter().any(|variant| self.matches_fingerprint(variant)))
     }
 
-    /// It is taken to be so if the save has no fingerprint.
-    pub(super) fn was_played_by(&self, variant: Variant) -> bool {
+    /// Whether a variant has the saved fingerprint. Any does if the save has none, or if both are of a built-in sample.
+    pub(super) fn matches_fingerprint(&self, variant: Variant) -> bool {
         self.is_of_sample && variant.file().location().is_some_and(Location::is_built_in)
             || self.fingerprint.as_deref().is_none_or(|own| own == variant.fingerprint().as_str())
     }
@@ -111,8 +111,4 @@ impl SavedGame {
         let exact = as_recorded.into_iter().chain(crate::samples::find(recorded)).filter(Location::is_file);
         exact.chain(self.location.find_near(recorded)).chain(packed)
     }
-}
-
-fn file_is_zrf(file: &RuleFile) -> bool {
-    file.default_variant().definition().is_none()
 }

@@ -1,9 +1,9 @@
 //! Saved games, in Zillions' `.zsg` format. [`Game::save`](crate::Game::save) and [`Game::load`](crate::Game::load)
-//! serve most needs; the types here replay a save that may be faulty, or find its rules in other places.
+//! serve most needs; the types here replay a save that may have errors, or find its rules in other places.
 
 mod file;
 mod find_rules;
-mod migrate;
+mod mojibake;
 mod replay;
 mod save;
 mod start;

@@ -1,4 +1,4 @@
-//! Plays a saved game through.
+//! Replays a saved game.
 
 use std::{path::Path, sync::Arc};
 
@@ -27,13 +27,12 @@ impl Game {
     }
 }
 
-/// How a game is played through.
+/// How a saved game is replayed.
 #[derive(Clone, Copy, Default)]
 pub struct ReplayOptions {
-    /// In a saved game, accept the one legal move that differs only in dummy pieces or hidden squares
+    /// Whether to accept a step that differs from exactly one legal move, and only in dummy pieces or hidden squares.
     pub lenient: bool,
-
-    /// The move generator
+    /// The move generator.
     pub engine: Engine,
 }
 
@@ -45,7 +44,7 @@ pub struct Replay {
     pub choices: Vec<usize>,
     /// One for each step that was accepted only by leniency, and one if the rules are not those of the save.
     pub warnings: Vec<Error>,
-    /// Why it stopped before the end.
+    /// The error that stopped the replay before the end of the save, if any.
     pub fault: Option<Error>,
 }
 
@@ -65,7 +64,7 @@ impl SavedGame {
         let mut best: Option<Result<Replay>> = None;
         for variant in variant.map_or_else(|| self.variants_in(file), |variant| Ok(vec![variant]))? {
             let mut attempt = Rules::load(variant).and_then(|rules| self.replay_under(rules.into(), options));
-            if let Some(replay) = attempt.as_mut().ok().filter(|_| !self.was_played_by(variant)) {
+            if let Some(replay) = attempt.as_mut().ok().filter(|_| !self.matches_fingerprint(variant)) {
                 let warning =
                     format!("{} does not have the rules that this game was saved under", file.name());
                 replay.warnings.insert(0, Error::invalid(warning).into_warning());
@@ -80,7 +79,7 @@ impl SavedGame {
         best.unwrap_or_else(|| Err(file.unknown_variant("")))
     }
 
-    /// The save as it reads beside this rule file, if that is not how it has been read.
+    /// The save decoded again to match the encoding of this rule file, if that changes it.
     fn recoded_for(&self, file: &RuleFile) -> Option<Self> {
         self.in_code_page(file.charset()).or_else(|| self.ungarbled(file))
     }
@@ -118,7 +117,7 @@ impl SavedGame {
             warnings: Vec::new(),
             fault: None,
         };
-        // A run of edits is one change: the boards on the way may make no sense to the rules.
+        // A run of edits is one change: the positions in between need not be valid.
         let mut runs = self.lines.chunk_by(|a, b| {
             matches!((a, b), (Line::Edit(_), Line::Edit(_)) | (Line::Start(_), Line::Start(_)))
         });

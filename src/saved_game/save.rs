@@ -10,7 +10,7 @@ use zrf_engine::game::{Edit, Event};
 use zrf_rules::Player;
 
 use super::{
-    file::{FINGERPRINT, SAMPLE, SIGNATURE, VARIANT_NUMBER},
+    file::{FINGERPRINT_PREFIX, SAMPLE_MARKER, SIGNATURE, VARIANT_NUMBER_PREFIX},
     start,
 };
 use crate::{Game, RuleFile, Rules};
@@ -20,18 +20,18 @@ const FORMAT_VERSION: &str = "0.02";
 impl Game {
     /// Writes the game so far in Zillions' `.zsg` format. The file is replaced whole or not at all.
     ///
-    /// It names the rule file by its path from the save's folder, or else by its name alone, since a whole path
-    /// would give away the user's name. [`load_with_rules`](Self::load_with_rules) opens a save that is far from its rules.
+    /// It names the rule file by its path from the save's folder, or else by its name alone, since a full path
+    /// would reveal the user's name. [`load_with_rules`](Self::load_with_rules) opens a save that is far from its rules.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         write_file(path.as_ref(), &self.saved(Some(path.as_ref()), |_| true))
     }
 
-    /// The bytes of a saved game that will lie at `path`, or at a place unknown.
+    /// The bytes of a saved game. `path` is where it will be written, if that is known, so that it can refer to its rules.
     pub fn saved(&self, path: Option<&Path>, is_human: impl Fn(Player) -> bool) -> Vec<u8> {
         self.saved_with_comment(path, is_human, None)
     }
 
-    /// The same, with a last line.
+    /// Like [`saved`](Self::saved), with a comment as the last line. The comment must start with `;`.
     pub fn saved_with_comment(
         &self,
         path: Option<&Path>,
@@ -52,10 +52,12 @@ impl Game {
             format!("RulesFile={rules_file}"),
             format!("VariantName={}", rules.title()),
         ];
-        lines.extend(rules.source().number.map(|number| format!("{VARIANT_NUMBER}{number}")));
-        let sample = if is_sample(rules) { SAMPLE } else { "" };
+        lines.extend(rules.source().number.map(|number| format!("{VARIANT_NUMBER_PREFIX}{number}")));
+        let sample = if is_sample(rules) { SAMPLE_MARKER } else { "" };
         lines.push(
-            format!("{FINGERPRINT} {} {sample}", rules.source().fingerprint.as_str()).trim_end().into(),
+            format!("{FINGERPRINT_PREFIX} {} {sample}", rules.source().fingerprint.as_str())
+                .trim_end()
+                .into(),
         );
         let first = self.history().next().map_or(self.position(), |(position, _)| position);
         lines.extend(start::edits(rules, first).into_iter().map(|edit| edit_line(rules, edit)));
@@ -90,20 +92,20 @@ fn is_sample(rules: &Rules) -> bool {
 }
 
 /// The rule file's path from the save's folder if it is in there, so that both can move together. Otherwise it is
-/// only the file's name, since the folders that lead to it may tell who the user is.
+/// only the file's name, since the folders that lead to it may identify the user.
 fn rules_path(rules: &Rules, save: Option<&Path>) -> String {
     let Some(location) = &rules.source().location else {
         return Path::new(&rules.source().file_name).file_name().unwrap_or_default().to_string_lossy().into();
     };
     let file = location.absolute_path();
-    let passes_home = |folder: &PathBuf| {
+    let reveals_home = |folder: &PathBuf| {
         let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
         home.is_some_and(|home| file.starts_with(&home) && !folder.starts_with(&home))
     };
     let own_folder = || file.ancestors().find(|part| part.is_file())?.parent().map(Path::to_owned);
     let base = save
         .and_then(|save| std::path::absolute(save).ok()?.parent()?.canonicalize().ok())
-        .filter(|folder| file.starts_with(folder) && !passes_home(folder))
+        .filter(|folder| file.starts_with(folder) && !reveals_home(folder))
         .or_else(|| file.is_absolute().then(own_folder).flatten());
     let relative = match base {
         Some(base) => file.strip_prefix(base).unwrap_or(&file),

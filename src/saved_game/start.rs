@@ -1,6 +1,6 @@
 //! A saved game that does not begin at the setup.
 //!
-//! Edits give its board. What they cannot say follows in comments, which other programs pass over.
+//! Edits give its board. The rest of the position follows in comments, which other programs ignore.
 
 use zrf_base::diagnostic::{Error, Result, Span};
 use zrf_engine::game::Edit;
@@ -10,8 +10,8 @@ use super::replay::look_up;
 use crate::Rules;
 
 /// Starts each such comment.
-pub(super) const START_FACT: &str = "; zrf start:";
-const NOWHERE: &str = "-";
+pub(super) const START_PREFIX: &str = "; zrf start:";
+const NO_SQUARE: &str = "-";
 
 /// The edits that lead from the setup to the board of `start`.
 pub(super) fn edits(rules: &Rules, start: &Position) -> Vec<Edit> {
@@ -20,13 +20,13 @@ pub(super) fn edits(rules: &Rules, start: &Position) -> Vec<Edit> {
     changed.map(|(square, &piece)| (square, piece)).collect()
 }
 
-/// All else about `start`. There is nothing if it is the setup.
+/// The comments for everything about `start` but its board. There are none if it is the setup.
 pub(super) fn facts(rules: &Rules, start: &Position) -> Vec<String> {
     let (names, setup) = (&rules.names, Position::start(rules));
     if *start == setup {
         return Vec::new();
     }
-    let square = |square: Option<Square>| square.map_or(NOWHERE, |square| &names.squares[square]);
+    let square = |square: Option<Square>| square.map_or(NO_SQUARE, |square| &names.squares[square]);
     let mut facts = vec![format!("turn {}", start.turn + 1)];
     facts.extend(start.last_mover.map(|player| format!("mover {}", &names.players[player])));
     facts
@@ -44,9 +44,10 @@ pub(super) fn facts(rules: &Rules, start: &Position) -> Vec<String> {
     facts.extend(emptied.chain(changed).map(|(&(owner, kind), count)| {
         format!("store {} {} {count}", &names.players[owner], &names.pieces[kind])
     }));
-    facts.into_iter().map(|fact| format!("{START_FACT} {fact}")).collect()
+    facts.into_iter().map(|fact| format!("{START_PREFIX} {fact}")).collect()
 }
 
+/// Applies one such comment to a position.
 pub(super) fn apply(rules: &Rules, fact: &Span, position: &mut Position) -> Result<()> {
     let names = &rules.names;
     let unreadable = || {
@@ -62,7 +63,7 @@ pub(super) fn apply(rules: &Rules, fact: &Span, position: &mut Position) -> Resu
         }
         ["mover", name] => position.last_mover = Some(player(name)?),
         ["last", from, to] => {
-            position.last_from = (from != NOWHERE).then(|| square(from)).transpose()?;
+            position.last_from = (from != NO_SQUARE).then(|| square(from)).transpose()?;
             position.last_to = Some(square(to)?);
         }
         ["attributes", at, ref set @ ..] => {

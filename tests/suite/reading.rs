@@ -1,8 +1,9 @@
 //! Files as people really have them: any encoding, any case, loose or in a zip.
 
-use std::fs;
+use std::{fs, path::Path};
 
 use encoding_rs::{GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+use zrf::source::Location;
 
 use crate::support::{GRID, Sandbox, Toy};
 
@@ -154,4 +155,13 @@ fn an_include_in_a_zip_cannot_leave_it() {
     let sandbox =
         Sandbox::new().file("secret.inc", r#"(title "Secret")"#).zip("game.zip", &[("main.zrf", &main)]);
     sandbox.run(&["info", "game.zip"]).fails(1, "cannot find the included file");
+}
+
+#[test]
+fn every_file_of_the_samples_folder_is_built_in() {
+    let names = |folder: Location| -> Vec<_> {
+        folder.files_below(&["zrf", "zsg"]).iter().map(Location::name).collect()
+    };
+    let on_disk = Location::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("zrf-samples")).unwrap();
+    assert_eq!(names(zrf::samples::folder()), names(on_disk));
 }

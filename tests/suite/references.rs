@@ -24,7 +24,7 @@ fn an_include_cannot_leave_the_folder_of_the_game() {
 
 #[cfg(unix)]
 #[test]
-fn nor_through_a_link() {
+fn an_include_cannot_leave_the_folder_through_a_link() {
     let sandbox = Sandbox::new().file("private.txt", "Password").file("game/a.zrf", including("link.inc"));
     std::os::unix::fs::symlink(sandbox.path("private.txt"), sandbox.path("game/link.inc")).unwrap();
     let output = sandbox.run(&["expand", "game/a.zrf"]);
@@ -32,7 +32,7 @@ fn nor_through_a_link() {
 }
 
 #[test]
-fn it_may_come_from_the_assets() {
+fn an_include_may_come_from_the_assets() {
     let sandbox = Sandbox::new()
         .file("Zillions/Include/title.inc", "(title \"Found\")")
         .file("game/a.zrf", including("Include\\title.inc"));

@@ -1,14 +1,15 @@
-//! What a move may ask of a square, and the words for it.
+//! Tests of a square: sets of pieces, sets of contents and further facts, and their text form.
 
 use std::ops::{BitAnd, BitOr, Not};
 
 use zrf_base::diagnostic::{did_you_mean, shortened};
 
-use super::PieceId;
+use crate::PieceId;
 
-pub const MOST_PIECES: usize = 64;
+/// A [`PieceSet`] has two of its 128 bits for each type.
+pub const MAX_PIECES: usize = 64;
 
-/// Those of the tests here, and those that ZRF would misread.
+/// Words that cannot be names: first those of a test, and then those that printed ZRF would misread.
 pub const RESERVED_WORDS: [&str; 18] = [
     "empty",
     "edge",
@@ -30,11 +31,14 @@ pub const RESERVED_WORDS: [&str; 18] = [
     "include",
 ];
 
-/// A set of piece types. Each has a bit for one that has moved, and the next for one that has not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Kinds(u128);
+/// How many of [`RESERVED_WORDS`] belong to tests.
+const TEST_WORD_COUNT: usize = 11;
 
-impl Kinds {
+/// A set of pieces by type and state. Each type has one bit for a moved piece, and the next for an unmoved one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PieceSet(u128);
+
+impl PieceSet {
     pub const NONE: Self = Self(0);
     pub const ALL: Self = Self(u128::MAX);
     pub const MOVED: Self = Self(u128::MAX / 3);
@@ -52,23 +56,24 @@ impl Kinds {
         pieces.into_iter().fold(Self::NONE, |all, piece| all | Self::of(piece))
     }
 
+    /// Whether the sets intersect.
     #[inline]
     pub fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
-    /// Whether it holds a piece in only one of its two states.
+    /// Whether it holds a type in only one of its two states, moved and unmoved.
     pub fn tells_apart(self, piece: PieceId) -> bool {
         self.meets(Self::of(piece)) && (!self).meets(Self::of(piece))
     }
 
-    /// Each of the first `count` pieces that it holds, with whether it must be unmoved or moved.
+    /// The types below `count` that it holds. One held in a single state comes with whether that state is unmoved.
     pub fn members(self, count: usize) -> impl Iterator<Item = (PieceId, Option<bool>)> {
         let held = (0..count).filter(move |&piece| self.meets(Self::of(piece)));
         held.map(move |piece| (piece, self.tells_apart(piece).then(|| self.meets(Self::state(piece, true)))))
     }
 
-    /// The pieces that it lacks, if that is the shorter way to say it.
+    /// The types below `count` that it lacks, if they are whole types and fewer than its members.
     pub fn exceptions(self, count: usize) -> Option<Vec<PieceId>> {
         let lacking: Vec<_> = (!self).members(count).collect();
         let is_shorter =
@@ -82,31 +87,31 @@ impl Kinds {
 pub struct Contents {
     pub is_empty: bool,
     pub is_edge: bool,
-    pub friends: Kinds,
-    pub enemies: Kinds,
+    pub friends: PieceSet,
+    pub enemies: PieceSet,
 }
 
 impl Contents {
     pub const NONE: Self =
-        Self { is_empty: false, is_edge: false, friends: Kinds::NONE, enemies: Kinds::NONE };
+        Self { is_empty: false, is_edge: false, friends: PieceSet::NONE, enemies: PieceSet::NONE };
     pub const EMPTY: Self = Self { is_empty: true, ..Self::NONE };
     pub const EDGE: Self = Self { is_edge: true, ..Self::NONE };
-    pub const FRIEND: Self = Self::friend(Kinds::ALL);
-    pub const ENEMY: Self = Self::enemy(Kinds::ALL);
-    pub const PIECE: Self = Self::piece(Kinds::ALL);
+    pub const FRIEND: Self = Self::friend(PieceSet::ALL);
+    pub const ENEMY: Self = Self::enemy(PieceSet::ALL);
+    pub const PIECE: Self = Self::piece(PieceSet::ALL);
     pub const NOT_FRIEND: Self = Self { is_empty: true, ..Self::ENEMY };
     pub const ANY: Self = Self { is_empty: true, ..Self::PIECE };
 
-    pub const fn friend(friends: Kinds) -> Self {
+    pub const fn friend(friends: PieceSet) -> Self {
         Self { friends, ..Self::NONE }
     }
 
-    pub const fn enemy(enemies: Kinds) -> Self {
+    pub const fn enemy(enemies: PieceSet) -> Self {
         Self { enemies, ..Self::NONE }
     }
 
-    pub const fn piece(kinds: Kinds) -> Self {
-        Self { friends: kinds, enemies: kinds, ..Self::NONE }
+    pub const fn piece(set: PieceSet) -> Self {
+        Self { friends: set, enemies: set, ..Self::NONE }
     }
 
     #[inline]
@@ -114,6 +119,7 @@ impl Contents {
         self & other == other
     }
 
+    /// Whether the sets intersect.
     #[inline]
     pub fn meets(self, other: Self) -> bool {
         self & other != Self::NONE
@@ -121,11 +127,12 @@ impl Contents {
 
     /// Whether it treats all of a side's pieces alike.
     pub fn is_plain(self) -> bool {
-        [self.friends, self.enemies].iter().all(|&kinds| kinds == Kinds::NONE || kinds == Kinds::ALL)
+        [self.friends, self.enemies].iter().all(|&set| set == PieceSet::NONE || set == PieceSet::ALL)
     }
 
+    /// The alternatives as the native format writes them, to be joined with `or`.
     fn words(self, names: &[&str]) -> Vec<String> {
-        let pieces = |side: &str, kinds: Kinds| match kinds.exceptions(names.len()) {
+        let pieces = |side: &str, set: PieceSet| match set.exceptions(names.len()) {
             Some(lacking) if lacking.is_empty() => vec![side.to_owned()],
             Some(lacking) => {
                 vec![format!(
@@ -133,7 +140,7 @@ impl Contents {
                     lacking.iter().map(|&piece| names[piece]).collect::<Vec<_>>().join(" ")
                 )]
             }
-            None => (kinds.members(names.len()))
+            None => (set.members(names.len()))
                 .map(|(piece, is_unmoved)| {
                     let state = is_unmoved.map(|is_unmoved| if is_unmoved { "unmoved" } else { "moved" });
                     let words = [Some(side).filter(|&side| side != "piece"), state, Some(names[piece])];
@@ -157,11 +164,11 @@ impl Contents {
         words
     }
 
-    /// One of the things between the `or`s.
+    /// Parses one alternative, such as `enemy unmoved Rook` or `piece except King`.
     fn read(words: &[&str], names: &[&str]) -> Result<Self, String> {
         let named = |word: &str| {
-            names.iter().position(|&name| name == word).map(Kinds::of).ok_or_else(|| {
-                let known = names.iter().copied().chain(RESERVED_WORDS[..11].iter().copied());
+            names.iter().position(|&name| name == word).map(PieceSet::of).ok_or_else(|| {
+                let known = names.iter().copied().chain(RESERVED_WORDS[..TEST_WORD_COUNT].iter().copied());
                 let hint = did_you_mean(word, known).map(|hint| format!("; {hint}")).unwrap_or_default();
                 format!("`{}` is neither a piece nor a word for what a square holds{hint}", shortened(word))
             })
@@ -179,26 +186,27 @@ impl Contents {
                     "piece" => Self::PIECE,
                     "friend" => Self::FRIEND,
                     "enemy" => Self::ENEMY,
-                    "moved" => Self::piece(Kinds::MOVED),
-                    "unmoved" => Self::piece(Kinds::UNMOVED),
+                    "moved" => Self::piece(PieceSet::MOVED),
+                    "unmoved" => Self::piece(PieceSet::UNMOVED),
                     name => Self::piece(named(name)?),
                 };
         }
         for word in lacking.iter().skip(1) {
             contents = contents & !Self::piece(named(word)?);
         }
-        match wanted.is_empty() || contents == Self::NONE {
-            true => {
-                Err(format!("nothing can be `{}`; choices are joined with `or`", shortened(&words.join(" "))))
-            }
-            false => Ok(contents),
+        if wanted.is_empty() || contents == Self::NONE {
+            return Err(format!(
+                "nothing can be `{}`; choices are joined with `or`",
+                shortened(&words.join(" "))
+            ));
         }
+        Ok(contents)
     }
 }
 
 macro_rules! set_operator {
     ($operator:ident, $method:ident) => {
-        impl $operator for Kinds {
+        impl $operator for PieceSet {
             type Output = Self;
 
             #[inline]
@@ -226,7 +234,7 @@ macro_rules! set_operator {
 set_operator!(BitAnd, bitand);
 set_operator!(BitOr, bitor);
 
-impl Not for Kinds {
+impl Not for PieceSet {
     type Output = Self;
 
     fn not(self) -> Self {
@@ -252,23 +260,25 @@ impl Not for Contents {
 pub enum Fact {
     Attacked,
     Defended,
-    /// By the last move.
+    /// The last move ended there.
     Entered,
+    /// The last move began there.
     Left,
 }
 
-/// Each with the words that deny it and that affirm it.
-pub const FACTS: [(Fact, [&str; 2]); 4] = [
+/// Each fact with its words for false and for true.
+const FACTS: [(Fact, [&str; 2]); 4] = [
     (Fact::Attacked, ["safe", "attacked"]),
     (Fact::Defended, ["undefended", "defended"]),
     (Fact::Entered, ["not-just-entered", "just-entered"]),
     (Fact::Left, ["not-just-left", "just-left"]),
 ];
 
+/// What a move requires of one square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Test {
     pub contents: Contents,
-    /// The answer that each of [`FACTS`] must have, if any.
+    /// The value that each [`Fact`] must have, if any, in the order of their declaration.
     pub facts: [Option<bool>; 4],
 }
 
@@ -291,6 +301,11 @@ impl Test {
         self
     }
 
+    /// The same test, for a square that may hold anything.
+    pub(crate) fn facts_only(self) -> Self {
+        Self { contents: Contents::ANY, ..self }
+    }
+
     pub fn has_facts(&self) -> bool {
         self.facts != [None; 4]
     }
@@ -299,13 +314,14 @@ impl Test {
         FACTS.iter().zip(self.facts).filter_map(|(&(fact, _), answer)| Some((fact, answer?)))
     }
 
-    /// `None` if nothing can pass both.
+    /// The conjunction, or `None` if no square can pass both.
     #[inline]
     pub fn and(self, other: Self) -> Option<Self> {
         let facts = std::array::from_fn(|fact| self.facts[fact].or(other.facts[fact]));
         self.meets(&other).then_some(Self { contents: self.contents & other.contents, facts })
     }
 
+    /// Whether some square can pass both.
     #[inline]
     pub fn meets(&self, other: &Self) -> bool {
         let agree = |(own, others): (&Option<bool>, Option<bool>)| {
@@ -314,14 +330,14 @@ impl Test {
         self.contents.meets(other.contents) && self.facts.iter().zip(other.facts).all(agree)
     }
 
-    /// Whether all that passes the other passes this.
+    /// Whether every square that passes the other passes this.
     #[inline]
     pub fn includes(&self, other: &Self) -> bool {
         self.contents.includes(other.contents)
             && self.facts.iter().zip(other.facts).all(|(own, others)| own.is_none() || *own == others)
     }
 
-    /// As in `enemy Pawn or empty, safe`.
+    /// The test as the native format writes it, such as `enemy Pawn or empty, safe`. `names` are those of the pieces.
     pub fn text(&self, names: &[&str]) -> String {
         let is_implied = self.contents == Contents::ANY && self.has_facts();
         let contents = (!is_implied).then(|| self.contents.words(names).join(" or "));
@@ -330,6 +346,7 @@ impl Test {
         contents.into_iter().chain(facts).collect::<Vec<_>>().join(", ")
     }
 
+    /// Parses what [`text`](Self::text) writes.
     pub fn read(text: &str, names: &[&str]) -> Result<Self, String> {
         let (mut test, mut has_contents) = (Self::ANY, false);
         for part in text.split(',').map(str::trim) {
@@ -352,9 +369,9 @@ impl Test {
                 }
             }
         }
-        match test.contents.is_edge && test.has_facts() {
-            true => Err("only a square on the board can be safe, attacked, defended, entered or left".into()),
-            false => Ok(test),
+        if test.contents.is_edge && test.has_facts() {
+            return Err("only a square on the board can be safe, attacked, defended, entered or left".into());
         }
+        Ok(test)
     }
 }

@@ -1,70 +1,82 @@
-//! One way to move, in one direction. A rook has four paths.
+//! A path is one way for a piece to move, in one direction. A rook has four.
 
 use std::sync::Arc;
 
 use zrf_base::diagnostic::Span;
 
-use super::{Cell, Contents, PieceId, Seat, Symmetry, Test, Vector, Zone};
+use crate::{Cell, Contents, PieceId, Seat, Symmetry, Test, Vector, Zone};
 
 /// A label on moves, by which turns, priorities and chains choose among them.
-pub type Kind = Arc<str>;
+pub type MoveKind = Arc<str>;
 
+/// The kind of a move that names none.
 pub const ORDINARY: &str = "ordinary";
 /// Where captures are forced, it is the kind of every ordinary move that captures.
 pub const CAPTURE: &str = "capturing";
 
-/// The legs are walked on the board as it stands, but with the moving piece picked up.
+/// A sequence of legs, and the modifiers that apply to the move as a whole.
+///
+/// The legs are walked on the board as it stands before the move, except that the origin counts as empty.
 #[derive(Clone, PartialEq, Hash)]
 pub struct Path {
     pub legs: Vec<Leg>,
-    /// The leg at whose end the piece is put down. With none it stays.
+    /// The index of the leg at whose end the piece lands. With `None` the piece stays on its origin.
     pub landing: Option<usize>,
-    /// It comes from the hand, and its first leg is a jump on which it lands.
+    /// The piece comes from the hand. The first leg is then a jump, and is the landing.
     pub is_drop: bool,
+    /// The only side that has this move, if not both.
     pub side: Option<Seat>,
+    /// The zone that the origin must be in.
     pub from: Option<Zone>,
     /// Whether the piece must be unmoved, or must have moved.
     pub is_first: Option<bool>,
-    /// Tests made from the square that it stands on.
+    /// Tests of squares relative to the origin.
     pub probes: Vec<Probe>,
+    /// The piece still counts as unmoved afterwards.
     pub keeps_unmoved: bool,
+    /// A copy of the piece stays on the origin.
     pub leaves_copy: bool,
-    /// What it may become, in place of its promotions.
+    /// The types that the piece may become. They replace its own promotion rules.
     pub becomes: Option<Vec<PieceId>>,
-    pub kind: Kind,
+    pub kind: MoveKind,
     /// The piece goes on with a move of this kind, if it has one.
-    pub then: Option<Kind>,
-    pub source: Source,
+    pub then: Option<MoveKind>,
+    pub source: SourceSpan,
 }
 
-/// Where a path was written. It does not tell two paths apart.
+/// Where a move was written. Equality and hashing ignore it, so the same move written twice is one move.
 #[derive(Clone, Default)]
-pub struct Source(pub Option<Span>);
+pub struct SourceSpan(pub Option<Span>);
 
-impl std::hash::Hash for Source {
+impl std::hash::Hash for SourceSpan {
     fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
 }
 
-impl PartialEq for Source {
+impl PartialEq for SourceSpan {
     fn eq(&self, _: &Self) -> bool {
         true
     }
 }
 
+/// One straight segment of a path, with the tests and effects at its end.
 #[derive(Clone, PartialEq, Hash)]
 pub struct Leg {
     pub start: Start,
     pub motion: Motion,
-    /// What its end must be.
+    /// The zone that its end must be in.
     pub zone: Option<Zone>,
+    /// The test of the square at its end.
     pub test: Test,
+    /// Tests of squares relative to its end.
     pub probes: Vec<Probe>,
     /// Sorted.
     pub effects: Vec<Effect>,
 }
 
+/// Where a leg starts.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Start {
+    /// The end of the leg before it, or the origin for the first leg.
     Previous,
     Origin,
     Landing,
@@ -98,12 +110,12 @@ impl Range {
         (self.min..=self.max).contains(&steps)
     }
 
-    pub fn is_endless(self) -> bool {
+    pub fn is_unbounded(self) -> bool {
         self.max == u8::MAX
     }
 }
 
-/// A test of another square.
+/// A test of a square that the path does not visit.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Probe {
     pub place: Place,
@@ -116,19 +128,22 @@ pub enum Place {
     Extra(Cell),
 }
 
-/// What happens at the end of a leg. All but the first two act on what stands there after the move.
+/// What happens at the end of a leg. All but `Lift` and `Put` act on the piece that stands there after the move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Effect {
     /// Picks up a second piece.
     Lift,
+    /// Puts the second piece down.
     Put,
     Create {
         piece: PieceId,
         is_enemy: bool,
     },
+    /// Changes the piece's type.
     Change(PieceId),
+    /// Changes the piece's owner.
     Convert,
-    /// It counts as having moved.
+    /// Marks the piece as having moved.
     Disturb,
     Capture,
 }
@@ -153,6 +168,10 @@ impl Leg {
         if let Motion::Line(vector, range) = self.motion { Some((vector, range)) } else { None }
     }
 
+    pub(crate) fn stays_at_origin(&self) -> bool {
+        self.motion == Motion::Stay && self.start == Start::Origin
+    }
+
     pub fn set_range(&mut self, new: Range) {
         if let Motion::Line(_, range) = &mut self.motion {
             *range = new;
@@ -161,7 +180,7 @@ impl Leg {
 }
 
 impl Path {
-    /// One that lands at the end of its last leg.
+    /// A path without modifiers, which lands at the end of its last leg.
     pub fn new(legs: Vec<Leg>) -> Self {
         Self {
             landing: legs.len().checked_sub(1),
@@ -176,12 +195,13 @@ impl Path {
             becomes: None,
             kind: ORDINARY.into(),
             then: None,
-            source: Source::default(),
+            source: SourceSpan::default(),
         }
     }
 
+    /// The same path, written at `span`.
     pub fn at(self, span: Option<&Span>) -> Self {
-        Self { source: Source(span.cloned()), ..self }
+        Self { source: SourceSpan(span.cloned()), ..self }
     }
 
     pub fn is_for(&self, seat: Seat) -> bool {
@@ -200,12 +220,17 @@ impl Path {
         self.legs.iter().position(|leg| leg.effects.contains(&effect))
     }
 
-    pub fn tests(&self) -> impl Iterator<Item = &Test> {
-        let probes = self.probes.iter().chain(self.legs.iter().flat_map(|leg| &leg.probes));
-        probes.map(|probe| &probe.test).chain(self.legs.iter().map(|leg| &leg.test))
+    /// The probes of the origin and of every leg.
+    pub(crate) fn all_probes(&self) -> impl Iterator<Item = &Probe> {
+        self.probes.iter().chain(self.legs.iter().flat_map(|leg| &leg.probes))
     }
 
-    /// Its one leg, if it does nothing but go there.
+    /// The tests of every probe and leg.
+    pub fn tests(&self) -> impl Iterator<Item = &Test> {
+        self.all_probes().map(|probe| &probe.test).chain(self.legs.iter().map(|leg| &leg.test))
+    }
+
+    /// The step, range and target of a path that is a single leap or slide, with no probe, fact or effect.
     pub fn plain_line(&self) -> Option<(Vector, Range, Contents)> {
         let [leg] = &self.legs[..] else { return None };
         let (vector, range) = leg.line()?;
@@ -214,7 +239,7 @@ impl Path {
         is_plain.then_some((vector, range, leg.test.contents))
     }
 
-    /// Turned or mirrored. Zones stay as they are.
+    /// The path rotated or reflected. Zones stay as they are.
     pub fn under(&self, symmetry: Symmetry) -> Self {
         let turn = |probes: &mut Vec<Probe>| {
             for probe in probes.iter_mut() {
@@ -235,7 +260,7 @@ impl Path {
         image
     }
 
-    /// Its distinct images.
+    /// Its distinct images under the symmetries.
     pub fn images(&self, symmetries: &[Symmetry]) -> Vec<Self> {
         let mut images = Vec::new();
         for image in symmetries.iter().map(|&symmetry| self.under(symmetry)) {
@@ -251,8 +276,8 @@ impl Path {
         self.legs[self.landing?].zone.as_ref()
     }
 
-    /// All that it says apart from its shape. The zone of its landing is kept as that of an empty leg.
-    pub fn terms(&self) -> Self {
+    /// The path without its shape: only its side, zones, kind and the like. A placeholder leg holds the landing zone.
+    pub fn modifiers(&self) -> Self {
         let zone = self.landing_zone().cloned();
         Self {
             legs: vec![Leg { zone, ..Leg::new(Motion::Stay, Test::ANY) }],
@@ -263,14 +288,14 @@ impl Path {
     }
 }
 
-/// The paths in groups that have the same [terms](Path::terms).
-pub fn by_terms(paths: &[Path]) -> Vec<(Path, Vec<&Path>)> {
+/// Groups the paths that have the same [modifiers](Path::modifiers), in the order of their first appearance.
+pub fn group_by_modifiers(paths: &[Path]) -> Vec<(Path, Vec<&Path>)> {
     let mut groups: Vec<(Path, Vec<&Path>)> = Vec::new();
     for path in paths {
-        let terms = path.terms();
-        match groups.iter_mut().find(|(known, _)| *known == terms) {
+        let modifiers = path.modifiers();
+        match groups.iter_mut().find(|(known, _)| *known == modifiers) {
             Some((_, group)) => group.push(path),
-            None => groups.push((terms, vec![path])),
+            None => groups.push((modifiers, vec![path])),
         }
     }
     groups

@@ -1,20 +1,23 @@
-//! A path laid on the board from one square.
+//! Enumerates the routes that a path can take on a board from one square.
 
 use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 
-use super::{Board, Cell, Contents, Motion, Path, Place, Probe, Seat, Start, Test};
+use crate::{Board, Cell, Contents, Motion, Path, Place, Probe, Seat, Start, Test};
 
+/// A path placed on the board, with a definite end for every leg.
 #[derive(Clone, Default)]
 pub struct Route {
-    /// For each leg.
+    /// The cell on which each leg ends.
     pub ends: SmallVec<[Cell; 6]>,
+    /// The number of steps in each leg.
     pub lengths: SmallVec<[u8; 6]>,
-    /// What it asks of each square. Some may come twice.
+    /// The tests that squares must pass for the move to be possible. A cell may be listed more than once.
     pub needs: Vec<(Cell, Test)>,
 }
 
+/// A depth-first search, which extends and truncates one route in place.
 struct Walker<'w, Visit> {
     board: &'w Board,
     path: &'w Path,
@@ -25,7 +28,7 @@ struct Walker<'w, Visit> {
 }
 
 impl Path {
-    /// Each way in which it fits on the board. A drop has no origin.
+    /// Visits each route of the path from `origin`, which is `None` for a drop.
     pub fn routes(
         &self,
         board: &Board,
@@ -36,16 +39,16 @@ impl Path {
         let mut walker = Walker { board, path: self, seat, origin, route: Route::default(), visit };
         let may_start = origin.is_none_or(|origin| {
             self.from.as_ref().is_none_or(|zone| zone[seat].contains(&origin))
-                && walker.probe(origin, &self.probes)
+                && walker.require_probes(origin, &self.probes)
         });
         if may_start && self.is_for(seat) { walker.walk(0) } else { ControlFlow::Continue(()) }
     }
 }
 
 impl<Visit: FnMut(&Route) -> ControlFlow<()>> Walker<'_, Visit> {
-    fn walk(&mut self, number: usize) -> ControlFlow<()> {
+    fn walk(&mut self, index: usize) -> ControlFlow<()> {
         let (path, board) = (self.path, self.board);
-        let Some(leg) = path.legs.get(number) else { return (self.visit)(&self.route) };
+        let Some(leg) = path.legs.get(index) else { return (self.visit)(&self.route) };
         let start = match leg.start {
             Start::Previous => self.route.ends.last().copied().or(self.origin),
             Start::Origin => self.origin.or(self.route.ends.first().copied()),
@@ -53,16 +56,16 @@ impl<Visit: FnMut(&Route) -> ControlFlow<()>> Walker<'_, Visit> {
         };
         match (leg.motion, start, &leg.zone) {
             (Motion::Jump, _, Some(zone)) => {
-                zone[self.seat].iter().try_for_each(|&end| self.arrive(number, end, 1))
+                zone[self.seat].iter().try_for_each(|&end| self.arrive(index, end, 1))
             }
-            (Motion::Jump, _, None) => board.grid().try_for_each(|end| self.arrive(number, end, 1)),
-            (Motion::Stay, Some(start), _) => self.arrive(number, start, 1),
+            (Motion::Jump, _, None) => board.grid().try_for_each(|end| self.arrive(index, end, 1)),
+            (Motion::Stay, Some(start), _) => self.arrive(index, start, 1),
             (Motion::Line(vector, range), Some(mut cursor), _) => {
                 let before = self.route.needs.len();
                 for length in 1..=range.max {
                     let Some(next) = board.step(cursor, vector.seen_by(self.seat)) else { break };
                     if length >= range.min {
-                        self.arrive(number, next, length)?;
+                        self.arrive(index, next, length)?;
                     }
                     self.route.needs.push((next, Test::EMPTY));
                     cursor = next;
@@ -74,15 +77,15 @@ impl<Visit: FnMut(&Route) -> ControlFlow<()>> Walker<'_, Visit> {
         }
     }
 
-    fn arrive(&mut self, number: usize, end: Cell, length: u8) -> ControlFlow<()> {
-        let (leg, before) = (&self.path.legs[number], self.route.needs.len());
+    fn arrive(&mut self, index: usize, end: Cell, length: u8) -> ControlFlow<()> {
+        let (leg, before) = (&self.path.legs[index], self.route.needs.len());
         if leg.zone.as_ref().is_none_or(|zone| zone[self.seat].contains(&end))
-            && self.need(end, leg.test)
-            && self.probe(end, &leg.probes)
+            && self.require(end, leg.test)
+            && self.require_probes(end, &leg.probes)
         {
             self.route.ends.push(end);
             self.route.lengths.push(length);
-            self.walk(number + 1)?;
+            self.walk(index + 1)?;
             self.route.ends.pop();
             self.route.lengths.pop();
         }
@@ -90,21 +93,21 @@ impl<Visit: FnMut(&Route) -> ControlFlow<()>> Walker<'_, Visit> {
         ControlFlow::Continue(())
     }
 
-    /// Tells whether the test can be passed.
-    fn need(&mut self, cell: Cell, test: Test) -> bool {
+    /// Records a test, and returns whether any position can pass it. The origin counts as empty.
+    fn require(&mut self, cell: Cell, test: Test) -> bool {
         let contents =
             test.contents & if Some(cell) == self.origin { Contents::EMPTY } else { Contents::ANY };
         self.route.needs.push((cell, Test { contents, ..test }));
         contents != Contents::NONE
     }
 
-    fn probe(&mut self, from: Cell, probes: &[Probe]) -> bool {
+    fn require_probes(&mut self, from: Cell, probes: &[Probe]) -> bool {
         probes.iter().all(|probe| {
             let cell = match probe.place {
                 Place::Offset(offset) => self.board.step(from, offset.seen_by(self.seat)),
                 Place::Extra(cell) => Some(cell),
             };
-            cell.map_or(probe.test.contents.is_edge, |cell| self.need(cell, probe.test))
+            cell.map_or(probe.test.contents.is_edge, |cell| self.require(cell, probe.test))
         })
     }
 }

@@ -1,13 +1,13 @@
-//! Castling, en passant, gating and forced captures, spelt out as paths.
+//! Expands rules that have a short form into paths: castling, en passant, gating, the flying general and forced captures.
 
 use std::collections::BTreeMap;
 
-use super::{
-    Board, CAPTURE, Cell, Cells, Contents, Definition, Effect, Fact, Kinds, Leg, Motion, ORDINARY, Path,
-    PieceId, Place, Probe, Range, Seat, Start, Test, Vector, Zone, path::Source,
+use crate::{
+    Board, CAPTURE, Cell, Cells, Contents, Definition, Effect, Fact, Leg, Motion, ORDINARY, Path, PieceId,
+    PieceSet, Place, Probe, Range, Seat, Start, Test, Vector, Zone, path::SourceSpan,
 };
 
-/// All its squares are on one rank.
+/// One castling move of one side. All its squares are on one rank.
 #[derive(Clone, PartialEq)]
 pub struct Castling {
     pub seat: Seat,
@@ -15,15 +15,16 @@ pub struct Castling {
     pub to: Cell,
     pub partner: Cell,
     pub partner_to: Cell,
-    /// What the partner may be.
+    /// The types that the partner may have.
     pub with: Vec<PieceId>,
     /// The squares that must not be attacked before the move.
     pub safe: Cells,
-    pub source: Source,
+    pub source: SourceSpan,
 }
 
 impl Castling {
-    /// With the partner put on the last square that the piece crosses. If it is royal, all those must be safe.
+    /// A standard castling: the partner goes to the last square that the piece crosses. A royal piece may not start on
+    /// or cross an attacked square.
     pub fn new(
         board: &Board,
         seat: Seat,
@@ -34,15 +35,16 @@ impl Castling {
         let partner_to = if to > from { Cell(to.0 - 1) } else { Cell(to.0 + 1) };
         let crossed =
             board.grid().filter(|&cell| (from.min(to)..=from.max(to)).contains(&cell) && cell != to);
-        let safe = crossed.filter(|_| is_royal).collect();
-        Self { seat, from, to, partner, partner_to, with, safe, source: Source::default() }
+        let safe = if is_royal { crossed.collect() } else { Cells::new() };
+        Self { seat, from, to, partner, partner_to, with, safe, source: SourceSpan::default() }
     }
 
-    /// As it would be with nothing said but where the two pieces stand and where the first goes.
+    /// The standard castling with the same start, destination and partner.
     pub fn usual(&self, board: &Board, is_royal: bool) -> Self {
         Self::new(board, self.seat, [self.from, self.to, self.partner], self.with.clone(), is_royal)
     }
 
+    /// The same castling for the other side.
     pub fn mirrored(&self, board: &Board) -> Self {
         let [from, to, partner, partner_to] =
             [self.from, self.to, self.partner, self.partner_to].map(|cell| board.mirror(cell));
@@ -60,14 +62,14 @@ impl Castling {
     pub fn path(&self, board: &Board) -> Path {
         let offset = |cell: Cell| board.offset(self.from, cell).unwrap_or_default().seen_by(self.seat);
         let ends = [self.from, self.to, self.partner, self.partner_to];
-        let span = ends.iter().min().map_or(0, |cell| cell.0)..=ends.iter().max().map_or(0, |cell| cell.0);
-        let between = span.map(Cell).filter(|&cell| cell != self.from && cell != self.partner);
+        let extent = ends.iter().min().map_or(0, |cell| cell.0)..=ends.iter().max().map_or(0, |cell| cell.0);
+        let between = extent.map(Cell).filter(|&cell| cell != self.from && cell != self.partner);
         let mut tests: BTreeMap<_, _> = between.map(|cell| (cell, Test::EMPTY)).collect();
         for &cell in &self.safe {
             let test = tests.entry(cell).or_insert(Test::ANY);
             *test = test.with(Fact::Attacked, false);
         }
-        let partner = Contents::friend(Kinds::any_of(self.with.iter().copied()) & Kinds::UNMOVED);
+        let partner = Contents::friend(PieceSet::any_of(self.with.iter().copied()) & PieceSet::UNMOVED);
         let from_origin = |cell, test: Test, effects| Leg {
             start: Start::Origin,
             effects,
@@ -93,93 +95,111 @@ impl Castling {
     }
 }
 
-/// The same move as a first move that brings a piece from a waiting square onto the square that it leaves.
-pub fn gated(path: &Path, waiting: &Zone) -> Option<Path> {
-    let is_plain =
-        path.landing.is_some() && !path.is_drop && !path.leaves_copy && path.leg_with(Effect::Lift).is_none();
-    (is_plain && path.is_first != Some(false)).then(|| {
-        let fetch = Leg {
-            zone: Some(waiting.clone()),
-            effects: vec![Effect::Lift],
-            ..Leg::new(Motion::Jump, Contents::FRIEND)
+/// The path as a first move that also gates in a piece: it brings one from a waiting square onto the vacated origin.
+/// `None` if the path cannot be a first move, does not vacate its origin, or already moves a second piece.
+pub fn with_gating(path: &Path, waiting: &Zone) -> Option<Path> {
+    let vacates_origin = path.landing.is_some() && !path.is_drop && !path.leaves_copy;
+    if !vacates_origin || path.is_first == Some(false) || path.leg_with(Effect::Lift).is_some() {
+        return None;
+    }
+    let lift = Leg {
+        zone: Some(waiting.clone()),
+        effects: vec![Effect::Lift],
+        ..Leg::new(Motion::Jump, Contents::FRIEND)
+    };
+    let put = Leg {
+        start: Start::Origin,
+        effects: vec![Effect::Put, Effect::Disturb],
+        ..Leg::new(Motion::Stay, Test::ANY)
+    };
+    let legs = path.legs.iter().cloned().chain([lift, put]).collect();
+    Some(Path { legs, is_first: Some(true), ..path.clone() })
+}
+
+/// Xiangqi's rule that kings may not face each other, as rook moves that can capture only a king.
+///
+/// With a `palace`, directions in which the kings can never face each other are left out. The paths need not ask whose
+/// king it is, since a side has only one.
+pub fn flying_general_paths(king: PieceId, palace: Option<&Zone>, board: &Board) -> Vec<Path> {
+    let can_face = |&vector: &Vector| {
+        let is_ahead = |&own: &Cell, &other: &Cell| {
+            board.offset(own, other).is_some_and(|offset| offset == vector * offset.length())
         };
-        let put = Leg {
-            start: Start::Origin,
-            effects: vec![Effect::Put, Effect::Disturb],
-            ..Leg::new(Motion::Stay, Test::ANY)
-        };
-        Path {
-            legs: path.legs.iter().cloned().chain([fetch, put]).collect(),
-            is_first: Some(true),
-            ..path.clone()
-        }
-    })
+        palace.is_none_or(|[south, north]| {
+            south.iter().any(|own| north.iter().any(|other| is_ahead(own, other)))
+        })
+    };
+    let capture = |vector| {
+        Path::new(vec![Leg::new(Motion::Line(vector, Range::ANY), Contents::piece(PieceSet::of(king)))])
+    };
+    [Vector::NORTH, Vector::EAST, -Vector::NORTH, -Vector::EAST]
+        .into_iter()
+        .filter(can_face)
+        .map(capture)
+        .collect()
 }
 
 impl Definition {
-    /// Every move of a piece as a path, each with the kind that it really has.
+    /// Every move of a piece as a path, with en passant, castling and forced captures expanded.
     pub fn all_paths(&self, piece: PieceId) -> Vec<Path> {
         let own = &self.pieces[piece];
         let castlings = own.castlings.iter().map(|castling| castling.path(&self.board));
         let paths = own.paths.iter().cloned().chain(self.en_passant_paths(piece)).chain(castlings);
-        match self.turns.must_capture {
-            true => paths.flat_map(split_by_capture).collect(),
-            false => paths.collect(),
-        }
+        if self.turns.must_capture { paths.flat_map(split_by_capture).collect() } else { paths.collect() }
     }
 
-    /// The lines along which pieces that capture en passant can themselves pass a square, with how far, and who can.
-    pub fn rushes(&self) -> BTreeMap<Vector, (u8, Kinds)> {
-        let mut rushes = BTreeMap::new();
+    /// The moves that expose a piece to capture en passant: those of several steps, by a type that itself captures that
+    /// way. Each step vector comes with the most steps, and with the types that have such a move.
+    pub fn double_steps(&self) -> BTreeMap<Vector, (u8, PieceSet)> {
+        let mut double_steps = BTreeMap::new();
         for (id, piece) in self.pieces.iter().enumerate().filter(|(_, piece)| !piece.en_passant.is_empty()) {
             for (vector, range, contents) in piece.paths.iter().filter_map(Path::plain_line) {
                 if range.max > 1 && contents.is_empty {
-                    let (most, kinds) = rushes.entry(vector).or_insert((0, Kinds::NONE));
-                    (*most, *kinds) = (range.max.max(*most), *kinds | Kinds::of(id));
+                    let (max_length, pieces) = double_steps.entry(vector).or_insert((0, PieceSet::NONE));
+                    (*max_length, *pieces) = (range.max.max(*max_length), *pieces | PieceSet::of(id));
                 }
             }
         }
-        rushes
+        double_steps
     }
 
+    /// One path for each capturing step of the piece and each double step that a victim may have made.
     fn en_passant_paths(&self, piece: PieceId) -> Vec<Path> {
-        let (piece, rushes) = (&self.pieces[piece], self.rushes());
-        let capture = |(&step, (&rush, &(most, victims))): (&Vector, (&Vector, &(u8, Kinds)))| {
-            let range = Range { min: 1, max: if most == u8::MAX { most } else { most - 1 } };
-            // The victim's own forward is our backward.
-            let victim = Test::of(Contents::enemy(victims)).with(Fact::Entered, true);
-            let legs = vec![
-                Leg::step(step, Test::EMPTY),
-                Leg { effects: vec![Effect::Capture], ..Leg::new(Motion::Line(-rush, range), victim) },
-                Leg {
-                    start: Start::Landing,
-                    ..Leg::new(Motion::Line(rush, range), Test::ANY.with(Fact::Left, true))
-                },
-            ];
-            Path { landing: Some(0), ..Path::new(legs) }.at(piece.span.as_ref())
-        };
-        piece
-            .en_passant
-            .iter()
-            .flat_map(|step| rushes.iter().map(move |rush| (step, rush)))
-            .map(capture)
-            .collect()
+        let (piece, double_steps) = (&self.pieces[piece], self.double_steps());
+        let mut paths = Vec::new();
+        for &step in &piece.en_passant {
+            for (&advance, &(max_length, victims)) in &double_steps {
+                // The piece lands between the two ends of the victim's move, so it is less than that far from each.
+                let range =
+                    if max_length == u8::MAX { Range::ANY } else { Range { min: 1, max: max_length - 1 } };
+                let victim = Test::of(Contents::enemy(victims)).with(Fact::Entered, true);
+                let victims_origin = Test::ANY.with(Fact::Left, true);
+                // The victim's forward is this piece's backward.
+                let legs = vec![
+                    Leg::step(step, Test::EMPTY),
+                    Leg { effects: vec![Effect::Capture], ..Leg::new(Motion::Line(-advance, range), victim) },
+                    Leg { start: Start::Landing, ..Leg::new(Motion::Line(advance, range), victims_origin) },
+                ];
+                paths.push(Path { landing: Some(0), ..Path::new(legs) }.at(piece.span.as_ref()));
+            }
+        }
+        paths
     }
 
-    /// Whether any rule asks if a piece of this type has moved.
-    pub fn minds_moving(&self) -> Vec<bool> {
-        let paths: Vec<_> = (0..self.pieces.len()).map(|piece| self.all_paths(piece)).collect();
-        let tests: Vec<_> = paths.iter().flatten().flat_map(Path::tests).map(|test| test.contents).collect();
-        let minds = |(piece, own): (PieceId, &Vec<Path>)| {
-            own.iter().any(|path| path.is_first.is_some())
-                || tests.iter().any(|contents| {
-                    contents.friends.tells_apart(piece) || contents.enemies.tells_apart(piece)
-                })
-        };
-        paths.iter().enumerate().map(minds).collect()
+    /// The paths of a piece apart from its [`flying_general_paths`], and whether it has those.
+    pub fn without_flying_general(&self, id: PieceId) -> (Vec<Path>, bool) {
+        let mut paths = self.pieces[id].paths.clone();
+        let flying = flying_general_paths(id, paths.iter().find_map(Path::landing_zone), &self.board);
+        let has_rule =
+            self.pieces[id].is_royal && !flying.is_empty() && flying.iter().all(|path| paths.contains(path));
+        if has_rule {
+            paths.retain(|path| !flying.contains(path));
+        }
+        (paths, has_rule)
     }
 }
 
+/// Gives the captures of an ordinary path the kind [`CAPTURE`]. A path that may or may not capture becomes two.
 fn split_by_capture(path: Path) -> Vec<Path> {
     let capturing = Path { kind: CAPTURE.into(), ..path.clone() };
     if &*path.kind != ORDINARY {

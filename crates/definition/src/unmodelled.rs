@@ -8,16 +8,17 @@ use rustc_hash::FxBuildHasher;
 use zrf_base::diagnostic::Span;
 use zrf_rules::{Id, PieceType, UnplayedRules};
 
-use super::{Definition, PieceId};
+use crate::{Definition, PieceId};
 
+/// The rules of a definition that are recorded but not played.
 #[derive(Clone, Default)]
 pub struct Unmodelled {
     pub move_limit: Option<MoveLimit>,
-    /// Where repetition is made to win or lose, if that program tells positions apart in another way than we do.
+    /// Set if repetition wins or loses, and the other program identifies positions differently from our engines.
     pub repetition: Option<Span>,
 }
 
-/// A draw after so many moves by each side without a capture, a drop, a promotion or a pawn's move.
+/// A draw after this many moves by each side without a capture, a drop, a promotion or a pawn's move.
 #[derive(Clone)]
 pub struct MoveLimit {
     pub moves: u32,

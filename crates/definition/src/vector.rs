@@ -1,9 +1,11 @@
+//! Offsets on a board, and the symmetries that map them onto each other.
+
 use std::{
     fmt,
     ops::{Add, Mul, Neg, Sub},
 };
 
-use super::Seat;
+use crate::Seat;
 
 /// An offset on the board. It is written with a letter for each square: `nne` is a knight's leap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -12,14 +14,14 @@ pub struct Vector {
     pub east: i32,
 }
 
-/// One of the eight ways to lay a square on itself.
+/// One of the eight symmetries of a square: a rotation, after an optional reflection.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Symmetry {
     quarter_turns: u8,
     is_mirrored: bool,
 }
 
-/// The first changes nothing, and the second swaps left and right.
+/// The first is the identity, and the second swaps left and right.
 pub const SYMMETRIES: [Symmetry; 8] = {
     let mut all = [Symmetry { quarter_turns: 0, is_mirrored: false }; 8];
     let mut index = 0;
@@ -33,11 +35,13 @@ pub const SYMMETRIES: [Symmetry; 8] = {
 impl Vector {
     pub const ZERO: Self = Self::new(0, 0);
     pub const NORTH: Self = Self::new(0, 1);
+    pub const EAST: Self = Self::new(1, 0);
 
     pub const fn new(east: i32, north: i32) -> Self {
         Self { north, east }
     }
 
+    /// Parses a nonzero vector as it is displayed, with the letters in any order.
     pub fn from_compass(text: &str) -> Option<Self> {
         let count = |letter| text.matches(letter).count() as i32;
         let vector = Self::new(count('e') - count('w'), count('n') - count('s'));
@@ -51,7 +55,7 @@ impl Vector {
         self.east.abs().max(self.north.abs())
     }
 
-    /// The shorter side and the longer, which all its images share.
+    /// The shorter and the longer component, without signs. No symmetry changes these.
     pub fn shape(self) -> (i32, i32) {
         (self.east.abs().min(self.north.abs()), self.length())
     }

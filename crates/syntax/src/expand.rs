@@ -7,13 +7,15 @@ use zrf_base::{
     limits,
 };
 
-use super::{
+use crate::{
     macros::{MacroUse, Macros},
     node::{Node, Value},
 };
 
-/// What a call costs of the budget, in items, for the memory that its spans keep alive.
+/// The cost of a call in items, for the memory that its spans keep alive.
 const CALL_COST: usize = 2;
+/// The arguments of a call that cost as much as one item.
+const ARGUMENTS_PER_ITEM: usize = 8;
 /// Bytes of a joined name or string that cost as much as one item.
 const BYTES_PER_ITEM: usize = 32;
 
@@ -26,16 +28,16 @@ struct Scope {
 
 /// An item that is no macro call itself, but may still hold some.
 #[derive(Clone)]
-pub(super) struct Pending {
+pub(crate) struct Unexpanded {
     pub node: Node,
     scope: Scope,
 }
 
-/// Expands macros under one budget.
-pub(super) struct Expander<'m> {
+/// Expands macros, up to a limit on the items that they produce.
+pub(crate) struct Expander<'m> {
     macros: &'m Macros,
     items_left: usize,
-    /// Kept only if it is asked for.
+    /// Recorded only for [`usage_in`](Self::usage_in).
     usage: Option<MacroUse>,
 }
 
@@ -44,35 +46,35 @@ impl<'m> Expander<'m> {
         Self { macros, items_left: limits::EXPANDED_ITEMS, usage: None }
     }
 
-    /// Expands a whole file, with a budget for each top-level list, only to see how its macros are used.
+    /// Expands a whole file, with a fresh limit for each top-level list, only to see how its macros are used.
     pub fn usage_in(macros: &'m Macros, nodes: &[Node]) -> Result<MacroUse> {
         let mut expander = Self { usage: Some(MacroUse::default()), ..Self::new(macros) };
         for item in expander.top_level(nodes)? {
             expander.items_left = limits::EXPANDED_ITEMS;
-            expander.fully(&item)?;
+            expander.expand_fully(&item)?;
         }
         Ok(expander.usage.unwrap_or_default())
     }
 
     /// The top-level items of a file.
-    pub fn top_level(&mut self, nodes: &[Node]) -> Result<Vec<Pending>> {
-        self.one_level(nodes, &Scope::default())
+    pub fn top_level(&mut self, nodes: &[Node]) -> Result<Vec<Unexpanded>> {
+        self.expand_one_level(nodes, &Scope::default())
     }
 
     /// The items directly in a list.
-    pub fn items_of(&mut self, list: &Pending) -> Result<Vec<Pending>> {
-        self.one_level(list.node.items().unwrap_or_default(), &list.scope)
+    pub fn items_of(&mut self, list: &Unexpanded) -> Result<Vec<Unexpanded>> {
+        self.expand_one_level(list.node.items().unwrap_or_default(), &list.scope)
     }
 
     /// An item with no macro call left anywhere in it.
-    pub fn fully(&mut self, item: &Pending) -> Result<Node> {
-        self.all_levels(item, 0)
+    pub fn expand_fully(&mut self, item: &Unexpanded) -> Result<Node> {
+        self.expand_nested(item, 0)
     }
 
-    fn all_levels(&mut self, item: &Pending, nesting: usize) -> Result<Node> {
-        let Pending { node, .. } = item;
+    fn expand_nested(&mut self, item: &Unexpanded, nesting: usize) -> Result<Node> {
+        let Unexpanded { node, .. } = item;
         if nesting + node.depth() > limits::NESTING {
-            return Err(too_deep(&node.span));
+            return Err(nesting_error(&node.span));
         }
         // A list that an argument brought in is shared, and is paid for at each use.
         self.charge(node.items().map_or(0, <[_]>::len), &node.span)?;
@@ -82,33 +84,35 @@ impl<'m> Expander<'m> {
         let inner = self.items_of(item)?;
         let mut items = Vec::with_capacity(inner.len());
         for item in inner {
-            items.push(self.all_levels(&item, nesting + 1)?);
+            items.push(self.expand_nested(&item, nesting + 1)?);
         }
         Ok(Node::list(items, node.span.clone()))
     }
 
-    fn one_level(&mut self, nodes: &[Node], scope: &Scope) -> Result<Vec<Pending>> {
+    fn expand_one_level(&mut self, nodes: &[Node], scope: &Scope) -> Result<Vec<Unexpanded>> {
         let mut out = Vec::with_capacity(nodes.len());
         self.splice(nodes, scope, &mut out)?;
         Ok(out)
     }
 
-    fn splice(&mut self, nodes: &[Node], scope: &Scope, out: &mut Vec<Pending>) -> Result<()> {
+    fn splice(&mut self, nodes: &[Node], scope: &Scope, out: &mut Vec<Unexpanded>) -> Result<()> {
         for node in nodes {
             let Some((name, body)) = self.macros.called_by(node) else {
-                out.push(Pending { node: node.clone(), scope: scope.clone() });
+                out.push(Unexpanded { node: node.clone(), scope: scope.clone() });
                 continue;
             };
             if scope.depth == limits::MACRO_DEPTH {
-                return Err(endless(name, &node.span));
+                return Err(recursion_error(name, &node.span));
             }
-            self.usage.iter_mut().for_each(|usage| _ = usage.called.insert(name.clone()));
+            if let Some(usage) = &mut self.usage {
+                usage.called.insert(name.clone());
+            }
             let Some(first) = body.first() else { continue };
             // What the call omits comes from the call around it.
             let given = node.tail();
             let inherited = scope.arguments.get(given.len()..).unwrap_or_default();
             let arguments: Arc<[Node]> = given.iter().chain(inherited).cloned().collect();
-            self.charge(CALL_COST + arguments.len() / 8, &node.span)?;
+            self.charge(CALL_COST + arguments.len() / ARGUMENTS_PER_ITEM, &node.span)?;
 
             let origin = first.span.origin_through(MacroCall::new(name.clone(), node.span.clone()));
             let body = self.substitute(body, &arguments, &origin)?;
@@ -127,7 +131,7 @@ impl<'m> Expander<'m> {
                 Value::List { items, .. } => {
                     let list = Node::list(self.substitute(items, arguments, call)?, span);
                     if list.depth() > limits::NESTING {
-                        return Err(too_deep(&list.span));
+                        return Err(nesting_error(&list.span));
                     }
                     out.push(list);
                     continue;
@@ -173,7 +177,9 @@ impl<'m> Expander<'m> {
                 None => ("$", &template[dollar + 1..]),
                 Some((number, rest)) => match arguments.get(number - 1) {
                     None => ("", rest),
-                    Some(argument) => (spelling(argument).ok_or_else(|| unjoinable(argument, span))?, rest),
+                    Some(argument) => {
+                        (spelling(argument).ok_or_else(|| concatenation_error(argument, span))?, rest)
+                    }
                 },
             };
             self.charge(1 + (dollar + piece.len()) / BYTES_PER_ITEM, span)?;
@@ -187,7 +193,7 @@ impl<'m> Expander<'m> {
     fn charge(&mut self, items: usize, span: &Span) -> Result<()> {
         self.items_left = self.items_left.checked_sub(items).ok_or_else(|| {
             Error::limit(format!("macros expand to more than {} items", grouped(limits::EXPANDED_ITEMS)))
-                .at(span, "the limit falls here")
+                .at(span, "the limit was reached here")
                 .hint("a macro that uses another twice doubles the size at each level")
         })?;
         Ok(())
@@ -202,18 +208,18 @@ fn parameter(text: &str) -> Option<(usize, &str)> {
     (number > 0).then_some((number, rest))
 }
 
-fn unjoinable(argument: &Node, span: &Span) -> Error {
+fn concatenation_error(argument: &Node, span: &Span) -> Error {
     Error::invalid(format!("{} cannot be joined to other text", argument.described()))
         .at(span, "the argument is used here")
         .also_at(&argument.span, "and given here")
 }
 
-fn too_deep(span: &Span) -> Error {
+fn nesting_error(span: &Span) -> Error {
     Error::limit(format!("macros nest lists more than {} deep", limits::NESTING)).at(span, "too deep")
 }
 
-/// Points at the first call that closes a loop, and not at the one where the limit fell.
-fn endless(name: &str, call: &Span) -> Error {
+/// Points at the first call that closes a loop, and not at the one where the limit was reached.
+fn recursion_error(name: &str, call: &Span) -> Error {
     let outer = call.macro_calls().map(|outer| (outer.name(), outer.span()));
     let mut calls: Vec<_> = [(name, call)].into_iter().chain(outer).collect();
     calls.reverse();

@@ -9,11 +9,12 @@ use zrf_base::{
     source::{Charset, Location, components},
 };
 
-use super::{node::Node, parse::parse, tokens::heads};
+use crate::{node::Node, parse::parse, tokens::list_heads};
 
-pub(super) struct Includer {
+/// Reads a file and its includes, within the limits on their number and total size.
+pub(crate) struct IncludeResolver {
     /// The files being read, outermost first.
-    reading: Vec<Location>,
+    stack: Vec<Location>,
     includes_left: usize,
     bytes_left: usize,
     items_left: usize,
@@ -22,10 +23,10 @@ pub(super) struct Includer {
     pub included: Vec<(Location, Arc<Origin>)>,
 }
 
-impl Includer {
+impl IncludeResolver {
     pub fn new() -> Self {
         Self {
-            reading: Vec::new(),
+            stack: Vec::new(),
             includes_left: limits::INCLUDES,
             bytes_left: limits::FILE_BYTES,
             items_left: limits::WRITTEN_ITEMS,
@@ -36,7 +37,7 @@ impl Includer {
 
     /// The items of `origin`, which lies at `location` unless it was given as text.
     pub fn items(&mut self, origin: &Arc<Origin>, location: Option<&Location>) -> Result<Vec<Node>> {
-        self.reading.extend(location.cloned());
+        self.stack.extend(location.cloned());
         let mut items = Vec::new();
         let read = self.read(origin, 0, &mut items);
         self.errors.keep(read);
@@ -65,8 +66,12 @@ impl Includer {
             match node.items() {
                 Some(_) if node.head() == Some("include") => {
                     if let Err(error) = self.include(node, depth, out) {
-                        let placed = error.span().is_some();
-                        self.errors.push(if placed { error } else { error.at(&node.span, "included here") });
+                        let has_span = error.span().is_some();
+                        self.errors.push(if has_span {
+                            error
+                        } else {
+                            error.at(&node.span, "included here")
+                        });
                     }
                 }
                 Some(items) if node.depth() > 1 => {
@@ -85,11 +90,11 @@ impl Includer {
             _ => None,
         }
         .ok_or_else(|| Error::invalid("`include` takes one file name in quotes"))?;
-        let file = find(&self.reading, name).ok_or_else(|| self.missing(name, span))?;
-        if self.reading.iter().any(|outer| outer.path() == file.path()) {
+        let file = find_include(&self.stack, name).ok_or_else(|| self.not_found_error(name, span))?;
+        if self.stack.iter().any(|outer| outer.path() == file.path()) {
             return Err(Error::invalid(format!("{file} includes itself")));
         }
-        if self.reading.len() > limits::INCLUDE_DEPTH {
+        if self.stack.len() > limits::INCLUDE_DEPTH {
             return Err(Error::limit(format!("includes go more than {} deep", limits::INCLUDE_DEPTH)));
         }
         self.includes_left = self.includes_left.checked_sub(1).ok_or_else(|| {
@@ -97,14 +102,14 @@ impl Includer {
         })?;
         let (origin, _) = read_text(&file)?;
         self.included.push((file.clone(), origin.clone()));
-        self.reading.push(file);
+        self.stack.push(file);
         let read = self.read(&origin, depth, out);
-        self.reading.pop();
+        self.stack.pop();
         read
     }
 
-    fn missing(&self, name: &str, span: &Span) -> Error {
-        if candidates(&self.reading, name).next().is_some() {
+    fn not_found_error(&self, name: &str, span: &Span) -> Error {
+        if candidates(&self.stack, name).next().is_some() {
             return Error::invalid(format!(
                 "the included file `{}` is outside the game's folder",
                 shortened(name)
@@ -112,40 +117,41 @@ impl Includer {
             .at(span, "not read")
             .hint("move it into the folder, or name its folder with --assets");
         }
-        let folder = self.reading.last().and_then(Location::parent);
+        let folder = self.stack.last().and_then(Location::parent);
         Error::invalid(format!("cannot find the included file `{}`", shortened(name)))
             .at(span, "no such file")
             .advice(folder.and_then(|folder| folder.suggestion_for(bare_name(name))))
     }
 }
 
-/// The files that the last of `reading` itself includes, as far as they can be found.
-pub fn included_by(reading: &[Location]) -> Vec<Location> {
-    let origin = reading.last().and_then(|file| read_text(file).ok()).map(|(origin, _)| origin);
+/// The files that the last of `stack` itself includes, as far as they can be found.
+pub fn included_by(stack: &[Location]) -> Vec<Location> {
+    let origin = stack.last().and_then(|file| read_text(file).ok()).map(|(origin, _)| origin);
     let text = origin.as_ref().map(|origin| origin.text()).filter(|text| text.contains("include"));
     let names: IndexSet<_> = included_names(text.unwrap_or_default()).collect();
-    names.into_iter().take(limits::INCLUDES).filter_map(|name| find(reading, name)).collect()
+    names.into_iter().take(limits::INCLUDES).filter_map(|name| find_include(stack, name)).collect()
 }
 
-pub(super) fn included_names(text: &str) -> impl Iterator<Item = &str> {
-    heads(text)
+/// The file names in the `include`s of a text, which need not be valid ZRF.
+pub(crate) fn included_names(text: &str) -> impl Iterator<Item = &str> {
+    list_heads(text)
         .filter(|&(head, name)| head == "include" && name.starts_with('"'))
         .map(|(_, name)| name.trim_matches('"'))
 }
 
-/// The file that an `include` means, if the game may read it. The game's own file is the first of `reading`.
-pub(super) fn find(reading: &[Location], name: &str) -> Option<Location> {
-    let game = reading.first()?;
-    candidates(reading, name).find(|file| game.may_read(file))
+/// The file that an `include` means, if the game may read it. The game's own file is the first of `stack`.
+pub(crate) fn find_include(stack: &[Location], name: &str) -> Option<Location> {
+    let game = stack.first()?;
+    candidates(stack, name).find(|file| game.may_read(file))
 }
 
 /// Looks beside the including file, then beside each file that led to it, and then in the assets.
-fn candidates(reading: &[Location], name: &str) -> impl Iterator<Item = Location> {
-    // The author's own folders may be gone, with the file moved next to its user.
+fn candidates(stack: &[Location], name: &str) -> impl Iterator<Item = Location> {
+    // The author's folders may be gone, with the included file now beside the one that includes it.
     [name, bare_name(name)].into_iter().flat_map(move |name| {
         let beside =
-            reading.iter().rev().filter_map(Location::parent).flat_map(|folder| folder.find_files(name));
-        beside.chain(reading.iter().take(1).flat_map(|game| game.find_in_assets(name)))
+            stack.iter().rev().filter_map(Location::parent).flat_map(|folder| folder.find_files(name));
+        beside.chain(stack.iter().take(1).flat_map(|game| game.find_in_assets(name)))
     })
 }
 
@@ -153,6 +159,7 @@ fn bare_name(path: &str) -> &str {
     components(path).next_back().unwrap_or_default()
 }
 
+/// Reads a file and decodes it, in the encoding that its bytes suggest.
 pub fn read_text(file: &Location) -> Result<(Arc<Origin>, Charset)> {
     let bytes = file.read()?;
     let charset = Charset::detect(&bytes);

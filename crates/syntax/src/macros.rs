@@ -5,13 +5,14 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use zrf_base::diagnostic::{Error, Errors, Result, Span};
 
-use super::{
+use crate::{
     ast::Name,
     node::{Node, Value},
 };
 
+/// The macros of a file and its includes.
 #[derive(Default)]
-pub(super) struct Macros {
+pub(crate) struct Macros {
     bodies: FxHashMap<Arc<str>, Vec<Node>>,
     /// The name and the whole list of every `define`, in the order of the file.
     pub definitions: Vec<(Name, Span)>,
@@ -20,13 +21,14 @@ pub(super) struct Macros {
 /// What expanding all of a file does with its macros.
 #[derive(Default)]
 pub struct MacroUse {
+    /// The names of the macros that are called.
     pub called: FxHashSet<Arc<str>>,
-    /// Each `$n` by its file and offset, with a use of it if no call gives it an argument.
+    /// Each `$n`, keyed by [`Span::key`]. The value is its span if no call supplies an argument for it.
     pub parameters: FxHashMap<(usize, usize), Option<Span>>,
 }
 
 impl MacroUse {
-    pub(super) fn note_parameter(&mut self, span: &Span, is_supplied: bool) {
+    pub(crate) fn note_parameter(&mut self, span: &Span, is_supplied: bool) {
         let unsupplied = self.parameters.entry(span.key()).or_insert_with(|| Some(span.clone()));
         unsupplied.take_if(|_| is_supplied);
     }

@@ -1,16 +1,18 @@
+//! The untyped syntax tree: S-expressions with spans.
+
 use std::sync::Arc;
 
 use zrf_base::diagnostic::{Span, shortened};
 
 /// An item of an S-expression. Cloning one shares its contents.
 #[derive(Clone)]
-pub(super) struct Node {
+pub(crate) struct Node {
     pub value: Value,
     pub span: Span,
 }
 
 #[derive(Clone)]
-pub(super) enum Value {
+pub(crate) enum Value {
     Name(Arc<str>),
     /// A string, without its quotes.
     Text(Arc<str>),

@@ -1,11 +1,13 @@
+//! Inheritance: merges a variant with its game.
+
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use zrf_base::diagnostic::{Error, Result};
 
-use super::ast::{Block, Board, EndCondition, Game, Name, Piece, Placement, Text, TurnOrder};
+use crate::ast::{Block, Board, EndCondition, Game, Name, Piece, Placement, Text, TurnOrder};
 
-/// A variant's sections laid over those of its game.
+/// The sections in force for a variant: its own, and its game's where it has none.
 pub struct Sections<'a> {
     /// The game and then the variant, or a game alone.
     pub layers: Vec<&'a Game>,
@@ -21,19 +23,19 @@ pub struct Sections<'a> {
 }
 
 impl<'a> Sections<'a> {
-    /// From [`ZrfVariant::layers`](super::ZrfVariant::layers), which are never none.
+    /// Merges the result of [`ZrfVariant::layers`](crate::ZrfVariant::layers), which is never empty.
     pub fn new(layers: &'a [Arc<Game>]) -> Result<Self> {
         let layers: Vec<_> = layers.iter().map(Arc::as_ref).collect();
         let own = layers[layers.len() - 1];
-        let lacks = |section: &str| {
+        let missing = |section: &str| {
             Error::invalid(format!("the game has no `({section} …)`")).at(&own.span, "every game needs one")
         };
         let pieces = layers.iter().flat_map(|layer| &layer.pieces).map(|piece| (piece.name.as_str(), piece));
         Ok(Self {
-            players: topmost(&layers, |game| game.players.as_deref()).ok_or_else(|| lacks("players"))?,
+            players: topmost(&layers, |game| game.players.as_deref()).ok_or_else(|| missing("players"))?,
             turn_order: topmost(&layers, |game| game.turn_order.as_ref())
-                .ok_or_else(|| lacks("turn-order"))?,
-            board: topmost(&layers, |game| game.board.as_ref()).ok_or_else(|| lacks("board"))?,
+                .ok_or_else(|| missing("turn-order"))?,
+            board: topmost(&layers, |game| game.board.as_ref()).ok_or_else(|| missing("board"))?,
             priorities: topmost(&layers, |game| game.move_priorities.as_deref()).unwrap_or_default(),
             setup: topmost(&layers, |game| game.setup.as_deref()).unwrap_or_default(),
             pieces: pieces.collect::<IndexMap<_, _>>().into_values().collect(),
@@ -46,15 +48,18 @@ impl<'a> Sections<'a> {
         })
     }
 
+    /// The move blocks and drop blocks of every piece.
     pub fn blocks(&self) -> impl Iterator<Item = &'a Block> {
         self.pieces.iter().flat_map(|piece| piece.moves.iter().chain(&piece.drops))
     }
 
+    /// The text of an optional section, such as the description.
     pub fn text(&self, section: impl Fn(&'a Game) -> &'a Option<Text>) -> Option<Text> {
         topmost(&self.layers, |game| section(game).as_ref()).cloned()
     }
 }
 
+/// A section from the last layer that has it.
 fn topmost<'a, T>(layers: &[&'a Game], section: impl Fn(&'a Game) -> Option<T>) -> Option<T> {
     layers.iter().rev().find_map(|game| section(game))
 }

@@ -1,72 +1,86 @@
-//! The tokens of any text, comments included. Tools for authors need them while a file is still faulty.
+//! A lexer that keeps comments and white space, for tools that must work on a file with errors.
 
 use std::ops::Range;
 
-/// What marks a comment that speaks to us.
+/// Marks a comment that is a directive to this program, as in `; zrf: allow dead-block`.
 pub const DIRECTIVE: &str = "zrf:";
 
+pub use TokenKind as Kind; // SHIM
+
+/// The lexical class of a [`Token`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
+    /// `(`
     Open,
+    /// `)`
     Close,
+    /// A keyword, name or number.
     Name,
-    /// With its quotes. One that is never closed runs to the end.
+    /// A string, with its quotes. One that is never closed runs to the end of the text.
     Text,
-    /// Without the end of its line.
+    /// From `;` to the end of the line, without the line break.
     Comment,
 }
 
+/// One token of ZRF text.
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'t> {
-    pub kind: Kind,
+    /// Its lexical class.
+    pub kind: TokenKind,
+    /// Its byte offset in the text.
     pub start: usize,
+    /// The token as written.
     pub text: &'t str,
     /// The white space before it.
     pub gap: &'t str,
 }
 
 impl Token<'_> {
+    /// Its bytes in the text.
     pub fn range(&self) -> Range<usize> {
         self.start..self.start + self.text.len()
     }
 
+    /// The number of line breaks between the previous token and this one.
     pub fn line_breaks_before(&self) -> usize {
         self.gap.matches(['\n', '\r']).count() - self.gap.matches("\r\n").count()
     }
 }
 
-/// The text may be as it is on disk, so this takes all that decoding makes into white space.
+/// Whether a character separates tokens. This includes those that decoding turns into spaces, so that text can be
+/// tokenised as it is on disk.
 pub fn is_space(c: char) -> bool {
     matches!(c, ' ' | '\t'..='\r' | '\u{A0}' | '\u{FEFF}')
 }
 
 /// The name that `text` starts with, which may be empty.
-pub fn name_at(text: &str) -> &str {
+pub(crate) fn name_at(text: &str) -> &str {
     &text[..text.find(|c| is_space(c) || matches!(c, '(' | ')' | '"' | ';')).unwrap_or(text.len())]
 }
 
+/// Splits any text into tokens. It never fails.
 pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> + Clone {
-    let mut at = 0;
+    let mut offset = 0;
     std::iter::from_fn(move || {
-        let rest = text[at..].trim_start_matches(is_space);
+        let rest = text[offset..].trim_start_matches(is_space);
         let start = text.len() - rest.len();
         let (kind, length) = match rest.chars().next()? {
-            '(' => (Kind::Open, 1),
-            ')' => (Kind::Close, 1),
-            '"' => (Kind::Text, rest[1..].find('"').map_or(rest.len(), |inside| inside + 2)),
-            ';' => (Kind::Comment, rest.find(['\n', '\r']).unwrap_or(rest.len())),
-            _ => (Kind::Name, name_at(rest).len()),
+            '(' => (TokenKind::Open, 1),
+            ')' => (TokenKind::Close, 1),
+            '"' => (TokenKind::Text, rest[1..].find('"').map_or(rest.len(), |inside| inside + 2)),
+            ';' => (TokenKind::Comment, rest.find(['\n', '\r']).unwrap_or(rest.len())),
+            _ => (TokenKind::Name, name_at(rest).len()),
         };
-        let gap = &text[at..start];
-        at = start + length;
+        let gap = &text[offset..start];
+        offset = start + length;
         Some(Token { kind, start, text: &rest[..length], gap })
     })
 }
 
-/// The first two items of each list, as far as they are single tokens.
-pub(super) fn heads(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    let code = tokens(text).filter(|token| token.kind != Kind::Comment);
+/// The first two tokens inside each list, comments apart.
+pub(crate) fn list_heads(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let code = tokens(text).filter(|token| token.kind != TokenKind::Comment);
     let triples =
         code.clone().zip(code.clone().skip(1)).zip(code.skip(2).map(|third| third.text).chain([""]));
-    triples.filter(|((open, _), _)| open.kind == Kind::Open).map(|((_, head), next)| (head.text, next))
+    triples.filter(|((open, _), _)| open.kind == TokenKind::Open).map(|((_, head), next)| (head.text, next))
 }

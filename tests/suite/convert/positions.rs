@@ -26,7 +26,7 @@ fn castling_and_en_passant_follow_the_fen() {
 }
 
 #[test]
-fn a_faulty_fen_gets_the_letters() {
+fn the_error_for_an_unknown_letter_in_a_fen_lists_the_letters() {
     chess().run(&["moves", "chess.zrf", "--fen", "8/8/8/8/8/8/8/7Z w"]).fails(2, "the letters are K King");
 }
 
@@ -55,7 +55,7 @@ fn a_game_from_a_fen_is_saved_whole() {
 }
 
 #[test]
-fn a_replay_is_told_in_uci_and_fen() {
+fn a_replay_is_printed_in_uci_and_fen() {
     let save = "Zillions Save Game File Version 0.02 HH\nRulesFile=chess.zrf\nVariantName=Chess\n\
                 1. Knight g1 - f3\n1. Pawn c7 - c5\n";
     assert_eq!(

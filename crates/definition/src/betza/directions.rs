@@ -1,4 +1,4 @@
-//! The letters that choose among the directions of an atom.
+//! The letters that select among the directions of an atom.
 
 use crate::{SYMMETRIES, Vector};
 
@@ -18,8 +18,8 @@ pub(super) fn leaps((short, long): (i32, i32)) -> Vec<Vector> {
     all
 }
 
-/// Whether a leap goes that way at all.
-fn tends(leap: Vector, letter: char) -> bool {
+/// Whether a leap has any component in the letter's direction.
+fn has_component(leap: Vector, letter: char) -> bool {
     match letter {
         'f' => leap.north > 0,
         'b' => leap.north < 0,
@@ -31,35 +31,37 @@ fn tends(leap: Vector, letter: char) -> bool {
     }
 }
 
-/// Whether it goes that way no less than across.
-fn heads(leap: Vector, letter: char) -> bool {
+/// Whether a longest component of the leap is in the letter's direction.
+fn points_mainly(leap: Vector, letter: char) -> bool {
     let along = if VERTICAL.contains(letter) { leap.north } else { leap.east };
-    tends(leap, letter) && along.abs() == leap.length()
+    has_component(leap, letter) && along.abs() == leap.length()
 }
 
-fn is_across(one: char, other: char) -> bool {
+fn are_perpendicular(one: char, other: char) -> bool {
     [one, other].iter().all(|&letter| letter != 'h') && VERTICAL.contains(one) != VERTICAL.contains(other)
 }
 
-/// Whether the letters choose a leap. `is_octal` says that the eight ways of a king are told apart, as they are for
+/// Whether the letters select a leap. With `is_eight_way` a king's eight directions are told apart, as they are for
 /// `K`, `Q` and every later leg: `f` is then straight ahead only, and `fs` the two diagonals beside it.
-pub(super) fn choose(letters: &str, leap: Vector, is_octal: bool) -> bool {
+pub(super) fn selects(letters: &str, leap: Vector, is_eight_way: bool) -> bool {
     let (letters, (short, long)): (Vec<_>, _) = (letters.chars().collect(), leap.shape());
     let mut rest = &letters[..];
     while let [first, after @ ..] = rest {
-        let (is_chosen, used) = match (*first, after.first().copied()) {
+        let (is_selected, used) = match (*first, after.first().copied()) {
             ('h', Some(hand @ ('l' | 'r'))) => {
                 let is_right = (leap.east * leap.north > 0) == (leap.north.abs() > leap.east.abs());
                 (short > 0 && short < long && is_right == (hand == 'r'), 2)
             }
-            (half, Some('h')) => (tends(leap, half), 2),
-            (way, Some(again)) if way == again => (heads(leap, way) && !(is_octal && short > 0), 2),
-            (half, Some(way)) if is_across(half, way) && (short > 0 || is_octal) => {
-                (tends(leap, half) && heads(leap, way), 2)
+            (half, Some('h')) => (has_component(leap, half), 2),
+            (letter, Some(again)) if letter == again => {
+                (points_mainly(leap, letter) && !(is_eight_way && short > 0), 2)
             }
-            (way, _) => (heads(leap, way) && !(is_octal && short > 0), 1),
+            (half, Some(letter)) if are_perpendicular(half, letter) && (short > 0 || is_eight_way) => {
+                (has_component(leap, half) && points_mainly(leap, letter), 2)
+            }
+            (letter, _) => (points_mainly(leap, letter) && !(is_eight_way && short > 0), 1),
         };
-        if is_chosen {
+        if is_selected {
             return true;
         }
         rest = &rest[used..];

@@ -9,7 +9,7 @@ pub use self::{
     spell::{Dialect, Spelling, spell},
 };
 
-/// The leapers, each with the shorter and the longer side of its leap. The first letter for a leap is the one written.
+/// The letter of each leaper, with the shorter and the longer component of its leap.
 const ATOMS: [(char, (i32, i32)); 11] = [
     ('W', (0, 1)),
     ('F', (1, 1)),
@@ -23,3 +23,6 @@ const ATOMS: [(char, (i32, i32)); 11] = [
     ('L', (1, 3)),
     ('J', (2, 3)),
 ];
+
+/// The atoms after these are synonyms, which are read and never written.
+const CANONICAL_ATOMS: usize = 9;

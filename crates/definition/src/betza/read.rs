@@ -1,23 +1,25 @@
-//! From XBetza to paths.
+//! Parses XBetza into paths.
 
 use std::ops;
 
 use super::{
     ATOMS,
-    directions::{choose, is_direction, leaps, turned},
+    directions::{is_direction, leaps, selects, turned},
 };
 use crate::{Contents, Effect, Leg, Motion, Path, Place, Probe, Range, Vector};
 
-const MOST_LEGS: usize = 5;
-/// For one term.
-const MOST_PATHS: usize = 2_000;
+const MAX_LEGS: usize = 5;
+/// The limit on the paths of one term.
+const MAX_PATHS: usize = 2_000;
 
-/// What is wrong, and in which bytes of the text.
+/// A syntax error: the bytes of the text that are wrong, and the message.
 pub type Fault = (ops::Range<usize>, String);
 
+/// The moves that an XBetza text describes.
 #[derive(Default)]
 pub struct Moves {
     pub paths: Vec<Path>,
+    /// The steps with which the piece captures en passant.
     pub en_passant: Vec<Vector>,
 }
 
@@ -30,6 +32,7 @@ pub struct Term<'t> {
     pub suffix: &'t str,
 }
 
+/// Parses an XBetza text.
 pub fn read(text: &str) -> Result<Moves, Fault> {
     let mut moves = Moves::default();
     for term in terms(text)? {
@@ -38,6 +41,7 @@ pub fn read(text: &str) -> Result<Moves, Fault> {
     Ok(moves)
 }
 
+/// Splits an XBetza text into its terms.
 pub fn terms(text: &str) -> Result<Vec<Term<'_>>, Fault> {
     let (mut found, mut rest) = (Vec::new(), text.trim_start());
     while !rest.is_empty() {
@@ -62,22 +66,23 @@ pub fn terms(text: &str) -> Result<Vec<Term<'_>>, Fault> {
     Ok(found)
 }
 
-/// The letters of one leg.
-struct Letters {
+/// The modifiers of one leg.
+struct LegModifiers {
     directions: String,
     modes: String,
 }
 
-impl Letters {
-    fn has(&self, modes: &str) -> bool {
+impl LegModifiers {
+    /// Whether it has any of these modes.
+    fn has_any(&self, modes: &str) -> bool {
         self.modes.contains(|mode| modes.contains(mode))
     }
 
     /// What the piece may land on.
     fn target(&self) -> Contents {
         let named = [("m", Contents::EMPTY), ("c", Contents::ENEMY), ("d", Contents::FRIEND)];
-        let named = named.iter().filter(|(mode, _)| self.has(mode));
-        if self.has("mcde") {
+        let named = named.iter().filter(|(mode, _)| self.has_any(mode));
+        if self.has_any("mcde") {
             named.fold(Contents::NONE, |all, (_, one)| all | *one)
         } else {
             Contents::NOT_FRIEND
@@ -85,13 +90,16 @@ impl Letters {
     }
 
     /// The ways in which a leg that is not the last may end: on what, and whether that is captured.
-    fn passages(&self) -> Vec<(Contents, bool)> {
+    fn intermediate_stops(&self) -> Vec<(Contents, bool)> {
         let passed = [("my", Contents::EMPTY), ("pg", Contents::PIECE), ("o", Contents::EDGE)];
         let taken = [("c", Contents::ENEMY), ("d", Contents::FRIEND)];
         let union = |named: &[(&str, Contents)]| {
-            named.iter().filter(|(modes, _)| self.has(modes)).fold(Contents::NONE, |all, (_, one)| all | *one)
+            named
+                .iter()
+                .filter(|(modes, _)| self.has_any(modes))
+                .fold(Contents::NONE, |all, (_, one)| all | *one)
         };
-        let passed = if self.has("mypgocd") { union(&passed) } else { Contents::EMPTY };
+        let passed = if self.has_any("mypgocd") { union(&passed) } else { Contents::EMPTY };
         [(passed, false), (union(&taken), true)]
             .into_iter()
             .filter(|&(one, _)| one != Contents::NONE)
@@ -124,10 +132,10 @@ impl Term<'_> {
         }
     }
 
-    fn legs(&self) -> Result<Vec<Letters>, String> {
+    fn legs(&self) -> Result<Vec<LegModifiers>, String> {
         let texts: Vec<_> = self.modifiers.split('a').collect();
-        if texts.len() > MOST_LEGS {
-            return Err(format!("a move may have at most {MOST_LEGS} legs"));
+        if texts.len() > MAX_LEGS {
+            return Err(format!("a move may have at most {MAX_LEGS} legs"));
         }
         let letters = |(number, text): (usize, &&str)| {
             let (directions, modes): (String, String) = text.chars().partition(|&c| is_direction(c));
@@ -139,7 +147,7 @@ impl Term<'_> {
             };
             match modes.chars().find(|&mode| !allowed.contains(mode)) {
                 Some(mode) => Err(format!("`{mode}` is not understood here; write the move as `legs`")),
-                None => Ok(Letters { directions, modes }),
+                None => Ok(LegModifiers { directions, modes }),
             }
         };
         texts.iter().enumerate().map(letters).collect()
@@ -147,38 +155,40 @@ impl Term<'_> {
 
     fn add_to(&self, moves: &mut Moves) -> Result<(), String> {
         let (legs, range, shapes) = (self.legs()?, self.range()?, self.shapes()?);
-        let (first, is_octal) = (&legs[0], shapes.len() > 1);
-        let is_chosen =
-            |&leap: &Vector| first.directions.is_empty() || choose(&first.directions, leap, is_octal);
-        let vectors: Vec<_> = shapes.into_iter().flat_map(leaps).filter(is_chosen).collect();
+        let (first, is_eight_way) = (&legs[0], shapes.len() > 1);
+        let is_selected =
+            |&leap: &Vector| first.directions.is_empty() || selects(&first.directions, leap, is_eight_way);
+        let vectors: Vec<_> = shapes.into_iter().flat_map(leaps).filter(is_selected).collect();
         if vectors.is_empty() {
             return Err(format!("`{}` chooses none of the directions of `{}`", first.directions, self.atom));
         }
         let mut found = Vec::new();
         for vector in vectors {
             if let [only] = &legs[..] {
-                if only.has("e") {
-                    (range == Range::ONCE && !only.has("ipgnj"))
-                        .then_some(())
-                        .ok_or("only a plain leap can capture en passant")?;
+                if only.has_any("e") {
+                    if range != Range::ONCE || only.has_any("ipgnj") {
+                        return Err("only a plain leap can capture en passant".into());
+                    }
                     moves.en_passant.push(vector);
                 }
-                found.extend(
-                    single(only, vector, range)?.into_iter().filter(|_| only.target() != Contents::NONE),
-                );
+                let legs = single_leg_term(only, vector, range)?;
+                if only.target() != Contents::NONE {
+                    found.push(legs);
+                }
             } else if range == Range::ONCE || range == Range::ANY {
-                extend(&legs, Vec::new(), (vector, range), is_octal, &mut found)?;
+                add_remaining_legs(&legs, Vec::new(), (vector, range), is_eight_way, &mut found)?;
             } else {
                 return Err("a move of several legs cannot have a limited range; write it as `legs`".into());
             }
         }
-        let is_first = first.has("i").then_some(true);
+        let is_first = first.has_any("i").then_some(true);
         moves.paths.extend(found.into_iter().map(|legs| Path { is_first, ..Path::new(legs) }));
         Ok(())
     }
 }
 
-fn single(letters: &Letters, vector: Vector, range: Range) -> Result<Option<Vec<Leg>>, String> {
+/// The legs of a term without `a`. A hopper or a lame leaper still needs two.
+fn single_leg_term(letters: &LegModifiers, vector: Vector, range: Range) -> Result<Vec<Leg>, String> {
     let line = |vector, range, contents: Contents| Leg::new(Motion::Line(vector, range), contents);
     let (target, (short, long)) = (letters.target(), vector.shape());
     let unit = Vector::new(vector.east.signum(), vector.north.signum());
@@ -188,7 +198,7 @@ fn single(letters: &Letters, vector: Vector, range: Range) -> Result<Option<Vec<
         Vector::new(0, unit.north)
     };
     let special: String = letters.modes.chars().filter(|&mode| "pgnj".contains(mode)).collect();
-    Ok(Some(match (&*special, range) {
+    Ok(match (&*special, range) {
         ("", _) => vec![line(vector, range, target)],
         ("p", Range::ANY) => vec![line(vector, range, Contents::PIECE), line(vector, range, target)],
         ("g", Range::ANY) => vec![line(vector, range, Contents::PIECE), line(vector, Range::ONCE, target)],
@@ -206,43 +216,44 @@ fn single(letters: &Letters, vector: Vector, range: Range) -> Result<Option<Vec<
             vec![Leg::step(unit, Contents::PIECE), Leg::step(unit, target)]
         }
         _ => return Err(format!("`{special}` is not understood on this atom; write the move as `legs`")),
-    }))
+    })
 }
 
-/// Adds every way to finish a move of which some legs are `done`, and whose next goes along `line`.
-fn extend(
-    letters: &[Letters],
+/// Adds every way to finish a move of which some legs are `done`, and whose next leg has this step and range.
+fn add_remaining_legs(
+    letters: &[LegModifiers],
     done: Vec<Leg>,
     (vector, range): (Vector, Range),
-    is_octal: bool,
+    is_eight_way: bool,
     found: &mut Vec<Vec<Leg>>,
 ) -> Result<(), String> {
     let leg = |contents: Contents| Leg::new(Motion::Line(vector, range), contents);
     let [own, next, ..] = letters else {
-        found.push(folded(done.into_iter().chain([leg(letters[0].target())]).collect())?);
-        return (found.len() <= MOST_PATHS).then_some(()).ok_or_else(|| "it has too many ways to go".into());
+        found.push(with_probes(done.into_iter().chain([leg(letters[0].target())]).collect())?);
+        return if found.len() > MAX_PATHS { Err("it has too many ways to go".into()) } else { Ok(()) };
     };
     let toggled = if range == Range::ONCE { Range::ANY } else { Range::ONCE };
     for turn in [(0, 1), (1, 1)].into_iter().flat_map(leaps) {
-        let is_chosen = match next.directions.is_empty() {
-            true => turn != -Vector::NORTH && (is_octal || turn.shape().0 == 0),
-            false => choose(&next.directions, turn, true),
+        let is_selected = if next.directions.is_empty() {
+            turn != -Vector::NORTH && (is_eight_way || turn.shape().0 == 0)
+        } else {
+            selects(&next.directions, turn, true)
         };
-        if !is_chosen {
+        if !is_selected {
             continue;
         }
         let is_oblique = !matches!(vector.shape(), (0, _)) && vector.east.abs() != vector.north.abs();
         let onward = turned(vector, turn).filter(|_| !is_oblique || turn.east == 0);
         let onward =
             onward.ok_or("after an oblique leap a leg can only go `f` or `b`; write the move as `legs`")?;
-        for (contents, is_captured) in own.passages() {
+        for (contents, is_captured) in own.intermediate_stops() {
             let effects = is_captured.then_some(Effect::Capture).into_iter().collect();
             let done = done.iter().cloned().chain([Leg { effects, ..leg(contents) }]).collect();
-            extend(
+            add_remaining_legs(
                 &letters[1..],
                 done,
-                (onward, if own.has("yg") { toggled } else { range }),
-                is_octal,
+                (onward, if own.has_any("yg") { toggled } else { range }),
+                is_eight_way,
                 found,
             )?;
         }
@@ -250,9 +261,9 @@ fn extend(
     Ok(())
 }
 
-/// A step that is taken back at once only looks at a square, and that alone may be off the board.
-fn folded(mut legs: Vec<Leg>) -> Result<Vec<Leg>, String> {
-    let look = |three: &[Leg]| match (three[1].line()?, three[2].line()?) {
+/// Turns each step that is taken back at once into a probe. Only a probe may lie off the board.
+fn with_probes(mut legs: Vec<Leg>) -> Result<Vec<Leg>, String> {
+    let probe_offset = |three: &[Leg]| match (three[1].line()?, three[2].line()?) {
         ((out, Range::ONCE), (back, Range::ONCE))
             if out == -back && three[1..].iter().all(|leg| leg.effects.is_empty()) =>
         {
@@ -261,14 +272,14 @@ fn folded(mut legs: Vec<Leg>) -> Result<Vec<Leg>, String> {
         _ => None,
     };
     while let Some((at, offset)) =
-        legs.windows(3).enumerate().find_map(|(at, three)| Some((at, look(three)?)))
+        legs.windows(3).enumerate().find_map(|(at, three)| Some((at, probe_offset(three)?)))
     {
         let test = legs[at + 1].test;
         legs[at].probes.push(Probe { place: Place::Offset(offset), test });
         legs.drain(at + 1..at + 3);
     }
-    match legs.iter().any(|leg| leg.test.contents.is_edge) {
-        true => Err("after `o` the piece must step straight back onto the board".into()),
-        false => Ok(legs),
+    if legs.iter().any(|leg| leg.test.contents.is_edge) {
+        return Err("after `o` the piece must step straight back onto the board".into());
     }
+    Ok(legs)
 }

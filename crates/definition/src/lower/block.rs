@@ -8,8 +8,8 @@ use super::{
     vocabulary::Vocabulary,
 };
 use crate::{
-    Contents, Crowning, Definition, Effect, Motion, Path, PieceId, Place, Probe, Range, SEATS, Seat, Start,
-    Test, Vector, Zone,
+    ChainPromotion, Contents, Definition, Effect, Motion, Path, PieceId, Place, Probe, Range, SEATS, Seat,
+    Start, Test, Vector, Zone,
 };
 
 pub(super) struct Blocks<'b, 'd> {
@@ -192,7 +192,7 @@ impl Blocks<'_, '_> {
                 Some(format!("(empty? {way})")),
                 format!("(while (empty? {way}) {way}) {}", arrival(self, Contents::EMPTY, failure)),
             ),
-            Gait::Open if range.is_endless() => {
+            Gait::Open if range.is_unbounded() => {
                 let is_last = number + 1 == plan.path.legs.len();
                 let each = arrival(self, Contents::EMPTY, Failure::Skips);
                 let each = if is_last { each } else { format!("mark {each} back") };
@@ -212,7 +212,7 @@ impl Blocks<'_, '_> {
             Gait::Open => {
                 let last = failure.step(&way, arrival(self, Contents::ANY, failure));
                 let each = arrival(self, Contents::ANY, Failure::Skips);
-                let reach = range.max.min(self.definition.board.reach(vector));
+                let reach = range.max.min(self.definition.board.max_steps(vector));
                 (range.min..reach).fold(last, |rest, _| {
                     failure.step(&way, format!("{each} {}", failure.guard(empty.clone(), rest)))
                 })
@@ -312,12 +312,12 @@ impl Blocks<'_, '_> {
         }
         code += if path.landing.is_some() { "cascade " } else { "" };
         code += &(self.go(plan, path.landing, Some(lift)) + "from " + &self.go(plan, Some(lift), Some(put)));
-        let has_stopped = *becomes != self.piece && self.definition.chains.crowning == Crowning::Stops;
+        let has_stopped = *becomes != self.piece && self.definition.chains.crowning == ChainPromotion::Stops;
         code + &self.add(path, &[], !has_stopped)
     }
 
     fn promoting_add(&mut self, path: &Path) -> String {
-        let goes_on = self.definition.chains.crowning != Crowning::Stops;
+        let goes_on = self.definition.chains.crowning != ChainPromotion::Stops;
         if let Some(choices) = &path.becomes {
             return self.add(path, choices, goes_on || *choices == [self.piece]);
         }

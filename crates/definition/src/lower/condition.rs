@@ -1,7 +1,7 @@
 //! Tests as ZRF conditions. `None` is the condition that always holds.
 
 use super::UNMOVED;
-use crate::{Contents, Definition, Fact, Kinds, Test};
+use crate::{Contents, Definition, Fact, PieceSet, Test};
 
 /// The square that is tested.
 #[derive(Clone, Copy)]
@@ -47,8 +47,10 @@ impl Subject<'_> {
     fn holds(self, contents: Contents) -> Option<String> {
         let plain = self.holds_plainly(contents)?;
         Some(match (self.may_be_origin, contents.is_empty) {
-            (true, true) if contents.friends != Kinds::ALL => format!("(or {plain} {})", self.ask("marked?")),
-            (true, false) if contents.friends != Kinds::NONE => {
+            (true, true) if contents.friends != PieceSet::ALL => {
+                format!("(or {plain} {})", self.ask("marked?"))
+            }
+            (true, false) if contents.friends != PieceSet::NONE => {
                 format!("(and {plain} {})", self.ask("not-marked?"))
             }
             _ => plain,
@@ -86,7 +88,7 @@ impl Subject<'_> {
     }
 
     /// For a square that holds a piece.
-    fn kinds(self, kinds: Kinds) -> Option<String> {
+    fn kinds(self, kinds: PieceSet) -> Option<String> {
         let pieces = &self.definition.pieces;
         if let Some(lacking) = kinds.exceptions(pieces.len()) {
             return all(lacking.iter().map(|&piece| self.ask(&format!("not-piece? {}", pieces[piece].name))));

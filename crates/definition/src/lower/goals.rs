@@ -1,12 +1,12 @@
 use super::{text::filled, vocabulary::Vocabulary};
-use crate::{Aim, Definition, Goal, SEATS, Seat, Verdict};
+use crate::{Definition, Goal, Objective, SEATS, Seat, Verdict};
 
 pub(super) fn write(definition: &Definition, words: &mut Vocabulary) -> String {
     let mut conditions = Vec::new();
     for goal in &definition.goals {
         // The squares of a zone are listed one by one, and so for each player apart.
         let sides = match goal.side {
-            None if matches!(goal.aim, Aim::Fill(_)) => SEATS.map(Some).to_vec(),
+            None if matches!(goal.aim, Objective::Fill(_)) => SEATS.map(Some).to_vec(),
             side => vec![side],
         };
         conditions.extend(
@@ -39,17 +39,19 @@ fn test(definition: &Definition, words: &mut Vocabulary, goal: &Goal, side: Opti
     let names = if goal.of.is_empty() { all } else { goal.of.iter().map(|&piece| all[piece]).collect() };
     let listed = names.join(" ");
     let mut choices: Vec<_> = match &goal.aim {
-        Aim::Left(count) if goal.of.is_empty() => vec![format!("(pieces-remaining {count})")],
-        Aim::Left(count) => names.iter().map(|name| format!("(pieces-remaining {count} {name})")).collect(),
-        Aim::Captured => vec![format!("(captured {listed})")],
-        Aim::Reach(zone) => vec![format!("(absolute-config {listed} ({}))", words.zone(zone, "goal"))],
-        Aim::Fill(zone) => {
+        Objective::Left(count) if goal.of.is_empty() => vec![format!("(pieces-remaining {count})")],
+        Objective::Left(count) => {
+            names.iter().map(|name| format!("(pieces-remaining {count} {name})")).collect()
+        }
+        Objective::Captured => vec![format!("(captured {listed})")],
+        Objective::Reach(zone) => vec![format!("(absolute-config {listed} ({}))", words.zone(zone, "goal"))],
+        Objective::Fill(zone) => {
             let squares: Vec<_> = zone[side?].iter().map(|&cell| definition.board.name(cell)).collect();
             Vec::from_iter(
                 (!squares.is_empty()).then(|| format!("(absolute-config {listed} ({}))", squares.join(" "))),
             )
         }
-        Aim::Line { length, along } => {
+        Objective::Line { length, along } => {
             let ways: Vec<_> = along.iter().map(|&vector| format!(" {} ", words.direction(vector))).collect();
             let rows =
                 names.iter().flat_map(|&name| ways.iter().map(move |way| vec![name; *length].join(way)));

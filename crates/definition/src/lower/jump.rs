@@ -9,41 +9,7 @@ use super::{
     condition::{Subject, all},
     macros::Block,
 };
-use crate::{Cell, Contents, Crowning, Definition, Effect, Path, PieceId, Range, Test, Vector};
-
-/// A piece goes up to an enemy, over it, and down on an empty square.
-#[derive(Clone, Copy)]
-pub struct Jump {
-    vector: Vector,
-    flies_to: bool,
-    victim: Contents,
-    flies_on: bool,
-}
-
-impl Path {
-    pub fn as_jump(&self) -> Option<Jump> {
-        let [over, down] = &self.legs[..] else { return None };
-        let ((vector, first), (onward, second)) = (over.line()?, down.line()?);
-        let is_plain =
-            Path { kind: self.kind.clone(), then: self.then.clone(), ..Path::new(self.legs.clone()) }
-                == *self
-                && self.tests().count() == 2
-                && self.legs.iter().all(|leg| leg.zone.is_none() && leg.start == over.start)
-                && [first, second].iter().all(|range| [Range::ONCE, Range::ANY].contains(range));
-        let is_jump = vector == onward
-            && vector.length() == 1
-            && (over.effects == [Effect::Capture] && down.effects.is_empty())
-            && (Contents::ENEMY.includes(over.test.contents)
-                && !over.test.has_facts()
-                && down.test == Test::EMPTY);
-        (is_plain && is_jump).then_some(Jump {
-            vector,
-            flies_to: first.is_endless(),
-            victim: over.test.contents,
-            flies_on: second.is_endless(),
-        })
-    }
-}
+use crate::{Cell, ChainPromotion, Definition, Jump, Path, PieceId};
 
 impl Definition {
     /// The squares that a jump can go over. There is at least one.
@@ -62,9 +28,10 @@ impl Blocks<'_, '_> {
     pub fn jump(&mut self, path: &Path) -> Option<Block> {
         let jump = path.as_jump()?;
         let (way, back) = (self.way(jump.vector), self.way(-jump.vector));
-        let approach = if jump.flies_to { format!("{way} (while empty? {way})") } else { way.clone() };
+        let approach =
+            if jump.slides_to_victim { format!("{way} (while empty? {way})") } else { way.clone() };
         let victim = self.victim(jump, None)?;
-        let to_victim = if jump.flies_on { format!("(while empty? {back})") } else { back };
+        let to_victim = if jump.slides_after_victim { format!("(while empty? {back})") } else { back };
 
         let (look, goes_on, ends) =
             (self.look_ahead(path, jump), self.landing(path, true), self.landing(path, false));
@@ -74,7 +41,7 @@ impl Blocks<'_, '_> {
         let goes_on = format!("{to_victim} (set-attribute {JUMPED} true) back {goes_on}");
         let ends = format!("{to_victim} capture {sweep} back {ends}");
         let look = format!("mark (set-flag more false) {look}");
-        let landings = match (jump.flies_on, self.definition.chains.must_land_to_go_on) {
+        let landings = match (jump.slides_after_victim, self.definition.chains.must_land_to_go_on) {
             (false, _) => format!("{way} (verify empty?) {look} (if (flag? more) {goes_on} else {ends})"),
             (true, false) => {
                 format!("(while (empty? {way}) {way} {look} (if (flag? more) {goes_on} else {ends}))")
@@ -98,10 +65,10 @@ impl Blocks<'_, '_> {
         let rules = &self.definition.pieces[self.piece].promotions;
         let own = self.look_ahead_as(self.piece, path, last);
         match self.definition.chains.crowning {
-            Crowning::AtEnd => own,
+            ChainPromotion::AtEnd => own,
             crowning => rules.iter().rev().fold(own, |otherwise, rule| {
                 let crowned = match crowning {
-                    Crowning::GoesOn => self.look_ahead_as(rule.choices[0], path, last),
+                    ChainPromotion::GoesOn => self.look_ahead_as(rule.choices[0], path, last),
                     _ => "(set-flag more false)".into(),
                 };
                 format!("(if {} {crowned} else {otherwise})", self.in_zone(&rule.zone, "promotion"))
@@ -120,7 +87,7 @@ impl Blocks<'_, '_> {
         let look = |jump: Jump| {
             let way = self.way(jump.vector);
             let approach =
-                if jump.flies_to { format!("(while (empty? {way}) {way}) ") } else { String::new() };
+                if jump.slides_to_victim { format!("(while (empty? {way}) {way}) ") } else { String::new() };
             Some(format!(
                 "{approach}(if {} {way} (if (empty? {way}) (set-flag more true))) back",
                 self.victim(jump, Some(&way))?
@@ -131,7 +98,7 @@ impl Blocks<'_, '_> {
     }
 
     fn landing(&mut self, path: &Path, goes_on: bool) -> String {
-        let promotes = !goes_on || self.definition.chains.crowning == Crowning::GoesOn;
+        let promotes = !goes_on || self.definition.chains.crowning == ChainPromotion::GoesOn;
         let rules = self.definition.pieces[self.piece].promotions.iter().filter(|_| promotes);
         rules.rev().fold(self.add(path, &[], goes_on), |otherwise, rule| {
             format!(

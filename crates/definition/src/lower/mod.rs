@@ -22,7 +22,7 @@ use self::{
     text::{filled, quoted},
     vocabulary::Vocabulary,
 };
-use super::{CAPTURE, Cells, Definition, Kind, ORDINARY, Pass, PieceId, SEATS, Seat};
+use super::{CAPTURE, Cells, Definition, MoveKind, ORDINARY, Pass, PieceId, SEATS, Seat};
 
 const SQUARE_PIXELS: i32 = 50;
 pub const UNMOVED: &str = "unmoved?";
@@ -38,7 +38,7 @@ pub fn lower(definition: &Definition) -> Result<String> {
         definition,
         words: Vocabulary::new(definition),
         macros: Macros::default(),
-        minds_moving: definition.minds_moving(),
+        minds_moving: definition.tracks_unmoved(),
         blocks: 0,
     };
     let pieces: Vec<_> =
@@ -73,12 +73,13 @@ impl Writer<'_> {
         }
         // Without priorities, a kind that has its own turn is kept out of the others.
         let is_typed = priority.is_empty() && turns.opening.iter().any(|(_, kind)| kind.is_some());
-        let turn =
-            |seat: Seat, kind: Option<&Kind>| match kind.map(|kind| &**kind).or(is_typed.then_some(ORDINARY))
-            {
-                Some(kind) => format!("({} {kind})", players[seat]),
-                None => players[seat].clone(),
-            };
+        let turn = |seat: Seat, kind: Option<&MoveKind>| match kind
+            .map(|kind| &**kind)
+            .or(is_typed.then_some(ORDINARY))
+        {
+            Some(kind) => format!("({} {kind})", players[seat]),
+            None => players[seat].clone(),
+        };
         let mut order: Vec<_> = turns.opening.iter().map(|(seat, kind)| turn(*seat, kind.as_ref())).collect();
         order.extend((!order.is_empty()).then(|| "repeat".into()));
         order.extend([turns.first, turns.first.other()].map(|seat| turn(seat, None)));

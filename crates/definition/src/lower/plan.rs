@@ -55,7 +55,9 @@ impl Blocks<'_, '_> {
             let mut gait = gait(leg, meets_origin);
             let is_looped = match leg.line() {
                 Some(_) if is_pure && number + 1 == path.legs.len() => true,
-                Some((_, range)) if gait == Gait::Open && range.is_endless() => std::mem::take(&mut has_mark),
+                Some((_, range)) if gait == Gait::Open && range.is_unbounded() => {
+                    std::mem::take(&mut has_mark)
+                }
                 _ => false,
             };
             let choices: Vec<_> = match (leg.motion, gait) {
@@ -73,7 +75,7 @@ impl Blocks<'_, '_> {
                 }
                 (Motion::Line(vector, range), Gait::Open) if !is_looped => {
                     gait = Gait::Fixed;
-                    let lengths = range.min..=range.max.min(board.reach(vector));
+                    let lengths = range.min..=range.max.min(board.max_steps(vector));
                     lengths
                         .map(|length| Leg {
                             motion: Motion::Line(vector, Range::exactly(length)),
@@ -155,7 +157,7 @@ fn gait(leg: &Leg, meets_origin: bool) -> Gait {
     };
     let is_stopped = |probe: &Probe| probe.place == Place::Offset(vector) && !probe.test.contents.is_empty;
     match leg.test.contents {
-        _ if meets_origin || !range.is_endless() => Gait::Open,
+        _ if meets_origin || !range.is_unbounded() => Gait::Open,
         contents if !contents.is_empty => Gait::Hop,
         Contents::EMPTY if leg.probes.iter().any(is_stopped) => Gait::Run,
         _ => Gait::Open,

@@ -1,3 +1,5 @@
+//! Names.
+
 use std::{fmt, sync::Arc};
 
 use zrf_base::diagnostic::Span;

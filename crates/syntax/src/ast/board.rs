@@ -1,3 +1,5 @@
+//! The `board` section.
+
 use zrf_base::diagnostic::Span;
 
 use super::{Name, Rectangle, Text};

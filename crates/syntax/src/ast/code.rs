@@ -1,3 +1,5 @@
+//! Move code: blocks, instructions and conditions.
+
 use zrf_base::diagnostic::Span;
 
 use super::{Landmark, Name};
@@ -25,45 +27,53 @@ pub struct Statement {
 }
 
 impl Block {
-    /// In the order written, those within others too.
+    /// Every statement in the order written, nested ones included.
     pub fn statements(&self) -> impl Iterator<Item = &Statement> {
         Statement::within(&self.body)
     }
 }
 
 impl Statement {
+    /// Every statement of a body in the order written, nested ones included.
     pub fn within(body: &[Self]) -> impl Iterator<Item = &Self> {
-        let mut open: Vec<_> = body.iter().rev().collect();
+        let mut stack: Vec<_> = body.iter().rev().collect();
         std::iter::from_fn(move || {
-            let statement = open.pop()?;
+            let statement = stack.pop()?;
             match &statement.instruction {
-                Instruction::If(_, then, otherwise) => open.extend(then.iter().chain(otherwise).rev()),
-                Instruction::While(_, body) => open.extend(body.iter().rev()),
+                Instruction::If(_, then, otherwise) => stack.extend(then.iter().chain(otherwise).rev()),
+                Instruction::While(_, body) => stack.extend(body.iter().rev()),
                 _ => {}
             }
             Some(statement)
         })
     }
 
-    /// The parts of its own condition that are not `and`, `or` or `not`.
+    // SHIM
+    #[doc(hidden)]
     pub fn questions(&self) -> impl Iterator<Item = &Condition> {
+        self.atomic_conditions()
+    }
+
+    /// The parts of its own condition that are not `and`, `or` or `not`.
+    pub fn atomic_conditions(&self) -> impl Iterator<Item = &Condition> {
         use Instruction::*;
-        let mut open: Vec<&Condition> = match &self.instruction {
+        let mut stack: Vec<&Condition> = match &self.instruction {
             Verify(own) | If(own, ..) | While(own, _) => vec![own],
             SetAttribute(_, own) | SetFlag(_, own) | SetPositionFlag(_, own, _) => vec![own],
             _ => Vec::new(),
         };
         std::iter::from_fn(move || {
             loop {
-                match open.pop()? {
-                    Condition::Not(inner) => open.push(inner),
-                    Condition::And(operands) | Condition::Or(operands) => open.extend(operands.iter().rev()),
-                    question => return Some(question),
+                match stack.pop()? {
+                    Condition::Not(inner) => stack.push(inner),
+                    Condition::And(operands) | Condition::Or(operands) => stack.extend(operands.iter().rev()),
+                    atom => return Some(atom),
                 }
             }
         })
     }
 
+    /// Whether it is `add` or one of its variants.
     pub fn is_add(&self) -> bool {
         matches!(self.instruction, Instruction::Add(..))
     }
@@ -126,7 +136,7 @@ pub enum Instruction {
     SetFlag(Name, Box<Condition>),
     /// `(set-position-flag flag condition [place])`
     SetPositionFlag(Name, Box<Condition>, Option<Box<Place>>),
-    /// `add` or its kin, with piece types. The last name of a partial add may be a move type.
+    /// `add` or one of its variants, with piece types. The last name of a partial add may be a move type.
     Add(AddKind, Vec<Name>),
 }
 
@@ -161,7 +171,7 @@ pub enum Condition {
     Test(Test, Option<Place>),
 }
 
-/// A question about one square.
+/// A test of one square.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Test {

@@ -1,3 +1,5 @@
+//! A game or variant, and its short sections.
+
 use zrf_base::diagnostic::Span;
 
 use super::{Board, EndCondition, Name, Piece, Sound, Text};
@@ -20,7 +22,7 @@ pub struct Game {
     pub strategy: Option<Text>,
     /// `(music "file")`
     pub music: Option<Text>,
-    /// `(move-sound "file")` and its kin, in the order written.
+    /// `(move-sound "file")` and the like, in the order written.
     pub sounds: Vec<(Sound, Text)>,
     /// `(engine "file")`: a Windows plug-in.
     pub engine: Option<Text>,
@@ -40,7 +42,7 @@ pub struct Game {
     pub setup: Option<Vec<Placement>>,
     /// Every `(piece …)`, in the order written, repeated names too.
     pub pieces: Vec<Piece>,
-    /// Every `(win-condition …)` and its kin, in the order written.
+    /// Every `(win-condition …)` and the like, in the order written.
     pub end_conditions: Vec<EndCondition>,
 }
 

@@ -1,8 +1,10 @@
+//! End conditions.
+
 use zrf_base::diagnostic::Span;
 
 use super::{Name, Owner, Place, Verdict};
 
-/// `(win-condition (players) goal)` or one of its kin.
+/// `(win-condition (players) goal)` or the like.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct EndCondition {

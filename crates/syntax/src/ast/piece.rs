@@ -1,3 +1,5 @@
+//! The `piece` section.
+
 use super::{Block, Name, Text};
 
 /// `(piece …)`. Of a part given twice the last counts, but `moves` and `drops` lists join.
@@ -14,7 +16,7 @@ pub struct Piece {
     pub description: Option<Text>,
     /// `(notation "…")`
     pub notation: Option<Text>,
-    /// `(open "file>ZrfVariant")`: what a click on the piece opens, on a selection screen.
+    /// `(open "file>Variant")`: what a click on the piece opens, on a selection screen.
     pub open: Option<Text>,
     /// `(image P "file"… Q "file"…)`
     pub images: Vec<PieceImages>,

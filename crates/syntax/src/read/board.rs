@@ -1,3 +1,5 @@
+//! Reads the `board` section.
+
 use zrf_base::diagnostic::Result;
 
 use super::{
@@ -15,7 +17,7 @@ pub(super) const BOARD_KEYWORDS: &[&str] =
 impl Reader<'_> {
     pub(super) fn board(&mut self, form: &mut Form) -> Board {
         let mut board = Board { span: form.span.clone(), images: Vec::new(), parts: Vec::new() };
-        self.each(form.rest(), |reader, part| {
+        self.read_each(form.rest(), |reader, part| {
             let mut form = Form::of(part, "a part of the board")?;
             match form.keyword() {
                 "image" => board.images = form.texts()?,
@@ -29,10 +31,10 @@ impl Reader<'_> {
     fn board_part(&mut self, mut form: Form) -> Result<BoardPart> {
         Ok(match form.keyword() {
             "grid" => BoardPart::Grid(Box::new(self.grid(form)?)),
-            "positions" => BoardPart::Positions(self.each(form.rest(), |_, node| position(node))),
+            "positions" => BoardPart::Positions(self.read_each(form.rest(), |_, node| position(node))),
             "dummy" => BoardPart::Dummy(form.names("a position")?),
             "links" => BoardPart::Links(form.name("a direction")?, self.name_pairs(form.rest(), "position")),
-            "unlink" => BoardPart::Unlink(self.each(form.rest(), |_, node| {
+            "unlink" => BoardPart::Unlink(self.read_each(form.rest(), |_, node| {
                 let mut form = Form::of(node, "a position")?;
                 let other = form.optional_name("a position or direction")?;
                 form.end().map(|()| (form.head, other))
@@ -48,17 +50,17 @@ impl Reader<'_> {
 
     fn name_pairs(&mut self, nodes: &[Node], noun: &str) -> Vec<(Name, Name)> {
         let (one, two) = (format!("a {noun}"), format!("two {noun}s in parentheses"));
-        self.each(nodes, |_, pair| form::pair(pair, &two, |node| form::name(node, &one)))
+        self.read_each(nodes, |_, pair| form::pair(pair, &two, |node| form::name(node, &one)))
     }
 
     fn grid(&mut self, mut form: Form) -> Result<Grid> {
         let (mut start, mut dimensions, mut directions) = (Rectangle::default(), None, Vec::new());
-        self.each(form.rest(), |reader, part| {
+        self.read_each(form.rest(), |reader, part| {
             let mut part = Form::of(part, "a part of the grid")?;
             match part.keyword() {
                 "start-rectangle" => start = part.rectangle()?,
-                "dimensions" => dimensions = Some(reader.each(part.rest(), |_, node| dimension(node))),
-                "directions" => directions.extend(reader.each(part.rest(), |_, node| direction(node))),
+                "dimensions" => dimensions = Some(reader.read_each(part.rest(), |_, node| dimension(node))),
+                "directions" => directions.extend(reader.read_each(part.rest(), |_, node| direction(node))),
                 _ => {
                     let keywords = ["start-rectangle", "dimensions", "directions"];
                     return Err(reader.unknown("part of a grid", &part, &keywords));
@@ -66,13 +68,13 @@ impl Reader<'_> {
             }
             part.end()
         });
-        let dimensions = dimensions.ok_or_else(|| form.lacks("`(dimensions …)`"))?;
+        let dimensions = dimensions.ok_or_else(|| form.missing("`(dimensions …)`"))?;
         Ok(Grid { span: form.span.clone(), start, dimensions, directions })
     }
 
     fn zone(&mut self, mut form: Form) -> Result<Zone> {
         let (mut name, mut players, mut positions) = (None, Vec::new(), Vec::new());
-        self.each(form.rest(), |reader, part| {
+        self.read_each(form.rest(), |reader, part| {
             let mut part = Form::of(part, "a part of the zone")?;
             match part.keyword() {
                 "name" => name = Some(part.name("a name")?),
@@ -82,7 +84,7 @@ impl Reader<'_> {
             }
             part.end()
         });
-        Ok(Zone { name: name.ok_or_else(|| form.lacks("a `(name …)`"))?, players, positions })
+        Ok(Zone { name: name.ok_or_else(|| form.missing("a `(name …)`"))?, players, positions })
     }
 }
 

@@ -1,3 +1,5 @@
+//! Reads the instructions of move code.
+
 use zrf_base::diagnostic::{Error, Result};
 
 use super::{
@@ -10,7 +12,7 @@ use crate::{
 };
 
 #[rustfmt::skip]
-pub const INSTRUCTION_KEYWORDS: &[&str] = &[
+pub(crate) const INSTRUCTION_KEYWORDS: &[&str] = &[
     "verify", "if", "while", "go", "back", "mark", "from", "to", "cascade", "opposite",
     "capture", "flip", "change-owner", "change-type", "create",
     "set-attribute", "set-flag", "set-position-flag",
@@ -20,7 +22,7 @@ pub const INSTRUCTION_KEYWORDS: &[&str] = &[
 impl Reader<'_> {
     pub(super) fn statements(&mut self, nodes: &[Node]) -> Vec<Statement> {
         let mut statements = Vec::with_capacity(nodes.len());
-        self.each(nodes, |reader, node| reader.statement(node, &mut statements));
+        self.read_each(nodes, |reader, node| reader.statement(node, &mut statements));
         statements
     }
 

@@ -1,3 +1,5 @@
+//! Reads the conditions of move code.
+
 use zrf_base::diagnostic::Result;
 
 use super::{Reader, form::Form};
@@ -8,7 +10,7 @@ use crate::{
 
 /// Without their `not-` forms.
 #[rustfmt::skip]
-pub const CONDITION_KEYWORDS: &[&str] = &[
+pub(crate) const CONDITION_KEYWORDS: &[&str] = &[
     "true", "false", "not", "and", "or", "flag?",
     "empty?", "friend?", "enemy?", "neutral?", "on-board?", "marked?", "last-from?", "last-to?",
     "goal-position?", "adjacent-to-enemy?", "piece?", "in-zone?", "position?", "position-flag?",
@@ -22,8 +24,8 @@ impl Reader<'_> {
             "true" => Condition::Constant(true),
             "false" => Condition::Constant(false),
             "not" => Condition::Not(Box::new(self.condition(form.next("a condition")?)?)),
-            "and" => Condition::And(self.each(form.rest(), Self::condition)),
-            "or" => Condition::Or(self.each(form.rest(), Self::condition)),
+            "and" => Condition::And(self.read_each(form.rest(), Self::condition)),
+            "or" => Condition::Or(self.read_each(form.rest(), Self::condition)),
             _ => self.test(&mut form)?,
         };
         form.end().map(|()| condition)

@@ -1,3 +1,7 @@
+//! Takes typed arguments from a list, with an error that says what was expected.
+//!
+//! Throughout, `what` names the expected item for that error, as in "a position".
+
 use zrf_base::diagnostic::{Error, Result, Span, shortened};
 
 use crate::{
@@ -37,14 +41,15 @@ impl<'n> Form<'n> {
     }
 
     pub fn next(&mut self, what: &str) -> Result<&'n Node> {
-        self.arguments.split_off_first().ok_or_else(|| self.lacks(what))
+        self.arguments.split_off_first().ok_or_else(|| self.missing(what))
     }
 
     pub fn last(&mut self, what: &str) -> Result<&'n Node> {
-        self.arguments.split_off_last().ok_or_else(|| self.lacks(what))
+        self.arguments.split_off_last().ok_or_else(|| self.missing(what))
     }
 
-    pub fn lacks(&self, what: &str) -> Error {
+    /// The error for a missing argument.
+    pub fn missing(&self, what: &str) -> Error {
         Error::invalid(format!("`{}` needs {what}", shortened(self.keyword()))).at(self.span, "incomplete")
     }
 
@@ -97,6 +102,7 @@ impl<'n> Form<'n> {
     }
 }
 
+/// A node without any redundant parentheses around it.
 pub(super) fn unwrapped(mut node: &Node) -> &Node {
     while let Some([only]) = node.items() {
         node = only;

@@ -1,3 +1,5 @@
+//! Reads the top-level lists, and the short sections of a game.
+
 use zrf_base::diagnostic::{Error, Result};
 
 use super::{
@@ -16,7 +18,7 @@ pub(crate) const SECTION_KEYWORDS: &[&str] = &[
     "win-condition", "loss-condition", "draw-condition", "count-condition",
 ];
 
-/// Sections from before `option`, with the options that they set.
+/// The sections that `option` replaced in ZRF 2.0, each with the option that it sets.
 const OLD_OPTIONS: [(&str, &str); 9] = [
     ("pass-turn", "pass turn"),
     ("pass-partial", "pass partial"),
@@ -35,7 +37,7 @@ impl Reader<'_> {
     }
 
     pub fn translations(&mut self, node: &Node) -> Vec<Translation> {
-        self.each(node.tail(), |_, pair| {
+        self.read_each(node.tail(), |_, pair| {
             let (original, shown) = form::pair(pair, "two strings in parentheses", form::text)?;
             Ok(Translation { original, shown })
         })
@@ -62,7 +64,9 @@ impl Reader<'_> {
             pieces: Vec::new(),
             end_conditions: Vec::new(),
         };
-        self.each(node.tail(), |reader, section| reader.section(Form::of(section, "a section")?, &mut game));
+        self.read_each(node.tail(), |reader, section| {
+            reader.section(Form::of(section, "a section")?, &mut game)
+        });
         Ok(game)
     }
 
@@ -81,7 +85,7 @@ impl Reader<'_> {
             "turn-order" => game.turn_order = Some(self.turn_order(&mut form)),
             "move-priorities" => game.move_priorities = Some(form.names("a move type")?),
             "board" => game.board = Some(self.board(&mut form)),
-            "board-setup" => game.setup = Some(self.each(form.rest(), Self::placements).concat()),
+            "board-setup" => game.setup = Some(self.read_each(form.rest(), Self::placements).concat()),
             "piece" => game.pieces.push(self.piece(&mut form)?),
             "win-condition" => game.end_conditions.push(self.end_condition(Verdict::Win, &mut form)?),
             "loss-condition" => game.end_conditions.push(self.end_condition(Verdict::Loss, &mut form)?),
@@ -105,7 +109,7 @@ impl Reader<'_> {
 
     fn turn_order(&mut self, form: &mut Form) -> TurnOrder {
         let mut order = TurnOrder { span: form.span.clone(), turns: Vec::new(), repeat_from: 0 };
-        self.each(form.rest(), |_, entry| {
+        self.read_each(form.rest(), |_, entry| {
             let mut entry = Form::of(entry, "a player")?;
             if entry.keyword() == "repeat" && entry.is_done() {
                 order.repeat_from = order.turns.len();
@@ -125,7 +129,7 @@ impl Reader<'_> {
     /// One player's part of a `board-setup`.
     fn placements(&mut self, node: &Node) -> Result<Vec<Placement>> {
         let mut owner = Form::of(node, "a player")?;
-        Ok(self.each(owner.rest(), |_, pieces| {
+        Ok(self.read_each(owner.rest(), |_, pieces| {
             if pieces.items().is_none() {
                 return Err(form::expected("a piece and its positions in parentheses", pieces));
             }

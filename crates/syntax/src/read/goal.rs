@@ -1,3 +1,5 @@
+//! Reads end conditions.
+
 use zrf_base::diagnostic::Result;
 
 use super::{
@@ -26,8 +28,8 @@ impl Reader<'_> {
     fn goal(&mut self, node: &Node) -> Result<Goal> {
         let mut form = Form::of(node, "a goal")?;
         let goal = match form.keyword() {
-            "and" => Goal::And(self.each(form.rest(), Self::goal)),
-            "or" => Goal::Or(self.each(form.rest(), Self::goal)),
+            "and" => Goal::And(self.read_each(form.rest(), Self::goal)),
+            "or" => Goal::Or(self.read_each(form.rest(), Self::goal)),
             "not" => Goal::Not(Box::new(self.goal(form.next("a goal")?)?)),
             _ => self.simple_goal(&mut form)?,
         };
@@ -47,20 +49,17 @@ impl Reader<'_> {
                 let what = "pieces and positions";
                 let places = form::names(form.last(what)?, "a position or zone")?;
                 if form.is_done() {
-                    return Err(form.lacks(what));
+                    return Err(form.missing(what));
                 }
-                Goal::AbsoluteConfig(self.each(form.rest(), Self::occupant), places)
+                Goal::AbsoluteConfig(self.read_each(form.rest(), Self::occupant), places)
             }
-            "relative-config" if form.is_done() => return Err(form.lacks("a piece")),
-            "relative-config" => {
-                Goal::RelativeConfig(self.each(
-                    form.rest(),
-                    |reader, node| match form::unwrapped(node).head() {
-                        None | Some("opposite") => form::place(node).map(RelativeItem::Word),
-                        Some(_) => reader.occupant(node).map(RelativeItem::Occupant),
-                    },
-                ))
-            }
+            "relative-config" if form.is_done() => return Err(form.missing("a piece")),
+            "relative-config" => Goal::RelativeConfig(self.read_each(form.rest(), |reader, node| {
+                match form::unwrapped(node).head() {
+                    None | Some("opposite") => form::place(node).map(RelativeItem::Word),
+                    Some(_) => reader.occupant(node).map(RelativeItem::Occupant),
+                }
+            })),
             _ => return Err(self.unknown("goal", form, GOAL_KEYWORDS)),
         })
     }
@@ -86,5 +85,5 @@ impl Reader<'_> {
 }
 
 fn pieces(form: &mut Form) -> Result<Vec<Name>> {
-    if form.is_done() { Err(form.lacks("a piece")) } else { form.names("a piece") }
+    if form.is_done() { Err(form.missing("a piece")) } else { form.names("a piece") }
 }

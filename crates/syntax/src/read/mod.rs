@@ -8,14 +8,14 @@ mod game;
 mod goal;
 mod piece;
 
-pub use code::INSTRUCTION_KEYWORDS;
-pub use condition::CONDITION_KEYWORDS;
-pub(super) use game::SECTION_KEYWORDS;
+pub(crate) use code::INSTRUCTION_KEYWORDS;
+pub(crate) use condition::CONDITION_KEYWORDS;
+pub(crate) use game::SECTION_KEYWORDS;
 
 use zrf_base::diagnostic::{Error, Errors, Result, did_you_mean, shortened};
 
 use self::form::Form;
-use super::{ast::Sound, macros::Macros, node::Node};
+use crate::{ast::Sound, macros::Macros, node::Node};
 
 pub(super) const TOP_LEVEL_KEYWORDS: [&str; 6] =
     ["game", "variant", "define", "include", "version", "translate"];
@@ -43,7 +43,7 @@ pub fn keywords_in<'h>(mut heads: impl Iterator<Item = &'h str>) -> Vec<&'static
     keywords.unwrap_or(TOP_LEVEL_KEYWORDS.into())
 }
 
-/// Reads a tree, going on past a faulty item so as to find the next.
+/// Reads a tree, going on past an invalid item so as to find the next.
 pub(super) struct Reader<'m> {
     /// A misspelt macro looks like an unknown keyword, so its name is suggested too.
     macros: &'m Macros,
@@ -61,7 +61,7 @@ impl<'m> Reader<'m> {
     }
 
     /// Reads each node but the empty lists, keeping the errors for later.
-    fn each<'n, T>(
+    fn read_each<'n, T>(
         &mut self,
         nodes: &'n [Node],
         mut read: impl FnMut(&mut Self, &'n Node) -> Result<T>,
@@ -77,6 +77,7 @@ impl<'m> Reader<'m> {
         values
     }
 
+    /// The error for an unknown keyword.
     fn unknown(&self, what: &str, form: &Form, keywords: &[&str]) -> Error {
         let hint = did_you_mean(form.keyword(), keywords.iter().copied().chain(self.macros.names()));
         Error::invalid(format!("unknown {what} `{}`", shortened(form.keyword())))

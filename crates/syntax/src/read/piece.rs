@@ -1,3 +1,5 @@
+//! Reads the `piece` section.
+
 use zrf_base::diagnostic::Result;
 
 use super::{
@@ -27,12 +29,12 @@ impl Reader<'_> {
             moves: Vec::new(),
             drops: Vec::new(),
         };
-        self.each(form.rest(), |reader, part| {
+        self.read_each(form.rest(), |reader, part| {
             let part = Form::of(part, "a part of the piece")?;
             is_named |= part.keyword() == "name";
             reader.piece_part(part, &mut piece)
         });
-        if is_named { Ok(piece) } else { Err(form.lacks("a `(name …)`")) }
+        if is_named { Ok(piece) } else { Err(form.missing("a `(name …)`")) }
     }
 
     fn piece_part(&mut self, mut form: Form, piece: &mut Piece) -> Result<()> {
@@ -63,7 +65,7 @@ impl Reader<'_> {
             );
         }
         let mut move_type = None;
-        let blocks = self.each(nodes, |reader, node| {
+        let blocks = self.read_each(nodes, |reader, node| {
             if node.head() == Some("move-type") {
                 let mut form = Form::of(node, "`move-type`")?;
                 move_type = Some(form.name("a name")?);

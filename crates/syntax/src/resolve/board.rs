@@ -1,3 +1,5 @@
+//! Builds the board graph: squares, links, zones and symmetry.
+
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use zrf_base::{
@@ -6,7 +8,7 @@ use zrf_base::{
 };
 use zrf_rules::{Board, Direction, Id, Links, Player, Square, SquareLook, Table, Zone, ZoneShare};
 
-use super::{Resolver, all, grid::Cells, intern_within, lookup::Kind};
+use super::{Resolver, grid::GridSquares, intern_within, lookup::NameKind, resolve_all};
 use crate::ast::{self, BoardPart};
 
 /// What `unlink` cuts. It cuts only the links of grids: real files unlink a square in order to
@@ -37,13 +39,7 @@ impl Resolver<'_> {
         let unlinked = self.unlinked(&board.parts);
         let mut links = self.links(&board.parts, &grids, &unlinked);
         let killed = self.kill(&board.parts, &mut links);
-        let board = Board {
-            reversed_links: links.values().map(reversed).collect(),
-            links,
-            killed,
-            zones: self.zones(&board.parts),
-            symmetry: self.symmetry(&board.parts),
-        };
+        let board = Board::new(links, killed, self.zones(&board.parts), self.symmetry(&board.parts));
         Ok((board, looks))
     }
 
@@ -51,7 +47,7 @@ impl Resolver<'_> {
         &mut self,
         parts: &[BoardPart],
         looks: &mut Table<Square, SquareLook>,
-    ) -> Result<Vec<Cells>> {
+    ) -> Result<Vec<GridSquares>> {
         let (mut grids, mut cells) = (Vec::new(), 0);
         for part in parts {
             match part {
@@ -78,13 +74,13 @@ impl Resolver<'_> {
         Ok(grids)
     }
 
-    fn define_directions(&mut self, board: &ast::Board, grids: &[Cells]) -> Result<()> {
+    fn define_directions(&mut self, board: &ast::Board, grids: &[GridSquares]) -> Result<()> {
         let mut grids = grids.iter();
         let mut grid_links = 0_usize;
         for part in &board.parts {
             let names = match part {
                 BoardPart::Grid(grid) => {
-                    let cells = grids.next().map_or(0, Cells::len);
+                    let cells = grids.next().map_or(0, GridSquares::len);
                     grid_links = grid_links.saturating_add(grid.directions.len().saturating_mul(cells));
                     grid.directions.iter().map(|direction| &direction.name).collect()
                 }
@@ -108,7 +104,7 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    fn links(&mut self, parts: &[BoardPart], grids: &[Cells], unlinked: &Unlinked) -> Links {
+    fn links(&mut self, parts: &[BoardPart], grids: &[GridSquares], unlinked: &Unlinked) -> Links {
         let mut links =
             Links::filled(self.names.directions.len(), Table::filled(self.names.squares.len(), None));
         let mut grids = grids.iter();
@@ -147,14 +143,14 @@ impl Resolver<'_> {
                 match (self.names.directions.get(other.as_str()), self.names.squares.get(other.as_str())) {
                     (Some(direction), _) => _ = unlinked.exits.insert((square, direction)),
                     (None, Some(other)) => unlinked.pairs.extend([(square, other), (other, square)]),
-                    (None, None) => _ = self.unknown::<()>(Kind::Place, other),
+                    (None, None) => _ = self.unknown::<()>(NameKind::Place, other),
                 }
             }
         }
         unlinked
     }
 
-    /// Cuts every link of the killed squares, and tells which they are.
+    /// Cuts every link of the killed squares, and returns which squares those are.
     fn kill(&mut self, parts: &[BoardPart], links: &mut Links) -> Table<Square, bool> {
         let mut killed = Table::filled(self.names.squares.len(), false);
         for part in parts {
@@ -176,7 +172,7 @@ impl Resolver<'_> {
             let BoardPart::Zone(zone) = part else { continue };
             let players = zone.players.iter().filter_map(|name| self.names.players.get(name.as_str()));
             let players = players.fold(0, |bits, player| bits | 1 << player.index());
-            let squares = all(&zone.positions, |name| self.square(name)).unwrap_or_default();
+            let squares = resolve_all(&zone.positions, |name| self.square(name)).unwrap_or_default();
             shares.entry((self.names.zones.intern(zone.name.as_str()), players)).or_default().extend(squares);
         }
         let mut zones = Table::filled(self.names.zones.len(), Vec::new());
@@ -202,15 +198,4 @@ impl Resolver<'_> {
         }
         symmetry
     }
-}
-
-/// Of several links into a square, the one from the square defined last counts.
-fn reversed(targets: &Table<Square, Option<Square>>) -> Table<Square, Option<Square>> {
-    let mut sources = Table::filled(targets.len(), None);
-    for (from, to) in targets.iter() {
-        if let Some(to) = *to {
-            sources[to] = Some(from);
-        }
-    }
-    sources
 }

@@ -1,3 +1,5 @@
+//! Resolves move code.
+
 use zrf_base::{
     diagnostic::{Error, Span},
     limits,
@@ -7,7 +9,7 @@ use zrf_rules::{
     program::{Add, Block, Branches, Condition, Continuation, DropBlock, Instruction, Loop, Place, Test},
 };
 
-use super::{Resolver, all, intern_within, lookup::Kind};
+use super::{Resolver, intern_within, lookup::NameKind, resolve_all};
 use crate::ast::{self, AddKind};
 
 impl Resolver<'_> {
@@ -50,7 +52,7 @@ struct BlockScope<'r, 'f> {
 }
 
 impl BlockScope<'_, '_> {
-    /// A faulty statement is left out. Its error stops the rules from being used.
+    /// An invalid statement is left out. Its error stops the rules from being used.
     fn statements(&mut self, statements: &[ast::Statement]) -> Box<[Instruction]> {
         statements.iter().filter_map(|statement| self.statement(statement)).collect()
     }
@@ -58,7 +60,7 @@ impl BlockScope<'_, '_> {
     fn statement(&mut self, statement: &ast::Statement) -> Option<Instruction> {
         Some(match &statement.instruction {
             ast::Instruction::Step(place) => {
-                Instruction::MoveCursor(self.resolver.place_expecting(Kind::Instruction, place)?)
+                Instruction::MoveCursor(self.resolver.place_expecting(NameKind::Instruction, place)?)
             }
             ast::Instruction::Go(landmark) => Instruction::Go(*landmark),
             ast::Instruction::Verify(condition) => Instruction::Verify(self.condition(condition)?),
@@ -115,23 +117,24 @@ impl BlockScope<'_, '_> {
             |word: &ast::Place| resolver.names.players.get(word.name().as_str()).filter(|_| bare(word));
         let piece =
             |word: &ast::Place| resolver.names.pieces.get(word.name().as_str()).filter(|_| bare(word));
-        let reading = |roles: &[bool; 3]| {
+        let reading = |[has_owner, has_piece, has_place]: [bool; 3]| {
             let mut words = words.iter();
             let create = Instruction::Create(
-                if roles[0] { Some(owner(words.next()?)?) } else { None },
-                if roles[1] { piece(words.next()?)? } else { self.piece },
-                if roles[2] { resolver.known_place(words.next()?)? } else { Place::Cursor },
+                if has_owner { Some(owner(words.next()?)?) } else { None },
+                if has_piece { piece(words.next()?)? } else { self.piece },
+                if has_place { resolver.known_place(words.next()?)? } else { Place::Cursor },
             );
             words.next().is_none().then_some(create)
         };
-        let create = (0..8).rev().find_map(|bits| reading(&[bits & 4 != 0, bits & 2 != 0, bits & 1 != 0]));
+        // Every choice of which of the three are given, with the earlier ones given first.
+        let create = (0..8).rev().find_map(|bits| reading([bits & 4 != 0, bits & 2 != 0, bits & 1 != 0]));
         if create.is_some() {
             return create;
         }
         let is_known =
             |word| owner(word).is_some() || piece(word).is_some() || resolver.known_place(word).is_some();
         match words.iter().find(|word| !is_known(word)) {
-            Some(word) => resolver.unknown(Kind::CreateArgument, word.name()),
+            Some(word) => resolver.unknown(NameKind::CreateArgument, word.name()),
             None => {
                 let error = Error::invalid("`create` takes a player, a piece and a place, in that order");
                 resolver.errors.keep(Err(error.at(words.last()?.name().span(), "out of order")))
@@ -148,7 +151,7 @@ impl BlockScope<'_, '_> {
             let move_type = if is_move_type { names.split_off_last() } else { None };
             Continuation { move_type: move_type.map(|name| resolver.move_type(name)) }
         });
-        let promotions = all(names, |name| resolver.piece_type(name))?.into();
+        let promotions = resolve_all(names, |name| resolver.piece_type(name))?.into();
         Some(Add {
             span: span.clone(),
             promotions,
@@ -168,10 +171,10 @@ impl BlockScope<'_, '_> {
             ast::Condition::Constant(value) => Condition::Constant(*value),
             ast::Condition::Not(inner) => Condition::Not(Box::new(self.condition(inner)?)),
             ast::Condition::And(operands) => {
-                Condition::And(all(operands, |operand| self.condition(operand))?.into())
+                Condition::And(resolve_all(operands, |operand| self.condition(operand))?.into())
             }
             ast::Condition::Or(operands) => {
-                Condition::Or(all(operands, |operand| self.condition(operand))?.into())
+                Condition::Or(resolve_all(operands, |operand| self.condition(operand))?.into())
             }
             ast::Condition::Flag(name) => Condition::Flag(self.flag(name)?),
             ast::Condition::Test(test, place) => self.test(test, place.as_ref())?,
@@ -216,7 +219,7 @@ impl BlockScope<'_, '_> {
                 let plain = attributes.get(name.as_str());
                 is_negated = plain.is_none();
                 let known = plain.or_else(|| attributes.get(name.as_str().strip_prefix("not-")?));
-                Test::Attribute(known.or_else(|| resolver.unknown(Kind::Condition, name))?)
+                Test::Attribute(known.or_else(|| resolver.unknown(NameKind::Condition, name))?)
             }
         };
         let condition = Condition::Test(test, resolver.place(place)?);

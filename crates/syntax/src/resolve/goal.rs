@@ -1,14 +1,16 @@
-use rustc_hash::FxHashSet;
-use zrf_rules::{Board, EndCondition, Goal, Occupant, Pattern, PieceType, Square, Table, program::Place};
+//! Resolves end conditions.
 
-use super::{Resolver, all, lookup::Kind};
+use rustc_hash::FxHashSet;
+use zrf_rules::{EndCondition, Goal, Occupant, Pattern, PieceType, program::Place};
+
+use super::{Resolver, lookup::NameKind, resolve_all};
 use crate::ast::{self, Owner, RelativeItem};
 
 impl Resolver<'_> {
     pub(super) fn end_condition(&mut self, condition: &ast::EndCondition) -> Option<EndCondition> {
         // Without a list, the player who has just moved is meant, and that one is tested first.
         let players = match &condition.players {
-            Some(names) => all(names, |name| self.player(name)),
+            Some(names) => resolve_all(names, |name| self.player(name)),
             None => Some(self.names.players.ids().collect()),
         };
         let goal = self.goal(&condition.goal)?;
@@ -21,8 +23,10 @@ impl Resolver<'_> {
         Some(match goal {
             ast::Goal::Stalemated => Goal::Stalemated,
             ast::Goal::Repetition => Goal::Repetition,
-            ast::Goal::Checkmated(pieces) => Goal::Checkmated(all(pieces, |name| self.piece_type(name))?),
-            ast::Goal::Captured(pieces) => Goal::Captured(all(pieces, |name| self.piece_type(name))?),
+            ast::Goal::Checkmated(pieces) => {
+                Goal::Checkmated(resolve_all(pieces, |name| self.piece_type(name))?)
+            }
+            ast::Goal::Captured(pieces) => Goal::Captured(resolve_all(pieces, |name| self.piece_type(name))?),
             ast::Goal::PiecesRemaining(count, piece) => {
                 Goal::PiecesRemaining(*count, self.optional_piece(piece)?)
             }
@@ -30,14 +34,15 @@ impl Resolver<'_> {
                 Goal::TotalPieceCount(*count, self.optional_piece(piece)?)
             }
             ast::Goal::AbsoluteConfig(occupants, places) => {
-                let occupants = all(occupants, |occupant| self.occupant(occupant));
-                let regions =
-                    all(places, |name| self.known_region(name).or_else(|| self.unknown(Kind::Region, name)));
+                let occupants = resolve_all(occupants, |occupant| self.occupant(occupant));
+                let regions = resolve_all(places, |name| {
+                    self.known_region(name).or_else(|| self.unknown(NameKind::Region, name))
+                });
                 Goal::AbsoluteConfig(occupants?, regions?)
             }
             ast::Goal::RelativeConfig(items) => Goal::RelativeConfig(self.patterns(items)?),
-            ast::Goal::And(goals) => Goal::And(all(goals, |goal| self.goal(goal))?),
-            ast::Goal::Or(goals) => Goal::Or(all(goals, |goal| self.goal(goal))?),
+            ast::Goal::And(goals) => Goal::And(resolve_all(goals, |goal| self.goal(goal))?),
+            ast::Goal::Or(goals) => Goal::Or(resolve_all(goals, |goal| self.goal(goal))?),
             ast::Goal::Not(goal) => Goal::Not(Box::new(self.goal(goal)?)),
         })
     }
@@ -55,7 +60,7 @@ impl Resolver<'_> {
     /// A name that is both a piece and a direction is the direction only right after an occupant.
     fn patterns(&mut self, items: &[RelativeItem]) -> Option<Vec<Pattern>> {
         let mut follows_occupant = false;
-        all(items, |item| {
+        resolve_all(items, |item| {
             let pattern = match item {
                 RelativeItem::Occupant(occupant) => Pattern::Occupant(self.occupant(occupant)?),
                 RelativeItem::Word(word) => {
@@ -68,7 +73,7 @@ impl Resolver<'_> {
                         (_, Some(piece)) => {
                             Pattern::Occupant(Occupant { is_negated: false, owner: Owner::Own, piece })
                         }
-                        _ => return self.unknown(Kind::PieceOrDirection, word.name()),
+                        _ => return self.unknown(NameKind::PieceOrDirection, word.name()),
                     }
                 }
             };
@@ -76,20 +81,4 @@ impl Resolver<'_> {
             Some(pattern)
         })
     }
-}
-
-pub(super) fn goal_squares(board: &Board, end_conditions: &[EndCondition]) -> Table<Square, bool> {
-    let mut squares = Table::filled(board.size(), false);
-    let mut seen = FxHashSet::default();
-    for condition in end_conditions {
-        condition.goal.for_each_leaf(&mut |goal| {
-            let Goal::AbsoluteConfig(_, regions) = goal else { return };
-            for &player in &condition.players {
-                for &region in regions.iter().filter(|&&region| seen.insert((region, player))) {
-                    board.squares_in(region, player).for_each(|square| squares[square] = true);
-                }
-            }
-        });
-    }
-    squares
 }

@@ -1,3 +1,5 @@
+//! Defines the squares of a `grid`, and finds the links that its directions make.
+
 use zrf_base::{
     diagnostic::{Error, Result, grouped},
     limits,
@@ -8,12 +10,12 @@ use super::{Resolver, intern_within};
 use crate::ast::{self, Rectangle};
 
 /// The squares of one grid. Its cells are numbered with the last dimension running fastest.
-pub(super) struct Cells {
+pub(super) struct GridSquares {
     lengths: Vec<usize>,
     squares: Vec<Square>,
 }
 
-impl Cells {
+impl GridSquares {
     pub fn len(&self) -> usize {
         self.squares.len()
     }
@@ -49,7 +51,7 @@ impl Resolver<'_> {
         grid: &ast::Grid,
         cells_before: usize,
         looks: &mut Table<Square, SquareLook>,
-    ) -> Result<Cells> {
+    ) -> Result<GridSquares> {
         let lengths = lengths(grid, cells_before)?;
         let labels: Vec<Vec<&str>> = grid
             .dimensions
@@ -75,7 +77,7 @@ impl Resolver<'_> {
             looks[square].first_label = Some(labels[0][coordinates[0]].len());
             squares.push(square);
         }
-        Ok(Cells { lengths, squares })
+        Ok(GridSquares { lengths, squares })
     }
 
     pub(super) fn define_square(
@@ -111,7 +113,8 @@ fn lengths(grid: &ast::Grid, cells_before: usize) -> Result<Vec<usize>> {
     Ok(lengths)
 }
 
-fn shifted(start: Rectangle, (dx, dy): (i32, i32), times: usize) -> Rectangle {
+/// A rectangle moved by a step in pixels, so many times.
+pub(crate) fn shifted(start: Rectangle, (dx, dy): (i32, i32), times: usize) -> Rectangle {
     let (dx, dy) = (dx.saturating_mul(times as i32), dy.saturating_mul(times as i32));
     Rectangle {
         left: start.left.saturating_add(dx),

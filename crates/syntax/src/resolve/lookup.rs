@@ -4,11 +4,14 @@ use zrf_base::diagnostic::{Error, did_you_mean, shortened};
 use zrf_rules::{Direction, PieceType, Player, Region, Square, Step, Zone, program::Place};
 
 use super::Resolver;
-use crate::{CONDITION_KEYWORDS, INSTRUCTION_KEYWORDS, ast};
+use crate::{
+    ast,
+    read::{CONDITION_KEYWORDS, INSTRUCTION_KEYWORDS},
+};
 
 /// What a name was expected to be.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Kind {
+pub(super) enum NameKind {
     Player,
     Piece,
     Position,
@@ -24,23 +27,23 @@ pub(super) enum Kind {
 
 impl Resolver<'_> {
     pub(super) fn player(&mut self, name: &ast::Name) -> Option<Player> {
-        self.names.players.get(name.as_str()).or_else(|| self.unknown(Kind::Player, name))
+        self.names.players.get(name.as_str()).or_else(|| self.unknown(NameKind::Player, name))
     }
 
     pub(super) fn piece_type(&mut self, name: &ast::Name) -> Option<PieceType> {
-        self.names.pieces.get(name.as_str()).or_else(|| self.unknown(Kind::Piece, name))
+        self.names.pieces.get(name.as_str()).or_else(|| self.unknown(NameKind::Piece, name))
     }
 
     pub(super) fn square(&mut self, name: &ast::Name) -> Option<Square> {
-        self.names.squares.get(name.as_str()).or_else(|| self.unknown(Kind::Position, name))
+        self.names.squares.get(name.as_str()).or_else(|| self.unknown(NameKind::Position, name))
     }
 
     pub(super) fn direction(&mut self, name: &ast::Name) -> Option<Direction> {
-        self.names.directions.get(name.as_str()).or_else(|| self.unknown(Kind::Direction, name))
+        self.names.directions.get(name.as_str()).or_else(|| self.unknown(NameKind::Direction, name))
     }
 
     pub(super) fn zone(&mut self, name: &ast::Name) -> Option<Zone> {
-        self.names.zones.get(name.as_str()).or_else(|| self.unknown(Kind::Zone, name))
+        self.names.zones.get(name.as_str()).or_else(|| self.unknown(NameKind::Zone, name))
     }
 
     pub(super) fn known_region(&self, name: &ast::Name) -> Option<Region> {
@@ -59,16 +62,16 @@ impl Resolver<'_> {
     }
 
     pub(super) fn place(&mut self, place: Option<&ast::Place>) -> Option<Place> {
-        place.map_or(Some(Place::Cursor), |place| self.place_expecting(Kind::Place, place))
+        place.map_or(Some(Place::Cursor), |place| self.place_expecting(NameKind::Place, place))
     }
 
-    pub(super) fn place_expecting(&mut self, kind: Kind, place: &ast::Place) -> Option<Place> {
-        let kind = if matches!(place, ast::Place::Opposite(_)) { Kind::Direction } else { kind };
+    pub(super) fn place_expecting(&mut self, kind: NameKind, place: &ast::Place) -> Option<Place> {
+        let kind = if matches!(place, ast::Place::Opposite(_)) { NameKind::Direction } else { kind };
         self.known_place(place).or_else(|| self.unknown(kind, place.name()))
     }
 
-    /// Reports `name`, and gives the `None` of a failed look-up.
-    pub(super) fn unknown<T>(&mut self, kind: Kind, name: &ast::Name) -> Option<T> {
+    /// Reports `name`, and returns the `None` of a failed look-up.
+    pub(super) fn unknown<T>(&mut self, kind: NameKind, name: &ast::Name) -> Option<T> {
         if !self.errors.is_full() && self.unknown.insert((kind, name.as_str().into())) {
             let (noun, candidates) = self.candidates(kind);
             let error = Error::invalid(format!("unknown {noun} `{}`", shortened(name.as_str())));
@@ -80,35 +83,39 @@ impl Resolver<'_> {
         None
     }
 
-    fn candidates(&self, kind: Kind) -> (&'static str, Vec<std::borrow::Cow<'_, str>>) {
+    /// The noun for a kind of name, and the known names to suggest.
+    fn candidates(&self, kind: NameKind) -> (&'static str, Vec<std::borrow::Cow<'_, str>>) {
         let names = &self.names;
         let places = || names.directions.iter().chain(names.squares.iter());
         let macros = || self.file.macro_names();
         let (noun, known): (_, Vec<&str>) = match kind {
-            Kind::Player => ("player", names.players.iter().collect()),
-            Kind::Piece => ("piece", names.pieces.iter().collect()),
-            Kind::Position => ("position", names.squares.iter().collect()),
-            Kind::Direction => ("direction", names.directions.iter().collect()),
-            Kind::Zone => ("zone", names.zones.iter().collect()),
-            Kind::Region => ("position or zone", names.zones.iter().chain(names.squares.iter()).collect()),
-            Kind::Place => ("direction or position", places().collect()),
-            Kind::PieceOrDirection => {
+            NameKind::Player => ("player", names.players.iter().collect()),
+            NameKind::Piece => ("piece", names.pieces.iter().collect()),
+            NameKind::Position => ("position", names.squares.iter().collect()),
+            NameKind::Direction => ("direction", names.directions.iter().collect()),
+            NameKind::Zone => ("zone", names.zones.iter().collect()),
+            NameKind::Region => {
+                ("position or zone", names.zones.iter().chain(names.squares.iter()).collect())
+            }
+            NameKind::Place => ("direction or position", places().collect()),
+            NameKind::PieceOrDirection => {
                 ("piece or direction", names.pieces.iter().chain(names.directions.iter()).collect())
             }
-            Kind::CreateArgument => (
+            NameKind::CreateArgument => (
                 "player, piece or place",
                 names.players.iter().chain(names.pieces.iter()).chain(places()).collect(),
             ),
-            Kind::Instruction => {
+            NameKind::Instruction => {
                 let words = INSTRUCTION_KEYWORDS.iter().copied().chain(macros());
                 ("direction, position or instruction", places().chain(words).collect())
             }
-            Kind::Condition => {
+            NameKind::Condition => {
                 let words = CONDITION_KEYWORDS.iter().copied().chain(macros());
                 ("condition or attribute", names.attributes.iter().chain(words).collect())
             }
         };
-        let negated = CONDITION_KEYWORDS.iter().filter(|word| kind == Kind::Condition && word.ends_with('?'));
+        let negated =
+            CONDITION_KEYWORDS.iter().filter(|word| kind == NameKind::Condition && word.ends_with('?'));
         (
             noun,
             known

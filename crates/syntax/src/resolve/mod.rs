@@ -1,4 +1,4 @@
-//! From the AST of a variant and its game to [`Rules`].
+//! Name resolution: from the AST of a variant and its game to [`Rules`].
 
 mod board;
 mod code;
@@ -15,9 +15,10 @@ use zrf_base::{
     diagnostic::{Error, Errors, Result, Span, grouped},
     limits,
 };
-use zrf_rules::{BlockId, Id, Names, PieceRules, Placement, Rules, Table, UnplayedRules, Vocabulary};
+use zrf_rules::{BlockId, Id, Names, PieceRules, Placement, Role, Rules, Table, UnplayedRules, Vocabulary};
 
-use self::lookup::Kind;
+pub(crate) use self::grid::shifted;
+use self::lookup::NameKind;
 use crate::{Sections, ZrfFile, ZrfVariant, ast};
 
 /// Looks names up, going on past an unknown one so as to find the next.
@@ -26,7 +27,7 @@ struct Resolver<'f> {
     names: Vocabulary,
     errors: Errors,
     /// An unknown name is reported at its first use only.
-    unknown: FxHashSet<(Kind, String)>,
+    unknown: FxHashSet<(NameKind, String)>,
     /// Whether any block has an `add`.
     makes_moves: bool,
 }
@@ -41,7 +42,7 @@ pub(super) fn rules(variant: ZrfVariant, sections: &Sections) -> Result<Rules> {
 
 impl Resolver<'_> {
     fn rules(&mut self, sections: &Sections, variant: ZrfVariant) -> Result<Rules> {
-        // A name that is listed twice holds two places in the ring that `flip` goes round.
+        // A name that is listed twice makes two players, since `flip` cycles through the list as written.
         for player in sections.players {
             self.names.players.push(player.as_str());
             check_count(&self.names.players, player.span(), limits::PLAYERS, "players")?;
@@ -57,18 +58,17 @@ impl Resolver<'_> {
 
         let setup = sections.setup.iter().filter_map(|placement| self.placement(placement)).collect();
         let pieces: Table<_, _> = sections.pieces.iter().map(|piece| self.piece(piece)).collect();
-        let end_conditions = all(sections.end_conditions, |condition| self.end_condition(condition));
+        let end_conditions = resolve_all(sections.end_conditions, |condition| self.end_condition(condition));
         let end_conditions = end_conditions.unwrap_or_default();
+        let repeat_from = sections.turn_order.repeat_from;
         let settings = options::settings(sections);
         let options = self.options(&settings, sections);
         let plug_in = sections.engine.filter(|file| !file.as_str().is_empty() && !self.makes_moves);
 
         Ok(Rules {
-            roles: turns::roles(self.names.players.len(), &turns, &end_conditions),
-            repeat_from: Some(sections.turn_order.repeat_from)
-                .filter(|&first| first < turns.len())
-                .unwrap_or(0),
-            goal_squares: goal::goal_squares(&board, &end_conditions),
+            roles: Role::table(self.names.players.len(), &turns, &end_conditions),
+            repeat_from: if repeat_from < turns.len() { repeat_from } else { 0 },
+            goal_squares: board.goal_squares(&end_conditions),
             plug_in: plug_in.filter(|_| !options.selection_screen).cloned(),
             presentation: self.presentation(sections, squares, &settings),
             title: variant.title().into(),
@@ -86,7 +86,7 @@ impl Resolver<'_> {
 
     fn placement(&mut self, placement: &ast::Placement) -> Option<Placement> {
         let (owner, piece) = (self.player(&placement.player), self.piece_type(&placement.piece));
-        let squares = all(&placement.positions, |name| self.square(name));
+        let squares = resolve_all(&placement.positions, |name| self.square(name));
         Some(Placement { owner: owner?, piece: piece?, squares: squares?, in_store: placement.off_board })
     }
 
@@ -107,11 +107,12 @@ impl Resolver<'_> {
 }
 
 /// Resolves every item, even after one has failed, so that each gets its error.
-fn all<'a, T, U>(items: &'a [T], resolve: impl FnMut(&'a T) -> Option<U>) -> Option<Vec<U>> {
+fn resolve_all<'a, T, U>(items: &'a [T], resolve: impl FnMut(&'a T) -> Option<U>) -> Option<Vec<U>> {
     let resolved: Vec<U> = items.iter().filter_map(resolve).collect();
     (resolved.len() == items.len()).then_some(resolved)
 }
 
+/// Interns a name, unless that makes more than `limit` of these `things`.
 fn intern_within<I: Id>(
     names: &mut Names<I>,
     name: &str,
@@ -126,7 +127,7 @@ fn intern_within<I: Id>(
 fn check_count<I: Id>(names: &Names<I>, span: &Span, limit: usize, things: &str) -> Result<()> {
     if names.len() > limit {
         let message = format!("there are more than {} {things}", grouped(limit));
-        return Err(Error::limit(message).at(span, "the limit falls here"));
+        return Err(Error::limit(message).at(span, "the limit was reached here"));
     }
     Ok(())
 }

@@ -54,6 +54,7 @@ impl Resolver<'_> {
     }
 }
 
+/// In the order in which Zillions numbers names: an `else` branch comes before its `then` branch.
 fn for_each_instruction<'a>(statements: &'a [Statement], visit: &mut impl FnMut(&'a Instruction)) {
     for Statement { instruction, .. } in statements {
         visit(instruction);

@@ -1,3 +1,5 @@
+//! Resolves the options that change the rules.
+
 use std::collections::BTreeMap;
 
 use zrf_base::diagnostic::{Error, did_you_mean, shortened};
@@ -5,6 +7,11 @@ use zrf_rules::{Options, Passing, is_url};
 
 use super::Resolver;
 use crate::{Sections, ast::Name};
+
+// The numbers that an option's words stand for. A file may write either.
+const OFF: u32 = 0;
+const ON: u32 = 1;
+const FORCED: u32 = 2;
 
 /// The value of each option that is not at its default.
 pub(super) type Settings<'a> = BTreeMap<String, &'a Name>;
@@ -22,9 +29,9 @@ impl Resolver<'_> {
         let mut level = |option: &str| {
             let value = settings.get(option)?;
             let level = match value.as_str() {
-                "false" => Ok(0),
-                "true" => Ok(1),
-                "forced" => Ok(2),
+                "false" => Ok(OFF),
+                "true" => Ok(ON),
+                "forced" => Ok(FORCED),
                 other => other.parse::<u32>().map_err(|_| {
                     Error::invalid(format!("`{}` is no value for the option \"{option}\"", shortened(other)))
                         .at(value.span(), "expected `true`, `false`, `forced`, `default` or a number")
@@ -34,13 +41,13 @@ impl Resolver<'_> {
             self.errors.keep(level)
         };
         let pass_turn = match level("pass turn") {
-            None | Some(0) => Passing::Never,
-            Some(2) => Passing::Forced,
+            None | Some(OFF) => Passing::Never,
+            Some(FORCED) => Passing::Forced,
             Some(_) => Passing::Always,
         };
         // A chain with no continuation ends by itself, so a forced pass there is no pass.
-        let pass_partial = level("pass partial") == Some(1);
-        let mut switch = |option: &str| level(option).map(|level| level > 0);
+        let pass_partial = level("pass partial") == Some(ON);
+        let mut switch = |option: &str| level(option).map(|level| level != OFF);
         Options {
             pass_turn,
             pass_partial,

@@ -1,10 +1,12 @@
+//! Collects the pictures, sounds and texts of a variant.
+
 use zrf_base::diagnostic::joined_lines;
 use zrf_rules::{PieceLook, Player, Presentation, Square, SquareLook, Table};
 
 use super::{Resolver, options::Settings};
 use crate::{Sections, ast};
 
-/// Enough of a picture to hold its size.
+/// The start of a picture file that is read to find its width and height.
 const PICTURE_HEADER_BYTES: usize = 64;
 
 impl Resolver<'_> {

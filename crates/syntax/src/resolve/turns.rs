@@ -1,7 +1,9 @@
-use zrf_base::diagnostic::{Error, Result};
-use zrf_rules::{EndCondition, Goal, Player, Role, Table, Turn};
+//! Resolves the turn order.
 
-use super::{Resolver, all};
+use zrf_base::diagnostic::{Error, Result};
+use zrf_rules::Turn;
+
+use super::{Resolver, resolve_all};
 use crate::ast;
 
 impl Resolver<'_> {
@@ -9,7 +11,7 @@ impl Resolver<'_> {
         if order.turns.is_empty() {
             return Err(Error::invalid("the turn order is empty").at(&order.span, "name at least one player"));
         }
-        Ok(all(&order.turns, |turn| self.turn(turn)).unwrap_or_default())
+        Ok(resolve_all(&order.turns, |turn| self.turn(turn)).unwrap_or_default())
     }
 
     fn turn(&mut self, turn: &ast::Turn) -> Option<Turn> {
@@ -27,24 +29,4 @@ impl Resolver<'_> {
             move_type: move_type.map(|name| self.names.move_types.intern(name.as_str())),
         })
     }
-}
-
-pub(super) fn roles(players: usize, turns: &[Turn], end_conditions: &[EndCondition]) -> Table<Player, Role> {
-    let mut roles = Table::filled(players, Role::default());
-    for turn in turns {
-        roles[turn.player].has_turn = true;
-        roles[turn.owner].pieces_move = true;
-    }
-    for condition in end_conditions {
-        condition.goal.for_each_leaf(&mut |goal| {
-            if let Goal::Checkmated(pieces) = goal {
-                condition.players.iter().for_each(|&player| roles[player].royal.extend(pieces));
-            }
-        });
-    }
-    for role in roles.values_mut() {
-        role.royal.sort_unstable();
-        role.royal.dedup();
-    }
-    roles
 }

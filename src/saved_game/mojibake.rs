@@ -1,4 +1,4 @@
-//! Opens the saves that version 0.1 wrote for rule files that it decoded wrongly.
+//! Opens the saves that version 0.1 wrote for rule files that it decoded in the wrong code page.
 //!
 //! It read every code page as Windows-1252 or Windows-1251, and saved the garbled names in UTF-8 wherever they did not
 //! fit that code page again. Garbling loses bytes, so it is undone by garbling the right names and looking them up.
@@ -30,9 +30,9 @@ impl SavedGame {
                     players.iter().chain(pieces.iter()).chain(squares.iter()).chain(attributes.iter());
                 let words: FxHashMap<_, _> =
                     names.chain(variant.title().split(' ')).map(|name| (garbled(name), name)).collect();
-                let mended = replace_words(text, &words);
-                let mended = Some(mended).filter(|mended| mended != text)?;
-                let saved = Self::parse(self.location.clone(), mended.into(), Charset::UTF_8).ok()?;
+                let repaired = replace_words(text, &words);
+                let repaired = Some(repaired).filter(|repaired| repaired != text)?;
+                let saved = Self::parse(self.location.clone(), repaired.into(), Charset::UTF_8).ok()?;
                 Some(Self { fingerprint: Some(variant.fingerprint().as_str().into()), ..saved })
             },
         )
@@ -40,10 +40,10 @@ impl SavedGame {
 }
 
 fn replace_words(text: &str, words: &FxHashMap<String, &str>) -> String {
-    let is_gap = |c: char| matches!(c, ' ' | '(' | ')' | '=' | '\r' | '\n');
+    let is_separator = |c: char| matches!(c, ' ' | '(' | ')' | '=' | '\r' | '\n');
     let replaced = |part: &str| {
-        let word = part.trim_end_matches(is_gap);
+        let word = part.trim_end_matches(is_separator);
         [words.get(word).copied().unwrap_or(word), &part[word.len()..]].concat()
     };
-    text.split_inclusive(is_gap).map(replaced).collect()
+    text.split_inclusive(is_separator).map(replaced).collect()
 }

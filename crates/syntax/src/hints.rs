@@ -1,17 +1,17 @@
-//! Explains a failure to load by what an editor or a word processor has done to the file.
+//! Hints for errors with a common outside cause: a file that is not ZRF, or a word processor's quotation marks.
 
 use zrf_base::diagnostic::{Error, Origin, Span};
 
-use super::{read::TOP_LEVEL_KEYWORDS, tokens::heads};
+use crate::{read::TOP_LEVEL_KEYWORDS, tokens::list_heads};
 
 /// For a file that failed to load as ZRF, a better explanation if it plainly never was one.
-pub(super) fn foreign_format(file: &Origin) -> Option<Error> {
+pub(crate) fn foreign_format(file: &Origin) -> Option<Error> {
     let (text, error) = (file.text(), || Error::invalid(format!("{} is not a ZRF file", file.name())));
     if text.starts_with("Zillions Save Game File") {
         return Some(error().hint("it is a saved game: use `zrf replay`"));
     }
     let code = text.lines().map(str::trim_start).find(|line| !line.is_empty() && !line.starts_with(';'));
-    let has_keyword = heads(text).any(|(head, _)| TOP_LEVEL_KEYWORDS.contains(&head));
+    let has_keyword = list_heads(text).any(|(head, _)| TOP_LEVEL_KEYWORDS.contains(&head));
     match code {
         None => Some(error().hint("it is empty, apart from any comments")),
         Some(line) if line.starts_with('(') || has_keyword => None,
@@ -19,16 +19,17 @@ pub(super) fn foreign_format(file: &Origin) -> Option<Error> {
     }
 }
 
-/// Gives a hint to each of these errors that is on a line with typographic quotes.
-pub fn noting_smart_quotes(errors: Error) -> Error {
+/// Adds a hint to each of these errors that is on a line with typographic quotes.
+pub fn with_smart_quote_hints(errors: Error) -> Error {
     let has_smart_quotes = |span: &Span| {
         let line = span.source().text.lines().nth(span.line() - 1).unwrap_or_default();
         line.contains(['“', '”', '„']) || line.contains(" ‘")
     };
-    errors.map_each(|error| match error.span().is_some_and(has_smart_quotes) {
-        true => {
+    errors.map_each(|error| {
+        if error.span().is_some_and(has_smart_quotes) {
             error.hint("this line has smart quotes, as word processors write them; use straight quotes (\")")
+        } else {
+            error
         }
-        false => error,
     })
 }

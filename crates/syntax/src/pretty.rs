@@ -1,28 +1,29 @@
-//! Writes a tree back as ZRF text.
+//! Pretty-prints an untyped tree, such as the result of macro expansion.
 
-use super::node::{Node, Value};
+use crate::node::{Node, Value};
 
 const LINE_WIDTH: usize = 100;
 /// Beyond this, deeper lists are indented no further.
-const DEEPEST_INDENT: usize = 60;
+const MAX_INDENT: usize = 60;
 
-pub(super) fn print(node: &Node, out: &mut String) {
-    indented(node, 0, out);
+/// Appends a tree and a line break to `out`.
+pub(crate) fn pretty_print(node: &Node, out: &mut String) {
+    write_indented(node, 0, out);
     out.push('\n');
 }
 
-fn indented(node: &Node, indent: usize, out: &mut String) {
+fn write_indented(node: &Node, indent: usize, out: &mut String) {
     let Some(items) = node.items().filter(|_| room_after(node, LINE_WIDTH - indent).is_none()) else {
-        return flat(node, out);
+        return write_flat(node, out);
     };
-    let inner = (indent + 2).min(DEEPEST_INDENT);
+    let inner = (indent + 2).min(MAX_INDENT);
     let mut room = LINE_WIDTH - indent;
     out.push('(');
     for (index, item) in items.iter().enumerate() {
         // Names fill a line; a list has lines of its own, unless it is the condition of its keyword.
         let is_condition = index == 1 && matches!(node.head(), Some("if" | "while"));
-        let stays = is_condition || item.items().is_none() && item.name() != Some("else");
-        match room_after(item, room).filter(|_| stays) {
+        let may_share_line = is_condition || item.items().is_none() && item.name() != Some("else");
+        match room_after(item, room).filter(|_| may_share_line) {
             Some(left) => {
                 out.push_str(if index == 0 { "" } else { " " });
                 room = left;
@@ -33,7 +34,7 @@ fn indented(node: &Node, indent: usize, out: &mut String) {
                 room = room_after(item, LINE_WIDTH - inner).unwrap_or(0);
             }
         }
-        indented(item, inner, out);
+        write_indented(item, inner, out);
         if item.items().is_some() {
             room = 0;
         }
@@ -52,7 +53,7 @@ fn room_after(node: &Node, room: usize) -> Option<usize> {
     }
 }
 
-fn flat(node: &Node, out: &mut String) {
+fn write_flat(node: &Node, out: &mut String) {
     match &node.value {
         Value::Name(name) => out.push_str(name),
         Value::Text(text) => out.extend(["\"", text, "\""]),
@@ -60,7 +61,7 @@ fn flat(node: &Node, out: &mut String) {
             out.push('(');
             for (index, item) in items.iter().enumerate() {
                 out.push_str(if index == 0 { "" } else { " " });
-                flat(item, out);
+                write_flat(item, out);
             }
             out.push(')');
         }

@@ -1,4 +1,4 @@
-//! The layout that `zrf fmt` gives a file. The author's lines are kept, and only white space changes.
+//! The formatter behind `zrf fmt`. It keeps the author's line breaks, and changes only white space.
 
 use zrf_base::{
     diagnostic::{Origin, Result},
@@ -6,36 +6,43 @@ use zrf_base::{
     source::tidy,
 };
 
-use super::{
+use crate::{
     balance,
-    tokens::{DIRECTIVE, Kind, Token, is_space, tokens},
+    tokens::{DIRECTIVE, Token, TokenKind, is_space, tokens},
 };
 
-const WIDTH: usize = 120;
-const STEP: usize = 2;
+const MAX_WIDTH: usize = 120;
+const INDENT: usize = 2;
 /// Beyond this, deeper lists are indented no further.
-const DEEPEST_INDENT: usize = 80;
+const MAX_INDENT: usize = 80;
 
-/// `text`, as it is in the file called `name`, laid out. Its parentheses and quotes must be in pairs.
-pub fn formatted(name: &str, text: &str) -> Result<String> {
+/// Formats ZRF text as `zrf fmt` does. `name` stands for the file in an error.
+///
+/// It fails only if parentheses or quotes are unbalanced, or the text is beyond the size limits.
+pub fn format_source(name: &str, text: &str) -> Result<String> {
     let origin = Origin::file(name.into(), tidy(text));
     balance::check(&origin, &mut { limits::WRITTEN_ITEMS })?;
+    Ok(lay_out(text))
+}
+
+/// Formats text that is known to be balanced.
+pub(crate) fn lay_out(text: &str) -> String {
     let tokens: Vec<_> = tokens(text).collect();
-    let mut page = Page {
+    let mut formatter = Formatter {
         shapes: shapes(&tokens),
-        is_pinned: pinned(&tokens),
+        is_under_directive: directive_lines(&tokens),
         tokens: &tokens,
         lines: Vec::new(),
         open: Vec::new(),
     };
-    (0..tokens.len()).for_each(|index| page.put(index));
-    Ok(joined(&page.lines, line_end(text)))
+    (0..tokens.len()).for_each(|index| formatter.write_token(index));
+    render(&formatter.lines, line_ending(text))
 }
 
-/// What an item looks like from outside.
+/// The measurements of an item that decide where lines break.
 #[derive(Clone, Copy, Default)]
 struct Shape {
-    /// Its columns, if it is written on one line.
+    /// Its width in columns, if it is written on one line.
     width: Option<usize>,
     /// Levels of lists.
     depth: usize,
@@ -53,18 +60,18 @@ fn shapes(tokens: &[Token]) -> Vec<Shape> {
             shapes[list].width = None;
         }
         let item = match token.kind {
-            Kind::Comment => continue,
-            Kind::Open => {
+            TokenKind::Comment => continue,
+            TokenKind::Open => {
                 shapes[index] = Shape { width: Some(2), depth: 1, is_last: false };
                 open.push((index, None));
                 continue;
             }
-            Kind::Close => {
+            TokenKind::Close => {
                 let Some((list, last)) = open.pop() else { continue };
                 last.into_iter().for_each(|last| shapes[last].is_last = true);
                 list
             }
-            Kind::Name | Kind::Text => {
+            TokenKind::Name | TokenKind::Text => {
                 shapes[index].width =
                     (!token.text.contains(['\n', '\r'])).then(|| token.text.chars().count());
                 index
@@ -80,71 +87,71 @@ fn shapes(tokens: &[Token]) -> Vec<Shape> {
     shapes
 }
 
-/// For each token, whether a directive speaks of its line, which must then stay whole.
-fn pinned(tokens: &[Token]) -> Vec<bool> {
-    let (mut pinned, mut is_announced) = (Vec::new(), false);
+/// For each token, whether a directive applies to its line. Such a line must not be broken.
+fn directive_lines(tokens: &[Token]) -> Vec<bool> {
+    let (mut flags, mut follows_directive) = (Vec::new(), false);
     for line in tokens.chunk_by(|_, next| next.line_breaks_before() == 0) {
         let has_directive =
-            line.iter().any(|token| token.kind == Kind::Comment && token.text.contains(DIRECTIVE));
-        pinned.extend(line.iter().map(|_| has_directive || is_announced));
-        is_announced = line[0].kind == Kind::Comment && (has_directive || is_announced);
+            line.iter().any(|token| token.kind == TokenKind::Comment && token.text.contains(DIRECTIVE));
+        flags.extend(line.iter().map(|_| has_directive || follows_directive));
+        follows_directive = line[0].kind == TokenKind::Comment && (has_directive || follows_directive);
     }
-    pinned
+    flags
 }
 
 #[derive(Default)]
 struct Line<'t> {
     indent: usize,
     code: String,
-    /// The column after the code. A string may have started it anew.
+    /// The column after the code, which a line break inside a string resets.
     end: usize,
     comment: Option<&'t str>,
 }
 
-struct List<'t> {
+struct OpenList<'t> {
     head: &'t str,
     line: usize,
-    /// Of the lines that start inside it.
+    /// The indentation of the lines that start inside it.
     indent: usize,
     items: usize,
-    /// It was one line, too long, and each list in it gets a line of its own.
-    is_unfolded: bool,
+    /// It was written on one line that is too long, so each list in it gets a line of its own.
+    is_exploded: bool,
 }
 
-struct Page<'t> {
+struct Formatter<'t> {
     tokens: &'t [Token<'t>],
     shapes: Vec<Shape>,
-    is_pinned: Vec<bool>,
+    is_under_directive: Vec<bool>,
     lines: Vec<Line<'t>>,
-    open: Vec<List<'t>>,
+    open: Vec<OpenList<'t>>,
 }
 
-impl<'t> Page<'t> {
-    fn put(&mut self, index: usize) {
+impl<'t> Formatter<'t> {
+    fn write_token(&mut self, index: usize) {
         let token = &self.tokens[index];
-        let follows_open = index > 0 && self.tokens[index - 1].kind == Kind::Open;
-        if token.line_breaks_before() > 1 && index > 0 && !follows_open && token.kind != Kind::Close {
+        let follows_open = index > 0 && self.tokens[index - 1].kind == TokenKind::Open;
+        if token.line_breaks_before() > 1 && index > 0 && !follows_open && token.kind != TokenKind::Close {
             self.lines.push(Line::default());
         }
         if index == 0
             || token.line_breaks_before() > 0
-            || !self.is_pinned[index] && self.must_move_down(index)
+            || !self.is_under_directive[index] && self.needs_line_break(index)
         {
             let indent = self.indent_of(token);
             self.lines.push(Line { indent, end: indent, ..Line::default() });
         }
         let number = self.lines.len() - 1;
         let line = &mut self.lines[number];
-        if token.kind == Kind::Comment {
+        if token.kind == TokenKind::Comment {
             line.comment = Some(token.text.trim_end_matches(is_space));
             return;
         }
-        if !line.code.is_empty() && !follows_open && token.kind != Kind::Close {
+        if !line.code.is_empty() && !follows_open && token.kind != TokenKind::Close {
             line.append(" ");
         }
         let (indent, column) = (line.indent, line.end);
         line.append(token.text);
-        if token.kind == Kind::Close {
+        if token.kind == TokenKind::Close {
             self.open.pop();
             return;
         }
@@ -152,43 +159,43 @@ impl<'t> Page<'t> {
             list.head = if list.items == 0 { token.text } else { list.head };
             list.items += 1;
         }
-        if token.kind == Kind::Open {
+        if token.kind == TokenKind::Open {
             let Shape { width, depth, is_last } = self.shapes[index];
             let indent = match self.open.last().filter(|outer| outer.line == number) {
                 // As the block in `(define name (`, so that a body is indented once.
                 Some(outer) if is_last => outer.indent,
-                Some(outer) => outer.indent + STEP,
-                None => self.open.last().map_or(indent, |outer| outer.indent) + STEP,
+                Some(outer) => outer.indent + INDENT,
+                None => self.open.last().map_or(indent, |outer| outer.indent) + INDENT,
             };
-            let is_unfolded = depth > 2 && width.is_some_and(|width| column + width > WIDTH);
-            self.open.push(List {
+            let is_exploded = depth > 2 && width.is_some_and(|width| column + width > MAX_WIDTH);
+            self.open.push(OpenList {
                 head: "",
                 line: number,
-                indent: indent.min(DEEPEST_INDENT),
+                indent: indent.min(MAX_INDENT),
                 items: 0,
-                is_unfolded,
+                is_exploded,
             });
         }
     }
 
     /// Whether a token starts a line although the author did not put it so.
-    fn must_move_down(&self, index: usize) -> bool {
+    fn needs_line_break(&self, index: usize) -> bool {
         let (token, shape) = (&self.tokens[index], self.shapes[index]);
         let Some(line) = self.lines.last() else { return false };
-        let Some(list) = self.open.last() else { return token.kind == Kind::Open };
-        let is_subject = list.items == 1 && matches!(list.head, "if" | "while" | "define");
-        if list.items == 0 || is_subject || !matches!(token.kind, Kind::Open | Kind::Name) {
+        let Some(list) = self.open.last() else { return token.kind == TokenKind::Open };
+        let is_first_argument = list.items == 1 && matches!(list.head, "if" | "while" | "define");
+        if list.items == 0 || is_first_argument || !matches!(token.kind, TokenKind::Open | TokenKind::Name) {
             return false;
         }
-        let follows_list = self.tokens[index - 1].kind == Kind::Close;
-        let stands_alone = token.kind == Kind::Open || follows_list || token.text == "else";
-        list.is_unfolded && stands_alone || shape.width.is_some_and(|width| line.end + 1 + width > WIDTH)
+        let follows_list = self.tokens[index - 1].kind == TokenKind::Close;
+        let stands_alone = token.kind == TokenKind::Open || follows_list || token.text == "else";
+        list.is_exploded && stands_alone || shape.width.is_some_and(|width| line.end + 1 + width > MAX_WIDTH)
     }
 
     fn indent_of(&self, first: &Token) -> usize {
         self.open.last().map_or(0, |list| {
-            let stands_out = first.kind == Kind::Close || first.text == "else" && list.head == "if";
-            list.indent - if stands_out { STEP } else { 0 }
+            let is_outdented = first.kind == TokenKind::Close || first.text == "else" && list.head == "if";
+            list.indent - if is_outdented { INDENT } else { 0 }
         })
     }
 }
@@ -202,27 +209,27 @@ impl Line<'_> {
         };
     }
 
-    fn has_remark(&self) -> bool {
+    fn has_trailing_comment(&self) -> bool {
         self.comment.is_some() && !self.code.is_empty()
     }
 }
 
 /// The lines as text, with the comments after neighbouring lines of code in one column.
-fn joined(lines: &[Line], line_end: &str) -> String {
+fn render(lines: &[Line], line_ending: &str) -> String {
     let mut text = String::new();
-    for run in lines.chunk_by(|above, below| above.has_remark() && below.has_remark()) {
-        let column = run.iter().map(|line| line.end).max().unwrap_or(0) + STEP;
+    for run in lines.chunk_by(|above, below| above.has_trailing_comment() && below.has_trailing_comment()) {
+        let column = run.iter().map(|line| line.end).max().unwrap_or(0) + INDENT;
         for line in run {
-            let padding = if line.has_remark() { (column - line.end).min(WIDTH) } else { 0 };
+            let padding = if line.has_trailing_comment() { (column - line.end).min(MAX_WIDTH) } else { 0 };
             let comment = line.comment.unwrap_or_default();
-            text.extend([&" ".repeat(line.indent), &line.code, &" ".repeat(padding), comment, line_end]);
+            text.extend([&" ".repeat(line.indent), &line.code, &" ".repeat(padding), comment, line_ending]);
         }
     }
     text
 }
 
-/// The commonest between tokens. Those in strings stay as they are.
-fn line_end(text: &str) -> &'static str {
+/// The commonest line ending between tokens. Those inside strings are never changed.
+fn line_ending(text: &str) -> &'static str {
     let end = tokens(text).last().map_or(0, |last| last.range().end);
     let gaps = tokens(text).map(|token| token.gap).chain([&text[end..]]);
     let count = |mark: &str| gaps.clone().map(|gap| gap.matches(mark).count()).sum::<usize>();

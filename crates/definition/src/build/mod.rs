@@ -1,0 +1,337 @@
+//! Builds [`Rules`] from a [`Definition`].
+//!
+//! Each path becomes one or more move blocks, all with the span of the move that the user wrote.
+//!
+//! Saved games record square names and the numbers of attributes and move types, and replay must find the same
+//! moves. So this module numbers things exactly as the ZRF front end does for the printed form of the same rules,
+//! and that numbering must never change.
+
+mod block;
+mod board;
+mod code;
+mod condition;
+mod deferred_capture;
+mod goals;
+mod plan;
+
+use std::collections::BTreeMap;
+
+use zrf_base::{
+    diagnostic::{Error, Origin, Result, Span, grouped},
+    limits,
+};
+use zrf_rules::{
+    Attribute, BlockId, Id, MoveType, Names, Options, Passing, PieceLook, PieceRules, PieceType, Placement,
+    Player, Presentation, Role, Rules, Table, Text, Turn, Vocabulary,
+    program::{Block, DropBlock},
+};
+
+use self::{
+    block::{BlockBody, BlockBuilder},
+    board::BoardBuilder,
+};
+use crate::{CAPTURE, Definition, MoveKind, ORDINARY, Pass, Path, PieceId, SEATS, Seat};
+
+/// The attribute that a piece has until it first moves. Only the types whose rules ask about it have it.
+pub const UNMOVED: &str = "unmoved?";
+/// The attribute of a piece that has been jumped, and stays on the board until the chain ends.
+const JUMPED: &str = "jumped?";
+/// The third player, who owns the pieces that belong to neither side and never has a turn.
+const NEUTRAL: &str = "neutral";
+
+impl Definition {
+    /// Builds the rules that this definition describes. Players and piece types keep their indices.
+    ///
+    /// It fails only if the rules would exceed one of the size limits.
+    pub fn to_rules(&self) -> Result<Rules> {
+        RulesBuilder::new(self)?.build()
+    }
+}
+
+struct RulesBuilder<'d> {
+    definition: &'d Definition,
+    /// Stands in for the span of a rule that has none of its own.
+    default_span: Span,
+    board: BoardBuilder<'d>,
+    attributes: Names<Attribute>,
+    move_types: Names<MoveType>,
+    /// For each piece type, whether it has the attribute [`UNMOVED`].
+    tracks_unmoved: Vec<bool>,
+    /// Whether any rule selects moves by their kind. If none does, blocks get no move type.
+    uses_move_kinds: bool,
+    blocks_left: usize,
+    /// Instructions, conditions and parts of goals that may still be built.
+    nodes_left: usize,
+}
+
+impl<'d> RulesBuilder<'d> {
+    fn new(definition: &'d Definition) -> Result<Self> {
+        let Definition { title, pieces, turns, chains, spans, .. } = definition;
+        let default_span = spans.header.clone().unwrap_or_else(|| {
+            Span::new(&Origin::file("the definition".into(), title.clone()), 0..title.len())
+        });
+        let tracks_unmoved = definition.tracks_unmoved();
+        let mut attributes = Names::default();
+        if chains.removes_at_end {
+            attributes.intern(JUMPED);
+        }
+        if tracks_unmoved.contains(&true) {
+            attributes.intern(UNMOVED);
+        }
+        let has_chains = pieces.iter().flat_map(|piece| &piece.paths).any(|path| path.then.is_some());
+        Ok(Self {
+            definition,
+            board: BoardBuilder::new(definition).map_err(|error| error.at(&default_span, "in this game"))?,
+            default_span,
+            attributes,
+            move_types: Names::default(),
+            tracks_unmoved,
+            uses_move_kinds: has_chains
+                || turns.must_capture
+                || !turns.priority.is_empty()
+                || turns.opening.iter().any(|(_, kind)| kind.is_some()),
+            blocks_left: limits::LOWERED_BLOCKS,
+            nodes_left: limits::EXPANDED_ITEMS,
+        })
+    }
+
+    fn build(mut self) -> Result<Rules> {
+        let definition = self.definition;
+        // Move types are numbered as they are first met: priorities, then turns, then pieces from the last.
+        let priorities = self.priorities();
+        let turns = self.turn_order(!priorities.is_empty());
+        let mut pieces = Vec::new();
+        for piece in (0..definition.pieces.len()).rev() {
+            pieces.push(self.piece(piece)?);
+        }
+        let end_conditions = self.end_conditions()?;
+
+        let (players, setup, presentation) = (self.player_names(), self.setup(), self.presentation());
+        let mut names = Vocabulary {
+            players,
+            attributes: self.attributes,
+            move_types: self.move_types,
+            ..Default::default()
+        };
+        for piece in &definition.pieces {
+            names.pieces.push(&piece.name);
+        }
+        let board = self.board.finish(&mut names);
+        Ok(Rules {
+            title: definition.title.clone(),
+            roles: Role::table(names.players.len(), &turns, &end_conditions),
+            goal_squares: board.goal_squares(&end_conditions),
+            names,
+            board,
+            pieces: pieces.into_iter().rev().collect(),
+            turns,
+            repeat_from: definition.turns.opening.len(),
+            priorities,
+            setup,
+            end_conditions,
+            options: options(definition),
+            plug_in: None,
+            presentation,
+            unplayed: definition.unplayed_rules(),
+        })
+    }
+
+    /// The span to report for a rule. One that is inherited from another file, such as a built-in parent variant,
+    /// is reported at the header of the user's own definition.
+    fn span_or_default(&self, span: Option<&Span>) -> Span {
+        let header = self.definition.spans.header.as_ref();
+        let is_users_own = |span: &&Span| header.is_none_or(|header| header.file_name() == span.file_name());
+        span.filter(is_users_own).unwrap_or(&self.default_span).clone()
+    }
+
+    fn charge_nodes(&mut self, nodes: usize, span: &Span) -> Result<()> {
+        self.nodes_left = self.nodes_left.checked_sub(nodes).ok_or_else(|| {
+            let limit = grouped(limits::EXPANDED_ITEMS);
+            limit_error(format!("the rules expand to more than {limit} instructions and tests"), span)
+        })?;
+        Ok(())
+    }
+
+    fn player_names(&self) -> Names<Player> {
+        let mut names = Names::default();
+        for name in &self.definition.players {
+            names.push(name);
+        }
+        if self.definition.setup.values().any(|(owner, _)| owner.is_none()) {
+            names.push(NEUTRAL);
+        }
+        names
+    }
+
+    /// The highest first. They are numbered from the lowest.
+    fn priorities(&mut self) -> Vec<MoveType> {
+        let turns = &self.definition.turns;
+        let kinds: Vec<&str> = if turns.must_capture {
+            vec![CAPTURE, ORDINARY]
+        } else {
+            turns.priority.iter().map(|kind| &**kind).collect()
+        };
+        let mut priorities: Vec<_> = kinds.iter().rev().map(|kind| self.move_types.intern(kind)).collect();
+        priorities.reverse();
+        priorities
+    }
+
+    /// The opening, and then one turn for each side.
+    fn turn_order(&mut self, has_priorities: bool) -> Vec<Turn> {
+        let turns = &self.definition.turns;
+        // Without priorities, a kind that has a turn of its own must be kept out of the other turns.
+        let is_restricted = !has_priorities && turns.opening.iter().any(|(_, kind)| kind.is_some());
+        let default_kind = is_restricted.then_some(ORDINARY);
+
+        let opening = turns.opening.iter().map(|(seat, kind)| (*seat, kind.as_deref()));
+        let cycle = [(turns.first, None), (turns.first.other(), None)];
+        let turn = |(seat, kind): (Seat, Option<&str>)| Turn {
+            player: player(seat),
+            owner: player(seat),
+            move_type: kind.or(default_kind).map(|kind| self.move_types.intern(kind)),
+        };
+        opening.chain(cycle).map(turn).collect()
+    }
+
+    fn setup(&self) -> Vec<Placement> {
+        let definition = self.definition;
+        let mut setup = Vec::new();
+        for owner in [Some(Seat::South), Some(Seat::North), None] {
+            for (id, piece) in definition.pieces.iter().enumerate() {
+                let cells = definition.starts(owner, id);
+                let in_store = owner.map_or(0, |seat| piece.in_hand[seat]);
+                if !cells.is_empty() || in_store > 0 {
+                    setup.push(Placement {
+                        owner: owner.map_or(Player::from_index(SEATS.len()), player),
+                        piece: PieceType::from_index(id),
+                        squares: cells.into_iter().map(|cell| self.board.square(cell)).collect(),
+                        in_store,
+                    });
+                }
+            }
+        }
+        setup
+    }
+
+    fn piece(&mut self, id: PieceId) -> Result<PieceRules> {
+        let piece = &self.definition.pieces[id];
+        // Promotion rules become nested conditionals, and all that walks a block recurses into those.
+        if piece.promotions.len() > limits::NESTING {
+            let message = format!("a piece has more than {} promotion rules", limits::NESTING);
+            return Err(limit_error(message, &self.span_or_default(piece.span.as_ref())));
+        }
+        let mut paths = self.definition.all_paths(id);
+        paths.sort_by_key(block_order);
+
+        let unmoved = self.attributes.get(UNMOVED).filter(|_| self.tracks_unmoved[id]);
+        let attributes = unmoved.map_or(0, |attribute| 1 << attribute.index());
+        let mut rules = PieceRules { attributes, moves: Vec::new(), drops: Vec::new() };
+        for path in &paths {
+            self.add_blocks(id, path, &mut rules)?;
+        }
+        Ok(rules)
+    }
+
+    /// Adds the blocks of one path to the rules of its piece.
+    fn add_blocks(&mut self, piece: PieceId, path: &Path, rules: &mut PieceRules) -> Result<()> {
+        let definition = self.definition;
+        let span = self.span_or_default(path.source.0.as_ref().or(definition.pieces[piece].span.as_ref()));
+        let plans = plan::plans(definition, piece, path, self.blocks_left).ok_or_else(|| {
+            let limit = grouped(limits::LOWERED_BLOCKS);
+            limit_error(format!("the moves unfold into more than {limit} blocks"), &span)
+        })?;
+        self.blocks_left -= plans.len();
+
+        for plan in &plans {
+            let move_type = self.uses_move_kinds.then(|| self.move_types.intern(&path.kind));
+            let BlockBody { drop_region, code } = BlockBuilder::new(self, piece, plan, &span).build();
+            let size = code.size();
+            self.charge_nodes(size.instructions + size.conditions, &span)?;
+            if size.depth > limits::NESTING {
+                let message = format!("this move nests more than {} conditions", limits::NESTING);
+                return Err(limit_error(message, &span));
+            }
+            let index = (rules.moves.len() + rules.drops.len()) as u32;
+            let block = Block {
+                id: BlockId { piece: PieceType::from_index(piece), index },
+                span: span.clone(),
+                move_type,
+                body: code.into_body(),
+                places: vec![span.clone(); size.instructions].into(),
+            };
+            if path.is_drop {
+                rules.drops.push(DropBlock { region: drop_region, block });
+            } else {
+                rules.moves.push(block);
+            }
+        }
+        Ok(())
+    }
+
+    fn presentation(&self) -> Presentation {
+        let definition = self.definition;
+        let plain_look = |_| PieceLook {
+            is_dummy: false,
+            help: None,
+            description: None,
+            notation: None,
+            open: None,
+            images: BTreeMap::new(),
+        };
+        let description = definition.description.as_ref();
+        Presentation {
+            description: description.map(|prose| Text::plain(prose, self.default_span.clone())),
+            history: None,
+            strategy: None,
+            music: None,
+            solution: None,
+            sounds: BTreeMap::new(),
+            board_images: Vec::new(),
+            board_size: None,
+            squares: self.board.looks(),
+            pieces: definition.pieces.iter().map(plain_look).collect::<Table<_, _>>(),
+            settings: settings(definition),
+            translations: Default::default(),
+        }
+    }
+}
+
+/// The order of a piece's blocks, and so of its generated moves: moves before drops, and within each the ordinary
+/// kind before the others by name.
+fn block_order(path: &Path) -> (bool, bool, MoveKind) {
+    (path.is_drop, &*path.kind != ORDINARY, path.kind.clone())
+}
+
+fn options(definition: &Definition) -> Options {
+    Options {
+        pass_turn: match definition.turns.pass {
+            Pass::Never => Passing::Never,
+            Pass::WhenStuck => Passing::Forced,
+            Pass::Always => Passing::Always,
+        },
+        pass_partial: definition.chains.may_stop,
+        maximal_captures: definition.chains.must_be_longest,
+        ..Options::default()
+    }
+}
+
+/// The options that are not at their defaults, as they are listed to the user.
+fn settings(definition: &Definition) -> BTreeMap<String, String> {
+    let Definition { turns, chains, .. } = definition;
+    let settings = [
+        (turns.pass == Pass::WhenStuck, "pass turn", "forced"),
+        (turns.pass == Pass::Always, "pass turn", "true"),
+        (chains.may_stop, "pass partial", "true"),
+        (chains.must_be_longest, "maximal captures", "true"),
+    ];
+    let set = settings.into_iter().filter(|&(is_set, ..)| is_set);
+    set.map(|(_, name, value)| (name.into(), value.into())).collect()
+}
+
+fn player(seat: Seat) -> Player {
+    Player::from_index(seat as usize)
+}
+
+fn limit_error(message: String, span: &Span) -> Error {
+    Error::limit(message).at(span, "the limit was reached here")
+}
