@@ -8,10 +8,7 @@ use std::{
 use clap::Args;
 use zrf::{
     Catalog, Error, Result,
-    internals::syntax::{
-        formatted,
-        tokens::{Kind, is_space, tokens},
-    },
+    syntax::{TokenKind, format_source, is_space, tokens},
     limits,
     source::{Charset, Location, Verbatim, write_file},
     wording::counted,
@@ -94,7 +91,7 @@ impl Fmt {
             let error = Error::invalid(format!("{file} is left as it is"));
             return Err(error.hint("a rule file begins with a list, and this is other text"));
         }
-        let after = laid_out(&file.to_string(), &before)?;
+        let after = formatted_bytes(&file.to_string(), &before)?;
         if after != before && !self.check {
             if file.path().metadata().is_ok_and(|file| file.permissions().readonly()) {
                 return Err(Error::io(format!("{file} is read-only, and is left as it is")));
@@ -110,7 +107,7 @@ impl Fmt {
         if read.map_err(|cause| Error::io(format!("cannot read the input: {cause}")))? > limits::FILE_BYTES {
             return Err(Error::io(format!("the input is larger than {} MB", limits::FILE_BYTES >> 20)));
         }
-        let after = laid_out("the input", &before)?;
+        let after = formatted_bytes("the input", &before)?;
         if !self.check {
             output::bytes(&after)?;
         }
@@ -138,14 +135,14 @@ fn is_zrf(file: &Location) -> bool {
 /// A failed download is often a web page under the name of the rule file.
 fn begins_with_list(bytes: &[u8]) -> bool {
     let text = Charset::detect(bytes).decode(bytes).unwrap_or_default();
-    tokens(&text).find(|token| token.kind != Kind::Comment).is_none_or(|first| first.kind == Kind::Open)
+    tokens(&text).find(|token| token.kind != TokenKind::Comment).is_none_or(|first| first.kind == TokenKind::Open)
 }
 
-fn laid_out(name: &str, before: &[u8]) -> Result<Vec<u8>> {
+fn formatted_bytes(name: &str, before: &[u8]) -> Result<Vec<u8>> {
     let left_alone = |why: &str| Error::invalid(format!("{name} is left as it is")).hint(why);
     let file =
         Verbatim::of(before).ok_or_else(|| left_alone("it holds bytes that are not text in its encoding"))?;
-    let after = file.bytes_with(&formatted(name, &file.text)?);
+    let after = file.bytes_with(&format_source(name, &file.text)?);
     if after.len() > limits::FILE_BYTES {
         return Err(left_alone("it would grow beyond the limit for a file"));
     }

@@ -1,4 +1,6 @@
-use serde_json::Value;
+//! The editor's capabilities.
+
+use lsp_types::{ClientCapabilities, MarkupKind};
 
 /// What the editor has said that it can show.
 #[derive(Clone, Copy, Default)]
@@ -9,13 +11,14 @@ pub(super) struct Client {
 }
 
 impl Client {
-    pub fn of(capabilities: &Value) -> Self {
-        let (hover, diagnostics) =
-            (&capabilities["textDocument"]["hover"], &capabilities["textDocument"]["publishDiagnostics"]);
+    pub fn of(capabilities: ClientCapabilities) -> Self {
+        let document = capabilities.text_document.unwrap_or_default();
+        let formats = document.hover.and_then(|hover| hover.content_format).unwrap_or_default();
+        let diagnostics = document.publish_diagnostics.unwrap_or_default();
         Self {
-            prefers_markdown: hover["contentFormat"][0] == "markdown",
-            shows_related: diagnostics["relatedInformation"] == true,
-            shows_tags: diagnostics["tagSupport"].is_object(),
+            prefers_markdown: formats.first() == Some(&MarkupKind::Markdown),
+            shows_related: diagnostics.related_information == Some(true),
+            shows_tags: diagnostics.tag_support.is_some(),
         }
     }
 }

@@ -1,45 +1,68 @@
-//! The words that fit a place.
+//! Completion: the keywords and names that fit at the cursor.
 
 use std::{collections::BTreeMap, ops::Range};
 
-use serde_json::{Value, json};
-use zrf::internals::syntax::keywords_in;
+use lsp_types::{CompletionItem, CompletionItemKind, CompletionList, TextEdit};
+use zrf::syntax::keywords_in;
 
 use super::{
     outline::{Cursor, Symbol, SymbolKind},
     positions,
 };
 
-const KEYWORD: u8 = 14;
-
 /// `typed` is the part of `text` that a choice replaces.
 pub(super) fn list<'t>(
     text: &str,
     typed: Range<usize>,
     cursor: &Cursor,
-    definitions: impl Iterator<Item = Symbol<'t>>,
-) -> Value {
-    let (wanted, mut words) = (kinds_for(cursor), BTreeMap::new());
+    symbols: impl Iterator<Item = Symbol<'t>>,
+) -> CompletionList {
+    let wanted = kinds_for(cursor);
+    // A keyword has no kind of symbol.
+    let mut words: BTreeMap<String, Option<SymbolKind>> = BTreeMap::new();
     if wanted.is_none() {
-        let keywords = keywords_in(cursor.lists.iter().rev().map(|list| list.head));
-        let negated = keywords.iter().filter(|word| word.ends_with('?')).map(|word| format!("not-{word}"));
-        let all = keywords.iter().map(|&word| word.to_owned()).chain(negated);
-        words.extend(all.map(|word| (word, ("keyword", KEYWORD))));
+        for keyword in keywords_in(cursor.lists.iter().rev().map(|list| list.head)) {
+            if keyword.ends_with('?') {
+                words.insert(format!("not-{keyword}"), None);
+            }
+            words.insert(keyword.into(), None);
+        }
     }
-    for Symbol { name, kind, .. } in definitions {
+    for Symbol { name, kind, .. } in symbols {
+        // The same slice of the same text, and not merely an equal word.
         let is_being_typed = cursor.token.is_some_and(|token| std::ptr::eq(token.text, name.text));
-        if !is_being_typed
-            && wanted.map_or(kind != SymbolKind::Macro || cursor.is_head(), |kinds| kinds.contains(&kind))
-        {
-            words.insert(name.text.into(), kind.described());
+        let fits = wanted.map_or(kind != SymbolKind::Macro || cursor.is_head(), |kinds| kinds.contains(&kind));
+        if fits && !is_being_typed {
+            words.insert(name.text.into(), Some(kind));
         }
     }
     // Some editors match only what follows the last hyphen, and would offer `friend?` for `not-fr`.
     let stem = text[typed.clone()].trim_end_matches(|c| c != '-');
     words.retain(|word, _| word.starts_with(stem));
     let range = positions::range(text, typed);
-    let item = |(word, (detail, kind))| json!({ "label": word, "kind": kind, "detail": detail, "textEdit": { "range": range, "newText": word } });
-    json!({ "isIncomplete": true, "items": words.into_iter().map(item).collect::<Value>() })
+    let items = words.into_iter().map(|(word, kind)| CompletionItem {
+        kind: Some(kind.map_or(CompletionItemKind::KEYWORD, item_kind)),
+        detail: Some(kind.map_or("keyword", SymbolKind::name).into()),
+        text_edit: Some(TextEdit::new(range, word.clone()).into()),
+        label: word,
+        ..CompletionItem::default()
+    });
+    CompletionList { is_incomplete: true, items: items.collect() }
+}
+
+/// The nearest of the kinds that every editor knows.
+fn item_kind(kind: SymbolKind) -> CompletionItemKind {
+    match kind {
+        SymbolKind::Macro => CompletionItemKind::FUNCTION,
+        SymbolKind::Piece => CompletionItemKind::CLASS,
+        SymbolKind::Player => CompletionItemKind::MODULE,
+        SymbolKind::Direction => CompletionItemKind::UNIT,
+        SymbolKind::Position => CompletionItemKind::VALUE,
+        SymbolKind::Zone => CompletionItemKind::ENUM,
+        SymbolKind::Attribute => CompletionItemKind::PROPERTY,
+        SymbolKind::MoveType => CompletionItemKind::INTERFACE,
+        SymbolKind::Flag => CompletionItemKind::VARIABLE,
+    }
 }
 
 /// `None` where more than names can stand.

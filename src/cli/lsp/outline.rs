@@ -1,9 +1,10 @@
-//! What a text defines, and the lists around a place in it. It is read from tokens, so it may be half written.
+//! The symbols that a text defines, and the lists around the cursor. Both come from tokens alone, so they work on
+//! text that does not parse.
 
 use std::ops::Range;
 
 use zrf::{
-    internals::syntax::tokens::{Kind, Token, tokens},
+    syntax::{Token, TokenKind, tokens},
     limits,
 };
 
@@ -21,18 +22,17 @@ pub(super) enum SymbolKind {
 }
 
 impl SymbolKind {
-    /// Its name, and the protocol's number for the nearest kind of completion that every editor knows.
-    pub fn described(self) -> (&'static str, u8) {
+    pub fn name(self) -> &'static str {
         match self {
-            Self::Macro => ("macro", 3),
-            Self::Piece => ("piece", 7),
-            Self::Player => ("player", 9),
-            Self::Direction => ("direction", 11),
-            Self::Position => ("position", 12),
-            Self::Zone => ("zone", 13),
-            Self::Attribute => ("attribute", 10),
-            Self::MoveType => ("move type", 8),
-            Self::Flag => ("flag", 6),
+            Self::Macro => "macro",
+            Self::Piece => "piece",
+            Self::Player => "player",
+            Self::Direction => "direction",
+            Self::Position => "position",
+            Self::Zone => "zone",
+            Self::Attribute => "attribute",
+            Self::MoveType => "move type",
+            Self::Flag => "flag",
         }
     }
 }
@@ -57,25 +57,25 @@ pub(super) fn walk<'t>(text: &'t str, mut visit: impl FnMut(Token<'t>, &[List<'t
     for token in tokens(text) {
         visit(token, &open);
         match (token.kind, open.last_mut()) {
-            (Kind::Close, _) => _ = open.pop(),
-            (Kind::Comment, _) | (_, None) => {}
+            (TokenKind::Close, _) => _ = open.pop(),
+            (TokenKind::Comment, _) | (_, None) => {}
             (_, Some(list)) => {
                 list.head = if list.items == 0 { token.text } else { list.head };
                 list.items += 1;
             }
         }
-        if token.kind == Kind::Open && open.len() < limits::NESTING {
+        if token.kind == TokenKind::Open && open.len() < limits::NESTING {
             open.push(List { start: token.start, head: "", items: 0 });
         }
     }
     open
 }
 
-pub(super) fn definitions(text: &str) -> Vec<Symbol<'_>> {
+pub(super) fn symbols(text: &str) -> Vec<Symbol<'_>> {
     let mut found = Vec::new();
     walk(text, |name, open| {
         let Some((list, outer)) =
-            open.split_last().filter(|_| name.kind == Kind::Name && !name.text.contains('$'))
+            open.split_last().filter(|_| name.kind == TokenKind::Name && !name.text.contains('$'))
         else {
             return;
         };
@@ -111,14 +111,14 @@ impl<'t> Cursor<'t> {
     pub fn at(text: &'t str, offset: usize) -> Self {
         let (mut cursor, mut is_settled) = (Self { token: None, lists: Vec::new() }, false);
         let mut visit = |token: Token<'t>, open: &[List<'t>]| {
-            let is_word = !matches!(token.kind, Kind::Open | Kind::Close);
+            let is_word = !matches!(token.kind, TokenKind::Open | TokenKind::Close);
             let touches = is_word && (token.start..=token.range().end).contains(&offset);
             if !is_settled && (touches || token.start >= offset) {
                 (cursor.token, cursor.lists, is_settled) = (touches.then_some(token), open.to_vec(), true);
             }
         };
         let still_open = walk(text, &mut visit);
-        visit(Token { kind: Kind::Close, start: text.len(), text: "", gap: "" }, &still_open);
+        visit(Token { kind: TokenKind::Close, start: text.len(), text: "", gap: "" }, &still_open);
         cursor
     }
 
@@ -132,7 +132,7 @@ impl<'t> Cursor<'t> {
 pub(super) fn list_at(text: &str, start: usize) -> Range<usize> {
     let mut depth = 0;
     let closing = tokens(&text[start..]).find(|token| {
-        depth += i64::from(token.kind == Kind::Open) - i64::from(token.kind == Kind::Close);
+        depth += i64::from(token.kind == TokenKind::Open) - i64::from(token.kind == TokenKind::Close);
         depth == 0
     });
     start..closing.map_or(text.len(), |closing| start + closing.range().end)

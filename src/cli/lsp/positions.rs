@@ -5,8 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use lsp_types::Position;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use serde_json::{Value, json};
 
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b':');
@@ -26,20 +26,24 @@ pub(super) fn uri_of(path: &Path) -> String {
 }
 
 /// `text` has `\n` for each line end. A position beyond a line or the text means its end.
-pub(super) fn offset(text: &str, position: &Value) -> Option<usize> {
-    let (line, mut units) = (position["line"].as_u64()?, position["character"].as_u64()?);
-    let start: usize = text.split_inclusive('\n').take(line.try_into().ok()?).map(str::len).sum();
-    let before = text[start..].chars().take_while(|&c| {
-        units.checked_sub(c.len_utf16() as u64).filter(|_| c != '\n').map(|left| units = left).is_some()
-    });
-    Some(start + before.map(char::len_utf8).sum::<usize>())
+pub(super) fn offset(text: &str, position: Position) -> usize {
+    let start: usize = text.split_inclusive('\n').take(position.line as usize).map(str::len).sum();
+    let line = text[start..].split('\n').next().unwrap_or_default();
+    let mut units = 0;
+    for (index, character) in line.char_indices() {
+        units += character.len_utf16();
+        if units > position.character as usize {
+            return start + index;
+        }
+    }
+    start + line.len()
 }
 
-pub(super) fn range(text: &str, bytes: Range<usize>) -> Value {
+pub(super) fn range(text: &str, bytes: Range<usize>) -> lsp_types::Range {
     let position = |offset: usize| {
         let before = &text[..offset];
         let line = &before[before.rfind('\n').map_or(0, |end| end + 1)..];
-        json!({ "line": before.matches('\n').count(), "character": line.encode_utf16().count() })
+        Position::new(before.matches('\n').count() as u32, line.encode_utf16().count() as u32)
     };
-    json!({ "start": position(bytes.start), "end": position(bytes.end) })
+    lsp_types::Range::new(position(bytes.start), position(bytes.end))
 }

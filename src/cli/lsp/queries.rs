@@ -2,22 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Value, json};
+use lsp_types::{CompletionList, Hover, HoverContents, MarkupContent, MarkupKind, Position};
 use zrf::{
-    internals::{
-        diagnostic::Origin,
-        syntax::{
-            Family,
-            tokens::{Kind, Token},
-        },
-    },
     source::Location,
+    syntax::{IncludeTree, SourceFile, Token, TokenKind},
 };
 
 use super::{
+    client::Client,
     completion,
     documents::Documents,
-    outline::{Cursor, Symbol, SymbolKind, definitions, list_at, walk},
+    outline::{Symbol, SymbolKind, Cursor, symbols, list_at, walk},
     positions,
 };
 
@@ -26,10 +21,10 @@ const HOVER_BYTES: usize = 8_000;
 /// The arguments that a call within a macro is shown to inherit.
 const INHERITED: usize = 9;
 
-/// A question about one place in one file.
+/// A request about one position in one file.
 pub(super) struct Query<'q> {
     documents: &'q Documents,
-    family: &'q Family,
+    includes: &'q IncludeTree,
     file: &'q Location,
     text: &'q str,
     offset: usize,
@@ -39,89 +34,78 @@ pub(super) struct Query<'q> {
 impl<'q> Query<'q> {
     pub fn new(
         documents: &'q Documents,
-        family: &'q Family,
+        includes: &'q IncludeTree,
         file: &'q Location,
-        position: &Value,
+        position: Position,
     ) -> Option<Self> {
-        let text = family.members.iter().find(|(member, _)| member.path() == file.path())?.1.text();
-        let offset = positions::offset(text, position)?;
-        Some(Self { documents, family, file, text, offset, cursor: Cursor::at(text, offset) })
+        let text = includes.files().iter().find(|member| member.location.path() == file.path())?.text();
+        let offset = positions::offset(text, position);
+        Some(Self { documents, includes, file, text, offset, cursor: Cursor::at(text, offset) })
     }
 
-    pub fn definition(&self) -> Option<Value> {
+    pub fn definition(&self) -> Option<Vec<lsp_types::Location>> {
         let token = self.cursor.token?;
-        if token.kind == Kind::Text && self.cursor.lists.last()?.head == "include" {
-            let included = self.family.included(self.file, token.text.trim_matches('"'))?;
-            return Some(json!([self.documents.place(&included.to_string(), "", 0..0)]));
+        if token.kind == TokenKind::Text && self.cursor.lists.last()?.head == "include" {
+            let included = self.includes.resolve_include(self.file, token.text.trim_matches('"'))?;
+            return Some(vec![self.documents.lsp_location(&included.to_string(), "", 0..0)?]);
         }
-        let place = |(origin, symbol): (&Origin, Symbol)| {
-            self.documents.place(origin.name(), origin.text(), symbol.name.range())
+        let location = |(file, symbol): (&SourceFile, Symbol)| {
+            self.documents.lsp_location(file.name(), file.text(), symbol.name.range())
         };
-        Some(self.resolve(token).into_iter().map(place).collect())
+        Some(self.resolve(token).into_iter().filter_map(location).collect())
     }
 
-    pub fn hover(&self, is_markdown: bool) -> Option<Value> {
+    pub fn hover(&self, client: Client) -> Option<Hover> {
         let token = self.cursor.token?;
-        let (origin, definition) = self.resolve(token).pop()?;
-        let written = || origin.text()[list_at(origin.text(), definition.list)].to_owned();
+        let (file, definition) = self.resolve(token).pop()?;
+        let written = || file.text()[list_at(file.text(), definition.list)].to_owned();
         let (caption, code) = match self.call().filter(|_| definition.kind == SymbolKind::Macro) {
             Some(call) => self
-                .family
-                .expansion(&call)
+                .includes
+                .expand_call(&call)
                 .map_or_else(|_| ("macro", written()), |text| ("expands to", text)),
-            None => (definition.kind.described().0, written()),
+            None => (definition.kind.name(), written()),
         };
         let code = code.trim_end();
         let shown: Vec<_> = code[..code.floor_char_boundary(HOVER_BYTES)].lines().take(HOVER_LINES).collect();
         let shown = shown.join("\n");
         let shown = if shown.len() < code.len() { shown + "\n…" } else { shown };
-        // No run of backquotes in the text may end the block.
-        let fence = "`".repeat(shown.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
-        let contents = match is_markdown {
-            true => {
-                json!({ "kind": "markdown", "value": format!("{caption}\n{fence}zrf\n{shown}\n{fence}") })
-            }
-            false => json!({ "kind": "plaintext", "value": format!("{caption}\n{shown}") }),
+        let contents = if client.prefers_markdown {
+            MarkupContent { kind: MarkupKind::Markdown, value: format!("{caption}\n{}", code_block(&shown)) }
+        } else {
+            MarkupContent { kind: MarkupKind::PlainText, value: format!("{caption}\n{shown}") }
         };
-        Some(json!({ "contents": contents, "range": positions::range(self.text, token.range()) }))
+        Some(Hover { contents: HoverContents::Markup(contents), range: Some(positions::range(self.text, token.range())) })
     }
 
-    pub fn completion(&self) -> Option<Value> {
+    pub fn completion(&self) -> Option<CompletionList> {
         let typed = match self.cursor.token {
-            Some(token) if token.kind == Kind::Name => token.range(),
+            Some(token) if token.kind == TokenKind::Name => token.range(),
             Some(token) if token.start < self.offset => return None,
             _ => self.offset..self.offset,
         };
-        let definitions = self.definitions().into_iter().map(|(_, symbol)| symbol);
-        Some(completion::list(self.text, typed, &self.cursor, definitions))
+        let symbols = self.symbols().into_iter().map(|(_, symbol)| symbol);
+        Some(completion::list(self.text, typed, &self.cursor, symbols))
     }
 
-    /// In the order of reading.
-    fn definitions(&self) -> Vec<(&'q Origin, Symbol<'q>)> {
-        let mut found = Vec::new();
-        for ((_, origin), way) in self.family.members.iter().zip(&self.family.ways) {
-            let placed =
-                |symbol: Symbol<'q>| ([&way[..], &[symbol.name.start]].concat(), (&**origin, symbol));
-            found.extend(definitions(origin.text()).into_iter().map(placed));
-        }
-        found.sort_by(|(one, _), (other, _)| one.cmp(other));
-        let macros: BTreeSet<_> = found
-            .iter()
-            .filter(|(_, (_, symbol))| symbol.kind == SymbolKind::Macro)
-            .map(|(_, (_, symbol))| symbol.name.text)
-            .collect();
+    /// The symbols of all the files, in the order in which the parser reads them.
+    fn symbols(&self) -> Vec<(&'q SourceFile, Symbol<'q>)> {
+        let files = self.includes.files().iter();
+        let mut found: Vec<_> = files.flat_map(|file| symbols(file.text()).into_iter().map(move |symbol| (file, symbol))).collect();
+        found.sort_by_cached_key(|(file, symbol)| [&file.include_offsets[..], &[symbol.name.start]].concat());
+        let macros: BTreeSet<_> =
+            found.iter().filter(|(_, symbol)| symbol.kind == SymbolKind::Macro).map(|(_, symbol)| symbol.name.text).collect();
         // Among directions and positions, a call of a macro looks like one of them.
-        let is_call = |symbol: &Symbol| {
-            matches!(symbol.kind, SymbolKind::Direction | SymbolKind::Position)
-                && macros.contains(symbol.name.text)
-        };
-        found.into_iter().map(|(_, one)| one).filter(|(_, symbol)| !is_call(symbol)).collect()
+        found.retain(|(_, symbol)| {
+            !matches!(symbol.kind, SymbolKind::Direction | SymbolKind::Position) || !macros.contains(symbol.name.text)
+        });
+        found
     }
 
-    /// Of a macro, only the definition that counts.
-    fn resolve(&self, token: Token) -> Vec<(&'q Origin, Symbol<'q>)> {
+    /// The definitions of a name. Of a macro only the last one counts.
+    fn resolve(&self, token: Token) -> Vec<(&'q SourceFile, Symbol<'q>)> {
         let named = |name: &str| {
-            self.definitions().into_iter().filter(|(_, symbol)| symbol.name.text == name).collect::<Vec<_>>()
+            self.symbols().into_iter().filter(|(_, symbol)| symbol.name.text == name).collect::<Vec<_>>()
         };
         let mut all = named(token.text);
         if let Some(plain) = token.text.strip_prefix("not-").filter(|_| all.is_empty()) {
@@ -144,4 +128,11 @@ impl<'q> Query<'q> {
         let inherited = (given + 1..=INHERITED).filter(|_| inherits).map(|number| format!(" ${number}"));
         Some(format!("{unclosed}{})", inherited.collect::<String>()))
     }
+}
+
+/// Fenced by more backquotes than any run in the code, so that the code cannot end the block.
+fn code_block(code: &str) -> String {
+    let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("{fence}zrf\n{code}\n{fence}")
 }

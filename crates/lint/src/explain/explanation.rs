@@ -1,7 +1,7 @@
 //! The answer to why a move is or is not legal.
 
 use zrf_base::diagnostic::Span;
-use zrf_syntax::tokens::{Kind, tokens};
+use zrf_syntax::{TokenKind, tokens};
 
 const MAX_QUOTED_BYTES: usize = 40;
 
@@ -86,13 +86,13 @@ impl TraceStep {
 
     /// The start of what is written there, on one line.
     pub fn code(&self) -> String {
-        let (mut code, mut previous) = (String::new(), Kind::Open);
-        for token in tokens(self.span.text()).filter(|token| token.kind != Kind::Comment) {
-            if code.len() + token.text.len() > MAX_QUOTED_BYTES && token.kind != Kind::Close {
+        let (mut code, mut previous) = (String::new(), TokenKind::Open);
+        for token in tokens(self.span.text()).filter(|token| token.kind != TokenKind::Comment) {
+            if code.len() + token.text.len() > MAX_QUOTED_BYTES && token.kind != TokenKind::Close {
                 return code.trim_end_matches([' ', '(']).to_owned() + " …";
             }
             code.extend([
-                if previous == Kind::Open || token.kind == Kind::Close { "" } else { " " },
+                if previous == TokenKind::Open || token.kind == TokenKind::Close { "" } else { " " },
                 token.text,
             ]);
             previous = token.kind;

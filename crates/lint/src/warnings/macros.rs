@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use zrf_base::diagnostic::{Error, Span, shortened};
 use zrf_syntax::{
     MacroUse, ZrfFile,
-    tokens::{Kind, tokens},
+    TokenKind, tokens,
 };
 
 use super::{Code, candidates::Candidates};
@@ -42,6 +42,6 @@ fn macro_of(span: &Span) -> &str {
 }
 
 fn is_same_code(one: &Span, other: &Span) -> bool {
-    let code = |text| tokens(text).filter(|token| token.kind != Kind::Comment).map(|token| token.text);
+    let code = |text| tokens(text).filter(|token| token.kind != TokenKind::Comment).map(|token| token.text);
     one.key() == other.key() || code(one.text()).eq(code(other.text()))
 }

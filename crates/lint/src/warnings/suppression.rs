@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use zrf_base::diagnostic::Span;
-use zrf_syntax::tokens::{DIRECTIVE, Kind, Token, tokens};
+use zrf_syntax::{DIRECTIVE, TokenKind, Token, tokens};
 
 use super::Code;
 
@@ -46,7 +46,7 @@ fn allow_comments(text: &str) -> Vec<AllowComment> {
     let (mut found, mut waiting) = (Vec::new(), Vec::new());
     let mut rest = tokens(text);
     while let Some(token) = rest.next() {
-        if token.kind != Kind::Comment {
+        if token.kind != TokenKind::Comment {
             if !waiting.is_empty() {
                 let line = line_around(token.start);
                 let covered = line.start..end_of_lists([token].into_iter().chain(rest.clone()), line.end);
@@ -77,8 +77,8 @@ fn end_of_lists<'t>(mut tokens: impl Iterator<Item = Token<'t>>, line_end: usize
     let mut depth = 0_usize;
     let beyond = tokens.find(|token| {
         let is_beyond = depth == 0 && token.start >= line_end;
-        depth = (depth + usize::from(token.kind == Kind::Open))
-            .saturating_sub(usize::from(token.kind == Kind::Close));
+        depth = (depth + usize::from(token.kind == TokenKind::Open))
+            .saturating_sub(usize::from(token.kind == TokenKind::Close));
         is_beyond
     });
     beyond.map_or(usize::MAX, |token| token.start)

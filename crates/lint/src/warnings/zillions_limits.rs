@@ -5,7 +5,7 @@ use zrf_base::diagnostic::{Error, Span};
 use zrf_syntax::{
     Sections, ZrfFile,
     ast::{BoardPart, Instruction, Name},
-    tokens::{Kind, tokens},
+    TokenKind, tokens,
 };
 
 use super::{Code, candidates::Candidates};
@@ -62,7 +62,7 @@ pub(super) fn check_sizes(file: &ZrfFile, candidates: &mut Candidates) {
             Error::invalid(format!("{what} is longer than the {TEXT_KILOBYTES} KB that Zillions allows"));
         candidates.warn(Code::ZillionsLimit, warning.at(span, "too long"));
     };
-    for string in tokens(file.whole().text()).filter(|token| token.kind == Kind::Text && is_long(token.text))
+    for string in tokens(file.whole().text()).filter(|token| token.kind == TokenKind::Text && is_long(token.text))
     {
         warn("a string", &file.whole().part(string.range()));
     }
