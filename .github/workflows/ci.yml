@@ -27,9 +27,10 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update
       - run: rustup target add wasm32-unknown-unknown
-      - run: cargo fmt --check
-      - run: cargo clippy --locked --all-targets -- -D warnings
-      - run: cargo build --locked --lib --no-default-features --target wasm32-unknown-unknown
+      - run: cargo fmt --all --check
+      - run: cargo clippy --locked --workspace --all-targets -- -D warnings
+      - run: cargo build --locked --package zrf --lib --no-default-features --target wasm32-unknown-unknown
+      - run: cargo xtask package
 
   binary:
     strategy:

@@ -14,6 +14,7 @@ mod properties;
 mod reading;
 mod references;
 mod samples;
+mod search;
 mod session;
 mod support;
 mod syntax_tree;

@@ -19,8 +19,7 @@ const SPEED_TARGET: f64 = 1.05;
 /// Each program is timed so many times, in turn with the other, and its best time counts.
 const ROUNDS: usize = 5;
 /// Samples, with depths that take a second or two.
-const PERFT_CASES: [(&str, &str); 3] =
-    [("chess.zrf", "6"), ("draughts.zrf", "10"), ("kung-fu-chess.zrf", "4")];
+const PERFT_CASES: [(&str, &str); 3] = [("chess.zrf", "6"), ("draughts.zrf", "10"), ("kungfu.zrf", "4")];
 
 #[derive(Args)]
 pub struct Baseline {
@@ -65,8 +64,7 @@ impl Baseline {
         let checkouts = self.check_out()?;
         let mut rows = Vec::new();
         let build = |what: &str, arguments: &[&str]| -> Result<Row> {
-            let seconds =
-                [checkouts[0].seconds_of_cargo(arguments)?, checkouts[1].seconds_of_cargo(arguments)?];
+            let seconds = [checkouts[0].seconds_of_cargo(arguments)?, checkouts[1].seconds_of_cargo(arguments)?];
             Ok(Row { what: what.into(), seconds, target: BUILD_TARGET })
         };
         let release = build("Clean `cargo build --release`", &["build", "--quiet", "--release"])?;
@@ -108,11 +106,7 @@ impl Baseline {
             let [old, new] = row.seconds;
             println!("| {} | {old:.2} | {new:.2} | {:.2} | {} |", row.what, row.ratio(), row.target);
         }
-        if rows.iter().all(|row| row.ratio() <= row.target) {
-            Ok(())
-        } else {
-            Err("a target is missed".into())
-        }
+        if rows.iter().all(|row| row.ratio() <= row.target) { Ok(()) } else { Err("a target is missed".into()) }
     }
 }
 
@@ -134,9 +128,7 @@ fn loading(programs: &[PathBuf; 2], corpus: &Path) -> Result<Row> {
             continue;
         }
         let name = path.to_string_lossy();
-        if let Ok((best, _)) =
-            best_times(programs.each_ref().map(|program| command(program, &["moves", &name])))
-        {
+        if let Ok((best, _)) = best_times(programs.each_ref().map(|program| command(program, &["moves", &name]))) {
             seconds = [seconds[0] + best[0], seconds[1] + best[1]];
             files += 1;
         }

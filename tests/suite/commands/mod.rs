@@ -9,7 +9,6 @@ mod info;
 mod installed;
 mod lsp;
 mod moves;
-mod opponent;
 mod overwriting;
 mod perft;
 mod play;

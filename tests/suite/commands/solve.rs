@@ -8,12 +8,6 @@ fn chess(lines: &str) -> Sandbox {
     Sandbox::new().sample("chess.zrf").file("game.zsg", text)
 }
 
-/// A board with only these pieces, written `White King e1, Black King e8`.
-fn position(pieces: &str) -> Sandbox {
-    let cleared = "abcdefgh".chars().flat_map(|file| [1, 2, 7, 8].map(|rank| format!("(x {file}{rank})\n")));
-    chess(&cleared.chain(pieces.split(", ").map(|piece| format!("({piece})\n"))).collect::<String>())
-}
-
 fn solitaire(setup: &str) -> Toy {
     Toy::new(setup).with("(turn-order White) (win-condition (White) (absolute-config A (d4)))")
 }
@@ -27,31 +21,12 @@ fn a_puzzle_is_solved_and_its_solution_replays() {
 }
 
 #[test]
-fn a_puzzle_gets_its_shortest_solution() {
-    let toy = solitaire("White A a1").moves("A", "(n add) (e add) (s add) (ne add)");
-    let shown = Sandbox::new().file("toy.zrf", toy.text()).run(&["solve", "toy.zrf"]).ok();
-    assert!(shown.starts_with("1. A a1 - b2\n2. A b2 - c3\n3. A c3 - d4\n"), "{shown}");
-}
-
-#[test]
 fn a_puzzle_with_no_solution_is_proved_so_and_writes_nothing() {
     let sandbox =
         Sandbox::new().file("toy.zrf", solitaire("White A a1").moves("A", "(n add) (s add)").text());
     let output = sandbox.run(&["solve", "toy.zrf", "-o", "out.zsg"]);
     assert_eq!((output.status, &*output.stdout), (1, "There is no solution.\n"));
     assert!(!sandbox.path("out.zsg").exists());
-}
-
-#[test]
-fn positions_that_differ_only_in_the_last_move_are_kept_apart() {
-    // Only a piece that has come to b2 from b1 may go on, and the way by a2 is found first.
-    let blocks = "(n (verify (not-position? a3)) (verify (not-position? b3)) add) (e (verify (not-position? c1)) \
-                  (verify (not-position? c2)) add) ((verify (position? b2)) (verify (last-from? s)) d4 add)";
-    let shown = Sandbox::new()
-        .file("toy.zrf", solitaire("White A a1").moves("A", blocks).text())
-        .run(&["solve", "toy.zrf"])
-        .ok();
-    assert!(shown.starts_with("1. A a1 - b1\n2. A b1 - b2\n3. A b2 - d4\n"), "{shown}");
 }
 
 #[test]
@@ -64,53 +39,6 @@ fn a_mate_is_found_after_a_saved_game_and_saved_with_it() {
     sandbox.run(&["solve", "mate.zsg"]).fails(2, "the game is over: White wins");
     assert_eq!(sandbox.run(&["solve", "mate.zsg", "--back", "1"]).ok(), shown);
     sandbox.run(&["solve", "mate.zsg", "--back", "8"]).fails(2, "only 7 steps to take back");
-}
-
-#[test]
-fn a_quiet_sacrifice_mates_against_the_longest_defence() {
-    let problem = position(
-        "White King c8, White Rook a1, White Pawn b6, Black King a8, Black Bishop b8, Black Pawn a7, Black Pawn b7",
-    );
-    let shown = problem.run(&["solve", "game.zsg"]).ok();
-    assert!(
-        shown.starts_with("1. Rook a1 - a6") && shown.ends_with("3 steps, and no win is shorter.\n"),
-        "{shown}"
-    );
-}
-
-#[test]
-fn a_lost_position_is_no_win() {
-    let problem = position("White King h1, White Pawn b2, Black King f2, Black Rook a5");
-    let output = problem.run(&["solve", "game.zsg"]);
-    assert!(
-        output.status == 1 && output.stdout.ends_with("White: Black wins in 2 steps.\n"),
-        "{}",
-        output.stdout
-    );
-}
-
-#[test]
-fn a_drawn_game_has_no_forced_win() {
-    let output =
-        Sandbox::new().sample("four-in-a-row.zrf").run(&["solve", "four-in-a-row.zrf", "--variant", "#2"]);
-    assert!(
-        output.status == 1 && output.stdout.starts_with("There is no forced win for "),
-        "{}",
-        output.stdout
-    );
-}
-
-#[test]
-fn a_win_must_hold_against_every_roll() {
-    let dice = |blocks| {
-        let toy =
-            race().with("(players White Black ?Die) (turn-order White (?Die Black))").moves("B", blocks);
-        Sandbox::new()
-            .file("toy.zrf", toy.with("(board-setup (White (A a1)) (Black (B d1)))").text())
-            .run(&["solve", "toy.zrf"])
-            .status
-    };
-    assert_eq!([dice("(n add) (w add)"), dice("(n add) (a2 add)")], [0, 1]);
 }
 
 #[test]

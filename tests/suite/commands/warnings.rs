@@ -1,3 +1,5 @@
+use zrf::{RuleFile, lint};
+
 use crate::support::{Sandbox, Toy};
 
 fn toy() -> Toy {
@@ -10,8 +12,8 @@ fn with_block(block: &str) -> String {
 
 /// The code of each warning.
 fn codes(text: &str) -> Vec<String> {
-    let report = Sandbox::new().file("toy.zrf", text).run(&["check", "--json", "toy.zrf"]).json();
-    report["diagnostics"].as_array().unwrap().iter().map(|one| one["code"].as_str().unwrap().into()).collect()
+    let report = lint::check(&RuleFile::from_text("toy.zrf", text).unwrap());
+    report.findings.iter().map(|finding| finding.code.expect("no error").name().into()).collect()
 }
 
 #[track_caller]

@@ -1,4 +1,4 @@
-use zrf::Game;
+use zrf::{Game, lint};
 
 use crate::support::{Sandbox, Toy, sample};
 
@@ -12,10 +12,8 @@ fn told(arguments: &[&str], status: i32) -> String {
 
 /// The first explanation's reason and text.
 fn cause(toy: &Toy, step: &str) -> String {
-    let output = Sandbox::new().file("toy.zrf", toy.text()).run(&["why", "toy.zrf", step, "--json"]);
-    let answer: serde_json::Value = output.stdout.parse().expect(&output.stderr);
-    assert_eq!(output.status, i32::from(answer["legal"] == false));
-    ["reason", "text"].map(|field| answer["explanations"][0][field].as_str().unwrap()).join(": ")
+    let verdict = lint::explain_move(&toy.start(), step).unwrap();
+    format!("{}: {}", verdict.explanations[0].reason.name(), verdict.explanations[0].text)
 }
 
 #[test]
@@ -63,6 +61,15 @@ fn it_names_what_stands_in_the_way() {
 }
 
 #[test]
+fn its_json_has_the_reason_and_the_obstacle() {
+    let answer: serde_json::Value = told(&["Ra4", "--json"], 1).parse().unwrap();
+    let first = &answer["explanations"][0];
+    assert_eq!((&answer["legal"], &first["reason"]), (&false.into(), &"condition".into()));
+    let obstacle = first["path"].as_array().unwrap().iter().find(|step| step["obstacle"] == true).unwrap();
+    assert_eq!(obstacle["text"], "a2 holds White's Pawn");
+}
+
+#[test]
 fn it_names_the_longer_capture() {
     let jump = |way| format!("({way} (verify enemy?) capture {way} add-partial)");
     let toy = Toy::new("White A a1 d1, Black B a2 b3 d2").moves("A", &(jump("n") + &jump("e")));
@@ -86,9 +93,9 @@ fn every_legal_move_has_a_path_that_ends_in_its_add() {
     for name in ["draughts.zrf", "four-in-a-row.zrf", "WuxiaChess.zrf"] {
         let game = Game::open(sample(name)).unwrap();
         for step in game.legal_moves().iter().step_by(5) {
-            let answer = Sandbox::new().run(&["why", &sample(name), &game.notation(step), "--json"]).json();
-            let last = answer["explanations"][0]["path"].as_array().unwrap().last().unwrap();
-            assert!(last["text"].as_str().unwrap().starts_with("adds "), "{answer}");
+            let verdict = lint::explain_move(&game, &game.notation(step)).unwrap();
+            let last = verdict.explanations[0].path.last().unwrap();
+            assert!(verdict.is_legal && last.text.starts_with("adds "), "{verdict:?}");
         }
     }
 }
