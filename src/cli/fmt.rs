@@ -7,10 +7,9 @@ use std::{
 
 use clap::Args;
 use zrf::{
-    Catalog, Error, Result,
-    syntax::{TokenKind, format_source, is_space, tokens},
-    limits,
+    Catalog, Error, Result, limits,
     source::{Charset, Location, Verbatim, write_file},
+    syntax::{TokenKind, format_source, is_space, tokens},
     wording::counted,
 };
 
@@ -135,7 +134,9 @@ fn is_zrf(file: &Location) -> bool {
 /// A failed download is often a web page under the name of the rule file.
 fn begins_with_list(bytes: &[u8]) -> bool {
     let text = Charset::detect(bytes).decode(bytes).unwrap_or_default();
-    tokens(&text).find(|token| token.kind != TokenKind::Comment).is_none_or(|first| first.kind == TokenKind::Open)
+    tokens(&text)
+        .find(|token| token.kind != TokenKind::Comment)
+        .is_none_or(|first| first.kind == TokenKind::Open)
 }
 
 fn formatted_bytes(name: &str, before: &[u8]) -> Result<Vec<u8>> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use zrf::{Result, internals::engine::game::Event};
+use zrf::{Event, Result};
 
 use super::{
     Status, output,

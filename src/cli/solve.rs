@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use zrf::{
-    Budget, Error, Game, Move, Result,
-    internals::{definition::formats::fen::Fen, engine::game::Event},
+    Budget, Error, Event, Game, Move, Result,
+    formats::Fen,
     limits,
     search::{self, Progress, Solution, SolveOptions, StopReason, is_solitaire},
     wording::{counted, grouped},
@@ -51,7 +51,7 @@ impl Solve {
         self.check_output()?;
         let mut game = self.start()?;
         let mut options = SolveOptions::default();
-        options.halfmove_clock = self.position.fen.as_deref().map(Fen::clock_in);
+        options.halfmove_clock = self.position.fen.as_deref().map(Fen::halfmove_clock_in);
         let (spinner, mut reached) = (progress::spinner(), Progress::default());
         let solution = search::solve(&game, options, Budget::seconds(self.time.into()), &mut |progress| {
             reached = progress;

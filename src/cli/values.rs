@@ -1,7 +1,7 @@
 //! The words by which arguments name the library's enums, which know nothing of clap.
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use zrf::{Engine, internals::definition::formats::Format, ir::RuleKind, lint::Code, search::Method};
+use zrf::{Engine, formats::Format, ir::RuleKind, lint::Code, search::Method};
 
 /// A value, its word and its help.
 type Choice<T> = (T, &'static str, &'static str);

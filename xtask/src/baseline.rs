@@ -64,7 +64,8 @@ impl Baseline {
         let checkouts = self.check_out()?;
         let mut rows = Vec::new();
         let build = |what: &str, arguments: &[&str]| -> Result<Row> {
-            let seconds = [checkouts[0].seconds_of_cargo(arguments)?, checkouts[1].seconds_of_cargo(arguments)?];
+            let seconds =
+                [checkouts[0].seconds_of_cargo(arguments)?, checkouts[1].seconds_of_cargo(arguments)?];
             Ok(Row { what: what.into(), seconds, target: BUILD_TARGET })
         };
         let release = build("Clean `cargo build --release`", &["build", "--quiet", "--release"])?;
@@ -106,7 +107,11 @@ impl Baseline {
             let [old, new] = row.seconds;
             println!("| {} | {old:.2} | {new:.2} | {:.2} | {} |", row.what, row.ratio(), row.target);
         }
-        if rows.iter().all(|row| row.ratio() <= row.target) { Ok(()) } else { Err("a target is missed".into()) }
+        if rows.iter().all(|row| row.ratio() <= row.target) {
+            Ok(())
+        } else {
+            Err("a target is missed".into())
+        }
     }
 }
 
@@ -128,7 +133,9 @@ fn loading(programs: &[PathBuf; 2], corpus: &Path) -> Result<Row> {
             continue;
         }
         let name = path.to_string_lossy();
-        if let Ok((best, _)) = best_times(programs.each_ref().map(|program| command(program, &["moves", &name]))) {
+        if let Ok((best, _)) =
+            best_times(programs.each_ref().map(|program| command(program, &["moves", &name])))
+        {
             seconds = [seconds[0] + best[0], seconds[1] + best[1]];
             files += 1;
         }

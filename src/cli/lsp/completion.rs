@@ -31,7 +31,8 @@ pub(super) fn list<'t>(
     for Symbol { name, kind, .. } in symbols {
         // The same slice of the same text, and not merely an equal word.
         let is_being_typed = cursor.token.is_some_and(|token| std::ptr::eq(token.text, name.text));
-        let fits = wanted.map_or(kind != SymbolKind::Macro || cursor.is_head(), |kinds| kinds.contains(&kind));
+        let fits =
+            wanted.map_or(kind != SymbolKind::Macro || cursor.is_head(), |kinds| kinds.contains(&kind));
         if fits && !is_being_typed {
             words.insert(name.text.into(), Some(kind));
         }

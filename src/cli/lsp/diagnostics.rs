@@ -51,7 +51,8 @@ pub(super) fn publish_on_change(changes: &Receiver<Change>, assets: Option<&Loca
             let includes = IncludeTree::of(&file).ok();
             let members = || includes.iter().flat_map(IncludeTree::files).map(|member| &member.location);
             let main = members().next().unwrap_or(&file);
-            let is_changed = members().chain([main]).any(|member| changed.contains(&documents.uri(&member.to_string())));
+            let is_changed =
+                members().chain([main]).any(|member| changed.contains(&documents.uri(&member.to_string())));
             cache.entry(documents.uri(&main.to_string())).or_insert_with_key(|main_uri| {
                 if !is_changed && let Some(unchanged) = previous.remove(main_uri) {
                     return unchanged;
@@ -70,7 +71,8 @@ pub(super) fn publish_on_change(changes: &Receiver<Change>, assets: Option<&Loca
 }
 
 fn publish(uri: &str, cache: &BTreeMap<String, Diagnostics>, documents: &Documents) {
-    let mut diagnostics: Vec<_> = cache.values().filter_map(|found| found.get(uri)).flatten().cloned().collect();
+    let mut diagnostics: Vec<_> =
+        cache.values().filter_map(|found| found.get(uri)).flatten().cloned().collect();
     diagnostics.dedup();
     let version = documents.get(uri).map(|open| open.version);
     if let Ok(uri) = uri.parse() {
@@ -107,7 +109,8 @@ fn diagnostic(finding: &Finding, span: Option<&Span>, documents: &Documents, cli
         Some(code) if code.is_minor() => DiagnosticSeverity::INFORMATION,
         Some(_) => DiagnosticSeverity::WARNING,
     };
-    let other_places = finding.error.places().iter().filter(|(other, _)| span.is_none_or(|own| !own.starts_with(other)));
+    let other_places =
+        finding.error.places().iter().filter(|(other, _)| span.is_none_or(|own| !own.starts_with(other)));
     let related = other_places.filter_map(|(other, label)| {
         let location = documents.lsp_location(other.file_name(), &other.source().text, first_line(other))?;
         let message = if label.is_empty() { "here".into() } else { label.clone() };

@@ -4,8 +4,8 @@
 use std::ops::Range;
 
 use zrf::{
-    syntax::{Token, TokenKind, tokens},
     limits,
+    syntax::{Token, TokenKind, tokens},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

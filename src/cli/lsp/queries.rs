@@ -12,7 +12,7 @@ use super::{
     client::Client,
     completion,
     documents::Documents,
-    outline::{Symbol, SymbolKind, Cursor, symbols, list_at, walk},
+    outline::{Cursor, Symbol, SymbolKind, list_at, symbols, walk},
     positions,
 };
 
@@ -75,7 +75,10 @@ impl<'q> Query<'q> {
         } else {
             MarkupContent { kind: MarkupKind::PlainText, value: format!("{caption}\n{shown}") }
         };
-        Some(Hover { contents: HoverContents::Markup(contents), range: Some(positions::range(self.text, token.range())) })
+        Some(Hover {
+            contents: HoverContents::Markup(contents),
+            range: Some(positions::range(self.text, token.range())),
+        })
     }
 
     pub fn completion(&self) -> Option<CompletionList> {
@@ -91,13 +94,19 @@ impl<'q> Query<'q> {
     /// The symbols of all the files, in the order in which the parser reads them.
     fn symbols(&self) -> Vec<(&'q SourceFile, Symbol<'q>)> {
         let files = self.includes.files().iter();
-        let mut found: Vec<_> = files.flat_map(|file| symbols(file.text()).into_iter().map(move |symbol| (file, symbol))).collect();
+        let mut found: Vec<_> = files
+            .flat_map(|file| symbols(file.text()).into_iter().map(move |symbol| (file, symbol)))
+            .collect();
         found.sort_by_cached_key(|(file, symbol)| [&file.include_offsets[..], &[symbol.name.start]].concat());
-        let macros: BTreeSet<_> =
-            found.iter().filter(|(_, symbol)| symbol.kind == SymbolKind::Macro).map(|(_, symbol)| symbol.name.text).collect();
+        let macros: BTreeSet<_> = found
+            .iter()
+            .filter(|(_, symbol)| symbol.kind == SymbolKind::Macro)
+            .map(|(_, symbol)| symbol.name.text)
+            .collect();
         // Among directions and positions, a call of a macro looks like one of them.
         found.retain(|(_, symbol)| {
-            !matches!(symbol.kind, SymbolKind::Direction | SymbolKind::Position) || !macros.contains(symbol.name.text)
+            !matches!(symbol.kind, SymbolKind::Direction | SymbolKind::Position)
+                || !macros.contains(symbol.name.text)
         });
         found
     }

@@ -5,7 +5,8 @@ use std::sync::mpsc::Sender;
 use lsp_server::{ErrorCode, Notification, Request, Response};
 use lsp_types::{
     CompletionOptions, HoverProviderCapability, InitializeResult, OneOf, ServerCapabilities, ServerInfo,
-    TextDocumentIdentifier, TextDocumentPositionParams, TextDocumentSyncKind, TextDocumentSyncOptions, TextEdit, Uri,
+    TextDocumentIdentifier, TextDocumentPositionParams, TextDocumentSyncKind, TextDocumentSyncOptions,
+    TextEdit, Uri,
     notification::{
         self, DidChangeTextDocument, DidChangeWatchedFiles, DidCloseTextDocument, DidOpenTextDocument,
         DidSaveTextDocument, Notification as _,
@@ -43,7 +44,12 @@ const INVALID_PARAMS: Refusal = (ErrorCode::InvalidParams, "the parameters do no
 
 impl Server {
     pub fn new(changes: Sender<Change>) -> Self {
-        Self { stage: Stage::Uninitialized, documents: Documents::default(), changes, client: Client::default() }
+        Self {
+            stage: Stage::Uninitialized,
+            documents: Documents::default(),
+            changes,
+            client: Client::default(),
+        }
     }
 
     pub fn has_shut_down(&self) -> bool {
@@ -90,9 +96,13 @@ impl Server {
             save: Some(true.into()),
             ..Default::default()
         };
-        let completion = CompletionOptions { trigger_characters: Some(vec!["(".into()]), ..Default::default() };
+        let completion =
+            CompletionOptions { trigger_characters: Some(vec!["(".into()]), ..Default::default() };
         InitializeResult {
-            server_info: Some(ServerInfo { name: "zrf".into(), version: Some(env!("CARGO_PKG_VERSION").into()) }),
+            server_info: Some(ServerInfo {
+                name: "zrf".into(),
+                version: Some(env!("CARGO_PKG_VERSION").into()),
+            }),
             capabilities: ServerCapabilities {
                 text_document_sync: Some(sync.into()),
                 definition_provider: Some(OneOf::Left(true)),
@@ -110,7 +120,8 @@ impl Server {
             serde_json::from_value(params).map_err(|_| INVALID_PARAMS)?;
         let Some(file) = self.documents.location(text_document.uri.as_str()) else { return Ok(Value::Null) };
         let Ok(includes) = IncludeTree::of(&file) else { return Ok(Value::Null) };
-        Ok(Query::new(&self.documents, &includes, &file, position).map_or(Value::Null, |query| answer(&query)))
+        Ok(Query::new(&self.documents, &includes, &file, position)
+            .map_or(Value::Null, |query| answer(&query)))
     }
 
     /// `None` if the text cannot be formatted, in which case a diagnostic says why.

@@ -13,7 +13,9 @@ pub(super) fn receive() -> Result<Option<Message>> {
     loop {
         match Message::read(&mut io::stdin().lock()) {
             Err(cause) if cause.kind() == io::ErrorKind::InvalidData => send_parse_error()?,
-            read => return read.map_err(|cause| Error::io(format!("cannot read the editor's message: {cause}"))),
+            read => {
+                return read.map_err(|cause| Error::io(format!("cannot read the editor's message: {cause}")));
+            }
         }
     }
 }

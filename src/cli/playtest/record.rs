@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use zrf::{
     Game, Outcome, Result,
-    internals::engine::fast::scrambled,
+    ground::hash_u64,
     ir::{Id, Player},
     search::{Computer, Method, STRONGEST},
 };
@@ -62,10 +62,10 @@ impl GameRecord {
         number: u32,
     ) -> Result<Option<(Self, Game)>> {
         let (mut game, sides) = (start.clone(), start.rules().sides().collect::<Vec<_>>());
-        let mut dice = Rng::with_seed(scrambled(settings.seed) ^ scrambled(!u64::from(number)));
+        let mut dice = Rng::with_seed(hash_u64(settings.seed) ^ hash_u64(!u64::from(number)));
         // The games of one round of the seats share their opening.
         let mut opening =
-            Rng::with_seed(scrambled(settings.seed ^ 1) ^ u64::from(number / settings.players.len() as u32));
+            Rng::with_seed(hash_u64(settings.seed ^ 1) ^ u64::from(number / settings.players.len() as u32));
         let seat = |seat| computer.fork(settings.players[settings.player_in(seat, number)], dice.u64(..));
         let mut seats: Vec<_> = (0..sides.len()).map(seat).collect();
         let (choices, material, longest_move) = Default::default();

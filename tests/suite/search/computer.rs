@@ -29,7 +29,8 @@ fn search(game: &Game, depth: u32) -> (String, Score) {
     let reached = Cell::new(0);
     let is_deep_enough = || reached.get() >= depth;
     let limits = SearchLimits::new(Budget::UNLIMITED.cancelled_by(&is_deep_enough));
-    let result = computer(game, Method::Auto).search(game, &limits, &mut |result| reached.set(result.depth)).unwrap();
+    let result =
+        computer(game, Method::Auto).search(game, &limits, &mut |result| reached.set(result.depth)).unwrap();
     (game.notation(&result.line[0]), result.score)
 }
 
@@ -57,13 +58,17 @@ fn dead_moves_add_nothing_to_a_value() {
 
 #[test]
 fn auto_suits_the_search_to_the_game() {
-    let methods = ["chess.zrf", "draughts.zrf", "four-in-a-row.zrf"].map(|name| computer(&open(name), Method::Auto).method());
+    let methods = ["chess.zrf", "draughts.zrf", "four-in-a-row.zrf"]
+        .map(|name| computer(&open(name), Method::Auto).method());
     assert_eq!(methods, [Method::Alphabeta, Method::Alphabeta, Method::Mcts]);
 }
 
 #[test]
 fn alphabeta_announces_a_mate_and_plays_it() {
-    let game = chess("Ke1 Ra1 Rh1 Bc4 Bg5 Nd5 Ne5 a2 b2 c2 d3 e4 f2 g2 h2", "Ke8 Qd8 Ra8 Rh8 Bd1 Bf8 Nd4 Ne7 a7 b7 c5 d6 f7 g7 h7");
+    let game = chess(
+        "Ke1 Ra1 Rh1 Bc4 Bg5 Nd5 Ne5 a2 b2 c2 d3 e4 f2 g2 h2",
+        "Ke8 Qd8 Ra8 Rh8 Bd1 Bf8 Nd4 Ne7 a7 b7 c5 d6 f7 g7 h7",
+    );
     assert_eq!(search(&game, 6), ("Knight d5 - f6".into(), Score::Wins(2)));
 }
 
@@ -75,12 +80,16 @@ fn quiescence_sees_that_a_pawn_is_guarded() {
 
 #[test]
 fn a_lost_side_takes_a_perpetual_check() {
-    assert_eq!(search(&chess("Kh1 Qh5", "Kg8 Qa2 Rb2 Rc2 g7"), 8), ("Queen h5 - e8".into(), Score::Material(0)));
+    assert_eq!(
+        search(&chess("Kh1 Qh5", "Kg8 Qa2 Rb2 Rc2 g7"), 8),
+        ("Queen h5 - e8".into(), Score::Material(0))
+    );
 }
 
 #[test]
 fn a_man_is_given_up_to_take_two() {
-    let pieces = "Black Man g1, Black Man f2, Black Man c3, Black Man e3, White Man c5, White Man e5, White Man b8";
+    let pieces =
+        "Black Man g1, Black Man f2, Black Man c3, Black Man e3, White Man c5, White Man e5, White Man b8";
     assert_eq!(search(&position("draughts.zrf", pieces), 6).0, "Man e3 - d4");
 }
 
@@ -88,7 +97,8 @@ fn a_man_is_given_up_to_take_two() {
 fn mcts_takes_a_win_and_else_blocks_one() {
     let discs = |red: &str, yellow: &str| {
         let red = red.split(' ').map(|square| format!("Red Disc {square}"));
-        let all: Vec<_> = red.chain(yellow.split(' ').map(|square| format!("Yellow Disc {square}"))).collect();
+        let all: Vec<_> =
+            red.chain(yellow.split(' ').map(|square| format!("Yellow Disc {square}"))).collect();
         position("four-in-a-row.zrf", &all.join(", "))
     };
     assert_eq!(search(&discs("a1 b1 c1", "a2 b2 c2"), 6).0, "Disc d1");

@@ -21,7 +21,8 @@ fn position(name: &str, pieces: &str) -> Game {
 fn chess(white: &str, black: &str) -> Game {
     let spell = |side: &str, piece: &str| {
         let (letter, square) = piece.split_at(piece.len() - 2);
-        let kinds = [("K", "King"), ("Q", "Queen"), ("R", "Rook"), ("B", "Bishop"), ("N", "Knight"), ("", "Pawn")];
+        let kinds =
+            [("K", "King"), ("Q", "Queen"), ("R", "Rook"), ("B", "Bishop"), ("N", "Knight"), ("", "Pawn")];
         format!("{side} {} {square}", kinds.iter().find(|kind| kind.0 == letter).unwrap().1)
     };
     let white = white.split(' ').map(|piece| spell("White", piece));

@@ -23,12 +23,18 @@ fn shortest_win(game: &Game) -> Vec<String> {
 }
 
 fn puzzle(blocks: &str) -> Game {
-    Toy::new("White A a1").with("(turn-order White) (win-condition (White) (absolute-config A (d4)))").moves("A", blocks).start()
+    Toy::new("White A a1")
+        .with("(turn-order White) (win-condition (White) (absolute-config A (d4)))")
+        .moves("A", blocks)
+        .start()
 }
 
 #[test]
 fn a_puzzle_gets_its_shortest_solution() {
-    assert_eq!(shortest_win(&puzzle("(n add) (e add) (s add) (ne add)")), ["A a1 - b2", "A b2 - c3", "A c3 - d4"]);
+    assert_eq!(
+        shortest_win(&puzzle("(n add) (e add) (s add) (ne add)")),
+        ["A a1 - b2", "A b2 - c3", "A c3 - d4"]
+    );
 }
 
 #[test]
@@ -84,13 +90,18 @@ fn a_search_that_runs_out_of_time_is_undecided_and_reports_how_far_it_came() {
     let clock = || Duration::from_millis(readings.replace(readings.get() + 1));
     let (game, mut excluded) = (Game::open(sample("chess.zrf")).unwrap(), 0);
     let budget = Budget::with_clock(&clock, Duration::from_secs(5));
-    let solution = search::solve(&game, SolveOptions::default(), budget, &mut |progress| excluded = progress.excluded);
-    assert!(matches!(solution, Solution::Undecided(StopReason::Time)) && excluded >= 2, "{solution:?} {excluded}");
+    let solution =
+        search::solve(&game, SolveOptions::default(), budget, &mut |progress| excluded = progress.excluded);
+    assert!(
+        matches!(solution, Solution::Undecided(StopReason::Time)) && excluded >= 2,
+        "{solution:?} {excluded}"
+    );
 }
 
 #[test]
 fn a_win_that_a_move_limit_may_forestall_is_not_claimed() {
-    let file = RuleFile::from_text("v.ini", "[own:chess]\nstartFen = 7k/8/5K2/8/8/8/8/R7 w - - 97 1\n").unwrap();
+    let file =
+        RuleFile::from_text("v.ini", "[own:chess]\nstartFen = 7k/8/5K2/8/8/8/8/R7 w - - 97 1\n").unwrap();
     let game = Game::new(Rules::load(file.default_variant()).unwrap()).unwrap();
     assert_eq!(shortest_win(&game).len(), 3);
     let mut later = SolveOptions::default();

@@ -3,7 +3,6 @@
 //! It reruns each block with the outcomes of more and more conditions flipped (*overruled*), breadth first. The fewest
 //! that make the block add the move are the reason why it does not.
 
-use rustc_hash::FxHashMap;
 use zrf_engine::game::Game;
 use zrf_rules::{
     interpreter::{self, Interpreter, Move, Run, Trail},
@@ -108,8 +107,6 @@ impl BlockPath<'_> {
     /// The block, each condition that was tested, and the `add`.
     pub fn trace(&self, phrases: Phrases) -> Vec<TraceStep> {
         let Self { block, run, trail, .. } = self;
-        let places: FxHashMap<_, _> =
-            block.instructions().map(std::ptr::from_ref).zip(&block.places).collect();
         let start = format!(
             "runs for {} {} {}",
             phrases.piece(run.piece),
@@ -126,7 +123,7 @@ impl BlockPath<'_> {
                 _ if !stop.is_open() && !trail.overruled.contains(&index) => return None,
                 _ => phrases.facts(&stop.facts, run.piece),
             };
-            let span = (*places.get(&std::ptr::from_ref(stop.instruction))?).clone();
+            let span = stop.span(block).clone();
             Some(TraceStep { span, text, is_obstacle: trail.overruled.contains(&index) })
         });
         [TraceStep::new(&block.span, start)].into_iter().chain(stops).collect()

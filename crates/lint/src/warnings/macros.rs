@@ -2,10 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use zrf_base::diagnostic::{Error, Span, shortened};
-use zrf_syntax::{
-    MacroUse, ZrfFile,
-    TokenKind, tokens,
-};
+use zrf_syntax::{MacroUse, TokenKind, ZrfFile, tokens};
 
 use super::{Code, candidates::Candidates};
 

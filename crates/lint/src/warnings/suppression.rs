@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use zrf_base::diagnostic::Span;
-use zrf_syntax::{DIRECTIVE, TokenKind, Token, tokens};
+use zrf_syntax::{DIRECTIVE, Token, TokenKind, tokens};
 
 use super::Code;
 

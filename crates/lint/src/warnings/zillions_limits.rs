@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 use zrf_base::diagnostic::{Error, Span};
 use zrf_syntax::{
-    Sections, ZrfFile,
+    Sections, TokenKind, ZrfFile,
     ast::{BoardPart, Instruction, Name},
-    TokenKind, tokens,
+    tokens,
 };
 
 use super::{Code, candidates::Candidates};
@@ -62,7 +62,8 @@ pub(super) fn check_sizes(file: &ZrfFile, candidates: &mut Candidates) {
             Error::invalid(format!("{what} is longer than the {TEXT_KILOBYTES} KB that Zillions allows"));
         candidates.warn(Code::ZillionsLimit, warning.at(span, "too long"));
     };
-    for string in tokens(file.whole().text()).filter(|token| token.kind == TokenKind::Text && is_long(token.text))
+    for string in
+        tokens(file.whole().text()).filter(|token| token.kind == TokenKind::Text && is_long(token.text))
     {
         warn("a string", &file.whole().part(string.range()));
     }

@@ -1,14 +1,12 @@
 //! Finds out how a piece moves by trying it: alone, and with one more piece on each square in turn.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet},
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 use zrf::{
     Move, Result, Rules,
     ir::{
         PieceType, Player, Square,
+        geometry::{self, Point},
         interpreter::{Effect, Piece, Position, Probe},
     },
 };
@@ -56,12 +54,15 @@ impl<'r> MoveAnalysis<'r> {
             cleared.squares[square].take_if(|piece| !rules.presentation.pieces[piece.kind].is_dummy);
         }
         let mut squares: Vec<_> = drawn.iter().copied().filter(|&s| cleared.squares[s].is_none()).collect();
-        let centres = squares.iter().map(|&square| centre(rules, square));
-        let (x, y) = centres.fold((0, 0), |(x, y), centre| (x + centre.0, y + centre.1));
+        let centres = || squares.iter().map(|&square| centre(rules, square));
         let count = squares.len().max(1) as i64;
+        let middle = Point {
+            x: centres().map(|point| point.x).sum::<i64>() / count,
+            y: centres().map(|point| point.y).sum::<i64>() / count,
+        };
         squares.sort_by_key(|&square| {
             let centre = centre(rules, square);
-            (distance(centre, (x / count, y / count)), centre.0, Reverse(centre.1))
+            (centre.squared_distance(middle), centre.x, centre.y)
         });
 
         let owners = || rules.turns.iter().map(|turn| turn.owner);
@@ -126,7 +127,8 @@ impl<'r> MoveAnalysis<'r> {
         other: Piece,
     ) -> Result<Option<(Square, usize, TestPosition)>> {
         let mut nearest: Vec<_> = self.squares.iter().copied().filter(|&square| square != origin).collect();
-        nearest.sort_by_key(|&square| distance(centre(self.rules, square), centre(self.rules, origin)));
+        nearest
+            .sort_by_key(|&square| centre(self.rules, square).squared_distance(centre(self.rules, origin)));
         let mut best = None;
         for square in nearest.into_iter().take(HURDLE_SQUARES) {
             let test_position = self.test_position(with(&alone.position, square, other), origin, false)?;
@@ -249,14 +251,6 @@ fn commonest_type(rules: &Rules, owner: Player, drawn: &[Square]) -> Option<Piec
     shown.max_by_key(|entry| (count(&entry.squares), entry.in_store)).map(|entry| entry.piece)
 }
 
-fn centre(rules: &Rules, square: Square) -> (i64, i64) {
-    let rectangle = rules.presentation.squares[square].rectangle;
-    (
-        i64::from(rectangle.left) + i64::from(rectangle.right),
-        i64::from(rectangle.top) + i64::from(rectangle.bottom),
-    )
-}
-
-fn distance(a: (i64, i64), b: (i64, i64)) -> u128 {
-    u128::from(a.0.abs_diff(b.0)).pow(2) + u128::from(a.1.abs_diff(b.1)).pow(2)
+fn centre(rules: &Rules, square: Square) -> Point {
+    geometry::rectangle(rules, square).centre()
 }

@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::IndexMap;
 use zrf::{
     Move, Result, Rules,
-    internals::engine::notation::shown_text,
     ir::{PieceType, Square, interpreter::Position},
+    notation::shown_text,
 };
 
 use self::analysis::{MoveAnalysis, Reach, TestPosition, landing};
