@@ -112,7 +112,12 @@ impl Case {
     /// Whether a proof from the rules goes through, with no search that could refute the matching first.
     fn is_proved(&self) -> bool {
         let [a, b] = &self.rules;
-        on_counting_clock(self.time, |budget| equiv::prove(a, b, &self.options, budget)).unwrap().is_some()
+        on_counting_clock(self.time, |budget| {
+            let proof = equiv::prove(a, b, &self.options, budget).unwrap();
+            // Each method may use half of the time. A refusal for lack of time would test nothing.
+            assert!(budget.fraction_used() < 0.4, "the prover came near its time limit");
+            proof.is_some()
+        })
     }
 }
 

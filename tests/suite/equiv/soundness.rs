@@ -1,8 +1,8 @@
 //! Mutation testing: verdicts on generated pairs, held against an oracle that only plays.
 //!
 //! A mutant is *killed* if the oracle finds a game in which it differs from the original. No killed mutant may be proved
-//! equivalent. Each test also sets a floor under how many are killed, and under how many harmless changes the prover
-//! does prove, since a prover that proved nothing would be sound too.
+//! equivalent. So that this cannot hold vacuously, each test also requires that a stated share of its mutants is killed,
+//! that the search refutes those, and that the prover does prove harmless changes to the same games.
 
 use fastrand::Rng;
 use zrf::Budget;
@@ -18,6 +18,12 @@ use crate::engines::random_rules::random_rules;
 const ORACLE_STEPS: usize = 1_000;
 /// On the counting clock, for a search that may end undecided.
 const SEARCH_SECONDS: u64 = 20;
+/// Of the killed mutants, the share for which the comparison must find a counterexample.
+const MIN_PERCENT_REFUTED: usize = 95;
+/// Of the harmless changes, the share that must be proved from the rules alone.
+const MIN_PERCENT_PROVED: usize = 80;
+/// Larger random games cost the prover seconds each, and use no more of the language.
+const MAX_RANDOM_RULES_BYTES: usize = 3_500;
 
 /// `ZRF_TRIALS=100` makes each test a hundred times as long.
 fn trials(count: usize) -> usize {
@@ -30,7 +36,8 @@ struct Tally {
     killed: usize,
     /// Killed mutants for which the comparison found a counterexample.
     refuted: usize,
-    /// The other mutants that were proved equivalent from the rules.
+    /// Changes that are known to leave the game the same, and those of them that were proved from the rules.
+    harmless: usize,
     proved: usize,
 }
 
@@ -39,26 +46,35 @@ impl Tally {
     fn add(&mut self, [original, mutant]: [&str; 2], oracle: &OracleVerdict, context: &str) {
         let case = Case::new(original, mutant).matching_by_name();
         let context = || format!("{context}\noracle: {oracle}\n{original}\n{mutant}");
-        let is_proved = case.is_proved();
         self.mutants += 1;
-        self.proved += usize::from(is_proved);
         match oracle {
             OracleVerdict::Different { .. } => {
-                assert!(!is_proved, "the prover accepts a killed mutant: {}", context());
+                assert!(!case.is_proved(), "the prover accepts a killed mutant: {}", context());
                 let comparison = case.within_seconds(SEARCH_SECONDS).compare();
                 assert!(!is_equivalent(&comparison), "a killed mutant is called equivalent: {}", context());
                 self.killed += 1;
                 self.refuted += usize::from(is_different(&comparison));
             }
             OracleVerdict::Same => {
+                self.add_harmless(&case);
                 assert!(is_equivalent(&case.compare()), "an equivalent mutant is not proved: {}", context());
             }
             OracleVerdict::Inconclusive { .. } => {}
         }
     }
 
-    /// Applies each mutation once, and lets the oracle play at random.
+    fn add_harmless(&mut self, case: &Case) {
+        self.harmless += 1;
+        self.proved += usize::from(case.is_proved());
+    }
+
+    /// Applies each mutation once, and lets the oracle play at random. A rewrite serves as the control.
     fn add_mutants_of(&mut self, original: &Node, rng: &mut Rng) {
+        if let Some(control) = Rewrite::Restructure.apply(original, rng) {
+            self.add_harmless(
+                &Case::new(&original.to_string(), &control.game.to_string()).matching_by_name(),
+            );
+        }
         for mutation in Mutation::ALL_KINDS {
             let Some(mutant) = mutation.apply(original, rng) else { continue };
             let oracle = Oracle::between(original, &mutant.game).unwrap();
@@ -67,14 +83,14 @@ impl Tally {
         }
     }
 
-    /// The floors are percentages of all mutants. Of the killed ones, 95% must be refuted.
     #[track_caller]
-    fn assert_floors(&self, killed_percent: usize, proved_percent: usize) {
+    fn assert_not_vacuous(&self, min_percent_killed: usize) {
         println!("{self:?}");
-        assert!(self.mutants > 0);
-        assert!(100 * self.killed >= killed_percent * self.mutants, "too few are killed: {self:?}");
-        assert!(100 * self.proved >= proved_percent * self.mutants, "too few are proved: {self:?}");
-        assert!(100 * self.refuted >= 95 * self.killed, "too few are refuted: {self:?}");
+        let is_at_least =
+            |percent: usize, part: usize, whole: usize| whole > 0 && 100 * part >= percent * whole;
+        assert!(is_at_least(min_percent_killed, self.killed, self.mutants), "too few are killed: {self:?}");
+        assert!(is_at_least(MIN_PERCENT_REFUTED, self.refuted, self.killed), "too few are refuted: {self:?}");
+        assert!(is_at_least(MIN_PERCENT_PROVED, self.proved, self.harmless), "too few are proved: {self:?}");
     }
 }
 
@@ -82,7 +98,7 @@ impl Tally {
 #[test]
 fn mutants_of_tiny_games_get_the_verdict_of_the_oracle() {
     let mut tally = Tally::default();
-    for seed in 0..trials(150) {
+    for seed in 0..trials(300) {
         let rng = &mut Rng::with_seed(seed as u64);
         let original = tiny_game(rng);
         let mutant = mutate_word(&original, rng);
@@ -92,7 +108,7 @@ fn mutants_of_tiny_games_get_the_verdict_of_the_oracle() {
         let verdict = oracle.play_every_game(ORACLE_STEPS, Budget::UNLIMITED);
         tally.add([&original, &mutant], &verdict, &format!("seed {seed}"));
     }
-    tally.assert_floors(0, 0);
+    tally.assert_not_vacuous(30);
 }
 
 /// These games use the whole language.
@@ -100,16 +116,19 @@ fn mutants_of_tiny_games_get_the_verdict_of_the_oracle() {
 fn no_killed_mutant_of_random_rules_is_proved() {
     let games = (0..).filter_map(|seed| {
         let text = random_rules(&mut Rng::with_seed(seed));
+        // Some boards are padded with dummy squares, to test the engine. Those would only cost time here.
+        if text.len() > MAX_RANDOM_RULES_BYTES || text.contains("x0 ") {
+            return None;
+        }
         let tree = flatten(&text).unwrap();
-        // Some boards are padded with hundreds of dummy squares, for the engine's sake. Those only cost time here.
-        let game = zrf_mutate::start(&tree).ok().filter(|_| !text.contains("x0 "))?;
-        (!game.legal_moves().is_empty()).then_some((seed, tree))
+        let has_move = zrf_mutate::start(&tree).is_ok_and(|game| !game.legal_moves().is_empty());
+        has_move.then_some((seed, tree))
     });
     let mut tally = Tally::default();
-    for (seed, original) in games.take(trials(10)) {
+    for (seed, original) in games.take(trials(16)) {
         tally.add_mutants_of(&original, &mut Rng::with_seed(seed));
     }
-    tally.assert_floors(0, 0);
+    tally.assert_not_vacuous(30);
 }
 
 #[test]
@@ -121,7 +140,7 @@ fn no_killed_mutant_of_a_sample_is_proved() {
             tally.add_mutants_of(&original, &mut Rng::with_seed(seed as u64));
         }
     }
-    tally.assert_floors(0, 0);
+    tally.assert_not_vacuous(70);
 }
 
 #[test]
