@@ -43,7 +43,6 @@ mod uci;
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use zrf_engine::game::Game as GameState;
 pub use zrf_equiv::{
     Cause, Citation, Counterexample, Coverage, Example, FailedObligation, Group, Groups, Matching,
     MatchingOverrides, Method, Mismatch, NumberedStep, Obstacle, OverrideConflict, PartialProof, Proof,
@@ -57,7 +56,7 @@ pub use self::{
     uci::UciCounterexample,
 };
 use crate::{
-    Budget, Game, Result, Rules,
+    Budget, Game, GameState, Result, Rules,
     ir::{Ignored, PieceType},
 };
 

@@ -1,10 +1,11 @@
 //! A counterexample in FEN and UCI, so that it can be checked in Fairy-Stockfish.
 
-use zrf_convert::FenUciCodec;
-use zrf_definition::formats::Format;
-
 use super::{Comparison, Counterexample, Mismatch, SIDES, Side};
-use crate::{Budget, Move, ir::interpreter::Piece};
+use crate::{
+    Budget, Move,
+    formats::{FenUciCodec, Format},
+    ir::interpreter::Piece,
+};
 
 /// A counterexample in the notation of the side that was read from a Fairy-Stockfish `variants.ini`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,14 +26,10 @@ impl Comparison {
         };
         let ini_side = SIDES.into_iter().find(is_ini)?;
         // An ini is a definition, whose codec takes no time to make.
-        let codec =
-            FenUciCodec::of(self.rules[ini_side].ir(), self.rules[ini_side].definition(), Budget::UNLIMITED)
-                .ok()?;
+        let codec = FenUciCodec::new(&self.rules[ini_side], Budget::UNLIMITED).ok()?;
         let game = self.game(counterexample, ini_side);
         let unmatched_move = match &counterexample.mismatch {
-            Mismatch::Move { side, step, .. } if *side == ini_side => {
-                Some(codec.uci(game.rules(), game.position(), step))
-            }
+            Mismatch::Move { side, step, .. } if *side == ini_side => Some(codec.uci(game.position(), step)),
             Mismatch::Move { side, step, .. } => self.translate_step(&codec, *side, step),
             _ => None,
         };

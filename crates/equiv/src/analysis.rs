@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use zrf_base::Budget;
 use zrf_engine::{
     game::EnginePool,
-    ground::{Scope, Usage},
+    ground::{GroundRules, Scope, Usage},
 };
 use zrf_rules::{PieceType, Rules, Square, Table, interpreter::Position};
 
@@ -32,7 +32,7 @@ pub(crate) struct Analysis {
 impl Analysis {
     pub fn new(engines: &EnginePool, budget: Budget) -> Self {
         let scope = Scope { time: budget.share(STATIC_ANALYSIS_SHARE), ..Scope::USUAL };
-        let usage = Usage::of(&engines.rules, scope).ok();
+        let usage = Usage::analyse(&mut GroundRules::new(engines.rules.clone()), scope).ok();
         let mut is_endpoint = Table::filled(engines.rules.board.size(), false);
         let mut is_destination = is_endpoint.clone();
         let mut record_move = |from: Option<Square>, to| {

@@ -1,25 +1,23 @@
-//! Splits an instruction of flat move code into operands, so that whatever a matching could rename stands by itself.
+//! Splits an instruction of bytecode into operands, so that whatever a matching could rename stands by itself.
 //!
 //! The matcher reads them as evidence, and the prover to decide whether two blocks are the same program.
 
 use std::mem::discriminant;
 
 use smallvec::{SmallVec, smallvec};
-use zrf_engine::ground::{Op, Place};
+use zrf_engine::bytecode::{Code, Op, Place};
 use zrf_rules::{
-    Attribute, MoveType, PieceType, Player, Square, Table, Zone, interpreter::Effect, program::Test,
+    Attribute, MoveType, PieceType, Player, Square, Step, Zone, interpreter::Effect, program::Test,
 };
 
 use crate::hash::hash;
-
-/// A direction: for each square, where it leads.
-pub(crate) type Links = Table<Square, Option<Square>>;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Operand<'r> {
     /// An opcode or a constant, which means the same on both sides.
     Literal(u64),
-    Step(&'r Links),
+    /// With the player's symmetry applied.
+    Step(Step),
     Square(Square),
     Zone(Zone),
     PieceType(PieceType),
@@ -39,7 +37,7 @@ pub(crate) enum Operand<'r> {
 }
 
 /// What an instruction does or tests, without its jump target and the name of its flag.
-pub(crate) fn operands(op: Op<'_>) -> SmallVec<[Operand<'_>; 4]> {
+pub(crate) fn operands(code: &Code, op: Op) -> SmallVec<[Operand<'_>; 4]> {
     let boolean = |value: bool| Operand::Literal(value.into());
     let mut operands = smallvec![Operand::Literal(hash(discriminant(&op)))];
     match op {
@@ -61,12 +59,18 @@ pub(crate) fn operands(op: Op<'_>) -> SmallVec<[Operand<'_>; 4]> {
             });
             operands.extend([boolean(matches!(effect, Effect::SetAttribute(_, true))), place_operand(place)]);
         }
-        Op::Add(add) => {
+        Op::Add(id) => {
+            let add = code.add(id);
             operands.extend([boolean(add.is_copy), Operand::Promotions(&add.promotions)]);
             operands.extend(add.continuation.map(|next| Operand::Continuation(next.move_type)));
         }
     }
     operands
+}
+
+/// The operands of all the instructions of a block.
+pub(crate) fn all_operands(code: &Code) -> impl Iterator<Item = Operand<'_>> {
+    code.ops().iter().flat_map(|&op| operands(code, op))
 }
 
 fn test_operand(test: Test) -> Operand<'static> {
@@ -88,10 +92,10 @@ fn test_operand(test: Test) -> Operand<'static> {
     }
 }
 
-fn place_operand(place: Place<'_>) -> Operand<'_> {
+fn place_operand(place: Place) -> Operand<'static> {
     match place {
         Place::Cursor => Operand::Literal(0),
-        Place::Step(links) => Operand::Step(links),
+        Place::Step(step) => Operand::Step(step),
         Place::Square(square) => Operand::Square(square),
     }
 }

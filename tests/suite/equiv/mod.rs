@@ -81,7 +81,7 @@ impl Case {
         self
     }
 
-    /// Rules out every matching but the one by name, which is the only one that the oracle knows.
+    /// Rules out every matching but the one by name.
     fn matching_by_name(mut self) -> Self {
         let ([a, b], overrides) =
             (self.rules.each_ref().map(|rules| &rules.names), &mut self.options.overrides);

@@ -10,8 +10,11 @@ fn assert_proved(a: &Toy, b: &Toy) {
 
 #[track_caller]
 fn assert_refused(a: &Toy, b: &Toy) {
-    assert!(!is_proved(&a.text(), &b.text()));
-    assert!(!is_proved(&b.text(), &a.text()));
+    for [a, b] in [[a.text(), b.text()], [b.text(), a.text()]] {
+        assert!(!is_proved(&a, &b));
+        // The likeliest matching may leave out a square, and then fail for that reason and not for the one under test.
+        assert!(!Case::new(&a, &b).matching_by_name().is_proved());
+    }
 }
 
 fn rider(blocks: &str) -> Toy {

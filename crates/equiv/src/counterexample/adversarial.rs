@@ -5,7 +5,7 @@ use std::time::Duration;
 use zrf_base::Budget;
 use zrf_engine::game::Game;
 use zrf_rules::interpreter::Move;
-use zrf_search::{Computer, Effort, Method, STRONGEST, Solution, is_solitaire};
+use zrf_search::{Computer, Method, SearchLimits, Solution, is_solitaire};
 
 use super::{Search, playout::Playout};
 use crate::SIDES;
@@ -67,8 +67,7 @@ impl AdversarialPlay {
 /// The winning steps, if the game is for one player and they are found in time.
 fn solve_puzzle(computer: &mut Computer, game: &Game, budget: Budget) -> Vec<Move> {
     if is_solitaire(game)
-        && let Solution::Found { line, .. } =
-            computer.solve(game, &Effort { strength: STRONGEST, budget }, &mut |_| {})
+        && let Solution::Found { line, .. } = computer.solve(game, &SearchLimits::new(budget), &mut |_| {})
     {
         return line;
     }
@@ -76,5 +75,5 @@ fn solve_puzzle(computer: &mut Computer, game: &Game, budget: Budget) -> Vec<Mov
 }
 
 fn best_step(computer: &mut Computer, game: &Game, budget: Budget) -> Option<Move> {
-    computer.think(game, &Effort { strength: STRONGEST, budget }, &mut |_| {})?.line.into_iter().next()
+    computer.search(game, &SearchLimits::new(budget), &mut |_| {})?.line.into_iter().next()
 }

@@ -8,7 +8,7 @@ use std::{
     mem::discriminant,
 };
 
-use zrf_engine::ground::{Op, flat_code};
+use zrf_engine::bytecode::{Code, Op};
 use zrf_rules::{PieceType, Player, Region, Step, program::Block};
 
 use super::{
@@ -20,9 +20,9 @@ use crate::{
     operand::{Operand, operands},
 };
 
-/// A block's flat code, with what each instruction looks like and what it mentions.
-struct Listing<'r> {
-    code: Vec<Op<'r>>,
+/// A block's bytecode, with what each instruction looks like and what it mentions.
+struct Listing {
+    code: Code,
     /// A hash of the instruction without the entities that it mentions.
     shapes: Vec<u64>,
     mentions: Vec<Vec<Vertex>>,
@@ -39,7 +39,7 @@ pub(super) fn add_block(
     section: &str,
 ) -> Vertex {
     let vertex = builder.new_auxiliary();
-    let listing = Listing::new(builder, flat_code(builder.rules, block, owner), owner);
+    let listing = Listing::new(builder, Code::compile(builder.rules, block, owner), owner);
     let (owner, piece) = (builder.player(owner), builder.piece(kind));
 
     let shape_set = hash(listing.shapes.iter().collect::<BTreeSet<_>>());
@@ -54,7 +54,7 @@ pub(super) fn add_block(
     let exact_code = hash(&listing.shapes);
     let mut addresses = BTreeMap::<Vertex, u64>::new();
     let mut least_depths = BTreeMap::new();
-    for (address, depth) in subject_depths(&listing.code, &listing.subjects).into_iter().enumerate() {
+    for (address, depth) in subject_depths(listing.code.ops(), &listing.subjects).into_iter().enumerate() {
         let Some(depth) = depth else { continue };
         for &entity in &listing.mentions[address] {
             *addresses.entry(entity).or_default() ^= hash((exact_code, address));
@@ -73,12 +73,12 @@ pub(super) fn add_block(
     vertex
 }
 
-impl<'r> Listing<'r> {
-    fn new(builder: &mut FactBuilder, code: Vec<Op<'r>>, owner: Player) -> Self {
+impl Listing {
+    fn new(builder: &mut FactBuilder, code: Code, owner: Player) -> Self {
         let mut listing = Self { code, shapes: Vec::new(), mentions: Vec::new(), subjects: Vec::new() };
-        for &op in &listing.code {
+        for &op in listing.code.ops() {
             let (mut shape, mut mentions) = (0, Vec::new());
-            for operand in operands(op) {
+            for operand in operands(&listing.code, op) {
                 let literal = if let Operand::Literal(value) = operand { value } else { 0 };
                 shape = hash((shape, (discriminant(&operand), literal)));
                 mentions.extend(mentioned_by(builder, operand, owner));
@@ -95,9 +95,10 @@ impl<'r> Listing<'r> {
     /// For each answer to a test of an entity, the entity that is mentioned next.
     fn test_successors(&self) -> BTreeSet<(bool, Vertex, Vertex)> {
         let mut found = BTreeSet::new();
-        for edge in branch_successors(&self.code, &self.subjects) {
+        for edge in branch_successors(self.code.ops(), &self.subjects) {
             // A list of promotions has no order, so none of them is the next.
-            let is_list = matches!(self.code[edge.next], Op::Add(_)) && self.mentions[edge.next].len() > 1;
+            let is_list =
+                matches!(self.code.ops()[edge.next], Op::Add(_)) && self.mentions[edge.next].len() > 1;
             if let (Some(&tested), Some(&next)) =
                 (self.mentions[edge.test].first(), self.mentions[edge.next].first())
                 && !is_list
@@ -111,7 +112,7 @@ impl<'r> Listing<'r> {
 
 fn mentioned_by(builder: &mut FactBuilder, operand: Operand, owner: Player) -> Vec<Vertex> {
     match operand {
-        Operand::Step(links) => vec![builder.direction(links)],
+        Operand::Step(step) => vec![builder.direction(step)],
         Operand::Square(square) => vec![builder.square(square)],
         Operand::Zone(zone) => vec![builder.region(Region::Zone(zone), owner)],
         Operand::PieceType(kind) => vec![builder.piece(kind)],
@@ -124,7 +125,7 @@ fn mentioned_by(builder: &mut FactBuilder, operand: Operand, owner: Player) -> V
         Operand::Neighbours => {
             let rules = builder.rules;
             let directions = rules.names.directions.ids();
-            directions.map(|id| builder.direction(rules.board.targets(Step::Along(id), owner))).collect()
+            directions.map(|id| builder.direction(rules.board.oriented(Step::Along(id), owner))).collect()
         }
         Operand::Literal(_) | Operand::Flip | Operand::Cascade | Operand::GoalSquares => Vec::new(),
     }

@@ -5,7 +5,10 @@
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
-use zrf_engine::ground::{Address, Colours, Op, Place};
+use zrf_engine::{
+    bytecode::{Address, Op, Place},
+    ground::Colours,
+};
 
 /// Whether an `add` can be reached without contradicting an earlier test of who occupies the cursor's square.
 pub(super) fn can_reach_add(code: &[Op]) -> bool {

@@ -6,14 +6,14 @@ use std::{collections::BTreeSet, hash::Hash, mem::discriminant};
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use zrf_engine::ground::{Usage, flat_code};
+use zrf_engine::{bytecode::Code, ground::Usage};
 use zrf_rules::{
-    Goal, Id, Occupant, Pattern, PieceType, Player, Region, Rules, Square, interpreter::Position,
+    Goal, Id, Occupant, Pattern, PieceType, Player, Region, Rules, Square, Step, interpreter::Position,
     program::Block,
 };
 
 use super::{block_facts::add_block, control_flow::can_reach_add};
-use crate::{analysis::Analysis, hash::hash, operand::Links};
+use crate::{analysis::Analysis, hash::hash};
 
 /// With more live moves than this, their facts would cost more time than they are worth.
 const MAX_LIVE_MOVES: usize = 200_000;
@@ -95,8 +95,7 @@ impl Facts {
 pub(super) struct FactBuilder<'r> {
     pub rules: &'r Rules,
     facts: Facts,
-    /// By the address of their links, which players share unless a symmetry gives one its own.
-    directions: FxHashMap<usize, Vertex>,
+    directions: FxHashMap<Step, Vertex>,
     regions: FxHashMap<(Region, Player), Vertex>,
 }
 
@@ -126,15 +125,14 @@ impl FactBuilder<'_> {
         self.vertex(Sort::Piece, kind)
     }
 
-    /// The vertex of a direction. On first use it adds a fact for each link.
-    pub fn direction(&mut self, links: &Links) -> Vertex {
-        let address = std::ptr::from_ref(links).addr();
-        if let Some(&direction) = self.directions.get(&address) {
+    /// The vertex of a direction, given with the player's symmetry applied. On first use it adds a fact for each link.
+    pub fn direction(&mut self, step: Step) -> Vertex {
+        if let Some(&direction) = self.directions.get(&step) {
             return direction;
         }
         let direction = self.new_auxiliary();
-        self.directions.insert(address, direction);
-        for (from, to) in links.iter() {
+        self.directions.insert(step, direction);
+        for (from, to) in self.rules.board.links_of(step).iter() {
             if let Some(to) = *to {
                 self.add("links", &[direction, self.square(from), self.square(to)]);
             }
@@ -194,8 +192,8 @@ impl FactBuilder<'_> {
         let rules = self.rules;
         for owner in rules.roles.ids().filter(|&owner| rules.roles[owner].pieces_move) {
             let is_live = |block: &Block| match usage {
-                Some(usage) => usage.blocks.contains(&(std::ptr::from_ref(block), owner)),
-                None => can_reach_add(&flat_code(rules, block, owner)),
+                Some(usage) => usage.live_blocks.contains(&(block.id, owner)),
+                None => can_reach_add(Code::compile(rules, block, owner).ops()),
             };
             for (kind, piece) in rules.pieces.iter() {
                 for block in piece.moves.iter().filter(|block| is_live(block)) {
@@ -251,7 +249,7 @@ impl FactBuilder<'_> {
                 let argument = |(index, item): (usize, &Pattern)| match item {
                     Pattern::Occupant(occupant) => self.occupant_argument(occupant, index),
                     Pattern::Step(step) => {
-                        (index as u64, self.direction(self.rules.board.targets(*step, player)))
+                        (index as u64, self.direction(self.rules.board.oriented(*step, player)))
                     }
                 };
                 pattern.iter().enumerate().map(argument).collect()

@@ -9,9 +9,12 @@ use std::{collections::BTreeSet, mem::discriminant};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use zrf_engine::ground::{Colours, Op, Place, flat_code};
+use zrf_engine::{
+    bytecode::{Code, Op, Place},
+    ground::Colours,
+};
 use zrf_rules::{
-    Id, MoveType, PieceRules, PieceType, Player, Region, Rules, Square, Zone,
+    Id, MoveType, PieceRules, PieceType, Player, Region, Rules, Square, Step, Zone,
     interpreter::{Effect, Piece},
     program::{Block, Test},
 };
@@ -21,7 +24,7 @@ use crate::{
     SIDES, Side,
     hash::hash,
     matching::{Group, Matching},
-    operand::{Links, Operand, operands},
+    operand::{Operand, all_operands, operands},
     proof::product::priorities::is_unlisted,
 };
 
@@ -61,7 +64,7 @@ pub struct BlockComparer<'a> {
     /// The denotation of a list is its index here.
     lists: IndexSet<Vec<Denotation>, FxBuildHasher>,
     /// Caches. A direction is known by the address of its table, which stays borrowed for as long as this lives.
-    directions: FxHashMap<(Side, *const Links), Option<Denotation>>,
+    directions: FxHashMap<(Side, Step), Option<Denotation>>,
     zones: FxHashMap<(Side, Player, Zone), Denotation>,
 }
 
@@ -110,12 +113,12 @@ impl<'a> BlockComparer<'a> {
     }
 
     fn translate(&mut self, side: Side, owner: Player, block: &Block) -> Option<Vec<Instruction>> {
-        let code = flat_code(self.rules[side], block, owner);
-        code.into_iter().map(|op| self.instruction(side, owner, op)).collect()
+        let code = Code::compile(self.rules[side], block, owner);
+        code.ops().iter().map(|&op| self.instruction(side, owner, &code, op)).collect()
     }
 
-    fn instruction(&mut self, side: Side, owner: Player, op: Op) -> Option<Instruction> {
-        let label = self.label(side, owner, op)?;
+    fn instruction(&mut self, side: Side, owner: Player, code: &Code, op: Op) -> Option<Instruction> {
+        let label = self.label(side, owner, code, op)?;
         let yes_or_no = |jumps_if: bool, target| {
             let jumps_on = if jumps_if { YES } else { NO };
             Instruction::Branch(Branch {
@@ -146,9 +149,9 @@ impl<'a> BlockComparer<'a> {
         })
     }
 
-    fn label(&mut self, side: Side, owner: Player, op: Op) -> Option<Label> {
+    fn label(&mut self, side: Side, owner: Player, code: &Code, op: Op) -> Option<Label> {
         let mut parts = SmallVec::<[Denotation; 8]>::new();
-        for operand in operands(op) {
+        for operand in operands(code, op) {
             parts.extend([hash(discriminant(&operand)), self.denotation(side, owner, operand)?]);
         }
         let operation = match self.lists.get_index_of(&parts[..]) {
@@ -176,7 +179,7 @@ impl<'a> BlockComparer<'a> {
         };
         Some(match operand {
             Operand::Literal(word) => word,
-            Operand::Step(links) => self.direction(side, links)?,
+            Operand::Step(step) => self.direction(side, step)?,
             Operand::Square(square) => of_group(matching.squares.shared(side, square)?),
             Operand::Zone(zone) => self.zone(side, owner, zone),
             Operand::GoalSquares => {
@@ -211,12 +214,12 @@ impl<'a> BlockComparer<'a> {
     }
 
     /// `None` if it leads from a shared square to one that is not. So the cursor never leaves the shared squares.
-    fn direction(&mut self, side: Side, links: &Links) -> Option<Denotation> {
-        let key = (side, std::ptr::from_ref(links));
+    fn direction(&mut self, side: Side, step: Step) -> Option<Denotation> {
+        let key = (side, step);
         if let Some(&cached) = self.directions.get(&key) {
             return cached;
         }
-        let squares = &self.matching.squares;
+        let (links, squares) = (self.rules[side].board.links_of(step), &self.matching.squares);
         let target = |pair: [Square; 2]| match links[pair[side]] {
             Some(next) => squares.shared(side, next).map(of_group),
             None => Some(NONE),
@@ -267,14 +270,17 @@ fn of_group<I: Id>(group: Group<I>) -> Denotation {
 
 /// The move types that a turn, a chain or an attack test selects. The others count only through their priority.
 fn selected_move_types(rules: &Rules) -> FxHashSet<MoveType> {
-    let blocks = rules.pieces.values().flat_map(PieceRules::blocks);
-    // The move types that a block names are the same whichever player runs it.
-    let ops = blocks.flat_map(|block| flat_code(rules, block, rules.turns[0].owner));
-    let named = ops.flat_map(operands).filter_map(|operand| match operand {
-        Operand::Continuation(move_type) | Operand::Attacked(move_type) | Operand::Defended(move_type) => {
-            move_type
+    let mut selected: FxHashSet<_> = rules.turns.iter().filter_map(|turn| turn.move_type).collect();
+    for block in rules.pieces.values().flat_map(PieceRules::blocks) {
+        // The move types that a block names are the same whichever player runs it.
+        for operand in all_operands(&Code::compile(rules, block, rules.turns[0].owner)) {
+            if let Operand::Continuation(move_type)
+            | Operand::Attacked(move_type)
+            | Operand::Defended(move_type) = operand
+            {
+                selected.extend(move_type);
+            }
         }
-        _ => None,
-    });
-    named.chain(rules.turns.iter().filter_map(|turn| turn.move_type)).collect()
+    }
+    selected
 }

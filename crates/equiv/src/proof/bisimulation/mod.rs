@@ -17,7 +17,7 @@ mod program;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
-use zrf_engine::ground::flat_code;
+use zrf_engine::bytecode::Code;
 use zrf_rules::{BlockId, PieceType, Player, Rules, program::Block};
 
 use self::comparer::BlockClass;
@@ -32,7 +32,7 @@ use super::{
 use crate::{
     SIDES, Side, Topic,
     matching::Matching,
-    operand::{Operand, operands},
+    operand::{Operand, all_operands},
 };
 
 /// The blocks that are paired as programs.
@@ -199,7 +199,7 @@ fn has_same_mover_order(rules: [&Rules; 2], matching: &Matching) -> bool {
 /// A paired block of A relies on all other blocks to agree in the chains that it begins, and in its attack tests.
 fn add_dependencies(system: &mut ProductSystem, state: &SymbolicState, block: &Block, owner: Player) {
     let matching = state.matching;
-    for operand in flat_code(state.rules[Side::A], block, owner).into_iter().flat_map(operands) {
+    for operand in all_operands(&Code::compile(state.rules[Side::A], block, owner)) {
         match operand {
             Operand::Continuation(move_type) => {
                 let counterpart = move_type.and_then(|own| matching.move_types.counterpart(Side::A, own));
