@@ -1,11 +1,14 @@
-"""Has Fairy-Stockfish and Sjaak II judge our conversions.
+"""Checks our conversions with Fairy-Stockfish and Sjaak II.
 
 Each game is converted, and the other program loads the result. It must then give the same legal moves and
 results as our engine gives for the source, along seeded random games.
 
-    judge.py ZRF CORPUS LIST                 judges the games of the list
-    judge.py ZRF CORPUS LIST --find TABLE    first writes the list anew
+    judge.py ZRF CORPUS LIST                 judges each distinct game of the list
+    judge.py ZRF CORPUS LIST --all           judges the copies too, and marks them anew in the list
+    judge.py ZRF CORPUS LIST --find TABLE    first writes the list anew, and then does the same
 
+LIST has a line for each game: its file, its variant and its formats, separated by tabs. A copy converts to the
+same texts as an earlier game, apart from names, and has that game in a fourth column.
 TABLE is what `zrf convert CORPUS --to native` prints.
 """
 
@@ -17,7 +20,9 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import pyffish
 
@@ -29,7 +34,26 @@ FORMATS = ["fairy-stockfish", "sjaak"]
 PYFFISH_STRIDE = 5
 VERDICTS = "exact|refused|unproved"
 # A file whose default variant takes longer than this and does not convert is not searched for others that do.
-HOPELESS_SECONDS = 2
+SLOW_REFUSAL_SECONDS = 2
+# The lines of either format that only name the variant or a piece.
+NAME_LINES = re.compile(r"^(\[.*\]|Variant: .*|Piece: .*)$", flags=re.MULTILINE)
+
+
+class Case(NamedTuple):
+    file: str
+    variant: str
+    formats: str
+    copy_of: str = ""
+
+    def __str__(self):
+        return f"{self.file} {self.variant}"
+
+
+class Judgement(NamedTuple):
+    # The first fault in each format.
+    faults: list[str]
+    # The converted texts without their names. None if the game does not convert.
+    content: str | None
 
 
 def run(*command, typed=None):
@@ -58,9 +82,10 @@ def judge_fairy_stockfish(text, games, number):
     start = pyffish.start_fen(name)
     for game in games:
         moves = [step["move"] for step in game["steps"]]
-        for at, step in enumerate(game["steps"]):
-            if at % PYFFISH_STRIDE == 0 or step["fen"].split()[3] != "-":
-                yield from differences(step, pyffish.legal_moves(name, start, moves[:at]))
+        for ply, step in enumerate(game["steps"]):
+            has_en_passant_square = step["fen"].split()[3] != "-"
+            if ply % PYFFISH_STRIDE == 0 or has_en_passant_square:
+                yield from differences(step, pyffish.legal_moves(name, start, moves[:ply]))
         try:
             board, result = pyffish.get_fen(name, start, moves), fairy_stockfish_result(name, start, moves)
         except ValueError as error:
@@ -87,9 +112,9 @@ def ask(sjaak, *lines):
     return "".join(itertools.takewhile(lambda line: not line.startswith("pong"), sjaak.stdout))
 
 
-def as_uci(long, own, onto_partner):
+def as_uci(long, native, onto_partner):
     # A capture en passant has two legs, and so has a castling that a king's step could be taken for.
-    return onto_partner if "," in own and long.startswith("O-O") else re.sub(r"[a-z]\d+,[a-z]\d+", "", own)
+    return onto_partner if "," in native and long.startswith("O-O") else re.sub(r"[a-z]\d+,[a-z]\d+", "", native)
 
 
 def play_in_sjaak(sjaak, game, shift):
@@ -124,61 +149,79 @@ def judge_sjaak(text, games, _number):
             sjaak.terminate()
 
 
-def judge(task):
-    """The first fault for each format."""
-    number, options, (file, variant, formats) = task
-    source = [str(options.corpus / file), "--variant", variant]
-    wanted = [word for own in formats.split() for word in ("--to", own)]
-    played = run(options.zrf, "debug", "games", *source, *wanted, "--games", str(options.games), "--steps", "400")
+JUDGES = {"fairy-stockfish": judge_fairy_stockfish, "sjaak": judge_sjaak}
+
+
+def judge(options, number, case):
+    formats = case.formats.split()
+    source = [options.corpus / case.file, "--variant", case.variant]
+    targets = [word for name in formats for word in ("--to", name)]
+    played = run(options.zrf, "debug", "games", *source, *targets, "--games", str(options.games), "--steps", "400")
     if played.returncode != 0:
-        return [f"{file} {variant}: {played.stderr}"]
+        return Judgement([f"{case}: {played.stderr}"], None)
     texts, *games = map(json.loads, played.stdout.splitlines())
-    judges = {"fairy-stockfish": judge_fairy_stockfish, "sjaak": judge_sjaak}
-    faults = {own: next(judges[own](texts[own], games, number), None) for own in formats.split()}
-    return [f"{file} {variant}, {own}: {fault}" for own, fault in faults.items() if fault]
+    first_faults = {name: next(JUDGES[name](texts[name], games, number), None) for name in formats}
+    faults = [f"{case}, {name}: {fault}" for name, fault in first_faults.items() if fault]
+    return Judgement(faults, NAME_LINES.sub("", "\n".join(texts[name] for name in formats)))
 
 
-def convertible(task):
-    """The lines of the list for one file."""
-    options, file = task
-    found = {}
-    for own in FORMATS:
+def convertible_variants(options, file):
+    formats_by_variant = {}
+    for name in FORMATS:
         # The games that are judged have no past, so the rules that need one do not come into them.
-        flags = ["--to", own, "--all-variants", "--time", "10", "--ignore", "repetition,move-limit"]
+        flags = ["--to", name, "--all-variants", "--time", "10", "--ignore", "repetition,move-limit"]
         notes = run(options.zrf, "convert", options.corpus / file, *flags).stderr
         for number, verdict in enumerate(re.findall(f"^({VERDICTS}) ", notes, flags=re.MULTILINE), start=1):
             if verdict == "exact":
-                found.setdefault(number, []).append(own)
-    return [f"{file}\t#{number}\t{' '.join(formats)}\n" for number, formats in sorted(found.items())]
+                formats_by_variant.setdefault(number, []).append(name)
+    return [Case(file, f"#{number}", " ".join(formats)) for number, formats in sorted(formats_by_variant.items())]
 
 
-def find(options):
+def find_cases(options, pool):
     rows = re.findall(rf"^(.*?) +({VERDICTS}) +([\d.]+) s", options.find.read_text(), flags=re.MULTILINE)
-    files = [file for file, verdict, seconds in rows if verdict == "exact" or float(seconds) <= HOPELESS_SECONDS]
-    with ProcessPoolExecutor() as pool, options.list.open("w", buffering=1) as listed:
-        for lines in pool.map(convertible, [(options, file) for file in files]):
-            listed.writelines(lines)
+    files = [file for file, verdict, seconds in rows if verdict == "exact" or float(seconds) <= SLOW_REFUSAL_SECONDS]
+    return [case for cases in pool.map(partial(convertible_variants, options), files) for case in cases]
+
+
+def with_copies_marked(cases, judgements):
+    originals = {}
+    for case, judgement in zip(cases, judgements, strict=True):
+        original = case if judgement.content is None else originals.setdefault(judgement.content, case)
+        yield case._replace(copy_of="" if original is case else str(original))
+
+
+def read_list(path):
+    return [Case(*line.split("\t")) for line in path.read_text().splitlines()]
+
+
+def write_list(path, cases):
+    path.write_text("".join("\t".join(filter(None, case)) + "\n" for case in cases))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("zrf")
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("list", type=Path, help="a line for each game: file, variant and formats, parted by tabs")
+    parser.add_argument("list", type=Path)
+    parser.add_argument("--all", action="store_true")
     parser.add_argument("--find", type=Path, metavar="TABLE")
     parser.add_argument("--games", type=int, default=2)
     options = parser.parse_args()
-    if options.find:
-        find(options)
-    cases = [line.split("\t") for line in options.list.read_text().splitlines()]
-    cases += [(file, "#1", " ".join(FORMATS)) for file in sorted(EDGES.glob("*.toml"))]
+    is_full_sweep = options.all or options.find
+
     with ProcessPoolExecutor() as pool:
-        faults = [
-            fault for own in pool.map(judge, [(at, options, case) for at, case in enumerate(cases)]) for fault in own
-        ]
-    counts = ", ".join(f"{sum(own in case[2] for case in cases)} by {own}" for own in FORMATS)
-    print(*faults, f"Games judged: {counts}. Faults: {len(faults)}.", sep="\n")
-    return 1 if faults or not cases else 0
+        listed = find_cases(options, pool) if options.find else read_list(options.list)
+        chosen = [case for case in listed if is_full_sweep or not case.copy_of]
+        cases = chosen + [Case(str(file), "#1", " ".join(FORMATS)) for file in sorted(EDGES.glob("*.toml"))]
+        judgements = list(pool.map(partial(judge, options), itertools.count(), cases))
+    if is_full_sweep:
+        write_list(options.list, with_copies_marked(listed, judgements[: len(listed)]))
+
+    faults = [fault for judgement in judgements for fault in judgement.faults]
+    counts = ", ".join(f"{sum(name in case.formats for case in cases)} by {name}" for name in FORMATS)
+    skipped = len(listed) - len(chosen)
+    print(*faults, f"Games judged: {counts}. Copies skipped: {skipped}. Faults: {len(faults)}.", sep="\n")
+    return 1 if faults or not chosen else 0
 
 
 if __name__ == "__main__":

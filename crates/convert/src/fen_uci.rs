@@ -11,16 +11,20 @@ use zrf_base::{
 };
 use zrf_definition::{
     Castling, Cell, Contents, Definition, Path, PieceId, Seat,
-    formats::{FenPosition, Format, Letters, castling_rights, xbetza},
+    formats::{FenPosition, Letters, castling_rights, xbetza},
 };
 use zrf_engine::game::{Event, Game};
 use zrf_rules::{
-    Ignored, PieceType, Player, Rules, Square,
+    PieceType, Player, Rules, Square,
     geometry::Coordinates,
     interpreter::{Move, Piece, Position},
 };
 
-use super::{Bridge, Lifted, Request, bridge::Man};
+use crate::{
+    correspondence::{Correspondence, PieceState},
+    exact_definition,
+    lift::Lifted,
+};
 
 const UCI_PASS: &str = "0000";
 
@@ -28,7 +32,7 @@ const UCI_PASS: &str = "0000";
 pub struct FenUciCodec {
     rules: Arc<Rules>,
     pub definition: Definition, // SHIM: private
-    bridge: Bridge,
+    correspondence: Correspondence,
     letters: Letters,
 }
 
@@ -47,7 +51,8 @@ impl FenUciCodec {
         let unsupported = |reason: &str| {
             Error::usage(format!("`{}` has no FEN or UCI: {reason}", shortened(rules.title())))
         };
-        let Some(Lifted { definition, bridge, .. }) = exact_definition(rules, definition, budget)? else {
+        let Some(Lifted { definition, correspondence, .. }) = exact_definition(rules, definition, budget)?
+        else {
             return Err(unsupported("it does not convert").hint("`zrf convert --to native` says why"));
         };
         let letters = Letters::new(&definition);
@@ -60,7 +65,7 @@ impl FenUciCodec {
         if definition.setup.values().any(|(owner, _)| owner.is_none()) {
             return Err(unsupported("it has pieces of neither side"));
         }
-        Ok(Self { rules: rules.clone(), definition, bridge, letters })
+        Ok(Self { rules: rules.clone(), definition, correspondence, letters })
     }
 
     pub fn definition(&self) -> &Definition {
@@ -68,12 +73,12 @@ impl FenUciCodec {
     }
 
     pub fn white(&self) -> Player {
-        self.bridge.seats[Seat::South]
+        self.correspondence.seats[Seat::South]
     }
 
     /// Each square that a FEN shows, with its place there.
     pub fn squares(&self) -> impl Iterator<Item = (Square, Coordinates)> {
-        self.bridge.squares().filter_map(|(square, cell)| {
+        self.correspondence.squares().filter_map(|(square, cell)| {
             let place = self.definition.board.place(cell)?;
             Some((square, Coordinates::new(place.east as usize, place.north as usize)))
         })
@@ -81,7 +86,9 @@ impl FenUciCodec {
 
     /// Empty for a square that a FEN does not show.
     pub fn square_name(&self, square: Square) -> String {
-        self.bridge.cells[square].map(|cell| self.definition.board.plain_name(cell)).unwrap_or_default()
+        self.correspondence.cells[square]
+            .map(|cell| self.definition.board.plain_name(cell))
+            .unwrap_or_default()
     }
 
     /// `None` unless XBoard's dialect of XBetza expresses every move of the game.
@@ -89,16 +96,16 @@ impl FenUciCodec {
         let moves = xbetza::for_xboard(&self.definition)?;
         let mut pieces: Vec<_> =
             moves.into_iter().map(|moves| XbetzaPiece { piece_types: Vec::new(), moves }).collect();
-        for (&(piece_type, _), state) in &self.bridge.men {
-            pieces[state.piece].piece_types.push(piece_type);
+        for (source, state) in &self.correspondence.piece_states {
+            pieces[state.piece].piece_types.push(source.kind);
         }
         pieces.iter_mut().for_each(|piece| piece.piece_types.dedup());
         Some(pieces)
     }
 
-    fn piece_on(&self, position: &Position, square: Square) -> Option<(Seat, Man)> {
+    fn piece_on(&self, position: &Position, square: Square) -> Option<(Seat, PieceState)> {
         let piece = position.squares[square]?;
-        self.bridge.seat(piece.owner).zip(self.bridge.man(piece))
+        self.correspondence.seat(piece.owner).zip(self.correspondence.piece_state(piece))
     }
 
     fn castlings(&self) -> impl Iterator<Item = (PieceId, &Castling)> {
@@ -112,7 +119,7 @@ impl FenUciCodec {
     /// The halfmove clock is always 0, since no rule reads it.
     pub fn fen(&self, game: &Game) -> String {
         let position = game.position();
-        let pieces = self.bridge.squares().filter_map(|(square, cell)| {
+        let pieces = self.correspondence.squares().filter_map(|(square, cell)| {
             let (seat, state) = self.piece_on(position, square)?;
             Some((cell, (seat, state.piece)))
         });
@@ -124,7 +131,7 @@ impl FenUciCodec {
             pieces: pieces.collect(),
             holes: self.definition.board.holes.clone(),
             hands: self.hands(position),
-            side_to_move: self.bridge.seat(game.to_move()).unwrap_or_default(),
+            side_to_move: self.correspondence.seat(game.to_move()).unwrap_or_default(),
             castling_rights: castling_rights(available.map(|(_, castling)| castling)),
             en_passant: self.en_passant_cells(position).unwrap_or_default(),
             halfmove_clock: 0,
@@ -135,11 +142,11 @@ impl FenUciCodec {
 
     /// Whether one of `pieces` stands on `cell` for `seat`, and has not moved as far as the rules can tell.
     fn can_castle(&self, position: &Position, cell: Cell, seat: Seat, pieces: &[PieceId]) -> bool {
-        let occupant = self.bridge.square(cell).and_then(|square| self.piece_on(position, square));
+        let occupant = self.correspondence.square(cell).and_then(|square| self.piece_on(position, square));
         occupant.is_some_and(|(owner, state)| {
             owner == seat
                 && pieces.contains(&state.piece)
-                && (state.is_unmoved || !self.bridge.has_states(state.piece))
+                && (state.is_unmoved || !self.correspondence.tracks_moved(state.piece))
         })
     }
 
@@ -147,8 +154,8 @@ impl FenUciCodec {
     fn hands(&self, position: &Position) -> BTreeMap<(Seat, PieceId), u32> {
         let mut hands = BTreeMap::new();
         for (&(owner, piece_type), &count) in &position.stores {
-            if let Some(state) = self.bridge.man(Piece::new(&self.rules, owner, piece_type))
-                && let Some(seat) = self.bridge.seat(owner)
+            if let Some(state) = self.correspondence.piece_state(Piece::new(&self.rules, owner, piece_type))
+                && let Some(seat) = self.correspondence.seat(owner)
                 && self.definition.pieces[state.piece].in_hand != [0, 0]
             {
                 hands.insert((seat, state.piece), count);
@@ -163,7 +170,8 @@ impl FenUciCodec {
         if self.definition.pieces[mover.piece].en_passant.is_empty() {
             return None;
         }
-        let (from, to) = (self.bridge.cells[position.last_from?]?, self.bridge.cells[position.last_to?]?);
+        let (from, to) =
+            (self.correspondence.cells[position.last_from?]?, self.correspondence.cells[position.last_to?]?);
         self.definition.rushes().into_keys().find_map(|direction| {
             let ray: Vec<_> = self.definition.board.ray(from, direction.seen_by(seat)).collect();
             let distance = ray.iter().position(|&cell| cell == to)?;
@@ -173,7 +181,7 @@ impl FenUciCodec {
 
     /// A chain of steps counts as one move.
     fn moves_by_black(&self, game: &Game) -> usize {
-        let black = self.bridge.seats[Seat::North];
+        let black = self.correspondence.seats[Seat::North];
         let starts_move = |(before, event): &(&Position, &Event)| {
             matches!(event, Event::Step(_))
                 && before.chain.is_none()
@@ -197,30 +205,33 @@ impl FenUciCodec {
         }
 
         let mut position = Position::start(rules);
-        for (square, cell) in self.bridge.squares() {
+        for (square, cell) in self.correspondence.squares() {
             position.squares[square] = match fen.pieces.get(&cell) {
                 Some(&(seat, piece)) => {
                     let is_unmoved = self.is_unmoved(&fen, cell, seat, piece);
-                    Some(self.game_piece(seat, Man { piece, is_unmoved })?)
+                    Some(self.game_piece(seat, PieceState { piece, is_unmoved })?)
                 }
                 None => None,
             };
         }
-        position.stores.retain(|&(owner, kind), _| self.bridge.man(Piece::new(rules, owner, kind)).is_none());
+        position.stores.retain(|&(owner, kind), _| {
+            self.correspondence.piece_state(Piece::new(rules, owner, kind)).is_none()
+        });
         for (&(seat, piece), &count) in &fen.hands {
-            let held = self.game_piece(seat, Man { piece, is_unmoved: true })?;
+            let held = self.game_piece(seat, PieceState { piece, is_unmoved: true })?;
             position.stores.insert((held.owner, held.kind), count);
         }
 
-        let to_move = self.bridge.seats[fen.side_to_move];
+        let to_move = self.correspondence.seats[fen.side_to_move];
         let mut repeating_turns = rules.repeat_from..rules.turns.len();
         position.turn = repeating_turns.find(|&turn| rules.turns[turn].player == to_move).unwrap_or(0);
-        position.last_mover = Some(self.bridge.seats[fen.side_to_move.other()]);
+        position.last_mover = Some(self.correspondence.seats[fen.side_to_move.other()]);
         if !fen.en_passant.is_empty() {
             let Some((from, to)) = self.last_double_step(&fen) else {
                 return Err(self.unreadable("no piece can just have passed its square for en passant"));
             };
-            (position.last_from, position.last_to) = (self.bridge.square(from), self.bridge.square(to));
+            (position.last_from, position.last_to) =
+                (self.correspondence.square(from), self.correspondence.square(to));
         }
         Ok(position)
     }
@@ -238,8 +249,8 @@ impl FenUciCodec {
         }
     }
 
-    fn game_piece(&self, seat: Seat, state: Man) -> Result<Piece> {
-        self.bridge.piece(&self.rules, seat, state).ok_or_else(|| {
+    fn game_piece(&self, seat: Seat, state: PieceState) -> Result<Piece> {
+        self.correspondence.source_piece(&self.rules, seat, state).ok_or_else(|| {
             let Definition { players, pieces, .. } = &self.definition;
             self.unreadable(format!("{} never has a {}", players[seat], pieces[state.piece].name))
         })
@@ -275,7 +286,7 @@ impl FenUciCodec {
 impl FenUciCodec {
     pub fn to_uci(&self, before: &Position, step: &Move) -> String {
         let Some(leg) = step.key_leg() else { return UCI_PASS.into() };
-        let mover = self.bridge.man(leg.piece).map(|state| state.piece);
+        let mover = self.correspondence.piece_state(leg.piece).map(|state| state.piece);
         let to = self.square_name(self.ambiguous_castling_partner(step).unwrap_or(leg.to));
         let Some(from) = leg.from else {
             return format!("{}@{to}", self.letters.of_all(Seat::South, mover.as_slice()));
@@ -294,15 +305,15 @@ impl FenUciCodec {
     }
 
     pub fn promotion_letter(&self, piece: Piece) -> Option<char> {
-        Some(self.letters.of(Seat::North, self.bridge.man(piece)?.piece))
+        Some(self.letters.of(Seat::North, self.correspondence.piece_state(piece)?.piece))
     }
 
     /// The partner's square, if the step is a castling to a square that the king also reaches by an ordinary move.
     /// UCI writes such a castling as a move onto the partner, as in Chess960.
     fn ambiguous_castling_partner(&self, step: &Move) -> Option<Square> {
         let leg = step.key_leg().filter(|_| step.legs.len() > 1)?;
-        let (from, to) = (self.bridge.cells[leg.from?]?, self.bridge.cells[leg.to]?);
-        let king = &self.definition.pieces[self.bridge.man(leg.piece)?.piece];
+        let (from, to) = (self.correspondence.cells[leg.from?]?, self.correspondence.cells[leg.to]?);
+        let king = &self.definition.pieces[self.correspondence.piece_state(leg.piece)?.piece];
         let castling = king.castlings.iter().find(|castling| (castling.from, castling.to) == (from, to))?;
         let offset = self.definition.board.offset(from, to)?.seen_by(castling.seat);
         let is_ambiguous =
@@ -310,29 +321,8 @@ impl FenUciCodec {
                 target.includes(Contents::EMPTY)
                     && (range.min..=range.max).any(|steps| direction * i32::from(steps) == offset)
             });
-        self.bridge.square(castling.partner).filter(|_| is_ambiguous)
+        self.correspondence.square(castling.partner).filter(|_| is_ambiguous)
     }
-}
-
-// SHIM: until `crate::exact_definition` exists.
-fn exact_definition(
-    rules: &Arc<Rules>,
-    definition: Option<&Definition>,
-    budget: Budget,
-) -> Result<Option<Lifted>> {
-    if let Some(definition) = definition {
-        return Ok(Some(Lifted::given(rules, definition)));
-    }
-    let request = Request {
-        format: Format::Native,
-        number: None,
-        is_lossy: false,
-        wants_example: false,
-        ignored: Ignored::ALL,
-    };
-    let conversion = super::convert(rules, None, request, budget)?;
-    let is_exact = conversion.is_exact();
-    Ok(conversion.lifted.filter(|_| is_exact))
 }
 
 // SHIM: until the CLI uses `zrf::formats::FenUciCodec`.

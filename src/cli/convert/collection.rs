@@ -1,29 +1,31 @@
-//! Converts every game of a folder, and tells how each fared.
+//! Converts every game of a folder or zip, into a folder with the same layout.
 
 use std::{
-    cmp::Reverse,
     collections::{BTreeMap, BTreeSet},
-    path::{Path, PathBuf},
+    ffi::OsString,
+    path::{Component, Path, PathBuf},
     sync::atomic::{AtomicUsize, Ordering},
 };
 
-use unicode_width::UnicodeWidthStr;
 use zrf::{
     Catalog, Error, Result, RuleFile,
     source::{Location, make_folder},
-    wording::{counted, printable, shortened},
+    wording::{joined_lines, printable, shortened},
 };
 
-use super::{Convert, Findings, check_not_source, joined};
+use super::{
+    Convert, check_not_source,
+    summary::{self, Summary},
+};
 use crate::cli::{Status, output, progress};
 
-const WIDEST_NAME: usize = 60;
-
+/// One rule file of a collection.
 pub(super) struct Member {
-    /// From the folder.
+    /// Relative to the collection.
     name: PathBuf,
+    /// An error for a zip that cannot be opened.
     file: Result<Location>,
-    /// The same, for what it is converted to.
+    /// The file to write, relative to the output folder.
     target: PathBuf,
 }
 
@@ -34,147 +36,149 @@ impl Convert {
         if !folder.is_folder() || self.rules.choice.is_made() {
             return Ok(None);
         }
-        let mut files: Vec<_> = Catalog::of(folder.clone())
-            .entry_points()
-            .into_iter()
-            .map(|file| (file.path().to_owned(), Ok(file)))
-            .collect();
-        for zip in folder.files_below(&["zip"]) {
-            match zip.clone().unzipped() {
-                Ok(package) => files.extend(
-                    Catalog::of(package)
-                        .entry_points()
-                        .into_iter()
-                        .map(|file| (file.path().to_owned(), Ok(file))),
-                ),
-                Err(error) => files.push((zip.path().to_owned(), Err(error))),
-            }
-        }
-        let wants_folder =
+        let files = rule_files(&folder);
+        let writes_folder =
             self.output.as_deref().is_some_and(|path| path.is_dir() || path.extension().is_none());
-        let is_collection = wants_folder
-            || folder.is_on_disk() && files.iter().any(|(path, _)| files.len() > 1 || !path.exists());
-        let (mut members, mut taken) = (Vec::new(), BTreeSet::new());
-        for (path, file) in files.into_iter().filter(|_| is_collection) {
+        let is_zipped = |(path, _): &(PathBuf, _)| !path.exists();
+        let is_collection =
+            writes_folder || folder.is_on_disk() && (files.len() > 1 || files.iter().any(is_zipped));
+        if !is_collection || files.is_empty() {
+            return Ok(None);
+        }
+        let mut targets = TargetNames { extension: self.to.extension(), taken: BTreeSet::new() };
+        let member = |(path, file): (PathBuf, _)| {
             let name = path.strip_prefix(folder.path()).unwrap_or(&path).to_owned();
-            let target =
-                self.target_for(&name, |target| !taken.insert(target.as_os_str().to_ascii_lowercase()));
-            members.push(Member { name, file, target });
-        }
-        Ok(Some(members).filter(|members| !members.is_empty()))
+            Member { target: targets.allocate(&name), name, file }
+        };
+        Ok(Some(files.into_iter().map(member).collect()))
     }
 
-    /// A zip becomes a folder. Nothing in a name can lead out of the output folder.
-    fn target_for(&self, name: &Path, mut is_taken: impl FnMut(&Path) -> bool) -> PathBuf {
-        let parts = name.components().filter_map(|part| {
-            if let std::path::Component::Normal(part) = part { Some(Path::new(part)) } else { None }
-        });
-        let is_known = |part: &Path| {
-            part.extension()
-                .is_some_and(|own| own.eq_ignore_ascii_case("zip") || own.eq_ignore_ascii_case("zrf"))
-        };
-        let stem: PathBuf =
-            parts.map(|part| if is_known(part) { part.with_extension("") } else { part.into() }).collect();
-        let numbered = |number: usize| {
-            let mut name = stem.clone().into_os_string();
-            name.push(format!(
-                "{}.{}",
-                if number > 1 { format!("-{number}") } else { String::new() },
-                self.to.extension()
-            ));
-            PathBuf::from(name)
-        };
-        (1..).map(numbered).find(|target| !is_taken(target)).unwrap_or_default()
-    }
-
-    pub(super) fn convert_collection(&self, members: &[Member]) -> Result<Status> {
-        if let Some(file) = self.output.as_ref().filter(|path| path.is_file()) {
-            return Err(
-                Error::usage(format!("{} is no folder", file.display())).hint("choose one game with --file")
-            );
-        }
-        for (folder, member) in
-            self.output.iter().flat_map(|folder| members.iter().map(move |member| (folder, member)))
-        {
-            self.files().check(&folder.join(&member.target))?;
-        }
-        let (next, bar) = (AtomicUsize::new(0), progress::bar(members.len() as u64));
-        let shares = self.threads.on_each(|| {
-            let turns = std::iter::from_fn(|| {
-                Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&at| at < members.len())
-            });
-            turns
-                .map(|at| Ok((at, self.convert_member(&members[at])?)))
-                .inspect(|_| bar.inc(1))
-                .collect::<Result<Vec<_>>>()
-        })?;
-        drop(bar);
-        let done: BTreeMap<_, _> = shares.into_iter().flatten().collect();
+    pub(super) fn run_on_collection(&self, members: &[Member]) -> Result<Status> {
+        self.check_targets(members)?;
+        let summaries = self.convert_in_parallel(members)?;
         let mut rows = Vec::new();
-        for (&at, games) in &done {
-            let file = printable(&members[at].name.to_string_lossy()).replace('\n', " ");
-            let name = |number, game: &Findings| {
-                if self.all_variants {
+        for (member, games) in members.iter().zip(&summaries) {
+            let file = joined_lines(&printable(&member.name.to_string_lossy()));
+            for (number, game) in (1..).zip(games) {
+                let name = if self.all_variants {
                     format!("{file} #{number} {}", shortened(&game.title))
                 } else {
                     file.clone()
-                }
-            };
-            rows.extend((1..).zip(games).map(|(number, game)| (name(number, game), game)));
+                };
+                rows.push((name, game));
+            }
         }
-        output::line(table(&rows))?;
+        output::line(summary::table(&rows))?;
         if self.output.is_none() {
             output::note("Nothing was written. -o names a folder for the results.");
         }
-        Ok(if rows.iter().all(|(_, game)| game.status == Status::Yes) { Status::Yes } else { Status::No })
+        Ok(if rows.iter().all(|(_, game)| game.exit_status == Status::Yes) {
+            Status::Yes
+        } else {
+            Status::No
+        })
     }
 
-    /// Only a failure to write ends the run.
-    fn convert_member(&self, member: &Member) -> Result<Vec<Findings>> {
-        let file = match member.file.clone().and_then(|file| RuleFile::read(&file)) {
+    /// Fails before any work is done if a file would be overwritten.
+    fn check_targets(&self, members: &[Member]) -> Result<()> {
+        let Some(folder) = &self.output else { return Ok(()) };
+        if folder.is_file() {
+            return Err(Error::usage(format!("{} is no folder", folder.display()))
+                .hint("choose one game with --file"));
+        }
+        for member in members {
+            self.output_files().check(&folder.join(&member.target))?;
+        }
+        Ok(())
+    }
+
+    /// The games of each member, in the order of the members. Times vary widely, so each thread takes the next in turn.
+    fn convert_in_parallel(&self, members: &[Member]) -> Result<Vec<Vec<Summary>>> {
+        let (next, bar) = (AtomicUsize::new(0), progress::bar(members.len() as u64));
+        let by_thread = self.threads.on_each(|| {
+            let mut done = Vec::new();
+            loop {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                let Some(member) = members.get(index) else { return Ok(done) };
+                done.push((index, self.convert_member(member)?));
+                bar.inc(1);
+            }
+        })?;
+        let in_order: BTreeMap<_, _> = by_thread.into_iter().flatten().collect();
+        Ok(in_order.into_values().collect())
+    }
+
+    /// A game that cannot be read or converted gets a row like any other. Only a failure to write ends the run.
+    fn convert_member(&self, member: &Member) -> Result<Vec<Summary>> {
+        let file = match member.file.clone().and_then(|location| RuleFile::read(&location)) {
             Ok(file) => file,
-            Err(error) => return Ok(vec![Findings::faulty("", error)]),
+            Err(error) => return Ok(vec![Summary::of_error("", &error)]),
         };
-        let games = self.convert_file(&file, false, &|_| {})?;
-        if let Some((text, folder)) = joined(&games).zip(self.output.as_ref()) {
+        let games = if self.all_variants {
+            file.variants().map(|variant| self.summarize(variant)).collect()
+        } else {
+            vec![self.summarize(file.default_variant())]
+        };
+        if let Some((text, folder)) = summary::joined_text(&games).zip(self.output.as_ref()) {
             let target = folder.join(&member.target);
             make_folder(target.parent().unwrap_or(folder))?;
             check_not_source(&target, &file)?;
-            self.write(&target, &text)?;
+            self.write_file(&target, &text)?;
         }
         Ok(games)
     }
 }
 
-fn table(rows: &[(String, &Findings)]) -> String {
-    let width = rows.iter().map(|(name, _)| name.width()).max().unwrap_or(0).min(WIDEST_NAME);
-    let row = |(name, game): &(String, &Findings)| {
-        let padding = " ".repeat(width.saturating_sub(name.width()));
-        format!(
-            "{name}{padding}  {:8} {:5.1} s  {}",
-            game.verdict(),
-            game.time.as_secs_f64(),
-            game.reason().unwrap_or_default()
-        )
-        .trim_end()
-        .to_owned()
+/// The rule files of a folder and of the zips in it, each with its path. Files that are only included are left out.
+fn rule_files(folder: &Location) -> Vec<(PathBuf, Result<Location>)> {
+    let entry_points = |package: Location| {
+        Catalog::of(package).entry_points().into_iter().map(|file| (file.path().to_owned(), Ok(file)))
     };
-    let tally = |key: fn(&Findings) -> Option<&str>| {
-        let mut counts = BTreeMap::<_, usize>::new();
-        rows.iter().filter_map(|(_, game)| key(game)).for_each(|key| *counts.entry(key).or_default() += 1);
-        let mut counts: Vec<_> = counts.into_iter().collect();
-        counts.sort_by_key(|&(_, count)| Reverse(count));
-        counts
-    };
-    let verdicts: Vec<_> = tally(|game| Some(game.verdict()))
-        .iter()
-        .map(|(verdict, count)| format!("{count} {verdict}"))
-        .collect();
-    let reasons = tally(Findings::reason).into_iter().map(|(reason, count)| format!("{count:6}  {reason}"));
-    rows.iter()
-        .map(row)
-        .chain([format!("\n{}: {}", counted(rows.len(), "game"), verdicts.join(", "))])
-        .chain(reasons)
-        .collect::<Vec<_>>()
-        .join("\n")
+    let mut files: Vec<_> = entry_points(folder.clone()).collect();
+    for zip in folder.files_below(&["zip"]) {
+        match zip.clone().unzipped() {
+            Ok(package) => files.extend(entry_points(package)),
+            Err(error) => files.push((zip.path().to_owned(), Err(error))),
+        }
+    }
+    files
+}
+
+/// Names the output files so that no two collide, even on a file system that ignores case.
+struct TargetNames {
+    extension: &'static str,
+    taken: BTreeSet<OsString>,
+}
+
+impl TargetNames {
+    fn allocate(&mut self, source: &Path) -> PathBuf {
+        let stem = without_extensions(source).into_os_string();
+        let mut number = 1;
+        loop {
+            let mut name = stem.clone();
+            if number > 1 {
+                name.push(format!("-{number}"));
+            }
+            name.push(format!(".{}", self.extension));
+            if self.taken.insert(name.to_ascii_lowercase()) {
+                return name.into();
+            }
+            number += 1;
+        }
+    }
+}
+
+/// Drops `.zrf`, and `.zip` so that a zip becomes a folder. It also drops any part that could lead out of a folder.
+fn without_extensions(source: &Path) -> PathBuf {
+    let mut stem = PathBuf::new();
+    for component in source.components() {
+        let Component::Normal(part) = component else { continue };
+        let extension = Path::new(part).extension().unwrap_or_default();
+        if extension.eq_ignore_ascii_case("zip") || extension.eq_ignore_ascii_case("zrf") {
+            stem.push(Path::new(part).with_extension(""));
+        } else {
+            stem.push(part);
+        }
+    }
+    stem
 }

@@ -1,5 +1,8 @@
+//! `zrf convert`: one game, all the variants of a file, or a whole collection.
+
 mod collection;
-mod findings;
+mod refusal;
+mod summary;
 
 use std::{
     path::{Path, PathBuf},
@@ -10,20 +13,19 @@ use std::{
 use clap::Args;
 use zrf::{
     Budget, Error, Game, Result, RuleFile, Rules, Variant,
-    internals::{
-        convert::{Request, convert},
-        definition::formats::Format,
-    },
+    convert::{self, Conversion, Format, Mode, Options},
     wording::{counted, shortened},
 };
 
-use self::findings::Findings;
+use self::summary::{Summary, exit_status};
 use super::{
     Status, clock, output,
     overwrite::{Force, OutputFiles},
     progress,
     selection::{Ignore, RulesArgs, Threads, check_playable},
 };
+
+const SPINNER_TICK: Duration = Duration::from_millis(200);
 
 /// Write a game in another format, with a proof that it is still the same game
 ///
@@ -65,109 +67,112 @@ pub(super) struct Convert {
 
 impl Convert {
     pub fn run(self) -> Result<Status> {
-        if self.all_variants && !matches!(self.to, Format::FairyStockfish | Format::Sjaak) {
-            let error = Error::usage(format!("a file in the format `{}` holds one game", self.to.name()));
-            return Err(error
+        if self.all_variants && !convert::holds_several_games(self.to) {
+            return Err(Error::usage(format!("a file in the format `{}` holds one game", self.to.name()))
                 .hint("--all-variants goes with fairy-stockfish and sjaak; choose a game with --variant"));
         }
-        if let Some(files) = self.collection()? {
-            return self.convert_collection(&files);
+        if let Some(members) = self.collection()? {
+            return self.run_on_collection(&members);
         }
         let file = self.rules.open()?;
         if let Some(target) = &self.output {
             check_not_source(target, &file)?;
-            self.files().check_with_folder(target)?;
+            self.output_files().check_with_folder(target)?;
         }
+        if self.all_variants { self.run_on_all_variants(&file) } else { self.run_on_one_variant(&file) }
+    }
+
+    fn run_on_one_variant(&self, file: &RuleFile) -> Result<Status> {
+        let variant = self.chosen_variant(file)?;
         let spinner = progress::spinner();
-        spinner.enable_steady_tick(Duration::from_millis(200));
-        let games = self.convert_file(&file, !self.all_variants, &|title| {
-            spinner.set_message(format!("converting {}", shortened(title)))
-        })?;
+        spinner.enable_steady_tick(SPINNER_TICK);
+        spinner.set_message(format!("converting {}", shortened(variant.title())));
+        let conversion = self.convert_variant(variant, Mode::Exact, Budget::new(self.time))?;
         drop(spinner);
 
-        if self.all_variants {
-            games.iter().for_each(|game| {
-                output::note(format_args!(
-                    "{:9} {}{}",
-                    game.verdict(),
-                    shortened(&game.title),
-                    game.reason().map_or(String::new(), |why| format!(": {why}"))
-                ))
-            });
-            let written = games.iter().filter(|game| game.text.is_some()).count();
-            output::note(format_args!("{written} of {} converted.", counted(games.len(), "variant")));
-        } else {
-            games.iter().for_each(Findings::report);
-        }
-        match (joined(&games), &self.output) {
-            (Some(text), Some(target)) => self.write(target, &text)?,
-            (Some(text), None) => {
-                // With its checksum, so that a file which it is sent to is known as a conversion.
-                let bytes =
-                    self.files().with_checksum(text.as_bytes(), |line| self.to.comment(&[line.into()]));
-                output::line(String::from_utf8_lossy(&bytes).trim_end())?;
+        match conversion.text() {
+            Some(text) => {
+                conversion.guarantees().iter().for_each(output::note);
+                self.emit(text)?;
             }
-            (None, _) => {}
+            None => refusal::explain(variant.title(), &conversion),
         }
-        Ok(games.iter().map(|game| game.status).max().unwrap_or(Status::Yes))
+        Ok(exit_status(conversion.status()))
     }
 
-    fn files(&self) -> OutputFiles {
+    fn run_on_all_variants(&self, file: &RuleFile) -> Result<Status> {
+        let spinner = progress::spinner();
+        spinner.enable_steady_tick(SPINNER_TICK);
+        let mut games = Vec::new();
+        for variant in file.variants() {
+            spinner.set_message(format!("converting {}", shortened(variant.title())));
+            games.push(self.summarize(variant));
+        }
+        drop(spinner);
+
+        for game in &games {
+            let reason = game.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+            output::note(format_args!("{:9} {}{reason}", game.verdict(), shortened(&game.title)));
+        }
+        let written = games.iter().filter(|game| game.text.is_some()).count();
+        output::note(format_args!("{written} of {} converted.", counted(games.len(), "variant")));
+        if let Some(text) = summary::joined_text(&games) {
+            self.emit(&text)?;
+        }
+        Ok(games.iter().map(|game| game.exit_status).max().unwrap_or(Status::Yes))
+    }
+
+    fn chosen_variant<'f>(&self, file: &'f RuleFile) -> Result<Variant<'f>> {
+        Ok(self.rules.choice.variant(file)?.unwrap_or(file.default_variant()))
+    }
+
+    /// Converts one game of many, of which only the verdict is shown.
+    fn summarize(&self, variant: Variant) -> Summary {
+        let budget = Budget::new(self.time);
+        match self.convert_variant(variant, Mode::VerdictOnly, budget) {
+            Ok(conversion) => Summary::new(variant.title(), &conversion, budget.elapsed()),
+            Err(error) => Summary::of_error(variant.title(), &error),
+        }
+    }
+
+    /// `--lossy` overrides `exact_mode`.
+    fn convert_variant(&self, variant: Variant, exact_mode: Mode, budget: Budget) -> Result<Conversion> {
+        let rules = Arc::new(Rules::load(variant)?);
+        check_playable(&Game::new(rules.clone())?)?;
+        let options = Options::new(self.to)
+            .with_mode(if self.lossy { Mode::Lossy } else { exact_mode })
+            .ignoring(self.ignore.kinds())
+            .with_name_suffix(if self.all_variants { convert::name_suffix(variant) } else { None });
+        convert::convert(&rules, options, budget)
+    }
+
+    /// Writes to the file of `-o`, or else to standard output.
+    fn emit(&self, text: &str) -> Result<()> {
+        if let Some(target) = &self.output {
+            return self.write_file(target, text);
+        }
+        // With its checksum, so that a file which it is redirected to is known as a conversion.
+        let bytes =
+            self.output_files().with_checksum(text.as_bytes(), |line| self.to.comment(&[line.into()]));
+        output::line(String::from_utf8_lossy(&bytes).trim_end())
+    }
+
+    fn write_file(&self, target: &Path, text: &str) -> Result<()> {
+        self.output_files().write(target, text.as_bytes(), |line| self.to.comment(&[line.into()]))
+    }
+
+    fn output_files(&self) -> OutputFiles {
         self.force.for_command("convert")
     }
-
-    fn write(&self, target: &Path, text: &str) -> Result<()> {
-        self.files().write(target, text.as_bytes(), |line| self.to.comment(&[line.into()]))
-    }
-
-    /// The variants that were asked for.
-    fn convert_file(
-        &self,
-        file: &RuleFile,
-        is_detailed: bool,
-        on_start: &dyn Fn(&str),
-    ) -> Result<Vec<Findings>> {
-        let chosen = self.rules.choice.variant(file)?.unwrap_or(file.default_variant());
-        let variants: Vec<_> = if self.all_variants { file.variants().collect() } else { vec![chosen] };
-        let one = |&variant: &Variant| {
-            on_start(variant.title());
-            let has_namesake =
-                variants.iter().filter(|other| Format::is_same_name(other.title(), variant.title())).count()
-                    > 1;
-            let number = has_namesake.then_some(variant.number());
-            let request = Request {
-                format: self.to,
-                number,
-                is_lossy: self.lossy,
-                wants_example: is_detailed && !self.lossy,
-                ignored: self.ignore.kinds(),
-            };
-            self.convert_variant(variant, request)
-                .unwrap_or_else(|error| Findings::faulty(variant.title(), error))
-        };
-        Ok(variants.iter().map(one).collect())
-    }
-
-    fn convert_variant(&self, variant: Variant, request: Request) -> Result<Findings> {
-        let (budget, rules) = (Budget::new(self.time), Arc::new(Rules::load(variant)?));
-        check_playable(&Game::new(rules.clone())?)?;
-        let conversion = convert(rules.ir(), rules.definition(), request, budget)?;
-        Ok(Findings::new(&rules, &conversion, request, budget.elapsed()))
-    }
 }
 
-fn joined(games: &[Findings]) -> Option<String> {
-    Some(games.iter().filter_map(|game| game.text.as_deref()).collect::<Vec<_>>().join("\n"))
-        .filter(|text| !text.is_empty())
-}
-
-/// A conversion has no pictures and only one variant, so not even `--force` lets it take the place of what it is made from.
+/// A conversion has no pictures and only one variant, so not even `--force` lets it replace its source.
 fn check_not_source(target: &Path, file: &RuleFile) -> Result<()> {
-    let Ok(real) = target.canonicalize() else { return Ok(()) };
-    // The path of a file within a zip goes on from that of the zip.
-    match file.sources().any(|source| source.absolute_path().starts_with(&real)) && !real.is_dir() {
-        true => Err(Error::usage(format!("{} is part of what is being converted", target.display()))
-            .hint("give -o another name")),
-        false => Ok(()),
+    let Ok(existing) = target.canonicalize() else { return Ok(()) };
+    // The path of a file within a zip continues the path of the zip.
+    if !existing.is_dir() && file.sources().any(|source| source.absolute_path().starts_with(&existing)) {
+        return Err(Error::usage(format!("{} is part of what is being converted", target.display()))
+            .hint("give -o another name"));
     }
+    Ok(())
 }

@@ -1,13 +1,13 @@
-//! What `convert` writes, and where.
+//! What the command prints, and which files it writes.
 
 use super::small;
 use crate::support::{Sandbox, Toy, sample};
 
-const CAMEL_RIDER: &str = "[pieces.Rider]\nstart = \"a1\"\nmoves = [\"W\", \"yafsF\"]\n";
+const BENT_RIDER: &str = "[pieces.Rider]\nstart = \"a1\"\nmoves = [\"W\", \"yafsF\"]\n";
 
 #[test]
 fn a_refusal_names_the_rule_its_place_and_other_formats() {
-    let sandbox = Sandbox::new().file("game.toml", small(CAMEL_RIDER));
+    let sandbox = Sandbox::new().file("game.toml", small(BENT_RIDER));
     let output = sandbox.convert("game.toml", "fairy-stockfish", &["-o", "out.ini"]);
     for part in [
         "cannot hold a move of Rider",
@@ -21,8 +21,38 @@ fn a_refusal_names_the_rule_its_place_and_other_formats() {
 }
 
 #[test]
+fn a_rule_that_no_format_can_have_is_named_in_the_users_terms() {
+    let toy = Toy::new("White A a1, Black A d4").moves("A", "(n (verify empty?) flip add)");
+    let output = Sandbox::new().file("toy.zrf", toy.text()).convert("toy.zrf", "native", &[]);
+    output.fails(1, "zrf cannot yet convert this A move: it gives a piece to another player");
+    output.fails(1, "`Toy` is not converted. --lossy writes the nearest game.");
+}
+
+#[test]
+fn a_refusal_names_the_rules_to_ignore() {
+    let sandbox = Sandbox::new().file("game.toml", small(""));
+    sandbox.convert("game.toml", "sjaak", &[]).fails(1, "--ignore move-limit writes it");
+    assert!(
+        sandbox.convert("game.toml", "sjaak", &["--ignore", "move-limit"]).ok().contains("apart from move")
+    );
+}
+
+#[test]
+fn a_game_has_uci_moves_though_its_repetitions_do_not_convert() {
+    let steps =
+        ["n", "e", "s", "w"].map(|way| format!("({way} (verify empty?) (set-attribute moved true) add)"));
+    let toy = Toy::new("White A a1, Black A d4")
+        .piece("A", "(attribute moved false)")
+        .moves("A", &steps.concat())
+        .with("(loss-condition (White Black) repetition)");
+    assert!(
+        Sandbox::new().file("toy.zrf", toy.text()).run(&["moves", "toy.zrf", "--uci"]).ok().contains("a1a2")
+    );
+}
+
+#[test]
 fn a_lossy_file_and_the_terminal_list_the_differences() {
-    let output = Sandbox::new().file("game.toml", small(CAMEL_RIDER)).convert(
+    let output = Sandbox::new().file("game.toml", small(BENT_RIDER)).convert(
         "game.toml",
         "fairy-stockfish",
         &["--lossy"],
@@ -47,34 +77,9 @@ fn the_source_is_never_overwritten() {
 }
 
 #[test]
-fn nor_is_a_file_that_it_includes() {
+fn an_included_file_is_never_overwritten() {
     let sandbox = Sandbox::new().sample("draughts.zrf").file("main.zrf", "(include \"draughts.zrf\")");
     sandbox.convert("main.zrf", "zrf", &["-o", "draughts.zrf", "--force"]).fails(2, "is being converted");
-}
-
-#[test]
-fn a_board_that_is_too_large_is_refused() {
-    let labels = |prefix: &str| (0..60).map(|line| format!("{prefix}{line}")).collect::<Vec<_>>().join("/");
-    let slides = ["n", "e", "s", "w"].map(|way| format!("({way} (while empty? add {way}))")).concat();
-    let toy = Toy::new("White A x0y0, Black A x5y5").moves("A", &slides).text();
-    let sandbox =
-        Sandbox::new().file("toy.zrf", toy.replace("a/b/c/d", &labels("x")).replace("4/3/2/1", &labels("y")));
-    sandbox.convert("toy.zrf", "native", &[]).fails(1, "at most 26 by 26");
-}
-
-#[test]
-fn what_another_program_would_play_otherwise_is_refused() {
-    let rook = "[pieces.Rook]\nstart = \"a1\"\nmoves = \"R\"\n";
-    let flag = format!("{rook}[[goals]]\nresult = \"win\"\nreach = \"a1\"\nof = \"Rook\"\n");
-    let faults = [
-        (small(rook).replace("ranks = 5", "ranks = 7"), "sjaak", "two more ranks than files"),
-        (small(rook).replace("[board]", "checkmate = \"win\"\n[board]"), "sjaak", "the win by checkmate"),
-        (small(&flag), "sjaak", "met already"),
-        (small(&flag), "fairy-stockfish", "met already"),
-    ];
-    for (text, format, message) in faults {
-        Sandbox::new().file("game.toml", text).convert("game.toml", format, &[]).fails(1, message);
-    }
 }
 
 #[test]
@@ -85,7 +90,7 @@ fn a_collection_gets_a_table_and_a_file_for_each_game() {
         .file("games/broken.zrf", "(game");
     let output = sandbox.convert("games", "native", &["-o", "out"]);
     assert!(
-        output.stdout.contains("3 games: 2 refused, 1 exact") && output.stdout.contains("1  the players"),
+        output.stdout.contains("3 games: 2 refused, 1 exact") && output.stdout.contains("1  not two players"),
         "{}",
         output.stdout
     );
@@ -103,19 +108,4 @@ fn all_variants_go_in_one_file_under_names_of_their_own() {
         ["[small-1-zrf]", "[small-2-zrf]"]
     );
     sandbox.convert("in.ini", "native", &["--all-variants"]).fails(2, "holds one game");
-}
-
-#[test]
-fn hostile_text_stays_text_in_every_format() {
-    let title = r#"title = "--><script>x\" ) [evil:chess]\nVariant: evil""#;
-    let sandbox = Sandbox::new().file("game.toml", small("").replace("title = \"Small\"", title));
-    for format in ["native", "fairy-stockfish", "sjaak", "diagram", "zrf"] {
-        let text = sandbox.convert("game.toml", format, &["--ignore", "move-limit"]).ok();
-        assert!(!text.contains("\n[evil") && !text.contains("\nVariant: evil"), "{text}");
-        assert!(
-            format != "diagram"
-                || !text.contains("<script>x") && text.matches("-->").count() == text.matches("<!--").count(),
-            "{text}"
-        );
-    }
 }

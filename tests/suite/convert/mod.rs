@@ -1,13 +1,13 @@
-//! `zrf convert`, and the definitions that it reads and writes.
+//! The command `zrf convert`, the library behind it, and the formats that it reads and writes.
+//!
+//! Lifting and verification are tested in `crates/convert/tests`.
 
 mod command;
 mod corpus;
 mod diagram;
 mod fairy;
-mod history;
 mod native;
 mod positions;
-mod samples;
 
 use crate::support::{Output, Sandbox};
 

@@ -140,19 +140,3 @@ fn with_source_labels(board: &Board, rules: &Rules, squares: &BTreeMap<Cell, Squ
         squares.iter().all(|(&cell, &square)| labelled.name(cell) == rules.names.squares[square]);
     (is_consistent && are_distinct(&labelled.files) && are_distinct(&labelled.ranks)).then_some(labelled)
 }
-
-// SHIM: until lifting has its own error type.
-impl From<LayoutError> for zrf_definition::formats::Loss {
-    fn from(error: LayoutError) -> Self {
-        let most = Board::MOST_LINES;
-        let why = match error {
-            LayoutError::NotRectangular => {
-                format!("its squares do not lie on a rectangle of at most {most} by {most}")
-            }
-            LayoutError::TooManyExtraSquares => {
-                format!("more than {most} of its squares are hidden or lie apart")
-            }
-        };
-        Self::fatal("the board", why, None)
-    }
-}

@@ -1,0 +1,124 @@
+//! The ways in which a conversion is not known to be the same game as its source.
+
+use std::{borrow::Cow, fmt, sync::Arc};
+
+use zrf_base::diagnostic::{Span, counted};
+use zrf_definition::formats::Loss;
+use zrf_equiv::{Counterexample, FailedObligation, Side, Topic};
+use zrf_rules::{RuleKind, Rules};
+
+use crate::Unsupported;
+
+/// What messages call the two sides of the comparison. The source is side A, and the conversion is side B.
+pub const SIDE_NAMES: [&str; 2] = ["the source", "the conversion"];
+
+/// One way in which a conversion is not known to be the same game as its source.
+///
+/// It displays as an item in the list of differences that heads a lossy text.
+#[non_exhaustive]
+pub enum Discrepancy {
+    /// A rule that zrf cannot yet convert to any format.
+    Unsupported(Unsupported),
+    /// A rule that this format cannot hold.
+    Loss(Loss),
+    /// A game in which the source and the nearest definition that zrf found play differently.
+    Difference(Box<Counterexample>),
+    /// A rule that was neither proved the same nor shown to differ.
+    Unproved(Box<UnprovedRule>),
+    /// The budget was spent before anything was decided.
+    OutOfTime,
+}
+
+/// A proof obligation that failed, with the rule sets that it is about.
+#[non_exhaustive]
+pub struct UnprovedRule {
+    /// Which rule, and why it was not proved.
+    pub obligation: FailedObligation,
+    /// The source and the conversion.
+    pub rules: [Arc<Rules>; 2],
+}
+
+impl Discrepancy {
+    /// Whether the two games are known to differ. Otherwise it is only the proof that is lacking.
+    pub fn is_certain(&self) -> bool {
+        matches!(self, Self::Unsupported(_) | Self::Loss(_) | Self::Difference(_))
+    }
+
+    /// The place in the source that it is about.
+    pub fn span(&self) -> Option<&Span> {
+        match self {
+            Self::Unsupported(unsupported) => unsupported.span.as_ref(),
+            Self::Loss(loss) => loss.span.as_ref(),
+            Self::Difference(difference) => difference
+                .citations
+                .iter()
+                .find(|citation| citation.side == Side::A)
+                .map(|citation| &citation.span),
+            Self::Unproved(unproved) => {
+                let rule = &unproved.obligation.rule;
+                rule.span.as_ref().filter(|_| rule.topic.side() == Side::A)
+            }
+            Self::OutOfTime => None,
+        }
+    }
+
+    /// The kind of rule that it is about, if [`Options::ignored`](crate::Options::ignored) can leave that out.
+    pub fn rule_kind(&self) -> Option<RuleKind> {
+        match self {
+            Self::Loss(loss) => loss.kind,
+            Self::Difference(difference) if difference.rule.topic == Topic::Repetition => {
+                Some(RuleKind::Repetition)
+            }
+            Self::Unproved(unproved) => unproved.obligation.ignorable_as(),
+            Self::Unsupported(_) | Self::Difference(_) | Self::OutOfTime => None,
+        }
+    }
+
+    /// A phrase without the names and numbers of one game, by which refusals can be counted over many.
+    pub fn summary(&self) -> Cow<'static, str> {
+        match self {
+            Self::Unsupported(unsupported) => unsupported.summary().into(),
+            Self::Loss(loss) => loss.summary().into(),
+            _ if self.rule_kind() == Some(RuleKind::Repetition) => {
+                "a repetition that wins or loses may fall at another moment".into()
+            }
+            Self::Difference(_) => "the nearest definition plays differently".into(),
+            Self::Unproved(_) => "a rule is not proved the same".into(),
+            Self::OutOfTime => "time ran out".into(),
+        }
+    }
+}
+
+impl fmt::Display for Discrepancy {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Unsupported(unsupported) => {
+                write!(f, "zrf cannot yet convert {unsupported}")?;
+                unsupported.fallback().map_or(Ok(()), |fallback| write!(f, "; {fallback}"))
+            }
+            Self::Loss(loss) => write!(f, "{}: {}; {}", loss.rule, loss.reason, loss.fallback),
+            Self::Difference(difference) => {
+                let rules = difference.games.each_ref().map(|game| &**game.rules());
+                write!(f, "{} differs: ", difference.rule.describe(rules, SIDE_NAMES))?;
+                match difference.steps(Side::A).len() {
+                    0 => f.write_str("at the start")?,
+                    steps => write!(f, "after a game of {}", counted(steps, "step"))?,
+                }
+                write!(f, ", {}", difference.summary(SIDE_NAMES))
+            }
+            Self::Unproved(unproved) => {
+                let (obligation, rules) =
+                    (&unproved.obligation, unproved.rules.each_ref().map(|rules| &**rules));
+                let rule = obligation.rule.describe(rules, SIDE_NAMES);
+                write!(f, "{rule} is not proved the same: {}", obligation.describe_cause(rules))
+            }
+            Self::OutOfTime => f.write_str("the proof did not finish in time"),
+        }
+    }
+}
+
+impl fmt::Debug for Discrepancy {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("Discrepancy").field(&self.to_string()).finish()
+    }
+}

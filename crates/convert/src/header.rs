@@ -1,0 +1,66 @@
+//! The comment at the top of a converted text, which says what differs, what is proved and what is only tested.
+
+use zrf_rules::RuleKind;
+
+use crate::{Discrepancy, Options, ProofStatus, candidate::Outcome};
+
+const LINE_WIDTH: usize = 80;
+const REPETITION_CAVEAT: &str =
+    "A draw by repetition may fall at another moment, which cannot change who can force a win.";
+
+/// The paragraphs, each wrapped.
+pub(crate) fn guarantees(outcome: &Outcome, options: Options) -> Vec<String> {
+    let mut paragraphs = differences(&outcome.discrepancies);
+    paragraphs.push(wrapped("", &what_is_proved(outcome, options)));
+    if let Some(tested) = options.format.what_is_tested() {
+        paragraphs.push(wrapped("", &format!("Only tested: {tested}")));
+    }
+    let has_hidden_state = outcome.proof == ProofStatus::Complete { has_hidden_state: true };
+    if has_hidden_state && !options.ignored.has(RuleKind::Repetition) {
+        paragraphs.push(wrapped("", REPETITION_CAVEAT));
+    }
+    paragraphs
+}
+
+fn differences(discrepancies: &[Discrepancy]) -> Vec<String> {
+    if discrepancies.is_empty() {
+        return Vec::new();
+    }
+    let verb = if discrepancies.iter().any(Discrepancy::is_certain) { "is not" } else { "may not be" };
+    let mut paragraphs = vec![format!("This {verb} the same game as its source:")];
+    for discrepancy in discrepancies {
+        let place = discrepancy.span().map(|span| format!(" ({})", span.brief())).unwrap_or_default();
+        paragraphs.push(wrapped("- ", &format!("{discrepancy}{place}")));
+    }
+    paragraphs
+}
+
+fn what_is_proved(outcome: &Outcome, options: Options) -> String {
+    if outcome.proof == ProofStatus::Incomplete {
+        return "Other rules may differ too.".into();
+    }
+    let is_read_back = options.format.what_is_tested().is_none();
+    let claim = match (is_read_back, outcome.discrepancies.is_empty()) {
+        (true, true) => "It is proved to be the same game",
+        (true, false) => "All else is proved to be the same",
+        (false, true) => "Proved: the definition that this text was made from is the same game",
+        (false, false) => "Proved: the definition that this text was made from is the same in all else",
+    };
+    match options.ignored.in_words() {
+        Some(kinds) => format!("{claim}, apart from {kinds}."),
+        None => format!("{claim}."),
+    }
+}
+
+/// With a hanging indent under the bullet. Lines break only at spaces, so that names and paths stay whole.
+fn wrapped(bullet: &str, text: &str) -> String {
+    let indent = " ".repeat(bullet.len());
+    let options = textwrap::Options::new(LINE_WIDTH)
+        .initial_indent(bullet)
+        .subsequent_indent(&indent)
+        .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .break_words(false);
+    textwrap::fill(text, options)
+}

@@ -1,0 +1,85 @@
+//! Finds the live moves of the source and the squares that play depends on. All other squares are *scaffolding*: places
+//! where a ZRF keeps flags, counters or decorations.
+
+use std::collections::BTreeSet;
+
+use zrf_base::Budget;
+use zrf_engine::ground::{Fuel, GroundRules, Scope, Usage};
+use zrf_rules::{BlockId, MoveType, Rules, program::Block};
+
+use super::LiftError;
+use crate::{MoveProblem, Unsupported};
+
+/// Nothing converts without the analysis, so it gets ten times the work of one that only guides a search.
+const WORK_LIMIT: usize = Fuel::ANALYSIS.0.saturating_mul(10);
+const QUICK_WORK_LIMIT: usize = Fuel::ANALYSIS.0 / 10;
+/// Each omitted block costs another whole analysis.
+const MAX_OMITTED_BLOCKS: usize = 12;
+
+/// If `may_omit`, blocks that are too large to analyse are left out, one by one, and reported in `unsupported`.
+pub(super) fn analyse(
+    ground: &mut GroundRules,
+    may_omit: bool,
+    budget: Budget,
+    unsupported: &mut Vec<Unsupported>,
+) -> Result<Usage, LiftError> {
+    let rules = ground.rules().clone();
+    let mut omissions =
+        Omissions { rules: &rules, main_move_type: main_move_type(&rules), too_large: Vec::new() };
+    loop {
+        let omits = |block: &Block| omissions.reason_to_omit(block).is_some();
+        match Usage::analyse(ground, Scope { budget: WORK_LIMIT, time: budget, omits: &omits }) {
+            Ok(usage) => {
+                unsupported.extend(omissions.report());
+                return Ok(usage);
+            }
+            Err(_) if budget.is_spent() => return Err(LiftError::OutOfTime),
+            Err(Some(block)) if may_omit && omissions.too_large.len() < MAX_OMITTED_BLOCKS => {
+                omissions.too_large.push(block);
+            }
+            Err(Some(block)) => return Err(MoveProblem::ProgramTooLarge.in_block(&rules, block).into()),
+            Err(None) => return Err(LiftError::OutOfTime),
+        }
+    }
+}
+
+/// `None` unless the analysis takes very little work.
+pub(super) fn analyse_quickly(ground: &mut GroundRules, budget: Budget) -> Option<Usage> {
+    Usage::analyse(ground, Scope { budget: QUICK_WORK_LIMIT, time: budget, ..Scope::USUAL }).ok()
+}
+
+/// The blocks that a lossy conversion leaves out.
+struct Omissions<'r> {
+    rules: &'r Rules,
+    main_move_type: Option<MoveType>,
+    too_large: Vec<BlockId>,
+}
+
+impl Omissions<'_> {
+    fn reason_to_omit(&self, block: &Block) -> Option<MoveProblem> {
+        // If leaving out one block was not enough, the cause is seldom in the ordinary moves, so only those are kept.
+        if self.too_large.len() > 1 && block.move_type != self.main_move_type {
+            return Some(MoveProblem::SpecialMoveInComplexGame);
+        }
+        // All the calls of one macro go together.
+        let is_too_large =
+            self.too_large.iter().any(|&id| self.rules.block(id).span.starts_with(&block.span));
+        is_too_large.then_some(MoveProblem::ProgramTooLarge)
+    }
+
+    fn report(&self) -> impl Iterator<Item = Unsupported> {
+        let blocks = self.rules.pieces.values().flat_map(|piece| piece.blocks());
+        blocks.filter_map(|block| Some(self.reason_to_omit(block)?.in_block(self.rules, block.id)))
+    }
+}
+
+/// The move type that most piece types of the setup have.
+fn main_move_type(rules: &Rules) -> Option<MoveType> {
+    let placements = rules.setup.iter().filter(|placement| !placement.squares.is_empty());
+    let piece_types: BTreeSet<_> = placements.map(|placement| placement.piece).collect();
+    let users = |&move_type: &Option<MoveType>| {
+        let has_it = |kind| rules.pieces[kind].moves.iter().any(|block| block.move_type == move_type);
+        piece_types.iter().filter(|&&kind| has_it(kind)).count()
+    };
+    [None].into_iter().chain(rules.names.move_types.ids().map(Some)).max_by_key(users).flatten()
+}

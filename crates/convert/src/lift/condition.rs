@@ -1,0 +1,148 @@
+//! Conditions on the board, and whether one implies a disjunction of others.
+//!
+//! A [`Condition`] is a conjunction of tests on squares, which logic minimisation calls a cube. A list of them is a
+//! formula in disjunctive normal form.
+
+use smallvec::SmallVec;
+use zrf_definition::{Cell, Contents, Fact, Test};
+
+/// A conjunction of tests, at most one for each square. The default holds in every position.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Condition {
+    /// Sorted by square. A square that may hold anything is left out.
+    tests: Vec<(Cell, Test)>,
+}
+
+/// Everything that can ever stand on a square, as one side sees it. Other positions are "don't care".
+pub(super) type Domain<'d> = &'d dyn Fn(Cell) -> Contents;
+
+/// Few conditions apply to one move, and lists of them are built in the innermost loop of lifting.
+pub(super) type Disjunction<'c> = SmallVec<[&'c Condition; 8]>;
+
+impl Condition {
+    pub fn tests(&self) -> &[(Cell, Test)] {
+        &self.tests
+    }
+
+    pub fn test_on(&self, cell: Cell) -> Test {
+        self.index_of(cell).map_or(Test::ANY, |index| self.tests[index].1)
+    }
+
+    fn index_of(&self, cell: Cell) -> Result<usize, usize> {
+        self.tests.binary_search_by_key(&cell, |&(tested, _)| tested)
+    }
+
+    fn set_test(&mut self, cell: Cell, test: Test) {
+        match (self.index_of(cell), test == Test::ANY) {
+            (Ok(index), true) => _ = self.tests.remove(index),
+            (Ok(index), false) => self.tests[index].1 = test,
+            (Err(index), false) => self.tests.insert(index, (cell, test)),
+            (Err(_), true) => {}
+        }
+    }
+
+    fn with_test(&self, cell: Cell, test: Test) -> Self {
+        let mut condition = self.clone();
+        condition.set_test(cell, test);
+        condition
+    }
+
+    /// The conjunction of these tests for a move from `origin`, or `None` if they contradict each other.
+    ///
+    /// The moving piece is known to stand on its origin, so what a test says of that square's contents is dropped.
+    pub fn for_move(origin: Option<Cell>, tests: impl IntoIterator<Item = (Cell, Test)>) -> Option<Self> {
+        let mut condition = Self::default();
+        for (cell, mut test) in tests {
+            if Some(cell) == origin {
+                test.contents = Contents::ANY;
+            }
+            condition.set_test(cell, condition.test_on(cell).and(test)?);
+        }
+        Some(condition)
+    }
+
+    /// The last move has one start and one end, so once a test names either, those that deny other squares are implied.
+    pub fn drop_implied_last_move_tests(&mut self) {
+        for fact in [Fact::Left as usize, Fact::Entered as usize] {
+            if self.tests.iter().any(|(_, test)| test.facts[fact] == Some(true)) {
+                for (_, test) in &mut self.tests {
+                    test.facts[fact] = test.facts[fact].filter(|&answer| answer);
+                }
+            }
+        }
+        self.tests.retain(|(_, test)| *test != Test::ANY);
+    }
+
+    pub fn is_satisfiable(&self, domain: Domain) -> bool {
+        self.tests.iter().all(|&(cell, test)| test.contents.meets(domain(cell)))
+    }
+
+    /// Whether, in every position of the domain where this holds, one of the alternatives holds too.
+    ///
+    /// If no single alternative suffices, it splits into two cases on one square (Shannon expansion).
+    pub fn implies_any(&self, alternatives: &[&Self], domain: Domain) -> bool {
+        let own_test = |cell| {
+            let test = self.test_on(cell);
+            Test { contents: test.contents & domain(cell), ..test }
+        };
+        let mut split = None;
+        let mut overlapping = Disjunction::new();
+        'alternatives: for &alternative in alternatives {
+            let mut undecided = None;
+            for (cell, test) in &alternative.tests {
+                let own = own_test(*cell);
+                if test.includes(&own) {
+                    continue;
+                }
+                if !test.meets(&own) {
+                    continue 'alternatives;
+                }
+                undecided = undecided.or(Some((*cell, test)));
+            }
+            if undecided.is_none() {
+                return true;
+            }
+            split = split.or(undecided);
+            overlapping.push(alternative);
+        }
+        // An alternative that covers only a part needs another for the rest.
+        let Some((cell, test)) = split.filter(|_| overlapping.len() > 1) else { return false };
+        let cases = split_by(own_test(cell), test);
+        cases.into_iter().all(|case| self.with_test(cell, case).implies_any(&overlapping, domain))
+    }
+
+    /// Weakens each test as far as it can, so that the result still implies one of the alternatives.
+    pub fn weakened_within(&self, alternatives: &[&Self]) -> Self {
+        let mut weakest = self.clone();
+        for &(cell, original) in &self.tests {
+            weakest.try_test(cell, original.contents.into(), alternatives);
+            let mut additions = vec![Contents::ANY, Contents::EMPTY, Contents::ENEMY, Contents::FRIEND];
+            // A test of colour alone would only be cluttered by the piece types that another condition names.
+            if !original.contents.is_plain() {
+                additions.extend(alternatives.iter().map(|other| other.test_on(cell).contents));
+            }
+            for addition in additions {
+                let test = weakest.test_on(cell);
+                weakest.try_test(cell, Test { contents: test.contents | addition, ..test }, alternatives);
+            }
+        }
+        weakest
+    }
+
+    /// Replaces the test on a square, if the result still implies one of the alternatives.
+    fn try_test(&mut self, cell: Cell, test: Test, alternatives: &[&Self]) {
+        if test != self.test_on(cell)
+            && self.with_test(cell, test).implies_any(alternatives, &|_| Contents::ANY)
+        {
+            self.set_test(cell, test);
+        }
+    }
+}
+
+/// Splits `test` into two cases that `by` tells apart: on a fact that `test` leaves open, or else on the contents.
+fn split_by(test: Test, by: &Test) -> [Test; 2] {
+    match by.each_fact().find(|&(fact, _)| test.facts[fact as usize].is_none()) {
+        Some((fact, _)) => [true, false].map(|answer| test.with(fact, answer)),
+        None => [by.contents, !by.contents].map(|part| Test { contents: test.contents & part, ..test }),
+    }
+}

@@ -1,0 +1,236 @@
+//! Translates what a source move does into the effects that a definition has.
+
+use std::collections::BTreeMap;
+
+use zrf_definition::{Cell, Effect, MoveKind, ORDINARY};
+use zrf_engine::ground::{Atom, Usage};
+use zrf_rules::{
+    MoveType, PieceType, Rules, Square,
+    interpreter::{Effect as SourceEffect, Piece},
+};
+
+use super::{MoveEffect, Mover};
+use crate::{
+    MoveProblem,
+    correspondence::{Correspondence, PieceState},
+    lift::source_moves::SourceMove,
+};
+
+/// Translates one source move, as made by one piece.
+pub(super) struct EffectTranslator<'t> {
+    pub rules: &'t Rules,
+    pub usage: &'t Usage,
+    pub correspondence: &'t Correspondence,
+    pub source_move: &'t SourceMove<'t>,
+    /// The moving piece in the source, with its attributes, and the same piece in the definition.
+    pub piece: Piece,
+    pub mover: Mover,
+}
+
+/// Where the pieces go. A definition's move takes along at most one other piece, such as the rook in a castling.
+#[derive(Clone, Copy)]
+struct Displacements {
+    /// `None` if the moving piece stays.
+    landing: Option<Square>,
+    /// The origin and target of the other piece.
+    second_piece: Option<(Square, Square)>,
+}
+
+impl EffectTranslator<'_> {
+    /// One effect for each choice of promotion.
+    pub fn effects(&self) -> Result<Vec<MoveEffect>, MoveProblem> {
+        if self.tests_attacks_by_special_moves() {
+            return Err(MoveProblem::AttackByMoveType);
+        }
+        let displacements = self.displacements()?;
+        match &self.source_move.promotions[..] {
+            [] => Ok(vec![self.effect(displacements, None)?]),
+            choices => choices.iter().map(|&choice| self.effect(displacements, Some(choice))).collect(),
+        }
+    }
+
+    fn tests_attacks_by_special_moves(&self) -> bool {
+        self.source_move.branch.others.iter().any(|&(atom, _)| match atom {
+            Atom::Attacked(_, only @ Some(_)) | Atom::Defended(_, only @ Some(_)) => {
+                self.kind_of(only).is_none_or(|kind| &*kind != ORDINARY)
+            }
+            _ => false,
+        })
+    }
+
+    fn kind_of(&self, move_type: Option<MoveType>) -> Option<MoveKind> {
+        self.correspondence.move_kinds.get(&move_type).cloned()
+    }
+
+    fn cell(&self, square: Square) -> Result<Cell, MoveProblem> {
+        self.correspondence.cells[square].ok_or(MoveProblem::HiddenSquare)
+    }
+
+    fn displacements(&self) -> Result<Displacements, MoveProblem> {
+        let SourceMove { start, is_drop, is_copy, ref legs, .. } = *self.source_move;
+        let is_on_board = |square: Square| self.correspondence.cells[square].is_some();
+        let matters = |&(from, to): &(Square, Square)| {
+            (is_on_board(from) || is_on_board(to)) && (is_drop || from != to)
+        };
+        let mut others: Vec<_> = legs.iter().copied().filter(matters).collect();
+        let own_leg = others.iter().position(|&(from, _)| is_drop || from == start);
+        let landing = own_leg.map(|index| others.remove(index).1);
+        // A move in which nothing goes anywhere is still told from others by the square where it is picked up.
+        if landing.is_none() && others.is_empty() {
+            others.extend(legs.first().filter(|&&(from, _)| from != start));
+        }
+        match others[..] {
+            [] => Ok(Displacements { landing, second_piece: None }),
+            [leg] if !is_drop && !is_copy => Ok(Displacements { landing, second_piece: Some(leg) }),
+            _ => Err(MoveProblem::TooManyPiecesMoved),
+        }
+    }
+
+    fn effect(
+        &self,
+        displacements: Displacements,
+        promotion: Option<PieceType>,
+    ) -> Result<MoveEffect, MoveProblem> {
+        let (source_move, mover) = (self.source_move, self.mover);
+        let final_square = displacements.landing.unwrap_or(source_move.start);
+        let mut changes = self.changes_by_square(final_square, promotion);
+
+        let own_changes = changes.remove(&final_square).unwrap_or_default();
+        let is_captured = own_changes.contains(&SourceEffect::Capture);
+        let after = if is_captured { self.piece } else { self.apply(&own_changes, self.piece) };
+        let state_after = self.correspondence.piece_state(after).ok_or(MoveProblem::UnknownPiece)?;
+        if after.owner != self.piece.owner {
+            return Err(MoveProblem::GivesPieceAway);
+        }
+
+        let mut side_effects = Vec::new();
+        if is_captured {
+            side_effects.push((self.cell(final_square)?, Effect::Capture));
+        }
+        if let Some((from, to)) = displacements.second_piece {
+            side_effects.extend([(self.cell(from)?, Effect::Lift), (self.cell(to)?, Effect::Put)]);
+        }
+        for (square, changes) in changes {
+            let Some(cell) = self.correspondence.cells[square] else { continue };
+            let effects = self.net_effects(&changes, &self.possible_contents(square, displacements))?;
+            side_effects.extend(effects.into_iter().map(|effect| (cell, effect)));
+        }
+        side_effects.sort();
+
+        Ok(MoveEffect {
+            mover,
+            landing: displacements.landing.map(|square| self.cell(square)).transpose()?,
+            side_effects: side_effects.into(),
+            becomes: state_after.piece,
+            keeps_unmoved: mover.is_unmoved && state_after.is_unmoved,
+            leaves_copy: source_move.is_copy && displacements.landing.is_some() && !source_move.is_drop,
+            kind: self.kind_of(source_move.block.move_type).unwrap_or(ORDINARY.into()),
+            then: source_move.continuation.and_then(|next| match next.move_type {
+                None => Some(ORDINARY.into()),
+                move_type => self.kind_of(move_type),
+            }),
+        })
+    }
+
+    /// The changes to each square, in order. A promotion applies to the last piece that moves.
+    fn changes_by_square(
+        &self,
+        final_square: Square,
+        promotion: Option<PieceType>,
+    ) -> BTreeMap<Square, Vec<SourceEffect>> {
+        let mut changes = BTreeMap::<_, Vec<_>>::new();
+        for &(square, effect) in &self.source_move.branch.effects {
+            changes.entry(square).or_default().push(effect);
+        }
+        if let Some(kind) = promotion {
+            let square = self.source_move.legs.last().map_or(final_square, |&(_, to)| to);
+            changes.entry(square).or_default().push(SourceEffect::ChangeType(kind));
+        }
+        changes
+    }
+
+    /// What may stand on a square once the pieces have moved, and before the changes apply.
+    fn possible_contents(&self, square: Square, displacements: Displacements) -> Vec<Option<Piece>> {
+        let SourceMove { start, is_drop, is_copy, .. } = *self.source_move;
+        let previous_square = match displacements.second_piece {
+            Some((from, to)) if to == square => from,
+            Some((from, _)) if from == square => return vec![None],
+            _ if square == start && !is_drop && !is_copy => return vec![None],
+            _ => square,
+        };
+        let contents = self.usage.occupancy.contents(previous_square);
+        contents.filter(|&content| self.source_move.allows(previous_square, content, self.rules)).collect()
+    }
+
+    fn apply(&self, changes: &[SourceEffect], piece: Piece) -> Piece {
+        changes.iter().fold(piece, |piece, &change| match change {
+            SourceEffect::Create(owner, kind) => Piece::new(self.rules, owner, kind),
+            _ => piece.changed(change, self.rules.roles.len()),
+        })
+    }
+
+    /// What a sequence of changes amounts to, on a square that may hold any of these contents.
+    fn net_effects(
+        &self,
+        changes: &[SourceEffect],
+        contents: &[Option<Piece>],
+    ) -> Result<Vec<Effect>, MoveProblem> {
+        let pieces: Vec<_> = contents.iter().copied().flatten().collect();
+        if changes.contains(&SourceEffect::Capture) {
+            return Ok(if pieces.is_empty() { Vec::new() } else { vec![Effect::Capture] });
+        }
+        if let Some(created) = self.created_piece(changes, contents) {
+            let state = self.correspondence.piece_state(created).ok_or(MoveProblem::CreatesNeutralPiece)?;
+            let seat = self.correspondence.seat(created.owner).ok_or(MoveProblem::CreatesNeutralPiece)?;
+            return Ok(vec![Effect::Create { piece: state.piece, is_enemy: seat != self.mover.seat }]);
+        }
+        self.changes_in_place(changes, &pieces)
+    }
+
+    /// The piece that the changes create. Creating one where its like is sure to stand only changes that one's state.
+    fn created_piece(&self, changes: &[SourceEffect], contents: &[Option<Piece>]) -> Option<Piece> {
+        let created = changes.iter().find_map(|&change| match change {
+            SourceEffect::Create(owner, kind) => {
+                Some(self.apply(changes, Piece::new(self.rules, owner, kind)))
+            }
+            _ => None,
+        })?;
+        let identity = |piece: Piece| Some((piece.owner, self.correspondence.piece_state(piece)?.piece));
+        let is_there_already = contents.iter().all(|content| content.and_then(identity) == identity(created));
+        if is_there_already { None } else { Some(created) }
+    }
+
+    /// The changes of type, owner and state that apply to whichever of these pieces stands on the square.
+    fn changes_in_place(
+        &self,
+        changes: &[SourceEffect],
+        pieces: &[Piece],
+    ) -> Result<Vec<Effect>, MoveProblem> {
+        let after = |piece: Piece| self.apply(changes, piece);
+        let state = |piece: Piece| self.correspondence.piece_state(piece);
+        let transitions: Vec<_> =
+            pieces.iter().filter_map(|&piece| state(piece).zip(state(after(piece)))).collect();
+        let mut effects = Vec::new();
+
+        if let Some((_, changed)) = transitions.iter().find(|(old, new)| old.piece != new.piece) {
+            if transitions.iter().any(|(_, new)| new.piece != changed.piece) {
+                return Err(MoveProblem::ChangesAnyPiece);
+            }
+            effects.push(Effect::Change(changed.piece));
+        }
+        if pieces.iter().any(|&piece| after(piece).owner != piece.owner) {
+            if pieces.iter().any(|&piece| after(piece).owner != self.piece.owner) {
+                return Err(MoveProblem::GivesPieceAway);
+            }
+            effects.push(Effect::Convert);
+        }
+        let counts_as_moved = |(old, new): &(PieceState, PieceState)| {
+            old.is_unmoved && !new.is_unmoved
+                || old.piece != new.piece && self.correspondence.tracks_moved(new.piece)
+        };
+        if transitions.iter().any(counts_as_moved) {
+            effects.push(Effect::Disturb);
+        }
+        Ok(effects)
+    }
+}

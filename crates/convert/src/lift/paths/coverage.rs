@@ -1,0 +1,235 @@
+//! Checks a path against a move table, route by route, and records what the accepted paths cover.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+use zrf_definition::{Cell, ChainPromotion, Definition, Effect, Path, PieceId, Route};
+
+use crate::lift::{
+    condition::{Condition, Disjunction},
+    move_table::{Domains, MoveEffect, MoveTable, Mover},
+};
+
+/// A path with more routes than this is too general to be a real rule, and is treated as unsound.
+const MAX_ROUTES: usize = 400_000;
+
+/// A position in [`MoveTable::moves`].
+pub(super) type MoveIndex = usize;
+/// Numbers the accepted paths.
+pub(super) type PathIndex = usize;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum RouteStatus {
+    /// It allows a move that the source does not.
+    Unsound,
+    /// The accepted paths cover it already.
+    Covered,
+    /// It is sound, and covers something that no accepted path does.
+    New,
+}
+
+/// One route of a path, checked against the table.
+pub(super) struct CheckedRoute<'r> {
+    pub mover: Mover,
+    pub landing: Option<Cell>,
+    pub route: &'r Route,
+    pub status: RouteStatus,
+    condition: Condition,
+    /// Its moves in the table: one for each choice of promotion, or none if it is unsound.
+    moves: SmallVec<[MoveIndex; 1]>,
+}
+
+impl CheckedRoute<'_> {
+    pub fn is_sound(&self) -> bool {
+        self.status != RouteStatus::Unsound
+    }
+}
+
+pub(super) struct Coverage<'c> {
+    pub definition: &'c Definition,
+    pub piece: PieceId,
+    pub table: &'c MoveTable,
+    pub domains: &'c Domains,
+    /// For each move of the table, the conditions under which an accepted path allows it.
+    covered: Vec<Vec<(PathIndex, Condition)>>,
+}
+
+impl<'c> Coverage<'c> {
+    pub fn new(
+        definition: &'c Definition,
+        piece: PieceId,
+        table: &'c MoveTable,
+        domains: &'c Domains,
+    ) -> Self {
+        Self { definition, piece, table, domains, covered: vec![Vec::new(); table.moves.len()] }
+    }
+
+    /// Whether `predicate` holds for every route that is open in some position. It stops at the first that fails.
+    pub fn all_routes(&self, path: &Path, mut predicate: impl FnMut(CheckedRoute) -> bool) -> bool {
+        self.all_routes_without(None, path, &mut predicate)
+    }
+
+    pub fn is_sound(&self, path: &Path) -> bool {
+        self.all_routes(path, |route| route.is_sound())
+    }
+
+    /// To how many moves of the table the path adds coverage. `None` if it is unsound.
+    pub fn gain(&self, path: &Path) -> Option<usize> {
+        let mut gained = FxHashSet::<MoveIndex>::default();
+        let is_sound = self.all_routes(path, |route| {
+            if route.status == RouteStatus::New {
+                gained.extend(&route.moves);
+            }
+            route.is_sound()
+        });
+        is_sound.then_some(gained.len())
+    }
+
+    /// Records what the path covers, if it is sound and adds something. Returns whether it did.
+    pub fn try_accept(&mut self, index: PathIndex, path: &Path) -> bool {
+        let (mut covered, mut adds_something) = (Vec::new(), false);
+        let is_sound = self.all_routes(path, |route| {
+            adds_something |= route.status == RouteStatus::New;
+            covered.extend(route.moves.iter().map(|&move_index| (move_index, route.condition.clone())));
+            route.is_sound()
+        });
+        if !is_sound || !adds_something {
+            return false;
+        }
+        for (move_index, condition) in covered {
+            self.covered[move_index].push((index, condition));
+        }
+        true
+    }
+
+    /// Forgets what an accepted path covers.
+    pub fn retract(&mut self, index: PathIndex) {
+        for conditions in &mut self.covered {
+            conditions.retain(|(path, _)| *path != index);
+        }
+    }
+
+    /// Whether the accepted paths other than `index` cover every route of `path`.
+    pub fn is_covered_by_others(&self, index: PathIndex, path: &Path) -> bool {
+        self.all_routes_without(Some(index), path, &mut |route| route.status == RouteStatus::Covered)
+    }
+
+    /// Whether the accepted paths allow a move of the table wherever `condition` holds.
+    pub fn covers(&self, move_index: MoveIndex, mover: Mover, condition: &Condition) -> bool {
+        self.covers_without(None, move_index, mover, condition)
+    }
+
+    fn covers_without(
+        &self,
+        excluded: Option<PathIndex>,
+        move_index: MoveIndex,
+        mover: Mover,
+        condition: &Condition,
+    ) -> bool {
+        let others = self.covered[move_index].iter().filter(|(path, _)| Some(*path) != excluded);
+        let covered: Disjunction = others.map(|(_, condition)| condition).collect();
+        condition.implies_any(&covered, &self.domains.seen_by(mover.seat))
+    }
+
+    fn all_routes_without(
+        &self,
+        excluded: Option<PathIndex>,
+        path: &Path,
+        predicate: &mut dyn FnMut(CheckedRoute) -> bool,
+    ) -> bool {
+        let can_use_path = |mover: &&Mover| {
+            mover.origin.is_none() == path.is_drop
+                && path.is_first.is_none_or(|first| first == mover.is_unmoved)
+        };
+        let mut routes = 0;
+        self.table.movers.iter().filter(can_use_path).all(|&mover| {
+            let flow = path.routes(&self.definition.board, mover.seat, mover.origin, |route| {
+                routes += 1;
+                if routes < MAX_ROUTES && self.check(path, mover, route, excluded).is_none_or(&mut *predicate)
+                {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            });
+            flow.is_continue()
+        })
+    }
+
+    /// `None` if the route is open in no position.
+    fn check<'r>(
+        &self,
+        path: &Path,
+        mover: Mover,
+        route: &'r Route,
+        excluded: Option<PathIndex>,
+    ) -> Option<CheckedRoute<'r>> {
+        let condition = Condition::for_move(mover.origin, route.needs.iter().copied())?;
+        if !condition.is_satisfiable(&self.domains.seen_by(mover.seat)) {
+            return None;
+        }
+        let landing = path.landing.map(|leg| route.ends[leg]);
+        let moves = self.find_in_table(path, mover, route, &condition);
+        let is_covered =
+            |&move_index: &MoveIndex| self.covers_without(excluded, move_index, mover, &condition);
+        let status = match &moves {
+            None => RouteStatus::Unsound,
+            Some(moves) if moves.iter().all(is_covered) => RouteStatus::Covered,
+            Some(_) => RouteStatus::New,
+        };
+        Some(CheckedRoute { mover, landing, route, status, condition, moves: moves.unwrap_or_default() })
+    }
+
+    /// The moves that a route makes. `None` unless the table allows each of them wherever `condition` holds.
+    fn find_in_table(
+        &self,
+        path: &Path,
+        mover: Mover,
+        route: &Route,
+        condition: &Condition,
+    ) -> Option<SmallVec<[MoveIndex; 1]>> {
+        let landing = path.landing.map(|leg| route.ends[leg]);
+        let promotion =
+            landing.and_then(|cell| self.definition.pieces[self.piece].promotion_on(mover.seat, cell));
+        let choices = path.becomes.as_deref().or(promotion).unwrap_or(std::slice::from_ref(&self.piece));
+        let ends_chain = self.definition.chains.crowning == ChainPromotion::Stops && choices != [self.piece];
+        let mut effect = MoveEffect {
+            mover,
+            landing: landing.filter(|&cell| Some(cell) != mover.origin),
+            side_effects: side_effects(path, mover, route),
+            becomes: self.piece,
+            keeps_unmoved: path.keeps_unmoved && mover.is_unmoved,
+            leaves_copy: path.leaves_copy,
+            kind: path.kind.clone(),
+            then: if ends_chain { None } else { path.then.clone() },
+        };
+        let mut moves = SmallVec::new();
+        for &choice in choices {
+            effect.becomes = choice;
+            let (move_index, _, guard) = self.table.moves.get_full(&effect)?;
+            if !condition.implies_any(&guard.disjunction(), &self.domains.seen_by(mover.seat)) {
+                return None;
+            }
+            moves.push(move_index);
+        }
+        Some(moves)
+    }
+}
+
+/// In the normal form that the table has.
+fn side_effects(path: &Path, mover: Mover, route: &Route) -> SmallVec<[(Cell, Effect); 2]> {
+    let mut effects = SmallVec::<[_; 2]>::new();
+    for (leg, &end) in path.legs.iter().zip(&route.ends) {
+        effects.extend(leg.effects.iter().map(|&effect| (end, effect)));
+    }
+    // Picking up the moving piece where it stands, and putting it back, does nothing.
+    let handles_mover = |&(cell, effect): &(Cell, Effect)| {
+        Some(cell) == mover.origin && path.landing.is_none() && matches!(effect, Effect::Lift | Effect::Put)
+    };
+    if effects.iter().filter(|effect| handles_mover(effect)).count() == 2 {
+        effects.retain(|effect| !handles_mover(effect));
+    }
+    effects.sort();
+    effects
+}

@@ -1,0 +1,343 @@
+//! Decomposes one move from one square into legs.
+//!
+//! A move tests and changes some squares. Each must be the end of a leg, be passed over by one, or be probed from the
+//! side. There are many ways to arrange that, so a branch-and-bound search keeps the few that cost least. The costs
+//! only express taste: few legs, short steps and no turns are what a rule most likely is.
+
+use zrf_definition::{
+    Board, Cell, Effect, Leg, Motion, Path, Place, Probe, Range, SEATS, Start, Test, Vector,
+};
+
+use crate::lift::{condition::Condition, move_table::MoveEffect};
+
+const KEPT_DECOMPOSITIONS: usize = 4;
+const MAX_LEGS: usize = 6;
+/// A set of squares must fit in a `u64`.
+const MAX_SQUARES: usize = 60;
+/// The search stops after so many nodes, or after ten times as many if it has found nothing.
+const MAX_NODES: usize = 3_000;
+const MAX_NODES_WITHOUT_RESULT: usize = 10 * MAX_NODES;
+
+const LEG_COST: usize = 10;
+/// For each square by which a step is longer than a king's, up to two.
+const LONG_STEP_COST: usize = 3;
+/// For a leg that does not start where the one before it ended.
+const RESTART_COST: usize = 2;
+const TURN_COST: usize = 1;
+/// For a leg that passes a square for the second time, or that only looks at a square after the piece has landed.
+const DETOUR_COST: usize = 4;
+/// Probing the next square straight ahead is the cheapest way to account for a square.
+const PROBE_AHEAD_COST: usize = LEG_COST - 1;
+/// Any other probe of an adjacent square, and the extra for each square of distance beyond that.
+const PROBE_ASIDE_COST: usize = LEG_COST + 1;
+const PROBE_DISTANCE_COST: usize = 4;
+
+/// A path whose legs have exactly the lengths of the one move. It has only its shape: legs, landing and probes.
+pub(super) struct Decomposition {
+    pub path: Path,
+    /// Where each leg ends in that move.
+    pub leg_ends: Vec<Cell>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum FirstLeg {
+    /// A line from the origin, unless the move has none to its landing, as a drop does not.
+    Line,
+    /// A jump to a named square: the landing, or else the first square that is changed.
+    Jump,
+}
+
+/// The cheapest decompositions, the best first.
+pub(super) fn decompose(
+    board: &Board,
+    effect: &MoveEffect,
+    condition: &Condition,
+    first_leg: FirstLeg,
+) -> Vec<Decomposition> {
+    let origin = effect.mover.origin;
+    let tested = condition.tests().iter().map(|&(cell, _)| cell);
+    let changed = effect.side_effects.iter().map(|&(cell, _)| cell);
+    let mut cells: Vec<_> =
+        tested.chain(changed).chain(effect.landing).filter(|&cell| Some(cell) != origin).collect();
+    cells.sort();
+    cells.dedup();
+    if cells.len() > MAX_SQUARES {
+        return Vec::new();
+    }
+    let squares = cells.into_iter().map(|cell| InvolvedSquare::new(cell, effect, condition)).collect();
+    let mut search = Search::new(board, effect, squares);
+    search.explore(search.root(first_leg));
+
+    let origin = origin.map(|cell| InvolvedSquare::new(cell, effect, condition));
+    let finish = |Solution { mut path, leg_ends, .. }| {
+        if let Some(origin) = &origin {
+            origin.add_as_origin_to(&mut path);
+        }
+        path.probes.sort();
+        path.legs.iter_mut().for_each(|leg| leg.probes.sort());
+        Decomposition { path, leg_ends }
+    };
+    search.best.into_iter().map(finish).collect()
+}
+
+/// A square that the move tests or changes.
+struct InvolvedSquare {
+    cell: Cell,
+    test: Test,
+    effects: Vec<Effect>,
+}
+
+impl InvolvedSquare {
+    fn new(cell: Cell, effect: &MoveEffect, condition: &Condition) -> Self {
+        let effects = effect.side_effects.iter().filter(|(changed, _)| *changed == cell);
+        Self { cell, test: condition.test_on(cell), effects: effects.map(|&(_, effect)| effect).collect() }
+    }
+
+    /// Whether a line may pass over it.
+    fn is_just_empty(&self) -> bool {
+        self.test == Test::EMPTY && self.effects.is_empty()
+    }
+
+    /// The origin takes no part in the search: its test is a probe, and its effects are a leg that stays there.
+    fn add_as_origin_to(&self, path: &mut Path) {
+        if self.test.has_facts() {
+            path.probes.push(Probe { place: Place::Offset(Vector::ZERO), test: self.test });
+        }
+        if !self.effects.is_empty() {
+            let stay = Leg::new(Motion::Stay, Test::ANY);
+            path.legs.push(Leg { start: Start::Origin, effects: self.effects.clone(), ..stay });
+        }
+    }
+}
+
+/// A bit for each of [`Search::squares`].
+type SquareSet = u64;
+
+/// A node of the search: the legs so far.
+#[derive(Clone, Default)]
+struct PartialPath {
+    legs: Vec<Leg>,
+    leg_ends: Vec<Cell>,
+    landing: Option<usize>,
+    /// The squares that those legs account for.
+    visited: SquareSet,
+    cost: usize,
+}
+
+struct Solution {
+    path: Path,
+    leg_ends: Vec<Cell>,
+    cost: usize,
+}
+
+/// Where a probe is made from. The derived order prefers the cheapest, and then the earliest.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct ProbeSite {
+    cost: usize,
+    /// `None` for the origin.
+    leg: Option<usize>,
+    place: Place,
+}
+
+struct Search<'s> {
+    board: &'s Board,
+    effect: &'s MoveEffect,
+    squares: Vec<InvolvedSquare>,
+    /// The squares on which a leg has to end: the landing, and those with effects.
+    required: SquareSet,
+    nodes: usize,
+    /// Sorted by cost.
+    best: Vec<Solution>,
+}
+
+impl<'s> Search<'s> {
+    fn new(board: &'s Board, effect: &'s MoveEffect, squares: Vec<InvolvedSquare>) -> Self {
+        let mut required = 0;
+        for (index, square) in squares.iter().enumerate() {
+            if Some(square.cell) == effect.landing || !square.effects.is_empty() {
+                required |= 1 << index;
+            }
+        }
+        Self { board, effect, squares, required, nodes: 0, best: Vec::new() }
+    }
+
+    fn root(&self, first_leg: FirstLeg) -> PartialPath {
+        let MoveEffect { mover, landing, ref side_effects, .. } = *self.effect;
+        let is_out_of_line =
+            |&cell: &Cell| mover.origin.and_then(|origin| self.board.offset(origin, cell)).is_none();
+        let first_changed =
+            || side_effects.iter().map(|&(cell, _)| cell).find(|&cell| Some(cell) != mover.origin);
+        let jump_target = match first_leg {
+            FirstLeg::Line => landing.filter(is_out_of_line),
+            FirstLeg::Jump => landing.or_else(first_changed),
+        };
+        match self.squares.iter().position(|square| Some(square.cell) == jump_target) {
+            Some(target) => self.with_jump(&PartialPath::default(), target),
+            None => PartialPath::default(),
+        }
+    }
+
+    fn explore(&mut self, partial: PartialPath) {
+        self.nodes += 1;
+        if self.required & !partial.visited == 0
+            && let Some(solution) = self.complete_with_probes(&partial)
+        {
+            self.best.insert(self.best.partition_point(|other| other.cost <= solution.cost), solution);
+            self.best.truncate(KEPT_DECOMPOSITIONS);
+        }
+        let mut successors = self.successors(&partial);
+        successors.sort_by_key(|next| (next.visited.count_zeros(), next.cost));
+        for next in successors {
+            if self.is_worth_exploring(&next) {
+                self.explore(next);
+            }
+        }
+    }
+
+    /// Solutions that cost a whole leg more than the best are of no use.
+    fn is_worth_exploring(&self, partial: &PartialPath) -> bool {
+        let Some(best) = self.best.first() else { return self.nodes < MAX_NODES_WITHOUT_RESULT };
+        let is_complete = partial.visited.count_ones() as usize == self.squares.len();
+        let lower_bound = partial.cost + if is_complete { 0 } else { PROBE_AHEAD_COST };
+        lower_bound < best.cost + LEG_COST && self.nodes < MAX_NODES
+    }
+
+    /// Each way to add one leg. A jump is the last resort, for a required square that no line reaches.
+    fn successors(&self, partial: &PartialPath) -> Vec<PartialPath> {
+        let mut successors = Vec::new();
+        if partial.legs.len() >= MAX_LEGS {
+            return successors;
+        }
+        let starts = self.starts(partial);
+        for target in self.unvisited(partial) {
+            let before = successors.len();
+            for &(start, from) in &starts {
+                successors.extend(self.with_lines(partial, start, from, target));
+            }
+            if successors.len() == before && self.required & 1 << target != 0 {
+                successors.push(self.with_jump(partial, target));
+            }
+        }
+        successors
+    }
+
+    fn unvisited(&self, partial: &PartialPath) -> impl Iterator<Item = usize> {
+        (0..self.squares.len()).filter(|index| partial.visited & 1 << index == 0)
+    }
+
+    /// Where the next leg may start. Until the piece has landed, that is only where the last leg ended.
+    fn starts(&self, partial: &PartialPath) -> Vec<(Start, Cell)> {
+        let (origin, landing) = (self.effect.mover.origin, self.effect.landing);
+        let mut starts = vec![(Start::Previous, partial.leg_ends.last().copied().or(origin))];
+        if !partial.legs.is_empty() && (partial.landing.is_some() || landing.is_none()) {
+            starts.push((Start::Origin, origin));
+            if partial.landing != Some(partial.legs.len() - 1) {
+                starts.push((Start::Landing, landing));
+            }
+        }
+        starts.into_iter().filter_map(|(start, cell)| Some((start, cell?))).collect()
+    }
+
+    fn with_leg(&self, partial: &PartialPath, leg: Leg, target: usize, extra_cost: usize) -> PartialPath {
+        let (mut next, square) = (partial.clone(), &self.squares[target]);
+        if next.landing.is_none() && Some(square.cell) == self.effect.landing {
+            next.landing = Some(next.legs.len());
+        }
+        next.legs.push(Leg { effects: square.effects.clone(), ..leg });
+        next.leg_ends.push(square.cell);
+        next.visited |= 1 << target;
+        next.cost += LEG_COST + extra_cost;
+        next
+    }
+
+    fn with_jump(&self, partial: &PartialPath, target: usize) -> PartialPath {
+        let InvolvedSquare { cell, test, .. } = self.squares[target];
+        let jump = Leg { zone: Some(SEATS.map(|_| [cell].into())), ..Leg::new(Motion::Jump, test) };
+        self.with_leg(partial, jump, target, 0)
+    }
+
+    /// Each way to reach the target in equal steps: by one leap, or by several over squares that must be empty.
+    fn with_lines(&self, partial: &PartialPath, start: Start, from: Cell, target: usize) -> Vec<PartialPath> {
+        let square = &self.squares[target];
+        let offset = self.board.offset(from, square.cell).unwrap_or_default();
+        let mut lines = Vec::new();
+        for steps in
+            (1..=offset.length()).filter(|steps| offset.east % steps == 0 && offset.north % steps == 0)
+        {
+            let step = Vector::new(offset.east / steps, offset.north / steps);
+            let Some(passed) = self.passed_squares(from, step, steps) else { continue };
+            let vector = step.seen_by(self.effect.mover.seat);
+
+            let mut cost = LONG_STEP_COST * (vector.length().min(3) as usize - 1);
+            if start != Start::Previous {
+                cost += RESTART_COST;
+            }
+            if partial.legs.last().and_then(Leg::line).is_some_and(|(last, _)| last != vector) {
+                cost += TURN_COST;
+            }
+            if passed & partial.visited != 0 || partial.landing.is_some() && square.effects.is_empty() {
+                cost += DETOUR_COST;
+            }
+            let leg =
+                Leg { start, ..Leg::new(Motion::Line(vector, Range::exactly(steps as u8)), square.test) };
+            let mut next = self.with_leg(partial, leg, target, cost);
+            next.visited |= passed & !self.required;
+            lines.push(next);
+        }
+        lines
+    }
+
+    /// The squares between the ends of a line. `None` unless the move needs each to be empty, or has vacated it.
+    fn passed_squares(&self, from: Cell, step: Vector, steps: i32) -> Option<SquareSet> {
+        let mut passed = 0;
+        for distance in 1..steps {
+            let cell = self.board.step(from, step * distance)?;
+            if Some(cell) != self.effect.mover.origin {
+                passed |= 1
+                    << self
+                        .squares
+                        .iter()
+                        .position(|square| square.cell == cell && square.is_just_empty())?;
+            }
+        }
+        Some(passed)
+    }
+
+    /// Probes each square that no leg accounts for. `None` if one cannot be probed from anywhere.
+    fn complete_with_probes(&self, partial: &PartialPath) -> Option<Solution> {
+        let mut path = Path { landing: partial.landing, ..Path::new(partial.legs.clone()) };
+        let mut cost = partial.cost;
+        for index in self.unvisited(partial) {
+            let InvolvedSquare { cell, test, .. } = self.squares[index];
+            let site = self.cheapest_probe(partial, cell)?;
+            let probes = match site.leg {
+                Some(leg) => &mut path.legs[leg].probes,
+                None => &mut path.probes,
+            };
+            probes.push(Probe { place: site.place, test });
+            cost += site.cost;
+        }
+        Some(Solution { path, leg_ends: partial.leg_ends.clone(), cost })
+    }
+
+    fn cheapest_probe(&self, partial: &PartialPath, cell: Cell) -> Option<ProbeSite> {
+        let mover = self.effect.mover;
+        if self.board.coordinates(cell).is_none() {
+            // A square beside the board is probed by name. A drop has no origin, so its first leg does that.
+            let leg = if mover.origin.is_some() { None } else { Some(0) };
+            return Some(ProbeSite { cost: LEG_COST, leg, place: Place::Extra(cell) });
+        }
+        let site = |leg: Option<usize>, from: Cell| {
+            let offset = self.board.offset(from, cell)?.seen_by(mover.seat);
+            let heading = leg.and_then(|leg| partial.legs[leg].line()).map(|(vector, _)| vector);
+            let cost = if heading == Some(offset) {
+                PROBE_AHEAD_COST
+            } else {
+                PROBE_ASIDE_COST + PROBE_DISTANCE_COST * offset.length() as usize - PROBE_DISTANCE_COST
+            };
+            Some(ProbeSite { cost, leg, place: Place::Offset(offset) })
+        };
+        let from_legs = partial.leg_ends.iter().enumerate().filter_map(|(leg, &end)| site(Some(leg), end));
+        from_legs.chain(mover.origin.and_then(|origin| site(None, origin))).min()
+    }
+}

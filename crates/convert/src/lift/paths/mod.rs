@@ -1,0 +1,46 @@
+//! Infers a few general paths from the move table of a piece.
+//!
+//! A *path* is a rule such as "slide north onto an empty square". A *route* is one way to lay it on the board from one
+//! square. A path is *sound* if the table has the move of each of its routes, under that route's condition. The aim is
+//! a small set of sound paths that together *cover* the table:
+//!
+//! 1. [`decompose`] turns one uncovered move into legs, which gives a few candidate paths.
+//! 2. [`generalize`] lengthens the legs of a candidate, and restricts it to a zone where it must.
+//! 3. [`set_cover`] greedily keeps the candidate that covers most, with its sound rotations and reflections, and repeats.
+//! 4. [`simplify`] rewrites the result as a person would write it.
+//!
+//! [`coverage`] answers whether a path is sound and what it covers, for all of them.
+
+mod coverage;
+mod decompose;
+mod generalize;
+mod set_cover;
+mod simplify;
+
+use zrf_base::{Budget, diagnostic::Span};
+use zrf_definition::{Definition, Path, PieceId};
+
+use self::coverage::Coverage;
+pub(super) use self::simplify::simplify_definition;
+use super::{
+    OutOfTime,
+    move_table::{Domains, MoveTable},
+};
+
+pub(super) struct InferredPaths {
+    pub paths: Vec<Path>,
+    /// The block of a move that no path covers, if there is one.
+    pub uncovered: Option<Span>,
+}
+
+pub(super) fn infer_paths(
+    definition: &Definition,
+    piece: PieceId,
+    table: &MoveTable,
+    domains: &Domains,
+    budget: Budget,
+) -> Result<InferredPaths, OutOfTime> {
+    let mut coverage = Coverage::new(definition, piece, table, domains);
+    let inferred = set_cover::cover(&mut coverage, budget)?;
+    Ok(InferredPaths { paths: simplify::simplify_paths(&coverage, inferred.paths), ..inferred })
+}

@@ -1,0 +1,309 @@
+//! Greedy set cover: picks a small set of paths that covers every move of a table.
+//!
+//! Each round takes a few uncovered moves as examples, builds candidate paths from them, and accepts the candidate that
+//! covers most. Simple paths are tried until they cover nothing more, and only then more restricted ones.
+
+use std::{cmp::Reverse, hash::BuildHasher};
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use zrf_base::Budget;
+use zrf_definition::{Board, Cell, Contents, ORDINARY, Path, Place, Probe, Range, SYMMETRIES, Seat};
+
+use super::{
+    InferredPaths,
+    coverage::{Coverage, MoveIndex, PathIndex},
+    decompose::{Decomposition, FirstLeg, decompose},
+    generalize::{self, ScoredPath, ZoneAt},
+};
+use crate::lift::{OutOfTime, condition::Condition, move_table::MoveEffect};
+
+/// A piece that needs more paths has no regular rule.
+const MAX_PATHS: usize = 600;
+/// How many examples compete in one round.
+const EXAMPLES_PER_ROUND: usize = 3;
+/// Zones cost much more to find, so a round tries only one example, in its simplest decompositions.
+const DECOMPOSITIONS_WITH_ZONES: usize = 2;
+/// After so many rounds without a path, the next stage begins.
+const MAX_FAILED_ROUNDS: usize = 16;
+/// A move that tests more squares than this travels along a line, and is not tried as a jump.
+const MAX_TESTS_OF_A_JUMP: usize = 4;
+
+/// How restricted the candidate paths may be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// A path holds for both sides, on every square, in every state.
+    Unrestricted,
+    /// It may be for one side, depend on whether the piece has moved, or say what the piece becomes.
+    WithModifiers,
+    /// It may start or land in a zone.
+    WithZones,
+}
+
+/// A move of the table under one of its conditions.
+#[derive(Clone, Copy)]
+struct Example<'t> {
+    index: MoveIndex,
+    effect: &'t MoveEffect,
+    condition: &'t Condition,
+    /// A hash of how it looks from the moving piece. Examples of one rule on different squares share it.
+    shape: u64,
+}
+
+pub(super) fn cover(coverage: &mut Coverage, budget: Budget) -> Result<InferredPaths, OutOfTime> {
+    let mut cover = SetCover { uncovered: examples(coverage), coverage, paths: Vec::new() };
+    for stage in [Stage::Unrestricted, Stage::WithModifiers, Stage::WithZones] {
+        cover.run_stage(stage, budget)?;
+    }
+    let uncovered =
+        cover.uncovered.first().map(|example| cover.coverage.table.moves[example.index].span.clone());
+    Ok(InferredPaths { paths: cover.into_irredundant_paths(), uncovered })
+}
+
+/// Everything that has to be covered.
+fn examples<'t>(coverage: &Coverage<'t>) -> Vec<Example<'t>> {
+    let mut examples = Vec::new();
+    for (index, (effect, guard)) in coverage.table.moves.iter().enumerate() {
+        let domain = coverage.domains.seen_by(effect.mover.seat);
+        for condition in guard.conditions.iter().filter(|condition| condition.is_satisfiable(&domain)) {
+            let shape = shape_hash(&coverage.definition.board, effect, condition);
+            examples.push(Example { index, effect, condition, shape });
+        }
+    }
+    examples
+}
+
+fn shape_hash(board: &Board, effect: &MoveEffect, condition: &Condition) -> u64 {
+    let mover = effect.mover;
+    let relative =
+        |cell: Cell| Some(board.offset(mover.origin.or(effect.landing)?, cell)?.seen_by(mover.seat));
+    let mut tests: Vec<_> = condition.tests().iter().map(|&(cell, test)| (relative(cell), test)).collect();
+    let mut side_effects: Vec<_> =
+        effect.side_effects.iter().map(|&(cell, own)| (relative(cell), own)).collect();
+    tests.sort();
+    side_effects.sort();
+    let modifiers = (effect.becomes, mover.is_unmoved, effect.keeps_unmoved, &effect.kind, &effect.then);
+    FxBuildHasher.hash_one((tests, side_effects, effect.landing.map(relative), modifiers))
+}
+
+/// The first of those that cover most. Candidates come simplest first, so that is the simplest.
+fn best_of(candidates: Vec<ScoredPath>) -> Option<Path> {
+    candidates.into_iter().min_by_key(|candidate| Reverse(candidate.gain)).map(|best| best.path)
+}
+
+struct SetCover<'s, 't> {
+    coverage: &'s mut Coverage<'t>,
+    uncovered: Vec<Example<'t>>,
+    paths: Vec<Path>,
+}
+
+impl<'t> SetCover<'_, 't> {
+    fn run_stage(&mut self, stage: Stage, budget: Budget) -> Result<(), OutOfTime> {
+        let count = if stage == Stage::WithZones { 1 } else { EXAMPLES_PER_ROUND };
+        let (mut failed_shapes, mut failed_rounds) = (FxHashSet::default(), 0);
+        while failed_rounds < MAX_FAILED_ROUNDS && self.paths.len() < MAX_PATHS {
+            if budget.is_spent() {
+                return Err(OutOfTime);
+            }
+            let examples = self.commonest_examples(count, &failed_shapes);
+            if examples.is_empty() {
+                break;
+            }
+            let mut candidates = Vec::new();
+            for example in examples {
+                let found = self.candidates(example, stage);
+                if found.is_empty() {
+                    failed_shapes.insert(example.shape);
+                }
+                candidates.extend(found);
+            }
+            match best_of(candidates) {
+                Some(path) => self.accept_with_symmetries(&path),
+                None => failed_rounds += 1,
+            }
+        }
+        Ok(())
+    }
+
+    /// One example of each of the commonest uncovered shapes.
+    fn commonest_examples(&self, count: usize, excluded_shapes: &FxHashSet<u64>) -> Vec<Example<'t>> {
+        let mut by_shape = IndexMap::<_, Vec<_>, FxBuildHasher>::default();
+        for &example in self.uncovered.iter().filter(|example| !excluded_shapes.contains(&example.shape)) {
+            by_shape.entry(example.shape).or_default().push(example);
+        }
+        by_shape.sort_by_key(|_, examples| Reverse(examples.len()));
+        // Each side has half of the examples, so a quarter of the way in is mid-board, where a move shows its whole rule.
+        by_shape.values().take(count).map(|examples| examples[examples.len() / 4]).collect()
+    }
+
+    /// The sound generalisations of an example, under the simplest modifiers that have any.
+    fn candidates(&self, example: Example, stage: Stage) -> Vec<ScoredPath> {
+        // Moves of a special kind, such as those of a set-up phase, often go to a named square.
+        let may_jump = stage == Stage::WithZones || &*example.effect.kind != ORDINARY;
+        let shapes = self.shapes(example, stage, may_jump);
+        let span = &self.coverage.table.moves[example.index].span;
+        for modifiers in self.modifier_choices(example.effect, stage) {
+            let mut candidates = Vec::new();
+            for Path { legs, landing, probes, .. } in shapes.iter().cloned() {
+                let path = Path { legs, landing, probes, ..modifiers.clone() }.at(Some(span));
+                if stage != Stage::WithZones {
+                    candidates.extend(self.generalize_everywhere(&path));
+                }
+                if may_jump {
+                    candidates.extend(generalize::jump_targets(self.coverage, &path, example.effect.mover));
+                }
+                if stage == Stage::WithZones {
+                    candidates.extend(generalize::within_zone(self.coverage, path.clone(), ZoneAt::Origin));
+                    if !path.lands_by_jump() {
+                        candidates.extend(generalize::within_zone(self.coverage, path, ZoneAt::Landing));
+                    }
+                }
+            }
+            if !candidates.is_empty() {
+                return candidates;
+            }
+        }
+        Vec::new()
+    }
+
+    /// A drop may go anywhere, but any other jump is nothing without its zone.
+    fn generalize_everywhere(&self, path: &Path) -> Option<ScoredPath> {
+        if path.lands_by_jump() && !path.is_drop {
+            return None;
+        }
+        let mut path = path.clone();
+        if path.is_drop
+            && let Some(jump) = path.legs.first_mut()
+        {
+            jump.zone = None;
+        }
+        generalize::everywhere(self.coverage, path)
+    }
+
+    /// The legs and probes that may be the rule behind an example.
+    fn shapes(&self, example: Example, stage: Stage, may_jump: bool) -> Vec<Path> {
+        let board = &self.coverage.definition.board;
+        let guard = &self.coverage.table.moves[example.index];
+        let condition = example.condition.weakened_within(&guard.disjunction());
+        let mut decompositions = decompose(board, example.effect, &condition, FirstLeg::Line);
+        if stage == Stage::WithZones {
+            decompositions.truncate(DECOMPOSITIONS_WITH_ZONES);
+        }
+        let is_jump_already = decompositions.first().is_some_and(|best| best.path.lands_by_jump());
+        if may_jump && !is_jump_already && condition.tests().len() <= MAX_TESTS_OF_A_JUMP {
+            decompositions
+                .extend(decompose(board, example.effect, &condition, FirstLeg::Jump).into_iter().next());
+        }
+        // One example does not show what the edge of the board does to its rule, so each reading is tried.
+        let mut shapes = Vec::new();
+        for decomposition in &decompositions {
+            shapes.push(decomposition.path.clone());
+            shapes.extend(with_probes_accepting_edge(&decomposition.path));
+            if stage == Stage::WithModifiers {
+                shapes.extend(with_leg_stopped_by_edge(decomposition, board, example.effect.mover.seat));
+            }
+        }
+        shapes
+    }
+
+    /// Paths without legs, whose modifiers a candidate may take. The least restricted come first.
+    fn modifier_choices(&self, effect: &MoveEffect, stage: Stage) -> Vec<Path> {
+        let Coverage { definition, piece, table, .. } = *self.coverage;
+        let plain = Path {
+            is_drop: effect.mover.origin.is_none(),
+            keeps_unmoved: effect.keeps_unmoved,
+            leaves_copy: effect.leaves_copy,
+            kind: effect.kind.clone(),
+            then: effect.then.clone(),
+            ..Path::new(Vec::new())
+        };
+        let mut choices = vec![plain.clone()];
+        if stage == Stage::Unrestricted {
+            return choices;
+        }
+        if !plain.is_drop && table.movers.iter().any(|mover| mover.is_unmoved) {
+            choices.push(Path { is_first: Some(effect.mover.is_unmoved), ..plain.clone() });
+        }
+        if effect.becomes != piece || !definition.pieces[piece].promotions.is_empty() {
+            for choice in choices.clone() {
+                choices.push(Path { becomes: Some(vec![effect.becomes]), ..choice });
+            }
+        }
+        if stage == Stage::WithModifiers {
+            choices.push(Path { side: Some(effect.mover.seat), ..plain });
+        }
+        choices
+    }
+
+    /// Accepts the path, and each of its rotations and reflections that is sound and adds something.
+    fn accept_with_symmetries(&mut self, path: &Path) {
+        for image in path.images(&SYMMETRIES) {
+            if self.coverage.try_accept(self.paths.len(), &image) {
+                self.paths.push(image);
+            }
+        }
+        self.uncovered
+            .retain(|example| !self.coverage.covers(example.index, example.effect.mover, example.condition));
+    }
+
+    /// A later path may cover all that an earlier one did, or all that its longest routes did.
+    fn into_irredundant_paths(self) -> Vec<Path> {
+        let mut kept = Vec::new();
+        for (index, path) in self.paths.into_iter().enumerate() {
+            if self.coverage.is_covered_by_others(index, &path) {
+                self.coverage.retract(index);
+                continue;
+            }
+            let shortened = without_redundant_lengths(self.coverage, index, path.clone());
+            if shortened != path {
+                self.coverage.retract(index);
+                self.coverage.try_accept(index, &shortened);
+            }
+            kept.push(shortened);
+        }
+        kept
+    }
+}
+
+/// Shortens each leg of limited range for as long as other paths cover its longest routes.
+fn without_redundant_lengths(coverage: &Coverage, index: PathIndex, mut path: Path) -> Path {
+    for leg in 0..path.legs.len() {
+        let Some((_, mut range)) = path.legs[leg].line() else { continue };
+        while range.min < range.max && !range.is_unbounded() {
+            path.legs[leg].set_range(Range::exactly(range.max));
+            if !coverage.is_covered_by_others(index, &path) {
+                break;
+            }
+            range.max -= 1;
+        }
+        path.legs[leg].set_range(range);
+    }
+    path
+}
+
+/// The same path with probes that also pass beyond the edge. `None` if that changes nothing.
+fn with_probes_accepting_edge(path: &Path) -> Option<Path> {
+    let mut lenient = path.clone();
+    for probe in lenient.legs.iter_mut().flat_map(|leg| &mut leg.probes).chain(&mut lenient.probes) {
+        if matches!(probe.place, Place::Offset(_)) && !probe.test.has_facts() {
+            probe.test.contents = probe.test.contents | Contents::EDGE;
+        }
+    }
+    (lenient != *path).then_some(lenient)
+}
+
+/// For each leg that ends at the edge in the example, the path in which it has to.
+fn with_leg_stopped_by_edge(decomposition: &Decomposition, board: &Board, seat: Seat) -> Vec<Path> {
+    let mut paths = Vec::new();
+    for (leg, &end) in decomposition.leg_ends.iter().enumerate() {
+        let Some((vector, _)) = decomposition.path.legs[leg].line() else { continue };
+        if board.step(end, vector.seen_by(seat)).is_none() {
+            let mut path = decomposition.path.clone();
+            let probes = &mut path.legs[leg].probes;
+            probes.push(Probe { place: Place::Offset(vector), test: Contents::EDGE.into() });
+            probes.sort();
+            paths.push(path);
+        }
+    }
+    paths
+}

@@ -1,0 +1,165 @@
+//! Rewrites inferred paths as a person would write them: with one zone for a piece, whole ranks and first moves.
+
+use zrf_definition::{
+    Board, CAPTURE, Cells, Definition, Motion, MoveKind, ORDINARY, Path, PieceId, SEATS, Seat, Zone,
+};
+
+use super::{coverage::Coverage, generalize::ZoneAt};
+use crate::lift::condition::Condition;
+
+/// Simplifies the paths of one piece. Each rewritten path is still sound.
+pub(super) fn simplify_paths(coverage: &Coverage, paths: Vec<Path>) -> Vec<Path> {
+    let paths = with_one_landing_zone(coverage, &paths).unwrap_or_else(|| {
+        let simplify = |path| {
+            let path = with_simplest_zone(coverage, path, ZoneAt::Origin);
+            with_simplest_zone(coverage, path, ZoneAt::Landing)
+        };
+        paths.into_iter().map(simplify).collect()
+    });
+    merge_promotion_choices(paths)
+}
+
+fn has_zone(path: &Path) -> bool {
+    path.from.is_some() || path.landing_zone().is_some()
+}
+
+/// Replaces all zones with a single one in which the piece must land, as for a king in its palace. `None` if there are
+/// no zones, or if that would change the moves.
+fn with_one_landing_zone(coverage: &Coverage, paths: &[Path]) -> Option<Vec<Path>> {
+    if !paths.iter().any(has_zone) {
+        return None;
+    }
+    let region = quiet_landings(coverage);
+    let mut confined = Vec::new();
+    for path in paths {
+        let path = confined_to(&region, coverage, path)?;
+        if !confined.contains(&path) {
+            confined.push(path);
+        }
+    }
+    Some(confined)
+}
+
+/// The squares that the piece can move to without capturing.
+fn quiet_landings(coverage: &Coverage) -> Zone {
+    let mut region = Zone::default();
+    for (effect, guard) in coverage.table.moves.iter().filter(|(effect, _)| effect.mover.origin.is_some()) {
+        let Some(landing) = effect.landing else { continue };
+        let domain = coverage.domains.seen_by(effect.mover.seat);
+        let is_quiet = |condition: &Condition| {
+            condition.test_on(landing).contents.is_empty && condition.is_satisfiable(&domain)
+        };
+        if guard.conditions.iter().any(is_quiet) {
+            region[effect.mover.seat].insert(landing);
+        }
+    }
+    region
+}
+
+/// The path with `region` in place of its zones. A path that leaves the region is kept only if it has no zone.
+fn confined_to(region: &Zone, coverage: &Coverage, path: &Path) -> Option<Path> {
+    let lands_inside = coverage
+        .all_routes(path, |route| route.landing.is_some_and(|cell| region[route.mover.seat].contains(&cell)));
+    match path.landing {
+        Some(leg) if lands_inside && path.legs[leg].motion != Motion::Jump => {
+            let mut confined = Path { from: None, ..path.clone() };
+            confined.legs[leg].zone = Some(region.clone());
+            coverage.is_sound(&confined).then_some(confined)
+        }
+        _ if has_zone(path) => None,
+        _ => Some(path.clone()),
+    }
+}
+
+/// Widens one zone of a path to the simplest that is sound: no zone, no zone but only one side, whole ranks mirrored
+/// for both sides, the same squares mirrored for both sides, or whole ranks.
+fn with_simplest_zone(coverage: &Coverage, path: Path, zone_at: ZoneAt) -> Path {
+    let board = &coverage.definition.board;
+    let zone = match zone_at {
+        ZoneAt::Origin => path.from.as_ref(),
+        ZoneAt::Landing => path.landing_zone(),
+    };
+    let Some(zone) = zone else { return path };
+    let with_zone = |zone: Option<Zone>| {
+        let mut changed = path.clone();
+        match (zone_at, path.landing) {
+            (ZoneAt::Landing, Some(leg)) => changed.legs[leg].zone = zone,
+            _ => changed.from = zone,
+        }
+        changed
+    };
+
+    let mut candidates = Vec::new();
+    if !path.lands_by_jump() {
+        let only_side = SEATS.into_iter().find(|&seat| zone[seat.other()].is_empty());
+        candidates.extend([with_zone(None), Path { side: path.side.or(only_side), ..with_zone(None) }]);
+    }
+    let symmetric = board.zone(&zone[Seat::South] | &board.mirrored(&zone[Seat::North]));
+    let wider_zones = [whole_ranks(&symmetric, board), symmetric, whole_ranks(zone, board)];
+    candidates.extend(wider_zones.map(|zone| with_zone(Some(zone))));
+    candidates.into_iter().find(|candidate| coverage.is_sound(candidate)).unwrap_or(path)
+}
+
+fn whole_ranks(zone: &Zone, board: &Board) -> Zone {
+    zone.each_ref().map(|cells| {
+        let ranks = (0..board.height()).map(|north| board.rank(north));
+        ranks.filter(|rank| !rank.is_disjoint(cells)).flatten().chain(cells.iter().copied()).collect()
+    })
+}
+
+/// Paths that differ only in what the piece becomes are one path with a choice.
+fn merge_promotion_choices(paths: Vec<Path>) -> Vec<Path> {
+    let mut merged: Vec<Path> = Vec::new();
+    for path in paths {
+        let is_same_move = |other: &&mut Path| {
+            other.becomes.is_some() && Path { becomes: path.becomes.clone(), ..(*other).clone() } == path
+        };
+        match (merged.iter_mut().find(is_same_move), &path.becomes) {
+            (Some(Path { becomes: Some(choices), .. }), Some(more)) => choices.extend(more),
+            _ => merged.push(path),
+        }
+    }
+    merged
+}
+
+/// The simplifications that need the paths of all pieces.
+pub(in crate::lift) fn simplify_definition(definition: &mut Definition) {
+    drop_unused_modifiers(definition);
+    for piece in 0..definition.pieces.len() {
+        replace_home_zones_with_first_moves(definition, piece);
+    }
+}
+
+/// Drops references to kinds that no path has, and `keeps_unmoved` where no rule asks whether the piece has moved.
+fn drop_unused_modifiers(definition: &mut Definition) {
+    let paths = definition.pieces.iter().flat_map(|piece| &piece.paths);
+    let kinds: Vec<MoveKind> =
+        paths.map(|path| path.kind.clone()).chain([ORDINARY.into(), CAPTURE.into()]).collect();
+    definition.turns.priority.retain(|kind| kinds.contains(kind));
+    let tracks_moved = definition.tracks_unmoved();
+    for (piece, tracks_moved) in definition.pieces.iter_mut().zip(tracks_moved) {
+        for path in &mut piece.paths {
+            path.keeps_unmoved &= tracks_moved;
+            path.then.take_if(|next| !kinds.contains(next));
+        }
+    }
+}
+
+/// For a piece that can never return to where it starts, a move from there is a first move.
+fn replace_home_zones_with_first_moves(definition: &mut Definition, piece: PieceId) {
+    if !definition.is_unmoved_iff_on_start_cell(piece) {
+        return;
+    }
+    let board = &definition.board;
+    let start_squares = SEATS.map(|seat| definition.starts(Some(seat), piece));
+    let rank_of_first = |cells: &Cells| Some(board.rank(board.coordinates(*cells.first()?)?.north));
+    let start_ranks = start_squares.each_ref().map(|cells| rank_of_first(cells).unwrap_or_default());
+    for path in &mut definition.pieces[piece].paths {
+        let is_from_home =
+            path.from.as_ref().is_some_and(|from| *from == start_squares || *from == start_ranks);
+        if is_from_home && path.is_first.is_none() {
+            path.from = None;
+            path.is_first = Some(true);
+        }
+    }
+}

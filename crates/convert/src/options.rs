@@ -1,0 +1,52 @@
+//! What a caller asks of a conversion.
+
+use zrf_definition::formats::Format;
+use zrf_rules::Ignored;
+
+/// What to convert to, and what to do if the result is not the same game.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The format to write.
+    pub format: Format,
+    /// What to do about a game that does not convert exactly.
+    pub mode: Mode,
+    /// The kinds of rule that may differ. All else is still proved, and the text's header names them.
+    pub ignored: Ignored,
+    /// A number to add to the game's name, so that it differs from another that goes in the same file.
+    pub name_suffix: Option<usize>,
+}
+
+/// What to do about a game that does not convert exactly.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// Refuse it and explain why: prove that the rest is the same, and search for a game that shows the difference.
+    #[default]
+    Exact,
+    /// Refuse it as soon as one loss is known. This is faster, for converting many games.
+    VerdictOnly,
+    /// Write the nearest game, with the differences listed in its header.
+    Lossy,
+}
+
+impl Options {
+    /// An exact conversion, in which no rule is ignored.
+    pub fn new(format: Format) -> Self {
+        Self { format, mode: Mode::default(), ignored: Ignored::default(), name_suffix: None }
+    }
+
+    /// Sets [`mode`](Self::mode).
+    pub fn with_mode(self, mode: Mode) -> Self {
+        Self { mode, ..self }
+    }
+
+    /// Sets [`ignored`](Self::ignored).
+    pub fn ignoring(self, ignored: Ignored) -> Self {
+        Self { ignored, ..self }
+    }
+
+    /// Sets [`name_suffix`](Self::name_suffix).
+    pub fn with_name_suffix(self, name_suffix: Option<usize>) -> Self {
+        Self { name_suffix, ..self }
+    }
+}

@@ -1,0 +1,163 @@
+//! Checks a conversion against its source. **This module carries the verdict**: it trusts nothing that lifting says.
+//!
+//! It reads the written text back, builds rules from it, and hands both rule sets to the prover of `zrf-equiv`. The
+//! correspondence from lifting serves only as the matching to try. If it is wrong, the proof fails.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use zrf_base::{
+    Budget,
+    diagnostic::{Error, Origin, Result},
+};
+use zrf_definition::{
+    Definition, Seat,
+    formats::{Format, Letters, Written},
+};
+use zrf_engine::game::Game;
+use zrf_equiv::{
+    EquivalenceCheck, FailFast, Matching, MatchingOverrides, Method, ProofAttempt, ProofTask, RepetitionMode,
+    Verdict,
+};
+use zrf_rules::{Id, Ignored, MoveLimit, PieceRules, PieceType, Player, RuleKind, Rules};
+use zrf_syntax::ZrfFile;
+
+use crate::{
+    correspondence::{self, Correspondence},
+    lift::Lifted,
+};
+
+/// The quick proof either succeeds at once or fails, so most of the time is kept for the general one.
+const BISIMULATION_SHARE: f64 = 0.2;
+/// A difference that play can show is nearly always found at once.
+const COMPARISON_SECONDS: f64 = 6.0;
+
+/// A source and one text that it was converted to, ready to be compared.
+pub(crate) struct Verifier {
+    /// The source is side A, and the conversion side B.
+    pub rules: [Arc<Rules>; 2],
+    matching: Matching,
+    ignored: Ignored,
+}
+
+impl Verifier {
+    pub fn new(
+        source: &Arc<Rules>,
+        lifted: &Lifted,
+        format: Format,
+        written: &Written,
+        ignored: Ignored,
+    ) -> Result<Self> {
+        let (definition, converted) = read_back(format, written)?;
+        let converted_types = converted_types(&lifted.definition, &definition, format);
+        check_move_limit(&written.definition, &converted, &converted_types)?;
+        let correspondences =
+            [&lifted.correspondence, &Correspondence::of_built_rules(&converted, &definition)];
+        let matching = correspondence::matching([source, &converted], correspondences, &converted_types);
+        // The engines do not apply a move limit, so the prover has nothing to say about it.
+        Ok(Self {
+            rules: [source.clone(), converted.into()],
+            matching,
+            ignored: ignored.with(RuleKind::MoveLimit),
+        })
+    }
+
+    /// Proves a source that was lifted. `live_priorities` saves the prover from finding them again.
+    pub fn prove_lifted(&self, live_priorities: &BTreeSet<usize>, budget: Budget) -> ProofAttempt {
+        self.prove_by_reachability(Some(live_priorities), budget)
+    }
+
+    /// Proves a source that was itself built from a definition. The two sides then mostly have the same programs,
+    /// which need not be unrolled.
+    pub fn prove_built(&self, budget: Budget) -> ProofAttempt {
+        let task = self.task([None, None]);
+        let attempt = task.attempt(Method::Bisimulation, FailFast::Yes, budget.share(BISIMULATION_SHARE));
+        if attempt.is_proof() { attempt } else { self.prove_by_reachability(None, budget) }
+    }
+
+    /// Does all that `zrf equiv` would, which includes searching for a counterexample.
+    pub fn compare(&self, budget: Budget) -> Result<Verdict> {
+        let check = EquivalenceCheck {
+            games: &[Game::new(self.rules[0].clone())?, Game::new(self.rules[1].clone())?],
+            overrides: &MatchingOverrides::from_matching(&self.matching),
+            ignored: self.ignored,
+            seed: 1,
+            budget: budget.within(COMPARISON_SECONDS),
+        };
+        Ok(check.run(&|_| {}).verdict)
+    }
+
+    fn prove_by_reachability(
+        &self,
+        source_priorities: Option<&BTreeSet<usize>>,
+        budget: Budget,
+    ) -> ProofAttempt {
+        let converted = &self.rules[1];
+        let blocks = converted.pieces.values().flat_map(PieceRules::blocks);
+        let converted_priorities = blocks.map(|block| converted.rank(block.move_type)).collect();
+        let task = self.task([source_priorities, Some(&converted_priorities)]);
+        // If both sides mark the victims of a chain alike, this cheaper method need not show how long a mark lasts.
+        if Method::TransientAttribute.applies_to(self.both_rules()) {
+            let attempt = task.attempt(Method::TransientAttribute, FailFast::Yes, budget);
+            if attempt.failed.is_empty() || attempt.fails_only_on_repetition() {
+                return attempt;
+            }
+        }
+        task.attempt(Method::Reachability, FailFast::Yes, budget)
+    }
+
+    fn task<'t>(&'t self, live_ranks: [Option<&'t BTreeSet<usize>>; 2]) -> ProofTask<'t> {
+        let repetition = RepetitionMode::between(self.both_rules(), self.ignored);
+        ProofTask { rules: self.rules.each_ref(), matching: &self.matching, repetition, live_ranks }
+    }
+
+    fn both_rules(&self) -> [&Rules; 2] {
+        self.rules.each_ref().map(|rules| &**rules)
+    }
+}
+
+/// What a text means. Where zrf has a reader for the format, that comes from the text itself, so that the proof covers
+/// the writer too. Otherwise it is the definition that the writer says it wrote.
+fn read_back(format: Format, written: &Written) -> Result<(Definition, Rules)> {
+    let text = Origin::file("the conversion".into(), written.text.clone());
+    let definition = match format {
+        Format::Native | Format::FairyStockfish => format.read(&text)?.remove(0).definition?,
+        Format::Zrf | Format::Sjaak | Format::Diagram => written.definition.clone(),
+    };
+    let rules = match format {
+        // Here the definition only names the squares and pieces for the matching.
+        Format::Zrf => ZrfFile::parse(&text, None)?.default_variant().load()?,
+        _ => definition.to_rules()?,
+    };
+    Ok((definition, rules))
+}
+
+/// For each piece of the lifted definition, its type in the one that was read back.
+fn converted_types(lifted: &Definition, read_back: &Definition, format: Format) -> Vec<Option<PieceType>> {
+    let pieces = 0..lifted.pieces.len();
+    if format != Format::FairyStockfish {
+        return pieces.map(|piece| Some(PieceType::from_index(piece))).collect();
+    }
+    // An ini keeps neither the names nor the order of the pieces, but only their letters.
+    let (written, read) = (Letters::new(lifted), Letters::new(read_back));
+    let by_letter =
+        |piece| read.piece(written.of(Seat::South, piece)).map(|(_, piece)| PieceType::from_index(piece));
+    pieces.map(by_letter).collect()
+}
+
+/// Fails unless the text has just the move limit that the writer meant it to have.
+fn check_move_limit(
+    meant: &Definition,
+    converted: &Rules,
+    converted_types: &[Option<PieceType>],
+) -> Result<()> {
+    let players = [0, 1].map(|index| [Player::from_index(index); 2]);
+    let pair =
+        |(piece, &converted): (usize, &Option<PieceType>)| Some([PieceType::from_index(piece), converted?]);
+    let types: Vec<_> = converted_types.iter().enumerate().filter_map(pair).collect();
+    let meant = meant.unplayed_rules().move_limit;
+    if MoveLimit::is_same([meant.as_ref(), converted.unplayed.move_limit.as_ref()], &players, &types) {
+        Ok(())
+    } else {
+        Err(Error::invalid("the move limit does not read back as it was written"))
+    }
+}

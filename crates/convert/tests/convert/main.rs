@@ -1,0 +1,7 @@
+//! Tests of lifting and verification. They link only the inner crates, so that they build quickly.
+
+mod history;
+mod refusals;
+mod round_trip;
+mod samples;
+mod support;

@@ -1,0 +1,181 @@
+//! What does not convert is refused, with a typed reason.
+
+use std::time::Duration;
+
+use zrf_base::Budget;
+use zrf_convert::{Discrepancy, Feature, MoveProblem, Options, ProofStatus, SIDE_NAMES, Status};
+use zrf_definition::formats::Format;
+use zrf_rules::RuleKind;
+
+use crate::support::{TestGame, ignoring, lossy, small_text, verdict_only};
+
+const BENT_RIDER: &str = "[pieces.Rider]\nstart = \"a1\"\nmoves = [\"W\", \"yafsF\"]\n";
+const WAZIR: &str =
+    "(moves (n (verify empty?) add) (e (verify empty?) add) (s (verify empty?) add) (w (verify empty?) add))";
+
+#[track_caller]
+fn unsupported_feature(game: &TestGame) -> Feature {
+    let conversion = game.convert(Options::new(Format::Native));
+    assert_eq!((conversion.status(), conversion.text()), (Status::Refused, None), "{conversion:?}");
+    let [Discrepancy::Unsupported(rule), ..] = conversion.discrepancies() else { panic!("{conversion:?}") };
+    rule.feature.clone()
+}
+
+#[track_caller]
+fn move_problem(piece: &str, sections: &str) -> MoveProblem {
+    match unsupported_feature(&TestGame::toy(piece, sections)) {
+        Feature::Move { piece, problem } if piece == "A" => problem,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn a_loss_has_its_place_other_formats_and_a_counterexample() {
+    let conversion = TestGame::small(BENT_RIDER).convert(Options::new(Format::FairyStockfish));
+    let [Discrepancy::Loss(loss)] = conversion.discrepancies() else { panic!("{conversion:?}") };
+    assert_eq!((conversion.status(), conversion.text()), (Status::Refused, None));
+    assert_eq!(loss.span.as_ref().unwrap().line(), 12);
+    assert!(conversion.proof().is_complete() && conversion.may_convert_lossily());
+
+    let (alternatives, others) = (conversion.alternatives(), [Format::Native, Format::Diagram, Format::Zrf]);
+    assert_eq!(alternatives.holding(loss), others);
+    assert_eq!(alternatives.holding_everything(), others);
+    let example = conversion.counterexample().unwrap().summary(SIDE_NAMES);
+    assert!(example.starts_with("only the source has `Rider a1"), "{example}");
+}
+
+#[test]
+fn a_lossy_text_lists_its_losses_and_is_another_game() {
+    let source = TestGame::small(BENT_RIDER);
+    let conversion = source.convert(lossy(Format::FairyStockfish));
+    let text = conversion.text().unwrap();
+    assert_eq!(conversion.status(), Status::Lossy);
+    assert!(text.contains("# - a move of Rider") && text.contains("# All else is proved"), "{text}");
+    assert!(matches!(
+        source.compare(&TestGame::parse("out.ini", text)),
+        zrf_equiv::Verdict::Different { .. }
+    ));
+}
+
+#[test]
+fn only_the_verdict_needs_no_counterexample() {
+    let conversion = TestGame::small(BENT_RIDER).convert(verdict_only(Format::FairyStockfish));
+    assert_eq!(conversion.status(), Status::Refused);
+    assert!(conversion.counterexample().is_none());
+}
+
+#[test]
+fn a_spent_budget_proves_nothing() {
+    let spent = Budget::with_clock(&|| Duration::ZERO, Duration::ZERO);
+    let conversion = TestGame::toy(WAZIR, "").convert_within(Options::new(Format::Native), spent);
+    assert_eq!((conversion.status(), conversion.proof()), (Status::Unproved, ProofStatus::Incomplete));
+    assert!(matches!(conversion.discrepancies(), [Discrepancy::OutOfTime]) && conversion.text().is_none());
+}
+
+/// Lifting takes one player's result for stalemate to be both players', and only the proof can notice.
+#[test]
+fn a_wrong_guess_is_refuted() {
+    let steps = "(moves (n (verify empty?) add) (e (verify empty?) add))";
+    let goals = "(board-setup (White (A a1)) (Black (A a3))) \
+                 (loss-condition (White) stalemated) (win-condition (Black) stalemated)";
+    let conversion = TestGame::toy(steps, goals).convert(Options::new(Format::Native));
+    assert_eq!((conversion.status(), conversion.text()), (Status::Refused, None), "{conversion:?}");
+    assert!(matches!(conversion.discrepancies(), [Discrepancy::Difference(_), ..]), "{conversion:?}");
+    assert!(
+        conversion.counterexample().is_some() && conversion.alternatives().holding_everything().is_empty()
+    );
+}
+
+#[test]
+fn players_and_turns_that_a_definition_lacks() {
+    let feature = |sections| unsupported_feature(&TestGame::toy(WAZIR, sections));
+    assert!(matches!(
+        feature("(players White Black Red) (turn-order White Black Red)"),
+        Feature::PlayerCount(3)
+    ));
+    assert!(matches!(
+        feature("(players White Black ?Dice) (turn-order White Black ?Dice)"),
+        Feature::RandomPlayer
+    ));
+    assert!(matches!(feature("(turn-order White White Black)"), Feature::TurnOrder));
+}
+
+#[test]
+fn goals_that_a_definition_lacks() {
+    let feature = |sections| unsupported_feature(&TestGame::toy(WAZIR, sections));
+    assert!(matches!(feature("(count-condition stalemated)"), Feature::CountCondition));
+    assert!(matches!(feature("(win-condition (White Black) (relative-config A n A e A))"), Feature::Goal));
+}
+
+#[test]
+fn moves_that_a_definition_lacks() {
+    let three = "(board-setup (White (A a1 b1 c1)) (Black (A d4)))";
+    let cascade = "(moves (n cascade s e from n cascade s e from n add) (w (verify empty?) add) (e (verify empty?) add))";
+    assert_eq!(move_problem(cascade, three), MoveProblem::TooManyPiecesMoved);
+    assert_eq!(move_problem("(moves (n (verify empty?) flip add))", ""), MoveProblem::GivesPieceAway);
+}
+
+#[test]
+fn a_move_that_captures_all_around_says_so() {
+    let directions = ["n", "e", "s", "w", "ne", "se", "sw", "nw"];
+    let captures =
+        directions.map(|way| format!("(if (and (enemy? {way}) (not-defended? {way})) (capture {way}))"));
+    let moves = ["n", "e", "s", "w"].map(|way| format!("({way} (verify empty?) {} add)", captures.concat()));
+    let game = TestGame::toy(&format!("(moves {})", moves.concat()), "");
+    let refusal = game.refusal(Format::Native);
+    assert!(
+        refusal.contains("zrf cannot yet convert this A move: it captures on up to 7 squares"),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn a_board_that_is_too_large() {
+    let labels = |prefix: &str| (0..60).map(|line| format!("{prefix}{line}")).collect::<Vec<_>>().join("/");
+    let board = format!(
+        r#"(board (grid (start-rectangle 0 0 10 10) (dimensions ("{}" (10 0)) ("{}" (0 10)))
+               (directions (n 0 -1) (e 1 0) (s 0 1) (w -1 0))))
+           (board-setup (White (A x0y0)) (Black (A x5y5)))"#,
+        labels("x"),
+        labels("y")
+    );
+    let slides = ["n", "e", "s", "w"].map(|way| format!("({way} (while empty? add {way}))")).concat();
+    assert!(matches!(
+        unsupported_feature(&TestGame::toy(&format!("(moves {slides})"), &board)),
+        Feature::BoardShape
+    ));
+}
+
+#[test]
+fn what_another_program_would_play_otherwise() {
+    let rook = "[pieces.Rook]\nstart = \"a1\"\nmoves = \"R\"\n";
+    let flag = small_text(&format!("{rook}[[goals]]\nresult = \"win\"\nreach = \"a1\"\nof = \"Rook\"\n"));
+    let cases = [
+        (small_text(rook).replace("ranks = 5", "ranks = 7"), Format::Sjaak, "two more ranks than files"),
+        (
+            small_text(rook).replace("[board]", "checkmate = \"win\"\n[board]"),
+            Format::Sjaak,
+            "the win by checkmate",
+        ),
+        (flag.clone(), Format::Sjaak, "met already"),
+        (flag, Format::FairyStockfish, "met already"),
+    ];
+    for (text, format, reason) in cases {
+        let refusal = TestGame::parse("game.toml", &text).refusal(format);
+        assert!(refusal.contains(reason), "{refusal}");
+    }
+}
+
+#[test]
+fn a_hostile_title_stays_text_in_every_format() {
+    let title = r#"title = "--><script>x\" ) [evil:chess]\nVariant: evil""#;
+    let game = TestGame::parse("game.toml", &small_text("").replace("title = \"Small\"", title));
+    for format in Format::ALL {
+        let text = game.exact_text(ignoring(format, RuleKind::MoveLimit));
+        assert!(!text.contains("\n[evil") && !text.contains("\nVariant: evil"), "{text}");
+        if format == Format::Diagram {
+            assert!(!text.contains("<script>x"), "{text}");
+            assert_eq!(text.matches("-->").count(), text.matches("<!--").count(), "{text}");
+        }
+    }
+}

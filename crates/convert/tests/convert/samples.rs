@@ -1,0 +1,133 @@
+//! Each sample in each format.
+
+use zrf_convert::{Conversion, Discrepancy, Feature, Mode, MoveProblem, Options, Status};
+use zrf_definition::formats::Format;
+use zrf_engine::game::Game;
+use zrf_rules::RuleKind;
+
+use crate::support::{TestGame, ignoring, lossy, verdict_only};
+
+/// The text, or else each discrepancy with the formats that do not have it.
+fn describe(conversion: &Conversion) -> String {
+    if let Some(text) = conversion.text() {
+        return format!("{:?}\n\n{text}", conversion.status());
+    }
+    let alternatives = conversion.alternatives();
+    let mut lines = vec![format!("{:?}\n", conversion.status())];
+    for discrepancy in conversion.discrepancies() {
+        lines.push(format!("- {discrepancy}"));
+        if let Discrepancy::Loss(loss) = discrepancy {
+            lines.push(format!("  held by {:?}", alternatives.holding(loss)));
+        }
+    }
+    lines.push(format!("All of it is held by {:?}", alternatives.holding_everything()));
+    lines.join("\n")
+}
+
+fn snapshot_other_formats(name: &str, game: &TestGame, mode: Mode) {
+    for format in Format::ALL.into_iter().filter(|&format| format != Format::Native) {
+        // Sjaak II imposes a move limit on every game.
+        let options = if format == Format::Sjaak {
+            ignoring(format, RuleKind::MoveLimit)
+        } else {
+            Options::new(format)
+        };
+        let conversion = game.convert(options.with_mode(mode));
+        insta::assert_snapshot!(format!("{name}-{}", format.name()), describe(&conversion));
+    }
+}
+
+/// Returns the sample and its native conversion.
+fn snapshot_native(name: &str) -> (TestGame, TestGame) {
+    let source = TestGame::sample(&format!("{name}.zrf"));
+    let conversion = source.convert(Options::new(Format::Native));
+    insta::assert_snapshot!(format!("{name}-native"), describe(&conversion));
+    (source, TestGame::parse("converted.toml", conversion.text().unwrap()))
+}
+
+/// Lifts the sample anew for each format, and returns its native conversion.
+fn snapshot_small(name: &str) -> TestGame {
+    let (source, native) = snapshot_native(name);
+    snapshot_other_formats(name, &source, Mode::Exact);
+    native
+}
+
+/// A large game takes long to lift, so the other formats are made from its native conversion, which is returned.
+fn snapshot_large(name: &str) -> TestGame {
+    let (_, native) = snapshot_native(name);
+    snapshot_other_formats(name, &native, Mode::VerdictOnly);
+    native
+}
+
+#[test]
+fn chess() {
+    snapshot_small("chess");
+}
+
+#[test]
+fn draughts() {
+    snapshot_small("draughts").assert_same_game(&TestGame::sample("native/english-draughts.toml"));
+}
+
+#[test]
+fn four_in_a_row() {
+    snapshot_small("four-in-a-row");
+}
+
+#[test]
+fn kung_fu_chess() {
+    snapshot_large("kungfu").assert_same_game(&TestGame::sample("native/kungfu.toml"));
+}
+
+#[test]
+fn gladiatrix_chess() {
+    snapshot_large("GladiatrixChess").assert_same_game(&TestGame::sample("native/gladiatrix.toml"));
+}
+
+#[test]
+fn i_chess() {
+    snapshot_large("IChess").assert_same_game(&TestGame::sample("native/i-chess.toml"));
+}
+
+#[test]
+fn kung_fu_chess_as_nearly_as_a_diagram_has_it() {
+    insta::assert_snapshot!(describe(
+        &TestGame::sample("native/kungfu.toml").convert(lossy(Format::Diagram))
+    ));
+}
+
+#[test]
+fn a_puzzle_for_one_player_converts_to_nothing() {
+    let pegs = TestGame::sample("peg-triangle.zrf");
+    for format in Format::ALL {
+        assert_eq!(
+            pegs.refusal(format),
+            "zrf cannot yet convert a game for 1 player: there must be exactly two"
+        );
+    }
+    assert_eq!(pegs.convert(lossy(Format::Native)).status(), Status::Refused);
+}
+
+#[test]
+fn wuxia_chess_has_a_move_too_large_to_analyse() {
+    let refused = TestGame::sample("WuxiaChess.zrf").convert(verdict_only(Format::Native));
+    let [Discrepancy::Unsupported(rule)] = refused.discrepancies() else { panic!("{refused:?}") };
+    assert!(matches!(rule.feature, Feature::Move { problem: MoveProblem::ProgramTooLarge, .. }), "{rule}");
+    assert!(rule.span.is_some() && refused.may_convert_lossily());
+}
+
+#[test]
+fn the_nearest_game_to_wuxia_chess_can_be_played() {
+    let nearest = TestGame::sample("WuxiaChess.zrf").convert(lossy(Format::Native));
+    let text = nearest.text().unwrap();
+    assert_eq!(nearest.status(), Status::Lossy);
+    assert!(
+        text.contains("This is not the same game") && text.contains("convert this Bishop move:"),
+        "{text}"
+    );
+
+    let mut game = Game::new(TestGame::parse("nearest.toml", text).rules).unwrap();
+    for _ in 0..3 {
+        game.play(game.legal_moves()[0].clone()).unwrap();
+    }
+}
