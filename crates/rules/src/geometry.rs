@@ -210,19 +210,15 @@ impl TypicalSize {
     }
 }
 
-/// The files or the ranks of a grid, by their positions in half pixels.
+/// The files or the ranks of a grid.
 #[derive(Clone, Debug)]
 enum Axis {
-    /// The ascending positions of the lines. Each takes the centres up to `tolerance` below it.
-    Clustered {
-        lines: Vec<i64>,
-        tolerance: i64,
-    },
-    EvenlySpaced {
-        first: i64,
-        pitch: f64,
-        count: usize,
-    },
+    /// The ascending positions of the lines, in half pixels.
+    Exact(Vec<i64>),
+    /// The same in whole pixels. Each line takes the centres up to `tolerance` below it.
+    Approximate { lines: Vec<i64>, tolerance: i64 },
+    /// In half pixels.
+    EvenlySpaced { first: i64, pitch: f64, count: usize },
 }
 
 impl Axis {
@@ -230,27 +226,28 @@ impl Axis {
         centres.sort_unstable();
         centres.dedup();
         match alignment {
-            Alignment::Exact => Self::clustered(&centres, 0),
-            Alignment::Approximate => Self::clustered(&centres, 2 * i64::from(typical_size / 4)),
+            Alignment::Exact => Self::Exact(centres),
+            Alignment::Approximate => Self::approximate(&centres, i64::from(typical_size / 4)),
             Alignment::EvenlySpaced => Self::evenly_spaced(&centres),
         }
     }
 
-    fn clustered(sorted_centres: &[i64], tolerance: i64) -> Self {
+    /// Starts a new line at each centre that is too far below the last line.
+    fn approximate(sorted_centres: &[i64], tolerance: i64) -> Self {
         let mut lines: Vec<i64> = Vec::new();
-        for &centre in sorted_centres.iter().rev() {
-            if lines.last().is_none_or(|line| line - centre > tolerance) {
-                lines.push(centre);
+        for pixel in sorted_centres.iter().rev().map(|centre| centre / 2) {
+            if lines.last().is_none_or(|line| line - pixel > tolerance) {
+                lines.push(pixel);
             }
         }
         lines.reverse();
-        Self::Clustered { lines, tolerance }
+        Self::Approximate { lines, tolerance }
     }
 
     /// Takes the smallest gap between centres as one step, and then spreads the rounding error over all steps.
     fn evenly_spaced(sorted_centres: &[i64]) -> Self {
         let (Some(&first), Some(&last)) = (sorted_centres.first(), sorted_centres.last()) else {
-            return Self::clustered(&[], 0);
+            return Self::Exact(Vec::new());
         };
         let gaps = sorted_centres.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > MISALIGNMENT);
         let Some(smallest) = gaps.clone().min() else {
@@ -262,16 +259,18 @@ impl Axis {
 
     fn len(&self) -> usize {
         match self {
-            Self::Clustered { lines, .. } => lines.len(),
+            Self::Exact(lines) | Self::Approximate { lines, .. } => lines.len(),
             Self::EvenlySpaced { count, .. } => *count,
         }
     }
 
     fn line_at(&self, centre: i64) -> Option<usize> {
         match *self {
-            Self::Clustered { ref lines, tolerance } => {
-                let index = lines.partition_point(|&line| line < centre);
-                (lines.get(index)? - centre <= tolerance).then_some(index)
+            Self::Exact(ref lines) => lines.binary_search(&centre).ok(),
+            Self::Approximate { ref lines, tolerance } => {
+                let pixel = centre / 2;
+                let index = lines.partition_point(|&line| line < pixel);
+                (lines.get(index)? - pixel <= tolerance).then_some(index)
             }
             Self::EvenlySpaced { first, pitch, count } => {
                 let index = ((centre - first) as f64 / pitch).round();
