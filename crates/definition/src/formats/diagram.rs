@@ -12,8 +12,8 @@ use crate::{Board, Castling, Definition, PieceId, Promotion, SEATS, Seat, Verdic
 
 pub(super) const TARGET: Target = Target {
     program: "The Interactive Diagram",
-    max_files: Board::MOST_LINES as i32,
-    max_ranks: Board::MOST_LINES as i32,
+    max_files: Board::MAX_LINES as i32,
+    max_ranks: Board::MAX_LINES as i32,
     max_squares: None,
 };
 pub(super) const WHAT_IS_TESTED: &str = "the XBetza of the moves, which zrf reads back, and which XBoard plays alike in \
@@ -182,7 +182,7 @@ fn check_endings(legalizer: &mut Legalizer, king: Option<PieceId>) {
     if definition.turns.must_capture {
         legalizer.lose("forced captures", "forces none", LEFT_OUT, None);
     }
-    if definition.starter() != Seat::South {
+    if definition.first_mover() != Seat::South {
         legalizer.lose(
             "the first move",
             "gives it to the player at the bottom",

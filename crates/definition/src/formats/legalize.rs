@@ -11,7 +11,7 @@ use super::{
     move_groups::MoveGroups,
 };
 use crate::{
-    Aim, Board, Castling, Cell, Cells, Chains, Definition, Goal, ORDINARY, Pass, Path, PieceId, SEATS,
+    Board, Castling, Cell, Cells, Chains, Definition, Goal, ORDINARY, Objective, Pass, Path, PieceId, SEATS,
     Vector, Verdict, Zone, betza,
 };
 
@@ -59,7 +59,7 @@ impl Legalizer {
             );
         }
         legalizer.check_en_passant(original);
-        for goal in original.goals.iter().filter(|goal| goal.is_placed_at_start(original)) {
+        for goal in original.goals.iter().filter(|goal| goal.holds_by_placement_at_start(original)) {
             let reason = "judges otherwise a goal that holds at the start";
             legalizer.lose("a goal that is met already", reason, PROGRAM_DECIDES, goal.span.clone());
         }
@@ -88,13 +88,13 @@ impl Legalizer {
 
         let cropped = Board::new(width as usize, height as usize);
         let new_cell = |cell: Cell| {
-            let place = old.place(cell)?;
+            let place = old.coordinates(cell)?;
             let north = if place.north < height / 2 {
                 place.north
             } else {
                 Some(place.north - (old.height() - height)).filter(|&north| north >= height / 2)?
             };
-            cropped.slot(Vector::new(place.east - (old.width() - width) / 2, north))
+            cropped.cell_or_hole_at(Vector::new(place.east - (old.width() - width) / 2, north))
         };
         renumber_cells(&mut self.definition, &new_cell);
         self.definition.board =
@@ -308,11 +308,11 @@ impl Legalizer {
 
     pub fn lose_goal(&mut self, goal: &Goal, reason: &str) {
         let objective = match goal.aim {
-            Aim::Left(_) => "having so many pieces left",
-            Aim::Captured => "a piece being captured",
-            Aim::Reach(_) => "reaching a zone",
-            Aim::Fill(_) => "filling a zone",
-            Aim::Line { .. } => "making a line",
+            Objective::Left(_) => "having so many pieces left",
+            Objective::Captured => "a piece being captured",
+            Objective::Reach(_) => "reaching a zone",
+            Objective::Fill(_) => "filling a zone",
+            Objective::Line { .. } => "making a line",
         };
         let rule = format!("the {} by {objective}", goal.verdict.word());
         self.lose(rule.as_str(), reason, LEFT_OUT, goal.span.clone());
@@ -352,7 +352,7 @@ fn renumber_cells(definition: &mut Definition, new_cell: &dyn Fn(Cell) -> Option
         piece.castlings = piece.castlings.iter().filter_map(new_castling).collect();
     }
     for goal in &mut definition.goals {
-        if let Aim::Reach(zone) | Aim::Fill(zone) = &mut goal.aim {
+        if let Objective::Reach(zone) | Objective::Fill(zone) = &mut goal.aim {
             renumber(zone);
         }
     }

@@ -31,7 +31,10 @@ impl<'p> MoveGroups<'p> {
     /// For a program without first moves: they become moves from the starting squares, if that means the same.
     pub fn express_first_moves_by_zone(&mut self, definition: &Definition, piece: PieceId) {
         let first_moves = std::mem::take(&mut self.first_moves);
-        if self.from_zone.is_none() && !first_moves.is_empty() && definition.never_returns(piece) {
+        if self.from_zone.is_none()
+            && !first_moves.is_empty()
+            && definition.is_unmoved_iff_on_start_cell(piece)
+        {
             self.from_zone = Some((SEATS.map(|seat| definition.starts(Some(seat), piece)), first_moves));
         } else {
             self.unsupported.extend(first_moves);

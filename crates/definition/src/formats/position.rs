@@ -12,7 +12,7 @@ use super::{
 use crate::{Board, Castling, Cell, Cells, Definition, PieceId, SEATS, Seat, Vector};
 
 /// No board has room for more pieces of one type, so a larger hand is written as this many.
-const MAX_IN_HAND: u32 = (Board::MOST_LINES * Board::MOST_LINES) as u32;
+const MAX_IN_HAND: u32 = (Board::MAX_LINES * Board::MAX_LINES) as u32;
 
 /// A position of a definition, with all that a FEN records.
 #[derive(Clone, Default)]
@@ -53,11 +53,11 @@ fn castling_right(castling: &Castling) -> char {
 
 /// The names that FEN gives some cells, separated by commas.
 pub(super) fn square_list(board: &Board, cells: &Cells) -> String {
-    cells.iter().map(|&cell| board.plain_name(cell)).collect::<Vec<_>>().join(",")
+    cells.iter().map(|&cell| board.algebraic_name(cell)).collect::<Vec<_>>().join(",")
 }
 
 fn cell_at(board: &Board, place: Coordinates) -> Option<Cell> {
-    board.slot(Vector::new(place.file as i32, place.rank as i32))
+    board.cell_or_hole_at(Vector::new(place.file as i32, place.rank as i32))
 }
 
 impl FenPosition {
@@ -76,7 +76,7 @@ impl FenPosition {
             pieces: owned.collect(),
             holes: definition.board.holes.clone(),
             hands: hands.filter(|&(_, count)| count > 0).collect(),
-            side_to_move: definition.starter(),
+            side_to_move: definition.first_mover(),
             castling_rights: castling_rights(castlings),
             en_passant: Vec::new(),
             halfmove_clock: definition.unmodelled.move_limit.as_ref().map_or(0, |limit| limit.clock),
@@ -106,7 +106,7 @@ impl FenPosition {
             *position.hands.entry(piece(letter)?).or_default() += 1;
         }
         for name in fen.en_passant {
-            let cell = board.grid().find(|&cell| board.plain_name(cell) == name);
+            let cell = board.grid().find(|&cell| board.algebraic_name(cell) == name);
             let cell = cell.ok_or(FenError::EnPassantSquare(name))?;
             // Fairy-Stockfish may also list the square of the piece that has just moved.
             if !position.pieces.contains_key(&cell) {
@@ -132,7 +132,7 @@ impl FenPosition {
             hands: (!self.hands.is_empty()).then(|| hands.collect()),
             side_to_move: self.side_to_move.into(),
             castling_rights: self.castling_rights.clone(),
-            en_passant: self.en_passant.iter().map(|&cell| board.plain_name(cell)).collect(),
+            en_passant: self.en_passant.iter().map(|&cell| board.algebraic_name(cell)).collect(),
             halfmove_clock: self.halfmove_clock,
             fullmove_number: self.fullmove_number,
         }
@@ -140,7 +140,7 @@ impl FenPosition {
 
     /// Whether a castling right names this castling, by its side of the board or by its partner's file.
     pub fn allows(&self, castling: &Castling, board: &Board) -> bool {
-        let partner_file = board.plain_name(castling.partner).chars().next();
+        let partner_file = board.algebraic_name(castling.partner).chars().next();
         // A `K` always means the king's side, even on a board that has a file k.
         let by_file =
             partner_file.filter(|&file| file != 'k').map(|file| Colour::from(castling.seat).cased(file));

@@ -154,7 +154,7 @@ struct Ride {
 impl Ride {
     fn of(path: &Path) -> Option<Self> {
         let ((direction, _), (_, range)) = (path.legs.first()?.line()?, path.legs.last()?.line()?);
-        Some(Self { direction, is_unbounded: range.is_endless() })
+        Some(Self { direction, is_unbounded: range.is_unbounded() })
     }
 
     /// The program has one attack table for ranks, one for files, one for both diagonals and one for a knight's lines.

@@ -24,7 +24,7 @@ pub(super) const TARGET: Target =
 
 /// As they appear in the names of options.
 const COLOURS: [&str; 2] = ["White", "Black"];
-/// The option that allows a row in each of `Aim::ALL_LINES`.
+/// The option that allows a row in each of `Objective::ALL_LINES`.
 const CONNECT_KEYS: [&str; 4] =
     ["connectVertical", "connectHorizontal", "connectDiagonal", "connectDiagonal"];
 

@@ -9,7 +9,7 @@ use super::value::{Bounded, CountOrLabels, List, Located, Map, ScalarOrTable};
 
 /// The newest version of the format. Every earlier one must stay readable.
 pub(super) const VERSION: u32 = 1;
-const MAX_LINES: u32 = crate::Board::MOST_LINES as u32;
+const MAX_LINES: u32 = crate::Board::MAX_LINES as u32;
 
 /// A key that may be left out.
 pub(super) type Optional<T> = Option<Located<T>>;
@@ -77,7 +77,7 @@ tables! {
         pub turns: Optional<Turns>,
         pub chains: Optional<Chains>,
         /// The types of piece, by name.
-        #[cfg_attr(test, schemars(extend("minProperties" = 1, "maxProperties" = crate::MOST_PIECES)))]
+        #[cfg_attr(test, schemars(extend("minProperties" = 1, "maxProperties" = crate::MAX_PIECES)))]
         pub pieces: Located<Map<Piece>>,
         /// Tested in this order, and before checkmate, repetition and stalemate.
         pub goals: Optional<List<Goal>>,
@@ -103,7 +103,7 @@ tables! {
         pub first: Optional<Name>,
         /// Whether captures are forced. They then have the kind `capturing`.
         pub must_capture: Optional<bool>,
-        /// Kinds of move. A side must play a move of the first kind of which it has one.
+        /// PieceSet of move. A side must play a move of the first kind of which it has one.
         pub priority: Optional<List<Name>>,
         pub pass: Option<Pass>,
     }
@@ -317,7 +317,7 @@ macro_rules! same_variants {
 
 same_variants!(Verdict, Verdict: Win, Loss, Draw);
 same_variants!(Pass, Pass: Never, WhenStuck, Always);
-same_variants!(PromotionInChain, Crowning: GoesOn, Stops, AtEnd);
+same_variants!(PromotionInChain, ChainPromotion: GoesOn, Stops, AtEnd);
 
 impl Symmetry {
     pub fn transformations(self) -> &'static [crate::Symmetry] {

@@ -18,7 +18,7 @@ use super::{
     variant_name,
 };
 use crate::{
-    Aim, Castling, Cells, Contents, Definition, Goal, Leg, Path, PieceId, SEATS, Seat, Verdict, Zone,
+    Castling, Cells, Contents, Definition, Goal, Leg, Objective, Path, PieceId, SEATS, Seat, Verdict, Zone,
 };
 
 pub(super) const TARGET: Target =
@@ -186,7 +186,7 @@ impl Writer<'_> {
         }
         for castling in &piece.castlings {
             let [from, to, partner] =
-                [castling.from, castling.to, castling.partner].map(|cell| board.plain_name(cell));
+                [castling.from, castling.to, castling.partner].map(|cell| board.algebraic_name(cell));
             lines.push(format!("Castle: {} {from}-{to} with {partner}", ["white", "black"][castling.seat]));
         }
         lines.extend(self.promotion_lines(id));
@@ -195,7 +195,7 @@ impl Writer<'_> {
 
     /// Writes the rule that kings may not face each other, if the piece has it. Returns the piece's other paths.
     fn write_flying_general(&mut self, id: PieceId) -> Vec<Path> {
-        let (paths, has_rule) = self.definition.without_flights(id);
+        let (paths, has_rule) = self.definition.without_flying_general(id);
         if has_rule {
             self.rules.push("taboo".into());
         }
@@ -261,7 +261,7 @@ impl Writer<'_> {
         let captures = moves::ending_on(&groups.unconditional, Contents::ENEMY);
         let mut directions: Vec<_> = captures.iter().filter_map(|path| Some(path.plain_line()?.0)).collect();
         directions.sort();
-        let has_longer_steps = self.definition.rushes().values().any(|&(max_steps, _)| max_steps != 2);
+        let has_longer_steps = self.definition.double_steps().values().any(|&(max_steps, _)| max_steps != 2);
         if directions != piece.en_passant || moves::as_steps(&captures).is_none() || has_longer_steps {
             let reason = "lets each step that captures do so, after a double step";
             self.legalizer.lose_rule_of_piece(EN_PASSANT, id, reason, PROGRAM_DECIDES);
@@ -305,10 +305,10 @@ impl Writer<'_> {
         let mut without_pieces = definition.stalemate;
         for goal in &definition.goals {
             match goal {
-                Goal { aim: Aim::Left(0), side: None, of, verdict, .. } if of.is_empty() => {
+                Goal { aim: Objective::Left(0), side: None, of, verdict, .. } if of.is_empty() => {
                     without_pieces = *verdict
                 }
-                Goal { aim: Aim::Reach(zone), side: None, of, verdict: Verdict::Win, .. }
+                Goal { aim: Objective::Reach(zone), side: None, of, verdict: Verdict::Win, .. }
                     if self.flag_lines.is_empty() =>
                 {
                     // Each side's flag stands where the other side must go.

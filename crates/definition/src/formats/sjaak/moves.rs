@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    Board, Contents, Leg, Path, Range, Repertoire, Vector,
+    Board, Contents, Leg, MoveSet, Path, Range, Vector,
     formats::move_sets::{move_set, xbetza_move_set},
 };
 
@@ -150,15 +150,15 @@ pub(super) fn patterns(
 
 /// The slides and hops that the paths include whole, and the paths that those do not cover.
 fn line_patterns(paths: &[Path], mode: &str, board: &Board) -> (Vec<Pattern>, Vec<Path>) {
-    let mut all_moves = Repertoire::default();
-    paths.iter().filter_map(|path| Repertoire::of(path, board)).for_each(|moves| all_moves.add(&moves));
-    let mut covered = Repertoire::default();
+    let mut all_moves = MoveSet::default();
+    paths.iter().filter_map(|path| MoveSet::of(path, board)).for_each(|moves| all_moves.add(&moves));
+    let mut covered = MoveSet::default();
     let mut included_lines = |modifier: &str| {
         let mut names = Vec::new();
         for (name, direction, atom) in LINES {
             if let Some(moves) = xbetza_move_set(&format!("{direction}{mode}{modifier}{atom}"), board)
                 && !moves.is_empty()
-                && moves.beyond(&all_moves) == 0
+                && moves.count_not_in(&all_moves) == 0
             {
                 covered.add(&moves);
                 names.push(name);
@@ -168,7 +168,7 @@ fn line_patterns(paths: &[Path], mode: &str, board: &Board) -> (Vec<Pattern>, Ve
     };
     let patterns = [included_lines("").map(Pattern::Slide), included_lines("p").map(Pattern::Hop)];
     let is_covered =
-        |path: &Path| Repertoire::of(path, board).is_some_and(|moves| moves.beyond(&covered) == 0);
+        |path: &Path| MoveSet::of(path, board).is_some_and(|moves| moves.count_not_in(&covered) == 0);
     (
         patterns.into_iter().flatten().collect(),
         paths.iter().filter(|path| !is_covered(path)).cloned().collect(),
@@ -214,9 +214,9 @@ pub(super) fn may_cross_hole(path: &Path, board: &Board) -> bool {
         return false;
     }
     let has_square = |hole: Vector, direction: Vector| {
-        (1..=i32::from(board.reach(direction))).any(|steps| board.at(hole + direction * steps).is_some())
+        (1..=i32::from(board.max_steps(direction))).any(|steps| board.at(hole + direction * steps).is_some())
     };
-    board.holes.iter().filter_map(|&hole| board.place(hole)).any(|hole| {
+    board.holes.iter().filter_map(|&hole| board.coordinates(hole)).any(|hole| {
         let mut directions = path.legs.iter().filter_map(Leg::line).map(|(direction, _)| direction);
         path.legs.len() > 1
             || directions.any(|direction| has_square(hole, direction) && has_square(hole, -direction))

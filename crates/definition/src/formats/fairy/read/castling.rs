@@ -69,7 +69,10 @@ impl CastlingRank<'_> {
 
     fn cell(&self, file: i32) -> Option<Cell> {
         let board = &self.reader.definition.board;
-        self.cells.iter().copied().find(|&cell| board.place(cell).is_some_and(|place| place.east == file))
+        self.cells
+            .iter()
+            .copied()
+            .find(|&cell| board.coordinates(cell).is_some_and(|place| place.east == file))
     }
 
     fn holds(&self, cell: Cell, pieces: &[PieceId]) -> bool {

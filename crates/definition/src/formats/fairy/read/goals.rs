@@ -4,7 +4,7 @@ use zrf_base::diagnostic::Result;
 
 use super::Reader;
 use crate::{
-    Aim, Goal, MoveLimit, PieceId, SEATS, Seat, Unmodelled, Verdict, Zone,
+    Goal, MoveLimit, Objective, PieceId, SEATS, Seat, Spans, Unmodelled, Verdict, Zone,
     formats::{
         FenPosition,
         fairy::{
@@ -33,10 +33,16 @@ impl Reader<'_> {
         self.definition.stalemate = self.choice("stalemateValue", &Verdict::WORDS, Verdict::Draw)?;
         // The program's value is for the side to move, and not for the side that has repeated the position.
         self.definition.repetition = self.choice("nFoldValue", &Verdict::WORDS, Verdict::Draw)?.reversed();
+        self.definition.spans = Spans {
+            header: Some(self.name.span.clone()),
+            checkmate: self.own_span("checkmateValue"),
+            stalemate: self.own_span("stalemateValue"),
+            repetition: self.own_span("nFoldValue"),
+        };
 
         self.definition.goals = [self.extinction_goals()?, self.flag_goals()?].concat();
         self.definition.goals.extend(self.connection_goal()?);
-        if self.definition.goals.iter().any(|goal| goal.is_placed_at_start(&self.definition)) {
+        if self.definition.goals.iter().any(|goal| goal.holds_by_placement_at_start(&self.definition)) {
             return Err(self.not_modelled("startFen", "with a goal that is met already"));
         }
         Ok(())
@@ -61,9 +67,9 @@ impl Reader<'_> {
     }
 
     /// A goal for both sides, with the span of an option.
-    fn goal(&self, key: &str, verdict: Verdict, aim: Aim, of: Vec<PieceId>) -> Goal {
+    fn goal(&self, key: &str, verdict: Verdict, objective: Objective, of: Vec<PieceId>) -> Goal {
         let span = self.settings.for_any_side(key).map(|setting| setting.key.span.clone());
-        Goal { verdict, side: None, aim, of, span }
+        Goal { verdict, side: None, aim: objective, of, span }
     }
 
     fn extinction_goals(&self) -> Result<Vec<Goal>> {
@@ -87,7 +93,7 @@ impl Reader<'_> {
                     "with pieces in hand, or with too few at the start,",
                 ));
             }
-            goals.push(self.goal("extinctionValue", verdict, Aim::Left(count), pieces));
+            goals.push(self.goal("extinctionValue", verdict, Objective::Left(count), pieces));
         }
         Ok(goals)
     }
@@ -104,7 +110,7 @@ impl Reader<'_> {
         };
         let goal = |side, piece: Option<PieceId>| Goal {
             side,
-            ..self.goal("flagRegion", Verdict::Win, Aim::Reach(zone.clone()), Vec::from_iter(piece))
+            ..self.goal("flagRegion", Verdict::Win, Objective::Reach(zone.clone()), Vec::from_iter(piece))
         };
         let (white, black) = (flag_piece(Seat::South)?, flag_piece(Seat::North)?);
         Ok(if white == black {
@@ -118,7 +124,7 @@ impl Reader<'_> {
         // Every row that is longer than the board is equally impossible.
         let length = self.number("connectN")?.min(MAX_FILES as u32 + 1) as usize;
         let mut along = Vec::new();
-        for (direction, key) in Aim::ALL_LINES.into_iter().zip(CONNECT_KEYS) {
+        for (direction, key) in Objective::ALL_LINES.into_iter().zip(CONNECT_KEYS) {
             if self.flag(key, true)? {
                 along.push(direction);
             }
@@ -129,7 +135,7 @@ impl Reader<'_> {
         } else if length == 1 || self.definition.pieces.len() > 1 {
             Err(self.not_modelled("connectN", "with several types of piece, or a row of one,"))
         } else {
-            Ok(Some(self.goal("connectN", verdict, Aim::Line { length, along }, Vec::new())))
+            Ok(Some(self.goal("connectN", verdict, Objective::Line { length, along }, Vec::new())))
         }
     }
 }

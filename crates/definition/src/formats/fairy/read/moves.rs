@@ -6,7 +6,8 @@ use zrf_base::diagnostic::{Error, Result};
 
 use super::Reader;
 use crate::{
-    Contents, Leg, Motion, Path, PieceId, Place, Probe, Range, SEATS, Seat, Vector, Zone, flights,
+    Contents, Leg, Motion, Path, PieceId, Place, Probe, Range, SEATS, Seat, Vector, Zone,
+    flying_general_paths,
     formats::fairy::{
         MAX_RANKS, betza_subset,
         built_in::{JANGGI_CANNON, KING, PAWN, PIECE_TYPES},
@@ -46,7 +47,7 @@ impl Reader<'_> {
             last_leg.zone.clone_from(&region);
         }
         if type_name == KING && self.flag("flyingGeneral", false)? {
-            paths.extend(flights(id, region.as_ref(), &self.definition.board));
+            paths.extend(flying_general_paths(id, region.as_ref(), &self.definition.board));
         }
         self.definition.pieces[id].paths =
             paths.into_iter().map(|path| path.at(Some(&declaration.key.span))).collect();

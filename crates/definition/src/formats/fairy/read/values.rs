@@ -83,7 +83,7 @@ impl Reader<'_> {
             // An ini has no word for the whole board, but the built-in variants need one.
             let is_whole_board = word == "*" && built_in::contains(&value.span);
             let matches = |board: &Board, cell: Cell| {
-                let name = board.plain_name(cell);
+                let name = board.algebraic_name(cell);
                 let (file, rank) = name.split_at(1);
                 is_whole_board || word == name || word == format!("*{rank}") || word == format!("{file}*")
             };

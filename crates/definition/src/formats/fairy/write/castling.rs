@@ -52,7 +52,7 @@ fn first_to_side(definition: &Definition, kingside: bool) -> Option<&Castling> {
 /// The place of a cell, with ranks counted from the edge of the side that castles.
 fn own_view(board: &Board, castling: &Castling, cell: Cell) -> Vector {
     let cell = if castling.seat == Seat::South { cell } else { board.mirror(cell) };
-    board.place(cell).unwrap_or_default()
+    board.coordinates(cell).unwrap_or_default()
 }
 
 /// The first castling of all fixes the piece and the rank, and the first to each side fixes the files there.

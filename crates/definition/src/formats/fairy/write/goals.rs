@@ -4,7 +4,7 @@ use std::mem::discriminant;
 
 use super::Writer;
 use crate::{
-    Aim, Definition, Goal, PieceId, SEATS, Vector, Verdict,
+    Definition, Goal, Objective, PieceId, SEATS, Vector, Verdict,
     formats::{
         Loss,
         fairy::{
@@ -63,18 +63,18 @@ impl Writer {
     fn try_write_goal(&mut self, goal: &Goal) -> bool {
         let pieces = if goal.of.is_empty() { WILDCARD.into() } else { self.letters(&goal.of) };
         match &goal.aim {
-            Aim::Left(count) if is_extinction_exact(self.definition(), &goal.of, *count) => {
+            Objective::Left(count) if is_extinction_exact(self.definition(), &goal.of, *count) => {
                 self.set("extinctionValue", goal.verdict.word());
                 self.set("extinctionPieceTypes", pieces);
                 if *count > 0 {
                     self.set("extinctionPieceCount", count);
                 }
             }
-            Aim::Reach(zone) if goal.verdict == Verdict::Win && goal.of.len() <= 1 => {
+            Objective::Reach(zone) if goal.verdict == Verdict::Win && goal.of.len() <= 1 => {
                 self.set("flagPiece", pieces);
                 self.set_zone("flagRegion", zone);
             }
-            Aim::Line { length, along } if self.definition().pieces.len() == 1 => {
+            Objective::Line { length, along } if self.definition().pieces.len() == 1 => {
                 let Some(keys) = connect_keys_to_disable(along) else { return false };
                 self.set("connectN", length);
                 keys.into_iter().for_each(|key| self.set(key, false));
@@ -88,7 +88,7 @@ impl Writer {
 
 /// `None` if the options cannot allow exactly these directions, as with only one of the diagonals.
 fn connect_keys_to_disable(along: &[Vector]) -> Option<Vec<&'static str>> {
-    let options = || Aim::ALL_LINES.into_iter().zip(CONNECT_KEYS);
+    let options = || Objective::ALL_LINES.into_iter().zip(CONNECT_KEYS);
     let mut disabled: Vec<_> =
         options().filter(|(direction, _)| !along.contains(direction)).map(|(_, key)| key).collect();
     disabled.dedup();

@@ -97,6 +97,6 @@ fn region(board: &Board, cells: &Cells) -> String {
             remaining.retain(|cell| !rank.contains(cell));
         }
     }
-    words.extend(remaining.into_iter().map(|cell| board.plain_name(cell)));
+    words.extend(remaining.into_iter().map(|cell| board.algebraic_name(cell)));
     if words.is_empty() { "-".into() } else { words.join(" ") }
 }

@@ -32,7 +32,7 @@ impl Writer {
     /// Declares a piece as a built-in type if one has its moves, and otherwise as a custom piece.
     pub(super) fn write_piece(&mut self, id: PieceId, is_king: bool) {
         let (piece, board) = (self.definition().pieces[id].clone(), self.definition().board.clone());
-        let (paths, has_flying_general) = self.definition().without_flights(id);
+        let (paths, has_flying_general) = self.definition().without_flying_general(id);
         if has_flying_general {
             self.set("flyingGeneral", true);
         }

@@ -41,7 +41,7 @@ impl NamedSquares<'_> {
 
 impl Reader<'_> {
     pub(super) fn read_board(&mut self, board: &Located<model::Board>) -> Result<()> {
-        let largest = Board::new(Board::MOST_LINES, Board::MOST_LINES);
+        let largest = Board::new(Board::MAX_LINES, Board::MAX_LINES);
         self.definition.board.files = self.labels(&board.files, &largest.files, &FILE_LABELS)?;
         self.definition.board.ranks = self.labels(&board.ranks, &largest.ranks, &RANK_LABELS)?;
         if let Some(holes) = &board.holes {
@@ -61,21 +61,21 @@ impl Reader<'_> {
         let is_valid = |(index, label): (usize, &String)| {
             label.chars().all(|c| (rule.is_allowed)(&c)) && !labels[..index].contains(label)
         };
-        if (1..=Board::MOST_LINES).contains(&labels.len()) && labels.iter().enumerate().all(is_valid) {
+        if (1..=Board::MAX_LINES).contains(&labels.len()) && labels.iter().enumerate().all(is_valid) {
             return Ok(labels);
         }
         let LabelRule { key, description, .. } = rule;
         Err(self.error(
             lines,
-            format!("`{key}` must be a number, or up to {} different {description}", Board::MOST_LINES),
+            format!("`{key}` must be a number, or up to {} different {description}", Board::MAX_LINES),
         ))
     }
 
     fn read_extra_squares(&mut self, names: &Located<String>) -> Result<()> {
         for name in names.split_whitespace() {
             let board = &mut self.definition.board;
-            if !board.is_new_name(name) || board.extra.len() == Board::MOST_LINES {
-                let help = format!("there may be {}, each with a new name such as `x1`", Board::MOST_LINES);
+            if !board.is_valid_extra_name(name) || board.extra.len() == Board::MAX_LINES {
+                let help = format!("there may be {}, each with a new name such as `x1`", Board::MAX_LINES);
                 return Err(self
                     .error(names, format!("`{}` cannot be an extra square", shortened(name)))
                     .advice(help));
@@ -146,7 +146,7 @@ impl Reader<'_> {
 
     fn named_squares(&self, text: &str, span: &Span) -> Result<NamedSquares<'_>> {
         let board = &self.definition.board;
-        let corner = |name| board.place(board.named(name)?);
+        let corner = |name| board.coordinates(board.named(name)?);
         let mut named = NamedSquares::default();
         for word in text.split_whitespace() {
             if let Some((_, zone)) = self.zones.iter().find(|(name, _)| name == word) {

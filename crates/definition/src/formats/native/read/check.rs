@@ -4,7 +4,7 @@ use zrf_base::diagnostic::{Error, Result, Span};
 
 use super::{Reader, look_up};
 use crate::{
-    CAPTURE, Crowning, Definition, Effect, Leg, Motion, ORDINARY, Path, Start,
+    CAPTURE, ChainPromotion, Definition, Effect, Leg, Motion, ORDINARY, Path, Start,
     formats::native::model::Document,
 };
 
@@ -75,7 +75,7 @@ impl Reader<'_> {
         let Definition { pieces, chains, .. } = &self.definition;
         let reject = |message: &str| Err(self.error(table, message));
         if !chains.removes_at_end {
-            if chains.must_land_to_go_on || chains.crowning == Crowning::AtEnd {
+            if chains.must_land_to_go_on || chains.crowning == ChainPromotion::AtEnd {
                 return reject("`must-go-on` and `promotion = \"at-end\"` need `remove = \"at-end\"`");
             }
             return Ok(());
@@ -84,7 +84,7 @@ impl Reader<'_> {
             return reject("`remove = \"at-end\"` cannot go with `may-stop`, or with a royal piece");
         }
         let has_choice = pieces.iter().flat_map(|piece| &piece.promotions).any(|rule| rule.choices.len() > 1);
-        if chains.crowning == Crowning::GoesOn && has_choice {
+        if chains.crowning == ChainPromotion::GoesOn && has_choice {
             return reject(
                 "a chain that removes at its end can go on after a promotion only if there is no choice of piece",
             );

@@ -4,7 +4,7 @@ use zrf_base::diagnostic::Result;
 
 use super::{Reader, key, optional};
 use crate::{
-    Aim, Goal, Vector,
+    Goal, Objective, Vector,
     formats::native::{
         model,
         value::{Located, items},
@@ -25,16 +25,19 @@ impl Reader<'_> {
         ])?;
         self.at_most_one_of(&[key("captured", &goal.captured), key("of", &goal.of)])?;
 
-        let (aim, span) = if let Some(count) = &goal.left {
-            (Aim::Left(count.0), self.span(count))
+        let (objective, span) = if let Some(count) = &goal.left {
+            (Objective::Left(count.0), self.span(count))
         } else if let Some(names) = &goal.captured {
-            (Aim::Captured, self.span(names))
+            (Objective::Captured, self.span(names))
         } else if let Some(zone) = &goal.reach {
-            (Aim::Reach(self.zone(zone)?), self.span(zone))
+            (Objective::Reach(self.zone(zone)?), self.span(zone))
         } else if let Some(zone) = &goal.fill {
-            (Aim::Fill(self.zone(zone)?), self.span(zone))
+            (Objective::Fill(self.zone(zone)?), self.span(zone))
         } else if let Some(length) = &goal.line {
-            (Aim::Line { length: length.0 as usize, along: self.line_directions(goal)? }, self.span(length))
+            (
+                Objective::Line { length: length.0 as usize, along: self.line_directions(goal)? },
+                self.span(length),
+            )
         } else {
             let keys = model::Goal::OBJECTIVES.join(", ");
             return Err(self.error(goal, format!("a goal needs one of the keys {keys}")));
@@ -43,7 +46,7 @@ impl Reader<'_> {
         Ok(Goal {
             verdict: goal.result.into(),
             side: optional(&goal.side, |name| self.seat(name))?,
-            aim,
+            aim: objective,
             of: optional(pieces, |names| self.piece_list(names))?.unwrap_or_default(),
             span: Some(span),
         })
@@ -51,7 +54,7 @@ impl Reader<'_> {
 
     fn line_directions(&self, goal: &model::Goal) -> Result<Vec<Vector>> {
         match items(&goal.along) {
-            [] => Ok(Aim::ALL_LINES.into()),
+            [] => Ok(Objective::ALL_LINES.into()),
             directions => directions.iter().map(|direction| self.direction(direction)).collect(),
         }
     }

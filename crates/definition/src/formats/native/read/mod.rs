@@ -16,7 +16,9 @@ use super::{
     model::{self, Document, Name, Optional},
     value::{List, Located, Map, items},
 };
-use crate::{Board, Chains, Definition, Kind, PieceId, SEATS, Seat, Turns, Vector, Verdict, Zone, is_name};
+use crate::{
+    Board, Chains, Definition, MoveKind, PieceId, SEATS, Seat, Spans, Turns, Vector, Verdict, Zone, is_name,
+};
 
 /// The definition so far, and the names that the rest of it may use.
 struct Reader<'o> {
@@ -38,6 +40,13 @@ pub(super) fn definition(origin: &Arc<Origin>, document: &Document) -> Result<De
     definition.chains = document.chains.as_deref().map(chains).unwrap_or_default();
 
     let mut reader = Reader { origin, definition, zones: Vec::new() };
+    let verdict_span = |verdict: &Optional<model::Verdict>| verdict.as_ref().map(|word| reader.span(word));
+    reader.definition.spans = Spans {
+        header: Some(reader.span(&document.title)),
+        checkmate: verdict_span(&document.checkmate),
+        stalemate: verdict_span(&document.stalemate),
+        repetition: verdict_span(&document.repetition),
+    };
     reader.read_board(&document.board)?;
     if let Some(players) = &document.players {
         reader.definition.players = reader.players(players)?;
@@ -110,7 +119,7 @@ fn span_in_string(string: &Span, text: &str, bytes: Range<usize>) -> Span {
 
 /// A direction that fits on the largest board.
 fn parse_direction(text: &str) -> Option<Vector> {
-    Vector::from_compass(text).filter(|vector| vector.length() < Board::MOST_LINES as i32)
+    Vector::from_compass(text).filter(|vector| vector.length() < Board::MAX_LINES as i32)
 }
 
 impl Reader<'_> {
@@ -137,7 +146,7 @@ impl Reader<'_> {
         checked_name(&name.0, &self.span(name))
     }
 
-    fn move_kind(&self, name: &Located<Name>) -> Result<Kind> {
+    fn move_kind(&self, name: &Located<Name>) -> Result<MoveKind> {
         self.name(name).map(Into::into)
     }
 
@@ -202,7 +211,7 @@ impl Reader<'_> {
     }
 
     /// A player, and perhaps a kind of move, as in `White place`.
-    fn opening_turn(&self, turn: &Located<String>) -> Result<(Seat, Option<Kind>)> {
+    fn opening_turn(&self, turn: &Located<String>) -> Result<(Seat, Option<MoveKind>)> {
         let span = self.span(turn);
         let (player, kind) = match turn.trim().split_once(' ') {
             Some((player, kind)) => (player, Some(checked_name(kind.trim(), &span)?.into())),

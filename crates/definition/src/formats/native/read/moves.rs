@@ -14,7 +14,7 @@ use crate::{
         model::{self, LegStart, Symmetry},
         value::{List, Located, Map, ScalarOrTable, items},
     },
-    gated,
+    with_gating,
 };
 
 fn parse_xbetza(text: &str, span: &Span) -> Result<Moves> {
@@ -49,7 +49,8 @@ impl Reader<'_> {
             all.paths.push(Path { is_drop: true, ..Path::new(vec![leg]) }.at(Some(&self.span(zone))));
         }
         if let Some(waiting) = optional(&piece.gating, |zone| self.zone(zone))? {
-            let gating_paths: Vec<_> = all.paths.iter().filter_map(|path| gated(path, &waiting)).collect();
+            let gating_paths: Vec<_> =
+                all.paths.iter().filter_map(|path| with_gating(path, &waiting)).collect();
             all.paths.extend(gating_paths);
         }
         Ok(all)
@@ -208,7 +209,7 @@ impl Reader<'_> {
             Ok(Place::Offset(Vector::ZERO))
         } else if let Some(offset) = parse_direction(key) {
             Ok(Place::Offset(offset))
-        } else if let Some(extra) = board.named(key).filter(|&cell| board.place(cell).is_none()) {
+        } else if let Some(extra) = board.named(key).filter(|&cell| board.coordinates(cell).is_none()) {
             Ok(Place::Extra(extra))
         } else {
             let error = unknown("place", key, &self.span(key), &[]);

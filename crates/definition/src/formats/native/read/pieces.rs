@@ -4,7 +4,7 @@ use zrf_base::diagnostic::Result;
 
 use super::{Reader, checked_name, optional};
 use crate::{
-    Castling, Cells, MOST_PIECES, Piece, PieceId, Promotion, SEATS, Seat,
+    Castling, Cells, MAX_PIECES, Piece, PieceId, Promotion, SEATS, Seat,
     formats::native::{
         NEUTRAL,
         model::{self, PerPlayer, PieceCount},
@@ -15,8 +15,8 @@ use crate::{
 impl Reader<'_> {
     /// All names and starting squares are read first, since moves refer to them.
     pub(super) fn read_pieces(&mut self, pieces: &Located<Map<model::Piece>>) -> Result<()> {
-        if !(1..=MOST_PIECES).contains(&pieces.0.len()) {
-            return Err(self.error(pieces, format!("there must be from 1 to {MOST_PIECES} pieces")));
+        if !(1..=MAX_PIECES).contains(&pieces.0.len()) {
+            return Err(self.error(pieces, format!("there must be from 1 to {MAX_PIECES} pieces")));
         }
         for (id, (name, table)) in pieces.0.iter().enumerate() {
             let piece = Piece {

@@ -10,7 +10,8 @@ use super::{
     value::{Bounded, List, Located, Map, ScalarOrTable},
 };
 use crate::{
-    Aim, Board, Castling, Cell, Chains, Definition, Goal, Pass, PieceId, Promotion, SEATS, Seat, Vector, Zone,
+    Board, Castling, Cell, Chains, Definition, Goal, Objective, Pass, PieceId, Promotion, SEATS, Seat,
+    Vector, Zone,
 };
 
 /// A zone that takes more characters is written once, under a name.
@@ -241,13 +242,13 @@ impl Writer<'_> {
             of: self.piece_list(&goal.of).non_empty(),
         };
         match &goal.aim {
-            Aim::Left(count) => table.left = Some(Bounded(*count).into()),
-            Aim::Captured => table.captured = table.of.take(),
-            Aim::Reach(zone) => table.reach = Some(self.zone(zone)),
-            Aim::Fill(zone) => table.fill = Some(self.zone(zone)),
-            Aim::Line { length, along } => {
+            Objective::Left(count) => table.left = Some(Bounded(*count).into()),
+            Objective::Captured => table.captured = table.of.take(),
+            Objective::Reach(zone) => table.reach = Some(self.zone(zone)),
+            Objective::Fill(zone) => table.fill = Some(self.zone(zone)),
+            Objective::Line { length, along } => {
                 table.line = Some(Bounded(*length as u32).into());
-                if *along != Aim::ALL_LINES {
+                if *along != Objective::ALL_LINES {
                     table.along = Some(List::new(along.iter().copied().map(direction).collect()).into());
                 }
             }

@@ -4,13 +4,12 @@ use super::{Writer, direction, flag, name, unless_default};
 use crate::{
     Contents, Effect, Leg, Motion, ORDINARY, Path, Piece, Place, Probe, Range, Start, Vector, Zone,
     betza::{Dialect, spell},
-    by_terms,
     formats::native::{
         ANYWHERE, HERE, SIMPLE_EFFECTS, default_target,
         model::{self, LegStart, MoveEntry, Symmetry},
         value::{Bounded, List, Located, Map, ScalarOrTable},
     },
-    gated,
+    group_by_modifiers, with_gating,
 };
 
 impl Writer<'_> {
@@ -31,7 +30,7 @@ impl Writer<'_> {
     fn move_entries(&mut self, paths: &[Path], en_passant: &[Vector]) -> List<MoveEntry> {
         let board = &self.definition.board;
         let (mut plain, mut tables) = (spell(&[], board, Dialect::Whole), Vec::new());
-        for (modifiers, group) in by_terms(paths) {
+        for (modifiers, group) in group_by_modifiers(paths) {
             let xbetza = spell(&group, board, Dialect::Whole);
             if !xbetza.terms.is_empty() {
                 let mut table = self.modifiers(&modifiers);
@@ -122,7 +121,7 @@ impl Writer<'_> {
             Motion::Line(vector, range) => {
                 table.slide = Some(direction(vector).into());
                 table.min = (range.min > 1).then_some(Bounded(range.min.into()));
-                table.max = (!range.is_endless()).then_some(Bounded(range.max.into()));
+                table.max = (!range.is_unbounded()).then_some(Bounded(range.max.into()));
             }
         }
         table.zone = leg.zone.as_ref().map(|zone| self.zone(zone));
@@ -175,7 +174,7 @@ fn remove_gating(paths: &mut Vec<Path>) -> Option<Zone> {
     let lifting_legs = paths.iter().filter_map(|path| Some(&path.legs[path.leg_with(Effect::Lift)?]));
     let waiting_zone =
         lifting_legs.filter(|leg| leg.motion == Motion::Jump).find_map(|leg| leg.zone.clone())?;
-    let implied: Vec<_> = paths.iter().filter_map(|path| gated(path, &waiting_zone)).collect();
+    let implied: Vec<_> = paths.iter().filter_map(|path| with_gating(path, &waiting_zone)).collect();
     if implied.is_empty() || !implied.iter().all(|path| paths.contains(path)) {
         return None;
     }
