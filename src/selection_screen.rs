@@ -1,24 +1,31 @@
 //! Selection screens: variants that are menus of other games.
+//!
+//! A piece of a selection screen has a *target*, written `file.zrf`, `file.zrf>Variant` or `>Variant`, or a URL.
 
 use zrf_base::{
     diagnostic::{Error, Result, shortened},
     source::components,
 };
-use zrf_rules::{Text, is_url};
+use zrf_rules::{Text, interpreter::Position, is_url};
 
-use crate::{Game, RuleFile, Rules};
+use crate::{Game, RuleFile, Rules, ir};
 
-/// What the pieces on the board open, each target once.
-pub fn targets(game: &Game) -> Vec<Text> {
-    let looks = &game.rules().presentation.pieces;
+/// The targets that the pieces of a position open, sorted and without duplicates.
+pub fn targets_in(rules: &ir::Rules, position: &Position) -> Vec<Text> {
+    let pieces = &rules.presentation.pieces;
     let mut targets: Vec<_> =
-        game.position().pieces().filter_map(|(_, piece)| looks[piece.kind].open.clone()).collect();
+        position.pieces().filter_map(|(_, piece)| pieces[piece.kind].open.clone()).collect();
     targets.sort_by(|a, b| a.as_str().cmp(b.as_str()));
     targets.dedup_by(|a, b| a.as_str() == b.as_str());
     targets
 }
 
-/// A target as the menu gives it: its variant, or else its file's bare name.
+#[doc(hidden)] // SHIM
+pub fn targets(game: &Game) -> Vec<Text> {
+    targets_in(game.rules(), game.position())
+}
+
+/// The text of a target in a menu: its variant, or else its file name without folders.
 pub fn label(target: &Text) -> &str {
     match target.as_str().split_once('>') {
         Some((_, title)) if !title.is_empty() => title,
@@ -27,16 +34,18 @@ pub fn label(target: &Text) -> &str {
     }
 }
 
-/// The rules that `file.zrf>Variant` names. Without a variant, it is the file's `game`.
+/// Loads the rules that a target of the selection screen `rules` names. Without a variant, that is the file's `game`.
 pub fn open(rules: &Rules, target: &Text) -> Result<Rules> {
     if is_url(target) {
         return Err(Error::usage(format!("{} is a web page, not a game", shortened(target.as_str()))));
     }
     let (name, title) = target.as_str().split_once('>').unwrap_or((target.as_str(), ""));
-    let own = rules.source().location.as_ref();
+    let menu_file = rules.source().location.as_ref();
     let location = match name.trim() {
-        "" => own.cloned(),
-        name => own.and_then(|own| own.find_near(name).find(|file| file.has_extension("zrf"))),
+        "" => menu_file.cloned(),
+        name => {
+            menu_file.and_then(|menu_file| menu_file.find_near(name).find(|file| file.has_extension("zrf")))
+        }
     };
     let missing = || Error::io(format!("cannot find `{}`", shortened(name))).at(target.span(), "opened here");
     let file = RuleFile::read(&location.ok_or_else(missing)?)?;

@@ -1,38 +1,31 @@
-//! Gives a search its time.
+//! Time limits on the command line.
 
 use std::time::Duration;
 
 use zrf::{
-    Game,
-    internals::search::{Computer, Effort, SearchResult},
+    Budget, Game,
+    search::{Computer, SearchLimits, SearchResult},
+    session::step_time,
 };
 
-const LONGEST_SECONDS: f64 = 1e7;
+/// About four months. It keeps all arithmetic on durations far from overflow.
+const MAX_SECONDS: f64 = 1e7;
 
-/// Reads an argument.
+/// Parses an argument that is a number of seconds.
 pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= LONGEST_SECONDS);
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or("it must be a number of seconds above 0, and at most 10,000,000")
+    match text.parse() {
+        Ok(seconds) if seconds > 0.0 && seconds <= MAX_SECONDS => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err("it must be a number of seconds above 0, and at most 10,000,000"),
+    }
 }
 
-/// The time for the next step. The steps of a chain share one move's time, each taking half of what is left.
-pub(super) fn step_time(game: &Game, move_time: Duration) -> Duration {
-    let steps = game.position().chain.map_or(0, |chain| chain.steps.min(6));
-    let may_go_on = steps > 0 || game.legal_moves().iter().any(|step| step.continuation.is_some());
-    move_time / (1 << (steps + u32::from(may_go_on)))
-}
-
+/// Searches for the next step within its share of the time for a whole move.
 pub(super) fn think(
     computer: &mut Computer,
     game: &Game,
     move_time: Duration,
     strength: u8,
 ) -> Option<SearchResult> {
-    computer.think(
-        game,
-        &Effort { strength, budget: zrf::Budget::new(step_time(game, move_time)) },
-        &mut |_| {},
-    )
+    let budget = Budget::new(step_time(game, move_time));
+    computer.search(game, &SearchLimits { strength, budget }, &mut |_| {})
 }

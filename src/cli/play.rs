@@ -1,16 +1,18 @@
+//! `zrf play`: starts a game in the terminal, or the server of the browser page.
+
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use zrf::{Catalog, Error, Result, internals::search::STRONGEST, source::Location};
+use zrf::{Catalog, Error, Result, search::STRONGEST, session::Seat, source::Location};
 
 use super::{
     STACK_BYTES, Status, output,
     selection::{self, Choice, PositionArgs, RulesArgs},
-    terminal::{Seats, Session, Sitter, Storage},
+    terminal::{Repl, Storage},
 };
 use crate::{
     user_data::{DataFolder, Settings},
-    web::{Seat, SeatPlan, Server, Setup, Start},
+    web::{SeatAssignment, Server, ServerOptions, StartPage},
 };
 
 /// Play a game, in the browser or in the terminal
@@ -92,66 +94,72 @@ impl Play {
         })
     }
 
-    /// The stored settings, but for those that flags set for this run.
+    /// The stored settings, with those that the flags override for this run.
     fn settings(&self, folder: &DataFolder) -> Settings {
         let stored = folder.settings();
         let strength = self.strength.unwrap_or(stored.strength);
         Settings { strength, move_time_ms: self.move_time.unwrap_or(stored.move_time_ms), ..stored }
     }
 
+    fn seat_assignments(&self) -> Vec<SeatAssignment> {
+        let computer = self.computer.iter().map(|player| (player, Seat::Computer));
+        let random = self.random.iter().map(|player| (player, Seat::Random));
+        computer.chain(random).map(|(player, seat)| SeatAssignment { player: player.clone(), seat }).collect()
+    }
+
+    fn seed(&self) -> u64 {
+        self.seed.unwrap_or_else(|| fastrand::u64(..))
+    }
+
     fn in_terminal(&self, position: &PositionArgs) -> Result<()> {
         let (game, folder) = (position.game()?, DataFolder::locate());
-        let mut seats = Seats::new(self.settings(&folder), self.seed);
-        for (players, sitter) in [(&self.computer, Sitter::Computer), (&self.random, Sitter::Random)] {
-            players.iter().try_for_each(|player| seats.give(game.rules(), player, sitter))?;
+        let settings = self.settings(&folder);
+        let storage = Storage::new(folder, self.choice.assets.open()?, self.replay.options());
+        let mut repl = Repl::new(game, self.seed(), settings, storage)?;
+        for SeatAssignment { player, seat } in self.seat_assignments() {
+            repl.assign_seat(&player, seat)?;
         }
-        Session::new(game, seats, Storage::new(folder, self.choice.assets.open()?, self.replay.options()))
-            .run()
+        repl.run()
     }
 
     fn in_browser(&self, position: Option<&PositionArgs>) -> Result<()> {
         let start = match position {
-            Some(position) => start(position)?,
+            Some(position) => start_page(position)?,
             None if self.choice.is_made() => return Err(Error::usage("--file and --variant need RULES")),
-            None => Start::default(),
+            None => StartPage::default(),
         };
-        let setup = self.setup()?;
+        let options = self.server_options()?;
+        // A misspelt player is an error only here. A game that is opened later may have other players.
         if let Some(game) = &start.game {
-            setup
-                .seats
-                .0
-                .iter()
-                .try_for_each(|(typed, _)| selection::sides(game.rules(), typed).map(drop))?;
+            for assignment in &options.seats {
+                selection::sides(game.rules(), &assignment.player)?;
+            }
         }
         let server = Server::bind(self.port)?;
         output::line(server.url())?;
-        if !self.no_open && open_browser(&server.url(), &setup.folder).is_err() {
+        if !self.no_open && open_browser(&server.url(), &options.folder).is_err() {
             output::note("No browser could be started.");
         }
         output::note(
             "Open that address in a browser, and keep it to yourself. Games save themselves. Ctrl-C ends this.",
         );
-        server.run(start, setup, STACK_BYTES)
+        server.run(start, options, STACK_BYTES)
     }
 
-    fn setup(&self) -> Result<Setup> {
-        let given =
-            |players: &[String], seat| players.iter().map(|typed| (typed.clone(), seat)).collect::<Vec<_>>();
+    fn server_options(&self) -> Result<ServerOptions> {
         let folder = DataFolder::locate();
-        Ok(Setup {
-            seats: SeatPlan(
-                [given(&self.computer, Seat::Computer), given(&self.random, Seat::Random)].concat(),
-            ),
+        Ok(ServerOptions {
+            seats: self.seat_assignments(),
             settings: self.settings(&folder),
             folder,
-            seed: self.seed,
+            seed: self.seed(),
             replay_options: self.replay.options(),
             assets: self.choice.assets.open()?,
         })
     }
 }
 
-/// Other users can read a command line, so the browser is given a private file that leads to the address.
+/// Other users can read a command line, and the URL holds a secret. So the browser gets a private file that redirects to it.
 fn open_browser(url: &str, folder: &DataFolder) -> Result<()> {
     let page = format!(
         "<!doctype html>\n<meta http-equiv=\"refresh\" content=\"0; url={url}\">\n<a href=\"{url}\">zrf</a>\n"
@@ -161,21 +169,20 @@ fn open_browser(url: &str, folder: &DataFolder) -> Result<()> {
 }
 
 /// A folder opens as a library, and so does a zip of several games, unless one of them is asked for.
-fn start(position: &PositionArgs) -> Result<Start> {
-    let shelf = Some(position.rules.choice.assets.locate(&position.rules.rules)?).filter(Location::is_folder);
-    if let Some(shelf) = shelf
-        .as_ref()
-        .filter(|_| position.from.is_none() && position.fen.is_none() && !position.rules.choice.is_made())
-    {
-        let catalog = Catalog::of(shelf.clone());
-        if shelf.files_below(&["zrf", "zip"]).is_empty() {
+fn start_page(position: &PositionArgs) -> Result<StartPage> {
+    let choice = &position.rules.choice;
+    let collection = Some(choice.assets.locate(&position.rules.rules)?).filter(Location::is_folder);
+    let names_one_game = position.from.is_some() || position.fen.is_some() || choice.is_made();
+    if !names_one_game && let Some(folder) = &collection {
+        let catalog = Catalog::of(folder.clone());
+        if folder.files_below(&["zrf", "zip"]).is_empty() {
             return Err(catalog.empty());
         }
-        if shelf.is_on_disk() || catalog.main()?.is_none() {
-            return Ok(Start { shelf: Some(shelf.clone()), ..Start::default() });
+        if folder.is_on_disk() || catalog.main()?.is_none() {
+            return Ok(StartPage { collection, ..StartPage::default() });
         }
     }
     let game = Some(position.game()?);
-    let saved = position.save().map(|save| position.rules.choice.open_save(save)).transpose()?;
-    Ok(Start { game, saved_seats: saved.map(|saved| saved.seats), shelf })
+    let saved = position.save().map(|save| choice.open_save(save)).transpose()?;
+    Ok(StartPage { game, seat_letters: saved.map(|saved| saved.seats), collection })
 }

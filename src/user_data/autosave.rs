@@ -1,90 +1,112 @@
-//! Keeps a game in the data folder as it is played.
+//! Saves a game to the data folder as it is played.
 
 use std::{
     fs,
     time::{SystemTime, UNIX_EPOCH},
 };
 
-use zrf::{Game, Result, internals::engine::game::Event, ir::Player};
+use zrf::{
+    Event, Game, Result,
+    session::{Seat, Session},
+};
 
 use super::{
     DataFolder, RecentGame,
-    recent::{RESULT, file_of},
+    recent::{RESULT_COMMENT, path_of},
 };
 
-/// A move and its answer. Playing otherwise from further back begins a new file, so that the old line is kept.
-const TAKE_BACK_STEPS: usize = 2;
+/// A move and its reply. Deviating from further back starts a new file, so that the old line of play is kept.
+const MAX_TAKEBACK_STEPS: usize = 2;
 
 pub(crate) struct Autosave {
     folder: DataFolder,
     /// The history as it was last saved, or else as it was opened.
     events: Vec<Event>,
+    /// Whether the game was over then.
     is_over: bool,
-    /// The game's id among the recent ones and the bytes of its file, once it has one.
-    file: Option<(String, Vec<u8>)>,
+    /// `None` until the game is first saved.
+    file: Option<AutosaveFile>,
+}
+
+struct AutosaveFile {
+    /// As in [`RecentGame`].
+    id: String,
+    /// What was last written or read, to notice a change by another process.
+    bytes: Vec<u8>,
 }
 
 impl Autosave {
-    /// Nothing is written until the game changes. It then goes on in the file of `resumed`, if it came from there.
+    /// Nothing is written until the game changes. If it was `resumed`, it then continues in that file.
     pub fn new(folder: &DataFolder, game: &Game, resumed: Option<&RecentGame>) -> Self {
         Self {
             folder: folder.clone(),
-            events: events(game),
+            events: events_of(game),
             is_over: game.outcome().is_some(),
-            file: resumed.map(|recent| (recent.id.clone(), recent.saved.bytes.clone())),
+            file: resumed
+                .map(|recent| AutosaveFile { id: recent.id.clone(), bytes: recent.saved.bytes.clone() }),
         }
     }
 
-    /// Saves the game, unless it has only been taken back.
-    pub fn keep(&mut self, game: &Game, is_human: impl Fn(Player) -> bool) -> Result<()> {
-        let events = events(game);
+    /// Saves the session's game, unless the only change is that moves have been undone.
+    pub fn update(&mut self, session: &Session) -> Result<()> {
+        let game = session.game();
+        let events = events_of(&game);
         let common = events.iter().zip(&self.events).take_while(|(new, old)| new == old).count();
         let Some(first_new) = events.get(common) else { return Ok(()) };
         let dropped = self.events.len() - common;
-        let is_take_back = dropped <= TAKE_BACK_STEPS && !self.is_over && matches!(first_new, Event::Step(_));
-        if dropped > 0 && !is_take_back {
+        let is_takeback =
+            dropped <= MAX_TAKEBACK_STEPS && !self.is_over && matches!(first_new, Event::Step(_));
+        if dropped > 0 && !is_takeback {
             self.file = None;
         }
-        self.overwrite(game, is_human)?;
+        self.overwrite(&game, session)?;
         (self.events, self.is_over) = (events, game.outcome().is_some());
         Ok(())
     }
 
-    /// Saves the game in place of whatever this has saved before.
-    pub fn overwrite(&mut self, game: &Game, is_human: impl Fn(Player) -> bool) -> Result<()> {
-        let id = self.own_id().unwrap_or_else(|| {
-            self.file = None;
-            let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-            format!("{}-{:08x}", now.as_millis(), fastrand::u32(..))
-        });
-        if self.file.is_none() {
-            self.folder.remember(game.rules())?;
-        }
-        let result = game.outcome().map(|outcome| format!("{RESULT}{outcome}"));
-        let bytes = game.saved_with_comment(None, is_human, result);
-        self.folder.write(file_of(&id), &bytes)?;
-        self.file = Some((id, bytes));
+    /// Saves `game`, with the seats of `session`, in place of whatever this has saved before.
+    pub fn overwrite(&mut self, game: &Game, session: &Session) -> Result<()> {
+        let id = match self.unchanged_file() {
+            Some(file) => file.id.clone(),
+            None => {
+                self.folder.remember(game.rules())?;
+                new_id()
+            }
+        };
+        let result = game.outcome().map(|outcome| format!("{RESULT_COMMENT}{outcome}"));
+        let bytes = game.saved_with_comment(None, |player| session.seat(player) == Seat::Human, result);
+        self.folder.write(path_of(&id), &bytes)?;
+        self.file = Some(AutosaveFile { id, bytes });
         Ok(())
     }
 
-    /// Makes the game the latest among the recent ones, if it is one of them.
+    /// Makes the game the most recent one, if it has been saved.
     pub fn touch(&self) -> Result<()> {
-        let own = self.own_id().zip(self.file.as_ref());
-        own.map_or(Ok(()), |(id, (_, bytes))| self.folder.write(file_of(&id), bytes).map(drop))
+        if let Some(file) = self.unchanged_file() {
+            self.folder.write(path_of(&file.id), &file.bytes)?;
+        }
+        Ok(())
     }
 
     /// Removes what this has saved.
     pub fn discard(self) -> Result<()> {
-        self.own_id().map_or(Ok(()), |id| self.folder.remove_game(&id))
+        self.unchanged_file().map_or(Ok(()), |file| self.folder.remove_game(&file.id))
     }
 
-    /// `None` if the file has changed, as it does when another process has resumed the same game.
-    fn own_id(&self) -> Option<String> {
-        let (id, bytes) = self.file.as_ref()?;
-        (fs::read(self.folder.path(file_of(id)).ok()?).ok()? == *bytes).then(|| id.clone())
+    /// The file, unless it has been changed since, as it is when another process resumes the same game.
+    fn unchanged_file(&self) -> Option<&AutosaveFile> {
+        let file = self.file.as_ref()?;
+        let on_disk = fs::read(self.folder.path(path_of(&file.id)).ok()?).ok()?;
+        (on_disk == file.bytes).then_some(file)
     }
 }
 
-fn events(game: &Game) -> Vec<Event> {
+/// The random part keeps two processes apart that start a game in the same millisecond.
+fn new_id() -> String {
+    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+    format!("{}-{:08x}", now.as_millis(), fastrand::u32(..))
+}
+
+fn events_of(game: &Game) -> Vec<Event> {
     game.history().map(|(_, event)| event.clone()).collect()
 }

@@ -1,4 +1,4 @@
-//! Where the rule files of saved games lie, by fingerprint.
+//! An index from the fingerprint of rules to the files that hold them, so that a saved game can find its rules.
 
 use std::{
     fs,
@@ -14,27 +14,29 @@ use zrf::{
 
 use super::DataFolder;
 
-const INDEX: &str = "rules";
-const COPIES: &str = "dropped";
-/// Copies of one rule file that are remembered.
-const MOST_PLACES: usize = 16;
+/// Has a JSON file for each fingerprint.
+const INDEX_FOLDER: &str = "rules";
+/// Has a copy of each file that was uploaded to the page.
+const UPLOADS_FOLDER: &str = "dropped";
+/// How many copies of one rule file are remembered.
+const MAX_ENTRIES: usize = 16;
 
 /// Where a rule file was opened, and with which assets.
 #[derive(PartialEq, Serialize, Deserialize)]
-struct Place {
+struct IndexEntry {
     path: PathBuf,
     assets: Option<PathBuf>,
 }
 
 impl DataFolder {
-    /// Notes where these rules are. A file that was dropped on the page is on no disk, so it is copied.
+    /// Records where these rules are. An uploaded file exists only in memory, so it is copied to the data folder.
     pub fn remember(&self, rules: &Rules) -> Result<()> {
         let Some(location) = rules.source().location.as_ref().filter(|file| !file.is_built_in()) else {
             return Ok(());
         };
         let path = match location.upload().zip(location.path().iter().next()) {
             Some((bytes, name)) => {
-                let folder = Path::new(COPIES).join(checksum(bytes));
+                let folder = Path::new(UPLOADS_FOLDER).join(checksum(bytes));
                 if !self.path(folder.join(name))?.is_file() {
                     self.write(folder.join(name), bytes)?;
                 }
@@ -42,32 +44,34 @@ impl DataFolder {
             }
             None => location.absolute_path(),
         };
-        let place = Place { path, assets: location.assets().map(Location::absolute_path) };
+        let entry = IndexEntry { path, assets: location.assets().map(Location::absolute_path) };
         let fingerprint = rules.source().fingerprint.as_str();
-        let mut places = self.places(fingerprint);
-        if places.first() == Some(&place) {
+        let mut entries = self.index_entries(fingerprint);
+        if entries.first() == Some(&entry) {
             return Ok(());
         }
-        places.retain(|known| *known != place);
-        places.insert(0, place);
-        places.truncate(MOST_PLACES);
-        // JSON cannot hold a path that is not Unicode. Its game is saved all the same.
-        let Ok(bytes) = serde_json::to_vec(&places) else { return Ok(()) };
-        self.write(Path::new(INDEX).join(fingerprint), &bytes).map(drop)
+        entries.retain(|known| *known != entry);
+        entries.insert(0, entry);
+        entries.truncate(MAX_ENTRIES);
+        // JSON cannot hold a path that is not Unicode. That must not keep the game from being saved.
+        let Ok(bytes) = serde_json::to_vec(&entries) else { return Ok(()) };
+        self.write(Path::new(INDEX_FOLDER).join(fingerprint), &bytes).map(drop)
     }
 
-    /// Where the rules of a saved game have been seen, the latest first.
+    /// Where the rules of a saved game have been seen, the most recent first.
     pub fn known_rules(&self, saved: &SavedGame) -> Vec<Location> {
-        let fingerprint = saved.fingerprint.iter().filter(|own| own.bytes().all(|b| b.is_ascii_hexdigit()));
-        let open = |Place { path, assets }| {
+        // The fingerprint comes from the save and becomes a file name, so it must not be a path.
+        let is_hex = |text: &&str| text.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let Some(fingerprint) = saved.fingerprint.as_deref().filter(is_hex) else { return Vec::new() };
+        let open = |IndexEntry { path, assets }| {
             let assets = assets.and_then(|assets| zrf::locate(&assets).ok());
             Some(zrf::locate(&path).ok()?.with_assets(assets.as_ref()))
         };
-        fingerprint.flat_map(|own| self.places(own)).filter_map(open).collect()
+        self.index_entries(fingerprint).into_iter().filter_map(open).collect()
     }
 
-    fn places(&self, fingerprint: &str) -> Vec<Place> {
-        let bytes = self.path(INDEX).ok().and_then(|index| fs::read(index.join(fingerprint)).ok());
+    fn index_entries(&self, fingerprint: &str) -> Vec<IndexEntry> {
+        let bytes = self.path(INDEX_FOLDER).ok().and_then(|index| fs::read(index.join(fingerprint)).ok());
         bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
     }
 }

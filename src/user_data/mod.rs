@@ -1,4 +1,5 @@
-//! What is kept from one run to the next, in the platform's data folder. `docs/saved-games.md` has its layout.
+//! What persists between runs, in the platform's data folder: autosaves, settings, and where rule files are.
+//! `docs/saved-games.md` has its layout.
 
 mod autosave;
 mod known_rules;
@@ -16,29 +17,31 @@ use zrf::{Error, Result, source::write_file};
 
 pub(crate) use self::{
     autosave::Autosave,
-    recent::{RecentGame, Reopened},
+    recent::{RecentGame, Reopened, saved_seat},
     settings::Settings,
 };
 
-const OVERRIDE: &str = "ZRF_DATA_DIR";
+const FOLDER_VARIABLE: &str = "ZRF_DATA_DIR";
 
-/// It is made when the first file is written.
+/// The data folder, or `None` if the platform has none. It is created when the first file is written.
 #[derive(Clone)]
 pub(crate) struct DataFolder(Option<PathBuf>);
 
 impl DataFolder {
     pub fn locate() -> Self {
-        let named = env::var_os(OVERRIDE).filter(|path| !path.is_empty()).map(PathBuf::from);
-        let usual = || Some(ProjectDirs::from("", "", "zrf")?.data_local_dir().to_owned());
-        Self(named.and_then(|path| std::path::absolute(path).ok()).or_else(usual))
+        let from_environment =
+            env::var_os(FOLDER_VARIABLE).filter(|path| !path.is_empty()).map(PathBuf::from);
+        let platform_default = || Some(ProjectDirs::from("", "", "zrf")?.data_local_dir().to_owned());
+        Self(from_environment.and_then(|path| std::path::absolute(path).ok()).or_else(platform_default))
     }
 
     fn path(&self, relative: impl AsRef<Path>) -> Result<PathBuf> {
-        let lacking = || Error::io("there is no data folder").advice(format!("name one in {OVERRIDE}"));
-        Ok(self.0.as_ref().ok_or_else(lacking)?.join(relative))
+        let missing =
+            || Error::io("there is no data folder").advice(format!("name one in {FOLDER_VARIABLE}"));
+        Ok(self.0.as_ref().ok_or_else(missing)?.join(relative))
     }
 
-    /// Writes a file, in folders that only this user can open, and gives its path.
+    /// Writes a file and returns its path. The folders that it creates are private to this user.
     pub fn write(&self, relative: impl AsRef<Path>, bytes: &[u8]) -> Result<PathBuf> {
         let (path, mut builder) = (self.path(relative)?, DirBuilder::new());
         #[cfg(unix)]
@@ -46,7 +49,7 @@ impl DataFolder {
         let folder = path.parent().unwrap_or(&path);
         builder.recursive(true).create(folder).map_err(|cause| {
             Error::io(format!("cannot make the folder {}: {cause}", folder.display()))
-                .advice(format!("{OVERRIDE} names another data folder"))
+                .advice(format!("{FOLDER_VARIABLE} names another data folder"))
         })?;
         write_file(&path, bytes).map(|()| path)
     }

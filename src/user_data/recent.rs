@@ -1,4 +1,4 @@
-//! The games that have saved themselves.
+//! Lists and reopens autosaved games.
 
 use std::{
     cmp::Reverse,
@@ -8,8 +8,11 @@ use std::{
 };
 
 use zrf::{
-    Error, Game, Result, RuleFile, Rules, limits,
+    Error, Game, Result, RuleFile, Rules,
+    ir::{Id, Player},
+    limits,
     saved_game::{ReplayOptions, SavedGame},
+    session::Seat,
     source::Location,
     wording::shortened,
 };
@@ -18,19 +21,20 @@ use super::DataFolder;
 
 const FOLDER: &str = "games";
 /// Starts the comment that gives the result of a finished game, so that a list needs no replay.
-pub(super) const RESULT: &str = "; zrf result: ";
+pub(super) const RESULT_COMMENT: &str = "; zrf result: ";
 
 pub(crate) struct RecentGame {
+    /// The file's name without its extension.
     pub id: String,
     pub saved: SavedGame,
-    pub changed: SystemTime,
+    pub modified: SystemTime,
 }
 
 pub(crate) struct Reopened {
     pub game: Game,
-    /// As the save gives them.
-    pub seats: String,
-    /// The file in which it goes on saving itself. Under edited rules it gets a new one, and a warning.
+    /// For [`saved_seat`].
+    pub seat_letters: String,
+    /// The file that autosaving continues in. `None` if the rules have been edited, so that the old game is kept.
     pub recent: Option<RecentGame>,
     pub warning: Option<Error>,
 }
@@ -39,16 +43,26 @@ impl RecentGame {
     /// `None` if the game is unfinished.
     pub fn result(&self) -> Option<String> {
         let text = self.saved.text();
-        text.lines().find_map(|line| line.strip_prefix(RESULT)).map(String::from)
+        text.lines().find_map(|line| line.strip_prefix(RESULT_COMMENT)).map(String::from)
     }
 }
 
-pub(super) fn file_of(id: &str) -> PathBuf {
+/// The seat that a saved game gives a player. It has a letter for each: `H` for a human, and `C` for any other seat.
+pub(crate) fn saved_seat(letters: &str, player: Player) -> Option<Seat> {
+    match letters.as_bytes().get(player.index())? {
+        b'H' => Some(Seat::Human),
+        b'C' => Some(Seat::Computer),
+        _ => None,
+    }
+}
+
+/// Relative to the data folder.
+pub(super) fn path_of(id: &str) -> PathBuf {
     Path::new(FOLDER).join(format!("{id}.zsg"))
 }
 
 impl DataFolder {
-    /// The latest first. Older ones stay in the folder.
+    /// The most recent first. Those beyond the limit are not listed, but stay in the folder.
     pub fn recent_games(&self) -> Vec<RecentGame> {
         let entries = self.path(FOLDER).ok().and_then(|folder| fs::read_dir(folder).ok());
         let dated = entries.into_iter().flatten().flatten().filter_map(|entry| {
@@ -64,28 +78,31 @@ impl DataFolder {
             .collect()
     }
 
-    pub fn recent_game(&self, id: &str) -> Result<RecentGame> {
+    fn recent_game(&self, id: &str) -> Result<RecentGame> {
         let missing = || Error::usage("that game is no longer kept");
-        let is_id = id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
-        let path = Some(self.path(file_of(id))?).filter(|_| is_id).ok_or_else(missing)?;
-        let changed = path.metadata().and_then(|file| file.modified()).map_err(|_| missing())?;
-        Ok(RecentGame { id: id.into(), saved: SavedGame::read(zrf::locate(&path)?)?, changed })
+        let path = self.path(path_of(id))?;
+        // The id may come from the page, and must not be a path.
+        if !id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
+            return Err(missing());
+        }
+        let modified = path.metadata().and_then(|file| file.modified()).map_err(|_| missing())?;
+        Ok(RecentGame { id: id.into(), saved: SavedGame::read(zrf::locate(&path)?)?, modified })
     }
 
-    /// Plays a recent game through. Its rules are where they were last seen, or among the `candidates`.
+    /// Replays a recent game. Its rules are looked for where they were last seen, and then in `open_file`.
     ///
-    /// If they are nowhere to be had, the file that it was played from is taken as it is now, with a warning.
+    /// If no file has those rules any more, the edited file that it was played from is used, with a warning.
     pub fn reopen(
         &self,
         id: &str,
-        candidates: impl IntoIterator<Item = Location>,
+        open_file: Option<Location>,
         assets: Option<&Location>,
         replay_options: ReplayOptions,
     ) -> Result<Reopened> {
         let recent = self.recent_game(id)?;
         let recent = RecentGame { saved: recent.saved.with_assets(assets), ..recent };
         let (saved, known) = (&recent.saved, self.known_rules(&recent.saved));
-        let (file, is_edited) = match saved.find_rules(known.iter().cloned().chain(candidates)) {
+        let (file, is_edited) = match saved.find_rules(known.iter().cloned().chain(open_file)) {
             Ok(file) => (file, false),
             Err(error) => (known.iter().find_map(|file| RuleFile::read(file).ok()).ok_or(error)?, true),
         };
@@ -96,21 +113,22 @@ impl DataFolder {
                 .hint("the game goes on under the new rules, and the old one is kept")
                 .into_warning()
         });
-        let (game, seats) = (saved.replay(&file, None, replay_options)?.finished()?, saved.seats.clone());
-        Ok(Reopened { game, seats, warning, recent: Some(recent).filter(|_| !is_edited) })
+        let game = saved.replay(&file, None, replay_options)?.finished()?;
+        let seat_letters = saved.seats.clone();
+        Ok(Reopened { game, seat_letters, warning, recent: (!is_edited).then_some(recent) })
     }
 
-    /// The latest game by these rules, if it is unfinished.
+    /// The most recent game by these rules, if it is unfinished.
     pub fn resumable(&self, rules: &Rules) -> Option<RecentGame> {
-        let is_alike = |game: &RecentGame| {
+        let has_same_rules = |game: &RecentGame| {
             game.saved.fingerprint.as_deref() == Some(rules.source().fingerprint.as_str())
                 && game.saved.title().trim() == rules.title().trim()
         };
-        self.recent_games().into_iter().find(is_alike).filter(|game| game.result().is_none())
+        self.recent_games().into_iter().find(has_same_rules).filter(|game| game.result().is_none())
     }
 
     pub fn remove_game(&self, id: &str) -> Result<()> {
-        let path = self.path(file_of(&self.recent_game(id)?.id))?;
+        let path = self.path(path_of(&self.recent_game(id)?.id))?;
         fs::remove_file(&path)
             .map_err(|cause| Error::io(format!("cannot remove {}: {cause}", path.display())))
     }

@@ -1,162 +1,122 @@
-//! The thread that plays whatever needs no person: the computer, dice, and a solution.
+//! The thread that plays whatever needs no human: the computer's moves, chance moves, and a solution.
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::{Arc, atomic::Ordering},
-    time::{Duration, Instant},
+    sync::atomic::Ordering,
+    time::Duration,
 };
 
-use zrf::{
-    Error, Game, Rules,
-    internals::{
-        engine::notation::shown_text,
-        search::{Computer, Effort, Method, SearchResult},
-    },
-    ir::Id,
-};
+use zrf::{Budget, Error, Result};
 
 use super::{
-    desk::AppState,
-    host::Host,
-    sitting::{GameSession, Report, Task},
-    snapshot::Stamp,
+    app_state::AppState,
+    open_game::OpenGame,
+    protocol::{Stamp, Task},
+    shared::Shared,
+    view,
 };
 
-/// How long a step stays on the board before the next, so that the eye can follow.
-const STEP_PACE: Duration = Duration::from_millis(300);
-/// The same among throws of dice and after dummy moves, of which some games have dozens in a row.
-const QUICK_PACE: Duration = Duration::from_millis(25);
-const SOLUTION_PACE: Duration = Duration::from_millis(600);
-const LEVEL_PACE: Duration = Duration::from_secs(2);
-/// The least time between two reports of the search.
-const REPORT_PACE: Duration = Duration::from_millis(150);
-const IDLE: Duration = Duration::from_secs(3_600);
-/// Steps of the expected line that are shown.
-const SHOWN_STEPS: usize = 6;
+/// How long a position stays on the board before the next step, so that the eye can follow.
+const STEP_DELAY: Duration = Duration::from_millis(300);
+/// The same between chance moves and after invisible steps, of which some games have dozens in a row.
+const SHORT_DELAY: Duration = Duration::from_millis(25);
+const SOLUTION_DELAY: Duration = Duration::from_millis(600);
+const NEXT_LEVEL_DELAY: Duration = Duration::from_secs(2);
+/// The least time between two reports of a search.
+const REPORT_INTERVAL: Duration = Duration::from_millis(150);
+/// The wait when there is no task. Any change ends it.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(3_600);
 
-/// A computer, and the rules that it has studied.
-type Studied = (Arc<Rules>, Computer);
-
-pub(super) fn run(host: &Host) {
-    let mut computer = None;
+pub(super) fn run(shared: &Shared) {
     loop {
-        let (task, stamp) = next_task(host);
+        let (task, stamp) = wait_for_task(shared);
         // If this thread died, the page would wait for a move for ever.
-        if catch_unwind(AssertUnwindSafe(|| perform(host, task, stamp, &mut computer))).is_err() {
-            computer = None;
-            let fault = Error::io("zrf failed while it worked out a move");
-            while_at(host, stamp, |desk| desk.sitting_mut().ok().map(|sitting| sitting.fail(fault)));
+        if catch_unwind(AssertUnwindSafe(|| perform(shared, task, stamp))).is_err() {
+            update_if_current(shared, stamp, |_| Err(Error::io("zrf failed while it worked out a move")));
         }
     }
 }
 
-fn perform(host: &Host, task: Task, stamp: Stamp, computer: &mut Option<Studied>) -> Option<()> {
-    match task {
-        Task::Think | Task::Advise => think(host, stamp, computer),
-        Task::AnyStep => while_at(host, stamp, |desk| {
-            let mut dice = desk.dice.fork();
-            let sitting = desk.sitting_mut().ok()?;
-            sitting.play_unattended(dice.choice(sitting.game().legal_moves())?.clone());
-            Some(())
-        }),
-        Task::Redo => {
-            while_at(host, stamp, |desk| desk.sitting_mut().ok().map(GameSession::continue_solution))
-        }
-        Task::NextLevel => while_at(host, stamp, |desk| {
-            let fault = desk.open_variant(desk.sitting().ok()?.next_level()?).err()?;
-            desk.sitting_mut().ok().map(|sitting| sitting.fail(fault))
-        }),
-    }
-}
-
-/// Waits until a task is due, and gives it with the position that it is for.
-fn next_task(host: &Host) -> (Task, Stamp) {
-    let mut desk = host.desk();
+/// Waits until a task is due, and returns it with the revision that it is for.
+fn wait_for_task(shared: &Shared) -> (Task, Stamp) {
+    let mut state = shared.lock();
     loop {
-        let mut patience = IDLE;
-        if let Ok(sitting) = desk.sitting()
-            && let Some(task) = sitting.task()
+        let mut timeout = IDLE_TIMEOUT;
+        if let Ok(game) = state.game()
+            && let Some(task) = game.task()
         {
-            patience = pace(sitting, task).saturating_sub(sitting.moment().began.elapsed());
-            if patience.is_zero() {
-                return (task, sitting.stamp());
+            timeout = delay_before(task, game).saturating_sub(game.revision().created.elapsed());
+            if timeout.is_zero() {
+                return (task, game.revision().stamp);
             }
         }
-        desk = host.wait(desk, patience);
+        state = shared.wait(state, timeout);
     }
 }
 
-fn pace(sitting: &GameSession, task: Task) -> Duration {
-    let (rules, game) = (sitting.rules(), sitting.game());
-    let follows_dice = game.position().last_mover.is_none_or(|mover| rules.is_random(mover));
-    let follows_dummy = sitting.timeline().past().last().is_some_and(|line| line.is_dummy);
+fn delay_before(task: Task, game: &OpenGame) -> Duration {
+    let (view, rules) = (game.view(), game.rules());
+    let follows_chance = view.position().last_mover.is_none_or(|mover| rules.is_random(mover));
+    let follows_invisible_step = view.played().last().is_some_and(|entry| entry.is_invisible);
     match task {
-        Task::AnyStep if follows_dice && rules.is_random(game.to_move()) => QUICK_PACE,
-        Task::AnyStep | Task::Think | Task::Redo if follows_dummy => QUICK_PACE,
-        Task::AnyStep | Task::Think => STEP_PACE,
+        Task::AnyStep if follows_chance && rules.is_random(view.to_move()) => SHORT_DELAY,
+        Task::AnyStep | Task::Think | Task::Solution if follows_invisible_step => SHORT_DELAY,
+        Task::AnyStep | Task::Think => STEP_DELAY,
         Task::Advise => Duration::ZERO,
-        Task::Redo => SOLUTION_PACE,
-        Task::NextLevel => LEVEL_PACE,
+        Task::Solution => SOLUTION_DELAY,
+        Task::NextLevel => NEXT_LEVEL_DELAY,
     }
 }
 
-/// Makes a change, unless a person has got in first.
-fn while_at(host: &Host, stamp: Stamp, change: impl FnOnce(&mut AppState) -> Option<()>) -> Option<()> {
-    host.change(|desk| {
-        desk.sitting().ok()?.at(stamp).ok()?;
-        change(desk)
-    })
-}
-
-/// Searches with the desk unlocked. Any change to the position stops the search and voids its result.
-fn think(host: &Host, stamp: Stamp, kept: &mut Option<Studied>) -> Option<()> {
-    let mut desk = host.desk();
-    let sitting = desk.sitting().ok()?.at(stamp).ok()?;
-    let (game, stop, task) = (sitting.game().clone(), sitting.moment().stop.clone(), sitting.task()?);
-    let (strength, move_time) = (desk.settings.strength(), desk.settings.move_time());
-    let seed = desk.dice.u64(..);
-    drop(desk);
-
-    let rules = game.rules();
-    kept.take_if(|(studied, _)| !Arc::ptr_eq(studied, rules));
-    let (_, computer) =
-        kept.get_or_insert_with(|| (rules.clone(), Computer::new(rules.ir().clone(), Method::Auto, seed)));
-
-    let (began, mut next_report) = (Instant::now(), Duration::ZERO);
-    let must_stop = || stop.load(Ordering::Relaxed);
-    let budget = zrf::Budget::new(move_time).cancelled_by(&must_stop);
-    let thought = computer.think(&game, &Effort { strength, budget }, &mut |thought| {
-        if began.elapsed() >= next_report {
-            next_report = began.elapsed() + REPORT_PACE;
-            let report = Some(report(&game, thought));
-            while_at(host, stamp, |desk| desk.sitting_mut().ok().map(|sitting| sitting.report = report));
-        }
-    });
-
-    let report = thought.as_ref().map(|thought| report(&game, thought));
-    while_at(host, stamp, |desk| {
-        let sitting = desk.sitting_mut().ok()?;
-        sitting.report = report;
-        match thought.and_then(|thought| thought.line.into_iter().next()) {
-            Some(step) if task == Task::Advise => sitting.give_hint(&step),
-            Some(step) => sitting.play_unattended(step),
-            None => sitting.fail(Error::limit("the computer could not find a move")),
-        }
-        Some(())
-    })
-}
-
-fn report(game: &Game, thought: &SearchResult) -> Report {
-    let mut ahead = game.clone();
-    let line = thought.line.iter().take(SHOWN_STEPS).map_while(|step| {
-        let text = shown_text(game.rules(), ahead.position(), step);
-        ahead.play(step.clone()).ok().map(|()| text)
-    });
-    Report {
-        player: game.to_move().index(),
-        depth: thought.depth,
-        nodes: thought.nodes,
-        score: thought.score.to_string(),
-        line: line.collect(),
+fn perform(shared: &Shared, task: Task, stamp: Stamp) {
+    match task {
+        Task::Think | Task::Advise => search(shared, stamp),
+        Task::AnyStep => update_if_current(shared, stamp, |state| state.game_mut()?.play_random()),
+        Task::Solution => update_if_current(shared, stamp, |state| state.game_mut()?.continue_solution()),
+        Task::NextLevel => update_if_current(shared, stamp, |state| match state.game()?.next_level() {
+            Some(variant) => state.open_variant(variant),
+            None => Ok(()),
+        }),
     }
+}
+
+/// Searches without holding the lock. Any change to the game stops the search and discards its result.
+fn search(shared: &Shared, stamp: Stamp) {
+    let mut state = shared.lock();
+    let settings = state.settings.clone();
+    let Some(game) = state.game_at(stamp) else { return };
+    let (mut search, stop) = (game.begin_search(&settings), game.revision().stop_search.clone());
+    drop(state);
+
+    let is_stopped = || stop.load(Ordering::Relaxed);
+    let budget = Budget::new(Duration::MAX).cancelled_by(&is_stopped);
+    let mut next_report = Duration::ZERO;
+    search.run(budget, &mut |result| {
+        if budget.elapsed() >= next_report {
+            next_report = budget.elapsed() + REPORT_INTERVAL;
+            shared.update(|state| {
+                if let Some(game) = state.game_at(stamp) {
+                    game.report = Some(view::search_report(game.view(), result));
+                }
+            });
+        }
+    });
+
+    shared.update(|state| match state.game_mut() {
+        Ok(game) if game.revision().stamp != stamp => game.cancel_search(search),
+        Ok(game) => game.finish_search(search).unwrap_or_else(|error| game.fail(error)),
+        Err(_) => {}
+    });
+}
+
+/// Makes a change, unless the user has changed the game first. An error stops automatic play, and is shown on the page.
+fn update_if_current(shared: &Shared, stamp: Stamp, change: fn(&mut AppState) -> Result<()>) {
+    shared.update(|state| {
+        if state.game_at(stamp).is_some()
+            && let Err(error) = change(state)
+            && let Ok(game) = state.game_mut()
+        {
+            game.fail(error);
+        }
+    });
 }

@@ -10,7 +10,7 @@ use axum::{
 };
 use zrf::source::checksum;
 
-const HEADERS: [(&str, &str); 6] = [
+const SECURITY_HEADERS: [(&str, &str); 6] = [
     (
         "content-security-policy",
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; media-src 'self'; \
@@ -24,41 +24,41 @@ const HEADERS: [(&str, &str); 6] = [
     ("cache-control", "no-store"),
 ];
 
-/// What a request must name.
+/// What a request must be addressed to.
 pub(super) struct Address {
     pub port: u16,
-    /// The first part of every path. It is no cookie, since a browser sends those to every port of a host.
+    /// The first part of every path. It is not a cookie, since a browser sends those to every port of a host.
     pub secret: String,
 }
 
 /// Passes on the requests of the page, with the secret taken out of their paths.
 pub(super) async fn guard(State(address): State<Arc<Address>>, mut request: Request, next: Next) -> Response {
-    let refusal = |text| (StatusCode::FORBIDDEN, text).into_response();
-    let mut response = match after_secret(request.uri(), &address.secret) {
-        _ if !is_from_the_page(&request, address.port) => refusal("This server answers only its own page."),
-        None => refusal("Open the whole address that `zrf play` has printed. It is new each time."),
+    let forbidden = |text| (StatusCode::FORBIDDEN, text).into_response();
+    let mut response = match strip_secret(request.uri(), &address.secret) {
+        _ if !is_same_origin(&request, address.port) => forbidden("This server answers only its own page."),
+        None => forbidden("Open the whole address that `zrf play` has printed. It is new each time."),
         Some("") => Redirect::to(&format!("/{}/", address.secret)).into_response(),
         Some(rest) => {
             *request.uri_mut() = rest.parse().unwrap_or_default();
             next.run(request).await
         }
     };
-    for (name, value) in HEADERS {
+    for (name, value) in SECURITY_HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
     response
 }
 
-/// Checksums are compared, so that the time which that takes tells nothing of the secret.
-fn after_secret<'u>(uri: &'u Uri, secret: &str) -> Option<&'u str> {
+/// The rest of the path, if it starts with the secret. Hashes are compared, which prevents a timing attack.
+fn strip_secret<'u>(uri: &'u Uri, secret: &str) -> Option<&'u str> {
     let path = uri.path_and_query()?.as_str().strip_prefix('/')?;
     let (first, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
     (checksum(first.as_bytes()) == checksum(secret.as_bytes())).then_some(rest)
 }
 
-/// `Host` gives away a site that has pointed its own name at this machine, and `Origin` one that
-/// sends requests here by address. Browsers leave `Origin` out only of requests that change nothing.
-fn is_from_the_page(request: &Request, port: u16) -> bool {
+/// The test of `Host` prevents DNS rebinding, and that of `Origin` cross-site request forgery. Browsers omit `Origin`
+/// only from requests that change nothing.
+fn is_same_origin(request: &Request, port: u16) -> bool {
     let headers = request.headers();
     let Some(host) = headers.get(header::HOST).and_then(|host| host.to_str().ok()) else { return false };
     let (name, named_port) = host.split_once(':').unwrap_or((host, "80"));

@@ -1,97 +1,99 @@
-//! The games that the page can open.
+//! The games that the page can open: the samples, the folder that was named, and uploads.
 
 use std::{
     collections::BTreeMap,
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use serde::Serialize;
-use serde_json::{Value, json};
 use zrf::{Catalog, Result, RuleFile, limits, source::Location};
 
-use super::{desk::nth, view};
+use super::{
+    protocol::{self, LibraryEntry, not_on_offer},
+    view,
+};
 use crate::user_data::DataFolder;
 
+/// It has a lock of its own, so that reading a large folder does not hold up the game.
 pub(super) struct Library {
-    shelves: Mutex<Shelves>,
+    contents: Mutex<Contents>,
     /// Where the recent games are.
     folder: DataFolder,
 }
 
 #[derive(Default)]
-struct Shelves {
-    /// The latest is the last.
-    shelves: BTreeMap<usize, Shelf>,
-    shelves_made: usize,
-    games_seen: usize,
-    is_stocked: bool,
+struct Contents {
+    /// By id, and so in the order that they were added.
+    collections: BTreeMap<usize, Collection>,
+    last_collection_id: usize,
+    last_game_id: usize,
+    is_scan_complete: bool,
 }
 
-#[derive(Serialize)]
-struct Shelf {
+struct Collection {
     name: String,
-    games: Vec<Entry>,
-    #[serde(skip)]
+    games: Vec<ListedGame>,
     is_upload: bool,
 }
 
-#[derive(Serialize)]
-struct Entry {
-    id: usize,
-    title: String,
-    /// From the shelf's folder.
-    path: String,
-    variants: Vec<String>,
-    /// Why the file cannot be read.
-    fault: Option<String>,
-    #[serde(skip)]
+struct ListedGame {
+    entry: LibraryEntry,
     location: Location,
 }
 
 impl Library {
     pub fn new(folder: DataFolder) -> Self {
-        Self { shelves: Mutex::default(), folder }
+        Self { contents: Mutex::default(), folder }
     }
 
-    /// Lists the samples, and the games of a folder or zip. The page shows each as soon as it is read.
-    pub fn stock(&self, root: Option<Location>) {
-        self.add_shelf("Samples".into(), &zrf::samples::folder(), false);
+    /// Adds the samples, and the games of a folder or zip. Each game is listed as soon as it has been read.
+    pub fn scan(&self, root: Option<Location>) {
+        self.add_collection("Samples".into(), &zrf::samples::folder(), false);
         if let Some(root) = root {
-            self.add_shelf(
-                root.absolute_path().file_name().unwrap_or_default().display().to_string(),
-                &root,
-                false,
-            );
+            let name = root.absolute_path().file_name().unwrap_or_default().display().to_string();
+            self.add_collection(name, &root, false);
         }
-        self.lock().is_stocked = true;
+        self.lock().is_scan_complete = true;
     }
 
-    /// It takes the place of an upload of the same name, or of the oldest if there are too many.
+    /// It replaces an upload of the same name, or the oldest upload if there are too many.
     pub fn add_upload(&self, upload: Location) {
-        self.add_shelf(upload.name(), &upload, true);
+        self.add_collection(upload.name(), &upload, true);
     }
 
     pub fn files(&self) -> Vec<Location> {
-        self.lock().entries().map(|entry| entry.location.clone()).collect()
+        self.lock().games().map(|game| game.location.clone()).collect()
     }
 
     pub fn file(&self, id: usize) -> Result<Location> {
-        nth(self.lock().entries().filter(|entry| entry.id == id), 0).map(|entry| entry.location.clone())
+        let contents = self.lock();
+        let game = contents.games().find(|game| game.entry.id == id);
+        Ok(game.ok_or_else(not_on_offer)?.location.clone())
     }
 
-    pub fn view(&self) -> Value {
-        let recent: Vec<_> = self.folder.recent_games().iter().map(view::recent_game).collect();
-        let all = self.lock();
-        json!({ "recent": recent, "shelves": all.shelves.values().rev().collect::<Vec<_>>(), "isStocked": all.is_stocked })
+    pub fn listing(&self) -> protocol::Library {
+        let recent = self.folder.recent_games().iter().map(view::recent_game).collect();
+        let contents = self.lock();
+        let collections = contents.collections.values().rev().map(|collection| protocol::Collection {
+            name: collection.name.clone(),
+            games: collection.games.iter().map(|game| game.entry.clone()).collect(),
+        });
+        protocol::Library {
+            recent,
+            collections: collections.collect(),
+            is_stocked: contents.is_scan_complete,
+        }
     }
 
-    fn add_shelf(&self, name: String, root: &Location, is_upload: bool) {
-        let shelf = self.lock().make_shelf(Shelf { name, games: Vec::new(), is_upload });
+    fn add_collection(&self, name: String, root: &Location, is_upload: bool) {
+        let id = self.lock().insert(Collection { name, games: Vec::new(), is_upload });
         let add = |location: Location, file: Result<RuleFile>| {
-            let mut all = self.lock();
-            all.games_seen += 1;
-            let entry = Entry::new(all.games_seen, root, location, file);
-            all.shelves.entry(shelf).and_modify(|shelf| shelf.games.push(entry));
+            let mut contents = self.lock();
+            contents.last_game_id += 1;
+            let entry = entry(contents.last_game_id, root, &location, file);
+            // A later upload may have replaced the collection in the meantime.
+            if let Some(collection) = contents.collections.get_mut(&id) {
+                collection.games.push(ListedGame { entry, location });
+            }
         };
         let add_file = |file: Location| add(file.clone(), RuleFile::read(&file));
         if !root.is_folder() {
@@ -101,53 +103,53 @@ impl Library {
         for zip in root.files_below(&["zip"]).into_iter().filter(Location::is_on_disk) {
             match zip.clone().unzipped() {
                 Ok(package) => Catalog::of(package).entry_points().into_iter().for_each(add_file),
-                Err(fault) => add(zip, Err(fault)),
+                Err(error) => add(zip, Err(error)),
             }
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Shelves> {
-        self.shelves.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, Contents> {
+        self.contents.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Shelves {
-    fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.shelves.values().rev().flat_map(|shelf| &shelf.games)
+impl Contents {
+    fn games(&self) -> impl Iterator<Item = &ListedGame> {
+        self.collections.values().rev().flat_map(|collection| &collection.games)
     }
 
-    fn make_shelf(&mut self, shelf: Shelf) -> usize {
-        self.shelves.retain(|_, old| !(old.is_upload && shelf.is_upload && old.name == shelf.name));
-        self.shelves_made += 1;
-        self.shelves.insert(self.shelves_made, shelf);
-        let mut uploads = self.shelves.iter().rev().filter(|(_, shelf)| shelf.is_upload);
+    /// Returns the id of the new collection.
+    fn insert(&mut self, collection: Collection) -> usize {
+        if collection.is_upload {
+            self.collections.retain(|_, old| !(old.is_upload && old.name == collection.name));
+        }
+        self.last_collection_id += 1;
+        self.collections.insert(self.last_collection_id, collection);
+        let mut uploads = self.collections.iter().rev().filter(|(_, collection)| collection.is_upload);
         if let Some((&oldest, _)) = uploads.nth(limits::UPLOADS) {
-            self.shelves.remove(&oldest);
+            self.collections.remove(&oldest);
         }
-        self.shelves_made
+        self.last_collection_id
     }
 }
 
-impl Entry {
-    fn new(id: usize, root: &Location, location: Location, file: Result<RuleFile>) -> Self {
-        let path = location.path().strip_prefix(root.path()).unwrap_or(location.path()).display().to_string();
-        let mut entry =
-            Self { id, title: location.name(), path, variants: Vec::new(), fault: None, location };
-        match file {
-            Ok(file) => {
-                let shown = |title: &str| {
-                    let pair = file.translations().iter().rfind(|pair| pair.original.as_str() == title);
-                    pair.map_or(title, |pair| pair.shown.as_str()).to_owned()
-                };
-                entry.variants = file.variants().map(|variant| shown(variant.title())).collect();
-                // The card opens the default variant, so it bears that one's title.
-                let title = shown(file.default_variant().title());
-                if !title.trim().is_empty() {
-                    entry.title = title;
-                }
+fn entry(id: usize, root: &Location, location: &Location, file: Result<RuleFile>) -> LibraryEntry {
+    let path = location.path().strip_prefix(root.path()).unwrap_or(location.path()).display().to_string();
+    let mut entry = LibraryEntry { id, title: location.name(), path, variants: Vec::new(), error: None };
+    match file {
+        Ok(file) => {
+            let translated = |title: &str| {
+                let pair = file.translations().iter().rfind(|pair| pair.original.as_str() == title);
+                pair.map_or(title, |pair| pair.shown.as_str()).to_owned()
+            };
+            entry.variants = file.variants().map(|variant| translated(variant.title())).collect();
+            // The entry opens the default variant, so it has that variant's title.
+            let title = translated(file.default_variant().title());
+            if !title.trim().is_empty() {
+                entry.title = title;
             }
-            Err(fault) => entry.fault = Some(fault.to_string()),
         }
-        entry
+        Err(error) => entry.error = Some(error.to_string()),
     }
+    entry
 }

@@ -1,28 +1,29 @@
 //! Play in a browser: a server on the loopback address, which holds the game and serves the page.
 //!
-//! The page sends [`Command`](command::Command)s, and draws the [`Snapshot`](snapshot::Snapshot) that
-//! follows each change. It knows no rules.
+//! The page knows no rules. It sends [commands](protocol::Command), and long-polls for the
+//! [snapshot](snapshot::Snapshot) that follows each change. [`routes`] handles the requests, and the [`autoplay`] thread
+//! plays the steps that need no human. Both change the [`AppState`] behind one lock.
 
+mod app_state;
 mod autoplay;
-mod command;
-mod desk;
+mod autosave;
 mod editor;
 mod guard;
-mod host;
-mod keeper;
 mod library;
 mod media;
-mod page;
+mod open_game;
 mod picture;
+mod protocol;
 mod routes;
 mod saves;
 mod seats;
-mod sitting;
+mod shared;
 mod snapshot;
-mod timeline;
+mod static_files;
 mod view;
 
 use std::{
+    io,
     net::{Ipv4Addr, SocketAddr, TcpListener},
     sync::Arc,
     thread,
@@ -30,23 +31,20 @@ use std::{
 
 use zrf::{Error, Game, Result, source::Location};
 
-use self::{desk::AppState, guard::Address, host::Host, library::Library};
-pub(crate) use self::{
-    desk::Setup,
-    seats::{Seat, SeatPlan},
-};
+use self::{app_state::AppState, guard::Address, library::Library, shared::Shared};
+pub(crate) use self::{app_state::ServerOptions, seats::SeatAssignment};
 
 const SECRET_BYTES: usize = 16;
 
 /// What the page shows first.
 #[derive(Default)]
-pub(crate) struct Start {
-    /// Without a game, it is the library.
+pub(crate) struct StartPage {
+    /// Without a game, the page shows the library.
     pub game: Option<Game>,
-    /// Who sat where, by the letters of the saved game that `game` comes from.
-    pub saved_seats: Option<String>,
+    /// The seats of the saved game that `game` comes from.
+    pub seat_letters: Option<String>,
     /// A folder or zip whose games the library lists.
-    pub shelf: Option<Location>,
+    pub collection: Option<Location>,
 }
 
 pub(crate) struct Server {
@@ -64,7 +62,7 @@ impl Server {
         let bind = || {
             let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
             listener.set_nonblocking(true)?;
-            std::io::Result::Ok(Self { address: listener.local_addr()?, listener, secret })
+            io::Result::Ok(Self { address: listener.local_addr()?, listener, secret })
         };
         bind().map_err(|cause| {
             Error::io(format!("cannot listen on port {port}: {cause}")).hint("--port 0 picks a free one")
@@ -75,28 +73,26 @@ impl Server {
         format!("http://{}/{}/", self.address, self.secret)
     }
 
-    /// Serves until the process ends. Each thread that handles rules gets a stack of `stack_bytes`.
-    pub fn run(self, start: Start, setup: Setup, stack_bytes: usize) -> Result<()> {
-        let library = Library::new(setup.folder.clone());
-        let mut desk = AppState::new(setup);
+    /// Serves until the process ends. Each thread that runs rules gets a stack of `stack_bytes`.
+    pub fn run(self, start: StartPage, options: ServerOptions, stack_bytes: usize) -> Result<()> {
+        let library = Library::new(options.folder.clone());
+        let mut state = AppState::new(options);
         if let Some(game) = start.game {
-            desk.sit_down(game, start.saved_seats.as_deref(), None)?;
+            state.open_game(game, start.seat_letters.as_deref(), None)?;
         }
-        let host = Arc::new(Host::new(desk, library));
-        let in_background = |work: Box<dyn FnOnce(&Host) + Send>| {
-            let host = host.clone();
-            thread::Builder::new().stack_size(stack_bytes).spawn(move || work(&host))
-        };
-        let serve = || {
-            in_background(Box::new(|host| host.library.stock(start.shelf)))?;
-            in_background(Box::new(autoplay::run))?;
-            let mut runtime = tokio::runtime::Builder::new_current_thread();
-            runtime.enable_all().thread_stack_size(stack_bytes).build()?.block_on(async {
-                let listener = tokio::net::TcpListener::from_std(self.listener)?;
-                let address = Address { port: self.address.port(), secret: self.secret };
-                axum::serve(listener, routes::router(host.clone(), address)).await
-            })
-        };
-        serve().map_err(|cause| Error::io(format!("cannot serve the page: {cause}")))
+        self.serve(Arc::new(Shared::new(state, library)), start.collection, stack_bytes)
+            .map_err(|cause| Error::io(format!("cannot serve the page: {cause}")))
+    }
+
+    fn serve(self, shared: Arc<Shared>, collection: Option<Location>, stack_bytes: usize) -> io::Result<()> {
+        let (for_scan, for_autoplay) = (shared.clone(), shared.clone());
+        thread::Builder::new().stack_size(stack_bytes).spawn(move || for_scan.library.scan(collection))?;
+        thread::Builder::new().stack_size(stack_bytes).spawn(move || autoplay::run(&for_autoplay))?;
+        let mut runtime = tokio::runtime::Builder::new_current_thread();
+        runtime.enable_all().thread_stack_size(stack_bytes).build()?.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            let address = Address { port: self.address.port(), secret: self.secret };
+            axum::serve(listener, routes::router(shared, address)).await
+        })
     }
 }

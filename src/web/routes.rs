@@ -1,4 +1,4 @@
-//! The requests that the page makes. They are no interface for other programs.
+//! The HTTP routes. They are private to the page, and no interface for other programs.
 
 use std::{sync::Arc, time::Duration};
 
@@ -11,27 +11,27 @@ use axum::{
     response::{IntoResponse, Response},
     routing::{get, post},
 };
-use serde::Deserialize;
-use serde_json::Value;
 use zrf::{Error, Result, limits};
 
 use super::{
-    command::Command,
     guard::{Address, guard},
-    host::Host,
-    page,
-    snapshot::{Known, Stamp},
-    view,
+    protocol::{
+        Choice, ChoicesRequest, Command, Explanation, KnownStamps, Library, Stamp, UploadQuery, UploadResult,
+        WhyRequest,
+    },
+    shared::Shared,
+    static_files, view,
 };
 
-/// How long a request for news is held open when there is none.
-const LONGEST_WAIT: Duration = Duration::from_secs(25);
+/// How long a poll is held open while nothing changes.
+const POLL_TIMEOUT: Duration = Duration::from_secs(25);
 
-type Shared = State<Arc<Host>>;
+type SharedState = State<Arc<Shared>>;
+type JsonResult<T> = Result<Json<T>, ApiError>;
 
-pub(super) fn router(host: Arc<Host>, address: Address) -> Router {
+pub(super) fn router(shared: Arc<Shared>, address: Address) -> Router {
     let routes = Router::new()
-        .route("/api/news", get(news))
+        .route("/api/news", get(poll))
         .route("/api/command", post(command))
         .route("/api/choices", post(choices))
         .route("/api/why", post(why))
@@ -39,110 +39,103 @@ pub(super) fn router(host: Arc<Host>, address: Address) -> Router {
         .route("/api/upload", post(upload).layer(DefaultBodyLimit::max(limits::UPLOAD_BYTES)))
         .route("/api/save", post(save))
         .route("/media/{scene}/{index}", get(media))
-        .fallback(get(page_file))
-        .with_state(host);
-    // The guard changes the path, and so must come before the routing.
+        .fallback(get(static_file))
+        .with_state(shared);
+    // The guard rewrites the path, so it has to run before the routing.
     Router::new().fallback_service(routes).layer(middleware::from_fn_with_state(Arc::new(address), guard))
 }
 
-/// An error, as the page shows it.
-struct Refusal(Error);
+/// An error for the page to show.
+struct ApiError(Error);
 
-impl IntoResponse for Refusal {
+impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
-        (StatusCode::UNPROCESSABLE_ENTITY, Json(view::fault(&self.0))).into_response()
+        (StatusCode::UNPROCESSABLE_ENTITY, Json(view::error_messages(&self.0))).into_response()
     }
 }
 
-/// Rules may take seconds and a deep stack, so they never run on the thread that serves.
-async fn aside<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T, Refusal> {
-    let done = tokio::task::spawn_blocking(work).await;
-    done.unwrap_or_else(|cause| Err(Error::io(format!("zrf failed: {cause}")))).map_err(Refusal)
+/// Rules may take seconds and need a deep stack, so they never run on the thread that serves.
+async fn run_blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T, ApiError> {
+    let joined = tokio::task::spawn_blocking(work).await;
+    joined.unwrap_or_else(|cause| Err(Error::io(format!("zrf failed: {cause}")))).map_err(ApiError)
 }
 
-/// Waits for a snapshot other than the one that the page has, and gives the parts that differ.
-async fn news(State(host): Shared, Query(known): Query<Known>) -> Response {
-    let mut snapshots = host.snapshots();
-    let differs = snapshots.wait_for(|snapshot| Some(snapshot.stamp) != known.snapshot);
-    _ = tokio::time::timeout(LONGEST_WAIT, differs).await;
-    let snapshot = snapshots.borrow().clone();
-    Json(snapshot.news(&known)).into_response()
+/// Waits for a snapshot other than the one that the page has, and returns the parts that differ.
+async fn poll(State(shared): SharedState, Query(known): Query<KnownStamps>) -> Response {
+    let mut snapshots = shared.subscribe();
+    let changed = snapshots.wait_for(|snapshot| Some(snapshot.stamp) != known.snapshot);
+    _ = tokio::time::timeout(POLL_TIMEOUT, changed).await;
+    Json(shared.snapshot().update_for(&known)).into_response()
 }
 
-async fn command(State(host): Shared, Json(command): Json<Command>) -> Result<Json<Stamp>, Refusal> {
-    aside(move || host.change(|desk| desk.obey(command, &host.library)).map(|()| Json(host.stamp()))).await
-}
-
-#[derive(Deserialize)]
-struct Candidates {
-    position: Stamp,
-    steps: Vec<usize>,
-}
-
-async fn choices(State(host): Shared, Json(asked): Json<Candidates>) -> Result<Json<Value>, Refusal> {
-    aside(move || view::choices(host.desk().sitting()?.at(asked.position)?, &asked.steps).map(Json)).await
-}
-
-#[derive(Deserialize)]
-struct Attempt {
-    position: Stamp,
-    from: Option<usize>,
-    to: usize,
-    kind: Option<usize>,
-}
-
-async fn why(State(host): Shared, Json(tried): Json<Attempt>) -> Result<Json<Value>, Refusal> {
-    aside(move || {
-        let game = host.desk().sitting()?.at(tried.position)?.game().clone();
-        view::refusal(&game, tried.from, tried.to, tried.kind).map(Json)
+/// Returns the stamp of a snapshot that shows the command's result.
+async fn command(State(shared): SharedState, Json(command): Json<Command>) -> JsonResult<Stamp> {
+    run_blocking(move || {
+        shared.update(|state| state.execute(command, &shared.library))?;
+        Ok(Json(shared.stamp()))
     })
     .await
 }
 
-async fn library(State(host): Shared) -> Result<Json<Value>, Refusal> {
-    aside(move || Ok(Json(host.library.view()))).await
+async fn choices(State(shared): SharedState, Json(request): Json<ChoicesRequest>) -> JsonResult<Vec<Choice>> {
+    run_blocking(move || {
+        let state = shared.lock();
+        view::choices(state.game()?.at_revision(request.position)?.view(), &request.steps).map(Json)
+    })
+    .await
 }
 
-#[derive(Deserialize)]
-struct Upload {
-    name: String,
+async fn why(State(shared): SharedState, Json(request): Json<WhyRequest>) -> JsonResult<Vec<Explanation>> {
+    run_blocking(move || {
+        // An explanation can take long, so it is worked out on a copy, without the lock.
+        let session = shared.lock().game()?.at_revision(request.position)?.session().clone();
+        view::explanations(session.view(session.hot_seat()), &request).map(Json)
+    })
+    .await
+}
+
+async fn library(State(shared): SharedState) -> JsonResult<Library> {
+    run_blocking(move || Ok(Json(shared.library.listing()))).await
 }
 
 async fn upload(
-    State(host): Shared,
-    Query(Upload { name }): Query<Upload>,
-    bytes: Result<Bytes, BytesRejection>,
-) -> Result<Json<Value>, Refusal> {
-    let bytes = bytes.map_err(|_| {
-        let limit =
+    State(shared): SharedState,
+    Query(UploadQuery { name }): Query<UploadQuery>,
+    body: Result<Bytes, BytesRejection>,
+) -> JsonResult<UploadResult> {
+    let Ok(bytes) = body else {
+        let advice =
             format!("the limit is {} MB; `zrf play` can open a larger zip", limits::UPLOAD_BYTES >> 20);
-        Refusal(Error::io(format!("{name} is too large")).advice(limit))
-    })?;
-    aside(move || {
-        let is_open = host.change(|desk| desk.receive(&name, bytes.into(), &host.library))?;
-        Ok(Json(serde_json::json!({ "isOpen": is_open, "stamp": host.stamp() })))
+        return Err(ApiError(Error::io(format!("{name} is too large")).advice(advice)));
+    };
+    run_blocking(move || {
+        let is_open = shared.update(|state| state.upload(&name, bytes.into(), &shared.library))?;
+        Ok(Json(UploadResult { is_open, stamp: shared.stamp() }))
     })
     .await
 }
 
-async fn save(State(host): Shared) -> Result<Response, Refusal> {
-    let bytes = aside(move || host.change(|desk| desk.sitting_mut()?.save())).await?;
+async fn save(State(shared): SharedState) -> Result<Response, ApiError> {
+    let bytes = run_blocking(move || shared.update(|state| state.game_mut()?.download())).await?;
     Ok(([(header::CONTENT_TYPE, "application/octet-stream")], bytes).into_response())
 }
 
-/// A picture or sound, by its place in the list of those that the open game names.
-async fn media(State(host): Shared, Path((scene, index)): Path<(Stamp, usize)>) -> Response {
-    let snapshot = host.snapshots().borrow().clone();
-    // No other game will have this address.
-    let keep = (header::CACHE_CONTROL, "private, max-age=86400, immutable");
-    match snapshot.medium(scene, index) {
-        Some(file) => ([(header::CONTENT_TYPE, file.media_type()), keep], file.bytes.clone()).into_response(),
+/// A picture or sound of the open game, by its media index.
+async fn media(State(shared): SharedState, Path((scene, index)): Path<(Stamp, usize)>) -> Response {
+    // The scene's stamp is in the URL, so no other file will ever have it.
+    let caching = (header::CACHE_CONTROL, "private, max-age=86400, immutable");
+    match shared.snapshot().media_file(scene, index) {
+        Some(file) => {
+            ([(header::CONTENT_TYPE, file.media_type()), caching], file.bytes.clone()).into_response()
+        }
         None => StatusCode::NOT_FOUND.into_response(),
     }
 }
 
-async fn page_file(uri: Uri) -> Response {
-    match page::file(uri.path()) {
+async fn static_file(uri: Uri) -> Response {
+    match static_files::get(uri.path()) {
         Some((media_type, bytes)) => ([(header::CONTENT_TYPE, media_type)], bytes).into_response(),
         None => StatusCode::NOT_FOUND.into_response(),
     }

@@ -1,4 +1,6 @@
-//! Saved games that come from the page, or that the rules name as a solution.
+//! Replays the saved games that are uploaded, or that the rules name as a solution.
+
+use std::sync::Arc;
 
 use zrf::{
     Error, Game, Result, RuleFile, Rules,
@@ -7,44 +9,39 @@ use zrf::{
     wording::shortened,
 };
 
-use super::{media, sitting::GameSession};
+use super::media;
 
-/// A browser does not tell where a file lay, so the rules are also looked for among the files that the page has seen.
-pub(super) fn replayed(
+/// A browser does not tell which folder a file came from, so the rules are looked for among `candidates`.
+pub(super) fn replay_upload(
     saved: &SavedGame,
-    seen: Vec<Location>,
-    replay_options: ReplayOptions,
+    candidates: &[Location],
+    options: ReplayOptions,
 ) -> Result<Game> {
-    let replay = |file: &RuleFile| saved.replay(file, None, replay_options)?.finished();
-    let missing = || {
-        let message = format!(
-            "this game was saved under the rules of `{}`, which are not at hand",
-            shortened(saved.rules_name())
-        );
-        Error::io(message).hint("open that rule file or its zip first")
-    };
-    let found = saved.find_rules(seen.iter().cloned()).ok();
-    // Without a fingerprint, the file of that name in which the game can be played is taken.
-    let namesakes = seen.iter().filter(|file| saved.fingerprint.is_none() && saved.names(file));
-    let files = found.into_iter().chain(namesakes.filter_map(|file| RuleFile::read(file).ok()));
-    let mut fault = None;
+    let found = saved.find_rules(candidates.iter().cloned()).ok();
+    // Without a fingerprint, every file of the right name is tried, until the game can be played in one.
+    let same_name = candidates.iter().filter(|file| saved.fingerprint.is_none() && saved.names(file));
+    let files = found.into_iter().chain(same_name.filter_map(|file| RuleFile::read(file).ok()));
+    let mut first_error = None;
     for file in files.filter(|file| saved.is_for(file)) {
-        match replay(&file) {
+        match saved.replay(&file, None, options).and_then(|replay| replay.finished()) {
             Ok(game) => return Ok(game),
-            Err(error) => _ = fault.get_or_insert(error),
+            Err(error) => _ = first_error.get_or_insert(error),
         }
     }
-    Err(fault.unwrap_or_else(missing))
+    Err(first_error.unwrap_or_else(|| {
+        let name = shortened(saved.rules_name());
+        Error::io(format!("this game was saved under the rules of `{name}`, which are not at hand"))
+            .hint("open that rule file or its zip first")
+    }))
 }
 
 pub(super) fn solution_file(rules: &Rules) -> Option<Location> {
-    media::find(rules, rules.presentation.solution.as_ref()?.as_str()).next()
+    media::candidate_files(rules, rules.presentation.solution.as_ref()?.as_str()).next()
 }
 
-/// The open variant, played to the end of its solution.
-pub(super) fn solution(sitting: &GameSession, replay_options: ReplayOptions) -> Result<Game> {
-    let rules = sitting.rules();
+/// The game at the end of the solution that the rules name.
+pub(super) fn solution(rules: &Arc<Rules>, options: ReplayOptions) -> Result<Game> {
     let missing = || Error::io(format!("the solution of `{}` is not at hand", shortened(rules.title())));
     let saved = SavedGame::read(solution_file(rules).ok_or_else(missing)?)?;
-    saved.replay_under(rules.clone(), ReplayOptions { lenient: true, ..replay_options })?.finished()
+    saved.replay_under(rules.clone(), ReplayOptions { lenient: true, ..options })?.finished()
 }

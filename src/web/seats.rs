@@ -1,63 +1,54 @@
-//! Who chooses each player's moves.
+//! Decides who has which seat when a game is opened.
 
-use serde::{Deserialize, Serialize};
 use zrf::{
     Rules,
-    ir::{Id, Player, Table},
+    ir::{self, Player},
+    session::{Seat, Session},
 };
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) enum Seat {
-    Person,
-    Computer,
-    Random,
+use crate::user_data::saved_seat;
+
+/// A `--computer` or `--random` flag.
+pub(crate) struct SeatAssignment {
+    /// A player's name as the user typed it, or `all`.
+    pub player: String,
+    pub seat: Seat,
 }
 
-pub(super) type Seats = Table<Player, Seat>;
+/// A seat for each side.
+pub(super) type Seating = Vec<(Player, Seat)>;
 
-/// The seats that the command line gives away, each by a player's name or `all`.
-#[derive(Default)]
-pub(crate) struct SeatPlan(pub Vec<(String, Seat)>);
-
-impl SeatPlan {
-    /// The seats of a new game. A plan that names none of its players does not count.
-    pub(super) fn seats(&self, rules: &Rules) -> Option<Seats> {
-        let given =
-            |side| self.0.iter().rfind(|(typed, _)| rules.is_called(side, typed)).map(|&(_, seat)| seat);
-        let fits = rules.sides().any(|side| given(side).is_some());
-        fits.then(|| seated(rules, |side| given(side).unwrap_or(Seat::Person)))
+/// The seats that the flags give, with humans in the others. `None` if they name no player of these rules.
+pub(super) fn from_flags(rules: &Rules, assignments: &[SeatAssignment]) -> Option<Seating> {
+    let assigned =
+        |side| assignments.iter().rfind(|flag| rules.is_named(side, &flag.player)).map(|flag| flag.seat);
+    if rules.sides().all(|side| assigned(side).is_none()) {
+        return None;
     }
+    Some(rules.sides().map(|side| (side, assigned(side).unwrap_or(Seat::Human))).collect())
 }
 
-/// A person moves first, against the computer.
-pub(super) fn usual(rules: &Rules) -> Seats {
+/// The seats of a saved game, if it has a letter for every side.
+pub(super) fn from_save(rules: &Rules, letters: &str) -> Option<Seating> {
+    rules.sides().map(|side| Some((side, saved_seat(letters, side)?))).collect()
+}
+
+/// The seats of the previous game, if its sides had the same names.
+pub(super) fn from_previous_game(rules: &Rules, previous: &Session) -> Option<Seating> {
+    let old = previous.rules();
+    if old.sides().count() != rules.sides().count() {
+        return None;
+    }
+    let same_name = |side| old.sides().find(|&other| old.names.players[other] == rules.names.players[side]);
+    rules.sides().map(|side| Some((side, previous.seat(same_name(side)?)))).collect()
+}
+
+/// A human moves first, against the computer.
+pub(super) fn by_default(rules: &Rules) -> Seating {
     let first = first_side(rules);
-    seated(rules, |side| if Some(side) == first { Seat::Person } else { Seat::Computer })
+    rules.sides().map(|side| (side, if Some(side) == first { Seat::Human } else { Seat::Computer })).collect()
 }
 
-pub(super) fn first_side(rules: &Rules) -> Option<Player> {
+pub(super) fn first_side(rules: &ir::Rules) -> Option<Player> {
     rules.turns.iter().map(|turn| turn.player).find(|&player| !rules.is_random(player))
-}
-
-/// The seats that a saved game gives as a letter for each player.
-pub(super) fn saved(rules: &Rules, letters: &str) -> Option<Seats> {
-    let letter = |side: Player| letters.as_bytes().get(side.index());
-    let is_complete = rules.sides().all(|side| matches!(letter(side), Some(b'H' | b'C')));
-    is_complete.then(|| {
-        seated(rules, |side| if letter(side) == Some(&b'H') { Seat::Person } else { Seat::Computer })
-    })
-}
-
-/// The seats of the last game, if the same sides play in the next.
-pub(super) fn carried_over(last: &Rules, seats: &Seats, next: &Rules) -> Option<Seats> {
-    let same = |side: Player| last.sides().find(|&old| last.names.players[old] == next.names.players[side]);
-    let is_alike =
-        last.sides().count() == next.sides().count() && next.sides().all(|side| same(side).is_some());
-    is_alike.then(|| seated(next, |side| same(side).map_or(Seat::Person, |old| seats[old])))
-}
-
-/// Dice are always random, and a player without a turn might as well be.
-fn seated(rules: &Rules, seat: impl Fn(Player) -> Seat) -> Seats {
-    rules.roles.ids().map(|player| if rules.is_side(player) { seat(player) } else { Seat::Random }).collect()
 }

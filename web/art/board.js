@@ -18,7 +18,7 @@ import { svg } from "./svg.js";
  */
 
 /** A smaller group of cells beside a board is a place to keep pieces. */
-const FEWEST_CELLS_OF_A_BOARD = 4;
+const MIN_CELLS_OF_A_BOARD = 4;
 
 /**
  * A fresh SVG group in the rules' pixel coordinates, and the box that it fills.
@@ -53,7 +53,7 @@ function panelsFor(cells, flipped) {
   /** @type {Cell[][]} */
   const untiled = [];
   for (const cluster of clusters) {
-    const isBoard = cluster.length >= Math.min(FEWEST_CELLS_OF_A_BOARD, cells.length);
+    const isBoard = cluster.length >= Math.min(MIN_CELLS_OF_A_BOARD, cells.length);
     const panel = isBoard && tiledPanel(cluster, flipped, clusters.length === 1);
     if (panel) panels.push(panel);
     else untiled.push(cluster);

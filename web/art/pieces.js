@@ -1,4 +1,4 @@
-import { chooseFigure } from "./figures/choice.js";
+import { chooseFigure } from "./figures/selection.js";
 import { token } from "./figures/counters.js";
 import { paintFigure } from "./figures/paint.js";
 import { paletteFor } from "./figures/palettes.js";
@@ -11,16 +11,16 @@ import { centredText, svg } from "./svg.js";
  * @property {string} letters one to three characters, unique in the game
  * @property {string} owner the player's name
  * @property {number} seat the player's place in the game's list, from 0
- * @property {readonly string[]} kin the names of all the game's visible types
+ * @property {readonly string[]} typeNames the names of all the game's visible types
  */
 
 /**
  * A fresh SVG group, drawn in a 100 x 100 box.
  * @param {Piece} piece
  */
-export function pieceFigure({ name, picture, letters, owner, seat, kin }) {
+export function pieceFigure({ name, picture, letters, owner, seat, typeNames }) {
   const palette = paletteFor(owner, seat);
-  const choice = chooseFigure(name, picture, kin);
+  const choice = chooseFigure(name, picture, typeNames);
   const group = paintFigure(choice?.figure ?? token, palette);
   if (!choice) {
     group.append(centredText(letters, 50, 50, Math.min(50, 62 / emWidth(letters)), palette.detail));

@@ -1,9 +1,9 @@
-// The dialog in which a person picks one of several steps, each shown in words and in a picture.
+// The dialog in which the user picks one of several steps, each shown in words and in a picture.
 
-import { attempt } from "./actions.js";
+import { withSpaces } from "./appearance.js";
 import { diagram, distinctPieces } from "./diagram.js";
 import { button, fill, find, html } from "./dom.js";
-import { spaced } from "./look.js";
+import { enqueue } from "./requests.js";
 import { describe } from "./server.js";
 
 /** @import { Choice, Step } from "./types.js" */
@@ -11,23 +11,23 @@ import { describe } from "./server.js";
 /** @typedef {{step: Step, index: number}} Option */
 
 /** Options shown at a time. With more than this, they can be filtered. */
-const PAGE = 24;
+const PAGE_SIZE = 24;
 /** Phrases on a card. The rest show on hover. */
-const MOST_PHRASES = 4;
+const MAX_PHRASES = 4;
 
 const dialog = find("chooser", HTMLDialogElement);
 const filter = find("chooser-filter", HTMLInputElement);
 const list = find("choices", HTMLElement);
 const more = find("chooser-more", HTMLButtonElement);
 
-/** Counts the times that the dialog was closed or its list begun again, to drop late answers. */
-let round = 0;
+/** Counts the times that the dialog was closed or its list begun again, so that late responses are ignored. */
+let generation = 0;
 
 find("chooser-close", HTMLElement).addEventListener("click", closeChooser);
 dialog.addEventListener("click", (event) => event.target === dialog && closeChooser());
 
 export function closeChooser() {
-  round++;
+  generation++;
   dialog.close();
 }
 
@@ -47,29 +47,29 @@ export function choose(board, position, options, onChoice) {
   /** @param {number} start how many are listed already */
   const show = (start) => {
     const words = filter.value.toLowerCase().split(/\s+/);
-    const fitting = options.filter(({ step }) =>
+    const matching = options.filter(({ step }) =>
       words.every((word) => step.text.toLowerCase().includes(word)),
     );
-    const page = fitting.slice(start, start + PAGE);
-    const ownRound = ++round;
-    return attempt(async () => {
-      if (ownRound !== round) return;
+    const page = matching.slice(start, start + PAGE_SIZE);
+    const ownGeneration = ++generation;
+    return enqueue(async () => {
+      if (ownGeneration !== generation) return;
       const choices = await describe(
         position,
         page.map(({ index }) => index),
       );
-      if (ownRound !== round) return;
-      const pieces = options.length <= PAGE ? distinctPieces(board, choices) : null;
-      const shared = choices[0]?.words.filter((phrase) =>
-        choices.every(({ words }) => words.includes(phrase)),
+      if (ownGeneration !== generation) return;
+      const pieces = options.length <= PAGE_SIZE ? distinctPieces(board, choices) : null;
+      const shared = choices[0]?.phrases.filter((phrase) =>
+        choices.every(({ phrases }) => phrases.includes(phrase)),
       );
       const cards = page.map((option, i) =>
         pieces
           ? button(
               { class: "choice" },
               pick(option),
-              board.look.icon(pieces[i]),
-              spaced(board.look.namesake(pieces[i]).label),
+              board.appearance.icon(pieces[i]),
+              withSpaces(board.appearance.apparentType(pieces[i]).label),
             )
           : button(
               { class: "choice" },
@@ -82,11 +82,11 @@ export function choose(board, position, options, onChoice) {
       if (start === 0)
         fill(
           list,
-          cards.length > 0 ? cards : [html("p", { class: "faint" }, "No move fits that.")],
+          cards.length > 0 ? cards : [html("p", { class: "muted" }, "No move fits that.")],
         );
       else list.append(...cards);
-      more.hidden = start + PAGE >= fitting.length;
-      more.onclick = () => show(start + PAGE);
+      more.hidden = start + PAGE_SIZE >= matching.length;
+      more.onclick = () => show(start + PAGE_SIZE);
       if (dialog.open) return;
       dialog.showModal();
       // On a phone, focus on the filter would bring up a keyboard that covers the list.
@@ -95,7 +95,7 @@ export function choose(board, position, options, onChoice) {
   };
 
   filter.value = "";
-  filter.hidden = options.length <= PAGE;
+  filter.hidden = options.length <= PAGE_SIZE;
   filter.oninput = () => show(0);
   void show(0);
 }
@@ -108,22 +108,22 @@ export function choose(board, position, options, onChoice) {
  * @param {string[]} shared the phrases that all the options have
  */
 function card(board, step, choice, shared) {
-  const { places, scene } = board.look;
+  const { places, scene } = board.appearance;
   const token = choice.arrived.find(
     ({ square, kind }) =>
-      places.get(square)?.isLoose &&
+      places.get(square)?.isOffBoard &&
       !scene.kinds[kind].isDummy &&
       !choice.travels.some(({ to }) => to === square),
   );
-  const title = token ? [spaced(board.look.namesake(token).label)] : [];
-  const phrases = [...new Set([...title, ...choice.words])];
-  const telling = phrases.find((phrase) => !shared.includes(phrase)) ?? phrases[0];
-  const kept = phrases.filter((phrase, i) => i < MOST_PHRASES || phrase === telling);
+  const title = token ? [withSpaces(board.appearance.apparentType(token).label)] : [];
+  const phrases = [...new Set([...title, ...choice.phrases])];
+  const distinctive = phrases.find((phrase) => !shared.includes(phrase)) ?? phrases[0];
+  const kept = phrases.filter((phrase, i) => i < MAX_PHRASES || phrase === distinctive);
   const help = token && scene.kinds[token.kind].help;
   const text = html(
     "span",
     { class: "words", title: phrases.join("\n") },
-    ...kept.map((phrase) => html(phrase === telling ? "strong" : "span", {}, phrase)),
+    ...kept.map((phrase) => html(phrase === distinctive ? "strong" : "span", {}, phrase)),
     kept.length < phrases.length && html("span", {}, "…"),
     help && html("small", {}, help),
     choice.detail && html("code", {}, choice.detail),

@@ -1,18 +1,18 @@
-// The buttons around the board, the variant menu, and the keys that stand for them.
+// The buttons around the board, their keyboard shortcuts, and the variant menu.
 
-import { act } from "./actions.js";
+import { isFlipped } from "./appearance.js";
 import { fill, find, html, whenChanged } from "./dom.js";
-import { isFlipped } from "./look.js";
+import { runCommand } from "./requests.js";
 import { mayLeave, save } from "./saving.js";
 
-/** @import { Game } from "./types.js" */
-/** @import { Turn } from "./turn.js" */
+/** @import { Game } from "./server.js" */
+/** @import { MoveInput } from "./move-input.js" */
 
 /**
  * @typedef {object} Control
  * @property {string} [key]
  * @property {(game: Game) => boolean} isEnabled
- * @property {(game: Game, turn: Turn | null) => unknown} action
+ * @property {(game: Game, moveInput: MoveInput | null) => unknown} action
  */
 
 /** @param {Game} game */
@@ -22,46 +22,47 @@ const isPlayable = ({ scene, position }) => !scene.isSelectionScreen && !positio
 const CONTROLS = {
   restart: {
     isEnabled: isPlayable,
-    action: async (game) => (await mayLeave(game, "Start a new game?")) && act({ do: "restart" }),
+    action: async (game) =>
+      (await mayLeave(game, "Start a new game?")) && runCommand({ do: "restart" }),
   },
-  edit: { isEnabled: isPlayable, action: () => act({ do: "beginEdit" }) },
+  edit: { isEnabled: isPlayable, action: () => runCommand({ do: "beginEdit" }) },
   save: { isEnabled: isPlayable, action: ({ scene }) => save(scene.title) },
   undo: {
     key: "u",
     isEnabled: (game) => isPlayable(game) && game.position.played > 0,
-    action: () => act({ do: "undo" }),
+    action: () => runCommand({ do: "undo" }),
   },
   redo: {
     key: "r",
     isEnabled: (game) => isPlayable(game) && game.position.played < game.position.events,
-    action: () => act({ do: "redo" }),
+    action: () => runCommand({ do: "redo" }),
   },
   hint: {
     key: "h",
     isEnabled: ({ position }) => position.steps.length > 0,
-    action: () => act({ do: "hint" }),
+    action: () => runCommand({ do: "hint" }),
   },
   list: {
     key: "m",
     isEnabled: ({ position }) => position.steps.length > 0,
-    action: (_, turn) => turn?.offer(),
+    action: (_, moveInput) => moveInput?.offer(),
   },
   flip: {
     key: "f",
     isEnabled: ({ scene }) => scene.flipping !== "never" && !scene.isSelectionScreen,
-    action: (game) => act({ do: "flip", isFlipped: !isFlipped(game) }),
+    action: (game) => runCommand({ do: "flip", isFlipped: !isFlipped(game) }),
   },
 };
 
 const variants = find("variants", HTMLSelectElement);
 const redrawHeading = whenChanged();
 
-/** @param {() => {game: Game, turn: Turn | null} | null} current */
+/** @param {() => {game: Game, moveInput: MoveInput | null} | null} current */
 export function wireControls(current) {
   for (const [id, { action }] of Object.entries(CONTROLS)) {
     find(id, HTMLElement).addEventListener("click", () => {
       const now = current();
-      if (now) action(now.game, now.turn);
+      if (now) action(now.game, now.moveInput);
     });
   }
   addEventListener("keydown", (event) => {
@@ -80,7 +81,7 @@ export function wireControls(current) {
   });
   variants.addEventListener("change", async () => {
     if (await mayLeave(current()?.game ?? null))
-      await act({ do: "variant", variant: variants.selectedIndex });
+      await runCommand({ do: "variant", variant: variants.selectedIndex });
     variants.selectedIndex = current()?.game.scene.variant ?? 0;
   });
 }

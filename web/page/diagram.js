@@ -2,11 +2,11 @@
 
 import { svg } from "../art/svg.js";
 import { enclosing, viewBox, widened } from "./layout.js";
-import { arrow, cross, patch } from "./marks.js";
+import { arrow, cross, patch } from "./markers.js";
 
-/** @import { Box, Choice, Step } from "./types.js" */
+/** @import { Choice, Step } from "./types.js" */
 /** @import { Board } from "./board.js" */
-/** @import { Place } from "./layout.js" */
+/** @import { Box, Place } from "./layout.js" */
 
 /** How many squares fit across a diagram before its pieces are hard to make out. */
 const READABLE_SQUARES = 4;
@@ -17,15 +17,17 @@ const READABLE_SQUARES = 4;
  * @param {Choice[]} choices
  */
 export function distinctPieces(board, choices) {
-  const isSeen = (/** @type {number} */ square) => board.look.places.has(square);
+  const isVisible = (/** @type {number} */ square) => board.appearance.places.has(square);
   const arrivals = choices.map(({ arrived }) =>
-    arrived.filter((piece) => isSeen(piece.square) && !board.look.scene.kinds[piece.kind].isDummy),
+    arrived.filter(
+      (piece) => isVisible(piece.square) && !board.appearance.scene.kinds[piece.kind].isDummy,
+    ),
   );
   const shapes = choices.map(({ travels, emptied }, i) =>
-    JSON.stringify([travels, emptied.filter(isSeen), arrivals[i].map(({ square }) => square)]),
+    JSON.stringify([travels, emptied.filter(isVisible), arrivals[i].map(({ square }) => square)]),
   );
   const pieces = arrivals.flat();
-  const names = new Set(pieces.map((piece) => board.look.name(piece)));
+  const names = new Set(pieces.map((piece) => board.appearance.name(piece)));
   const isPromotion =
     new Set(shapes).size === 1 && arrivals[0].length === 1 && names.size === choices.length;
   return isPromotion && choices.length > 1 ? pieces : null;
@@ -38,9 +40,9 @@ export function distinctPieces(board, choices) {
  * @param {Choice} choice
  */
 export function diagram(board, step, { travels, arrived, emptied }) {
-  const { look } = board;
+  const { appearance } = board;
   const ends = travels.flatMap(({ from, to }) => [from, to]);
-  const touched = look.placesOf([
+  const touched = appearance.placesOf([
     step.from,
     step.to,
     ...ends,
@@ -48,11 +50,11 @@ export function diagram(board, step, { travels, arrived, emptied }) {
     ...arrived.map(({ square }) => square),
   ]);
   // A token beside the board would make the board itself too small to read.
-  const onBoard = touched.filter((place) => !place.isLoose);
+  const onBoard = touched.filter((place) => !place.isOffBoard);
   const shown = onBoard.length > 0 ? onBoard : touched;
-  const box = shown.length > 0 ? crop(shown, step) : look.bounds;
+  const box = shown.length > 0 ? crop(shown, step) : appearance.bounds;
 
-  const inView = [...look.places.values()].filter(
+  const inView = [...appearance.places.values()].filter(
     (place) =>
       place.right > box.left &&
       place.left < box.right &&
@@ -63,19 +65,19 @@ export function diagram(board, step, { travels, arrived, emptied }) {
     const piece = arrived.find(({ square }) => square === place.id) ?? board.pieceOn(place.id);
     const isGone = emptied.includes(place.id);
     const hasLeft = isGone && travels.some(({ from }) => from === place.id);
-    if (!piece || !look.shows(piece) || hasLeft) return [];
-    const figure = svg("g", { opacity: shown.includes(place) ? 1 : 0.35 }, [
-      look.piece(piece, place),
+    if (!piece || !appearance.shows(piece) || hasLeft) return [];
+    const drawing = svg("g", { opacity: shown.includes(place) ? 1 : 0.35 }, [
+      appearance.piece(piece, place),
     ]);
-    return isGone ? [figure, cross(place)] : [figure];
+    return isGone ? [drawing, cross(place)] : [drawing];
   });
   const arrows = travels.flatMap(({ from, to }) => {
-    const [start, end] = look.placesOf([from, to]).filter((place) => shown.includes(place));
+    const [start, end] = appearance.placesOf([from, to]).filter((place) => shown.includes(place));
     return end ? arrow(start, end, 0.25) : [];
   });
-  const patches = look
+  const patches = appearance
     .placesOf(arrived.map(({ square }) => square))
-    .map((place) => patch(place, "last", look.isGrid));
+    .map((place) => patch(place, "last", appearance.isGrid));
   const layers = [svg("use", { href: "#backdrop" }), ...patches, ...pieces, ...arrows];
   return svg("svg", { class: "diagram", viewBox: viewBox(box), "aria-hidden": "true" }, layers);
 }

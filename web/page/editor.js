@@ -1,29 +1,32 @@
 // The position editor: a palette, and what taps and drags mean while it is open.
 
-import { act } from "./actions.js";
+import { withSpaces } from "./appearance.js";
 import { button, fill, find, html } from "./dom.js";
 import { icon } from "./icons.js";
-import { spaced } from "./look.js";
+import { runCommand } from "./requests.js";
 
-/** @import { Figure, Game, Position } from "./types.js" */
+/** @import { EditAction, Piece, Position } from "./types.js" */
+/** @import { Game } from "./server.js" */
 /** @import { Board } from "./board.js" */
 /** @import { Handler } from "./gestures.js" */
 
-/** @param {object} stroke a `Stroke` of `src/web/editor.rs` */
-const edit = (stroke) => act({ do: "edit", stroke });
+/** @param {EditAction} stroke */
+const edit = (stroke) => runCommand({ do: "edit", stroke });
 
 find("edit-clear", HTMLElement).addEventListener("click", () => edit({ tool: "clear" }));
 find("edit-reset", HTMLElement).addEventListener("click", () => edit({ tool: "reset" }));
 find("edit-cancel", HTMLElement).addEventListener("click", () =>
-  act({ do: "endEdit", keep: false }),
+  runCommand({ do: "endEdit", keep: false }),
 );
-find("edit-done", HTMLElement).addEventListener("click", () => act({ do: "endEdit", keep: true }));
+find("edit-done", HTMLElement).addEventListener("click", () =>
+  runCommand({ do: "endEdit", keep: true }),
+);
 
 /** @param {Game} game */
 export function showEditor({ scene, position }) {
-  const name = (/** @type {number} */ player) => spaced(scene.players[player].label);
+  const name = (/** @type {number} */ player) => withSpaces(scene.players[player].label);
   find("editor", HTMLElement).hidden = !position.isEditing;
-  find("edit-warning", HTMLElement).textContent = position.exposed
+  find("edit-warning", HTMLElement).textContent = position.checkedOutOfTurn
     .map((side) => `${name(side)} is in check, but ${name(position.mover)} is to move.`)
     .join(" ");
 }
@@ -31,7 +34,7 @@ export function showEditor({ scene, position }) {
 /** @implements {Handler} */
 export class Editor {
   #board;
-  /** @type {Figure | "erase" | "move"} */
+  /** @type {Piece | "erase" | "move"} */
   #tool = "move";
   /** @type {number | null} */
   #selected = null;
@@ -42,16 +45,16 @@ export class Editor {
    */
   constructor(board, position) {
     this.#board = board;
-    const { look } = board;
-    const { players, kinds } = look.scene;
+    const { appearance } = board;
+    const { players, kinds } = appearance.scene;
     const owners = new Set([...position.pieces, ...position.stores].map(({ owner }) => owner));
     const rows = players.map((player, owner) =>
       kinds.flatMap(({ label, isDummy, pictures }, kind) => {
         const hasPictures = Object.keys(pictures).length > 0;
         const isOwn = hasPictures ? pictures[owner] : player.isSide || owners.has(owner);
-        const figure = { owner, kind };
+        const piece = { owner, kind };
         return isOwn && !isDummy
-          ? this.#toolButton(figure, `${player.label} ${label}`, look.icon(figure))
+          ? this.#toolButton(piece, `${player.label} ${label}`, appearance.icon(piece))
           : [];
       }),
     );
@@ -63,10 +66,10 @@ export class Editor {
       find("palette", HTMLElement),
       [tools, ...rows].map((row) => row.length > 0 && html("div", {}, ...row)),
     );
-    board.mark({});
+    board.highlight({});
   }
 
-  isLive() {
+  isClickable() {
     return true;
   }
 
@@ -76,7 +79,7 @@ export class Editor {
     this.#select(tool === "move" && from === null && there ? square : null);
     if (square === null) return;
     if (tool === "move") {
-      if (from !== null) this.put(from, square);
+      if (from !== null) this.endDrag(from, square);
     } else if (tool === "erase" || (there?.owner === tool.owner && there.kind === tool.kind)) {
       void edit({ tool: "erase", square });
     } else {
@@ -85,30 +88,30 @@ export class Editor {
   }
 
   /** @param {number} square */
-  canLift(square) {
+  canDrag(square) {
     return this.#board.pieceOn(square) !== undefined;
   }
 
-  lift() {
+  startDrag() {
     this.#select(null);
   }
 
   /**
    * @param {number} from
-   * @param {number | null} to off the board is out of the game
+   * @param {number | null} to `null`, for a drop outside the board, removes the piece
    */
-  put(from, to) {
+  endDrag(from, to) {
     void edit(to === null ? { tool: "erase", square: from } : { tool: "move", from, to });
   }
 
   /** @param {number | null} square */
   #select(square) {
     this.#selected = square;
-    this.#board.mark({ selected: square });
+    this.#board.highlight({ selected: square });
   }
 
   /**
-   * @param {Figure | "erase" | "move"} tool
+   * @param {Piece | "erase" | "move"} tool
    * @param {string} name
    * @param {Node} picture
    */

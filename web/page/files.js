@@ -1,11 +1,11 @@
-// Files that come into the page, and saved games that leave it.
+// Uploads the files that the user picks, or drops on the page.
 
-import { attempt } from "./actions.js";
 import { find } from "./dom.js";
+import { enqueue } from "./requests.js";
 import { mayLeave } from "./saving.js";
 import { upload } from "./server.js";
 
-/** @import { Game } from "./types.js" */
+/** @import { Game } from "./server.js" */
 
 const input = find("file", HTMLInputElement);
 
@@ -17,7 +17,7 @@ export function acceptFiles(current, onReceived) {
   /** @param {File | undefined} file */
   const receive = async (file) => {
     if (file && (await mayLeave(current())))
-      await attempt(async () => onReceived(await upload(file)));
+      await enqueue(async () => onReceived(await upload(file)));
   };
   for (const id of ["open", "library-open"])
     find(id, HTMLElement).addEventListener("click", () => input.click());
@@ -27,14 +27,15 @@ export function acceptFiles(current, onReceived) {
   });
 
   /** @param {boolean} isOver */
-  const invite = (isOver) => document.body.classList.toggle("inviting", isOver);
+  const showDropTarget = (isOver) => document.body.classList.toggle("drop-target", isOver);
   addEventListener("dragover", (event) => {
-    if (invite(event.dataTransfer?.types.includes("Files") ?? false)) event.preventDefault();
+    if (showDropTarget(event.dataTransfer?.types.includes("Files") ?? false))
+      event.preventDefault();
   });
-  addEventListener("dragleave", () => invite(false));
+  addEventListener("dragleave", () => showDropTarget(false));
   addEventListener("drop", (event) => {
     event.preventDefault();
-    invite(false);
+    showDropTarget(false);
     void receive(event.dataTransfer?.files[0]);
   });
 }

@@ -1,24 +1,24 @@
 // Turns the mouse, a finger and the keyboard into taps and drags on squares.
 
 import { find } from "./dom.js";
-import { placeAt, placeBeyond } from "./layout.js";
+import { placeAt, placeInDirection } from "./layout.js";
 
 /** @import { Board } from "./board.js" */
 /** @import { Place, Point } from "./layout.js" */
 
 /**
- * @typedef {object} Handler What the gestures mean just now.
- * @property {(square: number) => boolean} isLive whether a tap on the square would do something
+ * @typedef {object} Handler Gives the gestures their meaning: moving, editing or picking a game.
+ * @property {(square: number) => boolean} isClickable whether a tap on the square would do something
  * @property {(square: number | null) => void} tap
- * @property {(square: number) => boolean} canLift
- * @property {(square: number) => void} lift
- * @property {(from: number, to: number | null) => void} put
+ * @property {(square: number) => boolean} canDrag
+ * @property {(square: number) => void} startDrag
+ * @property {(from: number, to: number | null) => void} endDrag
  */
 
 /** Screen pixels that the pointer must travel before a press is a drag. */
 const DRAG_DISTANCE = 6;
 /** Screen pixels by which a tap may miss a square. */
-const REACH = 10;
+const TAP_TOLERANCE = 10;
 
 /** @type {Record<string, Point | undefined>} */
 const ARROWS = {
@@ -30,9 +30,9 @@ const ARROWS = {
 
 /**
  * @param {() => {board: Board, handler: Handler} | null} current
- * @param {(place: Place | undefined) => void} onPoint told which square the person points at
+ * @param {(place: Place | undefined) => void} onPoint told which square the user points at
  */
-export function listen(current, onPoint) {
+export function listenForGestures(current, onPoint) {
   const element = find("board", SVGSVGElement);
   /** @type {{place: Place, x: number, y: number, handler: Handler, isDrag: boolean} | null} */
   let press = null;
@@ -53,11 +53,13 @@ export function listen(current, onPoint) {
 
   on("pointerdown", (event, board, handler) => {
     const place = placeUnder(event, board, handler);
-    const canDrag = place && event.isPrimary && event.button === 0 && handler.canLift(place.id);
-    press = canDrag ? { place, x: event.clientX, y: event.clientY, handler, isDrag: false } : null;
+    const isDraggable = place && event.isPrimary && event.button === 0 && handler.canDrag(place.id);
+    press = isDraggable
+      ? { place, x: event.clientX, y: event.clientY, handler, isDrag: false }
+      : null;
     endedDrag = false;
-    board.release();
-    board.point(undefined);
+    board.cancelDrag();
+    board.showCursor(undefined);
     onPoint(place);
   });
 
@@ -70,19 +72,19 @@ export function listen(current, onPoint) {
     ) {
       press.isDrag = true;
       element.setPointerCapture(event.pointerId);
-      handler.lift(press.place.id);
+      handler.startDrag(press.place.id);
     }
-    if (press?.isDrag) return board.carry(press.place, pointOf(event, board));
+    if (press?.isDrag) return board.dragTo(press.place, pointOf(event, board));
     const place = placeUnder(event, board, handler);
-    element.classList.toggle("live", Boolean(place && handler.isLive(place.id)));
+    element.classList.toggle("clickable", Boolean(place && handler.isClickable(place.id)));
     onPoint(place);
   });
 
   on("pointerup", (event, board, handler) => {
     if (press?.isDrag && press.handler === handler) {
       const to = placeUnder(event, board, handler)?.id ?? null;
-      if (to === press.place.id) board.release();
-      else handler.put(press.place.id, to);
+      if (to === press.place.id) board.cancelDrag();
+      else handler.endDrag(press.place.id, to);
       endedDrag = true;
     }
     press = null;
@@ -90,7 +92,7 @@ export function listen(current, onPoint) {
 
   on("pointercancel", (_, board) => {
     press = null;
-    board.release();
+    board.cancelDrag();
   });
 
   // A tap is taken from `click`, which comes last, so that a dialog that it opens is not clicked as well.
@@ -102,8 +104,8 @@ export function listen(current, onPoint) {
     const [places, direction] = [board.places, ARROWS[event.key]];
     let place = places.find(({ id }) => id === cursor);
     if (direction) {
-      const first = places.find(({ id }) => handler.isLive(id)) ?? places[0];
-      place = place ? (placeBeyond(places, place, direction) ?? place) : first;
+      const first = places.find(({ id }) => handler.isClickable(id)) ?? places[0];
+      place = place ? (placeInDirection(places, place, direction) ?? place) : first;
     } else if (event.key === "Enter" || event.key === " ") {
       handler.tap(place?.id ?? null);
     } else if (event.key === "Escape") {
@@ -113,11 +115,11 @@ export function listen(current, onPoint) {
     }
     event.preventDefault();
     cursor = place?.id;
-    board.point(place);
+    board.showCursor(place);
     onPoint(place);
   });
 
-  on("blur", (_, board) => board.point(undefined));
+  on("blur", (_, board) => board.showCursor(undefined));
 }
 
 /**
@@ -138,7 +140,9 @@ function pointOf(event, board) {
  */
 function placeUnder(event, board, handler) {
   const [point, places] = [pointOf(event, board), board.places];
-  const live = places.filter(({ id }) => handler.isLive(id));
-  const reach = REACH / (board.element.getScreenCTM()?.a ?? 1);
-  return placeAt(live, point, 0) ?? placeAt(places, point, 0) ?? placeAt(live, point, reach);
+  const clickable = places.filter(({ id }) => handler.isClickable(id));
+  const reach = TAP_TOLERANCE / (board.element.getScreenCTM()?.a ?? 1);
+  return (
+    placeAt(clickable, point, 0) ?? placeAt(places, point, 0) ?? placeAt(clickable, point, reach)
+  );
 }

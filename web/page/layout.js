@@ -1,7 +1,11 @@
 // Where the squares lie on screen, in the pixels of the rules.
 
-/** @import { Box, Scene, Square } from "./types.js" */
-/** @typedef {Square & {x: number, y: number, width: number, height: number, size: number}} Place */
+/** @import { Scene, Square } from "./types.js" */
+/** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
+/**
+ * A square as it lies on screen, with its centre at `x` and `y`.
+ * @typedef {Square & {x: number, y: number, width: number, height: number, size: number}} Place
+ */
 /** @typedef {{x: number, y: number}} Point */
 
 /** @param {Box[]} boxes at least one */
@@ -74,7 +78,7 @@ export function placeAt(places, { x, y }, reach) {
       y >= place.top - reach &&
       y <= place.bottom + reach,
   );
-  return least(near, (place) => Math.hypot(place.x - x, place.y - y));
+  return minBy(near, (place) => Math.hypot(place.x - x, place.y - y));
 }
 
 /**
@@ -83,13 +87,13 @@ export function placeAt(places, { x, y }, reach) {
  * @param {Place} start
  * @param {Point} direction
  */
-export function placeBeyond(places, start, direction) {
+export function placeInDirection(places, start, direction) {
   /** @param {Place} place */
   const ahead = (place) => (place.x - start.x) * direction.x + (place.y - start.y) * direction.y;
   /** @param {Place} place */
   const aside = (place) =>
     Math.abs((place.x - start.x) * direction.y + (place.y - start.y) * direction.x);
-  return least(
+  return minBy(
     places.filter((place) => ahead(place) > 0),
     (place) => ahead(place) + 2 * aside(place),
   );
@@ -100,7 +104,7 @@ export function placeBeyond(places, start, direction) {
  * @param {(place: Place) => number} cost
  * @returns {Place | undefined}
  */
-function least(places, cost) {
+function minBy(places, cost) {
   return places.length > 0
     ? places.reduce((best, place) => (cost(place) < cost(best) ? place : best))
     : undefined;

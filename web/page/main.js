@@ -3,28 +3,28 @@
 import { wireControls } from "./controls.js";
 import { find } from "./dom.js";
 import { acceptFiles } from "./files.js";
-import { listen } from "./gestures.js";
+import { showGame } from "./game-view.js";
+import { listenForGestures } from "./gestures.js";
 import { addIcons } from "./icons.js";
 import { LibraryView } from "./library.js";
 import { revealCurrentMove } from "./move-list.js";
-import { follow } from "./server.js";
-import { showTable } from "./table.js";
+import { subscribe } from "./server.js";
 import { showCaption } from "./texts.js";
 
 const LIBRARY = "#library";
 
-/** @type {import("./table.js").Table | null} */
-let table = null;
-const currentGame = () => table?.game ?? null;
+/** @type {import("./game-view.js").GameView | null} */
+let gameView = null;
+const currentGame = () => gameView?.game ?? null;
 const library = new LibraryView(currentGame);
 
 function route() {
-  const [libraryView, gameView] = [find("library", HTMLElement), find("game", HTMLElement)];
+  const [libraryPage, gamePage] = [find("library", HTMLElement), find("game", HTMLElement)];
   const game = location.hash === LIBRARY ? null : currentGame();
-  const wasHidden = (game ? gameView : libraryView).hidden;
-  libraryView.hidden = game !== null;
-  gameView.hidden = game === null;
-  find("back", HTMLElement).hidden = table === null;
+  const wasHidden = (game ? gamePage : libraryPage).hidden;
+  libraryPage.hidden = game !== null;
+  gamePage.hidden = game === null;
+  find("back", HTMLElement).hidden = gameView === null;
   document.title = game ? `${game.scene.title} · zrf` : "zrf";
   if (!wasHidden) return;
   scrollTo(0, 0);
@@ -33,19 +33,19 @@ function route() {
 }
 
 addIcons();
-wireControls(() => table);
-listen(
-  () => table,
-  (place) => table && showCaption(table.board, place),
+wireControls(() => gameView);
+listenForGestures(
+  () => gameView,
+  (place) => gameView && showCaption(gameView.board, place),
 );
 acceptFiles(currentGame, (isOpen) => {
   location.hash = isOpen ? "" : LIBRARY;
   void library.refresh();
 });
 addEventListener("hashchange", route);
-void follow(
+void subscribe(
   (game) => {
-    table = game && showTable(game, table);
+    gameView = game && showGame(game, gameView);
     route();
   },
   (isOnline) => (find("offline", HTMLElement).hidden = isOnline),

@@ -1,10 +1,10 @@
 // The moves so far. A click on one goes to the position after it.
 
-import { act } from "./actions.js";
+import { withSpaces } from "./appearance.js";
 import { button, fill, find, html } from "./dom.js";
-import { spaced } from "./look.js";
+import { runCommand } from "./requests.js";
 
-/** @import { Game } from "./types.js" */
+/** @import { Game } from "./server.js" */
 
 const panel = find("moves", HTMLElement);
 
@@ -13,8 +13,8 @@ export function showMoveList({ scene, position }) {
   const { lines, firstLine, played } = position;
   const listed = lines
     .map((line, i) => ({ ...line, before: firstLine + i }))
-    .filter(({ isDummy }) => !isDummy);
-  /** A line stands for its move together with the dummy moves that follow it. */
+    .filter(({ isInvisible }) => !isInvisible);
+  /** A line stands for its move together with the invisible steps that follow it. */
   const endOf = (/** @type {number} */ i) => listed[i + 1]?.before ?? firstLine + lines.length;
   const current = listed.findLastIndex(({ before }) => before < played);
   /** @type {(i: number, ...cells: Node[]) => HTMLElement} */
@@ -23,17 +23,21 @@ export function showMoveList({ scene, position }) {
       class: i > current ? "undone" : "",
       "aria-current": String(i === current),
     };
-    return button(attributes, () => act({ do: "goTo", events: i < 0 ? 0 : endOf(i) }), ...cells);
+    return button(
+      attributes,
+      () => runCommand({ do: "goTo", events: i < 0 ? 0 : endOf(i) }),
+      ...cells,
+    );
   };
-  const hasRivals = listed.some(({ player }) => player !== listed[0].player);
+  const hasSeveralPlayers = listed.some(({ player }) => player !== listed[0].player);
   const rows = listed.map(({ number, player, text, brief }, i) =>
     row(
       i,
       html("span", { class: "number" }, number !== listed[i - 1]?.number && `${number}.`),
       html(
         "span",
-        { class: "who" },
-        hasRivals && player !== null && spaced(scene.players[player].label),
+        { class: "player-name" },
+        hasSeveralPlayers && player !== null && withSpaces(scene.players[player].label),
       ),
       html("span", { class: "text", title: text }, brief),
     ),

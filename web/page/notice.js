@@ -2,7 +2,7 @@
 
 import { button, fill, find, html } from "./dom.js";
 
-/** @import { Fault } from "./types.js" */
+/** @import { ErrorMessage } from "./types.js" */
 
 const dialog = find("notice", HTMLDialogElement);
 
@@ -25,23 +25,23 @@ export function ask(title, content, answers) {
   );
 }
 
-/** @param {Fault} fault */
-export function faultElements(fault) {
+/** @param {ErrorMessage[]} messages */
+export function errorElements(messages) {
   /** @param {string} text */
   const sentence = (text) =>
     text.replace(/^\p{Ll}+(?= )/u, (word) => word[0].toUpperCase() + word.slice(1));
-  return fault.map(({ message, place, advice }) =>
+  return messages.map(({ message, place, advice }) =>
     html(
       "div",
-      { class: "fault" },
+      { class: "error" },
       html("p", {}, sentence(message)),
       place && html("code", {}, place),
-      advice && html("p", { class: "faint" }, sentence(advice)),
+      advice && html("p", { class: "muted" }, sentence(advice)),
     ),
   );
 }
 
-/** @param {Fault} fault */
-export function showFault(fault) {
-  void ask("That did not work", faultElements(fault), ["Close"]);
+/** @param {ErrorMessage[]} messages */
+export function showErrors(messages) {
+  void ask("That did not work", errorElements(messages), ["Close"]);
 }

@@ -1,13 +1,13 @@
 // The seats, and the pieces that each player has in store.
 
-import { act } from "./actions.js";
+import { withSpaces } from "./appearance.js";
 import { button, fill, find, html, whenChanged } from "./dom.js";
-import { spaced } from "./look.js";
+import { runCommand } from "./requests.js";
 
-/** @import { Figure, Game, Seat } from "./types.js" */
-/** @import { Look } from "./look.js" */
-/** @import { Turn } from "./turn.js" */
-/** @typedef {Figure & {count: number}} Heap */
+/** @import { Seat, StoredPieces } from "./types.js" */
+/** @import { Game } from "./server.js" */
+/** @import { Appearance } from "./appearance.js" */
+/** @import { MoveInput } from "./move-input.js" */
 
 /** @type {[Seat, string][]} */
 const SEATS = [
@@ -23,26 +23,28 @@ let rows = [];
 
 /**
  * @param {Game} game
- * @param {Look} look
- * @param {Turn | null} turn
+ * @param {Appearance} appearance
+ * @param {MoveInput | null} moveInput
  */
-export function showPlayers(game, look, turn) {
+export function showPlayers(game, appearance, moveInput) {
   const { scene, position, status } = game;
-  redrawRows([look], () => {
-    rows = scene.players.map((_, player) => playerRow(game, look, player));
+  redrawRows([appearance], () => {
+    rows = scene.players.map((_, player) => playerRow(game, appearance, player));
     fill(
       find("players", HTMLElement),
       rows.map(({ row }) => row),
     );
   });
-  redrawStores([look, position, turn], () =>
+  redrawStores([appearance, position, moveInput], () =>
     rows.forEach(({ row, store }, player) => {
       const held = position.stores.filter(
         ({ owner, kind }) => owner === player && !scene.kinds[kind].isDummy,
       );
       fill(
         store,
-        heaps(held, look, turn).map((figure) => storeButton(figure, look, turn)),
+        mergeAliases(held, appearance, moveInput).map((piece) =>
+          storeButton(piece, appearance, moveInput),
+        ),
       );
       row.hidden = !scene.players[player].isSide && held.length === 0;
       row.ariaCurrent = String(player === position.mover && !position.outcome);
@@ -53,26 +55,28 @@ export function showPlayers(game, look, turn) {
 
 /**
  * @param {Game} game
- * @param {Look} look
+ * @param {Appearance} appearance
  * @param {number} player
  */
-function playerRow({ scene, position }, look, player) {
-  const name = spaced(scene.players[player].label);
+function playerRow({ scene, position }, appearance, player) {
+  const name = withSpaces(scene.players[player].label);
   const options = SEATS.map(([value, label]) => html("option", { value }, label));
   const seat = html("select", { "aria-label": `Who plays ${name}` }, ...options);
   seat.hidden = !scene.players[player].isSide;
-  seat.addEventListener("change", () => act({ do: "seat", player, seat: seat.value }));
+  seat.addEventListener("change", () =>
+    runCommand({ do: "seat", player, seat: SEATS[seat.selectedIndex][0] }),
+  );
 
-  const isOwn = (/** @type {{owner: number, kind: number}} */ it) =>
-    it.owner === player && !scene.kinds[it.kind].isDummy;
+  const isOwn = (/** @type {{owner: number, kind: number}} */ piece) =>
+    piece.owner === player && !scene.kinds[piece.kind].isDummy;
   const own = [
-    ...position.pieces.filter(({ square }) => look.places.has(square)),
+    ...position.pieces.filter(({ square }) => appearance.places.has(square)),
     ...position.stores,
   ].filter(isOwn);
   const counts = scene.kinds.map(() => 0);
   for (const { kind } of own) counts[kind]++;
   const [commonest] = own.sort((a, b) => counts[b.kind] - counts[a.kind]);
-  const emblem = html("span", { class: "emblem" }, commonest && look.icon(commonest));
+  const emblem = html("span", { class: "emblem" }, commonest && appearance.icon(commonest));
   const store = html("div", { class: "store" });
   return {
     row: html("div", { class: "player" }, emblem, html("strong", {}, name), seat, store),
@@ -82,44 +86,46 @@ function playerRow({ scene, position }, look, player) {
 }
 
 /**
- * Kinds that look alike lie in one heap, or their counts would tell which of them is on the board.
- * One that the person can drop now is kept apart, to be picked.
- * @param {Heap[]} held
- * @param {Look} look
- * @param {Turn | null} turn
+ * Types that look alike are counted together, or their counts would tell which of them is on the board.
+ * One that the user can drop now is kept apart, to be picked.
+ * @param {StoredPieces[]} held
+ * @param {Appearance} appearance
+ * @param {MoveInput | null} moveInput
  */
-function heaps(held, look, turn) {
-  /** @type {Map<string, Heap>} */
+function mergeAliases(held, appearance, moveInput) {
+  /** @type {Map<string, StoredPieces>} */
   const all = new Map();
-  for (const heap of held) {
-    const guise = turn?.canDrop(heap) ? undefined : look.scene.kinds[heap.kind].guises[heap.owner];
-    const key = guise ? `like ${guise.kind}` : `${heap.kind}`;
-    all.set(key, { ...heap, count: heap.count + (all.get(key)?.count ?? 0) });
+  for (const stored of held) {
+    const alias = moveInput?.canDrop(stored)
+      ? undefined
+      : appearance.scene.kinds[stored.kind].aliases[stored.owner];
+    const key = alias ? `like ${alias.kind}` : `${stored.kind}`;
+    all.set(key, { ...stored, count: stored.count + (all.get(key)?.count ?? 0) });
   }
   return [...all.values()];
 }
 
 /**
- * @param {Heap} figure
- * @param {Look} look
- * @param {Turn | null} turn
+ * @param {StoredPieces} piece
+ * @param {Appearance} appearance
+ * @param {MoveInput | null} moveInput
  */
-function storeButton(figure, look, turn) {
-  const { label, guises } = look.scene.kinds[figure.kind];
-  const guise = guises[figure.owner];
-  const shown = (turn?.canDrop(figure) ? guise?.ownLabel : guise?.label) ?? label;
-  const name = `${spaced(shown)}, ${figure.count} in store`;
+function storeButton(piece, appearance, moveInput) {
+  const { label, aliases } = appearance.scene.kinds[piece.kind];
+  const alias = aliases[piece.owner];
+  const shown = (moveInput?.canDrop(piece) ? alias?.ownLabel : alias?.label) ?? label;
+  const name = `${withSpaces(shown)}, ${piece.count} in store`;
   const take = () => {
     for (const other of document.querySelectorAll(".store button"))
       other.ariaPressed = String(other === element);
-    turn?.takeFromStore(figure);
+    moveInput?.takeFromStore(piece);
   };
   const element = button(
     { title: name, "aria-label": name },
     take,
-    look.icon(figure),
-    String(figure.count),
+    appearance.icon(piece),
+    String(piece.count),
   );
-  element.disabled = !turn?.canDrop(figure);
+  element.disabled = !moveInput?.canDrop(piece);
   return element;
 }

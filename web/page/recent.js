@@ -1,4 +1,4 @@
-// The games that have saved themselves, at the top of the library.
+// The autosaved games, at the top of the library.
 
 import { button, fill, find, html } from "./dom.js";
 import { ask } from "./notice.js";
@@ -6,13 +6,13 @@ import { ask } from "./notice.js";
 /** @import { RecentGame } from "./types.js" */
 
 /** How many are shown until all are asked for. */
-const FEW = 4;
+const INITIAL_COUNT = 4;
 
 const date = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {RecentGame} game */
-export function progress({ steps, changed }) {
-  return `${steps} ${steps === 1 ? "step" : "steps"} · ${date.format(changed)}`;
+export function lengthAndDate({ steps, modified }) {
+  return `${steps} ${steps === 1 ? "step" : "steps"} · ${date.format(modified)}`;
 }
 
 /**
@@ -20,13 +20,13 @@ export function progress({ steps, changed }) {
  * @param {(id: string) => unknown} reopen
  * @param {(id: string) => unknown} remove
  */
-export function showRecent(games, reopen, remove, most = FEW) {
-  const cards = games.slice(0, most).map((game) => card(game, reopen, remove));
+export function showRecent(games, reopen, remove, count = INITIAL_COUNT) {
+  const cards = games.slice(0, count).map((game) => card(game, reopen, remove));
   const showAll = () => showRecent(games, reopen, remove, games.length);
   fill(find("recent", HTMLElement), [
     games.length > 0 && html("h2", {}, "Recent games"),
     games.length > 0 && html("div", { class: "cards" }, ...cards),
-    games.length > most && button({ class: "more" }, showAll, `Show all ${games.length}`),
+    games.length > count && button({ class: "more" }, showAll, `Show all ${games.length}`),
   ]);
 }
 
@@ -38,7 +38,7 @@ export function showRecent(games, reopen, remove, most = FEW) {
 function card(game, reopen, remove) {
   const title = game.title || game.file;
   const removeIfSure = async () => {
-    const warning = html("p", {}, `${title} (${progress(game)}) cannot be brought back.`);
+    const warning = html("p", {}, `${title} (${lengthAndDate(game)}) cannot be brought back.`);
     if ((await ask("Remove this game?", [warning], ["Cancel", "Remove it"])) === "Remove it")
       remove(game.id);
   };
@@ -50,7 +50,7 @@ function card(game, reopen, remove) {
       () => reopen(game.id),
       html("strong", {}, title),
       html("small", {}, game.result ? `Finished: ${game.result}` : "Unfinished: resume it"),
-      html("small", {}, progress(game)),
+      html("small", {}, lengthAndDate(game)),
     ),
     button({ class: "variant", "aria-label": `Remove ${title}` }, removeIfSure, "Remove"),
   );

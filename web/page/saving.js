@@ -1,18 +1,18 @@
-// Saving the game, and offering to before it is given up.
+// Saving the game, and offering to before it is replaced.
 
-import { attempt } from "./actions.js";
 import { html } from "./dom.js";
 import { ask } from "./notice.js";
+import { enqueue } from "./requests.js";
 import { savedGame } from "./server.js";
 
-/** @import { Game } from "./types.js" */
+/** @import { Game } from "./server.js" */
 
 /** How long the browser is given to begin a download. */
 const DOWNLOAD_MS = 60_000;
 
 /** @param {string} title */
 export function save(title) {
-  return attempt(async () => {
+  return enqueue(async () => {
     const href = URL.createObjectURL(await savedGame());
     html("a", { href, download: `${title.trim() || "Game"}.zsg` }).click();
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
@@ -20,7 +20,7 @@ export function save(title) {
 }
 
 /**
- * Whether the game may be given up for another. If it could not save itself, the person is asked.
+ * Whether the game may be replaced by another. If autosaving has failed, the user is asked.
  * @param {Game | null} game
  */
 export async function mayLeave(game, question = "Leave this game?") {

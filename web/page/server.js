@@ -1,15 +1,17 @@
 // Talks to zrf. The game lives there, and the page only shows it.
 
-/** @import { Attempt, Choice, Fault, Game, Library, Reason } from "./types.js" */
+/** @import { Choice, ChoicesRequest, Command, ErrorMessage, Explanation, Library } from "./types.js" */
+/** @import { Position, Scene, Status, Update, UploadResult, WhyRequest } from "./types.js" */
+/** @typedef {{scene: Scene, position: Position, status: Status}} Game */
 
 const RETRY_MS = 1000;
 
-/** The server said no, or did not answer. */
-export class Refusal extends Error {
-  /** @param {Fault} fault */
-  constructor(fault) {
-    super(fault[0].message);
-    this.fault = fault;
+/** The server rejected a request, or did not answer. */
+export class ServerError extends Error {
+  /** @param {ErrorMessage[]} messages */
+  constructor(messages) {
+    super(messages[0].message);
+    this.messages = messages;
   }
 }
 
@@ -21,14 +23,14 @@ async function request(path, options) {
   const response = await fetch(`api/${path}`, options).catch(() => null);
   if (response?.ok) return response;
   if (response?.headers.get("content-type") === "application/json")
-    throw new Refusal(await response.json());
+    throw new ServerError(await response.json());
   const message = response ? await response.text() : "zrf is not answering";
-  throw new Refusal([{ message, place: null, advice: null }]);
+  throw new ServerError([{ message, place: null, advice: null }]);
 }
 
 /**
  * @param {string} path
- * @param {object} content
+ * @param {Command | ChoicesRequest | WhyRequest} content
  */
 async function post(path, content) {
   const headers = { "content-type": "application/json" };
@@ -36,42 +38,42 @@ async function post(path, content) {
 }
 
 /** The stamp of the snapshot on screen. */
-let shown = 0;
-const arrivals = new EventTarget();
+let shownStamp = 0;
+const updates = new EventTarget();
 
 /** @param {number} stamp */
 async function untilShown(stamp) {
-  while (shown < stamp)
-    await new Promise((resolve) => arrivals.addEventListener("news", resolve, { once: true }));
+  while (shownStamp < stamp)
+    await new Promise((resolve) => updates.addEventListener("update", resolve, { once: true }));
 }
 
 /**
- * Reports the game whenever it changes, for ever. A part that has not changed is the same object.
+ * Long-polls for ever, and reports each change to the game. An unchanged part is the same object.
  * @param {(game: Game | null) => void} onGame
  * @param {(isOnline: boolean) => void} onConnection
  */
-export async function follow(onGame, onConnection) {
+export async function subscribe(onGame, onConnection) {
   /** @type {Game | null} */
   let game = null;
   let known = "";
   for (;;) {
-    /** @type {Partial<Game> & {stamp: number} | null} */
-    const news = await request(`news?${known}`)
+    /** @type {Update | null} */
+    const update = await request(`news?${known}`)
       .then((response) => response.json())
       .catch(() => null);
-    onConnection(news !== null);
-    if (news) {
-      game = updated(game, news);
+    onConnection(update !== null);
+    if (update) {
+      game = merge(game, update);
       known =
-        `snapshot=${news.stamp}` +
+        `snapshot=${update.stamp}` +
         (game ? `&scene=${game.scene.stamp}&position=${game.position.stamp}` : "");
       try {
         onGame(game);
       } catch (error) {
         reportError(error);
       }
-      shown = news.stamp;
-      arrivals.dispatchEvent(new Event("news"));
+      shownStamp = update.stamp;
+      updates.dispatchEvent(new Event("update"));
     } else {
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
@@ -80,17 +82,17 @@ export async function follow(onGame, onConnection) {
 
 /**
  * @param {Game | null} game
- * @param {Partial<Game>} news
+ * @param {Update} update
  * @returns {Game | null}
  */
-function updated(game, news) {
-  const [scene, position] = [news.scene ?? game?.scene, news.position ?? game?.position];
-  return scene && position && news.status ? { scene, position, status: news.status } : null;
+function merge(game, update) {
+  const [scene, position] = [update.scene ?? game?.scene, update.position ?? game?.position];
+  return scene && position && update.status ? { scene, position, status: update.status } : null;
 }
 
 /**
- * Carries out a command of `src/web/command.rs`, and waits until its result is on screen.
- * @param {{do: string} & Record<string, unknown>} command
+ * Sends a command, and waits until its result is on screen.
+ * @param {Command} command
  */
 export async function send(command) {
   await untilShown(await post("command", command));
@@ -106,12 +108,11 @@ export function describe(position, steps) {
 }
 
 /**
- * @param {number} position
- * @param {Attempt} tried
- * @returns {Promise<Reason[]>}
+ * @param {WhyRequest} move
+ * @returns {Promise<Explanation[]>}
  */
-export function whyNot(position, tried) {
-  return post("why", { position, ...tried });
+export function whyNot(move) {
+  return post("why", move);
 }
 
 /** @returns {Promise<Library>} */
@@ -128,6 +129,7 @@ export async function upload(file) {
     method: "POST",
     body: file,
   });
+  /** @type {UploadResult} */
   const { isOpen, stamp } = await response.json();
   await untilShown(stamp);
   return isOpen;

@@ -1,9 +1,9 @@
 // The computer's strength and time, the piece set, and the switches.
 
-import { act } from "./actions.js";
 import { fill, find, html, whenChanged } from "./dom.js";
+import { runCommand } from "./requests.js";
 
-/** @import { Game } from "./types.js" */
+/** @import { Game } from "./server.js" */
 
 const STRONGEST = 10;
 const MOVE_TIMES = [100, 300, 1000, 2000, 5000, 10_000, 30_000, 60_000, 180_000];
@@ -16,14 +16,18 @@ const smartMoves = find("smart-moves", HTMLInputElement);
 const redraw = whenChanged();
 
 strength.addEventListener("change", () =>
-  act({ do: "strength", strength: Number(strength.value) }),
+  runCommand({ do: "strength", strength: Number(strength.value) }),
 );
 moveTime.addEventListener("change", () =>
-  act({ do: "moveTime", milliseconds: Number(moveTime.value) }),
+  runCommand({ do: "moveTime", milliseconds: Number(moveTime.value) }),
 );
-pieceSet.addEventListener("change", () => act({ do: "pieceSet", set: Number(pieceSet.value) }));
-sound.addEventListener("change", () => act({ do: "sound", isOn: sound.checked }));
-smartMoves.addEventListener("change", () => act({ do: "smartMoves", isOn: smartMoves.checked }));
+pieceSet.addEventListener("change", () =>
+  runCommand({ do: "pieceSet", set: Number(pieceSet.value) }),
+);
+sound.addEventListener("change", () => runCommand({ do: "sound", isOn: sound.checked }));
+smartMoves.addEventListener("change", () =>
+  runCommand({ do: "smartMoves", isOn: smartMoves.checked }),
+);
 
 /** @param {Game} game */
 export function showSettings({ scene, status }) {
@@ -38,16 +42,16 @@ export function showSettings({ scene, status }) {
     ],
     () => {
       const levels = Array.from({ length: STRONGEST }, (_, i) => i + 1);
-      offer(
+      fillSelect(
         strength,
         levels,
         status.strength,
         (level) => ({ 1: "1, weakest", [STRONGEST]: `${level}, strongest` })[level] ?? `${level}`,
       );
       const times = [...new Set([...MOVE_TIMES, status.moveTime])].sort((a, b) => a - b);
-      offer(moveTime, times, status.moveTime, (milliseconds) => `${milliseconds / 1000} s`);
+      fillSelect(moveTime, times, status.moveTime, (milliseconds) => `${milliseconds / 1000} s`);
       const sets = Array.from({ length: scene.sets + 1 }, (_, set) => set);
-      offer(pieceSet, sets, status.pieceSet, (set) =>
+      fillSelect(pieceSet, sets, status.pieceSet, (set) =>
         set < scene.sets ? `The game's set ${set + 1}` : "Drawn by zrf",
       );
 
@@ -68,7 +72,7 @@ export function showSettings({ scene, status }) {
  * @param {number} chosen
  * @param {(value: number) => string} label
  */
-function offer(select, values, chosen, label) {
+function fillSelect(select, values, chosen, label) {
   fill(
     select,
     values.map((value) => html("option", { value: String(value) }, label(value))),

@@ -2,14 +2,14 @@
 
 import { mediaUrl } from "./server.js";
 
-/** @import { Game } from "./types.js" */
+/** @import { Game } from "./server.js" */
 
 /**
  * Plays the first of these occasions that the game has a sound for.
  * @param {Game} game
  * @param {(string | null | undefined)[]} occasions
  */
-export function sound({ scene, status }, ...occasions) {
+export function playSound({ scene, status }, ...occasions) {
   const index = occasions
     .map((occasion) => scene.sounds[occasion ?? ""])
     .find((index) => index !== undefined);
@@ -23,19 +23,19 @@ export function sound({ scene, status }, ...occasions) {
  * @param {Game | null} before
  * @param {Game} game
  */
-export function soundChange(before, game) {
+export function playSoundForChange(before, game) {
   const { played, last, outcome } = game.position;
-  if (before?.scene !== game.scene) return sound(game, "opening");
+  if (before?.scene !== game.scene) return playSound(game, "opening");
   if (played !== before.position.played + 1) return;
-  sound(game, outcome && ending(game), last?.sound, last?.sound && "move");
+  playSound(game, outcome && ending(game), last?.sound, last?.sound && "move");
 }
 
 /**
- * The end of the game, as the people at the board feel it.
+ * The end of the game, from the point of view of the human players.
  * @param {Game} game
  */
 export function ending({ position: { outcome }, status: { seats } }) {
   if (!outcome || outcome.player === null) return "draw";
-  const concernsPerson = seats[outcome.player] === "person" || !seats.includes("person");
-  return concernsPerson === (outcome.result === "win") ? "win" : "loss";
+  const concernsHuman = seats[outcome.player] === "person" || !seats.includes("person");
+  return concernsHuman === (outcome.result === "win") ? "win" : "loss";
 }

@@ -1,28 +1,29 @@
 // The card that says whose turn it is, what the computer thinks, and what can be done about it.
 
-import { act } from "./actions.js";
+import { withSpaces } from "./appearance.js";
 import { button, fill, find, html, whenChanged } from "./dom.js";
-import { spaced } from "./look.js";
-import { faultElements } from "./notice.js";
-import { progress } from "./recent.js";
+import { errorElements } from "./notice.js";
+import { lengthAndDate } from "./recent.js";
+import { runCommand } from "./requests.js";
 import { mayLeave } from "./saving.js";
 import { ending } from "./sounds.js";
 
-/** @import { Game, Report, Step } from "./types.js" */
-/** @import { Turn } from "./turn.js" */
-/** @typedef {{label: string, action: () => unknown, isMain?: boolean}} Offer */
+/** @import { Command, SearchReport, Step } from "./types.js" */
+/** @import { Game } from "./server.js" */
+/** @import { MoveInput } from "./move-input.js" */
+/** @typedef {{label: string, action: () => unknown, isPrimary?: boolean}} Offer A button of the card. */
 
 const redrawOffers = whenChanged();
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 /**
  * @param {Game} game
- * @param {Turn | null} turn
+ * @param {MoveInput | null} moveInput
  */
-export function showStatus(game, turn) {
+export function showStatus(game, moveInput) {
   const { scene, position, status } = game;
   const card = find("status", HTMLElement);
-  card.dataset.mood = position.outcome
+  card.dataset.state = position.outcome
     ? ending(game)
     : status.task === "think" || status.task === "advise"
       ? "busy"
@@ -32,27 +33,27 @@ export function showStatus(game, turn) {
 
   const hint = position.steps[status.hint ?? -1];
   const isUndrawn = scene.squares.length === 0;
-  fill(find("remarks", HTMLElement), [
-    ...faultElements(status.fault ?? status.warning ?? []),
-    status.autosaveFault && html("p", {}, "This game cannot save itself. Use Save to keep it."),
-    ...faultElements(status.autosaveFault ?? []),
+  fill(find("status-details", HTMLElement), [
+    ...errorElements(status.error ?? status.warning ?? []),
+    status.autosaveError && html("p", {}, "This game cannot save itself. Use Save to keep it."),
+    ...errorElements(status.autosaveError ?? []),
     status.resumable &&
-      html("p", {}, `You have an unfinished game (${progress(status.resumable)}).`),
-    isUndrawn && html("p", { class: "faint" }, "This board cannot be drawn. Play from All moves."),
+      html("p", {}, `You have an unfinished game (${lengthAndDate(status.resumable)}).`),
+    isUndrawn && html("p", { class: "muted" }, "This board cannot be drawn. Play from All moves."),
     dropPrompt(game),
     hint ? html("p", { title: hint.text }, `Hint: ${hint.brief}`) : lastMove(game),
     ...(status.report && !position.outcome ? reportElements(game, status.report) : []),
   ]);
 
-  const offers = [...(turn ? moveOffers(game, turn) : []), ...otherOffers(game)];
+  const offers = [...(moveInput ? moveOffers(game, moveInput) : []), ...otherOffers(game)];
   // While others move, Pause must not be replaced under the pointer at each step.
-  const ownTurn = position.steps.length > 0 && turn;
-  const inputs = [ownTurn, scene, status.isUnsaved, status.resumable?.id];
+  const userInput = position.steps.length > 0 && moveInput;
+  const inputs = [userInput, scene, status.isUnsaved, status.resumable?.id];
   redrawOffers([...inputs, ...offers.map(({ label }) => label)], () =>
     fill(
-      find("offers", HTMLElement),
-      offers.map(({ label, action, isMain }) =>
-        button(isMain ? { class: "primary" } : {}, action, label),
+      find("status-actions", HTMLElement),
+      offers.map(({ label, action, isPrimary }) =>
+        button(isPrimary ? { class: "primary" } : {}, action, label),
       ),
     ),
   );
@@ -60,11 +61,11 @@ export function showStatus(game, turn) {
 
 /** @param {Game} game */
 function headline({ scene, position, status }) {
-  const name = (/** @type {number} */ player) => spaced(scene.players[player].label);
+  const name = (/** @type {number} */ player) => withSpaces(scene.players[player].label);
   const { outcome, mover } = position;
   const isPuzzle = scene.players.filter((player) => player.isSide).length === 1;
   if (scene.isSelectionScreen) return "Choose a game";
-  if (status.fault) return "The game cannot go on";
+  if (status.error) return "The game cannot go on";
   if (outcome) {
     if (outcome.player === null) return isPuzzle ? "Not solved" : "The game is a draw";
     if (isPuzzle) return outcome.result === "win" ? "Solved!" : "Not solved";
@@ -88,45 +89,45 @@ function headline({ scene, position, status }) {
  */
 function dropPrompt({ scene: { kinds }, position }) {
   const drops = position.steps.filter((step) => !step.isPass).map((step) => step.drop);
-  const [figure] = drops;
-  if (!figure || drops.some((drop) => drop?.kind !== figure.kind)) return null;
-  const { label, guises, help, isDummy } = kinds[figure.kind];
+  const [piece] = drops;
+  if (!piece || drops.some((drop) => drop?.kind !== piece.kind)) return null;
+  const { label, aliases, help, isDummy } = kinds[piece.kind];
   if (isDummy || kinds.filter((kind) => !kind.isDummy).length < 2) return null;
-  const name = spaced(guises[figure.owner]?.ownLabel ?? label);
+  const name = withSpaces(aliases[piece.owner]?.ownLabel ?? label);
   if (!help || help.toLowerCase() === name.toLowerCase()) return null;
   return html("p", { id: "prompt" }, html("strong", {}, `Place: ${name}.`), ` ${help}`);
 }
 
 /** @param {Game} game */
 function lastMove({ scene, position: { lines, played, firstLine } }) {
-  const line = lines.slice(0, played - firstLine).findLast(({ isDummy }) => !isDummy);
+  const line = lines.slice(0, played - firstLine).findLast(({ isInvisible }) => !isInvisible);
   if (!line || line.player === null || !scene.showsMoveList) return null;
-  return html("p", { class: "faint", title: line.text }, `Last move: ${line.brief}`);
+  return html("p", { class: "muted", title: line.text }, `Last move: ${line.brief}`);
 }
 
 /**
  * @param {Game} game
- * @param {Report} report
+ * @param {SearchReport} report
  */
 function reportElements({ scene }, { player, depth, nodes, score, line }) {
   if (depth === 0) return [];
-  const figures = `${spaced(scene.players[player].label)}: ${score} · depth ${depth} · ${compact.format(nodes)} positions`;
+  const summary = `${withSpaces(scene.players[player].label)}: ${score} · depth ${depth} · ${compact.format(nodes)} positions`;
   const expected = line.join(", ");
-  return [html("p", { id: "report", class: "faint", title: expected }, figures)];
+  return [html("p", { id: "report", class: "muted", title: expected }, summary)];
 }
 
 /**
  * @param {Game} game
- * @param {Turn} turn
+ * @param {MoveInput} moveInput
  * @returns {Offer[]}
  */
-function moveOffers({ position, status }, turn) {
+function moveOffers({ position, status }, moveInput) {
   const { steps, isInChain } = position;
-  /** @type {(label: string, step: Step | undefined, isMain?: boolean) => Offer[]} */
-  const play = (label, step, isMain) =>
-    step ? [{ label, action: () => turn.play(step), isMain }] : [];
-  const unseen = turn.unseenSteps;
-  const listed = turn.isQuestion ? steps : unseen;
+  /** @type {(label: string, step: Step | undefined, isPrimary?: boolean) => Offer[]} */
+  const play = (label, step, isPrimary) =>
+    step ? [{ label, action: () => moveInput.play(step), isPrimary }] : [];
+  const unclickable = moveInput.unclickableSteps;
+  const listed = moveInput.isOffBoardPrompt ? steps : unclickable;
   return [
     ...play("Play it", steps[status.hint ?? -1], true),
     ...play("Play the only move", steps.length === 1 ? steps[0] : undefined, true),
@@ -138,7 +139,7 @@ function moveOffers({ position, status }, turn) {
       ? [
           {
             label: listed.length === steps.length ? "Choose a move" : "Other moves",
-            action: () => turn.offer(listed),
+            action: () => moveInput.offer(listed),
           },
         ]
       : []),
@@ -151,35 +152,41 @@ function moveOffers({ position, status }, turn) {
  */
 function otherOffers(game) {
   const { scene, position, status } = game;
-  /** @type {(isOffered: unknown, label: string, command: Parameters<typeof act>[0], isMain?: boolean) => Offer[]} */
-  const offer = (isOffered, label, command, isMain) =>
-    isOffered ? [{ label, action: () => act(command), isMain }] : [];
+  /** @type {(label: string, command: Command, isPrimary?: boolean) => Offer} */
+  const offer = (label, command, isPrimary) => ({
+    label,
+    action: () => runCommand(command),
+    isPrimary,
+  });
+  /** @type {typeof offer} */
+  const offerOtherGame = (label, command, isPrimary) => ({
+    label,
+    action: async () => (await mayLeave(game)) && runCommand(command),
+    isPrimary,
+  });
   if (scene.isSelectionScreen) {
     const kinds = new Map(position.pieces.map(({ kind }) => [scene.kinds[kind].opens, kind]));
     const targets = [...kinds].sort(([a], [b]) => (a ?? "").localeCompare(b ?? ""));
     return targets.flatMap(([target, kind]) =>
-      offer(target, (target ?? "").replace(/\.zrf$/i, ""), { do: "follow", kind }),
+      target ? offer(target.replace(/\.zrf$/i, ""), { do: "follow", kind }) : [],
     );
   }
+  const { resumable, task, nextLevel } = status;
   const isPuzzle = scene.players.filter((player) => player.isSide).length === 1;
-  const runsAlone =
-    !status.seats.includes("person") || status.showsSolution || status.task === "nextLevel";
-  const hasLevels = status.nextLevel !== null && (isPuzzle || status.task === "nextLevel");
-  /** @type {typeof offer} */
-  const offerInstead = (isOffered, label, command, isMain) =>
-    isOffered
-      ? [{ label, action: async () => (await mayLeave(game)) && act(command), isMain }]
-      : [];
+  const playsByItself =
+    !status.seats.includes("person") || status.showsSolution || task === "nextLevel";
+  const hasLevels = nextLevel !== null && (isPuzzle || task === "nextLevel");
   const hasSolution =
     scene.hasSolution && !status.showsSolution && position.outcome?.result !== "win";
-  return [
-    ...offer(status.resumable, "Resume it", { do: "reopen", id: status.resumable?.id }, true),
-    ...offer(status.task === "think", "Move now", { do: "moveNow" }),
-    ...offer(status.task === "advise", "That will do", { do: "moveNow" }),
-    ...offer(status.isPaused, "Continue", { do: "pause", isPaused: false }, true),
-    ...offerInstead(hasLevels, "Next level", { do: "variant", variant: status.nextLevel }, true),
-    ...offer(status.task && runsAlone, "Pause", { do: "pause", isPaused: true }),
-    ...offerInstead(position.outcome, "Play again", { do: "restart" }, !hasLevels),
-    ...offerInstead(hasSolution, "Show the solution", { do: "solution" }),
+  const offers = [
+    resumable && offer("Resume it", { do: "reopen", id: resumable.id }, true),
+    task === "think" && offer("Move now", { do: "moveNow" }),
+    task === "advise" && offer("That will do", { do: "moveNow" }),
+    status.isPaused && offer("Continue", { do: "pause", isPaused: false }, true),
+    hasLevels && offerOtherGame("Next level", { do: "variant", variant: nextLevel }, true),
+    task && playsByItself && offer("Pause", { do: "pause", isPaused: true }),
+    position.outcome && offerOtherGame("Play again", { do: "restart" }, !hasLevels),
+    hasSolution && offerOtherGame("Show the solution", { do: "solution" }),
   ];
+  return offers.flatMap((offered) => offered || []);
 }

@@ -1,11 +1,11 @@
 // What the author wrote: about the game, about each piece, and about the square pointed at.
 
+import { withSpaces } from "./appearance.js";
 import { fill, find, html } from "./dom.js";
-import { spaced } from "./look.js";
 
 /** @import { Board } from "./board.js" */
 /** @import { Place } from "./layout.js" */
-/** @import { Look } from "./look.js" */
+/** @import { Appearance } from "./appearance.js" */
 /** @import { Scene } from "./types.js" */
 
 /** @param {Scene} scene */
@@ -17,30 +17,30 @@ export function showRules({ description, history, strategy }) {
   }).flatMap(([heading, text]) =>
     text ? [heading && html("h3", {}, heading), ...paragraphs(text)] : [],
   );
-  const nothing = html("p", { class: "faint" }, "The rule file has no description.");
+  const nothing = html("p", { class: "muted" }, "The rule file has no description.");
   fill(find("rules", HTMLElement), sections.length > 0 ? sections : [nothing]);
 }
 
-/** @param {Look} look */
-export function showPieces(look) {
-  const { kinds, players } = look.scene;
+/** @param {Appearance} appearance */
+export function showPieces(appearance) {
+  const { kinds, players } = appearance.scene;
   const firstSide = Math.max(
     0,
     players.findIndex(({ colour }) => colour === 0),
   );
   const entries = kinds.flatMap(
-    ({ label, isDummy, help, description, pictures, namesake }, kind) => {
-      // Authors keep state in twins of a piece, which need no entry unless they say something new.
-      const isTwin = namesake !== kind && (!help || help === kinds[namesake].help);
-      if (isDummy || isTwin) return [];
+    ({ label, isDummy, help, description, pictures, representative }, kind) => {
+      // Authors keep state in copies of a type, which need no entry unless their help differs.
+      const isCopy = representative !== kind && (!help || help === kinds[representative].help);
+      if (isDummy || isCopy) return [];
       const owner = pictures[firstSide] ? firstSide : Number(Object.keys(pictures)[0] ?? firstSide);
       const text = html(
         "div",
         {},
-        html("h3", {}, spaced(label)),
+        html("h3", {}, withSpaces(label)),
         ...paragraphs(description ?? help ?? ""),
       );
-      return html("div", { class: "entry" }, look.icon({ owner, kind }), text);
+      return html("div", { class: "entry" }, appearance.icon({ owner, kind }), text);
     },
   );
   fill(find("pieces", HTMLElement), entries);
@@ -52,13 +52,13 @@ export function showPieces(look) {
  */
 export function showCaption(board, place) {
   const piece = place && board.pieceOn(place.id);
-  const kind = piece && board.look.scene.kinds[piece.kind];
+  const kind = piece && board.appearance.scene.kinds[piece.kind];
   const caption = find("caption", HTMLElement);
   if (!piece || !kind || kind.isDummy) return fill(caption, [place?.name]);
   if (kind.opens !== null) return fill(caption, [kind.help ?? kind.opens]);
-  const help = board.look.namesake(piece).help;
+  const help = board.appearance.apparentType(piece).help;
   fill(caption, [
-    html("strong", {}, `${board.look.name(piece)} on ${place.name}`),
+    html("strong", {}, `${board.appearance.name(piece)} on ${place.name}`),
     help && ` · ${help}`,
   ]);
 }

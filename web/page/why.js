@@ -1,34 +1,37 @@
-// The offer to explain a refused move, and the explanation.
+// The offer to explain an illegal move, and the explanation.
 
-import { attempt } from "./actions.js";
 import { button, fill, find, html } from "./dom.js";
 import { ask } from "./notice.js";
+import { enqueue } from "./requests.js";
 import { whyNot } from "./server.js";
 
-/** @import { Attempt, Game, Reason } from "./types.js" */
+/** @import { Explanation, WhyRequest } from "./types.js" */
+/** @import { Game } from "./server.js" */
+/** @typedef {Omit<WhyRequest, "position">} Attempt */
 
 /**
  * @param {Game} game
- * @param {Attempt | null} tried nothing takes the offer away
+ * @param {Attempt | null} tried `null` removes the offer
  */
 export function offerWhy({ scene, position }, tried) {
   const squares = tried ? [tried.from ?? [], tried.to].flat() : [];
-  const label = `Why not ${squares.map((id) => scene.squares.find((it) => it.id === id)?.name).join(" - ")}?`;
+  const label = `Why not ${squares.map((id) => scene.squares.find((square) => square.id === id)?.name).join(" - ")}?`;
   const explain = (/** @type {Attempt} */ move) =>
-    attempt(async () => {
-      void ask(label, (await whyNot(position.stamp, move)).flatMap(reasonElements), ["Close"]);
+    enqueue(async () => {
+      const explanations = await whyNot({ position: position.stamp, ...move });
+      void ask(label, explanations.flatMap(explanationElements), ["Close"]);
     });
   fill(find("why", HTMLElement), tried ? [button({}, () => explain(tried), label)] : []);
 }
 
-/** @param {Reason} reason */
-function reasonElements({ text, obstacles }) {
+/** @param {Explanation} explanation */
+function explanationElements({ text, obstacles }) {
   const rules = obstacles.map(({ place, code, text }) =>
     html(
       "div",
-      { class: "fault" },
+      { class: "error" },
       html("code", {}, code),
-      html("p", { class: "faint" }, `${place}: ${text}`),
+      html("p", { class: "muted" }, `${place}: ${text}`),
     ),
   );
   return [html("p", {}, `Because ${text}.`), ...rules];

@@ -1,1 +1,27 @@
-//! A game being played: seats, history, clocks, and what each seat may see.
+//! A game being played: who sits where, the history with undo and redo, chance moves, the computer's turn, clocks
+//! and hints. Every front end drives a [`Session`], and shows what [`Session::view`] gives it.
+//!
+//! # Invariants
+//!
+//! - There is no I/O, no thread and no system clock here. Time arrives as a [`Budget`](zrf_base::Budget) or a
+//!   duration, and randomness as a seed, so a session is repeatable and runs wherever Rust does.
+//! - It knows no rule file, save format or front end.
+//! - All that a player is shown comes from a [`View`]. That is the one place where information can be withheld.
+
+#![warn(missing_docs)]
+
+mod clock;
+mod history;
+mod search;
+mod seat;
+mod session;
+mod view;
+
+pub use self::{
+    clock::{Clock, TimeControl, step_time},
+    history::MoveListEntry,
+    search::Search,
+    seat::{NextActor, Seat, Viewer},
+    session::Session,
+    view::{MoveAttempt, StepView, View},
+};

@@ -1,6 +1,8 @@
+//! The commands that can be typed at the prompt.
+
 use std::path::PathBuf;
 
-use super::Sitter;
+use zrf::session::Seat;
 
 pub(super) const HELP: &str = "\
 Type a move as e2e4, e7e8q, Nf3, exd5, O-O, e4, P@e4 or pass, or in full. If
@@ -26,7 +28,8 @@ where squares have numbers for names.
   new             start again
   quit            leave";
 
-pub(super) const WORDS: [&str; 19] = [
+/// The first word of each command, for suggesting one after a typing error.
+pub(super) const NAMES: [&str; 19] = [
     "moves", "undo", "hint", "go", "computer", "strength", "time", "random", "human", "save", "load",
     "recent", "resume", "board", "history", "rules", "new", "help", "quit",
 ];
@@ -43,7 +46,7 @@ pub(super) enum Command<'a> {
     Time(&'a str),
     Seat {
         player: &'a str,
-        sitter: Sitter,
+        seat: Seat,
     },
     Save {
         file: PathBuf,
@@ -52,8 +55,8 @@ pub(super) enum Command<'a> {
     Load(PathBuf),
     Recent,
     Resume(Option<&'a str>),
-    /// A command that lacks the named argument.
-    Lacks(&'static str),
+    /// A command without its argument, which is described here.
+    MissingArgument(&'static str),
     Board,
     WholeBoard,
     History,
@@ -73,16 +76,16 @@ impl<'a> Command<'a> {
             ("random", "") => Self::RandomMove,
             ("go", "") => Self::ComputerMove,
             ("hint", "") => Self::Hint,
-            ("strength" | "time", "") => Self::Lacks("a number"),
+            ("strength" | "time", "") => Self::MissingArgument("a number"),
             ("strength", level) => Self::Strength(level),
             ("time", milliseconds) => Self::Time(milliseconds),
-            ("human" | "computer", "") => Self::Lacks("a player"),
-            ("save" | "save!" | "load", "") => Self::Lacks("a file name"),
-            ("human", player) => Self::Seat { player, sitter: Sitter::Human },
-            ("computer", player) => Self::Seat { player, sitter: Sitter::Computer },
-            ("random", player) => Self::Seat { player, sitter: Sitter::Random },
+            ("human" | "computer", "") => Self::MissingArgument("a player"),
+            ("save" | "save!" | "load", "") => Self::MissingArgument("a file name"),
+            ("human", player) => Self::Seat { player, seat: Seat::Human },
+            ("computer", player) => Self::Seat { player, seat: Seat::Computer },
+            ("random", player) => Self::Seat { player, seat: Seat::Random },
             ("save" | "save!", file) => Self::Save { file: save_path(file), may_replace: word == "save!" },
-            ("load", file) if path(file).is_file() => Self::Load(path(file)),
+            ("load", file) if expand_path(file).is_file() => Self::Load(expand_path(file)),
             ("load", file) => Self::Load(save_path(file)),
             ("recent", "") => Self::Recent,
             ("resume", number) => Self::Resume(Some(number).filter(|number| !number.is_empty())),
@@ -98,8 +101,8 @@ impl<'a> Command<'a> {
     }
 }
 
-/// No shell has seen the name, so quotes and `~` are dealt with here.
-fn path(typed: &str) -> PathBuf {
+/// No shell has processed the name, so quotes and `~` are handled here.
+fn expand_path(typed: &str) -> PathBuf {
     let typed = typed.trim_matches(['"', '\'']);
     match typed.strip_prefix("~/").zip(std::env::home_dir()) {
         Some((rest, home)) => home.join(rest),
@@ -107,9 +110,9 @@ fn path(typed: &str) -> PathBuf {
     }
 }
 
-/// Always a `.zsg`, so that a slip cannot overwrite a rule file.
+/// Always a `.zsg`, so that a typing error cannot overwrite a rule file.
 fn save_path(typed: &str) -> PathBuf {
-    let mut path = path(typed);
+    let mut path = expand_path(typed);
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zsg")) {
         path.as_mut_os_string().push(".zsg");
     }

@@ -1,13 +1,12 @@
-//! Play in a terminal.
+//! `zrf play --terminal`, and the text diagrams that other commands print too.
 
 mod command;
 mod diagram;
+mod display;
 mod layout;
-mod seats;
-mod session;
+mod repl;
 mod storage;
 
 pub(super) use diagram::Diagram;
-pub(super) use seats::{Seats, Sitter};
-pub(super) use session::Session;
+pub(super) use repl::Repl;
 pub(super) use storage::Storage;

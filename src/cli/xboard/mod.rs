@@ -1,21 +1,22 @@
-//! An engine for XBoard, by the Chess Engine Communication Protocol.
+//! `zrf xboard`: an engine that speaks the Chess Engine Communication Protocol (CECP).
 
+mod alternating_game;
 mod dialect;
-mod inbox;
-mod session;
-mod table;
+mod engine;
+mod input;
 mod time_control;
 
 use std::time::Duration;
 
 use clap::{Args, value_parser};
 use zrf::{
-    Error, Result,
-    internals::search::{Computer, Method, STRONGEST},
+    Budget, Error, Game, Result,
+    search::{Computer, Method, STRONGEST},
+    session::Session,
     wording::{counted, shortened},
 };
 
-use self::{dialect::Dialect, session::Session, table::Table};
+use self::{alternating_game::play_hidden_steps, dialect::Dialect, engine::Engine};
 use super::{
     Status, clock, output,
     selection::{PositionArgs, check_playable},
@@ -39,7 +40,7 @@ pub(super) struct Xboard {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// How many seconds to spend at the start on finding the XBetza, by which XBoard can interpreter
+    /// How many seconds to spend at the start on finding the XBetza, by which XBoard can referee
     #[arg(long, value_name = "S", default_value = "6", value_parser = clock::seconds)]
     convert_time: Duration,
 }
@@ -48,32 +49,41 @@ impl Xboard {
     pub fn run(self) -> Result<Status> {
         // Loading may take longer than the two seconds that XBoard otherwise waits for features.
         output::line("feature done=0")?;
-        // XBoard shows nothing of standard error.
-        let session =
-            self.session().inspect_err(|error| _ = output::line(format_args!("tellusererror {error}")))?;
-        session.run().map(|()| Status::Yes)
+        // XBoard does not show standard error.
+        let engine =
+            self.engine().inspect_err(|error| _ = output::line(format_args!("tellusererror {error}")))?;
+        engine.run().map(|()| Status::Yes)
     }
 
-    fn session(&self) -> Result<Session> {
-        let mut game = self.position.game()?;
+    fn engine(&self) -> Result<Engine> {
+        let game = self.position.game()?;
         check_playable(&game)?;
-        let (rules, sides) = (game.rules().clone(), game.rules().sides().count());
-        if sides != 2 {
-            let message = format!(
-                "XBoard plays games of two sides, and `{}` has {}",
-                shortened(rules.title()),
-                counted(sides, "side")
-            );
-            return Err(Error::usage(message).hint("`zrf play` plays it"));
-        }
-        let computer =
-            Computer::new(rules.ir().clone(), self.method, self.seed.unwrap_or_else(|| fastrand::u64(..)));
-        let seed = self.seed.unwrap_or(0);
-        table::play_unseen(&mut game, seed)?;
-        let in_play = computer.values().iter().filter(|(_, value)| value.is_in_play).map(|(kind, _)| kind);
-        let budget = zrf::Budget::new(self.convert_time);
-        let dialect = Dialect::new(&game, computer.arena(), &in_play.collect::<Vec<_>>(), budget)?;
-        let table = Table::new(&dialect, game, 0, seed)?;
-        Ok(Session::new(dialect, table, computer, self.strength))
+        check_two_sides(&game)?;
+        let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
+        let computer = Computer::new(game.rules().ir().clone(), self.method, seed);
+
+        // XBoard decides whose move the engine makes, so to the session both sides are outside players.
+        let mut session = Session::new(game, seed)?;
+        session.set_strength(self.strength);
+        session.share_dice(self.seed.unwrap_or(0));
+        play_hidden_steps(&mut session)?;
+
+        let values = computer.piece_values().iter();
+        let types_in_play: Vec<_> =
+            values.filter(|(_, value)| value.is_in_play).map(|(kind, _)| kind).collect();
+        let convert_budget = Budget::new(self.convert_time);
+        let dialect = Dialect::new(&session.game(), computer.playing_area(), &types_in_play, convert_budget)?;
+        session.set_computer(computer);
+        Ok(Engine::new(dialect, session))
     }
+}
+
+fn check_two_sides(game: &Game) -> Result<()> {
+    let sides = game.rules().sides().count();
+    if sides == 2 {
+        return Ok(());
+    }
+    let title = shortened(game.rules().title());
+    let message = format!("XBoard plays games of two sides, and `{title}` has {}", counted(sides, "side"));
+    Err(Error::usage(message).hint("`zrf play` plays it"))
 }

@@ -1,67 +1,70 @@
-use std::time::Duration;
+//! The commands `level`, `st` and `time`, by which XBoard sets the engine's clock.
 
-/// What a move takes to reach XBoard's clock, in seconds.
-const LAG: f64 = 0.008;
-/// The moves that a game is taken to have left, when all must be made in one period.
-const HORIZON: usize = 32;
-/// A search uses about this share of what it is given.
-const USUAL_SHARE: f64 = 0.8;
+use std::{num::NonZeroUsize, time::Duration};
 
-/// All times are in seconds.
-pub(super) struct TimeControl {
-    /// The moves in one period, or 0 if it is the whole game.
-    moves: usize,
-    /// The moves that a side had made when the first period began.
-    since: usize,
-    base: f64,
-    increment: f64,
-    per_move: Option<f64>,
-    remaining: f64,
+use zrf::session::{Clock, TimeControl};
+
+/// Under `st` a late move loses the game, so the engine plans to use only this fraction of the time.
+const FIXED_TIME_USAGE: f64 = 0.95;
+/// XBoard's own default: 40 moves in 5 minutes.
+const DEFAULT_LEVEL: TimeControl = TimeControl::Periods {
+    moves: NonZeroUsize::new(40),
+    base: Duration::from_secs(300),
+    increment: Duration::ZERO,
+};
+
+/// What XBoard has said about the engine's time. The setters return `None` if they cannot read their argument.
+pub(super) struct TimeSettings {
+    /// From `level`, with the remaining time from `time`.
+    clock: Clock,
+    /// How many moves the side had made when `level` was sent. The first period starts there.
+    first_move: usize,
+    /// From `st`. It overrides `clock` until the next `level`.
+    fixed_time: Option<Duration>,
 }
 
-impl Default for TimeControl {
+impl Default for TimeSettings {
     fn default() -> Self {
-        Self { moves: 40, since: 0, base: 300.0, increment: 0.0, per_move: None, remaining: 300.0 }
+        Self { clock: Clock::new(DEFAULT_LEVEL), first_move: 0, fixed_time: None }
     }
 }
 
-impl TimeControl {
-    /// `MOVES MINUTES[:SECONDS] INCREMENT`, where anything may follow the time.
-    pub fn set_level(&mut self, text: &str, made: usize) -> Option<()> {
+impl TimeSettings {
+    /// Reads `MOVES MINUTES[:SECONDS] INCREMENT`. The protocol allows any suffix on the base time.
+    pub fn set_level(&mut self, text: &str, moves_made: usize) -> Option<()> {
         let [moves, base, increment] = text.split_whitespace().collect::<Vec<_>>()[..] else { return None };
         let base = base.split(|c: char| !c.is_ascii_digit() && !":.".contains(c)).next()?;
         let (minutes, seconds) = base.split_once(':').unwrap_or((base, "0"));
-        let base = 60.0 * number(minutes)? + number(seconds)?;
-        *self = Self {
-            moves: moves.parse().ok()?,
-            since: made,
-            base,
-            increment: number(increment)?,
-            per_move: None,
-            remaining: base,
+        let control = TimeControl::Periods {
+            moves: NonZeroUsize::new(moves.parse().ok()?),
+            base: duration(60.0 * number(minutes)? + number(seconds)?),
+            increment: duration(number(increment)?),
         };
+        *self = Self { clock: Clock::new(control), first_move: moves_made, fixed_time: None };
         Some(())
     }
 
-    pub fn set_per_move(&mut self, seconds: &str) -> Option<()> {
-        number(seconds).map(|seconds| self.per_move = Some(seconds))
+    pub fn set_fixed_time(&mut self, seconds: &str) -> Option<()> {
+        let usable = duration(FIXED_TIME_USAGE * number(seconds)?);
+        self.fixed_time = Some(usable.saturating_sub(Clock::MOVE_OVERHEAD));
+        Some(())
     }
 
     pub fn set_remaining(&mut self, centiseconds: &str) -> Option<()> {
-        number(centiseconds).map(|centiseconds| self.remaining = centiseconds / 100.0)
+        self.clock.remaining = duration(number(centiseconds)? / 100.0);
+        Some(())
     }
 
-    pub fn reset(&mut self) {
-        (self.remaining, self.since) = (self.base, 0);
+    pub fn start_new_game(&mut self) {
+        (self.clock, self.first_move) = (Clock::new(self.clock.control), 0);
     }
 
-    /// The time for a move of a side that has made `made`.
-    pub fn allowance(&self, made: usize) -> Duration {
-        let to_go =
-            if self.moves == 0 { HORIZON } else { self.moves - made.saturating_sub(self.since) % self.moves };
-        let fair = (self.remaining / (to_go + 1) as f64 + self.increment) / USUAL_SHARE;
-        let seconds = self.per_move.map_or(fair.min(0.4 * self.remaining), |seconds| 0.95 * seconds);
-        Duration::try_from_secs_f64((seconds - LAG).max(0.001)).unwrap_or(Duration::MAX)
+    /// The clock of a side that has made this many moves, as XBoard counts them.
+    pub fn clock(&self, moves_made: usize) -> Clock {
+        match self.fixed_time {
+            Some(time) => Clock::new(TimeControl::PerMove(time)),
+            None => Clock { moves_made: moves_made.saturating_sub(self.first_move), ..self.clock },
+        }
     }
 }
 
@@ -69,32 +72,34 @@ fn number(text: &str) -> Option<f64> {
     text.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
+/// XBoard reports a negative time once a flag has fallen.
+fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn allowed(level: &str, centiseconds: &str, made: usize) -> u128 {
-        let mut control = TimeControl::default();
-        control.set_level(level, 0).and(control.set_remaining(centiseconds)).unwrap();
-        control.allowance(made).as_millis()
-    }
-
     #[test]
-    fn shares_the_clock_among_the_moves_of_a_period() {
-        assert_eq!(allowed("40 0:41+5 0", "4100", 0), 1_242);
-        assert_eq!(allowed("40 1 0", "100", 39), 392);
+    fn a_base_time_may_have_seconds_and_a_suffix() {
+        let mut settings = TimeSettings::default();
+        settings.set_level("0 1:05+5 2", 0).unwrap();
+        let (base, increment) = (Duration::from_secs(65), Duration::from_secs(2));
+        assert_eq!(settings.clock(0), Clock::new(TimeControl::Periods { moves: None, base, increment }));
     }
 
     #[test]
     fn a_period_begins_when_it_is_set() {
-        let mut control = TimeControl::default();
-        control.set_level("40 0:41 0", 39).unwrap();
-        assert_eq!(control.allowance(39).as_millis(), 1_242);
+        let mut settings = TimeSettings::default();
+        settings.set_level("40 0:41 0", 39).unwrap();
+        assert_eq!(settings.clock(41).moves_made, 2);
     }
 
     #[test]
-    fn never_counts_on_an_increment_that_is_still_to_come() {
-        assert_eq!(allowed("0 2 12", "100", 70), 392);
-        assert_eq!(allowed("0 2 12", "-5", 70), 1);
+    fn a_negative_time_is_no_time() {
+        let mut settings = TimeSettings::default();
+        settings.set_remaining("-5").unwrap();
+        assert_eq!(settings.clock(0).remaining, Duration::ZERO);
     }
 }

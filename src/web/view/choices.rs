@@ -1,103 +1,98 @@
-//! Steps that a person has to choose among, each in plain words and with the board that it leaves.
+//! Describes the steps that the user has to choose among, each in plain words and by the board that it leaves.
 
-use serde_json::{Value, json};
 use zrf::{
-    Game, Move, Result, Rules,
+    Move, Result,
     ir::{
         Id, PieceType, Player, Square,
         interpreter::{Action, Effect, Piece, Position},
     },
+    session::View,
 };
 
 use super::{
-    guises::ImageAliases,
-    placed,
-    step::{shown_actions, travels},
+    aliases::ImageAliases,
+    placed_piece,
+    step::{sets_attribute, travels},
 };
-use crate::web::{desk::nth, sitting::GameSession};
+use crate::web::protocol::{Choice, by_index};
 
-/// The most that are described at once.
-const MOST_CHOICES: usize = 100;
+/// How many steps are described in one request, and how many each is compared with.
+const MAX_CHOICES: usize = 100;
 
-pub(in crate::web) fn choices(sitting: &GameSession, indices: &[usize]) -> Result<Value> {
-    let game = sitting.game();
-    let narrator =
-        Narrator { rules: game.rules(), before: game.position(), guises: ImageAliases::new(game.rules()) };
-    let steps = indices.iter().take(MOST_CHOICES).map(|&index| nth(game.legal_moves().iter(), index));
+/// `indices` are into the legal moves.
+pub(in crate::web) fn choices(view: View, indices: &[usize]) -> Result<Vec<Choice>> {
+    let steps = indices.iter().take(MAX_CHOICES).map(|&index| by_index(view.legal_moves().iter(), index));
     let steps: Vec<_> = steps.collect::<Result<_>>()?;
-    let all: Vec<_> = game.legal_moves().iter().map(|step| (narrator.words(step), step)).collect();
-    let words: Vec<_> = steps.iter().map(|step| narrator.telling_words(step, &all)).collect();
-    let described = steps.iter().zip(&words).map(|(step, own)| {
-        // Steps that look alike are told apart by what they do out of sight.
-        let has_twin = words.iter().filter(|&other| other == own).count() > 1;
-        let actions: Vec<_> = shown_actions(game.rules(), game.position(), step).collect();
-        let (arrived, emptied) = changes(game, step);
-        json!({
-            "words": own,
-            "detail": has_twin.then(|| game.notation(step)),
-            "travels": travels(&actions),
-            "arrived": arrived,
-            "emptied": emptied,
-        })
+    let describer = Describer { view, aliases: ImageAliases::new(view.rules()) };
+    let summaries: Vec<_> = view.legal_moves().iter().map(|step| describer.summary(step)).collect();
+    let descriptions: Vec<_> = steps.iter().map(|step| describer.description(step, &summaries)).collect();
+
+    let choices = steps.iter().zip(&descriptions).map(|(step, phrases)| {
+        // Steps with the same description differ in something hidden, which the full notation shows.
+        let is_ambiguous = descriptions.iter().filter(|&other| other == phrases).count() > 1;
+        let mut choice = Choice {
+            phrases: phrases.clone(),
+            detail: is_ambiguous.then(|| view.notation(step)),
+            travels: travels(&view.describe(step).visible_actions()),
+            arrived: Vec::new(),
+            emptied: Vec::new(),
+        };
+        // If the rules fail on the step, the error is shown when it is played.
+        if let Ok(after) = view.preview(step) {
+            add_board_changes(&mut choice, view.position(), &after);
+        }
+        choice
     });
-    Ok(described.collect())
+    Ok(choices.collect())
 }
 
-/// The pieces that stand anew after a step, and the squares that it empties.
-fn changes(game: &Game, step: &Move) -> (Vec<Value>, Vec<usize>) {
-    let (mut arrived, mut emptied) = (Vec::new(), Vec::new());
-    // If the rules fail on it, playing it will say so.
-    let Ok(after) = game.preview(step) else { return (arrived, emptied) };
-    let figure = |position: &Position, square: Square| position.squares[square].map(|it| (it.owner, it.kind));
-    for square in
-        after.squares.ids().filter(|&square| figure(&after, square) != figure(game.position(), square))
-    {
-        match after.squares[square] {
-            Some(piece) => arrived.push(placed(square, piece)),
-            None => emptied.push(square.index()),
+fn add_board_changes(choice: &mut Choice, before: &Position, after: &Position) {
+    let without_attributes = |piece: Option<Piece>| piece.map(|piece| (piece.owner, piece.kind));
+    for (square, &piece) in after.squares.iter() {
+        if without_attributes(piece) != without_attributes(before.squares[square]) {
+            match piece {
+                Some(piece) => choice.arrived.push(placed_piece(square, piece)),
+                None => choice.emptied.push(square.index()),
+            }
         }
     }
-    (arrived, emptied)
 }
 
-struct Narrator<'g> {
-    rules: &'g Rules,
-    before: &'g Position,
-    guises: ImageAliases<'g>,
+/// Puts legal steps into words.
+struct Describer<'s> {
+    view: View<'s>,
+    aliases: ImageAliases<'s>,
 }
 
-impl Narrator<'_> {
-    /// The step's words, and the changes of attributes that tell it from others with the same words.
-    fn telling_words(&self, step: &Move, all: &[(Vec<String>, &Move)]) -> Vec<String> {
-        let mut words = self.words(step);
-        let twins = all.iter().filter(|(other, _)| *other == words).take(MOST_CHOICES);
-        let theirs: Vec<_> = twins.map(|(_, twin)| self.phrases(twin, true)).collect();
-        let own = self.phrases(step, true).into_iter();
-        words.extend(own.filter(|phrase| !theirs.iter().all(|other| other.contains(phrase))));
-        words
-    }
-
-    /// The changes of attributes that show, or else all the other parts that do.
-    fn phrases(&self, step: &Move, of_attributes: bool) -> Vec<String> {
-        let actions = shown_actions(self.rules, self.before, step)
-            .filter(|action| matches!(action, Action::On(_, Effect::SetAttribute(..))) == of_attributes);
-        let mut phrases: Vec<_> = actions.filter_map(|action| self.phrase(step, action)).collect();
-        phrases.dedup();
+impl Describer<'_> {
+    /// The step's summary, and then the changes of attributes that tell it from other steps with the same summary.
+    /// `summaries` has one for each legal step.
+    fn description(&self, step: &Move, summaries: &[Vec<String>]) -> Vec<String> {
+        let mut phrases = self.summary(step);
+        let similar =
+            self.view.legal_moves().iter().zip(summaries).filter(|(_, summary)| **summary == phrases);
+        let their_changes: Vec<_> =
+            similar.take(MAX_CHOICES).map(|(other, _)| self.phrases(other, sets_attribute)).collect();
+        let is_common = |phrase: &String| their_changes.iter().all(|changes| changes.contains(phrase));
+        phrases.extend(self.phrases(step, sets_attribute).into_iter().filter(|phrase| !is_common(phrase)));
         phrases
     }
 
-    /// A phrase for each part of the step that shows, attributes aside.
-    fn words(&self, step: &Move) -> Vec<String> {
+    /// A phrase for each visible part of the step, except changes of attributes.
+    fn summary(&self, step: &Move) -> Vec<String> {
         if step.is_pass() {
-            return vec![if self.before.chain.is_some() { "Stop here" } else { "Pass" }.into()];
+            return vec![if self.view.position().chain.is_some() { "Stop here" } else { "Pass" }.into()];
         }
-        let mut phrases = self.phrases(step, false);
-        let stays = step.key_leg().filter(|leg| leg.from == Some(leg.to) && !step.strikes(leg.to));
-        let look = &self.rules.presentation;
-        if let Some(leg) =
-            stays.filter(|leg| !look.is_hidden(leg.to) && !look.pieces[leg.piece.kind].is_dummy)
+        let presentation = &self.view.rules().presentation;
+        let mut phrases = self.phrases(step, |action| !sets_attribute(action));
+        if let Some(leg) = step.primary_leg()
+            && leg.from == Some(leg.to)
+            && !step.attacks(leg.to)
+            && !presentation.is_hidden(leg.to)
+            && !presentation.pieces[leg.piece.kind].is_dummy
         {
-            phrases.insert(0, format!("{} stays on {}", self.name(leg.piece), self.square(leg.to)));
+            phrases
+                .insert(0, format!("{} stays on {}", self.piece_name(leg.piece), self.square_name(leg.to)));
         }
         if phrases.is_empty() {
             phrases.push("Nothing in sight changes".into());
@@ -108,60 +103,81 @@ impl Narrator<'_> {
         phrases
     }
 
+    /// The phrases for those of the step's visible actions that `is_wanted` selects.
+    fn phrases(&self, step: &Move, is_wanted: fn(&Action) -> bool) -> Vec<String> {
+        let actions = self.view.describe(step).visible_actions().into_iter().filter(is_wanted);
+        let mut phrases: Vec<_> = actions.filter_map(|action| self.phrase(step, action)).collect();
+        phrases.dedup();
+        phrases
+    }
+
+    /// `None` if the action makes no difference that can be seen.
     fn phrase(&self, step: &Move, action: Action) -> Option<String> {
-        let place = self.square(action.target());
-        // Effects act on what stands there after the movement.
-        let landed = step.active_legs().rfind(|leg| leg.to == action.target()).map(|leg| leg.piece);
-        let subject = landed.or(self.before.squares[action.target()]);
-        let name = || subject.map(|piece| self.name(piece));
-        Some(match action {
-            Action::Travel { from, to, .. } if from == to => return None,
-            Action::Travel { from, to, .. } => {
-                let leg = step.active_legs().find(|leg| leg.from == Some(from) && leg.to == to)?;
-                let (mover, start) = (self.name(leg.piece), self.square(from));
-                let is_lifted = step.active_legs().any(|leg| leg.from == Some(to) && !leg.is_copy);
-                match self.before.squares[to].filter(|_| !is_lifted) {
-                    Some(victim) => format!("{mover} {start} takes {} on {place}", self.name(victim)),
-                    None => format!("{mover} {start} to {place}"),
-                }
+        match action {
+            Action::Travel { from, to, .. } if from == to => None,
+            Action::Travel { from, to, .. } => self.travel_phrase(step, from, to),
+            Action::On(square, Effect::Create(owner, kind)) => {
+                let name = self.created_piece_name(step, owner, kind);
+                let is_on_board = self.view.rules().is_on_board(square);
+                Some(if is_on_board { format!("Puts {name} on {}", self.square_name(square)) } else { name })
             }
-            Action::On(_, Effect::Capture) => format!("Removes {} on {place}", name()?),
-            Action::On(square, Effect::Create(owner, kind)) if !self.rules.is_on_board(square) => {
-                self.new_name(step, owner, kind)
+            Action::On(square, effect) => self.effect_phrase(step, square, effect),
+        }
+    }
+
+    fn travel_phrase(&self, step: &Move, from: Square, to: Square) -> Option<String> {
+        let leg = step.active_legs().find(|leg| leg.from == Some(from) && leg.to == to)?;
+        let (mover, start, end) = (self.piece_name(leg.piece), self.square_name(from), self.square_name(to));
+        let is_vacated = step.active_legs().any(|leg| leg.from == Some(to) && !leg.is_copy);
+        Some(match self.view.position().squares[to] {
+            Some(victim) if !is_vacated => {
+                format!("{mover} {start} takes {} on {end}", self.piece_name(victim))
             }
-            Action::On(_, Effect::Create(owner, kind)) => {
-                format!("Puts {} on {place}", self.new_name(step, owner, kind))
-            }
-            Action::On(_, Effect::ChangeType(kind)) => {
-                let (old, new) = (name()?, spaced(self.guises.label(subject?.owner, kind)));
-                (old != new).then(|| format!("{old} on {place} becomes {new}"))?
-            }
-            Action::On(_, Effect::ChangeOwner(_) | Effect::Flip) => {
-                format!("{} on {place} changes sides", name()?)
-            }
-            Action::On(_, Effect::SetAttribute(attribute, value)) => {
-                subject.filter(|piece| piece.has(attribute) != value)?;
-                let mark = self.rules.names.attributes[attribute].trim_end_matches('?');
-                format!("{} on {place} {} “{mark}”", name()?, if value { "gains" } else { "loses" })
-            }
+            _ => format!("{mover} {start} to {end}"),
         })
     }
 
-    fn name(&self, piece: Piece) -> String {
-        spaced(self.guises.label(piece.owner, piece.kind))
+    /// For an effect on a piece that exists already.
+    fn effect_phrase(&self, step: &Move, square: Square, effect: Effect) -> Option<String> {
+        // Effects act on what stands on the square after the movement.
+        let landed = step.active_legs().rfind(|leg| leg.to == square).map(|leg| leg.piece);
+        let piece = landed.or(self.view.position().squares[square])?;
+        let (name, place) = (self.piece_name(piece), self.square_name(square));
+        match effect {
+            Effect::Capture => Some(format!("Removes {name} on {place}")),
+            Effect::ChangeType(kind) => {
+                let new_name = self.piece_name(Piece { kind, ..piece });
+                (new_name != name).then(|| format!("{name} on {place} becomes {new_name}"))
+            }
+            Effect::ChangeOwner(_) | Effect::Flip => Some(format!("{name} on {place} changes sides")),
+            Effect::SetAttribute(attribute, value) if piece.has(attribute) != value => {
+                let attribute = self.view.rules().names.attributes[attribute].trim_end_matches('?');
+                Some(format!("{name} on {place} {} “{attribute}”", if value { "gains" } else { "loses" }))
+            }
+            Effect::SetAttribute(..) | Effect::Create(..) => None,
+        }
     }
 
-    /// Whoever drops a piece in disguise knows what it is.
-    fn new_name(&self, step: &Move, owner: Player, kind: PieceType) -> String {
-        let is_dropped = step.key_leg().is_some_and(|leg| leg.from.is_none() && leg.piece.kind == kind);
-        spaced(if is_dropped { self.guises.own_label(owner, kind) } else { self.guises.label(owner, kind) })
+    fn piece_name(&self, piece: Piece) -> String {
+        with_spaces(self.aliases.label(piece.owner, piece.kind))
     }
 
-    fn square(&self, square: Square) -> &str {
-        self.rules.presentation.translated(&self.rules.names.squares[square])
+    /// A player who drops a disguised piece knows what it is.
+    fn created_piece_name(&self, step: &Move, owner: Player, kind: PieceType) -> String {
+        let is_dropped = step.primary_leg().is_some_and(|leg| leg.from.is_none() && leg.piece.kind == kind);
+        with_spaces(if is_dropped {
+            self.aliases.own_label(owner, kind)
+        } else {
+            self.aliases.label(owner, kind)
+        })
+    }
+
+    fn square_name(&self, square: Square) -> &str {
+        let rules = self.view.rules();
+        rules.presentation.translated(&rules.names.squares[square])
     }
 }
 
-fn spaced(name: &str) -> String {
+fn with_spaces(name: &str) -> String {
     name.replace(['-', '_'], " ")
 }

@@ -1,72 +1,80 @@
-//! The squares that won a game, such as the four in a row.
+//! Finds the squares that won a game, such as the four in a row.
 
 use zrf::{
-    Game,
-    ir::Verdict,
-    ir::{Goal, Id, Occupant, Pattern, Player, Square, interpreter::fits},
+    ir::{Goal, Occupant, Pattern, Player, Square, Verdict},
+    session::View,
 };
 
-/// Looks at squares after which the search is given up. It is only for show.
-const PATIENCE: usize = 5_000_000;
+use super::option_is_on;
 
-pub(super) fn winning_squares(game: &Game, winner: Player) -> Vec<usize> {
-    let rules = game.rules();
-    let mut finder = Finder { game, winner, patience: PATIENCE };
-    let conditions =
-        rules.end_conditions.iter().filter(|_| rules.presentation.level("highlight goals") != Some(0));
-    let mut wins = conditions.filter(|it| it.verdict == Verdict::Win && it.players.contains(&winner));
-    wins.find_map(|win| finder.meeting(&win.goal)).into_iter().flatten().map(Id::index).collect()
+/// The search gives up after this many tests. Its result is only a highlight.
+const MAX_WORK: usize = 5_000_000;
+
+pub(super) fn winning_squares(view: View, winner: Player) -> Vec<Square> {
+    let rules = view.rules();
+    if option_is_on(rules, "highlight goals") == Some(false) {
+        return Vec::new();
+    }
+    let mut matcher = GoalMatcher { view, winner, work_left: MAX_WORK };
+    let conditions = rules.end_conditions.iter();
+    let mut wins = conditions
+        .filter(|condition| condition.verdict == Verdict::Win && condition.players.contains(&winner));
+    wins.find_map(|win| matcher.squares_meeting(&win.goal)).unwrap_or_default()
 }
 
-struct Finder<'g> {
-    game: &'g Game,
+struct GoalMatcher<'s> {
+    view: View<'s>,
     winner: Player,
-    patience: usize,
+    work_left: usize,
 }
 
-impl Finder<'_> {
-    /// The squares that meet a goal, if it is made of configurations alone and is met.
-    fn meeting(&mut self, goal: &Goal) -> Option<Vec<Square>> {
-        let board = &self.game.rules().board;
-        self.tire()?;
+impl GoalMatcher<'_> {
+    /// The squares that meet a goal, if it consists only of configurations and is met.
+    fn squares_meeting(&mut self, goal: &Goal) -> Option<Vec<Square>> {
+        let board = &self.view.rules().board;
+        self.count_work()?;
         match goal {
-            Goal::Or(goals) => goals.iter().find_map(|goal| self.meeting(goal)),
+            Goal::Or(goals) => goals.iter().find_map(|goal| self.squares_meeting(goal)),
             Goal::And(goals) => {
-                Some(goals.iter().map(|goal| self.meeting(goal)).collect::<Option<Vec<_>>>()?.concat())
+                let parts: Option<Vec<_>> = goals.iter().map(|goal| self.squares_meeting(goal)).collect();
+                Some(parts?.concat())
             }
             Goal::RelativeConfig(patterns) => {
-                board.live_squares().find_map(|start| self.line(start, patterns))
+                board.live_squares().find_map(|start| self.match_from(start, patterns))
             }
-            Goal::AbsoluteConfig(occupants, regions) => regions
-                .iter()
-                .map(|&region| {
-                    let mut squares = board.squares_in(region, self.winner);
-                    squares.find(|&square| occupants.iter().any(|&occupant| self.holds(square, occupant)))
-                })
-                .collect(),
+            Goal::AbsoluteConfig(occupants, regions) => {
+                let squares = regions.iter().map(|&region| {
+                    let mut candidates = board.squares_in(region, self.winner);
+                    candidates.find(|&square| occupants.iter().any(|&occupant| self.holds(square, occupant)))
+                });
+                squares.collect()
+            }
             _ => None,
         }
     }
 
-    fn line(&mut self, mut square: Square, patterns: &[Pattern]) -> Option<Vec<Square>> {
+    /// The squares on which a `relative-config` that starts on `square` requires a piece, if it matches there.
+    fn match_from(&mut self, mut square: Square, patterns: &[Pattern]) -> Option<Vec<Square>> {
         let mut squares = Vec::new();
         for pattern in patterns {
-            self.tire()?;
+            self.count_work()?;
             match *pattern {
-                Pattern::Step(step) => square = self.game.rules().board.step(square, step, self.winner)?,
+                Pattern::Step(step) => square = self.view.rules().board.step(square, step, self.winner)?,
                 Pattern::Occupant(occupant) if !self.holds(square, occupant) => return None,
-                Pattern::Occupant(occupant) => squares.extend((!occupant.is_negated).then_some(square)),
+                Pattern::Occupant(occupant) if occupant.is_negated => {}
+                Pattern::Occupant(_) => squares.push(square),
             }
         }
         Some(squares)
     }
 
     fn holds(&mut self, square: Square, occupant: Occupant) -> bool {
-        self.tire().is_some() && fits(occupant, self.game.position().squares[square], self.winner)
+        self.count_work().is_some() && occupant.matches(self.view.position().squares[square], self.winner)
     }
 
-    fn tire(&mut self) -> Option<()> {
-        self.patience = self.patience.checked_sub(1)?;
+    /// `None` once the limit is reached.
+    fn count_work(&mut self) -> Option<()> {
+        self.work_left = self.work_left.checked_sub(1)?;
         Some(())
     }
 }

@@ -1,40 +1,48 @@
-//! The JSON that the page draws. `web/page/types.js` describes each part.
+//! Builds the [responses](super::protocol) that the page draws, from the session's [view](zrf::session::View).
 
+mod aliases;
 mod choices;
+mod explanation;
 mod goal;
-mod guises;
 mod position;
-mod refusal;
 mod scene;
 mod status;
 mod step;
 
 use miette::Diagnostic;
-use serde_json::{Value, json};
 use zrf::{
     Error,
-    ir::{Id, Square, interpreter::Piece},
+    ir::{Id, Rules, Square, interpreter::Piece},
 };
 
 pub(super) use self::{
     choices::choices,
+    explanation::explanations,
     position::position,
-    refusal::refusal,
     scene::scene,
-    status::{recent_game, status},
+    status::{recent_game, search_report, status},
 };
+use super::protocol::{ErrorMessage, PlacedPiece};
 
-pub(super) fn fault(error: &Error) -> Value {
-    let part = |error: &Error| {
-        json!({
-            "message": error.to_string(),
-            "place": error.span().map(ToString::to_string),
-            "advice": error.help().map(|help| help.to_string()),
-        })
+/// One message for each of the errors that `error` holds.
+pub(super) fn error_messages(error: &Error) -> Vec<ErrorMessage> {
+    let message = |error: &Error| ErrorMessage {
+        message: error.to_string(),
+        place: error.span().map(ToString::to_string),
+        advice: error.help().map(|help| help.to_string()),
     };
-    error.iter().map(part).collect()
+    error.iter().map(message).collect()
 }
 
-fn placed(square: Square, piece: Piece) -> Value {
-    json!({ "square": square.index(), "owner": piece.owner.index(), "kind": piece.kind.index() })
+/// The value of an `(option ...)` as a switch, or `None` if the rules leave it at its default.
+pub(super) fn option_is_on(rules: &Rules, name: &str) -> Option<bool> {
+    rules.presentation.option_level(name).map(|level| level > 0)
+}
+
+fn placed_piece(square: Square, piece: Piece) -> PlacedPiece {
+    PlacedPiece { square: square.index(), owner: piece.owner.index(), kind: piece.kind.index() }
+}
+
+fn indices<I: Id>(ids: Vec<I>) -> Vec<usize> {
+    ids.into_iter().map(Id::index).collect()
 }

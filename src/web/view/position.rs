@@ -1,68 +1,87 @@
-//! What changes with each step: the pieces, the legal steps, the move list.
+//! What changes with each step: the pieces, the legal steps and the move list.
 
-use serde_json::{Value, json};
-use zrf::{Game, Outcome, internals::engine::game::Event, ir::Id};
+use zrf::{
+    Outcome,
+    ir::{Id, Square},
+    session::{MoveListEntry, View},
+};
 
-use super::{goal, placed, step};
-use crate::web::sitting::GameSession;
+use super::{goal, indices, placed_piece, step};
+use crate::web::{
+    open_game::OpenGame,
+    protocol::{self, GameResult, MoveListLine, Position, StoredPieces},
+};
 
-/// Lines of the move list that are sent, on either side of the present one.
-const NEAR_LINES: usize = 1_000;
+/// How many lines of the move list are sent on either side of the current one.
+const MOVE_LIST_RADIUS: usize = 1_000;
 
-pub(in crate::web) fn position(sitting: &GameSession) -> Value {
-    let (game, timeline) = (sitting.game(), sitting.timeline());
-    let (rules, position) = (game.rules(), game.position());
-    let squares = sitting.draft().map_or(&position.squares, |draft| &draft.0);
-    let pieces = squares.iter().filter_map(|(square, piece)| Some(placed(square, (*piece)?)));
-    let stores = position.stores.iter().map(
-        |(&(owner, kind), &count)| json!({ "owner": owner.index(), "kind": kind.index(), "count": count }),
-    );
-    let steps = game.legal_moves().iter().filter(|_| sitting.has_choice());
-    let mut recent = game.history().rev().zip(timeline.past().iter().rev()).map(|((before, event), line)| {
-        (if let Event::Step(step) = event { Some((before, step)) } else { None }, line)
+pub(in crate::web) fn position(game: &OpenGame) -> Position {
+    let view = game.view();
+    let (rules, position) = (view.rules(), view.position());
+    let squares = game.draft().map_or(&position.squares, |draft| &draft.squares);
+    let stores = position.stores.iter().map(|(&(owner, kind), &count)| StoredPieces {
+        owner: owner.index(),
+        kind: kind.index(),
+        count,
     });
-    let last = recent.clone().next().and_then(|(step, _)| step);
-    let last_seen = recent.find(|(_, line)| !line.is_dummy).and_then(|(step, _)| step);
-    let first_line = timeline.played().saturating_sub(NEAR_LINES);
-    json!({
-        "stamp": sitting.stamp(),
-        "pieces": pieces.collect::<Value>(),
-        "stores": stores.collect::<Value>(),
-        "mover": game.to_move().index(),
-        "isInChain": position.chain.is_some(),
-        "checked": checked(game),
-        "outcome": outcome(game),
-        "steps": steps.map(|legal| step::offered(rules, position, legal)).collect::<Value>(),
-        "last": last.map(|(before, played)| step::played(rules, before, played)),
-        "lastSquares": last_seen.map(|(before, played)| step::traces(rules, before, played)).unwrap_or_default(),
-        "played": timeline.played(),
-        "events": timeline.lines().len(),
-        "firstLine": first_line,
-        "lines": timeline.lines().iter().skip(first_line).take(2 * NEAR_LINES).collect::<Vec<_>>(),
-        "isEditing": sitting.draft().is_some(),
-        "exposed": sitting.draft().map(|draft| draft.exposed(game)).unwrap_or_default(),
-    })
+    let steps = if game.awaits_user_move() { view.legal_moves() } else { &[] };
+    let first_line = view.played().len().saturating_sub(MOVE_LIST_RADIUS);
+    Position {
+        stamp: game.revision().stamp,
+        pieces: squares.iter().filter_map(|(square, &piece)| Some(placed_piece(square, piece?))).collect(),
+        stores: stores.collect(),
+        mover: view.to_move().index(),
+        is_in_chain: position.chain.is_some(),
+        checked: indices(checked_squares(view)),
+        outcome: outcome(view),
+        steps: steps.iter().map(|legal| step::legal_step(rules, view.describe(legal))).collect(),
+        last: view.last_step().map(|last| step::last_step(rules, last)),
+        last_squares: view
+            .last_visible_step()
+            .map_or(Vec::new(), |last| indices(step::highlights(rules, last))),
+        played: view.played().len(),
+        events: view.move_list().len(),
+        first_line,
+        lines: view.move_list()[first_line..].iter().take(2 * MOVE_LIST_RADIUS).map(line).collect(),
+        is_editing: game.draft().is_some(),
+        checked_out_of_turn: game
+            .draft()
+            .map_or(Vec::new(), |draft| indices(draft.checked_out_of_turn(view))),
+    }
 }
 
-/// The squares of the mover's royal pieces, if they are in check.
-fn checked(game: &Game) -> Vec<usize> {
-    let mover = game.to_move();
-    let royal = &game.rules().roles[mover].royal;
-    if royal.is_empty() || !game.is_in_check().unwrap_or(false) {
+fn line(entry: &MoveListEntry) -> MoveListLine {
+    MoveListLine {
+        number: entry.number,
+        player: entry.player.map(Id::index),
+        text: entry.text.clone(),
+        brief: entry.brief_text.clone(),
+        is_invisible: entry.is_invisible,
+    }
+}
+
+/// The squares of the mover's royal pieces, if that player is in check.
+fn checked_squares(view: View) -> Vec<Square> {
+    let mover = view.to_move();
+    let royal = &view.rules().roles[mover].royal;
+    if royal.is_empty() || !view.is_in_check().unwrap_or(false) {
         return Vec::new();
     }
     let pieces =
-        game.position().pieces().filter(|(_, piece)| piece.owner == mover && royal.contains(&piece.kind));
-    pieces.map(|(square, _)| square.index()).collect()
+        view.position().pieces().filter(|(_, piece)| piece.owner == mover && royal.contains(&piece.kind));
+    pieces.map(|(square, _)| square).collect()
 }
 
-fn outcome(game: &Game) -> Option<Value> {
-    let (result, name) = match game.outcome()? {
-        Outcome::Win(winner) => ("win", Some(winner)),
-        Outcome::Loss(loser) => ("loss", Some(loser)),
-        Outcome::Draw => ("draw", None),
+fn outcome(view: View) -> Option<protocol::Outcome> {
+    let players = &view.rules().names.players;
+    let (result, player) = match view.outcome()? {
+        Outcome::Win(winner) => (GameResult::Win, players.get(winner)),
+        Outcome::Loss(loser) => (GameResult::Loss, players.get(loser)),
+        Outcome::Draw => (GameResult::Draw, None),
     };
-    let player = name.and_then(|name| game.rules().names.players.get(name));
-    let squares = player.filter(|_| result == "win").map(|winner| goal::winning_squares(game, winner));
-    Some(json!({ "result": result, "player": player.map(Id::index), "squares": squares.unwrap_or_default() }))
+    let squares = match (&result, player) {
+        (GameResult::Win, Some(winner)) => goal::winning_squares(view, winner),
+        _ => Vec::new(),
+    };
+    Some(protocol::Outcome { result, player: player.map(Id::index), squares: indices(squares) })
 }

@@ -1,165 +1,177 @@
-//! What stays the same throughout a game: the board, the kinds of pieces, the texts.
+//! What stays the same throughout a game: the board, the piece types and the texts.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Map, Value, json};
 use zrf::{
-    Rules,
-    internals::engine::notation::Symbols,
-    ir::Text,
-    ir::{Id, PieceType, Player, Square},
-    limits, selection_screen,
+    ir::{Id, PieceType, Player, Rules, Square, Text},
+    limits,
+    notation::Symbols,
+    selection_screen,
 };
 
-use super::guises::ImageAliases;
+use super::{aliases::ImageAliases, option_is_on};
 use crate::web::{
-    media::{Media, Use, in_set},
+    media::{Media, MediaKind, picture_for_set},
+    open_game::OpenGame,
+    protocol::{self, Alias, Bitmap, Flipping, Picture, Scene},
     seats,
-    sitting::GameSession,
 };
 
-/// Enough to tell what kind of board it is.
-const MOST_LINKS: usize = 50_000;
+/// Enough for the page to tell what sort of board it is.
+const MAX_LINKS: usize = 50_000;
 
-pub(in crate::web) fn scene(sitting: &GameSession) -> Value {
-    let (rules, media) = (&**sitting.rules(), &*sitting.media);
-    let (look, symbols) = (&rules.presentation, Symbols::new(rules));
-    let guises = ImageAliases::new(rules);
-    let squares = shown_squares(sitting);
-    let has_board = squares.iter().any(|&square| rules.is_on_board(square));
-    let is_loose = |square| if has_board { !rules.is_on_board(square) } else { !rules.board.is_live(square) };
-    let square = |&square: &Square| {
-        let area = look.squares[square].rectangle;
-        json!({
-            "id": square.index(),
-            "name": look.translated(&rules.names.squares[square]),
-            "left": area.left.min(area.right),
-            "top": area.top.min(area.bottom),
-            "right": area.left.max(area.right),
-            "bottom": area.top.max(area.bottom),
-            "isLoose": is_loose(square),
-        })
-    };
-    let player = |player: Player| {
-        json!({
-            "name": &rules.names.players[player],
-            "label": look.translated(&rules.names.players[player]),
-            "colour": symbols.seat(player),
-            "isSide": rules.sides().any(|side| side == player),
-            "isDice": rules.is_random(player),
-            "wantsFlip": wants_flip(rules, player),
-        })
-    };
-    let sounds = look.sounds.iter().filter_map(|(occasion, name)| {
-        Some((occasion.keyword().trim_end_matches("-sound").into(), media.place(Use::Sound, name)?.into()))
-    });
-    let is_on = |option| look.level(option).map(|level| level > 0);
-    json!({
-        "stamp": sitting.scene_stamp,
-        "title": look.translated(rules.title()),
-        "variants": sitting.menu.titles.iter().map(|title| look.translated(title)).collect::<Value>(),
-        "variant": sitting.menu.chosen,
-        "description": prose(&look.description),
-        "history": prose(&look.history),
-        "strategy": prose(&look.strategy),
-        "players": rules.roles.ids().map(player).collect::<Value>(),
-        "kinds": rules.pieces.ids().map(|kind| piece_kind(rules, media, &symbols, &guises, kind)).collect::<Value>(),
-        "squares": squares.iter().map(square).collect::<Value>(),
-        "links": links(rules, &squares),
-        "sets": media.sets,
-        "boards": pictures(media, Use::Board, &look.board_images),
-        "sounds": sounds.collect::<Map<_, _>>(),
-        "isSelectionScreen": rules.options.selection_screen,
-        "hasSolution": media.has_solution,
-        "flipping": match look.level("prevent flipping") {
-            None | Some(0) => "whole",
-            Some(1) => "never",
-            Some(_) => "squares",
+pub(in crate::web) fn scene(game: &OpenGame) -> Scene {
+    let (rules, media) = (game.view().rules(), &*game.media);
+    let presentation = &rules.presentation;
+    let (symbols, aliases) = (Symbols::new(rules), ImageAliases::new(rules));
+    let visible = visible_squares(rules, media);
+    Scene {
+        stamp: game.scene_stamp,
+        title: presentation.translated(rules.title()).into(),
+        variants: game.variants.titles.iter().map(|title| presentation.translated(title).into()).collect(),
+        variant: game.variants.current,
+        description: displayed(&presentation.description),
+        history: displayed(&presentation.history),
+        strategy: displayed(&presentation.strategy),
+        players: rules.roles.ids().map(|id| player(rules, &symbols, id)).collect(),
+        kinds: rules.pieces.ids().map(|kind| piece_type(rules, media, &symbols, &aliases, kind)).collect(),
+        squares: squares(rules, &visible),
+        links: links(rules, &visible),
+        sets: media.set_count,
+        boards: pictures(media, MediaKind::Board, &presentation.board_images),
+        sounds: sounds(rules, media),
+        is_selection_screen: rules.options.selection_screen,
+        has_solution: media.has_solution,
+        flipping: match presentation.option_level("prevent flipping") {
+            None | Some(0) => Flipping::Whole,
+            Some(1) => Flipping::Never,
+            Some(_) => Flipping::Squares,
         },
-        "animatesCaptures": is_on("animate captures").unwrap_or(true),
-        "animatesDrops": is_on("animate drops").unwrap_or(true),
-        "showsMoveList": is_on("show moves list").unwrap_or(true),
-    })
+        animates_captures: option_is_on(rules, "animate captures").unwrap_or(true),
+        animates_drops: option_is_on(rules, "animate drops").unwrap_or(true),
+        shows_move_list: option_is_on(rules, "show moves list").unwrap_or(true),
+    }
 }
 
-/// The squares that can be seen, or none if they are too many to draw.
-fn shown_squares(sitting: &GameSession) -> Vec<Square> {
-    let (look, media) = (&sitting.rules().presentation, &sitting.media);
-    // With `--assets`, a board's picture may be at hand that the rules did not find.
-    let size = look.board_images.first().and_then(|name| media.picture_size(Use::Board, name));
-    let size = size.or(look.board_size);
-    let shown: Vec<_> = look.squares.ids().filter(|&square| !look.is_hidden_on(size, square)).collect();
-    if shown.len() > limits::DRAWN_SQUARES { Vec::new() } else { shown }
+/// None at all if they are too many to draw.
+fn visible_squares(rules: &Rules, media: &Media) -> Vec<Square> {
+    let presentation = &rules.presentation;
+    // `--assets` may supply a picture of the board that was not found when the rules were loaded.
+    let size = presentation.board_images.first().and_then(|name| media.picture_size(MediaKind::Board, name));
+    let size = size.or(presentation.board_size);
+    let visible: Vec<_> =
+        presentation.squares.ids().filter(|&square| !presentation.is_hidden_on(size, square)).collect();
+    if visible.len() > limits::DRAWN_SQUARES { Vec::new() } else { visible }
 }
 
-fn links(rules: &Rules, shown: &[Square]) -> Value {
-    let from = |&square: &Square| {
-        let others = rules.board.neighbours(square).filter(move |&other| other != square);
-        others.map(move |other| [square.min(other).index(), square.max(other).index()])
+fn squares(rules: &Rules, visible: &[Square]) -> Vec<protocol::Square> {
+    // In a game whose squares have no grid and no links, they all count as the board.
+    let has_board = visible.iter().any(|&square| rules.is_on_board(square));
+    let square = |&square: &Square| {
+        let rectangle = rules.presentation.squares[square].rectangle;
+        protocol::Square {
+            id: square.index(),
+            name: rules.presentation.translated(&rules.names.squares[square]).into(),
+            left: rectangle.left.min(rectangle.right),
+            top: rectangle.top.min(rectangle.bottom),
+            right: rectangle.left.max(rectangle.right),
+            bottom: rectangle.top.max(rectangle.bottom),
+            is_off_board: if has_board { !rules.is_on_board(square) } else { !rules.board.is_live(square) },
+        }
     };
-    json!(shown.iter().flat_map(from).take(MOST_LINKS).collect::<BTreeSet<_>>())
+    visible.iter().map(square).collect()
 }
 
-fn piece_kind(
-    rules: &Rules,
-    media: &Media,
-    symbols: &Symbols,
-    guises: &ImageAliases,
-    kind: PieceType,
-) -> Value {
-    let look = &rules.presentation.pieces[kind];
-    let owners = look
-        .images
-        .iter()
-        .map(|(owner, names)| (owner.index().to_string(), pictures(media, Use::Piece, names)));
-    let guise = |owner: Player| {
-        let guise = json!({
-            "kind": guises.namesake(owner, kind)?.index(),
-            "label": guises.label(owner, kind),
-            "ownLabel": guises.own_label(owner, kind),
-        });
-        Some((owner.index().to_string(), guise))
+fn links(rules: &Rules, visible: &[Square]) -> BTreeSet<(usize, usize)> {
+    let links_from = |&square: &Square| {
+        let neighbours = rules.board.neighbours(square).filter(move |&other| other != square);
+        neighbours.map(move |other| (square.min(other).index(), square.max(other).index()))
     };
-    json!({
-        "name": &rules.names.pieces[kind],
-        "label": rules.presentation.translated(&rules.names.pieces[kind]),
-        "notation": prose(&look.notation),
-        "namesake": symbols.namesake(kind).index(),
-        "guises": look.images.keys().copied().filter_map(guise).collect::<Map<_, _>>(),
-        "isDummy": look.is_dummy,
-        "help": prose(&look.help),
-        "description": prose(&look.description),
-        "opens": look.open.as_ref().map(selection_screen::label),
-        "pictures": owners.collect::<Map<_, _>>(),
-    })
+    visible.iter().flat_map(links_from).take(MAX_LINKS).collect()
 }
 
-/// One for each piece set.
-fn pictures(media: &Media, usage: Use, names: &[Text]) -> Value {
-    let picture = |name: &Text| {
-        let bitmap = media.place(usage, name).and_then(|place| {
-            let (width, height) = media.files[place].size?;
-            Some(json!({ "index": place, "width": width, "height": height }))
-        });
-        json!({ "file": name.as_str(), "bitmap": bitmap })
-    };
-    (0..media.sets).filter_map(|set| in_set(names, set)).map(picture).collect()
+fn player(rules: &Rules, symbols: &Symbols, player: Player) -> protocol::Player {
+    let name = &rules.names.players[player];
+    protocol::Player {
+        name: name.into(),
+        label: rules.presentation.translated(name).into(),
+        colour: symbols.seat(player),
+        is_side: rules.is_side(player),
+        is_dice: rules.is_random(player),
+        wants_flip: starts_at_top(rules, player),
+    }
 }
 
 /// Whether a player's pieces all start above those of the side that moves first.
-fn wants_flip(rules: &Rules, player: Player) -> bool {
-    let look = &rules.presentation;
-    let tops = |owner: Option<Player>| {
-        let own = rules
-            .setup
-            .iter()
-            .filter(move |own| Some(own.owner) == owner && !look.pieces[own.piece].is_dummy);
-        let squares = own.flat_map(|placement| &placement.squares).filter(|&&square| !look.is_hidden(square));
-        squares.map(|&square| look.squares[square].rectangle.top)
+fn starts_at_top(rules: &Rules, player: Player) -> bool {
+    let presentation = &rules.presentation;
+    let top_edges = |owner: Player| {
+        let placements = rules.setup.iter().filter(move |placement| {
+            placement.owner == owner && !presentation.pieces[placement.piece].is_dummy
+        });
+        let squares = placements.flat_map(|placement| &placement.squares);
+        squares
+            .filter(|&&square| !presentation.is_hidden(square))
+            .map(|&square| presentation.squares[square].rectangle.top)
     };
-    tops(Some(player)).max().zip(tops(seats::first_side(rules)).min()).is_some_and(|(own, first)| own < first)
+    let lowest_own = top_edges(player).max();
+    let highest_of_first_side = seats::first_side(rules).and_then(|side| top_edges(side).min());
+    lowest_own.zip(highest_of_first_side).is_some_and(|(own, first)| own < first)
 }
 
-fn prose(text: &Option<Text>) -> Option<String> {
+fn piece_type(
+    rules: &Rules,
+    media: &Media,
+    symbols: &Symbols,
+    aliases: &ImageAliases,
+    kind: PieceType,
+) -> protocol::PieceType {
+    let (name, piece) = (&rules.names.pieces[kind], &rules.presentation.pieces[kind]);
+    let alias = |&owner: &Player| {
+        let alias = Alias {
+            kind: aliases.representative(owner, kind)?.index(),
+            label: aliases.label(owner, kind).into(),
+            own_label: aliases.own_label(owner, kind).into(),
+        };
+        Some((owner.index(), alias))
+    };
+    let by_owner =
+        piece.images.iter().map(|(owner, names)| (owner.index(), pictures(media, MediaKind::Piece, names)));
+    protocol::PieceType {
+        name: name.into(),
+        label: rules.presentation.translated(name).into(),
+        notation: displayed(&piece.notation),
+        representative: symbols.representative(kind).index(),
+        aliases: piece.images.keys().filter_map(alias).collect(),
+        is_dummy: piece.is_dummy,
+        help: displayed(&piece.help),
+        description: displayed(&piece.description),
+        opens: piece.open.as_ref().map(|target| selection_screen::label(target).into()),
+        pictures: by_owner.collect(),
+    }
+}
+
+/// One for each piece set.
+fn pictures(media: &Media, kind: MediaKind, names: &[Text]) -> Vec<Picture> {
+    let picture = |name: &Text| {
+        let bitmap = media.index_of(kind, name).and_then(|index| {
+            let (width, height) = media.files[index].size?;
+            Some(Bitmap { index, width, height })
+        });
+        Picture { file: name.as_str().into(), bitmap }
+    };
+    (0..media.set_count).filter_map(|set| picture_for_set(names, set)).map(picture).collect()
+}
+
+fn sounds(rules: &Rules, media: &Media) -> BTreeMap<String, usize> {
+    let sounds = rules.presentation.sounds.iter().filter_map(|(occasion, name)| {
+        let key = occasion.keyword().trim_end_matches("-sound");
+        Some((key.into(), media.index_of(MediaKind::Sound, name)?))
+    });
+    sounds.collect()
+}
+
+/// A text of the rules as it is shown, unless it is empty.
+fn displayed(text: &Option<Text>) -> Option<String> {
     text.as_ref().map(Text::displayed).filter(|text| !text.is_empty())
 }

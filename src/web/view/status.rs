@@ -1,55 +1,66 @@
-//! The little that changes while the board does not.
+//! What can change while the position does not: the seats, the settings and the search.
 
 use std::time::UNIX_EPOCH;
 
-use serde_json::{Value, json};
+use zrf::{ir::Id, search::SearchResult, session::View};
 
-use super::fault;
+use super::{error_messages, option_is_on};
 use crate::{
     user_data::{RecentGame, Settings},
-    web::sitting::{GameSession, Hint, Task},
+    web::{
+        open_game::OpenGame,
+        protocol::{self, SearchReport, Status},
+    },
 };
 
-pub(in crate::web) fn status(sitting: &GameSession, settings: &Settings) -> Value {
-    let wants_smart_moves = sitting.rules().presentation.level("smart moves").is_some_and(|level| level > 0);
-    json!({
-        "seats": sitting.seats().values().collect::<Vec<_>>(),
-        "task": sitting.task().map(|task| match task {
-            Task::AnyStep => "anyStep",
-            Task::Think => "think",
-            Task::Advise => "advise",
-            Task::Redo => "solution",
-            Task::NextLevel => "nextLevel",
-        }),
-        "isPaused": sitting.is_paused(),
-        "showsSolution": sitting.shows_solution(),
-        "isUnsaved": sitting.is_unsaved(),
-        "warning": sitting.warning.as_ref().map(fault),
-        "autosaveFault": sitting.keeper().fault.as_ref().map(fault),
-        "resumable": sitting.keeper().resumable.as_ref().map(recent_game),
-        "nextLevel": sitting.next_level(),
-        "hint": match sitting.moment().hint {
-            Hint::Step(step) => Some(step),
-            Hint::None | Hint::Wanted => None,
-        },
-        "report": sitting.report,
-        "fault": sitting.moment().fault.as_ref().map(fault),
-        "isFlipped": sitting.is_flipped,
-        "pieceSet": sitting.piece_set.min(sitting.media.sets),
-        "strength": settings.strength(),
-        "moveTime": settings.move_time().as_millis() as u64,
-        "hasSound": settings.has_sound,
-        "hasSmartMoves": settings.has_smart_moves.unwrap_or(wants_smart_moves),
-    })
+/// How many steps of the principal variation are shown.
+const MAX_LINE_LENGTH: usize = 6;
+
+pub(in crate::web) fn status(game: &OpenGame, settings: &Settings) -> Status {
+    let view = game.view();
+    Status {
+        seats: view.rules().roles.ids().map(|player| view.seat(player).into()).collect(),
+        task: game.task(),
+        is_paused: game.is_paused(),
+        shows_solution: game.shows_solution(),
+        is_unsaved: game.is_unsaved(),
+        warning: game.warning.as_ref().map(error_messages),
+        autosave_error: game.autosaves().error.as_ref().map(error_messages),
+        resumable: game.autosaves().resumable.as_ref().map(recent_game),
+        next_level: game.next_level(),
+        hint: view.hint().filter(|_| game.awaits_user_move()),
+        report: game.report.clone(),
+        error: game.revision().error.as_ref().map(error_messages),
+        is_flipped: game.is_flipped,
+        piece_set: game.piece_set.min(game.media.set_count),
+        strength: settings.strength(),
+        move_time: settings.move_time().as_millis() as u64,
+        has_sound: settings.has_sound,
+        has_smart_moves: settings
+            .has_smart_moves
+            .or(option_is_on(view.rules(), "smart moves"))
+            .unwrap_or(false),
+    }
 }
 
-pub(in crate::web) fn recent_game(recent: &RecentGame) -> Value {
-    json!({
-        "id": recent.id,
-        "title": recent.saved.title(),
-        "file": recent.saved.rules_name(),
-        "steps": recent.saved.steps(),
-        "result": recent.result(),
-        "changed": recent.changed.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64,
-    })
+/// `result` must be of the viewed position.
+pub(in crate::web) fn search_report(view: View, result: &SearchResult) -> SearchReport {
+    SearchReport {
+        player: view.to_move().index(),
+        depth: result.depth,
+        nodes: result.nodes,
+        score: result.score.to_string(),
+        line: view.line_texts(&result.line[..result.line.len().min(MAX_LINE_LENGTH)]),
+    }
+}
+
+pub(in crate::web) fn recent_game(recent: &RecentGame) -> protocol::RecentGame {
+    protocol::RecentGame {
+        id: recent.id.clone(),
+        title: recent.saved.title().into(),
+        file: recent.saved.rules_name().into(),
+        steps: recent.saved.steps(),
+        result: recent.result(),
+        modified: recent.modified.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64,
+    }
 }

@@ -1,117 +1,115 @@
-//! A step as the board shows it: what is picked up and where it is put.
+//! A step in terms of the board on screen: what to click, what to animate, and what to highlight.
 
-use serde_json::{Value, json};
 use zrf::{
-    Move, Rules,
-    internals::engine::notation::{brief_text, shown_text, visible_actions},
+    Move,
     ir::{
-        Id, Square,
-        interpreter::{Action, Effect, Leg, Position},
+        Id, Rules, Square,
+        interpreter::{Action, Effect, Leg},
     },
+    session::StepView,
 };
 
-/// A legal step. It has no `from` if no piece in sight makes it, and no `targets` if nothing in sight
-/// changes. Without either, it can be played only from a list.
-pub(super) fn offered(rules: &Rules, position: &Position, step: &Move) -> Value {
-    let look = &rules.presentation;
-    let leg = step.key_leg();
-    let is_seen = |square: &Square| !look.is_hidden(*square);
-    let from =
-        leg.filter(|leg| !look.pieces[leg.piece.kind].is_dummy).and_then(|leg| leg.from).filter(is_seen);
-    let to = leg.map(|leg| leg.to).filter(is_seen);
+use super::{indices, option_is_on};
+use crate::web::protocol::{LastStep, Piece, Step, StepSound, Travel};
+
+pub(super) fn legal_step(rules: &Rules, described: StepView) -> Step {
+    let (presentation, step) = (&rules.presentation, described.step());
+    let (leg, actions) = (step.primary_leg(), described.visible_actions());
+    let is_visible = |square: &Square| !presentation.is_hidden(*square);
+    let visible_leg = leg.filter(|leg| !presentation.pieces[leg.piece.kind].is_dummy);
+    let from = visible_leg.and_then(|leg| leg.from).filter(is_visible);
+    let to = leg.map(|leg| leg.to).filter(is_visible);
     let mut targets = match to {
         Some(to) if Some(to) != from => vec![to],
-        // It goes nowhere that can be seen, so what it acts on stands for it, and so does the piece.
-        _ => shown_actions(rules, position, step).map(Action::target).filter(is_seen).chain(from).collect(),
+        // It has no visible destination, so it is played by a click on what it affects, or on the piece itself.
+        _ => actions.iter().map(|action| action.target()).filter(is_visible).chain(from).collect(),
     };
     targets.sort();
     targets.dedup();
     let dropped = leg.filter(|leg| leg.from.is_none()).map(|leg| leg.piece);
-    json!({
-        "text": shown_text(rules, position, step),
-        "brief": brief_text(rules, position, step),
-        "from": from.map(Id::index),
-        "to": to.map(Id::index),
-        "targets": targets.into_iter().map(Id::index).collect::<Value>(),
-        "drop": dropped.map(|piece| json!({ "owner": piece.owner.index(), "kind": piece.kind.index() })),
-        "isPass": step.is_pass(),
-        "spends": leg.map(|leg| spent_attributes(step, leg)).unwrap_or_default(),
-        "doesMore": leg.is_some_and(|leg| does_more(rules, position, step, leg)),
-    })
+    Step {
+        text: described.text(),
+        brief: described.brief_text(),
+        from: from.map(Id::index),
+        to: to.map(Id::index),
+        targets: indices(targets),
+        drop: dropped.map(|piece| Piece { owner: piece.owner.index(), kind: piece.kind.index() }),
+        is_pass: step.is_pass(),
+        lost_attributes: leg.map(|leg| lost_attributes(step, leg)).unwrap_or_default(),
+        has_side_effects: leg.is_some_and(|leg| has_side_effects(rules, &actions, leg)),
+    }
 }
 
-/// The attributes that the moving piece has, and loses by the step.
-fn spent_attributes(step: &Move, leg: &Leg) -> Vec<usize> {
-    let spent = step.effects.iter().filter_map(|&(square, effect)| match effect {
+/// The attributes that the moving piece has, and that the step clears.
+fn lost_attributes(step: &Move, leg: &Leg) -> Vec<usize> {
+    let lost = step.effects.iter().filter_map(|&(square, effect)| match effect {
         Effect::SetAttribute(attribute, false) if square == leg.to && leg.piece.has(attribute) => {
             Some(attribute.index())
         }
         _ => None,
     });
-    spent.collect()
+    lost.collect()
 }
 
-/// Whether the step changes the board beyond the ends of `leg`. What becomes of the piece that it takes
-/// does not count, since that could give away a piece in disguise.
-fn does_more(rules: &Rules, position: &Position, step: &Move, leg: &Leg) -> bool {
+/// Whether the actions change the board anywhere but at the ends of `leg`. What happens to a captured piece off the
+/// board does not count, since that could give away a disguised piece.
+fn has_side_effects(rules: &Rules, actions: &[Action], leg: &Leg) -> bool {
     let is_elsewhere = |square| rules.is_on_board(square) && square != leg.to && Some(square) != leg.from;
-    shown_actions(rules, position, step).any(|action| match action {
+    actions.iter().any(|&action| match action {
         Action::On(_, Effect::SetAttribute(..)) => false,
         Action::Travel { from: square, .. } | Action::On(square, _) => is_elsewhere(square),
     })
 }
 
-/// The squares to mark once a step has been played from `before`.
-pub(super) fn traces(rules: &Rules, before: &Position, step: &Move) -> Vec<usize> {
-    let Some(leg) = step.key_leg() else { return Vec::new() };
-    // Authors drop a piece, or leave one standing, just to have a move to hang the real effects on.
-    let is_pretext = leg.from.is_none_or(|from| from == leg.to)
-        && (rules.presentation.pieces[leg.piece.kind].is_dummy
-            || step.effects.contains(&(leg.to, Effect::Capture)));
-    if !is_pretext {
-        return leg.from.into_iter().chain([leg.to]).map(Id::index).collect();
+/// The squares to highlight once a step has been played.
+pub(super) fn highlights(rules: &Rules, described: StepView) -> Vec<Square> {
+    let step = described.step();
+    let Some(leg) = step.primary_leg() else { return Vec::new() };
+    // Every ZRF move needs a piece, so authors drop one or leave one standing just to carry the real effects.
+    let is_in_place = leg.from.is_none_or(|from| from == leg.to);
+    let is_placeholder = rules.presentation.pieces[leg.piece.kind].is_dummy
+        || step.effects.contains(&(leg.to, Effect::Capture));
+    if !(is_in_place && is_placeholder) {
+        return leg.from.into_iter().chain([leg.to]).collect();
     }
-    let changes = shown_actions(rules, before, step)
-        .filter(|action| !matches!(action, Action::On(_, Effect::SetAttribute(..))));
-    changes.map(Action::target).filter(|&square| square != leg.to).map(Id::index).collect()
+    let changes = described.visible_actions().into_iter().filter(|action| !sets_attribute(action));
+    changes.map(Action::target).filter(|&square| square != leg.to).collect()
 }
 
-/// A step that was played from `before`.
-pub(super) fn played(rules: &Rules, before: &Position, step: &Move) -> Value {
-    let actions: Vec<_> = shown_actions(rules, before, step).collect();
-    let has = |test: fn(&Action) -> bool| actions.iter().any(test);
-    let is_silent = rules.is_random(rules.turns[before.turn].player)
-        && rules.presentation.level("silent ? moves").is_some_and(|level| level > 0);
-    let sound = match step.key_leg() {
-        _ if is_silent || actions.is_empty() => None,
-        _ if has(|it| {
-            matches!(it, Action::Travel { meets_piece: true, .. } | Action::On(_, Effect::Capture))
-        }) =>
-        {
-            Some("capture")
-        }
-        _ if has(|it| {
-            matches!(it, Action::On(_, Effect::ChangeType(_) | Effect::ChangeOwner(_) | Effect::Flip))
-        }) =>
-        {
-            Some("change")
-        }
-        Some(leg) if leg.from.is_none() => Some("drop"),
-        _ => Some("move"),
+pub(super) fn last_step(rules: &Rules, described: StepView) -> LastStep {
+    let actions = described.visible_actions();
+    let is_silent =
+        rules.is_random(described.player()) && option_is_on(rules, "silent ? moves") == Some(true);
+    let has_sound = !is_silent && !actions.is_empty();
+    LastStep { travels: travels(&actions), sound: has_sound.then(|| sound(described.step(), &actions)) }
+}
+
+fn sound(step: &Move, actions: &[Action]) -> StepSound {
+    let captures = |action: &Action| {
+        matches!(action, Action::Travel { meets_piece: true, .. } | Action::On(_, Effect::Capture))
     };
-    json!({ "travels": travels(&actions), "sound": sound })
+    let changes = |action: &Action| {
+        matches!(action, Action::On(_, Effect::ChangeType(_) | Effect::ChangeOwner(_) | Effect::Flip))
+    };
+    if actions.iter().any(captures) {
+        StepSound::Capture
+    } else if actions.iter().any(changes) {
+        StepSound::Change
+    } else if step.primary_leg().is_some_and(|leg| leg.from.is_none()) {
+        StepSound::Drop
+    } else {
+        StepSound::Move
+    }
 }
 
-pub(super) fn travels(actions: &[Action]) -> Value {
+pub(super) fn travels(actions: &[Action]) -> Vec<Travel> {
     let travel = |action: &Action| match *action {
-        Action::Travel { from, to, .. } if from != to => {
-            Some(json!({ "from": from.index(), "to": to.index() }))
-        }
+        Action::Travel { from, to, .. } if from != to => Some(Travel { from: from.index(), to: to.index() }),
         _ => None,
     };
     actions.iter().filter_map(travel).collect()
 }
 
-pub(super) fn shown_actions(rules: &Rules, position: &Position, step: &Move) -> impl Iterator<Item = Action> {
-    visible_actions(rules, position, &step.actions()).into_iter().map(|(_, action)| action)
+pub(super) fn sets_attribute(action: &Action) -> bool {
+    matches!(action, Action::On(_, Effect::SetAttribute(..)))
 }

@@ -1,3 +1,5 @@
+//! `zrf play --terminal`.
+
 use super::race;
 use crate::support::{Output, Sandbox, Toy};
 

@@ -1,3 +1,5 @@
+//! `zrf xboard`, given scripts of protocol commands and run under XBoard itself.
+
 use std::io::{BufRead, BufReader, Write};
 
 use super::race;
@@ -7,12 +9,12 @@ use crate::support::{Sandbox, Toy, corpus, sample};
 const AMPLE_TIME: &str = "900";
 const NO_TIME: &str = "0.001";
 
-/// The answers to some commands, which have commas between them.
-fn talk(sample: &str, script: &str) -> String {
+/// The engine's answers to a script, whose commands are separated by commas.
+fn run_sample(sample: &str, script: &str) -> String {
     answers(&Sandbox::new().sample(sample), sample, script)
 }
 
-fn talk_toy(toy: Toy, script: &str) -> String {
+fn run_toy(toy: Toy, script: &str) -> String {
     answers(&Sandbox::new().file("toy.zrf", toy.text()), "toy.zrf", script)
 }
 
@@ -51,14 +53,14 @@ fn each_sample_defines_its_variant() {
 }
 
 #[test]
-fn a_game_with_other_moves_does_not_pass_for_chess() {
-    assert_eq!(variants(&talk("WuxiaChess.zrf", "protover 2")), "zrf-wuxiachess");
+fn a_game_with_other_moves_is_not_taken_for_chess() {
+    assert_eq!(variants(&run_sample("WuxiaChess.zrf", "protover 2")), "zrf-wuxiachess");
 }
 
 #[test]
-fn a_title_does_not_pass_for_a_variant_of_xboards_own() {
+fn a_title_is_not_taken_for_a_variant_of_xboards_own() {
     let name =
-        |title| variants(&talk_toy(race().with(&format!("(title \"{title}\")")), "protover 2")).to_owned();
+        |title| variants(&run_toy(race().with(&format!("(title \"{title}\")")), "protover 2")).to_owned();
     assert_eq!(
         ["Atomic Row 4", "Fischer Random", "Random Shogi"].map(name),
         ["zrf-a-tomicrow-4", "zrf-fischerr-andom", "zrf-randomshogi"]
@@ -69,13 +71,13 @@ fn a_title_does_not_pass_for_a_variant_of_xboards_own() {
 fn castling_en_passant_and_promotion_are_read() {
     let moves =
         "e2e4, g8f6, e4e5, d7d5, e5d6, a7a6, d6c7, a6a5, c7b8n, a5a4, g1f3, a4a3, f1e2, a3b2, e1g1, b2a1q";
-    assert_eq!(talk("chess.zrf", &format!("new, force, {moves}, ping 1")), "pong 1\n");
+    assert_eq!(run_sample("chess.zrf", &format!("new, force, {moves}, ping 1")), "pong 1\n");
 }
 
 #[test]
 fn what_cannot_be_done_is_refused() {
     assert_eq!(
-        talk(
+        run_sample(
             "chess.zrf",
             "force, usermove e2e5, undo, frobnicate, level x, variant atomic, setboard 8/8 w, usermove e2e4"
         ),
@@ -89,9 +91,9 @@ fn what_cannot_be_done_is_refused() {
 fn a_position_keeps_its_rights_to_castle_and_to_capture_en_passant() {
     let board = "r3k2r/8/8/8/3pP3/8/8/R3K2R b";
     let tries = "e8g8, undo, e8c8, undo, d4e3";
-    assert_eq!(talk("chess.zrf", &format!("force, setboard {board} KQkq e3 0 1, {tries}")), "");
+    assert_eq!(run_sample("chess.zrf", &format!("force, setboard {board} KQkq e3 0 1, {tries}")), "");
     assert_eq!(
-        talk("chess.zrf", &format!("force, setboard {board} KQk - 0 1, e8c8, d4e3, e8g8")),
+        run_sample("chess.zrf", &format!("force, setboard {board} KQk - 0 1, e8c8, d4e3, e8g8")),
         "Illegal move: e8c8\nIllegal move: d4e3\n"
     );
 }
@@ -100,60 +102,63 @@ fn a_position_keeps_its_rights_to_castle_and_to_capture_en_passant() {
 fn the_opening_array_may_come_without_its_rights() {
     let start = "setboard rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w Qkq - 0 1";
     let script = format!("force, {start}, e2e4, a7a6, g1f3, a6a5, f1e2, a5a4, e1g1");
-    assert_eq!(talk("chess.zrf", &script), "Illegal move: e1g1\n");
+    assert_eq!(run_sample("chess.zrf", &script), "Illegal move: e1g1\n");
 }
 
 #[test]
 fn a_position_keeps_its_holdings() {
     let toy = || Toy::new("White A a1, White A off 2, Black B d4").drops("A", "((verify empty?) add)");
     let drop_with = |held: &str| {
-        let setup = talk_toy(toy(), "variant zrf-toy");
+        let setup = run_toy(toy(), "variant zrf-toy");
         let board = setup.split(' ').nth(3).unwrap().split('[').next().unwrap();
-        talk_toy(toy(), &format!("force, setboard {board}[{held}] w - - 0 1, A@b2"))
+        run_toy(toy(), &format!("force, setboard {board}[{held}] w - - 0 1, A@b2"))
     };
     assert_eq!([drop_with("A"), drop_with("-")], ["", "Illegal move: A@b2\n"]);
 }
 
 #[test]
 fn a_pawn_that_is_put_down_is_offered_its_promotions() {
-    let answers = talk("chess.zrf", "force, setboard 7k/P7/8/8/8/8/8/K7 w - - 0 1, lift a7, put a8");
+    let answers = run_sample("chess.zrf", "force, setboard 7k/P7/8/8/8/8/8/K7 w - - 0 1, lift a7, put a8");
     assert_eq!(answers, "highlight M7/8/8/8/8/8/8/8\nchoice QRBN\n");
 }
 
 #[test]
 fn the_engine_answers_and_claims_its_win() {
     assert_eq!(
-        talk("chess.zrf", "new, force, f2f3, e7e5, playother, st 60, g2g4"),
+        run_sample("chess.zrf", "new, force, f2f3, e7e5, playother, st 60, g2g4"),
         "move d8h4\n0-1 {Black wins}\n"
     );
 }
 
 #[test]
 fn a_game_that_is_over_is_claimed_and_not_played() {
-    assert_eq!(talk("chess.zrf", "force, setboard 7k/5Q2/6K1/8/8/8/8/8 b - - 0 1, go"), "1/2-1/2 {Draw}\n");
+    assert_eq!(
+        run_sample("chess.zrf", "force, setboard 7k/5Q2/6K1/8/8/8/8/8 b - - 0 1, go"),
+        "1/2-1/2 {Draw}\n"
+    );
 }
 
 #[test]
 fn a_game_whose_rules_fail_is_ended() {
     let toy = Toy::new("White A a1, Black B d4").moves("A", ROVER).moves("B", ROVER);
     let toy = toy.moves("B", "((while (enemy? a2) (set-flag stuck true)))");
-    assert!(talk_toy(toy, "new, a1a2").ends_with("1/2-1/2 {The rules cannot go on}\n"));
+    assert!(run_toy(toy, "new, a1a2").ends_with("1/2-1/2 {The rules cannot go on}\n"));
 }
 
 #[test]
 fn a_double_jump_is_two_moves_with_a_null_move_between() {
     let position = "force, setboard 8/8/3m4/8/1m6/M7/8/8 w - - 0 1, st 60, go";
     assert_eq!(
-        talk("draughts.zrf", &format!("{position}, d6c7")),
+        run_sample("draughts.zrf", &format!("{position}, d6c7")),
         "move a3b4,\nmove b4c5\nIllegal move (the other side moves again, so pass): d6c7\n"
     );
     assert!(
-        talk("draughts.zrf", &format!("{position}, lift d6"))
+        run_sample("draughts.zrf", &format!("{position}, lift d6"))
             .contains("telluser The other side moves again.")
     );
     for null_move in ["@@@@", "setboard 8/8/3m4/2M5/8/8/8/8 w - - 0 2"] {
         assert_eq!(
-            talk("draughts.zrf", &format!("{position}, {null_move}")),
+            run_sample("draughts.zrf", &format!("{position}, {null_move}")),
             "move a3b4,\nmove b4c5\nmove c5d6,\nmove d6e7\n1-0 {White wins}\n"
         );
     }
@@ -164,14 +169,14 @@ fn steps_between_the_same_squares_read_differently() {
     let toy = || {
         race().piece("A", "(attribute tired false)").moves("A", "(n (set-attribute tired true) add) (e add)")
     };
-    assert_eq!(talk_toy(toy(), "force, a1a2, undo, a1b1,b1a2, undo, a1c1,c1a2"), "Illegal move: a1c1,c1a2\n");
+    assert_eq!(run_toy(toy(), "force, a1a2, undo, a1b1,b1a2, undo, a1c1,c1a2"), "Illegal move: a1c1,c1a2\n");
 }
 
 #[test]
 fn a_person_is_told_once_when_xboards_board_goes_wrong() {
     let toy = || Toy::new("White A a1, Black A d1, Black B c2 c3").moves("A", "(n (flip c2) add) (e add)");
-    assert_eq!(talk_toy(toy(), "force, a1a2, d1d2, a2a3").matches("telluser XBoard cannot show").count(), 1);
-    assert_eq!(talk_toy(toy(), "computer, force, a1a2"), "");
+    assert_eq!(run_toy(toy(), "force, a1a2, d1d2, a2a3").matches("telluser XBoard cannot show").count(), 1);
+    assert_eq!(run_toy(toy(), "computer, force, a1a2"), "");
 }
 
 const ROYAL: &str = "(loss-condition (White Black) (checkmated K))";
@@ -183,7 +188,7 @@ const PAWN: &str = "(n (verify empty?) add) (n e (verify enemy?) add) (n w (veri
 fn a_piece_that_xboard_loses_under_a_leaping_king_moves_by_a_code() {
     let toy = Toy::new("White K b1, White A c1, Black B a4").with(ROYAL);
     let toy = toy.moves("K", "(e e add)").moves("A", "(n add)").moves("B", "(s add)");
-    assert_eq!(talk_toy(toy, "computer, force, b1d1, a4a3, c1c2, d1a1,a1d1"), "Illegal move: c1c2\n");
+    assert_eq!(run_toy(toy, "computer, force, b1d1, a4a3, c1c2, d1a1,a1d1"), "Illegal move: c1c2\n");
 }
 
 #[test]
@@ -191,22 +196,22 @@ fn a_king_that_meets_its_rook_is_followed_to_where_xboard_puts_it() {
     let slides = ["n", "e", "s", "w"].map(|way| format!("({way} (while empty? add {way}))")).concat();
     let toy = Toy::new("White K b2, White A c2, Black B a4").with(ROYAL).moves("A", &slides);
     let toy = toy.moves("K", "(e cascade w add)").moves("B", "(s add)");
-    assert_eq!(talk_toy(toy, "computer, force, b2c2, a4a3, b2b3, b1a1,a1b1"), "Illegal move: b2b3\n");
+    assert_eq!(run_toy(toy, "computer, force, b2c2, a4a3, b2b3, b1a1,a1b1"), "Illegal move: b2b3\n");
 }
 
 #[test]
 fn a_pawn_that_does_not_promote_says_so() {
     let toy = Toy::new("White A a3, White B a1, Black B d3").moves("A", PAWN).moves("B", ROVER);
-    assert_eq!(talk_toy(toy, "lift a3, force, a3a4p"), "highlight M3/4/4/4\n");
+    assert_eq!(run_toy(toy, "lift a3, force, a3a4p"), "highlight M3/4/4/4\n");
 }
 
 #[test]
-fn a_capture_beside_a_pawn_is_spelt_out_unless_xboard_makes_it() {
+fn a_capture_beside_a_pawn_is_written_out_unless_xboard_makes_it() {
     let toy = Toy::new("White A a3, White B a1, Black B b3")
         .moves("A", &format!("{PAWN} (e (verify enemy?) capture n add)"));
-    assert_eq!(talk_toy(toy.moves("B", ROVER), "force, a3b3,b3b4p"), "");
+    assert_eq!(run_toy(toy.moves("B", ROVER), "force, a3b3,b3b4p"), "");
     assert_eq!(
-        talk("chess.zrf", "force, setboard 7k/8/8/8/pP6/P7/8/K7 b - b3 0 1, lift a4"),
+        run_sample("chess.zrf", "force, setboard 7k/8/8/8/pP6/P7/8/K7 b - b3 0 1, lift a4"),
         "highlight 8/8/8/8/8/1Y6/8/8\n"
     );
 }
@@ -219,8 +224,8 @@ fn steps_have_codes_on_a_full_board() {
         ))
         .drops("A", "(add)")
     };
-    assert_eq!(talk_toy(toy("White"), "computer, force, A@b2, a1b1, undo, a1c1"), "Illegal move: A@b2\n");
-    assert!(talk_toy(toy("Black"), "computer, st 60, sd 1, go").starts_with("move @@@@\n"));
+    assert_eq!(run_toy(toy("White"), "computer, force, A@b2, a1b1, undo, a1c1"), "Illegal move: A@b2\n");
+    assert!(run_toy(toy("Black"), "computer, st 60, sd 1, go").starts_with("move @@@@\n"));
 }
 
 #[test]
@@ -231,13 +236,14 @@ fn no_move_starts_on_the_sixteenth_rank() {
         ranks.join("/")
     );
     let toy = Toy::new("White A a16, Black A b9").with(&board).moves("A", "(s add)");
-    assert_eq!(talk_toy(toy, "computer, force, a16a15, A@a1"), "Illegal move: a16a15\n");
+    assert_eq!(run_toy(toy, "computer, force, a16a15, A@a1"), "Illegal move: a16a15\n");
 }
 
 #[test]
 fn a_lifted_piece_has_its_targets_marked() {
-    assert_eq!(talk("chess.zrf", "lift g1"), "highlight 8/8/8/8/8/5Y1Y/8/8\n");
-    let jump = talk("draughts.zrf", "force, setboard 8/8/8/8/1m6/M7/8/8 w - - 0 1, lift a3, put b4, lift b4");
+    assert_eq!(run_sample("chess.zrf", "lift g1"), "highlight 8/8/8/8/8/5Y1Y/8/8\n");
+    let jump =
+        run_sample("draughts.zrf", "force, setboard 8/8/8/8/1m6/M7/8/8 w - - 0 1, lift a3, put b4, lift b4");
     assert_eq!(jump, "highlight 8/8/8/8/1C6/8/8/8\nhighlight 8/8/8/2Y5/8/8/8/8\n");
 }
 
@@ -293,8 +299,10 @@ fn xboard_referees_games_against_fairymax() {
 fn xboard_relays_whole_games_of_the_samples() {
     for name in ["draughts.zrf", "four-in-a-row.zrf", "kungfu.zrf", "WuxiaChess.zrf"] {
         let engine = format!("{} xboard {} --seed 1", env!("CARGO_BIN_EXE_zrf"), sample(name));
-        let flags =
-            format!("-variant {} -depth 4 -tc 5 -testLegality false", variants(&talk(name, "protover 2")));
+        let flags = format!(
+            "-variant {} -depth 4 -tc 5 -testLegality false",
+            variants(&run_sample(name, "protover 2"))
+        );
         let games = zrf_peers::xboard::play_match(
             &Sandbox::new().path(""),
             &[engine.clone(), engine + " --method random"],

@@ -1,3 +1,5 @@
+//! The server answers only its own page, and serves only its own files.
+
 use serde_json::json;
 
 use super::server::Server;
@@ -35,9 +37,9 @@ fn another_origin_can_neither_read_nor_change_the_game() {
         }
     }
     assert_eq!(server.send("POST /api/command", &headers, flip.to_string().as_bytes()).status, 403);
-    assert_eq!(server.news()["status"]["isFlipped"], json!(null));
-    assert_eq!(server.order(flip).status, 200);
-    assert_eq!(server.news()["status"]["isFlipped"], true);
+    assert_eq!(server.state()["status"]["isFlipped"], json!(null));
+    assert_eq!(server.post_command(flip).status, 200);
+    assert_eq!(server.state()["status"]["isFlipped"], true);
 }
 
 #[test]
@@ -85,7 +87,7 @@ fn nothing_is_answered_without_the_secret_of_this_run() {
         for (method, path) in
             [("GET", "/"), ("GET", "/api/news"), ("GET", "/api/library"), ("POST", "/api/save")]
         {
-            let response = server.send_as_it_is(&format!("{method} {start}{path}"), &headers, b"");
+            let response = server.send_without_secret(&format!("{method} {start}{path}"), &headers, b"");
             assert_eq!(response.status, 403, "{start}{path}");
             assert!(!(response.head + &String::from_utf8_lossy(&response.body)).contains(&server.secret));
         }

@@ -1,3 +1,5 @@
+//! The pictures and sounds that the server sends, and those that it must not.
+
 use serde_json::Value;
 
 use super::server::{Response, Server};
@@ -14,13 +16,13 @@ fn rules(picture: &str, sound: &str) -> String {
 
 /// What is served under the first few indices.
 fn served(server: &Server) -> Vec<Response> {
-    let scene = &server.news()["scene"]["stamp"];
+    let scene = &server.state()["scene"]["stamp"];
     let responses = (0..4).map(|index| server.get(&format!("/media/{scene}/{index}")));
     responses.filter(|response| response.status != 404).collect()
 }
 
 fn board(server: &Server) -> Value {
-    server.news()["scene"]["boards"][0]["bitmap"].clone()
+    server.state()["scene"]["boards"][0]["bitmap"].clone()
 }
 
 #[test]

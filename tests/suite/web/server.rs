@@ -51,10 +51,10 @@ impl Server {
 
     /// Sends a request line such as `GET /`, with the secret put before its path, and with just these headers.
     pub fn send(&self, line: &str, headers: &[(&str, &str)], body: &[u8]) -> Response {
-        self.send_as_it_is(&line.replacen(' ', &format!(" /{}", self.secret), 1), headers, body)
+        self.send_without_secret(&line.replacen(' ', &format!(" /{}", self.secret), 1), headers, body)
     }
 
-    pub fn send_as_it_is(&self, line: &str, headers: &[(&str, &str)], body: &[u8]) -> Response {
+    pub fn send_without_secret(&self, line: &str, headers: &[(&str, &str)], body: &[u8]) -> Response {
         let headers: String = headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
         let head = format!(
             "{line} HTTP/1.1\r\n{headers}Connection: close\r\nContent-Length: {}\r\n\r\n",
@@ -80,12 +80,12 @@ impl Server {
         self.send(&format!("POST {path}"), &headers, body)
     }
 
-    pub fn order(&self, command: Value) -> Response {
+    pub fn post_command(&self, command: Value) -> Response {
         self.post("/api/command", command.to_string().as_bytes())
     }
 
     /// All that the page would show.
-    pub fn news(&self) -> Value {
+    pub fn state(&self) -> Value {
         self.get("/api/news").json()
     }
 }
@@ -103,7 +103,7 @@ impl Response {
     }
 
     #[track_caller]
-    pub fn refuses(&self, message: &str) {
+    pub fn assert_error(&self, message: &str) {
         let text = String::from_utf8_lossy(&self.body);
         assert!(
             self.status == 422 && text.contains(message),

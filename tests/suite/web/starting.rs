@@ -1,3 +1,5 @@
+//! What the page shows first, for each way to start `zrf play`.
+
 use serde_json::json;
 
 use super::server::Server;
@@ -9,7 +11,7 @@ const SAVE: &str =
 #[test]
 fn the_flags_and_then_the_save_decide_the_seats() {
     let sandbox = Sandbox::new().sample("chess.zrf").file("game.zsg", SAVE);
-    let seats = |arguments: &[&str]| Server::start(&sandbox, arguments).news()["status"]["seats"].clone();
+    let seats = |arguments: &[&str]| Server::start(&sandbox, arguments).state()["status"]["seats"].clone();
     assert_eq!(seats(&["chess.zrf"]), json!(["person", "computer"]));
     assert_eq!(seats(&["chess.zrf", "--random", "white"]), json!(["random", "person"]));
     assert_eq!(
@@ -27,7 +29,7 @@ fn a_zip_opens_its_one_game_and_a_folder_its_library() {
         .zip("one.zip", &[("a.zrf", &toy)])
         .zip("two.zip", &[("a.zrf", &toy), ("b.zrf", &toy)])
         .file("folder/a.zrf", &toy);
-    let has_game = |arguments: &[&str]| Server::start(&sandbox, arguments).news()["scene"].is_object();
+    let has_game = |arguments: &[&str]| Server::start(&sandbox, arguments).state()["scene"].is_object();
     assert!(has_game(&["one.zip"]) && has_game(&["two.zip", "--file", "b"]));
     assert!(!has_game(&["two.zip"]) && !has_game(&["folder"]) && !has_game(&[]));
 }

@@ -3,7 +3,7 @@ import { median, typicalSize } from "./geometry.js";
 /** @typedef {import("./geometry.js").Cell} Cell */
 
 /** The widest step, in cells, at which a spaced-out grid is still one board. */
-const WIDEST_STEP = 1.8;
+const MAX_STEP = 1.8;
 /** Bounds the work where thousands of cells are heaped together. */
 const BUCKET_LIMIT = 40;
 
@@ -18,7 +18,7 @@ export function clustersOf(cells) {
     Math.min(...nearby(cell).map((other) => stepBetween(cell, other))),
   );
   const usualStep = median(steps);
-  const reach = 1.25 * (usualStep <= WIDEST_STEP ? Math.max(usualStep, 1) : 1);
+  const reach = 1.25 * (usualStep <= MAX_STEP ? Math.max(usualStep, 1) : 1);
 
   const unvisited = new Set(cells);
   const clusters = [];

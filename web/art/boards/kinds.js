@@ -10,7 +10,7 @@ import { parityOf } from "./lattice.js";
  */
 
 /** On larger boards the list of links may be incomplete, so missing ones prove nothing. */
-const MOST_SITES_WITH_ALL_LINKS = 400;
+const MAX_SITES_WITH_ALL_LINKS = 400;
 
 /**
  * @param {Lattice} lattice
@@ -26,7 +26,7 @@ export function kindOf(lattice) {
     if (Math.min(across, down) < 0.8 || Math.abs(across / down - 1) > 0.25) return "hexagons";
     return sites.length >= 0.3 * columns.count * rows.count ? "draughts" : "points";
   }
-  if (sites.length > MOST_SITES_WITH_ALL_LINKS) return "squares";
+  if (sites.length > MAX_SITES_WITH_ALL_LINKS) return "squares";
 
   if (columns.pitch < 0.7 * rows.pitch && upwardParity(lattice) !== undefined) return "triangles";
 

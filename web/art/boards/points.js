@@ -10,7 +10,7 @@ import { DARK, FRAME, LIGHT, MIDDLE, filled, framed } from "./materials.js";
  */
 
 /** Only this many of a point's links, the shortest, can become lines. */
-const MOST_LINES = 12;
+const MAX_LINES = 12;
 
 /**
  * @param {Cell[]} cells
@@ -79,7 +79,7 @@ function linesBetween(cells) {
     [...cell.linked]
       .filter((other) => order.has(other))
       .sort((a, b) => distance(cell, a) - distance(cell, b))
-      .slice(0, MOST_LINES),
+      .slice(0, MAX_LINES),
   );
   const spacing = median(
     neighbours.flatMap(([nearest], i) => (nearest ? [distance(cells[i], nearest)] : [])),

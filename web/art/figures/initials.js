@@ -2,7 +2,7 @@
 
 import { wordsOf } from "./words.js";
 
-const MOST_LETTERS = 3;
+const MAX_LETTERS = 3;
 
 /**
  * @param {string[]} names
@@ -11,9 +11,9 @@ const MOST_LETTERS = 3;
 export function initialsOf(names) {
   const choices = new Map(names.map((name) => [name, choicesFor(name)]));
   /** @type {Map<string, number>} */
-  const claims = new Map();
+  const useCounts = new Map();
   for (const letters of [...choices.values()].flat())
-    claims.set(letters.toLowerCase(), (claims.get(letters.toLowerCase()) ?? 0) + 1);
+    useCounts.set(letters.toLowerCase(), (useCounts.get(letters.toLowerCase()) ?? 0) + 1);
 
   const taken = new Set();
   const isFree = (/** @type {string} */ letters) => !taken.has(letters.toLowerCase());
@@ -21,8 +21,8 @@ export function initialsOf(names) {
   const initials = new Map();
   // The shortest choose first, since they have the fewest choices.
   for (const [name, own] of [...choices].sort(([a], [b]) => a.length - b.length)) {
-    const unrivalled = own.find((letters) => claims.get(letters.toLowerCase()) === 1);
-    let letters = [unrivalled ?? [], own].flat().find(isFree);
+    const unique = own.find((letters) => useCounts.get(letters.toLowerCase()) === 1);
+    let letters = [unique ?? [], own].flat().find(isFree);
     for (let n = 2; !letters || !isFree(letters); n++) letters = `${[...name][0] ?? ""}${n}`;
     taken.add(letters.toLowerCase());
     initials.set(name, letters);
@@ -36,7 +36,7 @@ export function initialsOf(names) {
  */
 function choicesFor(name) {
   const words = wordsOf(name).map((word) => (/^\d/.test(word) ? [word] : [...word]));
-  if (words.length === 0) return [[...name].slice(0, MOST_LETTERS).join("")];
+  if (words.length === 0) return [[...name].slice(0, MAX_LETTERS).join("")];
   const heads = words.map(([head]) => head.toUpperCase());
   const [first, last] = [words[0].slice(1), words[words.length - 1].slice(1)];
   const ends = heads[0] + heads[heads.length - 1];
@@ -47,5 +47,5 @@ function choicesFor(name) {
     ...[1, 2].map((more) => heads[0] + first.slice(0, more).join("")),
     ...first.slice(2).map((letter) => heads[0] + first[0] + letter),
   ];
-  return [...new Set(all)].filter((letters) => [...letters].length <= MOST_LETTERS);
+  return [...new Set(all)].filter((letters) => [...letters].length <= MAX_LETTERS);
 }

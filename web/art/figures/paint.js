@@ -22,7 +22,7 @@ export function paintFigure(figure, palette) {
     "stroke-linecap": "round",
   };
   const paths = figure.flatMap((layer) =>
-    coats(layer, palette).map((coat) => svg("path", { d: layer.path, ...coat })),
+    pathStyles(layer, palette).map((style) => svg("path", { d: layer.path, ...style })),
   );
   return svg("g", inherited, paths);
 }
@@ -33,7 +33,7 @@ export function paintFigure(figure, palette) {
  * @param {Palette} palette
  * @returns {Record<string, string | number>[]}
  */
-function coats({ paint, width = 0 }, palette) {
+function pathStyles({ paint, width = 0 }, palette) {
   switch (paint) {
     case "body":
       return [{ fill: palette.body }];

@@ -1,10 +1,10 @@
-// Uses the page as a person does.
+// A page object: drives the page as a user does.
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 
-export class Player {
+export class GamePage {
   constructor(page, folder) {
     this.folder = folder;
     this.page = page;
@@ -94,7 +94,7 @@ export class Player {
     return squares.map((square) => standing[square] ?? null);
   }
 
-  /** The squares that bear a mark of this class. */
+  /** The squares that have a marker of this class. */
   async marked(role) {
     const marks = this.page.locator(`#board .${role}`);
     return (await marks.evaluateAll((all) => all.map(({ dataset }) => dataset.at))).sort();

@@ -17,7 +17,7 @@ struct Scripts;
 struct Styles;
 
 /// The media type and the bytes of the file at a URL's path.
-pub(super) fn file(path: &str) -> Option<(&'static str, Cow<'static, [u8]>)> {
+pub(super) fn get(path: &str) -> Option<(&'static str, Cow<'static, [u8]>)> {
     let name = match path.strip_prefix('/')? {
         "" => "index.html",
         name => name,
@@ -30,7 +30,7 @@ pub(super) fn file(path: &str) -> Option<(&'static str, Cow<'static, [u8]>)> {
         _ => return None,
     };
     let bytes = match name.split_once('/').unwrap_or(("", name)) {
-        // On disk it could lead out of the folder.
+        // A debug build reads from the disk, where this could lead out of the folder.
         _ if name.contains("..") => return None,
         ("", "index.html") => include_bytes!("../../web/index.html").into(),
         ("", "icon.svg") => include_bytes!("../../web/icon.svg").into(),

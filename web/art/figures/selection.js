@@ -8,49 +8,50 @@ import { wordsOf } from "./words.js";
 
 /**
  * @typedef {import("./layers.js").Figure} Figure
- * @typedef {object} Family what the names of a game's types say as a whole
+ * @typedef {object} GameStyle what follows from the names of all a game's types together
  * @property {(figure: Figure) => Figure} adapt turns the king of a draughts game into a crowned man
- * @property {Map<Figure, string>} bearers the name that has the best claim to each figure
+ * @property {Map<Figure, string>} bestNames for each figure, the name that fits it best, which needs no badge
  */
 
 const COUNTERS = new Set([man, crownedMan, stone, disc]);
-/** A type with the plain picture of one of these is meant to pass for it, and gets no badge. */
+/** A type with the plain picture of one of these is disguised as it, and gets no badge. */
 const DISGUISES = new Set([king, queen, rook, bishop, knight, pawn, man, crownedMan]);
 
 /** @type {(a: Figure, b: Figure) => boolean} */
-const isSameSort = (a, b) => COUNTERS.has(a) === COUNTERS.has(b);
+const isSameCategory = (a, b) => COUNTERS.has(a) === COUNTERS.has(b);
 
 /**
  * @param {string} name
  * @param {string | null} picture
- * @param {readonly string[]} kin
+ * @param {readonly string[]} typeNames the names of all the game's visible types
  * @returns {{figure: Figure, badged: boolean} | undefined}
  *   badged if letters must tell it from another type; nothing if no figure suits
  */
-export function chooseFigure(name, picture, kin) {
-  const { adapt, bearers } = familyOf(kin);
+export function chooseFigure(name, picture, typeNames) {
+  const { adapt, bestNames } = cachedStyleOf(typeNames);
   const named = CATALOGUE.get(stemOf(name));
   const pictured = picture ? readPicture(picture) : undefined;
 
   // Names such as Man, King and Dame are used in chess and draughts alike; the picture settles it.
-  if (pictured?.isPlain && !(named && isSameSort(adapt(named), adapt(pictured.figure)))) {
+  if (pictured?.isPlain && !(named && isSameCategory(adapt(named), adapt(pictured.figure)))) {
     const figure = adapt(pictured.figure);
     // Discs and stones of different types differ only in their pictures' colours.
-    const isAmbiguous = figure === disc || figure === stone ? kin.length > 1 : bearers.has(figure);
+    const isAmbiguous =
+      figure === disc || figure === stone ? typeNames.length > 1 : bestNames.has(figure);
     return { figure, badged: isAmbiguous && !DISGUISES.has(figure) };
   }
   if (named) {
     const figure = adapt(named);
-    return { figure, badged: (bearers.get(figure) ?? stemOf(name)) !== stemOf(name) };
+    return { figure, badged: (bestNames.get(figure) ?? stemOf(name)) !== stemOf(name) };
   }
-  const likeness = pictured?.figure ?? figureOfLastKnownWord(name);
-  if (likeness) return { figure: adapt(likeness), badged: kin.length > 1 };
+  const similar = pictured?.figure ?? figureOfLastKnownWord(name);
+  if (similar) return { figure: adapt(similar), badged: typeNames.length > 1 };
   // A game's only type has nothing to be told from.
-  return kin.length === 1 ? { figure: disc, badged: false } : undefined;
+  return typeNames.length === 1 ? { figure: disc, badged: false } : undefined;
 }
 
 /**
- * A name as the catalogue spells it, without the prefix that marks a twin: `aRook`, `_Rook`.
+ * A name as the catalogue spells it, without the prefix that marks a copy of a type: `aRook`, `_Rook`.
  * @param {string} name
  */
 function stemOf(name) {
@@ -69,33 +70,33 @@ function figureOfLastKnownWord(name) {
     .pop();
 }
 
-/** @type {{key: string, family: Family} | undefined} */
-let latest;
+/** @type {{key: string, style: GameStyle} | undefined} */
+let cache;
 
 /**
- * Every piece on the board asks about the same kin, so the last answer is kept.
- * @param {readonly string[]} kin
+ * Every piece on the board asks about the same names, so the last answer is kept.
+ * @param {readonly string[]} typeNames
  */
-function familyOf(kin) {
-  const key = kin.join("\n");
-  if (latest?.key !== key) latest = { key, family: surveyed(kin) };
-  return latest.family;
+function cachedStyleOf(typeNames) {
+  const key = typeNames.join("\n");
+  if (cache?.key !== key) cache = { key, style: styleOf(typeNames) };
+  return cache.style;
 }
 
 /**
- * @param {readonly string[]} kin
- * @returns {Family}
+ * @param {readonly string[]} typeNames
+ * @returns {GameStyle}
  */
-function surveyed(kin) {
-  const stems = new Set(kin.map(stemOf));
+function styleOf(typeNames) {
+  const stems = new Set(typeNames.map(stemOf));
   const known = [...CATALOGUE].filter(([stem]) => stems.has(stem));
   const figures = new Set(known.map(([, figure]) => figure));
   const isDraughts = figures.has(man) && ![pawn, knight, rook].some((piece) => figures.has(piece));
-  /** @type {Family["adapt"]} */
+  /** @type {GameStyle["adapt"]} */
   const adapt = (figure) => (isDraughts && figure === king ? crownedMan : figure);
   // Reversed, so that the catalogue's first name for a figure is the one that stays.
   return {
     adapt,
-    bearers: new Map(known.reverse().map(([stem, figure]) => [adapt(figure), stem])),
+    bestNames: new Map(known.reverse().map(([stem, figure]) => [adapt(figure), stem])),
   };
 }

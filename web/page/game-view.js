@@ -1,38 +1,38 @@
 // The view of an open game. It hands each new state to the parts that show it.
 
+import { Appearance, isFlipped } from "./appearance.js";
 import { Board } from "./board.js";
 import { closeChooser } from "./chooser.js";
 import { showControls } from "./controls.js";
 import { find } from "./dom.js";
 import { Editor, showEditor } from "./editor.js";
-import { isFlipped, Look } from "./look.js";
+import { MoveInput } from "./move-input.js";
 import { showMoveList } from "./move-list.js";
 import { showPlayers } from "./players.js";
-import { selectionScreen } from "./screen.js";
+import { selectionScreen } from "./selection-screen.js";
 import { showSettings } from "./settings.js";
-import { sound, soundChange } from "./sounds.js";
+import { playSound, playSoundForChange } from "./sounds.js";
 import { showStatus } from "./status.js";
 import { showTabs } from "./tabs.js";
 import { showCaption, showPieces, showRules } from "./texts.js";
-import { Turn } from "./turn.js";
 import { offerWhy } from "./why.js";
 
-/** @import { Game } from "./types.js" */
+/** @import { Game } from "./server.js" */
 /** @import { Handler } from "./gestures.js" */
-/** @typedef {{game: Game, board: Board, handler: Handler, turn: Turn | null}} Table */
+/** @typedef {{game: Game, board: Board, handler: Handler, moveInput: MoveInput | null}} GameView */
 
 /**
  * @param {Game} game
- * @param {Table | null} old what is on screen
- * @returns {Table}
+ * @param {GameView | null} old what is on screen
+ * @returns {GameView}
  */
-export function showTable(game, old) {
+export function showGame(game, old) {
   const { scene, position } = game;
   if (scene !== old?.game.scene) {
     showRules(scene);
     showTabs(scene);
   }
-  const board = old && looksAlike(old.game, game) ? old.board : newBoard(game);
+  const board = old && hasSameAppearance(old.game, game) ? old.board : newBoard(game);
   const isChanged = board !== old?.board || position !== old.game.position;
   if (isChanged) {
     closeChooser();
@@ -44,11 +44,12 @@ export function showTable(game, old) {
 
   const isStillEditing = board === old?.board && position.isEditing && old.game.position.isEditing;
   const handler = old && (!isChanged || isStillEditing) ? old.handler : newHandler(game, board);
-  const turn = handler instanceof Turn ? handler : null;
-  if (turn) {
-    turn.status = game.status;
-    turn.mark();
-    if (isChanged && turn.isQuestion && position.played === position.events) turn.offer();
+  const moveInput = handler instanceof MoveInput ? handler : null;
+  if (moveInput) {
+    moveInput.status = game.status;
+    moveInput.updateHighlights();
+    if (isChanged && moveInput.isOffBoardPrompt && position.played === position.events)
+      moveInput.offer();
   }
 
   find("game", HTMLElement).dataset.mode = position.isEditing
@@ -58,18 +59,18 @@ export function showTable(game, old) {
       : "playing";
   showEditor(game);
   showControls(game);
-  showStatus(game, turn);
-  showPlayers(game, board.look, turn);
+  showStatus(game, moveInput);
+  showPlayers(game, board.appearance, moveInput);
   showSettings(game);
-  soundChange(old?.game ?? null, game);
-  return { game, board, handler, turn };
+  playSoundForChange(old?.game ?? null, game);
+  return { game, board, handler, moveInput };
 }
 
 /**
  * @param {Game} a
  * @param {Game} b
  */
-function looksAlike(a, b) {
+function hasSameAppearance(a, b) {
   return (
     a.scene === b.scene && a.status.pieceSet === b.status.pieceSet && isFlipped(a) === isFlipped(b)
   );
@@ -77,8 +78,8 @@ function looksAlike(a, b) {
 
 /** @param {Game} game */
 function newBoard(game) {
-  const board = new Board(new Look(game.scene, game.status.pieceSet, isFlipped(game)));
-  showPieces(board.look);
+  const board = new Board(new Appearance(game.scene, game.status.pieceSet, isFlipped(game)));
+  showPieces(board.appearance);
   return board;
 }
 
@@ -90,9 +91,9 @@ function newBoard(game) {
 function newHandler(game, board) {
   if (game.position.isEditing) return new Editor(board, game.position);
   if (game.scene.isSelectionScreen) return selectionScreen(board);
-  /** @type {Turn} */
-  const turn = new Turn(game, board, (occasion) =>
-    sound({ ...game, status: turn.status }, occasion),
+  /** @type {MoveInput} */
+  const moveInput = new MoveInput(game, board, (occasion) =>
+    playSound({ ...game, status: moveInput.status }, occasion),
   );
-  return turn;
+  return moveInput;
 }

@@ -1,14 +1,14 @@
-// The signs that are drawn on a board. `style/board.css` colours them.
+// The markers that are drawn on a board. `style/board.css` colours them.
 
 import { svg } from "../art/svg.js";
 
 /** @import { Place } from "./layout.js" */
 
-/** The least size of a sign, so that it shows on a tiny square. */
-const SMALLEST = 12;
+/** The least size of a marker, so that it shows on a tiny square. */
+const MIN_SIZE = 12;
 
 /**
- * A patch that covers a square.
+ * A marker that covers a whole square.
  * @param {Place} place
  * @param {string} role
  * @param {boolean} isGrid
@@ -32,7 +32,7 @@ export function patch(place, role, isGrid) {
  * @param {number} radius as a share of the square
  */
 export function disc(place, role, radius) {
-  const size = Math.max(place.size, SMALLEST);
+  const size = Math.max(place.size, MIN_SIZE);
   const shape = { cx: place.x, cy: place.y, r: radius * size, "stroke-width": 0.08 * size };
   return svg("circle", { class: role, ...shape, "data-at": place.name });
 }
@@ -42,14 +42,14 @@ export function disc(place, role, radius) {
  * @param {string} role
  */
 export function diamond({ x, y, size, name }, role) {
-  const arm = 0.19 * Math.max(size, SMALLEST);
+  const arm = 0.19 * Math.max(size, MIN_SIZE);
   const d = `M${x - arm} ${y}L${x} ${y - arm}L${x + arm} ${y}L${x} ${y + arm}Z`;
   return svg("path", { class: role, d, "data-at": name });
 }
 
 /** @param {Place} place */
 export function cross({ x, y, size }) {
-  const arm = 0.3 * Math.max(size, SMALLEST);
+  const arm = 0.3 * Math.max(size, MIN_SIZE);
   const d = `M${x - arm} ${y - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}`;
   return svg("path", { class: "cross", d, "stroke-width": 0.4 * arm });
 }
@@ -60,7 +60,7 @@ export function cross({ x, y, size }) {
  * @param {number} [gap] how far short of the middle of `to` it ends, as a share of the square
  */
 export function arrow(from, to, gap = 0) {
-  const size = Math.max(Math.min(from.size, to.size), SMALLEST);
+  const size = Math.max(Math.min(from.size, to.size), MIN_SIZE);
   const [dx, dy] = [to.x - from.x, to.y - from.y];
   const [tip, shaft, head] = [Math.hypot(dx, dy) - gap * size, 0.07 * size, 0.22 * size];
   const neck = tip - 1.6 * head;

@@ -7,30 +7,31 @@ import { svg } from "../art/svg.js";
 import { enclosing, isGrid, placesOf } from "./layout.js";
 import { mediaUrl } from "./server.js";
 
-/** @import { Bitmap, Box, Figure, Game, Scene } from "./types.js" */
-/** @import { Place } from "./layout.js" */
+/** @import { Bitmap, Piece, Scene } from "./types.js" */
+/** @import { Game } from "./server.js" */
+/** @import { Box, Place } from "./layout.js" */
 
 /**
- * Unless the person has chosen, the board is turned when all the people sit at its top.
+ * Until the user flips it, the board is flipped if all the humans start at its top.
  * @param {Game} game
  */
 export function isFlipped({ scene, status }) {
-  const people = scene.players.filter((_, player) => status.seats[player] === "person");
-  const isWanted = people.length > 0 && people.every((player) => player.wantsFlip);
+  const humans = scene.players.filter((_, player) => status.seats[player] === "person");
+  const isWanted = humans.length > 0 && humans.every((player) => player.wantsFlip);
   return scene.flipping !== "never" && (status.isFlipped ?? isWanted);
 }
 
 /**
- * A name from the rules, in which a hyphen stands for a space.
+ * A name from the rules as it is shown: a hyphen or underscore there stands for a space.
  * @param {string} name
  */
-export function spaced(name) {
+export function withSpaces(name) {
   return name.replace(/(?<=\S)[-_](?=\S)/g, " ");
 }
 
-export class Look {
+export class Appearance {
   #set;
-  #kin;
+  #typeNames;
   #initials;
   /** Pixels of the rules to one pixel of this set's bitmaps, across and down. */
   #scale;
@@ -43,23 +44,23 @@ export class Look {
   constructor(scene, set, flipped) {
     this.scene = scene;
     this.#set = set;
-    this.#kin = scene.kinds
-      .filter((kind, index) => !kind.isDummy && kind.namesake === index)
+    this.#typeNames = scene.kinds
+      .filter((kind, index) => !kind.isDummy && kind.representative === index)
       .map(({ name }) => name);
-    const figures = scene.kinds.flatMap(({ isDummy }, kind) =>
+    const pieces = scene.kinds.flatMap(({ isDummy }, kind) =>
       isDummy ? [] : this.#owners(kind).map((owner) => ({ owner, kind })),
     );
-    this.#initials = initialsOf(figures.map((figure) => this.#inscription(figure)));
+    this.#initials = initialsOf(pieces.map((piece) => this.#tokenText(piece)));
 
     const bitmap = scene.boards[set]?.bitmap;
-    const squares = scene.squares.filter((square) => !square.isLoose);
+    const squares = scene.squares.filter((square) => !square.isOffBoard);
     const frame = bitmap && pictureFrame(scene, squares);
     this.#scale =
       bitmap && frame ? [frame.right / bitmap.width, frame.bottom / bitmap.height] : [1, 1];
     const turnsPicture = flipped && scene.flipping === "whole";
     const middle = (turnsPicture && frame) || (squares.length > 0 ? enclosing(squares) : null);
     this.places = placesOf(scene, flipped ? middle : null);
-    const onBoard = [...this.places.values()].filter((place) => !place.isLoose);
+    const onBoard = [...this.places.values()].filter((place) => !place.isOffBoard);
     this.isGrid = isGrid(onBoard);
     this.hasBitmap = Boolean(frame);
 
@@ -83,55 +84,55 @@ export class Look {
 
   /**
    * A dummy is seen only by its own bitmap: that is how games show scores and the heights of stacks.
-   * @param {Figure} figure
+   * @param {Piece} piece
    */
-  shows(figure) {
-    return !this.scene.kinds[figure.kind].isDummy || this.#bitmap(figure) !== null;
+  shows(piece) {
+    return !this.scene.kinds[piece.kind].isDummy || this.#bitmap(piece) !== null;
   }
 
   /**
    * A piece on its square. A bitmap is centred there, and not fitted to it.
-   * @param {Figure} figure
+   * @param {Piece} piece
    * @param {Place} place
    */
-  piece(figure, { x, y, size }) {
-    const bitmap = this.#bitmap(figure);
+  piece(piece, { x, y, size }) {
+    const bitmap = this.#bitmap(piece);
     if (bitmap) {
       const [width, height] = [bitmap.width * this.#scale[0], bitmap.height * this.#scale[1]];
       return this.#image(bitmap, x - width / 2, y - height / 2, width, height);
     }
     const transform = `translate(${x - size / 2} ${y - size / 2}) scale(${size / 100})`;
-    return svg("g", { transform }, [this.#drawing(figure)]);
+    return svg("g", { transform }, [this.#drawing(piece)]);
   }
 
   /**
-   * A piece to stand in text.
-   * @param {Figure} figure
+   * A piece as an inline icon.
+   * @param {Piece} piece
    */
-  icon(figure) {
-    const bitmap = this.#bitmap(figure);
+  icon(piece) {
+    const bitmap = this.#bitmap(piece);
     const viewBox = `0 0 ${bitmap?.width ?? 100} ${bitmap?.height ?? 100}`;
     const picture = bitmap
       ? this.#image(bitmap, 0, 0, bitmap.width, bitmap.height)
-      : this.#drawing(figure);
+      : this.#drawing(piece);
     return svg("svg", { class: "figure", viewBox, "aria-hidden": "true" }, [picture]);
   }
 
-  /** @param {Figure} figure */
-  name(figure) {
-    const owner = spaced(this.scene.players[figure.owner].label).replace(/^\?/, "");
-    const kind = spaced(this.namesake(figure).label);
+  /** @param {Piece} piece */
+  name(piece) {
+    const owner = withSpaces(this.scene.players[piece.owner].label).replace(/^\?/, "");
+    const kind = withSpaces(this.apparentType(piece).label);
     return kind.startsWith(owner) ? kind : `${owner} ${kind}`;
   }
 
   /**
-   * Kinds that look alike are spoken of alike, so that a piece in disguise stays so.
-   * @param {Figure} figure
+   * The type that a piece appears to be. Types that look alike get one name, to keep a disguise.
+   * @param {Piece} piece
    */
-  namesake({ owner, kind }) {
+  apparentType({ owner, kind }) {
     const { kinds } = this.scene;
-    const guise = kinds[kind].guises[owner];
-    return guise ? { ...kinds[guise.kind], label: guise.label } : kinds[kinds[kind].namesake];
+    const alias = kinds[kind].aliases[owner];
+    return alias ? { ...kinds[alias.kind], label: alias.label } : kinds[kinds[kind].representative];
   }
 
   /**
@@ -145,14 +146,14 @@ export class Look {
 
   /**
    * What a token's letters are taken from: a short notation, or else the name.
-   * @param {Figure} figure
+   * @param {Piece} piece
    */
-  #inscription(figure) {
-    const { notation, label } = this.namesake(figure);
+  #tokenText(piece) {
+    const { notation, label } = this.apparentType(piece);
     return notation && /^[\p{L}\d]{1,3}$/u.test(notation) ? notation : label;
   }
 
-  /** @param {Figure} figure */
+  /** @param {Piece} piece */
   #bitmap({ owner, kind }) {
     const { pictures, isDummy } = this.scene.kinds[kind];
     return (
@@ -160,20 +161,20 @@ export class Look {
     );
   }
 
-  /** @param {Figure} figure */
-  #drawing(figure) {
-    const { name, pictures } = this.namesake(figure);
-    const inscription = this.#inscription(figure);
-    const letters = this.#initials.get(inscription) ?? inscription.slice(0, 1);
-    const owner = this.scene.players[figure.owner];
-    const picture = pictures[figure.owner]?.[0]?.file ?? null;
+  /** @param {Piece} piece */
+  #drawing(piece) {
+    const { name, pictures } = this.apparentType(piece);
+    const text = this.#tokenText(piece);
+    const letters = this.#initials.get(text) ?? text.slice(0, 1);
+    const owner = this.scene.players[piece.owner];
+    const picture = pictures[piece.owner]?.[0]?.file ?? null;
     return pieceFigure({
       name,
       picture,
       letters,
       owner: owner.name,
       seat: owner.colour,
-      kin: this.#kin,
+      typeNames: this.#typeNames,
     });
   }
 
@@ -192,7 +193,7 @@ export class Look {
 
 /**
  * The squares are measured on the first set's board, and the boards of other sets may be of any size.
- * If the first is not at hand, the squares are taken to lie in its middle.
+ * If the first is missing, the squares are taken to lie in its middle.
  * @param {Scene} scene
  * @param {Box[]} squares
  */

@@ -1,7 +1,7 @@
-// Requests made on a person's behalf: one at a time, in order, and with any refusal shown.
+// The queue of the user's requests. They run one at a time, in order, and any error is shown.
 
-import { showFault } from "./notice.js";
-import { Refusal, send } from "./server.js";
+import { showErrors } from "./notice.js";
+import { ServerError, send } from "./server.js";
 
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
@@ -11,12 +11,12 @@ let pending = 0;
  * @param {() => Promise<unknown>} work
  * @returns {Promise<boolean>} whether it succeeded
  */
-export function attempt(work) {
+export function enqueue(work) {
   document.body.ariaBusy = String(++pending > 0);
   const result = queue.then(work).then(
     () => true,
     (error) => {
-      if (error instanceof Refusal) showFault(error.fault);
+      if (error instanceof ServerError) showErrors(error.messages);
       else reportError(error);
       return false;
     },
@@ -25,7 +25,7 @@ export function attempt(work) {
   return result;
 }
 
-/** @param {Parameters<typeof send>[0]} command */
-export function act(command) {
-  return attempt(() => send(command));
+/** @param {import("./types.js").Command} command */
+export function runCommand(command) {
+  return enqueue(() => send(command));
 }

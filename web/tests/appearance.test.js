@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { bitmap, grid, STEPS, toy, wave } from "./support/fixtures.js";
-import { open, openToy } from "./support/session.js";
+import { open, openToy } from "./support/harness.js";
 
 const [RED, GREEN, BLUE] = [
   [200, 0, 0],
@@ -14,8 +14,8 @@ const [RED, GREEN, BLUE] = [
 const plain = (side, colour) => bitmap(side, () => colour);
 
 /** The colour and opacity of the top left pixel of a bitmap on the board. */
-function cornerOf(me, selector) {
-  return me.page.locator(`#board ${selector} image`).evaluate(async (element) => {
+function cornerOf(ui, selector) {
+  return ui.page.locator(`#board ${selector} image`).evaluate(async (element) => {
     const image = await createImageBitmap(await (await fetch(element.href.baseVal)).blob());
     const canvas = new OffscreenCanvas(1, 1).getContext("2d");
     canvas.drawImage(image, 0, 0);
@@ -24,7 +24,7 @@ function cornerOf(me, selector) {
 }
 
 test("green is transparent in a piece, and a missing or corrupt bitmap is drawn instead", async (t) => {
-  const me = await openToy(
+  const ui = await openToy(
     t,
     {
       board: `(image "Images\\board.bmp") ${grid()}`,
@@ -42,10 +42,10 @@ test("green is transparent in a piece, and a missing or corrupt bitmap is drawn 
       },
     },
   );
-  assert.deepEqual(await cornerOf(me, "#backdrop"), [...GREEN, 255]);
-  assert.deepEqual(await cornerOf(me, '[data-at="a1"]'), [0, 0, 0, 0]);
-  assert.equal(await me.page.locator("#board .piece image").count(), 1);
-  assert.equal(await me.page.locator("#board .piece:has(path, circle)").count(), 2);
+  assert.deepEqual(await cornerOf(ui, "#backdrop"), [...GREEN, 255]);
+  assert.deepEqual(await cornerOf(ui, '[data-at="a1"]'), [0, 0, 0, 0]);
+  assert.equal(await ui.page.locator("#board .piece image").count(), 1);
+  assert.equal(await ui.page.locator("#board .piece:has(path, circle)").count(), 2);
 });
 
 test("a piece set on a smaller board is scaled to the squares, and outlasts a reload", async (t) => {
@@ -56,20 +56,20 @@ test("a piece set on a smaller board is scaled to the squares, and outlasts a re
     "b.bmp": plain(20, RED),
   };
   const board = `(image "big.bmp" "small.bmp") ${grid()}`;
-  const me = await openToy(
+  const ui = await openToy(
     t,
     { board, piece: `(name Man) (image White "a.bmp" "b.bmp") ${STEPS}` },
     { files },
   );
-  const pieceBox = () => me.page.locator('#board [data-at="a1"] image').boundingBox();
+  const pieceBox = () => ui.page.locator('#board [data-at="a1"] image').boundingBox();
   const box = await pieceBox();
-  await me.press("Settings", "tab");
-  await me.select("Piece set", "The game's set 2");
-  await me.page.reload();
-  assert.deepEqual(await cornerOf(me, "#backdrop"), [...BLUE, 255]);
+  await ui.press("Settings", "tab");
+  await ui.select("Piece set", "The game's set 2");
+  await ui.page.reload();
+  assert.deepEqual(await cornerOf(ui, "#backdrop"), [...BLUE, 255]);
   assert.deepEqual(await pieceBox(), box);
-  await me.select("Piece set", "Drawn by zrf");
-  assert.equal(await me.page.locator("#board image").count(), 0);
+  await ui.select("Piece set", "Drawn by zrf");
+  assert.equal(await ui.page.locator("#board image").count(), 0);
 });
 
 test("--assets is looked in before the game's own folder", async (t) => {
@@ -78,38 +78,38 @@ test("--assets is looked in before the game's own folder", async (t) => {
     "Zillions/Images/Board.bmp": plain(200, BLUE),
   };
   const board = `(image "images\\board.bmp") ${grid()}`;
-  const me = await openToy(t, { board }, { files, args: ["--assets", "Zillions"] });
-  assert.deepEqual(await cornerOf(me, "#backdrop"), [...BLUE, 255]);
+  const ui = await openToy(t, { board }, { files, args: ["--assets", "Zillions"] });
+  assert.deepEqual(await cornerOf(ui, "#backdrop"), [...BLUE, 255]);
 });
 
 test("flipping turns the picture, or only the squares, or is forbidden", async (t) => {
   const after = [2, true]
     .map((value) => `(variant (title "${value}") (option "prevent flipping" ${value}))`)
     .join("");
-  const me = await openToy(
+  const ui = await openToy(
     t,
     { board: `(image "b.bmp") ${grid()}` },
     { after, files: { "b.bmp": plain(200, RED) } },
   );
-  const turn = () => me.page.locator("#backdrop image").getAttribute("transform");
-  const [bottomLeft, topRight] = [await me.middleOf("a1"), await me.middleOf("d4")];
-  await me.press("Flip");
-  assert.deepEqual([await me.middleOf("a1"), await turn()], [topRight, "rotate(180 100 100)"]);
-  await me.select("Variant", "2");
-  assert.deepEqual([await me.middleOf("a1"), await turn()], [topRight, null]);
-  await me.select("Variant", "true");
-  assert.deepEqual(await me.middleOf("a1"), bottomLeft);
-  assert.ok(await me.page.getByRole("button", { name: "Flip" }).isDisabled());
+  const turn = () => ui.page.locator("#backdrop image").getAttribute("transform");
+  const [bottomLeft, topRight] = [await ui.middleOf("a1"), await ui.middleOf("d4")];
+  await ui.press("Flip");
+  assert.deepEqual([await ui.middleOf("a1"), await turn()], [topRight, "rotate(180 100 100)"]);
+  await ui.select("Variant", "2");
+  assert.deepEqual([await ui.middleOf("a1"), await turn()], [topRight, null]);
+  await ui.select("Variant", "true");
+  assert.deepEqual(await ui.middleOf("a1"), bottomLeft);
+  assert.ok(await ui.page.getByRole("button", { name: "Flip" }).isDisabled());
 });
 
 test("sounds are played, and one in an old encoding fails quietly", async (t) => {
   const files = { "click.wav": wave(0x22), "move.wav": wave(1) };
-  const me = await openToy(
+  const ui = await openToy(
     t,
     { "click-sound": '"click.wav"', "move-sound": '"move.wav"' },
     { files },
   );
-  await me.page.evaluate(() => {
+  await ui.page.evaluate(() => {
     const { play } = HTMLMediaElement.prototype;
     window.attempts = [];
     HTMLMediaElement.prototype.play = function () {
@@ -123,19 +123,19 @@ test("sounds are played, and one in an old encoding fails quietly", async (t) =>
       return playing;
     };
   });
-  await me.play("a1 a2");
-  await me.press("Settings", "tab");
-  await me.press("Sounds", "checkbox");
-  await me.play("d4 d3");
-  assert.deepEqual(await me.page.evaluate(() => Promise.all(window.attempts)), [
+  await ui.play("a1 a2");
+  await ui.press("Settings", "tab");
+  await ui.press("Sounds", "checkbox");
+  await ui.play("d4 d3");
+  assert.deepEqual(await ui.page.evaluate(() => Promise.all(window.attempts)), [
     "NotSupportedError",
     "played",
   ]);
-  assert.equal(await me.page.locator("dialog[open]").count(), 0);
+  assert.equal(await ui.page.locator("dialog[open]").count(), 0);
 });
 
 test("texts and piece help are shown, with names translated", async (t) => {
-  const me = await openToy(
+  const ui = await openToy(
     t,
     {
       description: '"First\\Second"',
@@ -145,12 +145,12 @@ test("texts and piece help are shown, with names translated", async (t) => {
     },
     { after: '(translate ("Toy" "Jouet") ("White" "Blanc") ("Man" "Pion"))' },
   );
-  await me.seesTitle("Jouet");
-  await me.sees("Blanc to move");
-  await me.click("a1");
-  assert.equal(await me.page.locator("#caption").innerText(), "Blanc Pion on a1 · Steps");
-  await me.press("Rules", "tab");
-  assert.deepEqual(await me.page.locator("#rules > *").allInnerTexts(), [
+  await ui.seesTitle("Jouet");
+  await ui.sees("Blanc to move");
+  await ui.click("a1");
+  assert.equal(await ui.page.locator("#caption").innerText(), "Blanc Pion on a1 · Steps");
+  await ui.press("Rules", "tab");
+  assert.deepEqual(await ui.page.locator("#rules > *").allInnerTexts(), [
     "First",
     "Second",
     "History",
@@ -158,8 +158,8 @@ test("texts and piece help are shown, with names translated", async (t) => {
     "Strategy",
     "Wait",
   ]);
-  await me.press("Pieces", "tab");
-  assert.match(await me.page.locator("#pieces").innerText(), /Pion\s+Steps/);
+  await ui.press("Pieces", "tab");
+  assert.match(await ui.page.locator("#pieces").innerText(), /Pion\s+Steps/);
 });
 
 test("hostile text stays text", async (t) => {
@@ -170,15 +170,15 @@ test("hostile text stays text", async (t) => {
   const files = {
     "games/<i>.zrf": `${rules} (variant (title ${text})) (translate ("White" ${text}))`,
   };
-  const me = await open(t, ["games"], files);
-  const markup = me.page.locator("body :is(script, b, i, img[src=x])");
-  await me.page.getByText(/^\d+ games$/).waitFor();
+  const ui = await open(t, ["games"], files);
+  const markup = ui.page.locator("body :is(script, b, i, img[src=x])");
+  await ui.page.getByText(/^\d+ games$/).waitFor();
   assert.equal(await markup.count(), 0);
-  await me.press(/<i>\.zrf/);
-  await me.seesTitle(attack);
-  await me.click("a1");
-  await me.press("All moves");
-  assert.match((await me.choices())[0], /^<b> a1/);
-  assert.equal(await me.page.locator("#rules").textContent(), attack);
+  await ui.press(/<i>\.zrf/);
+  await ui.seesTitle(attack);
+  await ui.click("a1");
+  await ui.press("All moves");
+  assert.match((await ui.choices())[0], /^<b> a1/);
+  assert.equal(await ui.page.locator("#rules").textContent(), attack);
   assert.equal(await markup.count(), 0);
 });

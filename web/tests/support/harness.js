@@ -8,7 +8,7 @@ import { after } from "node:test";
 
 import { launch } from "./browser.js";
 import { savedGame, toy } from "./fixtures.js";
-import { Player } from "./player.js";
+import { GamePage } from "./game-page.js";
 import { serve } from "./zrf.js";
 
 const browser = await launch();
@@ -28,23 +28,23 @@ export async function open(test, args, files = {}, device = {}) {
   const context = await browser.newContext({ viewport: { width: 1100, height: 760 }, ...device });
   const page = await context.newPage();
   page.setDefaultTimeout(60_000);
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.stack));
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error.stack));
   page.on(
     "console",
-    (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()),
+    (message) => /Content Security Policy/.test(message.text()) && errors.push(message.text()),
   );
-  page.on("request", (request) => request.url().includes(server.url) || faults.push(request.url()));
+  page.on("request", (request) => request.url().includes(server.url) || errors.push(request.url()));
   test.after(async () => {
     await context.close();
     const diagnostics = await server.stop();
     await rm(folder, { recursive: true });
     assert.doesNotMatch(diagnostics, /panicked/);
-    assert.deepEqual(faults, []);
+    assert.deepEqual(errors, []);
   });
   await page.goto(server.url);
   await page.locator("#game:visible, #library:visible").waitFor();
-  return Object.assign(new Player(page, folder), { server });
+  return Object.assign(new GamePage(page, folder), { server });
 }
 
 /** Two people play a built-in sample, from the end of these lines of a saved game. */

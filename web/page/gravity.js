@@ -1,4 +1,4 @@
-// Games in which a piece falls down a column, so that a tap anywhere above its square can mean it.
+// Detects games in which a dropped piece falls, so that a tap anywhere in its column can mean it.
 
 /** @import { Square } from "./types.js" */
 
