@@ -3,9 +3,10 @@
 //! # The theorem
 //!
 //! A *product state* is a position of A together with a position of B. A *place* is a pair of matched squares, or
-//! a square that only one side has, and its *content* is the pair of what stands there. An [`Invariant`] gives each
+//! a square that only one side has, and its *content* is the pair of what stands there. The *invariant* gives each
 //! place a finite set of contents. Call a product state *related* if every place holds one of its contents, and the
-//! turn, the chain in progress, the last move and the reserves that rules read all correspond.
+//! turn, the chain in progress, the last move and the *reserves* (the stores of pieces off the board) that rules
+//! read all correspond. A place is *shared* if both sides have it, and it then holds matched pieces or none.
 //!
 //! If an attempt ends with no failed obligation, then the start is related, and in each related state that play can
 //! reach, both sides have the same result, and every legal move of either has a legal partner on the other side that
@@ -24,15 +25,16 @@
 //! | 7 | Where the engine drops one of two moves that are written alike, both sides drop the same. | [`obligations::notation_collisions`] |
 //! | 8 | The goals give the same result. | [`obligations::goals`] |
 //! | 9 | If a repetition can win or lose, a position repeats on one side just when on the other. | [`obligations::repetition`] |
+//! | 10 | A random player reaches each position with the same probability. | [`obligations::chance`] |
 //!
 //! # Why they suffice
 //!
 //! The interpreter finds the legal moves in stages, and each stage keeps the two sides in correspondence. It
 //! generates moves for the current turn (2, 3, 6), keeps those of the highest priority (3), drops duplicates (7), and
 //! drops those that leave check (5, which applies to the state after the move because of 4). Passes, the end of a
-//! chain and `maximal captures` depend only on those moves and on the options (2). So the legal moves correspond. The
-//! result depends on the position, on whether there is a legal move, and on repetition (8, 9). By 1 and 4 the same
-//! argument applies at the start and after every move.
+//! chain and `maximal captures` depend only on those moves and on the options (2). So the legal moves correspond, and
+//! so do their odds (10). The result depends on the position, on whether there is a legal move, and on repetition
+//! (8, 9). By 1 and 4 the same argument applies at the start and after every move.
 //!
 //! # How they are checked
 //!
@@ -57,6 +59,7 @@ mod symbolic;
 use std::{collections::BTreeSet, sync::Arc};
 
 use zrf_base::Budget;
+use zrf_engine::ground::GroundRules;
 use zrf_rules::Rules;
 
 pub use self::outcome::{Cause, Example, FailedObligation, ProofAttempt, StopReason};
@@ -160,18 +163,19 @@ impl ProofTask<'_> {
         obligations: &mut Obligations,
         limits: Limits,
     ) -> Result<bool, StopReason> {
+        let mut ground = self.rules.map(|rules| GroundRules::new(Arc::clone(rules)));
         let turn_order = TurnOrder::compare(state, &mut system.contexts, obligations);
         if method == Method::Bisimulation {
             Bisimulation::add_to(system, state, obligations, limits)?;
         }
-        build_invariant(state, system, obligations, limits)?;
+        build_invariant(state, system, &mut ground, obligations, limits)?;
         // This is measured first, since the attack tests add contents that play never produces.
         let has_hidden_state = repetition::has_hidden_state(state, system, &turn_order);
 
         options::check(state.rules, system, obligations);
         bisimulation::check_chain_types(self.matching, system, obligations);
         transient::require_inductive(state, system, obligations, limits)?;
-        goals::require_equal_results(state, system, &turn_order, self.repetition, obligations, limits)?;
+        goals::require_equal_results(state, system, &ground, &turn_order, self.repetition, obligations, limits)?;
         notation_collisions::require_same_order(state, system, obligations, limits)?;
         attacks::require_equal_checks(state, system, obligations, limits)?;
         obligations.discharge(state, system, limits)?;
@@ -186,15 +190,13 @@ impl ProofTask<'_> {
 }
 
 /// Computes the invariant, and pairs the moves on the way.
-fn build_invariant(
-    state: &mut SymbolicState,
-    system: &mut ProductSystem,
+fn build_invariant(state: &mut SymbolicState, system: &mut ProductSystem, ground: &mut [GroundRules; 2],
     obligations: &mut Obligations,
     limits: Limits,
 ) -> Result<(), StopReason> {
     let wants_all_failures = limits.fail_fast == FailFast::No;
     let budget = if wants_all_failures { limits.budget.share(FIXPOINT_SHARE) } else { limits.budget };
-    let result = Fixpoint::new(state, system, obligations, Limits { budget, ..limits }).run();
+    let result = Fixpoint::new(state, system, ground, obligations, Limits { budget, ..limits }).run();
     if wants_all_failures && result == Err(StopReason::OutOfTime) {
         obligations.discharge(state, system, limits)?;
     }

@@ -47,7 +47,7 @@ impl ProofAttempt {
 pub enum StopReason {
     /// Its budget was spent or cancelled.
     OutOfTime,
-    /// The invariant, the moves or the formulas grew too large.
+    /// The invariant, the moves, the goals or the formulas grew too large.
     OutOfMemory,
     /// An obligation failed, and no further failures were wanted.
     FirstFailure,

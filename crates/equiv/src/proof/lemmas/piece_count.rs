@@ -4,7 +4,8 @@
 //! after the move, it would have held before it, and the game would already have been over.
 
 use zrf_base::Budget;
-use zrf_rules::{Goal, Player, interpreter::Position};
+use zrf_engine::ground::{GroundGoal, GroundRules, PieceCount};
+use zrf_rules::{Player, interpreter::Position};
 
 use super::last_move::{LastMove, LemmaSolver};
 use crate::{
@@ -15,29 +16,31 @@ use crate::{
     },
 };
 
-/// The goals of A that cannot hold for a player who has just moved.
-pub fn excluded_goals<'a>(
-    state: &mut SymbolicState<'a>,
+/// The counts in the goals of A that cannot hold for a player who has just moved. `ground` is A's.
+pub fn excluded_counts(
+    state: &mut SymbolicState,
     system: &ProductSystem,
+    ground: &GroundRules,
     player: Player,
     budget: Budget,
-) -> Vec<&'a Goal> {
+) -> Vec<PieceCount> {
     let rules = state.rules[Side::A];
     let moves_own_pieces = rules.turns.iter().all(|turn| turn.player == turn.owner);
-    if !system.lists_every_move() || rules.options.include_off_pieces || !moves_own_pieces {
+    if !system.lists_every_move() || !moves_own_pieces {
         return Vec::new();
     }
     let initial = Position::start(rules).pieces().filter(|(_, piece)| piece.owner == player).count();
-    let mut goals = Vec::new();
-    for condition in rules.end_conditions.iter().filter(|condition| condition.players.contains(&player)) {
+    let mut counts = Vec::new();
+    for goal in rules.end_condition_ids().filter_map(|id| ground.goal(id, player)) {
         // A count of zero needs no lemma, since the goals encode it exactly.
-        if let Goal::PiecesRemaining(count @ 1.., None) = condition.goal
-            && count as usize != initial
+        if let GroundGoal::Count(count) = *goal
+            && let PieceCount { owner: Some(_), kind: None, with_stores: false, equals: 1.. } = count
+            && count.equals as usize != initial
         {
-            goals.push(&condition.goal);
+            counts.push(count);
         }
     }
-    if !goals.is_empty() && preserves_count(state, system, player, budget) { goals } else { Vec::new() }
+    if !counts.is_empty() && preserves_count(state, system, player, budget) { counts } else { Vec::new() }
 }
 
 /// Whether no move of a player changes how many pieces they have on the board. It errs towards no.

@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use zrf_engine::ground::{Atom, Class, Fuel, Grounder, NodeId};
-use zrf_rules::{BlockId, MoveType, Rules, Square, interpreter::Piece};
+use zrf_engine::ground::{Atom, Class, Fuel, GroundRules, NodeId};
+use zrf_rules::{BlockId, MoveType, Square, interpreter::Piece};
 
 use super::{SymbolicMove, execute::Execution, guard, notation::Notations, path_conditions, rule_of};
 use crate::{
@@ -80,8 +80,8 @@ pub fn block_runs(
     runs
 }
 
-pub struct MoveGenerator<'a> {
-    grounders: [Grounder<'a>; 2],
+pub struct MoveGenerator<'g> {
+ ground: &'g mut [GroundRules; 2],
     notations: Notations,
     /// Each with whether it is a `defended?`. The index is that of its [`Input::AttackTest`].
     attack_inputs: IndexSet<(AttackTest, bool), FxBuildHasher>,
@@ -92,10 +92,10 @@ pub struct MoveGenerator<'a> {
     move_count: usize,
 }
 
-impl<'a> MoveGenerator<'a> {
-    pub fn new(rules: [&'a Rules; 2]) -> Self {
+impl<'g> MoveGenerator<'g> {
+ pub fn new(ground: &'g mut [GroundRules; 2]) -> Self {
         Self {
-            grounders: rules.map(Grounder::new),
+            ground,
             notations: Notations::default(),
             attack_inputs: IndexSet::default(),
             shared_attack_tests: BTreeSet::new(),
@@ -107,7 +107,7 @@ impl<'a> MoveGenerator<'a> {
     /// The moves of a mover on each side, in the order in which the interpreter generates them.
     pub fn generate(
         &mut self,
-        state: &mut SymbolicState<'a>,
+        state: &mut SymbolicState,
         bisimulation: Option<&Bisimulation>,
         mover: &Mover,
         obligations: &mut Obligations,
@@ -159,7 +159,7 @@ impl<'a> MoveGenerator<'a> {
     /// The decision diagram of a run, specialized to what is known of its start square.
     fn unroll(
         &mut self,
-        state: &SymbolicState<'a>,
+        state: &SymbolicState,
         mover: &Mover,
         BlockRun { side, piece, block, start }: BlockRun,
         is_bisimulation: bool,
@@ -185,7 +185,7 @@ impl<'a> MoveGenerator<'a> {
             }
         };
         let mut fuel = Fuel::BLOCK;
-        self.grounders[side].unroll(rules.block(block), piece.owner, start, &known, &mut fuel).ok_or(TooLarge)
+        self.ground[side].unroll(block, piece.owner, start, &known, &mut fuel).ok_or(TooLarge)
     }
 
     fn translate(
@@ -196,10 +196,10 @@ impl<'a> MoveGenerator<'a> {
         root: NodeId,
     ) -> Result<Vec<SymbolicMove>, TooLarge> {
         let mut tests = FxHashMap::default();
-        for atom in path_conditions::atoms(&self.grounders[run.side].diagrams, root) {
+        for atom in path_conditions::atoms(self.ground[run.side].diagrams(), root) {
             tests.insert(atom, self.test(state, mover, run, atom));
         }
-        let diagrams = &self.grounders[run.side].diagrams;
+        let diagrams = self.ground[run.side].diagrams();
         let guarded_moves = path_conditions::guarded_moves(diagrams, root, &tests, &mut state.circuit);
         let mut moves = Vec::new();
         for guarded in guard::normalize(state, diagrams, mover.owner, guarded_moves) {
@@ -207,7 +207,7 @@ impl<'a> MoveGenerator<'a> {
                 side: run.side,
                 block: state.rules[run.side].block(run.block),
                 dropped: if mover.place.is_none() { Some(run.piece) } else { None },
-                ground: diagrams.step(guarded.ground),
+                ground: diagrams.ground_move(guarded.ground),
                 guarded: &guarded,
             };
             moves.extend(execution.run(state, &mut self.notations)?);

@@ -45,8 +45,8 @@ pub fn normalize(
 
 /// Whether two moves do the same, and their place in the order of generation does not matter.
 fn may_merge(diagrams: &Diagrams, one: &GuardedMove, other: &GuardedMove) -> bool {
-    let (ground, other_ground) = (diagrams.step(one.ground), diagrams.step(other.ground));
-    let (add, other_add) = (ground.add, other_ground.add);
+    let (ground, other_ground) = (diagrams.ground_move(one.ground), diagrams.ground_move(other.ground));
+    let (add, other_add) = (&ground.add, &other_ground.add);
     ground.legs == other_ground.legs
         && add.promotions == other_add.promotions
         && add.continuation == other_add.continuation

@@ -6,15 +6,14 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use zrf_engine::ground::{Atom, Diagrams, Node, NodeId};
+use zrf_engine::ground::{Atom, Diagrams, MoveId, Node, NodeId};
 use zrf_rules::{Square, interpreter::Effect};
 
 use crate::proof::symbolic::{Bit, Circuit};
 
 /// An `Add` node of a diagram.
 pub struct GuardedMove {
-    /// The index of its ground move in the diagrams.
-    pub ground: u32,
+    pub ground: MoveId,
     /// When the node is reached.
     pub guard: Bit,
     /// In the order queued.
@@ -40,7 +39,7 @@ struct Paths {
 
 /// The tests of a diagram, for the caller to turn into bits.
 pub fn atoms(diagrams: &Diagrams, root: NodeId) -> Vec<Atom> {
-    let nodes = diagrams.below(root).into_iter().map(|id| diagrams[id]);
+    let nodes = diagrams.reachable(root).into_iter().map(|id| diagrams[id]);
     nodes.filter_map(|node| if let Node::Test { atom, .. } = node { Some(atom) } else { None }).collect()
 }
 

@@ -1,22 +1,21 @@
-//! The goals of one side as formulas. They mirror the interpreter's, and need the invariant to be complete.
+//! The ground goals of one side as formulas. They need the invariant to be complete.
 //!
-//! Patterns on the board are encoded exactly. Check, captures and most counts are left *uninterpreted*: each becomes
+//! Tests of squares are encoded exactly. Check, captures and most counts are left *uninterpreted*: each becomes
 //! a free variable, which the two sides share only if they certainly ask the same thing. That can hide an equality,
 //! but cannot invent one.
 
 use std::{collections::BTreeSet, convert::Infallible};
 
 use indexmap::IndexSet;
-use zrf_rules::{
-    Goal, Occupant, Owner, Pattern, PieceType, Player, Region, Rules, Square, Verdict,
+use zrf_engine::ground::{GroundGoal, GroundRules, PieceCount};
+use zrf_rules::{Occupant, Owner, PieceType, Player, Rules, Square, Verdict,
     interpreter::{self, Ending, Outcome, Piece, Situation},
 };
 
 use crate::{
     Rule, Side, Topic,
     matching::{Group, MatchedOutcome, Place},
-    proof::{
-        product::{
+    proof::{StopReason, product::{
             ProductSystem,
             reserves::{Reserves, VisiblePiece},
         },
@@ -103,16 +102,16 @@ impl<'e, 'a> GoalEncoder<'e, 'a> {
     }
 
     /// Each way in which the game may end or go on. Exactly one of the conditions is true.
-    pub fn outcome_cases(&mut self) -> Vec<OutcomeCase> {
+    pub fn outcome_cases(&mut self, ground: &GroundRules) -> Result<Vec<OutcomeCase>, StopReason> {
         // Telling the interpreter that no goal is met reveals the order in which it tests them, and the default.
         let mut tested = Vec::new();
-        let Ok(default) = self.situation.verdict(self.rules, |end_condition, player| {
-            tested.push((end_condition, player));
+        let Ok(default) = self.situation.decide(self.rules, |id, player| { tested.push((id, player));
             Ok::<_, Infallible>(false)
         });
         let (mut none_met, mut cases) = (Bit::TRUE, Vec::new());
-        for (end_condition, player) in tested {
-            let is_met = self.encode(&end_condition.goal, player);
+        for (id, player) in tested {
+ let end_condition = self.rules.end_condition(id);
+ let is_met = self.encode(ground.goal(id, player).ok_or(StopReason::OutOfMemory)?, player);
             cases.push(OutcomeCase {
                 condition: self.state.circuit.and(none_met, is_met),
                 outcome: self.outcome(end_condition.verdict, self.situation.credited(self.rules, player)),
@@ -125,7 +124,7 @@ impl<'e, 'a> GoalEncoder<'e, 'a> {
             None => SymbolicOutcome(OutcomeKind::Undecided),
         };
         cases.push(OutcomeCase { condition: none_met, outcome, rule: None });
-        cases
+ Ok(cases)
     }
 
     fn outcome(&self, verdict: Verdict, player: Player) -> SymbolicOutcome {
@@ -142,36 +141,26 @@ impl<'e, 'a> GoalEncoder<'e, 'a> {
     }
 
     /// When a goal is met for a player.
-    pub fn encode(&mut self, goal: &Goal, player: Player) -> Bit {
+    fn encode(&mut self, goal: &GroundGoal, player: Player) -> Bit {
         match goal {
-            Goal::Stalemated => (self.situation.stalemated == Some(player)).into(),
-            Goal::Repetition => (self.situation.repeated == Some(player)).into(),
-            Goal::Checkmated(kinds) => self.checkmated(player, kinds),
-            Goal::Captured(kinds) => {
+            GroundGoal::Stalemated => (self.situation.stalemated == Some(player)).into(),
+            GroundGoal::Repetition => (self.situation.repeated == Some(player)).into(),
+            GroundGoal::Checkmated(kinds) => self.checkmated(player, kinds),
+            GroundGoal::Captured(kinds) => {
                 let captured: Vec<_> = kinds.iter().map(|&kind| self.captured(player, kind, kinds)).collect();
                 self.state.circuit.any(captured)
             }
-            Goal::PiecesRemaining(count, kind) => self.count_equals(Some(player), *kind, *count),
-            Goal::TotalPieceCount(count, kind) => self.count_equals(None, *kind, *count),
-            Goal::AbsoluteConfig(occupants, regions) => {
-                let held: Vec<_> =
-                    regions.iter().map(|&region| self.is_held(region, occupants, player)).collect();
-                self.state.circuit.all(held)
-            }
-            Goal::RelativeConfig(pattern) => {
-                let starts = self.rules.board.live_squares();
-                let matches: Vec<_> = starts.map(|start| self.matches_at(start, pattern, player)).collect();
-                self.state.circuit.any(matches)
-            }
-            Goal::And(goals) => {
+            GroundGoal::Count(count) => self.count_equals(*count),
+            GroundGoal::Holds(square, occupant) => self.has_occupant(*square, *occupant, player),
+            GroundGoal::All(goals) => {
                 let parts: Vec<_> = goals.iter().map(|goal| self.encode(goal, player)).collect();
                 self.state.circuit.all(parts)
             }
-            Goal::Or(goals) => {
+            GroundGoal::Any(goals) => {
                 let parts: Vec<_> = goals.iter().map(|goal| self.encode(goal, player)).collect();
                 self.state.circuit.any(parts)
             }
-            Goal::Not(goal) => !self.encode(goal, player),
+            GroundGoal::Not(goal) => !self.encode(goal, player),
         }
     }
 
@@ -199,17 +188,15 @@ impl<'e, 'a> GoalEncoder<'e, 'a> {
         self.atom(GoalAtom::Captured(key))
     }
 
-    /// That there are just `wanted` pieces of this owner and type. `None` is any.
-    fn count_equals(&mut self, owner: Option<Player>, kind: Option<PieceType>, wanted: u32) -> Bit {
+    pub fn count_equals(&mut self, PieceCount { owner, kind, with_stores, equals }: PieceCount) -> Bit {
         let is_counted = |piece: Piece| {
             owner.is_none_or(|owner| piece.owner == owner) && kind.is_none_or(|kind| piece.kind == kind)
         };
         let mut count = self.count_on_board(&is_counted);
-        // The option applies to one player's count, and not to the total.
-        if self.rules.options.include_off_pieces && owner.is_some() {
+        if with_stores {
             self.add_reserves(&mut count, &is_counted);
         }
-        let (variable, remainder) = (count.variable, i64::from(wanted) - count.constant);
+        let (variable, remainder) = (count.variable, i64::from(equals) - count.constant);
         if variable.reserves.is_empty() {
             if remainder == 0 {
                 return self.none_stands_on(&variable.board, owner, kind);
@@ -272,29 +259,6 @@ impl<'e, 'a> GoalEncoder<'e, 'a> {
                 });
             }
         }
-    }
-
-    /// That some square of a region has one of these occupants.
-    fn is_held(&mut self, region: Region, occupants: &[Occupant], player: Player) -> Bit {
-        let mut cases = Vec::new();
-        for square in self.rules.board.squares_in(region, player) {
-            cases.extend(occupants.iter().map(|&occupant| self.has_occupant(square, occupant, player)));
-        }
-        self.state.circuit.any(cases)
-    }
-
-    fn matches_at(&mut self, start: Square, pattern: &[Pattern], player: Player) -> Bit {
-        let (mut square, mut conjuncts) = (start, Vec::new());
-        for item in pattern {
-            match *item {
-                Pattern::Occupant(occupant) => conjuncts.push(self.has_occupant(square, occupant, player)),
-                Pattern::Step(step) => match self.rules.board.step(square, step, player) {
-                    Some(next) => square = next,
-                    None => return Bit::FALSE,
-                },
-            }
-        }
-        self.state.circuit.all(conjuncts)
     }
 
     fn has_occupant(&mut self, square: Square, occupant: Occupant, player: Player) -> Bit {

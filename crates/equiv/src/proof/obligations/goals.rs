@@ -4,6 +4,7 @@
 //! obligations show that the sides agree on both, so the goals are compared for each combination of answers.
 
 use zrf_base::Budget;
+use zrf_engine::ground::GroundRules;
 use zrf_rules::{Goal, Passing, Rules, interpreter::Situation};
 
 use super::{
@@ -59,8 +60,7 @@ impl Scenario {
 
 pub fn require_equal_results(
     state: &mut SymbolicState,
-    system: &ProductSystem,
-    turn_order: &TurnOrder,
+    system: &ProductSystem, ground: &[GroundRules; 2], turn_order: &TurnOrder,
     repetition: RepetitionMode,
     obligations: &mut Obligations,
     limits: Limits,
@@ -69,18 +69,17 @@ pub fn require_equal_results(
     for boundaries in &turn_order.boundaries {
         for &scenario in &scenarios {
             limits.check(state, obligations)?;
-            let outcomes = SIDES.map(|side| {
+            let [a, b] = SIDES.map(|side| {
                 GoalEncoder::new(state, system, &mut atoms, side, scenario.at(boundaries[side]))
-                    .outcome_cases()
-            });
-            let mut raised = miter(&mut state.circuit, &outcomes);
+                    .outcome_cases(&ground[side]) });
+            let mut raised = miter(&mut state.circuit, &[a?, b?]);
             if raised.is_empty() {
                 continue;
             }
             let boundary = boundaries[Side::A];
             let (mut assumption, last_move) = turn_assumption(state, system, boundary, scenario);
             if scenario.has_no_move {
-                let lemma = piece_count_lemma(state, system, &mut atoms, boundary, limits.budget);
+                let lemma = piece_count_lemma(state, system, &ground[Side::A], &mut atoms, boundary, limits.budget);
                 assumption = state.circuit.and(assumption, lemma);
             }
             Obligation::assume(&mut raised, &mut state.circuit, assumption);
@@ -147,16 +146,15 @@ fn turn_assumption(
 /// That none of the counts which [`piece_count`] excludes holds for the last mover.
 fn piece_count_lemma(
     state: &mut SymbolicState,
-    system: &ProductSystem,
-    atoms: &mut GoalAtoms,
+    system: &ProductSystem, ground: &GroundRules, atoms: &mut GoalAtoms,
     boundary: TurnBoundary,
     budget: Budget,
 ) -> Bit {
     let Some(last_mover) = boundary.last_mover else { return Bit::TRUE };
     let situation = Situation { last_mover: Some(last_mover), stalemated: None, repeated: None };
     let mut lemma = Bit::TRUE;
-    for goal in piece_count::excluded_goals(state, system, last_mover, budget) {
-        let is_met = GoalEncoder::new(state, system, atoms, Side::A, situation).encode(goal, last_mover);
+    for count in piece_count::excluded_counts(state, system, ground, last_mover, budget) {
+        let is_met = GoalEncoder::new(state, system, atoms, Side::A, situation).count_equals(count);
         lemma = state.circuit.and(lemma, !is_met);
     }
     lemma

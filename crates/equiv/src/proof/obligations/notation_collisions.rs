@@ -11,7 +11,7 @@
 
 use std::collections::BTreeMap;
 
-use zrf_engine::ground::{Op, flat_code};
+use zrf_engine::bytecode::{Code, Op};
 use zrf_rules::{PieceRules, Player, Rules, program::Block};
 
 use super::{Obligation, Obligations, chance};
@@ -48,15 +48,16 @@ impl ObservedState {
     /// Whether a `moves` block may have a collision that matters, judged without unrolling it: it copies, or it adds
     /// a move with effects before its cursor has moved. A cursor that has moved is assumed not to return to the start.
     pub fn block_may_collide(self, rules: &Rules, block: &Block, owner: Player) -> bool {
-        let code = flat_code(rules, block, owner);
-        let has_effects = code.iter().any(|op| matches!(op, Op::Queue(..)));
-        let (mut stack, mut visited) = (vec![(0, true)], vec![[false; 2]; code.len()]);
+        let code = Code::compile(rules, block, owner);
+        let has_effects = code.ops().iter().any(|op| matches!(op, Op::Queue(..)));
+        let (mut stack, mut visited) = (vec![(0, true)], vec![[false; 2]; code.ops().len()]);
         while let Some((address, is_at_start)) = stack.pop() {
             if std::mem::replace(&mut visited[address][usize::from(is_at_start)], true) {
                 continue;
             }
-            match code[address] {
-                Op::Add(add) => {
+            match code.ops()[address] {
+                Op::Add(id) => {
+ let add = code.add(id);
                     let is_ambiguous = add.is_copy || is_at_start && has_effects;
                     let origin_matters = self.last_move || self.reserves || add.continuation.is_some();
                     if is_ambiguous && origin_matters || add.is_copy && self.attributes {

@@ -4,6 +4,7 @@
 //! can produce it, and the last round asks that of the final invariant and the final set of pairs. In doubt a content
 //! is added, which can make another obligation fail, but cannot make a wrong one hold.
 
+use zrf_engine::ground::GroundRules;
 use zrf_rules::{
     Id,
     interpreter::{Piece, Position},
@@ -43,7 +44,7 @@ pub struct Fixpoint<'p, 'a> {
     system: &'p mut ProductSystem,
     obligations: &'p mut Obligations,
     limits: Limits<'p>,
-    generator: MoveGenerator<'a>,
+    generator: MoveGenerator<'p>,
     solver: LemmaSolver,
     /// For each mover whose moves have been generated: in how many of the contexts they have been paired.
     contexts_done: Vec<usize>,
@@ -52,14 +53,12 @@ pub struct Fixpoint<'p, 'a> {
 }
 
 impl<'p, 'a> Fixpoint<'p, 'a> {
-    pub fn new(
-        state: &'p mut SymbolicState<'a>,
-        system: &'p mut ProductSystem,
+    pub fn new(state: &'p mut SymbolicState<'a>, system: &'p mut ProductSystem, ground: &'p mut [GroundRules; 2],
         obligations: &'p mut Obligations,
         limits: Limits<'p>,
     ) -> Self {
         Self {
-            generator: MoveGenerator::new(state.rules),
+            generator: MoveGenerator::new(ground),
             solver: LemmaSolver::with_max_gates(MAX_TRANSFER_GATES),
             contexts_done: Vec::new(),
             worklist: Vec::new(),
