@@ -14,18 +14,21 @@
 //!
 //! # The obligations
 //!
-//! | | what is shown | where |
-//! |---|---|---|
-//! | 1 | *Initiation.* The setups match, and the invariant holds of them. | [`product::fixpoint`] |
-//! | 2 | The turn orders match, and so do the options that can take effect. | [`product::turns`], [`obligations::options`] |
-//! | 3 | *Simulation.* Each generated move has a partner of the same priority, with the same visible effect. | [`product::pairing`], [`bisimulation`] |
-//! | 4 | *Consecution.* What a pair of moves puts on a place is within the invariant. | [`product::fixpoint`] |
-//! | 5 | A player is in check on one side just when on the other. | [`obligations::attacks`] |
-//! | 6 | `attacked?` and `defended?`, which 3 and 5 leave uninterpreted, have equal answers. | [`obligations::attacks`] |
-//! | 7 | Where the engine drops one of two moves that are written alike, both sides drop the same. | [`obligations::notation_collisions`] |
-//! | 8 | The goals give the same result. | [`obligations::goals`] |
-//! | 9 | If a repetition can win or lose, a position repeats on one side just when on the other. | [`obligations::repetition`] |
-//! | 10 | A random player reaches each position with the same probability. | [`obligations::chance`] |
+//! 1. *Initiation.* The setups match, and the invariant holds of them. ([`product::fixpoint`])
+//! 2. The turn orders match, and so do the options that can take effect. ([`product::turns`],
+//!    [`obligations::options`])
+//! 3. *Simulation.* Each generated move has a partner of the same priority, with the same visible effect.
+//!    ([`product::pairing`], [`bisimulation`])
+//! 4. *Consecution.* What a pair of moves puts on a place is within the invariant. ([`product::fixpoint`])
+//! 5. A player is in check on one side just when on the other. ([`obligations::attacks`])
+//! 6. `attacked?` and `defended?`, which 3 and 5 leave uninterpreted, have equal answers.
+//!    ([`obligations::attacks`])
+//! 7. Where the engine drops one of two moves that are written alike, both sides drop the same.
+//!    ([`obligations::notation_collisions`])
+//! 8. The goals give the same result. ([`obligations::goals`])
+//! 9. If a repetition can win or lose, a position repeats on one side just when on the other.
+//!    ([`obligations::repetition`])
+//! 10. A random player reaches each position with the same probability. ([`obligations::chance`])
 //!
 //! # Why they suffice
 //!
@@ -38,7 +41,7 @@
 //!
 //! # How they are checked
 //!
-//! The invariant is not guessed: it is the least fixpoint of 1 and 4. Most other obligations are *miters*: a formula
+//! The invariant is not guessed: it grows from the setup until 4 holds. Most other obligations are *miters*: a formula
 //! over an unknown product state ([`symbolic`]) that is true where the two sides disagree. The obligation holds if a
 //! SAT solver finds it unsatisfiable within the invariant, helped by some [`lemmas`] about reachable states.
 //!
@@ -175,7 +178,15 @@ impl ProofTask<'_> {
         options::check(state.rules, system, obligations);
         bisimulation::check_chain_types(self.matching, system, obligations);
         transient::require_inductive(state, system, obligations, limits)?;
-        goals::require_equal_results(state, system, &ground, &turn_order, self.repetition, obligations, limits)?;
+        goals::require_equal_results(
+            state,
+            system,
+            &ground,
+            &turn_order,
+            self.repetition,
+            obligations,
+            limits,
+        )?;
         notation_collisions::require_same_order(state, system, obligations, limits)?;
         attacks::require_equal_checks(state, system, obligations, limits)?;
         obligations.discharge(state, system, limits)?;
@@ -190,7 +201,10 @@ impl ProofTask<'_> {
 }
 
 /// Computes the invariant, and pairs the moves on the way.
-fn build_invariant(state: &mut SymbolicState, system: &mut ProductSystem, ground: &mut [GroundRules; 2],
+fn build_invariant(
+    state: &mut SymbolicState,
+    system: &mut ProductSystem,
+    ground: &mut [GroundRules; 2],
     obligations: &mut Obligations,
     limits: Limits,
 ) -> Result<(), StopReason> {

@@ -74,7 +74,8 @@ pub fn are_bisimilar(programs: [&[Instruction]; 2]) -> bool {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct State {
     addresses: [u32; 2],
-    /// What stands on the cursor's square. It holds until the cursor moves, since effects wait for the move to be played.
+    /// What stands on the cursor's square. It holds until the cursor moves, since effects wait for the move to be
+    /// played.
     cursor_answer: Option<Answers>,
     /// The other tests since the last action, which either side may ask again.
     answered: SmallVec<[AnsweredTest; 2]>,

@@ -2,7 +2,8 @@
 //!
 //! It is what shows, say, that the square behind a pawn which has just made a double step is empty. Stating it for
 //! every move would swamp the solver, so it is added lazily: when a model supposes a last move, the lemma for moves
-//! with those ends is conjoined, and the solver is asked again. A postcondition is weaker than the truth, never stronger.
+//! with those ends is conjoined, and the solver is asked again. A postcondition is weaker than the truth, never
+//! stronger.
 
 use rustc_hash::FxHashMap;
 use zrf_base::Budget;

@@ -81,7 +81,7 @@ pub fn block_runs(
 }
 
 pub struct MoveGenerator<'g> {
- ground: &'g mut [GroundRules; 2],
+    ground: &'g mut [GroundRules; 2],
     notations: Notations,
     /// Each with whether it is a `defended?`. The index is that of its [`Input::AttackTest`].
     attack_inputs: IndexSet<(AttackTest, bool), FxBuildHasher>,
@@ -93,7 +93,7 @@ pub struct MoveGenerator<'g> {
 }
 
 impl<'g> MoveGenerator<'g> {
- pub fn new(ground: &'g mut [GroundRules; 2]) -> Self {
+    pub fn new(ground: &'g mut [GroundRules; 2]) -> Self {
         Self {
             ground,
             notations: Notations::default(),
@@ -120,6 +120,7 @@ impl<'g> MoveGenerator<'g> {
             limits.check(state, obligations)?;
             let rules = state.rules;
             let rule = || rule_of(rules, run.side, run.block);
+            // A block that was too large from one square is not tried from the others.
             if obligations.has_failed() && obligations.has_failed_with(&rule(), Cause::TooLarge) {
                 continue;
             }

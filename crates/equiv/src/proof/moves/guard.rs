@@ -57,7 +57,7 @@ fn may_merge(diagrams: &Diagrams, one: &GuardedMove, other: &GuardedMove) -> boo
         && ground.legs.iter().all(|(from, to)| from != to)
 }
 
-/// A conjunction. Both lists are sorted.
+/// A guard as a conjunction. Both lists are sorted.
 struct NormalGuard {
     /// Which of empty, friend and enemy it allows on some places.
     allowed: SmallVec<[(Place, Colours); 8]>,

@@ -8,14 +8,17 @@ use std::{collections::BTreeSet, convert::Infallible};
 
 use indexmap::IndexSet;
 use zrf_engine::ground::{GroundGoal, GroundRules, PieceCount};
-use zrf_rules::{Occupant, Owner, PieceType, Player, Rules, Square, Verdict,
+use zrf_rules::{
+    Occupant, Owner, PieceType, Player, Rules, Square, Verdict,
     interpreter::{self, Ending, Outcome, Piece, Situation},
 };
 
 use crate::{
     Rule, Side, Topic,
     matching::{Group, MatchedOutcome, Place},
-    proof::{StopReason, product::{
+    proof::{
+        StopReason,
+        product::{
             ProductSystem,
             reserves::{Reserves, VisiblePiece},
         },
@@ -49,7 +52,7 @@ enum PieceKey {
 /// A number of pieces, as a constant plus a part that varies. Pieces that never move go into the constant, so two
 /// counts can be equal although only one side has such pieces.
 #[derive(PartialEq)]
-struct Count {
+pub struct Count {
     constant: i64,
     variable: VariableCount,
 }
@@ -64,11 +67,8 @@ struct VariableCount {
 
 /// How a game ends or goes on, in terms that both sides share.
 #[derive(PartialEq)]
-pub struct SymbolicOutcome(OutcomeKind);
-
-#[derive(PartialEq)]
-enum OutcomeKind {
-    Undecided,
+pub enum SymbolicOutcome {
+    Ongoing,
     Fixed(MatchedOutcome),
     /// The player with the most pieces wins.
     ByCount(Vec<(Group<Player>, Count)>),
@@ -105,13 +105,14 @@ impl<'e, 'a> GoalEncoder<'e, 'a> {
     pub fn outcome_cases(&mut self, ground: &GroundRules) -> Result<Vec<OutcomeCase>, StopReason> {
         // Telling the interpreter that no goal is met reveals the order in which it tests them, and the default.
         let mut tested = Vec::new();
-        let Ok(default) = self.situation.decide(self.rules, |id, player| { tested.push((id, player));
+        let Ok(default) = self.situation.decide(self.rules, |id, player| {
+            tested.push((id, player));
             Ok::<_, Infallible>(false)
         });
         let (mut none_met, mut cases) = (Bit::TRUE, Vec::new());
         for (id, player) in tested {
- let end_condition = self.rules.end_condition(id);
- let is_met = self.encode(ground.goal(id, player).ok_or(StopReason::OutOfMemory)?, player);
+            let end_condition = self.rules.end_condition(id);
+            let is_met = self.encode(ground.goal(id, player).ok_or(StopReason::OutOfMemory)?, player);
             cases.push(OutcomeCase {
                 condition: self.state.circuit.and(none_met, is_met),
                 outcome: self.outcome(end_condition.verdict, self.situation.credited(self.rules, player)),
@@ -121,23 +122,23 @@ impl<'e, 'a> GoalEncoder<'e, 'a> {
         }
         let outcome = match default {
             Some((verdict, player)) => self.outcome(verdict, player),
-            None => SymbolicOutcome(OutcomeKind::Undecided),
+            None => SymbolicOutcome::Ongoing,
         };
         cases.push(OutcomeCase { condition: none_met, outcome, rule: None });
- Ok(cases)
+        Ok(cases)
     }
 
     fn outcome(&self, verdict: Verdict, player: Player) -> SymbolicOutcome {
         let (side, rules, matching) = (self.side, self.rules, self.state.matching);
         if verdict != Verdict::Count {
             let outcome = Outcome::new(rules, Ending::new(rules, (verdict, player), |_| 0));
-            return SymbolicOutcome(OutcomeKind::Fixed(matching.matched_outcome(side, rules, &outcome)));
+            return SymbolicOutcome::Fixed(matching.matched_outcome(side, rules, &outcome));
         }
         let count_of =
             |owner| (matching.players.of(side, owner), self.count_on_board(&|piece| piece.owner == owner));
         let mut counts: Vec<_> = rules.sides().map(count_of).collect();
         counts.sort_by_key(|&(owner, _)| owner);
-        SymbolicOutcome(OutcomeKind::ByCount(counts))
+        SymbolicOutcome::ByCount(counts)
     }
 
     /// When a goal is met for a player.

@@ -60,7 +60,9 @@ impl Scenario {
 
 pub fn require_equal_results(
     state: &mut SymbolicState,
-    system: &ProductSystem, ground: &[GroundRules; 2], turn_order: &TurnOrder,
+    system: &ProductSystem,
+    ground: &[GroundRules; 2],
+    turn_order: &TurnOrder,
     repetition: RepetitionMode,
     obligations: &mut Obligations,
     limits: Limits,
@@ -71,7 +73,8 @@ pub fn require_equal_results(
             limits.check(state, obligations)?;
             let [a, b] = SIDES.map(|side| {
                 GoalEncoder::new(state, system, &mut atoms, side, scenario.at(boundaries[side]))
-                    .outcome_cases(&ground[side]) });
+                    .outcome_cases(&ground[side])
+            });
             let mut raised = miter(&mut state.circuit, &[a?, b?]);
             if raised.is_empty() {
                 continue;
@@ -79,7 +82,8 @@ pub fn require_equal_results(
             let boundary = boundaries[Side::A];
             let (mut assumption, last_move) = turn_assumption(state, system, boundary, scenario);
             if scenario.has_no_move {
-                let lemma = piece_count_lemma(state, system, &ground[Side::A], &mut atoms, boundary, limits.budget);
+                let lemma =
+                    piece_count_lemma(state, system, &ground[Side::A], &mut atoms, boundary, limits.budget);
                 assumption = state.circuit.and(assumption, lemma);
             }
             Obligation::assume(&mut raised, &mut state.circuit, assumption);
@@ -146,7 +150,9 @@ fn turn_assumption(
 /// That none of the counts which [`piece_count`] excludes holds for the last mover.
 fn piece_count_lemma(
     state: &mut SymbolicState,
-    system: &ProductSystem, ground: &GroundRules, atoms: &mut GoalAtoms,
+    system: &ProductSystem,
+    ground: &GroundRules,
+    atoms: &mut GoalAtoms,
     boundary: TurnBoundary,
     budget: Budget,
 ) -> Bit {

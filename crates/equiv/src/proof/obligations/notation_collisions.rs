@@ -3,8 +3,8 @@
 //! The engine keeps only the first of two moves with the same notation. Mostly they are the same move. But the
 //! notation of a copy, a drop or a stationary leg leaves out where the piece came from, so two such moves can
 //! *collide*: they are written alike, and leave a different last move, reserve or attributes. Their order is then a
-//! rule of the game. So two moves that may collide must have partners in the same order, or never be generated together.
-//! What may collide is over-approximated.
+//! rule of the game. So two moves that may collide must have partners in the same order, or never be generated
+//! together. What may collide is over-approximated.
 //!
 //! For a random player even a collision of equal moves matters, since it takes one move out of the draw. Their
 //! partners must then be written as they are, so that those collide too.
@@ -57,7 +57,7 @@ impl ObservedState {
             }
             match code.ops()[address] {
                 Op::Add(id) => {
- let add = code.add(id);
+                    let add = code.add(id);
                     let is_ambiguous = add.is_copy || is_at_start && has_effects;
                     let origin_matters = self.last_move || self.reserves || add.continuation.is_some();
                     if is_ambiguous && origin_matters || add.is_copy && self.attributes {

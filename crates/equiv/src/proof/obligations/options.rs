@@ -1,6 +1,7 @@
 //! Obligation: every option that can take effect has the same value on both sides.
 //!
-//! Two options need no comparing. `discard cascades` is a part of the ground rules, and `include off-pieces` of the goals.
+//! Two options need no comparing. `discard cascades` is a part of the ground rules, and `include off-pieces` of the
+//! goals.
 
 use zrf_rules::Rules;
 

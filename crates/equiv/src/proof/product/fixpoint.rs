@@ -53,7 +53,10 @@ pub struct Fixpoint<'p, 'a> {
 }
 
 impl<'p, 'a> Fixpoint<'p, 'a> {
-    pub fn new(state: &'p mut SymbolicState<'a>, system: &'p mut ProductSystem, ground: &'p mut [GroundRules; 2],
+    pub fn new(
+        state: &'p mut SymbolicState<'a>,
+        system: &'p mut ProductSystem,
+        ground: &'p mut [GroundRules; 2],
         obligations: &'p mut Obligations,
         limits: Limits<'p>,
     ) -> Self {

@@ -5,7 +5,7 @@
 //! invariant must allow next. The obligations and lemmas then only read it.
 
 pub mod fixpoint;
-mod pairing;
+pub mod pairing;
 pub mod priorities;
 pub mod reserves;
 pub mod transfer;
