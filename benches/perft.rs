@@ -1,6 +1,6 @@
 //! Perft beside Fairy-Stockfish and Sjaak II: `cargo bench --bench perft -- CORPUS`.
 //!
-//! It prints the table in `docs/performance.md`, and its exit status tells whether the targets are met.
+//! It prints the table in `docs/performance.md`, and fails if a target is missed.
 
 use std::{
     env,
@@ -16,6 +16,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// The programs take turns, so that a busy spell falls on all of them. The best round of each counts.
 const ROUNDS: usize = 3;
+/// The pairs of runs, on one thread and on two, and the target for their median ratio.
 const THREAD_PAIRS: usize = 21;
 const TWO_THREAD_GAIN: f64 = 1.8;
 /// The unit of the times in `/proc`.
@@ -76,7 +77,7 @@ fn main() -> Result<ExitCode> {
     println!(
         "| game | depth | leaves | zrf | Fairy-Stockfish | Sjaak II | ratio | target |\n|---|---:|---:|---:|---:|---:|---:|---:|"
     );
-    let (mut are_met, mut chess_speed) = (true, 0.0);
+    let (mut missed, mut chess_speed) = (Vec::new(), 0.0);
     for case in &CASES {
         let (leaves, [ours, stockfish, sjaak]) = speeds(&corpus, case)?;
         if chess_speed == 0.0 {
@@ -89,12 +90,18 @@ fn main() -> Result<ExitCode> {
             "| {} | {} | {leaves} | {ours} | {stockfish} | {sjaak} | {ratio:.1} | {} |",
             case.title, case.depth, case.target
         );
-        are_met &= ratio >= case.target;
+        if ratio < case.target {
+            missed.push(format!("{} has a ratio of {ratio:.2}, below {}", case.title, case.target));
+        }
     }
 
     let gain = two_thread_gain(&corpus)?;
     println!("\nIn chess, two threads are {gain:.2} times as fast as one.");
-    Ok(if are_met && gain >= TWO_THREAD_GAIN { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    if gain < TWO_THREAD_GAIN {
+        missed.push(format!("two threads gain {gain:.2}, below {TWO_THREAD_GAIN}"));
+    }
+    missed.iter().for_each(|target| eprintln!("target missed: {target}"));
+    Ok(if missed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// The median ratio of elapsed times, in pairs of runs.
@@ -148,6 +155,7 @@ fn timed(run: impl FnOnce() -> Result<u64>) -> Result<(u64, f64)> {
 fn children_seconds() -> Result<f64> {
     let status = fs::read_to_string("/proc/self/stat")?;
     let after_name = status.rsplit(')').next().unwrap_or_default();
+    // These are the fields `cutime` and `cstime`.
     let ticks = after_name.split_whitespace().skip(13).take(2).map(str::parse::<f64>);
     Ok(ticks.sum::<std::result::Result<f64, _>>()? * TICK_SECONDS)
 }

@@ -1,7 +1,7 @@
 //! Random games of every variant on both engines: `cargo bench --bench playouts -- FOLDER [MS]`.
 //!
 //! Each variant gets as many positions as the reference interpreter plays in `MS` milliseconds.
-//! The exit status tells whether the targets in `docs/performance.md` are met.
+//! It fails if a target in `docs/performance.md` is missed.
 
 use std::{
     env,
@@ -13,6 +13,7 @@ use serde_json::Value;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+/// The targets for the fast engine's speed over the reference interpreter's.
 const MEDIAN_RATIO: f64 = 5.0;
 const LEAST_RATIO: f64 = 1.0;
 /// The least of thousands of single timings is mostly noise, so each of the lowest is the median of more runs.
@@ -46,8 +47,15 @@ fn main() -> Result<ExitCode> {
     }
     let timings = sorted(timings);
     timings.iter().take(5).for_each(|Timing { ratio, variant }| println!("{ratio:.2}  {variant}"));
-    let are_met = median >= MEDIAN_RATIO && timings[0].ratio >= LEAST_RATIO;
-    Ok(if are_met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let mut status = ExitCode::SUCCESS;
+    for (name, ratio, target) in [("median", median, MEDIAN_RATIO), ("least", timings[0].ratio, LEAST_RATIO)]
+    {
+        if ratio < target {
+            eprintln!("target missed: the {name} ratio is {ratio:.2}, below {target}");
+            status = ExitCode::FAILURE;
+        }
+    }
+    Ok(status)
 }
 
 fn sorted(mut timings: Vec<Timing>) -> Vec<Timing> {

@@ -1,13 +1,20 @@
-//! Random games in FEN and UCI, for another program to be held against.
+//! `zrf debug games`: random games in FEN and UCI, for another program to be checked against.
 
 use clap::Args;
+use fastrand::Rng;
 use serde_json::{Value, json};
-use zrf::{Error, Move, Outcome, Result, internals::definition::formats::Format, ir::Ignored};
-
-use crate::cli::{
-    Status, output,
-    selection::{PositionArgs, dictionary},
+use zrf::{
+    Budget, Error, Game, Move, Outcome, Result,
+    formats::{FenUciCodec, Format},
+    ir::Ignored,
 };
+
+use crate::cli::{Status, output, selection::PositionArgs};
+
+/// The time for converting a ZRF game, which tells its letters and squares.
+const CONVERSION_SECONDS: u64 = 60;
+/// One promotion in so many counts as a rare move. Otherwise promotions would crowd out the other rare moves.
+const RARE_PROMOTION_ODDS: u8 = 4;
 
 /// Play random games, and print a line of JSON for each: every position, its legal moves and the one played
 #[derive(Args)]
@@ -34,53 +41,54 @@ pub(in crate::cli) struct Games {
 
 impl Games {
     pub fn run(self) -> Result<Status> {
-        let (start, mut dice) = (self.position.game()?, fastrand::Rng::with_seed(self.seed));
-        let words = dictionary(start.rules())?;
+        let (start, mut random) = (self.position.game()?, Rng::with_seed(self.seed));
+        let codec = FenUciCodec::new(start.rules(), Budget::seconds(CONVERSION_SECONDS))?;
         if !self.to.is_empty() {
-            let text = |format: &Format| {
-                let written = format.write(&words.definition, None)?;
-                // The games below have no past, so neither repetition nor a move limit comes into them.
-                match written.losses.iter().find(|loss| !loss.is_ignored(Ignored::ALL)) {
-                    Some(loss) => {
-                        Err(Error::invalid(format!("`{}` cannot hold {}", format.name(), loss.rule)))
-                    }
-                    None => Ok((format.name().into(), written.text.into())),
-                }
-            };
-            output::line(Value::Object(self.to.iter().map(text).collect::<Result<_>>()?))?;
+            let texts =
+                self.to.iter().map(|&format| Ok((format.name().into(), export(&codec, format)?.into())));
+            output::line(Value::Object(texts.collect::<Result<_>>()?))?;
         }
         for _ in 0..self.games {
-            let (mut game, mut steps) = (start.clone(), Vec::new());
-            while steps.len() < self.steps && game.outcome().is_none() {
-                let uci = |step: &Move| words.uci(game.rules(), game.position(), step);
-                // Castling and the like are too rare for plain chance.
-                let rare: Vec<_> = game
-                    .legal_moves()
-                    .iter()
-                    .filter(|step| step.legs.len() > 1 || step.promotion.is_some() && dice.u8(..4) == 0)
-                    .collect();
-                let Some(step) =
-                    dice.choice(rare).filter(|_| dice.bool()).or(dice.choice(game.legal_moves())).cloned()
-                else {
-                    break;
-                };
-                steps.push(json!({ "fen": words.fen(&game), "legal": game.legal_moves().iter().map(uci).collect::<Vec<_>>(), "move": uci(&step) }));
-                // With no past there is no repetition, whose moment two programs may count differently.
-                game = game.starting_from(game.preview(&step)?)?;
-            }
-            let mover = game.player_to_move();
-            let result = game.outcome().map(|outcome| match outcome {
-                Outcome::Win(winner) => {
-                    if winner == mover {
-                        "win"
-                    } else {
-                        "loss"
-                    }
-                }
-                _ => "draw",
-            });
-            output::line(json!({ "steps": steps, "fen": words.fen(&game), "result": result }))?;
+            output::line(self.play(start.clone(), &codec, &mut random)?)?;
         }
         Ok(Status::Yes)
     }
+
+    fn play(&self, mut game: Game, codec: &FenUciCodec, random: &mut Rng) -> Result<Value> {
+        let mut steps = Vec::new();
+        while steps.len() < self.steps
+            && let Some(step) = choose(game.legal_moves(), random).cloned()
+        {
+            let uci = |step: &Move| codec.uci(game.position(), step);
+            let legal: Vec<_> = game.legal_moves().iter().map(uci).collect();
+            steps.push(json!({ "fen": codec.fen(&game), "legal": legal, "move": uci(&step) }));
+            // With no history there is no repetition, which two programs may count differently.
+            game = game.starting_from(game.preview(&step)?)?;
+        }
+        let result = game.outcome().map(|outcome| match outcome {
+            Outcome::Win(winner) if winner == game.player_to_move() => "win",
+            Outcome::Win(_) => "loss",
+            _ => "draw",
+        });
+        Ok(json!({ "steps": steps, "fen": codec.fen(&game), "result": result }))
+    }
+}
+
+/// The game's text in a format. It may lack the rules of repetition and move limits, which these games never meet.
+fn export(codec: &FenUciCodec, format: Format) -> Result<String> {
+    let (text, losses) = codec.export(format)?;
+    match losses.iter().find(|loss| !loss.is_ignored(Ignored::ALL)) {
+        Some(loss) => Err(Error::invalid(format!("`{}` cannot hold {}", format.name(), loss.rule))),
+        None => Ok(text),
+    }
+}
+
+/// A random move. Castling and promotions are too rare for plain chance, so half of the time such a move is preferred.
+fn choose<'m>(moves: &'m [Move], random: &mut Rng) -> Option<&'m Move> {
+    let is_rare = |step: &&Move| {
+        step.legs.len() > 1 || step.promotion.is_some() && random.u8(..RARE_PROMOTION_ODDS) == 0
+    };
+    let rare: Vec<_> = moves.iter().filter(is_rare).collect();
+    let preferred = random.choice(rare).filter(|_| random.bool());
+    preferred.or(random.choice(moves))
 }

@@ -12,7 +12,7 @@ use super::{
     activity::ActivityAnalyser,
     board::{Checkpoint, Mailbox},
     ensure,
-    generate::MoveGenerator,
+    generate::{Mode, MoveGenerator},
     goals::{GoalEvaluator, GoalTester},
     moves::{Frame, PackedMove},
 };
@@ -80,11 +80,7 @@ impl<const N: usize> Engine<N> {
             return Ok(0);
         }
         let frame = self.generator.moves.frame();
-        let mut sequences = if depth == 1 {
-            self.generator.legal_steps::<true>()?
-        } else {
-            self.generator.legal_steps::<false>()?
-        };
+        let mut sequences = self.generator.legal_steps(if depth == 1 { Mode::Count } else { Mode::List })?;
         for index in frame.list..self.generator.moves.list.len() {
             let checkpoint = self.generator.board.checkpoint();
             self.generator.play(self.generator.moves.list[index])?;
@@ -157,7 +153,7 @@ impl<const N: usize> FastEngine for Engine<N> {
     fn generate(&mut self) -> Try<Range<usize>> {
         self.begin_position();
         let first = self.generator.moves.list.len();
-        self.generator.legal_steps::<false>()?;
+        self.generator.legal_steps(Mode::List)?;
         Ok(first..self.generator.moves.list.len())
     }
 

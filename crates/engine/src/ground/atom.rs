@@ -55,7 +55,7 @@ impl Class {
     }
 
     /// The colours that a square may have if it is in the class, and if it is not.
-    pub fn colours(self) -> (Colours, Colours) {
+    fn colours(self) -> (Colours, Colours) {
         match self {
             Self::Empty => (Colours::EMPTY, Colours::EMPTY.others()),
             Self::Friend => (Colours::FRIEND, Colours::FRIEND.others()),
@@ -65,13 +65,13 @@ impl Class {
     }
 
     /// The colours that a square may have if the test for this class gives `answer`.
-    pub fn colours_if(self, answer: bool) -> Colours {
+    pub(crate) fn colours_if(self, answer: bool) -> Colours {
         let (inside, outside) = self.colours();
         if answer { inside } else { outside }
     }
 
     /// Whether the colour of a square is all that this asks about.
-    pub fn is_colour(self) -> bool {
+    pub(super) fn is_colour(self) -> bool {
         matches!(self, Self::Empty | Self::Friend | Self::Enemy)
     }
 }

@@ -1,8 +1,7 @@
 //! A letter or two for each piece.
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
-use zrf_rules::{PieceType, Placement, Player, Rules, Table, interpreter::Piece};
+use zrf_rules::{PieceType, Placement, Player, Rules, Table, interpreter::Piece, letters::LetterTable};
 
 /// A name this short is its own symbol.
 const SHORT_NAME: usize = 3;
@@ -10,7 +9,7 @@ const SHORT_NAME: usize = 3;
 /// The short symbol of each piece in a game, for text diagrams and typed moves.
 pub struct Symbols {
     /// In upper case.
-    letters: Table<PieceType, String>,
+    letters: LetterTable,
     /// The type by which each is known. Types with the same pictures look alike in Zillions too.
     representatives: Table<PieceType, PieceType>,
     /// Each player's place among the owners: playing sides with pieces first.
@@ -30,16 +29,12 @@ impl Symbols {
         });
 
         // The pieces of the setup choose first. Each gets its first choice, before any takes a second.
-        let mut letters = Table::filled(representatives.len(), String::new());
-        let mut taken = FxHashSet::default();
+        let mut letters = LetterTable::new(representatives.len());
         let mut numbers = (1..).map(|number: usize| format!("P{number}"));
         let groups = kinds.chunk_by(|&a, &b| at_start[a] == at_start[b]);
         for (kinds, depth) in groups.flat_map(|kinds| [(kinds, 1), (kinds, usize::MAX)]) {
             for &kind in kinds {
-                if letters[kind].is_empty() {
-                    let mut choices = choices(rules, kind).into_iter().chain(&mut numbers).take(depth);
-                    letters[kind] = choices.find(|choice| taken.insert(choice.clone())).unwrap_or_default();
-                }
+                letters.assign(kind, choices(rules, kind).into_iter().chain(&mut numbers).take(depth));
             }
         }
 
@@ -54,7 +49,7 @@ impl Symbols {
 
     /// The symbol of a type, in upper case.
     pub fn letters(&self, kind: PieceType) -> &str {
-        &self.letters[self.representatives[kind]]
+        self.letters.symbol(self.representatives[kind]).unwrap_or_default()
     }
 
     /// The type whose symbol this one shares: of those with the same pictures, the one with the shortest name.

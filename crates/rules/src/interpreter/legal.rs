@@ -76,9 +76,19 @@ impl<'r> Interpreter<'r> {
                 "a chain of partial moves goes on for more than {} steps",
                 grouped(most_steps)
             ));
-            return Err(self.work.locate(error, "a block of the piece that never stops"));
+            return Err(match self.continuing_block(&next) {
+                Some(block) => error.at(&block.span, "a block of the piece that never stops"),
+                None => error,
+            });
         }
         Ok(next)
+    }
+
+    /// The first block with which the piece in a chain could go on to a further step.
+    fn continuing_block(&self, position: &Position) -> Option<&'r Block> {
+        let chain = position.chain?;
+        let mut blocks = self.rules.pieces[position.squares[chain.square]?.kind].moves.iter();
+        blocks.find(|block| block.has_move_type(chain.move_type) && block.continuations().next().is_some())
     }
 
     /// The pseudo-legal moves that leave no royal piece attacked.

@@ -30,20 +30,15 @@ impl<'r> WorkMeter<'r> {
         if left.is_some() { Ok(()) } else { Err(self.exhausted()) }
     }
 
-    /// Points an error at the rule that ran last.
-    pub fn locate(&self, error: Error, label: &str) -> Error {
-        match self.current_rule.get() {
-            Some(span) => error.at(span, label),
-            None => error,
-        }
-    }
-
     #[cold]
     fn exhausted(&self) -> Error {
         let message = format!("one position takes more than {} units of work", grouped(limits::WORK));
         let error = Error::limit(message).hint(
             "look for a loop that adds moves without end, or a chain of partial moves that keeps branching",
         );
-        self.locate(error, "the work limit was reached in this rule")
+        match self.current_rule.get() {
+            Some(span) => error.at(span, "the work limit was reached in this rule"),
+            None => error,
+        }
     }
 }

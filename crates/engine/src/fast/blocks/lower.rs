@@ -51,8 +51,8 @@ pub struct LoweredCode {
     /// The square number that stands for off the board.
     pub off_board: u32,
     /// Where the row of each step and of each zone begins.
-    directions: FxHashMap<Step, u32>,
-    zones: FxHashMap<(Zone, Player), u32>,
+    step_rows: FxHashMap<Step, u32>,
+    zone_rows: FxHashMap<(Zone, Player), u32>,
     /// The entries that the position flags of any one block need.
     pub flag_entries: usize,
 }
@@ -60,13 +60,12 @@ pub struct LoweredCode {
 impl LoweredCode {
     pub fn new(rules: &Rules) -> Self {
         let off_board = rules.board.size() as u32;
-        let (directions, zones) = Default::default();
         Self {
             ops: Vec::new(),
             table: (0..=off_board).collect(),
             off_board,
-            directions,
-            zones,
+            step_rows: FxHashMap::default(),
+            zone_rows: FxHashMap::default(),
             flag_entries: 0,
         }
     }
@@ -127,7 +126,7 @@ impl LoweredCode {
             Place::Square(square) => Operand { base: square.index() as u32, mask: 0 },
             Place::Step(step) => {
                 let targets = rules.board.links_of(step);
-                let base = *self.directions.entry(step).or_insert_with(|| {
+                let base = *self.step_rows.entry(step).or_insert_with(|| {
                     let base = self.table.len() as u32;
                     self.table.extend(
                         targets
@@ -143,14 +142,14 @@ impl LoweredCode {
 
     /// `None` once zones have taken as much room as the links may.
     fn zone_row(&mut self, rules: &Rules, zone: Zone, owner: Player) -> Option<u32> {
-        if !self.zones.contains_key(&(zone, owner)) && self.table.len() < limits::LINKS {
+        if !self.zone_rows.contains_key(&(zone, owner)) && self.table.len() < limits::LINKS {
             let row = self.table.len();
             self.table.resize(row + self.off_board as usize + 1, 0);
             let squares = rules.board.squares_in(Region::Zone(zone), owner);
             squares.for_each(|square| self.table[row + square.index()] = 1);
-            self.zones.insert((zone, owner), row as u32);
+            self.zone_rows.insert((zone, owner), row as u32);
         }
-        self.zones.get(&(zone, owner)).copied()
+        self.zone_rows.get(&(zone, owner)).copied()
     }
 
     fn flag_row(&mut self, flag: usize) -> u32 {

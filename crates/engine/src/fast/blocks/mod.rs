@@ -11,7 +11,7 @@ mod lower;
 use std::sync::Arc;
 
 use zrf_rules::{
-    MoveType, Rules, Square,
+    Id, MoveType, Rules, Square,
     interpreter::{Effect, Piece},
     program::Add,
 };
@@ -24,7 +24,7 @@ pub use self::{
 use super::{
     Grounding, LimitExceeded, Try, Work,
     bitboard::WideBitboard,
-    board::{Mailbox, PieceCode},
+    board::{Mailbox, NO_OWNER, PieceCode},
     moves::{Emitted, MoveStack},
 };
 use crate::ground::{Atom, Class, Node, NodeId};
@@ -87,7 +87,7 @@ pub struct ReadSet {
     pub squares: WideBitboard,
     /// Whether a test has looked at the last move or at attacks, which any move may change.
     pub is_unbounded: bool,
-    /// Whether the interpreter records its reads. Walking a diagram always does, as it costs little there.
+    /// Whether squares are being recorded.
     pub is_recording: bool,
 }
 
@@ -99,16 +99,26 @@ impl ReadSet {
 
     #[inline(always)]
     fn square(&mut self, mailbox: &Mailbox, square: Square) -> PieceCode {
-        self.squares.insert(square);
+        self.record(square);
         mailbox.squares[square]
     }
 
     #[inline(always)]
     fn holds(&mut self, mailbox: &Mailbox, square: Square, class: Class, mover: &Mover) -> bool {
-        let code = self.square(mailbox, square);
+        self.record(square);
+        let (owner, own) = (mailbox.owners[square.index()], mover.piece.owner.index() as u8);
         match class {
-            Class::Empty => code == PieceCode::EMPTY,
-            _ => class.has(mailbox.pieces[code].piece, mover.piece.owner, &mailbox.rules),
+            Class::Empty => owner == NO_OWNER,
+            Class::Friend => owner == own,
+            Class::Enemy => (owner != NO_OWNER) & (owner != own),
+            _ => class.has(mailbox.piece_at(square), mover.piece.owner, &mailbox.rules),
+        }
+    }
+
+    #[inline(always)]
+    fn record(&mut self, square: Square) {
+        if self.is_recording {
+            self.squares.insert(square);
         }
     }
 
@@ -161,6 +171,20 @@ impl BlockRunner {
     /// Runs a block, and tells whether it found what the run is for.
     #[inline(never)]
     pub fn run(&mut self, host: &mut dyn Host, body: Body, run: &mut Run) -> Try<bool> {
+        self.run_inline(host, body, run)
+    }
+
+    /// Runs each of some blocks to its end. It spares a call for each, which is as dear as a short walk.
+    #[inline(never)]
+    pub fn run_all(&mut self, host: &mut dyn Host, blocks: &[Runnable], run: &mut Run) -> Try<()> {
+        for block in blocks {
+            self.run_inline(host, block.body, run)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn run_inline(&mut self, host: &mut dyn Host, body: Body, run: &mut Run) -> Try<bool> {
         let base = Base { legs: self.pending.legs.len(), effects: self.pending.effects.len() };
         let is_found = match body {
             Body::Diagram(root) => self.walk(host, root, run, base),
@@ -243,7 +267,7 @@ impl BlockRunner {
 }
 
 /// Carries out an `add`, and tells whether the run has found what it is for.
-#[inline(always)]
+#[inline(never)]
 fn emit(
     mailbox: &Mailbox,
     add: &Add,

@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 use zrf_rules::{Id, Square};
 
-use super::check::CheckInfo;
+use super::{Mode, check::CheckInfo};
 use crate::fast::{
     bitboard::Bitboard,
     blocks::Selector,
@@ -32,9 +32,10 @@ pub struct BulkOutput<const N: usize> {
     pub skipped_diagrams: Bitboard<N>,
 }
 
-/// Lists the moves, or with `COUNT`, counts those that end the turn.
+/// Lists or counts the moves of the pieces that need no more care, and leaves the others.
 #[inline(always)]
-pub fn generate<const N: usize, const COUNT: bool>(
+pub fn generate<const N: usize>(
+    mode: Mode,
     tables: &MoveTables<N>,
     board: &Board<N>,
     input: &BulkInput<N>,
@@ -48,7 +49,10 @@ pub fn generate<const N: usize, const COUNT: bool>(
             skipped_diagrams: Bitboard::EMPTY,
         };
     }
-    generate_from_bitboards::<N, COUNT>(tables, board, input, list)
+    match mode {
+        Mode::List => generate_from_bitboards::<N, false>(tables, board, input, list),
+        Mode::Count => generate_from_bitboards::<N, true>(tables, board, input, list),
+    }
 }
 
 /// It is compiled a second time for processors that count and find bits in one instruction.

@@ -6,7 +6,7 @@ use zrf_rules::{
     interpreter::{Chain, Effect},
 };
 
-use super::MoveGenerator;
+use super::{Mode, MoveGenerator};
 use crate::fast::{
     MOST_RECURSION, Try,
     bitboard::Bitboard,
@@ -70,7 +70,7 @@ impl<const N: usize> MoveGenerator<N> {
         ensure(recursion < MOST_RECURSION)?;
         let (checkpoint, frame) = (self.board.checkpoint(), self.moves.frame());
         self.play_partial(step)?;
-        let mut longest_rest = usize::from(self.piece_steps::<true>(true)? > 0);
+        let mut longest_rest = usize::from(self.piece_steps(Mode::Count, true)? > 0);
         for index in frame.list..self.moves.list.len() {
             longest_rest = longest_rest.max(self.longest_chain(self.moves.list[index], recursion + 1)?);
         }

@@ -1,7 +1,4 @@
 //! Legal move generation, and playing a step.
-//!
-//! With the parameter `COUNT`, the steps that end the turn are counted and not listed. That is bulk counting for
-//! perft, and it also tells cheaply whether there is a move at all.
 
 mod bulk;
 mod chains;
@@ -24,6 +21,15 @@ use super::{
     moves::{MoveDecoder, MoveStack, PackedMove},
     tables::{DropTables, MoveTables},
 };
+
+/// What becomes of the steps that are generated.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    List,
+    /// Those that surely end the turn are only counted. That is bulk counting for perft, and it also tells cheaply
+    /// whether there is a move at all.
+    Count,
+}
 
 /// A board, with all that it takes to generate its moves.
 pub struct MoveGenerator<const N: usize> {
@@ -57,12 +63,12 @@ impl<const N: usize> MoveGenerator<N> {
 
     /// Appends the legal steps to the list, and gives the number of those that were only counted.
     #[inline(always)]
-    pub fn legal_steps<const COUNT: bool>(&mut self) -> Try<u64> {
+    pub fn legal_steps(&mut self, mode: Mode) -> Try<u64> {
         let (options, first) = (self.board.mailbox.rules.options, self.moves.list.len());
         if options.selection_screen {
             return Ok(0);
         }
-        let mut counted = self.piece_steps::<COUNT>(true)?;
+        let mut counted = self.piece_steps(mode, true)?;
         // The steps that were only counted are chains of one.
         if options.maximal_captures && self.keep_longest_chains(first)? > 1 {
             counted = 0;
@@ -86,7 +92,7 @@ impl<const N: usize> MoveGenerator<N> {
     #[inline(never)]
     pub fn has_piece_step(&mut self) -> Try<bool> {
         let frame = self.moves.frame();
-        let has_step = self.piece_steps::<true>(true)? > 0 || self.moves.list.len() > frame.list;
+        let has_step = self.piece_steps(Mode::Count, true)? > 0 || self.moves.list.len() > frame.list;
         self.moves.pop_to(frame);
         Ok(has_step)
     }

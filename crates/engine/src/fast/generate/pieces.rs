@@ -6,7 +6,7 @@
 use zrf_rules::{Id, Player, Square};
 
 use super::{
-    MoveGenerator,
+    Mode, MoveGenerator,
     bulk::{self, BulkInput, BulkOutput},
     check::{CheckInfo, cannot_cause_check, is_step_into_check},
 };
@@ -25,7 +25,7 @@ const POSITION_WORK: usize = 100;
 impl<const N: usize> MoveGenerator<N> {
     /// The steps of the highest priority that has any, each once, that leave no royal piece attacked.
     #[inline(never)]
-    pub(super) fn piece_steps<const COUNT: bool>(&mut self, may_skip_diagrams: bool) -> Try<u64> {
+    pub(super) fn piece_steps(&mut self, mode: Mode, may_skip_diagrams: bool) -> Try<u64> {
         self.runner.work.charge(POSITION_WORK + if N == 0 { self.board.mailbox.squares.len() } else { 0 })?;
         let (turn, chain) = (self.board.mailbox.turn(), self.board.mailbox.state.chain);
         let mut attacks = AttackDetector { board: &mut self.board, tables: &mut self.attacks };
@@ -41,7 +41,7 @@ impl<const N: usize> MoveGenerator<N> {
             let input =
                 BulkInput { check: &check, view: &view, selector, pieces: pieces.squares, may_skip_diagrams };
             let BulkOutput { mut counted, mut has_move, remaining, skipped_diagrams } =
-                bulk::generate::<N, COUNT>(&self.tables, &self.board, &input, &mut self.moves.list);
+                bulk::generate(mode, &self.tables, &self.board, &input, &mut self.moves.list);
 
             self.moves.begin_batch();
             let mut remaining = pieces.within(remaining);
@@ -53,7 +53,7 @@ impl<const N: usize> MoveGenerator<N> {
                 if !targets.is_empty() {
                     has_move = true;
                     let targets = self.legal_targets(&check, from, index, targets)?;
-                    if COUNT {
+                    if mode == Mode::Count {
                         counted += u64::from(targets.len());
                     } else {
                         for to in targets {
@@ -74,9 +74,9 @@ impl<const N: usize> MoveGenerator<N> {
                 if !skipped_diagrams.is_empty() && self.moves.batch_moves_any_of(&skipped_diagrams.resized())
                 {
                     self.moves.list.truncate(first);
-                    return self.piece_steps::<COUNT>(false);
+                    return self.piece_steps(mode, false);
                 }
-                return Ok(counted + self.filter_batch(&check, selector, has_move, COUNT)?);
+                return Ok(counted + self.filter_batch(&check, selector, has_move, mode)?);
             } else if has_move {
                 return Ok(counted);
             }
@@ -108,10 +108,7 @@ impl<const N: usize> MoveGenerator<N> {
         let mover = Mover::at(&self.board.mailbox, from)?;
         let mut run = Run { mover, purpose: Purpose::CollectMoves(&mut self.moves), is_attack_test: false };
         let mut host = AttackDetector { board: &mut self.board, tables: &mut self.attacks };
-        for block in &self.tables.entries[entry].general {
-            self.runner.run(&mut host, block.body, &mut run)?;
-        }
-        Ok(())
+        self.runner.run_all(&mut host, &self.tables.entries[entry].general, &mut run)
     }
 
     #[inline(never)]
@@ -155,14 +152,14 @@ impl<const N: usize> MoveGenerator<N> {
         Ok(targets)
     }
 
-    /// Lists the legal moves of the batch that repeat no simple move. With `counts`, it counts those that end the turn.
+    /// Lists or counts the legal moves of the batch that repeat no simple move.
     #[inline(never)]
     fn filter_batch(
         &mut self,
         check: &CheckInfo<N>,
         selector: Selector,
         has_simple_moves: bool,
-        counts: bool,
+        mode: Mode,
     ) -> Try<u64> {
         let (sensitive, mut counted) = (check.sensitive_squares().resized(), 0);
         let must_test = check.must_test_all || check.is_in_check;
@@ -178,7 +175,7 @@ impl<const N: usize> MoveGenerator<N> {
             {
                 continue;
             }
-            if counts && self.surely_ends_turn(step) {
+            if mode == Mode::Count && self.surely_ends_turn(step) {
                 counted += 1;
             } else {
                 self.moves.list.push(step);

@@ -89,11 +89,9 @@ impl<const N: usize> MoveTables<N> {
     /// Whether the tables show that the turn ends with this jump. `view` is the board before it.
     #[inline(always)]
     pub fn jump_ends_turn(&self, rules: &Rules, jump: &Jump, view: &View<N>) -> bool {
-        jump.continuation.is_none_or(|then| {
-            let after =
-                view.after_move(jump.from, jump.to, Bitboard::of(jump.from) | Bitboard::of(jump.victim));
-            self.is_dead_end(rules, jump.arrives_as, jump.to, then.move_type, &after)
-        })
+        let Some(then) = jump.continuation else { return true };
+        let after = view.after_move(jump.from, jump.to, Bitboard::of(jump.from) | Bitboard::of(jump.victim));
+        self.is_dead_end(rules, jump.arrives_as, jump.to, then.move_type, &after)
     }
 
     /// Whether the tables show that a piece has no move with which to continue a chain.
