@@ -61,7 +61,7 @@ use crate::{
 };
 
 /// How to compare two rule sets.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
     /// The parts of the matching that you dictate. Their indices must be those of the two rule sets.

@@ -160,7 +160,7 @@ pub(crate) fn matching(
         players: Groups::new(rules.map(|rules| rules.names.players.len()), seated.into_iter().chain(neutral)),
         squares: Groups::new(rules.map(|rules| rules.board.size()), squares),
         pieces: Groups::new(type_counts, all_types),
-        namesakes: Groups::new(type_counts, moved_types),
+        primary_pieces: Groups::new(type_counts, moved_types),
         attributes: Groups::new(rules.map(|rules| rules.names.attributes.len()), attributes),
         move_types: Groups::new(rules.map(|rules| rules.names.move_types.len()), move_types),
     }

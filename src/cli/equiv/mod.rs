@@ -4,7 +4,7 @@ mod arguments;
 mod json;
 mod overrides;
 mod text;
-pub(super) mod wording;
+mod wording;
 
 use std::{
     path::{Path, PathBuf},

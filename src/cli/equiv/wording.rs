@@ -1,4 +1,4 @@
-//! The sentences that the text and the JSON share, and that name flags or depend on the layout of the report.
+//! The sentences that the text and the JSON share.
 
 use zrf::{
     equiv::{FailedObligation, Obstacle, Role},
@@ -9,12 +9,12 @@ const REPETITION_CAVEAT: &str = "One side keeps hidden state that the other does
     third repetition, which is a draw on both sides, may fall at a different moment. That cannot change who can force \
     a win.";
 
-pub(in crate::cli) fn caveat(has_hidden_state: bool, ignored: Ignored) -> Option<&'static str> {
+pub(super) fn caveat(has_hidden_state: bool, ignored: Ignored) -> Option<&'static str> {
     (has_hidden_state && !ignored.has(RuleKind::Repetition)).then_some(REPETITION_CAVEAT)
 }
 
 /// Why an obligation failed, with the flag that would remove it.
-pub(in crate::cli) fn cause(rules: [&Rules; 2], obligation: &FailedObligation) -> String {
+pub(super) fn cause(rules: [&Rules; 2], obligation: &FailedObligation) -> String {
     let cause = obligation.describe_cause(rules);
     match obligation.ignorable_as() {
         Some(kind) => format!("{cause}; `--ignore {}` leaves it out", kind.name()),

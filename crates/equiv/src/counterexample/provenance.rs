@@ -57,7 +57,10 @@ fn hidden_state_differs(matching: &Matching, pair: &PositionPair, side: Side, sq
     let Some(squares) = matching.squares.both(matching.squares.of(side, square)) else { return false };
     let [a, b] = SIDES.map(|side| {
         let piece = pair[side].squares[squares[side]]?;
-        Some((matching.namesakes.of(side, piece.kind), matching.shared_attributes(side, piece.attributes)))
+        Some((
+            matching.primary_pieces.of(side, piece.kind),
+            matching.shared_attributes(side, piece.attributes),
+        ))
     });
     a != b
 }
