@@ -93,12 +93,6 @@ impl<'f> Variant<'f> {
         }
     }
 
-    // SHIM: for src/cli/expand.rs
-    #[doc(hidden)]
-    pub fn definition(self) -> Option<&'f Arc<Entry>> {
-        self.entry()
-    }
-
     /// Its entry in a file of definitions, if it is not written in ZRF.
     pub(crate) fn entry(self) -> Option<&'f Arc<Entry>> {
         match self.source() {

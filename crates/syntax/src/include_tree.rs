@@ -120,23 +120,3 @@ impl IncludeTree {
         Ok(text)
     }
 }
-
-// SHIM: from here on, until src/cli/lsp uses IncludeTree.
-pub struct Family {
-    pub members: Vec<(Location, Arc<Origin>)>,
-    pub ways: Vec<Vec<usize>>,
-    tree: IncludeTree,
-}
-impl Family {
-    pub fn of(file: &Location) -> Result<Self> {
-        let tree = IncludeTree::of(file)?;
-        let members = tree.files.iter().map(|file| (file.location.clone(), file.origin.clone())).collect();
-        Ok(Self { members, ways: tree.files.iter().map(|file| file.include_offsets.clone()).collect(), tree })
-    }
-    pub fn included(&self, member: &Location, name: &str) -> Option<Location> {
-        self.tree.resolve_include(member, name)
-    }
-    pub fn expansion(&self, call: &str) -> Result<String> {
-        self.tree.expand_call(call)
-    }
-}

@@ -8,7 +8,7 @@
 //! 4. `read` gives keywords their meaning, and builds the [`ast`].
 //! 5. `sections` lays a variant over its game, and `resolve` looks names up and builds `Rules`.
 //!
-//! [`print_rules`] goes the other way. [`tokens()`], [`format_source`] and [`IncludeTree`] serve editors, and work on
+//! [`print_rules`] goes the other way. [`tokens`], [`format_source`] and [`IncludeTree`] serve editors, and work on
 //! files that do not load.
 //!
 //! # Invariants
@@ -34,7 +34,7 @@ mod printer;
 mod read;
 mod resolve;
 mod sections;
-pub mod tokens; // SHIM: private once lint and the CLI use the re-exports
+mod tokens;
 mod variant;
 
 pub use file::ZrfFile;
@@ -49,5 +49,3 @@ pub use read::keywords_in;
 pub use sections::Sections;
 pub use tokens::{DIRECTIVE, Token, TokenKind, is_space, tokens};
 pub use variant::ZrfVariant;
-
-pub use self::{format::format_source as formatted, include_tree::Family}; // SHIM

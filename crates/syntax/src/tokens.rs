@@ -5,8 +5,6 @@ use std::ops::Range;
 /// Marks a comment that is a directive to this program, as in `; zrf: allow dead-block`.
 pub const DIRECTIVE: &str = "zrf:";
 
-pub use TokenKind as Kind; // SHIM
-
 /// The lexical class of a [`Token`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
