@@ -85,14 +85,20 @@ impl Board {
         along(self.width(), vector.east).min(along(self.height(), vector.north)).min(u8::MAX.into()) as u8
     }
 
-    /// The number of cells, holes and extra squares included.
+    // SHIM: rename the two uses in crates/convert to `cell_count`.
+    #[expect(clippy::len_without_is_empty)]
     pub fn len(&self) -> usize {
+        self.cell_count()
+    }
+
+    /// The number of cells, holes and extra squares included.
+    pub fn cell_count(&self) -> usize {
         self.files.len() * self.ranks.len() + self.extra.len()
     }
 
     /// Every cell that is not a hole.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        (0..self.len() as u16).map(Cell).filter(|cell| !self.holes.contains(cell))
+        (0..self.cell_count() as u16).map(Cell).filter(|cell| !self.holes.contains(cell))
     }
 
     /// Every cell that is neither a hole nor an extra square.

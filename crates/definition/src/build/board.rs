@@ -126,7 +126,7 @@ impl<'d> BoardBuilder<'d> {
 
     /// Holes are squares too, which are killed.
     fn cells_by_square(&self) -> Table<Square, Cell> {
-        let count = self.definition.board.len();
+        let count = self.definition.board.cell_count();
         let mut cells = Table::filled(count, Cell(0));
         for cell in (0..count as u16).map(Cell) {
             cells[self.square(cell)] = cell;
