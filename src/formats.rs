@@ -4,7 +4,7 @@
 //!   [`convert`](crate::convert) writes them, and [`RuleFile`](crate::RuleFile) opens those that can be read.
 //! - [`FenUciCodec`] writes the positions of a chess-like game as FEN and its moves as UCI, and reads FEN.
 //! - [`Fen`] is the syntax of FEN alone, [`BoardGeometry`] finds files and ranks for any board, and
-//!   [`LetterTable`] and [`Symbols`] give pieces their letters.
+//!   [`LetterTable`] gives pieces their letters.
 //!
 //! ```
 //! use zrf::{Budget, Game, formats::FenUciCodec};
@@ -28,7 +28,6 @@ pub use zrf_definition::formats::{
     Format, Loss, LostRule, Reason,
     fen::{Colour, Fen, FenError, HOLE, PiecePlacement},
 };
-pub use zrf_engine::notation::Symbols;
 pub use zrf_rules::{
     geometry::{Alignment, BoardGeometry, Coordinates},
     letters::LetterTable,
@@ -105,7 +104,7 @@ impl FenUciCodec {
     /// Writes the game in a format, with the letters and squares of this codec, and returns the text and the rules
     /// that it lacks. Unlike [`convert`](crate::convert), it proves nothing about the text.
     pub fn export(&self, format: Format) -> Result<(String, Vec<Loss>)> {
-        let written = format.write(self.0.definition(), None)?;
+        let written = format.write(self.0.definition(), None, zrf_syntax::print_rules)?;
         Ok((written.text, written.losses))
     }
 }

@@ -79,7 +79,7 @@ impl FenUciCodec {
     /// Each square that a FEN shows, with its place there.
     pub fn squares(&self) -> impl Iterator<Item = (Square, Coordinates)> {
         self.correspondence.squares().filter_map(|(square, cell)| {
-            let place = self.definition.board.place(cell)?;
+            let place = self.definition.board.coordinates(cell)?;
             Some((square, Coordinates::new(place.east as usize, place.north as usize)))
         })
     }
@@ -87,7 +87,7 @@ impl FenUciCodec {
     /// Empty for a square that a FEN does not show.
     pub fn square_name(&self, square: Square) -> String {
         self.correspondence.cells[square]
-            .map(|cell| self.definition.board.plain_name(cell))
+            .map(|cell| self.definition.board.algebraic_name(cell))
             .unwrap_or_default()
     }
 
@@ -172,7 +172,7 @@ impl FenUciCodec {
         }
         let (from, to) =
             (self.correspondence.cells[position.last_from?]?, self.correspondence.cells[position.last_to?]?);
-        self.definition.rushes().into_keys().find_map(|direction| {
+        self.definition.double_steps().into_keys().find_map(|direction| {
             let ray: Vec<_> = self.definition.board.ray(from, direction.seen_by(seat)).collect();
             let distance = ray.iter().position(|&cell| cell == to)?;
             Some(ray[..distance].to_vec())
@@ -198,7 +198,7 @@ impl FenUciCodec {
         let fen = FenPosition::parse(text, board, &self.letters).map_err(|error| self.unreadable(error))?;
         let mut shown = fen.pieces.keys().chain(&fen.holes);
         if let Some(&cell) = shown.find(|cell| board.holes.contains(cell) != fen.holes.contains(cell)) {
-            let name = board.plain_name(cell);
+            let name = board.algebraic_name(cell);
             return Err(
                 self.unreadable(format!("{name} must be a hole if and only if the board has one there"))
             );
@@ -262,7 +262,7 @@ impl FenUciCodec {
         let beyond = |direction| {
             self.definition.board.ray(passed, direction).find(|cell| !fen.en_passant.contains(cell))
         };
-        self.definition.rushes().into_keys().find_map(|direction| {
+        self.definition.double_steps().into_keys().find_map(|direction| {
             let forward = direction.seen_by(mover);
             let (from, to) = (beyond(-forward)?, beyond(forward)?);
             let has_arrived = fen.pieces.get(&to).is_some_and(|&(owner, _)| owner == mover);

@@ -154,7 +154,7 @@ fn best_candidate(rules: &Arc<Rules>, options: Options, budget: Budget) -> Resul
 
 /// Writes a definition. The losses that the options ignore are not listed.
 fn write(definition: &Definition, options: Options) -> Result<Written> {
-    let mut written = options.format.write(definition, options.name_suffix)?;
+    let mut written = options.format.write(definition, options.name_suffix, zrf_syntax::print_rules)?;
     written.losses.retain(|loss| !loss.is_ignored(options.ignored));
     Ok(written)
 }

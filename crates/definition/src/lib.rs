@@ -20,7 +20,6 @@ mod contents;
 pub mod formats;
 mod goal;
 mod jump;
-mod lower; // SHIM
 mod move_set;
 mod path;
 mod route;
@@ -32,8 +31,6 @@ mod vector;
 use std::collections::BTreeMap;
 
 use zrf_base::diagnostic::Span;
-
-pub use self::lower::lower; // SHIM
 
 pub use self::shims::*; // SHIM
 

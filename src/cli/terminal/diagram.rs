@@ -7,12 +7,12 @@ use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthStr;
 use zrf::{
     Move,
-    formats::Symbols,
     ir::{
         PieceType, Player, Rules, Square,
         geometry::{is_grid_square, rectangle},
         interpreter::{Piece, Position},
     },
+    notation::Symbols,
 };
 
 use super::layout::{self, Line, PlacedSquare};

@@ -13,7 +13,7 @@ use zrf_rules::{
 };
 
 /// A full grid and as many extra squares as a definition allows.
-const MAX_SQUARES: usize = Board::MOST_LINES * (Board::MOST_LINES + 1);
+const MAX_SQUARES: usize = Board::MAX_LINES * (Board::MAX_LINES + 1);
 
 /// Why a board cannot be the board of a definition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +37,7 @@ pub(super) fn lay_out(
     let needed: Vec<_> = usage.needed.ids().filter(|&square| usage.needed[square]).collect();
     let mut geometry =
         BoardGeometry::new(rules, &main_squares(rules, usage, &needed), Alignment::EvenlySpaced);
-    if !(1..=Board::MOST_LINES).contains(&geometry.files().max(geometry.ranks())) {
+    if !(1..=Board::MAX_LINES).contains(&geometry.files().max(geometry.ranks())) {
         return Err(LayoutError::NotRectangular);
     }
     // A square that always stays empty, such as a light square in draughts, is better kept than made a hole.
@@ -52,7 +52,7 @@ pub(super) fn lay_out(
     let squares: BTreeMap<Cell, Square> = geometry
         .squares()
         .filter_map(|(place, square)| {
-            Some((board.slot(Vector::new(place.file as i32, place.rank as i32))?, square))
+            Some((board.cell_or_hole_at(Vector::new(place.file as i32, place.rank as i32))?, square))
         })
         .collect();
     board.holes = board.grid().filter(|cell| !squares.contains_key(cell)).collect();
@@ -109,12 +109,12 @@ fn is_within_bounds(point: Point, others: &[Point]) -> bool {
 
 /// The square keeps its name if a definition allows that.
 fn add_extra_square(board: &mut Board, name: &str) -> Result<Cell, LayoutError> {
-    if board.extra.len() == Board::MOST_LINES {
+    if board.extra.len() == Board::MAX_LINES {
         return Err(LayoutError::TooManyExtraSquares);
     }
     let cell = board.extra_cell(board.extra.len());
     let mut names = std::iter::once(name.to_owned()).chain((1..).map(|number| format!("extra{number}")));
-    board.extra.extend(names.find(|name| board.is_new_name(name)));
+    board.extra.extend(names.find(|name| board.is_valid_extra_name(name)));
     Ok(cell)
 }
 
@@ -131,7 +131,7 @@ fn with_source_labels(board: &Board, rules: &Rules, squares: &BTreeMap<Cell, Squ
         {
             return None;
         }
-        let place = board.place(cell)?;
+        let place = board.coordinates(cell)?;
         labelled.files[place.east as usize] = file.into();
         labelled.ranks[place.north as usize] = rank.into();
     }

@@ -287,11 +287,3 @@ fn square_names(field: &str) -> Vec<String> {
     }
     names
 }
-
-// SHIM: until src/cli/solve.rs calls `halfmove_clock_in`.
-impl Fen {
-    #[doc(hidden)]
-    pub fn clock_in(text: &str) -> u32 {
-        Self::halfmove_clock_in(text)
-    }
-}

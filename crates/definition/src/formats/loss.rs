@@ -12,7 +12,8 @@ pub(super) const LEFT_OUT: &str = "it is left out";
 pub(super) const PROGRAM_DECIDES: &str = "the program's rule holds";
 
 /// A rule of a game that a format cannot express.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Loss {
     /// Which rule it is, in words that are the same for every format.
     pub rule: LostRule,
@@ -24,8 +25,6 @@ pub struct Loss {
     pub span: Option<Span>,
     /// Its kind, if it is one that a conversion can be told to ignore.
     pub kind: Option<RuleKind>,
-    pub why: String,                  // SHIM
-    pub remedy: Option<&'static str>, // SHIM
 }
 
 /// Names a rule. It displays as a noun phrase, such as "the promotion of Pawn".
@@ -42,13 +41,6 @@ pub struct Reason {
     text: String,
     /// The moves that are lost.
     xbetza: Option<String>,
-}
-
-// SHIM: derive it once `RuleKind` has `Debug`.
-impl fmt::Debug for Loss {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Loss").field("rule", &self.rule).field("reason", &self.reason).finish_non_exhaustive()
-    }
 }
 
 impl LostRule {
@@ -90,15 +82,7 @@ impl Loss {
     }
 
     pub(super) fn of_rule(rule: LostRule, reason: String, fallback: &'static str) -> Self {
-        Self {
-            why: reason.clone(),
-            remedy: Some(fallback),
-            rule,
-            reason: Reason { text: reason, xbetza: None },
-            fallback,
-            span: None,
-            kind: None,
-        }
+        Self { rule, reason: Reason { text: reason, xbetza: None }, fallback, span: None, kind: None }
     }
 
     pub(super) fn at(self, span: Option<Span>) -> Self {
@@ -111,7 +95,6 @@ impl Loss {
 
     pub(super) fn with_moves(mut self, xbetza: Option<String>) -> Self {
         self.reason.xbetza = xbetza;
-        self.why = self.reason.to_string(); // SHIM
         self
     }
 
@@ -138,37 +121,5 @@ impl Loss {
         Self::of_rule(rule, reason.into(), "the format's own rule holds")
             .at(span)
             .with_kind(RuleKind::Repetition)
-    }
-}
-
-// SHIM: until lifting has its own type for what it cannot do.
-impl Loss {
-    pub fn new(
-        rule: impl Into<String>,
-        why: impl Into<String>,
-        remedy: &'static str,
-        span: Option<Span>,
-    ) -> Self {
-        Self::of_rule(rule.into().as_str().into(), why.into(), remedy).at(span)
-    }
-
-    pub fn fatal(rule: impl Into<String>, why: impl Into<String>, span: Option<Span>) -> Self {
-        Self { remedy: None, ..Self::new(rule, why, "", span) }
-    }
-
-    pub fn of_move(piece: &str, why: &str, span: &Span) -> Self {
-        Self::of_rule(LostRule::of("a move", piece), why.into(), LEFT_OUT).at(Some(span.clone()))
-    }
-
-    pub fn distinct(losses: Vec<Self>) -> Vec<Self> {
-        let mut distinct: Vec<Self> = Vec::new();
-        for loss in losses {
-            let is_same = |other: &Self| {
-                other.rule == loss.rule
-                    && other.span.iter().zip(&loss.span).all(|(one, other)| one.starts_with(other))
-            };
-            distinct.extend((!distinct.iter().any(is_same)).then_some(loss));
-        }
-        distinct
     }
 }

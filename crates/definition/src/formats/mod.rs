@@ -19,13 +19,14 @@ pub mod xbetza;
 use std::sync::Arc;
 
 use zrf_base::diagnostic::{Error, Origin, Result};
+use zrf_rules::Rules;
 
 pub use self::{
     letters::Letters,
     loss::{Loss, LostRule, Reason},
     position::{FenPosition, castling_rights},
 };
-use crate::{Definition, Unmodelled, lower};
+use crate::{Definition, Unmodelled};
 
 /// pychess accepts no longer name for a variant.
 const MAX_VARIANT_NAME_LENGTH: usize = 32;
@@ -60,13 +61,6 @@ pub struct Entry {
     pub definition: Result<Definition>,
     /// The lines that make up this game, without comments. A saved game identifies its rules by them.
     pub content: String,
-}
-
-impl Entry {
-    // SHIM: until definitions build `Rules` directly.
-    pub fn lowered(&self) -> Result<String> {
-        lower(self.definition.as_ref().map_err(Error::clone)?)
-    }
 }
 
 impl Format {
@@ -133,7 +127,14 @@ impl Format {
     }
 
     /// Writes a definition. `number` tells apart the games of one file that have the same title.
-    pub fn write(self, definition: &Definition, number: Option<usize>) -> Result<Written> {
+    ///
+    /// This crate does not know the syntax of ZRF, so the caller supplies its printer.
+    pub fn write(
+        self,
+        definition: &Definition,
+        number: Option<usize>,
+        print_zrf: fn(&Rules) -> String,
+    ) -> Result<Written> {
         // Only an ini can hold the rules that were read from an ini and are not modelled.
         let modelled = Definition { unmodelled: Unmodelled::default(), ..definition.clone() };
         let mut written = match self {
@@ -143,7 +144,9 @@ impl Format {
             Self::Native => {
                 Written { text: native::write(&modelled)?, definition: modelled, losses: Vec::new() }
             }
-            Self::Zrf => Written { text: lower(&modelled)?, definition: modelled, losses: Vec::new() },
+            Self::Zrf => {
+                Written { text: print_zrf(&modelled.to_rules()?), definition: modelled, losses: Vec::new() }
+            }
         };
         let Unmodelled { move_limit, repetition } = &definition.unmodelled;
         if repetition.is_some() {
