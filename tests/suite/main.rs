@@ -7,6 +7,7 @@ mod engines;
 mod equiv;
 mod errors;
 mod fixtures;
+mod formats;
 mod language;
 mod library;
 mod limits;

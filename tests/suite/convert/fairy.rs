@@ -1,51 +1,98 @@
-//! Reading Fairy-Stockfish's variants.ini.
+//! Reading and writing Fairy-Stockfish's `variants.ini`.
 
-use crate::support::Sandbox;
+use std::sync::Arc;
 
-fn with_ini(text: &str) -> Sandbox {
-    Sandbox::new().sample("chess.zrf").file("variants.ini", text)
+use miette::Diagnostic;
+use zrf::{
+    Game, Result, RuleFile, Rules,
+    convert::{Options, convert},
+    equiv::{self, Comparison, UciCounterexample, Verdict},
+    formats::Format,
+};
+
+use super::{
+    native::{ample_budget, at_fen, converted, reasons, uci_moves, written},
+    small,
+};
+use crate::support::sample;
+
+/// The last game of a file.
+fn try_load(name: &str, text: &str) -> Result<Arc<Rules>> {
+    let file = RuleFile::from_text(name, text)?;
+    Rules::load(file.variants().last().unwrap()).map(Arc::new)
+}
+
+#[track_caller]
+fn load(ini: &str) -> Arc<Rules> {
+    try_load("variants.ini", ini).unwrap()
+}
+
+#[track_caller]
+fn start(ini: &str) -> Game {
+    Game::new(load(ini)).unwrap()
+}
+
+#[track_caller]
+fn load_converted(ini: &str, format: Format) -> Arc<Rules> {
+    let conversion = convert(&load(ini), Options::new(format), ample_budget()).unwrap();
+    try_load(&format!("game.{}", format.extension()), conversion.text().unwrap()).unwrap()
+}
+
+/// `expected` must be in the message or the help of one of the errors.
+#[track_caller]
+fn assert_rejected(ini: &str, expected: &str) {
+    let error = try_load("variants.ini", ini).expect_err(ini);
+    let report: String =
+        error.iter().map(|one| format!("{one}\n{}\n", one.help().unwrap_or(Box::new("")))).collect();
+    assert!(report.contains(expected), "`{expected}` is not in:\n{report}");
+}
+
+fn compare(rules: &Arc<Rules>, ini: &str) -> Comparison {
+    equiv::compare(rules, &load(ini), &equiv::Options::default(), ample_budget()).unwrap()
+}
+
+#[track_caller]
+fn first_counterexample(comparison: &Comparison) -> UciCounterexample {
+    comparison.uci(&comparison.counterexamples()[0]).unwrap()
+}
+
+fn chess() -> Arc<Rules> {
+    Game::open(sample("chess.zrf")).unwrap().rules().clone()
 }
 
 #[test]
 fn a_port_that_inherits_is_proved_once_it_has_no_move_limit() {
-    let sandbox = with_ini("[base:chess]\ncastling = false\nnMoveRule = 0\n\n[port:base]\ncastling = true\n");
-    sandbox.assert_same("chess.zrf", "variants.ini", &["--variant-b", "port"]);
+    let ini = "[base:chess]\ncastling = false\nnMoveRule = 0\n\n[port:base]\ncastling = true\n";
+    assert!(matches!(compare(&chess(), ini).verdict, Verdict::Equivalent { .. }));
 }
 
 /// The counts are Fairy-Stockfish's own.
 #[test]
-fn options_combine_as_they_do_there() {
+fn options_combine_as_they_do_in_the_program() {
     let promoting =
         "[base:chess]\nstartFen = 7k/8/1R4N1/8/8/8/8/K7 w - - 0 1\npromotedPieceType = r:q\n[own:base]";
     let passant = "[own:chess]\ncustomPiece1 = a:fmWfceF\nstartFen = 7k/1p6/8/2A5/8/8/8/K7 b - - 0 1";
     let extinct = "[own:chess]\nextinctionValue = loss\nstartFen = 2r4k/8/8/8/8/8/8/K1R5 w - - 0 1";
     let cases = [
-        (promoting, "promotedPieceType = n:b", "1", "24"),
-        (promoting, "promotedPieceType = r:-", "1", "21"),
-        (passant, "", "2", "22"),
-        (passant, "enPassantTypes = p", "2", "21"),
-        (passant, "pawnTypes = p", "2", "21"),
-        (extinct, "extinctionPieceTypes = r*", "2", "201"),
-        (extinct, "extinctionPieceTypes = *", "2", "203"),
+        (promoting, "promotedPieceType = n:b", 1, 24),
+        (promoting, "promotedPieceType = r:-", 1, 21),
+        (passant, "", 2, 22),
+        (passant, "enPassantTypes = p", 2, 21),
+        (passant, "pawnTypes = p", 2, 21),
+        (extinct, "extinctionPieceTypes = r*", 2, 201),
+        (extinct, "extinctionPieceTypes = *", 2, 203),
     ];
     for (section, option, depth, count) in cases {
-        let sandbox = with_ini(&format!("{section}\n{option}\n"));
-        assert_eq!(
-            sandbox.run(&["perft", "variants.ini", depth, "--variant", "own"]).ok().trim(),
-            count,
-            "{option}"
-        );
+        assert_eq!(start(&format!("{section}\n{option}\n")).perft(depth).unwrap(), count, "{option}");
     }
 }
 
 #[test]
-fn a_section_that_the_program_ignores_is_refused() {
+fn a_section_that_the_program_ignores_is_rejected() {
     for name in ["shako", "capablanca"] {
-        with_ini(&format!("[{name}:chess]")).run(&["moves", "variants.ini"]).fails(1, "ignores this section");
+        assert_rejected(&format!("[{name}:chess]"), "ignores this section");
     }
-    with_ini("[a:chess]\n[a:gardner]")
-        .run(&["moves", "variants.ini", "--variant", "#2"])
-        .fails(1, "an earlier section");
+    assert_rejected("[a:chess]\n[a:gardner]", "an earlier section");
 }
 
 #[test]
@@ -53,8 +100,7 @@ fn a_section_is_named_as_pychess_wants_it() {
     for title in
         ["A game with a title that goes on and on", "Donaudampfschifffahrtsgesellschaftsschach", "将棋"]
     {
-        let sandbox = Sandbox::new().file("game.toml", super::small("").replace("Small", title));
-        let text = sandbox.convert("game.toml", "fairy-stockfish", &[]).ok();
+        let text = written(&small("").replace("Small", title), Format::FairyStockfish);
         let name = text.lines().find_map(|line| line.strip_prefix('[')?.strip_suffix(']')).unwrap();
         assert!((3..=32).contains(&name.len()), "{name}");
     }
@@ -62,27 +108,27 @@ fn a_section_is_named_as_pychess_wants_it() {
 
 #[test]
 fn a_faulty_port_is_shown_in_fen_and_uci() {
-    let sandbox = with_ini("[port:chess]\ndoubleStepRegionBlack = a7 b7 c7 d7 e7 f7 g7\n");
-    let output = sandbox.run(&["equiv", "chess.zrf", "variants.ini", "--json"]);
-    let uci = &serde_json::from_str::<serde_json::Value>(&output.stdout).unwrap()["differences"][0]["uci"];
-    assert_eq!((output.status, &uci["move"], uci["moves"].as_array().unwrap().len()), (1, &"h7h5".into(), 1));
-    assert!(uci["fen"].as_str().unwrap().starts_with("rnbqkbnr/pppppppp/8/8/"), "{uci}");
+    let comparison = compare(&chess(), "[port:chess]\ndoubleStepRegionBlack = a7 b7 c7 d7 e7 f7 g7\n");
+    let uci = first_counterexample(&comparison);
+    assert_eq!((uci.unmatched_move.as_deref(), uci.moves.len()), (Some("h7h5"), 1));
+    assert!(uci.fen.starts_with("rnbqkbnr/pppppppp/8/8/"), "{}", uci.fen);
 }
 
 #[test]
 fn a_promotion_that_the_port_lacks_has_its_letter() {
-    let start =
+    let only_queen =
         "[a:chess]\nnMoveRule = 0\nstartFen = 4k3/P7/8/8/8/8/8/RN2K3 w - - 0 1\npromotionPieceTypes = q";
-    let sandbox = with_ini(start).file("both.ini", format!("{start}r"));
-    sandbox.convert("both.ini", "native", &["-o", "both.toml"]).ok();
-    let shown = sandbox.run(&["equiv", "both.toml", "variants.ini", "--time", super::TIME]).stdout;
-    assert!(shown.contains("a7a8r"), "{shown}");
+    let also_rook = load_converted(&format!("{only_queen}r"), Format::Native);
+    assert_eq!(
+        first_counterexample(&compare(&also_rook, only_queen)).unmatched_move.as_deref(),
+        Some("a7a8r")
+    );
 }
 
 #[test]
 fn a_castling_by_one_step_is_written_onto_the_rook() {
     let fen = "3k4/8/8/8/8/8/8/R2K3R w KQ - 0 1";
-    let moves = with_ini(&format!("[a:chess]\nstartFen = {fen}")).uci_moves("variants.ini", fen);
+    let moves = uci_moves(&at_fen(&start(&format!("[a:chess]\nstartFen = {fen}")), fen)).join(" ");
     assert!(moves.contains("d1a1 d1c1 d1c2 d1d2 d1e1 d1e2 d1g1"), "{moves}");
 }
 
@@ -90,13 +136,9 @@ fn a_castling_by_one_step_is_written_onto_the_rook() {
 #[test]
 fn built_in_parents_have_their_counts() {
     for (parent, count) in
-        [("capablanca", "25228"), ("berolina", "28328"), ("knightmate", "6765"), ("breakthrough", "11132")]
+        [("capablanca", 25_228), ("berolina", 28_328), ("knightmate", 6_765), ("breakthrough", 11_132)]
     {
-        assert_eq!(
-            with_ini(&format!("[own:{parent}]")).run(&["perft", "variants.ini", "3"]).ok().trim(),
-            count,
-            "{parent}"
-        );
+        assert_eq!(start(&format!("[own:{parent}]")).perft(3).unwrap(), count, "{parent}");
     }
 }
 
@@ -110,49 +152,52 @@ fn what_is_not_modelled_is_named() {
         ("[a:shogi]", "the parent `shogi` is not modelled"),
         ("[a:chess]\ncustomPiece1 = n:CC", "it rides only along W, F and N"),
     ];
-    for (text, message) in faults {
-        with_ini(text).run(&["moves", "variants.ini"]).fails(1, message);
+    for (ini, message) in faults {
+        assert_rejected(ini, message);
     }
 }
 
 #[test]
-fn it_goes_to_zrf() {
-    let sandbox = with_ini("[small:gardner]\nnMoveRule = 0\n");
-    sandbox.convert("variants.ini", "zrf", &["-o", "mini.zrf"]).ok();
-    assert_eq!(sandbox.run(&["perft", "mini.zrf", "3"]).ok().trim(), "506");
+fn a_section_converts_to_zrf() {
+    let rules = load_converted("[small:gardner]\nnMoveRule = 0\n", Format::Zrf);
+    assert_eq!(Game::new(rules).unwrap().perft(3).unwrap(), 506);
 }
 
 #[test]
-fn where_the_program_plays_otherwise_than_it_seems_the_section_is_refused() {
+fn a_section_that_the_program_plays_differently_from_how_it_reads_is_rejected() {
     let faults = [
         ("promotionRegionBlack = *3 *2 *1", "capture en passant in its promotion zone"),
         ("mobilityRegionWhitePawn = *2 *4 *5", "both a region and a double step"),
         ("promotionPieceTypes = q # not rook", "a comment needs a line of its own"),
     ];
     for (option, message) in faults {
-        with_ini(&format!("[a:chess]\n{option}")).run(&["moves", "variants.ini"]).fails(1, message);
+        assert_rejected(&format!("[a:chess]\n{option}"), message);
     }
 }
 
 #[test]
 fn a_piece_is_dropped_only_where_it_may_move() {
-    let section =
+    let ini =
         "[a:gardner]\npieceDrops = true\nmobilityRegionWhiteKnight = *1\nstartFen = k4/5/5/5/K4[N] w - - 0 1";
-    assert_eq!(with_ini(section).run(&["moves", "variants.ini", "--uci"]).ok().matches('@').count(), 4);
+    assert_eq!(uci_moves(&start(ini)).iter().filter(|uci| uci.contains('@')).count(), 4);
 
     let knight =
         "[pieces.Knight]\nhand = 1\ndrops = \"anywhere\"\nmoves = { betza = \"N\", in = \"a1-e2\" }\n";
-    let sandbox = Sandbox::new().file("game.toml", super::small(knight));
-    sandbox.convert("game.toml", "fairy-stockfish", &[]).fails(1, "drops a piece only where it may move");
+    let conversion = converted(&small(knight), Format::FairyStockfish);
+    assert!(
+        conversion.text().is_none() && reasons(&conversion).contains("drops a piece only where it may move")
+    );
 }
 
 #[test]
-fn what_the_program_would_misread_is_refused() {
+fn what_the_program_would_misread_is_rejected() {
     let faults = [
         ("customPiece1 = n:NifD", "a first move never captures"),
         ("customPiece1 = n:RfR2", "takes the place of an earlier term"),
         ("customPiece1 = n:NnN", "takes the place of an earlier term"),
         ("customPiece1 = n:sfN", "does not combine these directions"),
+        ("customPiece1 = n:fRbpR", "mixes up hops and slides"),
+        ("customPiece1 = n:NNnZ", "mixes up a nightrider and a lame leaper"),
         ("mustCapture = true ", "with a blank after it"),
         ("  castling = false", "passes over this option"),
         ("castling\t= false", "passes over this option"),
@@ -167,30 +212,25 @@ fn what_the_program_would_misread_is_refused() {
         ("castlingKingPiece = q", "for another piece than the royal king"),
     ];
     for (options, message) in faults {
-        with_ini(&format!("[a:chess]\n{options}\n")).run(&["moves", "variants.ini"]).fails(1, message);
+        assert_rejected(&format!("[a:chess]\n{options}\n"), message);
     }
-    for (section, message) in [
-        ("[a:kingofthehill]\ncommoner = k", "other than one of the variant's pieces"),
-        ("[a:extinction]\namazon = q", "with a piece that was removed"),
-    ] {
-        with_ini(section).run(&["moves", "variants.ini"]).fails(1, message);
-    }
+    assert_rejected("[a:kingofthehill]\ncommoner = k", "other than one of the variant's pieces");
+    assert_rejected("[a:extinction]\namazon = q", "with a piece that was removed");
 }
 
 #[test]
 fn what_a_parent_has_lost_stays_lost() {
-    let moves = |text: &str| with_ini(text).run(&["moves", "variants.ini", "--uci"]).ok();
-    assert!(
-        !moves("[a:grasshopper]\ndoubleStep = true\nstartFen = k7/8/8/8/8/8/4P3/K7 w - - 0 1")
-            .contains("e2e4")
-    );
-    let promotions = moves("[a:chess]\nknight = n\nstartFen = k7/4P3/8/8/8/8/8/K7 w - - 0 1");
-    assert!(promotions.contains("e7e8q") && !promotions.contains("e7e8n"), "{promotions}");
+    let has_move = |ini: &str, uci: &str| uci_moves(&start(ini)).iter().any(|own| own == uci);
+    assert!(!has_move(
+        "[a:grasshopper]\ndoubleStep = true\nstartFen = k7/8/8/8/8/8/4P3/K7 w - - 0 1",
+        "e2e4"
+    ));
+    let redeclared = "[a:chess]\nknight = n\nstartFen = k7/4P3/8/8/8/8/8/K7 w - - 0 1";
+    assert!(has_move(redeclared, "e7e8q") && !has_move(redeclared, "e7e8n"));
 }
 
 #[test]
 fn a_long_slide_is_written_after_the_short_one_that_would_overwrite_it() {
-    let sandbox = Sandbox::new().file("game.toml", super::small("[pieces.Tower]\nmoves = \"vRW2\"\n"));
-    let section = sandbox.convert("game.toml", "fairy-stockfish", &[]).ok();
+    let section = written(&small("[pieces.Tower]\nmoves = \"vRW2\"\n"), Format::FairyStockfish);
     assert!(section.contains(":R2vR\n") || section.contains(":vRsR2\n"), "{section}");
 }
