@@ -103,7 +103,7 @@ tables! {
         pub first: Optional<Name>,
         /// Whether captures are forced. They then have the kind `capturing`.
         pub must_capture: Optional<bool>,
-        /// PieceSet of move. A side must play a move of the first kind of which it has one.
+        /// Kinds of move. A side must play a move of the first kind of which it has one.
         pub priority: Optional<List<Name>>,
         pub pass: Option<Pass>,
     }
