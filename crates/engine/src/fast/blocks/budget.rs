@@ -27,6 +27,7 @@ impl TableBudget {
         Self { grounding, credit: 0, entries: 0, small_entries: 0, slots: 0 }
     }
 
+    #[inline]
     pub fn is_eager(&self) -> bool {
         self.grounding == Grounding::Eager
     }
@@ -42,6 +43,7 @@ impl TableBudget {
     }
 
     /// Whether another entry may be built, given the number of diagram nodes so far.
+    #[inline]
     pub fn allows_more(&self, nodes: usize) -> bool {
         (self.credit > 0 || self.is_eager())
             && nodes < MOST_NODES

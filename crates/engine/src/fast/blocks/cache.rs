@@ -118,6 +118,7 @@ impl BlockCache {
         self.ground.diagrams()
     }
 
+    #[inline]
     pub fn can_build_more(&self) -> bool {
         self.budget.allows_more(self.diagrams().node_count())
     }

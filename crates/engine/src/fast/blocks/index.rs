@@ -27,6 +27,7 @@ impl Slot {
     }
 
     /// Counts a use of a slot with no value, and tells whether to work out its value now.
+    #[inline]
     pub fn count_use(&mut self, cache: &BlockCache) -> bool {
         self.0 = (self.0 + 1).min(HOT - 1);
         (self.0 == HOT - 1 || cache.budget.is_eager()) && cache.can_build_more()

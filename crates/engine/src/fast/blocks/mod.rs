@@ -183,8 +183,9 @@ impl BlockRunner {
         Ok(())
     }
 
+    /// [`Self::run`] without a call, for loops over many short runs.
     #[inline(always)]
-    fn run_inline(&mut self, host: &mut dyn Host, body: Body, run: &mut Run) -> Try<bool> {
+    pub fn run_inline(&mut self, host: &mut dyn Host, body: Body, run: &mut Run) -> Try<bool> {
         let base = Base { legs: self.pending.legs.len(), effects: self.pending.effects.len() };
         let is_found = match body {
             Body::Diagram(root) => self.walk(host, root, run, base),

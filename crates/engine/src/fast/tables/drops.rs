@@ -1,7 +1,7 @@
 //! Runs drop blocks, on the squares that their first tests admit.
 
 use zrf_rules::{
-    Id, PieceType, Player, Rules, Square, Table,
+    BlockId, Id, PieceType, Player, Rules, Square, Table,
     interpreter::Piece,
     program::{Condition, DropBlock, Instruction, Place, Test},
 };
@@ -34,18 +34,15 @@ struct DropEntry {
 
 struct PreparedDrop {
     code: PieceCode,
+    id: BlockId,
     block: Runnable,
-    starts: Starts,
+    /// The squares on which it is run, if a bitboard gives them in their order. Otherwise they are listed.
+    sorted_starts: WideBitboard,
+    listed_starts: Vec<Square>,
     /// The colours that the start square may have, by the `verify` instructions that the block begins with.
     admitted: Colours,
     /// For each square, the root of the block's diagram once it is hot, or [`NodeId::HIT`] if it is over budget.
     roots: Vec<Slot>,
-}
-
-/// The squares on which a block is run. Their order is that of the moves.
-enum Starts {
-    Sorted(WideBitboard),
-    Listed(Vec<Square>),
 }
 
 impl DropTables {
@@ -96,26 +93,33 @@ impl DropTables {
                 continue;
             }
             runner.work.charge(drop.roots.len())?;
-            let PreparedDrop { code, block, ref starts, admitted, ref mut roots } = **drop;
-            let mut run_at = |start: Square| {
-                let mover = Mover { piece, code, start };
-                let root = diagram(&mut runner.cache, &mut roots[start.index()], mover, entry.index);
-                let mut run = Run { mover, purpose: Purpose::CollectDrops(moves), is_attack_test: false };
-                runner.run(host, root.map_or(block.body, Body::Diagram), &mut run).map(|_| ())
-            };
-            match *starts {
-                Starts::Sorted(squares) => {
-                    let admitted = view.map_or(WideBitboard::ALL, |view| view.with_colours(admitted));
-                    (squares & admitted).try_for_each(run_at)?;
-                }
-                Starts::Listed(ref squares) => squares.iter().try_for_each(|&start| run_at(start))?,
-            }
+            drop.collect(host, runner, moves, piece, view)?;
         }
         Ok(())
     }
 }
 
 impl PreparedDrop {
+    fn collect(
+        &mut self,
+        host: &mut dyn Host,
+        runner: &mut BlockRunner,
+        moves: &mut MoveStack,
+        piece: Piece,
+        view: Option<&View<WIDEST>>,
+    ) -> Try<()> {
+        let admitted = view.map_or(WideBitboard::EMPTY, |view| view.with_colours(self.admitted));
+        let (mut sorted, mut listed) = (self.sorted_starts & admitted, self.listed_starts.iter().copied());
+        let mover = Mover { piece, code: self.code, start: Square::from_index(0) };
+        let mut run = Run { mover, purpose: Purpose::CollectDrops(moves), is_attack_test: false };
+        while let Some(start) = sorted.next().or_else(|| listed.next()) {
+            run.mover.start = start;
+            let root = diagram(&mut runner.cache, &mut self.roots[start.index()], self.id, run.mover);
+            runner.run_inline(host, root.map_or(self.block.body, Body::Diagram), &mut run)?;
+        }
+        Ok(())
+    }
+
     #[cold]
     fn new(
         host: &mut dyn Host,
@@ -129,15 +133,17 @@ impl PreparedDrop {
         let source = &rules.pieces[piece.kind].drops[index];
         let squares: Vec<_> = source.starts(&rules.board, piece.owner).collect();
         cache.budget.reserve_slots(rules.board.size())?;
-        let starts = if has_bitboards && squares.is_sorted() {
-            Starts::Sorted(squares.into_iter().collect())
+        let (sorted_starts, listed_starts) = if has_bitboards && squares.is_sorted() {
+            (squares.into_iter().collect(), Vec::new())
         } else {
-            Starts::Listed(squares)
+            (WideBitboard::EMPTY, squares)
         };
         Ok(Box::new(Self {
             code,
             block: cache.compile(source.block.id, piece.owner),
-            starts,
+            id: source.block.id,
+            sorted_starts,
+            listed_starts,
             admitted: admitted_colours(source),
             roots: vec![Slot::UNUSED; rules.board.size()],
         }))
@@ -145,10 +151,9 @@ impl PreparedDrop {
 }
 
 /// The diagram of a drop on one square. `None` while the block is to be interpreted there.
-#[inline]
-fn diagram(cache: &mut BlockCache, slot: &mut Slot, mover: Mover, index: usize) -> Option<NodeId> {
+#[inline(always)]
+fn diagram(cache: &mut BlockCache, slot: &mut Slot, block: BlockId, mover: Mover) -> Option<NodeId> {
     if slot.value().is_none() && slot.count_use(cache) {
-        let block = cache.rules().pieces[mover.piece.kind].drops[index].block.id;
         let root = cache.unroll_drop(block, mover.piece.owner, mover.start);
         cache.budget.spend(DROP_COST);
         *slot = Slot::holding(root.unwrap_or(NodeId::HIT).0);
