@@ -7,21 +7,13 @@ use zrf_rules::RuleKind;
 
 use crate::support::{TestGame, ignoring, lossy, verdict_only};
 
-/// The text, or else each discrepancy with the formats that do not have it.
+/// The status, and then the text or else each discrepancy.
 fn describe(conversion: &Conversion) -> String {
-    if let Some(text) = conversion.text() {
-        return format!("{:?}\n\n{text}", conversion.status());
-    }
-    let alternatives = conversion.alternatives();
-    let mut lines = vec![format!("{:?}\n", conversion.status())];
-    for discrepancy in conversion.discrepancies() {
-        lines.push(format!("- {discrepancy}"));
-        if let Discrepancy::Loss(loss) = discrepancy {
-            lines.push(format!("  held by {:?}", alternatives.holding(loss)));
-        }
-    }
-    lines.push(format!("All of it is held by {:?}", alternatives.holding_everything()));
-    lines.join("\n")
+    let details = match conversion.text() {
+        Some(text) => text.into(),
+        None => conversion.discrepancies().iter().map(|discrepancy| format!("- {discrepancy}\n")).collect::<String>(),
+    };
+    format!("{:?}\n\n{details}", conversion.status())
 }
 
 fn snapshot_other_formats(name: &str, game: &TestGame, mode: Mode) {
@@ -33,6 +25,7 @@ fn snapshot_other_formats(name: &str, game: &TestGame, mode: Mode) {
             Options::new(format)
         };
         let conversion = game.convert(options.with_mode(mode));
+        assert!(conversion.proof().is_complete(), "{format:?}: {conversion:?}");
         insta::assert_snapshot!(format!("{name}-{}", format.name()), describe(&conversion));
     }
 }
@@ -72,6 +65,15 @@ fn draughts() {
 #[test]
 fn four_in_a_row() {
     snapshot_small("four-in-a-row");
+}
+
+#[test]
+fn a_rule_may_be_held_by_a_format_that_cannot_hold_the_game() {
+    let conversion = TestGame::sample("four-in-a-row.zrf").convert(Options::new(Format::Sjaak));
+    let [Discrepancy::Loss(line_goal), ..] = conversion.discrepancies() else { panic!("{conversion:?}") };
+    let alternatives = conversion.alternatives();
+    assert_eq!(alternatives.holding(line_goal), [Format::Native, Format::FairyStockfish, Format::Zrf]);
+    assert_eq!(alternatives.holding_everything(), [Format::Native, Format::Zrf]);
 }
 
 #[test]

@@ -12,6 +12,7 @@ use zrf_syntax::ZrfFile;
 
 /// Runs with a clock that counts its readings, so that a test does the same work however busy the machine is.
 fn with_budget<T>(work: impl FnOnce(Budget) -> T) -> T {
+    // About five times the work that lies between two readings in a test build.
     const TICK: Duration = Duration::from_micros(50);
     let readings = Cell::new(0);
     let clock = || TICK * readings.replace(readings.get() + 1);
