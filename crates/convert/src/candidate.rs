@@ -172,7 +172,8 @@ impl Candidate {
     /// no game can show a move limit.
     fn loss_example(&self, budget: Budget) -> Option<Counterexample> {
         let Options { format, mode, ignored, .. } = self.options;
-        let has_whole_board = self.written.definition.board.len() == self.lifted.definition.board.len();
+        let has_whole_board =
+            self.written.definition.board.cell_count() == self.lifted.definition.board.cell_count();
         let can_be_shown = self.written.losses.iter().any(|loss| loss.kind != Some(RuleKind::MoveLimit));
         if mode != Mode::Exact || !has_whole_board || !can_be_shown {
             return None;

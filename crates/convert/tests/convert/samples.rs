@@ -11,7 +11,11 @@ use crate::support::{TestGame, ignoring, lossy, verdict_only};
 fn describe(conversion: &Conversion) -> String {
     let details = match conversion.text() {
         Some(text) => text.into(),
-        None => conversion.discrepancies().iter().map(|discrepancy| format!("- {discrepancy}\n")).collect::<String>(),
+        None => conversion
+            .discrepancies()
+            .iter()
+            .map(|discrepancy| format!("- {discrepancy}\n"))
+            .collect::<String>(),
     };
     format!("{:?}\n\n{details}", conversion.status())
 }

@@ -40,7 +40,7 @@ impl<'b> TableBuilder<'b> {
     }
 
     pub fn domains(&self, definition: &Definition) -> Domains {
-        let mut domains = vec![[Contents::NONE; 2]; definition.board.len()];
+        let mut domains = vec![[Contents::NONE; 2]; definition.board.cell_count()];
         for (square, cell) in self.correspondence.squares() {
             for seat in SEATS {
                 let contents =
