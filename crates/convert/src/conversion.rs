@@ -88,7 +88,7 @@ impl Conversion {
         self.text.as_deref()
     }
 
-    /// The paragraphs of that comment: what differs, what is proved, and what is only tested. Empty if there is no text.
+    /// The paragraphs of that comment: what differs, is proved, and is only tested. Empty if there is no text.
     pub fn guarantees(&self) -> Vec<String> {
         if self.text.is_some() { header::guarantees(&self.outcome, self.options) } else { Vec::new() }
     }

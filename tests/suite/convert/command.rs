@@ -32,9 +32,7 @@ fn a_rule_that_no_format_can_have_is_named_in_the_users_terms() {
 fn a_refusal_names_the_rules_to_ignore() {
     let sandbox = Sandbox::new().file("game.toml", small(""));
     sandbox.convert("game.toml", "sjaak", &[]).fails(1, "--ignore move-limit writes it");
-    assert!(
-        sandbox.convert("game.toml", "sjaak", &["--ignore", "move-limit"]).ok().contains("apart from move")
-    );
+    assert!(sandbox.convert("game.toml", "sjaak", &["--ignore", "move-limit"]).ok().contains("# Proved: "));
 }
 
 #[test]

@@ -6,7 +6,7 @@
 //!
 //! 1. [`decompose`] turns one uncovered move into legs, which gives a few candidate paths.
 //! 2. [`generalize`] lengthens the legs of a candidate, and restricts it to a zone where it must.
-//! 3. [`set_cover`] greedily keeps the candidate that covers most, with its sound rotations and reflections, and repeats.
+//! 3. [`set_cover`] keeps the candidate that covers most, with its sound rotations and reflections, and repeats.
 //! 4. [`simplify`] rewrites the result as a person would write it.
 //!
 //! [`coverage`] answers whether a path is sound and what it covers, for all of them.

@@ -132,7 +132,7 @@ impl<'t> SetCover<'_, 't> {
             by_shape.entry(example.shape).or_default().push(example);
         }
         by_shape.sort_by_key(|_, examples| Reverse(examples.len()));
-        // Each side has half of the examples, so a quarter of the way in is mid-board, where a move shows its whole rule.
+        // Each side has half of the examples, so a quarter of the way in is mid-board, where a rule shows in full.
         by_shape.values().take(count).map(|examples| examples[examples.len() / 4]).collect()
     }
 
