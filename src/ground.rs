@@ -12,11 +12,13 @@
 //! let (a2, a3) = (names.squares.get("a2").unwrap(), names.squares.get("a3").unwrap());
 //!
 //! let mut ground = GroundRules::new(rules.ir().clone());
-//! let single_step = rules.pieces[pawn].moves[0].id;
-//! let root = ground.unroll(single_step, white, a2, &|_, _| None, &mut { Fuel::BLOCK }).unwrap();
+//! let advance = rules.pieces[pawn].moves[0].id;
+//! let root = ground.unroll(advance, white, a2, &|_, _| None, &mut { Fuel::BLOCK }).unwrap();
 //!
-//! let (step, condition) = ground.diagrams().common_paths(root).pop_first().unwrap();
-//! assert_eq!(ground.diagrams().ground_move(step).legs[..], [(a2, a3)]);
+//! let diagrams = ground.diagrams();
+//! let moves = diagrams.common_paths(root);
+//! assert_eq!(moves.len(), 2); // One step, and two.
+//! let (_, condition) = moves.iter().find(|&(&id, _)| diagrams.ground_move(id).legs[..] == [(a2, a3)]).unwrap();
 //! assert!(condition.colours == [(a3, Colours::EMPTY)]);
 //! # Ok::<(), zrf::Error>(())
 //! ```
