@@ -1,4 +1,4 @@
-//! Runs board games written in ZRF, the rule language of Zillions of Games.
+//! Runs, compares and converts board games written in ZRF, the rule language of Zillions of Games.
 //!
 //! A [`RuleFile`] lists its [`Variant`]s. [`Rules::load`] resolves one, and a [`Game`] plays it.
 //! The typed syntax tree is in [`ast`].
@@ -17,8 +17,18 @@
 //! # Ok::<(), zrf::Error>(())
 //! ```
 //!
-//! No input makes it panic or run without end: what is faulty or too large gives an [`Error`].
-//! The default feature `cli` builds the `zrf` program, and a library user can turn it off.
+//! | to | see |
+//! |---|---|
+//! | Inspect a move or a position | [`Game::inspect`], [`Game::piece_at`] |
+//! | Choose a move, or prove a win | [`search`] |
+//! | Prove two rule sets the same, or see where they differ | [`equiv`] |
+//! | Write a game for another program | [`convert`], [`formats`] |
+//! | Find bugs in rules, or explain a move | [`lint`] |
+//! | Run a game with seats, clocks and undo | [`session`] |
+//! | Analyse the rules themselves | [`ir`], [`ground`] |
+//!
+//! Work that may take long is given a [`Budget`]. No input makes the library panic or run without end: what is faulty
+//! or too large gives an [`Error`]. The default feature `cli` builds the `zrf` program, and a library user can turn it off.
 
 #![warn(missing_docs)]
 
@@ -83,16 +93,4 @@ pub mod wording {
     pub use zrf_base::diagnostic::{
         counted, did_you_mean, grouped, joined_lines, listed, printable, shortened,
     };
-}
-
-#[doc(hidden)]
-pub mod internals {
-    pub use zrf_base::diagnostic;
-    pub use zrf_convert as convert;
-    pub use zrf_definition as definition;
-    pub use zrf_engine as engine;
-    pub use zrf_equiv as equiv;
-    pub use zrf_lint as lint;
-    pub use zrf_search as search;
-    pub use zrf_syntax as syntax;
 }

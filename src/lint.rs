@@ -13,11 +13,10 @@
 //! # Ok::<(), zrf::Error>(())
 //! ```
 
-pub use zrf_lint::explain::Stop;
 pub use zrf_lint::{
     explain::{Explanation, MoveVerdict, Reason, TraceStep, explain, explain_move},
     warnings::{Code, Finding, Report},
-}; // SHIM
+};
 
 use crate::{RuleFile, Rules};
 

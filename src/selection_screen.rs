@@ -11,18 +11,13 @@ use zrf_rules::{Text, interpreter::Position, is_url};
 use crate::{Game, RuleFile, Rules, ir};
 
 /// The targets that the pieces of a position open, sorted and without duplicates.
-pub fn targets_in(rules: &ir::Rules, position: &Position) -> Vec<Text> {
+pub fn targets(rules: &ir::Rules, position: &Position) -> Vec<Text> {
     let pieces = &rules.presentation.pieces;
     let mut targets: Vec<_> =
         position.pieces().filter_map(|(_, piece)| pieces[piece.kind].open.clone()).collect();
     targets.sort_by(|a, b| a.as_str().cmp(b.as_str()));
     targets.dedup_by(|a, b| a.as_str() == b.as_str());
     targets
-}
-
-#[doc(hidden)] // SHIM
-pub fn targets(game: &Game) -> Vec<Text> {
-    targets_in(game.rules(), game.position())
 }
 
 /// The text of a target in a menu: its variant, or else its file name without folders.

@@ -5,7 +5,7 @@ use zrf::Result;
 
 use super::{
     Status, output,
-    selection::{PositionArgs, dictionary},
+    selection::{PositionArgs, fen_uci_codec},
 };
 
 /// List the legal steps, in Zillions' notation
@@ -22,11 +22,11 @@ pub(super) struct Moves {
 impl Moves {
     pub fn run(self) -> Result<Status> {
         let game = self.position.game()?;
-        let codec = self.uci.then(|| dictionary(game.rules())).transpose()?;
+        let codec = self.uci.then(|| fen_uci_codec(game.rules())).transpose()?;
         let text = |step| {
             codec
                 .as_ref()
-                .map_or_else(|| game.notation(step), |codec| codec.uci(game.rules(), game.position(), step))
+                .map_or_else(|| game.notation(step), |codec| codec.uci(game.position(), step))
         };
         game.legal_moves().iter().try_for_each(|step| output::line(text(step)))?;
         if let Some(outcome) = game.outcome() {

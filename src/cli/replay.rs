@@ -8,7 +8,7 @@ use zrf::{Event, Result};
 
 use super::{
     Status, output,
-    selection::{Choice, dictionary},
+    selection::{Choice, fen_uci_codec},
 };
 
 /// Play a saved game through, and give its result
@@ -51,7 +51,7 @@ impl Replay {
             Event::Step(step) => Some((number, game.notation(step))),
             Event::Edits(_) => None,
         });
-        let codec = (self.uci || self.fen).then(|| dictionary(game.rules())).transpose()?;
+        let codec = (self.uci || self.fen).then(|| fen_uci_codec(game.rules())).transpose()?;
         let uci = codec.as_ref().filter(|_| self.uci).map(|codec| codec.uci_history(game));
         let fen = codec.as_ref().filter(|_| self.fen).map(|codec| codec.fen(game));
         if !self.json {

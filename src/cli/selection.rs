@@ -10,7 +10,7 @@ use std::{
 use clap::{Args, builder::RangedU64ValueParser};
 use zrf::{
     Budget, Catalog, Error, Game, Result, RuleFile, Rules, Variant,
-    internals::convert::FenUciCodec,
+    formats::FenUciCodec,
     ir::{Id, Ignored, Names, Player, RuleKind},
     saved_game::{Replay, ReplayOptions, SavedGame},
     selection_screen,
@@ -139,7 +139,7 @@ impl PositionArgs {
     pub fn game(&self) -> Result<Game> {
         let game = self.game_so_far()?;
         let Some(fen) = &self.fen else { return Ok(game) };
-        game.starting_from(dictionary(game.rules())?.position(game.rules(), fen)?)
+        game.starting_from(fen_uci_codec(game.rules())?.position(fen)?)
     }
 
     fn game_so_far(&self) -> Result<Game> {
@@ -218,12 +218,9 @@ impl Ignore {
     }
 }
 
-pub(super) fn dictionary(rules: &Rules) -> Result<FenUciCodec> {
-    dictionary_within(rules, CONVERSION_TIME)
-}
-
-pub(super) fn dictionary_within(rules: &Rules, time: Duration) -> Result<FenUciCodec> {
-    FenUciCodec::of(rules.ir(), rules.definition(), Budget::new(time))
+/// Converts the game, if it must, to learn its FEN and UCI.
+pub(super) fn fen_uci_codec(rules: &Rules) -> Result<FenUciCodec> {
+    FenUciCodec::new(rules, Budget::new(CONVERSION_TIME))
 }
 
 pub(super) fn check_playable(game: &Game) -> Result<()> {
@@ -231,7 +228,7 @@ pub(super) fn check_playable(game: &Game) -> Result<()> {
         let message = format!("`{}` is a menu of other games", shortened(game.rules().title()));
         return Err(Error::usage(message).advice(listed(
             "choose one with --file or --variant:",
-            selection_screen::targets(game).iter().map(selection_screen::label),
+            selection_screen::targets(game.rules(), game.position()).iter().map(selection_screen::label),
         )));
     }
     Ok(())

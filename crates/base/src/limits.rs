@@ -79,12 +79,12 @@ pub const PIECE_SETS: usize = 32;
 pub const DRAWN_SQUARES: usize = 20_000;
 
 /// Variants of a file that may fail with nothing new to say before the others are left untried.
-pub const FRUITLESS_VARIANTS: usize = 10;
+pub const REPEATED_FAILURES: usize = 10;
 /// Errors reported for one variant.
 pub const REPORTED_ERRORS: usize = 25;
 
-/// Move blocks that one definition unfolds into.
-pub const LOWERED_BLOCKS: usize = 50_000;
+/// Move blocks that one definition builds.
+pub const DEFINITION_BLOCKS: usize = 50_000;
 /// Legs in one move of a definition.
 pub const PATH_LEGS: usize = 8;
 /// Moves of one piece in a definition, each direction counted.

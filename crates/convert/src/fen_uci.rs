@@ -31,7 +31,7 @@ const UCI_PASS: &str = "0000";
 /// Translates the positions and moves of one game.
 pub struct FenUciCodec {
     rules: Arc<Rules>,
-    pub definition: Definition, // SHIM: private
+    definition: Definition,
     correspondence: Correspondence,
     letters: Letters,
 }
@@ -322,20 +322,5 @@ impl FenUciCodec {
                     && (range.min..=range.max).any(|steps| direction * i32::from(steps) == offset)
             });
         self.correspondence.square(castling.partner).filter(|_| is_ambiguous)
-    }
-}
-
-// SHIM: until the CLI uses `zrf::formats::FenUciCodec`.
-impl FenUciCodec {
-    pub fn of(rules: &Arc<Rules>, definition: Option<&Definition>, budget: Budget) -> Result<Self> {
-        Self::new(rules, definition, budget)
-    }
-
-    pub fn uci(&self, _: &Rules, before: &Position, step: &Move) -> String {
-        self.to_uci(before, step)
-    }
-
-    pub fn position(&self, _: &Rules, text: &str) -> Result<Position> {
-        self.parse_fen(text)
     }
 }

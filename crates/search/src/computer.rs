@@ -195,16 +195,6 @@ impl Computer {
     }
 }
 
-#[allow(missing_docs)]
-#[rustfmt::skip]
-impl Computer { // SHIM
-    pub fn fellow(&self, method: Method, seed: u64) -> Self { self.fork(method, seed) }
-    pub fn successor(&mut self) -> Self { self.for_next_game() }
-    pub fn arena(&self) -> &[Square] { self.playing_area() }
-    pub fn values(&self) -> &Table<PieceType, PieceValue> { self.piece_values() }
-    pub fn think(&mut self, g: &Game, l: &SearchLimits, r: &mut dyn FnMut(&SearchResult)) -> Option<SearchResult> { self.search(g, l, r) }
-}
-
 /// The legal steps, without those that only take a chain back to where it has been, unless there are no others.
 fn steps_without_cycles(game: &Game) -> Vec<Move> {
     let Some(chain) = game.position().chain else { return game.legal_moves().to_vec() };

@@ -28,4 +28,3 @@ pub use self::{
     result::{Score, SearchResult},
     solve::{Progress, Solution, StopReason, is_solitaire},
 };
-pub use self::{options::SearchLimits as Effort, solve::StopReason as Obstacle}; // SHIM

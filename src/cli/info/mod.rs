@@ -64,7 +64,7 @@ impl Info {
 fn has_sound_variant(file: &RuleFile) -> bool {
     let mut loads = file
         .variants()
-        .take(limits::FRUITLESS_VARIANTS)
+        .take(limits::REPEATED_FAILURES)
         .map(|variant| Rules::load(variant).map_err(|error| error.kind()));
     loads.find(|load| matches!(load, Ok(_) | Err(ErrorKind::Limit))).is_some_and(|load| load.is_ok())
 }

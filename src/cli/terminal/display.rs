@@ -23,7 +23,7 @@ pub(super) fn board(rules: &Rules, view: View) -> Result<()> {
 pub(super) fn status(view: View) -> Result<()> {
     let rules = view.rules();
     if rules.options.selection_screen {
-        for (number, target) in (1..).zip(selection_screen::targets_in(rules, view.position())) {
+        for (number, target) in (1..).zip(selection_screen::targets(rules, view.position())) {
             output::line(format_args!("{number:>4}  {}", selection_screen::label(&target)))?;
         }
         return output::line("Choose a game by its number.");

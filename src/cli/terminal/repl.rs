@@ -284,7 +284,7 @@ impl Repl {
     }
 
     fn open_menu_entry(&mut self, typed: &str) -> Result<()> {
-        let targets = selection_screen::targets_in(self.session.rules(), self.view().position());
+        let targets = selection_screen::targets(self.session.rules(), self.view().position());
         let Some(target) = list_index(typed).and_then(|index| targets.get(index)) else {
             return Err(Error::usage("choose a game by its number"));
         };

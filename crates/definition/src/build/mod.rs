@@ -90,7 +90,7 @@ impl<'d> RulesBuilder<'d> {
                 || turns.must_capture
                 || !turns.priority.is_empty()
                 || turns.opening.iter().any(|(_, kind)| kind.is_some()),
-            blocks_left: limits::LOWERED_BLOCKS,
+            blocks_left: limits::DEFINITION_BLOCKS,
             nodes_left: limits::EXPANDED_ITEMS,
         })
     }
@@ -237,7 +237,7 @@ impl<'d> RulesBuilder<'d> {
         let definition = self.definition;
         let span = self.span_or_default(path.source.0.as_ref().or(definition.pieces[piece].span.as_ref()));
         let plans = plan::plans(definition, piece, path, self.blocks_left).ok_or_else(|| {
-            let limit = grouped(limits::LOWERED_BLOCKS);
+            let limit = grouped(limits::DEFINITION_BLOCKS);
             limit_error(format!("the moves unfold into more than {limit} blocks"), &span)
         })?;
         self.blocks_left -= plans.len();

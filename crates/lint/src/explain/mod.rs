@@ -19,7 +19,6 @@ use zrf_rules::{
     program::Block,
 };
 
-pub use self::explanation::TraceStep as Stop; // SHIM
 pub use self::explanation::{Explanation, Reason, TraceStep};
 use self::{
     paths::{BlockPath, Overridable},

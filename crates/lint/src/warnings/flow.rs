@@ -29,8 +29,8 @@ impl<'a> Flow<'a, '_> {
     /// `set` has the flags that some path to here has set, and `looped` those that an earlier iteration may have.
     fn flags(&mut self, body: &'a [Statement], set: &mut Flags<'a>, looped: &Flags<'a>) {
         for statement in body {
-            for question in statement.questions() {
-                if let Condition::Flag(name) = question
+            for condition in statement.atomic_conditions() {
+                if let Condition::Flag(name) = condition
                     && !set.contains(name.as_str())
                 {
                     self.unset(name, "flag", flags_set_in(&self.block.body));
@@ -61,8 +61,8 @@ impl<'a> Flow<'a, '_> {
             _ => None,
         });
         let set: Flags = set.collect();
-        for question in self.block.statements().flat_map(Statement::questions) {
-            if let Condition::Test(Test::PositionFlag(name), _) = question {
+        for condition in self.block.statements().flat_map(Statement::atomic_conditions) {
+            if let Condition::Test(Test::PositionFlag(name), _) = condition {
                 match set.contains(name.as_str()) {
                     true => self.candidates.clear(Code::UnsetFlag, Site::text(name.span())),
                     false => self.unset(name, "position flag", set.iter().copied()),

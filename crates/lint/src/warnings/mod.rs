@@ -91,7 +91,7 @@ fn errors_of<'t, V>(
             }
         }
         repeated_failures += usize::from(report.findings.len() == known);
-        if hit_limit || repeated_failures == limits::FRUITLESS_VARIANTS {
+        if hit_limit || repeated_failures == limits::REPEATED_FAILURES {
             break;
         }
     }

@@ -55,8 +55,8 @@ pub(super) fn check(rules: &Rules, sections: &Sections, candidates: &mut Candida
         {
             record(name, "so the move never goes on");
         }
-        for question in statement.questions() {
-            let name = match question {
+        for condition in statement.atomic_conditions() {
+            let name = match condition {
                 Condition::Test(Test::Attacked(Some(name)) | Test::Defended(Some(name)), _) => name,
                 Condition::Test(Test::Attacked(None) | Test::Defended(None), Some(Place::Named(name)))
                     if names.directions.get(name.as_str()).is_none()

@@ -48,12 +48,6 @@ impl Statement {
         })
     }
 
-    // SHIM
-    #[doc(hidden)]
-    pub fn questions(&self) -> impl Iterator<Item = &Condition> {
-        self.atomic_conditions()
-    }
-
     /// The parts of its own condition that are not `and`, `or` or `not`.
     pub fn atomic_conditions(&self) -> impl Iterator<Item = &Condition> {
         use Instruction::*;
