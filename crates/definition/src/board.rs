@@ -85,12 +85,6 @@ impl Board {
         along(self.width(), vector.east).min(along(self.height(), vector.north)).min(u8::MAX.into()) as u8
     }
 
-    // SHIM: rename the two uses in crates/convert to `cell_count`.
-    #[expect(clippy::len_without_is_empty)]
-    pub fn len(&self) -> usize {
-        self.cell_count()
-    }
-
     /// The number of cells, holes and extra squares included.
     pub fn cell_count(&self) -> usize {
         self.files.len() * self.ranks.len() + self.extra.len()

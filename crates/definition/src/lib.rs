@@ -23,7 +23,6 @@ mod jump;
 mod move_set;
 mod path;
 mod route;
-mod shims; // SHIM
 mod shorthand;
 mod unmodelled;
 mod vector;
@@ -32,7 +31,6 @@ use std::collections::BTreeMap;
 
 use zrf_base::diagnostic::Span;
 
-pub use self::shims::*; // SHIM
 
 pub use self::{
     board::{Board, Cell, Cells, SEATS, Seat, Zone},
