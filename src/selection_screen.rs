@@ -8,7 +8,7 @@ use zrf_base::{
 };
 use zrf_rules::{Text, interpreter::Position, is_url};
 
-use crate::{Game, RuleFile, Rules, ir};
+use crate::{RuleFile, Rules, ir};
 
 /// The targets that the pieces of a position open, sorted and without duplicates.
 pub fn targets(rules: &ir::Rules, position: &Position) -> Vec<Text> {
