@@ -24,9 +24,7 @@ impl Moves {
         let game = self.position.game()?;
         let codec = self.uci.then(|| fen_uci_codec(game.rules())).transpose()?;
         let text = |step| {
-            codec
-                .as_ref()
-                .map_or_else(|| game.notation(step), |codec| codec.uci(game.position(), step))
+            codec.as_ref().map_or_else(|| game.notation(step), |codec| codec.uci(game.position(), step))
         };
         game.legal_moves().iter().try_for_each(|step| output::line(text(step)))?;
         if let Some(outcome) = game.outcome() {

@@ -236,7 +236,7 @@ pub(super) fn check_playable(game: &Game) -> Result<()> {
 
 /// The sides that a typed word means: one by its name, or `all`.
 pub(super) fn sides(rules: &Rules, typed: &str) -> Result<Vec<Player>> {
-    let matching: Vec<_> = rules.sides().filter(|&side| rules.is_called(side, typed)).collect();
+    let matching: Vec<_> = rules.sides().filter(|&side| rules.is_named(side, typed)).collect();
     if matching.is_empty() {
         let names: Vec<_> = rules.sides().map(|side| &rules.names.players[side]).collect();
         let seats = format!("the seats are {}, or `all`", names.join(", "));

@@ -38,7 +38,7 @@ impl Comparison {
 
     /// Writes a step of `side` in the notation of the other side, which has no such step, by way of the matching.
     fn translate_step(&self, codec: &FenUciCodec, side: Side, step: &Move) -> Option<String> {
-        let (matching, leg) = (&self.matching, step.key_leg()?);
+        let (matching, leg) = (&self.matching, step.primary_leg()?);
         let square_name = |square| Some(codec.square_name(matching.squares.counterpart(side, square)?));
         let mut text = square_name(leg.from?)? + &square_name(leg.to)?;
         let owner = matching.players.counterpart(side, leg.piece.owner)?;

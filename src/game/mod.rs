@@ -20,7 +20,6 @@ pub mod notation {
         MoveQuery, Symbols, begins_round, brief_text, display_text, matching_moves, move_text, nearest_moves,
         visible_actions,
     };
-    pub use zrf_engine::notation::{meanings, shown_text}; // SHIM
 }
 
 /// A game in progress: the rules, the position, and how it came about.

@@ -285,7 +285,7 @@ impl FenUciCodec {
 /// Writing UCI.
 impl FenUciCodec {
     pub fn to_uci(&self, before: &Position, step: &Move) -> String {
-        let Some(leg) = step.key_leg() else { return UCI_PASS.into() };
+        let Some(leg) = step.primary_leg() else { return UCI_PASS.into() };
         let mover = self.correspondence.piece_state(leg.piece).map(|state| state.piece);
         let to = self.square_name(self.ambiguous_castling_partner(step).unwrap_or(leg.to));
         let Some(from) = leg.from else {
@@ -311,7 +311,7 @@ impl FenUciCodec {
     /// The partner's square, if the step is a castling to a square that the king also reaches by an ordinary move.
     /// UCI writes such a castling as a move onto the partner, as in Chess960.
     fn ambiguous_castling_partner(&self, step: &Move) -> Option<Square> {
-        let leg = step.key_leg().filter(|_| step.legs.len() > 1)?;
+        let leg = step.primary_leg().filter(|_| step.legs.len() > 1)?;
         let (from, to) = (self.correspondence.cells[leg.from?]?, self.correspondence.cells[leg.to]?);
         let king = &self.definition.pieces[self.correspondence.piece_state(leg.piece)?.piece];
         let castling = king.castlings.iter().find(|castling| (castling.from, castling.to) == (from, to))?;

@@ -93,7 +93,7 @@ impl Verifier {
     ) -> ProofAttempt {
         let converted = &self.rules[1];
         let blocks = converted.pieces.values().flat_map(PieceRules::blocks);
-        let converted_priorities = blocks.map(|block| converted.rank(block.move_type)).collect();
+        let converted_priorities = blocks.map(|block| converted.priority_rank(block.move_type)).collect();
         let task = self.task([source_priorities, Some(&converted_priorities)]);
         // If both sides mark the victims of a chain alike, this cheaper method need not show how long a mark lasts.
         if Method::TransientAttribute.applies_to(self.both_rules()) {

@@ -31,7 +31,6 @@ use std::collections::BTreeMap;
 
 use zrf_base::diagnostic::Span;
 
-
 pub use self::{
     board::{Board, Cell, Cells, SEATS, Seat, Zone},
     build::UNMOVED,

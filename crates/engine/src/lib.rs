@@ -20,4 +20,3 @@ pub mod fast;
 pub mod game;
 pub mod ground;
 pub mod notation;
-mod shims; // SHIM

@@ -41,7 +41,7 @@ impl Analysis {
             is_destination[to] = true;
         };
         match &usage {
-            Some(usage) => usage.trips.iter().for_each(|live| record_move(live.from, live.to)),
+            Some(usage) => usage.live_moves.iter().for_each(|live| record_move(live.from, live.to)),
             None => sample_moves(engines, budget, record_move),
         }
         Self { is_endpoint, is_destination, usage }
@@ -114,9 +114,8 @@ fn sample_moves(engines: &EnginePool, budget: Budget, mut record_move: impl FnMu
     let mut rng = fastrand::Rng::with_seed(1);
     let mut position = start.clone();
     for _ in 0..SAMPLED_STEPS {
-        let moves =
-            engines.judge_in_any_order(&position, false).map(|status| status.moves).unwrap_or_default();
-        for leg in moves.iter().filter_map(|step| step.key_leg()) {
+        let moves = engines.status_unsorted(&position, false).map(|status| status.moves).unwrap_or_default();
+        for leg in moves.iter().filter_map(|step| step.primary_leg()) {
             record_move(leg.from, leg.to);
         }
         let next = rng.choice(&moves).and_then(|step| engines.play(&position, step).ok());

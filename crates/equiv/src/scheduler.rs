@@ -152,7 +152,7 @@ impl<'a> Scheduler<'a> {
     fn starts_are_incompatible(&self) -> bool {
         let [a, b] = self.check.games.each_ref().map(|game| {
             let endpoints =
-                game.legal_moves().iter().map(|step| step.key_leg().map(|leg| (leg.from, leg.to)));
+                game.legal_moves().iter().map(|step| step.primary_leg().map(|leg| (leg.from, leg.to)));
             (game.rules().sides().count(), endpoints.collect::<BTreeSet<_>>().len())
         });
         a != b

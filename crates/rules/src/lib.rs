@@ -24,12 +24,10 @@ mod options;
 mod presentation;
 pub mod program;
 mod rules;
-mod shims; // SHIM
 mod text;
 mod turns;
 mod unplayed;
 
-pub use self::shims::*; // SHIM
 pub use self::{
     board::{Board, Links, Step, ZoneEntry},
     goal::{EndCondition, Goal, Occupant, Owner, Pattern, Region, Verdict},

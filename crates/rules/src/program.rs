@@ -317,4 +317,3 @@ pub enum GoTarget {
     /// The end of the last move.
     LastTo,
 }
-pub use GoTarget as Landmark; // SHIM

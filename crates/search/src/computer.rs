@@ -142,7 +142,7 @@ impl Computer {
             let mut roots = context.engine.summaries(&self.params.worth)?;
             if choices.len() < roots.len() {
                 roots.retain(|root| {
-                    let step = context.engine.listed(root.step);
+                    let step = context.engine.move_at(root.step);
                     choices.iter().any(|choice| choice.record() == step.record())
                 });
             }

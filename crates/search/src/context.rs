@@ -1,7 +1,7 @@
 //! What every search shares: make and unmake on the fast engine, the clock, the node count and repetition detection.
 
 use zrf_engine::{
-    fast::{Fast, LimitExceeded, Summary, Try},
+    fast::{FastEngine, LimitExceeded, MoveSummary, Try},
     game::Game,
 };
 use zrf_rules::{
@@ -43,7 +43,7 @@ impl Repetitions {
 
 pub(super) struct SearchContext<'w> {
     pub rules: &'w Rules,
-    pub engine: &'w mut dyn Fast,
+    pub engine: &'w mut dyn FastEngine,
     pub limits: &'w SearchLimits<'w>,
     /// The fraction of the budget at which `check_time` aborts the search.
     pub time_limit: f64,
@@ -58,7 +58,7 @@ pub(super) struct SearchContext<'w> {
 }
 
 impl<'w> SearchContext<'w> {
-    pub fn new(game: &'w Game, engine: &'w mut dyn Fast, limits: &'w SearchLimits) -> Try<Self> {
+    pub fn new(game: &'w Game, engine: &'w mut dyn FastEngine, limits: &'w SearchLimits) -> Try<Self> {
         let mut positions: Vec<_> =
             game.history().rev().take(MAX_HISTORY).map(|(position, _)| position).collect();
         positions.reverse();
@@ -75,7 +75,7 @@ impl<'w> SearchContext<'w> {
     /// Plays a listed step, or a null move for `None`.
     #[inline]
     pub fn make(&mut self, step: Option<usize>) -> Try<()> {
-        self.engine.enter(step)?;
+        self.engine.make(step)?;
         self.nodes += 1;
         self.push_key();
         Ok(())
@@ -83,7 +83,7 @@ impl<'w> SearchContext<'w> {
 
     #[inline]
     pub fn unmake(&mut self) {
-        self.engine.leave();
+        self.engine.unmake();
         if let Some(key) = self.keys.pop().flatten() {
             self.filter[key as usize % FILTER_SIZE] -= 1;
         }
@@ -129,11 +129,11 @@ impl<'w> SearchContext<'w> {
     }
 
     /// Adds the legal steps to `steps`, or else tells how the game has ended.
-    pub fn expand(&mut self, worth: &[i32], steps: &mut Vec<Summary>) -> Try<Option<Ending>> {
+    pub fn expand(&mut self, worth: &[i32], steps: &mut Vec<MoveSummary>) -> Try<Option<Ending>> {
         if let Some(ending) = self.ending()? {
             return Ok(Some(ending));
         }
-        let listed = self.engine.branch()?;
+        let listed = self.engine.generate()?;
         if listed.is_empty() {
             return self.engine.stalemate().map(Some);
         }
@@ -148,7 +148,7 @@ impl<'w> SearchContext<'w> {
         for id in ids {
             let steps = self.engine.summaries(&[])?;
             let Some(found) = steps.iter().find(|summary| summary.id == id) else { break };
-            line.push(self.engine.listed(found.step));
+            line.push(self.engine.move_at(found.step));
             self.make(Some(found.step))?;
         }
         self.rewind();
@@ -157,7 +157,7 @@ impl<'w> SearchContext<'w> {
 
     #[inline]
     fn push_key(&mut self) {
-        let key = self.engine.key();
+        let key = self.engine.repetition_key();
         self.keys.push(key);
         if let Some(key) = key {
             self.filter[key as usize % FILTER_SIZE] += 1;

@@ -3,7 +3,7 @@
 //! The terms are those of a simple chess program. A *pawn* is any weak piece that can promote, and a *king* any piece
 //! that can be checkmated. In a game without them, their terms are zero.
 
-use zrf_engine::fast::{Fast, Peril, Placed};
+use zrf_engine::fast::{Danger, FastEngine, PieceActivity};
 use zrf_rules::{Id, Player, Rules, Square};
 
 use crate::params::{EvalParams, MOBILITY_SCALE, PieceParams, PromotionPath, SquareSet, Tapered, UNIT};
@@ -45,14 +45,14 @@ struct SideTotals {
 impl SideTotals {
     /// Adds the terms of a piece that is neither a pawn nor a king.
     #[inline]
-    fn add_piece(&mut self, piece: &Placed, params: &PieceParams, is_to_move: bool) {
+    fn add_piece(&mut self, piece: &PieceActivity, params: &PieceParams, is_to_move: bool) {
         let extra_moves =
             piece.mobility.map_or(0, |moves| MOBILITY_SCALE * i32::from(moves) - params.usual_mobility);
         let mobility = extra_moves * params.mobility_weight / (MOBILITY_SCALE * MOBILITY_SCALE);
-        let threat = match piece.peril {
-            Peril::None => 0,
-            Peril::Hanging => HANGING_PENALTY,
-            Peril::Outpriced => ATTACKED_BY_WEAKER_PENALTY,
+        let threat = match piece.danger {
+            Danger::None => 0,
+            Danger::Hanging => HANGING_PENALTY,
+            Danger::AttackedByLighter => ATTACKED_BY_WEAKER_PENALTY,
         };
         // The side to move can usually save one threatened piece.
         let threat = if is_to_move { threat } else { 2 * threat };
@@ -74,7 +74,7 @@ struct Pawn<'p> {
 
 pub(super) struct Evaluator<'p> {
     params: &'p EvalParams,
-    pieces: Vec<Placed>,
+    pieces: Vec<PieceActivity>,
     pawns: Vec<Pawn<'p>>,
     totals: Vec<SideTotals>,
     sides: Vec<Player>,
@@ -95,7 +95,7 @@ impl<'p> Evaluator<'p> {
     }
 
     /// The score of `player` against the others.
-    pub fn evaluate(&mut self, engine: &mut dyn Fast, player: Player) -> i32 {
+    pub fn evaluate(&mut self, engine: &mut dyn FastEngine, player: Player) -> i32 {
         self.accumulate(engine);
         self.score_of(player)
     }
@@ -106,8 +106,8 @@ impl<'p> Evaluator<'p> {
     }
 
     /// Computes every side's totals for the engine's position.
-    pub fn accumulate(&mut self, engine: &mut dyn Fast) {
-        engine.survey(&self.params.is_pawnlike, &mut self.pieces);
+    pub fn accumulate(&mut self, engine: &mut dyn FastEngine) {
+        engine.piece_activity(&self.params.is_pawnlike, &mut self.pieces);
         self.totals.fill(SideTotals::default());
         self.pawns.clear();
         let mover = engine.turn().player;
@@ -125,7 +125,7 @@ impl<'p> Evaluator<'p> {
     fn add_pieces_on_board(&mut self, mover: Player) {
         let params = self.params;
         for piece in &self.pieces {
-            let index = piece.tally as usize;
+            let index = piece.piece_index as usize;
             let Some(side) = params.pieces[index].side else { continue };
             let totals = &mut self.totals[side.index()];
             let (value, path) = params
@@ -246,8 +246,8 @@ impl<'p> Evaluator<'p> {
         let (ahead, behind) =
             if (score > 0) == (player == first) { (first, second) } else { (second, first) };
         let (strong, weak) = (&self.totals[ahead.index()], &self.totals[behind.index()]);
-        let is_mobile_pawn = |piece: &Placed| {
-            let index = piece.tally as usize;
+        let is_mobile_pawn = |piece: &PieceActivity| {
+            let index = piece.piece_index as usize;
             self.params.is_pawnlike[index]
                 && self.params.pieces[index].side == Some(ahead)
                 && piece.mobility.is_some()

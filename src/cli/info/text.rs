@@ -3,7 +3,7 @@
 use zrf::{
     RuleFile, Rules, Variant,
     ir::Verdict,
-    ir::{PieceLook, Player, Turn, interpreter::Position},
+    ir::{PieceAppearance, Player, Turn, interpreter::Position},
     wording::counted,
 };
 
@@ -89,7 +89,7 @@ fn pieces(rules: &Rules) -> Vec<String> {
     let presentation = &rules.presentation;
     let name = |kind| presentation.translated(&rules.names.pieces[kind]);
     let widest = presentation.pieces.ids().map(|kind| name(kind).chars().count()).max().unwrap_or(0).min(20);
-    let line = |(kind, piece): (_, &PieceLook)| {
+    let line = |(kind, piece): (_, &PieceAppearance)| {
         let help = piece.help.as_ref().map(|help| help.displayed().replace('\n', "  ")).unwrap_or_default();
         wrapped(&format!("  {:widest$}  ", name(kind)), if piece.is_dummy { "(dummy)" } else { &help })
     };

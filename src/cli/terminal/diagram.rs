@@ -83,7 +83,7 @@ impl<'a> Diagram<'a> {
 
         // Authors keep state on unlinked squares beside the board, which are left out while they show nothing.
         let has_no_board = !presentation.squares.ids().any(|square| rules.is_on_board(square));
-        let legs = moves.iter().filter_map(Move::key_leg);
+        let legs = moves.iter().filter_map(Move::primary_leg);
         let in_play: FxHashSet<_> = legs.flat_map(|leg| [leg.from, Some(leg.to)]).flatten().collect();
         let is_shown = |&square: &Square| {
             !presentation.is_hidden(square)
@@ -298,7 +298,7 @@ impl<'a> Diagram<'a> {
         let drawn = self.squares.iter().map(|&square| (square, self.is_named_by_edges(square, naming)));
         for (square, is_located) in drawn.chain(self.legend_only.iter().map(|&square| (square, false))) {
             if let Some(piece) = self.piece(square).filter(|piece| piece.owner == owner) {
-                let entry = entries.entry(self.symbols.namesake(piece.kind)).or_default();
+                let entry = entries.entry(self.symbols.representative(piece.kind)).or_default();
                 if !is_located {
                     entry.squares.push(self.name(square));
                 }
@@ -306,7 +306,8 @@ impl<'a> Diagram<'a> {
         }
         for (&(holder, piece_type), &count) in &self.position.stores {
             if holder == owner && !self.rules.presentation.pieces[piece_type].is_dummy {
-                entries.entry(self.symbols.namesake(piece_type)).or_default().in_store += u64::from(count);
+                entries.entry(self.symbols.representative(piece_type)).or_default().in_store +=
+                    u64::from(count);
             }
         }
         entries

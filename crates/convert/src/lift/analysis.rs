@@ -28,7 +28,7 @@ pub(super) fn analyse(
         Omissions { rules: &rules, main_move_type: main_move_type(&rules), too_large: Vec::new() };
     loop {
         let omits = |block: &Block| omissions.reason_to_omit(block).is_some();
-        match Usage::analyse(ground, Scope { budget: WORK_LIMIT, time: budget, omits: &omits }) {
+        match Usage::analyse(ground, Scope { fuel: WORK_LIMIT, time: budget, omits: &omits }) {
             Ok(usage) => {
                 unsupported.extend(omissions.report());
                 return Ok(usage);
@@ -45,7 +45,7 @@ pub(super) fn analyse(
 
 /// `None` unless the analysis takes very little work.
 pub(super) fn analyse_quickly(ground: &mut GroundRules, budget: Budget) -> Option<Usage> {
-    Usage::analyse(ground, Scope { budget: QUICK_WORK_LIMIT, time: budget, ..Scope::USUAL }).ok()
+    Usage::analyse(ground, Scope { fuel: QUICK_WORK_LIMIT, time: budget, ..Scope::USUAL }).ok()
 }
 
 /// The blocks that a lossy conversion leaves out.

@@ -35,7 +35,7 @@ impl<'r> MarkingJumps<'_, 'r> {
     pub fn as_plain_captures(&self, rules: &Rules, board: &Board) -> Vec<SourceMove<'r>> {
         let promotion_ends_chain = self.promotion_in_chain() == ChainPromotion::Stops;
         let mut captures = Vec::new();
-        for jump in self.jumps.iter().filter(|jump| rules.rank(jump.block.move_type) == 0) {
+        for jump in self.jumps.iter().filter(|jump| rules.priority_rank(jump.block.move_type) == 0) {
             let promotions =
                 self.promoting_version(jump).map(|version| version.promotions.clone()).unwrap_or_default();
             let continuation = if promotion_ends_chain && !promotions.is_empty() {

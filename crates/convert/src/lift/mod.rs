@@ -291,7 +291,7 @@ fn skeleton(
         move_kinds,
         piece_states: Default::default(),
         tested_attributes: 0,
-        moving_types: usage.trips.iter().map(|trip| (trip.owner, trip.kind)).collect(),
+        moving_types: usage.live_moves.iter().map(|trip| (trip.owner, trip.kind)).collect(),
     };
     Ok(Lifted { definition, correspondence, unsupported })
 }
@@ -305,7 +305,7 @@ fn list_moves<'r>(
     budget: Budget,
 ) -> Result<Vec<SourceMove<'r>>, OutOfTime> {
     let mut moves = MoveLister { rules, ground, usage, correspondence }.list(budget, unsupported)?;
-    if let Some(mark) = rules.chain_mark() {
+    if let Some(mark) = rules.chain_marker() {
         let jumps = moves.extract_if(.., |source_move| source_move.block.may_set(mark)).collect();
         let marking = MarkingJumps { jumps, correspondence };
         moves.extend(marking.as_plain_captures(rules, &definition.board));

@@ -99,7 +99,7 @@ impl<'r> MoveLister<'_, 'r> {
 
     fn list_from(&mut self, origin: Origin, moves: &mut Vec<SourceMove<'r>>) -> Result<(), MoveProblem> {
         let block = self.rules.block(origin.block);
-        let marks_victims = self.rules.chain_mark().is_some_and(|mark| block.may_set(mark));
+        let marks_victims = self.rules.chain_marker().is_some_and(|mark| block.may_set(mark));
         let root = self.diagram(origin).ok_or(MoveProblem::ProgramTooLarge)?;
         let diagrams = self.ground.diagrams_mut();
         for (move_id, common_branch) in diagrams.common_paths(root) {
@@ -139,7 +139,7 @@ impl<'r> MoveLister<'_, 'r> {
     fn diagram(&mut self, origin: Origin) -> Option<NodeId> {
         let Self { rules, usage, correspondence, .. } = *self;
         let Origin { block, piece, start, is_drop } = origin;
-        let victim_mark = rules.chain_mark().map(Class::Attribute);
+        let victim_mark = rules.chain_marker().map(Class::Attribute);
         // What is known of the other squares of the board is not used, so that tests stay as the author meant them.
         let known = |square, class: Class| {
             if Some(class) == victim_mark {

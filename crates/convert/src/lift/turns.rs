@@ -78,7 +78,7 @@ impl<'r> TurnOrder<'r> {
             let is_interchangeable = |other: Option<MoveType>| {
                 !self.is_referred_to(move_type)
                     && !self.is_referred_to(other)
-                    && rules.rank(move_type) == rules.rank(other)
+                    && rules.priority_rank(move_type) == rules.priority_rank(other)
             };
             let kind = match kinds.iter().find(|(other, _)| is_interchangeable(**other)) {
                 Some((_, shared)) => shared.clone(),
@@ -164,7 +164,8 @@ impl<'r> TurnOrder<'r> {
     /// Empty unless kinds of different priority compete in the main turn.
     fn priorities(&self, kinds: &MoveKinds) -> Vec<MoveKind> {
         let (rules, ordinary) = (self.rules, self.ordinary_move_type());
-        let have_one_rank = kinds.keys().all(|&move_type| rules.rank(move_type) == rules.rank(ordinary));
+        let have_one_rank =
+            kinds.keys().all(|&move_type| rules.priority_rank(move_type) == rules.priority_rank(ordinary));
         if self.main_move_type().is_some() || have_one_rank {
             return Vec::new();
         }

@@ -8,7 +8,7 @@ use zrf_base::{
     limits,
 };
 use zrf_rules::{
-    Direction, Id, Links, Names, Rectangle, Square, SquareLook, Step, Table, Vocabulary, ZoneShare,
+    Direction, Id, Links, Names, Rectangle, Square, SquareAppearance, Step, Table, Vocabulary, ZoneEntry,
 };
 
 use super::player;
@@ -80,10 +80,10 @@ impl<'d> BoardBuilder<'d> {
     }
 
     /// Where each square is drawn. The extra squares stand in columns to the right of the grid.
-    pub fn looks(&self) -> Table<Square, SquareLook> {
+    pub fn looks(&self) -> Table<Square, SquareAppearance> {
         let board = &self.definition.board;
         let look = |cell: Cell| match board.coordinates(cell) {
-            Some(Vector { east, north }) => SquareLook {
+            Some(Vector { east, north }) => SquareAppearance {
                 rectangle: square_at(east * SQUARE_PIXELS, (board.height() - 1 - north) * SQUARE_PIXELS),
                 is_dummy: false,
                 first_label: Some(board.files[east as usize].len()),
@@ -92,7 +92,7 @@ impl<'d> BoardBuilder<'d> {
                 let number = i32::from(cell.0 - board.extra_cell(0).0);
                 let (column, row) = (board.width() + number / board.height(), number % board.height());
                 let rectangle = square_at(column * SQUARE_PIXELS + SQUARE_PIXELS / 2, row * SQUARE_PIXELS);
-                SquareLook { rectangle, is_dummy: false, first_label: None }
+                SquareAppearance { rectangle, is_dummy: false, first_label: None }
             }
         };
         self.cells_by_square().values().copied().map(look).collect()
@@ -172,11 +172,11 @@ impl<'d> BoardBuilder<'d> {
         unique
     }
 
-    fn zone_shares(&self, zone: &Zone) -> Vec<ZoneShare> {
+    fn zone_shares(&self, zone: &Zone) -> Vec<ZoneEntry> {
         let share = |seats: &[Seat], cells: &Cells| {
             let mut squares: Vec<_> = cells.iter().map(|&cell| self.square(cell)).collect();
             squares.sort_unstable();
-            ZoneShare { players: seats.iter().map(|&seat| 1 << player(seat).index()).sum(), squares }
+            ZoneEntry { players: seats.iter().map(|&seat| 1 << player(seat).index()).sum(), squares }
         };
         if zone[Seat::South] == zone[Seat::North] {
             return vec![share(&SEATS, &zone[Seat::South])];

@@ -2,7 +2,7 @@
 
 use zrf_base::diagnostic::Span;
 use zrf_rules::{
-    Flag, Landmark,
+    Flag, GoTarget,
     program::{Branches, Condition, Instruction, Loop, Place},
 };
 
@@ -47,7 +47,7 @@ impl Code {
 
     /// Returns the cursor to the mark, which is on the origin until [`mark`](Self::mark) moves it.
     pub fn back(self) -> Self {
-        self.push(Instruction::Go(Landmark::Mark))
+        self.push(Instruction::Go(GoTarget::Mark))
     }
 
     pub fn capture(self) -> Self {

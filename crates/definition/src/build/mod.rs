@@ -21,8 +21,8 @@ use zrf_base::{
     limits,
 };
 use zrf_rules::{
-    Attribute, BlockId, Id, MoveType, Names, Options, Passing, PieceLook, PieceRules, PieceType, Placement,
-    Player, Presentation, Role, Rules, Table, Text, Turn, Vocabulary,
+    Attribute, BlockId, Id, MoveType, Names, Options, Passing, PieceAppearance, PieceRules, PieceType,
+    Placement, Player, Presentation, Role, Rules, Table, Text, Turn, Vocabulary,
     program::{Block, DropBlock},
 };
 
@@ -270,7 +270,7 @@ impl<'d> RulesBuilder<'d> {
 
     fn presentation(&self) -> Presentation {
         let definition = self.definition;
-        let plain_look = |_| PieceLook {
+        let plain_look = |_| PieceAppearance {
             is_dummy: false,
             help: None,
             description: None,

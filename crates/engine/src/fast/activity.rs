@@ -137,10 +137,10 @@ fn analyse_bitboards<const N: usize>(
             piece.mobility = piece.mobility.map(|_| (moves & !hostile.by_light).len() as u16);
             piece.pressure = (captures & hostile.royal_zone).len() as u16;
             if hostile.by_any.contains(piece.square) {
-                if hostile.by_light.contains(piece.square) && !is_light[piece.tally as usize] {
-                    piece.peril = Danger::AttackedByLighter;
+                if hostile.by_light.contains(piece.square) && !is_light[piece.piece_index as usize] {
+                    piece.danger = Danger::AttackedByLighter;
                 } else if !own.by_any.contains(piece.square) {
-                    piece.peril = Danger::Hanging;
+                    piece.danger = Danger::Hanging;
                 }
             }
         }
@@ -156,5 +156,5 @@ fn list_pieces(mailbox: &Mailbox, pieces: &mut Vec<PieceActivity>) {
 
 #[inline]
 fn unknown(piece_index: u32, square: Square) -> PieceActivity {
-    PieceActivity { tally: piece_index, square, mobility: None, pressure: 0, peril: Danger::None }
+    PieceActivity { piece_index, square, mobility: None, pressure: 0, danger: Danger::None }
 }

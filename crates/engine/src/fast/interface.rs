@@ -95,13 +95,13 @@ pub struct MoveSummary {
 #[derive(Clone, Copy)]
 pub struct PieceActivity {
     /// The [piece index](super::piece_index) of its owner and type.
-    pub tally: u32,
+    pub piece_index: u32,
     pub square: Square,
     /// Its moves to squares that no light enemy attacks. `None` if the tables do not tell all its moves.
     pub mobility: Option<u16>,
     /// The number of squares on and around enemy royal pieces that it attacks.
     pub pressure: u16,
-    pub peril: Danger,
+    pub danger: Danger,
 }
 
 /// How a piece is threatened.

@@ -44,7 +44,6 @@ pub use self::{
     hash::hash_u64,
     interface::{Danger, FastEngine, MoveSummary, PieceActivity},
 };
-pub use crate::shims::fast::*; // SHIM
 
 /// The fast engine has reached one of its limits. The reference interpreter then gives the answer, or the error.
 pub struct LimitExceeded;

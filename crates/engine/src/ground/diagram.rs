@@ -21,7 +21,8 @@ impl NodeId {
 }
 
 /// A [`GroundMove`] of some [`Diagrams`]. They are numbered in the order in which they were first met.
-pub type MoveId = u32; // SHIM: becomes a newtype
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct MoveId(u32);
 
 /// A node of a decision diagram. A diagram is walked from its root, and each `Add` on the way is a move.
 ///
@@ -115,7 +116,7 @@ impl Diagrams {
     /// Looks up the move of a [`Node::Add`].
     #[inline]
     pub fn ground_move(&self, id: MoveId) -> &GroundMove {
-        &self.moves[id as usize]
+        &self.moves[id.0 as usize]
     }
 
     /// The nodes of one diagram, each before its successors.
@@ -198,7 +199,7 @@ impl Diagrams {
     pub(super) fn add(&mut self, key: MoveKey, add: &Arc<Add>, next: NodeId) -> NodeId {
         let step = *self.move_ids.entry(key).or_insert_with_key(|key| {
             self.moves.push(GroundMove { legs: key.legs.clone(), add: add.clone() });
-            self.moves.len() as u32 - 1
+            MoveId(self.moves.len() as u32 - 1)
         });
         self.intern(Node::Add { step, next })
     }

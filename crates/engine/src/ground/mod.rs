@@ -23,7 +23,7 @@ use zrf_rules::{BlockId, EndConditionId, Player, Rules, Square, interpreter::Pie
 
 pub use self::{
     atom::{Atom, Class, Colours},
-    diagram::{Diagrams, MoveId, Node, NodeId},
+    diagram::{Diagrams, GroundMove, MoveId, Node, NodeId},
     goal::{GroundGoal, PieceCount},
     occupancy::{Occupancy, Scope},
     paths::Path,
@@ -34,9 +34,6 @@ use self::{
     goal::GroundGoals,
     unroll::{CompiledBlock, Unroller},
 };
-pub use crate::shims::ground::*; // SHIM
-/// A move between particular squares, without its effects.
-pub type GroundMove<'unused> = diagram::GroundMove; // SHIM: becomes a plain re-export
 
 /// Answers a question about a square, if the answer is the same in every position that matters to the caller.
 pub type Assumptions<'a> = &'a dyn Fn(Square, Class) -> Option<bool>;

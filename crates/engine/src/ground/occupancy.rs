@@ -31,7 +31,7 @@ type Contents = BTreeSet<Option<Piece>>;
 #[derive(Clone, Copy)]
 pub struct Scope<'s> {
     /// The [`Fuel`] that it may use.
-    pub budget: usize,
+    pub fuel: usize,
     /// The time that it may take.
     pub time: Budget<'s>,
     /// Selects the blocks that are taken not to be there.
@@ -40,7 +40,7 @@ pub struct Scope<'s> {
 
 impl Scope<'_> {
     /// All blocks, with [`Fuel::ANALYSIS`] and no time limit.
-    pub const USUAL: Self = Self { budget: Fuel::ANALYSIS.0, time: Budget::UNLIMITED, omits: &|_| false };
+    pub const USUAL: Self = Self { fuel: Fuel::ANALYSIS.0, time: Budget::UNLIMITED, omits: &|_| false };
 }
 
 /// A superset of what can stand on each square, and be in each store, in any game from the setup.
@@ -61,7 +61,7 @@ impl Occupancy {
             ground,
             found: Self { squares, stores: start.stores.into_keys().collect() },
             roots: FxHashMap::default(),
-            fuel: Fuel(scope.budget),
+            fuel: Fuel(scope.fuel),
             has_grown: true,
         };
         while std::mem::take(&mut analysis.has_grown) {

@@ -20,14 +20,13 @@ pub struct Usage {
     /// The [priority ranks](Rules::priority_rank) that have a live move.
     pub ranks: BTreeSet<usize>,
     /// The live moves.
-    pub trips: BTreeSet<LiveMove>,
+    pub live_moves: BTreeSet<LiveMove>,
     /// Where the live moves of each type put a piece down.
     pub targets: BTreeMap<Option<MoveType>, BTreeSet<Square>>,
     /// The types that can be on the board.
     pub kinds: BTreeSet<PieceType>,
     /// The blocks that have a live move, each with the owner for whom it has.
     pub live_blocks: BTreeSet<(BlockId, Player)>,
-    pub blocks: BTreeSet<(*const zrf_rules::program::Block, Player)>, // SHIM
 }
 
 /// The primary leg of a live move.
@@ -88,10 +87,9 @@ impl Usage {
             needed: squares().map(|square| pieces(square).any(|piece| is_in_goal(rules, piece))).collect(),
             kinds: squares().flat_map(pieces).map(|piece| piece.kind).collect(),
             ranks: BTreeSet::new(),
-            trips: BTreeSet::new(),
+            live_moves: BTreeSet::new(),
             targets: BTreeMap::new(),
             live_blocks: BTreeSet::new(),
-            blocks: BTreeSet::new(), // SHIM
             occupancy,
         }
     }
@@ -111,7 +109,7 @@ impl Usage {
 
     fn record_live_move(&mut self, rules: &Rules, origin: Origin, (from, to): (Square, Square)) {
         let (Piece { owner, kind, .. }, move_type) = (origin.piece, rules.block(origin.block).move_type);
-        self.trips.insert(LiveMove { owner, kind, from: (!origin.is_drop).then_some(from), to });
+        self.live_moves.insert(LiveMove { owner, kind, from: (!origin.is_drop).then_some(from), to });
         self.targets.entry(move_type).or_default().insert(to);
         self.ranks.insert(rules.priority_rank(move_type));
         self.live_blocks.insert((origin.block, owner));
@@ -144,7 +142,7 @@ impl Usage {
     /// A square that never changes is not needed, unless a move is known by it or a royal piece stands on it.
     fn release_constant_squares(&mut self, rules: &Rules) {
         let move_ends: BTreeSet<_> =
-            self.trips.iter().flat_map(|live| [live.from, Some(live.to)]).flatten().collect();
+            self.live_moves.iter().flat_map(|live| [live.from, Some(live.to)]).flatten().collect();
         let is_royal = |piece: Piece| rules.roles[piece.owner].royal.contains(&piece.kind);
         for square in rules.names.squares.ids() {
             let is_constant = self.occupancy.contents(square).count() == 1;

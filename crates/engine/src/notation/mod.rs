@@ -18,4 +18,3 @@ pub use self::{
     symbols::Symbols,
     write::move_text,
 };
-pub use self::{display_text as shown_text, matching_moves as meanings}; // SHIM

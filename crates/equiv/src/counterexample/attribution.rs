@@ -5,7 +5,7 @@
 use zrf_base::diagnostic::Span;
 use zrf_rules::{
     PieceType, Rules,
-    interpreter::{Interpreter, Move, Piece, Position, Situation},
+    interpreter::{GoalContext, Interpreter, Move, Piece, Position},
     program::Block,
 };
 
@@ -155,8 +155,10 @@ impl<'a> Attribution<'a> {
         // A comes last, so that its end condition is the rule if both have one.
         for side in [Side::B, Side::A] {
             let situation =
-                Situation::of(rules[side], &pair[side], moves[side].is_empty(), is_repeated[side]);
-            if let Ok(Some(condition)) = Interpreter::new(rules[side]).decisive(&pair[side], situation) {
+                GoalContext::of(rules[side], &pair[side], moves[side].is_empty(), is_repeated[side]);
+            if let Ok(Some(condition)) =
+                Interpreter::new(rules[side]).deciding_condition(&pair[side], situation)
+            {
                 self.rule = Some(Rule::at(Topic::Goal(side), &condition.span));
                 self.citations
                     .insert(0, Citation { side, span: condition.span.clone(), role: Role::EndsGame });
@@ -196,7 +198,7 @@ impl<'a> Attribution<'a> {
     fn explain_illegal(&mut self, side: Side, illegal: &GeneratedStep, first: PieceBlock) {
         let rules = self.lockstep.rules()[side];
         self.cite(side, illegal.source, Role::MakesIllegalMove);
-        if rules.rank(first.block.move_type) < rules.rank(illegal.source.block.move_type) {
+        if rules.priority_rank(first.block.move_type) < rules.priority_rank(illegal.source.block.move_type) {
             self.cite_as_cause(side, first, Role::HasPriority);
         } else if let Some(attacker) = checking_block(rules, &self.pair[side], &illegal.step) {
             self.cite_as_cause(side, attacker, Role::GivesCheck);
@@ -223,7 +225,7 @@ impl<'a> Attribution<'a> {
     /// Of the other side's types that match the moved piece, the one that stands where the step begins, or else the first.
     fn counterpart_of_mover(&self, side: Side, kind: PieceType, step: &Move) -> Option<PieceType> {
         let matching = &self.lockstep.matching;
-        let origin = step.key_leg().and_then(|leg| matching.squares.counterpart(side, leg.from?));
+        let origin = step.primary_leg().and_then(|leg| matching.squares.counterpart(side, leg.from?));
         match origin.and_then(|origin| self.pair[side.other()].squares[origin]) {
             Some(piece) if matching.pieces.are_matched(side.ordered(kind, piece.kind)) => Some(piece.kind),
             _ => matching.pieces.counterpart(side, kind),
@@ -242,7 +244,7 @@ fn generate<'r>(rules: &'r Rules, position: &Position) -> Vec<GeneratedStep<'r>>
         };
         generated.extend(kind.map(|kind| GeneratedStep { source: PieceBlock { kind, block }, step }));
     }
-    generated.sort_by_key(|own| rules.rank(own.source.block.move_type));
+    generated.sort_by_key(|own| rules.priority_rank(own.source.block.move_type));
     generated
 }
 
@@ -262,7 +264,7 @@ fn checking_block<'r>(rules: &'r Rules, position: &Position, step: &Move) -> Opt
     (0..rules.turns.len()).filter(|&turn| rules.turns[turn].owner != player).find_map(|turn| {
         let replies = generate(rules, &Position { turn, chain: None, ..after.clone() });
         let attack =
-            replies.into_iter().find(|reply| royals.iter().any(|&royal| reply.step.strikes(royal)))?;
+            replies.into_iter().find(|reply| royals.iter().any(|&royal| reply.step.attacks(royal)))?;
         Some(attack.source)
     })
 }

@@ -72,7 +72,7 @@ impl Lockstep {
 
     /// The legal steps and the outcome, if the position is no repetition. `None` if the rules run into a limit.
     pub(super) fn status(&self, side: Side, position: &Position) -> Option<PositionStatus> {
-        self.games[side].engines().judge_in_any_order(position, false).ok()
+        self.games[side].engines().status_unsorted(position, false).ok()
     }
 
     pub(super) fn play(&self, side: Side, position: &Position, step: &Move) -> Option<Position> {
@@ -143,7 +143,7 @@ impl Lockstep {
             RepetitionMode::ResultAndTiming => true,
         };
         let result = |side: Side| {
-            let status = self.games[side].engines().judge_in_any_order(&pair[side], is_repeated[side]);
+            let status = self.games[side].engines().status_unsorted(&pair[side], is_repeated[side]);
             status.ok().map(|status| self.outcome(side, &status))
         };
         is_compared && result(Side::A) != result(Side::B)
@@ -210,7 +210,7 @@ fn changes_of_simple_step(rules: &Rules, step: &Move) -> Option<Changes> {
 
 pub(super) fn endpoints_under(matching: &Matching, side: Side, step: &Move) -> Option<MoveKey> {
     let place = |square| matching.squares.of(side, square);
-    step.key_leg().map(|leg| MoveKey { from: leg.from.map(place), to: place(leg.to) })
+    step.primary_leg().map(|leg| MoveKey { from: leg.from.map(place), to: place(leg.to) })
 }
 
 pub(super) fn touched_squares(step: &Move) -> impl Iterator<Item = Square> {

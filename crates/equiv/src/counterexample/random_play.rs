@@ -109,9 +109,9 @@ impl RandomPlay {
                 PlayoutPolicy::Capture => is_capture(step),
                 PlayoutPolicy::AvoidCapture => !is_capture(step),
                 PlayoutPolicy::SamePiece => {
-                    step.key_leg().is_some_and(|leg| leg.from == previous.map(|previous| previous.to))
+                    step.primary_leg().is_some_and(|leg| leg.from == previous.map(|previous| previous.to))
                 }
-                PlayoutPolicy::Reverse => step.key_leg().zip(previous).is_some_and(|(leg, previous)| {
+                PlayoutPolicy::Reverse => step.primary_leg().zip(previous).is_some_and(|(leg, previous)| {
                     leg.from == Some(previous.to) && Some(leg.to) == previous.from
                 }),
             };
@@ -130,7 +130,7 @@ fn slot(label: Label) -> usize {
 
 /// In A, the last move of a piece of the player whose pieces move now.
 fn movers_previous_leg<'p>(playout: &'p Playout, pairing: &StepPairing) -> Option<&'p Leg> {
-    let owner = pairing.moves[Side::A].iter().find_map(|step| step.key_leg())?.piece.owner;
+    let owner = pairing.moves[Side::A].iter().find_map(|step| step.primary_leg())?.piece.owner;
     let recent = playout.line().iter().rev().take(LOOKBACK_STEPS);
-    recent.filter_map(|steps| steps[Side::A].key_leg()).find(|leg| leg.piece.owner == owner)
+    recent.filter_map(|steps| steps[Side::A].primary_leg()).find(|leg| leg.piece.owner == owner)
 }

@@ -180,7 +180,7 @@ impl<'a> Search<'a> {
     fn signature(&self, pair: &PositionPair, mismatch: &Mismatch) -> Signature {
         match mismatch {
             Mismatch::Move { side, step, .. } => {
-                let kind = step.key_leg().map(|leg| leg.piece.kind);
+                let kind = step.primary_leg().map(|leg| leg.piece.kind);
                 Signature::Move(*side, kind.zip(self.lockstep.endpoints(*side, step)))
             }
             Mismatch::Repetition([a, b]) if a != b => Signature::RepetitionTiming,

@@ -122,8 +122,8 @@ impl StepPairing {
 
     /// The pair in which `side` plays this step, or else one that brings such a piece to the same square.
     pub fn most_similar(&self, side: Side, wanted: &Move) -> Option<StepPair> {
-        let arrival = |step: &Move| (step.key_leg().map(|leg| (leg.piece.kind, leg.to)), step.promotion);
-        let origin = |step: &Move| step.key_leg().map(|leg| leg.from);
+        let arrival = |step: &Move| (step.primary_leg().map(|leg| (leg.piece.kind, leg.to)), step.promotion);
+        let origin = |step: &Move| step.primary_leg().map(|leg| leg.from);
         let same_arrival =
             self.pairs.iter().copied().filter(|&pair| arrival(self.steps(pair)[side]) == arrival(wanted));
         same_arrival.min_by_key(|&pair| {

@@ -131,7 +131,7 @@ fn move_alike(merged: &Lockstep, start: &PositionPair, types: &[[PieceType; 2]])
             Mismatch::Move { side, step, .. } => {
                 let is_merged = |kind| types.iter().any(|kinds| kinds[*side] == kind);
                 // If only types differ again, a further merge may mend it.
-                step.key_leg().is_some_and(|leg| is_merged(leg.piece.kind))
+                step.primary_leg().is_some_and(|leg| is_merged(leg.piece.kind))
                     && same_but_for_types(merged, &pair, &pairing, *side, step).is_empty()
             }
             _ => visited == 0,

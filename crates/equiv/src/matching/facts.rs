@@ -270,11 +270,11 @@ impl FactBuilder<'_> {
         for square in self.rules.names.squares.ids() {
             self.add(("irrelevant", analysis.is_irrelevant(self.rules, square)), &[self.square(square)]);
         }
-        if usage.trips.len() > MAX_LIVE_MOVES {
+        if usage.live_moves.len() > MAX_LIVE_MOVES {
             return;
         }
         let mut endpoints = BTreeSet::new();
-        for live in &usage.trips {
+        for live in &usage.live_moves {
             let [from, to] = [live.from.unwrap_or(live.to), live.to].map(|square| self.square(square));
             let owner = self.player(live.owner);
             self.add(("move", live.from.is_some()), &[owner, self.piece(live.kind), from, to]);

@@ -15,7 +15,7 @@ pub(super) fn explain(game: &Game, path: &BlockPath) -> Result<Explanation> {
     };
 
     let wanted = position.chain.map_or(rules.turns[position.turn].move_type, |chain| chain.move_type);
-    if !block.is_of(wanted) {
+    if !block.has_move_type(wanted) {
         let (wanted, own) = (phrases.move_type(wanted), phrases.move_type(block.move_type));
         return because(
             Reason::MoveType,
@@ -27,8 +27,9 @@ pub(super) fn explain(game: &Game, path: &BlockPath) -> Result<Explanation> {
         return because(Reason::NoStock, "the store has no piece to promote to".into(), None);
     }
     let generated = interpreter.generate(position)?;
-    if let Some((higher, preferred)) = generated.iter().min_by_key(|(other, _)| rules.rank(other.move_type))
-        && rules.rank(higher.move_type) < rules.rank(block.move_type)
+    if let Some((higher, preferred)) =
+        generated.iter().min_by_key(|(other, _)| rules.priority_rank(other.move_type))
+        && rules.priority_rank(higher.move_type) < rules.priority_rank(block.move_type)
     {
         let (preferred, move_type) = (phrases.step(preferred), phrases.move_type(higher.move_type));
         let text = format!("{preferred} has priority, as a move of {move_type}");
@@ -71,7 +72,7 @@ pub(super) fn check(game: &Game, step: &Move) -> Result<Option<(String, TraceSte
     Ok(Interpreter::new(rules).checker(&after, player, royal)?.map(|(block, threat)| {
         let mut royals =
             after.pieces().filter(|(_, piece)| piece.owner == player && royal.contains(&piece.kind));
-        let victim = royals.find(|&(square, _)| threat.strikes(square));
+        let victim = royals.find(|&(square, _)| threat.attacks(square));
         let victim =
             victim.map(|(square, piece)| format!("{} on {}", phrases.piece(piece), phrases.square(square)));
         let text =

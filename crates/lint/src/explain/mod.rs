@@ -11,11 +11,11 @@ mod phrases;
 use zrf_base::diagnostic::Result;
 use zrf_engine::{
     game::Game,
-    notation::{MoveQuery, meanings},
+    notation::{MoveQuery, matching_moves},
 };
 use zrf_rules::{
     Passing, Square,
-    interpreter::{Interpreter, Move, Piece, Run, Situation},
+    interpreter::{BlockRun, GoalContext, Interpreter, Move, Piece},
     program::Block,
 };
 
@@ -46,9 +46,9 @@ pub fn explain_move(game: &Game, text: &str) -> Result<MoveVerdict> {
         (Ok(step), _) => vec![step],
         // In play a bare square may stand for the piece on it, but here it is only a destination.
         (Err(_), Ok(query)) => {
-            meanings(game, text).into_iter().filter(|step| query.is_met_by(game, step)).collect()
+            matching_moves(game, text).into_iter().filter(|step| query.is_met_by(game, step)).collect()
         }
-        (Err(_), Err(_)) => meanings(game, text),
+        (Err(_), Err(_)) => matching_moves(game, text),
     };
     if steps.is_empty() {
         return Ok(MoveVerdict { is_legal: false, explanations: explain(game, &query?)? });
@@ -66,7 +66,7 @@ fn legal(game: &Game, step: &Move) -> Result<Explanation> {
     let (interpreter, position) = (Interpreter::new(game.rules()), game.position());
     let generated = interpreter.generate(position)?;
     let origins = generated.iter().filter(|(_, other)| other.record() == step.record());
-    let origin = origins.min_by_key(|(block, _)| game.rules().rank(block.move_type));
+    let origin = origins.min_by_key(|(block, _)| game.rules().priority_rank(block.move_type));
     // A block may move a piece other than its own, so each start is tried.
     let starts = starts(game, &|piece, _| piece.owner == game.rules().turns[position.turn].owner);
     let mut starts =
@@ -108,7 +108,7 @@ pub fn explain(game: &Game, query: &MoveQuery) -> Result<Vec<Explanation>> {
                 .collect()
         }
         MoveQuery::Plain(moves) => {
-            moves.iter().filter_map(Move::key_leg).map(|leg| (leg.piece, leg.from)).collect()
+            moves.iter().filter_map(Move::primary_leg).map(|leg| (leg.piece, leg.from)).collect()
         }
     };
     let refusals: Option<Vec<_>> =
@@ -126,7 +126,7 @@ pub fn explain(game: &Game, query: &MoveQuery) -> Result<Vec<Explanation>> {
 fn explain_by_blocks<'g>(
     game: &'g Game,
     query: &MoveQuery,
-    starts: &[(&'g Block, Run<'g>)],
+    starts: &[(&'g Block, BlockRun<'g>)],
 ) -> Result<Vec<Explanation>> {
     let (paths, is_complete) =
         paths::nearest(game, starts, &|step| query.is_met_by(game, step), Overridable::Variable);
@@ -168,9 +168,9 @@ fn obstacles(game: &Game, paths: &[BlockPath]) -> Vec<Explanation> {
 fn starts<'g>(
     game: &'g Game,
     is_chosen: &dyn Fn(Piece, Option<Square>) -> bool,
-) -> Vec<(&'g Block, Run<'g>)> {
+) -> Vec<(&'g Block, BlockRun<'g>)> {
     let (rules, position) = (game.rules(), game.position());
-    let run = |piece, start, is_drop| Run { position, piece, start, is_drop, is_attack_test: false };
+    let run = |piece, start, is_drop| BlockRun { position, piece, start, is_drop, is_attack_test: false };
     let mut starts = Vec::new();
     for (square, piece) in position.pieces().filter(|&(square, piece)| is_chosen(piece, Some(square))) {
         starts.extend(rules.pieces[piece.kind].moves.iter().map(|block| (block, run(piece, square, false))));
@@ -242,8 +242,8 @@ fn game_over(game: &Game) -> Result<Vec<Explanation>> {
     let (rules, position) = (game.rules(), game.position());
     let interpreter = Interpreter::new(rules);
     let has_no_move = interpreter.legal_moves(position).is_ok_and(|moves| moves.is_empty());
-    let situation = Situation::of(rules, position, has_no_move, game.is_repeated());
-    let goal = Interpreter::new(rules).decisive(position, situation)?;
+    let situation = GoalContext::of(rules, position, has_no_move, game.is_repeated());
+    let goal = Interpreter::new(rules).deciding_condition(position, situation)?;
     let path = goal.map(|goal| TraceStep { is_obstacle: true, ..TraceStep::new(&goal.span, "holds".into()) });
     let cause = match goal {
         Some(_) => "",

@@ -4,7 +4,7 @@ use zrf_base::diagnostic::Result;
 use zrf_engine::{game::Game, notation::MoveQuery};
 use zrf_rules::{
     Square,
-    interpreter::{Move, Run},
+    interpreter::{BlockRun, Move},
     program::Block,
 };
 
@@ -20,7 +20,7 @@ const MAX_STEPS: usize = 500;
 pub(super) fn explain<'g>(
     game: &'g Game,
     query: &MoveQuery,
-    starts: &[(&'g Block, Run<'g>)],
+    starts: &[(&'g Block, BlockRun<'g>)],
 ) -> Result<Option<Vec<Explanation>>> {
     if let Some(plainer) = query.plainer() {
         return super::explain(game, &plainer).map(Some);
@@ -37,10 +37,10 @@ pub(super) fn explain<'g>(
 /// The legal step that begins a chain between the squares of the query.
 fn first_of_chain<'g>(game: &'g Game, query: &MoveQuery) -> Option<&'g Move> {
     let mut steps_left = MAX_STEPS;
-    query.moves().iter().filter_map(Move::key_leg).find_map(|wanted| {
+    query.moves().iter().filter_map(Move::primary_leg).find_map(|wanted| {
         let mut firsts = game.legal_moves().iter();
         firsts.find(|first| {
-            first.key_leg().is_some_and(|leg| leg.from == wanted.from)
+            first.primary_leg().is_some_and(|leg| leg.from == wanted.from)
                 && leads_to(game, first, wanted.to, &mut steps_left)
         })
     })
@@ -51,7 +51,7 @@ fn leads_to(game: &Game, first: &Move, goal: Square, steps_left: &mut usize) -> 
     while let Some((mut game, step)) = open.pop().filter(|_| *steps_left > 0) {
         *steps_left -= 1;
         if game.play(step).is_ok() && game.position().chain.is_some() {
-            if game.legal_moves().iter().filter_map(Move::key_leg).any(|leg| leg.to == goal) {
+            if game.legal_moves().iter().filter_map(Move::primary_leg).any(|leg| leg.to == goal) {
                 return true;
             }
             let later = game.legal_moves().iter().take(steps_left.saturating_sub(open.len()));
@@ -63,7 +63,7 @@ fn leads_to(game: &Game, first: &Move, goal: Square, steps_left: &mut usize) -> 
 
 /// A leg from an empty square is left out, so without its partner a castling is only a long step sideways.
 fn is_castling_alone(game: &Game, query: &MoveQuery, step: &Move) -> bool {
-    let ends = step.key_leg().and_then(|leg| Some([leg.from?, leg.to]));
+    let ends = step.primary_leg().and_then(|leg| Some([leg.from?, leg.to]));
     let (&MoveQuery::Castling(signs), Some(ends)) = (query, ends) else { return false };
     let [from, to] = ends.map(|square| game.rules().presentation.squares[square].rectangle);
     let (shift, width) =
@@ -73,7 +73,7 @@ fn is_castling_alone(game: &Game, query: &MoveQuery, step: &Move) -> bool {
 
 fn out_of_region(game: &Game, query: &MoveQuery) -> Option<Vec<Explanation>> {
     let (rules, phrases) = (game.rules(), Phrases(game));
-    let leg = query.moves().iter().filter_map(Move::key_leg).find(|leg| leg.from.is_none())?;
+    let leg = query.moves().iter().filter_map(Move::primary_leg).find(|leg| leg.from.is_none())?;
     let mut drops = rules.pieces[leg.piece.kind].drops.iter().filter(|drop| drop.region.is_some());
     let drop = drops.find(|drop| drop.starts(&rules.board, leg.piece.owner).all(|start| start != leg.to))?;
     let text =

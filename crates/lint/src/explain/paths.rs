@@ -5,7 +5,7 @@
 
 use zrf_engine::game::Game;
 use zrf_rules::{
-    interpreter::{self, Interpreter, Move, Run, Trail},
+    interpreter::{self, BlockRun, Interpreter, Move, Trace},
     program::{Block, Instruction},
 };
 
@@ -21,9 +21,9 @@ const EXTRA_OVERRULED: usize = 2;
 
 pub(super) struct BlockPath<'g> {
     pub block: &'g Block,
-    pub run: Run<'g>,
+    pub run: BlockRun<'g>,
     pub step: Move,
-    trail: Trail<'g>,
+    trail: Trace<'g>,
 }
 
 /// The conditions that a search may overrule.
@@ -38,12 +38,12 @@ pub(super) enum Overridable {
 /// The nearest path of each block and start, the nearest of all first, and whether the search was complete.
 pub(super) fn nearest<'g>(
     game: &'g Game,
-    starts: &[(&'g Block, Run<'g>)],
+    starts: &[(&'g Block, BlockRun<'g>)],
     is_wanted: &dyn Fn(&Move) -> bool,
     overridable: Overridable,
 ) -> (Vec<BlockPath<'g>>, bool) {
     let interpreter = Interpreter::new(game.rules());
-    let may_overrule = |stop: &interpreter::Stop| {
+    let may_overrule = |stop: &interpreter::TraceEntry| {
         stop.is_open()
             || overridable == Overridable::AlsoConstant && matches!(stop.instruction, Instruction::Verify(_))
     };
@@ -56,19 +56,19 @@ pub(super) fn nearest<'g>(
             if has_path[start] {
                 continue;
             }
-            let ((block, run), mut trail) = (starts[start], Trail { overruled, stops: Vec::new() });
+            let ((block, run), mut trail) = (starts[start], Trace { overruled, entries: Vec::new() });
             let traced = interpreter.trace(block, run, is_wanted, &mut trail);
             // An overruled loop may well not end.
-            is_complete &= traced.is_ok() && trail.stops.len() <= MAX_TRACE_LENGTH;
+            is_complete &= traced.is_ok() && trail.entries.len() <= MAX_TRACE_LENGTH;
             if let Ok(Some(step)) = traced {
                 has_path[start] = true;
                 paths.push(BlockPath { block, run, step, trail });
                 continue;
             }
             let later =
-                trail.overruled.last().map_or(0, |last| last + 1)..trail.stops.len().min(MAX_TRACE_LENGTH);
+                trail.overruled.last().map_or(0, |last| last + 1)..trail.entries.len().min(MAX_TRACE_LENGTH);
             // The latest first, so that a path follows the real run as far as it can.
-            for stop in later.rev().filter(|&stop| may_overrule(&trail.stops[stop])) {
+            for stop in later.rev().filter(|&stop| may_overrule(&trail.entries[stop])) {
                 is_complete &= runs_left > 0;
                 if let Some(left) = runs_left.checked_sub(1) {
                     runs_left = left;
@@ -90,10 +90,10 @@ pub(super) fn nearest<'g>(
 /// The path by which a block really adds this very move, if it does.
 pub(super) fn direct<'g>(
     interpreter: &Interpreter<'g>,
-    (block, run): (&'g Block, Run<'g>),
+    (block, run): (&'g Block, BlockRun<'g>),
     wanted: &Move,
 ) -> Option<BlockPath<'g>> {
-    let mut trail = Trail::default();
+    let mut trail = Trace::default();
     let step = interpreter.trace(block, run, |step| step.record() == wanted.record(), &mut trail).ok()??;
     Some(BlockPath { block, run, step, trail })
 }
@@ -113,15 +113,15 @@ impl BlockPath<'_> {
             if run.is_drop { "dropped at" } else { "on" },
             phrases.square(run.start)
         );
-        let stops = trail.stops.iter().enumerate().filter_map(|(index, stop)| {
+        let stops = trail.entries.iter().enumerate().filter_map(|(index, stop)| {
             let text = match stop.instruction {
-                Instruction::Add(_) if index + 1 < trail.stops.len() => return None,
+                Instruction::Add(_) if index + 1 < trail.entries.len() => return None,
                 Instruction::Add(_) if self.is_real() => format!("adds {}", phrases.step(&self.step)),
                 Instruction::Add(_) => {
                     format!("would add a move, with the cursor on {}", phrases.square(stop.cursor))
                 }
                 _ if !stop.is_open() && !trail.overruled.contains(&index) => return None,
-                _ => phrases.facts(&stop.facts, run.piece),
+                _ => phrases.facts(&stop.operands, run.piece),
             };
             let span = stop.span(block).clone();
             Some(TraceStep { span, text, is_obstacle: trail.overruled.contains(&index) })

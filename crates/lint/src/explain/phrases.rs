@@ -1,9 +1,9 @@
 //! Pieces, squares and the facts that a block asks about, in plain words.
 
-use zrf_engine::{game::Game, notation::shown_text};
+use zrf_engine::{game::Game, notation::display_text};
 use zrf_rules::{
     MoveType, Square,
-    interpreter::{Fact, Interpreter, Move, Piece},
+    interpreter::{Interpreter, Move, Operand, Piece},
     program::Test,
 };
 
@@ -29,14 +29,14 @@ impl<'g> Phrases<'g> {
 
     /// The piece that makes a move, and where it stands.
     pub fn mover(self, step: &Move) -> String {
-        let Some(leg) = step.key_leg() else { return "a pass".into() };
+        let Some(leg) = step.primary_leg() else { return "a pass".into() };
         leg.from.map_or(self.piece(leg.piece), |from| {
             format!("{} on {}", self.piece(leg.piece), self.square(from))
         })
     }
 
     pub fn step(self, step: &Move) -> String {
-        shown_text(self.0.rules(), self.0.position(), step)
+        display_text(self.0.rules(), self.0.position(), step)
     }
 
     pub fn move_type(self, move_type: Option<MoveType>) -> String {
@@ -46,18 +46,20 @@ impl<'g> Phrases<'g> {
     }
 
     /// As they are for the piece `mover`.
-    pub fn facts(self, facts: &[Fact], mover: Piece) -> String {
+    pub fn facts(self, facts: &[Operand], mover: Piece) -> String {
         let mut phrases: Vec<_> = facts.iter().map(|&fact| self.fact(fact, mover)).collect();
         phrases.dedup();
         phrases.join(", and ")
     }
 
-    fn fact(self, fact: Fact, mover: Piece) -> String {
+    fn fact(self, fact: Operand, mover: Piece) -> String {
         let (test, square, value) = match fact {
-            Fact::Constant(value) => return format!("it is always {value}"),
-            Fact::Flag(value) => return format!("the flag is {value}"),
-            Fact::OffBoard(from) => return format!("the step from {} leaves the board", self.square(from)),
-            Fact::Test(test, square, value) => (test, square, value),
+            Operand::Constant(value) => return format!("it is always {value}"),
+            Operand::Flag(value) => return format!("the flag is {value}"),
+            Operand::OffBoard(from) => {
+                return format!("the step from {} leaves the board", self.square(from));
+            }
+            Operand::Test(test, square, value) => (test, square, value),
         };
         let (rules, position) = (self.0.rules(), self.0.position());
         let (names, name, is) = (&rules.names, self.square(square), if value { "is" } else { "is not" });

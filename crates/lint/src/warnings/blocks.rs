@@ -1,7 +1,9 @@
 //! Finds blocks that never add a move, or that set an attribute on an empty square, from their ground rules.
 
+use std::sync::Arc;
+
 use zrf_base::diagnostic::{Error, shortened};
-use zrf_engine::ground::{Class, Colours, Fuel, GroundMove, Grounder, Node, Path};
+use zrf_engine::ground::{Class, Colours, Fuel, GroundMove, GroundRules, Node, Path};
 use zrf_rules::{
     Attribute, Id, PieceType, Rules, Square,
     interpreter::{Effect, Piece},
@@ -19,14 +21,14 @@ use super::{
 const MAX_FOLLOWED_NODES: usize = 500;
 
 pub(super) fn check(
-    rules: &Rules,
+    rules: &Arc<Rules>,
     sections: &Sections,
     reachability: &Reachability,
     budget: &mut Fuel,
     candidates: &mut Candidates,
 ) {
     let mut checker =
-        BlockChecker { rules, reachability, grounder: Grounder::new(rules), budget, candidates };
+        BlockChecker { rules, reachability, ground: GroundRules::new(rules.clone()), budget, candidates };
     for (index, written) in sections.pieces.iter().enumerate() {
         let kind = PieceType::from_index(index);
         let movers = || rules.roles.ids().filter(|&owner| rules.roles[owner].pieces_move);
@@ -70,7 +72,7 @@ struct BlockUse<'r> {
 struct BlockChecker<'r, 'w> {
     rules: &'r Rules,
     reachability: &'r Reachability<'r>,
-    grounder: Grounder<'r>,
+    ground: GroundRules,
     budget: &'w mut Fuel,
     candidates: &'w mut Candidates,
 }
@@ -117,15 +119,16 @@ impl<'r> BlockChecker<'r, '_> {
         };
         let granted = self.budget.0.min(Fuel::BLOCK.0);
         let mut budget = Fuel(granted);
-        let root = self.grounder.unroll(block_use.block, piece.owner, start, &known, &mut budget);
+        let root = self.ground.unroll(block_use.block.id, piece.owner, start, &known, &mut budget);
         self.budget.0 -= granted - budget.0;
         let Some(root) = root else { return true };
 
-        let (diagrams, mut adds, mut lost) = (&self.grounder.diagrams, false, None);
+        let (diagrams, mut adds, mut lost) = (self.ground.diagrams(), false, None);
         let is_complete = diagrams.paths(root, MAX_FOLLOWED_NODES, |path, node| {
             if let Node::Add { step, .. } = node {
                 adds = true;
-                lost = lost.or_else(|| lost_attribute(path, diagrams.step(step), block_use.is_drop, &known));
+                lost = lost
+                    .or_else(|| lost_attribute(path, diagrams.ground_move(step), block_use.is_drop, &known));
             }
             Some(())
         });

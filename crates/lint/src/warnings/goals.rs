@@ -1,9 +1,7 @@
 //! Goals that no game can meet.
 
 use zrf_base::diagnostic::{Error, shortened};
-use zrf_rules::{
-    Goal, Occupant, Passing, Pattern, PieceType, Player, Region, Rules, Square, interpreter::fits,
-};
+use zrf_rules::{Goal, Occupant, Passing, Pattern, PieceType, Player, Region, Rules, Square};
 
 use super::{
     Code,
@@ -131,7 +129,7 @@ impl GoalChecker<'_> {
     }
 
     fn may_fit(&self, occupant: Occupant, square: Square) -> bool {
-        self.reachability.may_hold(square, |content| fits(occupant, content, self.player))
+        self.reachability.may_hold(square, |content| occupant.matches(content, self.player))
     }
 
     fn may_match(&self, patterns: &[Pattern], start: Square) -> bool {

@@ -1,7 +1,9 @@
 //! Over-approximates which pieces can ever be on which squares: an answer of "no" is certain.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
-use zrf_engine::ground::{Occupancy, Scope};
+use zrf_engine::ground::{GroundRules, Occupancy, Scope};
 use zrf_rules::{PieceType, Player, Rules, Square, interpreter::Piece, program::Instruction};
 
 pub(super) struct Reachability<'r> {
@@ -13,7 +15,7 @@ pub(super) struct Reachability<'r> {
 }
 
 impl<'r> Reachability<'r> {
-    pub fn of(rules: &'r Rules, budget: usize) -> Self {
+    pub fn of(rules: &'r Arc<Rules>, budget: usize) -> Self {
         let present = rules.setup.iter().filter(|placed| placed.in_store > 0 || !placed.squares.is_empty());
         let (mut open, mut kinds): (Vec<_>, _) =
             (present.map(|placed| placed.piece).collect(), FxHashSet::default());
@@ -29,7 +31,10 @@ impl<'r> Reachability<'r> {
                 }
             }
         }
-        let occupancy = (budget > 0).then(|| Occupancy::of(rules, Scope { budget, ..Scope::USUAL }).ok());
+        let occupancy = (budget > 0).then(|| {
+            Occupancy::analyse(&mut GroundRules::new(rules.clone()), Scope { fuel: budget, ..Scope::USUAL })
+                .ok()
+        });
         Self { rules, kinds, occupancy: occupancy.flatten() }
     }
 

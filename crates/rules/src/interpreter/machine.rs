@@ -205,7 +205,7 @@ impl<'r> Machine<'_, 'r, '_> {
                     trace.record(TraceEntry {
                         instruction,
                         cursor: self.cursor,
-                        facts: Vec::new(),
+                        operands: Vec::new(),
                         path: self.path.clone(),
                     });
                 }
@@ -301,9 +301,9 @@ impl<'r> Machine<'_, 'r, '_> {
             return self.holds(condition);
         }
         let mut entry =
-            TraceEntry { instruction, cursor: self.cursor, facts: Vec::new(), path: self.path.clone() };
+            TraceEntry { instruction, cursor: self.cursor, operands: Vec::new(), path: self.path.clone() };
         self.interpreter.work.charge(TRACE_ENTRY_WORK)?;
-        let value = self.evaluate_traced(condition, &mut entry.facts)?;
+        let value = self.evaluate_traced(condition, &mut entry.operands)?;
         Ok(value != self.trace.as_mut().is_some_and(|trace| trace.record(entry)))
     }
 

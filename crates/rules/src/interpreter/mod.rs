@@ -36,7 +36,6 @@ pub use self::{
     trace::{Operand, Trace, TraceEntry},
 };
 use crate::Rules;
-pub use crate::shims::interpreter_shims::*; // SHIM
 
 /// Applies the rules to positions.
 ///

@@ -28,7 +28,7 @@ pub struct TraceEntry<'r> {
     /// Where the cursor stood.
     pub cursor: Square,
     /// The operands that decided the condition.
-    pub facts: Vec<Operand>,
+    pub operands: Vec<Operand>,
     /// The way to the instruction from the top of its block, as `Block::span_at` takes it.
     pub(super) path: SmallVec<[u32; 4]>,
 }
@@ -39,14 +39,14 @@ pub struct Trace<'r> {
     /// The indices of the entries at which the run goes on as if the condition had the other value, in rising order.
     pub overruled: Vec<usize>,
     /// The entries, in the order of execution.
-    pub stops: Vec<TraceEntry<'r>>,
+    pub entries: Vec<TraceEntry<'r>>,
 }
 
 impl<'r> Trace<'r> {
     /// Appends an entry, and tells whether it is overruled.
     pub(super) fn record(&mut self, entry: TraceEntry<'r>) -> bool {
-        self.stops.push(entry);
-        self.overruled.contains(&(self.stops.len() - 1))
+        self.entries.push(entry);
+        self.overruled.contains(&(self.entries.len() - 1))
     }
 }
 
@@ -58,7 +58,7 @@ impl TraceEntry<'_> {
 
     /// Whether its condition could have had the other value in another position.
     pub fn is_open(&self) -> bool {
-        self.facts.iter().any(|fact| {
+        self.operands.iter().any(|fact| {
             !matches!(fact, Operand::Constant(_) | Operand::OffBoard(_) | Operand::Test(Test::OnBoard, ..))
         })
     }

@@ -9,7 +9,7 @@ mod node;
 mod quiescence;
 mod transposition;
 
-use zrf_engine::fast::{Summary, scrambled};
+use zrf_engine::fast::{MoveSummary, hash_u64};
 use zrf_rules::{Player, interpreter::Ending};
 
 use self::{move_order::MoveOrder, transposition::TranspositionTable};
@@ -50,8 +50,8 @@ pub(super) struct AlphaBeta<'a, 'w> {
     noise_width: i32,
     noise_seed: u64,
     /// A stack of the steps of every position on the search path, each with its ordering score.
-    steps: Vec<(i32, Summary)>,
-    summaries: Vec<Summary>,
+    steps: Vec<(i32, MoveSummary)>,
+    summaries: Vec<MoveSummary>,
     /// For each ply, the principal variation from it, as step ids.
     pv: Vec<Vec<u32>>,
     /// For each ply, the static evaluation.
@@ -83,7 +83,11 @@ impl<'a, 'w> AlphaBeta<'a, 'w> {
     }
 
     /// Reports each better answer as it is found. `roots` are the steps to choose from.
-    pub fn run(mut self, mut roots: Vec<Summary>, report: &mut dyn FnMut(SearchResult)) -> Result<(), Abort> {
+    pub fn run(
+        mut self,
+        mut roots: Vec<MoveSummary>,
+        report: &mut dyn FnMut(SearchResult),
+    ) -> Result<(), Abort> {
         let strength = i32::from(self.context.limits.strength);
         let deepest = if strength < STRONGEST.into() { (strength * strength + 10) / 10 } else { MAX_DEPTH };
         roots.sort_by_key(|step| -step.gain);
@@ -112,7 +116,7 @@ impl<'a, 'w> AlphaBeta<'a, 'w> {
     /// One iteration, in a window around the expected score that widens until the score is within it.
     fn aspiration_search(
         &mut self,
-        roots: &mut [Summary],
+        roots: &mut [MoveSummary],
         depth: i32,
         expected: Option<i32>,
         best: &mut Option<i32>,
@@ -198,7 +202,7 @@ impl<'a, 'w> AlphaBeta<'a, 'w> {
 
     fn evaluate(&mut self, key: u64) -> i32 {
         let (width, seed) = (self.noise_width, self.noise_seed);
-        let noise = (scrambled(key ^ seed) >> 32) as u32 % (2 * width as u32 + 1);
+        let noise = (hash_u64(key ^ seed) >> 32) as u32 % (2 * width as u32 + 1);
         let score = self.evaluator.evaluate(self.context.engine, self.root_player);
         self.for_mover((score + noise as i32 - width).clamp(-MAX_EVALUATION, MAX_EVALUATION))
     }
@@ -206,7 +210,7 @@ impl<'a, 'w> AlphaBeta<'a, 'w> {
     /// Pushes the legal steps on `steps` with their ordering scores, and returns their range there.
     fn generate(&mut self, best: u32, previous: u32) -> Result<std::ops::Range<usize>, Abort> {
         self.context.check_time()?;
-        let (listed, first, ply) = (self.context.engine.branch()?, self.steps.len(), self.context.ply());
+        let (listed, first, ply) = (self.context.engine.generate()?, self.steps.len(), self.context.ply());
         self.summaries.clear();
         self.context.engine.summarise(listed, &self.params.worth, &mut self.summaries);
         let order = &self.tables.order;

@@ -1,6 +1,6 @@
 //! Move ordering: the hash move, good captures, killers, the countermove, and then the history heuristic.
 
-use zrf_engine::fast::Summary;
+use zrf_engine::fast::MoveSummary;
 
 use super::MAX_PLIES;
 
@@ -29,7 +29,7 @@ impl Default for MoveOrder {
 impl MoveOrder {
     /// The ordering score. The highest is searched first.
     #[inline]
-    pub fn rank(&self, step: &Summary, best: u32, ply: usize, previous: u32) -> i32 {
+    pub fn rank(&self, step: &MoveSummary, best: u32, ply: usize, previous: u32) -> i32 {
         match step.id {
             id if id == best => HASH_MOVE,
             _ if step.gain > 0 && !is_losing(step) => GOOD_CAPTURE + 16 * step.gain.min(1 << 20) - step.stake,
@@ -69,13 +69,13 @@ impl MoveOrder {
 
 /// Whether the step risks a piece that is worth clearly more than what it captures.
 #[inline]
-pub(super) fn is_losing(step: &Summary) -> bool {
+pub(super) fn is_losing(step: &MoveSummary) -> bool {
     step.stake > step.gain.saturating_add(60)
 }
 
 /// One pass of selection sort: swaps the highest-ranked step to the front, and returns it.
 #[inline]
-pub(super) fn pick_best(steps: &mut [(i32, Summary)]) -> (i32, Summary) {
+pub(super) fn pick_best(steps: &mut [(i32, MoveSummary)]) -> (i32, MoveSummary) {
     let best =
         (1..steps.len()).fold(0, |best, index| if steps[index].0 > steps[best].0 { index } else { best });
     steps.swap(0, best);

@@ -1,6 +1,6 @@
 //! Principal variation search of one node. Forward pruning applies only in chess-like games, where it is safe.
 
-use zrf_engine::fast::Summary;
+use zrf_engine::fast::MoveSummary;
 
 use super::{
     AlphaBeta, MATE_THRESHOLD, MAX_PLIES, WIN,
@@ -26,12 +26,12 @@ impl AlphaBeta<'_, '_> {
     pub(super) fn search_child(
         &mut self,
         by_root_player: bool,
-        step: &Summary,
+        step: &MoveSummary,
         (alpha, beta): Window,
         depth: i32,
         reduction: Option<i32>,
     ) -> Result<i32, Abort> {
-        let is_checked = self.context.engine.is_checked()?;
+        let is_checked = self.context.engine.is_in_check()?;
         // Captures that go on with a chain, and safe checks, cost no depth.
         let is_extended = self.context.engine.is_in_chain() && step.gain > 0 || is_checked && step.stake == 0;
         let depth = depth - i32::from(!is_extended || self.context.ply() > MAX_PLIES / 4);
@@ -88,7 +88,7 @@ impl AlphaBeta<'_, '_> {
         if self.context.rules.is_random(self.context.player()) {
             return self.chance_node(depth);
         }
-        let (key, is_pv_node) = (self.context.engine.identity(false), beta - alpha > 1);
+        let (key, is_pv_node) = (self.context.engine.hash(false), beta - alpha > 1);
         let entry = self.tables.table.get(key, ply);
         if let Some(entry) =
             entry.filter(|entry| !is_pv_node && entry.depth >= depth && entry.allows_cutoff(beta))
@@ -138,7 +138,7 @@ impl AlphaBeta<'_, '_> {
             // Futility pruning.
             let optimistic =
                 evaluation.saturating_add(step.gain) + FUTILITY_MARGIN * (depth + 1) - step.stake / 2;
-            if is_prunable && optimistic <= floor && !self.context.engine.is_checked()? {
+            if is_prunable && optimistic <= floor && !self.context.engine.is_in_check()? {
                 self.context.unmake();
                 continue;
             }
@@ -182,7 +182,14 @@ impl AlphaBeta<'_, '_> {
     }
 
     /// The late move reduction of a step that has `count` others before it.
-    fn reduction(&self, step: &Summary, depth: i32, count: i32, is_improving: bool, is_pv_node: bool) -> i32 {
+    fn reduction(
+        &self,
+        step: &MoveSummary,
+        depth: i32,
+        count: i32,
+        is_improving: bool,
+        is_pv_node: bool,
+    ) -> i32 {
         let base = (0.8 + (depth as f32).ln() * (count as f32).ln() / 2.4) as i32;
         let by_node = i32::from(!is_improving) - i32::from(is_pv_node);
         let by_step = self.tables.order.history(step.id) / HISTORY_PER_PLY + i32::from(step.gain > 0);

@@ -22,7 +22,7 @@ impl AlphaBeta<'_, '_> {
         if let Some(score) = self.terminal_score()? {
             return Ok(score);
         }
-        let (ply, key) = (self.context.ply(), self.context.engine.identity(false));
+        let (ply, key) = (self.context.ply(), self.context.engine.hash(false));
         let entry = self.tables.table.get(key, ply);
         if let Some(entry) = entry.filter(|entry| beta - alpha == 1 && entry.allows_cutoff(beta)) {
             return Ok(entry.score);
@@ -68,7 +68,7 @@ impl AlphaBeta<'_, '_> {
             }
             let floor = alpha.max(best);
             self.context.make(Some(step.step))?;
-            let gives_check = self.context.engine.is_checked()?;
+            let gives_check = self.context.engine.is_in_check()?;
             let score = match by_root_player == self.is_root_player_to_move() {
                 true => self.quiesce((floor, beta), gives_check, quiescence_ply + 1)?,
                 false => -self.quiesce((-beta, -floor), gives_check, quiescence_ply + 1)?,

@@ -5,7 +5,7 @@ mod tree;
 
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
-use zrf_engine::fast::Summary;
+use zrf_engine::fast::MoveSummary;
 use zrf_rules::{Id, Player, interpreter::Ending};
 
 use self::tree::Tree;
@@ -44,7 +44,7 @@ pub(super) struct Mcts<'a, 'w> {
     played: Vec<(Player, u32)>,
     later_steps: FxHashSet<(Player, u32)>,
     rewards: Vec<f32>,
-    steps: Vec<Summary>,
+    steps: Vec<MoveSummary>,
     deepest: usize,
 }
 
@@ -74,7 +74,7 @@ impl<'a, 'w> Mcts<'a, 'w> {
     }
 
     /// Reports its answer from time to time. `roots` are the steps to choose from.
-    pub fn run(mut self, roots: &[Summary], report: &mut dyn FnMut(SearchResult)) -> Result<(), Abort> {
+    pub fn run(mut self, roots: &[MoveSummary], report: &mut dyn FnMut(SearchResult)) -> Result<(), Abort> {
         self.tree.expand(0, roots.iter().map(|step| step.id));
         self.context.time_limit = 1.0 - SAFETY_CHECK_SHARE;
         let grown = self.find_endings(roots).and_then(|()| self.run_simulations(roots.len(), report));
@@ -97,7 +97,7 @@ impl<'a, 'w> Mcts<'a, 'w> {
     }
 
     /// In slow rules there may be too few playouts to try each step, so a win is looked for first.
-    fn find_endings(&mut self, roots: &[Summary]) -> Result<(), Abort> {
+    fn find_endings(&mut self, roots: &[MoveSummary]) -> Result<(), Abort> {
         for (child, step) in self.tree.children(0).zip(roots) {
             self.context.check_time()?;
             self.context.make(Some(step.step))?;
@@ -128,7 +128,7 @@ impl<'a, 'w> Mcts<'a, 'w> {
         Ok(())
     }
 
-    fn loses_at_once(&mut self, step: &Summary) -> Result<bool, Abort> {
+    fn loses_at_once(&mut self, step: &MoveSummary) -> Result<bool, Abort> {
         let (player, mut is_lost) = (self.context.player(), false);
         self.context.make(Some(step.step))?;
         let is_opponent =
@@ -136,7 +136,7 @@ impl<'a, 'w> Mcts<'a, 'w> {
         match self.context.ending()? {
             Some(ending) => is_lost = ending.sign_for(player) < 0,
             None if is_opponent => {
-                for answer in self.context.engine.branch()? {
+                for answer in self.context.engine.generate()? {
                     self.context.check_time()?;
                     self.context.make(Some(answer))?;
                     is_lost |= self.context.ending()?.is_some_and(|ending| ending.sign_for(player) < 0);
@@ -226,7 +226,7 @@ impl<'a, 'w> Mcts<'a, 'w> {
             {
                 break;
             }
-            let listed = self.context.engine.branch()?;
+            let listed = self.context.engine.generate()?;
             if listed.is_empty() {
                 let ending = self.context.engine.stalemate()?;
                 self.reward(ending);
@@ -256,7 +256,7 @@ impl<'a, 'w> Mcts<'a, 'w> {
     }
 
     /// The largest capture, or else a random step. Where material decides, a playout that ignored captures would be noise.
-    fn greedy_step(&mut self, listed: std::ops::Range<usize>) -> Summary {
+    fn greedy_step(&mut self, listed: std::ops::Range<usize>) -> MoveSummary {
         self.context.engine.summarise(listed, &self.params.worth, &mut self.steps);
         let any = self.steps[self.random.usize(..self.steps.len())];
         let best = self.steps.iter().filter(|step| step.gain > 0).max_by_key(|step| step.gain);

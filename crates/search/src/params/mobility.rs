@@ -6,7 +6,7 @@
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use zrf_engine::fast::{Fast, Try, tally};
+use zrf_engine::fast::{FastEngine, Try, piece_index};
 use zrf_rules::{
     Id, PieceType, Player, Rules, Square, Table,
     interpreter::{Effect, Move, Piece, Position},
@@ -58,7 +58,7 @@ struct MoveCounts {
 struct Prober<'b> {
     rules: &'b Rules,
     stats: &'b PlayoutStats,
-    engine: &'b mut dyn Fast,
+    engine: &'b mut dyn FastEngine,
     squares: Vec<Square>,
     work_left: u64,
     /// For each type, the attributes that its own moves clear. A move that can be made only once adds nothing to its value.
@@ -67,7 +67,7 @@ struct Prober<'b> {
 
 impl Mobility {
     /// What is measured before the engine reaches a work limit, if it does, still holds.
-    pub fn measure(&mut self, rules: &Rules, stats: &PlayoutStats, engine: &mut dyn Fast) -> Try<()> {
+    pub fn measure(&mut self, rules: &Rules, stats: &PlayoutStats, engine: &mut dyn FastEngine) -> Try<()> {
         let mut prober = Prober {
             rules,
             stats,
@@ -90,7 +90,7 @@ impl Mobility {
 
     fn try_alone(&mut self, prober: &mut Prober, owner: Player) -> Try<()> {
         let (rules, squares) = (prober.rules, prober.squares.clone());
-        let is_seen = |&kind: &PieceType| prober.stats.occurrences[tally(rules, owner, kind)] > 0;
+        let is_seen = |&kind: &PieceType| prober.stats.occurrences[piece_index(rules, owner, kind)] > 0;
         let mut kinds: Vec<_> = rules.pieces.ids().filter(is_seen).collect();
         let mut next = 0;
         while let Some(&kind) = kinds.get(next).filter(|_| prober.work_left > 0) {
@@ -175,7 +175,10 @@ impl Prober<'_> {
         let enemies =
             others.flat_map(|other| rules.pieces.ids().map(move |kind| Piece::new(rules, other, kind)));
         let enemy = enemies.max_by_key(|piece| {
-            (rules.roles[piece.owner].has_turn, self.stats.occurrences[tally(rules, piece.owner, piece.kind)])
+            (
+                rules.roles[piece.owner].has_turn,
+                self.stats.occurrences[piece_index(rules, piece.owner, piece.kind)],
+            )
         });
         let (mut position, mut is_held) = (Position::start(rules), Table::filled(rules.board.size(), false));
         self.squares.iter().for_each(|&square| position.squares[square] = None);
@@ -192,7 +195,7 @@ impl Prober<'_> {
         }
         let (before, new) = (self.engine.work_done(), Piece::new(self.rules, owner, kind));
         let piece = Piece { attributes: new.attributes & !self.one_time_attributes[kind], ..new };
-        let moves = self.engine.probe(piece, square)?;
+        let moves = self.engine.moves_from(piece, square)?;
         self.work_left = self.work_left.saturating_sub(self.engine.work_done() - before + PROBE_WORK);
         let cleared = moves.iter().fold(0, |all, step| all | cleared(step)) & piece.attributes;
         self.one_time_attributes[kind] |= cleared;
@@ -203,7 +206,7 @@ impl Prober<'_> {
 /// The attributes that a move clears on its own piece, one bit each.
 fn cleared(step: &Move) -> u64 {
     step.effects.iter().fold(0, |all, &(square, effect)| match effect {
-        Effect::SetAttribute(attribute, false) if step.key_leg().is_some_and(|leg| leg.to == square) => {
+        Effect::SetAttribute(attribute, false) if step.primary_leg().is_some_and(|leg| leg.to == square) => {
             all | 1 << attribute.index()
         }
         _ => all,

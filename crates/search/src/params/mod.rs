@@ -15,7 +15,7 @@ mod style;
 mod values;
 
 use zrf_engine::{
-    fast::{tallies, tally},
+    fast::{piece_index, piece_index_count},
     game::EnginePool,
 };
 use zrf_rules::{PieceType, Player, Rules, Square, Table, interpreter::Position};
@@ -87,11 +87,11 @@ impl EvalParams {
         let rules = measured.rules;
         let pieces: Vec<_> =
             measured.pieces().map(|(owner, kind)| measured.piece_params(owner, kind)).collect();
-        debug_assert_eq!(pieces.len(), tallies(rules));
+        debug_assert_eq!(pieces.len(), piece_index_count(rules));
         let opening_material = Position::start(rules)
             .pieces()
             .filter(|&(square, _)| measured.stats.is_in_play(square))
-            .map(|(_, piece)| pieces[tally(rules, piece.owner, piece.kind)].non_pawn_material)
+            .map(|(_, piece)| pieces[piece_index(rules, piece.owner, piece.kind)].non_pawn_material)
             .sum();
         Self {
             style: GameStyle::new(&measured),

@@ -1,7 +1,7 @@
 //! Statistics from random games: which squares and pieces are in play, and what kinds of step are played.
 
 use fastrand::Rng;
-use zrf_engine::fast::{Fast, Try, tallies};
+use zrf_engine::fast::{FastEngine, Try, piece_index_count};
 use zrf_rules::{
     Id, Player, Rules, Square, Table,
     interpreter::{Ending, Position},
@@ -35,17 +35,18 @@ pub(super) struct PlayoutStats {
 impl PlayoutStats {
     pub fn new(rules: &Rules) -> Self {
         let (steps, placements, captures, games, decided, samples) = Default::default();
-        let (playing_area, occurrences) = (Table::filled(rules.board.size(), false), vec![0; tallies(rules)]);
+        let (playing_area, occurrences) =
+            (Table::filled(rules.board.size(), false), vec![0; piece_index_count(rules)]);
         Self { playing_area, occurrences, steps, placements, captures, games, decided, samples }
     }
 
     /// What is counted before the engine reaches a work limit, if it does, still holds.
-    pub fn collect(&mut self, rules: &Rules, engine: &mut dyn Fast) -> Try<()> {
+    pub fn collect(&mut self, rules: &Rules, engine: &mut dyn FastEngine) -> Try<()> {
         let (mut random, work_limit) = (Rng::with_seed(1), engine.work_done() + MAX_WORK);
-        let none_pawnlike = vec![false; tallies(rules)];
+        let none_pawnlike = vec![false; piece_index_count(rules)];
         let of_others = |player: Player| {
-            let is_other = |tally: usize| tally / rules.pieces.len() != player.index();
-            (0..tallies(rules)).map(|tally| i32::from(is_other(tally))).collect()
+            let is_other = |index: usize| index / rules.pieces.len() != player.index();
+            (0..piece_index_count(rules)).map(|index| i32::from(is_other(index))).collect()
         };
         let others_count: Table<Player, Vec<_>> = rules.roles.ids().map(of_others).collect();
         let (mut summaries, mut pieces) = (Vec::new(), Vec::new());
@@ -54,7 +55,7 @@ impl PlayoutStats {
             self.games += 1;
             for step in 0..LONGEST_GAME {
                 let ending = engine.ending(false)?;
-                let steps = if ending.is_none() { engine.branch()? } else { 0..0 };
+                let steps = if ending.is_none() { engine.generate()? } else { 0..0 };
                 if steps.is_empty() {
                     let ending = ending.map_or_else(|| engine.stalemate(), Ok)?;
                     self.decided += usize::from(ending != Ending::Draw);
@@ -71,12 +72,12 @@ impl PlayoutStats {
                     self.placements += usize::from(chosen.to.is_some() && !travels);
                     self.captures += usize::from(chosen.gain > 0);
                 }
-                engine.enter(Some(chosen.step))?;
+                engine.make(Some(chosen.step))?;
                 if step % SAMPLE_INTERVAL == 0 {
-                    engine.survey(&none_pawnlike, &mut pieces);
+                    engine.piece_activity(&none_pawnlike, &mut pieces);
                     self.samples += 1;
                     for piece in pieces.iter().filter(|piece| self.playing_area[piece.square]) {
-                        self.occurrences[piece.tally as usize] += 1;
+                        self.occurrences[piece.piece_index as usize] += 1;
                     }
                 }
                 if engine.work_done() + (step * rules.board.size()) as u64 > work_limit {
@@ -97,7 +98,7 @@ impl PlayoutStats {
     }
 
     /// The number of pieces of one owner and type in an average position.
-    pub fn mean_count(&self, tally: usize) -> f64 {
-        self.occurrences[tally] as f64 / self.samples.max(1) as f64
+    pub fn mean_count(&self, index: usize) -> f64 {
+        self.occurrences[index] as f64 / self.samples.max(1) as f64
     }
 }

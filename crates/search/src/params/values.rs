@@ -1,7 +1,7 @@
 //! Derives the value of a piece from the number of squares that it controls.
 
 use rustc_hash::FxHashMap;
-use zrf_engine::fast::tally;
+use zrf_engine::fast::piece_index;
 use zrf_rules::{PieceType, Rules, Table};
 
 use super::{
@@ -77,8 +77,9 @@ impl Values {
                 + PROMOTION_SHARE * promotion_gains[kind];
         }
 
-        let presence =
-            |kind| rules.sides().map(|side| stats.mean_count(tally(rules, side, kind))).fold(0.0, f64::max);
+        let presence = |kind| {
+            rules.sides().map(|side| stats.mean_count(piece_index(rules, side, kind))).fold(0.0, f64::max)
+        };
         let common = values.iter().filter(|&(kind, value)| value.units > 0.0 && presence(kind) >= COMMON);
         let unit = common.map(|(_, value)| value.units).reduce(f64::min).unwrap_or(1.0);
         for kind in values.ids() {

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 use zrf_base::limits::SOLVED_STEPS;
-use zrf_engine::fast::Summary;
+use zrf_engine::fast::MoveSummary;
 use zrf_rules::{
     Player,
     interpreter::{Ending, Move},
@@ -104,7 +104,7 @@ impl Solver<'_, '_> {
         if let Some(ending) = self.context.engine.ending(is_repeated)? {
             return Ok(self.steps_after(ending));
         }
-        let key = self.context.engine.identity(true);
+        let key = self.context.engine.hash(true);
         let mut bounds = Bounds { at_least: 0, at_most: NEVER, best_step: 0 };
         if depth > 0 {
             bounds = self.search.table.get(&key).copied().unwrap_or(bounds);
@@ -112,7 +112,7 @@ impl Solver<'_, '_> {
         if bounds.at_most <= depth || bounds.at_least > depth {
             return Ok(if bounds.at_most <= depth { bounds.at_most } else { bounds.at_least });
         }
-        let listed = self.context.engine.branch()?;
+        let listed = self.context.engine.generate()?;
         if listed.is_empty() {
             let ending = self.context.engine.stalemate()?;
             return Ok(self.steps_after(ending));
@@ -146,7 +146,7 @@ impl Solver<'_, '_> {
         Ok(needed)
     }
 
-    fn steps_after_step(&mut self, step: &Summary, depth: u16) -> Result<u16, Abort> {
+    fn steps_after_step(&mut self, step: &MoveSummary, depth: u16) -> Result<u16, Abort> {
         self.context.make(Some(step.step))?;
         let steps = self.steps_to_win(depth)?;
         self.context.unmake();
@@ -168,7 +168,7 @@ impl Solver<'_, '_> {
         for left in (0..depth).rev() {
             let (is_winner, mut steps) =
                 (self.context.player() == self.search.winner, self.context.engine.summaries(&[])?);
-            let key = self.context.engine.identity(true);
+            let key = self.context.engine.hash(true);
             steps.sort_by_key(|step| {
                 self.search.table.get(&key).is_none_or(|table| table.best_step != step.id)
             });

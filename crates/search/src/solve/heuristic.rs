@@ -1,9 +1,6 @@
 //! Estimates how far a puzzle is from its goal. It only orders the search, so it need not be admissible.
 
-use zrf_rules::{
-    Goal, Pattern, Player, Rules, Square, Verdict,
-    interpreter::{Position, fits},
-};
+use zrf_rules::{Goal, Pattern, Player, Rules, Square, Verdict, interpreter::Position};
 
 use crate::params::Distances;
 
@@ -46,7 +43,7 @@ impl Heuristic<'_> {
             Goal::TotalPieceCount(wanted, kind) => MISMATCH * wanted.abs_diff(count(None, *kind) as u32),
             Goal::AbsoluteConfig(occupants, regions) => {
                 let suits = |square: Square| {
-                    occupants.iter().any(|&occupant| fits(occupant, position.squares[square], player))
+                    occupants.iter().any(|&occupant| occupant.matches(position.squares[square], player))
                 };
                 let suitable: Vec<_> = position.squares.ids().filter(|&square| suits(square)).collect();
                 let mut to_square = |square: Square| {
@@ -66,7 +63,7 @@ impl Heuristic<'_> {
                         Pattern::Step(step) => Some((rules.board.step(square, step, player)?, wrong)),
                         Pattern::Occupant(occupant) => Some((
                             square,
-                            wrong + u32::from(!fits(occupant, position.squares[square], player)),
+                            wrong + u32::from(!occupant.matches(position.squares[square], player)),
                         )),
                     })
                 };

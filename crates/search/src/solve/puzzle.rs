@@ -72,7 +72,7 @@ pub(super) fn solve(
     let mut search =
         Search { context, heuristic, start, keys, contents, generated, expanded, nearest, bytes: 0 };
     let (mut oldest, mut next, mut progress) = (0, None, Progress::default());
-    search.keys.insert(search.context.engine.identity(true));
+    search.keys.insert(search.context.engine.hash(true));
     loop {
         let is_shortest = search.expanded.len() <= BREADTH_FIRST && !may_win_by_repetition;
         if let Some(last) = search.expand(next)? {
@@ -128,13 +128,13 @@ impl Search<'_, '_> {
         let engine = &mut *self.context.engine;
         let steps = engine.summaries(&[])?;
         for step in steps {
-            engine.enter(Some(step.step))?;
+            engine.make(Some(step.step))?;
             let mut ending = engine.ending(false)?;
-            let is_new = ending.is_some() || self.keys.insert(engine.identity(true));
-            if is_new && ending.is_none() && engine.branch()?.is_empty() {
+            let is_new = ending.is_some() || self.keys.insert(engine.hash(true));
+            if is_new && ending.is_none() && engine.generate()?.is_empty() {
                 ending = Some(engine.stalemate()?);
             }
-            engine.leave();
+            engine.unmake();
             if is_new && ending.is_none_or(|ending| ending.sign_for(self.heuristic.player) > 0) {
                 let number = self.generated.len() as u32;
                 self.generated.push(Generated {
@@ -164,7 +164,7 @@ impl Search<'_, '_> {
         let engine = &mut *self.context.engine;
         engine.load(&position)?;
         let steps = engine.summaries(&[])?;
-        engine.enter(Some(
+        engine.make(Some(
             steps.iter().find(|step| step.id == generated.id).ok_or(Abort::LimitExceeded)?.step,
         ))?;
         Ok(parent.depth + 1)

@@ -18,4 +18,4 @@ pub use code::{AddKind, Block, Condition, Instruction, Place, Statement, Test};
 pub use game::{Game, Placement, Setting, Translation, Turn, TurnOrder};
 pub use goal::{EndCondition, Goal, Occupant, RelativeItem};
 pub use piece::{Attribute, Piece, PieceImages};
-pub use zrf_rules::{Landmark, Owner, Rectangle, Sound, Text, Verdict};
+pub use zrf_rules::{GoTarget as Landmark, Owner, Rectangle, Sound, Text, Verdict};

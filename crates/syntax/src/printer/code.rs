@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use zrf_rules::{
-    Flag, Id, Landmark, Vocabulary,
+    Flag, GoTarget, Id, Vocabulary,
     program::{Add, Block, Condition, Instruction, Place, Test},
 };
 
@@ -86,11 +86,11 @@ impl<'r> CodePrinter<'_, 'r> {
                 list("while", parts)
             }
             Instruction::MoveCursor(place) => self.place(*place).unwrap_or_default(),
-            Instruction::Go(Landmark::Mark) => "back".into(),
-            Instruction::Go(Landmark::From) => "(go from)".into(),
-            Instruction::Go(Landmark::To) => "(go to)".into(),
-            Instruction::Go(Landmark::LastFrom) => "(go last-from)".into(),
-            Instruction::Go(Landmark::LastTo) => "(go last-to)".into(),
+            Instruction::Go(GoTarget::Mark) => "back".into(),
+            Instruction::Go(GoTarget::From) => "(go from)".into(),
+            Instruction::Go(GoTarget::To) => "(go to)".into(),
+            Instruction::Go(GoTarget::LastFrom) => "(go last-from)".into(),
+            Instruction::Go(GoTarget::LastTo) => "(go last-to)".into(),
             Instruction::Verify(condition) => list("verify", [self.condition(condition)]),
             Instruction::From => "from".into(),
             Instruction::To => "to".into(),

@@ -6,7 +6,7 @@ use zrf_base::{
     diagnostic::{Error, Result, grouped},
     limits,
 };
-use zrf_rules::{Board, Direction, Id, Links, Player, Square, SquareLook, Table, Zone, ZoneShare};
+use zrf_rules::{Board, Direction, Id, Links, Player, Square, SquareAppearance, Table, Zone, ZoneEntry};
 
 use super::{Resolver, grid::GridSquares, intern_within, lookup::NameKind, resolve_all};
 use crate::ast::{self, BoardPart};
@@ -31,7 +31,7 @@ impl Unlinked {
 
 impl Resolver<'_> {
     /// Any part may use names that a later one defines, so all are defined first.
-    pub(super) fn board(&mut self, board: &ast::Board) -> Result<(Board, Table<Square, SquareLook>)> {
+    pub(super) fn board(&mut self, board: &ast::Board) -> Result<(Board, Table<Square, SquareAppearance>)> {
         let mut looks = Table::default();
         let grids = self.define_squares(&board.parts, &mut looks)?;
         self.define_directions(board, &grids)?;
@@ -46,7 +46,7 @@ impl Resolver<'_> {
     fn define_squares(
         &mut self,
         parts: &[BoardPart],
-        looks: &mut Table<Square, SquareLook>,
+        looks: &mut Table<Square, SquareAppearance>,
     ) -> Result<Vec<GridSquares>> {
         let (mut grids, mut cells) = (Vec::new(), 0);
         for part in parts {
@@ -166,7 +166,7 @@ impl Resolver<'_> {
         killed
     }
 
-    fn zones(&mut self, parts: &[BoardPart]) -> Table<Zone, Vec<ZoneShare>> {
+    fn zones(&mut self, parts: &[BoardPart]) -> Table<Zone, Vec<ZoneEntry>> {
         let mut shares: IndexMap<(Zone, u64), Vec<Square>> = IndexMap::new();
         for part in parts {
             let BoardPart::Zone(zone) = part else { continue };
@@ -179,7 +179,7 @@ impl Resolver<'_> {
         for ((zone, players), mut squares) in shares {
             squares.sort_unstable();
             squares.dedup();
-            zones[zone].push(ZoneShare { players, squares });
+            zones[zone].push(ZoneEntry { players, squares });
         }
         zones
     }

@@ -4,7 +4,7 @@ use zrf_base::{
     diagnostic::{Error, Result, grouped},
     limits,
 };
-use zrf_rules::{Square, SquareLook, Table};
+use zrf_rules::{Square, SquareAppearance, Table};
 
 use super::{Resolver, intern_within};
 use crate::ast::{self, Rectangle};
@@ -50,7 +50,7 @@ impl Resolver<'_> {
         &mut self,
         grid: &ast::Grid,
         cells_before: usize,
-        looks: &mut Table<Square, SquareLook>,
+        looks: &mut Table<Square, SquareAppearance>,
     ) -> Result<GridSquares> {
         let lengths = lengths(grid, cells_before)?;
         let labels: Vec<Vec<&str>> = grid
@@ -84,11 +84,11 @@ impl Resolver<'_> {
         &mut self,
         name: &str,
         span: &zrf_base::diagnostic::Span,
-        looks: &mut Table<Square, SquareLook>,
+        looks: &mut Table<Square, SquareAppearance>,
     ) -> Result<Square> {
         let square = intern_within(&mut self.names.squares, name, span, limits::POSITIONS, "positions")?;
         if looks.len() < self.names.squares.len() {
-            looks.push(SquareLook::default());
+            looks.push(SquareAppearance::default());
         }
         Ok(square)
     }

@@ -1,7 +1,7 @@
 //! Collects the pictures, sounds and texts of a variant.
 
 use zrf_base::diagnostic::joined_lines;
-use zrf_rules::{PieceLook, Player, Presentation, Square, SquareLook, Table};
+use zrf_rules::{PieceAppearance, Player, Presentation, Square, SquareAppearance, Table};
 
 use super::{Resolver, options::Settings};
 use crate::{Sections, ast};
@@ -13,7 +13,7 @@ impl Resolver<'_> {
     pub(super) fn presentation(
         &self,
         sections: &Sections,
-        squares: Table<Square, SquareLook>,
+        squares: Table<Square, SquareAppearance>,
         settings: &Settings,
     ) -> Presentation {
         let names_a_file = |name: &ast::Text| !name.as_str().is_empty();
@@ -40,12 +40,12 @@ impl Resolver<'_> {
     }
 
     /// A variant may drop players and keep the game's pieces, so their pictures are no error.
-    fn piece_look(&self, piece: &ast::Piece) -> PieceLook {
+    fn piece_look(&self, piece: &ast::Piece) -> PieceAppearance {
         let images = |owner: Player| {
             let set = piece.images.iter().rfind(|set| set.player.as_str() == &self.names.players[owner])?;
             Some((owner, set.files.clone()))
         };
-        PieceLook {
+        PieceAppearance {
             is_dummy: piece.is_dummy,
             help: piece.help.clone(),
             description: piece.description.clone(),

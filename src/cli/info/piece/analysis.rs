@@ -7,7 +7,7 @@ use zrf::{
     ir::{
         PieceType, Player, Square,
         geometry::{self, Point},
-        interpreter::{Effect, Piece, Position, Probe},
+        interpreter::{Effect, MoveProbe, Piece, Position},
     },
 };
 
@@ -36,7 +36,7 @@ pub(super) struct TestPosition {
 
 pub(super) struct MoveAnalysis<'r> {
     rules: &'r Rules,
-    probe: Probe<'r>,
+    probe: MoveProbe<'r>,
     pub piece: Piece,
     /// The starting position, with only the dummy pieces and what stands out of sight.
     cleared: Position,
@@ -74,7 +74,7 @@ impl<'r> MoveAnalysis<'r> {
         let commonest = |owner| Piece::new(rules, owner, commonest_type(rules, owner, drawn).unwrap_or(kind));
         let (piece, enemy, friend) =
             (Piece::new(rules, owner, kind), opponent.map(commonest), commonest(owner));
-        Self { rules, probe: Probe::new(rules, owner), piece, cleared, squares, enemy, friend }
+        Self { rules, probe: MoveProbe::new(rules, owner), piece, cleared, squares, enemy, friend }
     }
 
     /// The piece's moves from each square that it can get to alone, the nearest to the middle first.
@@ -146,7 +146,7 @@ impl<'r> MoveAnalysis<'r> {
     /// Where the piece may be dropped in the starting position.
     pub fn drops(&self) -> Result<BTreeSet<Square>> {
         let steps = self.probe.drops(&Position::start(self.rules), self.piece.kind)?;
-        Ok(steps.iter().filter_map(|step| Some(step.key_leg()?.to)).collect())
+        Ok(steps.iter().filter_map(|step| Some(step.primary_leg()?.to)).collect())
     }
 
     /// The moves of all such pieces in the starting position.
@@ -178,7 +178,7 @@ impl<'r> MoveAnalysis<'r> {
     fn strikes(&self, position: &Position, origin: Square, square: Square) -> Result<Vec<Move>> {
         let Some(enemy) = self.enemy else { return Ok(Vec::new()) };
         let mut moves = self.probe.moves(&with(position, square, enemy), origin)?;
-        moves.retain(|step| step.strikes(square));
+        moves.retain(|step| step.attacks(square));
         Ok(moves)
     }
 
@@ -190,7 +190,7 @@ impl<'r> MoveAnalysis<'r> {
             let blocked = with(&test_position.position, blocker, other);
             let moves = self.probe.moves(&blocked, origin)?;
             // An enemy that leaves nothing but its capture is a compulsory capture, and not a blocker.
-            if other != self.friend && moves.iter().all(|step| step.strikes(blocker)) {
+            if other != self.friend && moves.iter().all(|step| step.attacks(blocker)) {
                 continue;
             }
             for (&square, reach) in &mut test_position.reach {

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use zrf::{
     Move, Result, Rules,
     ir::{PieceType, Square, interpreter::Position},
-    notation::shown_text,
+    notation::display_text,
 };
 
 use self::analysis::{MoveAnalysis, Reach, TestPosition, landing};
@@ -189,7 +189,7 @@ impl Description<'_> {
 
     fn move_list<'m>(&self, position: &Position, moves: impl Iterator<Item = &'m Move>) -> String {
         let texts: BTreeSet<_> =
-            moves.map(|step| format!("  {}", shown_text(self.rules, position, step))).collect();
+            moves.map(|step| format!("  {}", display_text(self.rules, position, step))).collect();
         let more = (texts.len() > LISTED_MOVES).then(|| format!("  and {} more", texts.len() - LISTED_MOVES));
         texts.into_iter().take(LISTED_MOVES).chain(more).collect::<Vec<_>>().join("\n")
     }

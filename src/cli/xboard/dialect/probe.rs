@@ -6,7 +6,7 @@ use zrf::{
     formats::Coordinates,
     ir::{
         Rules, Square,
-        interpreter::{Interpreter, Piece, Position, Probe},
+        interpreter::{Interpreter, MoveProbe, Piece, Position},
         letters::STANDARD_PIECES,
     },
 };
@@ -40,9 +40,9 @@ impl<'a> LonePiece<'a> {
 
     /// The piece with the attributes that it has after a move, by which rules tell that it may not castle.
     pub fn after_moving(&self) -> Option<Piece> {
-        let moves = Probe::new(self.rules, self.piece.owner).moves(&self.position, self.square).ok()?;
+        let moves = MoveProbe::new(self.rules, self.piece.owner).moves(&self.position, self.square).ok()?;
         let step = moves.first()?;
-        Interpreter::new(self.rules).play(&self.position, step).ok()?.squares[step.key_leg()?.to]
+        Interpreter::new(self.rules).play(&self.position, step).ok()?.squares[step.primary_leg()?.to]
     }
 
     /// The letter of the standard piece or pawn that moves like this one, which must be White's.
@@ -83,7 +83,7 @@ impl<'a> LonePiece<'a> {
     }
 
     fn targets(&self, position: &Position) -> Option<BTreeSet<Coordinates>> {
-        let moves = Probe::new(self.rules, self.piece.owner).moves(position, self.square).ok()?;
-        Some(moves.iter().filter_map(|step| self.grid.coordinates(step.key_leg()?.to)).collect())
+        let moves = MoveProbe::new(self.rules, self.piece.owner).moves(position, self.square).ok()?;
+        Some(moves.iter().filter_map(|step| self.grid.coordinates(step.primary_leg()?.to)).collect())
     }
 }

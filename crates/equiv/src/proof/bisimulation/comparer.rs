@@ -197,7 +197,7 @@ impl<'a> BlockComparer<'a> {
             Operand::Attribute(attribute) => of_group(matching.attributes.shared(side, attribute)?),
             Operand::Continuation(limit) | Operand::Attacked(limit) => move_type(limit)?,
             Operand::Defended(limit) => {
-                let victim_owner = rules.foe_of(owner).map_or(Some(NONE), player)?;
+                let victim_owner = rules.first_opponent(owner).map_or(Some(NONE), player)?;
                 self.list(vec![move_type(limit)?, victim_owner])
             }
             Operand::Cascade => rules.options.discard_cascades.into(),

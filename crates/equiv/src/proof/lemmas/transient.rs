@@ -32,7 +32,7 @@ use crate::{
 /// An attribute of A and one of B that may be transient. Neither rule set then has a way to end a chain early, such
 /// as `pass partial` or check.
 pub fn candidates(rules: [&Rules; 2]) -> Option<[Attribute; 2]> {
-    Some([rules[Side::A].chain_mark()?, rules[Side::B].chain_mark()?])
+    Some([rules[Side::A].chain_marker()?, rules[Side::B].chain_marker()?])
 }
 
 /// A's transient attribute, if the method uses one.

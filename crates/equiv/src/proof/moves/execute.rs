@@ -31,7 +31,7 @@ pub struct Execution<'m> {
     pub block: &'m Block,
     /// The piece that comes from the reserve, if the block is a drop.
     pub dropped: Option<Piece>,
-    pub ground: &'m GroundMove<'m>,
+    pub ground: &'m GroundMove,
     pub guarded: &'m GuardedMove,
 }
 
@@ -144,7 +144,7 @@ impl Execution<'_> {
         self.ground
             .add
             .continuation
-            .filter(|continuation| blocks.any(|block| block.is_of(continuation.move_type)))
+            .filter(|continuation| blocks.any(|block| block.has_move_type(continuation.move_type)))
     }
 
     /// `None` if the notation of the move is unambiguous. It is not if the key leg is a drop, a copy or stationary,

@@ -245,7 +245,7 @@ impl<'g> MoveGenerator<'g> {
     ) -> Input {
         let victim = SIDES.map(|side| {
             let (rules, piece) = (state.rules[side], mover.content[side]?);
-            let owner = if is_defence { rules.foe_of(piece.owner)? } else { piece.owner };
+            let owner = if is_defence { rules.first_opponent(piece.owner)? } else { piece.owner };
             Some(Piece::new(rules, owner, piece.kind))
         });
         let test = AttackTest { move_type, place, victim: Some(victim) };

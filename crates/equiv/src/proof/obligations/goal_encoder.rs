@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use zrf_engine::ground::{GroundGoal, GroundRules, PieceCount};
 use zrf_rules::{
     Occupant, Owner, PieceType, Player, Rules, Square, Verdict,
-    interpreter::{self, Ending, Outcome, Piece, Situation},
+    interpreter::{self, Ending, GoalContext, Outcome, Piece},
 };
 
 use crate::{
@@ -87,7 +87,7 @@ pub struct GoalEncoder<'e, 'a> {
     atoms: &'e mut GoalAtoms,
     side: Side,
     rules: &'a Rules,
-    situation: Situation,
+    situation: GoalContext,
 }
 
 impl<'e, 'a> GoalEncoder<'e, 'a> {
@@ -96,7 +96,7 @@ impl<'e, 'a> GoalEncoder<'e, 'a> {
         system: &'e ProductSystem,
         atoms: &'e mut GoalAtoms,
         side: Side,
-        situation: Situation,
+        situation: GoalContext,
     ) -> Self {
         Self { rules: state.rules[side], state, reserves: &system.reserves, atoms, side, situation }
     }
@@ -266,12 +266,8 @@ impl<'e, 'a> GoalEncoder<'e, 'a> {
         let (side, state) = (self.side, &mut *self.state);
         let place = state.matching.squares.of(side, square);
         // An answer that is the same for every content is a constant, so squares that never change drop out.
-        let answers = || {
-            state
-                .invariant
-                .domain(place)
-                .map(|(_, content)| interpreter::fits(occupant, content[side], player))
-        };
+        let answers =
+            || state.invariant.domain(place).map(|(_, content)| occupant.matches(content[side], player));
         for constant in [false, true] {
             if answers().all(|answer| answer == constant) {
                 return constant.into();

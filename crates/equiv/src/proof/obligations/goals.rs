@@ -5,7 +5,7 @@
 
 use zrf_base::Budget;
 use zrf_engine::ground::GroundRules;
-use zrf_rules::{Goal, Passing, Rules, interpreter::Situation};
+use zrf_rules::{Goal, Passing, Rules, interpreter::GoalContext};
 
 use super::{
     Obligation, Obligations,
@@ -49,8 +49,8 @@ impl Scenario {
         scenarios
     }
 
-    fn at(self, boundary: TurnBoundary) -> Situation {
-        Situation {
+    fn at(self, boundary: TurnBoundary) -> GoalContext {
+        GoalContext {
             last_mover: boundary.last_mover,
             stalemated: if self.has_no_move { Some(boundary.to_move) } else { None },
             repeated: if self.is_repeated { boundary.last_mover } else { None },
@@ -157,7 +157,7 @@ fn piece_count_lemma(
     budget: Budget,
 ) -> Bit {
     let Some(last_mover) = boundary.last_mover else { return Bit::TRUE };
-    let situation = Situation { last_mover: Some(last_mover), stalemated: None, repeated: None };
+    let situation = GoalContext { last_mover: Some(last_mover), stalemated: None, repeated: None };
     let mut lemma = Bit::TRUE;
     for count in piece_count::excluded_counts(state, system, ground, last_mover, budget) {
         let is_met = GoalEncoder::new(state, system, atoms, Side::A, situation).count_equals(count);

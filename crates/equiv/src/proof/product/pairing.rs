@@ -232,7 +232,7 @@ fn unless_outranked(
     let outranks = |other: &&SymbolicMove| {
         other.key == own.key
             && other.is_of(context.move_types[side])
-            && rules.rank(other.move_type) < rules.rank(own.move_type)
+            && rules.priority_rank(other.move_type) < rules.priority_rank(own.move_type)
     };
     let is_outranked = state.circuit.any(mover.moves[side].iter().filter(outranks).map(|other| other.guard));
     state.circuit.and(unpaired, !is_outranked)

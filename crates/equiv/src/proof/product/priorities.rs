@@ -18,7 +18,7 @@ impl PriorityLevels {
     pub fn new(rules: [&Rules; 2], live_ranks: [Option<&BTreeSet<usize>>; 2]) -> Self {
         let used_ranks = rules.map(|rules| {
             let blocks = rules.pieces.values().flat_map(PieceRules::blocks);
-            blocks.map(|block| rules.rank(block.move_type)).collect::<BTreeSet<_>>()
+            blocks.map(|block| rules.priority_rank(block.move_type)).collect::<BTreeSet<_>>()
         });
         // The live ranks err towards too many, and are passed over if only the used ranks are equal in number.
         let ranks = match live_ranks {
@@ -30,12 +30,12 @@ impl PriorityLevels {
 
     /// `None` if the rank of this move type is left out.
     pub fn level(&self, rules: [&Rules; 2], side: Side, move_type: Option<MoveType>) -> Option<usize> {
-        self.0[side].binary_search(&rules[side].rank(move_type)).ok()
+        self.0[side].binary_search(&rules[side].priority_rank(move_type)).ok()
     }
 }
 
 /// Whether there are `move-priorities` and they omit this type. Its moves then give check only while the attacker
 /// has no move of a listed type.
 pub fn is_unlisted(rules: &Rules, move_type: Option<MoveType>) -> bool {
-    !rules.priorities.is_empty() && rules.rank(move_type) == rules.priorities.len()
+    !rules.priorities.is_empty() && rules.priority_rank(move_type) == rules.priorities.len()
 }
