@@ -10,7 +10,7 @@ use zrf::{
 fn main() -> zrf::Result<()> {
     let file = RuleFile::open("zrf-samples/chess.zrf")?;
     let mut game = Game::new(Rules::load(file.default_variant())?)?;
-    for text in ["f2f3", "e7e5", "g2g4"] {
+    for text in ["Pawn f2 - f3", "Pawn e7 - e5", "Pawn g2 - g4"] {
         game.play(game.find_move(text)?)?;
     }
     match search::solve(&game, SolveOptions::default(), Budget::seconds(10), &mut |_| {}) {

@@ -8,7 +8,7 @@
 //!
 //! let file = RuleFile::open("zrf-samples/chess.zrf")?;
 //! let mut game = Game::new(Rules::load(file.default_variant())?)?;
-//! for text in ["f2f3", "e7e5", "g2g4"] {
+//! for text in ["Pawn f2 - f3", "Pawn e7 - e5", "Pawn g2 - g4"] {
 //!     game.play(game.find_move(text)?)?;
 //! }
 //!

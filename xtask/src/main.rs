@@ -15,6 +15,12 @@ use self::shell::{Result, cargo, command, release_binary, root, run};
 
 /// The benchmarks that compare with other programs, or with the targets in `docs/performance.md`.
 const BENCHMARKS: [&str; 6] = ["load", "perft", "playouts", "opponent", "equiv", "convert"];
+/// The arguments with which the figures for `equiv` are measured.
+const EQUIV_SUITES: [&[&str]; 3] = [
+    &["pairs"],
+    &["rewrites", "--count", "300", "--jobs", "2", "--seed", "7"],
+    &["mutants", "--count", "200", "--jobs", "2", "--seed", "7", "--oracle-time", "5"],
+];
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "The project's chores")]
@@ -74,19 +80,21 @@ fn package() -> Result<()> {
 
 fn bench(corpus: &Path, names: &[String]) -> Result<()> {
     let corpus = std::path::absolute(corpus)?;
+    let corpus_argument = corpus.to_string_lossy();
+    let is_wanted = |name: &&str| names.is_empty() || names.iter().any(|own| own == name);
     let mut failed = Vec::new();
-    for name in BENCHMARKS.into_iter().filter(|&name| names.is_empty() || names.iter().any(|own| own == name))
-    {
-        let mut bench = cargo(&["bench", "--bench", name, "--"]);
-        if run(bench.arg(&corpus)).is_err() {
-            failed.push(name);
+    for name in BENCHMARKS.into_iter().filter(is_wanted) {
+        let runs: &[&[&str]] = if name == "equiv" { &EQUIV_SUITES } else { &[&[&corpus_argument]] };
+        for arguments in runs {
+            let mut bench = cargo(&["bench", "--bench", name, "--"]);
+            bench.args(*arguments).env("ZRF_SHARED", corpus.parent().unwrap_or(&corpus));
+            if run(&mut bench).is_err() {
+                failed.push(name);
+            }
         }
     }
-    if failed.is_empty() {
-        Ok(())
-    } else {
-        Err(format!("failed or missed a target: {}", failed.join(", ")).into())
-    }
+    failed.dedup();
+    if failed.is_empty() { Ok(()) } else { Err(format!("failed or missed a target: {}", failed.join(", ")).into()) }
 }
 
 fn sweep(corpus: &Path) -> Result<()> {

@@ -93,7 +93,7 @@ fn ctrl_c_keeps_the_games_that_are_finished() {
         "playtest",
         "chess.zrf",
         "--games",
-        "1000000",
+        "50000",
         "--players",
         "random",
         "--threads",
@@ -103,8 +103,8 @@ fn ctrl_c_keeps_the_games_that_are_finished() {
         "--json",
     ];
     let mut child = sandbox.command(&flags).spawn().unwrap();
-    while !sandbox.path("0000002.zsg").exists() && child.try_wait().unwrap().is_none() {
-        std::thread::yield_now();
+    while !sandbox.path("00002.zsg").exists() && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(5));
     }
     std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
     let output = child.wait_with_output().unwrap();

@@ -155,8 +155,10 @@ impl Comparison<'_> {
                 .unwrap_or(usize::MAX)
         };
         let rarity_with_replies = |next: &Successor| {
-            let replies = self.rules.legal(&next.position);
-            let ending = replies.is_empty().then(|| self.played.get("end by a win").copied().unwrap_or(0));
+            // Testing every reply for check would cost most of the run, and this only steers it.
+            let replies = self.rules.moves(&next.position);
+            let is_over = replies.iter().all(|reply| self.rules.is_in_check(&reply.position.board, next.position.side));
+            let ending = is_over.then(|| self.played.get("end by a win").copied().unwrap_or(0));
             replies.iter().chain([next]).map(rarity).chain(ending).min()
         };
         match self.random.u8(..8) {

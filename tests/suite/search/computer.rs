@@ -101,8 +101,8 @@ fn mcts_takes_a_win_and_else_blocks_one() {
             red.chain(yellow.split(' ').map(|square| format!("Yellow Disc {square}"))).collect();
         position("four-in-a-row.zrf", &all.join(", "))
     };
-    assert_eq!(search(&discs("a1 b1 c1", "a2 b2 c2"), 6).0, "Disc d1");
-    assert_eq!(search(&discs("a2 b2 g1", "a1 b1 c1"), 5).0, "Disc d1");
+    assert_eq!(search(&discs("a1 b1 c1", "a2 b2 c2"), 6).0, "Red Disc d1");
+    assert_eq!(search(&discs("a2 b2 g1", "a1 b1 c1"), 5).0, "Red Disc d1");
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn positions_that_differ_only_in_the_last_move_are_kept_apart() {
 #[test]
 fn a_quiet_sacrifice_mates_against_the_longest_defence() {
     let line = shortest_win(&chess("Kc8 Ra1 b6", "Ka8 Bb8 a7 b7"));
-    assert_eq!((&*line[0], line.len()), ("Rook a1 - a6", 3));
+    assert!(line[0].starts_with("Rook a1 - a6") && line.len() == 3, "{line:?}");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use zrf_engine::ground::{GroundGoal, GroundRules, PieceCount};
 use zrf_rules::{
     Occupant, Owner, PieceType, Player, Rules, Square, Verdict,
-    interpreter::{self, Ending, GoalContext, Outcome, Piece},
+    interpreter::{Ending, GoalContext, Outcome, Piece},
 };
 
 use crate::{
