@@ -94,7 +94,11 @@ fn bench(corpus: &Path, names: &[String]) -> Result<()> {
         }
     }
     failed.dedup();
-    if failed.is_empty() { Ok(()) } else { Err(format!("failed or missed a target: {}", failed.join(", ")).into()) }
+    if failed.is_empty() {
+        Ok(())
+    } else {
+        Err(format!("failed or missed a target: {}", failed.join(", ")).into())
+    }
 }
 
 fn sweep(corpus: &Path) -> Result<()> {

@@ -17,22 +17,22 @@ const PROOF_SHARE: f64 = 0.95;
 pub(crate) enum DirectProof {
     NotTried,
     Proved {
-        has_hidden_state: bool,
+        repetition_timing_may_differ: bool,
     },
     FailedOnRepetition,
     Failed,
     /// It ran out of time or memory, as the proof of a more literal guess would too.
-    Exhausted,
+    OutOfResources,
 }
 
 impl From<ProofAttempt> for DirectProof {
     fn from(attempt: ProofAttempt) -> Self {
         if attempt.is_proof() {
-            Self::Proved { has_hidden_state: attempt.has_hidden_state }
+            Self::Proved { repetition_timing_may_differ: attempt.repetition_timing_may_differ }
         } else if attempt.fails_only_on_repetition() {
             Self::FailedOnRepetition
         } else if attempt.failed.is_empty() {
-            Self::Exhausted
+            Self::OutOfResources
         } else {
             Self::Failed
         }
@@ -114,8 +114,8 @@ impl Candidate {
         self.proof
     }
 
-    pub fn prove_built(&mut self, budget: Budget) {
-        self.proof = self.verifier.prove_built(budget.share(PROOF_SHARE)).into();
+    pub fn prove_from_definition(&mut self, budget: Budget) {
+        self.proof = self.verifier.prove_from_definition(budget.share(PROOF_SHARE)).into();
     }
 
     /// Collects the discrepancies. If the direct proof has failed, a full comparison looks for the reason.
@@ -141,18 +141,20 @@ impl Candidate {
     /// How much is proved, and what is known to differ or is left unproved.
     fn final_proof(&self, budget: Budget) -> Result<(ProofStatus, Vec<Discrepancy>)> {
         let status = match self.proof {
-            DirectProof::Proved { has_hidden_state } => {
-                return Ok((ProofStatus::Complete { has_hidden_state }, Vec::new()));
+            DirectProof::Proved { repetition_timing_may_differ } => {
+                return Ok((ProofStatus::Complete { repetition_timing_may_differ }, Vec::new()));
             }
             DirectProof::FailedOnRepetition => ProofStatus::AllButRepetition,
-            DirectProof::NotTried | DirectProof::Failed | DirectProof::Exhausted => ProofStatus::Incomplete,
+            DirectProof::NotTried | DirectProof::Failed | DirectProof::OutOfResources => {
+                ProofStatus::Incomplete
+            }
         };
         let is_wanted = self.is_worth_proving() || self.options.mode == Mode::Lossy;
-        let can_compare = self.proof != DirectProof::Exhausted && !budget.is_spent();
+        let can_compare = self.proof != DirectProof::OutOfResources && !budget.is_spent();
         let verdict = if is_wanted && can_compare { Some(self.verifier.compare(budget)?) } else { None };
         let unproved = match verdict {
-            Some(Verdict::Equivalent { has_hidden_state, .. }) => {
-                return Ok((ProofStatus::Complete { has_hidden_state }, Vec::new()));
+            Some(Verdict::Equivalent { repetition_timing_may_differ, .. }) => {
+                return Ok((ProofStatus::Complete { repetition_timing_may_differ }, Vec::new()));
             }
             Some(Verdict::Different { counterexamples, .. }) => {
                 let differences = counterexamples.into_iter().map(Box::new).map(Discrepancy::Difference);

@@ -29,7 +29,7 @@ pub enum ProofStatus {
     Complete {
         /// Whether one side tells positions apart that the other does not. A draw by repetition may then fall at
         /// another moment, which cannot change who can force a win.
-        has_hidden_state: bool,
+        repetition_timing_may_differ: bool,
     },
     /// Everything but the moment at which a repetition wins or loses.
     AllButRepetition,

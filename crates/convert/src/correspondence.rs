@@ -45,9 +45,9 @@ impl Correspondence {
         let (names, board) = (&rules.names, &definition.board);
         let unmoved_bit = names.attributes.get(UNMOVED).map_or(0, |attribute| 1 << attribute.index());
         let mut piece_states = BTreeMap::new();
-        for (piece, tracks_moved) in definition.tracks_unmoved().into_iter().enumerate() {
+        for (piece, tracks_unmoved) in definition.tracks_unmoved().into_iter().enumerate() {
             for attributes in [0, unmoved_bit] {
-                let state = PieceState { piece, is_unmoved: tracks_moved && attributes != 0 };
+                let state = PieceState { piece, is_unmoved: tracks_unmoved && attributes != 0 };
                 piece_states.insert(SourceState { kind: PieceType::from_index(piece), attributes }, state);
             }
         }
@@ -103,7 +103,7 @@ impl Correspondence {
     }
 
     /// Whether the rule set tells this piece apart before and after it has moved.
-    pub fn tracks_moved(&self, piece: PieceId) -> bool {
+    pub fn tracks_unmoved(&self, piece: PieceId) -> bool {
         self.piece_states.values().any(|&state| state == PieceState { piece, is_unmoved: true })
     }
 
@@ -160,7 +160,7 @@ pub(crate) fn matching(
         players: Groups::new(rules.map(|rules| rules.names.players.len()), seated.into_iter().chain(neutral)),
         squares: Groups::new(rules.map(|rules| rules.board.size()), squares),
         pieces: Groups::new(type_counts, all_types),
-        primary_pieces: Groups::new(type_counts, moved_types),
+        pieces_before_merging: Groups::new(type_counts, moved_types),
         attributes: Groups::new(rules.map(|rules| rules.names.attributes.len()), attributes),
         move_types: Groups::new(rules.map(|rules| rules.names.move_types.len()), move_types),
     }

@@ -146,7 +146,7 @@ impl FenUciCodec {
         occupant.is_some_and(|(owner, state)| {
             owner == seat
                 && pieces.contains(&state.piece)
-                && (state.is_unmoved || !self.correspondence.tracks_moved(state.piece))
+                && (state.is_unmoved || !self.correspondence.tracks_unmoved(state.piece))
         })
     }
 

@@ -15,8 +15,9 @@ pub(crate) fn guarantees(outcome: &Outcome, options: Options) -> Vec<String> {
     if let Some(tested) = options.format.what_is_tested() {
         paragraphs.push(wrapped("", &format!("Only tested: {tested}")));
     }
-    let has_hidden_state = outcome.proof == ProofStatus::Complete { has_hidden_state: true };
-    if has_hidden_state && !options.ignored.has(RuleKind::Repetition) {
+    let repetition_timing_may_differ =
+        outcome.proof == ProofStatus::Complete { repetition_timing_may_differ: true };
+    if repetition_timing_may_differ && !options.ignored.has(RuleKind::Repetition) {
         paragraphs.push(wrapped("", REPETITION_CAVEAT));
     }
     paragraphs

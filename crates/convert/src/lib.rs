@@ -101,7 +101,7 @@ fn convert_definition(
     budget: Budget,
 ) -> Result<Outcome> {
     let mut candidate = Candidate::new(rules, Lifted::from_own_definition(rules, definition), options)?;
-    candidate.prove_built(budget);
+    candidate.prove_from_definition(budget);
     candidate.conclude(budget)
 }
 
@@ -132,7 +132,7 @@ fn best_candidate(rules: &Arc<Rules>, options: Options, budget: Budget) -> Resul
     if !first.is_worth_proving() {
         return Ok(first);
     }
-    if let DirectProof::Proved { .. } | DirectProof::Exhausted =
+    if let DirectProof::Proved { .. } | DirectProof::OutOfResources =
         first.prove_lifted(lifter.live_priorities(), budget)
     {
         return Ok(first);
@@ -145,7 +145,7 @@ fn best_candidate(rules: &Arc<Rules>, options: Options, budget: Budget) -> Resul
         }
         match candidate.prove_lifted(lifter.live_priorities(), budget) {
             DirectProof::Proved { .. } => return Ok(candidate),
-            DirectProof::Exhausted => break,
+            DirectProof::OutOfResources => break,
             _ => rejected.push(candidate),
         }
     }

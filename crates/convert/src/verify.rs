@@ -68,7 +68,7 @@ impl Verifier {
 
     /// Proves a source that was itself built from a definition. The two sides then mostly have the same programs,
     /// which need not be unrolled.
-    pub fn prove_built(&self, budget: Budget) -> ProofAttempt {
+    pub fn prove_from_definition(&self, budget: Budget) -> ProofAttempt {
         let task = self.task([None, None]);
         let attempt = task.attempt(Method::Bisimulation, FailFast::Yes, budget.share(BISIMULATION_SHARE));
         if attempt.is_proof() { attempt } else { self.prove_by_reachability(None, budget) }
@@ -105,9 +105,9 @@ impl Verifier {
         task.attempt(Method::Reachability, FailFast::Yes, budget)
     }
 
-    fn task<'t>(&'t self, live_ranks: [Option<&'t BTreeSet<usize>>; 2]) -> ProofTask<'t> {
+    fn task<'t>(&'t self, live_priorities: [Option<&'t BTreeSet<usize>>; 2]) -> ProofTask<'t> {
         let repetition = RepetitionMode::between(self.both_rules(), self.ignored);
-        ProofTask { rules: self.rules.each_ref(), matching: &self.matching, repetition, live_ranks }
+        ProofTask { rules: self.rules.each_ref(), matching: &self.matching, repetition, live_priorities }
     }
 
     fn both_rules(&self) -> [&Rules; 2] {

@@ -48,7 +48,7 @@ impl Analysis {
     }
 
     /// The move priorities that have a live move.
-    pub fn live_ranks(&self) -> Option<&BTreeSet<usize>> {
+    pub fn live_priorities(&self) -> Option<&BTreeSet<usize>> {
         self.usage.as_ref().map(|usage| &usage.ranks)
     }
 

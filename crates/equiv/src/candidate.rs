@@ -302,7 +302,7 @@ impl<'a> Candidate<'a> {
                 Some(attempt) => Verdict::proved_by(attempt),
                 None => Verdict::Equivalent {
                     proof: Proof::Exhaustive { positions: self.exhaustive.positions_compared() },
-                    has_hidden_state: self.exhaustive.has_hidden_state(),
+                    repetition_timing_may_differ: self.exhaustive.repetition_timing_may_differ(),
                 },
             };
         }

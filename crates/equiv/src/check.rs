@@ -115,9 +115,10 @@ impl EquivalenceCheck<'_> {
         fail_fast: FailFast,
         budget: Budget,
     ) -> ProofAttempt {
-        let live_ranks = analyses.map_or([None, None], |both| both.each_ref().map(Analysis::live_ranks));
+        let live_priorities =
+            analyses.map_or([None, None], |both| both.each_ref().map(Analysis::live_priorities));
         let rules = self.games.each_ref().map(Game::rules);
-        ProofTask { rules, matching, repetition: self.repetition_mode(), live_ranks }
+        ProofTask { rules, matching, repetition: self.repetition_mode(), live_priorities }
             .attempt(method, fail_fast, budget)
     }
 

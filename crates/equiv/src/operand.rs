@@ -45,7 +45,7 @@ pub(crate) fn operands(code: &Code, op: Op) -> SmallVec<[Operand<'_>; 4]> {
         Op::From | Op::To | Op::BranchOnFlag { .. } => {}
         Op::Cascade => operands.push(Operand::Cascade),
         Op::Move(place) | Op::Mark(place) => operands.push(place_operand(place)),
-        Op::Go(landmark) => operands.push(Operand::Literal(landmark as u64)),
+        Op::Go(target) => operands.push(Operand::Literal(target as u64)),
         Op::SetFlag(_, value) => operands.push(boolean(value)),
         Op::SetPositionFlag(_, value, place) => operands.extend([boolean(value), place_operand(place)]),
         Op::Branch { test, place, .. } => operands.extend([test_operand(test), place_operand(place)]),

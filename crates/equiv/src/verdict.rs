@@ -26,7 +26,7 @@ pub enum Verdict {
         proof: Proof,
         /// Whether one side tells positions apart that the other does not, so that a third repetition may fall at
         /// another moment. A repetition is then a draw on both sides, or it was ignored.
-        has_hidden_state: bool,
+        repetition_timing_may_differ: bool,
     },
     /// A real game shows that they are not.
     Different {
@@ -52,7 +52,7 @@ impl Verdict {
     pub(crate) fn proved_by(attempt: &ProofAttempt) -> Self {
         Self::Equivalent {
             proof: Proof::Symbolic(attempt.into()),
-            has_hidden_state: attempt.has_hidden_state,
+            repetition_timing_may_differ: attempt.repetition_timing_may_differ,
         }
     }
 
@@ -117,7 +117,7 @@ pub enum PartialProof {
     /// It ran out of time or memory, so more rules may differ than are listed.
     Interrupted(StopReason),
     /// It ran to its end, and only the listed obligations failed.
-    AllButUnproved(SymbolicProof),
+    AllExceptListed(SymbolicProof),
     /// It succeeded. The listed rules are ones that the engines do not apply, such as a move limit.
     AllModelledRules(Proof),
 }
@@ -125,13 +125,13 @@ pub enum PartialProof {
 impl PartialProof {
     /// Whether every rule that is not listed as unproved was proved the same.
     pub fn is_complete(self) -> bool {
-        matches!(self, Self::AllButUnproved(_) | Self::AllModelledRules(_))
+        matches!(self, Self::AllExceptListed(_) | Self::AllModelledRules(_))
     }
 }
 
 impl From<&ProofAttempt> for PartialProof {
     fn from(attempt: &ProofAttempt) -> Self {
-        attempt.stopped.map_or(Self::AllButUnproved(attempt.into()), Self::Interrupted)
+        attempt.stopped.map_or(Self::AllExceptListed(attempt.into()), Self::Interrupted)
     }
 }
 

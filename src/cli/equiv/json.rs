@@ -15,10 +15,10 @@ const SIDE_KEYS: [&str; 2] = ["a", "b"];
 
 pub(super) fn report(comparison: &Comparison, ignored: Ignored, saves: &[[PathBuf; 2]]) -> Value {
     let mut report = match &comparison.verdict {
-        Verdict::Equivalent { proof, has_hidden_state } => json!({
+        Verdict::Equivalent { proof, repetition_timing_may_differ } => json!({
             "verdict": "equivalent",
             "proof": if matches!(proof, Proof::Exhaustive { .. }) { "exhaustive" } else { "rules" },
-            "caveats": wording::caveat(*has_hidden_state, ignored).as_slice(),
+            "caveats": wording::caveat(*repetition_timing_may_differ, ignored).as_slice(),
         }),
         Verdict::Different { counterexamples, is_complete, .. } => {
             let differences: Vec<_> = (0..)

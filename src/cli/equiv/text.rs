@@ -28,10 +28,11 @@ pub(super) fn report(comparison: &Comparison, ignored: Ignored, saves: &[[PathBu
         paragraphs.push(matching(comparison));
     }
     match &comparison.verdict {
-        Verdict::Equivalent { proof, has_hidden_state } => {
+        Verdict::Equivalent { proof, repetition_timing_may_differ } => {
             paragraphs.push(wrapped("Proof: ", &describe_proof(*proof)));
-            paragraphs
-                .extend(wording::caveat(*has_hidden_state, ignored).map(|text| wrapped("Caveat: ", text)));
+            paragraphs.extend(
+                wording::caveat(*repetition_timing_may_differ, ignored).map(|text| wrapped("Caveat: ", text)),
+            );
         }
         Verdict::Different { counterexamples, unproved, is_complete } => {
             for (index, found) in counterexamples.iter().enumerate() {
@@ -128,7 +129,7 @@ fn describe_partial_proof(proved: PartialProof) -> String {
         PartialProof::NotAttempted | PartialProof::Interrupted(StopReason::FirstFailure) => "nothing.".into(),
         PartialProof::Interrupted(StopReason::OutOfTime) => "nothing, as the proof ran out of time.".into(),
         PartialProof::Interrupted(StopReason::OutOfMemory) => "nothing, as the proof grew too large.".into(),
-        PartialProof::AllButUnproved(proof) => {
+        PartialProof::AllExceptListed(proof) => {
             format!("{}, and so does all else but what follows.", what_agrees(proof))
         }
         PartialProof::AllModelledRules(proof) => describe_proof(proof),

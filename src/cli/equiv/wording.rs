@@ -9,8 +9,8 @@ const REPETITION_CAVEAT: &str = "One side keeps hidden state that the other does
     third repetition, which is a draw on both sides, may fall at a different moment. That cannot change who can force \
     a win.";
 
-pub(super) fn caveat(has_hidden_state: bool, ignored: Ignored) -> Option<&'static str> {
-    (has_hidden_state && !ignored.has(RuleKind::Repetition)).then_some(REPETITION_CAVEAT)
+pub(super) fn caveat(repetition_timing_may_differ: bool, ignored: Ignored) -> Option<&'static str> {
+    (repetition_timing_may_differ && !ignored.has(RuleKind::Repetition)).then_some(REPETITION_CAVEAT)
 }
 
 /// Why an obligation failed, with the flag that would remove it.

@@ -2,7 +2,7 @@
 
 use zrf::{RuleFile, Rules};
 
-use super::{Case, has_hidden_state, is_proved_from_rules};
+use super::{Case, is_proved_from_rules, repetition_timing_may_differ};
 use crate::support::{corpus, sample};
 
 const GLADIATRIX: &str = "winther/GladiatrixChess/GladiatrixChess.zrf";
@@ -13,7 +13,7 @@ fn assert_proved(sides: [(&str, &str); 2], expects_hidden_state: bool) {
     let load = |(path, title)| Rules::load(RuleFile::open(path).unwrap().variant(title).unwrap()).unwrap();
     let comparison = Case::of(sides.map(load)).within_seconds(100_000).compare();
     assert!(is_proved_from_rules(&comparison));
-    assert_eq!(has_hidden_state(&comparison), expects_hidden_state);
+    assert_eq!(repetition_timing_may_differ(&comparison), expects_hidden_state);
 }
 
 #[test]

@@ -147,7 +147,7 @@ fn undecided_lists_the_failed_obligation_and_how_far_it_searched() {
     let Verdict::Undecided { proved, unproved, obstacle } = &comparison.verdict else {
         panic!("it is decided")
     };
-    assert!(matches!((proved, obstacle), (PartialProof::AllButUnproved(_), None)));
+    assert!(matches!((proved, obstacle), (PartialProof::AllExceptListed(_), None)));
     assert_eq!(Vec::from_iter(unproved.iter().map(|failed| failed.rule.topic)), [Topic::Goal(Side::B)]);
     assert!(matches!(comparison.statistics.coverage, Coverage::ShorterThan(2..)));
 }

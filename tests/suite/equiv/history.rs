@@ -6,7 +6,7 @@ use zrf::{
     ir::RuleKind,
 };
 
-use super::{Case, compare, has_hidden_state, is_different, is_equivalent, is_proved, walkers};
+use super::{Case, compare, is_different, is_equivalent, is_proved, repetition_timing_may_differ, walkers};
 use crate::support::{Sandbox, Toy, bitmap};
 
 const LOSS: &str = "(loss-condition (White Black) repetition)";
@@ -54,7 +54,7 @@ fn a_square_that_no_move_depends_on_counts_for_repetition() {
 #[test]
 fn where_it_is_a_draw_on_both_sides_its_moment_may_differ() {
     let [a, b] = [false, true].map(|remembers| shuttle(tiny(), remembers, ""));
-    assert!(has_hidden_state(&compare(&a, &b)));
+    assert!(repetition_timing_may_differ(&compare(&a, &b)));
 }
 
 #[test]

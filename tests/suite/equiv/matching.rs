@@ -3,8 +3,8 @@
 use zrf::equiv::{Mismatch, NamedGroup, Side};
 
 use super::{
-    Case, compare, edited, has_hidden_state, is_different, is_equivalent, is_proved_from_rules, text_of,
-    walkers,
+    Case, compare, edited, is_different, is_equivalent, is_proved_from_rules, repetition_timing_may_differ,
+    text_of, walkers,
 };
 use crate::support::Toy;
 
@@ -69,7 +69,7 @@ fn irrelevant_squares_are_left_out_and_count_as_hidden_state() {
     let comparison = compare(&plain.text(), &with_notes.text());
     assert!(is_proved_from_rules(&comparison));
     assert_group(&comparison.named_matching().squares, &[], &["p"]);
-    assert!(has_hidden_state(&comparison));
+    assert!(repetition_timing_may_differ(&comparison));
 }
 
 #[test]

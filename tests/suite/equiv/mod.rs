@@ -155,8 +155,8 @@ fn is_proved_from_rules(comparison: &Comparison) -> bool {
     matches!(comparison.verdict, Verdict::Equivalent { proof: Proof::Symbolic(_), .. })
 }
 
-fn has_hidden_state(comparison: &Comparison) -> bool {
-    matches!(comparison.verdict, Verdict::Equivalent { has_hidden_state: true, .. })
+fn repetition_timing_may_differ(comparison: &Comparison) -> bool {
+    matches!(comparison.verdict, Verdict::Equivalent { repetition_timing_may_differ: true, .. })
 }
 
 /// The notation of the step that only this side has.

@@ -155,11 +155,16 @@ impl Comparison<'_> {
                 .unwrap_or(usize::MAX)
         };
         let rarity_with_replies = |next: &Successor| {
-            // Testing every reply for check would cost most of the run, and this only steers it.
-            let replies = self.rules.moves(&next.position);
-            let is_over = replies.iter().all(|reply| self.rules.is_in_check(&reply.position.board, next.position.side));
-            let ending = is_over.then(|| self.played.get("end by a win").copied().unwrap_or(0));
-            replies.iter().chain([next]).map(rarity).chain(ending).min()
+            // Testing every reply for check would cost most of the run, so only the rarest legal one is looked for.
+            let mut replies = self.rules.moves(&next.position);
+            replies.sort_by_cached_key(rarity);
+            let is_legal =
+                |reply: &&Successor| !self.rules.is_in_check(&reply.position.board, next.position.side);
+            let after = replies
+                .iter()
+                .find(is_legal)
+                .map_or(self.played.get("end by a win").copied().unwrap_or(0), rarity);
+            after.min(rarity(next))
         };
         match self.random.u8(..8) {
             0 => moves.into_iter().min_by_key(rarity_with_replies),

@@ -5,7 +5,7 @@ mod read;
 mod spell;
 
 pub use self::{
-    read::{Fault, Moves, Term, read, terms},
+    read::{Moves, SyntaxError, Term, read, terms},
     spell::{Dialect, Spelling, spell},
 };
 

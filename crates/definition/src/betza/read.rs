@@ -13,7 +13,7 @@ const MAX_LEGS: usize = 5;
 const MAX_PATHS: usize = 2_000;
 
 /// A syntax error: the bytes of the text that are wrong, and the message.
-pub type Fault = (ops::Range<usize>, String);
+pub type SyntaxError = (ops::Range<usize>, String);
 
 /// The moves that an XBetza text describes.
 #[derive(Default)]
@@ -33,7 +33,7 @@ pub struct Term<'t> {
 }
 
 /// Parses an XBetza text.
-pub fn read(text: &str) -> Result<Moves, Fault> {
+pub fn read(text: &str) -> Result<Moves, SyntaxError> {
     let mut moves = Moves::default();
     for term in terms(text)? {
         term.add_to(&mut moves).map_err(|why| (term.bytes.clone(), why))?;
@@ -42,7 +42,7 @@ pub fn read(text: &str) -> Result<Moves, Fault> {
 }
 
 /// Splits an XBetza text into its terms.
-pub fn terms(text: &str) -> Result<Vec<Term<'_>>, Fault> {
+pub fn terms(text: &str) -> Result<Vec<Term<'_>>, SyntaxError> {
     let (mut found, mut rest) = (Vec::new(), text.trim_start());
     while !rest.is_empty() {
         let start = text.len() - rest.len();

@@ -74,8 +74,8 @@ impl ExhaustiveSearch {
         self.is_finished() && !self.repetition.may_differ()
     }
 
-    pub fn has_hidden_state(&self) -> bool {
-        self.repetition.has_hidden_state
+    pub fn repetition_timing_may_differ(&self) -> bool {
+        self.repetition.repetition_timing_may_differ
     }
 
     pub fn positions_compared(&self) -> usize {
@@ -186,7 +186,7 @@ struct RepetitionEvidence {
     boards: [IndexMap<Box<[u8]>, BoardRecord, FxBuildHasher>; 2],
     bytes: usize,
     /// Whether a board of one side has gone with two of the other, so that one may repeat while the other does not.
-    has_hidden_state: bool,
+    repetition_timing_may_differ: bool,
     /// Whether a board that could come again would then give different results.
     has_differing_result: bool,
     /// The ways in which steps have changed the number of pieces.
@@ -204,7 +204,7 @@ struct BoardRecord {
 
 impl RepetitionEvidence {
     fn may_differ(&self) -> bool {
-        self.has_differing_result || self.timing_matters && self.has_hidden_state
+        self.has_differing_result || self.timing_matters && self.repetition_timing_may_differ
     }
 
     /// No board can repeat if every step adds pieces, or every step removes some.
@@ -238,7 +238,7 @@ impl RepetitionEvidence {
             let (board, counterpart) = (&mut self.boards[side][indices[side]], indices[side.other()] as u32);
             board.has_successor |= !is_terminal;
             board.differs_if_repeated |= differs_if_repeated;
-            self.has_hidden_state |= *board.counterpart.get_or_insert(counterpart) != counterpart;
+            self.repetition_timing_may_differ |= *board.counterpart.get_or_insert(counterpart) != counterpart;
             self.has_differing_result |= board.has_successor && board.differs_if_repeated;
         }
     }

@@ -58,7 +58,7 @@ fn hidden_state_differs(matching: &Matching, pair: &PositionPair, side: Side, sq
     let [a, b] = SIDES.map(|side| {
         let piece = pair[side].squares[squares[side]]?;
         Some((
-            matching.primary_pieces.of(side, piece.kind),
+            matching.pieces_before_merging.of(side, piece.kind),
             matching.shared_attributes(side, piece.attributes),
         ))
     });

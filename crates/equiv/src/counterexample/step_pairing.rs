@@ -248,7 +248,7 @@ fn full_label(lockstep: &Lockstep, side: Side, position: &Position, step: &Move)
     let matching = &lockstep.matching;
     let change =
         lockstep.hash_of_change(side, position, step, |square, Piece { owner, kind, attributes }| {
-            let piece = (matching.players.of(side, owner), matching.primary_pieces.of(side, kind));
+            let piece = (matching.players.of(side, owner), matching.pieces_before_merging.of(side, kind));
             hash((matching.squares.of(side, square), piece, matching.shared_attributes(side, attributes)))
         });
     let continuation =

@@ -177,7 +177,7 @@ impl<'a> Matcher<'a> {
         let mut matching = Matching {
             players: self.pair_remaining_players(self.groups(colouring, Sort::Player)),
             squares: self.groups(colouring, Sort::Square),
-            primary_pieces: pieces.clone(),
+            pieces_before_merging: pieces.clone(),
             pieces,
             attributes: self.groups(colouring, Sort::Attribute),
             move_types: self.groups(colouring, Sort::MoveType),

@@ -39,7 +39,7 @@ pub struct Matching {
     /// the other has an attribute. Which member of its group a piece is, is hidden state.
     pub pieces: Groups<PieceType>,
     /// The piece types as they were first paired, before any were merged.
-    pub primary_pieces: Groups<PieceType>,
+    pub pieces_before_merging: Groups<PieceType>,
     /// The attributes, one to one.
     pub attributes: Groups<Attribute>,
     /// The move types, one to one.
@@ -60,7 +60,7 @@ impl Matching {
             players: Groups::new([0, 0], []),
             squares: Groups::new([0, 0], []),
             pieces: Groups::new([0, 0], []),
-            primary_pieces: Groups::new([0, 0], []),
+            pieces_before_merging: Groups::new([0, 0], []),
             attributes: Groups::new([0, 0], []),
             move_types: Groups::new([0, 0], []),
         }

@@ -129,7 +129,7 @@ pub struct ProofTask<'a> {
     pub repetition: RepetitionMode,
     /// The ranks of `move-priorities` that seem to have moves on each side, if known. They only line up the two
     /// lists, and are not trusted either.
-    pub live_ranks: [Option<&'a BTreeSet<usize>>; 2],
+    pub live_priorities: [Option<&'a BTreeSet<usize>>; 2],
 }
 
 impl ProofTask<'_> {
@@ -137,7 +137,7 @@ impl ProofTask<'_> {
     pub fn attempt(&self, method: Method, fail_fast: FailFast, budget: Budget) -> ProofAttempt {
         let rules = self.rules.map(Arc::as_ref);
         let mut state = SymbolicState::new(rules, self.matching, method);
-        let mut system = ProductSystem::new(rules, self.matching, self.live_ranks);
+        let mut system = ProductSystem::new(rules, self.matching, self.live_priorities);
         let mut obligations = Obligations::default();
         let limits = Limits { budget, fail_fast };
         let result = self.prove(method, &mut state, &mut system, &mut obligations, limits);
@@ -152,7 +152,7 @@ impl ProofTask<'_> {
             failed,
             paired_moves: system.pairs.len(),
             paired_blocks: system.bisimulation.as_ref().map_or(0, Bisimulation::paired_blocks),
-            has_hidden_state: result.unwrap_or(true),
+            repetition_timing_may_differ: result.unwrap_or(true),
             planning_domain: is_planning_useful.then(|| Box::new(PlanningDomain::new(state, &system))),
         }
     }
@@ -173,7 +173,8 @@ impl ProofTask<'_> {
         }
         build_invariant(state, system, &mut ground, obligations, limits)?;
         // This is measured first, since the attack tests add contents that play never produces.
-        let has_hidden_state = repetition::has_hidden_state(state, system, &turn_order);
+        let repetition_timing_may_differ =
+            repetition::repetition_timing_may_differ(state, system, &turn_order);
 
         options::check(state.rules, system, obligations);
         bisimulation::check_chain_types(self.matching, system, obligations);
@@ -195,8 +196,8 @@ impl ProofTask<'_> {
         attacks::require_equal_attack_tests(state, system, obligations, limits)?;
         obligations.discharge(state, system, limits)?;
 
-        repetition::check(has_hidden_state, self.repetition, obligations);
-        Ok(has_hidden_state)
+        repetition::check(repetition_timing_may_differ, self.repetition, obligations);
+        Ok(repetition_timing_may_differ)
     }
 }
 

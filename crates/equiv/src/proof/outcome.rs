@@ -25,7 +25,7 @@ pub struct ProofAttempt {
     /// How many blocks of A were paired as programs, counted once for each player.
     pub paired_blocks: usize,
     /// Whether one side may tell positions apart that the other does not.
-    pub has_hidden_state: bool,
+    pub repetition_timing_may_differ: bool,
     /// For planning a way to the counterexamples of the failed obligations.
     pub(crate) planning_domain: Option<Box<PlanningDomain>>,
 }

@@ -14,10 +14,7 @@ mod square_set;
 mod style;
 mod values;
 
-use zrf_engine::{
-    fast::{piece_index, piece_index_count},
-    game::EnginePool,
-};
+use zrf_engine::{fast::piece_index, game::EnginePool};
 use zrf_rules::{PieceType, Player, Rules, Square, Table, interpreter::Position};
 
 pub use self::values::PieceValue;
@@ -87,7 +84,6 @@ impl EvalParams {
         let rules = measured.rules;
         let pieces: Vec<_> =
             measured.pieces().map(|(owner, kind)| measured.piece_params(owner, kind)).collect();
-        debug_assert_eq!(pieces.len(), piece_index_count(rules));
         let opening_material = Position::start(rules)
             .pieces()
             .filter(|&(square, _)| measured.stats.is_in_play(square))

@@ -61,7 +61,7 @@ impl Reader<'_> {
     fn simple_instruction(&mut self, form: &mut Form) -> Result<Instruction> {
         Ok(match form.keyword() {
             "verify" => Instruction::Verify(self.next_condition(form)?),
-            "go" => Instruction::Go(landmark(form)?),
+            "go" => Instruction::Go(target(form)?),
             "back" => Instruction::Go(Landmark::Mark),
             "mark" => Instruction::Mark(form.optional_place()?),
             "from" => Instruction::From,
@@ -105,7 +105,7 @@ impl Reader<'_> {
     }
 }
 
-fn landmark(form: &mut Form) -> Result<Landmark> {
+fn target(form: &mut Form) -> Result<Landmark> {
     let what = "`from`, `to`, `mark`, `last-from` or `last-to`";
     let node = form.next(what)?;
     Ok(match form::unwrapped(node).name() {

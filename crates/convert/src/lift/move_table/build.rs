@@ -29,7 +29,7 @@ impl<'b> TableBuilder<'b> {
         {
             let Some(state) = correspondence.piece_state(piece) else { continue };
             states.entry(piece).or_insert_with(|| {
-                if correspondence.tracks_moved(state.piece) {
+                if correspondence.tracks_unmoved(state.piece) {
                     PieceSet::state(state.piece, state.is_unmoved)
                 } else {
                     PieceSet::of(state.piece)

@@ -226,7 +226,7 @@ impl EffectTranslator<'_> {
         }
         let counts_as_moved = |(old, new): &(PieceState, PieceState)| {
             old.is_unmoved && !new.is_unmoved
-                || old.piece != new.piece && self.correspondence.tracks_moved(new.piece)
+                || old.piece != new.piece && self.correspondence.tracks_unmoved(new.piece)
         };
         if transitions.iter().any(counts_as_moved) {
             effects.push(Effect::Disturb);

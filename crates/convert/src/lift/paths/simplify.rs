@@ -136,10 +136,10 @@ fn drop_unused_modifiers(definition: &mut Definition) {
     let kinds: Vec<MoveKind> =
         paths.map(|path| path.kind.clone()).chain([ORDINARY.into(), CAPTURE.into()]).collect();
     definition.turns.priority.retain(|kind| kinds.contains(kind));
-    let tracks_moved = definition.tracks_unmoved();
-    for (piece, tracks_moved) in definition.pieces.iter_mut().zip(tracks_moved) {
+    let tracks_unmoved = definition.tracks_unmoved();
+    for (piece, tracks_unmoved) in definition.pieces.iter_mut().zip(tracks_unmoved) {
         for path in &mut piece.paths {
-            path.keeps_unmoved &= tracks_moved;
+            path.keeps_unmoved &= tracks_unmoved;
             path.then.take_if(|next| !kinds.contains(next));
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use crate::{
     Contents, Leg, Path, Range, Vector,
-    betza::{self, Fault, Spelling, Term},
+    betza::{self, Spelling, SyntaxError, Term},
 };
 
 const MODIFIERS: &str = "mcepgni";
@@ -16,7 +16,7 @@ const MISREAD_DIRECTION_PAIRS: [&str; 12] =
 const KNIGHT_LEAP: (i32, i32) = (1, 2);
 
 /// A path from a term with `i` has `is_first` set. The modifier `e` is ignored, and left to the caller.
-pub(super) fn read(text: &str) -> Result<Vec<Path>, Fault> {
+pub(super) fn read(text: &str) -> Result<Vec<Path>, SyntaxError> {
     let (mut paths, mut step_table) = (Vec::new(), StepTable::default());
     for term in betza::terms(text)? {
         let fault = |reason: &str| (term.bytes.clone(), reason.to_owned());

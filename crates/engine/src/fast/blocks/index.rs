@@ -10,7 +10,7 @@ const HOT: u32 = 6;
 /// The time that an entry costs beyond its unrolling.
 const ENTRY_COST: usize = 1_000;
 
-/// Counts uses until it is hot, and then holds a number.
+/// A use counter until it reaches a threshold, and from then on the index of a cached value.
 #[derive(Clone, Copy)]
 pub struct Slot(u32);
 

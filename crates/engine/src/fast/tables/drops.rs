@@ -20,6 +20,8 @@ use crate::{
 
 /// The time that unrolling a drop on one square costs beyond its fuel.
 const DROP_COST: usize = 500;
+/// Marks a block that is too large to unroll. Only attack diagrams contain this node, so no drop has it as its root.
+const TOO_LARGE: NodeId = NodeId::HIT;
 
 /// The drop blocks of each owner whose pieces move.
 pub struct DropTables(Table<Player, Vec<DropEntry>>);
@@ -41,7 +43,7 @@ struct PreparedDrop {
     listed_starts: Vec<Square>,
     /// The colours that the start square may have, by the `verify` instructions that the block begins with.
     admitted: Colours,
-    /// For each square, the root of the block's diagram once it is hot, or [`NodeId::HIT`] if it is over budget.
+    /// For each square, the root of the block's diagram once it is hot, or [`TOO_LARGE`] if it cannot be unrolled.
     roots: Vec<Slot>,
 }
 
@@ -156,9 +158,9 @@ fn diagram(cache: &mut BlockCache, slot: &mut Slot, block: BlockId, mover: Mover
     if slot.value().is_none() && slot.count_use(cache) {
         let root = cache.unroll_drop(block, mover.piece.owner, mover.start);
         cache.budget.spend(DROP_COST);
-        *slot = Slot::holding(root.unwrap_or(NodeId::HIT).0);
+        *slot = Slot::holding(root.unwrap_or(TOO_LARGE).0);
     }
-    slot.value().map(NodeId).filter(|&root| root != NodeId::HIT)
+    slot.value().map(NodeId).filter(|&root| root != TOO_LARGE)
 }
 
 fn admitted_colours(source: &DropBlock) -> Colours {

@@ -73,7 +73,7 @@ impl Notations {
         promotion: Option<PieceType>,
     ) -> NotationId {
         let place = |square| matching.squares.of(side, square);
-        let piece_type = |kind| matching.primary_pieces.of(side, kind);
+        let piece_type = |kind| matching.pieces_before_merging.of(side, kind);
         let move_type = |move_type| matching.move_types.of(side, move_type);
         let effect_notation = |&GuardedEffect { square, effect, condition }: &GuardedEffect| {
             let operands = match effect {

@@ -15,14 +15,18 @@ use crate::{
     },
 };
 
-pub fn check(has_hidden_state: bool, compared: RepetitionMode, obligations: &mut Obligations) {
-    if has_hidden_state && compared == RepetitionMode::ResultAndTiming {
+pub fn check(repetition_timing_may_differ: bool, compared: RepetitionMode, obligations: &mut Obligations) {
+    if repetition_timing_may_differ && compared == RepetitionMode::ResultAndTiming {
         obligations.fail(Topic::Repetition.into(), Cause::HiddenState);
     }
 }
 
 /// Whether two positions can be equal on one side and not on the other. It errs towards yes.
-pub fn has_hidden_state(state: &SymbolicState, system: &ProductSystem, turn_order: &TurnOrder) -> bool {
+pub fn repetition_timing_may_differ(
+    state: &SymbolicState,
+    system: &ProductSystem,
+    turn_order: &TurnOrder,
+) -> bool {
     let is_one_to_one = |place| {
         SIDES.into_iter().all(|side| {
             let halves: BTreeSet<_> =

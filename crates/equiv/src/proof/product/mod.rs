@@ -108,10 +108,14 @@ pub struct ProductSystem {
 
 impl ProductSystem {
     /// It has no transitions yet.
-    pub fn new(rules: [&Rules; 2], matching: &Matching, live_ranks: [Option<&BTreeSet<usize>>; 2]) -> Self {
+    pub fn new(
+        rules: [&Rules; 2],
+        matching: &Matching,
+        live_priorities: [Option<&BTreeSet<usize>>; 2],
+    ) -> Self {
         Self {
             contexts: TurnContexts::default(),
-            priorities: PriorityLevels::new(rules, live_ranks),
+            priorities: PriorityLevels::new(rules, live_priorities),
             reserves: Reserves::new(rules, matching),
             movers: Table::default(),
             pairs: Table::default(),

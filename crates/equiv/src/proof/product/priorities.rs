@@ -15,13 +15,13 @@ pub struct PriorityLevels([Vec<usize>; 2]);
 
 impl PriorityLevels {
     /// Leaves out the ranks that have no moves, so that a dead move type does not shift the others.
-    pub fn new(rules: [&Rules; 2], live_ranks: [Option<&BTreeSet<usize>>; 2]) -> Self {
+    pub fn new(rules: [&Rules; 2], live_priorities: [Option<&BTreeSet<usize>>; 2]) -> Self {
         let used_ranks = rules.map(|rules| {
             let blocks = rules.pieces.values().flat_map(PieceRules::blocks);
             blocks.map(|block| rules.priority_rank(block.move_type)).collect::<BTreeSet<_>>()
         });
         // The live ranks err towards too many, and are passed over if only the used ranks are equal in number.
-        let ranks = match live_ranks {
+        let ranks = match live_priorities {
             [Some(a), Some(b)] if a.len() == b.len() || used_ranks[0].len() != used_ranks[1].len() => [a, b],
             _ => used_ranks.each_ref(),
         };

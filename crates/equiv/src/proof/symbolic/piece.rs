@@ -226,7 +226,7 @@ impl SymbolicPiece {
                 }
                 Self::From(_, changes) => changes,
             };
-            let kind = changes.kind.map(|kind| matching.primary_pieces.of(side, kind));
+            let kind = changes.kind.map(|kind| matching.pieces_before_merging.of(side, kind));
             let attributes =
                 [changes.assigned, changes.values].map(|set| matching.shared_attributes(side, set));
             (kind, attributes)
