@@ -14,11 +14,10 @@ use serde::{
     },
     forward_to_deserialize_any,
 };
-use serde_spanned::{
+use toml::{
     Spanned,
-    de::{SpannedDeserializer, is_spanned},
+    de::{DeTable, DeValue},
 };
-use toml::de::{DeTable, DeValue};
 use zrf_base::diagnostic::{Error, Origin, Result, Span, did_you_mean, shortened};
 
 use super::model::{Document, VERSION};
@@ -204,16 +203,13 @@ impl<'de> Deserializer<'de> for Node<'de> {
         visitor.visit_seq(SeqDeserializer::new(items.into_iter()))
     }
 
-    fn deserialize_struct<V: Visitor<'de>>(
-        self,
-        name: &'static str,
-        _: &[&str],
-        visitor: V,
-    ) -> Decoded<V::Value> {
-        if is_spanned(name) {
-            let bytes = self.bytes.clone();
-            return visitor.visit_map(SpannedDeserializer::new(self, bytes));
-        }
+    /// The model's only tuple struct is [`Located`](super::value::Located).
+    fn deserialize_tuple_struct<V: Visitor<'de>>(self, _: &str, _: usize, visitor: V) -> Decoded<V::Value> {
+        let place = vec![self.bytes.start, self.bytes.end];
+        visitor.visit_map(MapDeserializer::new(std::iter::once((place, self))))
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Decoded<V::Value> {
         self.locating(|value| match value {
             DeValue::Table(table) => visitor.visit_map(entries(table)),
             other => Err(wrong_type(&other, &visitor)),
@@ -238,7 +234,7 @@ impl<'de> Deserializer<'de> for Node<'de> {
 
     forward_to_deserialize_any! {
         bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf
-        unit unit_struct tuple tuple_struct map identifier ignored_any
+        unit unit_struct tuple map identifier ignored_any
     }
 }
 

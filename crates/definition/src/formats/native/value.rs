@@ -13,22 +13,56 @@ use serde::{
         value::{MapAccessDeserializer, SeqAccessDeserializer},
     },
 };
-use serde_spanned::Spanned;
 
 /// A value with its place in the file. Comparisons ignore the place, and a value that was not read has an empty one.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+///
+/// `toml::Spanned` does the same job, but its protocol compiles each type's visitor twice, which makes this crate much
+/// slower to build.
+#[derive(Clone, Serialize)]
 #[serde(transparent)]
-pub(super) struct Located<T>(Spanned<T>);
+pub(super) struct Located<T> {
+    #[serde(skip)]
+    bytes: Range<usize>,
+    value: T,
+}
 
 impl<T> Located<T> {
     pub fn bytes(&self) -> Range<usize> {
-        self.0.span()
+        self.bytes.clone()
+    }
+}
+
+impl<T: PartialEq> PartialEq for Located<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+/// Our deserializer answers a request for a tuple struct with a map of one entry, from the place to the value.
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Located<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct EntryVisitor<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for EntryVisitor<T> {
+            type Value = Located<T>;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a value with its place")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+                let (start, end) = map.next_key()?.unwrap_or_default();
+                Ok(Located { bytes: start..end, value: map.next_value()? })
+            }
+        }
+
+        deserializer.deserialize_tuple_struct("Located", 2, EntryVisitor(PhantomData))
     }
 }
 
 impl<T> From<T> for Located<T> {
     fn from(value: T) -> Self {
-        Self(Spanned::new(0..0, value))
+        Self { bytes: 0..0, value }
     }
 }
 
@@ -36,7 +70,7 @@ impl<T> Deref for Located<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
-        self.0.get_ref()
+        &self.value
     }
 }
 
