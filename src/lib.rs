@@ -71,7 +71,7 @@ pub use self::{
 ///
 /// It says what was written, and no more: names are not yet looked up, and a variant holds only
 /// its own sections. Where only a look-up can tell two readings apart, as in `(create a b)`, the
-/// tree keeps the words as they came. Every name and string has a [`Span`](crate::Span), which
+/// tree keeps the words as they came. Every name and string has a [`Span`], which
 /// also knows the macro calls that it came through.
 ///
 /// ```
