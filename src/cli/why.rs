@@ -66,7 +66,14 @@ fn trace_table(path: &[TraceStep]) -> Vec<String> {
         step.is_obstacle || index < SHOWN_STEPS || index + SHOWN_STEPS >= path.len()
     };
     let shown = path.iter().enumerate().filter(is_shown);
-    let rows: Vec<_> = shown.map(|(index, step)| (index, step, [step.span.brief(), step.code()])).collect();
+    let mut rows: Vec<_> =
+        shown.map(|(index, step)| (index, step, [step.span.brief(), step.code()])).collect();
+    // All the steps of a definition's move have the one place, which is shown once.
+    for row in (1..rows.len()).rev() {
+        if rows[row].2 == rows[0].2 {
+            rows[row].2 = Default::default();
+        }
+    }
     let widths =
         [0, 1].map(|column| rows.iter().map(|(_, _, cells)| cells[column].width()).max().unwrap_or(0));
     let (mut lines, mut expected) = (Vec::new(), 0);

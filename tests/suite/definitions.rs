@@ -214,3 +214,13 @@ fn assert_printed_rules_play_the_same(variant: Variant) {
         }
     }
 }
+
+#[test]
+fn messages_quote_a_definition_as_it_is_written() {
+    let sandbox = Sandbox::new().file("short.ini", INI).file("long.ini", INI.replace("fmR2", "fmR3"));
+    let line = INI.lines().find(|line| line.contains("fmR2")).unwrap();
+    let difference = sandbox.run(&["equiv", "short.ini", "long.ini", "--time", "900"]).stdout;
+    assert!(difference.contains(&line.replace("fmR2", "fmR3")), "{difference}");
+    let trace = sandbox.run(&["why", "short.ini", "a1a3"]).stdout;
+    assert_eq!(trace.matches("short.ini:").count(), 1, "{trace}");
+}

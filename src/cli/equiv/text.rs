@@ -8,6 +8,7 @@ use zrf::{
         Comparison, Counterexample, Coverage, FailedObligation, Method, Mismatch, NamedGroup, PartialProof,
         Proof, SIDES, Side, Statistics, StopReason, SymbolicProof, Verdict,
     },
+    formats::Format,
     ir::{self, Ignored},
     wording::{counted, grouped, shortened},
 };
@@ -251,7 +252,9 @@ fn quote(span: &Span) -> Vec<String> {
 }
 
 fn numbered_lines(span: &Span, max_lines: usize) -> Vec<String> {
-    let non_blank = (span.line()..).zip(span.text().lines()).filter(|(_, line)| !line.trim().is_empty());
+    // In a definition a span is one key or value, which says little without the rest of its line.
+    let text = if Format::of_file(span.file_name()).is_some() { span.whole_lines() } else { span.text() };
+    let non_blank = (span.line()..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
     let mut lines: Vec<_> =
         non_blank.map(|(number, line)| format!("   {number:6} | {}", shortened(line.trim()))).collect();
     if lines.len() > max_lines {

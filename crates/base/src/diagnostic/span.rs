@@ -98,6 +98,13 @@ impl Span {
         &self.origin.source.text[self.range()]
     }
 
+    /// The lines that it touches, without the last line end.
+    pub fn whole_lines(&self) -> &str {
+        let (text, Range { start, end }) = (&self.origin.source.text, self.range());
+        let first = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        &text[first..text[end..].find('\n').map_or(text.len(), |newline| end + newline)]
+    }
+
     /// The macro calls that this text came through, innermost first.
     pub fn macro_calls(&self) -> impl Iterator<Item = &MacroCall> {
         std::iter::successors(self.origin.call.as_ref(), |call| call.span.origin.call.as_ref())

@@ -91,10 +91,10 @@ impl TraceStep {
             if code.len() + token.text.len() > MAX_QUOTED_BYTES && token.kind != TokenKind::Close {
                 return code.trim_end_matches([' ', '(']).to_owned() + " …";
             }
-            code.extend([
-                if previous == TokenKind::Open || token.kind == TokenKind::Close { "" } else { " " },
-                token.text,
-            ]);
+            if !token.gap.is_empty() && previous != TokenKind::Open && token.kind != TokenKind::Close {
+                code.push(' ');
+            }
+            code.push_str(token.text);
             previous = token.kind;
         }
         code
