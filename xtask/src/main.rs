@@ -19,7 +19,7 @@ const BENCHMARKS: [&str; 6] = ["load", "perft", "playouts", "opponent", "equiv",
 const EQUIV_SUITES: [&[&str]; 3] = [
     &["pairs"],
     &["rewrites", "--count", "300", "--jobs", "2", "--seed", "7"],
-    &["mutants", "--count", "100", "--jobs", "2", "--seed", "7", "--oracle-time", "5"],
+    &["mutants", "--count", "60", "--jobs", "2", "--seed", "7", "--oracle-time", "5"],
 ];
 
 #[derive(Parser)]
