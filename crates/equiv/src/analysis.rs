@@ -114,7 +114,7 @@ fn sample_moves(engines: &EnginePool, budget: Budget, mut record_move: impl FnMu
     let mut rng = fastrand::Rng::with_seed(1);
     let mut position = start.clone();
     for _ in 0..SAMPLED_STEPS {
-        let moves = engines.status_unsorted(&position, false).map(|status| status.moves).unwrap_or_default();
+        let moves = engines.status_unsorted(&position, None).map(|status| status.moves).unwrap_or_default();
         for leg in moves.iter().filter_map(|step| step.primary_leg()) {
             record_move(leg.from, leg.to);
         }

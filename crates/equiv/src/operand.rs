@@ -79,6 +79,7 @@ fn test_operand(test: Test) -> Operand<'static> {
         Test::InZone(zone) => Operand::Zone(zone),
         Test::Position(square) => Operand::Square(square),
         Test::Attribute(attribute) => Operand::Attribute(attribute),
+        Test::Predicate(_) => Operand::Literal(hash(discriminant(&test)) | 1), // SHIM
         Test::Attacked(move_type) => Operand::Attacked(move_type),
         Test::Defended(move_type) => Operand::Defended(move_type),
         Test::AdjacentToEnemy => Operand::Neighbours,

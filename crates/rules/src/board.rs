@@ -92,6 +92,34 @@ impl Board {
         self.links.values().filter_map(move |targets| targets[square])
     }
 
+    /// The squares that one of `steps` leads to, as `player` means them.
+    pub fn adjacent(&self, square: Square, steps: &[Step], player: Player) -> impl Iterator<Item = Square> {
+        steps.iter().filter_map(move |&step| self.step(square, step, player))
+    }
+
+    /// Flood fill: `start`, and every square that `steps` lead to from it without leaving the wanted squares.
+    pub fn flood(
+        &self,
+        start: Square,
+        steps: &[Step],
+        player: Player,
+        is_wanted: &dyn Fn(Square) -> bool,
+    ) -> Vec<Square> {
+        let (mut found, mut is_found) = (vec![start], Table::filled(self.size(), false));
+        is_found[start] = true;
+        let mut next = 0;
+        while let Some(&square) = found.get(next) {
+            for neighbour in self.adjacent(square, steps, player) {
+                if !is_found[neighbour] && is_wanted(neighbour) {
+                    is_found[neighbour] = true;
+                    found.push(neighbour);
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
     /// Whether moves are generated for this square, which they are unless it was killed.
     #[inline]
     pub fn is_live(&self, square: Square) -> bool {

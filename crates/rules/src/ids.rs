@@ -57,6 +57,10 @@ ids! {
     Flag,
     /// An entry of [`Rules::end_conditions`](crate::Rules::end_conditions).
     EndConditionId,
+    /// An integer that belongs to the position, such as the halfmove clock.
+    Counter,
+    /// An entry of [`Rules::predicates`](crate::Rules::predicates).
+    PredicateId,
 }
 
 /// A value for each index of one kind.

@@ -1,7 +1,7 @@
 //! The intermediate representation of a board game, and its reference interpreter.
 //!
-//! [`Rules`] is one resolved game: a board graph, pieces with their move [programs](program), a turn order and
-//! goals. Every front end builds it, and everything that plays, compares or converts a game starts from it.
+//! [`Rules`] is one resolved game: a board graph, pieces with their move [programs](program), a turn order,
+//! counters and goals. Every front end builds it, and everything that plays, compares or converts a game starts from it.
 //! The [`interpreter`] defines what it means.
 //!
 //! # Invariants
@@ -14,15 +14,21 @@
 #![warn(missing_docs)]
 
 mod board;
+pub mod evaluate;
+mod extension;
 pub mod geometry;
 mod goal;
+mod history;
 mod ids;
 mod ignored;
 pub mod interpreter;
+pub mod intrinsic;
 pub mod letters;
+mod move_facts;
 mod options;
 mod presentation;
 pub mod program;
+mod quantity;
 mod rules;
 mod text;
 mod turns;
@@ -30,17 +36,23 @@ mod unplayed;
 
 pub use self::{
     board::{Board, Links, Step, ZoneEntry},
-    goal::{EndCondition, Goal, Occupant, Owner, Pattern, Region, Verdict},
+    extension::Extension,
+    goal::{Connection, EndCondition, Goal, Occupant, Owner, Pattern, Predicate, Region, Score, Verdict},
+    history::{
+        CounterPurpose, CounterRules, Cycle, RepetitionKey, RepetitionRule, RepetitionTracker, Update,
+    },
     ids::{
-        Attribute, Direction, EndConditionId, Flag, Id, MoveType, Names, PieceType, Player, Square, Table,
-        Zone,
+        Attribute, Counter, Direction, EndConditionId, Flag, Id, MoveType, Names, PieceType, Player,
+        PredicateId, Square, Table, Zone,
     },
     ignored::{Ignored, RuleKind},
+    move_facts::{MoveFacts, MoveTest},
     options::{Options, Passing},
     presentation::{PieceAppearance, Presentation, Rectangle, Sound, SquareAppearance, is_url},
     program::{BlockId, GoTarget},
-    rules::{PieceRules, Placement, Rules, Vocabulary},
+    quantity::{AttackRelation, Material, PieceFilter, Sum, Term, Whose},
+    rules::{HandRule, PieceRules, Placement, Rules, Vocabulary},
     text::Text,
-    turns::{Role, Turn},
+    turns::{Role, Team, Turn},
     unplayed::{MoveLimit, UnplayedRules},
 };

@@ -19,6 +19,14 @@ pub struct Options {
     pub discard_cascades: bool,
     /// The variant is a menu of other games, with no moves and no goals.
     pub selection_screen: bool,
+    /// A move of a higher priority excludes the others only if it is legal. In ZRF it does so even if it leaves check.
+    pub forces_only_legal_moves: bool,
+    /// A move attacks only the squares that it lands on, and not those where an effect captures.
+    pub attacks_only_by_landing: bool,
+    /// A piece that an effect creates is taken from its owner's store, if there is one.
+    pub creates_from_store: bool,
+    /// A later step of a chain in which the piece stays where it is, such as placing a wall, is not the last move.
+    pub stays_keep_last_move: bool,
 }
 
 /// When a player may pass.
@@ -27,8 +35,10 @@ pub enum Passing {
     /// Not at all.
     #[default]
     Never,
-    /// Only with no other move.
+    /// Only with no other move, and only while some turn has one.
     Forced,
+    /// Only with no other move, even if no turn has one.
+    WhenStuck,
     /// In any turn, unless in check.
     Always,
 }

@@ -61,6 +61,8 @@ pub struct PieceAppearance {
     pub open: Option<Text>,
     /// For each owner, one picture for each piece set.
     pub images: BTreeMap<Player, Vec<Text>>,
+    /// If the type stands for a stack: the type of a single piece of it, and the height.
+    pub stack: Option<(PieceType, u32)>,
 }
 
 /// Whether the target of an `open` is a web address, and not a rule file.

@@ -4,9 +4,14 @@
 //! squares, choose the ends of the move's legs and queue effects, and each `add` emits a move. A run never changes the
 //! position.
 
+use std::sync::Arc;
+
 use zrf_base::diagnostic::Span;
 
-use crate::{Attribute, Board, Flag, Id, MoveType, PieceType, Player, Region, Square, Step, Zone};
+use crate::{
+    Attribute, Board, Flag, Id, MoveType, PieceType, Player, PredicateId, Region, Square, Step, Zone,
+    intrinsic::Intrinsic,
+};
 
 /// Identifies a block within its `Rules`. [`Rules::block`](crate::Rules::block) looks it up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -83,9 +88,8 @@ impl Block {
 
     /// Whether it tests or goes to an end of the last move.
     pub fn reads_last_move(&self) -> bool {
-        self.body
-            .iter()
-            .any(|instruction| instruction.reads(|test| matches!(test, Test::LastFrom | Test::LastTo)))
+        let is_of_last_move = |test| matches!(test, Test::LastFrom | Test::LastTo);
+        self.body.iter().any(|instruction| instruction.reads(is_of_last_move))
     }
 }
 
@@ -189,6 +193,11 @@ impl Instruction {
             | Self::SetPositionFlag(_, condition, _) => condition.reads(is_wanted),
             Self::Go(GoTarget::LastFrom) => is_wanted(Test::LastFrom),
             Self::Go(GoTarget::LastTo) => is_wanted(Test::LastTo),
+            Self::Add(add) => {
+                let has_ko =
+                    matches!(add.intrinsic.as_deref(), Some(Intrinsic::Surround(rule)) if rule.has_ko);
+                has_ko && is_wanted(Test::LastTo)
+            }
             _ => false,
         }
     }
@@ -227,6 +236,8 @@ pub struct Add {
     pub is_copy: bool,
     /// How the turn goes on, if the move is partial.
     pub continuation: Option<Continuation>,
+    /// Built-in code that adds effects to the move, or rejects it.
+    pub intrinsic: Option<Arc<Intrinsic>>,
 }
 
 /// How the turn goes on after a partial move: the same piece moves again if it can.
@@ -269,7 +280,7 @@ impl Condition {
 pub enum Test {
     /// It holds no piece.
     Empty,
-    /// It holds a piece of the mover's.
+    /// It holds a piece of the mover's, or of an ally's.
     Friend,
     /// It holds a piece of any other player's, a neutral one included.
     Enemy,
@@ -301,6 +312,8 @@ pub enum Test {
     Defended(Option<MoveType>),
     /// It holds a piece with this attribute set.
     Attribute(Attribute),
+    /// This goal holds for the mover. The square does not matter.
+    Predicate(PredicateId),
 }
 
 /// A square that `go` can jump to.

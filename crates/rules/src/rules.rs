@@ -5,8 +5,10 @@ use std::fmt;
 use zrf_base::diagnostic::{Error, ErrorKind, shortened};
 
 use crate::{
-    Attribute, BlockId, Board, Direction, EndCondition, EndConditionId, Goal, Id, MoveType, Names, Options,
-    PieceType, Player, Presentation, Role, Square, Table, Text, Turn, UnplayedRules, Verdict, Zone,
+    Attribute, BlockId, Board, Counter, CounterRules, Direction, EndCondition, EndConditionId, Goal, Id,
+    MoveType, Names, Options, PieceType, Player, Predicate, PredicateId, Presentation, RepetitionRule, Role,
+    Score, Square, Table, Team, Text, Turn, UnplayedRules, Update, Verdict, Zone,
+    interpreter::Piece,
     program::{Block, DropBlock},
 };
 
@@ -25,12 +27,28 @@ pub struct Rules {
     pub turns: Vec<Turn>,
     /// The index in `turns` of the turn that follows the last.
     pub repeat_from: usize,
-    /// What `turns` and `end_conditions` imply for each player. [`Role::table`] derives it.
+    /// The same player moves again after a whole move of which this holds. It is tested after the updates.
+    pub extra_turn: Option<Predicate>,
+    /// The teams, if there are any.
+    pub teams: Vec<Team>,
+    /// What `turns`, `teams` and `end_conditions` imply for each player. [`Role::table`] derives it.
     pub roles: Table<Player, Role>,
     /// The move types that take precedence over others, the highest first.
     pub priorities: Vec<MoveType>,
     /// The pieces at the start.
     pub setup: Vec<Placement>,
+    /// The counters.
+    pub counters: Table<Counter, CounterRules>,
+    /// How the counters change after each whole move.
+    pub updates: Vec<Update>,
+    /// A whole move of a side is illegal if one of these holds for the mover after it, and after the updates.
+    pub restrictions: Vec<Predicate>,
+    /// The goals that blocks test.
+    pub predicates: Table<PredicateId, Predicate>,
+    /// When a position counts as repeated.
+    pub repetition: RepetitionRule,
+    /// What decides a game by count, if not the number of pieces.
+    pub score: Option<Score>,
     /// The ways in which the game ends. If several hold, the first decides.
     pub end_conditions: Vec<EndCondition>,
     /// The squares that an `absolute-config` names. [`Board::goal_squares`] derives it.
@@ -87,6 +105,23 @@ impl Rules {
         self.names.players[player].starts_with('?')
     }
 
+    /// Whether two players are the same, or of one team.
+    #[inline]
+    pub fn are_allies(&self, player: Player, other: Player) -> bool {
+        self.roles[player].allies >> other.index() & 1 == 1
+    }
+
+    /// The name that a player wins or loses under: that of the team, or else the player's own.
+    pub fn team_name(&self, player: Player) -> &str {
+        let team = self.teams.iter().find(|team| team.members.contains(&player));
+        team.map_or(&self.names.players[player], |team| &team.name)
+    }
+
+    /// One side of each team, and each side that has no team.
+    pub fn rivals(&self) -> impl Iterator<Item = Player> + Clone {
+        self.sides().filter(|&side| self.sides().find(|&ally| self.are_allies(side, ally)) == Some(side))
+    }
+
     /// Whether a word that a person typed means this player: its name or translation in any case, or `all`.
     pub fn is_named(&self, player: Player, typed: &str) -> bool {
         let name = &self.names.players[player];
@@ -98,7 +133,10 @@ impl Rules {
     ///
     /// `defended?` puts a piece of this player on the square, and asks whether it could be captured.
     pub fn first_opponent(&self, player: Player) -> Option<Player> {
-        self.roles.ids().filter(|&other| other != player).min_by_key(|&other| !self.roles[other].pieces_move)
+        self.roles
+            .ids()
+            .filter(|&other| !self.are_allies(player, other))
+            .min_by_key(|&other| !self.roles[other].pieces_move)
     }
 
     /// The index of a move type in `priorities`. All types that are not listed share the rank after the last.
@@ -112,6 +150,37 @@ impl Rules {
         if turn + 1 < self.turns.len() { turn + 1 } else { self.repeat_from }
     }
 
+    /// The index of the turn at which play goes on if the one at index `turn` earns an extra turn: the same, or the
+    /// first of the random players' turns just before it.
+    pub fn turn_repeating(&self, turn: usize) -> usize {
+        let first = if turn < self.repeat_from { 0 } else { self.repeat_from };
+        turn - self.turns[first..turn]
+            .iter()
+            .rev()
+            .take_while(|earlier| self.is_random(earlier.player))
+            .count()
+    }
+
+    /// Whether any rule runs once a move is whole, and so may ask what that move was.
+    #[inline]
+    pub fn reads_move_facts(&self) -> bool {
+        !self.updates.is_empty() || !self.restrictions.is_empty() || self.extra_turn.is_some()
+    }
+
+    /// Whether a piece may be moved in a turn.
+    #[inline]
+    pub fn moves_in(&self, turn: Turn, piece: Piece) -> bool {
+        piece.owner == turn.owner || self.pieces[piece.kind].is_shared && self.is_side(turn.player)
+    }
+
+    /// The owner and type of what comes into a store, by a [`HandRule`], when `captor` captures a piece. The piece
+    /// changes sides, so one of the captor's own goes to the first opponent.
+    pub fn to_hand(&self, captor: Player, piece: Piece) -> Option<(Player, PieceType)> {
+        let rules = &self.pieces[piece.kind].captured_as;
+        let rule = rules.iter().find(|rule| rule.attribute.is_none_or(|attribute| piece.has(attribute)))?;
+        Some((if piece.owner == captor { self.first_opponent(captor)? } else { captor }, rule.piece))
+    }
+
     /// Each goal that is not `and`, `or` or `not`, with the condition that it is part of.
     pub fn goal_leaves(&self) -> Vec<(&EndCondition, &Goal)> {
         let mut leaves = Vec::new();
@@ -123,8 +192,10 @@ impl Rules {
 
     /// The verdict of each condition that asks about repetition.
     pub fn repetition_verdicts(&self) -> impl Iterator<Item = Verdict> {
-        let leaves = self.goal_leaves().into_iter().filter(|(_, leaf)| matches!(leaf, Goal::Repetition));
-        leaves.map(|(condition, _)| condition.verdict)
+        let is_repetition = |part: &Goal| matches!(part, Goal::Repetition | Goal::Chasing);
+        let conditions =
+            self.end_conditions.iter().filter(move |condition| condition.goal.has_part(&is_repetition));
+        conditions.map(|condition| condition.verdict)
     }
 
     /// Whether a repetition can win or lose the game.
@@ -144,6 +215,7 @@ impl Rules {
     pub fn chain_marker(&self) -> Option<Attribute> {
         let may_end_early = self.options.pass_partial
             || self.options.recycle_promotions
+            || !self.restrictions.is_empty()
             || self.roles.values().any(|role| !role.royal.is_empty());
         if may_end_early {
             return None;
@@ -173,7 +245,8 @@ impl Rules {
         Some(error.hint("only Zillions itself can run a plug-in"))
     }
 
-    fn blocks(&self) -> impl Iterator<Item = &Block> {
+    /// Every block of every piece.
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
         self.pieces.values().flat_map(PieceRules::blocks)
     }
 }
@@ -201,10 +274,12 @@ pub struct Vocabulary {
     pub attributes: Names<Attribute>,
     /// The move types. Saved games refer to them by index, so their order matters.
     pub move_types: Names<MoveType>,
+    /// The counters.
+    pub counters: Names<Counter>,
 }
 
 /// The rules of one type of piece.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct PieceRules {
     /// The attributes of a new piece, one bit each.
     pub attributes: u64,
@@ -212,6 +287,20 @@ pub struct PieceRules {
     pub moves: Vec<Block>,
     /// The blocks that are run for a piece in store.
     pub drops: Vec<DropBlock>,
+    /// What it is in the captor's store. The first rule that applies decides, and with none it leaves the game.
+    pub captured_as: Vec<HandRule>,
+    /// Whether any side may move it, whoever owns it. Its blocks then run as the mover, and it keeps its owner.
+    /// It attacks only as a piece of its owner's.
+    pub is_shared: bool,
+}
+
+/// One way in which a captured piece comes into the captor's store.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct HandRule {
+    /// The attribute that the piece must have, if the rule is not for all of its type.
+    pub attribute: Option<Attribute>,
+    /// The type that it becomes.
+    pub piece: PieceType,
 }
 
 impl PieceRules {

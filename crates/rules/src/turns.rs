@@ -1,6 +1,6 @@
 //! The turn order, and the part that each player has in the game.
 
-use crate::{EndCondition, Goal, MoveType, PieceType, Player, Table};
+use crate::{EndCondition, Goal, Id, MoveType, PieceType, Player, Table};
 
 /// An entry of the turn order.
 #[derive(Clone, Copy)]
@@ -13,6 +13,15 @@ pub struct Turn {
     pub move_type: Option<MoveType>,
 }
 
+/// Players whose pieces are friends to each other, and who win and lose together.
+#[derive(Clone)]
+pub struct Team {
+    /// The name by which a result refers to it.
+    pub name: String,
+    /// Its players. No player is in two teams.
+    pub members: Vec<Player>,
+}
+
 /// What the turn order and the goals imply for one player.
 #[derive(Clone, Default)]
 pub struct Role {
@@ -22,6 +31,8 @@ pub struct Role {
     pub pieces_move: bool,
     /// The piece types that this player may not leave attacked, sorted.
     pub royal: Vec<PieceType>,
+    /// One bit for each player of the same team, this one included.
+    pub allies: u64,
 }
 
 impl Role {
@@ -29,9 +40,15 @@ impl Role {
     pub fn table(
         player_count: usize,
         turns: &[Turn],
+        teams: &[Team],
         end_conditions: &[EndCondition],
     ) -> Table<Player, Self> {
         let mut roles = Table::filled(player_count, Self::default());
+        for player in roles.ids() {
+            let team = teams.iter().find(|team| team.members.contains(&player));
+            let allies = team.into_iter().flat_map(|team| &team.members).chain([&player]);
+            roles[player].allies = allies.fold(0, |bits, ally| bits | 1 << ally.index());
+        }
         for turn in turns {
             roles[turn.player].has_turn = true;
             roles[turn.owner].pieces_move = true;

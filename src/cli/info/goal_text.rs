@@ -66,6 +66,14 @@ impl Writer<'_> {
                     format!("-opposite {}-", &names.directions[direction])
                 }
             }),
+            Goal::Compare(..)
+            | Goal::Connected(_)
+            | Goal::Moved(_)
+            | Goal::CanMove(_)
+            | Goal::ToMove
+            | Goal::Is(_)
+            | Goal::Chasing
+            | Goal::Opponent(_) => String::new(), // SHIM
             Goal::And(goals) => nested(goals, ", and "),
             Goal::Or(goals) => nested(goals, ", or "),
             Goal::Not(goal) => format!("not {}", self.goal(goal, level.max(1))),

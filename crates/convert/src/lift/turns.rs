@@ -102,7 +102,7 @@ impl<'r> TurnOrder<'r> {
             priority: self.priorities(kinds),
             pass: match options.pass_turn {
                 Passing::Never => Pass::Never,
-                Passing::Forced => Pass::WhenStuck,
+                Passing::Forced | Passing::WhenStuck => Pass::WhenStuck,
                 Passing::Always => Pass::Always,
             },
         };

@@ -456,6 +456,7 @@ impl<'b, 'd> BlockBuilder<'b, 'd> {
             span: self.span.clone(),
             promotions: choices.iter().copied().map(PieceType::from_index).collect(),
             is_copy: self.path.leaves_copy,
+            intrinsic: None,
             continuation: next_kind
                 .map(|kind| Continuation { move_type: Some(self.rules.move_types.intern(kind)) }),
         };

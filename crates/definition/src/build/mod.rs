@@ -119,7 +119,15 @@ impl<'d> RulesBuilder<'d> {
         let board = self.board.finish(&mut names);
         Ok(Rules {
             title: definition.title.clone(),
-            roles: Role::table(names.players.len(), &turns, &end_conditions),
+            roles: Role::table(names.players.len(), &turns, &[], &end_conditions),
+            extra_turn: None,
+            teams: Vec::new(),
+            counters: Table::default(),
+            updates: Vec::new(),
+            restrictions: Vec::new(),
+            predicates: Table::default(),
+            repetition: zrf_rules::RepetitionRule::default(),
+            score: None,
             goal_squares: board.goal_squares(&end_conditions),
             names,
             board,
@@ -225,7 +233,7 @@ impl<'d> RulesBuilder<'d> {
 
         let unmoved = self.attributes.get(UNMOVED).filter(|_| self.tracks_unmoved[id]);
         let attributes = unmoved.map_or(0, |attribute| 1 << attribute.index());
-        let mut rules = PieceRules { attributes, moves: Vec::new(), drops: Vec::new() };
+        let mut rules = PieceRules { attributes, ..PieceRules::default() };
         for path in &paths {
             self.add_blocks(id, path, &mut rules)?;
         }
@@ -277,6 +285,7 @@ impl<'d> RulesBuilder<'d> {
             notation: None,
             open: None,
             images: BTreeMap::new(),
+            stack: None,
         };
         let description = definition.description.as_ref();
         Presentation {

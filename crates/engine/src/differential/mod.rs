@@ -19,7 +19,6 @@ use zrf_rules::{
 
 use crate::{
     fast::{self, FastEngine, Grounding, LimitExceeded, Try},
-    game::REPETITION_COUNT,
     notation::move_text,
 };
 
@@ -246,8 +245,9 @@ impl<'l> Lockstep<'l> {
         let position = &self.position;
         let key = position.chain.is_none().then(|| self.hasher.hash_one((position.turn, &position.squares)));
         let is_repeated = self.reference_occurrences.count(key);
-        let expected =
-            self.totals.time_reference(|| Interpreter::new(self.rules).status(position, is_repeated));
+        let expected = self.totals.time_reference(|| {
+            Interpreter::new(self.rules).status(position, is_repeated.then(Default::default))
+        });
         let PositionStatus { moves, outcome: expected } = expected.map_err(|_| Interruption::FaultyRules)?;
 
         // Bulk counting has short cuts of its own. It would disturb a timing, and chains may be too many to count.
@@ -300,7 +300,7 @@ impl Occurrences {
         key.is_some_and(|key| {
             let occurrences = self.0.entry(key).or_default();
             *occurrences += 1;
-            *occurrences >= REPETITION_COUNT
+            *occurrences >= zrf_rules::RepetitionRule::THREEFOLD
         })
     }
 }
@@ -318,7 +318,11 @@ fn fast_status(
     }
     // The outcome depends only on whether there is a move.
     let first_move = steps.clone().take(1).map(|index| engine.move_at(index)).collect();
-    let status = Interpreter::new(rules).status_given_moves(&engine.position(), Ok(first_move), is_repeated);
+    let status = Interpreter::new(rules).status_given_moves(
+        &engine.position(),
+        Ok(first_move),
+        is_repeated.then(Default::default),
+    );
     Ok((steps, status.map_err(|_| LimitExceeded)?.outcome))
 }
 

@@ -36,7 +36,7 @@ impl GoalEvaluator<'_> {
     pub fn ending(&mut self) -> Try<Option<Ending>> {
         let (rules, counter) = (self.ground.rules(), self.counter);
         let verdict = self.context.decide(rules, |condition, player| self.is_met(condition, player))?;
-        let pieces = |side| counter.count_on_board(side, None) as usize;
+        let pieces = |side| counter.count_on_board(side, None).into();
         Ok(verdict.map(|verdict| Ending::new(rules, verdict, pieces)))
     }
 

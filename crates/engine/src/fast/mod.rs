@@ -73,6 +73,7 @@ pub enum Grounding {
 
 /// Makes an engine with the narrowest bitboards that fit the board. It builds no table yet.
 pub fn new_engine(rules: Arc<Rules>, grounding: Grounding) -> Try<Box<dyn FastEngine>> {
+    ensure(rules.extensions().is_empty())?; // SHIM
     ensure(piece_index_count(&rules) <= MOST_PIECE_INDICES)?;
     ensure(rules.names.move_types.len().max(rules.priorities.len()) <= MOST_MOVE_TYPES)?;
     Ok(match rules.board.size().div_ceil(u64::BITS as usize) {

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use zrf_base::diagnostic::Result;
 use zrf_rules::{
-    Rules,
+    Cycle, Rules,
     interpreter::{self, Interpreter, Move, Position, PositionStatus},
 };
 
@@ -44,25 +44,25 @@ impl EnginePool {
     }
 
     /// The legal moves or the outcome. The moves are sorted by [record](Move::record), with a pass last.
-    pub fn status(&self, position: &Position, is_third_repetition: bool) -> Result<PositionStatus> {
-        let mut status = self.status_unsorted(position, is_third_repetition)?;
+    pub fn status(&self, position: &Position, cycle: Option<Cycle>) -> Result<PositionStatus> {
+        let mut status = self.status_unsorted(position, cycle)?;
         status.moves.sort_by_cached_key(|step| (step.is_pass(), step.record()));
         Ok(status)
     }
 
     /// [`status`](Self::status), with the moves in an order that depends on the engine and on the tables it has built.
-    pub fn status_unsorted(&self, position: &Position, is_third_repetition: bool) -> Result<PositionStatus> {
+    pub fn status_unsorted(&self, position: &Position, cycle: Option<Cycle>) -> Result<PositionStatus> {
         let interpreter = Interpreter::new(&self.rules);
         let found = self.with_fast(position, |engine| {
             let moves: Vec<_> = engine.generate()?.map(|index| engine.move_at(index)).collect();
             Ok((moves, engine.is_goal_met()?))
         });
         match found {
-            Ok((moves, false)) if !moves.is_empty() && !is_third_repetition => {
+            Ok((moves, false)) if !moves.is_empty() && cycle.is_none() => {
                 Ok(PositionStatus { moves, outcome: None })
             }
-            Ok((moves, _)) => interpreter.status_given_moves(position, Ok(moves), is_third_repetition),
-            Err(LimitExceeded) => interpreter.status(position, is_third_repetition),
+            Ok((moves, _)) => interpreter.status_given_moves(position, Ok(moves), cycle),
+            Err(LimitExceeded) => interpreter.status(position, cycle),
         }
     }
 

@@ -5,23 +5,19 @@ mod perft;
 
 use std::{fmt, sync::Arc};
 
-use rustc_hash::FxHashMap;
 use zrf_base::{
     diagnostic::{Error, ErrorKind, Result, grouped},
     limits,
 };
 use zrf_rules::{
-    Player, Rules, Square,
-    interpreter::{Interpreter, Move, Outcome, Piece, Position, PositionStatus, Squares},
+    Cycle, Player, RepetitionTracker, Rules, Square,
+    interpreter::{Interpreter, Move, Outcome, Piece, Position, PositionStatus},
 };
 
 pub use self::{
     engine_pool::{Engine, EnginePool},
     perft::{PerftPlan, PerftTask},
 };
-
-/// The occurrence of a position that counts as a repetition.
-pub(crate) const REPETITION_COUNT: u32 = 3;
 
 /// The position and history of a game. It knows its rules, but not the file that they came from.
 #[derive(Clone)]
@@ -31,16 +27,17 @@ pub struct Game {
     status: PositionStatus,
     /// Each earlier position, with the event that followed it.
     past: Vec<(Snapshot, Event)>,
-    /// How often each board has stood at each entry of the turn order.
-    occurrences: FxHashMap<(usize, Squares), u32>,
+    repetitions: RepetitionTracker,
 }
 
 /// A position in the course of a game.
 #[derive(Clone)]
 struct Snapshot {
     position: Position,
-    /// Which occurrence of its board this is, or 0 if it does not count for repetition.
-    occurrence: u32,
+    /// Whether it counts for repetition. One within a chain does not.
+    is_tracked: bool,
+    /// How it was repeated, if it was.
+    cycle: Option<Cycle>,
 }
 
 /// An entry of a game's history.
@@ -75,9 +72,10 @@ impl Game {
     }
 
     fn begin(engines: EnginePool, position: Position) -> Result<Self> {
-        let occurrences = [(repetition_key(&position), 1)].into_iter().collect();
-        let current = Snapshot { position, occurrence: 1 };
-        Ok(Self { status: current.status(&engines)?, engines, current, past: Vec::new(), occurrences })
+        let mut repetitions = RepetitionTracker::default();
+        repetitions.push(&engines.rules, &position)?;
+        let current = Snapshot { position, is_tracked: true, cycle: None };
+        Ok(Self { status: current.status(&engines)?, engines, current, past: Vec::new(), repetitions })
     }
 
     /// The rules being played.
@@ -146,9 +144,7 @@ impl Game {
         let mut undone = Vec::new();
         for (before, event) in self.past.split_off(kept).into_iter().rev() {
             let left = std::mem::replace(&mut self.current, before);
-            if left.occurrence > 0 {
-                self.occurrences.insert(repetition_key(&left.position), left.occurrence - 1);
-            }
+            self.untrack(&left);
             undone.push(event);
         }
         undone
@@ -159,9 +155,14 @@ impl Game {
         &self.engines
     }
 
-    /// Whether the board has now come about for the third time.
+    /// Whether the position counts as repeated. In ZRF it does when its board has come about for the third time.
     pub fn is_repeated(&self) -> bool {
-        self.current.occurrence >= REPETITION_COUNT
+        self.current.cycle.is_some()
+    }
+
+    /// How the position came to be repeated, if it is.
+    pub fn cycle(&self) -> Option<Cycle> {
+        self.current.cycle
     }
 
     /// The current position.
@@ -209,20 +210,27 @@ impl Game {
             return Err(Error::limit(format!("a game on this board cannot go on beyond {steps} steps")));
         }
         let is_new = matches!(event, Event::Step(_)) || position.squares != self.position().squares;
-        let key = (is_new && position.chain.is_none()).then(|| repetition_key(&position));
-        let occurrence = key.as_ref().map_or(0, |key| self.occurrences.get(key).unwrap_or(&0) + 1);
-        let next = Snapshot { position, occurrence };
+        let is_tracked = is_new && position.chain.is_none();
+        let cycle = if is_tracked { self.repetitions.push(&self.engines.rules, &position)? } else { None };
+        let next = Snapshot { position, is_tracked, cycle };
 
-        self.status = next.status(&self.engines)?;
-        self.occurrences.extend(key.map(|key| (key, occurrence)));
+        self.status = next.status(&self.engines).inspect_err(|_| self.untrack(&next))?;
         self.past.push((std::mem::replace(&mut self.current, next), event));
         Ok(())
+    }
+
+    /// Takes the latest position out of the count of repetitions.
+    fn untrack(&mut self, snapshot: &Snapshot) {
+        if snapshot.is_tracked {
+            // Its key was worked out once before, so this cannot fail.
+            _ = self.repetitions.pop(&self.engines.rules, &snapshot.position);
+        }
     }
 }
 
 impl Snapshot {
     fn status(&self, engines: &EnginePool) -> Result<PositionStatus> {
-        engines.status(&self.position, self.occurrence >= REPETITION_COUNT)
+        engines.status(&self.position, self.cycle)
     }
 }
 
@@ -233,8 +241,4 @@ impl fmt::Debug for Game {
             .field("outcome", &self.outcome())
             .finish_non_exhaustive()
     }
-}
-
-fn repetition_key(position: &Position) -> (usize, Squares) {
-    (position.turn, position.squares.clone())
 }

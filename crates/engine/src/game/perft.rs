@@ -49,7 +49,7 @@ impl Game {
         if depth == 0 {
             return Err(Error::usage("a perft of depth 0 cannot be split"));
         }
-        let first_steps = self.engines.status(self.position(), false)?.moves;
+        let first_steps = self.engines.status(self.position(), None)?.moves;
         let before = Arc::new(self.position().clone());
         let from_root = |(first_step, step)| PerftTask { first_step, before: before.clone(), step, depth };
         let mut tasks: VecDeque<_> = first_steps.iter().cloned().enumerate().map(from_root).collect();
@@ -60,7 +60,7 @@ impl Game {
                 break;
             };
             let (position, depth) = self.after(&task)?;
-            let steps = self.engines.status(&position, false)?.moves;
+            let steps = self.engines.status(&position, None)?.moves;
             let before = Arc::new(position);
             for step in steps {
                 tasks.push_back(PerftTask {

@@ -126,6 +126,14 @@ impl GoalGrounder<'_> {
                 let starts = self.rules.board.live_squares();
                 GroundGoal::Any(starts.filter_map(|start| self.pattern_at(start, pattern)).collect())
             }
+            Goal::Compare(..)
+            | Goal::Connected(_)
+            | Goal::Moved(_)
+            | Goal::CanMove(_)
+            | Goal::ToMove
+            | Goal::Is(_)
+            | Goal::Chasing
+            | Goal::Opponent(_) => return None,
             Goal::And(ref goals) => GroundGoal::All(self.ground_each(goals)?),
             Goal::Or(ref goals) => GroundGoal::Any(self.ground_each(goals)?),
             Goal::Not(ref goal) => GroundGoal::Not(Box::new(self.ground(goal)?)),

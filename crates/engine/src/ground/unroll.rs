@@ -248,6 +248,7 @@ impl<'u> Unroller<'u> {
                         }
                     }
                 }
+                Op::Add(add) if self.compiled.code.add(add).intrinsic.is_some() => return None,
                 Op::Add(add) => {
                     self.fuel.spend(MOVE_COST + state.legs.len())?;
                     let mut legs = state.legs.clone();
@@ -259,7 +260,7 @@ impl<'u> Unroller<'u> {
                     }
                 }
                 Op::Jump(target) => next = target,
-                Op::Stub(_) => return None,
+                Op::Stub(_) | Op::Branch { test: Test::Predicate(_), .. } => return None,
                 Op::BranchOnFlag { flag, when, target } => {
                     if (state.flags >> flag.index() & 1 == 1) == when {
                         next = target;
@@ -296,6 +297,7 @@ impl<'u> Unroller<'u> {
             Test::LastTo => unknown(Atom::LastTo(square)),
             Test::Attacked(move_type) => unknown(Atom::Attacked(square, move_type)),
             Test::Defended(move_type) => unknown(Atom::Defended(square, move_type)),
+            Test::Predicate(_) => unreachable!("unrolling stops at a predicate"),
             Test::OnBoard => Ok(true),
             Test::Marked => Ok(square == state.mark),
             Test::GoalPosition => Ok(self.rules.goal_squares[square]),

@@ -154,8 +154,12 @@ impl<'a> Attribution<'a> {
             SIDES.map(|side| Interpreter::new(rules[side]).legal_moves(&pair[side]).unwrap_or_default());
         // A comes last, so that its end condition is the rule if both have one.
         for side in [Side::B, Side::A] {
-            let situation =
-                GoalContext::of(rules[side], &pair[side], moves[side].is_empty(), is_repeated[side]);
+            let situation = GoalContext::of(
+                rules[side],
+                &pair[side],
+                moves[side].is_empty(),
+                is_repeated[side].then(Default::default),
+            );
             if let Ok(Some(condition)) =
                 Interpreter::new(rules[side]).deciding_condition(&pair[side], situation)
             {

@@ -67,7 +67,8 @@ impl PositionCodec {
 
     fn write_position(&mut self, writer: &mut Writer, position: &Position) {
         // Every field is named, so that a new one cannot be forgotten here.
-        let Position { squares: _, turn: _, stores, chain, last_from, last_to, last_mover, taken } = position;
+        let Position { squares: _, turn: _, stores, chain, last_from, last_to, last_mover, taken, .. } =
+            position; // SHIM
         self.write_board(writer, position);
         writer.number(stores.len());
         for (&(owner, kind), &count) in stores {
@@ -95,6 +96,8 @@ impl PositionCodec {
         Position {
             squares: (0..board_size).map(|_| self.contents[reader.number()]).collect(),
             turn: reader.number(),
+            first_step: None,     // SHIM
+            counters: Vec::new(), // SHIM
             stores: (0..reader.number())
                 .map(|_| ((reader.id(), reader.id()), reader.number() as u32))
                 .collect(),

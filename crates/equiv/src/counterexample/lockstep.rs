@@ -72,7 +72,7 @@ impl Lockstep {
 
     /// The legal steps and the outcome, if the position is no repetition. `None` if the rules run into a limit.
     pub(super) fn status(&self, side: Side, position: &Position) -> Option<PositionStatus> {
-        self.games[side].engines().status_unsorted(position, false).ok()
+        self.games[side].engines().status_unsorted(position, None).ok()
     }
 
     pub(super) fn play(&self, side: Side, position: &Position, step: &Move) -> Option<Position> {
@@ -143,7 +143,9 @@ impl Lockstep {
             RepetitionMode::ResultAndTiming => true,
         };
         let result = |side: Side| {
-            let status = self.games[side].engines().status_unsorted(&pair[side], is_repeated[side]);
+            let status = self.games[side]
+                .engines()
+                .status_unsorted(&pair[side], is_repeated[side].then(Default::default));
             status.ok().map(|status| self.outcome(side, &status))
         };
         is_compared && result(Side::A) != result(Side::B)

@@ -233,6 +233,14 @@ impl FactBuilder<'_> {
     fn goal_arguments(&mut self, goal: &Goal, player: Player) -> Vec<(u64, Vertex)> {
         match goal {
             Goal::Stalemated | Goal::Repetition => Vec::new(),
+            Goal::Compare(..)
+            | Goal::Connected(_)
+            | Goal::Moved(_)
+            | Goal::CanMove(_)
+            | Goal::ToMove
+            | Goal::Is(_)
+            | Goal::Chasing
+            | Goal::Opponent(_) => Vec::new(), // SHIM
             Goal::Checkmated(kinds) | Goal::Captured(kinds) => {
                 kinds.iter().map(|&kind| (0, self.piece(kind))).collect()
             }

@@ -223,7 +223,7 @@ fn no_pass(game: &Game) -> Result<Vec<Explanation>> {
             "a chain must be played to its end, without the option \"pass partial\""
         }
         Passing::Never => "the option \"pass turn\" is not set",
-        Passing::Forced => "only a player who has no move may pass",
+        Passing::Forced | Passing::WhenStuck => "only a player who has no move may pass",
         Passing::Always => match legality::check(game, &Move::pass())? {
             Some((text, stop)) => {
                 return Ok(vec![Explanation {
@@ -242,7 +242,7 @@ fn game_over(game: &Game) -> Result<Vec<Explanation>> {
     let (rules, position) = (game.rules(), game.position());
     let interpreter = Interpreter::new(rules);
     let has_no_move = interpreter.legal_moves(position).is_ok_and(|moves| moves.is_empty());
-    let situation = GoalContext::of(rules, position, has_no_move, game.is_repeated());
+    let situation = GoalContext::of(rules, position, has_no_move, game.cycle());
     let goal = Interpreter::new(rules).deciding_condition(position, situation)?;
     let path = goal.map(|goal| TraceStep { is_obstacle: true, ..TraceStep::new(&goal.span, "holds".into()) });
     let cause = match goal {

@@ -76,6 +76,7 @@ impl<'g> Phrases<'g> {
             Test::AdjacentToEnemy => format!("{name} {is} next to an enemy"),
             Test::InZone(zone) => format!("{name} {is} in the zone `{}`", &names.zones[zone]),
             Test::Position(named) => format!("the square {is} {}", self.square(named)),
+            Test::Predicate(_) => format!("the condition that the move requires is {value}"),
             Test::PositionFlag(_) => format!("the flag on {name} is {value}"),
             Test::Attribute(attribute) => position.squares[square].map_or(self.content(square), |piece| {
                 format!("`{}` is {value} for {} on {name}", &names.attributes[attribute], self.piece(piece))

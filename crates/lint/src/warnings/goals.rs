@@ -101,6 +101,14 @@ impl GoalChecker<'_> {
                 (!board.live_squares().any(|start| self.may_match(patterns, start)))
                     .then(|| "this pattern can form nowhere on the board".into())
             }
+            Goal::Compare(..)
+            | Goal::Connected(_)
+            | Goal::Moved(_)
+            | Goal::CanMove(_)
+            | Goal::ToMove
+            | Goal::Is(_)
+            | Goal::Chasing
+            | Goal::Opponent(_) => None,
             Goal::And(goals) => goals.iter().find_map(|goal| self.why_impossible(goal)),
             Goal::Or(goals) => goals
                 .iter()

@@ -11,6 +11,8 @@ use crate::{MoveType, PieceType, Player, Square, program::Block};
 struct MoveSearch<'a> {
     position: &'a Position,
     owners: &'a dyn Fn(Player) -> bool,
+    /// The only square whose piece is asked, if not all are.
+    from: Option<Square>,
     blocks: &'a dyn Fn(&Block) -> bool,
     is_attack_test: bool,
 }
@@ -30,7 +32,9 @@ impl<'r> Interpreter<'r> {
         only: Option<MoveType>,
     ) -> Result<Option<Attack<'r>>> {
         let stand_in = Piece::new(self.rules, mover.owner, mover.kind);
-        let victim = position.squares[square].filter(|piece| piece.owner == mover.owner).unwrap_or(stand_in);
+        let victim = position.squares[square]
+            .filter(|piece| self.rules.are_allies(mover.owner, piece.owner))
+            .unwrap_or(stand_in);
         self.attack_on(position, square, victim, only, &|owner| self.is_opponent(owner, mover.owner))
     }
 
@@ -44,9 +48,23 @@ impl<'r> Interpreter<'r> {
     ) -> Result<Option<Attack<'r>>> {
         let stand_in =
             self.rules.first_opponent(mover.owner).map(|owner| Piece::new(self.rules, owner, mover.kind));
-        first(position.squares[square].filter(|piece| piece.owner != mover.owner).or(stand_in), |victim| {
-            self.attack_on(position, square, victim, only, &|owner| owner == mover.owner)
+        let is_ally = |owner| self.rules.are_allies(mover.owner, owner);
+        first(position.squares[square].filter(|piece| !is_ally(piece.owner)).or(stand_in), |victim| {
+            self.attack_on(position, square, victim, only, &is_ally)
         })
+    }
+
+    /// Whether the piece on `target` is attacked, as `attacked?` means it: by an opponent's piece on `from`, or by any.
+    pub fn is_piece_attacked(
+        &self,
+        position: &Position,
+        target: Square,
+        from: Option<Square>,
+    ) -> Result<bool> {
+        let Some(victim) = position.squares[target] else { return Ok(false) };
+        let owners = &|owner| self.is_opponent(owner, victim.owner);
+        let search = MoveSearch { position, owners, from, blocks: &|_| true, is_attack_test: true };
+        Ok(self.search(&search, |step| step.threatens(self.rules, target))?.is_some())
     }
 
     /// Whether an opponent could capture one of `player`'s pieces of these types.
@@ -82,23 +100,23 @@ impl<'r> Interpreter<'r> {
         let is_listed =
             |block: &Block| self.rules.priority_rank(block.move_type) < self.rules.priorities.len();
         let owners = &|owner| owner == attacker;
-        let listed = MoveSearch { position, owners, blocks: &is_listed, is_attack_test: false };
+        let listed = MoveSearch { position, owners, from: None, blocks: &is_listed, is_attack_test: false };
         let unlisted = MoveSearch { blocks: &|block| !is_listed(block), ..listed };
         let mut has_listed_move = false;
         if !self.rules.priorities.is_empty() {
             let attack = self.search(&listed, |step| {
                 has_listed_move = true;
-                step.attacks(target)
+                step.threatens(self.rules, target)
             })?;
             if has_listed_move {
                 return Ok(attack);
             }
         }
-        self.search(&unlisted, |step| step.attacks(target))
+        self.search(&unlisted, |step| step.threatens(self.rules, target))
     }
 
     fn is_opponent(&self, owner: Player, of: Player) -> bool {
-        owner != of && self.rules.roles[owner].pieces_move
+        !self.rules.are_allies(of, owner) && self.rules.roles[owner].pieces_move
     }
 
     fn attack_on(
@@ -114,10 +132,11 @@ impl<'r> Interpreter<'r> {
         let search = MoveSearch {
             position: &position,
             owners,
+            from: None,
             blocks: &|block| block.has_move_type(only),
             is_attack_test: true,
         };
-        self.search(&search, |step| step.attacks(square))
+        self.search(&search, |step| step.threatens(self.rules, square))
     }
 
     /// The first move found that is `wanted`.
@@ -126,11 +145,12 @@ impl<'r> Interpreter<'r> {
         search: &MoveSearch,
         mut wanted: impl FnMut(&Move) -> bool,
     ) -> Result<Option<Attack<'r>>> {
-        let MoveSearch { position, owners, blocks, is_attack_test } = *search;
+        let MoveSearch { position, owners, from, blocks, is_attack_test } = *search;
         self.work.charge(position.size())?;
         let pieces = position
             .pieces()
-            .filter(|&(square, piece)| owners(piece.owner) && self.rules.board.is_live(square));
+            .filter(|&(square, piece)| owners(piece.owner) && self.rules.board.is_live(square))
+            .filter(|&(square, _)| from.is_none_or(|from| from == square));
         first(pieces, |(start, piece)| {
             let run = BlockRun { position, piece, start, is_drop: false, is_attack_test };
             let all_blocks = &self.rules.pieces[piece.kind].moves;

@@ -1,7 +1,7 @@
 //! Which end condition decides a game. Both engines and the prover use this, each with its own test of a goal.
 
 use super::Position;
-use crate::{EndCondition, EndConditionId, Goal, Player, Rules, Verdict};
+use crate::{Cycle, EndCondition, EndConditionId, Goal, MoveFacts, Player, Rules, Verdict};
 
 /// How a game has ended. Unlike an [`Outcome`](super::Outcome), it gives the player by index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,24 +15,36 @@ pub enum Ending {
 }
 
 /// What goals need to know beyond the pieces.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct GoalContext {
     /// Who made the last whole move, if one has been made.
     pub last_mover: Option<Player>,
     /// The player to move, if that player has no move and no pass.
     pub stalemated: Option<Player>,
-    /// The player who has just moved, if that made a third repetition.
+    /// The player who has just moved, if that made a repetition.
     pub repeated: Option<Player>,
+    /// How that repetition came about. It is empty if there is none.
+    pub cycle: Cycle,
+    /// The move that [`Goal::Moved`] is about.
+    pub step: Option<MoveFacts>,
 }
 
 impl GoalContext {
     /// The context of a position.
-    pub fn of(rules: &Rules, position: &Position, has_no_move: bool, is_third_repetition: bool) -> Self {
+    pub fn of(rules: &Rules, position: &Position, has_no_move: bool, cycle: Option<Cycle>) -> Self {
         Self {
             last_mover: position.last_mover,
             stalemated: has_no_move.then_some(rules.turns[position.turn].player),
-            repeated: position.last_mover.filter(|_| is_third_repetition),
+            repeated: position.last_mover.filter(|_| cycle.is_some()),
+            cycle: cycle.unwrap_or_default(),
+            step: None,
         }
+    }
+
+    /// The context in which updates and restrictions are tested.
+    #[inline]
+    pub fn after_move(mover: Player, step: Option<MoveFacts>) -> Self {
+        Self { last_mover: Some(mover), step, ..Self::default() }
     }
 
     /// Who wins or loses when a goal holds for `player`. For a neutral player whose pieces the sides share, it is
@@ -88,32 +100,29 @@ impl GoalContext {
 }
 
 impl Ending {
-    /// The ending that a verdict on a player brings. `pieces` counts a side's pieces on the board.
-    pub fn new(
-        rules: &Rules,
-        (verdict, player): (Verdict, Player),
-        pieces: impl Fn(Player) -> usize,
-    ) -> Self {
+    /// The ending that a verdict on a player brings. `score` is asked only for [`Verdict::Count`].
+    pub fn new(rules: &Rules, (verdict, player): (Verdict, Player), score: impl Fn(Player) -> i64) -> Self {
         match verdict {
             Verdict::Win => Self::Win(player),
             Verdict::Loss => Self::Loss(player),
             Verdict::Draw => Self::Draw,
             Verdict::Count => {
-                let most = rules.sides().map(&pieces).max();
-                match rules.sides().filter(|&side| Some(pieces(side)) == most).collect::<Vec<_>>()[..] {
-                    [winner] => Self::Win(winner),
+                let highest = rules.sides().map(&score).max();
+                let mut best = rules.sides().filter(|&side| Some(score(side)) == highest);
+                match best.next() {
+                    Some(winner) if best.all(|other| rules.are_allies(winner, other)) => Self::Win(winner),
                     _ => Self::Draw,
                 }
             }
         }
     }
 
-    /// 1 if it is good for `player`, -1 if bad, and 0 for a draw. Another's loss is good.
-    pub fn sign_for(self, player: Player) -> i32 {
+    /// 1 if it is good for `player`, -1 if bad, and 0 for a draw. An opponent's loss is good.
+    pub fn sign_for(self, rules: &Rules, player: Player) -> i32 {
         match self {
             Self::Draw => 0,
-            Self::Win(winner) if winner == player => 1,
-            Self::Loss(loser) if loser != player => 1,
+            Self::Win(winner) if rules.are_allies(winner, player) => 1,
+            Self::Loss(loser) if !rules.are_allies(loser, player) => 1,
             Self::Win(_) | Self::Loss(_) => -1,
         }
     }

@@ -18,7 +18,7 @@ const STORED_PART_WORK: usize = 40;
 impl<'r> Interpreter<'r> {
     /// Every step that the player to move may make, if the game is not over.
     pub fn legal_moves(&self, position: &Position) -> Result<Vec<Move>> {
-        let mut moves = self.check_free_moves(position)?;
+        let mut moves = self.best_moves(position, &|step| self.is_illegal(position, step))?;
         if self.rules.options.maximal_captures {
             let lengths =
                 moves.iter().map(|step| self.longest_chain(position, step)).collect::<Result<Vec<_>>>()?;
@@ -37,13 +37,18 @@ impl<'r> Interpreter<'r> {
         self.play_with(position, step, |next| self.can_continue(next))
     }
 
-    /// Whether the piece in a chain has a legal step to go on with.
+    /// Whether the piece in a chain has a step to go on with. Restrictions do not count here: a chain that could go
+    /// on only against them is forbidden from its start.
     pub fn can_continue(&self, position: &Position) -> Result<bool> {
         Ok(!self.check_free_moves(position)?.is_empty())
     }
 
     /// The position after a legal step, and the steps that could continue its chain.
-    fn play_and_continuations(&self, position: &Position, step: &Move) -> Result<(Position, Vec<Move>)> {
+    pub(super) fn play_and_continuations(
+        &self,
+        position: &Position,
+        step: &Move,
+    ) -> Result<(Position, Vec<Move>)> {
         let mut continuations = Vec::new();
         let next = self.play_with(position, step, |next| {
             continuations = self.check_free_moves(next)?;
@@ -62,15 +67,15 @@ impl<'r> Interpreter<'r> {
         let mut next = self
             .moved(position, step)?
             .ok_or_else(|| Error::invalid("the promotion needs a piece that is not in store"))?;
+        let facts = self.facts_of_move(position, step);
         let steps = position.chain.map_or(0, |chain| chain.steps) + 1;
         let chain = step.continuation.zip(step.primary_leg());
         next.chain = chain.map(|(then, leg)| Chain { square: leg.to, move_type: then.move_type, steps });
+        next.first_step = facts;
 
         let most_steps = limits::CHAIN_STEPS.min((limits::HELD_SQUARES / next.size()) as u32);
         if next.chain.is_none() || !can_continue(&next)? {
-            next.chain = None;
-            next.last_mover = Some(self.rules.turns[next.turn].player);
-            next.turn = self.rules.turn_after(next.turn);
+            self.complete_move(&mut next, facts)?;
         } else if steps >= most_steps {
             let error = Error::limit(format!(
                 "a chain of partial moves goes on for more than {} steps",
@@ -91,28 +96,44 @@ impl<'r> Interpreter<'r> {
         blocks.find(|block| block.has_move_type(chain.move_type) && block.continuations().next().is_some())
     }
 
-    /// The pseudo-legal moves that leave no royal piece attacked.
+    /// Whether a step leaves a royal piece attacked, or breaks a restriction.
+    fn is_illegal(&self, position: &Position, step: &Move) -> Result<bool> {
+        Ok(self.leaves_check(position, step)? || self.broken_restriction(position, step)?.is_some())
+    }
+
+    /// The steps that are legal, restrictions aside.
     fn check_free_moves(&self, position: &Position) -> Result<Vec<Move>> {
-        let mut moves = Vec::new();
-        for step in self.pseudo_legal_moves(position)? {
-            if !self.leaves_check(position, &step)? {
-                moves.push(step);
-            }
-        }
-        Ok(moves)
+        self.best_moves(position, &|step| self.leaves_check(position, step))
     }
 
     /// The generated moves of the highest priority that has any, each once. They may leave a royal piece attacked.
     pub fn pseudo_legal_moves(&self, position: &Position) -> Result<Vec<Move>> {
+        self.best_moves(position, &|_| Ok(false))
+    }
+
+    /// The generated moves of the highest priority, each once, less those that are illegal. Where only legal moves are
+    /// forced, a priority that is left with no move gives way to the next.
+    fn best_moves(
+        &self,
+        position: &Position,
+        is_illegal: &dyn Fn(&Move) -> Result<bool>,
+    ) -> Result<Vec<Move>> {
         let mut generated = self.generate(position)?;
-
-        self.work.charge(generated.len() * self.rules.priorities.len())?;
-        let best = generated.iter().map(|(block, _)| self.rules.priority_rank(block.move_type)).min();
-        generated.retain(|(block, _)| Some(self.rules.priority_rank(block.move_type)) == best);
-
-        let mut seen = FxHashSet::default();
-        let steps = generated.into_iter().map(|(_, step)| step);
-        Ok(steps.filter(|step| seen.insert(step.record())).collect())
+        let rank = |(block, _): &(&Block, Move)| self.rules.priority_rank(block.move_type);
+        let mut moves = Vec::new();
+        while let Some(best) = generated.iter().map(rank).min() {
+            self.work.charge(generated.len() * self.rules.priorities.len())?;
+            let mut seen = FxHashSet::default();
+            for (_, step) in generated.extract_if(.., |entry| rank(entry) == best) {
+                if seen.insert(step.record()) && !is_illegal(&step)? {
+                    moves.push(step);
+                }
+            }
+            if !moves.is_empty() || !self.rules.options.forces_only_legal_moves {
+                break;
+            }
+        }
+        Ok(moves)
     }
 
     /// What the blocks add for the player to move, each move with its block.
@@ -139,7 +160,8 @@ impl<'r> Interpreter<'r> {
 
         self.work.charge(position.size())?;
         for (square, piece) in position.pieces() {
-            if piece.owner == turn.owner && position.chain.is_none_or(|chain| chain.square == square) {
+            if rules.moves_in(turn, piece) && position.chain.is_none_or(|chain| chain.square == square) {
+                let piece = Piece { owner: turn.owner, ..piece };
                 rules.pieces[piece.kind]
                     .moves
                     .iter()
@@ -192,14 +214,15 @@ impl<'r> Interpreter<'r> {
     fn may_pass(&self, position: &Position, has_move: bool) -> Result<bool> {
         let options = self.rules.options;
         if position.chain.is_some() {
-            return Ok(options.pass_partial);
+            return Ok(options.pass_partial && self.broken_restriction(position, &Move::pass())?.is_none());
         }
         let is_allowed = match options.pass_turn {
             Passing::Never => false,
             Passing::Forced => !has_move && self.can_anyone_move(position)?,
+            Passing::WhenStuck => !has_move,
             Passing::Always => true,
         };
-        Ok(is_allowed && !self.leaves_check(position, &Move::pass())?)
+        Ok(is_allowed && !self.is_illegal(position, &Move::pass())?)
     }
 
     /// Whether any turn still to come has a move. If none has, passes would only go round and round.
@@ -207,7 +230,7 @@ impl<'r> Interpreter<'r> {
         let mut later = position.clone();
         any(position.turn.min(self.rules.repeat_from)..self.rules.turns.len(), |turn| {
             later.turn = turn;
-            Ok(!self.check_free_moves(&later)?.is_empty())
+            Ok(!self.best_moves(&later, &|step| self.is_illegal(&later, step))?.is_empty())
         })
     }
 }

@@ -10,11 +10,13 @@ use zrf_base::{
 };
 
 use super::{
-    Effect, Interpreter, Leg, Move, Piece, Position,
+    Effect, GoalContext, Interpreter, Leg, Move, Piece, Position,
     trace::{Operand, Trace, TraceEntry},
+    view::Asker,
 };
 use crate::{
     Flag, Id, Square,
+    intrinsic::{Intrinsic, IntrinsicInput},
     program::{Add, Block, Condition, GoTarget, Instruction, Place, Test},
 };
 
@@ -259,7 +261,7 @@ impl<'r> Machine<'_, 'r, '_> {
         let to = self.to.take().unwrap_or(self.cursor);
         let last = self.leg(self.from, to, add.is_copy);
         let stored = self.stored_legs.iter().filter_map(|&(from, to)| self.leg(from, to, false));
-        let step = Move {
+        let mut step = Move {
             legs: stored.chain(last).collect(),
             effects: std::mem::take(&mut self.effects),
             promotion: None,
@@ -272,7 +274,9 @@ impl<'r> Machine<'_, 'r, '_> {
             self.stored_legs.clear();
         }
 
-        if step.legs.is_empty() {
+        let is_allowed =
+            add.intrinsic.as_ref().map_or(Ok(true), |code| self.apply_intrinsic(code, &mut step))?;
+        if step.legs.is_empty() || !is_allowed {
             Ok(())
         } else if add.promotions.is_empty() {
             self.emit(step)
@@ -281,6 +285,22 @@ impl<'r> Machine<'_, 'r, '_> {
                 .iter()
                 .try_for_each(|&kind| self.emit(Move { promotion: Some(kind), ..step.clone() }))
         }
+    }
+
+    /// Appends the effects of an intrinsic to a step, and tells whether it allows the step.
+    fn apply_intrinsic(&self, intrinsic: &Intrinsic, step: &mut Move) -> Result<bool> {
+        let Some(&leg) = step.legs.last() else { return Ok(false) };
+        let position = self.run.position;
+        self.interpreter.work.charge(position.size())?;
+        let input = IntrinsicInput {
+            piece_at: &|square| position.squares[square],
+            mover: self.run.piece,
+            leg,
+            last_single_capture: position.last_to.filter(|_| position.taken.len() == 1),
+        };
+        let Some(effects) = intrinsic.effects(self.interpreter.rules, &input) else { return Ok(false) };
+        step.effects.extend(effects);
+        Ok(true)
     }
 
     /// A leg from an empty square is no leg.
@@ -356,11 +376,12 @@ impl<'r> Machine<'_, 'r, '_> {
         let BlockRun { position, piece: mover, is_attack_test, .. } = self.run;
         let rules = self.interpreter.rules;
         let piece = position.squares[square];
-        let holds_enemy =
-            |square: Square| position.squares[square].is_some_and(|piece| piece.owner != mover.owner);
+        let holds_enemy = |square: Square| {
+            position.squares[square].is_some_and(|piece| !rules.are_allies(mover.owner, piece.owner))
+        };
         Ok(match test {
             Test::Empty => piece.is_none(),
-            Test::Friend => piece.is_some_and(|piece| piece.owner == mover.owner),
+            Test::Friend => piece.is_some_and(|piece| rules.are_allies(mover.owner, piece.owner)),
             Test::Enemy => holds_enemy(square),
             Test::Neutral => piece.is_some_and(|piece| !rules.roles[piece.owner].has_turn),
             Test::OnBoard => true,
@@ -377,6 +398,12 @@ impl<'r> Machine<'_, 'r, '_> {
             Test::Position(named) => square == named,
             Test::PositionFlag(flag) => self.position_flags.contains(&(square, flag)),
             Test::Attribute(attribute) => piece.is_some_and(|piece| piece.has(attribute)),
+            Test::Predicate(id) => {
+                let asker = if is_attack_test { Asker::AttackTest } else { Asker::Block };
+                self.interpreter.evaluate(position, GoalContext::default(), asker, |evaluator| {
+                    evaluator.holds(&rules.predicates[id].goal, mover.owner)
+                })?
+            }
             Test::Attacked(_) | Test::Defended(_) if is_attack_test => false,
             Test::Attacked(move_type) => {
                 self.interpreter.attacker(position, square, mover, move_type)?.is_some()

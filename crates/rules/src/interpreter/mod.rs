@@ -8,6 +8,7 @@
 //! steps by one piece.
 
 mod attack;
+mod completion;
 mod ending;
 mod goals;
 mod legal;
@@ -18,7 +19,10 @@ mod outcome;
 mod perft;
 mod position;
 mod trace;
+mod view;
 mod work;
+
+use std::cell::Cell;
 
 use zrf_base::diagnostic::Result;
 
@@ -45,12 +49,14 @@ pub struct Interpreter<'r> {
     /// The rules that it applies.
     pub rules: &'r Rules,
     work: WorkMeter<'r>,
+    /// Whether a goal is asking for the legal moves.
+    is_looking_ahead: Cell<bool>,
 }
 
 impl<'r> Interpreter<'r> {
     /// An interpreter with its whole work limit ahead of it.
     pub fn new(rules: &'r Rules) -> Self {
-        Self { rules, work: WorkMeter::new() }
+        Self { rules, work: WorkMeter::new(), is_looking_ahead: Cell::new(false) }
     }
 }
 

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Piece;
-use crate::{Attribute, PieceType, Player, Square, program::Continuation};
+use crate::{Attribute, PieceType, Player, Rules, Square, program::Continuation};
 
 /// One step of play: a move, one step of a chain of partial moves, or a pass.
 ///
@@ -150,5 +150,14 @@ impl Move {
     /// Whether the move lands on `square` or captures there.
     pub fn attacks(&self, square: Square) -> bool {
         self.active_legs().any(|leg| leg.to == square) || self.effects.contains(&(square, Effect::Capture))
+    }
+
+    /// Whether the move makes `square` attacked, for check and `attacked?`.
+    pub fn threatens(&self, rules: &Rules, square: Square) -> bool {
+        if rules.options.attacks_only_by_landing {
+            self.active_legs().any(|leg| leg.to == square)
+        } else {
+            self.attacks(square)
+        }
     }
 }

@@ -10,23 +10,35 @@ use crate::{Player, Rules};
 pub enum Outcome {
     /// Nobody has won.
     Draw,
-    /// The named player has won.
+    /// The named player or team has won.
     Win(String),
-    /// The named player has lost. With exactly two playing sides, it is given as the other's win.
+    /// The named player or team has lost. With exactly two playing sides or teams, it is given as the other's win.
     Loss(String),
 }
 
 impl Outcome {
     /// Puts a name to an ending.
     pub fn new(rules: &Rules, ending: Ending) -> Self {
-        let name = |player: Player| rules.names.players[player].into();
-        match (ending, &rules.sides().collect::<Vec<_>>()[..]) {
+        let name = |player: Player| rules.team_name(player).into();
+        match (ending, &rules.rivals().collect::<Vec<_>>()[..]) {
             (Ending::Draw, _) => Self::Draw,
             (Ending::Win(winner), _) => Self::Win(name(winner)),
-            (Ending::Loss(player), &[loser, winner] | &[winner, loser]) if loser == player => {
+            (Ending::Loss(player), &[loser, winner] | &[winner, loser])
+                if rules.are_allies(loser, player) =>
+            {
                 Self::Win(name(winner))
             }
             (Ending::Loss(loser), _) => Self::Loss(name(loser)),
+        }
+    }
+
+    /// 1 if it is good for `player`, -1 if bad, and 0 for a draw. An opponent's loss is good.
+    pub fn sign_for(&self, rules: &Rules, player: Player) -> i32 {
+        match self {
+            Self::Draw => 0,
+            Self::Win(winner) if winner == rules.team_name(player) => 1,
+            Self::Loss(loser) if loser != rules.team_name(player) => 1,
+            Self::Win(_) | Self::Loss(_) => -1,
         }
     }
 }

@@ -19,7 +19,7 @@ struct Node {
 ///
 /// It uses a stack, not recursion, since a chain may be thousands of steps long.
 pub fn perft(rules: &Rules, position: &Position, depth: u32) -> Result<u64> {
-    let untried = Interpreter::new(rules).status(position, false)?.moves;
+    let untried = Interpreter::new(rules).status(position, None)?.moves;
     let mut path = vec![Node { position: position.clone(), untried, depth }];
     let mut sequences = 0;
     while let Some(node) = path.last_mut() {
@@ -41,9 +41,7 @@ pub fn perft(rules: &Rules, position: &Position, depth: u32) -> Result<u64> {
                     "a search on this board cannot go deeper than {steps} steps"
                 )));
             }
-            depth => {
-                path.push(Node { untried: interpreter.status(&position, false)?.moves, position, depth })
-            }
+            depth => path.push(Node { untried: interpreter.status(&position, None)?.moves, position, depth }),
         }
     }
     Ok(sequences)

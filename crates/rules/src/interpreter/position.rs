@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Effect, Move};
-use crate::{Attribute, Id, MoveType, PieceType, Player, Rules, Square, Table};
+use crate::{Attribute, Id, MoveFacts, MoveType, PieceType, Player, Rules, Square, Table};
 
 /// What a position costs beyond its board and stores, in squares.
 const FIXED_SIZE: usize = 16;
@@ -73,6 +73,10 @@ pub struct Position {
     pub last_mover: Option<Player>,
     /// What the current chain, or else the last whole move, has captured.
     pub taken: Vec<Piece>,
+    /// The first step of the chain in progress, if any rule [asks](Rules::reads_move_facts).
+    pub first_step: Option<MoveFacts>,
+    /// The value in each [slot](Rules::counter_slot) of the counters.
+    pub counters: Vec<i32>,
 }
 
 /// A chain of partial moves in progress.
@@ -98,6 +102,8 @@ impl Position {
             last_to: None,
             last_mover: None,
             taken: Vec::new(),
+            first_step: None,
+            counters: rules.counters_at_start(),
         };
         for placement in &rules.setup {
             for &square in &placement.squares {
@@ -115,7 +121,12 @@ impl Position {
 
     /// What it costs to copy, in squares.
     pub fn size(&self) -> usize {
-        FIXED_SIZE + self.squares.len() + self.stores.len() + self.taken.len()
+        FIXED_SIZE + self.squares.len() + self.stores.len() + self.taken.len() + self.counters.len()
+    }
+
+    /// The facts of a step in this position.
+    pub fn facts_of(&self, step: &Move) -> MoveFacts {
+        MoveFacts::of(step, &|square| self.squares[square])
     }
 
     /// The position after the pieces have moved, with the turn not yet passed on.
@@ -157,7 +168,10 @@ impl Position {
                 next.capture(rules, square, on_capture);
             }
         }
-        if let Some(leg) = step.primary_leg() {
+        let is_later_stay = self.chain.is_some() && step.active_legs().next().is_none();
+        if let Some(leg) =
+            step.primary_leg().filter(|_| !(is_later_stay && rules.options.stays_keep_last_move))
+        {
             (next.last_from, next.last_to) = (leg.from, Some(leg.to));
         }
         Some(next)
@@ -173,6 +187,9 @@ impl Position {
         if let Effect::Create(owner, kind) = effect {
             self.capture(rules, square, on_capture);
             self.squares[square] = Some(Piece::new(rules, owner, kind));
+            if rules.options.creates_from_store {
+                self.take_from_store(owner, kind);
+            }
         }
         let Some(piece) = self.squares[square] else { return Some(()) };
         let changed = piece.changed(effect, rules.roles.len());
@@ -189,6 +206,9 @@ impl Position {
             self.taken.push(piece);
             if rules.options.recycle_captures {
                 self.add_to_store(piece.owner, piece.kind, 1);
+            }
+            if let Some((owner, kind)) = rules.to_hand(rules.turns[self.turn].owner, piece) {
+                self.add_to_store(owner, kind, 1);
             }
         }
     }

@@ -178,7 +178,9 @@ impl<'a, 'w> AlphaBeta<'a, 'w> {
     }
 
     fn final_score(&self, ending: Ending) -> i32 {
-        self.for_mover(ending.sign_for(self.root_player) * (WIN - self.context.ply() as i32))
+        self.for_mover(
+            ending.sign_for(&self.context.rules, self.root_player) * (WIN - self.context.ply() as i32),
+        )
     }
 
     fn stalemate_score(&mut self) -> Result<i32, Abort> {

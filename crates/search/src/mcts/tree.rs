@@ -66,9 +66,9 @@ impl Tree {
     }
 
     /// The child that `player` should try next.
-    pub fn select(&self, node: usize, player: Player) -> Option<usize> {
+    pub fn select(&self, rules: &zrf_rules::Rules, node: usize, player: Player) -> Option<usize> {
         let log_visits = (self.nodes[node].visits.count as f32 + 1.0).ln();
-        let uct = |child: &Node| match child.proof.map(|ending| ending.sign_for(player)) {
+        let uct = |child: &Node| match child.proof.map(|ending| ending.sign_for(rules, player)) {
             Some(sign @ (-1 | 1)) => 10.0 * sign as f32,
             Some(_) => 0.5,
             None => {
@@ -80,10 +80,10 @@ impl Tree {
     }
 
     /// The children, from the one that `player` should play to the worst.
-    pub fn ranked(&self, node: usize, player: Player) -> Vec<usize> {
+    pub fn ranked(&self, rules: &zrf_rules::Rules, node: usize, player: Player) -> Vec<usize> {
         let merit = |&child: &usize| {
             let child = &self.nodes[child];
-            let sign = child.proof.map_or(0, |ending| ending.sign_for(player));
+            let sign = child.proof.map_or(0, |ending| ending.sign_for(rules, player));
             // Of two proved wins, the one that took fewer visits to prove is the nearer.
             let visits = child.visits.count as f32 * if sign > 0 { -1.0 } else { 1.0 };
             (sign, visits + 2.0 * self.estimate(child))
@@ -94,13 +94,13 @@ impl Tree {
     }
 
     /// Derives a node's proved result from those of its children. `chooser` is `None` at a chance node.
-    pub fn prove(&mut self, node: usize, chooser: Option<Player>) {
+    pub fn prove(&mut self, rules: &zrf_rules::Rules, node: usize, chooser: Option<Player>) {
         let mut proofs = self.children(node).map(|child| self.nodes[child].proof);
         self.nodes[node].proof = match chooser {
             None => proofs.next().flatten().filter(|&first| proofs.all(|proof| proof == Some(first))),
             Some(player) => {
-                let best = proofs.clone().flatten().max_by_key(|ending| ending.sign_for(player));
-                best.filter(|best| best.sign_for(player) > 0 || proofs.all(|proof| proof.is_some()))
+                let best = proofs.clone().flatten().max_by_key(|ending| ending.sign_for(rules, player));
+                best.filter(|best| best.sign_for(rules, player) > 0 || proofs.all(|proof| proof.is_some()))
             }
         };
     }

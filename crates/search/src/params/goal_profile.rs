@@ -39,6 +39,14 @@ impl GoalProfile {
             Goal::And(goals) | Goal::Or(goals) => {
                 goals.iter().for_each(|goal| self.add(rules, goal, player, is_wanted));
             }
+            Goal::Compare(..)
+            | Goal::Connected(_)
+            | Goal::Moved(_)
+            | Goal::CanMove(_)
+            | Goal::ToMove
+            | Goal::Is(_)
+            | Goal::Chasing
+            | Goal::Opponent(_) => {}
             Goal::Not(_) | Goal::Repetition | Goal::TotalPieceCount(..) => {}
             Goal::Stalemated | Goal::PiecesRemaining(0..=1, None) if is_wanted => self.is_misere = true,
             Goal::Stalemated | Goal::PiecesRemaining(_, None) => self.has_attrition |= !is_wanted,

@@ -156,7 +156,8 @@ impl Solver<'_, '_> {
     /// With more than two sides, another's loss is no win.
     fn steps_after(&self, ending: Ending) -> u16 {
         let is_won = ending == Ending::Win(self.search.winner)
-            || ending.sign_for(self.search.winner) > 0 && self.context.rules.sides().count() == 2;
+            || ending.sign_for(&self.context.rules, self.search.winner) > 0
+                && self.context.rules.sides().count() == 2;
         if is_won { 0 } else { NEVER }
     }
 

@@ -76,6 +76,14 @@ impl Heuristic<'_> {
                         .min()
                         .unwrap_or(0)
             }
+            Goal::Compare(..)
+            | Goal::Connected(_)
+            | Goal::Moved(_)
+            | Goal::CanMove(_)
+            | Goal::ToMove
+            | Goal::Is(_)
+            | Goal::Chasing
+            | Goal::Opponent(_) => 0,
             Goal::Stalemated | Goal::Repetition | Goal::Checkmated(_) | Goal::Captured(_) | Goal::Not(_) => 0,
         }
     }

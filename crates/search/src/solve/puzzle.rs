@@ -135,7 +135,10 @@ impl Search<'_, '_> {
                 ending = Some(engine.stalemate()?);
             }
             engine.unmake();
-            if is_new && ending.is_none_or(|ending| ending.sign_for(self.heuristic.player) > 0) {
+            if is_new
+                && ending
+                    .is_none_or(|ending| ending.sign_for(self.heuristic.rules, self.heuristic.player) > 0)
+            {
                 let number = self.generated.len() as u32;
                 self.generated.push(Generated {
                     parent: self.expanded.len() as u32 - 1,

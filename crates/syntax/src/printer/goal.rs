@@ -44,6 +44,14 @@ impl Printer<'_> {
             Goal::RelativeConfig(patterns) => {
                 list("relative-config", patterns.iter().map(|&pattern| self.pattern(pattern)))
             }
+            Goal::Compare(..)
+            | Goal::Connected(_)
+            | Goal::Moved(_)
+            | Goal::CanMove(_)
+            | Goal::ToMove
+            | Goal::Is(_)
+            | Goal::Chasing
+            | Goal::Opponent(_) => String::new(), // SHIM
             Goal::And(goals) => list("and", goals.iter().map(|goal| self.goal(goal))),
             Goal::Or(goals) => list("or", goals.iter().map(|goal| self.goal(goal))),
             Goal::Not(goal) => list("not", [self.goal(goal)]),

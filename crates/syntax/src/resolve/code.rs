@@ -153,6 +153,7 @@ impl BlockScope<'_, '_> {
         });
         let promotions = resolve_all(names, |name| resolver.piece_type(name))?.into();
         Some(Add {
+            intrinsic: None,
             span: span.clone(),
             promotions,
             is_copy: matches!(kind, AddKind::Copy | AddKind::CopyPartial),

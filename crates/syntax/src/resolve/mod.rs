@@ -66,7 +66,15 @@ impl Resolver<'_> {
         let plug_in = sections.engine.filter(|file| !file.as_str().is_empty() && !self.makes_moves);
 
         Ok(Rules {
-            roles: Role::table(self.names.players.len(), &turns, &end_conditions),
+            roles: Role::table(self.names.players.len(), &turns, &[], &end_conditions),
+            extra_turn: None,
+            teams: Vec::new(),
+            counters: Default::default(),
+            updates: Vec::new(),
+            restrictions: Vec::new(),
+            predicates: Default::default(),
+            repetition: Default::default(),
+            score: None,
             repeat_from: if repeat_from < turns.len() { repeat_from } else { 0 },
             goal_squares: board.goal_squares(&end_conditions),
             plug_in: plug_in.filter(|_| !options.selection_screen).cloned(),
@@ -99,6 +107,8 @@ impl Resolver<'_> {
         let piece_type = self.names.pieces.intern(piece.name.as_str());
         let mut ids = (0..).map(|index| BlockId { piece: piece_type, index });
         PieceRules {
+            captured_as: Vec::new(),
+            is_shared: false,
             attributes,
             moves: piece.moves.iter().zip(&mut ids).map(|(block, id)| self.move_block(block, id)).collect(),
             drops: piece.drops.iter().zip(ids).map(|(block, id)| self.drop_block(block, id)).collect(),

@@ -59,6 +59,7 @@ impl Resolver<'_> {
             selection_screen: switch("selection screen").unwrap_or_else(|| {
                 sections.pieces.iter().filter_map(|piece| piece.open.as_ref()).any(|target| !is_url(target))
             }),
+            ..Options::default()
         }
     }
 }

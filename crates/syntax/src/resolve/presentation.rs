@@ -46,6 +46,7 @@ impl Resolver<'_> {
             Some((owner, set.files.clone()))
         };
         PieceAppearance {
+            stack: None,
             is_dummy: piece.is_dummy,
             help: piece.help.clone(),
             description: piece.description.clone(),

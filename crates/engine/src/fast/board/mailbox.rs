@@ -113,6 +113,7 @@ impl Mailbox {
             last_mover: self.state.last_mover,
             stalemated: (!has_move).then(|| self.turn().player),
             repeated: self.state.last_mover.filter(|_| is_repeated),
+            ..GoalContext::default()
         }
     }
 
@@ -196,6 +197,8 @@ impl Mailbox {
             last_to,
             last_mover,
             taken: self.last_captures().collect(),
+            first_step: None,
+            counters: Vec::new(),
         }
     }
 }

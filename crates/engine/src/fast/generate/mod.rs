@@ -77,7 +77,7 @@ impl<const N: usize> MoveGenerator<N> {
             (Some(_), _) => options.pass_partial,
             (None, Passing::Never) => false,
             (None, Passing::Always) => !self.is_in_check()?,
-            (None, Passing::Forced) => {
+            (None, Passing::Forced | Passing::WhenStuck) => {
                 let has_move = counted > 0 || self.moves.list.len() > first;
                 !has_move && self.can_another_turn_move()? && !self.is_in_check()?
             }

@@ -54,6 +54,7 @@ impl Scenario {
             last_mover: boundary.last_mover,
             stalemated: if self.has_no_move { Some(boundary.to_move) } else { None },
             repeated: if self.is_repeated { boundary.last_mover } else { None },
+            ..GoalContext::default()
         }
     }
 }
@@ -157,7 +158,7 @@ fn piece_count_lemma(
     budget: Budget,
 ) -> Bit {
     let Some(last_mover) = boundary.last_mover else { return Bit::TRUE };
-    let situation = GoalContext { last_mover: Some(last_mover), stalemated: None, repeated: None };
+    let situation = GoalContext { last_mover: Some(last_mover), ..GoalContext::default() };
     let mut lemma = Bit::TRUE;
     for count in piece_count::excluded_counts(state, system, ground, last_mover, budget) {
         let is_met = GoalEncoder::new(state, system, atoms, Side::A, situation).count_equals(count);

@@ -1,0 +1,9 @@
+//! The rules that depend on the course of a game, and not only on where the pieces stand: counters and repetition.
+
+mod counters;
+mod repetition;
+
+pub use self::{
+    counters::{CounterPurpose, CounterRules, Update},
+    repetition::{Cycle, RepetitionKey, RepetitionRule, RepetitionTracker},
+};
