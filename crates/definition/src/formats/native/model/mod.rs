@@ -1,0 +1,116 @@
+//! The keys of a native definition and their types: the one model behind the reader, the writer and the schema.
+//!
+//! Names, squares and directions are still text here. Fields are in the order in which they are written, and the
+//! doc comments are the descriptions in the schema, so they address the author of a definition.
+
+use super::value::{Bounded, CountOrLabels, List, Located, Map, ScalarOrTable};
+
+/// The newest version of the format. Every earlier one must stay readable.
+pub(super) const VERSION: u32 = 1;
+const MAX_LINES: u32 = crate::Board::MAX_LINES as u32;
+
+/// A key that may be left out.
+pub(super) type Optional<T> = Option<Located<T>>;
+/// One value for both players, or a table with a value for each.
+pub(super) type PerPlayer<T> = ScalarOrTable<T, Map<T>>;
+pub(super) type Zone = PerPlayer<String>;
+/// XBetza, or a table.
+pub(super) type MoveEntry = ScalarOrTable<String, Move>;
+pub(super) type Lines = CountOrLabels<MAX_LINES>;
+pub(super) type PieceCount = Bounded<0, 1_000_000>;
+pub(super) type StepCount = Bounded<1, MAX_LINES>;
+
+/// Declares tables. Their keys are in kebab case, and an unknown key is an error.
+macro_rules! tables {
+    ($($table:item)*) => {$(
+        #[derive(serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
+        #[serde(rename_all = "kebab-case", deny_unknown_fields, expecting = "a table")]
+        $table
+    )*};
+}
+
+/// Declares values that are one of a few words.
+macro_rules! keywords {
+    ($($keyword:item)*) => {$(
+        #[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
+        #[serde(rename_all = "kebab-case")]
+        $keyword
+    )*};
+}
+
+/// Declares strings that have a syntax. The pattern is only for the schema: the reader checks more, and says why.
+macro_rules! strings {
+    ($($(#[$doc:meta])* $name:ident = $pattern:literal;)*) => {$(
+        $(#[$doc])*
+        #[derive(PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(test, derive(schemars::JsonSchema), schemars(extend("pattern" = $pattern)))]
+        pub struct $name(pub String);
+    )*};
+}
+
+/// Converts in both directions between a keyword and the type with the same variants in a definition.
+macro_rules! same_variants {
+    ($keyword:ident, $meaning:ident: $($variant:ident),*) => {
+        impl From<$keyword> for crate::$meaning {
+            fn from(keyword: $keyword) -> Self {
+                match keyword { $($keyword::$variant => Self::$variant),* }
+            }
+        }
+
+        impl From<crate::$meaning> for $keyword {
+            fn from(meaning: crate::$meaning) -> Self {
+                match meaning { $(crate::$meaning::$variant => Self::$variant),* }
+            }
+        }
+    };
+}
+
+// These follow the macros, which they use.
+mod board;
+mod goals;
+mod moves;
+mod pieces;
+mod turns;
+
+pub(super) use self::{board::*, goals::*, moves::*, pieces::*, turns::*};
+
+tables! {
+    /// A board game for two players on a rectangle. Everything is written for the first player, who sits in the south.
+    #[cfg_attr(test, schemars(title = "A native definition of zrf"))]
+    pub(super) struct Document {
+        /// The version of the format.
+        pub format: Bounded<1, VERSION>,
+        /// The name of the game.
+        pub title: Located<String>,
+        /// Any text about the game.
+        pub description: Option<String>,
+        /// The two players, the south first. The default is White and Black.
+        #[cfg_attr(test, schemars(extend("type" = "array", "minItems" = 2, "maxItems" = 2, "uniqueItems" = true)))]
+        pub players: Optional<List<Name>>,
+        /// The result for a side that is in check and has no move. The default is a loss.
+        pub checkmate: Optional<Verdict>,
+        /// The result for a side that is not in check and has no move. The default is a draw.
+        pub stalemate: Optional<Verdict>,
+        /// The result for the side that brings a position about for the third time. The default is a draw.
+        pub repetition: Optional<Verdict>,
+        pub board: Located<Board>,
+        /// Named sets of squares, such as "a1 c2-f3". They are mirrored for the second player, unless each has their own.
+        pub zones: Option<Map<Zone>>,
+        pub turns: Optional<Turns>,
+        pub chains: Optional<Chains>,
+        /// The types of piece, by name.
+        #[cfg_attr(test, schemars(extend("minProperties" = 1, "maxProperties" = crate::MAX_PIECES)))]
+        pub pieces: Located<Map<Piece>>,
+        /// Tested in this order, and before checkmate, repetition and stalemate.
+        pub goals: Optional<List<Goal>>,
+    }
+}
+
+strings! {
+    /// One word of letters, digits and - _ + ' .
+    Name = r#"^[^\s"();]+$"#;
+    /// A compass letter for each square, as in "n", "se", or "nne" for a knight's leap.
+    Direction = "^[nsew]+$";
+}

@@ -1,0 +1,118 @@
+//! The keys of a move, of its legs, and of `[chains]`.
+
+use super::{Direction, List, Map, Name, Optional, StepCount, Zone};
+
+tables! {
+    /// The rules for moves with `then`, after which the same piece moves again.
+    pub struct Chains {
+        /// Whether only the chains with the most steps may be played.
+        pub longest: Option<bool>,
+        /// Whether a chain may be broken off.
+        pub may_stop: Option<bool>,
+        pub remove: Option<Removal>,
+        pub promotion: Option<PromotionInChain>,
+        /// Whether a jump must land where the chain can go on, if it can anywhere.
+        pub must_go_on: Option<bool>,
+    }
+
+    /// A move with conditions or effects.
+    #[derive(Default, PartialEq)]
+    #[cfg_attr(test, schemars(transform = crate::formats::native::schema::one_key_of(&Move::SHAPES)))]
+    pub struct Move {
+        /// Its shape in XBetza.
+        pub betza: Optional<String>,
+        /// Its shape as legs, which are walked in order with the piece picked up.
+        pub legs: Optional<List<Leg>>,
+        pub symmetry: Option<Symmetry>,
+        /// The only player who has it.
+        pub side: Optional<Name>,
+        /// The zone in which it must start.
+        pub from: Optional<Zone>,
+        /// Whether the piece must be unmoved (true) or must have moved (false).
+        pub first: Option<bool>,
+        /// For a direction from where it stands, an extra square or `here`: what that must hold.
+        #[serde(rename = "if")]
+        pub conditions: Option<Map<String>>,
+        /// What it may become, in place of its promotions.
+        pub becomes: Optional<List<Name>>,
+        /// Whether the piece still counts as unmoved afterwards.
+        pub keeps_unmoved: Option<bool>,
+        /// Whether it leaves a copy behind.
+        pub copy: Option<bool>,
+        /// Whether it comes from the hand by its first leg, which is a jump.
+        pub drop: Optional<bool>,
+        /// A label by which turns and chains refer to it. The default is `ordinary`.
+        pub kind: Optional<Name>,
+        /// The kind of move with which the piece must go on, if it has one.
+        pub then: Optional<Name>,
+        /// Whether the piece stays where it is.
+        pub stay: Optional<bool>,
+        /// The zone in which it must land.
+        #[serde(rename = "in")]
+        pub zone: Optional<Zone>,
+    }
+
+    /// One straight part of a move.
+    #[derive(Default, PartialEq)]
+    pub struct Leg {
+        pub start: Optional<LegStart>,
+        /// A direction in which it goes once.
+        pub step: Optional<Direction>,
+        /// A direction in which it goes repeatedly, over empty squares.
+        pub slide: Optional<Direction>,
+        /// A zone to any square of which it goes, or "anywhere".
+        pub jump: Optional<Zone>,
+        /// The fewest steps of a slide.
+        pub min: Option<StepCount>,
+        /// The most steps of a slide.
+        pub max: Option<StepCount>,
+        /// The zone in which it must end.
+        #[serde(rename = "in")]
+        pub zone: Optional<Zone>,
+        /// What its end must hold. The default is "empty", and for the landing "empty or enemy".
+        pub onto: Optional<String>,
+        /// For a direction from its end, an extra square or `here`: what that must hold.
+        #[serde(rename = "if")]
+        pub conditions: Option<Map<String>>,
+        /// Whether the piece is put down here, and not at the end of the last leg.
+        pub land: Option<bool>,
+        #[serde(rename = "do")]
+        pub effects: Optional<List<Effect>>,
+    }
+}
+
+impl Move {
+    /// The keys of which a move has exactly one.
+    pub const SHAPES: [&str; 2] = ["betza", "legs"];
+}
+
+keywords! {
+    /// When captured pieces leave the board. Until then they are in the way. The default is at once.
+    pub enum Removal { AtOnce, AtEnd }
+
+    /// Whether a chain goes on after a promotion (the default), stops there, or promotes only where it ends.
+    pub enum PromotionInChain { GoesOn, Stops, AtEnd }
+
+    /// Adds all eight rotations and reflections of the move, or its mirror image. Zones stay as they are.
+    pub enum Symmetry { Full, LeftRight, None }
+
+    /// Where the leg starts, if not where the last one ended. Without a motion, the leg is that square.
+    pub enum LegStart { Origin, Landing }
+}
+
+strings! {
+    /// What happens at the end of a leg.
+    Effect = r"^(capture|lift|put|convert|disturb|(change|create|create enemy) \S+)$";
+}
+
+same_variants!(PromotionInChain, ChainPromotion: GoesOn, Stops, AtEnd);
+
+impl Symmetry {
+    pub fn transformations(self) -> &'static [crate::Symmetry] {
+        match self {
+            Self::Full => &crate::SYMMETRIES,
+            Self::LeftRight => &crate::SYMMETRIES[..2],
+            Self::None => &crate::SYMMETRIES[..1],
+        }
+    }
+}
