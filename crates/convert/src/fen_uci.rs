@@ -156,7 +156,7 @@ impl FenUciCodec {
         for (&(owner, piece_type), &count) in &position.stores {
             if let Some(state) = self.correspondence.piece_state(Piece::new(&self.rules, owner, piece_type))
                 && let Some(seat) = self.correspondence.seat(owner)
-                && self.definition.pieces[state.piece].in_hand != [0, 0]
+                && self.definition.pieces[state.piece].starts_in_hand()
             {
                 hands.insert((seat, state.piece), count);
             }

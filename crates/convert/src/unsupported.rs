@@ -142,7 +142,7 @@ impl From<Feature> for Unsupported {
 
 impl fmt::Display for Unsupported {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let lines = Board::MAX_LINES;
+        let lines = Board::LETTERS;
         match &self.feature {
             Feature::RandomPlayer => f.write_str("a game of chance: it has a random player"),
             Feature::PlayerCount(count) => {

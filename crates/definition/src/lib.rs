@@ -1,6 +1,6 @@
-//! Declarative definitions of chess-like games, and the formats that hold them.
+//! Declarative definitions of board games, and the formats that hold them.
 //!
-//! A [`Definition`] describes a two-player game on a rectangular board by its pieces and their [`Path`]s. The readers
+//! A [`Definition`] describes a game by its [`Board`], its [`Turns`], its pieces and their [`Path`]s. The readers
 //! in [`formats`] produce one from TOML or from a Fairy-Stockfish ini, and [`Definition::to_rules`] builds the
 //! `Rules` that the engines play. `docs/native.md` is the user's manual.
 //!
@@ -10,32 +10,41 @@
 //! - Every rule that a reader produces has a span in the user's file, and `to_rules` hands those on.
 //! - `to_rules` numbers squares, attributes and move types, and orders moves, the same way in every version, because
 //!   saved games depend on it.
-//! - Vectors are written as South sees the board. For North they are turned by half a circle.
+//! - Headings are written as the first player sees the board. Its [`Seating`] turns them for the others.
 
 mod analysis;
 pub mod betza;
 mod board;
 mod build;
+mod chance;
 mod contents;
 pub mod formats;
 mod goal;
+mod heading;
 mod jump;
 mod move_set;
 mod path;
 mod route;
+mod seat;
 mod shorthand;
+mod symmetry;
+mod turns;
 mod unmodelled;
+mod unusual;
 mod vector;
+mod zone;
 
 use std::collections::BTreeMap;
 
 use zrf_base::diagnostic::Span;
 
 pub use self::{
-    board::{Board, Cell, Cells, SEATS, Seat, Zone},
-    build::UNMOVED,
+    board::{Board, Lines, Link, Outline, Point, Seating, Shape, SquareSymmetry, Top, Wrap},
+    build::{ChancePiece, DIE_SQUARE, UNMOVED},
+    chance::{Dice, Roll, Shuffle},
     contents::{Contents, Fact, MAX_PIECES, PieceSet, RESERVED_WORDS, Test},
     goal::{Goal, Objective, Verdict},
+    heading::{Heading, LinkId},
     jump::Jump,
     move_set::MoveSet,
     path::{
@@ -43,25 +52,34 @@ pub use self::{
         group_by_modifiers,
     },
     route::Route,
+    seat::{MAX_PLAYERS, SEATS, Seat, Team},
     shorthand::{Castling, flying_general_paths, with_gating},
+    symmetry::{SYMMETRIES, Symmetries, Symmetry},
+    turns::{Pass, Turn, Turns},
     unmodelled::{MoveLimit, Unmodelled},
-    vector::{SYMMETRIES, Symmetry, Vector},
+    vector::Vector,
+    zone::{Cell, Cells, Zone},
 };
 
 /// An index into [`Definition::pieces`].
 pub type PieceId = usize;
 
-/// A game for two players on a rectangular board.
+/// A board game.
 #[derive(Clone)]
 pub struct Definition {
     pub title: String,
     pub description: Option<String>,
-    pub players: [String; 2],
+    /// One for each of the board's [seats](Board::seats).
+    pub players: Vec<String>,
+    /// A player who is in none plays alone.
+    pub teams: Vec<Team>,
     pub board: Board,
     pub pieces: Vec<Piece>,
-    /// A piece without an owner never moves, and is an enemy to both sides.
+    /// A piece without an owner is an enemy to every side.
     pub setup: BTreeMap<Cell, (Option<Seat>, PieceId)>,
+    pub shuffle: Option<Shuffle>,
     pub turns: Turns,
+    pub dice: Option<Dice>,
     pub chains: Chains,
     /// Tested in this order, and before checkmate, repetition and stalemate.
     pub goals: Vec<Goal>,
@@ -93,13 +111,15 @@ pub struct Piece {
     pub letter: Option<char>,
     pub is_royal: bool,
     /// How many each side has to drop at the start.
-    pub in_hand: [u32; 2],
+    pub in_hand: [u32; MAX_PLAYERS],
     pub paths: Vec<Path>,
     /// The steps with which it captures en passant.
     pub en_passant: Vec<Vector>,
     pub castlings: Vec<Castling>,
     /// The first rule whose zone the piece lands in applies.
     pub promotions: Vec<Promotion>,
+    /// Set only on the types that are added for dice and shuffles while the rules are built.
+    pub chance: Option<ChancePiece>,
     pub span: Option<Span>,
 }
 
@@ -108,27 +128,6 @@ pub struct Promotion {
     pub zone: Zone,
     /// Promotion is optional if the piece's own type is among them.
     pub choices: Vec<PieceId>,
-}
-
-/// Who moves when, and which moves are forced.
-#[derive(Clone, Default)]
-pub struct Turns {
-    /// Turns that are played once, before the sides alternate. A turn with a kind allows only moves of that kind.
-    pub opening: Vec<(Seat, Option<MoveKind>)>,
-    /// Who moves first after the opening.
-    pub first: Seat,
-    pub must_capture: bool,
-    /// The highest first. A side must play a move of the highest kind that it has.
-    pub priority: Vec<MoveKind>,
-    pub pass: Pass,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Pass {
-    #[default]
-    Never,
-    WhenStuck,
-    Always,
 }
 
 /// The rules for chains, in which one piece moves several times in a turn.
@@ -157,16 +156,19 @@ pub enum ChainPromotion {
 }
 
 impl Definition {
-    /// A game with nothing on its board yet.
+    /// A game for two with nothing on its board yet.
     pub fn new(title: String, board: Board) -> Self {
         Self {
             title,
             description: None,
-            players: ["White".into(), "Black".into()],
+            players: vec!["White".into(), "Black".into()],
+            teams: Vec::new(),
             board,
             pieces: Vec::new(),
             setup: BTreeMap::new(),
+            shuffle: None,
             turns: Turns::default(),
+            dice: None,
             chains: Chains::default(),
             goals: Vec::new(),
             checkmate: Verdict::Loss,
@@ -177,9 +179,21 @@ impl Definition {
         }
     }
 
-    /// Who makes the very first move.
-    pub fn first_mover(&self) -> Seat {
-        self.turns.opening.first().map_or(self.turns.first, |&(seat, _)| seat)
+    /// The seats of its players, in order.
+    pub fn seats(&self) -> impl ExactSizeIterator<Item = Seat> + Clone + use<> {
+        self.board.seats()
+    }
+
+    /// Whether two seats are the same, or in one team.
+    pub fn are_allies(&self, one: Seat, other: Seat) -> bool {
+        one == other
+            || self.teams.iter().any(|team| team.members.contains(&one) && team.members.contains(&other))
+    }
+
+    /// The players who are not [allies](Self::are_allies) of this one, from the next round the table.
+    pub fn opponents(&self, seat: Seat) -> impl Iterator<Item = Seat> + Clone {
+        let from_next = self.seats().cycle().skip(seat.index() + 1).take(self.players.len());
+        from_next.filter(move |&other| !self.are_allies(seat, other))
     }
 
     /// The cells on which pieces of this owner and type stand at the start.
@@ -197,6 +211,11 @@ impl Definition {
 }
 
 impl Piece {
+    /// Whether any side has one to drop at the start.
+    pub fn starts_in_hand(&self) -> bool {
+        self.in_hand.iter().any(|&count| count > 0)
+    }
+
     /// The types that it may become on landing on a cell, if it promotes there.
     pub fn promotion_on(&self, seat: Seat, cell: Cell) -> Option<&[PieceId]> {
         self.promotions.iter().find(|rule| rule.zone[seat].contains(&cell)).map(|rule| &rule.choices[..])

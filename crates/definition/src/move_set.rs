@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use crate::{Board, Contents, Effect, Path, Place, Probe, Start, Vector};
+use crate::{Board, Contents, Effect, Heading, Path, Place, Probe, Start, Vector};
 
 /// A path with more concrete moves is not expanded. Their number is exponential in the squares that it tests.
 const MAX_MOVES: usize = 20_000;
@@ -104,8 +104,8 @@ impl PartialMove {
     /// Returns whether the move is still possible.
     fn require_probes(&mut self, from: Vector, probes: &[Probe]) -> bool {
         probes.iter().all(|probe| match probe.place {
-            Place::Offset(offset) => self.require(from + offset, probe.test.contents, false),
-            Place::Extra(_) => false,
+            Place::Offset(Heading::Offset(offset)) => self.require(from + offset, probe.test.contents, false),
+            _ => false,
         })
     }
 
@@ -133,7 +133,7 @@ fn for_each_move(path: &Path, board: &Board, visit: &mut Visitor) -> bool {
 fn is_expandable(path: &Path) -> bool {
     let mut legs = path.legs.iter().enumerate();
     path.tests().all(|test| test.contents.is_plain() && !test.has_facts())
-        && path.all_probes().all(|probe| matches!(probe.place, Place::Offset(_)))
+        && path.all_probes().all(|probe| matches!(probe.place, Place::Offset(Heading::Offset(_))))
         && path.legs.iter().flat_map(|leg| &leg.effects).all(|&effect| effect == Effect::Capture)
         && legs.all(|(index, leg)| leg.zone.is_none() || Some(index) == path.landing)
 }

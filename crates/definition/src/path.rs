@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use zrf_base::diagnostic::Span;
 
-use crate::{Cell, Contents, PieceId, Seat, Symmetry, Test, Vector, Zone};
+use crate::{Cell, Contents, Heading, PieceId, Roll, Seat, Symmetry, Test, Vector, Zone};
 
 /// A label on moves, by which turns, priorities and chains choose among them.
 pub type MoveKind = Arc<str>;
@@ -30,6 +30,7 @@ pub struct Path {
     pub from: Option<Zone>,
     /// Whether the piece must be unmoved, or must have moved.
     pub is_first: Option<bool>,
+    pub roll: Roll,
     /// Tests of squares relative to the origin.
     pub probes: Vec<Probe>,
     /// The piece still counts as unmoved afterwards.
@@ -86,7 +87,7 @@ pub enum Start {
 pub enum Motion {
     Stay,
     /// Repeats a step, over empty squares.
-    Line(Vector, Range),
+    Line(Heading, Range),
     /// To any square of the leg's zone, or else of the board.
     Jump,
 }
@@ -124,7 +125,7 @@ pub struct Probe {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Place {
-    Offset(Vector),
+    Offset(Heading),
     Extra(Cell),
 }
 
@@ -160,12 +161,22 @@ impl Leg {
         }
     }
 
-    pub fn step(vector: Vector, test: impl Into<Test>) -> Self {
-        Self::new(if vector == Vector::ZERO { Motion::Stay } else { Motion::Line(vector, Range::ONCE) }, test)
+    pub fn step(heading: impl Into<Heading>, test: impl Into<Test>) -> Self {
+        let heading = heading.into();
+        Self::new(
+            if heading == Heading::ZERO { Motion::Stay } else { Motion::Line(heading, Range::ONCE) },
+            test,
+        )
     }
 
+    /// Which way and how far it steps or slides.
+    pub fn heading(&self) -> Option<(Heading, Range)> {
+        if let Motion::Line(heading, range) = self.motion { Some((heading, range)) } else { None }
+    }
+
+    /// Its [heading](Self::heading), if that is an offset.
     pub fn line(&self) -> Option<(Vector, Range)> {
-        if let Motion::Line(vector, range) = self.motion { Some((vector, range)) } else { None }
+        self.heading().and_then(|(heading, range)| Some((heading.vector()?, range)))
     }
 
     pub(crate) fn stays_at_origin(&self) -> bool {
@@ -189,6 +200,7 @@ impl Path {
             side: None,
             from: None,
             is_first: None,
+            roll: Roll::default(),
             probes: Vec::new(),
             keeps_unmoved: false,
             leaves_copy: false,

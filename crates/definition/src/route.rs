@@ -60,10 +60,10 @@ impl<Visit: FnMut(&Route) -> ControlFlow<()>> Walker<'_, Visit> {
             }
             (Motion::Jump, _, None) => board.grid().try_for_each(|end| self.arrive(index, end, 1)),
             (Motion::Stay, Some(start), _) => self.arrive(index, start, 1),
-            (Motion::Line(vector, range), Some(mut cursor), _) => {
+            (Motion::Line(heading, range), Some(mut cursor), _) => {
                 let before = self.route.needs.len();
                 for length in 1..=range.max {
-                    let Some(next) = board.step(cursor, vector.seen_by(self.seat)) else { break };
+                    let Some(next) = board.follow(cursor, heading, self.seat) else { break };
                     if length >= range.min {
                         self.arrive(index, next, length)?;
                     }
@@ -104,7 +104,7 @@ impl<Visit: FnMut(&Route) -> ControlFlow<()>> Walker<'_, Visit> {
     fn require_probes(&mut self, from: Cell, probes: &[Probe]) -> bool {
         probes.iter().all(|probe| {
             let cell = match probe.place {
-                Place::Offset(offset) => self.board.step(from, offset.seen_by(self.seat)),
+                Place::Offset(offset) => self.board.follow(from, offset, self.seat),
                 Place::Extra(cell) => Some(cell),
             };
             cell.map_or(probe.test.contents.is_edge, |cell| self.require(cell, probe.test))

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    Board, CAPTURE, Cell, Cells, Contents, Definition, Effect, Fact, Leg, Motion, ORDINARY, Path, PieceId,
-    PieceSet, Place, Probe, Range, Seat, Start, Test, Vector, Zone, path::SourceSpan,
+    Board, CAPTURE, Cell, Cells, Contents, Definition, Effect, Fact, Heading, Leg, Motion, ORDINARY, Path,
+    PieceId, PieceSet, Place, Probe, Range, Seat, Start, Test, Vector, Zone, path::SourceSpan,
 };
 
 /// One castling move of one side. All its squares are on one rank.
@@ -59,11 +59,27 @@ impl Castling {
         }
     }
 
+    /// The first player's castling as another has it, if all its squares have counterparts.
+    pub fn image(&self, board: &Board, seat: Seat) -> Option<Self> {
+        let image = |cell| board.image(cell, seat);
+        Some(Self {
+            seat,
+            from: image(self.from)?,
+            to: image(self.to)?,
+            partner: image(self.partner)?,
+            partner_to: image(self.partner_to)?,
+            safe: board.images(&self.safe, seat),
+            ..self.clone()
+        })
+    }
+
     pub fn path(&self, board: &Board) -> Path {
-        let offset = |cell: Cell| board.offset(self.from, cell).unwrap_or_default().seen_by(self.seat);
+        let offset = |cell: Cell| board.offset(self.from, cell).unwrap_or_default();
+        let offset = |cell| board.as_seen_by(offset(cell), self.seat);
         let ends = [self.from, self.to, self.partner, self.partner_to];
-        let extent = ends.iter().min().map_or(0, |cell| cell.0)..=ends.iter().max().map_or(0, |cell| cell.0);
-        let between = extent.map(Cell).filter(|&cell| cell != self.from && cell != self.partner);
+        let corner = |cell: Option<&Cell>| cell.and_then(|&cell| board.coordinates(cell)).unwrap_or_default();
+        let extent = board.rectangle(corner(ends.iter().min()), corner(ends.iter().max()));
+        let between = extent.filter(|&cell| cell != self.from && cell != self.partner);
         let mut tests: BTreeMap<_, _> = between.map(|cell| (cell, Test::EMPTY)).collect();
         for &cell in &self.safe {
             let test = tests.entry(cell).or_insert(Test::ANY);
@@ -83,7 +99,7 @@ impl Castling {
             is_first: Some(true),
             probes: tests
                 .into_iter()
-                .map(|(cell, test)| Probe { place: Place::Offset(offset(cell)), test })
+                .map(|(cell, test)| Probe { place: Place::Offset(offset(cell).into()), test })
                 .collect(),
             source: self.source.clone(),
             ..Path::new(vec![
@@ -125,12 +141,15 @@ pub fn flying_general_paths(king: PieceId, palace: Option<&Zone>, board: &Board)
         let is_ahead = |&own: &Cell, &other: &Cell| {
             board.offset(own, other).is_some_and(|offset| offset == vector * offset.length())
         };
-        palace.is_none_or(|[south, north]| {
-            south.iter().any(|own| north.iter().any(|other| is_ahead(own, other)))
+        palace.is_none_or(|zone| {
+            zone[Seat::South].iter().any(|own| zone[Seat::North].iter().any(|other| is_ahead(own, other)))
         })
     };
-    let capture = |vector| {
-        Path::new(vec![Leg::new(Motion::Line(vector, Range::ANY), Contents::piece(PieceSet::of(king)))])
+    let capture = |vector: Vector| {
+        Path::new(vec![Leg::new(
+            Motion::Line(vector.into(), Range::ANY),
+            Contents::piece(PieceSet::of(king)),
+        )])
     };
     [Vector::NORTH, Vector::EAST, -Vector::NORTH, -Vector::EAST]
         .into_iter()
@@ -174,13 +193,20 @@ impl Definition {
                     if max_length == u8::MAX { Range::ANY } else { Range { min: 1, max: max_length - 1 } };
                 let victim = Test::of(Contents::enemy(victims)).with(Fact::Entered, true);
                 let victims_origin = Test::ANY.with(Fact::Left, true);
-                // The victim's forward is this piece's backward.
-                let legs = vec![
-                    Leg::step(step, Test::EMPTY),
-                    Leg { effects: vec![Effect::Capture], ..Leg::new(Motion::Line(-advance, range), victim) },
-                    Leg { start: Start::Landing, ..Leg::new(Motion::Line(advance, range), victims_origin) },
-                ];
-                paths.push(Path { landing: Some(0), ..Path::new(legs) }.at(piece.span.as_ref()));
+                for advance in self.board.as_seen_by_others(advance).into_iter().map(Heading::from) {
+                    let legs = vec![
+                        Leg::step(step, Test::EMPTY),
+                        Leg {
+                            effects: vec![Effect::Capture],
+                            ..Leg::new(Motion::Line(advance, range), victim)
+                        },
+                        Leg {
+                            start: Start::Landing,
+                            ..Leg::new(Motion::Line(-advance, range), victims_origin)
+                        },
+                    ];
+                    paths.push(Path { landing: Some(0), ..Path::new(legs) }.at(piece.span.as_ref()));
+                }
             }
         }
         paths

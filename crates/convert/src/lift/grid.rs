@@ -13,7 +13,7 @@ use zrf_rules::{
 };
 
 /// A full grid and as many extra squares as a definition allows.
-const MAX_SQUARES: usize = Board::MAX_LINES * (Board::MAX_LINES + 1);
+const MAX_SQUARES: usize = Board::LETTERS * (Board::LETTERS + 1);
 
 /// Why a board cannot be the board of a definition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +37,7 @@ pub(super) fn lay_out(
     let needed: Vec<_> = usage.needed.ids().filter(|&square| usage.needed[square]).collect();
     let mut geometry =
         BoardGeometry::new(rules, &main_squares(rules, usage, &needed), Alignment::EvenlySpaced);
-    if !(1..=Board::MAX_LINES).contains(&geometry.files().max(geometry.ranks())) {
+    if !(1..=Board::LETTERS).contains(&geometry.files().max(geometry.ranks())) {
         return Err(LayoutError::NotRectangular);
     }
     // A square that always stays empty, such as a light square in draughts, is better kept than made a hole.
@@ -109,7 +109,7 @@ fn is_within_bounds(point: Point, others: &[Point]) -> bool {
 
 /// The square keeps its name if a definition allows that.
 fn add_extra_square(board: &mut Board, name: &str) -> Result<Cell, LayoutError> {
-    if board.extra.len() == Board::MAX_LINES {
+    if board.extra.len() == Board::LETTERS {
         return Err(LayoutError::TooManyExtraSquares);
     }
     let cell = board.extra_cell(board.extra.len());

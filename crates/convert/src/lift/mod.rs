@@ -278,7 +278,7 @@ fn skeleton(
     let mut definition = Definition::new(rules.title().into(), board);
     let description = rules.presentation.description.as_ref();
     definition.description = description.map(|text| text.displayed()).filter(|text| !text.is_empty());
-    definition.players = seats.map(|player| names.allocate(&rules.names.players[player]));
+    definition.players = seats.map(|player| names.allocate(&rules.names.players[player])).into();
 
     let turn_order = TurnOrder::new(rules, usage, seats);
     let move_kinds = turn_order.move_kinds(names);

@@ -9,7 +9,7 @@ use std::{
 
 use zrf_definition::{
     Board, CAPTURE, Castling, Cell, Cells, ChainPromotion, Contents, Definition, Effect, Fact, MoveKind,
-    ORDINARY, PieceId, PieceSet, Promotion, SEATS, Seat, SourceSpan, Vector, Zone,
+    ORDINARY, PieceId, PieceSet, Promotion, Seat, SourceSpan, Vector, Zone,
 };
 
 use super::{
@@ -97,7 +97,7 @@ pub(super) fn infer_promotions(table: &MoveTable, piece: PieceId, board: &Board)
     }
     let promotion = |(choices, zone): (Vec<PieceId>, Zone)| {
         let is_reached = |seat, cell| counts.contains_key(&(seat, cell));
-        let zone = SEATS.map(|seat| completed_ranks(&zone[seat], board, |cell| is_reached(seat, cell)));
+        let zone = board.zone_by(|seat| completed_ranks(&zone[seat], board, |cell| is_reached(seat, cell)));
         Promotion { zone, choices }
     };
     zones.into_iter().map(promotion).collect()

@@ -96,7 +96,14 @@ impl<'r> TurnOrder<'r> {
         let main_move_type = self.main_move_type();
         let first_main_turn = self.cycle.iter().find(|turn| turn.move_type == main_move_type);
         definition.turns = Turns {
-            opening: self.opening.iter().map(|turn| (self.seat_of(turn), kind_of(turn))).collect(),
+            opening: self
+                .opening
+                .iter()
+                .map(|turn| zrf_definition::Turn {
+                    kind: kind_of(turn),
+                    ..zrf_definition::Turn::of(self.seat_of(turn))
+                })
+                .collect(),
             first: first_main_turn.map_or(Seat::South, |turn| self.seat_of(turn)),
             must_capture: false,
             priority: self.priorities(kinds),
@@ -105,6 +112,7 @@ impl<'r> TurnOrder<'r> {
                 Passing::Forced | Passing::WhenStuck => Pass::WhenStuck,
                 Passing::Always => Pass::Always,
             },
+            ..Turns::default()
         };
         if !self.continuations.is_empty() {
             definition.chains.may_stop = options.pass_partial;

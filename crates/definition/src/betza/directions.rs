@@ -9,7 +9,11 @@ pub(super) fn is_direction(letter: char) -> bool {
     VERTICAL.contains(letter) || HORIZONTAL.contains(letter) || letter == 'h'
 }
 
-/// All the leaps of one shape.
+pub(super) fn is_vertical(letter: char) -> bool {
+    VERTICAL.contains(letter)
+}
+
+/// All the leaps of one shape among squares.
 pub(super) fn leaps((short, long): (i32, i32)) -> Vec<Vector> {
     let mut all: Vec<_> =
         SYMMETRIES.iter().map(|&symmetry| Vector::new(short, long).under(symmetry)).collect();
@@ -37,7 +41,7 @@ fn points_mainly(leap: Vector, letter: char) -> bool {
     has_component(leap, letter) && along.abs() == leap.length()
 }
 
-fn are_perpendicular(one: char, other: char) -> bool {
+pub(super) fn are_perpendicular(one: char, other: char) -> bool {
     [one, other].iter().all(|&letter| letter != 'h') && VERTICAL.contains(one) != VERTICAL.contains(other)
 }
 

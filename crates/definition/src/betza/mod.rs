@@ -1,11 +1,13 @@
 //! XBetza, the notation for moves that XBoard and the Interactive Diagram read.
 
 mod directions;
+mod geometry;
 mod read;
 mod spell;
+mod spell_by_paths;
 
 pub use self::{
-    read::{Moves, SyntaxError, Term, read, terms},
+    read::{Moves, SyntaxError, Term, read, read_on, terms},
     spell::{Dialect, Spelling, spell},
 };
 

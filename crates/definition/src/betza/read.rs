@@ -2,11 +2,8 @@
 
 use std::ops;
 
-use super::{
-    ATOMS,
-    directions::{is_direction, leaps, selects, turned},
-};
-use crate::{Contents, Effect, Leg, Motion, Path, Place, Probe, Range, Vector};
+use super::{ATOMS, directions::is_direction, geometry::TRIAGONAL};
+use crate::{Board, Contents, Effect, Heading, Leg, Motion, Path, Place, Probe, Range, Vector};
 
 const MAX_LEGS: usize = 5;
 /// The limit on the paths of one term.
@@ -32,11 +29,16 @@ pub struct Term<'t> {
     pub suffix: &'t str,
 }
 
-/// Parses an XBetza text.
+/// Parses an XBetza text for a board of squares.
 pub fn read(text: &str) -> Result<Moves, SyntaxError> {
+    read_on(text, &Board::new(0, 0))
+}
+
+/// Parses an XBetza text, with the directions that this board has.
+pub fn read_on(text: &str, board: &Board) -> Result<Moves, SyntaxError> {
     let mut moves = Moves::default();
     for term in terms(text)? {
-        term.add_to(&mut moves).map_err(|why| (term.bytes.clone(), why))?;
+        term.add_to(&mut moves, board).map_err(|why| (term.bytes.clone(), why))?;
     }
     Ok(moves)
 }
@@ -108,15 +110,20 @@ impl LegModifiers {
 }
 
 impl Term<'_> {
-    fn shapes(&self) -> Result<Vec<(i32, i32)>, String> {
+    /// The leaps of each simple atom that the atom stands for.
+    fn leaps(&self, board: &Board) -> Result<Vec<Vec<Heading>>, String> {
         let letters = match self.atom {
+            'K' | 'Q' if board.has_triagonals() => format!("WF{TRIAGONAL}"),
             'K' | 'Q' => "WF".into(),
             'R' => "W".into(),
             'B' => "F".into(),
             atom => String::from(atom),
         };
-        let shape = |letter| ATOMS.iter().find(|(atom, _)| *atom == letter).map(|&(_, shape)| shape);
-        letters.chars().map(shape).collect::<Option<_>>().ok_or_else(|| match self.atom {
+        let leaps = |letter| match ATOMS.iter().find(|(atom, _)| *atom == letter) {
+            Some(&(_, shape)) => Some(board.leaps(shape)),
+            None => (letter == TRIAGONAL && board.has_triagonals()).then(|| board.triagonals()),
+        };
+        letters.chars().map(leaps).collect::<Option<_>>().ok_or_else(|| match self.atom {
             'O' => "castling is written under `castling`, and not with `O`".into(),
             atom => format!("there is no atom `{atom}`; there are W F D N A H C Z G, K, and R B Q"),
         })
@@ -153,30 +160,35 @@ impl Term<'_> {
         texts.iter().enumerate().map(letters).collect()
     }
 
-    fn add_to(&self, moves: &mut Moves) -> Result<(), String> {
-        let (legs, range, shapes) = (self.legs()?, self.range()?, self.shapes()?);
-        let (first, is_eight_way) = (&legs[0], shapes.len() > 1);
-        let is_selected =
-            |&leap: &Vector| first.directions.is_empty() || selects(&first.directions, leap, is_eight_way);
-        let vectors: Vec<_> = shapes.into_iter().flat_map(leaps).filter(is_selected).collect();
-        if vectors.is_empty() {
+    fn add_to(&self, moves: &mut Moves, board: &Board) -> Result<(), String> {
+        let (legs, range, leaps) = (self.legs()?, self.range()?, self.leaps(board)?);
+        if leaps.iter().all(Vec::is_empty) {
+            return Err(format!(
+                "`{}` needs a grid; along the `lines` of a graph there are W, D, H and R",
+                self.atom
+            ));
+        }
+        let (first, is_eight_way) = (&legs[0], leaps.len() > 1);
+        let headings: Vec<_> = leaps
+            .into_iter()
+            .flat_map(|leaps| board.select(&first.directions, leaps, is_eight_way))
+            .collect();
+        if headings.is_empty() {
             return Err(format!("`{}` chooses none of the directions of `{}`", first.directions, self.atom));
         }
         let mut found = Vec::new();
-        for vector in vectors {
+        for heading in headings {
             if let [only] = &legs[..] {
                 if only.has_any("e") {
-                    if range != Range::ONCE || only.has_any("ipgnj") {
-                        return Err("only a plain leap can capture en passant".into());
-                    }
-                    moves.en_passant.push(vector);
+                    let leap = heading.vector().filter(|_| range == Range::ONCE && !only.has_any("ipgnj"));
+                    moves.en_passant.push(leap.ok_or("only a plain leap can capture en passant")?);
                 }
-                let legs = single_leg_term(only, vector, range)?;
+                let legs = single_leg_term(board, only, heading, range)?;
                 if only.target() != Contents::NONE {
                     found.push(legs);
                 }
             } else if range == Range::ONCE || range == Range::ANY {
-                add_remaining_legs(&legs, Vec::new(), (vector, range), is_eight_way, &mut found)?;
+                add_remaining_legs(board, &legs, Vec::new(), (heading, range), is_eight_way, &mut found)?;
             } else {
                 return Err("a move of several legs cannot have a limited range; write it as `legs`".into());
             }
@@ -188,20 +200,35 @@ impl Term<'_> {
 }
 
 /// The legs of a term without `a`. A hopper or a lame leaper still needs two.
-fn single_leg_term(letters: &LegModifiers, vector: Vector, range: Range) -> Result<Vec<Leg>, String> {
-    let line = |vector, range, contents: Contents| Leg::new(Motion::Line(vector, range), contents);
-    let (target, (short, long)) = (letters.target(), vector.shape());
-    let unit = Vector::new(vector.east.signum(), vector.north.signum());
-    let straight = if vector.east.abs() > vector.north.abs() {
-        Vector::new(unit.east, 0)
-    } else {
-        Vector::new(0, unit.north)
+fn single_leg_term(
+    board: &Board,
+    letters: &LegModifiers,
+    heading: Heading,
+    range: Range,
+) -> Result<Vec<Leg>, String> {
+    let line = |heading, range, contents: Contents| Leg::new(Motion::Line(heading, range), contents);
+    let target = letters.target();
+    let (straight, unit, short, long) = match heading {
+        Heading::Link { link, steps } => {
+            let step = Heading::along(link) * steps.signum();
+            (step, step, 0, steps.abs())
+        }
+        Heading::Offset(leap) => {
+            let parts = board.shape.leap_parts(leap);
+            let unit = if parts.diagonal_steps == 0 { parts.straight } else { parts.diagonal };
+            (
+                parts.straight.into(),
+                unit.into(),
+                parts.diagonal_steps,
+                parts.diagonal_steps + parts.straight_steps,
+            )
+        }
     };
     let special: String = letters.modes.chars().filter(|&mode| "pgnj".contains(mode)).collect();
     Ok(match (&*special, range) {
-        ("", _) => vec![line(vector, range, target)],
-        ("p", Range::ANY) => vec![line(vector, range, Contents::PIECE), line(vector, range, target)],
-        ("g", Range::ANY) => vec![line(vector, range, Contents::PIECE), line(vector, Range::ONCE, target)],
+        ("", _) => vec![line(heading, range, target)],
+        ("p", Range::ANY) => vec![line(heading, range, Contents::PIECE), line(heading, range, target)],
+        ("g", Range::ANY) => vec![line(heading, range, Contents::PIECE), line(heading, Range::ONCE, target)],
         ("n", Range::ONCE) if short == 0 || short == long => {
             vec![line(unit, Range::exactly(long as u8), target)]
         }
@@ -221,35 +248,25 @@ fn single_leg_term(letters: &LegModifiers, vector: Vector, range: Range) -> Resu
 
 /// Adds every way to finish a move of which some legs are `done`, and whose next leg has this step and range.
 fn add_remaining_legs(
+    board: &Board,
     letters: &[LegModifiers],
     done: Vec<Leg>,
-    (vector, range): (Vector, Range),
+    (heading, range): (Heading, Range),
     is_eight_way: bool,
     found: &mut Vec<Vec<Leg>>,
 ) -> Result<(), String> {
-    let leg = |contents: Contents| Leg::new(Motion::Line(vector, range), contents);
+    let leg = |contents: Contents| Leg::new(Motion::Line(heading, range), contents);
     let [own, next, ..] = letters else {
         found.push(with_probes(done.into_iter().chain([leg(letters[0].target())]).collect())?);
         return if found.len() > MAX_PATHS { Err("it has too many ways to go".into()) } else { Ok(()) };
     };
     let toggled = if range == Range::ONCE { Range::ANY } else { Range::ONCE };
-    for turn in [(0, 1), (1, 1)].into_iter().flat_map(leaps) {
-        let is_selected = if next.directions.is_empty() {
-            turn != -Vector::NORTH && (is_eight_way || turn.shape().0 == 0)
-        } else {
-            selects(&next.directions, turn, true)
-        };
-        if !is_selected {
-            continue;
-        }
-        let is_oblique = !matches!(vector.shape(), (0, _)) && vector.east.abs() != vector.north.abs();
-        let onward = turned(vector, turn).filter(|_| !is_oblique || turn.east == 0);
-        let onward =
-            onward.ok_or("after an oblique leap a leg can only go `f` or `b`; write the move as `legs`")?;
+    for onward in board.onward(&next.directions, heading, is_eight_way)? {
         for (contents, is_captured) in own.intermediate_stops() {
             let effects = is_captured.then_some(Effect::Capture).into_iter().collect();
             let done = done.iter().cloned().chain([Leg { effects, ..leg(contents) }]).collect();
             add_remaining_legs(
+                board,
                 &letters[1..],
                 done,
                 (onward, if own.has_any("yg") { toggled } else { range }),
@@ -263,7 +280,7 @@ fn add_remaining_legs(
 
 /// Turns each step that is taken back at once into a probe. Only a probe may lie off the board.
 fn with_probes(mut legs: Vec<Leg>) -> Result<Vec<Leg>, String> {
-    let probe_offset = |three: &[Leg]| match (three[1].line()?, three[2].line()?) {
+    let probe_offset = |three: &[Leg]| match (three[1].heading()?, three[2].heading()?) {
         ((out, Range::ONCE), (back, Range::ONCE))
             if out == -back && three[1..].iter().all(|leg| leg.effects.is_empty()) =>
         {

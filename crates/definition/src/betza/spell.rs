@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{ATOMS, CANONICAL_ATOMS, read};
+use super::{ATOMS, CANONICAL_ATOMS, read, read_on, spell_by_paths};
 use crate::{Board, Leg, MoveSet, Path, Vector};
 
 /// The subset of XBetza that a program understands.
@@ -32,10 +32,14 @@ const STRAIGHT: [&str; 9] = ["", "v", "s", "f", "b", "l", "r", "fs", "bs"];
 const DIAGONAL: [&str; 9] = ["", "f", "b", "l", "r", "fl", "fr", "bl", "br"];
 const OBLIQUE: [&str; 17] =
     ["", "fh", "bh", "v", "s", "ff", "bb", "fs", "bs", "fl", "fr", "bl", "br", "lf", "rf", "lb", "rb"];
+pub(super) const ALL_DIRECTIONS: [&[&str]; 3] = [&STRAIGHT, &DIAGONAL, &OBLIQUE];
 const TURNS: [&str; 12] = ["", "f", "b", "s", "fs", "bs", "l", "r", "fl", "fr", "bl", "br"];
 
 /// Writes as many of the paths as it can in XBetza. Only their shapes count, and not their modifiers.
 pub fn spell<'p>(paths: &[&'p Path], board: &Board, dialect: Dialect) -> Spelling<'p> {
+    if !board.is_flat_rectangle() {
+        return spell_by_paths::spell(paths, board);
+    }
     let path_moves: Vec<_> = paths.iter().map(|path| MoveSet::of(path, board)).collect();
     let mut all_moves = MoveSet::default();
     path_moves.iter().flatten().for_each(|moves| all_moves.add(moves));
@@ -197,9 +201,14 @@ impl Spelling<'_> {
     /// Adds the captures en passant: as an `e` on the term that captures the same way, or else as terms of their own.
     /// Returns whether all of them could be written.
     pub fn add_en_passant(&mut self, steps: &[Vector]) -> bool {
+        self.add_en_passant_on(steps, &Board::new(0, 0))
+    }
+
+    /// [`add_en_passant`](Self::add_en_passant), with the directions that this board has.
+    pub fn add_en_passant_on(&mut self, steps: &[Vector], board: &Board) -> bool {
         let mut unwritten: BTreeSet<_> = steps.iter().copied().collect();
         let mut covers_more = |term: &str| {
-            let covered = read(term).map(|moves| moves.en_passant).unwrap_or_default();
+            let covered = read_on(term, board).map(|moves| moves.en_passant).unwrap_or_default();
             let is_useful = covered.iter().all(|step| steps.contains(step))
                 && covered.iter().any(|step| unwritten.contains(step));
             covered.iter().filter(|_| is_useful).for_each(|step| _ = unwritten.remove(step));
@@ -211,7 +220,7 @@ impl Spelling<'_> {
                 *term = with_en_passant;
             }
         }
-        let directions = || STRAIGHT.iter().chain(&DIAGONAL).chain(&OBLIQUE);
+        let directions = || ALL_DIRECTIONS.into_iter().flatten();
         let alone = ATOMS
             .iter()
             .flat_map(|(atom, _)| directions().map(move |direction| format!("{direction}e{atom}")));

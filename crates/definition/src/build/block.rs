@@ -17,8 +17,8 @@ use super::{
     player,
 };
 use crate::{
-    ChainPromotion, Contents, Definition, Effect, Motion, Path, PieceId, Place, Probe, Range, SEATS, Start,
-    Test, Vector, Zone,
+    ChainPromotion, Contents, Definition, Effect, Heading, Motion, Path, PieceId, Place, Probe, Range, Start,
+    Test, Zone,
 };
 
 pub(super) struct BlockBuilder<'b, 'd> {
@@ -99,9 +99,9 @@ impl<'b, 'd> BlockBuilder<'b, 'd> {
         BlockBody { drop_region, code: OnFailure::EndBlock.guard(precondition, legs) }
     }
 
-    /// The square one `vector` away from the cursor.
-    pub fn along(&self, vector: Vector) -> program::Place {
-        program::Place::Step(self.rules.board.step(vector))
+    /// The square one step away from the cursor.
+    pub fn along(&self, heading: impl Into<Heading>) -> program::Place {
+        program::Place::Step(self.rules.board.step(heading))
     }
 
     pub fn query(&self, place: program::Place, may_be_origin: bool) -> SquareQuery {
@@ -137,7 +137,7 @@ impl<'b, 'd> BlockBuilder<'b, 'd> {
         }
         conditions.extend(self.in_start_zone());
 
-        let is_of_origin = |probe: &&Probe| probe.place == Place::Offset(Vector::ZERO);
+        let is_of_origin = |probe: &&Probe| probe.place == Place::Offset(Heading::ZERO);
         for probe in path.probes.iter().filter(|probe| !is_of_origin(probe)) {
             conditions.extend(self.probe(probe, false));
         }
@@ -175,14 +175,14 @@ impl<'b, 'd> BlockBuilder<'b, 'd> {
             Some(zone) => zone,
             None if board.extra.is_empty() => return None,
             // A drop without a zone must still keep off the extra squares.
-            None => &SEATS.map(|_| board.grid().collect()),
+            None => &board.common_zone(board.grid().collect()),
         };
         Some(Region::Zone(self.rules.board.zone(zone, "drop")))
     }
 
     fn probe(&self, probe: &Probe, may_be_origin: bool) -> Vec<Condition> {
         let place = match probe.place {
-            Place::Offset(Vector::ZERO) => Cursor,
+            Place::Offset(Heading::ZERO) => Cursor,
             Place::Offset(offset) => self.along(offset),
             Place::Extra(cell) => program::Place::Square(self.rules.board.square(cell)),
         };
@@ -216,7 +216,7 @@ impl<'b, 'd> BlockBuilder<'b, 'd> {
     fn line_from_min_length(
         &mut self,
         index: usize,
-        vector: Vector,
+        vector: Heading,
         range: Range,
         on_failure: OnFailure,
     ) -> Code {
@@ -307,13 +307,14 @@ impl<'b, 'd> BlockBuilder<'b, 'd> {
         let mut conditions = Vec::new();
         if let Some(zone) = &leg.zone {
             // A jump goes straight to its one square. Its zone matters only if one side may not go there.
-            let is_implied = self.is_drop_landing(index) || leg.motion == Motion::Jump && zone[0] == zone[1];
+            let is_implied = self.is_drop_landing(index)
+                || leg.motion == Motion::Jump && self.definition.board.is_common(zone);
             if !is_implied {
                 conditions.push(self.in_zone(zone, "target"));
             }
         }
         let blocked_ahead = leg
-            .line()
+            .heading()
             .map(|(vector, _)| Probe { place: Place::Offset(vector), test: (!Contents::EMPTY).into() });
         for probe in &leg.probes {
             let is_implied = self.plan.strides[index] == Stride::ToLastEmpty && Some(*probe) == blocked_ahead;
@@ -354,7 +355,7 @@ impl<'b, 'd> BlockBuilder<'b, 'd> {
         match leg.motion {
             Motion::Jump if !self.is_drop_landing(index) => {
                 // The plan has narrowed the zone to one cell.
-                let target = leg.zone.iter().flatten().flatten().next();
+                let target = leg.zone.iter().flat_map(Zone::iter).flatten().next();
                 target.map_or(Code::new(), |&cell| {
                     Code::new().step(program::Place::Square(self.rules.board.square(cell)))
                 })
@@ -385,7 +386,12 @@ impl<'b, 'd> BlockBuilder<'b, 'd> {
                     code.push(Instruction::ChangeType(PieceType::from_index(piece), Cursor))
                 }
                 Effect::Create { piece, is_enemy } => {
-                    let owner = self.path.side.filter(|_| is_enemy).map(|seat| player(seat.other()));
+                    let owner = self
+                        .path
+                        .side
+                        .filter(|_| is_enemy)
+                        .and_then(|seat| self.definition.opponents(seat).next())
+                        .map(player);
                     let code = code.push(Instruction::Create(owner, PieceType::from_index(piece), Cursor));
                     if self.rules.tracks_unmoved[piece] { code.append(self.clear_unmoved()) } else { code }
                 }

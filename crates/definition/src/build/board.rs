@@ -2,27 +2,26 @@
 
 use std::collections::BTreeSet;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use zrf_base::{
     diagnostic::{Error, Result, grouped},
     limits,
 };
-use zrf_rules::{
-    Direction, Id, Links, Names, Rectangle, Square, SquareAppearance, Step, Table, Vocabulary, ZoneEntry,
-};
+use zrf_rules::{Direction, Id, Links, Names, Square, SquareAppearance, Step, Table, Vocabulary, ZoneEntry};
 
-use super::player;
-use crate::{Cell, Cells, Definition, Objective, Path, Place, SEATS, Seat, Vector, Zone};
+use super::{directions::Directions, layout::Layout, player};
+use crate::{Board, Cell, Cells, Definition, Heading, Path, Seat, Zone};
 
-/// The side of a square in pixels. A definition has no picture, so any size serves.
-const SQUARE_PIXELS: i32 = 50;
 /// The name of the [sweep direction](BoardBuilder::sweep_step).
 const SWEEP_DIRECTION: &str = "next";
 
 pub(super) struct BoardBuilder<'d> {
     definition: &'d Definition,
-    /// The vector of each direction, by index. The opposite of each is there too.
-    vectors: IndexSet<Vector>,
+    /// The cell of each square.
+    cells: Table<Square, Cell>,
+    /// The square of each cell, unless the board's outline cuts the cell off.
+    squares: Vec<Option<Square>>,
+    directions: Directions<'d>,
     /// The cells that the sweep direction links, in order. Empty unless captures are deferred.
     sweep_cells: Vec<Cell>,
     /// Each distinct zone by index, with what it was first needed for.
@@ -31,34 +30,30 @@ pub(super) struct BoardBuilder<'d> {
 
 impl<'d> BoardBuilder<'d> {
     pub fn new(definition: &'d Definition) -> Result<Self> {
-        let vectors = vectors_used_by(definition);
-        if vectors.len() >= limits::DIRECTIONS {
-            let limit = grouped(limits::DIRECTIONS);
-            return Err(Error::limit(format!("the moves need more than {limit} directions")));
+        let (cells, directions) = (cells_by_square(&definition.board), Directions::new(definition));
+        let most_directions = limits::DIRECTIONS.min(limits::LINKS / cells.len().max(1));
+        if directions.count() >= most_directions {
+            return Err(Error::limit(format!(
+                "the moves need more than {} directions",
+                grouped(most_directions)
+            )));
+        }
+        let mut squares = vec![None; definition.board.cell_count()];
+        for (square, cell) in cells.iter() {
+            squares[usize::from(cell.0)] = Some(square);
         }
         let sweep_cells =
             if definition.chains.removes_at_end { jumpable_cells(definition) } else { Vec::new() };
-        Ok(Self { definition, vectors, sweep_cells, zones: IndexMap::new() })
+        Ok(Self { definition, cells, squares, directions, sweep_cells, zones: IndexMap::new() })
     }
 
-    /// Squares are numbered file by file, each from the north, and the extra ones last.
     pub fn square(&self, cell: Cell) -> Square {
-        let board = &self.definition.board;
-        Square::from_index(match board.coordinates(cell) {
-            Some(Vector { east, north }) => (east * board.height() + board.height() - 1 - north) as usize,
-            None => cell.0.into(),
-        })
+        self.squares[usize::from(cell.0)].expect("no rule names a cell outside the board's outline")
     }
 
-    /// The step along a vector that some path or goal of the definition uses, or along its opposite.
-    pub fn step(&self, vector: Vector) -> Step {
-        Step::Along(self.direction(vector))
-    }
-
-    fn direction(&self, vector: Vector) -> Direction {
-        Direction::from_index(
-            self.vectors.get_index_of(&vector).expect("`vectors_used_by` finds every vector"),
-        )
+    /// The step along a heading that some path or goal of the definition uses, or along its opposite.
+    pub fn step(&self, heading: impl Into<Heading>) -> Step {
+        Step::Along(self.directions.of(heading.into()))
     }
 
     /// The first of the squares on which a jumped piece may stand.
@@ -68,7 +63,7 @@ impl<'d> BoardBuilder<'d> {
 
     /// Leads from [`sweep_start`](Self::sweep_start) through all the other such squares.
     pub fn sweep_step(&self) -> Step {
-        Step::Along(Direction::from_index(self.vectors.len()))
+        Step::Along(Direction::from_index(self.directions.count()))
     }
 
     /// Interns a zone. `purpose` goes into its name, if it is new and is not just one rank.
@@ -79,23 +74,10 @@ impl<'d> BoardBuilder<'d> {
         )
     }
 
-    /// Where each square is drawn. The extra squares stand in columns to the right of the grid.
+    /// Where each square is drawn.
     pub fn looks(&self) -> Table<Square, SquareAppearance> {
-        let board = &self.definition.board;
-        let look = |cell: Cell| match board.coordinates(cell) {
-            Some(Vector { east, north }) => SquareAppearance {
-                rectangle: square_at(east * SQUARE_PIXELS, (board.height() - 1 - north) * SQUARE_PIXELS),
-                is_dummy: false,
-                first_label: Some(board.files[east as usize].len()),
-            },
-            None => {
-                let number = i32::from(cell.0 - board.extra_cell(0).0);
-                let (column, row) = (board.width() + number / board.height(), number % board.height());
-                let rectangle = square_at(column * SQUARE_PIXELS + SQUARE_PIXELS / 2, row * SQUARE_PIXELS);
-                SquareAppearance { rectangle, is_dummy: false, first_label: None }
-            }
-        };
-        self.cells_by_square().values().copied().map(look).collect()
+        let layout = Layout::new(&self.definition.board, self.cells.values().copied());
+        self.cells.values().map(|&cell| layout.look(cell)).collect()
     }
 
     /// Builds the board, and adds the names of its squares, directions and zones to `names`, which has the players.
@@ -106,13 +88,12 @@ impl<'d> BoardBuilder<'d> {
             names.squares.push(&board.name(cell));
         }
         let killed = cells.values().map(|cell| board.holes.contains(cell)).collect();
-        let links = self.links(&cells, &mut names.directions);
+        let links = self.links(cells, &mut names.directions);
 
-        // North sees the board turned by half a circle.
         let mut symmetry =
             Table::filled(names.players.len(), names.directions.ids().collect::<Table<_, _>>());
-        for &vector in &self.vectors {
-            symmetry[player(Seat::North)][self.direction(vector)] = self.direction(-vector);
+        for seat in board.seats() {
+            self.directions.orient(seat, &mut symmetry[player(seat)]);
         }
 
         let mut zones = Table::default();
@@ -124,24 +105,23 @@ impl<'d> BoardBuilder<'d> {
         zrf_rules::Board::new(links, killed, zones, symmetry)
     }
 
-    /// Holes are squares too, which are killed.
-    fn cells_by_square(&self) -> Table<Square, Cell> {
-        let count = self.definition.board.cell_count();
-        let mut cells = Table::filled(count, Cell(0));
-        for cell in (0..count as u16).map(Cell) {
-            cells[self.square(cell)] = cell;
-        }
-        cells
+    /// The cell of each square. Holes are squares too, which are killed.
+    pub fn cells_by_square(&self) -> &Table<Square, Cell> {
+        &self.cells
     }
 
     fn links(&self, cells: &Table<Square, Cell>, names: &mut Names<Direction>) -> Links {
-        let board = &self.definition.board;
+        let Definition { board, players, .. } = self.definition;
         let mut links = Links::default();
-        for &vector in &self.vectors {
+        for index in 0..self.directions.count() {
             let target = |from: &Cell| {
-                if board.holes.contains(from) { None } else { Some(self.square(board.step(*from, vector)?)) }
+                if board.holes.contains(from) {
+                    None
+                } else {
+                    Some(self.square(self.directions.target(index, *from)?))
+                }
             };
-            names.push(&vector.to_string());
+            names.push(&self.directions.name(index, players));
             links.push(cells.values().map(target).collect());
         }
         if self.definition.chains.removes_at_end {
@@ -172,47 +152,33 @@ impl<'d> BoardBuilder<'d> {
         unique
     }
 
+    /// In their own turns, neutral pieces have the zones of the first player.
     fn zone_shares(&self, zone: &Zone) -> Vec<ZoneEntry> {
-        let share = |seats: &[Seat], cells: &Cells| {
+        let definition = self.definition;
+        let neutral = u64::from(definition.has_neutral_turn()) << definition.neutral_player().index();
+        let bits = |seat: Seat| 1 << player(seat).index() | if seat == Seat::South { neutral } else { 0 };
+        let share = |players: u64, cells: &Cells| {
             let mut squares: Vec<_> = cells.iter().map(|&cell| self.square(cell)).collect();
             squares.sort_unstable();
-            ZoneEntry { players: seats.iter().map(|&seat| 1 << player(seat).index()).sum(), squares }
+            ZoneEntry { players, squares }
         };
-        if zone[Seat::South] == zone[Seat::North] {
-            return vec![share(&SEATS, &zone[Seat::South])];
+        if definition.board.is_common(zone) {
+            return vec![share(definition.seats().map(bits).sum(), &zone[Seat::South])];
         }
-        let seats = SEATS.into_iter().filter(|&seat| !zone[seat].is_empty());
-        seats.map(|seat| share(&[seat], &zone[seat])).collect()
+        let seats = definition.seats().filter(|&seat| !zone[seat].is_empty());
+        seats.map(|seat| share(bits(seat), &zone[seat])).collect()
     }
 }
 
-fn square_at(left: i32, top: i32) -> Rectangle {
-    Rectangle { left, top, right: left + SQUARE_PIXELS, bottom: top + SQUARE_PIXELS }
-}
-
-/// Every vector that a move or a goal steps along or looks along, with its opposite, the shortest first.
-fn vectors_used_by(definition: &Definition) -> IndexSet<Vector> {
-    // A drawing of the board finds its lines from the neighbours of a square, so these two are always there.
-    let mut used = BTreeSet::from([Vector::NORTH, Vector::EAST]);
-    for path in (0..definition.pieces.len()).flat_map(|piece| definition.all_paths(piece)) {
-        used.extend(path.legs.iter().filter_map(|leg| leg.line()).map(|(vector, _)| vector));
-        for probe in path.all_probes() {
-            if let Place::Offset(offset) = probe.place
-                && offset != Vector::ZERO
-            {
-                used.insert(offset);
-            }
-        }
-    }
-    for goal in &definition.goals {
-        if let Objective::Line { along, .. } = &goal.aim {
-            used.extend(along);
-        }
-    }
-    let both_ways: BTreeSet<_> = used.into_iter().flat_map(|vector| [vector, -vector]).collect();
-    let mut vectors: Vec<_> = both_ways.into_iter().rev().collect();
-    vectors.sort_by_key(|vector| (vector.length(), vector.shape()));
-    vectors.into_iter().collect()
+/// Squares are numbered level by level, file by file, each from the north. Points and extra squares come last.
+fn cells_by_square(board: &Board) -> Table<Square, Cell> {
+    let cut_off = board.cut_off_cells();
+    let mut cells: Vec<_> =
+        (0..board.cell_count() as u16).map(Cell).filter(|cell| !cut_off.contains(cell)).collect();
+    cells.sort_by_key(|&cell| {
+        board.coordinates(cell).map_or((i32::MAX, 0, 0), |place| (place.up, place.east, -place.north))
+    });
+    cells.into_iter().collect()
 }
 
 /// The cells that some jump can pass over. If there is none, it is any one cell, so that a sweep has a start.

@@ -4,7 +4,7 @@ use zrf_base::diagnostic::{Result, Span};
 use zrf_rules::{EndCondition, Id, Occupant, Owner, Pattern, PieceType, Region};
 
 use super::{RulesBuilder, player};
-use crate::{Goal, Objective, SEATS, Seat, Vector, Verdict};
+use crate::{Definition, Goal, Objective, Seat, Vector, Verdict};
 
 impl RulesBuilder<'_> {
     pub(super) fn end_conditions(&mut self) -> Result<Vec<EndCondition>> {
@@ -14,7 +14,7 @@ impl RulesBuilder<'_> {
             let span = self.span_or_default(goal.span.as_ref());
             // A zone to fill is listed square by square, so each side needs a condition of its own.
             let sides = match (goal.side, &goal.aim) {
-                (None, Objective::Fill(_)) => SEATS.map(Some).to_vec(),
+                (None, Objective::Fill(_)) => definition.seats().map(Some).collect(),
                 (side, _) => vec![side],
             };
             for side in sides {
@@ -25,7 +25,9 @@ impl RulesBuilder<'_> {
                 } else {
                     alternatives.pop()
                 };
-                conditions.extend(test.map(|test| end_condition(goal.verdict, side, test, span.clone())));
+                conditions.extend(
+                    test.map(|test| end_condition(definition, goal.verdict, side, test, span.clone())),
+                );
             }
         }
 
@@ -34,17 +36,29 @@ impl RulesBuilder<'_> {
         if let Some((_, first)) = royal.clone().next() {
             let test = zrf_rules::Goal::Checkmated(royal.map(|(id, _)| PieceType::from_index(id)).collect());
             let span = self.span_or_default(spans.checkmate.as_ref().or(first.span.as_ref()));
-            conditions.push(end_condition(definition.checkmate, None, test, span));
+            conditions.push(end_condition(definition, definition.checkmate, None, test, span));
         }
         // Repetition and stalemate are draws unless a condition says otherwise.
         if definition.repetition != Verdict::Draw {
             let span = self.span_or_default(spans.repetition.as_ref());
-            conditions.push(end_condition(definition.repetition, None, zrf_rules::Goal::Repetition, span));
+            conditions.push(end_condition(
+                definition,
+                definition.repetition,
+                None,
+                zrf_rules::Goal::Repetition,
+                span,
+            ));
         }
         // A game with no other end condition states that draw, so that its rules say how it ends.
         if definition.stalemate != Verdict::Draw || conditions.is_empty() {
             let span = self.span_or_default(spans.stalemate.as_ref());
-            conditions.push(end_condition(definition.stalemate, None, zrf_rules::Goal::Stalemated, span));
+            conditions.push(end_condition(
+                definition,
+                definition.stalemate,
+                None,
+                zrf_rules::Goal::Stalemated,
+                span,
+            ));
         }
         Ok(conditions)
     }
@@ -112,7 +126,13 @@ fn size(alternative: &zrf_rules::Goal) -> usize {
 }
 
 /// It is tested for one side, or else for both.
-fn end_condition(verdict: Verdict, side: Option<Seat>, goal: zrf_rules::Goal, span: Span) -> EndCondition {
+fn end_condition(
+    definition: &Definition,
+    verdict: Verdict,
+    side: Option<Seat>,
+    goal: zrf_rules::Goal,
+    span: Span,
+) -> EndCondition {
     EndCondition {
         span,
         verdict: match verdict {
@@ -120,7 +140,7 @@ fn end_condition(verdict: Verdict, side: Option<Seat>, goal: zrf_rules::Goal, sp
             Verdict::Loss => zrf_rules::Verdict::Loss,
             Verdict::Draw => zrf_rules::Verdict::Draw,
         },
-        players: side.map_or(SEATS.map(player).to_vec(), |seat| vec![player(seat)]),
+        players: side.map_or(definition.seats().map(player).collect(), |seat| vec![player(seat)]),
         goal,
     }
 }

@@ -8,11 +8,15 @@
 
 mod block;
 mod board;
+mod chance;
 mod code;
 mod condition;
 mod deferred_capture;
+mod directions;
 mod goals;
+mod layout;
 mod plan;
+mod turns;
 
 use std::collections::BTreeMap;
 
@@ -22,29 +26,29 @@ use zrf_base::{
 };
 use zrf_rules::{
     Attribute, BlockId, Id, MoveType, Names, Options, Passing, PieceAppearance, PieceRules, PieceType,
-    Placement, Player, Presentation, Role, Rules, Table, Text, Turn, Vocabulary,
+    Placement, Player, Presentation, Role, Rules, Table, Text, Vocabulary,
     program::{Block, DropBlock},
 };
 
+pub use self::chance::{ChancePiece, DIE_SQUARE};
 use self::{
     block::{BlockBody, BlockBuilder},
     board::BoardBuilder,
+    turns::TurnOrder,
 };
-use crate::{CAPTURE, Definition, MoveKind, ORDINARY, Pass, Path, PieceId, SEATS, Seat};
+use crate::{Definition, MoveKind, ORDINARY, Pass, Path, PieceId, Seat};
 
 /// The attribute that a piece has until it first moves. Only the types whose rules ask about it have it.
 pub const UNMOVED: &str = "unmoved?";
 /// The attribute of a piece that has been jumped, and stays on the board until the chain ends.
 const JUMPED: &str = "jumped?";
-/// The third player, who owns the pieces that belong to neither side and never has a turn.
-const NEUTRAL: &str = "neutral";
 
 impl Definition {
     /// Builds the rules that this definition describes. Players and piece types keep their indices.
     ///
     /// It fails only if the rules would exceed one of the size limits.
     pub fn to_rules(&self) -> Result<Rules> {
-        RulesBuilder::new(self)?.build()
+        RulesBuilder::new(&*self.with_chance_pieces()?)?.build()
     }
 }
 
@@ -87,9 +91,8 @@ impl<'d> RulesBuilder<'d> {
             move_types: Names::default(),
             tracks_unmoved,
             uses_move_kinds: has_chains
-                || turns.must_capture
-                || !turns.priority.is_empty()
-                || turns.opening.iter().any(|(_, kind)| kind.is_some()),
+                || turns.has_forced_moves()
+                || turns.listed().any(|turn| turn.kind.is_some()),
             blocks_left: limits::DEFINITION_BLOCKS,
             nodes_left: limits::EXPANDED_ITEMS,
         })
@@ -99,7 +102,8 @@ impl<'d> RulesBuilder<'d> {
         let definition = self.definition;
         // Move types are numbered as they are first met: priorities, then turns, then pieces from the last.
         let priorities = self.priorities();
-        let turns = self.turn_order(!priorities.is_empty());
+        let TurnOrder { turns, repeat_from } = self.turn_order();
+        let teams = self.teams();
         let mut pieces = Vec::new();
         for piece in (0..definition.pieces.len()).rev() {
             pieces.push(self.piece(piece)?);
@@ -119,9 +123,9 @@ impl<'d> RulesBuilder<'d> {
         let board = self.board.finish(&mut names);
         Ok(Rules {
             title: definition.title.clone(),
-            roles: Role::table(names.players.len(), &turns, &[], &end_conditions),
+            roles: Role::table(names.players.len(), &turns, &teams, &end_conditions),
             extra_turn: None,
-            teams: Vec::new(),
+            teams,
             counters: Table::default(),
             updates: Vec::new(),
             restrictions: Vec::new(),
@@ -133,7 +137,7 @@ impl<'d> RulesBuilder<'d> {
             board,
             pieces: pieces.into_iter().rev().collect(),
             turns,
-            repeat_from: definition.turns.opening.len(),
+            repeat_from,
             priorities,
             setup,
             end_conditions,
@@ -160,57 +164,16 @@ impl<'d> RulesBuilder<'d> {
         Ok(())
     }
 
-    fn player_names(&self) -> Names<Player> {
-        let mut names = Names::default();
-        for name in &self.definition.players {
-            names.push(name);
-        }
-        if self.definition.setup.values().any(|(owner, _)| owner.is_none()) {
-            names.push(NEUTRAL);
-        }
-        names
-    }
-
-    /// The highest first. They are numbered from the lowest.
-    fn priorities(&mut self) -> Vec<MoveType> {
-        let turns = &self.definition.turns;
-        let kinds: Vec<&str> = if turns.must_capture {
-            vec![CAPTURE, ORDINARY]
-        } else {
-            turns.priority.iter().map(|kind| &**kind).collect()
-        };
-        let mut priorities: Vec<_> = kinds.iter().rev().map(|kind| self.move_types.intern(kind)).collect();
-        priorities.reverse();
-        priorities
-    }
-
-    /// The opening, and then one turn for each side.
-    fn turn_order(&mut self, has_priorities: bool) -> Vec<Turn> {
-        let turns = &self.definition.turns;
-        // Without priorities, a kind that has a turn of its own must be kept out of the other turns.
-        let is_restricted = !has_priorities && turns.opening.iter().any(|(_, kind)| kind.is_some());
-        let default_kind = is_restricted.then_some(ORDINARY);
-
-        let opening = turns.opening.iter().map(|(seat, kind)| (*seat, kind.as_deref()));
-        let cycle = [(turns.first, None), (turns.first.other(), None)];
-        let turn = |(seat, kind): (Seat, Option<&str>)| Turn {
-            player: player(seat),
-            owner: player(seat),
-            move_type: kind.or(default_kind).map(|kind| self.move_types.intern(kind)),
-        };
-        opening.chain(cycle).map(turn).collect()
-    }
-
     fn setup(&self) -> Vec<Placement> {
         let definition = self.definition;
         let mut setup = Vec::new();
-        for owner in [Some(Seat::South), Some(Seat::North), None] {
+        for owner in definition.seats().map(Some).chain([None]) {
             for (id, piece) in definition.pieces.iter().enumerate() {
                 let cells = definition.starts(owner, id);
                 let in_store = owner.map_or(0, |seat| piece.in_hand[seat]);
                 if !cells.is_empty() || in_store > 0 {
                     setup.push(Placement {
-                        owner: owner.map_or(Player::from_index(SEATS.len()), player),
+                        owner: owner.map_or(definition.neutral_player(), player),
                         piece: PieceType::from_index(id),
                         squares: cells.into_iter().map(|cell| self.board.square(cell)).collect(),
                         in_store,
@@ -218,6 +181,7 @@ impl<'d> RulesBuilder<'d> {
                 }
             }
         }
+        setup.extend(self.chance_setup());
         setup
     }
 
@@ -228,7 +192,7 @@ impl<'d> RulesBuilder<'d> {
             let message = format!("a piece has more than {} promotion rules", limits::NESTING);
             return Err(limit_error(message, &self.span_or_default(piece.span.as_ref())));
         }
-        let mut paths = self.definition.all_paths(id);
+        let mut paths = self.finite_paths(id)?;
         paths.sort_by_key(block_order);
 
         let unmoved = self.attributes.get(UNMOVED).filter(|_| self.tracks_unmoved[id]);
@@ -237,7 +201,23 @@ impl<'d> RulesBuilder<'d> {
         for path in &paths {
             self.add_blocks(id, path, &mut rules)?;
         }
+        self.add_chance_blocks(id, &mut rules)?;
         Ok(rules)
+    }
+
+    /// The paths of a piece, with every slide that could go round in a ring limited to one lap.
+    fn finite_paths(&self, id: PieceId) -> Result<Vec<Path>> {
+        let board = &self.definition.board;
+        let paths: Vec<_> =
+            self.definition.all_paths(id).iter().flat_map(|path| path.within_one_lap(board)).collect();
+        let is_endless = |path: &&Path| {
+            let mut slides = path.legs.iter().filter_map(|leg| leg.heading());
+            slides.any(|(heading, range)| range.is_unbounded() && board.is_cyclic(heading))
+        };
+        let Some(endless) = paths.iter().find(is_endless) else { return Ok(paths) };
+        let message = format!("this slide can go round a ring of more than {} squares", u8::MAX);
+        Err(limit_error(message, &self.span_or_default(endless.source.0.as_ref()))
+            .hint("give it a greatest length"))
     }
 
     /// Adds the blocks of one path to the rules of its piece.
@@ -315,11 +295,15 @@ fn options(definition: &Definition) -> Options {
     Options {
         pass_turn: match definition.turns.pass {
             Pass::Never => Passing::Never,
+            // The next roll may give a move where this one gives nobody any.
+            Pass::WhenStuck if definition.dice.is_some() => Passing::WhenStuck,
             Pass::WhenStuck => Passing::Forced,
             Pass::Always => Passing::Always,
         },
         pass_partial: definition.chains.may_stop,
         maximal_captures: definition.chains.must_be_longest,
+        forces_only_legal_moves: definition.turns.forces_only_legal_moves
+            && definition.can_force_illegal_moves(),
         ..Options::default()
     }
 }
@@ -338,7 +322,7 @@ fn settings(definition: &Definition) -> BTreeMap<String, String> {
 }
 
 fn player(seat: Seat) -> Player {
-    Player::from_index(seat as usize)
+    Player::from_index(seat.index())
 }
 
 fn limit_error(message: String, span: &Span) -> Error {

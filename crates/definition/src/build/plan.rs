@@ -7,8 +7,8 @@
 use std::ops::ControlFlow;
 
 use crate::{
-    Board, Cells, Contents, Definition, Effect, Jump, Leg, Motion, Path, PieceId, Place, Probe, Range, SEATS,
-    Start, Test, Zone,
+    Board, Cells, Contents, Definition, Effect, Jump, Leg, Motion, Path, PieceId, Place, Probe, Range, Start,
+    Test, Zone,
 };
 
 /// Routes from one square that are searched for a return to the origin. Beyond that a return is assumed, which costs
@@ -69,7 +69,7 @@ pub(super) fn plans(definition: &Definition, piece: PieceId, path: &Path, limit:
 
     base.revisits_origin = revisits_origin(&definition.board, path);
     base.strides = strides(path, base.revisits_origin);
-    let mut paths = split_by_side(path);
+    let mut paths = split_by_side(&definition.board, path);
     for (index, leg) in path.legs.iter().enumerate() {
         let choices = leg_choices(&definition.board, leg, base.strides[index], path.is_drop && index == 0);
         if paths.len() * choices.len() > limit {
@@ -108,7 +108,7 @@ fn strides(path: &Path, revisits_origin: bool) -> Vec<Stride> {
         let mut stride = natural_stride(leg, revisits_origin);
         let is_looped_last_leg = may_loop && index + 1 == path.legs.len();
         if stride == Stride::EachLength && !is_looped_last_leg {
-            if is_mark_free && leg.line().is_some_and(|(_, range)| range.is_unbounded()) {
+            if is_mark_free && leg.heading().is_some_and(|(_, range)| range.is_unbounded()) {
                 is_mark_free = false;
             } else {
                 stride = Stride::Fixed;
@@ -120,7 +120,7 @@ fn strides(path: &Path, revisits_origin: bool) -> Vec<Stride> {
 }
 
 fn natural_stride(leg: &Leg, revisits_origin: bool) -> Stride {
-    let Some((vector, range)) = leg.line().filter(|(_, range)| range.min < range.max) else {
+    let Some((vector, range)) = leg.heading().filter(|(_, range)| range.min < range.max) else {
         return Stride::Fixed;
     };
     let needs_obstacle_ahead =
@@ -134,12 +134,12 @@ fn natural_stride(leg: &Leg, revisits_origin: bool) -> Stride {
 }
 
 /// An instruction that creates an enemy piece must name its owner, so such a path is specialised to each side.
-fn split_by_side(path: &Path) -> Vec<Path> {
+fn split_by_side(board: &Board, path: &Path) -> Vec<Path> {
     let mut effects = path.legs.iter().flat_map(|leg| &leg.effects);
     if !effects.any(|effect| matches!(effect, Effect::Create { is_enemy: true, .. })) {
         return vec![path.clone()];
     }
-    let seats = SEATS.into_iter().filter(|&seat| path.is_for(seat));
+    let seats = board.seats().filter(|&seat| path.is_for(seat));
     seats.map(|seat| Path { side: Some(seat), ..path.clone() }).collect()
 }
 
@@ -147,12 +147,12 @@ fn split_by_side(path: &Path) -> Vec<Path> {
 fn leg_choices(board: &Board, leg: &Leg, stride: Stride, is_drop_landing: bool) -> Vec<Leg> {
     match leg.motion {
         Motion::Jump if !is_drop_landing => {
-            let zone = leg.zone.clone().unwrap_or_else(|| SEATS.map(|_| board.grid().collect()));
+            let zone = leg.zone.clone().unwrap_or_else(|| board.common_zone(board.grid().collect()));
             let to_cell = |&cell| {
-                let only_cell = SEATS.map(|seat| Cells::from_iter(zone[seat].get(&cell).copied()));
+                let only_cell = zone.map(|cells| Cells::from_iter(cells.get(&cell).copied()));
                 Leg { zone: Some(only_cell), ..leg.clone() }
             };
-            zone[0].union(&zone[1]).map(to_cell).collect()
+            zone.union().iter().map(to_cell).collect()
         }
         Motion::Line(vector, range) if stride == Stride::Fixed && range.min < range.max => {
             let of_length =
@@ -215,5 +215,5 @@ fn revisits_origin(board: &Board, path: &Path) -> bool {
         });
         search.is_break()
     };
-    SEATS.into_iter().any(|seat| board.cells().any(|origin| revisits(seat, origin)))
+    board.seats().any(|seat| board.cells().any(|origin| revisits(seat, origin)))
 }

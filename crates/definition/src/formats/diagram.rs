@@ -12,8 +12,8 @@ use crate::{Board, Castling, Definition, PieceId, Promotion, SEATS, Seat, Verdic
 
 pub(super) const TARGET: Target = Target {
     program: "The Interactive Diagram",
-    max_files: Board::MAX_LINES as i32,
-    max_ranks: Board::MAX_LINES as i32,
+    max_files: Board::LETTERS as i32,
+    max_ranks: Board::LETTERS as i32,
     max_squares: None,
 };
 pub(super) const WHAT_IS_TESTED: &str = "the XBetza of the moves, which zrf reads back, and which XBoard plays alike in \

@@ -126,7 +126,7 @@ impl Legalizer {
         }
 
         let is_opening_move = |path: &Path| {
-            &*path.kind != ORDINARY && turns.opening.iter().any(|(_, kind)| kind.as_ref() == Some(&path.kind))
+            &*path.kind != ORDINARY && turns.opening.iter().any(|turn| turn.kind.as_ref() == Some(&path.kind))
         };
         let reduced = &mut self.definition;
         for piece in &mut reduced.pieces {
@@ -170,7 +170,7 @@ impl Legalizer {
             SEATS.iter().all(|&seat| definition.starts(Some(seat), id).len() <= 1)
                 && !promotions.any(|rule| rule.choices.contains(&id))
                 && piece.promotions.is_empty()
-                && piece.in_hand == [0, 0]
+                && !piece.starts_in_hand()
         };
         let royals: Vec<_> =
             (0..definition.pieces.len()).filter(|&id| definition.pieces[id].is_royal).collect();
@@ -330,7 +330,7 @@ impl Legalizer {
 /// Moves everything but the board itself to new cells, and removes what has none.
 fn renumber_cells(definition: &mut Definition, new_cell: &dyn Fn(Cell) -> Option<Cell>) {
     let new_cells = |cells: &Cells| cells.iter().copied().filter_map(new_cell).collect::<Cells>();
-    let renumber = |zone: &mut Zone| *zone = zone.each_ref().map(new_cells);
+    let renumber = |zone: &mut Zone| *zone = zone.map(new_cells);
     let new_castling = |castling: &Castling| {
         Some(Castling {
             from: new_cell(castling.from)?,

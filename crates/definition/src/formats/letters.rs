@@ -80,7 +80,7 @@ fn paths_of(piece: StandardPiece) -> Vec<Path> {
     let leaps = piece.leaps.iter().map(|&step| (step, Range::ONCE));
     let slides = piece.slides.iter().map(|&step| (step, Range::ANY));
     let in_all_directions = |((east, north), range): ((usize, usize), Range)| {
-        let motion = Motion::Line(Vector::new(east as i32, north as i32), range);
+        let motion = Motion::Line(Vector::new(east as i32, north as i32).into(), range);
         Path::new(vec![Leg::new(motion, Contents::NOT_FRIEND)]).images(&SYMMETRIES)
     };
     leaps.chain(slides).flat_map(in_all_directions).collect()

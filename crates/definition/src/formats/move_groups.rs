@@ -1,6 +1,6 @@
 //! Sorts the paths of a piece by the conditions on them, into the groups that other programs have a place for.
 
-use crate::{Definition, Path, PieceId, SEATS, Zone};
+use crate::{Definition, Path, PieceId, Zone};
 
 #[derive(Default)]
 pub(super) struct MoveGroups<'p> {
@@ -35,7 +35,8 @@ impl<'p> MoveGroups<'p> {
             && !first_moves.is_empty()
             && definition.is_unmoved_iff_on_start_cell(piece)
         {
-            self.from_zone = Some((SEATS.map(|seat| definition.starts(Some(seat), piece)), first_moves));
+            self.from_zone =
+                Some((definition.board.zone_by(|seat| definition.starts(Some(seat), piece)), first_moves));
         } else {
             self.unsupported.extend(first_moves);
         }

@@ -12,7 +12,7 @@ use super::{
 use crate::{Board, Castling, Cell, Cells, Definition, PieceId, SEATS, Seat, Vector};
 
 /// No board has room for more pieces of one type, so a larger hand is written as this many.
-const MAX_IN_HAND: u32 = (Board::MAX_LINES * Board::MAX_LINES) as u32;
+const MAX_IN_HAND: u32 = (Board::LETTERS * Board::LETTERS) as u32;
 
 /// A position of a definition, with all that a FEN records.
 #[derive(Clone, Default)]

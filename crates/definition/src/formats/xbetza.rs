@@ -115,7 +115,7 @@ fn as_lame_leaps(slides: &[&Path], board: &Board) -> Option<Vec<String>> {
         let mut leaps = Vec::new();
         for &(path, (direction, ..)) in lines.iter().filter(|(_, (_, range, _))| range.has(length)) {
             let mut leap = path.clone();
-            leap.legs[0].motion = Motion::Line(direction, Range::exactly(length));
+            leap.legs[0].motion = Motion::Line(direction.into(), Range::exactly(length));
             leaps.push(leap);
         }
         let spelling = spell(&Vec::from_iter(&leaps), board, Dialect::Diagram);

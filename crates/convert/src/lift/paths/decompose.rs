@@ -4,9 +4,7 @@
 //! side. There are many ways to arrange that, so a branch-and-bound search keeps the few that cost least. The costs
 //! only express taste: few legs, short steps and no turns are what a rule most likely is.
 
-use zrf_definition::{
-    Board, Cell, Effect, Leg, Motion, Path, Place, Probe, Range, SEATS, Start, Test, Vector,
-};
+use zrf_definition::{Board, Cell, Effect, Leg, Motion, Path, Place, Probe, Range, Start, Test, Vector};
 
 use crate::lift::{condition::Condition, move_table::MoveEffect};
 
@@ -101,7 +99,7 @@ impl InvolvedSquare {
     /// The origin takes no part in the search: its test is a probe, and its effects are a leg that stays there.
     fn add_as_origin_to(&self, path: &mut Path) {
         if self.test.has_facts() {
-            path.probes.push(Probe { place: Place::Offset(Vector::ZERO), test: self.test });
+            path.probes.push(Probe { place: Place::Offset(Vector::ZERO.into()), test: self.test });
         }
         if !self.effects.is_empty() {
             let stay = Leg::new(Motion::Stay, Test::ANY);
@@ -252,7 +250,7 @@ impl<'s> Search<'s> {
 
     fn with_jump(&self, partial: &PartialPath, target: usize) -> PartialPath {
         let InvolvedSquare { cell, test, .. } = self.squares[target];
-        let jump = Leg { zone: Some(SEATS.map(|_| [cell].into())), ..Leg::new(Motion::Jump, test) };
+        let jump = Leg { zone: Some(self.board.common_zone([cell].into())), ..Leg::new(Motion::Jump, test) };
         self.with_leg(partial, jump, target, 0)
     }
 
@@ -278,8 +276,10 @@ impl<'s> Search<'s> {
             if passed & partial.visited != 0 || partial.landing.is_some() && square.effects.is_empty() {
                 cost += DETOUR_COST;
             }
-            let leg =
-                Leg { start, ..Leg::new(Motion::Line(vector, Range::exactly(steps as u8)), square.test) };
+            let leg = Leg {
+                start,
+                ..Leg::new(Motion::Line(vector.into(), Range::exactly(steps as u8)), square.test)
+            };
             let mut next = self.with_leg(partial, leg, target, cost);
             next.visited |= passed & !self.required;
             lines.push(next);
@@ -335,7 +335,7 @@ impl<'s> Search<'s> {
             } else {
                 PROBE_ASIDE_COST + PROBE_DISTANCE_COST * offset.length() as usize - PROBE_DISTANCE_COST
             };
-            Some(ProbeSite { cost, leg, place: Place::Offset(offset) })
+            Some(ProbeSite { cost, leg, place: Place::Offset(offset.into()) })
         };
         let from_legs = partial.leg_ends.iter().enumerate().filter_map(|(leg, &end)| site(Some(leg), end));
         from_legs.chain(mover.origin.and_then(|origin| site(None, origin))).min()

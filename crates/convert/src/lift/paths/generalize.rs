@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use zrf_definition::{Cell, Motion, Path, Range, SEATS, Seat, Zone};
+use zrf_definition::{Cell, Motion, Path, Range, Seat, Zone};
 
 use super::coverage::{Coverage, RouteStatus};
 use crate::lift::move_table::Mover;
@@ -62,10 +62,10 @@ pub(super) fn jump_targets(coverage: &Coverage, path: &Path, example: Mover) -> 
     };
     let board = &coverage.definition.board;
     let mut to_anywhere = path.clone();
-    to_anywhere.legs[landing].zone = Some(SEATS.map(|_| board.cells().collect()));
+    to_anywhere.legs[landing].zone = Some(board.common_zone(board.cells().collect()));
     let from_zone = example.origin.and_then(|origin| {
         let from =
-            SEATS.map(|seat| [if seat == example.seat { origin } else { board.mirror(origin) }].into());
+            board.zone_by(|seat| [if seat == example.seat { origin } else { board.mirror(origin) }].into());
         let to_targets =
             within_zone(coverage, Path { from: Some(from), ..to_anywhere.clone() }, ZoneAt::Landing)?;
         within_zone(coverage, Path { from: None, ..to_targets.path }, ZoneAt::Origin)

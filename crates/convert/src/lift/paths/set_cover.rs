@@ -300,7 +300,7 @@ fn with_leg_stopped_by_edge(decomposition: &Decomposition, board: &Board, seat: 
         if board.step(end, vector.seen_by(seat)).is_none() {
             let mut path = decomposition.path.clone();
             let probes = &mut path.legs[leg].probes;
-            probes.push(Probe { place: Place::Offset(vector), test: Contents::EDGE.into() });
+            probes.push(Probe { place: Place::Offset(vector.into()), test: Contents::EDGE.into() });
             probes.sort();
             paths.push(path);
         }

@@ -101,7 +101,7 @@ fn with_simplest_zone(coverage: &Coverage, path: Path, zone_at: ZoneAt) -> Path 
 }
 
 fn whole_ranks(zone: &Zone, board: &Board) -> Zone {
-    zone.each_ref().map(|cells| {
+    zone.map(|cells| {
         let ranks = (0..board.height()).map(|north| board.rank(north));
         ranks.filter(|rank| !rank.is_disjoint(cells)).flatten().chain(cells.iter().copied()).collect()
     })
@@ -151,9 +151,9 @@ fn replace_home_zones_with_first_moves(definition: &mut Definition, piece: Piece
         return;
     }
     let board = &definition.board;
-    let start_squares = SEATS.map(|seat| definition.starts(Some(seat), piece));
+    let start_squares = board.zone_by(|seat| definition.starts(Some(seat), piece));
     let rank_of_first = |cells: &Cells| Some(board.rank(board.coordinates(*cells.first()?)?.north));
-    let start_ranks = start_squares.each_ref().map(|cells| rank_of_first(cells).unwrap_or_default());
+    let start_ranks = start_squares.map(|cells| rank_of_first(cells).unwrap_or_default());
     for path in &mut definition.pieces[piece].paths {
         let is_from_home =
             path.from.as_ref().is_some_and(|from| *from == start_squares || *from == start_ranks);

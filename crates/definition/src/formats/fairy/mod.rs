@@ -49,7 +49,7 @@ fn is_extinction_exact(definition: &Definition, types: &[PieceId], count: u32) -
             own.count() > count as usize
         })
     };
-    if definition.pieces.iter().any(|piece| piece.in_hand != [0, 0]) {
+    if definition.pieces.iter().any(|piece| piece.starts_in_hand()) {
         false
     } else if types.is_empty() {
         starts_with_more(&|_| true)
@@ -72,7 +72,7 @@ fn may_time_repetition_differently(definition: &Definition, pawns: &[PieceId]) -
     let differs = |(id, piece): (PieceId, &Piece)| {
         !piece.castlings.is_empty()
             || !piece.en_passant.is_empty()
-            || piece.in_hand != [0, 0]
+            || piece.starts_in_hand()
             || can_undo_reset(id)
     };
     definition.repetition != Verdict::Draw

@@ -20,7 +20,10 @@ use toml::{
 };
 use zrf_base::diagnostic::{Error, Origin, Result, Span, did_you_mean, shortened};
 
-use super::model::{Document, VERSION};
+use super::{
+    migrate,
+    model::{Document, VERSION},
+};
 
 /// What comes along when text is copied from a web page or a word processor, and how to mend it.
 const PASTE_ARTEFACTS: [(&str, &str); 2] = [
@@ -33,10 +36,18 @@ pub(super) fn document(origin: &Arc<Origin>) -> Result<Document> {
     // An error about the file as a whole points at its first line.
     let first_line = 0..origin.text().find('\n').unwrap_or(origin.text().len());
     check_version(origin, &table, first_line.clone())?;
-    Document::deserialize(Node { bytes: first_line.clone(), value: DeValue::Table(table) }).map_err(|error| {
-        let span = Span::new(origin, error.bytes.unwrap_or(first_line));
-        Error::invalid(error.message).at(&span, "").advice(error.help)
-    })
+    let new_key = migrate::first_key_after_format_1(&table);
+    let root = Node { bytes: first_line.clone(), value: DeValue::Table(table) };
+    let document = Document::deserialize(root).map_err(|error| {
+        let span = Span::new(origin, error.bytes.clone().unwrap_or(first_line));
+        Error::invalid(error.to_string()).at(&span, "").advice(error.help)
+    })?;
+    match new_key.filter(|_| document.format.0 == 1) {
+        Some(key) => Err(Error::invalid(format!("format 1 has no key `{}`", shortened(key.get_ref())))
+            .at(&Span::new(origin, key.span()), "")
+            .advice(format!("write `format = {VERSION}` in the first line"))),
+        None => Ok(document),
+    }
 }
 
 /// The message and the help for a word that is none of those that are possible in its place.
@@ -70,7 +81,7 @@ fn check_version(origin: &Arc<Origin>, table: &DeTable, first_line: Range<usize>
     match integer(format.get_ref()) {
         Some(version) if version > VERSION.into() => {
             let message =
-                format!("format {version} is newer than this program, which reads format {VERSION}");
+                format!("format {version} is newer than this program, which reads up to format {VERSION}");
             Err(Error::invalid(message).at(&Span::new(origin, format.span()), ""))
         }
         _ => Ok(()),
@@ -86,35 +97,58 @@ fn integer(value: &DeValue) -> Option<i64> {
 
 #[derive(Debug)]
 struct DecodeError {
-    message: String,
+    cause: Cause,
     help: Option<String>,
     /// Of the innermost key or value that was being read.
     bytes: Option<Range<usize>>,
 }
 
+#[derive(Debug)]
+enum Cause {
+    /// The value has none of the forms that are valid in its place.
+    WrongType {
+        valid_forms: Vec<String>,
+        found: String,
+    },
+    Other(String),
+}
+
 impl DecodeError {
     fn unknown(what: &str, word: &str, known: &[&str]) -> Self {
         let (message, help) = unknown_word(what, word, known);
-        Self { message, help, bytes: None }
+        Self { cause: Cause::Other(message), help, bytes: None }
+    }
+
+    /// If it is the value at `bytes` that has the wrong type, notes another form that would be valid there.
+    fn or_form(mut self, bytes: &Range<usize>, form: &str) -> Self {
+        if let Cause::WrongType { valid_forms, .. } = &mut self.cause
+            && self.bytes.as_ref() == Some(bytes)
+        {
+            valid_forms.push(form.into());
+        }
+        self
     }
 }
 
 impl de::Error for DecodeError {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        Self { message: message.to_string(), help: None, bytes: None }
+        Self { cause: Cause::Other(message.to_string()), help: None, bytes: None }
     }
 
     fn invalid_type(found: Unexpected, expected: &dyn Expected) -> Self {
         let found = match found {
             Unexpected::Str(_) => "a string",
             Unexpected::Signed(_) => "a whole number",
+            Unexpected::Float(_) => "a decimal number",
             Unexpected::Bool(_) => "a boolean",
             Unexpected::Seq => "an array",
             Unexpected::Map => "a table",
             Unexpected::Other(description) => description,
             _ => "another kind of value",
         };
-        Self::custom(format_args!("expected {expected}, and found {found}"))
+        let expected = expected.to_string().replace("a boolean", "`true` or `false`");
+        let cause = Cause::WrongType { valid_forms: vec![expected], found: found.into() };
+        Self { cause, help: None, bytes: None }
     }
 
     fn unknown_variant(word: &str, known: &'static [&'static str]) -> Self {
@@ -132,7 +166,12 @@ impl de::Error for DecodeError {
 
 impl fmt::Display for DecodeError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.message)
+        match &self.cause {
+            Cause::WrongType { valid_forms, found } => {
+                write!(f, "expected {}, and found {found}", valid_forms.join(" or "))
+            }
+            Cause::Other(message) => f.write_str(message),
+        }
     }
 }
 
@@ -188,6 +227,7 @@ impl<'de> Deserializer<'de> for Node<'de> {
                 visitor.visit_seq(SeqDeserializer::new(items.into_iter().map(Node::new)))
             }
             DeValue::Table(table) => visitor.visit_map(entries(table)),
+            DeValue::Float(number) => visitor.visit_f64(number.as_str().parse().unwrap_or(f64::NAN)),
             other => match integer(&other) {
                 Some(number) => visitor.visit_i64(number),
                 None => Err(wrong_type(&other, &visitor)),
@@ -196,11 +236,20 @@ impl<'de> Deserializer<'de> for Node<'de> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Decoded<V::Value> {
+        let bytes = self.bytes.clone();
         let items = match self.value {
             DeValue::Array(items) => items.into_iter().map(Node::new).collect(),
             _ => vec![self],
         };
-        visitor.visit_seq(SeqDeserializer::new(items.into_iter()))
+        let list = visitor.visit_seq(SeqDeserializer::new(items.into_iter()));
+        list.map_err(|error| error.or_form(&bytes, "an array of them"))
+    }
+
+    /// The model's only tuple is [`ScalarOrTable`](super::value::ScalarOrTable).
+    fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Decoded<V::Value> {
+        let (bytes, is_table) = (self.bytes.clone(), self.value.is_table());
+        let either = visitor.visit_map(MapDeserializer::new(std::iter::once((is_table, self))));
+        either.map_err(|error| error.or_form(&bytes, "a table"))
     }
 
     /// The model's only tuple struct is [`Located`](super::value::Located).
@@ -209,10 +258,13 @@ impl<'de> Deserializer<'de> for Node<'de> {
         visitor.visit_map(MapDeserializer::new(std::iter::once((place, self))))
     }
 
-    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Decoded<V::Value> {
+    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, keys: &[&str], visitor: V) -> Decoded<V::Value> {
         self.locating(|value| match value {
             DeValue::Table(table) => visitor.visit_map(entries(table)),
-            other => Err(wrong_type(&other, &visitor)),
+            other => Err(DecodeError {
+                help: Some(format!("its keys are: {}", keys.join(", "))),
+                ..wrong_type(&other, &visitor)
+            }),
         })
     }
 
@@ -234,7 +286,7 @@ impl<'de> Deserializer<'de> for Node<'de> {
 
     forward_to_deserialize_any! {
         bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf
-        unit unit_struct tuple map identifier ignored_any
+        unit unit_struct map identifier ignored_any
     }
 }
 

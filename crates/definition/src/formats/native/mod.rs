@@ -9,8 +9,10 @@
 //!
 //! [`model`] is the only list of the keys and their types, and `docs/native.schema.json` is generated from it. To
 //! add a key, add an optional field there, give it a meaning in [`read`] and [`write`], and regenerate the schema.
+//! A new default for an old key needs a new version, and a step in [`migrate`].
 
 mod decode;
+mod migrate;
 mod model;
 mod print;
 mod read;
@@ -27,8 +29,10 @@ use crate::{Contents, Definition, Effect, Leg, Motion, Test};
 
 /// In place of a zone, the whole board.
 const ANYWHERE: &str = "anywhere";
-/// In place of a player, the owner of pieces that belong to neither.
+/// In place of a player, the owner of pieces that belong to no side.
 const NEUTRAL: &str = "neutral";
+/// In place of a player, every player who is not named.
+const ALL: &str = "all";
 /// In place of a direction, the square itself.
 const HERE: &str = "here";
 
@@ -42,7 +46,9 @@ const SIMPLE_EFFECTS: [(&str, Effect); 5] = [
 ];
 
 pub(super) fn read(origin: &Arc<Origin>) -> Result<Definition> {
-    read::definition(origin, &decode::document(origin)?)
+    let mut document = decode::document(origin)?;
+    migrate::to_current(&mut document);
+    read::definition(origin, &document)
 }
 
 pub(super) fn write(definition: &Definition) -> Result<String> {

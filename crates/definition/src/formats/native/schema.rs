@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::{
     model::Document,
-    value::{Bounded, CountOrLabels, List, Located, Map, ScalarOrTable},
+    value::{Bounded, CountOrLabels, Decimal, List, Located, Map, ScalarOrTable},
 };
 
 #[test]
@@ -92,6 +92,10 @@ inline_schema!([S: JsonSchema, T: JsonSchema] ScalarOrTable<S, T>, |generator| {
 
 inline_schema!([const MIN: u32, const MAX: u32] Bounded<MIN, MAX>, |_| {
     json_schema!({ "type": "integer", "minimum": MIN, "maximum": MAX })
+});
+
+inline_schema!([] Decimal, |_| {
+    json_schema!({ "type": "number", "minimum": -Decimal::LIMIT, "maximum": Decimal::LIMIT })
 });
 
 inline_schema!([const MAX: u32] CountOrLabels<MAX>, |generator| {

@@ -3,15 +3,12 @@
 use std::{
     fmt,
     marker::PhantomData,
-    ops::{Deref, Range},
+    ops::{Deref, DerefMut, Range},
 };
 
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
-    de::{
-        self, IntoDeserializer, MapAccess, SeqAccess, Visitor,
-        value::{MapAccessDeserializer, SeqAccessDeserializer},
-    },
+    de::{self, IntoDeserializer, MapAccess, Visitor},
 };
 
 /// A value with its place in the file. Comparisons ignore the place, and a value that was not read has an empty one.
@@ -71,6 +68,12 @@ impl<T> Deref for Located<T> {
 
     fn deref(&self) -> &T {
         &self.value
+    }
+}
+
+impl<T> DerefMut for Located<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.value
     }
 }
 
@@ -174,7 +177,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Map<T> {
     }
 }
 
-/// A value with a short form, which is a string or a number, and a long form, which is a table.
+/// A value with a short form, and a long form which is a table.
 ///
 /// It is not derived as an untagged enum, since that would lose the places and the causes of errors.
 #[derive(PartialEq, Serialize)]
@@ -184,6 +187,7 @@ pub(super) enum ScalarOrTable<S, T> {
     Table(T),
 }
 
+/// Our deserializer answers a request for a tuple with a map of one entry, from whether the value is a table to it.
 impl<'de, S: Deserialize<'de>, T: Deserialize<'de>> Deserialize<'de> for ScalarOrTable<S, T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct FormVisitor<S, T>(PhantomData<(S, T)>);
@@ -192,32 +196,64 @@ impl<'de, S: Deserialize<'de>, T: Deserialize<'de>> Deserialize<'de> for ScalarO
             type Value = ScalarOrTable<S, T>;
 
             fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("a string, a whole number or a table")
+                f.write_str("a value with its form")
             }
 
-            fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
-                T::deserialize(MapAccessDeserializer::new(table)).map(ScalarOrTable::Table)
-            }
-
-            fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-                S::deserialize(text.into_deserializer()).map(ScalarOrTable::Scalar)
-            }
-
-            fn visit_i64<E: de::Error>(self, number: i64) -> Result<Self::Value, E> {
-                S::deserialize(number.into_deserializer()).map(ScalarOrTable::Scalar)
-            }
-
-            // No scalar is a boolean or an array, but its own error says best what it is.
-            fn visit_bool<E: de::Error>(self, flag: bool) -> Result<Self::Value, E> {
-                S::deserialize(flag.into_deserializer()).map(ScalarOrTable::Scalar)
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, array: A) -> Result<Self::Value, A::Error> {
-                S::deserialize(SeqAccessDeserializer::new(array)).map(ScalarOrTable::Scalar)
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+                match map.next_key()? {
+                    Some(true) => map.next_value().map(ScalarOrTable::Table),
+                    _ => map.next_value().map(ScalarOrTable::Scalar),
+                }
             }
         }
 
-        deserializer.deserialize_any(FormVisitor(PhantomData))
+        deserializer.deserialize_tuple(2, FormVisitor(PhantomData))
+    }
+}
+
+/// A number with or without a fraction, of a size that suits a coordinate.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Decimal(pub f64);
+
+impl Decimal {
+    pub const LIMIT: f64 = 1_000.0;
+}
+
+impl Serialize for Decimal {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.0.fract() == 0.0 {
+            serializer.serialize_i64(self.0 as i64)
+        } else {
+            serializer.serialize_f64(self.0)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Decimal {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct NumberVisitor;
+
+        impl Visitor<'_> for NumberVisitor {
+            type Value = Decimal;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a number")
+            }
+
+            fn visit_i64<E: de::Error>(self, number: i64) -> Result<Decimal, E> {
+                self.visit_f64(number as f64)
+            }
+
+            fn visit_f64<E: de::Error>(self, number: f64) -> Result<Decimal, E> {
+                let limit = Decimal::LIMIT;
+                let is_in_range = number.abs() <= limit;
+                is_in_range
+                    .then_some(Decimal(number))
+                    .ok_or_else(|| E::custom(format_args!("it must be from -{limit} to {limit}")))
+            }
+        }
+
+        deserializer.deserialize_f64(NumberVisitor)
     }
 }
 
@@ -241,7 +277,7 @@ impl Visitor<'_> for BoundedVisitor {
     type Value = u32;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a whole number")
+        write!(f, "a whole number from {} to {}", self.min, self.max)
     }
 
     fn visit_i64<E: de::Error>(self, number: i64) -> Result<u32, E> {

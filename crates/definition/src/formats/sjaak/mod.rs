@@ -134,7 +134,7 @@ impl Writer<'_> {
             });
             format!("zone{}", index + 1)
         };
-        zone.each_ref().map(name).join(", ")
+        SEATS.map(|seat| &zone[seat]).map(name).join(", ")
     }
 
     fn check_pattern_tables(&mut self) {

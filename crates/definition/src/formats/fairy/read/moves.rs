@@ -153,7 +153,7 @@ impl Reader<'_> {
         };
         for id in 0..self.definition.pieces.len() {
             let piece = &self.definition.pieces[id];
-            if piece.in_hand == [0, 0] {
+            if !piece.starts_in_hand() {
                 continue;
             }
             if [PAWN, KING].contains(&self.settings.pieces[id].type_name()) || !piece.promotions.is_empty() {
@@ -161,7 +161,7 @@ impl Reader<'_> {
             }
             // A piece is dropped only where it may move.
             let zone = match (&drop_zone, self.mobility_region(id)?) {
-                (Some(zone), Some(region)) => Some(SEATS.map(|seat| &zone[seat] & &region[seat])),
+                (Some(zone), Some(region)) => Some(SEATS.map(|seat| &zone[seat] & &region[seat]).into()),
                 (zone, region) => zone.clone().or(region),
             };
             let leg = Leg { zone, ..Leg::new(Motion::Jump, Contents::EMPTY) };
@@ -178,7 +178,7 @@ impl Reader<'_> {
 }
 
 fn pawn_advance(steps: u8, from: Zone) -> Path {
-    let leg = Leg::new(Motion::Line(Vector::NORTH, Range::exactly(steps)), Contents::EMPTY);
+    let leg = Leg::new(Motion::Line(Vector::NORTH.into(), Range::exactly(steps)), Contents::EMPTY);
     Path { from: Some(from), ..Path::new(vec![leg]) }
 }
 
@@ -201,7 +201,7 @@ fn capture_only_steps(paths: &[Path]) -> Vec<Vector> {
 
 /// The drop for one side, and only onto a piece or the first rank. Down is the same way for both sides.
 fn with_gravity(mut drop: Path, seat: Seat) -> Path {
-    let below = Place::Offset((-Vector::NORTH).seen_by(seat));
+    let below = Place::Offset((-Vector::NORTH).seen_by(seat).into());
     drop.legs[0].probes.push(Probe { place: below, test: (!Contents::EMPTY).into() });
     Path { side: Some(seat), ..drop }
 }

@@ -108,8 +108,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn whole_board(&self) -> Zone {
-        let cells: Cells = self.definition.board.grid().collect();
-        [cells.clone(), cells]
+        self.definition.board.common_zone(self.definition.board.grid().collect())
     }
 
     /// Each side counts the ranks from its own edge.

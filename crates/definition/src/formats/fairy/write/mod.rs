@@ -9,7 +9,7 @@ use std::fmt::Display;
 
 use super::{COLOURS, TARGET};
 use crate::{
-    Board, Cells, Definition, PieceId, Seat, Zone,
+    Board, Cells, Definition, PieceId, SEATS, Seat, Zone,
     formats::{FenPosition, Written, legalize::Legalizer, variant_name},
 };
 
@@ -72,8 +72,8 @@ impl Writer {
     }
 
     fn set_regions(&mut self, keys: [String; 2], zone: &Zone) {
-        for (key, cells) in keys.iter().zip(zone) {
-            self.set(key, region(&self.definition().board, cells));
+        for (key, seat) in keys.iter().zip(SEATS) {
+            self.set(key, region(&self.definition().board, &zone[seat]));
         }
     }
 

@@ -180,10 +180,10 @@ impl Writer {
 
     pub(super) fn write_drops(&mut self) {
         let pieces = self.definition().pieces.clone();
-        let whole_board = SEATS.map(|_| self.definition().board.grid().collect());
+        let whole_board = self.definition().board.common_zone(self.definition().board.grid().collect());
         // The drop of the first piece that can be dropped, which all others must share.
         let mut shared_drop = None;
-        for (id, piece) in pieces.iter().enumerate().filter(|(_, piece)| piece.in_hand != [0, 0]) {
+        for (id, piece) in pieces.iter().enumerate().filter(|(_, piece)| piece.starts_in_hand()) {
             let MoveGroups { drops, confinement, .. } = MoveGroups::new(&piece.paths);
             let zone = drops.first().and_then(|path| path.landing_zone());
             let reached = zone.unwrap_or(&whole_board);
@@ -204,7 +204,7 @@ impl Writer {
                 && *shared_drop.get_or_insert_with(|| plain.clone()) == plain;
             if !is_supported {
                 self.legalizer.lose_paths(id, &drops, "drops every piece on any empty square of one zone");
-                self.legalizer.definition.pieces[id].in_hand = [0, 0];
+                self.legalizer.definition.pieces[id].in_hand.fill(0);
             }
         }
         if let Some(drop) = shared_drop {

@@ -61,7 +61,7 @@ impl Writer {
             );
         }
 
-        self.set_zone("promotionRegion", &shared.each_ref().map(|rule| rule.zone.clone()));
+        self.set_zone("promotionRegion", &shared.each_ref().map(|rule| rule.zone.clone()).into());
         if promoting.iter().any(|&id| Some(id) != pawn) {
             self.set("promotionPawnTypes", self.letters(&promoting));
         }

@@ -3,15 +3,15 @@
 //! Names, squares and directions are still text here. Fields are in the order in which they are written, and the
 //! doc comments are the descriptions in the schema, so they address the author of a definition.
 
-use super::value::{Bounded, CountOrLabels, List, Located, Map, ScalarOrTable};
+use super::value::{Bounded, CountOrLabels, Decimal, List, Located, Map, ScalarOrTable};
 
 /// The newest version of the format. Every earlier one must stay readable.
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 const MAX_LINES: u32 = crate::Board::MAX_LINES as u32;
 
 /// A key that may be left out.
 pub(super) type Optional<T> = Option<Located<T>>;
-/// One value for both players, or a table with a value for each.
+/// One value for all players, or a table with a value for each.
 pub(super) type PerPlayer<T> = ScalarOrTable<T, Map<T>>;
 pub(super) type Zone = PerPlayer<String>;
 /// XBetza, or a table.
@@ -77,7 +77,7 @@ mod turns;
 pub(super) use self::{board::*, goals::*, moves::*, pieces::*, turns::*};
 
 tables! {
-    /// A board game for two players on a rectangle. Everything is written for the first player, who sits in the south.
+    /// A board game. Everything is written for the first player, who sits in the south.
     #[cfg_attr(test, schemars(title = "A native definition of zrf"))]
     pub(super) struct Document {
         /// The version of the format.
@@ -86,9 +86,11 @@ tables! {
         pub title: Located<String>,
         /// Any text about the game.
         pub description: Option<String>,
-        /// The two players, the south first. The default is White and Black.
-        #[cfg_attr(test, schemars(extend("type" = "array", "minItems" = 2, "maxItems" = 2, "uniqueItems" = true)))]
+        /// From one to eight players, in the order in which they move and sit. The default is White and Black.
+        #[cfg_attr(test, schemars(extend("minItems" = 1, "maxItems" = crate::MAX_PLAYERS, "uniqueItems" = true)))]
         pub players: Optional<List<Name>>,
+        /// Named groups of players who win and lose together, and whose pieces are friends.
+        pub teams: Option<Map<List<Name>>>,
         /// The result for a side that is in check and has no move. The default is a loss.
         pub checkmate: Optional<Verdict>,
         /// The result for a side that is not in check and has no move. The default is a draw.
@@ -96,9 +98,13 @@ tables! {
         /// The result for the side that brings a position about for the third time. The default is a draw.
         pub repetition: Optional<Verdict>,
         pub board: Located<Board>,
-        /// Named sets of squares, such as "a1 c2-f3". They are mirrored for the second player, unless each has their own.
+        /// Named sets of squares, such as "a1 c2-f3". They are mapped to the other players, unless each has their own.
         pub zones: Option<Map<Zone>>,
+        /// Named directions, each as the squares that it leads through, with commas between separate runs.
+        pub links: Option<Map<PerPlayer<String>>>,
         pub turns: Optional<Turns>,
+        pub dice: Optional<Dice>,
+        pub setup: Optional<Setup>,
         pub chains: Optional<Chains>,
         /// The types of piece, by name.
         #[cfg_attr(test, schemars(extend("minProperties" = 1, "maxProperties" = crate::MAX_PIECES)))]
@@ -111,6 +117,6 @@ tables! {
 strings! {
     /// One word of letters, digits and - _ + ' .
     Name = r#"^[^\s"();]+$"#;
-    /// A compass letter for each square, as in "n", "se", or "nne" for a knight's leap.
-    Direction = "^[nsew]+$";
+    /// A compass letter for each square, as in "se" or "nne"; among hexagons a sum such as "n+ne"; or a link.
+    Direction = r#"^[^"();]+$"#;
 }

@@ -1,6 +1,6 @@
 //! The keys of a move, of its legs, and of `[chains]`.
 
-use super::{Direction, List, Map, Name, Optional, StepCount, Zone};
+use super::{DiceTotal, Direction, List, Map, Name, Optional, StepCount, Steps, Zone};
 
 tables! {
     /// The rules for moves with `then`, after which the same piece moves again.
@@ -30,6 +30,9 @@ tables! {
         pub from: Optional<Zone>,
         /// Whether the piece must be unmoved (true) or must have moved (false).
         pub first: Option<bool>,
+        /// The totals of the dice with which it may be played.
+        pub roll: Optional<List<DiceTotal>>,
+        pub steps: Optional<Steps>,
         /// For a direction from where it stands, an extra square or `here`: what that must hold.
         #[serde(rename = "if")]
         pub conditions: Option<Map<String>>,
@@ -93,7 +96,7 @@ keywords! {
     /// Whether a chain goes on after a promotion (the default), stops there, or promotes only where it ends.
     pub enum PromotionInChain { GoesOn, Stops, AtEnd }
 
-    /// Adds all eight rotations and reflections of the move, or its mirror image. Zones stay as they are.
+    /// Adds all rotations and reflections of the move, or its mirror image. Zones stay as they are.
     pub enum Symmetry { Full, LeftRight, None }
 
     /// Where the leg starts, if not where the last one ended. Without a motion, the leg is that square.
@@ -107,12 +110,4 @@ strings! {
 
 same_variants!(PromotionInChain, ChainPromotion: GoesOn, Stops, AtEnd);
 
-impl Symmetry {
-    pub fn transformations(self) -> &'static [crate::Symmetry] {
-        match self {
-            Self::Full => &crate::SYMMETRIES,
-            Self::LeftRight => &crate::SYMMETRIES[..2],
-            Self::None => &crate::SYMMETRIES[..1],
-        }
-    }
-}
+same_variants!(Symmetry, Symmetries: Full, LeftRight, None);

@@ -50,9 +50,7 @@ impl Reader<'_> {
         kinds.dedup();
 
         if let Some(table) = &document.turns {
-            for kind in
-                turns.priority.iter().chain(turns.opening.iter().filter_map(|(_, kind)| kind.as_ref()))
-            {
+            for kind in turns.priority.iter().chain(turns.listed().filter_map(|turn| turn.kind.as_ref())) {
                 look_up("move of the kind", kind, &self.span(table), &kinds)?;
             }
         }

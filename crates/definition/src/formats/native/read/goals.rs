@@ -55,7 +55,12 @@ impl Reader<'_> {
     fn line_directions(&self, goal: &model::Goal) -> Result<Vec<Vector>> {
         match items(&goal.along) {
             [] => Ok(Objective::ALL_LINES.into()),
-            directions => directions.iter().map(|direction| self.direction(direction)).collect(),
+            directions => {
+                let offset = |text| {
+                    self.direction(text)?.vector().ok_or_else(|| self.error(text, "it must be an offset"))
+                };
+                directions.iter().map(offset).collect()
+            }
         }
     }
 }

@@ -2,10 +2,15 @@
 //! XBetza, and rejects what has the right types and yet no meaning.
 
 mod board;
+mod chance;
 mod check;
 mod goals;
+mod links;
 mod moves;
 mod pieces;
+mod players;
+mod turns;
+mod zones;
 
 use std::{ops::Range, sync::Arc};
 
@@ -14,11 +19,9 @@ use zrf_base::diagnostic::{Error, Origin, Result, Span, joined_lines, printable,
 use super::{
     decode::unknown_word,
     model::{self, Document, Name, Optional},
-    value::{List, Located, Map, items},
+    value::{List, Located, items},
 };
-use crate::{
-    Board, Chains, Definition, MoveKind, PieceId, SEATS, Seat, Spans, Turns, Vector, Verdict, Zone, is_name,
-};
+use crate::{Board, Chains, Definition, Heading, MoveKind, PieceId, Spans, Verdict, Zone, is_name};
 
 /// The definition so far, and the names that the rest of it may use.
 struct Reader<'o> {
@@ -47,17 +50,18 @@ pub(super) fn definition(origin: &Arc<Origin>, document: &Document) -> Result<De
         stalemate: verdict_span(&document.stalemate),
         repetition: verdict_span(&document.repetition),
     };
+    reader.read_players(document)?;
     reader.read_board(&document.board)?;
-    if let Some(players) = &document.players {
-        reader.definition.players = reader.players(players)?;
-    }
     if let Some(zones) = &document.zones {
         reader.read_zones(zones)?;
     }
-    if let Some(turns) = &document.turns {
-        reader.definition.turns = reader.turns(turns)?;
+    if let Some(links) = &document.links {
+        reader.read_links(links)?;
     }
+    reader.definition.dice = optional(&document.dice, |dice| reader.dice(dice))?;
+    reader.definition.turns = reader.turns(&document.turns)?;
     reader.read_pieces(&document.pieces)?;
+    reader.definition.shuffle = optional(&document.setup, |setup| reader.shuffle(setup))?;
     reader.definition.goals =
         items(&document.goals).iter().map(|goal| reader.goal(goal)).collect::<Result<_>>()?;
     reader.check_move_kinds(document)?;
@@ -117,11 +121,6 @@ fn span_in_string(string: &Span, text: &str, bytes: Range<usize>) -> Span {
     if is_verbatim { string.part(1 + bytes.start..1 + bytes.end) } else { string.clone() }
 }
 
-/// A direction that fits on the largest board.
-fn parse_direction(text: &str) -> Option<Vector> {
-    Vector::from_compass(text).filter(|vector| vector.length() < Board::MAX_LINES as i32)
-}
-
 impl Reader<'_> {
     fn span<T>(&self, value: &Located<T>) -> Span {
         Span::new(self.origin, value.bytes())
@@ -150,23 +149,6 @@ impl Reader<'_> {
         self.name(name).map(Into::into)
     }
 
-    fn player_names(&self) -> [&str; 2] {
-        self.definition.players.each_ref().map(String::as_str)
-    }
-
-    fn seat(&self, name: &Located<Name>) -> Result<Seat> {
-        Ok(SEATS[look_up("player", &name.0, &self.span(name), &self.player_names())?])
-    }
-
-    /// The value for each player of a table whose keys are players, or else among `other_keys`.
-    fn by_seat<'m, T>(&self, table: &'m Map<T>, other_keys: &[&str]) -> Result<[Option<&'m Located<T>>; 2]> {
-        let known = [&self.player_names()[..], other_keys].concat();
-        for (key, _) in &table.0 {
-            look_up("key", key, &self.span(key), &known)?;
-        }
-        Ok(self.player_names().map(|name| table.get(name)))
-    }
-
     /// At least one piece, each listed once.
     fn piece_list(&self, names: &Located<List<Name>>) -> Result<Vec<PieceId>> {
         let mut pieces = Vec::new();
@@ -179,44 +161,11 @@ impl Reader<'_> {
         if pieces.is_empty() { Err(self.error(names, "it must name a piece")) } else { Ok(pieces) }
     }
 
-    fn direction(&self, direction: &Located<model::Direction>) -> Result<Vector> {
-        parse_direction(&direction.0).ok_or_else(|| {
+    fn direction(&self, direction: &Located<model::Direction>) -> Result<Heading> {
+        let board = &self.definition.board;
+        board.parse_heading(&direction.0).ok_or_else(|| {
             self.error(direction, format!("`{}` is not a direction", shortened(&direction.0)))
-                .hint("write a letter for each square, as in `n`, `se`, or `nne` for a knight's leap")
+                .advice(board.describe_headings())
         })
-    }
-
-    fn players(&self, names: &Located<List<Name>>) -> Result<[String; 2]> {
-        match &names[..] {
-            [south, north] if south != north => Ok([self.name(south)?, self.name(north)?]),
-            _ => Err(self.error(names, "there must be two players, with different names")),
-        }
-    }
-
-    fn turns(&self, turns: &model::Turns) -> Result<Turns> {
-        self.at_most_one_of(&[key("must-capture", &turns.must_capture), key("priority", &turns.priority)])?;
-        Ok(Turns {
-            opening: items(&turns.opening)
-                .iter()
-                .map(|turn| self.opening_turn(turn))
-                .collect::<Result<_>>()?,
-            first: optional(&turns.first, |name| self.seat(name))?.unwrap_or_default(),
-            must_capture: turns.must_capture.as_deref() == Some(&true),
-            priority: items(&turns.priority)
-                .iter()
-                .map(|name| self.move_kind(name))
-                .collect::<Result<_>>()?,
-            pass: turns.pass.map(Into::into).unwrap_or_default(),
-        })
-    }
-
-    /// A player, and perhaps a kind of move, as in `White place`.
-    fn opening_turn(&self, turn: &Located<String>) -> Result<(Seat, Option<MoveKind>)> {
-        let span = self.span(turn);
-        let (player, kind) = match turn.trim().split_once(' ') {
-            Some((player, kind)) => (player, Some(checked_name(kind.trim(), &span)?.into())),
-            None => (turn.trim(), None),
-        };
-        Ok((SEATS[look_up("player", player, &span, &self.player_names())?], kind))
     }
 }

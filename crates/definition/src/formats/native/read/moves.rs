@@ -5,9 +5,9 @@ use zrf_base::{
     limits,
 };
 
-use super::{Reader, check::check_path, key, look_up, optional, parse_direction, span_in_string, unknown};
+use super::{Reader, check::check_path, key, look_up, optional, span_in_string, unknown};
 use crate::{
-    Contents, Effect, Leg, Motion, ORDINARY, Path, Place, Probe, Range, Start, Test, Vector,
+    Board, Contents, Effect, Heading, Leg, Motion, ORDINARY, Path, Place, Probe, Range, Start, Test,
     betza::{self, Moves},
     formats::native::{
         HERE, SIMPLE_EFFECTS, default_target,
@@ -17,8 +17,8 @@ use crate::{
     with_gating,
 };
 
-fn parse_xbetza(text: &str, span: &Span) -> Result<Moves> {
-    betza::read(text).map_err(|(bytes, reason)| {
+fn parse_xbetza(text: &str, span: &Span, board: &Board) -> Result<Moves> {
+    betza::read_on(text, board).map_err(|(bytes, reason)| {
         Error::invalid(format!("this XBetza cannot be read: {reason}"))
             .at(&span_in_string(span, text, bytes), "")
     })
@@ -31,7 +31,7 @@ impl Reader<'_> {
         for entry in items(&piece.moves) {
             let span = self.span(entry);
             let moves = match &**entry {
-                ScalarOrTable::Scalar(xbetza) => parse_xbetza(xbetza, &span)?,
+                ScalarOrTable::Scalar(xbetza) => parse_xbetza(xbetza, &span, &self.definition.board)?,
                 ScalarOrTable::Table(table) => self.move_table(table, &span)?,
             };
             all.paths.extend(moves.paths.into_iter().map(|path| path.at(Some(&span))));
@@ -68,7 +68,7 @@ impl Reader<'_> {
         }
         let landing_zone = optional(&table.zone, |zone| self.zone(zone))?;
         let modifiers = self.modifiers(table)?;
-        let symmetries = table.symmetry.unwrap_or(Symmetry::None).transformations();
+        let symmetries = self.definition.board.symmetries(table.symmetry.unwrap_or(Symmetry::None).into());
 
         let mut paths = Vec::new();
         for Path { mut legs, landing, is_first, .. } in shapes.paths {
@@ -80,7 +80,7 @@ impl Reader<'_> {
             }
             let path = Path { legs, landing, is_first: table.first.or(is_first), ..modifiers.clone() };
             check_path(&path).map_err(error)?;
-            paths.extend(path.images(symmetries));
+            paths.extend(path.images(&symmetries));
         }
         Ok(Moves { paths, en_passant: shapes.en_passant })
     }
@@ -91,7 +91,7 @@ impl Reader<'_> {
             self.at_most_one_of(&[key("betza", &table.betza), excluded])?;
         }
         match (&table.betza, &table.legs) {
-            (Some(xbetza), _) => parse_xbetza(xbetza, &self.span(xbetza)),
+            (Some(xbetza), _) => parse_xbetza(xbetza, &self.span(xbetza), &self.definition.board),
             (None, Some(legs)) => {
                 Ok(Moves { paths: vec![self.path(table, legs, span)?], ..Moves::default() })
             }
@@ -107,6 +107,7 @@ impl Reader<'_> {
         Ok(Path {
             side: optional(&table.side, |name| self.seat(name))?,
             from: optional(&table.from, |zone| self.zone(zone))?,
+            roll: self.roll(table)?,
             probes: self.probes(table.conditions.as_ref())?,
             keeps_unmoved: table.keeps_unmoved == Some(true),
             leaves_copy: table.copy == Some(true),
@@ -206,8 +207,8 @@ impl Reader<'_> {
     fn probed_place(&self, key: &Located<String>) -> Result<Place> {
         let board = &self.definition.board;
         if **key == HERE {
-            Ok(Place::Offset(Vector::ZERO))
-        } else if let Some(offset) = parse_direction(key) {
+            Ok(Place::Offset(Heading::ZERO))
+        } else if let Some(offset) = board.parse_heading(key) {
             Ok(Place::Offset(offset))
         } else if let Some(extra) = board.named(key).filter(|&cell| board.coordinates(cell).is_none()) {
             Ok(Place::Extra(extra))

@@ -4,7 +4,7 @@ use zrf_base::diagnostic::Result;
 
 use super::{Reader, checked_name, optional};
 use crate::{
-    Castling, Cells, MAX_PIECES, Piece, PieceId, Promotion, SEATS, Seat,
+    Castling, Cells, MAX_PIECES, MAX_PLAYERS, Piece, PieceId, Promotion, Seat,
     formats::native::{
         NEUTRAL,
         model::{self, PerPlayer, PieceCount},
@@ -39,8 +39,11 @@ impl Reader<'_> {
             let mut castlings = Vec::new();
             for entry in items(&table.castling) {
                 let castling = self.castling(id, entry)?;
-                let mirrored = entry.side.is_none().then(|| castling.mirrored(&self.definition.board));
-                castlings.extend([castling].into_iter().chain(mirrored));
+                let board = &self.definition.board;
+                match entry.side {
+                    Some(_) => castlings.push(castling),
+                    None => castlings.extend(board.seats().filter_map(|seat| castling.image(board, seat))),
+                }
             }
             let piece = &mut self.definition.pieces[id];
             (piece.paths, piece.en_passant) = (moves.paths, moves.en_passant);
@@ -59,34 +62,39 @@ impl Reader<'_> {
         }
     }
 
-    fn hand(&self, hand: &PerPlayer<PieceCount>) -> Result<[u32; 2]> {
-        match hand {
-            ScalarOrTable::Scalar(count) => Ok([count.0; 2]),
-            ScalarOrTable::Table(table) => {
-                Ok(self.by_seat(table, &[])?.map(|count| count.map_or(0, |count| count.0)))
-            }
+    fn hand(&self, hand: &PerPlayer<PieceCount>) -> Result<[u32; MAX_PLAYERS]> {
+        let mut counts = [0; MAX_PLAYERS];
+        for seat in self.definition.seats() {
+            counts[seat] = match hand {
+                ScalarOrTable::Scalar(count) => count.0,
+                ScalarOrTable::Table(table) => self.by_seat(table, &[])?[seat].map_or(0, |count| count.0),
+            };
         }
+        Ok(counts)
     }
 
     fn read_start(&mut self, piece: PieceId, start: &Located<model::Zone>) -> Result<()> {
-        let ([south, north], neutral) = match &**start {
+        let (owned, neutral) = match &**start {
             ScalarOrTable::Scalar(_) => (self.zone(start)?, Cells::new()),
             ScalarOrTable::Table(table) => (
                 self.zone_by_seat(table, &[NEUTRAL])?,
                 table.get(NEUTRAL).map(|text| self.cells(text, Seat::South)).transpose()?.unwrap_or_default(),
             ),
         };
-        for (owner, cells) in [(Some(Seat::South), south), (Some(Seat::North), north), (None, neutral)] {
-            for cell in cells {
+        let owned = self.definition.seats().map(|seat| (Some(seat), &owned[seat]));
+        for (owner, cells) in owned.chain([(None, &neutral)]) {
+            for &cell in cells {
                 let Some((_, other)) = self.definition.setup.insert(cell, (owner, piece)) else { continue };
                 let (square, other) = (self.definition.board.name(cell), &self.definition.pieces[other].name);
-                let [south, north] = SEATS.map(|seat| &self.definition.players[seat]);
-                return Err(self.error(start, format!("a `{other}` already starts on {square}")).advice(
-                    format!(
-                        "squares are mirrored for the second player, unless each has their own: \
-                     `{{ {south} = \"…\", {north} = \"…\" }}`"
-                    ),
-                ));
+                let own: Vec<_> =
+                    self.definition.players.iter().map(|name| format!("{name} = \"…\"")).collect();
+                let help = format!(
+                    "squares are mapped to the other players, unless each has their own: `{{ {} }}`",
+                    own.join(", ")
+                );
+                return Err(self
+                    .error(start, format!("a `{other}` already starts on {square}"))
+                    .advice(help));
             }
         }
         Ok(())

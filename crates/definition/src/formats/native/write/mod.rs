@@ -1,21 +1,19 @@
 //! Builds the [model](super::model) of a [`Definition`] as a person would write it: in the shortest form, and with
 //! every default left out.
 
+mod board;
 mod moves;
+mod turns;
+mod zones;
 
 use super::{
     NEUTRAL,
-    model::{self, Direction, Document, Letter, Lines, Name, Optional, VERSION},
-    print::inline_width,
+    model::{self, Direction, Document, Letter, Name, Optional, VERSION},
     value::{Bounded, List, Located, Map, ScalarOrTable},
 };
 use crate::{
-    Board, Castling, Cell, Chains, Definition, Goal, Objective, Pass, PieceId, Promotion, SEATS, Seat,
-    Vector, Zone,
+    Board, Castling, Cell, Chains, Definition, Goal, Heading, Objective, Piece, PieceId, Promotion, Seat,
 };
-
-/// A zone that takes more characters is written once, under a name.
-const MAX_INLINE_ZONE_WIDTH: usize = 30;
 
 struct Writer<'d> {
     definition: &'d Definition,
@@ -40,10 +38,14 @@ pub(super) fn document(definition: &Definition) -> Document {
         description: definition.description.clone(),
         players: unless_default(&definition.players, &defaults.players)
             .map(|players| List::new(players.iter().map(|player| name(player)).collect()).into()),
+        teams: Some(writer.teams()),
         checkmate: verdict(definition.checkmate, defaults.checkmate),
         stalemate: verdict(definition.stalemate, defaults.stalemate),
         repetition: verdict(definition.repetition, defaults.repetition),
-        board: board(&definition.board).into(),
+        board: writer.board().into(),
+        links: Some(writer.links()),
+        dice: definition.dice.as_ref().map(|dice| turns::dice(dice).into()),
+        setup: definition.shuffle.as_ref().map(|shuffle| writer.setup(shuffle).into()),
         turns: Some(writer.turns().into()),
         chains: Some(chains(definition.chains).into()),
         zones: Some(writer.zones),
@@ -65,28 +67,6 @@ fn name(text: &str) -> Name {
     Name(text.into())
 }
 
-fn direction(vector: Vector) -> Direction {
-    Direction(vector.to_string())
-}
-
-fn board(board: &Board) -> model::Board {
-    let plain = Board::new(board.files.len(), board.ranks.len());
-    let lines = |labels: &[String], defaults: &[String]| {
-        if labels == defaults {
-            Lines::Count(Bounded(labels.len() as u32))
-        } else {
-            Lines::Labels(labels.join(" "))
-        }
-    };
-    let without_holes = Board { holes: plain.holes.clone(), ..board.clone() };
-    model::Board {
-        files: lines(&board.files, &plain.files).into(),
-        ranks: lines(&board.ranks, &plain.ranks).into(),
-        holes: (!board.holes.is_empty()).then(|| without_holes.text(&board.holes).into()),
-        extra: (!board.extra.is_empty()).then(|| board.extra.join(" ").into()),
-    }
-}
-
 fn chains(chains: Chains) -> model::Chains {
     model::Chains {
         longest: flag(chains.must_be_longest),
@@ -106,53 +86,12 @@ impl Writer<'_> {
         List::compact(pieces.iter().map(|&piece| name(&self.definition.pieces[piece].name)).collect())
     }
 
+    fn direction(&self, heading: impl Into<Heading>) -> Direction {
+        Direction(self.definition.board.heading_name(heading.into()))
+    }
+
     fn square(&self, cell: Cell) -> Located<String> {
         self.definition.board.name(cell).into()
-    }
-
-    /// Each player who has any squares, with those squares.
-    fn squares_by_player(&self, zone: &Zone) -> impl Iterator<Item = (String, String)> {
-        let Definition { players, board, .. } = self.definition;
-        let seats = SEATS.into_iter().filter(|&seat| !zone[seat].is_empty());
-        seats.map(|seat| (players[seat].clone(), board.text(&zone[seat])))
-    }
-
-    fn inline_zone(&self, zone: &Zone) -> model::Zone {
-        let board = &self.definition.board;
-        if board.mirrored(&zone[Seat::South]) == zone[Seat::North] {
-            ScalarOrTable::Scalar(board.text(&zone[Seat::South]))
-        } else {
-            ScalarOrTable::Table(self.squares_by_player(zone).collect())
-        }
-    }
-
-    /// The squares of a short zone, or the name of a long one.
-    fn zone(&mut self, zone: &Zone) -> Located<model::Zone> {
-        let squares = Located::from(self.inline_zone(zone));
-        if inline_width(&squares) <= MAX_INLINE_ZONE_WIDTH {
-            return squares;
-        }
-        let named = &mut self.zones.0;
-        let index = named.iter().position(|(_, known)| *known == squares).unwrap_or_else(|| {
-            named.push((format!("zone-{}", named.len() + 1).into(), squares));
-            named.len() - 1
-        });
-        ScalarOrTable::Scalar(named[index].0.to_string()).into()
-    }
-
-    fn turns(&self) -> model::Turns {
-        let Definition { turns, players, .. } = self.definition;
-        let opening = turns.opening.iter().map(|(seat, kind)| match kind {
-            Some(kind) => format!("{} {kind}", players[*seat]),
-            None => players[*seat].clone(),
-        });
-        model::Turns {
-            opening: List::new(opening.collect()).non_empty(),
-            first: unless_default(turns.first, Seat::South).map(|seat| self.player(seat)),
-            must_capture: flag(turns.must_capture),
-            priority: List::new(turns.priority.iter().map(|kind| name(kind)).collect()).non_empty(),
-            pass: unless_default(turns.pass, Pass::Never).map(Into::into),
-        }
     }
 
     fn piece(&mut self, id: PieceId) -> model::Piece {
@@ -163,7 +102,7 @@ impl Writer<'_> {
             letter: piece.letter.map(|letter| Letter(letter.into()).into()),
             royal: flag(piece.is_royal),
             start: self.start(id),
-            hand: self.hand(piece.in_hand),
+            hand: self.hand(piece),
             castling: List::new(self.castlings(id)).non_empty(),
             promotion: List::compact(promotions).non_empty(),
             ..moves
@@ -171,36 +110,45 @@ impl Writer<'_> {
     }
 
     fn start(&self, piece: PieceId) -> Optional<model::Zone> {
-        let owned = SEATS.map(|seat| self.definition.starts(Some(seat), piece));
+        let owned = self.definition.board.zone_by(|seat| self.definition.starts(Some(seat), piece));
         let neutral = self.definition.starts(None, piece);
         if neutral.is_empty() {
-            return (owned != Zone::default()).then(|| self.inline_zone(&owned).into());
+            return (!owned.is_empty()).then(|| self.inline_zone(&owned).into());
         }
         let neutral = (NEUTRAL.into(), self.definition.board.text(&neutral));
         Some(ScalarOrTable::Table(self.squares_by_player(&owned).chain([neutral]).collect()).into())
     }
 
-    fn hand(&self, counts: [u32; 2]) -> Optional<model::PerPlayer<model::PieceCount>> {
-        let hand = match counts {
-            [0, 0] => return None,
-            [south, north] if south == north => ScalarOrTable::Scalar(Bounded(south)),
-            _ => ScalarOrTable::Table(
-                self.definition.players.iter().cloned().zip(counts.map(Bounded)).collect(),
-            ),
+    fn hand(&self, piece: &Piece) -> Optional<model::PerPlayer<model::PieceCount>> {
+        let counts = self.definition.seats().map(|seat| Bounded(piece.in_hand[seat]));
+        let first = Bounded(piece.in_hand[Seat::South]);
+        let hand = if counts.clone().all(|count| count == first) {
+            ScalarOrTable::Scalar(first)
+        } else {
+            ScalarOrTable::Table(self.definition.players.iter().cloned().zip(counts).collect())
         };
-        Some(hand.into())
+        piece.starts_in_hand().then(|| hand.into())
     }
 
     fn promotion(&mut self, promotion: &Promotion) -> model::Promotion {
         model::Promotion { zone: self.zone(&promotion.zone), to: self.piece_list(&promotion.choices).into() }
     }
 
-    /// Two castlings that are each other's mirror image are written once.
+    /// A castling that every player has is written once.
     fn castlings(&self, piece: PieceId) -> Vec<model::Castling> {
         let castlings = &self.definition.pieces[piece].castlings;
+        let board = &self.definition.board;
+        let images = |castling: &Castling| -> Vec<_> {
+            board.seats().filter_map(|seat| castling.image(board, seat)).collect()
+        };
+        let families = castlings.iter().filter(|castling| castling.seat == Seat::South).map(images);
+        let common: Vec<_> = families
+            .filter(|family| family.iter().all(|image| castlings.contains(image)))
+            .flatten()
+            .collect();
         let mut written = Vec::new();
         for castling in castlings {
-            if !castlings.contains(&castling.mirrored(&self.definition.board)) {
+            if !common.contains(castling) {
                 written.push(model::Castling {
                     side: Some(self.player(castling.seat)),
                     ..self.castling(piece, castling)
@@ -249,7 +197,9 @@ impl Writer<'_> {
             Objective::Line { length, along } => {
                 table.line = Some(Bounded(*length as u32).into());
                 if *along != Objective::ALL_LINES {
-                    table.along = Some(List::new(along.iter().copied().map(direction).collect()).into());
+                    table.along = Some(
+                        List::new(along.iter().map(|&heading| self.direction(heading)).collect()).into(),
+                    );
                 }
             }
         }

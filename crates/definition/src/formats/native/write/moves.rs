@@ -1,8 +1,8 @@
 //! Writes the moves of a piece: as XBetza where that expresses them exactly, and otherwise as legs.
 
-use super::{Writer, direction, flag, name, unless_default};
+use super::{Writer, flag, name, unless_default};
 use crate::{
-    Contents, Effect, Leg, Motion, ORDINARY, Path, Piece, Place, Probe, Range, Start, Vector, Zone,
+    Contents, Effect, Heading, Leg, Motion, ORDINARY, Path, Piece, Place, Probe, Range, Start, Vector, Zone,
     betza::{Dialect, spell},
     formats::native::{
         ANYWHERE, HERE, SIMPLE_EFFECTS, default_target,
@@ -45,7 +45,7 @@ impl Writer<'_> {
             }
             tables.extend(self.leg_tables(xbetza.rest, &group));
         }
-        plain.add_en_passant(en_passant);
+        plain.add_en_passant_on(en_passant, board);
 
         let plain = (!plain.terms.is_empty()).then(|| ScalarOrTable::Scalar(plain.text()));
         if tables.is_empty() {
@@ -57,20 +57,20 @@ impl Writer<'_> {
 
     /// Covers `remaining` with few tables, by giving each the largest symmetry that stays within `group`.
     fn leg_tables(&mut self, mut remaining: Vec<&Path>, group: &[&Path]) -> Vec<model::Move> {
-        let mut tables = Vec::new();
+        let (board, mut tables) = (&self.definition.board, Vec::new());
         while let Some(&first) = remaining.first() {
             let stays_in_group = |symmetry: &Symmetry| {
-                first.images(symmetry.transformations()).iter().all(|image| group.contains(&image))
+                first.images(&board.symmetries((*symmetry).into())).iter().all(|image| group.contains(&image))
             };
             let symmetry = [Symmetry::Full, Symmetry::LeftRight]
                 .into_iter()
                 .find(stays_in_group)
                 .unwrap_or(Symmetry::None);
-            let images = first.images(symmetry.transformations());
+            let images = first.images(&board.symmetries(symmetry.into()));
             remaining.retain(|path| !images.contains(path));
             // The image that heads north, and then east, is the easiest to read.
             let directions = |path: &&Path| -> Vec<_> {
-                path.legs.iter().filter_map(Leg::line).map(|line| line.0).collect()
+                path.legs.iter().filter_map(Leg::heading).map(|line| line.0).collect()
             };
             let shown = images.iter().max_by_key(directions).unwrap_or(first);
             let legs = (0..shown.legs.len()).map(|index| self.leg(shown, index)).collect();
@@ -90,6 +90,9 @@ impl Writer<'_> {
             side: path.side.map(|seat| self.player(seat)),
             from: path.from.as_ref().map(|zone| self.zone(zone)),
             first: path.is_first,
+            roll: List::compact(path.roll.totals.iter().map(|&total| Bounded(total.into())).collect())
+                .non_empty(),
+            steps: path.roll.sets_steps.then(|| model::Steps::Roll.into()),
             conditions: self.conditions(&path.probes),
             becomes: path.becomes.as_ref().and_then(|choices| self.piece_list(choices).non_empty()),
             keeps_unmoved: flag(path.keeps_unmoved),
@@ -117,9 +120,9 @@ impl Writer<'_> {
                 return model::Leg { jump: Some(self.zone_or_anywhere(leg.zone.as_ref())), ..table };
             }
             Motion::Stay => {}
-            Motion::Line(vector, Range::ONCE) => table.step = Some(direction(vector).into()),
+            Motion::Line(vector, Range::ONCE) => table.step = Some(self.direction(vector).into()),
             Motion::Line(vector, range) => {
-                table.slide = Some(direction(vector).into());
+                table.slide = Some(self.direction(vector).into());
                 table.min = (range.min > 1).then_some(Bounded(range.min.into()));
                 table.max = (!range.is_unbounded()).then_some(Bounded(range.max.into()));
             }
@@ -153,8 +156,8 @@ impl Writer<'_> {
         let piece_names = self.definition.piece_names();
         let entry = |probe: &Probe| {
             let place = match probe.place {
-                Place::Offset(Vector::ZERO) => HERE.into(),
-                Place::Offset(offset) => offset.to_string(),
+                Place::Offset(Heading::ZERO) => HERE.into(),
+                Place::Offset(offset) => self.direction(offset).0,
                 Place::Extra(cell) => self.definition.board.name(cell),
             };
             (place, probe.test.text(&piece_names))

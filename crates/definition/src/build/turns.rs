@@ -1,0 +1,94 @@
+//! Builds the players, the turn order and the priorities among moves.
+
+use zrf_rules::{Id, MoveType, Names, Player};
+
+use super::{RulesBuilder, player};
+use crate::{CAPTURE, Definition, ORDINARY, Team, Turn};
+
+/// The player who owns the pieces that belong to no side, and who never chooses a move.
+const NEUTRAL: &str = "neutral";
+
+/// The turns of a game.
+pub(super) struct TurnOrder {
+    pub turns: Vec<zrf_rules::Turn>,
+    /// The index of the first turn of the cycle.
+    pub repeat_from: usize,
+}
+
+impl Definition {
+    /// The owner of neutral pieces in the rules, who comes after the seats [if needed](Self::has_neutral_player).
+    pub fn neutral_player(&self) -> Player {
+        Player::from_index(self.players.len())
+    }
+
+    /// Whether there can be neutral pieces, or turns for them.
+    pub fn has_neutral_player(&self) -> bool {
+        self.setup.values().any(|(owner, _)| owner.is_none()) || self.has_neutral_turn()
+    }
+
+    pub(super) fn has_neutral_turn(&self) -> bool {
+        self.turns.listed().any(|turn| turn.owner.is_none())
+    }
+}
+
+impl RulesBuilder<'_> {
+    pub(super) fn player_names(&self) -> Names<Player> {
+        let definition = self.definition;
+        let seated = definition.players.iter().map(String::as_str);
+        let mut names = Names::default();
+        for name in seated.chain(definition.has_neutral_player().then_some(NEUTRAL)) {
+            names.push(name);
+        }
+        for name in definition.random_players() {
+            names.push(name);
+        }
+        names
+    }
+
+    pub(super) fn teams(&self) -> Vec<zrf_rules::Team> {
+        let team = |team: &Team| zrf_rules::Team {
+            name: team.name.clone(),
+            members: team.members.iter().copied().map(player).collect(),
+        };
+        self.definition.teams.iter().map(team).collect()
+    }
+
+    /// The highest first. They are numbered from the lowest.
+    pub(super) fn priorities(&mut self) -> Vec<MoveType> {
+        let turns = &self.definition.turns;
+        let kinds: Vec<&str> = if turns.must_capture {
+            vec![CAPTURE, ORDINARY]
+        } else {
+            turns.priority.iter().map(|kind| &**kind).collect()
+        };
+        let mut priorities: Vec<_> = kinds.iter().rev().map(|kind| self.move_types.intern(kind)).collect();
+        priorities.reverse();
+        priorities
+    }
+
+    /// Any shuffle, the opening, and then the cycle with a roll of any dice before each of its turns.
+    pub(super) fn turn_order(&mut self) -> TurnOrder {
+        let mut turns = self.shuffle_turns();
+        for turn in &self.definition.turns.opening {
+            turns.push(self.turn(turn));
+        }
+        let repeat_from = turns.len();
+        for turn in &self.definition.cycle() {
+            turns.extend(self.roll_turn());
+            turns.push(self.turn(turn));
+        }
+        TurnOrder { turns, repeat_from }
+    }
+
+    fn turn(&mut self, turn: &Turn) -> zrf_rules::Turn {
+        let turns = &self.definition.turns;
+        // Without priorities, a kind that has a turn of its own must be kept out of the other turns.
+        let is_restricted = !turns.has_forced_moves() && turns.listed().any(|turn| turn.kind.is_some());
+        let kind = turn.kind.as_deref().or(is_restricted.then_some(ORDINARY));
+        zrf_rules::Turn {
+            player: player(turn.seat),
+            owner: turn.owner.map_or(self.definition.neutral_player(), player),
+            move_type: kind.map(|kind| self.move_types.intern(kind)),
+        }
+    }
+}
