@@ -11,6 +11,7 @@ mod formats;
 mod language;
 mod library;
 mod limits;
+mod native;
 mod properties;
 mod reading;
 mod references;

@@ -2,14 +2,14 @@
 //!
 //! Formats express the same rule in different ways. These tell a writer when another way is equivalent.
 
-use crate::{Cells, Contents, Definition, Effect, Leg, Path, Piece, PieceId, PieceSet, SEATS, Seat};
+use crate::{Cells, Contents, Definition, Effect, Leg, Path, Piece, PieceId, PieceSet, SEATS, Seat, Test};
 
 impl Definition {
     /// For each piece type, whether any rule asks if a piece of that type has moved.
     pub fn tracks_unmoved(&self) -> Vec<bool> {
         let paths: Vec<_> = (0..self.pieces.len()).map(|piece| self.all_paths(piece)).collect();
         let is_tested = |piece: PieceId| {
-            paths.iter().flatten().flat_map(Path::tests).any(|test| {
+            paths.iter().flatten().chain(self.side_effect_routes()).flat_map(Path::tests).any(|test| {
                 test.contents.friends.tells_apart(piece) || test.contents.enemies.tells_apart(piece)
             })
         };
@@ -75,23 +75,29 @@ impl Definition {
             && self.only_advances(id)
             && SEATS.into_iter().all(|seat| self.board.is_one_rank(&self.starts(Some(seat), id)))
             && !self.pieces.iter().any(|mover| can_create_or_alter(mover, id))
+            && !self.side_effect_routes().any(|route| path_can_create_or_alter(route, id))
     }
 }
 
 /// Whether a move of `mover` can create a piece of the type `target`, or change the square, owner or state of one.
 fn can_create_or_alter(mover: &Piece, target: PieceId) -> bool {
-    let may_act_on_target =
-        |leg: &Leg| !leg.effects.is_empty() && leg.test.contents.meets(Contents::piece(PieceSet::of(target)));
-    let path_does = |path: &Path| {
-        let effect_does = |effect: &Effect| match *effect {
-            Effect::Create { piece, .. } | Effect::Change(piece) => piece == target,
-            Effect::Lift | Effect::Convert | Effect::Disturb => path.legs.iter().any(may_act_on_target),
-            Effect::Put | Effect::Capture => false,
-        };
-        path.legs.iter().flat_map(|leg| &leg.effects).any(effect_does)
-            || path.becomes.as_ref().is_some_and(|choices| choices.contains(&target))
-    };
-    mover.paths.iter().any(path_does)
+    mover.paths.iter().any(|path| path_can_create_or_alter(path, target))
         || mover.promotions.iter().any(|rule| rule.choices.contains(&target))
         || mover.castlings.iter().any(|castling| castling.with.contains(&target))
+}
+
+fn path_can_create_or_alter(path: &Path, target: PieceId) -> bool {
+    let may_act_on_target = |leg: &Leg| {
+        let may_hold_target = |test: Test| test.contents.meets(Contents::piece(PieceSet::of(target)));
+        !leg.effects.is_empty() && may_hold_target(leg.test)
+            || !leg.along.is_empty() && may_hold_target(leg.over)
+    };
+    let effect_does = |effect: Effect| match effect {
+        Effect::Create { piece, .. } | Effect::Change(piece) => piece == target,
+        Effect::Lift | Effect::Push | Effect::Convert | Effect::Disturb => {
+            path.legs.iter().any(may_act_on_target)
+        }
+        Effect::Put | Effect::Mark(..) | Effect::Capture => false,
+    };
+    path.effects().any(effect_does) || path.becomes.as_ref().is_some_and(|choices| choices.contains(&target))
 }

@@ -1,4 +1,4 @@
-//! Tests of a square: sets of pieces, sets of contents and further facts, and their text form.
+//! What a square may hold: sets of pieces, sets of contents, and their text form.
 
 use std::ops::{BitAnd, BitOr, Not};
 
@@ -131,7 +131,7 @@ impl Contents {
     }
 
     /// The alternatives as the native format writes them, to be joined with `or`.
-    fn words(self, names: &[&str]) -> Vec<String> {
+    pub(crate) fn words(self, names: &[&str]) -> Vec<String> {
         let pieces = |side: &str, set: PieceSet| match set.exceptions(names.len()) {
             Some(lacking) if lacking.is_empty() => vec![side.to_owned()],
             Some(lacking) => {
@@ -165,7 +165,7 @@ impl Contents {
     }
 
     /// Parses one alternative, such as `enemy unmoved Rook` or `piece except King`.
-    fn read(words: &[&str], names: &[&str]) -> Result<Self, String> {
+    pub(crate) fn read(words: &[&str], names: &[&str]) -> Result<Self, String> {
         let named = |word: &str| {
             names.iter().position(|&name| name == word).map(PieceSet::of).ok_or_else(|| {
                 let known = names.iter().copied().chain(RESERVED_WORDS[..TEST_WORD_COUNT].iter().copied());
@@ -252,126 +252,5 @@ impl Not for Contents {
             friends: !self.friends,
             enemies: !self.enemies,
         }
-    }
-}
-
-/// Something about a square other than what it holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Fact {
-    Attacked,
-    Defended,
-    /// The last move ended there.
-    Entered,
-    /// The last move began there.
-    Left,
-}
-
-/// Each fact with its words for false and for true.
-const FACTS: [(Fact, [&str; 2]); 4] = [
-    (Fact::Attacked, ["safe", "attacked"]),
-    (Fact::Defended, ["undefended", "defended"]),
-    (Fact::Entered, ["not-just-entered", "just-entered"]),
-    (Fact::Left, ["not-just-left", "just-left"]),
-];
-
-/// What a move requires of one square.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Test {
-    pub contents: Contents,
-    /// The value that each [`Fact`] must have, if any, in the order of their declaration.
-    pub facts: [Option<bool>; 4],
-}
-
-impl From<Contents> for Test {
-    fn from(contents: Contents) -> Self {
-        Self::of(contents)
-    }
-}
-
-impl Test {
-    pub const ANY: Self = Self::of(Contents::ANY);
-    pub const EMPTY: Self = Self::of(Contents::EMPTY);
-
-    pub const fn of(contents: Contents) -> Self {
-        Self { contents, facts: [None; 4] }
-    }
-
-    pub fn with(mut self, fact: Fact, answer: bool) -> Self {
-        self.facts[fact as usize] = Some(answer);
-        self
-    }
-
-    /// The same test, for a square that may hold anything.
-    pub(crate) fn facts_only(self) -> Self {
-        Self { contents: Contents::ANY, ..self }
-    }
-
-    pub fn has_facts(&self) -> bool {
-        self.facts != [None; 4]
-    }
-
-    pub fn each_fact(&self) -> impl Iterator<Item = (Fact, bool)> {
-        FACTS.iter().zip(self.facts).filter_map(|(&(fact, _), answer)| Some((fact, answer?)))
-    }
-
-    /// The conjunction, or `None` if no square can pass both.
-    #[inline]
-    pub fn and(self, other: Self) -> Option<Self> {
-        let facts = std::array::from_fn(|fact| self.facts[fact].or(other.facts[fact]));
-        self.meets(&other).then_some(Self { contents: self.contents & other.contents, facts })
-    }
-
-    /// Whether some square can pass both.
-    #[inline]
-    pub fn meets(&self, other: &Self) -> bool {
-        let agree = |(own, others): (&Option<bool>, Option<bool>)| {
-            own.is_none() || others.is_none() || *own == others
-        };
-        self.contents.meets(other.contents) && self.facts.iter().zip(other.facts).all(agree)
-    }
-
-    /// Whether every square that passes the other passes this.
-    #[inline]
-    pub fn includes(&self, other: &Self) -> bool {
-        self.contents.includes(other.contents)
-            && self.facts.iter().zip(other.facts).all(|(own, others)| own.is_none() || *own == others)
-    }
-
-    /// The test as the native format writes it, such as `enemy Pawn or empty, safe`. `names` are those of the pieces.
-    pub fn text(&self, names: &[&str]) -> String {
-        let is_implied = self.contents == Contents::ANY && self.has_facts();
-        let contents = (!is_implied).then(|| self.contents.words(names).join(" or "));
-        let facts =
-            self.each_fact().map(|(fact, answer)| FACTS[fact as usize].1[usize::from(answer)].to_owned());
-        contents.into_iter().chain(facts).collect::<Vec<_>>().join(", ")
-    }
-
-    /// Parses what [`text`](Self::text) writes.
-    pub fn read(text: &str, names: &[&str]) -> Result<Self, String> {
-        let (mut test, mut has_contents) = (Self::ANY, false);
-        for part in text.split(',').map(str::trim) {
-            let fact = FACTS
-                .iter()
-                .find_map(|(fact, words)| Some((*fact, words.iter().position(|&word| word == part)?)));
-            match fact {
-                Some((fact, answer)) => test = test.with(fact, answer == 1),
-                None if has_contents => {
-                    let known = FACTS.iter().flat_map(|(_, words)| *words).collect::<Vec<_>>().join(", ");
-                    return Err(format!("after a comma comes one of {known}, not `{}`", shortened(part)));
-                }
-                None => {
-                    let words: Vec<_> = part.split_whitespace().collect();
-                    let mut choices = words.split(|&word| word == "or");
-                    test.contents = choices.try_fold(Contents::NONE, |all, one| {
-                        Ok::<_, String>(all | Contents::read(one, names)?)
-                    })?;
-                    has_contents = true;
-                }
-            }
-        }
-        if test.contents.is_edge && test.has_facts() {
-            return Err("only a square on the board can be safe, attacked, defended, entered or left".into());
-        }
-        Ok(test)
     }
 }

@@ -22,6 +22,7 @@ impl Path {
         let unmodified =
             Path { kind: self.kind.clone(), then: self.then.clone(), ..Path::new(self.legs.clone()) };
         let is_plain = *self == unmodified
+            && self.has_plain_legs()
             && self.all_probes().next().is_none()
             && self.legs.iter().all(|leg| leg.zone.is_none() && leg.start == to_victim.start)
             && [approach, departure].iter().all(|range| [Range::ONCE, Range::ANY].contains(range));

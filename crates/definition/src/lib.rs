@@ -22,11 +22,15 @@ pub mod formats;
 mod goal;
 mod heading;
 mod jump;
+mod move_rules;
 mod move_set;
 mod path;
+mod promotion;
 mod route;
 mod seat;
 mod shorthand;
+mod side_effect;
+mod square_test;
 mod symmetry;
 mod turns;
 mod unmodelled;
@@ -42,18 +46,22 @@ pub use self::{
     board::{Board, Lines, Link, Outline, Point, Seating, Shape, SquareSymmetry, Top, Wrap},
     build::{ChancePiece, DIE_SQUARE, UNMOVED},
     chance::{Dice, Roll, Shuffle},
-    contents::{Contents, Fact, MAX_PIECES, PieceSet, RESERVED_WORDS, Test},
+    contents::{Contents, MAX_PIECES, PieceSet, RESERVED_WORDS},
     goal::{Goal, Objective, Verdict},
     heading::{Heading, LinkId},
     jump::Jump,
+    move_rules::{KindRules, MAX_MARKS, Mark, MarkId},
     move_set::MoveSet,
     path::{
-        CAPTURE, Effect, Leg, Motion, MoveKind, ORDINARY, Path, Place, Probe, Range, SourceSpan, Start,
-        group_by_modifiers,
+        CAPTURE, Effect, Leg, Motion, MoveKind, ORDINARY, Owner, Path, Place, Probe, Range, SourceSpan,
+        Start, group_by_modifiers,
     },
+    promotion::{Crossing, Promotion},
     route::Route,
     seat::{MAX_PLAYERS, SEATS, Seat, Team},
     shorthand::{Castling, flying_general_paths, with_gating},
+    side_effect::{SideEffect, Trigger},
+    square_test::{Fact, Test},
     symmetry::{SYMMETRIES, Symmetries, Symmetry},
     turns::{Pass, Turn, Turns},
     unmodelled::{MoveLimit, Unmodelled},
@@ -75,6 +83,12 @@ pub struct Definition {
     pub teams: Vec<Team>,
     pub board: Board,
     pub pieces: Vec<Piece>,
+    /// Those that are not tied to one move.
+    pub side_effects: Vec<SideEffect>,
+    pub marks: Vec<Mark>,
+    pub kinds: BTreeMap<MoveKind, KindRules>,
+    /// Whether only landing on a piece attacks it, and a capture by a leg or a side effect does not.
+    pub attacks_only_by_landing: bool,
     /// A piece without an owner is an enemy to every side.
     pub setup: BTreeMap<Cell, (Option<Seat>, PieceId)>,
     pub shuffle: Option<Shuffle>,
@@ -110,24 +124,21 @@ pub struct Piece {
     /// In upper case, if the definition chooses one for FEN.
     pub letter: Option<char>,
     pub is_royal: bool,
+    /// Whether any side may move a neutral piece of this type.
+    pub is_shared: bool,
+    /// Whether no move and no side effect can capture it, as for a wall.
+    pub is_immune: bool,
     /// How many each side has to drop at the start.
     pub in_hand: [u32; MAX_PLAYERS],
     pub paths: Vec<Path>,
     /// The steps with which it captures en passant.
     pub en_passant: Vec<Vector>,
     pub castlings: Vec<Castling>,
-    /// The first rule whose zone the piece lands in applies.
+    /// The first rule that fits a move applies.
     pub promotions: Vec<Promotion>,
     /// Set only on the types that are added for dice and shuffles while the rules are built.
     pub chance: Option<ChancePiece>,
     pub span: Option<Span>,
-}
-
-#[derive(Clone, PartialEq)]
-pub struct Promotion {
-    pub zone: Zone,
-    /// Promotion is optional if the piece's own type is among them.
-    pub choices: Vec<PieceId>,
 }
 
 /// The rules for chains, in which one piece moves several times in a turn.
@@ -165,6 +176,10 @@ impl Definition {
             teams: Vec::new(),
             board,
             pieces: Vec::new(),
+            side_effects: Vec::new(),
+            marks: Vec::new(),
+            kinds: BTreeMap::new(),
+            attacks_only_by_landing: false,
             setup: BTreeMap::new(),
             shuffle: None,
             turns: Turns::default(),

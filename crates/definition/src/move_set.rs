@@ -132,7 +132,8 @@ fn for_each_move(path: &Path, board: &Board, visit: &mut Visitor) -> bool {
 
 fn is_expandable(path: &Path) -> bool {
     let mut legs = path.legs.iter().enumerate();
-    path.tests().all(|test| test.contents.is_plain() && !test.has_facts())
+    path.has_plain_legs()
+        && path.tests().all(|test| test.contents.is_plain() && !test.has_facts())
         && path.all_probes().all(|probe| matches!(probe.place, Place::Offset(Heading::Offset(_))))
         && path.legs.iter().flat_map(|leg| &leg.effects).all(|&effect| effect == Effect::Capture)
         && legs.all(|(index, leg)| leg.zone.is_none() || Some(index) == path.landing)
@@ -150,6 +151,7 @@ fn complete(path: &Path, board: &Board, mut partial: PartialMove, visit: &mut Vi
         Start::Previous => partial.leg_ends.last().copied().unwrap_or_default(),
         Start::Origin => Vector::ZERO,
         Start::Landing => landing,
+        Start::LastFrom | Start::LastTo | Start::Victim => return false,
     };
     for length in 1..=range.max.min(board.max_steps(vector)) {
         cursor = cursor + vector;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use zrf_base::diagnostic::Span;
 
-use crate::{Cell, Contents, Heading, PieceId, Roll, Seat, Symmetry, Test, Vector, Zone};
+use crate::{Cell, Contents, Heading, MarkId, PieceId, Roll, Seat, SideEffect, Symmetry, Test, Vector, Zone};
 
 /// A label on moves, by which turns, priorities and chains choose among them.
 pub type MoveKind = Arc<str>;
@@ -33,6 +33,12 @@ pub struct Path {
     pub roll: Roll,
     /// Tests of squares relative to the origin.
     pub probes: Vec<Probe>,
+    /// Groups of such tests. The move is impossible if all those of one group pass.
+    pub exclusions: Vec<Vec<Probe>>,
+    /// A mark that the piece must have, and loses by this move.
+    pub once: Option<MarkId>,
+    /// They come before those of the game.
+    pub side_effects: Vec<SideEffect>,
     /// The piece still counts as unmoved afterwards.
     pub keeps_unmoved: bool,
     /// A copy of the piece stays on the origin.
@@ -70,8 +76,14 @@ pub struct Leg {
     pub test: Test,
     /// Tests of squares relative to its end.
     pub probes: Vec<Probe>,
+    /// Groups of such tests. The leg cannot end where all those of one group pass.
+    pub exclusions: Vec<Vec<Probe>>,
     /// Sorted.
     pub effects: Vec<Effect>,
+    /// The test of each square that a slide passes over.
+    pub over: Test,
+    /// The effects on each of those squares. Sorted.
+    pub along: Vec<Effect>,
 }
 
 /// Where a leg starts.
@@ -81,15 +93,24 @@ pub enum Start {
     Previous,
     Origin,
     Landing,
+    /// Where the last move began. Not in a side effect.
+    LastFrom,
+    /// Where the last move ended. Not in a side effect.
+    LastTo,
+    /// Only in a side effect, with [`Motion::Stay`]: the landing square, with the piece on it that the move captures.
+    Victim,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Motion {
     Stay,
-    /// Repeats a step, over empty squares.
+    /// Repeats a step, over squares that pass [`Leg::over`].
     Line(Heading, Range),
     /// To any square of the leg's zone, or else of the board.
     Jump,
+    /// Like a jump, but only to the nearest other squares that pass the leg's tests. It must be the last leg of a move,
+    /// and the only one with effects.
+    Nearest,
 }
 
 /// How many times a step is made.
@@ -129,16 +150,18 @@ pub enum Place {
     Extra(Cell),
 }
 
-/// What happens at the end of a leg. All but `Lift` and `Put` act on the piece that stands there after the move.
+/// What happens at the end of a leg. All but `Lift`, `Put` and `Push` act on the piece that stands there after the move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Effect {
     /// Picks up a second piece.
     Lift,
     /// Puts the second piece down.
     Put,
+    /// Moves the piece one step in the direction of the leg. It captures what it lands on, unless that moves too.
+    Push,
     Create {
         piece: PieceId,
-        is_enemy: bool,
+        owner: Owner,
     },
     /// Changes the piece's type.
     Change(PieceId),
@@ -146,7 +169,25 @@ pub enum Effect {
     Convert,
     /// Marks the piece as having moved.
     Disturb,
+    /// Sets or clears a mark.
+    Mark(MarkId, bool),
     Capture,
+}
+
+/// Whose piece is created.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Owner {
+    Mover,
+    /// The next player who is not of the mover's team.
+    Enemy,
+    Neutral,
+}
+
+impl Effect {
+    /// Whether it takes the piece to another square.
+    pub fn moves_piece(self) -> bool {
+        matches!(self, Self::Lift | Self::Push)
+    }
 }
 
 impl Leg {
@@ -157,7 +198,10 @@ impl Leg {
             zone: None,
             test: test.into(),
             probes: Vec::new(),
+            exclusions: Vec::new(),
             effects: Vec::new(),
+            over: Test::EMPTY,
+            along: Vec::new(),
         }
     }
 
@@ -183,6 +227,10 @@ impl Leg {
         self.motion == Motion::Stay && self.start == Start::Origin
     }
 
+    pub fn has_effects(&self) -> bool {
+        !self.effects.is_empty() || !self.along.is_empty()
+    }
+
     pub fn set_range(&mut self, new: Range) {
         if let Motion::Line(_, range) = &mut self.motion {
             *range = new;
@@ -202,6 +250,9 @@ impl Path {
             is_first: None,
             roll: Roll::default(),
             probes: Vec::new(),
+            exclusions: Vec::new(),
+            once: None,
+            side_effects: Vec::new(),
             keeps_unmoved: false,
             leaves_copy: false,
             becomes: None,
@@ -232,22 +283,57 @@ impl Path {
         self.legs.iter().position(|leg| leg.effects.contains(&effect))
     }
 
-    /// The probes of the origin and of every leg.
-    pub(crate) fn all_probes(&self) -> impl Iterator<Item = &Probe> {
-        self.probes.iter().chain(self.legs.iter().flat_map(|leg| &leg.probes))
+    /// The effects at the end of each leg and along it, without side effects.
+    pub fn effects(&self) -> impl Iterator<Item = Effect> {
+        self.legs.iter().flat_map(|leg| leg.along.iter().chain(&leg.effects)).copied()
     }
 
-    /// The tests of every probe and leg.
+    /// Whether a leg lifts or pushes a piece.
+    pub fn moves_other_pieces(&self) -> bool {
+        self.effects().any(Effect::moves_piece)
+    }
+
+    /// Whether it can capture, by landing or by a leg.
+    pub fn may_capture(&self) -> bool {
+        let takes_by_landing = |leg: &Leg| {
+            leg.test.contents.meets(Contents::PIECE) && !leg.effects.iter().any(|effect| effect.moves_piece())
+        };
+        self.effects().any(|effect| effect == Effect::Capture)
+            || self.landing.is_some_and(|leg| takes_by_landing(&self.legs[leg]))
+    }
+
+    /// Whether its slides pass only over empty squares, it has no exclusion, and it starts no leg from the last move.
+    pub fn has_plain_legs(&self) -> bool {
+        let is_plain = |leg: &Leg| {
+            (leg.over, leg.along.len(), leg.exclusions.len()) == (Test::EMPTY, 0, 0)
+                && leg.motion != Motion::Nearest
+                && matches!(leg.start, Start::Previous | Start::Origin | Start::Landing)
+        };
+        self.exclusions.is_empty() && self.legs.iter().all(is_plain)
+    }
+
+    /// The probes of the origin and of every leg, with those of exclusions.
+    pub(crate) fn all_probes(&self) -> impl Iterator<Item = &Probe> {
+        let of_legs =
+            self.legs.iter().flat_map(|leg| leg.probes.iter().chain(leg.exclusions.iter().flatten()));
+        self.probes.iter().chain(self.exclusions.iter().flatten()).chain(of_legs)
+    }
+
+    /// The tests of every probe and leg, and of what a slide passes over if that need not be empty.
     pub fn tests(&self) -> impl Iterator<Item = &Test> {
-        self.all_probes().map(|probe| &probe.test).chain(self.legs.iter().map(|leg| &leg.test))
+        let passed = self.legs.iter().map(|leg| &leg.over).filter(|&&over| over != Test::EMPTY);
+        self.all_probes().map(|probe| &probe.test).chain(self.legs.iter().map(|leg| &leg.test)).chain(passed)
     }
 
     /// The step, range and target of a path that is a single leap or slide, with no probe, fact or effect.
     pub fn plain_line(&self) -> Option<(Vector, Range, Contents)> {
         let [leg] = &self.legs[..] else { return None };
         let (vector, range) = leg.line()?;
-        let is_plain =
-            self.lands_last() && leg.effects.is_empty() && self.tests().count() == 1 && !leg.test.has_facts();
+        let is_plain = self.lands_last()
+            && self.has_plain_legs()
+            && leg.effects.is_empty()
+            && self.tests().count() == 1
+            && !leg.test.has_facts();
         is_plain.then_some((vector, range, leg.test.contents))
     }
 
@@ -263,8 +349,13 @@ impl Path {
         };
         let mut image = self.clone();
         turn(&mut image.probes);
+        image.exclusions.iter_mut().for_each(turn);
+        image.exclusions.sort();
+        image.side_effects = self.side_effects.iter().map(|effect| effect.under(symmetry)).collect();
         for leg in &mut image.legs {
             turn(&mut leg.probes);
+            leg.exclusions.iter_mut().for_each(turn);
+            leg.exclusions.sort();
             if let Motion::Line(vector, _) = &mut leg.motion {
                 *vector = vector.under(symmetry);
             }
@@ -295,6 +386,7 @@ impl Path {
             legs: vec![Leg { zone, ..Leg::new(Motion::Stay, Test::ANY) }],
             landing: Some(0),
             probes: Vec::new(),
+            exclusions: Vec::new(),
             ..self.clone()
         }
     }

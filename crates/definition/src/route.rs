@@ -53,12 +53,16 @@ impl<Visit: FnMut(&Route) -> ControlFlow<()>> Walker<'_, Visit> {
             Start::Previous => self.route.ends.last().copied().or(self.origin),
             Start::Origin => self.origin.or(self.route.ends.first().copied()),
             Start::Landing => path.landing.and_then(|leg| self.route.ends.get(leg).copied()).or(self.origin),
+            // These depend on the play so far, so a leg from one has no route that the board alone gives.
+            Start::LastFrom | Start::LastTo | Start::Victim => None,
         };
         match (leg.motion, start, &leg.zone) {
-            (Motion::Jump, _, Some(zone)) => {
+            (Motion::Jump | Motion::Nearest, _, Some(zone)) => {
                 zone[self.seat].iter().try_for_each(|&end| self.arrive(index, end, 1))
             }
-            (Motion::Jump, _, None) => board.grid().try_for_each(|end| self.arrive(index, end, 1)),
+            (Motion::Jump | Motion::Nearest, _, None) => {
+                board.grid().try_for_each(|end| self.arrive(index, end, 1))
+            }
             (Motion::Stay, Some(start), _) => self.arrive(index, start, 1),
             (Motion::Line(heading, range), Some(mut cursor), _) => {
                 let before = self.route.needs.len();
@@ -67,7 +71,7 @@ impl<Visit: FnMut(&Route) -> ControlFlow<()>> Walker<'_, Visit> {
                     if length >= range.min {
                         self.arrive(index, next, length)?;
                     }
-                    self.route.needs.push((next, Test::EMPTY));
+                    self.route.needs.push((next, leg.over));
                     cursor = next;
                 }
                 self.route.needs.truncate(before);

@@ -164,6 +164,7 @@ impl Definition {
         let own = &self.pieces[piece];
         let castlings = own.castlings.iter().map(|castling| castling.path(&self.board));
         let paths = own.paths.iter().cloned().chain(self.en_passant_paths(piece)).chain(castlings);
+        let paths = paths.map(|path| self.with_shared_rules(path));
         if self.turns.must_capture { paths.flat_map(split_by_capture).collect() } else { paths.collect() }
     }
 

@@ -98,7 +98,7 @@ pub(super) fn infer_promotions(table: &MoveTable, piece: PieceId, board: &Board)
     let promotion = |(choices, zone): (Vec<PieceId>, Zone)| {
         let is_reached = |seat, cell| counts.contains_key(&(seat, cell));
         let zone = board.zone_by(|seat| completed_ranks(&zone[seat], board, |cell| is_reached(seat, cell)));
-        Promotion { zone, choices }
+        Promotion::new(zone, choices)
     };
     zones.into_iter().map(promotion).collect()
 }

@@ -1,23 +1,29 @@
 //! Generates the code of one block from its [`Plan`].
 //!
 //! The code walks the cursor along the legs, testing squares and recording effects on the way. It then takes the
-//! cursor to the landing square and adds the move.
+//! cursor to the landing square and [adds the move](super::finish). The same walk serves each route of a
+//! [side effect](super::side_effects).
 
 use zrf_base::diagnostic::Span;
 use zrf_rules::{
-    Id, PieceType, Region,
-    program::{self, Add, Condition, Continuation, Instruction, Place::Cursor},
+    Region,
+    program::{self, Condition, Place::Cursor},
 };
 
 use super::{
     RulesBuilder, UNMOVED,
     code::Code,
-    condition::{SquareQuery, all, equals, has_attribute, is_empty, is_on_board},
-    plan::{FixedPromotion, Plan, Stride},
-    player,
+    condition::{
+        ALWAYS, SquareQuery, all, conjunction, equals, has_attribute, is_constant, is_empty, is_on_board,
+        negation,
+    },
+    flags::Flags,
+    plan::{Plan, Stride},
+    side_effects::RouteContext,
+    waypoint::Waypoint,
 };
 use crate::{
-    ChainPromotion, Contents, Definition, Effect, Heading, Motion, Path, PieceId, Place, Probe, Range, Start,
+    Cell, Contents, Definition, Effect, Heading, Motion, Owner, Path, PieceId, Place, Probe, Range, Start,
     Test, Zone,
 };
 
@@ -26,10 +32,18 @@ pub(super) struct BlockBuilder<'b, 'd> {
     pub definition: &'d Definition,
     /// The type of the moving piece.
     pub piece: PieceId,
+    /// The path of the move, or the route of a side effect.
     pub path: &'b Path,
     /// Where the move was written.
     pub span: &'b Span,
-    plan: &'b Plan,
+    pub plan: &'b Plan,
+    pub flags: &'b mut Flags,
+    /// Set while the path is the route of a side effect.
+    pub route: Option<&'b RouteContext>,
+    /// What the landing square may hold, at the point in the code that is being written.
+    pub landing_contents: Contents,
+    /// Where a leg to the nearest squares ends, at that point.
+    pub nearest_cell: Option<Cell>,
 }
 
 pub(super) struct BlockBody {
@@ -40,16 +54,16 @@ pub(super) struct BlockBody {
 
 /// What code does when a test fails or a step leaves the board.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum OnFailure {
+pub(super) enum OnFailure {
     EndBlock,
-    /// Inside a loop, whose later rounds must still run.
+    /// Inside a loop or a side effect, where later code must still run.
     SkipRest,
 }
 
 impl OnFailure {
     /// Runs `rest` only if the condition holds.
-    fn guard(self, condition: Option<Condition>, rest: Code) -> Code {
-        match (condition, self) {
+    pub fn guard(self, condition: Option<Condition>, rest: Code) -> Code {
+        match (condition.filter(|condition| !is_constant(condition, true)), self) {
             (None, _) => rest,
             (Some(condition), Self::EndBlock) => Code::new().verify(condition).append(rest),
             (Some(condition), Self::SkipRest) => Code::new().if_then(condition, rest),
@@ -66,28 +80,26 @@ impl OnFailure {
     }
 }
 
-/// A square that the cursor can be taken back to.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Waypoint {
-    Origin,
-    EndOfLeg(usize),
-}
-
-impl Waypoint {
-    /// The origin stands in for no leg.
-    fn end_of(leg: Option<usize>) -> Self {
-        leg.map_or(Self::Origin, Self::EndOfLeg)
-    }
-
-    /// Where the cursor is once the legs before this one have been walked.
-    fn before(leg: usize) -> Self {
-        Self::end_of(leg.checked_sub(1))
-    }
-}
-
 impl<'b, 'd> BlockBuilder<'b, 'd> {
-    pub fn new(rules: &'b mut RulesBuilder<'d>, piece: PieceId, plan: &'b Plan, span: &'b Span) -> Self {
-        Self { definition: rules.definition, rules, piece, path: &plan.path, span, plan }
+    pub fn new(
+        rules: &'b mut RulesBuilder<'d>,
+        piece: PieceId,
+        plan: &'b Plan,
+        span: &'b Span,
+        flags: &'b mut Flags,
+    ) -> Self {
+        Self {
+            definition: rules.definition,
+            rules,
+            piece,
+            path: &plan.path,
+            span,
+            plan,
+            flags,
+            route: None,
+            landing_contents: Contents::ANY,
+            nearest_cell: None,
+        }
     }
 
     pub fn build(mut self) -> BlockBody {
@@ -96,17 +108,41 @@ impl<'b, 'd> BlockBuilder<'b, 'd> {
         }
         let (precondition, drop_region) = (self.precondition(), self.drop_region());
         let legs = self.legs_from(0, OnFailure::EndBlock);
-        BlockBody { drop_region, code: OnFailure::EndBlock.guard(precondition, legs) }
+        let code = self.flags_of_origin().append(legs);
+        BlockBody { drop_region, code: OnFailure::EndBlock.guard(precondition, code) }
     }
 
     /// The square one step away from the cursor.
     pub fn along(&self, heading: impl Into<Heading>) -> program::Place {
-        program::Place::Step(self.rules.board.step(heading))
+        program::Place::Step(self.rules.board.step(heading.into()))
     }
 
     pub fn query(&self, place: program::Place, may_be_origin: bool) -> SquareQuery {
-        let unmoved = self.rules.attributes.get(UNMOVED);
-        SquareQuery { place, may_be_origin, piece_count: self.definition.pieces.len(), unmoved }
+        SquareQuery {
+            place,
+            may_be_origin,
+            piece_count: self.definition.pieces.len(),
+            unmoved: self.rules.attributes.get(UNMOVED),
+            first_mark: self.rules.first_mark,
+        }
+    }
+
+    /// The conditions under which a square passes a test, on the board as the path sees it.
+    pub fn passes(&mut self, place: program::Place, test: Test) -> Vec<Condition> {
+        match self.route {
+            Some(route) => self.passes_after_move(route, place, test),
+            None => self.query(place, self.may_be_on_origin()).passes(test),
+        }
+    }
+
+    /// Whether a move may have come back to its origin.
+    pub fn may_be_on_origin(&self) -> bool {
+        self.plan.revisits_origin || self.nearest_cell.is_some() && !self.path.is_drop
+    }
+
+    /// Whether the slide of a leg may pass over a square.
+    pub fn is_passable(&mut self, index: usize, place: program::Place) -> Condition {
+        all(self.passes(place, self.path.legs[index].over)).unwrap_or(ALWAYS)
     }
 
     /// Whether the cursor is in a zone.
@@ -128,27 +164,43 @@ impl<'b, 'd> BlockBuilder<'b, 'd> {
         self.for_each_empty(ahead, Code::new())
     }
 
+    /// Steps onto each of the squares ahead that a leg may pass over, and runs `body` on it.
+    pub fn for_each_passable(&mut self, index: usize, ahead: program::Place, body: Code) -> Code {
+        Code::new().while_loop(
+            self.span,
+            self.is_passable(index, ahead),
+            Code::new().step(ahead).append(body),
+        )
+    }
+
     /// What must hold on the origin before the piece sets out.
-    fn precondition(&mut self) -> Option<Condition> {
+    pub fn precondition(&mut self) -> Option<Condition> {
         let path = self.path;
         let mut conditions = Vec::new();
         if let Some(is_first) = path.is_first {
             conditions.push(equals(has_attribute(self.rules.attributes.get(UNMOVED), Cursor), is_first));
         }
+        conditions.extend(path.once.map(|mark| self.query(Cursor, false).has_mark(mark)));
         conditions.extend(self.in_start_zone());
 
         let is_of_origin = |probe: &&Probe| probe.place == Place::Offset(Heading::ZERO);
         for probe in path.probes.iter().filter(|probe| !is_of_origin(probe)) {
-            conditions.extend(self.probe(probe, false));
+            conditions.extend(self.probe_as_it_stands(probe));
         }
-        // The origin holds the moving piece, so only its facts are tested.
+        // The origin holds the moving piece, so only its facts and marks are tested.
         for probe in path.probes.iter().filter(is_of_origin) {
             conditions.extend(self.query(Cursor, false).passes(probe.test.facts_only()));
         }
+        for group in &path.exclusions {
+            let all_pass =
+                conjunction(group.iter().flat_map(|probe| self.probe_as_it_stands(probe)).collect());
+            conditions.push(negation(all_pass));
+        }
+        conditions.extend(self.plan.requirement.clone());
         all(conditions)
     }
 
-    /// A block cannot ask who runs it, so a path for one side gets a start zone that is empty for the other.
+    /// A block cannot ask who runs it, so a path for one side gets a start zone that is empty for the others.
     fn in_start_zone(&mut self) -> Option<Condition> {
         let (definition, path) = (self.definition, self.path);
         let Some(side) = path.side else { return Some(self.in_zone(path.from.as_ref()?, "start")) };
@@ -180,70 +232,94 @@ impl<'b, 'd> BlockBuilder<'b, 'd> {
         Some(Region::Zone(self.rules.board.zone(zone, "drop")))
     }
 
-    fn probe(&self, probe: &Probe, may_be_origin: bool) -> Vec<Condition> {
-        let place = match probe.place {
+    fn probed_place(&self, probe: &Probe) -> program::Place {
+        match probe.place {
             Place::Offset(Heading::ZERO) => Cursor,
             Place::Offset(offset) => self.along(offset),
             Place::Extra(cell) => program::Place::Square(self.rules.board.square(cell)),
-        };
-        self.query(place, may_be_origin).passes(probe.test)
+        }
+    }
+
+    fn probe_as_it_stands(&self, probe: &Probe) -> Vec<Condition> {
+        self.query(self.probed_place(probe), false).passes(probe.test)
+    }
+
+    /// A probe from the end of a leg. The victim of a move is seen before it is replaced.
+    fn probe(&mut self, index: usize, probe: &Probe) -> Vec<Condition> {
+        match self.probed_place(probe) {
+            Cursor if self.path.legs[index].start == Start::Victim => self.probe_as_it_stands(probe),
+            place => self.passes(place, probe.test),
+        }
     }
 
     /// A drop's block starts on the square where the piece lands, so its first leg is already walked.
-    fn is_drop_landing(&self, leg: usize) -> bool {
+    pub fn is_drop_landing(&self, leg: usize) -> bool {
         self.path.is_drop && leg == 0
     }
 
-    /// Walks this leg and all later ones, and adds the move.
-    fn legs_from(&mut self, index: usize, on_failure: OnFailure) -> Code {
-        let Some(leg) = self.path.legs.get(index) else { return self.finish() };
-        let to_start = self.go(Waypoint::before(index), self.start_of(index));
-        let Motion::Line(vector, range) = leg.motion else {
-            return to_start.append(self.retrace(index)).append(self.arrive(
-                index,
-                Contents::ANY,
-                on_failure,
-            ));
+    /// Walks this leg and all later ones, and then adds the move or applies the route.
+    pub fn legs_from(&mut self, index: usize, on_failure: OnFailure) -> Code {
+        let Some(leg) = self.path.legs.get(index) else {
+            return match self.route {
+                Some(route) => self.finish_route(route),
+                None => self.finish(on_failure),
+            };
         };
-        let mut code = self.line_from_min_length(index, vector, range, on_failure);
-        for _ in 1..range.min {
-            code = on_failure.step(self.along(vector), on_failure.guard(self.may_pass_through(), code));
-        }
-        to_start.append(code)
+        let to_start = self.go(Waypoint::before(index), self.start_of(index));
+        to_start.append(match leg.motion {
+            Motion::Stay | Motion::Jump => {
+                self.retrace(index).append(self.arrive(index, Contents::ANY, on_failure))
+            }
+            Motion::Nearest => self.to_nearest(index),
+            Motion::Line(heading, range) => {
+                let mut code = self.line_from_min_length(index, heading, range, on_failure);
+                for _ in 1..range.min {
+                    let pass_over = self.effects_on_the_way(&leg.along).append(code);
+                    let guarded = on_failure.guard(Some(self.is_passable(index, Cursor)), pass_over);
+                    code = on_failure.step(self.along(heading), guarded);
+                }
+                code
+            }
+        })
     }
 
     /// Walks the rest of a line, with the cursor one step short of the nearest square on which it may end.
     fn line_from_min_length(
         &mut self,
         index: usize,
-        vector: Heading,
+        heading: Heading,
         range: Range,
         on_failure: OnFailure,
     ) -> Code {
-        let ahead = self.along(vector);
+        let (leg, ahead) = (&self.path.legs[index], self.along(heading));
         match (self.plan.strides[index], on_failure) {
             (Stride::Fixed, _) => self.step_and_arrive(index, ahead, on_failure),
-            (Stride::ToFirstOccupied, OnFailure::EndBlock) => {
-                let contents = self.path.legs[index].test.contents;
-                let still_to_test = if contents == Contents::PIECE { Contents::ANY } else { contents };
-                let conditions = self.query(Cursor, false).passes(still_to_test.into());
-                let advance = Code::new().step(ahead).append(self.advance_to_occupied(ahead));
-                advance.append(self.arrive_if(index, conditions, on_failure))
+            (Stride::ToFirstObstacle, OnFailure::EndBlock) => {
+                let is_implied = leg.over == Test::EMPTY && leg.test.contents == Contents::PIECE;
+                let still_to_test = if is_implied { Contents::ANY } else { leg.test.contents };
+                let conditions = self.passes(Cursor, still_to_test.into());
+                let pass_over = self.effects_on_the_way(&leg.along).step(ahead);
+                Code::new()
+                    .step(ahead)
+                    .while_loop(self.span, self.is_passable(index, Cursor), pass_over)
+                    .append(self.arrive_if(index, leg.test.contents, conditions, on_failure))
             }
-            (Stride::ToFirstOccupied, OnFailure::SkipRest) => {
-                self.advance_to_last_empty(ahead).append(self.step_and_arrive(index, ahead, on_failure))
+            (Stride::ToFirstObstacle, OnFailure::SkipRest) => {
+                let advance = self.for_each_passable(index, ahead, Code::new());
+                advance.append(self.step_and_arrive(index, ahead, on_failure))
             }
             (Stride::ToLastEmpty, _) => {
                 let arrival = self.arrive(index, Contents::EMPTY, on_failure);
-                on_failure.guard(Some(is_empty(ahead)), self.advance_to_last_empty(ahead).append(arrival))
+                let advance = self.for_each_passable(index, ahead, Code::new());
+                on_failure.guard(Some(self.is_passable(index, ahead)), advance.append(arrival))
             }
             (Stride::EachLength, _) if range.is_unbounded() => self.unbounded_slide(index, ahead, on_failure),
             (Stride::EachLength, _) => {
                 // There is no counter for a loop, so a bounded slide is unrolled, from its far end inwards.
                 let mut code = self.step_and_arrive(index, ahead, on_failure);
-                for _ in range.min..range.max.min(self.definition.board.max_steps(vector)) {
+                for _ in range.min..range.max.min(self.definition.board.max_steps(heading)) {
                     let stop_here = self.arrive(index, Contents::ANY, OnFailure::SkipRest);
-                    let go_further = on_failure.guard(self.may_pass_through(), code);
+                    let go_further = on_failure.guard(Some(self.is_passable(index, Cursor)), code);
                     code = on_failure.step(ahead, stop_here.append(go_further));
                 }
                 code
@@ -251,29 +327,25 @@ impl<'b, 'd> BlockBuilder<'b, 'd> {
         }
     }
 
-    /// Tries to end a leg on each empty square ahead, and then on the piece that blocks it.
+    /// Tries to end a leg on each square ahead that it may pass over, and then on the one that blocks it.
     fn unbounded_slide(&mut self, index: usize, ahead: program::Place, on_failure: OnFailure) -> Code {
-        let mut on_empty = self.arrive(index, Contents::EMPTY, OnFailure::SkipRest);
+        let leg = &self.path.legs[index];
+        let mut on_passable = self.arrive(index, leg.over.contents, OnFailure::SkipRest);
         if index + 1 < self.path.legs.len() {
             // The later legs take the cursor away.
-            on_empty = Code::new().mark().append(on_empty).back();
+            on_passable = Code::new().mark().append(on_passable).back();
         }
-        if self.path.legs[index].test.contents == Contents::EMPTY {
-            return self.for_each_empty(ahead, on_empty);
+        if leg.over.includes(&leg.test) {
+            return self.for_each_passable(index, ahead, on_passable);
         }
         match on_failure {
             OnFailure::EndBlock => Code::new()
                 .step(ahead)
-                .while_loop(self.span, is_empty(Cursor), on_empty.step(ahead))
+                .while_loop(self.span, self.is_passable(index, Cursor), on_passable.step(ahead))
                 .append(self.arrive(index, Contents::ANY, on_failure)),
-            OnFailure::SkipRest => {
-                self.for_each_empty(ahead, on_empty).append(self.step_and_arrive(index, ahead, on_failure))
-            }
+            OnFailure::SkipRest => (self.for_each_passable(index, ahead, on_passable))
+                .append(self.step_and_arrive(index, ahead, on_failure)),
         }
-    }
-
-    fn may_pass_through(&self) -> Option<Condition> {
-        all(self.query(Cursor, self.plan.revisits_origin).passes(Test::EMPTY))
     }
 
     fn step_and_arrive(&mut self, index: usize, ahead: program::Place, on_failure: OnFailure) -> Code {
@@ -285,187 +357,75 @@ impl<'b, 'd> BlockBuilder<'b, 'd> {
         let leg = &self.path.legs[index];
         // To allow what cannot be there anyway makes the test shorter.
         let allowed = leg.test.contents | (Contents::ANY & !known);
-        let conditions = if leg.stays_at_origin() && !self.path.is_drop {
+        let conditions = match self.route {
+            Some(route) if leg.start == Start::Victim => {
+                let mut conditions = vec![route.has_victim.clone()];
+                conditions.extend(self.query(Cursor, false).passes(allowed.into()));
+                conditions
+            }
             // The origin counts as empty, whatever the block sees there.
-            if allowed.is_empty { Vec::new() } else { vec![Condition::Constant(false)] }
-        } else {
-            self.query(Cursor, self.plan.revisits_origin).passes(allowed.into())
+            None if leg.stays_at_origin() && !self.path.is_drop => {
+                vec![Condition::Constant(allowed.is_empty)]
+            }
+            _ => self.passes(Cursor, allowed.into()),
         };
-        self.arrive_if(index, conditions, on_failure)
+        self.arrive_if(index, leg.test.contents & known, conditions, on_failure)
     }
 
-    /// Like [`arrive`](Self::arrive), given the conditions on the square's contents.
-    fn arrive_if(&mut self, index: usize, mut conditions: Vec<Condition>, on_failure: OnFailure) -> Code {
+    /// Like [`arrive`](Self::arrive), given the conditions under which the square holds one of `contents`.
+    fn arrive_if(
+        &mut self,
+        index: usize,
+        contents: Contents,
+        mut conditions: Vec<Condition>,
+        on_failure: OnFailure,
+    ) -> Code {
+        if Some(index) == self.path.landing {
+            self.landing_contents = contents;
+        }
         conditions.extend(self.other_conditions(index));
-        let rest = self.effects(index).append(self.legs_from(index + 1, on_failure));
-        on_failure.guard(all(conditions), rest)
+        let effects = self.effects_on_the_way(&self.path.legs[index].effects);
+        on_failure.guard(Some(conjunction(conditions)), effects.append(self.legs_from(index + 1, on_failure)))
     }
 
-    /// The zone, the probes and the facts that a leg tests at its end.
-    fn other_conditions(&mut self, index: usize) -> Vec<Condition> {
+    /// All that a leg tests at its end besides the contents of the square.
+    pub fn other_conditions(&mut self, index: usize) -> Vec<Condition> {
         let leg = &self.path.legs[index];
         let mut conditions = Vec::new();
         if let Some(zone) = &leg.zone {
-            // A jump goes straight to its one square. Its zone matters only if one side may not go there.
+            // A jump goes straight to its one square. Its zone matters only if some side may not go there.
             let is_implied = self.is_drop_landing(index)
                 || leg.motion == Motion::Jump && self.definition.board.is_common(zone);
             if !is_implied {
                 conditions.push(self.in_zone(zone, "target"));
             }
         }
-        let blocked_ahead = leg
-            .heading()
-            .map(|(vector, _)| Probe { place: Place::Offset(vector), test: (!Contents::EMPTY).into() });
+        let ahead = leg.heading().map(|(heading, _)| heading);
+        let blocked_ahead =
+            ahead.map(|ahead| Probe { place: Place::Offset(ahead), test: (!Contents::EMPTY).into() });
         for probe in &leg.probes {
             let is_implied = self.plan.strides[index] == Stride::ToLastEmpty && Some(*probe) == blocked_ahead;
             if !is_implied {
-                conditions.extend(self.probe(probe, self.plan.revisits_origin));
+                conditions.extend(self.probe(index, probe));
             }
         }
-        conditions.extend(self.query(Cursor, false).passes(leg.test.facts_only()));
+        for group in &leg.exclusions {
+            let all_pass = conjunction(group.iter().flat_map(|probe| self.probe(index, probe)).collect());
+            conditions.push(negation(all_pass));
+        }
+        if let Some(ahead) = ahead.filter(|_| leg.effects.contains(&Effect::Push)) {
+            conditions.push(is_on_board(self.along(ahead)));
+        }
+        // A piece that stays does not wall itself in, although its square counts as empty.
+        let creates_wall =
+            leg.effects.iter().any(|effect| matches!(effect, Effect::Create { owner: Owner::Neutral, .. }));
+        let stays = self.path.landing.is_none() && self.route.is_none();
+        if creates_wall && stays && self.may_be_on_origin() && !leg.stays_at_origin() {
+            conditions.push(negation(Condition::Test(program::Test::Marked, Cursor)));
+        }
+        conditions.extend(
+            self.probe(index, &Probe { place: Place::Offset(Heading::ZERO), test: leg.test.facts_only() }),
+        );
         conditions
-    }
-
-    fn start_of(&self, index: usize) -> Waypoint {
-        match self.path.legs[index].start {
-            Start::Landing if index > 0 => Waypoint::end_of(self.path.landing),
-            Start::Previous => Waypoint::before(index),
-            Start::Origin | Start::Landing => Waypoint::Origin,
-        }
-    }
-
-    /// Takes the cursor to a square that it has already visited, by retracing the legs that lead there.
-    fn go(&self, from: Waypoint, to: Waypoint) -> Code {
-        match to {
-            _ if from == to => Code::new(),
-            Waypoint::Origin => Code::new().back(),
-            // A jump reaches its square from anywhere.
-            Waypoint::EndOfLeg(index)
-                if self.path.legs[index].motion == Motion::Jump && !self.is_drop_landing(index) =>
-            {
-                self.retrace(index)
-            }
-            Waypoint::EndOfLeg(index) => self.go(from, self.start_of(index)).append(self.retrace(index)),
-        }
-    }
-
-    /// Takes the cursor from the start of a leg to its end, without any test.
-    fn retrace(&self, index: usize) -> Code {
-        let leg = &self.path.legs[index];
-        match leg.motion {
-            Motion::Jump if !self.is_drop_landing(index) => {
-                // The plan has narrowed the zone to one cell.
-                let target = leg.zone.iter().flat_map(Zone::iter).flatten().next();
-                target.map_or(Code::new(), |&cell| {
-                    Code::new().step(program::Place::Square(self.rules.board.square(cell)))
-                })
-            }
-            Motion::Jump | Motion::Stay => Code::new(),
-            Motion::Line(vector, range) => {
-                let ahead = self.along(vector);
-                let steps = (0..range.min).fold(Code::new(), |code, _| code.step(ahead));
-                match self.plan.strides[index] {
-                    Stride::ToFirstOccupied => steps.append(self.advance_to_occupied(ahead)),
-                    Stride::ToLastEmpty => steps.append(self.advance_to_last_empty(ahead)),
-                    Stride::Fixed | Stride::EachLength => steps,
-                }
-            }
-        }
-    }
-
-    fn effects(&self, index: usize) -> Code {
-        let mut code = Code::new();
-        for effect in &self.path.legs[index].effects {
-            code = match *effect {
-                // `finish` moves the second piece.
-                Effect::Lift | Effect::Put => code,
-                Effect::Capture => code.capture(),
-                Effect::Convert => code.push(Instruction::ChangeOwner(Cursor)),
-                Effect::Disturb => code.append(self.clear_unmoved()),
-                Effect::Change(piece) => {
-                    code.push(Instruction::ChangeType(PieceType::from_index(piece), Cursor))
-                }
-                Effect::Create { piece, is_enemy } => {
-                    let owner = self
-                        .path
-                        .side
-                        .filter(|_| is_enemy)
-                        .and_then(|seat| self.definition.opponents(seat).next())
-                        .map(player);
-                    let code = code.push(Instruction::Create(owner, PieceType::from_index(piece), Cursor));
-                    if self.rules.tracks_unmoved[piece] { code.append(self.clear_unmoved()) } else { code }
-                }
-            };
-        }
-        code
-    }
-
-    /// Records that the piece which ends up on the cursor has moved.
-    fn clear_unmoved(&self) -> Code {
-        self.rules.attributes.get(UNMOVED).map_or(Code::new(), |unmoved| {
-            Code::new().push(Instruction::SetAttribute(unmoved, Condition::Constant(false)))
-        })
-    }
-
-    /// After the last leg: goes to the landing square and adds the move.
-    fn finish(&mut self) -> Code {
-        let path = self.path;
-        let mut code = self.go(Waypoint::before(path.legs.len()), Waypoint::end_of(path.landing));
-        if self.rules.tracks_unmoved[self.piece] && !path.keeps_unmoved {
-            code = code.append(self.clear_unmoved());
-        }
-        let continues_if_promoted = self.definition.chains.crowning != ChainPromotion::Stops;
-        code.append(match (&self.plan.promotion, &path.becomes) {
-            (Some(promotion), _) => self.add_with_second_piece(promotion, continues_if_promoted),
-            (None, Some(choices)) => self.add(choices, continues_if_promoted || *choices == [self.piece]),
-            (None, None) if path.landing.is_none() => self.add(&[], true),
-            (None, None) => self.add_with_promotions(true, continues_if_promoted),
-        })
-    }
-
-    /// Lands the piece on the cursor, and moves the one that the path lifts to where the path puts it.
-    fn add_with_second_piece(&mut self, promotion: &FixedPromotion, continues_if_promoted: bool) -> Code {
-        let path = self.path;
-        let mut code = Code::new();
-        for (zone, is_inside) in &promotion.zones {
-            code = code.verify(equals(self.in_zone(zone, "promotion"), *is_inside));
-        }
-        let is_promoted = promotion.becomes != self.piece;
-        if is_promoted {
-            code = code.push(Instruction::ChangeType(PieceType::from_index(promotion.becomes), Cursor));
-        }
-        if path.landing.is_some() {
-            code = code.push(Instruction::Cascade);
-        }
-        let [lift, put] = [Effect::Lift, Effect::Put].map(|effect| Waypoint::end_of(path.leg_with(effect)));
-        code.append(self.go(Waypoint::end_of(path.landing), lift))
-            .push(Instruction::From)
-            .append(self.go(lift, put))
-            .append(self.add(&[], continues_if_promoted || !is_promoted))
-    }
-
-    /// Adds the move to the cursor, with the choices of the first promotion rule whose zone the cursor is in.
-    pub fn add_with_promotions(&mut self, continues: bool, continues_if_promoted: bool) -> Code {
-        let mut code = self.add(&[], continues);
-        for rule in self.definition.pieces[self.piece].promotions.iter().rev() {
-            let in_zone = self.in_zone(&rule.zone, "promotion");
-            code = Code::new().if_else(in_zone, self.add(&rule.choices, continues_if_promoted), code);
-        }
-        code
-    }
-
-    /// Adds the move to the cursor, once for each type in `choices`. If it `continues`, the path's chain goes on.
-    pub fn add(&mut self, choices: &[PieceId], continues: bool) -> Code {
-        let choices = if choices == [self.piece] { &[] } else { choices };
-        let next_kind = self.path.then.as_deref().filter(|_| continues);
-        let add = Add {
-            span: self.span.clone(),
-            promotions: choices.iter().copied().map(PieceType::from_index).collect(),
-            is_copy: self.path.leaves_copy,
-            intrinsic: None,
-            continuation: next_kind
-                .map(|kind| Continuation { move_type: Some(self.rules.move_types.intern(kind)) }),
-        };
-        Code::new().push(Instruction::Add(Box::new(add)))
     }
 }

@@ -2,7 +2,7 @@
 
 use zrf_base::diagnostic::Span;
 use zrf_rules::{
-    Flag, GoTarget,
+    Attribute, Flag, GoTarget,
     program::{Branches, Condition, Instruction, Loop, Place},
 };
 
@@ -58,6 +58,31 @@ impl Code {
         self.push(Instruction::SetFlag(flag, Condition::Constant(value)))
     }
 
+    pub fn go(self, target: GoTarget) -> Self {
+        self.push(Instruction::Go(target))
+    }
+
+    /// Sets or clears a flag on the cursor's square.
+    pub fn set_position_flag(self, flag: Flag, value: bool) -> Self {
+        self.push(Instruction::SetPositionFlag(flag, Condition::Constant(value), Place::Cursor))
+    }
+
+    pub fn set_attribute(self, attribute: Attribute, value: bool) -> Self {
+        self.push(Instruction::SetAttribute(attribute, Condition::Constant(value)))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Like [`if_else`](Self::if_else), but a constant condition leaves only its branch.
+    pub fn choose(self, condition: Condition, then: Self, otherwise: Self) -> Self {
+        match condition {
+            Condition::Constant(value) => self.append(if value { then } else { otherwise }),
+            _ => self.if_else(condition, then, otherwise),
+        }
+    }
+
     /// Ends the block unless the condition holds.
     pub fn verify(self, condition: Condition) -> Self {
         self.push(Instruction::Verify(condition))
@@ -98,7 +123,9 @@ impl Size {
         self.depth = self.depth.max(depth);
         for instruction in instructions {
             match instruction {
-                Instruction::Verify(condition) => self.add_condition(condition),
+                Instruction::Verify(condition) | Instruction::SetFlag(_, condition) => {
+                    self.add_condition(condition)
+                }
                 Instruction::If(branches) => {
                     self.add_condition(&branches.condition);
                     self.add_instructions(&branches.then, depth + 1);

@@ -7,7 +7,10 @@ use zrf_rules::{
     program::{self, Condition, Place},
 };
 
-use crate::{Contents, Fact, PieceId, PieceSet, Test};
+use crate::{Contents, Fact, MarkId, PieceId, PieceSet, Test};
+
+pub(super) const ALWAYS: Condition = Condition::Constant(true);
+pub(super) const NEVER: Condition = Condition::Constant(false);
 
 pub(super) fn not(condition: Condition) -> Condition {
     Condition::Not(Box::new(condition))
@@ -25,6 +28,47 @@ pub(super) fn all(mut conditions: Vec<Condition>) -> Option<Condition> {
 /// `None` if there is no alternative.
 fn any(mut alternatives: Vec<Condition>) -> Option<Condition> {
     if alternatives.len() > 1 { Some(Condition::Or(alternatives.into())) } else { alternatives.pop() }
+}
+
+/// The negation, which is a constant if the operand is.
+pub(super) fn negation(condition: Condition) -> Condition {
+    match condition {
+        Condition::Constant(value) => Condition::Constant(!value),
+        Condition::Not(inner) => *inner,
+        other => not(other),
+    }
+}
+
+/// `And`, without constant operands.
+pub(super) fn conjunction(operands: Vec<Condition>) -> Condition {
+    without_constants(operands, true).and_then(|rest| all(rest).or(Some(ALWAYS))).unwrap_or(NEVER)
+}
+
+/// `Or`, without constant operands.
+pub(super) fn disjunction(operands: Vec<Condition>) -> Condition {
+    without_constants(operands, false).and_then(|rest| any(rest).or(Some(NEVER))).unwrap_or(ALWAYS)
+}
+
+/// The operands other than the constant `identity`. `None` if one is the opposite constant, which decides the result.
+fn without_constants(mut operands: Vec<Condition>, identity: bool) -> Option<Vec<Condition>> {
+    operands.retain(|operand| !is_constant(operand, identity));
+    (!operands.iter().any(|operand| is_constant(operand, !identity))).then_some(operands)
+}
+
+pub(super) fn is_constant(condition: &Condition, value: bool) -> bool {
+    matches!(condition, Condition::Constant(own) if *own == value)
+}
+
+/// `then` where the condition `when` holds, and `otherwise` elsewhere.
+pub(super) fn choice(when: Condition, then: Condition, otherwise: Condition) -> Condition {
+    match then {
+        Condition::Constant(true) => disjunction(vec![when, otherwise]),
+        Condition::Constant(false) => conjunction(vec![negation(when), otherwise]),
+        then => disjunction(vec![
+            conjunction(vec![when.clone(), then]),
+            conjunction(vec![negation(when), otherwise]),
+        ]),
+    }
 }
 
 pub(super) fn is_empty(place: Place) -> Condition {
@@ -49,12 +93,36 @@ pub(super) struct SquareQuery {
     pub may_be_origin: bool,
     pub piece_count: usize,
     pub unmoved: Option<Attribute>,
+    /// The index of the attribute for the first mark. Those of the others follow it.
+    pub first_mark: usize,
 }
 
 impl SquareQuery {
     /// The square passes the test if all of these hold.
     pub fn passes(self, test: Test) -> Vec<Condition> {
+        let mut conditions = self.occupant_passes(test);
+        conditions.extend(self.facts_pass(test));
+        conditions
+    }
+
+    /// The part of a test that is about what stands on the square: its contents and marks.
+    pub fn occupant_passes(self, test: Test) -> Vec<Condition> {
         let mut conditions = Vec::from_iter(self.contains(test.contents));
+        for (mark, is_set) in test.each_mark() {
+            let has_mark = self.has_mark(mark);
+            let is_origin = if self.may_be_origin { self.ask(program::Test::Marked) } else { NEVER };
+            conditions.push(equals(choice(is_origin, NEVER, has_mark), is_set));
+        }
+        conditions
+    }
+
+    pub fn has_mark(self, mark: MarkId) -> Condition {
+        self.ask(program::Test::Attribute(Attribute::from_index(self.first_mark + mark)))
+    }
+
+    /// The rest of a test.
+    pub fn facts_pass(self, test: Test) -> Vec<Condition> {
+        let mut conditions = Vec::new();
         for (fact, expected) in test.each_fact() {
             let question = match fact {
                 Fact::Attacked => program::Test::Attacked(None),

@@ -100,7 +100,8 @@ fn headings_used_by(definition: &Definition) -> BTreeSet<Heading> {
     let board = &definition.board;
     // A drawing of the board finds its lines from the neighbours of a square, so those are always there.
     let mut used = BTreeSet::from_iter(board.adjacent());
-    for path in (0..definition.pieces.len()).flat_map(|piece| definition.all_paths(piece)) {
+    let moves = (0..definition.pieces.len()).flat_map(|piece| definition.all_paths(piece));
+    for path in moves.chain(definition.side_effect_routes().cloned()) {
         used.extend(path.legs.iter().filter_map(|leg| leg.heading()).map(|(heading, _)| heading));
         for probe in path.all_probes() {
             if let Place::Offset(offset) = probe.place {

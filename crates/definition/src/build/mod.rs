@@ -6,6 +6,7 @@
 //! moves. So this module numbers things exactly as the ZRF front end does for the printed form of the same rules,
 //! and that numbering must never change.
 
+mod attributes;
 mod block;
 mod board;
 mod chance;
@@ -13,10 +14,16 @@ mod code;
 mod condition;
 mod deferred_capture;
 mod directions;
+mod effects;
+mod finish;
+mod flags;
 mod goals;
 mod layout;
+mod nearest;
 mod plan;
+mod side_effects;
 mod turns;
+mod waypoint;
 
 use std::collections::BTreeMap;
 
@@ -30,13 +37,15 @@ use zrf_rules::{
     program::{Block, DropBlock},
 };
 
+pub(crate) use self::attributes::is_reserved_mark;
 pub use self::chance::{ChancePiece, DIE_SQUARE};
 use self::{
     block::{BlockBody, BlockBuilder},
     board::BoardBuilder,
+    flags::{Flags, MAX_PROMOTIONS_BY_ORIGIN},
     turns::TurnOrder,
 };
-use crate::{Definition, MoveKind, ORDINARY, Pass, Path, PieceId, Seat};
+use crate::{Crossing, Definition, MoveKind, ORDINARY, Pass, Path, PieceId, Seat, SideEffect};
 
 /// The attribute that a piece has until it first moves. Only the types whose rules ask about it have it.
 pub const UNMOVED: &str = "unmoved?";
@@ -58,6 +67,8 @@ struct RulesBuilder<'d> {
     default_span: Span,
     board: BoardBuilder<'d>,
     attributes: Names<Attribute>,
+    /// The index of the attribute for the first mark. Those of the others follow it.
+    first_mark: usize,
     move_types: Names<MoveType>,
     /// For each piece type, whether it has the attribute [`UNMOVED`].
     tracks_unmoved: Vec<bool>,
@@ -82,12 +93,15 @@ impl<'d> RulesBuilder<'d> {
         if tracks_unmoved.contains(&true) {
             attributes.intern(UNMOVED);
         }
-        let has_chains = pieces.iter().flat_map(|piece| &piece.paths).any(|path| path.then.is_some());
+        let first_mark = attributes::declare_marks(definition, &mut attributes);
+        let has_chains = pieces.iter().flat_map(|piece| &piece.paths).any(|path| path.then.is_some())
+            || definition.kinds.values().any(|rules| rules.then.is_some());
         Ok(Self {
             definition,
             board: BoardBuilder::new(definition).map_err(|error| error.at(&default_span, "in this game"))?,
             default_span,
             attributes,
+            first_mark,
             move_types: Names::default(),
             tracks_unmoved,
             uses_move_kinds: has_chains
@@ -192,12 +206,19 @@ impl<'d> RulesBuilder<'d> {
             let message = format!("a piece has more than {} promotion rules", limits::NESTING);
             return Err(limit_error(message, &self.span_or_default(piece.span.as_ref())));
         }
+        if piece.promotions.iter().filter(|rule| rule.crossing != Crossing::Ends).count()
+            > MAX_PROMOTIONS_BY_ORIGIN
+        {
+            let message =
+                format!("a piece has more than {MAX_PROMOTIONS_BY_ORIGIN} promotion rules with `when`");
+            return Err(limit_error(message, &self.span_or_default(piece.span.as_ref())));
+        }
         let mut paths = self.finite_paths(id)?;
         paths.sort_by_key(block_order);
 
         let unmoved = self.attributes.get(UNMOVED).filter(|_| self.tracks_unmoved[id]);
-        let attributes = unmoved.map_or(0, |attribute| 1 << attribute.index());
-        let mut rules = PieceRules { attributes, ..PieceRules::default() };
+        let attributes = unmoved.map_or(0, |attribute| 1 << attribute.index()) | self.initial_marks(id);
+        let mut rules = PieceRules { attributes, is_shared: piece.is_shared, ..PieceRules::default() };
         for path in &paths {
             self.add_blocks(id, path, &mut rules)?;
         }
@@ -232,7 +253,8 @@ impl<'d> RulesBuilder<'d> {
 
         for plan in &plans {
             let move_type = self.uses_move_kinds.then(|| self.move_types.intern(&path.kind));
-            let BlockBody { drop_region, code } = BlockBuilder::new(self, piece, plan, &span).build();
+            let BlockBody { drop_region, code } =
+                BlockBuilder::new(self, piece, plan, &span, &mut Flags::default()).build();
             let size = code.size();
             self.charge_nodes(size.instructions + size.conditions, &span)?;
             if size.depth > limits::NESTING {
@@ -304,6 +326,9 @@ fn options(definition: &Definition) -> Options {
         maximal_captures: definition.chains.must_be_longest,
         forces_only_legal_moves: definition.turns.forces_only_legal_moves
             && definition.can_force_illegal_moves(),
+        attacks_only_by_landing: definition.attacks_only_by_landing,
+        // A slide adds several moves, and the pieces that one of them carries off are no part of the next.
+        discard_cascades: definition.all_side_effects().any(SideEffect::moves_pieces),
         ..Options::default()
     }
 }
@@ -314,6 +339,7 @@ fn settings(definition: &Definition) -> BTreeMap<String, String> {
     let settings = [
         (turns.pass == Pass::WhenStuck, "pass turn", "forced"),
         (turns.pass == Pass::Always, "pass turn", "true"),
+        (definition.all_side_effects().any(SideEffect::moves_pieces), "discard cascades", "true"),
         (chains.may_stop, "pass partial", "true"),
         (chains.must_be_longest, "maximal captures", "true"),
     ];

@@ -4,28 +4,35 @@
 //! to return to, and adding a move clears the effects recorded so far. So loops are used only in paths without effects:
 //! for the last leg, and for at most one earlier leg. Every other choice is enumerated, with one block for each.
 
-use std::ops::ControlFlow;
+use std::{ops::ControlFlow, rc::Rc};
+
+use zrf_rules::program::Condition;
 
 use crate::{
-    Board, Cells, Contents, Definition, Effect, Jump, Leg, Motion, Path, PieceId, Place, Probe, Range, Start,
-    Test, Zone,
+    Board, Cells, Contents, Definition, Effect, Jump, Leg, Motion, Owner, Path, PieceId, Place, Probe, Range,
+    SideEffect, Start, Test, Trigger, Zone,
 };
 
 /// Routes from one square that are searched for a return to the origin. Beyond that a return is assumed, which costs
 /// only speed.
 const MAX_ROUTES_SEARCHED: usize = 10_000;
 
-/// What one block does: a path in which every choice that gets no loop has been made.
+/// What one block, or one route of a side effect, does: a path in which every choice that gets no loop has been made.
 #[derive(Clone)]
 pub(super) struct Plan {
     pub path: Path,
     /// One for each leg.
     pub strides: Vec<Stride>,
-    /// Whether the path may cross or test its own origin, so that the mark is needed to recognise that square.
+    /// Whether the path may cross or test the square that it starts from, which must then be recognised.
     pub revisits_origin: bool,
     pub promotion: Option<FixedPromotion>,
     /// Set if the path is a jump whose victim stays on the board until the chain ends.
     pub deferred_jump: Option<Jump>,
+    pub side_effects: Rc<[SideEffectPlan]>,
+    /// Whether a side effect or a promotion needs to know which pieces the legs take away.
+    pub notes_removals: bool,
+    /// What the path [requires](Path::requires). The caller fills it in.
+    pub requirement: Option<Condition>,
 }
 
 /// How far a leg goes.
@@ -33,33 +40,83 @@ pub(super) struct Plan {
 pub(super) enum Stride {
     /// A known number of steps.
     Fixed,
-    /// To the first occupied square.
-    ToFirstOccupied,
+    /// To the first square that it may not pass over.
+    ToFirstObstacle,
     /// To the last empty square.
     ToLastEmpty,
     /// To each of several squares in turn.
     EachLength,
 }
 
-/// One outcome of a promotion, for a move that carries a second piece. An `Add` would promote the last piece that
-/// moves, which is the wrong one, so each outcome gets a block that changes the type itself.
+/// One outcome of a promotion. An `Add` promotes the last piece that moves, after all else and without any test. Where
+/// that is not enough, each outcome gets a block that changes the type itself.
 #[derive(Clone)]
 pub(super) struct FixedPromotion {
     /// It may be the piece's own type.
     pub becomes: PieceId,
-    /// Promotion zones, each with whether the piece must land inside it.
-    pub zones: Vec<(Zone, bool)>,
+    /// How many of the piece's promotion rules, from the first, must not fit the move.
+    pub rules_passed: usize,
+    /// Whether the next rule must fit.
+    pub is_by_rule: bool,
+    /// The side must have fewer than so many of the new type.
+    pub limit: Option<u32>,
+    /// The test of that. The caller fills it in.
+    pub is_within_limit: Option<Condition>,
 }
 
-/// One plan for each block of a path, in the order of move generation. `None` if there would be more than `limit`.
+/// A [`SideEffect`] in which each route has one end for each leg.
+pub(super) struct SideEffectPlan {
+    pub routes: Vec<Plan>,
+    pub on: Trigger,
+    pub zone: Option<Zone>,
+    pub is_required: bool,
+    pub has_effects: bool,
+    pub moves_pieces: bool,
+}
+
+impl Plan {
+    fn new(path: Path) -> Self {
+        Self {
+            path,
+            strides: Vec::new(),
+            revisits_origin: false,
+            promotion: None,
+            deferred_jump: None,
+            side_effects: Rc::new([]),
+            notes_removals: false,
+            requirement: None,
+        }
+    }
+
+    pub fn side_effects_move_pieces(&self) -> bool {
+        self.side_effects.iter().any(|effect| effect.moves_pieces)
+    }
+
+    /// One plan for each way to choose among the ends of the legs that have no loop. `None` if there are more than `limit`.
+    fn enumerate(&self, definition: &Definition, limit: usize) -> Option<Vec<Self>> {
+        let mut paths = split_by_side(definition, &self.path);
+        for (index, leg) in self.path.legs.iter().enumerate() {
+            let is_drop_landing = self.path.is_drop && index == 0;
+            let choices = leg_choices(&definition.board, leg, self.strides[index], is_drop_landing);
+            if paths.len() * choices.len() > limit {
+                return None;
+            }
+            let with_leg = |path: &Path, leg: &Leg| {
+                let mut path = path.clone();
+                path.legs[index] = leg.clone();
+                path
+            };
+            paths = paths.iter().flat_map(|path| choices.iter().map(|leg| with_leg(path, leg))).collect();
+        }
+        (paths.len() <= limit).then(|| paths.into_iter().map(|path| Self { path, ..self.clone() }).collect())
+    }
+}
+
+/// One plan for each block of a path, in the order of move generation. `None` if there would be more than `limit`,
+/// where each route of a side effect counts as a block.
 pub(super) fn plans(definition: &Definition, piece: PieceId, path: &Path, limit: usize) -> Option<Vec<Plan>> {
-    let mut base = Plan {
-        path: path.clone(),
-        strides: Vec::new(),
-        revisits_origin: false,
-        promotion: None,
-        deferred_jump: None,
-    };
+    // The side effects get plans of their own, which all the blocks share.
+    let mut base = Plan::new(Path { side_effects: Vec::new(), ..path.clone() });
     if definition.chains.removes_at_end && path.then.is_some() {
         base.deferred_jump = path.as_jump();
     }
@@ -67,45 +124,78 @@ pub(super) fn plans(definition: &Definition, piece: PieceId, path: &Path, limit:
         return (limit > 0).then(|| vec![base]);
     }
 
+    let mut routes_left = limit;
+    let side_effects = definition.side_effects_of(piece, path);
+    base.side_effects = side_effects
+        .map(|effect| side_effect_plan(definition, effect, path.is_drop, &mut routes_left))
+        .collect::<Option<_>>()?;
+    let mut triggers = definition.pieces[piece].promotions.iter().map(|rule| rule.on);
+    base.notes_removals =
+        !base.side_effects.is_empty() || triggers.any(|on| matches!(on, Trigger::Capture | Trigger::Quiet));
     base.revisits_origin = revisits_origin(&definition.board, path);
-    base.strides = strides(path, base.revisits_origin);
-    let mut paths = split_by_side(&definition.board, path);
-    for (index, leg) in path.legs.iter().enumerate() {
-        let choices = leg_choices(&definition.board, leg, base.strides[index], path.is_drop && index == 0);
-        if paths.len() * choices.len() > limit {
-            return None;
-        }
-        let with_leg = |path: &Path, leg: &Leg| {
-            let mut path = path.clone();
-            path.legs[index] = leg.clone();
-            path
-        };
-        paths = paths.iter().flat_map(|path| choices.iter().map(|leg| with_leg(path, leg))).collect();
-    }
+    base.strides = strides(&base);
 
-    let promotions = fixed_promotions(definition, piece, path);
-    if paths.len() * promotions.len() > limit {
-        return None;
+    let promotions = fixed_promotions(definition, piece, &base);
+    let shapes = base.enumerate(definition, limit / promotions.len().max(1))?;
+    let with_promotion =
+        |plan: &Plan, promotion: &Option<_>| Plan { promotion: promotion.clone(), ..plan.clone() };
+    Some(
+        shapes
+            .iter()
+            .flat_map(|plan| promotions.iter().map(|promotion| with_promotion(plan, promotion)))
+            .collect(),
+    )
+}
+
+fn side_effect_plan(
+    definition: &Definition,
+    effect: &SideEffect,
+    is_of_drop: bool,
+    routes_left: &mut usize,
+) -> Option<SideEffectPlan> {
+    let board = &definition.board;
+    let needs_origin = |route: &Path| route.legs.iter().any(|leg| leg.start == Start::Origin);
+    let mut routes = Vec::new();
+    for route in effect.routes.iter().filter(|route| !(is_of_drop && needs_origin(route))) {
+        let mut base = Plan::new(definition.sparing_immune_pieces(route.bounded(board)));
+        base.revisits_origin = !leads_straight_away(board, route);
+        // The tests of a route recognise every square by themselves, so only a ring needs each length written out.
+        let is_cyclic = |leg: &Leg| leg.heading().is_some_and(|(heading, _)| board.is_cyclic(heading));
+        let stride =
+            |leg| Some(natural_stride(leg, is_cyclic(leg))).filter(|&stride| stride != Stride::EachLength);
+        base.strides = base.path.legs.iter().map(|leg| stride(leg).unwrap_or(Stride::Fixed)).collect();
+        let plans = base.enumerate(definition, *routes_left)?;
+        *routes_left -= plans.len();
+        routes.extend(plans);
     }
-    let mut plans = Vec::new();
-    for path in &paths {
-        for promotion in &promotions {
-            let (path, strides, promotion) = (path.clone(), base.strides.clone(), promotion.clone());
-            plans.push(Plan { path, strides, promotion, ..base });
-        }
-    }
-    Some(plans)
+    Some(SideEffectPlan {
+        routes,
+        on: effect.on,
+        zone: effect.zone.clone(),
+        is_required: effect.is_required,
+        has_effects: effect.effects().next().is_some(),
+        moves_pieces: effect.moves_pieces(),
+    })
+}
+
+/// Whether a route goes on in one direction, in which it never comes back, and looks to no side.
+fn leads_straight_away(board: &Board, route: &Path) -> bool {
+    let Some((heading, _)) = route.legs.first().and_then(Leg::heading) else { return false };
+    let goes_on =
+        |leg: &Leg| leg.start == Start::Previous && leg.heading().is_some_and(|(own, _)| own == heading);
+    route.legs.iter().all(goes_on) && route.all_probes().next().is_none() && !board.is_cyclic(heading)
 }
 
 /// A leg of several lengths that cannot have a loop is `Fixed`, and gets a block for each length.
-fn strides(path: &Path, revisits_origin: bool) -> Vec<Stride> {
-    let may_loop = path.lands_last()
-        && !revisits_origin
-        && path.legs.iter().all(|leg| leg.effects.is_empty() && leg.start == Start::Previous);
-    let mut is_mark_free = may_loop;
+fn strides(plan: &Plan) -> Vec<Stride> {
+    let path = &plan.path;
+    let allows_loop =
+        |leg: &Leg| !leg.has_effects() && leg.start == Start::Previous && leg.motion != Motion::Nearest;
+    let may_loop = path.lands_last() && !plan.revisits_origin && path.legs.iter().all(allows_loop);
+    let mut is_mark_free = may_loop && !plan.side_effects_move_pieces();
     let mut strides = Vec::new();
     for (index, leg) in path.legs.iter().enumerate() {
-        let mut stride = natural_stride(leg, revisits_origin);
+        let mut stride = natural_stride(leg, plan.revisits_origin);
         let is_looped_last_leg = may_loop && index + 1 == path.legs.len();
         if stride == Stride::EachLength && !is_looped_last_leg {
             if is_mark_free && leg.heading().is_some_and(|(_, range)| range.is_unbounded()) {
@@ -120,26 +210,28 @@ fn strides(path: &Path, revisits_origin: bool) -> Vec<Stride> {
 }
 
 fn natural_stride(leg: &Leg, revisits_origin: bool) -> Stride {
-    let Some((vector, range)) = leg.heading().filter(|(_, range)| range.min < range.max) else {
+    let Some((heading, range)) = leg.heading().filter(|(_, range)| range.min < range.max) else {
         return Stride::Fixed;
     };
     let needs_obstacle_ahead =
-        |probe: &Probe| probe.place == Place::Offset(vector) && !probe.test.contents.is_empty;
+        |probe: &Probe| probe.place == Place::Offset(heading) && !probe.test.contents.is_empty;
+    let is_plain_slide = leg.over == Test::EMPTY && leg.along.is_empty();
     match leg.test.contents {
         _ if revisits_origin || !range.is_unbounded() => Stride::EachLength,
-        contents if !contents.is_empty => Stride::ToFirstOccupied,
-        Contents::EMPTY if leg.probes.iter().any(needs_obstacle_ahead) => Stride::ToLastEmpty,
+        _ if !leg.over.meets(&leg.test) => Stride::ToFirstObstacle,
+        Contents::EMPTY if is_plain_slide && leg.probes.iter().any(needs_obstacle_ahead) => {
+            Stride::ToLastEmpty
+        }
         _ => Stride::EachLength,
     }
 }
 
 /// An instruction that creates an enemy piece must name its owner, so such a path is specialised to each side.
-fn split_by_side(board: &Board, path: &Path) -> Vec<Path> {
-    let mut effects = path.legs.iter().flat_map(|leg| &leg.effects);
-    if !effects.any(|effect| matches!(effect, Effect::Create { is_enemy: true, .. })) {
+fn split_by_side(definition: &Definition, path: &Path) -> Vec<Path> {
+    if !path.effects().any(|effect| matches!(effect, Effect::Create { owner: Owner::Enemy, .. })) {
         return vec![path.clone()];
     }
-    let seats = board.seats().filter(|&seat| path.is_for(seat));
+    let seats = definition.seats().filter(|&seat| path.is_for(seat));
     seats.map(|seat| Path { side: Some(seat), ..path.clone() }).collect()
 }
 
@@ -148,55 +240,78 @@ fn leg_choices(board: &Board, leg: &Leg, stride: Stride, is_drop_landing: bool) 
     match leg.motion {
         Motion::Jump if !is_drop_landing => {
             let zone = leg.zone.clone().unwrap_or_else(|| board.common_zone(board.grid().collect()));
-            let to_cell = |&cell| {
-                let only_cell = zone.map(|cells| Cells::from_iter(cells.get(&cell).copied()));
+            let to_cell = |cell| {
+                let only_cell = board.zone_by(|seat| Cells::from_iter(zone[seat].get(&cell).copied()));
                 Leg { zone: Some(only_cell), ..leg.clone() }
             };
-            zone.union().iter().map(to_cell).collect()
+            zone.union().into_iter().map(to_cell).collect()
         }
-        Motion::Line(vector, range) if stride == Stride::Fixed && range.min < range.max => {
+        Motion::Line(heading, range) if stride == Stride::Fixed && range.min < range.max => {
             let of_length =
-                |length| Leg { motion: Motion::Line(vector, Range::exactly(length)), ..leg.clone() };
-            (range.min..=range.max.min(board.max_steps(vector))).map(of_length).collect()
+                |length| Leg { motion: Motion::Line(heading, Range::exactly(length)), ..leg.clone() };
+            (range.min..=range.max.min(board.max_steps(heading))).map(of_length).collect()
         }
         _ => vec![leg.clone()],
     }
 }
 
-/// Just `None` if the path moves one piece, whose `Add` can offer the promotions itself.
-fn fixed_promotions(definition: &Definition, piece: PieceId, path: &Path) -> Vec<Option<FixedPromotion>> {
-    if path.leg_with(Effect::Lift).is_none() {
+/// Just `None` if the `Add` can offer the promotions itself.
+fn fixed_promotions(definition: &Definition, piece: PieceId, plan: &Plan) -> Vec<Option<FixedPromotion>> {
+    let path = &plan.path;
+    let follows_rules = path.landing.is_some() && path.becomes.is_none();
+    let rules = if follows_rules { &definition.pieces[piece].promotions[..] } else { &[] };
+    let is_partly_marked = |choices: &Vec<PieceId>| {
+        let marked = choices.iter().filter(|&&choice| definition.marks_promotion(piece, choice)).count();
+        0 < marked && marked < choices.len()
+    };
+    let needs_fixing = path.moves_other_pieces()
+        || !plan.side_effects.is_empty()
+        || rules.iter().any(|rule| !rule.limits.is_empty() || is_partly_marked(&rule.choices))
+        || path.becomes.as_ref().is_some_and(is_partly_marked);
+    if !needs_fixing {
         return vec![None];
     }
+
+    let outcome = |becomes, rules_passed, is_by_rule, limit| {
+        Some(FixedPromotion { becomes, rules_passed, is_by_rule, limit, is_within_limit: None })
+    };
     if let Some(choices) = &path.becomes {
-        return choices.iter().map(|&becomes| Some(FixedPromotion { becomes, zones: Vec::new() })).collect();
+        return choices.iter().map(|&becomes| outcome(becomes, 0, false, None)).collect();
     }
-    let rules = if path.landing.is_some() { &definition.pieces[piece].promotions[..] } else { &[] };
-    let (mut outcomes, mut outside_earlier_zones) = (Vec::new(), Vec::new());
-    for rule in rules {
-        let mut zones = outside_earlier_zones.clone();
-        zones.push((rule.zone.clone(), true));
-        for &becomes in &rule.choices {
-            outcomes.push(Some(FixedPromotion { becomes, zones: zones.clone() }));
-        }
-        outside_earlier_zones.push((rule.zone.clone(), false));
+    let mut outcomes = Vec::new();
+    for (index, rule) in rules.iter().enumerate().filter(|(_, rule)| rule.on.admits(path)) {
+        outcomes.extend(
+            rule.choices.iter().map(|&becomes| outcome(becomes, index, true, rule.limit_of(becomes))),
+        );
     }
-    outcomes.push(Some(FixedPromotion { becomes: piece, zones: outside_earlier_zones }));
+    outcomes.push(outcome(piece, rules.len(), false, None));
     outcomes
 }
 
-/// Whether any route of the path crosses or tests its origin, other than by a leg that starts and stays there.
+/// Whether any route of the path crosses or tests its origin, other than by a leg that starts and stays there, or that
+/// goes to the nearest squares.
 fn revisits_origin(board: &Board, path: &Path) -> bool {
-    let is_straight =
-        path.legs.len() == 1 && path.tests().count() == 1 && path.legs[0].motion != Motion::Jump;
-    if path.is_drop || is_straight {
+    if path.is_drop {
+        return false;
+    }
+    if path.legs.iter().any(|leg| matches!(leg.start, Start::LastFrom | Start::LastTo)) {
+        return true;
+    }
+    let is_straight = |leg: &Leg| match leg.motion {
+        Motion::Line(heading, _) => !board.is_cyclic(heading),
+        Motion::Stay | Motion::Nearest => true,
+        Motion::Jump => false,
+    };
+    if matches!(&path.legs[..], [only] if is_straight(only)) && path.all_probes().next().is_none() {
         return false;
     }
     // The origin counts as empty, so a test that needs a piece would hide the very routes that are sought.
     let mut untested = path.clone();
     untested.probes.clear();
+    untested.legs.retain(|leg| leg.motion != Motion::Nearest);
     for leg in &mut untested.legs {
-        leg.test = Test::ANY;
+        (leg.test, leg.over) = (Test::ANY, Test::ANY);
+        leg.probes.extend(leg.exclusions.drain(..).flatten());
         for probe in &mut leg.probes {
             probe.test = (Contents::ANY | Contents::EDGE).into();
         }

@@ -23,7 +23,7 @@ impl Definition {
 
     /// Whether there can be neutral pieces, or turns for them.
     pub fn has_neutral_player(&self) -> bool {
-        self.setup.values().any(|(owner, _)| owner.is_none()) || self.has_neutral_turn()
+        self.has_neutral_pieces() || self.has_neutral_turn()
     }
 
     pub(super) fn has_neutral_turn(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use zrf_definition::{Cell, Effect, MoveKind, ORDINARY};
+use zrf_definition::{Cell, Effect, MoveKind, ORDINARY, Owner};
 use zrf_engine::ground::{Atom, Usage};
 use zrf_rules::{
     MoveType, PieceType, Rules, Square,
@@ -182,7 +182,8 @@ impl EffectTranslator<'_> {
         if let Some(created) = self.created_piece(changes, contents) {
             let state = self.correspondence.piece_state(created).ok_or(MoveProblem::CreatesNeutralPiece)?;
             let seat = self.correspondence.seat(created.owner).ok_or(MoveProblem::CreatesNeutralPiece)?;
-            return Ok(vec![Effect::Create { piece: state.piece, is_enemy: seat != self.mover.seat }]);
+            let owner = if seat == self.mover.seat { Owner::Mover } else { Owner::Enemy };
+            return Ok(vec![Effect::Create { piece: state.piece, owner }]);
         }
         self.changes_in_place(changes, &pieces)
     }

@@ -1,13 +1,13 @@
 //! Reads earlier versions of the format as the current one.
 //!
-//! Format 2 has every key of format 1, but gives two of them another default. The migration sets those keys.
+//! Format 2 has every key of format 1, but gives a few of them another default. The migration sets those keys.
 
 use toml::{
     Spanned,
     de::{DeString, DeTable, DeValue},
 };
 
-use super::model::{Document, Forced, Turns};
+use super::model::{Document, Forced, Trigger, Turns};
 
 /// Brings a document of any version to the current one, with the same meaning.
 pub(super) fn to_current(document: &mut Document) {
@@ -18,6 +18,10 @@ pub(super) fn to_current(document: &mut Document) {
 
 fn from_format_1(document: &mut Document) {
     document.turns.get_or_insert_with(|| Turns::default().into()).forced = Some(Forced::PseudoLegal);
+    // A piece that was dropped in its promotion zone was promoted.
+    for rules in document.pieces.0.iter_mut().filter_map(|(_, piece)| piece.promotion.as_mut()) {
+        rules.iter_mut().for_each(|rule| rule.on = Some(Trigger::Any));
+    }
 }
 
 /// The keys that a table had in format 1. This list is frozen.

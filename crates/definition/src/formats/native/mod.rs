@@ -36,11 +36,12 @@ const ALL: &str = "all";
 /// In place of a direction, the square itself.
 const HERE: &str = "here";
 
-/// The effects that are a single word. The others name a piece.
-const SIMPLE_EFFECTS: [(&str, Effect); 5] = [
+/// The effects that are a single word. The others name a piece or a mark.
+const SIMPLE_EFFECTS: [(&str, Effect); 6] = [
     ("capture", Effect::Capture),
     ("lift", Effect::Lift),
     ("put", Effect::Put),
+    ("push", Effect::Push),
     ("convert", Effect::Convert),
     ("disturb", Effect::Disturb),
 ];
@@ -55,16 +56,41 @@ pub(super) fn write(definition: &Definition) -> Result<String> {
     print::document(&write::document(definition))
 }
 
+/// What a leg is to the move that has it.
+#[derive(Clone, Copy, PartialEq)]
+enum LegRole {
+    /// A piece that moves on the board lands at its end.
+    Landing,
+    InSideEffect,
+    Other,
+}
+
+impl LegRole {
+    /// Of a leg of a move, by its index.
+    fn in_move(index: usize, landing: Option<usize>, is_drop: bool) -> Self {
+        if Some(index) == landing && !is_drop { Self::Landing } else { Self::Other }
+    }
+}
+
 /// What the end of a leg must hold if the leg has no `onto`.
-fn default_target(leg: &Leg, is_landing: bool, is_drop: bool) -> Test {
+fn default_target(leg: &Leg, role: LegRole) -> Test {
+    let has = |wanted: fn(Effect) -> bool| leg.effects.iter().any(|&effect| wanted(effect));
+    let is_side_effect = role == LegRole::InSideEffect;
     Test::of(if leg.motion == Motion::Stay {
         Contents::ANY
-    } else if leg.effects.contains(&Effect::Lift) {
+    } else if has(Effect::moves_piece) {
         Contents::PIECE
-    } else if leg.effects.contains(&Effect::Capture) {
+    } else if has(|effect| effect == Effect::Capture)
+        || is_side_effect && has(|effect| effect == Effect::Convert)
+    {
         Contents::ENEMY
-    } else if is_landing && !is_drop {
+    } else if role == LegRole::Landing {
         Contents::NOT_FRIEND
+    } else if is_side_effect
+        && has(|effect| matches!(effect, Effect::Change(_) | Effect::Disturb | Effect::Mark(..)))
+        && !has(|effect| matches!(effect, Effect::Create { .. } | Effect::Put))
+    {
+        Contents::PIECE
     } else {
         Contents::EMPTY
     })

@@ -78,7 +78,7 @@ impl<T> DerefMut for Located<T> {
 }
 
 /// An array. A single item may be written without the brackets.
-#[derive(PartialEq, Deserialize)]
+#[derive(Clone, PartialEq, Deserialize)]
 #[serde(transparent)]
 pub(super) struct List<T> {
     items: Vec<Located<T>>,
@@ -108,6 +108,12 @@ impl<T> Deref for List<T> {
 
     fn deref(&self) -> &[Located<T>] {
         &self.items
+    }
+}
+
+impl<T> DerefMut for List<T> {
+    fn deref_mut(&mut self) -> &mut [Located<T>] {
+        &mut self.items
     }
 }
 

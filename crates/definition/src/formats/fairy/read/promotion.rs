@@ -29,7 +29,7 @@ impl Reader<'_> {
                 // The two sides share a rule if they have the same choices.
                 let mut rule = rules
                     .pop_if(|rule| rule.choices == choices)
-                    .unwrap_or(Promotion { zone: Zone::default(), choices });
+                    .unwrap_or(Promotion::new(Zone::default(), choices));
                 rule.zone[seat].clone_from(&zone[seat]);
                 rules.push(rule);
             }
@@ -75,9 +75,9 @@ impl Reader<'_> {
 
             let piece = &mut self.definition.pieces[id];
             if is_mandatory {
-                piece.promotions.push(Promotion { zone: zone.clone(), choices: vec![promoted] });
+                piece.promotions.push(Promotion::new(zone.clone(), vec![promoted]));
             } else {
-                piece.promotions.push(Promotion { zone: zone.clone(), choices: vec![id, promoted] });
+                piece.promotions.push(Promotion::new(zone.clone(), vec![id, promoted]));
                 // A piece that has declined may still promote on a move out of the zone.
                 let from_zone = |path: &Path| Path {
                     from: Some(zone.clone()),

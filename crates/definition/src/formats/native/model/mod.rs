@@ -44,7 +44,7 @@ macro_rules! keywords {
 macro_rules! strings {
     ($($(#[$doc:meta])* $name:ident = $pattern:literal;)*) => {$(
         $(#[$doc])*
-        #[derive(PartialEq, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
         #[cfg_attr(test, derive(schemars::JsonSchema), schemars(extend("pattern" = $pattern)))]
         pub struct $name(pub String);
     )*};
@@ -69,12 +69,13 @@ macro_rules! same_variants {
 
 // These follow the macros, which they use.
 mod board;
+mod effects;
 mod goals;
 mod moves;
 mod pieces;
 mod turns;
 
-pub(super) use self::{board::*, goals::*, moves::*, pieces::*, turns::*};
+pub(super) use self::{board::*, effects::*, goals::*, moves::*, pieces::*, turns::*};
 
 tables! {
     /// A board game. Everything is written for the first player, who sits in the south.
@@ -97,6 +98,7 @@ tables! {
         pub stalemate: Optional<Verdict>,
         /// The result for the side that brings a position about for the third time. The default is a draw.
         pub repetition: Optional<Verdict>,
+        pub attacks: Option<Attacks>,
         pub board: Located<Board>,
         /// Named sets of squares, such as "a1 c2-f3". They are mapped to the other players, unless each has their own.
         pub zones: Option<Map<Zone>>,
@@ -106,9 +108,17 @@ tables! {
         pub dice: Optional<Dice>,
         pub setup: Optional<Setup>,
         pub chains: Optional<Chains>,
+        /// States that a piece carries with it, each with the types that have it at the start.
+        pub marks: Option<Map<List<Name>>>,
+        /// For a kind of move, what all such moves share.
+        pub kinds: Option<Map<Kind>>,
         /// The types of piece, by name.
         #[cfg_attr(test, schemars(extend("minProperties" = 1, "maxProperties" = crate::MAX_PIECES)))]
         pub pieces: Located<Map<Piece>>,
+        /// Moves that several types of piece have.
+        pub moves: Optional<List<Move>>,
+        /// Side effects of moves.
+        pub effects: Optional<List<SideEffect>>,
         /// Tested in this order, and before checkmate, repetition and stalemate.
         pub goals: Optional<List<Goal>>,
     }

@@ -1,6 +1,6 @@
 //! The keys of a move, of its legs, and of `[chains]`.
 
-use super::{DiceTotal, Direction, List, Map, Name, Optional, StepCount, Steps, Zone};
+use super::{DiceTotal, Direction, List, Map, Name, Optional, SideEffect, StepCount, Steps, Zone};
 
 tables! {
     /// The rules for moves with `then`, after which the same piece moves again.
@@ -19,6 +19,8 @@ tables! {
     #[derive(Default, PartialEq)]
     #[cfg_attr(test, schemars(transform = crate::formats::native::schema::one_key_of(&Move::SHAPES)))]
     pub struct Move {
+        /// Under `[[moves]]`: the types of piece that have it. The default is all.
+        pub by: Optional<List<Name>>,
         /// Its shape in XBetza.
         pub betza: Optional<String>,
         /// Its shape as legs, which are walked in order with the piece picked up.
@@ -36,6 +38,12 @@ tables! {
         /// For a direction from where it stands, an extra square or `here`: what that must hold.
         #[serde(rename = "if")]
         pub conditions: Option<Map<String>>,
+        /// Tables like `if`. The move is impossible if all the tests of one pass.
+        pub unless: Optional<List<Map<String>>>,
+        /// A mark that the piece must have, and loses by this move.
+        pub once: Optional<Name>,
+        /// With false, the move never promotes.
+        pub promotes: Optional<bool>,
         /// What it may become, in place of its promotions.
         pub becomes: Optional<List<Name>>,
         /// Whether the piece still counts as unmoved afterwards.
@@ -53,22 +61,34 @@ tables! {
         /// The zone in which it must land.
         #[serde(rename = "in")]
         pub zone: Optional<Zone>,
+        /// With `betza`: what the square on which it lands must hold, besides.
+        pub onto: Optional<String>,
+        /// Side effects of this move.
+        pub effects: Optional<List<SideEffect>>,
     }
 
     /// One straight part of a move.
     #[derive(Default, PartialEq)]
     pub struct Leg {
         pub start: Optional<LegStart>,
-        /// A direction in which it goes once.
-        pub step: Optional<Direction>,
-        /// A direction in which it goes repeatedly, over empty squares.
-        pub slide: Optional<Direction>,
+        /// A direction in which it goes once, or a choice of them. "ahead" is that of the leg before.
+        pub step: Optional<List<Direction>>,
+        /// A direction in which it goes repeatedly, or a choice of them.
+        pub slide: Optional<List<Direction>>,
+        /// A choice of leaps and slides, in XBetza.
+        pub betza: Optional<String>,
         /// A zone to any square of which it goes, or "anywhere".
         pub jump: Optional<Zone>,
+        /// As `jump`, but only to the nearest squares that pass its tests.
+        pub nearest: Optional<Zone>,
         /// The fewest steps of a slide.
         pub min: Option<StepCount>,
         /// The most steps of a slide.
         pub max: Option<StepCount>,
+        /// What the squares that a slide passes over must hold. The default is "empty".
+        pub over: Optional<String>,
+        /// What happens on each of those squares.
+        pub along: Optional<List<Effect>>,
         /// The zone in which it must end.
         #[serde(rename = "in")]
         pub zone: Optional<Zone>,
@@ -77,6 +97,8 @@ tables! {
         /// For a direction from its end, an extra square or `here`: what that must hold.
         #[serde(rename = "if")]
         pub conditions: Option<Map<String>>,
+        /// Tables like `if`. The leg cannot end where all the tests of one pass.
+        pub unless: Optional<List<Map<String>>>,
         /// Whether the piece is put down here, and not at the end of the last leg.
         pub land: Option<bool>,
         #[serde(rename = "do")]
@@ -100,12 +122,12 @@ keywords! {
     pub enum Symmetry { Full, LeftRight, None }
 
     /// Where the leg starts, if not where the last one ended. Without a motion, the leg is that square.
-    pub enum LegStart { Origin, Landing }
+    pub enum LegStart { Origin, Landing, LastFrom, LastTo, Victim }
 }
 
 strings! {
     /// What happens at the end of a leg.
-    Effect = r"^(capture|lift|put|convert|disturb|(change|create|create enemy) \S+)$";
+    Effect = r"^(capture|lift|put|push|convert|disturb|(change|create|create enemy|create neutral|mark|unmark) \S+)$";
 }
 
 same_variants!(PromotionInChain, ChainPromotion: GoesOn, Stops, AtEnd);

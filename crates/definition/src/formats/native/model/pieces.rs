@@ -1,6 +1,9 @@
 //! The keys of a piece.
 
-use super::{List, Located, MoveEntry, Name, Optional, PerPlayer, PieceCount, Zone};
+use super::{
+    List, Located, Map, MoveEntry, Name, Optional, PerPlayer, PieceCount, ScalarOrTable, SideEffect, Trigger,
+    Zone,
+};
 
 tables! {
     /// A type of piece.
@@ -9,6 +12,10 @@ tables! {
         pub letter: Optional<Letter>,
         /// Whether it may not be left attacked.
         pub royal: Option<bool>,
+        /// Whether any side may move a neutral piece of this type.
+        pub shared: Option<bool>,
+        /// Whether it cannot be captured, as for a wall.
+        pub immune: Option<bool>,
         /// Where such pieces start. A table may have `neutral`, for pieces that never move and are enemies to both.
         pub start: Optional<Zone>,
         /// How many each side holds at the start.
@@ -20,17 +27,28 @@ tables! {
         /// A zone from which it may bring a friend onto the square that it leaves with its first move.
         pub gating: Optional<Zone>,
         pub castling: Optional<List<Castling>>,
-        /// The first whose zone it lands in counts.
+        /// The first that fits a move counts.
         pub promotion: Optional<List<Promotion>>,
+        /// Side effects of its moves.
+        pub effects: Optional<List<SideEffect>>,
     }
 
-    /// A change of type on landing in a zone.
+    /// A change of type on moving.
     pub struct Promotion {
-        /// The zone.
+        /// The zone. The default is anywhere.
         #[serde(rename = "in")]
-        pub zone: Located<Zone>,
+        pub zone: Optional<Zone>,
+        pub when: Option<Crossing>,
+        /// The moves that promote. The default is all but drops.
+        pub on: Option<Trigger>,
         /// What it may become. With the piece itself among them, the promotion is optional.
         pub to: Located<List<Name>>,
+        /// Whether the piece may also stay as it is.
+        pub optional: Option<bool>,
+        /// The zone on landing in which it must promote. Elsewhere the promotion is then optional.
+        pub forced: Optional<Zone>,
+        /// A type may be chosen only while the side has fewer than so many on the board: one number, or one for each type.
+        pub limit: Optional<ScalarOrTable<PieceCount, Map<PieceCount>>>,
     }
 
     /// A move of two unmoved pieces along one rank, over empty squares.
@@ -51,6 +69,13 @@ tables! {
         pub safe: Optional<String>,
     }
 }
+
+keywords! {
+    /// How a move must lie with respect to the zone. The default is that it ends there.
+    pub enum Crossing { Ends, StartsOrEnds, Enters, Leaves }
+}
+
+same_variants!(Crossing, Crossing: Ends, StartsOrEnds, Enters, Leaves);
 
 strings! {
     /// The piece's capital letter in FEN. Otherwise one is chosen by its moves and its name.

@@ -4,19 +4,29 @@ use zrf_base::diagnostic::{Error, Result, Span};
 
 use super::{Reader, look_up};
 use crate::{
-    CAPTURE, ChainPromotion, Definition, Effect, Leg, Motion, ORDINARY, Path, Start,
+    Board, CAPTURE, ChainPromotion, Definition, Effect, Leg, Motion, ORDINARY, Path, Promotion, Start,
     formats::native::model::Document,
 };
 
 /// The error is a message for the move as a whole.
 pub(super) fn check_path(path: &Path) -> Result<(), &'static str> {
-    let count = |effect| path.legs.iter().filter(|leg| leg.effects.contains(&effect)).count();
-    let lifts = count(Effect::Lift);
-    if lifts > 1 || lifts != count(Effect::Put) {
-        return Err("a move may `lift` one piece, and must then `put` it down once");
-    }
-    if lifts > 0 && path.leaves_copy {
+    check_legs(path)?;
+    let moves_others = path.moves_other_pieces();
+    if moves_others && path.leaves_copy {
         return Err("a move cannot both lift a piece and leave a copy");
+    }
+    if path.once.is_some() && (path.leaves_copy || path.is_drop) {
+        return Err("`once` cannot go with `copy` or `drop`");
+    }
+    if path.legs.iter().any(|leg| leg.start == Start::Victim) {
+        return Err("only a side effect can start a leg from the victim");
+    }
+    if let Some(nearest) = path.legs.iter().position(|leg| leg.motion == Motion::Nearest)
+        && (nearest + 1 < path.legs.len()
+            || moves_others
+            || path.legs[..nearest].iter().any(Leg::has_effects))
+    {
+        return Err("`nearest` must be the last leg and the only one with effects, and cannot `lift`");
     }
     let starts_too_early = |(index, leg): (usize, &Leg)| {
         leg.start == Start::Landing && path.landing.is_none_or(|landing| index <= landing)
@@ -25,15 +35,68 @@ pub(super) fn check_path(path: &Path) -> Result<(), &'static str> {
         return Err("a leg can start from the landing only after the piece has landed");
     }
     let lands_by_first_jump = path.landing == Some(0) && path.legs[0].motion == Motion::Jump;
-    let needs_origin = lifts > 0
+    let needs_origin = moves_others
         || path.leaves_copy
         || path.from.is_some()
         || path.is_first.is_some()
-        || !path.probes.is_empty();
+        || !path.probes.is_empty()
+        || !path.exclusions.is_empty();
     if path.is_drop && (!lands_by_first_jump || needs_origin) {
         return Err(
-            "a drop lands with its first leg, which is a `jump`, and has no `from`, `first`, `if`, `copy` or `lift`",
+            "a drop lands with its first leg, which is a `jump`, and has no `from`, `first`, `if`, `unless`, `copy`, `lift` or `push`",
         );
+    }
+    Ok(())
+}
+
+/// The error is a message for the side effect as a whole.
+pub(super) fn check_route(route: &Path, board: &Board) -> Result<(), &'static str> {
+    check_legs(route)?;
+    for (index, leg) in route.legs.iter().enumerate() {
+        if matches!(leg.start, Start::LastFrom | Start::LastTo) || leg.motion == Motion::Nearest {
+            return Err("a side effect has no `nearest`, `last-from` or `last-to`");
+        }
+        if leg.start == Start::Victim
+            && (leg.motion != Motion::Stay || leg.effects.iter().any(|&effect| effect != Effect::Lift))
+        {
+            return Err("the leg for the victim does not move, and its only effect is `lift`");
+        }
+        let is_from_landing = leg.start == Start::Landing || leg.start == Start::Previous && index == 0;
+        if is_from_landing && leg.motion == Motion::Stay && leg.effects.contains(&Effect::Lift) {
+            return Err("a side effect cannot lift the piece that has landed");
+        }
+    }
+    let has_one_end = |leg: &Leg| match leg.motion {
+        Motion::Stay => true,
+        Motion::Line(_, range) => range.min == range.max || !leg.over.meets(&leg.test),
+        Motion::Jump | Motion::Nearest => {
+            leg.zone.as_ref().is_some_and(|zone| board.seats().all(|seat| zone[seat].len() <= 1))
+        }
+    };
+    if route.moves_other_pieces() && !route.legs.iter().all(has_one_end) {
+        return Err(
+            "a side effect offers no choice, so where it lifts or pushes, each leg must have one possible end",
+        );
+    }
+    Ok(())
+}
+
+/// What holds for the legs of both moves and side effects.
+fn check_legs(path: &Path) -> Result<(), &'static str> {
+    let count = |effect| path.legs.iter().filter(|leg| leg.effects.contains(&effect)).count();
+    let lifts = count(Effect::Lift);
+    if lifts > 1 || lifts != count(Effect::Put) {
+        return Err("a move may `lift` one piece, and must then `put` it down once");
+    }
+    for leg in &path.legs {
+        if leg.along.iter().any(|effect| matches!(effect, Effect::Lift | Effect::Put)) {
+            return Err("`lift` and `put` happen at the end of a leg, and not `along` it");
+        }
+        if leg.effects.contains(&Effect::Push)
+            && (leg.heading().is_none() || leg.effects.contains(&Effect::Lift))
+        {
+            return Err("`push` needs a leg with a direction, and cannot go with `lift`");
+        }
     }
     Ok(())
 }
@@ -52,6 +115,17 @@ impl Reader<'_> {
         if let Some(table) = &document.turns {
             for kind in turns.priority.iter().chain(turns.listed().filter_map(|turn| turn.kind.as_ref())) {
                 look_up("move of the kind", kind, &self.span(table), &kinds)?;
+            }
+        }
+        for (kind, table) in document.kinds.iter().flat_map(|table| &table.0) {
+            look_up("move of the kind", kind, &self.span(kind), &kinds)?;
+            if let Some(next) = &table.then {
+                look_up("move of the kind", &next.0, &self.span(next), &kinds)?;
+            }
+        }
+        for effect in self.definition.all_side_effects() {
+            if let Some((kind, span)) = effect.kind.as_ref().zip(effect.source.0.as_ref()) {
+                look_up("move of the kind", kind, span, &kinds)?;
             }
         }
         for path in paths() {
@@ -81,6 +155,12 @@ impl Reader<'_> {
         if chains.may_stop || pieces.iter().any(|piece| piece.is_royal) {
             return reject("`remove = \"at-end\"` cannot go with `may-stop`, or with a royal piece");
         }
+        let mut promotions = pieces.iter().flat_map(|piece| &piece.promotions);
+        if !self.definition.side_effects.is_empty() || !promotions.all(Promotion::is_plain) {
+            return reject(
+                "`remove = \"at-end\"` cannot go with side effects, or with `when`, `on` or `limit` in a promotion",
+            );
+        }
         let has_choice = pieces.iter().flat_map(|piece| &piece.promotions).any(|rule| rule.choices.len() > 1);
         if chains.crowning == ChainPromotion::GoesOn && has_choice {
             return reject(
@@ -98,6 +178,23 @@ impl Reader<'_> {
                 let help =
                     "it steps or slides up to an enemy, captures it, and steps or slides on in the same line";
                 return Err(Error::invalid(message).at(&self.span_of_path(path, document), "").hint(help));
+            }
+        }
+        Ok(())
+    }
+
+    /// All the pieces that a drop moves come from the hand, and a copy is of the last piece that a move moves.
+    pub(super) fn check_side_effects(&self, document: &Document) -> Result<()> {
+        for (id, piece) in self.definition.pieces.iter().enumerate() {
+            for path in piece.paths.iter().filter(|path| path.is_drop || path.leaves_copy) {
+                if let Some(effect) =
+                    self.definition.side_effects_of(id, path).find(|effect| effect.moves_pieces())
+                {
+                    let span = effect.source.0.clone().unwrap_or_else(|| self.span_of_path(path, document));
+                    let message = "a drop or a copy cannot have a side effect that lifts or pushes";
+                    let help = format!("keep it from those of `{}` with `on`, `by` or `kind`", piece.name);
+                    return Err(Error::invalid(message).at(&span, "").advice(help));
+                }
             }
         }
         Ok(())

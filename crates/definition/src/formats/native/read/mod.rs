@@ -4,11 +4,14 @@
 mod board;
 mod chance;
 mod check;
+mod effects;
 mod goals;
+mod legs;
 mod links;
 mod moves;
 mod pieces;
 mod players;
+mod promotion;
 mod turns;
 mod zones;
 
@@ -60,12 +63,14 @@ pub(super) fn definition(origin: &Arc<Origin>, document: &Document) -> Result<De
     }
     reader.definition.dice = optional(&document.dice, |dice| reader.dice(dice))?;
     reader.definition.turns = reader.turns(&document.turns)?;
-    reader.read_pieces(&document.pieces)?;
+    reader.read_pieces(document)?;
+    reader.read_shared_rules(document)?;
     reader.definition.shuffle = optional(&document.setup, |setup| reader.shuffle(setup))?;
     reader.definition.goals =
         items(&document.goals).iter().map(|goal| reader.goal(goal)).collect::<Result<_>>()?;
     reader.check_move_kinds(document)?;
     reader.check_chains(document)?;
+    reader.check_side_effects(document)?;
     Ok(reader.definition)
 }
 

@@ -4,17 +4,18 @@ use zrf_base::diagnostic::Result;
 
 use super::{Reader, checked_name, optional};
 use crate::{
-    Castling, Cells, MAX_PIECES, MAX_PLAYERS, Piece, PieceId, Promotion, Seat,
+    Castling, Cells, MAX_PIECES, MAX_PLAYERS, Piece, PieceId, Seat,
     formats::native::{
         NEUTRAL,
         model::{self, PerPlayer, PieceCount},
-        value::{Located, Map, ScalarOrTable, items},
+        value::{Located, ScalarOrTable, items},
     },
 };
 
 impl Reader<'_> {
     /// All names and starting squares are read first, since moves refer to them.
-    pub(super) fn read_pieces(&mut self, pieces: &Located<Map<model::Piece>>) -> Result<()> {
+    pub(super) fn read_pieces(&mut self, document: &model::Document) -> Result<()> {
+        let pieces = &document.pieces;
         if !(1..=MAX_PIECES).contains(&pieces.0.len()) {
             return Err(self.error(pieces, format!("there must be from 1 to {MAX_PIECES} pieces")));
         }
@@ -23,6 +24,8 @@ impl Reader<'_> {
                 name: checked_name(name, &self.span(name))?,
                 letter: optional(&table.letter, |letter| self.letter(letter))?,
                 is_royal: table.royal == Some(true),
+                is_shared: table.shared == Some(true),
+                is_immune: table.immune == Some(true),
                 in_hand: optional(&table.hand, |hand| self.hand(hand))?.unwrap_or_default(),
                 span: Some(self.span(name)),
                 ..Piece::default()
@@ -32,10 +35,10 @@ impl Reader<'_> {
                 self.read_start(id, start)?;
             }
         }
+        self.read_marks(document)?;
         for (id, (_, table)) in pieces.0.iter().enumerate() {
-            let promotions =
-                items(&table.promotion).iter().map(|rule| self.promotion(rule)).collect::<Result<_>>()?;
-            let moves = self.moves(table)?;
+            let promotions = self.promotions(id, table)?;
+            let moves = self.moves(id, table, &self.shared_moves(document, id)?)?;
             let mut castlings = Vec::new();
             for entry in items(&table.castling) {
                 let castling = self.castling(id, entry)?;
@@ -98,10 +101,6 @@ impl Reader<'_> {
             }
         }
         Ok(())
-    }
-
-    fn promotion(&self, promotion: &model::Promotion) -> Result<Promotion> {
-        Ok(Promotion { zone: self.zone(&promotion.zone)?, choices: self.piece_list(&promotion.to)? })
     }
 
     /// The castling of the side that the entry names, or else of the first player.

@@ -2,6 +2,7 @@
 //! every default left out.
 
 mod board;
+mod effects;
 mod moves;
 mod turns;
 mod zones;
@@ -11,9 +12,7 @@ use super::{
     model::{self, Direction, Document, Letter, Name, Optional, VERSION},
     value::{Bounded, List, Located, Map, ScalarOrTable},
 };
-use crate::{
-    Board, Castling, Cell, Chains, Definition, Goal, Heading, Objective, Piece, PieceId, Promotion, Seat,
-};
+use crate::{Board, Castling, Cell, Chains, Definition, Goal, Heading, Objective, Piece, PieceId, Seat};
 
 struct Writer<'d> {
     definition: &'d Definition,
@@ -29,6 +28,7 @@ pub(super) fn document(definition: &Definition) -> Document {
         .enumerate()
         .map(|(id, piece)| (piece.name.clone(), writer.piece(id)))
         .collect();
+    let effects = writer.side_effects(&definition.side_effects);
     let goals = definition.goals.iter().map(|goal| writer.goal(goal)).collect();
     let defaults = Definition::new(String::new(), Board::new(0, 0));
     let verdict = |own, default| unless_default(own, default).map(|own| model::Verdict::from(own).into());
@@ -48,6 +48,11 @@ pub(super) fn document(definition: &Definition) -> Document {
         setup: definition.shuffle.as_ref().map(|shuffle| writer.setup(shuffle).into()),
         turns: Some(writer.turns().into()),
         chains: Some(chains(definition.chains).into()),
+        attacks: writer.attacks(),
+        marks: writer.marks(),
+        kinds: writer.kinds(),
+        moves: None,
+        effects,
         zones: Some(writer.zones),
         pieces: pieces.into(),
         goals: List::new(goals).non_empty(),
@@ -97,14 +102,15 @@ impl Writer<'_> {
     fn piece(&mut self, id: PieceId) -> model::Piece {
         let piece = &self.definition.pieces[id];
         let moves = self.moves(piece);
-        let promotions = piece.promotions.iter().map(|rule| self.promotion(rule)).collect();
         model::Piece {
             letter: piece.letter.map(|letter| Letter(letter.into()).into()),
             royal: flag(piece.is_royal),
+            shared: flag(piece.is_shared),
+            immune: flag(piece.is_immune),
             start: self.start(id),
             hand: self.hand(piece),
             castling: List::new(self.castlings(id)).non_empty(),
-            promotion: List::compact(promotions).non_empty(),
+            promotion: self.promotions(piece),
             ..moves
         }
     }
@@ -128,10 +134,6 @@ impl Writer<'_> {
             ScalarOrTable::Table(self.definition.players.iter().cloned().zip(counts).collect())
         };
         piece.starts_in_hand().then(|| hand.into())
-    }
-
-    fn promotion(&mut self, promotion: &Promotion) -> model::Promotion {
-        model::Promotion { zone: self.zone(&promotion.zone), to: self.piece_list(&promotion.choices).into() }
     }
 
     /// A castling that every player has is written once.

@@ -2,11 +2,12 @@
 
 use super::{Writer, flag, name, unless_default};
 use crate::{
-    Contents, Effect, Heading, Leg, Motion, ORDINARY, Path, Piece, Place, Probe, Range, Start, Vector, Zone,
+    Contents, Effect, Heading, Leg, Motion, ORDINARY, Owner, Path, Piece, Place, Probe, Range, Start, Test,
+    Vector, Zone,
     betza::{Dialect, spell},
     formats::native::{
-        ANYWHERE, HERE, SIMPLE_EFFECTS, default_target,
-        model::{self, LegStart, MoveEntry, Symmetry},
+        ANYWHERE, HERE, LegRole, SIMPLE_EFFECTS, default_target,
+        model::{self, LegStart, MoveEntry, Optional, Symmetry},
         value::{Bounded, List, Located, Map, ScalarOrTable},
     },
     group_by_modifiers, with_gating,
@@ -55,33 +56,45 @@ impl Writer<'_> {
         }
     }
 
-    /// Covers `remaining` with few tables, by giving each the largest symmetry that stays within `group`.
-    fn leg_tables(&mut self, mut remaining: Vec<&Path>, group: &[&Path]) -> Vec<model::Move> {
-        let (board, mut tables) = (&self.definition.board, Vec::new());
+    fn leg_tables(&mut self, remaining: Vec<&Path>, group: &[&Path]) -> Vec<model::Move> {
+        let mut tables = Vec::new();
+        for (shown, symmetry) in self.representatives(remaining, group) {
+            tables.push(model::Move {
+                legs: Some(self.legs(&shown, false).into()),
+                symmetry,
+                stay: flag(shown.landing.is_none()),
+                ..self.modifiers(&shown)
+            });
+        }
+        tables
+    }
+
+    /// Covers `remaining` with few paths, by giving each the largest symmetry that stays within `group`.
+    pub(super) fn representatives(
+        &self,
+        mut remaining: Vec<&Path>,
+        group: &[&Path],
+    ) -> Vec<(Path, Option<Symmetry>)> {
+        let mut chosen = Vec::new();
         while let Some(&first) = remaining.first() {
-            let stays_in_group = |symmetry: &Symmetry| {
-                first.images(&board.symmetries((*symmetry).into())).iter().all(|image| group.contains(&image))
-            };
+            let images_under =
+                |symmetry: Symmetry| first.images(&self.definition.board.symmetries(symmetry.into()));
+            let stays_in_group =
+                |&symmetry: &Symmetry| images_under(symmetry).iter().all(|image| group.contains(&image));
             let symmetry = [Symmetry::Full, Symmetry::LeftRight]
                 .into_iter()
                 .find(stays_in_group)
                 .unwrap_or(Symmetry::None);
-            let images = first.images(&board.symmetries(symmetry.into()));
-            remaining.retain(|path| !images.contains(path));
+            let images = images_under(symmetry);
+            remaining.retain(|&path| path != first && !images.contains(path));
             // The image that heads north, and then east, is the easiest to read.
             let directions = |path: &&Path| -> Vec<_> {
                 path.legs.iter().filter_map(Leg::heading).map(|line| line.0).collect()
             };
             let shown = images.iter().max_by_key(directions).unwrap_or(first);
-            let legs = (0..shown.legs.len()).map(|index| self.leg(shown, index)).collect();
-            tables.push(model::Move {
-                legs: Some(List::new(legs).into()),
-                symmetry: (images.len() > 1).then_some(symmetry),
-                stay: flag(shown.landing.is_none()),
-                ..self.modifiers(shown)
-            });
+            chosen.push((shown.clone(), (images.len() > 1).then_some(symmetry)));
         }
-        tables
+        chosen
     }
 
     /// All the keys of a move but those for its shape and the zone of its landing.
@@ -94,6 +107,9 @@ impl Writer<'_> {
                 .non_empty(),
             steps: path.roll.sets_steps.then(|| model::Steps::Roll.into()),
             conditions: self.conditions(&path.probes),
+            unless: self.exclusions(&path.exclusions),
+            once: path.once.map(|mark| name(&self.definition.marks[mark].name).into()),
+            effects: self.side_effects(&path.side_effects),
             becomes: path.becomes.as_ref().and_then(|choices| self.piece_list(choices).non_empty()),
             keeps_unmoved: flag(path.keeps_unmoved),
             copy: flag(path.leaves_copy),
@@ -104,65 +120,100 @@ impl Writer<'_> {
         }
     }
 
-    fn leg(&mut self, path: &Path, index: usize) -> model::Leg {
-        let (leg, is_landing) = (&path.legs[index], path.landing == Some(index));
-        let target = unless_default(leg.test, default_target(leg, is_landing, path.is_drop));
+    pub(super) fn legs(&mut self, path: &Path, is_route: bool) -> List<model::Leg> {
+        let table = |(index, leg)| {
+            let role = if is_route {
+                LegRole::InSideEffect
+            } else {
+                LegRole::in_move(index, path.landing, path.is_drop)
+            };
+            model::Leg { land: flag(role == LegRole::Landing && !path.lands_last()), ..self.leg(leg, role) }
+        };
+        List::new(path.legs.iter().enumerate().map(table).collect())
+    }
+
+    fn leg(&mut self, leg: &Leg, role: LegRole) -> model::Leg {
         let mut table = model::Leg {
-            onto: target.map(|test| test.text(&self.definition.piece_names()).into()),
+            onto: unless_default(leg.test, default_target(leg, role)).map(|test| self.test(test).into()),
             conditions: self.conditions(&leg.probes),
-            land: flag(is_landing && !path.lands_last() && !path.is_drop),
-            effects: List::compact(leg.effects.iter().map(|&effect| self.effect(effect)).collect())
-                .non_empty(),
+            unless: self.exclusions(&leg.exclusions),
+            effects: self.effects(&leg.effects),
             ..Default::default()
         };
+        let direction = |heading| List::compact(vec![self.direction(heading)]).non_empty();
         match leg.motion {
             Motion::Jump => {
                 return model::Leg { jump: Some(self.zone_or_anywhere(leg.zone.as_ref())), ..table };
             }
+            Motion::Nearest => table.nearest = Some(self.zone_or_anywhere(leg.zone.as_ref())),
             Motion::Stay => {}
-            Motion::Line(vector, Range::ONCE) => table.step = Some(self.direction(vector).into()),
-            Motion::Line(vector, range) => {
-                table.slide = Some(self.direction(vector).into());
+            Motion::Line(heading, Range::ONCE) => table.step = direction(heading),
+            Motion::Line(heading, range) => {
+                table.slide = direction(heading);
                 table.min = (range.min > 1).then_some(Bounded(range.min.into()));
                 table.max = (!range.is_unbounded()).then_some(Bounded(range.max.into()));
+                table.over = unless_default(leg.over, Test::EMPTY).map(|test| self.test(test).into());
+                table.along = self.effects(&leg.along);
             }
         }
-        table.zone = leg.zone.as_ref().map(|zone| self.zone(zone));
-        table.start = match leg.start {
+        table.zone = leg.zone.as_ref().filter(|_| leg.motion != Motion::Nearest).map(|zone| self.zone(zone));
+        let start = match leg.start {
+            // A leg that neither moves nor names its start can only be the first of a side effect.
+            Start::Previous if leg.motion == Motion::Stay && role == LegRole::InSideEffect => {
+                Some(LegStart::Landing)
+            }
             Start::Previous => None,
-            Start::Origin => Some(LegStart::Origin.into()),
-            Start::Landing => Some(LegStart::Landing.into()),
+            Start::Origin => Some(LegStart::Origin),
+            Start::Landing => Some(LegStart::Landing),
+            Start::LastFrom => Some(LegStart::LastFrom),
+            Start::LastTo => Some(LegStart::LastTo),
+            Start::Victim => Some(LegStart::Victim),
         };
-        table
+        model::Leg { start: start.map(Into::into), ..table }
     }
 
     fn zone_or_anywhere(&mut self, zone: Option<&Zone>) -> Located<model::Zone> {
         zone.map_or_else(|| ScalarOrTable::Scalar(ANYWHERE.into()).into(), |zone| self.zone(zone))
     }
 
+    fn effects(&self, effects: &[Effect]) -> Optional<List<model::Effect>> {
+        List::compact(effects.iter().map(|&effect| self.effect(effect)).collect()).non_empty()
+    }
+
     fn effect(&self, effect: Effect) -> model::Effect {
         let name = |piece: usize| &self.definition.pieces[piece].name;
         model::Effect(match effect {
             Effect::Change(piece) => format!("change {}", name(piece)),
-            Effect::Create { piece, is_enemy: false } => format!("create {}", name(piece)),
-            Effect::Create { piece, is_enemy: true } => format!("create enemy {}", name(piece)),
+            Effect::Create { piece, owner: Owner::Mover } => format!("create {}", name(piece)),
+            Effect::Create { piece, owner: Owner::Enemy } => format!("create enemy {}", name(piece)),
+            Effect::Create { piece, owner: Owner::Neutral } => format!("create neutral {}", name(piece)),
+            Effect::Mark(mark, true) => format!("mark {}", self.definition.marks[mark].name),
+            Effect::Mark(mark, false) => format!("unmark {}", self.definition.marks[mark].name),
             _ => {
                 SIMPLE_EFFECTS.iter().filter(|(_, simple)| *simple == effect).map(|(word, _)| *word).collect()
             }
         })
     }
 
-    fn conditions(&self, probes: &[Probe]) -> Option<Map<String>> {
-        let piece_names = self.definition.piece_names();
+    fn test(&self, test: Test) -> String {
+        test.text(&self.definition.piece_names(), &self.definition.mark_names())
+    }
+
+    pub(super) fn conditions(&self, probes: &[Probe]) -> Option<Map<String>> {
+        let board = &self.definition.board;
         let entry = |probe: &Probe| {
             let place = match probe.place {
                 Place::Offset(Heading::ZERO) => HERE.into(),
-                Place::Offset(offset) => self.direction(offset).0,
-                Place::Extra(cell) => self.definition.board.name(cell),
+                Place::Offset(offset) => board.heading_name(offset),
+                Place::Extra(cell) => board.name(cell),
             };
-            (place, probe.test.text(&piece_names))
+            (place, self.test(probe.test))
         };
         (!probes.is_empty()).then(|| probes.iter().map(entry).collect())
+    }
+
+    pub(super) fn exclusions(&self, groups: &[Vec<Probe>]) -> Optional<List<Map<String>>> {
+        List::compact(groups.iter().filter_map(|group| self.conditions(group)).collect()).non_empty()
     }
 }
 

@@ -1,0 +1,3 @@
+//! The native format, a file for each area.
+
+mod moves;
