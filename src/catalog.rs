@@ -12,6 +12,9 @@ use zrf_syntax::included_by;
 
 use crate::{RuleFile, rule_file::ends_in_stray_txt};
 
+/// How much of a TOML file is read to see whether it is a definition. Its top-level keys come first.
+const DEFINITION_START_BYTES: usize = 16_384;
+
 /// The rule files of a folder or zip.
 pub struct Catalog {
     root: Location,
@@ -45,6 +48,19 @@ impl Catalog {
             }
         }
         entry_points.into_iter().cloned().collect()
+    }
+
+    /// The native definitions, told from other TOML files by their keys, and any `variants.ini`.
+    pub fn definitions(&self) -> Vec<Location> {
+        let is_definition = |file: &Location| {
+            let start = file.read_start(DEFINITION_START_BYTES).unwrap_or_default();
+            let text = String::from_utf8_lossy(&start);
+            let has_key = |key| text.lines().any(|line| line.split('=').next().map(str::trim) == Some(key));
+            has_key("format") && has_key("title")
+        };
+        let mut files = self.root.files_below(&["toml", "ini"]);
+        files.retain(|file| if file.has_extension("ini") { file.is_named("variants.ini") } else { is_definition(file) });
+        files
     }
 
     /// Opens the file called `name`, or else the main one: the only entry point nearest the top.

@@ -16,7 +16,7 @@ macro_rules! built_in {
     };
 }
 
-const FILES: [(&str, &[u8]); 9] = built_in![
+const FILES: &[(&str, &[u8])] = &built_in![
     "GladiatrixChess.zrf",
     "IChess.zrf",
     "WuxiaChess.zrf",
@@ -24,22 +24,38 @@ const FILES: [(&str, &[u8]); 9] = built_in![
     "draughts.zrf",
     "four-in-a-row.zrf",
     "kungfu.zrf",
+    "native/english-draughts.toml",
+    "native/gladiatrix.toml",
+    "native/i-chess.toml",
+    "native/international-draughts.toml",
+    "native/kungfu.toml",
+    "native/russian-draughts.toml",
     "peg-triangle.zrf",
     "peg-triangle.zsg",
 ];
 
 /// The folder of samples.
 pub fn folder() -> Location {
-    Location::built_in(FOLDER, &FILES)
+    Location::built_in(FOLDER, FILES)
 }
 
-/// The sample that a path such as `zrf-samples\chess.zrf` names.
+/// The sample, or the folder of samples, that a path such as `zrf-samples\chess.zrf` names.
 pub fn find(path: &str) -> Option<Location> {
-    match components(path).collect::<Vec<_>>()[..] {
-        [FOLDER] => Some(folder()),
-        [FOLDER, name] => folder().find_files(name).pop(),
-        _ => None,
-    }
+    let mut parts = components(path);
+    let root = parts.next().filter(|&first| first == FOLDER).map(|_| folder())?;
+    parts.try_fold(root, |folder, name| folder.children().find(|child| child.is_named(name)))
+}
+
+/// The sample whose file has this name, in whichever folder it is.
+pub(crate) fn named(name: &str) -> Option<Location> {
+    let mut samples = FILES.iter().filter_map(|(path, _)| find(&format!("{FOLDER}/{path}")));
+    samples.find(|sample| sample.is_named(name))
+}
+
+/// Whether the end of a path names a sample, from the folder of samples on.
+pub(crate) fn is_named_by(path: &str) -> bool {
+    let parts: Vec<_> = components(path).collect();
+    (0..parts.len()).any(|start| parts[start] == FOLDER && find(&parts[start..].join("/")).is_some())
 }
 
 /// Finds a path on disk, or else among the samples.
@@ -49,11 +65,10 @@ pub fn find(path: &str) -> Option<Location> {
 pub fn locate(path: &Path) -> Result<Location> {
     Location::open(path).or_else(|missing| {
         let path = path.to_string_lossy();
-        let sample_named = |name: String| find(&format!("{FOLDER}/{name}"));
         find(&path).ok_or_else(|| {
-            match [path.to_string(), format!("{path}.zrf")].into_iter().find_map(sample_named) {
+            match ["", ".zrf", ".toml"].iter().find_map(|extension| named(&format!("{path}{extension}"))) {
                 Some(sample) => {
-                    missing.advice(format!("the sample of that name is {FOLDER}/{}", sample.name()))
+                    missing.advice(format!("the sample of that name is {sample}").replace('\\', "/"))
                 }
                 None => missing,
             }

@@ -175,10 +175,12 @@ fn start_page(position: &PositionArgs) -> Result<StartPage> {
     let names_one_game = position.from.is_some() || position.fen.is_some() || choice.is_made();
     if !names_one_game && let Some(folder) = &collection {
         let catalog = Catalog::of(folder.clone());
-        if folder.files_below(&["zrf", "zip"]).is_empty() {
+        let has_definitions = !catalog.definitions().is_empty();
+        if !has_definitions && folder.files_below(&["zrf", "zip"]).is_empty() {
             return Err(catalog.empty());
         }
-        if folder.is_on_disk() || catalog.main()?.is_none() {
+        let has_only_definitions = has_definitions && folder.files_below(&["zrf"]).is_empty();
+        if folder.is_on_disk() || has_only_definitions || catalog.main()?.is_none() {
             return Ok(StartPage { collection, ..StartPage::default() });
         }
     }

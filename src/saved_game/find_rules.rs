@@ -18,11 +18,7 @@ impl SavedGame {
         let recorded = self.rules_file.as_ref().ok_or_else(|| {
             Error::io(format!("{} does not name its rule file", self.location)).hint("name it with --rules")
         })?;
-        let sample = if self.is_of_sample {
-            crate::samples::folder().find_files(self.rules_name())
-        } else {
-            Vec::new()
-        };
+        let sample = crate::samples::named(self.rules_name()).filter(|_| self.is_of_sample);
         let here =
             crate::locate(Path::new(".")).into_iter().flat_map(|here| here.find_files(self.rules_name()));
         let further = elsewhere.into_iter().chain(here).chain(sample).filter(|_| self.fingerprint.is_some());
@@ -80,10 +76,8 @@ impl SavedGame {
     /// Whether a file could be the recorded rule file by its name. A built-in sample must be named with its folder,
     /// as many files are called `chess.zrf`.
     pub fn names(&self, file: &Location) -> bool {
-        let recorded: Vec<_> =
-            self.rules_file.iter().flat_map(|recorded| components(recorded.text())).collect();
-        let last_two = recorded[recorded.len().saturating_sub(2)..].join("/");
-        file.is_named(self.rules_name()) && (!file.is_built_in() || crate::samples::find(&last_two).is_some())
+        let names_sample = || self.rules_file.as_ref().is_some_and(|path| crate::samples::is_named_by(path.text()));
+        file.is_named(self.rules_name()) && (!file.is_built_in() || names_sample())
     }
 
     fn missing_rules(&self, recorded: &Span, label: &str) -> Error {

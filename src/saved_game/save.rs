@@ -88,7 +88,7 @@ fn is_sample(rules: &Rules) -> bool {
         let own = rules.source().fingerprint.as_str();
         RuleFile::read(sample).is_ok_and(|sample| sample.default_variant().fingerprint().as_str() == own)
     };
-    location.is_built_in() || crate::samples::folder().find_files(&location.name()).iter().any(is_copy)
+    location.is_built_in() || crate::samples::named(&location.name()).as_ref().is_some_and(is_copy)
 }
 
 /// The rule file's path from the save's folder if it is in there, so that both can move together. Otherwise it is

@@ -99,10 +99,14 @@ impl Library {
         if !root.is_folder() {
             return add_file(root.clone());
         }
-        Catalog::of(root.clone()).entry_points().into_iter().for_each(add_file);
+        let add_folder = |folder: Location| {
+            let catalog = Catalog::of(folder);
+            catalog.entry_points().into_iter().chain(catalog.definitions()).for_each(add_file);
+        };
+        add_folder(root.clone());
         for zip in root.files_below(&["zip"]).into_iter().filter(Location::is_on_disk) {
             match zip.clone().unzipped() {
-                Ok(package) => Catalog::of(package).entry_points().into_iter().for_each(add_file),
+                Ok(package) => add_folder(package),
                 Err(error) => add(zip, Err(error)),
             }
         }

@@ -13,7 +13,7 @@ use super::{
 
 type Bytes = Cow<'static, [u8]>;
 
-/// One folder of files that are on no disk.
+/// A folder of files that are on no disk. A name with slashes puts its file in a folder below.
 pub(super) struct Memory {
     folder: PathBuf,
     files: BTreeMap<PathBuf, Bytes>,
@@ -28,16 +28,19 @@ impl Memory {
 
 impl Store for Memory {
     fn kind(&self, path: &Path) -> Option<Kind> {
-        if path == self.folder { Some(Kind::Folder) } else { self.files.get(path).map(|_| Kind::File) }
+        if self.files.contains_key(path) {
+            return Some(Kind::File);
+        }
+        let holds_files = path.starts_with(&self.folder) && self.files.keys().any(|file| file.starts_with(path));
+        holds_files.then_some(Kind::Folder)
     }
 
     fn listing(&self, folder: &Path) -> Arc<Listing> {
-        let names = self.files.keys().filter_map(|file| file.file_name());
-        Listing::new(names.filter(|_| folder == self.folder)).into()
+        Listing::new(self.files.keys().filter_map(|file| file.strip_prefix(folder).ok()?.iter().next())).into()
     }
 
     fn parent(&self, path: &Path) -> Option<PathBuf> {
-        (path != self.folder).then(|| self.folder.clone())
+        path.parent().filter(|_| path != self.folder).map(Path::to_owned)
     }
 
     fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
