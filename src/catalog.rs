@@ -59,7 +59,9 @@ impl Catalog {
             has_key("format") && has_key("title")
         };
         let mut files = self.root.files_below(&["toml", "ini"]);
-        files.retain(|file| if file.has_extension("ini") { file.is_named("variants.ini") } else { is_definition(file) });
+        files.retain(|file| {
+            if file.has_extension("ini") { file.is_named("variants.ini") } else { is_definition(file) }
+        });
         files
     }
 

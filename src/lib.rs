@@ -93,4 +93,5 @@ pub mod wording {
     pub use zrf_base::diagnostic::{
         counted, did_you_mean, grouped, joined_lines, listed, printable, shortened,
     };
+    pub use zrf_session::{counter_text, goal_text, sum_text};
 }

@@ -46,7 +46,7 @@ use std::{
 };
 
 pub use zrf_session::{
-    Clock, MoveAttempt, MoveListEntry, NextActor, Search, Seat, Session as SessionState, StepView,
+    Clock, MoveAttempt, MoveListEntry, NextActor, Search, Seat, Session as SessionState, StepView, Tally,
     TimeControl, View, Viewer,
 };
 

@@ -17,8 +17,8 @@ use crate::{Engine, Move, Outcome, Result, RuleFile, Rules, ir::interpreter::Pos
 /// Moves as text: Zillions' notation, which saved games hold, and the shorter forms that people read and type.
 pub mod notation {
     pub use zrf_engine::notation::{
-        MoveQuery, Symbols, begins_round, brief_text, display_text, matching_moves, move_text, nearest_moves,
-        visible_actions,
+        MoveQuery, PlacedByStep, Symbols, begins_round, brief_text, display_text, is_sowing, matching_moves,
+        move_text, nearest_moves, placement, visible_actions,
     };
 }
 

@@ -76,7 +76,8 @@ impl SavedGame {
     /// Whether a file could be the recorded rule file by its name. A built-in sample must be named with its folder,
     /// as many files are called `chess.zrf`.
     pub fn names(&self, file: &Location) -> bool {
-        let names_sample = || self.rules_file.as_ref().is_some_and(|path| crate::samples::is_named_by(path.text()));
+        let names_sample =
+            || self.rules_file.as_ref().is_some_and(|path| crate::samples::is_named_by(path.text()));
         file.is_named(self.rules_name()) && (!file.is_built_in() || names_sample())
     }
 

@@ -160,9 +160,13 @@ fn an_include_in_a_zip_cannot_leave_it() {
 #[test]
 fn every_file_of_the_samples_folder_is_built_in() {
     fn names(folder: Location) -> Vec<String> {
-        let below = |child: Location| names(child.clone()).into_iter().map(move |name| format!("{}/{name}", child.name()));
+        let below = |child: Location| {
+            names(child.clone()).into_iter().map(move |name| format!("{}/{name}", child.name()))
+        };
         let children = folder.children().filter(|child| !child.name().starts_with('.'));
-        children.flat_map(|child| if child.is_folder() { below(child).collect() } else { vec![child.name()] }).collect()
+        children
+            .flat_map(|child| if child.is_folder() { below(child).collect() } else { vec![child.name()] })
+            .collect()
     }
     let on_disk = Location::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("zrf-samples")).unwrap();
     assert_eq!(names(zrf::samples::folder()), names(on_disk));

@@ -1,26 +1,66 @@
-import { chooseFigure } from "./figures/selection.js";
+import { CATALOGUE } from "./figures/catalogue.js";
 import { token } from "./figures/counters.js";
+import { onDisc, onWedge } from "./figures/mounts.js";
+import { dieFace, seeds } from "./figures/numbered.js";
 import { paintFigure } from "./figures/paint.js";
-import { paletteFor } from "./figures/palettes.js";
+import { chooseFigure } from "./figures/selection.js";
 import { centredText, svg } from "./svg.js";
 
 /**
+ * @typedef {import("./figures/palettes.js").Palette} Palette
  * @typedef {object} Piece
- * @property {string} name the type's name in the rules
+ * @property {string} name the name in the rules of its type, or of the type that it is a form of
+ * @property {string | null} look the figure that a definition asks for
  * @property {string | null} picture the file name that the rules give for this owner
  * @property {string} letters one to three characters, unique in the game
- * @property {string} owner the player's name
- * @property {number} seat the player's place in the game's list, from 0
+ * @property {Palette} palette
  * @property {readonly string[]} typeNames the names of all the game's visible types
+ * @property {"figures" | "wedges" | "discs"} style
+ * @property {number} facing in degrees, clockwise from the top of the screen
+ * @property {boolean} isPromoted
+ * @property {number | null} number the height of a stack, or the value of a die
+ * @property {readonly number[]} marks each by its place in the game's list of them
  */
+
+const SEEDS = /^(seed|bean|pebble)s?$/i;
+const PROMOTED = { fill: "#c8281c", text: "#ffffff" };
+const MARK_COLOURS = ["#e5352b", "#2d6fe0", "#f7cd3f", "#8a3fc7", "#2a9d55", "#f2903a"];
+/** As many as fit down the side of a piece. */
+const MAX_MARKS = 4;
 
 /**
  * A fresh SVG group, drawn in a 100 x 100 box.
  * @param {Piece} piece
  */
-export function pieceFigure({ name, picture, letters, owner, seat, typeNames }) {
-  const palette = paletteFor(owner, seat);
-  const choice = chooseFigure(name, picture, typeNames);
+export function pieceFigure(piece) {
+  const { name, look, number, palette } = piece;
+  if (look === "die") return dieFace(number ?? 1);
+  if (SEEDS.test(look ?? name)) return seeds(number ?? 1);
+  return svg("g", {}, [
+    mounted(piece),
+    ...(piece.isPromoted ? promotionBadge() : []),
+    ...(number !== null && number > 1 ? badge(String(number), palette) : []),
+    ...piece.marks.slice(0, MAX_MARKS).map(markDot),
+  ]);
+}
+
+/** @param {Piece} piece */
+function mounted(piece) {
+  switch (piece.style) {
+    case "figures":
+      return bareFigure(piece);
+    case "wedges":
+      return onWedge(bareFigure(piece), piece.facing, piece.isPromoted);
+    case "discs":
+      return onDisc(bareFigure(piece), piece.palette);
+  }
+}
+
+/** @param {Piece} piece */
+function bareFigure({ name, look, picture, letters, palette, typeNames }) {
+  const asked = look && CATALOGUE.get(look.replaceAll("-", ""));
+  if (asked) return paintFigure(asked, palette);
+  const choice = look === "letter" ? undefined : chooseFigure(name, picture, typeNames);
   const group = paintFigure(choice?.figure ?? token, palette);
   if (!choice) {
     group.append(centredText(letters, 50, 50, Math.min(50, 62 / emWidth(letters)), palette.detail));
@@ -32,14 +72,33 @@ export function pieceFigure({ name, picture, letters, owner, seat, typeNames }) 
 
 /**
  * @param {string} letters
- * @param {import("./figures/palettes.js").Palette} palette
+ * @param {Palette} palette
  */
 function badge(letters, palette) {
   const width = 14 + 23 * emWidth(letters);
+  const paint = { fill: palette.body, stroke: palette.outline, "stroke-width": 3 };
   return [
-    svg("rect", { x: 97 - width, y: 66, width, height: 31, rx: 12, fill: palette.body }),
+    svg("rect", { x: 97 - width, y: 66, width, height: 31, rx: 12, ...paint }),
     centredText(letters, 97 - width / 2, 81.5, 23, palette.detail),
   ];
+}
+
+function promotionBadge() {
+  const stroke = { stroke: PROMOTED.text, "stroke-linecap": "round" };
+  return [
+    svg("circle", { cx: 83, cy: 17, r: 13, fill: PROMOTED.fill, ...stroke, "stroke-width": 2 }),
+    svg("path", { d: "M76 17H90M83 10V24", ...stroke, "stroke-width": 4 }),
+  ];
+}
+
+/**
+ * @param {number} mark
+ * @param {number} place from the top
+ */
+function markDot(mark, place) {
+  const paint = { fill: MARK_COLOURS[mark % MARK_COLOURS.length], stroke: "#fff" };
+  const centre = { cx: 14, cy: 14 + 21 * place };
+  return svg("circle", { class: "mark", ...centre, r: 9, ...paint, "stroke-width": 2.5 });
 }
 
 /**

@@ -1,15 +1,18 @@
 // How one game looks with one piece set, from one side: its own bitmaps, or else our drawings.
 
 import { drawnBoard } from "../art/board.js";
+import { declaredBoard } from "../art/boards/declared/board.js";
 import { initialsOf } from "../art/figures/initials.js";
+import { palettesOf } from "../art/figures/palettes.js";
 import { pieceFigure } from "../art/pieces.js";
 import { svg } from "../art/svg.js";
 import { enclosing, isGrid, placesOf } from "./layout.js";
 import { mediaUrl } from "./server.js";
 
-/** @import { Bitmap, Piece, Scene } from "./types.js" */
+/** @import { Bitmap, Piece, PieceType, Scene } from "./types.js" */
 /** @import { Game } from "./server.js" */
 /** @import { Box, Place } from "./layout.js" */
+/** @typedef {Piece & {marks?: number[]}} MarkedPiece */
 
 /**
  * Until the user flips it, the board is flipped if all the humans start at its top.
@@ -33,6 +36,8 @@ export class Appearance {
   #set;
   #typeNames;
   #initials;
+  #palettes;
+  #isFlipped;
   /** Pixels of the rules to one pixel of this set's bitmaps, across and down. */
   #scale;
 
@@ -44,11 +49,18 @@ export class Appearance {
   constructor(scene, set, flipped) {
     this.scene = scene;
     this.#set = set;
+    this.#isFlipped = flipped;
+    this.#palettes = palettesOf(
+      scene.players.map(({ name, chosenColour, colour }) => ({
+        name: chosenColour ?? name,
+        seat: colour,
+      })),
+    );
     this.#typeNames = scene.kinds
-      .filter((kind, index) => !kind.isDummy && kind.representative === index)
+      .filter((kind, index) => hasOwnFigure(kind) && kind.representative === index)
       .map(({ name }) => name);
-    const pieces = scene.kinds.flatMap(({ isDummy }, kind) =>
-      isDummy ? [] : this.#owners(kind).map((owner) => ({ owner, kind })),
+    const pieces = scene.kinds.flatMap((type, kind) =>
+      !hasOwnFigure(type) ? [] : this.#owners(kind).map((owner) => ({ owner, kind })),
     );
     this.#initials = initialsOf(pieces.map((piece) => this.#tokenText(piece)));
 
@@ -61,13 +73,15 @@ export class Appearance {
     const middle = (turnsPicture && frame) || (squares.length > 0 ? enclosing(squares) : null);
     this.places = placesOf(scene, flipped ? middle : null);
     const onBoard = [...this.places.values()].filter((place) => !place.isOffBoard);
-    this.isGrid = isGrid(onBoard);
+    const look = scene.boardLook;
+    /** Whether the squares are drawn as cells that a marker can fill. */
+    this.isTiled = look ? ["chequered", "plain"].includes(look.style) : isGrid(onBoard);
     this.hasBitmap = Boolean(frame);
 
     const { element, bounds } =
       bitmap && frame
         ? { element: this.#image(bitmap, 0, 0, frame.right, frame.bottom), bounds: frame }
-        : drawnBoard({ squares: onBoard, links: linksAmong(onBoard, scene.links), flipped });
+        : this.#drawnBoard(onBoard);
     if (frame && turnsPicture)
       element.setAttribute("transform", `rotate(180 ${frame.right / 2} ${frame.bottom / 2})`);
     this.backdrop = element;
@@ -92,7 +106,7 @@ export class Appearance {
 
   /**
    * A piece on its square. A bitmap is centred there, and not fitted to it.
-   * @param {Piece} piece
+   * @param {MarkedPiece} piece
    * @param {Place} place
    */
   piece(piece, { x, y, size }) {
@@ -122,7 +136,10 @@ export class Appearance {
   name(piece) {
     const owner = withSpaces(this.scene.players[piece.owner].label).replace(/^\?/, "");
     const kind = withSpaces(this.apparentType(piece).label);
-    return kind.startsWith(owner) ? kind : `${owner} ${kind}`;
+    const { number, stackOf } = this.scene.kinds[piece.kind].look;
+    const isOwnerless = number !== null && !this.scene.players[piece.owner].isSide;
+    const name = isOwnerless || kind.startsWith(owner) ? kind : `${owner} ${kind}`;
+    return stackOf === null ? name : `${name} × ${number}`;
   }
 
   /**
@@ -135,6 +152,14 @@ export class Appearance {
     return alias ? { ...kinds[alias.kind], label: alias.label } : kinds[kinds[kind].representative];
   }
 
+  /** @param {Place[]} places */
+  #drawnBoard(places) {
+    const { boardLook, links } = this.scene;
+    return boardLook && places.length > 0
+      ? declaredBoard(boardLook, places, this.#palettes)
+      : drawnBoard({ squares: places, links: linksAmong(places, links), flipped: this.#isFlipped });
+  }
+
   /**
    * The players who have a picture of a kind, or any one if none has.
    * @param {number} kind
@@ -145,11 +170,12 @@ export class Appearance {
   }
 
   /**
-   * What a token's letters are taken from: a short notation, or else the name.
+   * What a token's letters are taken from: its letter, a short notation, or else the name.
    * @param {Piece} piece
    */
   #tokenText(piece) {
-    const { notation, label } = this.apparentType(piece);
+    const { notation, label, look } = this.apparentType(piece);
+    if (look.letter) return look.letter;
     return notation && /^[\p{L}\d]{1,3}$/u.test(notation) ? notation : label;
   }
 
@@ -161,20 +187,24 @@ export class Appearance {
     );
   }
 
-  /** @param {Piece} piece */
+  /** @param {MarkedPiece} piece */
   #drawing(piece) {
-    const { name, pictures } = this.apparentType(piece);
-    const text = this.#tokenText(piece);
-    const letters = this.#initials.get(text) ?? text.slice(0, 1);
-    const owner = this.scene.players[piece.owner];
-    const picture = pictures[piece.owner]?.[0]?.file ?? null;
+    const { owner, marks = [] } = piece;
+    const { promotedFrom, figure } = this.apparentType(piece).look;
+    const plain = { owner, kind: figure ? piece.kind : (promotedFrom ?? piece.kind) };
+    const [type, text] = [this.apparentType(plain), this.#tokenText(plain)];
     return pieceFigure({
-      name,
-      picture,
-      letters,
-      owner: owner.name,
-      seat: owner.colour,
+      name: type.name,
+      look: type.look.figure,
+      picture: type.pictures[owner]?.[0]?.file ?? null,
+      letters: this.#initials.get(text) ?? text.slice(0, 1),
+      palette: this.#palettes[owner],
       typeNames: this.#typeNames,
+      style: this.scene.pieceStyle,
+      facing: this.scene.players[owner].facing + (this.#isFlipped ? 180 : 0),
+      isPromoted: promotedFrom !== null,
+      number: this.scene.kinds[piece.kind].look.number,
+      marks,
     });
   }
 
@@ -189,6 +219,14 @@ export class Appearance {
     const href = mediaUrl(this.scene, index);
     return svg("image", { href, x, y, width, height, preserveAspectRatio: "none" });
   }
+}
+
+/**
+ * A promoted form borrows the figure of another type, and so does a stack.
+ * @param {PieceType} type
+ */
+function hasOwnFigure({ isDummy, look }) {
+  return !isDummy && !look.isGenerated && (look.promotedFrom === null || look.figure !== null);
 }
 
 /**

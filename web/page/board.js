@@ -21,6 +21,10 @@ import { arrow, diamond, disc, patch } from "./markers.js";
 const ANIMATION = { duration: 200, easing: "ease-out" };
 const prefersReducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
+/** @type {(a: PlacedPiece, b: PlacedPiece) => boolean} */
+const looksAlike = (a, b) =>
+  a.owner === b.owner && a.kind === b.kind && a.marks.join() === b.marks.join();
+
 export class Board {
   element = find("board", SVGSVGElement);
   #trays = svg("g");
@@ -82,7 +86,7 @@ export class Board {
     for (const piece of position.pieces) {
       const [place, old] = [this.appearance.places.get(piece.square), before.get(piece.square)];
       if (!place || !this.appearance.shows(piece)) continue;
-      const isSame = old && old.piece.owner === piece.owner && old.piece.kind === piece.kind;
+      const isSame = old && looksAlike(old.piece, piece);
       this.#piecesBySquare.set(
         piece.square,
         isSame ? old : { piece, element: this.#pieceElement(piece, place) },
@@ -106,8 +110,8 @@ export class Board {
       ? []
       : this.appearance.placesOf(position.outcome?.squares ?? []);
     fill(this.#positionMarkers, [
-      ...last.map((place) => patch(place, "last", this.appearance.isGrid)),
-      ...goal.map((place) => patch(place, "goal", this.appearance.isGrid)),
+      ...last.map((place) => patch(place, "last", this.appearance.isTiled)),
+      ...goal.map((place) => patch(place, "goal", this.appearance.isTiled)),
       ...checked.map((place) => disc(place, "check", 0.46)),
     ]);
   }
@@ -118,7 +122,7 @@ export class Board {
       this.#selection,
       this.appearance
         .placesOf([selected])
-        .map((place) => patch(place, "selected", this.appearance.isGrid)),
+        .map((place) => patch(place, "selected", this.appearance.isTiled)),
     );
     const [first, second] = this.appearance.placesOf([hint?.from, hint?.to]);
     fill(this.#markers, [
@@ -135,7 +139,7 @@ export class Board {
 
   /** @param {Place | undefined} place where the keyboard points */
   showCursor(place) {
-    fill(this.#cursor, [place && patch(place, "cursor", this.appearance.isGrid)]);
+    fill(this.#cursor, [place && patch(place, "cursor", this.appearance.isTiled)]);
   }
 
   /**

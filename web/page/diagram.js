@@ -77,7 +77,7 @@ export function diagram(board, step, { travels, arrived, emptied }) {
   });
   const patches = appearance
     .placesOf(arrived.map(({ square }) => square))
-    .map((place) => patch(place, "last", appearance.isGrid));
+    .map((place) => patch(place, "last", appearance.isTiled));
   const layers = [svg("use", { href: "#backdrop" }), ...patches, ...pieces, ...arrows];
   return svg("svg", { class: "diagram", viewBox: viewBox(box), "aria-hidden": "true" }, layers);
 }

@@ -49,9 +49,10 @@ export class Editor {
     const { players, kinds } = appearance.scene;
     const owners = new Set([...position.pieces, ...position.stores].map(({ owner }) => owner));
     const rows = players.map((player, owner) =>
-      kinds.flatMap(({ label, isDummy, pictures }, kind) => {
+      kinds.flatMap(({ label, isDummy, pictures, look }, kind) => {
         const hasPictures = Object.keys(pictures).length > 0;
-        const isOwn = hasPictures ? pictures[owner] : player.isSide || owners.has(owner);
+        const fits = player.isDice === (look.figure === "die") || !appearance.scene.boardLook;
+        const isOwn = hasPictures ? pictures[owner] : fits && (player.isSide || owners.has(owner));
         const piece = { owner, kind };
         return isOwn && !isDummy
           ? this.#toolButton(piece, `${player.label} ${label}`, appearance.icon(piece))

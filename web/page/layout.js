@@ -1,12 +1,28 @@
 // Where the squares lie on screen, in the pixels of the rules.
 
-/** @import { Scene, Square } from "./types.js" */
+import { outlineOf } from "../art/boards/declared/cells.js";
+
+/** @import { CellShape, Scene, Square } from "./types.js" */
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
 /**
  * A square as it lies on screen, with its centre at `x` and `y`.
- * @typedef {Square & {x: number, y: number, width: number, height: number, size: number}} Place
+ * `size` is that of a piece on it.
+ * @typedef {Square & Point & {width: number, height: number, size: number, shape: CellShape}} Place
  */
 /** @typedef {{x: number, y: number}} Point */
+
+/**
+ * For each shape: the size of a piece and the depth of the centre, as shares of the bounding box's
+ * shorter side and of its height, and the shape when it is turned half round.
+ * @type {Record<CellShape, {size: number, depth: number, turned: CellShape}>}
+ */
+const SHAPES = {
+  square: { size: 1, depth: 1 / 2, turned: "square" },
+  flatHexagon: { size: 0.92, depth: 1 / 2, turned: "flatHexagon" },
+  pointyHexagon: { size: 0.92, depth: 1 / 2, turned: "pointyHexagon" },
+  triangleUp: { size: 0.68, depth: 2 / 3, turned: "triangleDown" },
+  triangleDown: { size: 0.68, depth: 1 / 3, turned: "triangleUp" },
+};
 
 /** @param {Box[]} boxes at least one */
 export function enclosing(boxes) {
@@ -42,9 +58,12 @@ export function placesOf(scene, pivot) {
     const [width, height] = [square.right - square.left, square.bottom - square.top];
     const left = pivot ? pivot.left + pivot.right - square.right : square.left;
     const top = pivot ? pivot.top + pivot.bottom - square.bottom : square.top;
-    const middle = { x: left + width / 2, y: top + height / 2 };
+    const upright = scene.boardLook?.grid[square.id]?.shape ?? "square";
+    const shape = pivot ? SHAPES[upright].turned : upright;
+    const middle = { x: left + width / 2, y: top + height * SHAPES[shape].depth };
+    const size = Math.min(width, height) * SHAPES[shape].size;
     const sides = { left, top, right: left + width, bottom: top + height };
-    return { ...square, ...sides, ...middle, width, height, size: Math.min(width, height) };
+    return { ...square, ...sides, ...middle, width, height, size, shape };
   };
   return new Map(scene.squares.map((square) => [square.id, place(square)]));
 }
@@ -71,14 +90,23 @@ export function isGrid(places) {
  * @param {number} reach
  */
 export function placeAt(places, { x, y }, reach) {
-  const near = places.filter(
-    (place) =>
-      x >= place.left - reach &&
-      x <= place.right + reach &&
-      y >= place.top - reach &&
-      y <= place.bottom + reach,
-  );
+  const near = places.filter((place) => isWithin(place, { x, y }, reach));
   return minBy(near, (place) => Math.hypot(place.x - x, place.y - y));
+}
+
+/**
+ * @param {Place} place
+ * @param {Point} point
+ * @param {number} reach how far outside the outline the point may be
+ */
+function isWithin(place, { x, y }, reach) {
+  const { left, top, right, bottom } = widened(place, reach);
+  if (x < left || x > right || y < top || y > bottom) return false;
+  // The boxes of hexagons and triangles overlap their neighbours.
+  return outlineOf(place.shape, { left, top, right, bottom }).every(([ax, ay], i, corners) => {
+    const [bx, by] = corners[(i + 1) % corners.length];
+    return (bx - ax) * (y - ay) >= (by - ay) * (x - ax);
+  });
 }
 
 /**

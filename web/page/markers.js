@@ -1,6 +1,7 @@
 // The markers that are drawn on a board. `style/board.css` colours them.
 
-import { svg } from "../art/svg.js";
+import { outlineOf } from "../art/boards/declared/cells.js";
+import { polygon, svg } from "../art/svg.js";
 
 /** @import { Place } from "./layout.js" */
 
@@ -11,19 +12,15 @@ const MIN_SIZE = 12;
  * A marker that covers a whole square.
  * @param {Place} place
  * @param {string} role
- * @param {boolean} isGrid
+ * @param {boolean} isTiled whether the squares are drawn as cells. If not, the marker is round.
  */
-export function patch(place, role, isGrid) {
-  const { left: x, top: y, width, height, size } = place;
-  return svg("rect", {
-    class: role,
-    x,
-    y,
-    width,
-    height,
-    rx: isGrid ? 0 : size / 2,
-    "data-at": place.name,
-  });
+export function patch(place, role, isTiled) {
+  const { left: x, top: y, width, height, size, shape } = place;
+  const labels = { class: role, "data-at": place.name };
+  if (shape === "square")
+    return svg("rect", { ...labels, x, y, width, height, rx: isTiled ? 0 : size / 2 });
+  if (isTiled) return svg("path", { ...labels, d: polygon(outlineOf(shape, place)) });
+  return svg("circle", { ...labels, cx: place.x, cy: place.y, r: size / 2 });
 }
 
 /**

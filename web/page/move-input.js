@@ -34,6 +34,8 @@ export class MoveInput {
   /** @type {number | null} A piece with no move, which was the last thing tapped. */
   #immobile = null;
   #isSent = false;
+  /** @type {(fromStore: Piece | null) => void} Told which piece of the store is picked up, if any. */
+  onSelect = () => {};
 
   /**
    * @param {Game} game
@@ -78,6 +80,12 @@ export class MoveInput {
     );
   }
 
+  /** Where captured pieces are dropped, a stray click on an empty square must not spend one. */
+  get #mustPickFromHand() {
+    const hasMovers = [...this.#stepsByOrigin.keys()].some((square) => square !== null);
+    return this.#game.scene.hasHands && hasMovers && !this.#fromStore;
+  }
+
   /** Draws the selection, its targets and the hint. */
   updateHighlights() {
     const targets = new Set(this.#candidates().flatMap((step) => step.targets));
@@ -85,10 +93,11 @@ export class MoveInput {
     const shortcuts = this.status.hasSmartMoves ? this.#steps.map((step) => step.to) : [];
     this.#clickable = new Set([...targets, ...movers, ...shortcuts, ...this.#landings.keys()]);
     const isIdle = this.#selected === null && this.#fromStore === null;
+    const hidesDrops = targets.size > MAX_MARKED_DROPS || this.#mustPickFromHand;
     const hint = this.#steps[this.status.hint ?? -1];
     this.#board.highlight({
       selected: this.#selected,
-      targets: isIdle && targets.size > MAX_MARKED_DROPS ? [] : [...targets],
+      targets: isIdle && hidesDrops ? [] : [...targets],
       special: specialTargets(this.#candidates()),
       movers: isIdle && movers.length <= FEW_MOVERS ? movers : [],
       hint: hint && { from: hint.from, to: hint.to ?? hint.targets[0] },
@@ -156,7 +165,7 @@ export class MoveInput {
     const steps = (this.#stepsByOrigin.get(from) ?? []).filter(
       (step) => to !== null && step.targets.includes(to),
     );
-    if (steps.length !== 1 || steps[0].to !== to) this.#board.cancelDrag();
+    if (steps.length !== 1 || steps[0].to !== to || steps[0].places) this.#board.cancelDrag();
     if (to !== null && steps.length > 0) this.#playOrConfirm(steps, to);
     else this.sound("release");
     if (to !== null && steps.length === 0) this.#offerExplanation(from, to);
@@ -168,11 +177,11 @@ export class MoveInput {
   }
 
   /**
-   * Takes a piece from the store, so that a tap on a square drops that one.
+   * Takes a piece from the store, so that a tap on a square drops that one, or puts it back.
    * @param {Piece} piece
    */
   takeFromStore(piece) {
-    this.#select(null, piece);
+    this.#select(null, piece === this.#fromStore ? null : piece);
     this.sound("click");
   }
 
@@ -221,12 +230,14 @@ export class MoveInput {
   }
 
   /**
-   * A step that acts on a square without going there is shown in the chooser first.
+   * A step that acts on a square without going there is shown in the chooser first, and so is the
+   * drop of a piece that has not been picked from the hand.
    * @param {Step[]} steps
    * @param {number} square
    */
   #playOrConfirm(steps, square) {
-    if (steps[0].from !== null && steps[0].to !== square) this.offer(steps);
+    const { from, to } = steps[0];
+    if (from === null ? this.#mustPickFromHand : to !== square) this.offer(steps);
     else this.#playOrOffer(steps);
   }
 
@@ -248,6 +259,7 @@ export class MoveInput {
    */
   #select(square, fromStore = null) {
     [this.#selected, this.#fromStore] = [square, fromStore];
+    this.onSelect(fromStore);
     this.updateHighlights();
   }
 }

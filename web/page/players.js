@@ -1,10 +1,10 @@
-// The seats, and the pieces that each player has in store.
+// The seats, and what each player has beside the board: a team, a score, and pieces in store.
 
 import { withSpaces } from "./appearance.js";
 import { button, fill, find, html, whenChanged } from "./dom.js";
 import { runCommand } from "./requests.js";
 
-/** @import { Seat, StoredPieces } from "./types.js" */
+/** @import { Piece, PieceType, Seat, StoredPieces, Tally } from "./types.js" */
 /** @import { Game } from "./server.js" */
 /** @import { Appearance } from "./appearance.js" */
 /** @import { MoveInput } from "./move-input.js" */
@@ -18,7 +18,7 @@ const SEATS = [
 
 const redrawRows = whenChanged();
 const redrawStores = whenChanged();
-/** @type {{row: HTMLElement, store: HTMLElement, seat: HTMLSelectElement}[]} */
+/** @type {{row: HTMLElement, tallies: HTMLElement, store: HTMLElement, seat: HTMLSelectElement}[]} */
 let rows = [];
 
 /**
@@ -36,9 +36,10 @@ export function showPlayers(game, appearance, moveInput) {
     );
   });
   redrawStores([appearance, position, moveInput], () =>
-    rows.forEach(({ row, store }, player) => {
+    rows.forEach(({ row, tallies, store }, player) => {
+      fill(tallies, position.tallies.filter((tally) => tally.player === player).map(tallyElement));
       const held = position.stores.filter(
-        ({ owner, kind }) => owner === player && !scene.kinds[kind].isDummy,
+        ({ owner, kind }) => owner === player && isForPlayers(scene.kinds[kind]),
       );
       fill(
         store,
@@ -50,8 +51,26 @@ export function showPlayers(game, appearance, moveInput) {
       row.ariaCurrent = String(player === position.mover && !position.outcome);
     }),
   );
+  if (moveInput) moveInput.onSelect = showPicked;
   rows.forEach(({ seat }, player) => (seat.value = status.seats[player]));
 }
+
+/** @type {(type: PieceType) => boolean} */
+const isForPlayers = ({ isDummy, look }) => !isDummy && !look.isGenerated;
+
+/** @param {Tally} tally */
+export function tallyElement({ label, value }) {
+  return html("span", { class: "tally" }, `${label} `, html("b", {}, value));
+}
+
+/** @param {Piece | null} piece */
+function showPicked(piece) {
+  for (const element of document.querySelectorAll(".store button"))
+    element.ariaPressed = String(piece !== null && element.getAttribute("value") === keyOf(piece));
+}
+
+/** @type {(piece: Piece) => string} */
+const keyOf = ({ owner, kind }) => `${owner} ${kind}`;
 
 /**
  * @param {Game} game
@@ -76,13 +95,12 @@ function playerRow({ scene, position }, appearance, player) {
   const counts = scene.kinds.map(() => 0);
   for (const { kind } of own) counts[kind]++;
   const [commonest] = own.sort((a, b) => counts[b.kind] - counts[a.kind]);
-  const emblem = html("span", { class: "emblem" }, commonest && appearance.icon(commonest));
-  const store = html("div", { class: "store" });
-  return {
-    row: html("div", { class: "player" }, emblem, html("strong", {}, name), seat, store),
-    store,
-    seat,
-  };
+  const emblem = commonest && appearance.icon({ owner: player, kind: commonest.kind });
+  const { team } = scene.players[player];
+  const title = html("strong", {}, name, team && html("small", {}, ` ${withSpaces(team)}`));
+  const [tallies, store] = [html("div", { class: "tallies" }), html("div", { class: "store" })];
+  const cells = [html("span", { class: "emblem" }, emblem), title, seat, store, tallies];
+  return { row: html("div", { class: "player" }, ...cells), tallies, store, seat };
 }
 
 /**
@@ -115,14 +133,9 @@ function storeButton(piece, appearance, moveInput) {
   const alias = aliases[piece.owner];
   const shown = (moveInput?.canDrop(piece) ? alias?.ownLabel : alias?.label) ?? label;
   const name = `${withSpaces(shown)}, ${piece.count} in store`;
-  const take = () => {
-    for (const other of document.querySelectorAll(".store button"))
-      other.ariaPressed = String(other === element);
-    moveInput?.takeFromStore(piece);
-  };
   const element = button(
-    { title: name, "aria-label": name },
-    take,
+    { title: name, "aria-label": name, value: keyOf(piece) },
+    () => moveInput?.takeFromStore(piece),
     appearance.icon(piece),
     String(piece.count),
   );

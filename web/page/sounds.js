@@ -35,7 +35,8 @@ export function playSoundForChange(before, game) {
  * @param {Game} game
  */
 export function ending({ position: { outcome }, status: { seats } }) {
-  if (!outcome || outcome.player === null) return "draw";
-  const concernsHuman = seats[outcome.player] === "person" || !seats.includes("person");
+  if (!outcome || outcome.players.length === 0) return "draw";
+  const concernsHuman =
+    outcome.players.some((player) => seats[player] === "person") || !seats.includes("person");
   return concernsHuman === (outcome.result === "win") ? "win" : "loss";
 }

@@ -3,12 +3,13 @@
 import { withSpaces } from "./appearance.js";
 import { button, fill, find, html, whenChanged } from "./dom.js";
 import { errorElements } from "./notice.js";
+import { tallyElement } from "./players.js";
 import { lengthAndDate } from "./recent.js";
 import { runCommand } from "./requests.js";
 import { mayLeave } from "./saving.js";
 import { ending } from "./sounds.js";
 
-/** @import { Command, SearchReport, Step } from "./types.js" */
+/** @import { Command, Scene, SearchReport, Step } from "./types.js" */
 /** @import { Game } from "./server.js" */
 /** @import { MoveInput } from "./move-input.js" */
 /** @typedef {{label: string, action: () => unknown, isPrimary?: boolean}} Offer A button of the card. */
@@ -40,7 +41,9 @@ export function showStatus(game, moveInput) {
     status.resumable &&
       html("p", {}, `You have an unfinished game (${lengthAndDate(status.resumable)}).`),
     isUndrawn && html("p", { class: "muted" }, "This board cannot be drawn. Play from All moves."),
+    position.outcome?.reason && html("p", { id: "reason" }, position.outcome.reason),
     dropPrompt(game),
+    sharedTallies(game),
     hint ? html("p", { title: hint.text }, `Hint: ${hint.brief}`) : lastMove(game),
     ...(status.report && !position.outcome ? reportElements(game, status.report) : []),
   ]);
@@ -67,20 +70,40 @@ function headline({ scene, position, status }) {
   if (scene.isSelectionScreen) return "Choose a game";
   if (status.error) return "The game cannot go on";
   if (outcome) {
-    if (outcome.player === null) return isPuzzle ? "Not solved" : "The game is a draw";
-    if (isPuzzle) return outcome.result === "win" ? "Solved!" : "Not solved";
-    const verdict = `${name(outcome.player)} ${outcome.result === "win" ? "wins" : "loses"}`;
-    const isMate =
-      position.checked.length > 0 && (outcome.player === mover) === (outcome.result === "loss");
-    return isMate ? `Checkmate: ${verdict}` : verdict;
+    const { players, team, result } = outcome;
+    if (players.length === 0) return isPuzzle ? "Not solved" : "The game is a draw";
+    if (isPuzzle) return result === "win" ? "Solved!" : "Not solved";
+    const subject = team ? `Team ${withSpaces(team)}` : name(players[0]);
+    const verdict = `${subject} ${result === "win" ? "wins" : "loses"}`;
+    const isMate = position.checked.length > 0 && players.includes(mover) === (result === "loss");
+    return isMate && !outcome.reason ? `Checkmate: ${verdict}` : verdict;
   }
   if (status.showsSolution) return `Solution: step ${position.played} of ${position.events}`;
   if (status.isPaused) return `Paused, with ${name(mover)} to move`;
   if (status.task === "think") return `${name(mover)} is thinking`;
   if (status.task === "advise") return "Looking for a hint";
   if (scene.players[mover].isDice) return "Chance is moving";
-  if (position.isInChain) return `${name(mover)} moves again`;
+  if (position.isInChain) return `${name(mover)} ${nextStep(scene, position.steps)}`;
   return `${name(mover)} to move${position.checked.length > 0 ? ", in check" : ""}`;
+}
+
+/**
+ * What the player does in the next step of a chain.
+ * @param {Scene} scene
+ * @param {Step[]} steps
+ */
+function nextStep({ kinds }, steps) {
+  const placed = new Set(steps.filter(({ isPass }) => !isPass).map(({ places }) => places?.kind));
+  const [kind] = placed;
+  return placed.size === 1 && kind !== undefined
+    ? `places the ${withSpaces(kinds[kind].label)}`
+    : "moves again";
+}
+
+/** @param {Game} game */
+function sharedTallies({ position }) {
+  const shared = position.tallies.filter(({ player }) => player === null);
+  return shared.length > 0 && html("p", { class: "tallies" }, ...shared.map(tallyElement));
 }
 
 /**

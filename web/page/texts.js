@@ -9,9 +9,13 @@ import { fill, find, html } from "./dom.js";
 /** @import { Scene } from "./types.js" */
 
 /** @param {Scene} scene */
-export function showRules({ description, history, strategy }) {
+export function showRules({ description, history, strategy, boardLook }) {
+  const joined = [boardLook?.wrapsFiles && "files", boardLook?.wrapsRanks && "ranks"].filter(
+    Boolean,
+  );
   const sections = Object.entries({
     "": description,
+    Board: joined.length > 0 && `The ${joined.join(" and ")} wrap round, over the dashed edges.`,
     History: history,
     Strategy: strategy,
   }).flatMap(([heading, text]) =>
@@ -29,10 +33,10 @@ export function showPieces(appearance) {
     players.findIndex(({ colour }) => colour === 0),
   );
   const entries = kinds.flatMap(
-    ({ label, isDummy, help, description, pictures, representative }, kind) => {
+    ({ label, isDummy, help, description, pictures, representative, look }, kind) => {
       // Authors keep state in copies of a type, which need no entry unless their help differs.
       const isCopy = representative !== kind && (!help || help === kinds[representative].help);
-      if (isDummy || isCopy) return [];
+      if (isDummy || isCopy || look.isGenerated) return [];
       const owner = pictures[firstSide] ? firstSide : Number(Object.keys(pictures)[0] ?? firstSide);
       const text = html(
         "div",
@@ -57,8 +61,10 @@ export function showCaption(board, place) {
   if (!piece || !kind || kind.isDummy) return fill(caption, [place?.name]);
   if (kind.opens !== null) return fill(caption, [kind.help ?? kind.opens]);
   const help = board.appearance.apparentType(piece).help;
+  const marks = piece.marks.map((mark) => withSpaces(board.appearance.scene.marks[mark]));
   fill(caption, [
     html("strong", {}, `${board.appearance.name(piece)} on ${place.name}`),
+    marks.length > 0 && ` (${marks.join(", ")})`,
     help && ` · ${help}`,
   ]);
 }

@@ -61,6 +61,18 @@ squares: Array<Square>,
  */
 links: Array<[number, number]>,
 /**
+ * Null for a ZRF game, whose sort of board the page has to infer.
+ */
+boardLook: BoardLook | null, pieceStyle: PieceStyle,
+/**
+ * The names of the marks that pieces can carry.
+ */
+marks: Array<string>,
+/**
+ * Whether captured pieces go to the captor's store.
+ */
+hasHands: boolean,
+/**
  * The number of piece sets that the game has.
  */
 sets: number,
@@ -78,6 +90,80 @@ sounds: Partial<Record<string, number>>, isSelectionScreen: boolean, hasSolution
  */
 export type Flipping = "whole" | "squares" | "never";
 
+/**
+ * The shape and the markings of a board.
+ */
+export type BoardLook = { style: BoardStyle,
+/**
+ * By square. The points of a graph and extra squares are left out.
+ */
+grid: Partial<Record<number, GridPlace>>, files: Array<string>, ranks: Array<string>, levels: Array<string>, wrapsFiles: boolean, wrapsRanks: boolean,
+/**
+ * The steps of tracks and other named links.
+ */
+links: Array<Link>, lines: Array<[number, number]>,
+/**
+ * Whether a board of points has a line between all neighbours, besides `lines`.
+ */
+joinsNeighbours: boolean, shades: Array<Area>,
+/**
+ * Those that a player has to connect.
+ */
+edges: Array<Area>, stars: Array<number>, river: Array<number>, };
+
+export type BoardStyle = "chequered" | "plain" | "points" | "pits";
+
+export type PieceStyle = "figures" | "wedges" | "discs";
+
+/**
+ * The indices are those of the labels.
+ */
+export type GridPlace = { file: number, rank: number, level: number, shape: CellShape,
+/**
+ * 0 for light, 1 for dark and 2 for the colour between.
+ */
+tone: number, };
+
+export type CellShape = "square" | "flatHexagon" | "pointyHexagon" | "triangleUp" | "triangleDown";
+
+export type Link = { from: number, to: number,
+/**
+ * Null if every player has it.
+ */
+owner: number | null, };
+
+export type Area = { owner: number | null, squares: Array<number>, };
+
+/**
+ * How a type of piece is drawn. For a ZRF game, all of it is empty.
+ */
+export type PieceLook = { figure: string | null, letter: string | null,
+/**
+ * The type of which it is the promoted form.
+ */
+promotedFrom: number | null,
+/**
+ * The type of a single piece, if it stands for a stack.
+ */
+stackOf: number | null,
+/**
+ * The height of the stack that it stands for, or its value as the face of a die.
+ */
+number: number | null,
+/**
+ * Whether the author has not declared it, as with a higher stack or the face of a die.
+ */
+isGenerated: boolean, };
+
+/**
+ * A score or a counter.
+ */
+export type Tally = {
+/**
+ * Null if it belongs to the game as a whole.
+ */
+player: number | null, label: string, value: string, };
+
 export type Player = {
 /**
  * As in the rules.
@@ -91,6 +177,14 @@ label: string,
  * Selects the colour of drawn pieces, if the name is not a colour.
  */
 colour: number,
+/**
+ * The colour that a definition gives its pieces, whatever its name.
+ */
+chosenColour: string | null,
+/**
+ * The way that it faces, in degrees clockwise from the top of the board.
+ */
+facing: number, team: string | null,
 /**
  * Whether it can win or lose, and so has a seat.
  */
@@ -108,7 +202,7 @@ name: string,
 /**
  * As shown.
  */
-label: string, notation: string | null,
+label: string, notation: string | null, look: PieceLook,
 /**
  * The type that stands for all those whose pictures are the same for every owner.
  */
@@ -171,7 +265,7 @@ index: number, width: number, height: number, };
 /**
  * What changes with each step.
  */
-export type Position = { stamp: Stamp, pieces: Array<PlacedPiece>, stores: Array<StoredPieces>,
+export type Position = { stamp: Stamp, pieces: Array<PlacedPiece>, stores: Array<StoredPieces>, tallies: Array<Tally>,
 /**
  * The player to move.
  */
@@ -215,7 +309,11 @@ checkedOutOfTurn: Array<number>, };
 
 export type Piece = { owner: number, kind: number, };
 
-export type PlacedPiece = { square: number, owner: number, kind: number, };
+export type PlacedPiece = { square: number, owner: number, kind: number,
+/**
+ * Indices into the scene's.
+ */
+marks: Array<number>, };
 
 /**
  * Pieces that are off the board, to be dropped.
@@ -224,9 +322,13 @@ export type StoredPieces = { owner: number, kind: number, count: number, };
 
 export type Outcome = { result: GameResult,
 /**
- * The winner or loser.
+ * The winners or losers: one player, the members of a team, or nobody in a draw.
  */
-player: number | null,
+players: Array<number>, team: string | null,
+/**
+ * Why the game has ended, as a sentence.
+ */
+reason: string | null,
 /**
  * The squares that meet the winning condition, such as the four in a row.
  */
@@ -245,7 +347,11 @@ from: number | null, to: number | null,
 /**
  * The squares on which a click means this step.
  */
-targets: Array<number>, drop: Piece | null, isPass: boolean,
+targets: Array<number>, drop: Piece | null,
+/**
+ * What a piece that stays on `from` puts on `to`, such as an arrow.
+ */
+places: Piece | null, isPass: boolean,
 /**
  * The attributes that the moving piece loses.
  */

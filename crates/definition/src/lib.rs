@@ -22,6 +22,7 @@ pub mod formats;
 mod goal;
 mod heading;
 mod jump;
+mod look;
 mod move_rules;
 mod move_set;
 mod path;
@@ -41,6 +42,7 @@ mod zone;
 use std::collections::BTreeMap;
 
 use zrf_base::diagnostic::Span;
+pub use zrf_rules::look::{BoardStyle, PieceStyle};
 
 pub use self::{
     board::{Board, Lines, Link, Outline, Point, Seating, Shape, SquareSymmetry, Top, Wrap},
@@ -50,6 +52,7 @@ pub use self::{
     goal::{Goal, Objective, Verdict},
     heading::{Heading, LinkId},
     jump::Jump,
+    look::Look,
     move_rules::{KindRules, MAX_MARKS, Mark, MarkId},
     move_set::MoveSet,
     path::{
@@ -104,6 +107,7 @@ pub struct Definition {
     /// The result for the side that brings a position about for the third time.
     pub repetition: Verdict,
     pub unmodelled: Unmodelled,
+    pub look: Look,
     pub spans: Spans,
 }
 
@@ -123,6 +127,10 @@ pub struct Piece {
     pub name: String,
     /// In upper case, if the definition chooses one for FEN.
     pub letter: Option<char>,
+    /// The figure that is drawn for it, or the name of the piece as which it is disguised.
+    pub look: Option<String>,
+    /// A line on how it moves.
+    pub help: Option<String>,
     pub is_royal: bool,
     /// Whether any side may move a neutral piece of this type.
     pub is_shared: bool,
@@ -190,6 +198,7 @@ impl Definition {
             stalemate: Verdict::Draw,
             repetition: Verdict::Draw,
             unmodelled: Unmodelled::default(),
+            look: Look::default(),
             spans: Spans::default(),
         }
     }

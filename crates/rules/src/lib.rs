@@ -24,6 +24,7 @@ mod ignored;
 pub mod interpreter;
 pub mod intrinsic;
 pub mod letters;
+pub mod look;
 mod move_facts;
 mod options;
 mod presentation;

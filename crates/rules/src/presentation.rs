@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::{PieceType, Player, Square, Table, Text, Vocabulary};
+use crate::{
+    Attribute, PieceType, Player, Square, Table, Text, Vocabulary,
+    look::{Look, PieceLook},
+};
 
 /// How a game looks and sounds, and what it says about itself.
 #[derive(Clone)]
@@ -29,6 +32,8 @@ pub struct Presentation {
     pub squares: Table<Square, SquareAppearance>,
     /// How each type of piece is drawn and described.
     pub pieces: Table<PieceType, PieceAppearance>,
+    /// How to draw a definition. A ZRF game has pictures instead.
+    pub look: Option<Look>,
     /// Every option that is not at its default, by name.
     pub settings: BTreeMap<String, String>,
     /// The names to show in place of those that the rules use.
@@ -86,6 +91,21 @@ impl Presentation {
     pub fn piece_label<'a>(&'a self, names: &'a Vocabulary, kind: PieceType) -> &'a str {
         let notation = self.pieces[kind].notation.as_ref().map(|text| text.as_str().trim());
         self.translated(notation.filter(|text| !text.is_empty()).unwrap_or(&names.pieces[kind]))
+    }
+
+    /// How a definition draws a type. For ZRF it is the default.
+    pub fn piece_look(&self, kind: PieceType) -> PieceLook {
+        self.look.as_ref().map(|look| look.pieces[kind]).unwrap_or_default()
+    }
+
+    /// Whether a type is one that the author has not declared, such as a higher stack or the face of a die.
+    pub fn is_generated(&self, kind: PieceType) -> bool {
+        self.piece_look(kind).is_generated
+    }
+
+    /// The attributes that are shown on the pieces that have them.
+    pub fn marks(&self) -> &[Attribute] {
+        self.look.as_ref().map_or(&[], |look| &look.marks)
     }
 
     /// Whether Zillions would not show this square: it is a dummy, or lies off the board's picture.

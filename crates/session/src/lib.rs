@@ -11,17 +11,24 @@
 #![warn(missing_docs)]
 
 mod clock;
+mod end_reason;
+mod goal_text;
 mod history;
 mod search;
 mod seat;
 mod session;
+mod sum_text;
+mod tally;
 mod view;
 
 pub use self::{
     clock::{Clock, TimeControl, step_time},
+    goal_text::{goal_text, sum_text},
     history::MoveListEntry,
     search::Search,
     seat::{NextActor, Seat, Viewer},
     session::Session,
+    sum_text::counter_text,
+    tally::Tally,
     view::{MoveAttempt, StepView, View},
 };

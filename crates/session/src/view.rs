@@ -13,7 +13,7 @@ use zrf_rules::{
     interpreter::{Action, Move, Outcome, Position},
 };
 
-use crate::{Clock, MoveListEntry, Seat, Session, Viewer};
+use crate::{Clock, MoveListEntry, Seat, Session, Tally, Viewer, end_reason::end_reason, tally::tallies};
 
 /// What one [`Viewer`] may see of a session.
 ///
@@ -81,6 +81,16 @@ impl<'s> View<'s> {
     /// How the game has ended, or `None` while it goes on.
     pub fn outcome(self) -> Option<&'s Outcome> {
         self.game.outcome()
+    }
+
+    /// Why the game has ended, as a sentence. There is none for a plain checkmate, or in a ZRF game.
+    pub fn end_reason(self) -> Option<String> {
+        end_reason(self.game)
+    }
+
+    /// The scores, and the counters that matter to a player. The move clock is among them once it nears its limit.
+    pub fn tallies(self) -> Vec<Tally> {
+        tallies(self.rules(), self.position())
     }
 
     /// Who chooses a player's moves.

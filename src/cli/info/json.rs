@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 use zrf::{RuleFile, Rules, ir::PieceType, ir::Text};
 
-use super::goal_text;
+use super::goals;
 
 pub(super) fn summary(file: &RuleFile, rules: Option<&Rules>) -> Value {
     let default = file.default_variant().number();
@@ -18,13 +18,17 @@ fn variant(rules: &Rules) -> Value {
     let players = names.players.ids().map(|player| {
         json!({ "name": &names.players[player], "neutral": !rules.roles[player].has_turn, "random": rules.is_random(player) })
     });
-    let goals = rules.end_conditions.iter().map(|condition| {
+    let conditions = rules.end_conditions.iter().map(|condition| {
         json!({
-            "result": goal_text::verdict(condition),
+            "result": goals::verdict(condition),
             "players": condition.players.iter().map(|&player| &names.players[player]).collect::<Value>(),
-            "text": goal_text::goal(rules, condition),
+            "text": goals::wordings(rules, condition).into_iter().map(|(_, text)| text).collect::<Vec<_>>().join("; "),
         })
     });
+    let teams = rules.teams.iter().map(|team| {
+        json!({ "name": team.name, "players": team.members.iter().map(|&player| &names.players[player]).collect::<Value>() })
+    });
+    let pieces = names.pieces.ids().filter(|&kind| !presentation.is_generated(kind));
     json!({
         "title": rules.title(),
         "description": prose(&presentation.description),
@@ -37,8 +41,11 @@ fn variant(rules: &Rules) -> Value {
             "zones": names.zones.iter().collect::<Value>(),
             "images": files(&presentation.board_images),
         },
-        "pieces": names.pieces.ids().map(|kind| piece(rules, kind)).collect::<Value>(),
-        "goals": goals.collect::<Value>(),
+        "pieces": pieces.map(|kind| piece(rules, kind)).collect::<Value>(),
+        "goals": conditions.collect::<Value>(),
+        "teams": teams.collect::<Value>(),
+        "score": goals::score(rules),
+        "counters": goals::counters(rules),
         "options": presentation.settings,
         "sounds": presentation.sounds.iter().map(|(sound, file)| (sound.keyword().into(), file.as_str().into())).collect::<Map<_, _>>(),
         "music": presentation.music.as_ref().map(Text::as_str),
@@ -53,6 +60,7 @@ fn piece(rules: &Rules, kind: PieceType) -> Value {
     json!({
         "name": &rules.names.pieces[kind],
         "dummy": presentation.is_dummy,
+        "captured_as": goals::captured_as(rules, kind),
         "help": prose(&presentation.help),
         "description": prose(&presentation.description),
         "images": images.collect::<Map<_, _>>(),

@@ -1,6 +1,6 @@
 //! `zrf info`
 
-mod goal_text;
+mod goals;
 mod json;
 mod piece;
 mod text;

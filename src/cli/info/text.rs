@@ -3,11 +3,15 @@
 use zrf::{
     RuleFile, Rules, Variant,
     ir::Verdict,
-    ir::{PieceAppearance, Player, Turn, interpreter::Position},
+    ir::{
+        PieceAppearance, Player, Team, Turn,
+        interpreter::Position,
+        look::{BoardLook, CellShape},
+    },
     wording::counted,
 };
 
-use super::goal_text;
+use super::goals;
 use crate::cli::{output::wrapped, terminal::Diagram};
 
 pub(super) fn summary(file: &RuleFile, selected: Variant, rules: Option<&Rules>) -> String {
@@ -38,15 +42,26 @@ pub(in crate::cli) fn description(rules: &Rules) -> String {
     }
     let options: Vec<_> =
         presentation.settings.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-    let facts =
-        [("Players  ", players), ("Turns    ", turns), ("Board    ", board(rules)), ("Options  ", options)];
+    let facts = [
+        ("Players  ", players),
+        ("Teams    ", rules.teams.iter().map(|entry| team(rules, entry)).collect()),
+        ("Turns    ", turns),
+        ("Board    ", board(rules)),
+        ("Hands    ", hands(rules)),
+        ("Score    ", Vec::from_iter(goals::score(rules))),
+        ("Counters ", goals::counters(rules)),
+        ("Options  ", options),
+    ];
     let facts = facts
         .iter()
         .filter(|(_, items)| !items.is_empty())
         .map(|(name, items)| wrapped(name, &items.join(", ")));
     sections.push(facts.collect::<Vec<_>>().join("\n"));
 
-    for (heading, lines) in [("Pieces", pieces(rules)), ("Goals", goals(rules))] {
+    let illegal = goals::restrictions(rules).iter().map(|text| wrapped("  ", text)).collect();
+    for (heading, lines) in
+        [("Pieces", pieces(rules)), ("Goals", end_conditions(rules)), ("Illegal moves", illegal)]
+    {
         sections.extend((!lines.is_empty()).then(|| format!("{heading}\n{}", lines.join("\n"))));
     }
     sections.retain(|section| !section.is_empty());
@@ -66,6 +81,20 @@ fn player_with_role(rules: &Rules, who: Player) -> String {
     format!("{}{role}", player(rules, who))
 }
 
+fn team(rules: &Rules, team: &Team) -> String {
+    let members: Vec<_> = team.members.iter().map(|&member| player(rules, member)).collect();
+    format!("{} ({})", team.name, members.join(" and "))
+}
+
+fn hands(rules: &Rules) -> Vec<String> {
+    let has_hands = rules.pieces.values().any(|piece| !piece.captured_as.is_empty());
+    let demotions = rules.pieces.ids().filter_map(|kind| {
+        let (name, in_hand) = (&rules.names.pieces[kind], goals::captured_as(rules, kind)?);
+        (name != in_hand).then(|| format!("{name} as {in_hand}"))
+    });
+    has_hands.then(|| "captured pieces go to the captor".into()).into_iter().chain(demotions).collect()
+}
+
 fn turn(rules: &Rules, turn: Turn) -> String {
     let owner = (turn.owner != turn.player).then(|| format!(" for {}", player(rules, turn.owner)));
     let move_type = turn.move_type.map(|move_type| format!(" ({})", &rules.names.move_types[move_type]));
@@ -78,11 +107,29 @@ fn board(rules: &Rules) -> Vec<String> {
     if hidden > 0 {
         positions += &format!(" ({hidden} hidden)");
     }
+    // The directions and zones of a definition are generated.
+    if let Some(look) = &rules.presentation.look {
+        return [positions].into_iter().chain(shape(&look.board)).collect();
+    }
     vec![
         positions,
         counted(rules.names.directions.len(), "direction"),
         counted(rules.names.zones.len(), "zone"),
     ]
+}
+
+/// What sets a board apart from a plain one of squares.
+fn shape(board: &BoardLook) -> Vec<String> {
+    let cells = match board.cell_shape() {
+        None => Some("a graph"),
+        Some(CellShape::Square) => None,
+        Some(CellShape::FlatHexagon | CellShape::PointyHexagon) => Some("hexagons"),
+        Some(CellShape::TriangleUp | CellShape::TriangleDown) => Some("triangles"),
+    };
+    let wraps =
+        [board.wraps_files.then_some("files wrap round"), board.wraps_ranks.then_some("ranks wrap round")];
+    let levels = (board.levels.len() > 1).then(|| counted(board.levels.len(), "level"));
+    [cells].into_iter().chain(wraps).flatten().map(String::from).chain(levels).collect()
 }
 
 fn pieces(rules: &Rules) -> Vec<String> {
@@ -93,18 +140,21 @@ fn pieces(rules: &Rules) -> Vec<String> {
         let help = piece.help.as_ref().map(|help| help.displayed().replace('\n', "  ")).unwrap_or_default();
         wrapped(&format!("  {:widest$}  ", name(kind)), if piece.is_dummy { "(dummy)" } else { &help })
     };
-    presentation.pieces.iter().map(line).collect()
+    presentation.pieces.iter().filter(|&(kind, _)| !presentation.is_generated(kind)).map(line).collect()
 }
 
-fn goals(rules: &Rules) -> Vec<String> {
-    let lines = rules.end_conditions.iter().map(|condition| {
-        let players: Vec<_> = condition.players.iter().map(|&who| player(rules, who)).collect();
-        let goal = goal_text::goal(rules, condition);
-        let text = match condition.verdict {
-            Verdict::Count => format!("most pieces wins, when for {}: {goal}", players.join(" or ")),
-            _ => format!("{} for {}: {goal}", goal_text::verdict(condition), players.join(" or ")),
-        };
-        wrapped("  ", &text)
-    });
-    lines.collect()
+fn end_conditions(rules: &Rules) -> Vec<String> {
+    let mut lines = Vec::new();
+    for condition in &rules.end_conditions {
+        for (players, goal) in goals::wordings(rules, condition) {
+            let players = players.iter().map(|&who| player(rules, who)).collect::<Vec<_>>().join(" or ");
+            let best = if rules.score.is_some() { "the highest score" } else { "most pieces" };
+            let text = match condition.verdict {
+                Verdict::Count => format!("{best} wins, when for {players}: {goal}"),
+                _ => format!("{} for {players}: {goal}", goals::verdict(condition)),
+            };
+            lines.push(wrapped("  ", &text));
+        }
+    }
+    lines
 }

@@ -108,7 +108,7 @@ impl Playtest {
 
     fn settings(&self, start: &Game) -> Result<MatchSettings> {
         check_playable(start)?;
-        let (title, seats) = (shortened(start.rules().title()), start.rules().sides().count());
+        let (title, seats) = (shortened(start.rules().title()), start.rules().rivals().count());
         if let Some(outcome) = start.outcome() {
             return Err(Error::usage(format!("the game is over before it starts: {outcome}")));
         }

@@ -25,7 +25,7 @@ pub(super) struct MatchSettings {
     pub seed: u64,
 }
 
-/// How a game ended, with the seat that won or lost.
+/// How a game ended, with the seat that won or lost. A team has one seat.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum GameEnd {
     Win(usize),
@@ -61,7 +61,7 @@ impl GameRecord {
         settings: &MatchSettings,
         number: u32,
     ) -> Result<Option<(Self, Game)>> {
-        let (mut game, sides) = (start.clone(), start.rules().sides().collect::<Vec<_>>());
+        let (mut game, sides) = (start.clone(), start.rules().rivals().collect::<Vec<_>>());
         let mut dice = Rng::with_seed(hash_u64(settings.seed) ^ hash_u64(!u64::from(number)));
         // The games of one round of the seats share their opening.
         let mut opening =
@@ -72,7 +72,7 @@ impl GameRecord {
         let mut record = Self { number, end: GameEnd::CutOff, choices, material, longest_move };
         let mut this_move = Duration::ZERO;
         for _ in 0..STEPS_PER_MOVE * settings.max_moves as usize {
-            let seat = sides.iter().position(|&side| side == game.to_move());
+            let seat = sides.iter().position(|&side| game.rules().are_allies(side, game.to_move()));
             if interrupt::is_requested() {
                 return Ok(None);
             } else if game.outcome().is_some() {
@@ -100,7 +100,7 @@ impl GameRecord {
             let Some(step) = step else { break };
             game.play(step)?;
         }
-        let seat_of = |name: &str| sides.iter().position(|&side| &game.rules().names.players[side] == name);
+        let seat_of = |name: &str| sides.iter().position(|&side| game.rules().team_name(side) == name);
         record.end = match game.outcome() {
             None => GameEnd::CutOff,
             Some(Outcome::Win(winner)) => seat_of(winner).map_or(GameEnd::Draw, GameEnd::Win),
@@ -116,11 +116,17 @@ impl GameRecord {
         let is_due =
             (self.choices.len() as u32).is_multiple_of(MATERIAL_INTERVAL) && game.position().taken.is_empty();
         if let (&[first, second], true) = (sides, is_due) {
-            let mut lead = vec![0_i16; game.rules().pieces.len()];
-            for (_, piece) in game.position().pieces() {
-                let count = &mut lead[piece.kind.index()];
-                *count =
-                    count.saturating_add(i16::from(piece.owner == first) - i16::from(piece.owner == second));
+            let (rules, position) = (game.rules(), game.position());
+            let on_board = position.pieces().map(|(_, piece)| (piece.owner, piece.kind, 1));
+            // Where captured pieces are dropped again, those in hand are material too.
+            let in_hand = position.stores.iter().map(|(&(owner, kind), &count)| (owner, kind, count));
+            let in_hand = in_hand.filter(|&(_, kind, _)| !rules.pieces[kind].captured_as.is_empty());
+            let mut lead = vec![0_i16; rules.pieces.len()];
+            for (owner, kind, count) in on_board.chain(in_hand) {
+                let sign =
+                    i16::from(rules.are_allies(first, owner)) - i16::from(rules.are_allies(second, owner));
+                let change = sign * i16::try_from(count).unwrap_or(i16::MAX);
+                lead[kind.index()] = lead[kind.index()].saturating_add(change);
             }
             self.material.push(lead);
         }

@@ -64,7 +64,7 @@ impl<'f> Summary<'f> {
                 count(&|record| matches!(record.end, GameEnd::Win(seat) if is_own(seat, record.number)));
             let losses =
                 count(&|record| matches!(record.end, GameEnd::Loss(seat) if is_own(seat, record.number)));
-            let played = count(&|record| (0..rules.sides().count()).any(|seat| is_own(seat, record.number)));
+            let played = count(&|record| (0..rules.rivals().count()).any(|seat| is_own(seat, record.number)));
             Results { name, wins, losses, share: Estimate::share(wins, played) }
         };
         let players = settings.players.iter().enumerate().map(|(index, &method)| {
@@ -75,9 +75,9 @@ impl<'f> Summary<'f> {
             };
             results_of(name(method) + &resolved, &|seat, game| settings.player_in(seat, game) == index)
         });
-        let seats = rules.sides().enumerate();
+        let seats = rules.rivals().enumerate();
         let seats =
-            seats.map(|(index, side)| results_of(rules.names.players[side].into(), &|seat, _| seat == index));
+            seats.map(|(index, side)| results_of(rules.team_name(side).into(), &|seat, _| seat == index));
 
         let mut lengths: Vec<_> = records.iter().map(|record| record.choices.len()).collect();
         lengths.sort_unstable();
@@ -134,7 +134,9 @@ fn pieces<'f>(rules: &'f Rules, computer: &Computer, records: &[GameRecord]) -> 
         .iter()
         .filter(|&(kind, value)| value.is_in_play && value.has_moves && units[kind.index()] > 0.0);
     let mut pieces: Vec<_> = shown
-        .filter(|&(kind, _)| !rules.presentation.pieces[kind].is_dummy)
+        .filter(|&(kind, _)| {
+            !rules.presentation.pieces[kind].is_dummy && !rules.presentation.is_generated(kind)
+        })
         .map(|(kind, value)| PieceSummary {
             name: &rules.names.pieces[kind],
             by_rules: Estimate::with_error(value.units, value.error),

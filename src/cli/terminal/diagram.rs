@@ -11,11 +11,15 @@ use zrf::{
         PieceType, Player, Rules, Square,
         geometry::{is_grid_square, rectangle},
         interpreter::{Piece, Position},
+        look::{BoardLook, CellShape},
     },
     notation::Symbols,
 };
 
-use super::layout::{self, Line, PlacedSquare};
+use super::{
+    grid_labels::{Spot, grid_labels},
+    layout::{self, Line, PlacedSquare},
+};
 use crate::cli::output;
 
 const SEAT_COLOURS: [AnsiColor; 6] = [
@@ -28,6 +32,8 @@ const SEAT_COLOURS: [AnsiColor; 6] = [
 ];
 const NO_BREAK_SPACE: char = '\u{A0}';
 const MIN_CELL_WIDTH: usize = 3;
+/// The columns between files of flat-topped hexagons at which these look regular.
+const HEXAGON_WIDTH: usize = 4;
 /// A board with more squares than this would only flood the terminal.
 const MAX_SQUARES: usize = 5_000;
 /// A square is too small to draw if this many of it would fit in a typical one.
@@ -140,12 +146,19 @@ impl<'a> Diagram<'a> {
             return ("(The board is too large to draw.)".into(), String::new());
         }
         let lines = self.lay_out(Naming::ByEdgeLabels);
-        let (board, naming) = match self.edge_labels(&lines) {
-            Some(labels) => (self.draw_board(&lines, Some(&labels)), Naming::ByEdgeLabels),
-            None => (self.draw_board(&self.lay_out(Naming::InPlace), None), Naming::InPlace),
+        let (board, naming) = match (self.irregular_grid(), self.edge_labels(&lines)) {
+            (Some(board), _) => (self.draw_irregular_grid(board, lines), Naming::ByEdgeLabels),
+            (None, Some(labels)) => (self.draw_board(&lines, Some(&labels)), Naming::ByEdgeLabels),
+            (None, None) => (self.draw_board(&self.lay_out(Naming::InPlace), None), Naming::InPlace),
         };
         let legend: Vec<_> = self.rules.roles.ids().filter_map(|owner| self.legend(owner, naming)).collect();
         (board, legend.join("\n"))
+    }
+
+    /// A declared grid that is not just one level of squares.
+    fn irregular_grid(&self) -> Option<&'a BoardLook> {
+        let board = &self.rules.presentation.look.as_ref()?.board;
+        (board.cell_shape()? != CellShape::Square || board.levels.len() > 1).then_some(board)
     }
 
     fn piece(&self, square: Square) -> Option<Piece> {
@@ -172,11 +185,22 @@ impl<'a> Diagram<'a> {
         let (text, style) = match (self.piece(square), self.marks.get(&square)) {
             (Some(piece), _) => (self.symbols.of(piece), self.style(piece.owner)),
             (None, Some(mark)) => (mark.clone(), Style::new().bold()),
-            (None, None) if self.is_named_by_edges(square, naming) => (".".into(), Style::new().dimmed()),
+            (None, None) if self.is_named_by_edges(square, naming) => {
+                (self.dot(square).into(), Style::new().dimmed())
+            }
             (None, None) => (self.name(square).into(), Style::new().dimmed()),
         };
         let is_in_last_move = [self.position.last_from, self.position.last_to].contains(&Some(square));
         StyledText { text, style: if is_in_last_move { style.underline() } else { style } }
+    }
+
+    /// What an empty square of a grid shows.
+    fn dot(&self, square: Square) -> &'static str {
+        match self.irregular_grid().and_then(|board| board.grid[square]).map(|place| place.shape) {
+            Some(CellShape::TriangleUp) => "△",
+            Some(CellShape::TriangleDown) => "▽",
+            _ => ".",
+        }
     }
 
     fn style(&self, owner: Player) -> Style {
@@ -203,6 +227,12 @@ impl<'a> Diagram<'a> {
         } else {
             // The width is even, since rows of hexagons are offset by half a cell.
             squares.map(width).fold(MIN_CELL_WIDTH, usize::max).next_multiple_of(2)
+        };
+        let cell_width = match self.irregular_grid().and_then(BoardLook::cell_shape) {
+            // The cells of one line of text are two files apart.
+            Some(CellShape::FlatHexagon) => 2 * cell_width.max(HEXAGON_WIDTH),
+            Some(CellShape::PointyHexagon) => cell_width.next_multiple_of(2),
+            _ => cell_width,
         };
         layout::lay_out(self.rules, &self.squares, cell_width)
     }
@@ -254,6 +284,29 @@ impl<'a> Diagram<'a> {
         drawn.join("\n")
     }
 
+    fn draw_irregular_grid(&self, board: &BoardLook, lines: Vec<Line>) -> String {
+        // Between two rows of levels there must be room for the labels of both.
+        let spaced = |line: Line| vec![line.clone(); if line.is_empty() { 3 } else { 1 }];
+        let lines: Vec<_> = lines.into_iter().flat_map(spaced).collect();
+        let labels = grid_labels(board, &lines).into_iter();
+        let mut texts: BTreeMap<_, _> =
+            labels.map(|(spot, text)| (spot, StyledText { text, style: Style::new() })).collect();
+        for (line, squares) in lines.iter().enumerate() {
+            texts.extend(squares.iter().map(|placed| {
+                let spot = Spot { line: line as isize, column: placed.column as isize };
+                (spot, self.cell(placed.square, Naming::ByEdgeLabels))
+            }));
+        }
+        let top = texts.keys().map(|spot| spot.line).min().unwrap_or(0);
+        let left = texts.keys().map(|spot| spot.column).min().unwrap_or(0);
+        let mut rows: Vec<Vec<_>> = Vec::new();
+        for (spot, text) in texts {
+            rows.resize_with(spot.line.abs_diff(top) + 1, Vec::new);
+            rows[spot.line.abs_diff(top)].push((spot.column.abs_diff(left), text));
+        }
+        rows.into_iter().map(|row| self.draw_line("", 0, row.into_iter())).collect::<Vec<_>>().join("\n")
+    }
+
     /// The label is right-aligned in the margin. Each cell starts at its column, or else a space after the last.
     fn draw_line(
         &self,
@@ -297,7 +350,9 @@ impl<'a> Diagram<'a> {
         let mut entries: BTreeMap<_, LegendEntry> = BTreeMap::new();
         let drawn = self.squares.iter().map(|&square| (square, self.is_named_by_edges(square, naming)));
         for (square, is_located) in drawn.chain(self.legend_only.iter().map(|&square| (square, false))) {
-            if let Some(piece) = self.piece(square).filter(|piece| piece.owner == owner) {
+            // Numbers need no explanation.
+            let is_explained = |piece: &Piece| piece.owner == owner && !self.symbols.is_number(piece.kind);
+            if let Some(piece) = self.piece(square).filter(is_explained) {
                 let entry = entries.entry(self.symbols.representative(piece.kind)).or_default();
                 if !is_located {
                     entry.squares.push(self.name(square));
@@ -305,7 +360,11 @@ impl<'a> Diagram<'a> {
             }
         }
         for (&(holder, piece_type), &count) in &self.position.stores {
-            if holder == owner && !self.rules.presentation.pieces[piece_type].is_dummy {
+            let presentation = &self.rules.presentation;
+            if holder == owner
+                && !presentation.pieces[piece_type].is_dummy
+                && !presentation.is_generated(piece_type)
+            {
                 entries.entry(self.symbols.representative(piece_type)).or_default().in_store +=
                     u64::from(count);
             }

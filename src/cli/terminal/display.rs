@@ -1,10 +1,13 @@
 //! Prints a player's view of the game.
 
+use std::collections::BTreeSet;
+
 use zrf::{
     Move, Outcome, Result, Rules,
+    notation::placement,
     search::{Score, SearchResult},
     selection_screen,
-    session::View,
+    session::{Tally, View},
 };
 
 use super::Diagram;
@@ -30,19 +33,48 @@ pub(super) fn status(view: View) -> Result<()> {
     }
     let translated = |name| rules.presentation.translated(name);
     let player = translated(&rules.names.players[view.to_move()]);
+    for line in tallies(view).into_iter().chain(view.end_reason()) {
+        output::line(line)?;
+    }
     output::line(match view.outcome() {
         None if view.position().chain.is_some() => {
             let may_stop = view.legal_moves().iter().any(Move::is_pass);
-            format!(
-                "{player} moves the same piece again{}.",
-                if may_stop { ", or stops with `pass`" } else { "" }
-            )
+            format!("{player} {}{}.", next_step(view), if may_stop { ", or stops with `pass`" } else { "" })
         }
         None => format!("{player} to move{}.", if view.is_in_check()? { ", in check" } else { "" }),
         Some(Outcome::Win(winner)) => format!("Game over: {} wins.", translated(winner)),
         Some(Outcome::Loss(loser)) => format!("Game over: {} loses.", translated(loser)),
         Some(Outcome::Draw) => "Game over: a draw.".into(),
     })
+}
+
+/// What the player does in the next step of a chain.
+fn next_step(view: View) -> String {
+    let names = &view.rules().names;
+    let steps = view.legal_moves().iter().filter(|step| !step.is_pass());
+    let chained = view.position().last_to;
+    let subjects = steps.map(|step| match placement(step) {
+        Some(placed) => Some(("places", placed.kind)),
+        None => step.primary_leg().filter(|leg| leg.from != chained).map(|leg| ("moves", leg.piece.kind)),
+    });
+    match subjects.collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>()[..] {
+        [Some((verb, kind))] if view.rules().presentation.look.is_some() => {
+            format!("{verb} the {}", &names.pieces[kind])
+        }
+        _ => "moves the same piece again".into(),
+    }
+}
+
+/// A line for each score or counter, as in `score: White 12, Black 7`.
+fn tallies(view: View) -> Vec<String> {
+    let entry = |tally: &Tally| match tally.player {
+        Some(player) => format!("{} {}", &view.rules().names.players[player], tally.value),
+        None => tally.value.clone(),
+    };
+    let line = |alike: &[Tally]| {
+        format!("{}: {}", alike[0].label, alike.iter().map(entry).collect::<Vec<_>>().join(", "))
+    };
+    view.tallies().chunk_by(|one, other| one.label == other.label).map(line).collect()
 }
 
 /// A numbered list of moves, which must be sorted by their text.

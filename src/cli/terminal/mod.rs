@@ -3,6 +3,7 @@
 mod command;
 mod diagram;
 mod display;
+mod grid_labels;
 mod layout;
 mod repl;
 mod storage;

@@ -11,6 +11,7 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 use zrf::{
     Budget, Error, Game, Result,
+    ir::look::CellShape,
     search::{Computer, Method, STRONGEST},
     session::Session,
     wording::{counted, shortened},
@@ -59,6 +60,7 @@ impl Xboard {
         let game = self.position.game()?;
         check_playable(&game)?;
         check_two_sides(&game)?;
+        check_drawable(&game)?;
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
         let computer = Computer::new(game.rules().ir().clone(), self.method, seed);
 
@@ -85,5 +87,20 @@ fn check_two_sides(game: &Game) -> Result<()> {
     }
     let title = shortened(game.rules().title());
     let message = format!("XBoard plays games of two sides, and `{title}` has {}", counted(sides, "side"));
+    Err(Error::usage(message).hint("`zrf play` plays it"))
+}
+
+/// A definition says what its board and pieces are. Those of a ZRF game are judged by where its squares lie.
+fn check_drawable(game: &Game) -> Result<()> {
+    let presentation = &game.rules().presentation;
+    let Some(look) = &presentation.look else { return Ok(()) };
+    let obstacles = [
+        (look.board.cell_shape() != Some(CellShape::Square), "a board that is not a grid of squares"),
+        (look.board.levels.len() > 1, "a board of several levels"),
+        (presentation.pieces.values().any(|piece| piece.stack.is_some()), "stacks of pieces"),
+        (look.pieces.values().any(|piece| piece.roll.is_some()), "dice"),
+    ];
+    let Some((_, obstacle)) = obstacles.into_iter().find(|&(applies, _)| applies) else { return Ok(()) };
+    let message = format!("`{}` has {obstacle}, which XBoard cannot show", shortened(game.rules().title()));
     Err(Error::usage(message).hint("`zrf play` plays it"))
 }

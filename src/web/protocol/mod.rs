@@ -2,6 +2,7 @@
 //!
 //! Players, piece types, squares, steps and variants are given by their index.
 
+mod look;
 mod request;
 mod response;
 #[cfg(test)]
@@ -18,7 +19,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use zrf::{Error, Result, session};
 
-pub(super) use self::{request::*, response::*};
+pub(super) use self::{look::*, request::*, response::*};
 
 /// A version stamp. A later one is greater, even after the server is restarted.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

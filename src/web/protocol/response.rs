@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::{Seat, Stamp};
+use super::{BoardLook, PieceLook, PieceStyle, Seat, Stamp};
 
 /// The answer to a long poll. `scene` and `position` are null if the page has them, and all three parts if no game
 /// is open.
@@ -36,6 +36,13 @@ pub struct Scene {
     pub squares: Vec<Square>,
     /// Pairs of squares that a direction joins.
     pub links: BTreeSet<(usize, usize)>,
+    /// Null for a ZRF game, whose sort of board the page has to infer.
+    pub board_look: Option<BoardLook>,
+    pub piece_style: PieceStyle,
+    /// The names of the marks that pieces can carry.
+    pub marks: Vec<String>,
+    /// Whether captured pieces go to the captor's store.
+    pub has_hands: bool,
     /// The number of piece sets that the game has.
     pub sets: usize,
     /// The board's picture for each piece set, or none at all.
@@ -71,6 +78,11 @@ pub struct Player {
     pub label: String,
     /// Selects the colour of drawn pieces, if the name is not a colour.
     pub colour: usize,
+    /// The colour that a definition gives its pieces, whatever its name.
+    pub chosen_colour: Option<String>,
+    /// The way that it faces, in degrees clockwise from the top of the board.
+    pub facing: u16,
+    pub team: Option<String>,
     /// Whether it can win or lose, and so has a seat.
     pub is_side: bool,
     pub is_dice: bool,
@@ -87,6 +99,7 @@ pub struct PieceType {
     /// As shown.
     pub label: String,
     pub notation: Option<String>,
+    pub look: PieceLook,
     /// The type that stands for all those whose pictures are the same for every owner.
     pub representative: usize,
     /// By owner, where other types have the same picture for that owner.
@@ -156,6 +169,7 @@ pub struct Position {
     pub stamp: Stamp,
     pub pieces: Vec<PlacedPiece>,
     pub stores: Vec<StoredPieces>,
+    pub tallies: Vec<Tally>,
     /// The player to move.
     pub mover: usize,
     pub is_in_chain: bool,
@@ -194,6 +208,18 @@ pub struct PlacedPiece {
     pub square: usize,
     pub owner: usize,
     pub kind: usize,
+    /// Indices into the scene's.
+    pub marks: Vec<usize>,
+}
+
+/// A score or a counter.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Tally {
+    /// Null if it belongs to the game as a whole.
+    pub player: Option<usize>,
+    pub label: String,
+    pub value: String,
 }
 
 /// Pieces that are off the board, to be dropped.
@@ -209,8 +235,11 @@ pub struct StoredPieces {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Outcome {
     pub result: GameResult,
-    /// The winner or loser.
-    pub player: Option<usize>,
+    /// The winners or losers: one player, the members of a team, or nobody in a draw.
+    pub players: Vec<usize>,
+    pub team: Option<String>,
+    /// Why the game has ended, as a sentence.
+    pub reason: Option<String>,
     /// The squares that meet the winning condition, such as the four in a row.
     pub squares: Vec<usize>,
 }
@@ -237,6 +266,8 @@ pub struct Step {
     /// The squares on which a click means this step.
     pub targets: Vec<usize>,
     pub drop: Option<Piece>,
+    /// What a piece that stays on `from` puts on `to`, such as an arrow.
+    pub places: Option<Piece>,
     pub is_pass: bool,
     /// The attributes that the moving piece loses.
     pub lost_attributes: Vec<usize>,

@@ -30,6 +30,12 @@ impl<'r> ImageAliases<'r> {
                 representatives.extend(kinds.iter().map(|&kind| ((owner, kind), shortest)));
             }
         }
+        for kind in rules.pieces.ids() {
+            let Some(disguise) = rules.presentation.piece_look(kind).disguise else { continue };
+            for owner in rules.roles.ids() {
+                representatives.extend([kind, disguise].map(|alike| ((owner, alike), disguise)));
+            }
+        }
         Self { rules, representatives }
     }
 
@@ -56,6 +62,7 @@ impl<'r> ImageAliases<'r> {
             Some(representative) if help(kind).is_some() && help(kind) != help(representative) => {
                 self.true_label(kind)
             }
+            _ if self.rules.presentation.piece_look(kind).disguise.is_some() => self.true_label(kind),
             _ => self.label(owner, kind),
         }
     }

@@ -3,9 +3,10 @@
 use zrf::{
     Move, Result,
     ir::{
-        Id, PieceType, Player, Square,
+        Id, PieceType, Player, Rules, Square,
         interpreter::{Action, Effect, Piece, Position},
     },
+    notation::is_sowing,
     session::View,
 };
 
@@ -39,19 +40,19 @@ pub(in crate::web) fn choices(view: View, indices: &[usize]) -> Result<Vec<Choic
         };
         // If the rules fail on the step, the error is shown when it is played.
         if let Ok(after) = view.preview(step) {
-            add_board_changes(&mut choice, view.position(), &after);
+            add_board_changes(&mut choice, view.rules(), view.position(), &after);
         }
         choice
     });
     Ok(choices.collect())
 }
 
-fn add_board_changes(choice: &mut Choice, before: &Position, after: &Position) {
+fn add_board_changes(choice: &mut Choice, rules: &Rules, before: &Position, after: &Position) {
     let without_attributes = |piece: Option<Piece>| piece.map(|piece| (piece.owner, piece.kind));
     for (square, &piece) in after.squares.iter() {
         if without_attributes(piece) != without_attributes(before.squares[square]) {
             match piece {
-                Some(piece) => choice.arrived.push(placed_piece(square, piece)),
+                Some(piece) => choice.arrived.push(placed_piece(rules, square, piece)),
                 None => choice.emptied.push(square.index()),
             }
         }
@@ -82,6 +83,9 @@ impl Describer<'_> {
     fn summary(&self, step: &Move) -> Vec<String> {
         if step.is_pass() {
             return vec![if self.view.position().chain.is_some() { "Stop here" } else { "Pass" }.into()];
+        }
+        if let Some(leg) = step.primary_leg().filter(|_| is_sowing(self.view.rules(), step)) {
+            return vec![format!("Sows from {}", self.square_name(leg.to))];
         }
         let presentation = &self.view.rules().presentation;
         let mut phrases = self.phrases(step, |action| !sets_attribute(action));

@@ -1,7 +1,7 @@
 //! Finds the squares that won a game, such as the four in a row.
 
 use zrf::{
-    ir::{Goal, Occupant, Pattern, Player, Square, Verdict},
+    ir::{Connection, Goal, Occupant, Pattern, Player, Region, Square, Verdict, Zone, interpreter::Piece},
     session::View,
 };
 
@@ -29,7 +29,7 @@ struct GoalMatcher<'s> {
 }
 
 impl GoalMatcher<'_> {
-    /// The squares that meet a goal, if it consists only of configurations and is met.
+    /// The squares that meet a goal, if it consists only of configurations and connections, and is met.
     fn squares_meeting(&mut self, goal: &Goal) -> Option<Vec<Square>> {
         let board = &self.view.rules().board;
         self.count_work()?;
@@ -49,8 +49,26 @@ impl GoalMatcher<'_> {
                 });
                 squares.collect()
             }
+            Goal::Connected(connection) => self.connected_group(connection),
             _ => None,
         }
+    }
+
+    /// The group of pieces that reaches every zone of a connection.
+    fn connected_group(&self, connection: &Connection) -> Option<Vec<Square>> {
+        let (rules, position, winner) = (self.view.rules(), self.view.position(), self.winner);
+        let weight = |piece: Piece| connection.pieces.material.weight(rules, winner, piece.owner, piece.kind);
+        let is_member = |square: Square| position.squares[square].is_some_and(|piece| weight(piece) != 0);
+        let mut starts = rules
+            .board
+            .squares_in(Region::Zone(*connection.zones.first()?), winner)
+            .filter(|&square| is_member(square));
+        starts.find_map(|start| {
+            let group = rules.board.flood(start, &connection.steps, winner, &is_member);
+            let reaches =
+                |&zone: &Zone| group.iter().any(|&square| rules.board.is_in_zone(square, zone, winner));
+            connection.zones.iter().all(reaches).then_some(group)
+        })
     }
 
     /// The squares on which a `relative-config` that starts on `square` requires a piece, if it matches there.

@@ -4,6 +4,7 @@ mod aliases;
 mod choices;
 mod explanation;
 mod goal;
+mod look;
 mod position;
 mod scene;
 mod status;
@@ -39,8 +40,14 @@ pub(super) fn option_is_on(rules: &Rules, name: &str) -> Option<bool> {
     rules.presentation.option_level(name).map(|level| level > 0)
 }
 
-fn placed_piece(square: Square, piece: Piece) -> PlacedPiece {
-    PlacedPiece { square: square.index(), owner: piece.owner.index(), kind: piece.kind.index() }
+fn placed_piece(rules: &Rules, square: Square, piece: Piece) -> PlacedPiece {
+    let marks = rules.presentation.marks().iter().enumerate().filter(|&(_, &mark)| piece.has(mark));
+    PlacedPiece {
+        square: square.index(),
+        owner: piece.owner.index(),
+        kind: piece.kind.index(),
+        marks: marks.map(|(index, _)| index).collect(),
+    }
 }
 
 fn indices<I: Id>(ids: Vec<I>) -> Vec<usize> {

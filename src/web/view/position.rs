@@ -2,8 +2,8 @@
 
 use zrf::{
     Outcome,
-    ir::{Id, Square},
-    session::{MoveListEntry, View},
+    ir::{Id, Player, Square},
+    session::{MoveListEntry, Tally, View},
 };
 
 use super::{goal, indices, placed_piece, step};
@@ -28,8 +28,12 @@ pub(in crate::web) fn position(game: &OpenGame) -> Position {
     let first_line = view.played().len().saturating_sub(MOVE_LIST_RADIUS);
     Position {
         stamp: game.revision().stamp,
-        pieces: squares.iter().filter_map(|(square, &piece)| Some(placed_piece(square, piece?))).collect(),
+        pieces: squares
+            .iter()
+            .filter_map(|(square, &piece)| Some(placed_piece(rules, square, piece?)))
+            .collect(),
         stores: stores.collect(),
+        tallies: view.tallies().into_iter().map(tally).collect(),
         mover: view.to_move().index(),
         is_in_chain: position.chain.is_some(),
         checked: indices(checked_squares(view)),
@@ -73,15 +77,24 @@ fn checked_squares(view: View) -> Vec<Square> {
 }
 
 fn outcome(view: View) -> Option<protocol::Outcome> {
-    let players = &view.rules().names.players;
-    let (result, player) = match view.outcome()? {
-        Outcome::Win(winner) => (GameResult::Win, players.get(winner)),
-        Outcome::Loss(loser) => (GameResult::Loss, players.get(loser)),
+    let rules = view.rules();
+    let (result, name) = match view.outcome()? {
+        Outcome::Win(winner) => (GameResult::Win, Some(winner)),
+        Outcome::Loss(loser) => (GameResult::Loss, Some(loser)),
         Outcome::Draw => (GameResult::Draw, None),
     };
-    let squares = match (&result, player) {
-        (GameResult::Win, Some(winner)) => goal::winning_squares(view, winner),
-        _ => Vec::new(),
-    };
-    Some(protocol::Outcome { result, player: player.map(Id::index), squares: indices(squares) })
+    let has_name = |&player: &Player| name.is_some_and(|name| name == rules.team_name(player));
+    let players: Vec<_> = rules.roles.ids().filter(has_name).collect();
+    let winners = players.iter().filter(|_| matches!(result, GameResult::Win));
+    Some(protocol::Outcome {
+        squares: indices(winners.flat_map(|&winner| goal::winning_squares(view, winner)).collect()),
+        result,
+        team: name.filter(|&name| rules.teams.iter().any(|team| team.name == *name)).cloned(),
+        players: indices(players),
+        reason: view.end_reason(),
+    })
+}
+
+fn tally(tally: Tally) -> protocol::Tally {
+    protocol::Tally { player: tally.player.map(Id::index), label: tally.label, value: tally.value }
 }

@@ -9,7 +9,7 @@ use zrf::{
     selection_screen,
 };
 
-use super::{aliases::ImageAliases, option_is_on};
+use super::{aliases::ImageAliases, look, option_is_on};
 use crate::web::{
     media::{Media, MediaKind, picture_for_set},
     open_game::OpenGame,
@@ -37,6 +37,14 @@ pub(in crate::web) fn scene(game: &OpenGame) -> Scene {
         kinds: rules.pieces.ids().map(|kind| piece_type(rules, media, &symbols, &aliases, kind)).collect(),
         squares: squares(rules, &visible),
         links: links(rules, &visible),
+        board_look: presentation.look.as_ref().map(|declared| look::board(&declared.board)),
+        piece_style: look::piece_style(rules),
+        marks: presentation
+            .marks()
+            .iter()
+            .map(|&mark| rules.names.attributes[mark].trim_end_matches('?').into())
+            .collect(),
+        has_hands: rules.pieces.values().any(|piece| !piece.captured_as.is_empty()),
         sets: media.set_count,
         boards: pictures(media, MediaKind::Board, &presentation.board_images),
         sounds: sounds(rules, media),
@@ -65,8 +73,9 @@ fn visible_squares(rules: &Rules, media: &Media) -> Vec<Square> {
 }
 
 fn squares(rules: &Rules, visible: &[Square]) -> Vec<protocol::Square> {
-    // In a game whose squares have no grid and no links, they all count as the board.
-    let has_board = visible.iter().any(|&square| rules.is_on_board(square));
+    // They all count as the board in a definition, and in a game whose squares have no grid and no links.
+    let has_board =
+        rules.presentation.look.is_none() && visible.iter().any(|&square| rules.is_on_board(square));
     let square = |&square: &Square| {
         let rectangle = rules.presentation.squares[square].rectangle;
         protocol::Square {
@@ -92,10 +101,14 @@ fn links(rules: &Rules, visible: &[Square]) -> BTreeSet<(usize, usize)> {
 
 fn player(rules: &Rules, symbols: &Symbols, player: Player) -> protocol::Player {
     let name = &rules.names.players[player];
+    let look = rules.presentation.look.as_ref().map(|look| look.players[player]).unwrap_or_default();
     protocol::Player {
         name: name.into(),
         label: rules.presentation.translated(name).into(),
         colour: symbols.seat(player),
+        chosen_colour: look.colour.map(String::from),
+        facing: look.facing,
+        team: rules.teams.iter().find(|team| team.members.contains(&player)).map(|team| team.name.clone()),
         is_side: rules.is_side(player),
         is_dice: rules.is_random(player),
         wants_flip: starts_at_top(rules, player),
@@ -127,7 +140,7 @@ fn piece_type(
     kind: PieceType,
 ) -> protocol::PieceType {
     let (name, piece) = (&rules.names.pieces[kind], &rules.presentation.pieces[kind]);
-    let alias = |&owner: &Player| {
+    let alias = |owner: Player| {
         let alias = Alias {
             kind: aliases.representative(owner, kind)?.index(),
             label: aliases.label(owner, kind).into(),
@@ -141,8 +154,9 @@ fn piece_type(
         name: name.into(),
         label: rules.presentation.translated(name).into(),
         notation: displayed(&piece.notation),
+        look: look::piece(rules, kind),
         representative: symbols.representative(kind).index(),
-        aliases: piece.images.keys().filter_map(alias).collect(),
+        aliases: rules.roles.ids().filter_map(alias).collect(),
         is_dummy: piece.is_dummy,
         help: displayed(&piece.help),
         description: displayed(&piece.description),

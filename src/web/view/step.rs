@@ -6,6 +6,7 @@ use zrf::{
         Id, Rules, Square,
         interpreter::{Action, Effect, Leg},
     },
+    notation::{is_sowing, placement},
     session::StepView,
 };
 
@@ -18,9 +19,10 @@ pub(super) fn legal_step(rules: &Rules, described: StepView) -> Step {
     let is_visible = |square: &Square| !presentation.is_hidden(*square);
     let visible_leg = leg.filter(|leg| !presentation.pieces[leg.piece.kind].is_dummy);
     let from = visible_leg.and_then(|leg| leg.from).filter(is_visible);
-    let to = leg.map(|leg| leg.to).filter(is_visible);
+    let placement = visible_leg.and(placement(step));
+    let to = placement.map(|placed| placed.square).or(leg.map(|leg| leg.to)).filter(is_visible);
     let mut targets = match to {
-        Some(to) if Some(to) != from => vec![to],
+        Some(to) if Some(to) != from || is_sowing(rules, step) => vec![to],
         // It has no visible destination, so it is played by a click on what it affects, or on the piece itself.
         _ => actions.iter().map(|action| action.target()).filter(is_visible).chain(from).collect(),
     };
@@ -37,6 +39,7 @@ pub(super) fn legal_step(rules: &Rules, described: StepView) -> Step {
         is_pass: step.is_pass(),
         lost_attributes: leg.map(|leg| lost_attributes(step, leg)).unwrap_or_default(),
         has_side_effects: leg.is_some_and(|leg| has_side_effects(rules, &actions, leg)),
+        places: placement.map(|placed| Piece { owner: placed.owner.index(), kind: placed.kind.index() }),
     }
 }
 
@@ -65,6 +68,11 @@ fn has_side_effects(rules: &Rules, actions: &[Action], leg: &Leg) -> bool {
 pub(super) fn highlights(rules: &Rules, described: StepView) -> Vec<Square> {
     let step = described.step();
     let Some(leg) = step.primary_leg() else { return Vec::new() };
+    if let Some(placed) = placement(step) {
+        return vec![leg.to, placed.square];
+    } else if is_sowing(rules, step) {
+        return vec![leg.to];
+    }
     // Every ZRF move needs a piece, so authors drop one or leave one standing just to carry the real effects.
     let is_in_place = leg.from.is_none_or(|from| from == leg.to);
     let is_placeholder = rules.presentation.pieces[leg.piece.kind].is_dummy

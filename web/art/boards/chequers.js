@@ -1,7 +1,7 @@
 import { centredText } from "../svg.js";
 import { cornersOf } from "./geometry.js";
 import { parityOf } from "./lattice.js";
-import { DARK, LIGHT, filled, framed } from "./materials.js";
+import { DARK, LABEL_COLOUR, LIGHT, filled, framed } from "./materials.js";
 
 /**
  * @typedef {import("./lattice.js").Lattice} Lattice
@@ -13,8 +13,6 @@ import { DARK, LIGHT, filled, framed } from "./materials.js";
 const LABELLED_FRAME = 0.38;
 const PLAIN_FRAME = 0.18;
 const LABEL_SIZE = 0.26;
-
-const LABEL_COLOUR = "#ddd0a8";
 
 /**
  * A chequered board, whose frame follows any extra or missing squares.

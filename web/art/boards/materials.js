@@ -13,6 +13,7 @@ export const MIDDLE = "#bac2a3";
 export const DARK = "#87a289";
 export const FRAME = "#31443e";
 export const BRASS = "#cdb277";
+export const LABEL_COLOUR = "#ddd0a8";
 
 /**
  * A frame with a brass inlay round the union of some polygons, which must all run clockwise.

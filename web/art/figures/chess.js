@@ -58,6 +58,9 @@ export const king = figure(
   plinth,
 );
 
+/** A king without its cross. */
+export const commoner = king.slice(1);
+
 export const horseHead = figure(
   body(
     "M31 80 C31 67 44 62 47 49 C43 53 39 54 35 55 C32 58 31 62 26 62 C21 62 14 58 14 52",
@@ -89,6 +92,12 @@ export const amazon = figure(
   trim("M38 32 L31 11 L44 19 L52 5 L58 20 L72 14 L65 38 Z"),
   placed(horseHead, 0.86, 0, 4),
   band,
+  plinth,
+);
+
+export const centaur = figure(
+  trim(symmetric("M50 2 L54 2 L54 7 L60 7 L60 14 L54 14 L54 28 L50 28")),
+  placed(horseHead, 0.86, 0, 6),
   plinth,
 );
 

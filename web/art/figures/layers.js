@@ -40,6 +40,16 @@ export function limb(width, ...paths) {
   return [{ paint: "limb", path: paths.join(""), width }];
 }
 
+/**
+ * A `line` of some width.
+ * @param {number} width
+ * @param {string[]} paths
+ * @returns {Figure}
+ */
+export function boldLine(width, ...paths) {
+  return [{ paint: "line", path: paths.join(""), width }];
+}
+
 /** @param {Figure[]} parts */
 export function figure(...parts) {
   return parts.flat();

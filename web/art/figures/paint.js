@@ -47,7 +47,7 @@ function pathStyles({ paint, width = 0 }, palette) {
     case "tint":
       return [{ fill: palette.accent, stroke: "none" }];
     case "line":
-      return [{ stroke: palette.detail, "stroke-width": DETAIL_WIDTH }];
+      return [{ stroke: palette.detail, "stroke-width": width || DETAIL_WIDTH }];
     case "wire":
       return [{}];
     case "limb":

@@ -53,15 +53,29 @@ const SYNONYMS = new Map([
 ]);
 
 /**
- * @param {string} owner
- * @param {number} seat
- * @returns {Palette}
+ * A palette for each player: the colour that its name has, or else its seat's if nobody has that.
+ * @param {{name: string, seat: number}[]} players with `seat` counted from 0
+ * @returns {Palette[]}
  */
-export function paletteFor(owner, seat) {
-  const named = wordsOf(owner).flatMap((word) => COLOURS.get(SYNONYMS.get(word) ?? word) ?? []);
+export function palettesOf(players) {
+  const named = players.map(({ name }) => paletteInName(name));
+  const taken = new Set(named);
+  const ofSeat = players.map(({ seat }, player) => {
+    const own = COLOURS.get(SEAT_COLOURS[seat]);
+    return named[player] ?? (taken.has(own) ? undefined : own);
+  });
+  const spare = [...COLOURS.values()].filter((palette) => !ofSeat.includes(palette));
+  return players.map(({ seat }, player) => {
+    const unused = () => (seat < SEAT_COLOURS.length ? spare.shift() : undefined);
+    return ofSeat[player] ?? unused() ?? paletteOfLateSeat(seat);
+  });
+}
+
+/** @param {string} name */
+function paletteInName(name) {
+  const named = wordsOf(name).flatMap((word) => COLOURS.get(SYNONYMS.get(word) ?? word) ?? []);
   // Light-Blue and Dark-Blue name two colours each, and must not both be blue.
-  if (named.length === 1) return named[0];
-  return COLOURS.get(SEAT_COLOURS[seat]) ?? paletteOfLateSeat(seat);
+  return named.length === 1 ? named[0] : undefined;
 }
 
 /** @param {number} seat */

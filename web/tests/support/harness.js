@@ -1,7 +1,7 @@
 // Gives each test a folder, a server and a page of its own.
 
 import assert from "node:assert/strict";
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after } from "node:test";
@@ -9,7 +9,7 @@ import { after } from "node:test";
 import { launch } from "./browser.js";
 import { savedGame, toy } from "./fixtures.js";
 import { GamePage } from "./game-page.js";
-import { serve } from "./zrf.js";
+import { sample, serve } from "./zrf.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -55,6 +55,20 @@ export function openSample(test, file, variant, lines = [], device = {}) {
     { "game.zsg": savedGame(`zrf-samples\\${file}`, variant, lines) },
     device,
   );
+}
+
+/** People play a native definition with this text, from its start. */
+export function openDefinition(test, text) {
+  const [, title] = /^title = "(.*)"/m.exec(text);
+  return open(test, ["game.zsg"], {
+    "game.toml": text,
+    "game.zsg": savedGame("game.toml", title, [], "HHHHHHHH"),
+  });
+}
+
+/** People play a native sample. */
+export async function openNative(test, name) {
+  return openDefinition(test, await readFile(sample(`native/${name}.toml`), "utf8"));
 }
 
 export function openChess(test, lines, device) {

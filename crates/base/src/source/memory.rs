@@ -31,12 +31,14 @@ impl Store for Memory {
         if self.files.contains_key(path) {
             return Some(Kind::File);
         }
-        let holds_files = path.starts_with(&self.folder) && self.files.keys().any(|file| file.starts_with(path));
+        let holds_files =
+            path.starts_with(&self.folder) && self.files.keys().any(|file| file.starts_with(path));
         holds_files.then_some(Kind::Folder)
     }
 
     fn listing(&self, folder: &Path) -> Arc<Listing> {
-        Listing::new(self.files.keys().filter_map(|file| file.strip_prefix(folder).ok()?.iter().next())).into()
+        Listing::new(self.files.keys().filter_map(|file| file.strip_prefix(folder).ok()?.iter().next()))
+            .into()
     }
 
     fn parent(&self, path: &Path) -> Option<PathBuf> {

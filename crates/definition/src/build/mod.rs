@@ -19,6 +19,7 @@ mod finish;
 mod flags;
 mod goals;
 mod layout;
+mod look;
 mod nearest;
 mod plan;
 mod side_effects;
@@ -57,7 +58,10 @@ impl Definition {
     ///
     /// It fails only if the rules would exceed one of the size limits.
     pub fn to_rules(&self) -> Result<Rules> {
-        RulesBuilder::new(&*self.with_chance_pieces()?)?.build()
+        let definition = self.with_chance_pieces()?;
+        let mut rules = RulesBuilder::new(&definition)?.build()?;
+        look::add_look(&definition, &mut rules);
+        Ok(rules)
     }
 }
 
@@ -301,6 +305,7 @@ impl<'d> RulesBuilder<'d> {
             board_size: None,
             squares: self.board.looks(),
             pieces: definition.pieces.iter().map(plain_look).collect::<Table<_, _>>(),
+            look: None,
             settings: settings(definition),
             translations: Default::default(),
         }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use zrf_rules::{
-    PieceType, Rules, Square,
+    PieceType, Player, Rules, Square,
     interpreter::{Action, Effect, Move, Position},
 };
 
@@ -10,6 +10,58 @@ use super::write::{Naming, PASS, actions_text, move_text};
 
 /// A move of more actions than this is cut short in a list.
 const MOST_BRIEF_ACTIONS: usize = 3;
+
+/// A new piece that a step puts on the board.
+#[derive(Clone, Copy)]
+pub struct PlacedByStep {
+    /// Where it is put.
+    pub square: Square,
+    /// Whose it is.
+    pub owner: Player,
+    /// Its type.
+    pub kind: PieceType,
+}
+
+/// What a step places, if that is all it does while its own piece stays where it is, as an amazon shoots an arrow.
+pub fn placement(step: &Move) -> Option<PlacedByStep> {
+    let stays_on = step.primary_leg().filter(|leg| leg.from == Some(leg.to))?.to;
+    let mut changes = step.effects.iter().filter(|(_, effect)| !matches!(effect, Effect::SetAttribute(..)));
+    match (changes.next()?, changes.next(), step.promotion) {
+        (&(square, Effect::Create(owner, kind)), None, None) if square != stays_on => {
+            Some(PlacedByStep { square, owner, kind })
+        }
+        _ => None,
+    }
+}
+
+/// Whether a step lifts a stack and spreads it, which is all that a player chooses of it.
+pub fn is_sowing(rules: &Rules, step: &Move) -> bool {
+    let is_stack = |kind: PieceType| rules.presentation.pieces[kind].stack.is_some();
+    step.primary_leg().is_some_and(|leg| {
+        leg.from == Some(leg.to)
+            && is_stack(leg.piece.kind)
+            && step
+                .effects
+                .iter()
+                .any(|&(square, effect)| square == leg.to && !matches!(effect, Effect::SetAttribute(..)))
+    })
+}
+
+/// The text of a step of a definition whose actions are only the means to a simple end.
+fn summary(rules: &Rules, step: &Move) -> Option<String> {
+    let (presentation, names) = (&rules.presentation, &rules.names);
+    let leg = presentation.look.as_ref().and(step.primary_leg())?;
+    if let Some(roll) = presentation.piece_look(step.kind_on_arrival(leg)).roll {
+        Some(format!("Roll {roll}"))
+    } else if is_sowing(rules, step) {
+        Some(format!("Sow {}", &names.squares[leg.to]))
+    } else if presentation.is_generated(leg.piece.kind) && rules.is_random(leg.piece.owner) {
+        Some("Shuffle".into())
+    } else {
+        let placed = placement(step)?;
+        Some(format!("{} {}", presentation.piece_label(names, placed.kind), &names.squares[placed.square]))
+    }
+}
 
 /// The actions that show, played from `position`, each with its index in `actions`.
 ///
@@ -46,6 +98,8 @@ pub fn visible_actions(rules: &Rules, position: &Position, actions: &[Action]) -
 pub fn display_text(rules: &Rules, position: &Position, step: &Move) -> String {
     if step.is_pass() {
         return PASS.into();
+    } else if let Some(summary) = summary(rules, step) {
+        return summary;
     }
     let mut visible = visible_actions(rules, position, &step.actions());
     // Attributes are bookkeeping, unless the move changes one on an enemy that it leaves standing.
@@ -67,6 +121,9 @@ pub fn display_text(rules: &Rules, position: &Position, step: &Move) -> String {
 
 /// [`display_text`] for a narrow list: without attributes, and of many actions only the first.
 pub fn brief_text(rules: &Rules, position: &Position, step: &Move) -> String {
+    if let Some(summary) = summary(rules, step) {
+        return summary;
+    }
     let mut visible = visible_actions(rules, position, &step.actions());
     visible.retain(|(_, action)| !matches!(action, Action::On(_, Effect::SetAttribute(..))));
     match visible.len() {

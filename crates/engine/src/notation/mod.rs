@@ -10,7 +10,7 @@ mod symbols;
 mod write;
 
 pub use self::{
-    display::{brief_text, display_text, visible_actions},
+    display::{PlacedByStep, brief_text, display_text, is_sowing, placement, visible_actions},
     find::nearest_moves,
     numbering::begins_round,
     query::MoveQuery,

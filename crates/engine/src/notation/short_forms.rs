@@ -5,7 +5,7 @@ use zrf_rules::{
     interpreter::{Effect, Move},
 };
 
-use super::{Symbols, display_text};
+use super::{Symbols, display_text, placement};
 use crate::game::Game;
 
 /// The kinds of spelling, which are tried in order: by both ends of a move, by its target, and by its start.
@@ -132,6 +132,11 @@ fn spellings(game: &Game, symbols: &Symbols, step: &Move) -> [Vec<String>; TIERS
         by_both.extend(paths);
     } else if step.active_legs().next().is_none() && step.effects.is_empty() {
         by_target.push("pass".into());
+    }
+    if let Some(placed) = placement(step) {
+        let to = square(placed.square);
+        let names = piece(placed.kind).into_iter().chain([""]);
+        by_target.extend(names.flat_map(|name| ["", "@"].map(|sign| format!("{name}{sign}{to}"))));
     }
     by_both.push(shown);
     [by_both, by_target, leg.from.map(|from| square(from).to_owned()).into_iter().collect()]

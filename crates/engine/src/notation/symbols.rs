@@ -1,10 +1,25 @@
 //! A letter or two for each piece.
 
 use indexmap::IndexMap;
-use zrf_rules::{PieceType, Placement, Player, Rules, Table, interpreter::Piece, letters::LetterTable};
+use zrf_rules::{Id, PieceType, Placement, Player, Rules, Table, interpreter::Piece, letters::LetterTable};
 
 /// A name this short is its own symbol.
 const SHORT_NAME: usize = 3;
+
+/// The stones of two sides, where there is no other type to tell them from.
+const STONES: [&str; 2] = ["X", "O"];
+
+/// What a diagram shows of a type.
+#[derive(Clone, Copy)]
+enum Form {
+    Letters,
+    /// One of [`STONES`].
+    Stone,
+    /// Only a number: the value of a die, or the height of a stack that belongs to no side.
+    Number(u32),
+    /// The letters and then the height.
+    Stack(u32),
+}
 
 /// The short symbol of each piece in a game, for text diagrams and typed moves.
 pub struct Symbols {
@@ -14,6 +29,10 @@ pub struct Symbols {
     representatives: Table<PieceType, PieceType>,
     /// Each player's place among the owners: playing sides with pieces first.
     seats: Table<Player, usize>,
+    /// What a diagram shows of each type.
+    forms: Table<PieceType, Form>,
+    /// One bit for each attribute that a diagram shows.
+    marks: u64,
 }
 
 impl Symbols {
@@ -31,11 +50,21 @@ impl Symbols {
         // The pieces of the setup choose first. Each gets its first choice, before any takes a second.
         let mut letters = LetterTable::new(representatives.len());
         let mut numbers = (1..).map(|number: usize| format!("P{number}"));
+        let look = |kind| rules.presentation.piece_look(kind);
+        for &kind in &kinds {
+            letters.assign(kind, look(kind).letter.map(String::from));
+        }
+        let promoted: Vec<_> = kinds.extract_if(.., |&mut kind| look(kind).promoted_from.is_some()).collect();
         let groups = kinds.chunk_by(|&a, &b| at_start[a] == at_start[b]);
         for (kinds, depth) in groups.flat_map(|kinds| [(kinds, 1), (kinds, usize::MAX)]) {
             for &kind in kinds {
                 letters.assign(kind, choices(rules, kind).into_iter().chain(&mut numbers).take(depth));
             }
+        }
+        for kind in promoted {
+            let unpromoted = look(kind).promoted_from.and_then(|from| letters.symbol(from));
+            letters
+                .assign(kind, unpromoted.map(|symbol| format!("+{symbol}")).into_iter().chain(&mut numbers));
         }
 
         let mut owners: Vec<_> = rules.roles.ids().collect();
@@ -44,7 +73,13 @@ impl Symbols {
         owners.sort_by_cached_key(|&owner| (!has_pieces(owner), !rules.sides().any(|side| side == owner)));
         let seats =
             rules.roles.ids().map(|player| owners.iter().take_while(|&&other| other != player).count());
-        Self { letters, representatives, seats: seats.collect() }
+        Self {
+            letters,
+            representatives,
+            seats: seats.collect(),
+            forms: rules.pieces.ids().map(|kind| form(rules, kind)).collect(),
+            marks: rules.presentation.marks().iter().map(|mark| 1 << mark.index()).sum(),
+        }
     }
 
     /// The symbol of a type, in upper case.
@@ -57,23 +92,54 @@ impl Symbols {
         self.representatives[kind]
     }
 
+    /// Whether a diagram shows a type as a bare number.
+    pub fn is_number(&self, kind: PieceType) -> bool {
+        matches!(self.forms[kind], Form::Number(_))
+    }
+
     /// A player's index among the owners of pieces. Playing sides with visible pieces come first.
     pub fn seat(&self, player: Player) -> usize {
         self.seats[player]
     }
 
-    /// Upper case for the first side and lower for the second. Further owners add their number.
+    /// Upper case for the first side and lower for the second. Further owners add their number, and a mark adds `~`.
     pub fn of(&self, piece: Piece) -> String {
-        let letters = self.letters(piece.kind);
-        match self.seats[piece.owner] {
-            0 => letters.into(),
-            1 if letters.to_lowercase() != letters => letters.to_lowercase(),
-            seat => format!("{letters}:{}", seat + 1),
-        }
+        let (letters, seat) = (self.letters(piece.kind), self.seats[piece.owner]);
+        let cased = |text: String| match seat {
+            0 => text,
+            1 if text.to_lowercase() != text => text.to_lowercase(),
+            _ => format!("{text}:{}", seat + 1),
+        };
+        let symbol = match self.forms[piece.kind] {
+            Form::Stone if seat < STONES.len() => STONES[seat].into(),
+            Form::Letters | Form::Stone => cased(letters.into()),
+            Form::Number(number) => number.to_string(),
+            Form::Stack(height) => cased(format!("{letters}{height}")),
+        };
+        if piece.attributes & self.marks == 0 { symbol } else { symbol + "~" }
     }
 }
 
-/// For each type, the one with the shortest name among those with the same pictures.
+fn form(rules: &Rules, kind: PieceType) -> Form {
+    let presentation = &rules.presentation;
+    if let Some(roll) = presentation.piece_look(kind).roll {
+        return Form::Number(roll);
+    }
+    if let Some((single, height)) = presentation.pieces[kind].stack {
+        let is_of_stack =
+            |other: PieceType| presentation.pieces[other].stack.is_some_and(|(own, _)| own == single);
+        let is_owned =
+            rules.setup.iter().any(|placed| is_of_stack(placed.piece) && rules.is_side(placed.owner));
+        return if is_owned { Form::Stack(height) } else { Form::Number(height) };
+    }
+    let is_only_type = presentation.look.is_some()
+        && rules.sides().count() == STONES.len()
+        && rules.pieces.ids().all(|other| other == kind || presentation.is_generated(other));
+    if is_only_type { Form::Stone } else { Form::Letters }
+}
+
+/// For each type, the one with the shortest name among those with the same pictures, or its disguise, or the single
+/// piece of a stack.
 fn representatives(rules: &Rules) -> Table<PieceType, PieceType> {
     let appearances = &rules.presentation.pieces;
     let pictures = |kind: PieceType| -> Vec<_> {
@@ -91,7 +157,12 @@ fn representatives(rules: &Rules) -> Table<PieceType, PieceType> {
             *best = kind;
         }
     }
-    appearances.ids().map(|kind| shortest.get(&pictures(kind)).copied().unwrap_or(kind)).collect()
+    let representative = |kind: PieceType| {
+        let single = appearances[kind].stack.map(|(single, _)| single);
+        let declared = rules.presentation.piece_look(kind).disguise.or(single);
+        declared.or_else(|| shortest.get(&pictures(kind)).copied()).unwrap_or(kind)
+    };
+    appearances.ids().map(representative).collect()
 }
 
 /// The symbols that would suit a piece, best first.

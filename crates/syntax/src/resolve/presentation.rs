@@ -32,6 +32,7 @@ impl Resolver<'_> {
             board_size: sections.board.images.first().and_then(|file| self.picture_size(file.as_str())),
             squares,
             pieces: sections.pieces.iter().map(|piece| self.piece_look(piece)).collect(),
+            look: None,
             settings: settings.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect(),
             translations: translations
                 .map(|pair| (pair.original.as_str().into(), joined_lines(pair.shown.as_str())))

@@ -27,6 +27,11 @@ impl<T> Located<T> {
     pub fn bytes(&self) -> Range<usize> {
         self.bytes.clone()
     }
+
+    /// Another value at the same place.
+    pub fn with<U>(&self, value: U) -> Located<U> {
+        Located { bytes: self.bytes(), value }
+    }
 }
 
 impl<T: PartialEq> PartialEq for Located<T> {

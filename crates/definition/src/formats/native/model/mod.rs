@@ -71,11 +71,12 @@ macro_rules! same_variants {
 mod board;
 mod effects;
 mod goals;
+mod look;
 mod moves;
 mod pieces;
 mod turns;
 
-pub(super) use self::{board::*, effects::*, goals::*, moves::*, pieces::*, turns::*};
+pub(super) use self::{board::*, effects::*, goals::*, look::*, moves::*, pieces::*, turns::*};
 
 tables! {
     /// A board game. Everything is written for the first player, who sits in the south.
@@ -100,6 +101,7 @@ tables! {
         pub repetition: Optional<Verdict>,
         pub attacks: Option<Attacks>,
         pub board: Located<Board>,
+        pub look: Option<Look>,
         /// Named sets of squares, such as "a1 c2-f3". They are mapped to the other players, unless each has their own.
         pub zones: Option<Map<Zone>>,
         /// Named directions, each as the squares that it leads through, with commas between separate runs.

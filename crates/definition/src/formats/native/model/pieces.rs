@@ -10,6 +10,10 @@ tables! {
     #[derive(Default)]
     pub struct Piece {
         pub letter: Optional<Letter>,
+        /// The figure that is drawn for it, such as "queen", or the name of the piece as which it is disguised.
+        pub look: Optional<String>,
+        /// A line on how it moves.
+        pub help: Option<String>,
         /// Whether it may not be left attacked.
         pub royal: Option<bool>,
         /// Whether any side may move a neutral piece of this type.

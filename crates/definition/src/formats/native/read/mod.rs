@@ -8,6 +8,7 @@ mod effects;
 mod goals;
 mod legs;
 mod links;
+mod look;
 mod moves;
 mod pieces;
 mod players;
@@ -65,6 +66,7 @@ pub(super) fn definition(origin: &Arc<Origin>, document: &Document) -> Result<De
     reader.definition.turns = reader.turns(&document.turns)?;
     reader.read_pieces(document)?;
     reader.read_shared_rules(document)?;
+    reader.read_look(document)?;
     reader.definition.shuffle = optional(&document.setup, |setup| reader.shuffle(setup))?;
     reader.definition.goals =
         items(&document.goals).iter().map(|goal| reader.goal(goal)).collect::<Result<_>>()?;

@@ -3,6 +3,7 @@
 
 mod board;
 mod effects;
+mod look;
 mod moves;
 mod turns;
 mod zones;
@@ -43,6 +44,7 @@ pub(super) fn document(definition: &Definition) -> Document {
         stalemate: verdict(definition.stalemate, defaults.stalemate),
         repetition: verdict(definition.repetition, defaults.repetition),
         board: writer.board().into(),
+        look: Some(writer.look()),
         links: Some(writer.links()),
         dice: definition.dice.as_ref().map(|dice| turns::dice(dice).into()),
         setup: definition.shuffle.as_ref().map(|shuffle| writer.setup(shuffle).into()),
@@ -104,6 +106,8 @@ impl Writer<'_> {
         let moves = self.moves(piece);
         model::Piece {
             letter: piece.letter.map(|letter| Letter(letter.into()).into()),
+            look: piece.look.clone().map(Into::into),
+            help: piece.help.clone(),
             royal: flag(piece.is_royal),
             shared: flag(piece.is_shared),
             immune: flag(piece.is_immune),
