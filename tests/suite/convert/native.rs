@@ -222,7 +222,7 @@ fn a_value_of_the_wrong_shape_is_shown_in_its_place() {
         "[pieces.X]\npromotion = [[\"a5\", \"King\"]]",
         "[turn]",
     ];
-    let headers = [("format = 1", "format = 2\nnew = 1"), ("format = 1", ""), ("files = 5", "files = 27")];
+    let headers = [("format = 1", "format = 3\nnew = 1"), ("format = 1", ""), ("files = 5", "files = 129")];
     let texts = faults.map(small).into_iter().chain(headers.map(|(old, new)| small("").replace(old, new)));
     insta::assert_snapshot!(texts.map(|text| report(&text)).collect::<String>());
 }

@@ -168,7 +168,8 @@ impl fmt::Display for DecodeError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.cause {
             Cause::WrongType { valid_forms, found } => {
-                write!(f, "expected {}, and found {found}", valid_forms.join(" or "))
+                let separator = if valid_forms.len() > 2 { ", or " } else { " or " };
+                write!(f, "expected {}, and found {found}", valid_forms.join(separator))
             }
             Cause::Other(message) => f.write_str(message),
         }
