@@ -92,7 +92,8 @@ fn levels_add_a_third_dimension() {
     }
     assert_eq!(reach(CUBE, "Aa1", "'N'"), "Ab3 Ac2 Ba3 Bc1 Ca2 Cb1");
     assert_eq!(reach(CUBE, "Aa1", "{ legs = { slide = 'neu' } }"), "Bb2 Cc3");
-    let game = start(&format!("[board]\n{CUBE}\n[pieces.X]\nstart = 'Aa1'\nmoves = {{ legs = {{ step = 'u' }} }}"));
+    let game =
+        start(&format!("[board]\n{CUBE}\n[pieces.X]\nstart = 'Aa1'\nmoves = {{ legs = {{ step = 'u' }} }}"));
     assert_eq!(game.after(&["X Aa1 - Ba1"]).list(), ["X Ca3 - Ba3"]);
 }
 
@@ -155,7 +156,10 @@ fn players_sit_clockwise_round_the_board() {
     let three = game("['A', 'B', 'C']", HEXAGON, "d1");
     assert_eq!(three.after(&["X d1 - d2", "X a4 - b4"]).list(), ["X g4 - f4"]);
     let six = game("['A', 'B', 'C', 'D', 'E', 'F']", HEXAGON, "d1");
-    assert_eq!(["B", "C", "D", "E", "F"].map(|player| squares_of(&six, player)), ["a1", "a4", "d7", "g4", "g1"]);
+    assert_eq!(
+        ["B", "C", "D", "E", "F"].map(|player| squares_of(&six, player)),
+        ["a1", "a4", "d7", "g4", "g1"]
+    );
     let corners = game("['A', 'B', 'C']", "shape = 'triangle'\nside = 4", "a1");
     assert_eq!(["B", "C"].map(|player| squares_of(&corners, player)), ["a4", "g1"]);
 
@@ -168,6 +172,8 @@ fn players_sit_clockwise_round_the_board() {
 #[test]
 fn a_board_may_have_more_files_than_there_are_letters() {
     assert_eq!(reach("files = 128\nranks = 128", "dx128", "'W'"), "dw128 dx127");
+    // Loading must not try each route of a move with two slides from each square.
+    assert_eq!(reach("files = 128\nranks = 128", "a1", "'pR yafsF'").split(' ').count(), 2 * 126);
 }
 
 #[test]
@@ -201,7 +207,8 @@ fn glinskis_chess_has_the_known_move_counts_and_its_pawn_rules() {
 
 #[test]
 fn boards_that_make_no_sense_are_refused() {
-    let refused = |board: &str, piece: &str| refusal(&document(&format!("[board]\n{board}\n[pieces.X]\n{piece}\n")));
+    let refused =
+        |board: &str, piece: &str| refusal(&document(&format!("[board]\n{board}\n[pieces.X]\n{piece}\n")));
     let messages = [
         refused("files = 3\nranks = 3\nside = 2", ""),
         refused("shape = 'hex'\nside = 3\nfiles = 4", ""),

@@ -16,7 +16,11 @@ fn movers(mut game: Game, count: usize) -> String {
     for _ in 0..count {
         let step = game.legal_moves()[0].clone();
         let leg = &step.legs[0];
-        movers.push(format!("{} {}", game.player_to_move(), &game.rules().ir().names.squares[leg.from.unwrap_or(leg.to)]));
+        movers.push(format!(
+            "{} {}",
+            game.player_to_move(),
+            &game.rules().ir().names.squares[leg.from.unwrap_or(leg.to)]
+        ));
         game.play(step).unwrap();
     }
     movers.join(", ")
@@ -99,7 +103,8 @@ fn allies_do_not_capture_each_other_and_win_together() {
 fn four_players_castle_and_capture_en_passant_from_any_side() {
     let game = Game::open(sample("native/four-player-chess.toml")).unwrap();
     assert_eq!([1, 2, 3].map(|depth| game.perft(depth).unwrap()), [20, 395, 7_800]);
-    let game = play(game, "d2-d4 a5-c6 k13-k12 m4-l4 k2-k3 b7-c7 k12-k11 l4-k4 j2-j3 a6-b7 j13-j12 m5-l5 i2-i3");
+    let game =
+        play(game, "d2-d4 a5-c6 k13-k12 m4-l4 k2-k3 b7-c7 k12-k11 l4-k4 j2-j3 a6-b7 j13-j12 m5-l5 i2-i3");
     assert!(game.list().iter().any(|text| text.starts_with("King a7 - a5")), "{:?}", game.list());
 
     let pawns = "[pieces.P]\nstart = { A = 'd2', B = 'c4' }\nmoves = 'fmW2 fceF'";
@@ -165,8 +170,11 @@ fn a_shuffle_moves_the_empty_squares_too_and_may_differ_between_players() {
 
 #[test]
 fn players_can_choose_their_own_array() {
-    let piece = "[pieces.X]\nhand = 3\nmoves = ['fW', { drop = true, kind = 'place', legs = { jump = 'a1-c1' } }]";
-    let game = start(&format!("{BOARD}[turns]\nopening = {{ turns = ['White place', 'Black place'], times = 3 }}\n{piece}"));
+    let piece =
+        "[pieces.X]\nhand = 3\nmoves = ['fW', { drop = true, kind = 'place', legs = { jump = 'a1-c1' } }]";
+    let game = start(&format!(
+        "{BOARD}[turns]\nopening = {{ turns = ['White place', 'Black place'], times = 3 }}\n{piece}"
+    ));
     assert_eq!([6, 7].map(|depth| game.perft(depth).unwrap()), [36, 36 * 3]);
 }
 
@@ -199,6 +207,7 @@ fn players_turns_and_chance_that_make_no_sense_are_refused() {
         refused("dice = { count = 5 }", ""),
         refused("dice = { faces = 70 }", ""),
         refused("dice = {}", "[pieces.Roll-3]"),
+        refused("dice = {}\nturns = { pass = 'always' }", ""),
         refused("setup = { shuffle = 'a1-a8' }", ""),
         refused("setup = { shuffle = 'a1-c1', between = { X = 'X' } }", ""),
         refused("setup = { shuffle = 'c1-e1', opposite-colours = 'X' }", ""),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Board, Shape, Wrap, shape::triangle_after};
-use crate::{Cell, Heading, Motion, Path, Range, Seat, Start, Vector, Zone};
+use crate::{Cell, Heading, Leg, Motion, Path, Range, Seat, Start, Vector, Zone};
 
 /// How far one player can slide in one direction on the empty board.
 struct Reach {
@@ -90,6 +90,22 @@ impl Board {
 }
 
 impl Path {
+    /// Whether every leg goes on from the last, and none against the first, so that no route can return to the origin.
+    pub(crate) fn never_turns_back(&self, board: &Board) -> bool {
+        let adds_offsets = matches!(board.shape, Shape::Square | Shape::Hex(_))
+            && board.wrap == Wrap::default()
+            && board.lines.is_empty();
+        let Some((first, _)) = self.legs.first().and_then(Leg::line).filter(|_| adds_offsets) else {
+            return false;
+        };
+        let goes_on = |leg: &Leg| {
+            let along_first =
+                |step: Vector| step.east * first.east + step.north * first.north + step.up * first.up;
+            leg.start == Start::Previous && leg.line().is_some_and(|(step, _)| along_first(step) >= 0)
+        };
+        self.legs.iter().all(goes_on) && self.all_probes().next().is_none()
+    }
+
     /// The path with each slide that could go round in a ring limited to one lap. A lap of `u8::MAX` steps or more
     /// is no limit.
     #[must_use]

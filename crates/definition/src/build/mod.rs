@@ -322,8 +322,6 @@ fn options(definition: &Definition) -> Options {
     Options {
         pass_turn: match definition.turns.pass {
             Pass::Never => Passing::Never,
-            // The next roll may give a move where this one gives nobody any.
-            Pass::WhenStuck if definition.dice.is_some() => Passing::WhenStuck,
             Pass::WhenStuck => Passing::Forced,
             Pass::Always => Passing::Always,
         },

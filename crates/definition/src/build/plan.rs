@@ -13,9 +13,9 @@ use crate::{
     SideEffect, Start, Test, Trigger, Zone,
 };
 
-/// Routes from one square that are searched for a return to the origin. Beyond that a return is assumed, which costs
+/// Routes of one path that are searched for a return to the origin. Beyond that a return is assumed, which costs
 /// only speed.
-const MAX_ROUTES_SEARCHED: usize = 10_000;
+const MAX_ROUTES_SEARCHED: usize = 1_000_000;
 
 /// What one block, or one route of a side effect, does: a path in which every choice that gets no loop has been made.
 #[derive(Clone)]
@@ -305,6 +305,9 @@ fn revisits_origin(board: &Board, path: &Path) -> bool {
     if matches!(&path.legs[..], [only] if is_straight(only)) && path.all_probes().next().is_none() {
         return false;
     }
+    if path.never_turns_back(board) {
+        return false;
+    }
     // The origin counts as empty, so a test that needs a piece would hide the very routes that are sought.
     let mut untested = path.clone();
     untested.probes.clear();
@@ -316,9 +319,9 @@ fn revisits_origin(board: &Board, path: &Path) -> bool {
             probe.test = (Contents::ANY | Contents::EDGE).into();
         }
     }
+    let mut routes_left = MAX_ROUTES_SEARCHED;
     let legs_at_origin = path.legs.iter().filter(|leg| leg.stays_at_origin()).count();
-    let revisits = |seat, origin| {
-        let mut routes_left = MAX_ROUTES_SEARCHED;
+    let mut revisits = |seat, origin| {
         let search = untested.routes(board, seat, Some(origin), |route| {
             routes_left -= 1;
             let visits = route.needs.iter().filter(|(cell, _)| *cell == origin).count();

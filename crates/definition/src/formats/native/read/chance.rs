@@ -4,7 +4,7 @@ use zrf_base::diagnostic::{Error, Result, Span, grouped};
 
 use super::{Reader, key, look_up, optional};
 use crate::{
-    Dice, PieceId, Roll, Seat, Shuffle,
+    Dice, Pass, PieceId, Roll, Seat, Shuffle,
     formats::native::{
         model,
         value::{Located, items},
@@ -75,6 +75,19 @@ impl Reader<'_> {
         };
         self.check_shuffle(&shuffle, &table.shuffle)?;
         Ok(shuffle)
+    }
+
+    /// The option to pass in any turn is the same for every player, so a random one would take it too.
+    pub(super) fn check_chance_cannot_pass(&self, document: &model::Document) -> Result<()> {
+        let has_chance = document.dice.is_some() || document.setup.is_some();
+        let Some(turns) =
+            document.turns.as_ref().filter(|_| has_chance && self.definition.turns.pass == Pass::Always)
+        else {
+            return Ok(());
+        };
+        let error = self.error(turns, "`pass = \"always\"` cannot go with dice or a shuffle");
+        Err(error
+            .hint("give a piece a move that does nothing: `{ stay = true, legs = { start = \"origin\" } }`"))
     }
 
     fn check_shuffle(&self, shuffle: &Shuffle, squares: &Located<String>) -> Result<()> {

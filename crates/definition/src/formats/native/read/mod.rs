@@ -70,6 +70,7 @@ pub(super) fn definition(origin: &Arc<Origin>, document: &Document) -> Result<De
     reader.definition.shuffle = optional(&document.setup, |setup| reader.shuffle(setup))?;
     reader.definition.goals =
         items(&document.goals).iter().map(|goal| reader.goal(goal)).collect::<Result<_>>()?;
+    reader.check_chance_cannot_pass(document)?;
     reader.check_move_kinds(document)?;
     reader.check_chains(document)?;
     reader.check_side_effects(document)?;
