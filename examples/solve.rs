@@ -4,7 +4,7 @@
 
 use zrf::{
     Budget, Game, RuleFile, Rules,
-    search::{self, Solution, SolveOptions},
+    search::{self, Solution},
 };
 
 fn main() -> zrf::Result<()> {
@@ -13,7 +13,7 @@ fn main() -> zrf::Result<()> {
     for text in ["Pawn f2 - f3", "Pawn e7 - e5", "Pawn g2 - g4"] {
         game.play(game.find_move(text)?)?;
     }
-    match search::solve(&game, SolveOptions::default(), Budget::seconds(10), &mut |_| {}) {
+    match search::solve(&game, Budget::seconds(10), &mut |_| {}) {
         Solution::Found { line, .. } => line.iter().for_each(|step| println!("{}", game.notation(step))),
         other => println!("no win was found: {other:?}"),
     }

@@ -3,7 +3,7 @@
 //! A [`Computer`] knows only the rules. It estimates, where [`solve`] proves.
 //!
 //! ```
-//! use zrf::search::{self, Computer, Method, Score, SearchLimits, Solution, SolveOptions};
+//! use zrf::search::{self, Computer, Method, Score, SearchLimits, Solution};
 //! use zrf::{Budget, Game, RuleFile, Rules};
 //!
 //! let file = RuleFile::open("zrf-samples/chess.zrf")?;
@@ -17,7 +17,7 @@
 //! assert_eq!(game.notation(&result.line[0]), "Queen d8 - h4");
 //! assert_eq!(result.score, Score::Wins(1));
 //!
-//! let solution = search::solve(&game, SolveOptions::default(), Budget::seconds(10), &mut |_| {});
+//! let solution = search::solve(&game, Budget::seconds(10), &mut |_| {});
 //! assert!(matches!(solution, Solution::Found { line, is_shortest: true } if line.len() == 1));
 //! # Ok::<(), zrf::Error>(())
 //! ```
@@ -29,49 +29,21 @@ pub use zrf_search::{
 
 use crate::{Budget, Game, Move, Outcome};
 
-/// What [`solve`] must know beyond the game.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct SolveOptions {
-    /// The half-move clock at the start of the game, if a FEN gave one. It matters where the rules have a move limit.
-    pub halfmove_clock: Option<u32>,
-}
-
-/// Looks for a win of the player to move, whatever the other players and the dice do.
+/// Looks for a win of the player to move, or of that player's team, whatever the other players and the dice do.
 ///
 /// A line that it finds is replayed in the game before it is returned, so that the result does not rest on the search
 /// alone. `report` is called from time to time.
-pub fn solve(
-    game: &Game,
-    options: SolveOptions,
-    budget: Budget,
-    report: &mut dyn FnMut(Progress),
-) -> Solution {
+pub fn solve(game: &Game, budget: Budget, report: &mut dyn FnMut(Progress)) -> Solution {
     let computer = Computer::new(game.rules().ir().clone(), Method::Auto, 0);
     let solution = computer.solve(game, &SearchLimits::new(budget), report);
-    let steps = match &solution {
-        Solution::Found { line, .. } => line.len(),
-        Solution::Lost { steps, .. } => *steps,
-        Solution::Impossible | Solution::Undecided(_) => return solution,
-    };
-    if may_reach_move_limit(game, options, steps) {
-        return Solution::Undecided(StopReason::MoveLimit { steps });
-    }
     match &solution {
         Solution::Found { line, .. } if !wins(game, line) => Solution::Undecided(StopReason::LineRepeats),
         _ => solution,
     }
 }
 
-/// The engines do not count moves, so this assumes the worst: that no move has reset the clock, nor will.
-fn may_reach_move_limit(game: &Game, options: SolveOptions, steps: usize) -> bool {
-    let Some(limit) = &game.rules().unplayed.move_limit else { return false };
-    let clock = options.halfmove_clock.unwrap_or(limit.clock) as usize + game.history().count();
-    clock + steps > 2 * limit.moves as usize
-}
-
 fn wins(game: &Game, line: &[Move]) -> bool {
-    let win = Outcome::Win(game.player_to_move().to_owned());
+    let win = Outcome::Win(game.rules().team_name(game.to_move()).to_owned());
     let mut game = game.clone();
     line.iter().all(|step| game.play(step.clone()).is_ok()) && game.outcome() == Some(&win)
 }

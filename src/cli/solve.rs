@@ -4,10 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use zrf::{
-    Budget, Error, Event, Game, Move, Result,
-    formats::Fen,
-    limits,
-    search::{self, Progress, Solution, SolveOptions, StopReason, is_solitaire},
+    Budget, Error, Event, Game, Move, Result, limits,
+    search::{self, Progress, Solution, StopReason, is_solitaire},
     wording::{counted, grouped},
 };
 
@@ -50,10 +48,8 @@ impl Solve {
     pub fn run(self) -> Result<Status> {
         self.check_output()?;
         let mut game = self.start()?;
-        let mut options = SolveOptions::default();
-        options.halfmove_clock = self.position.fen.as_deref().map(Fen::halfmove_clock_in);
         let (spinner, mut reached) = (progress::spinner(), Progress::default());
-        let solution = search::solve(&game, options, Budget::seconds(self.time.into()), &mut |progress| {
+        let solution = search::solve(&game, Budget::seconds(self.time.into()), &mut |progress| {
             reached = progress;
             spinner.set_message(searched(progress));
         });
@@ -65,7 +61,7 @@ impl Solve {
             Solution::Found { line, is_shortest } => return self.show(&mut game, line, is_shortest),
             Solution::Impossible => (Status::No, format!("There is no {sought}.")),
             Solution::Lost { winner, steps } => {
-                let (winner, steps) = (&game.rules().names.players[winner], counted(steps, "step"));
+                let (winner, steps) = (game.rules().team_name(winner), counted(steps, "step"));
                 (Status::No, format!("There is no {sought}: {winner} wins in {steps}."))
             }
             Solution::Undecided(reason) => {
@@ -77,12 +73,6 @@ impl Solve {
 
     fn undecided(&self, reason: StopReason, sought: &str, reached: Progress) -> String {
         let bound = match reason {
-            StopReason::MoveLimit { steps } => {
-                let steps = counted(steps, "step");
-                return format!(
-                    "a win takes {steps}, and the move limit, which is not modelled, may come first"
-                );
-            }
             StopReason::LineRepeats => return "the line that was found runs into a repetition".into(),
             StopReason::Time => format!("in {} s, and --time gives it longer", self.time),
             StopReason::Memory => "within the memory that a search may take".into(),

@@ -15,7 +15,8 @@ use zrf_rules::{
 use crate::{
     Method, PieceValue, Progress, Score, SearchLimits, SearchResult, Solution,
     alphabeta::{AlphaBeta, SearchTables},
-    context::{Abort, SearchContext},
+    context::{Abort, Sameness, SearchContext},
+    history::has_chasing,
     is_solitaire,
     mcts::Mcts,
     params::EvalParams,
@@ -99,6 +100,9 @@ impl Computer {
         report: &mut dyn FnMut(&SearchResult),
     ) -> Option<SearchResult> {
         let mut choices = steps_without_cycles(game);
+        if self.method != Method::Random && !game.rules().is_random(game.to_move()) {
+            drop_losing_chases(game, &mut choices);
+        }
         self.random.shuffle(&mut choices);
         let mut best = SearchResult::unsearched(vec![choices.first()?.clone()]);
         if self.method == Method::Random || game.rules().is_random(game.to_move()) {
@@ -125,7 +129,7 @@ impl Computer {
 
     /// Looks for a win of the player to move, whatever the other players and the dice do.
     ///
-    /// It knows no move limit, and does not replay the line. The function `solve` of the `zrf` crate does both.
+    /// It does not replay the line. The function `solve` of the `zrf` crate does.
     pub fn solve(&self, game: &Game, limits: &SearchLimits, report: &mut dyn FnMut(Progress)) -> Solution {
         solve::solve(&self.engines, &self.params.distances, game, limits, report)
     }
@@ -138,7 +142,7 @@ impl Computer {
         report: &mut dyn FnMut(SearchResult),
     ) -> Try<()> {
         self.engines.with_fast(game.position(), |engine| {
-            let mut context = SearchContext::new(game, engine, limits)?;
+            let mut context = SearchContext::new(game, engine, limits, Sameness::IgnoringRights)?;
             let mut roots = context.engine.summaries(&self.params.worth)?;
             if choices.len() < roots.len() {
                 roots.retain(|root| {
@@ -204,4 +208,24 @@ fn steps_without_cycles(game: &Game) -> Vec<Move> {
     };
     let steps: Vec<_> = game.legal_moves().iter().filter(|step| !makes_cycle(step)).cloned().collect();
     if steps.is_empty() { game.legal_moves().to_vec() } else { steps }
+}
+
+/// Removes the steps that lose at once by a perpetual chase, unless all do. Only a game can tell a chase.
+fn drop_losing_chases(game: &Game, steps: &mut Vec<Move>) {
+    if !has_chasing(game.rules()) {
+        return;
+    }
+    let has_stood =
+        |position: &Position| game.history().any(|(earlier, _)| earlier.squares == position.squares);
+    let loses = |step: &Move| {
+        game.preview(step).is_ok_and(|next| has_stood(&next)) && {
+            let mut next = game.clone();
+            let outcome = next.play(step.clone()).ok().and_then(|()| next.outcome());
+            outcome.is_some_and(|outcome| outcome.sign_for(game.rules(), game.to_move()) < 0)
+        }
+    };
+    let others: Vec<_> = steps.iter().filter(|step| !loses(step)).cloned().collect();
+    if !others.is_empty() {
+        *steps = others;
+    }
 }

@@ -1,11 +1,11 @@
 //! What every search shares: make and unmake on the fast engine, the clock, the node count and repetition detection.
 
 use zrf_engine::{
-    fast::{FastEngine, LimitExceeded, MoveSummary, Try},
+    fast::{FastEngine, LimitExceeded, MoveSummary, Try, hash_u64},
     game::Game,
 };
 use zrf_rules::{
-    Player, Rules,
+    Cycle, Player, Rules,
     interpreter::{Ending, Move},
 };
 
@@ -27,18 +27,22 @@ impl From<LimitExceeded> for Abort {
     }
 }
 
-/// The earlier occurrences of a position.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Repetitions {
-    /// At the root or before it.
-    pub in_game: usize,
-    pub in_search: usize,
+/// When a search takes two positions for the same.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sameness {
+    /// Just when the rules do.
+    Exact,
+    /// Also when they differ in rights, such as en passant, which are slow to work out and seldom differ.
+    IgnoringRights,
 }
 
-impl Repetitions {
-    pub fn total(self) -> usize {
-        self.in_game + self.in_search
-    }
+/// Which earlier positions count towards a repetition.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Earlier {
+    /// Those at the root or before it.
+    InGame,
+    /// Those on the search path too.
+    All,
 }
 
 pub(super) struct SearchContext<'w> {
@@ -53,21 +57,36 @@ pub(super) struct SearchContext<'w> {
     keys: Vec<Option<u64>>,
     /// The index in `keys` of the root position.
     root: usize,
+    sameness: Sameness,
     /// A counting filter over `keys`, which rules out most repetitions without a scan.
     filter: Vec<u16>,
 }
 
 impl<'w> SearchContext<'w> {
-    pub fn new(game: &'w Game, engine: &'w mut dyn FastEngine, limits: &'w SearchLimits) -> Try<Self> {
+    pub fn new(
+        game: &'w Game,
+        engine: &'w mut dyn FastEngine,
+        limits: &'w SearchLimits,
+        sameness: Sameness,
+    ) -> Try<Self> {
         let mut positions: Vec<_> =
             game.history().rev().take(MAX_HISTORY).map(|(position, _)| position).collect();
         positions.reverse();
         let (rules, root, filter) = (&**game.rules(), positions.len(), vec![0; FILTER_SIZE]);
-        let mut context =
-            Self { rules, engine, limits, time_limit: 1.0, nodes: 0, keys: Vec::new(), root, filter };
+        let mut context = Self {
+            rules,
+            engine,
+            limits,
+            time_limit: 1.0,
+            nodes: 0,
+            keys: Vec::new(),
+            root,
+            sameness,
+            filter,
+        };
         for position in positions.into_iter().chain([game.position()]) {
             context.engine.load(position)?;
-            context.push_key();
+            context.push_key()?;
         }
         Ok(context)
     }
@@ -77,8 +96,7 @@ impl<'w> SearchContext<'w> {
     pub fn make(&mut self, step: Option<usize>) -> Try<()> {
         self.engine.make(step)?;
         self.nodes += 1;
-        self.push_key();
-        Ok(())
+        self.push_key()
     }
 
     #[inline]
@@ -110,22 +128,44 @@ impl<'w> SearchContext<'w> {
         if self.limits.budget.fraction_used() < self.time_limit { Ok(()) } else { Err(Abort::Time) }
     }
 
-    /// How often the current position has occurred before.
+    /// Whether the player to move is `player` or an ally.
     #[inline]
-    pub fn repetitions(&self) -> Repetitions {
-        let Some((&Some(key), earlier)) = self.keys.split_last() else { return Repetitions::default() };
-        if self.filter[key as usize % FILTER_SIZE] < 2 {
-            return Repetitions::default();
-        }
-        let (game, path) = earlier.split_at(earlier.len().min(self.root + 1));
-        let count = |keys: &[Option<u64>]| keys.iter().filter(|&&other| other == Some(key)).count();
-        Repetitions { in_game: count(game), in_search: count(path) }
+    pub fn is_to_move(&self, player: Player) -> bool {
+        self.rules.are_allies(player, self.player())
     }
 
-    /// How the game has ended here by a goal or by the third repetition, if it has.
+    /// The cycle by which the current position is repeated, if it now stands for the `times`th time.
+    ///
+    /// Its chasers are not known. Where the rules know no repetition, there is never one.
+    #[inline]
+    pub fn cycle(&self, times: u32, earlier: Earlier) -> Option<Cycle> {
+        let (&key, keys) = self.keys.split_last()?;
+        if u32::from(self.filter[key? as usize % FILTER_SIZE]) < times
+            || self.rules.repetition.times.is_none()
+        {
+            return None;
+        }
+        let counted = if earlier == Earlier::All { keys } else { &keys[..keys.len().min(self.root + 1)] };
+        let mut occurrences = counted.iter().enumerate().rev().filter(|&(_, &other)| other == key);
+        let (first, _) = occurrences.nth(times.saturating_sub(2) as usize)?;
+        let moves = keys[first..].iter().flatten().count() as u32;
+        (moves <= self.engine.repetition_horizon()).then_some(Cycle { moves, chasers: 0 })
+    }
+
+    /// The cycle by which the rules count the current position as repeated.
+    #[inline]
+    pub fn repetition(&self, earlier: Earlier) -> Option<Cycle> {
+        self.cycle(self.rules.repetition.times?, earlier)
+    }
+
+    /// A hash of the positions on the search path, in their order.
+    pub fn path_key(&self) -> u64 {
+        self.keys[self.root..].iter().flatten().fold(0, |path, &key| hash_u64(path ^ key))
+    }
+
+    /// How the game has ended here by a goal or by repetition, if it has.
     pub fn ending(&mut self) -> Try<Option<Ending>> {
-        let is_threefold = self.repetitions().total() >= 2;
-        self.engine.ending(is_threefold)
+        self.engine.ending(self.repetition(Earlier::All))
     }
 
     /// Adds the legal steps to `steps`, or else tells how the game has ended.
@@ -156,11 +196,15 @@ impl<'w> SearchContext<'w> {
     }
 
     #[inline]
-    fn push_key(&mut self) {
-        let key = self.engine.repetition_key();
-        self.keys.push(key);
-        if let Some(key) = key {
-            self.filter[key as usize % FILTER_SIZE] += 1;
+    fn push_key(&mut self) -> Try<()> {
+        let mut key = self.engine.repetition_key();
+        if let Some(key) = &mut key {
+            if self.sameness == Sameness::Exact && !self.rules.repetition.rights.is_empty() {
+                *key ^= self.engine.rights_key()?;
+            }
+            self.filter[*key as usize % FILTER_SIZE] += 1;
         }
+        self.keys.push(key);
+        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 //! The terms are those of a simple chess program. A *pawn* is any weak piece that can promote, and a *king* any piece
 //! that can be checkmated. In a game without them, their terms are zero.
 
-use zrf_engine::fast::{Danger, FastEngine, PieceActivity};
+use zrf_engine::fast::{Danger, FastEngine, PieceActivity, Try};
 use zrf_rules::{Id, Player, Rules, Square};
 
 use crate::params::{EvalParams, MOBILITY_SCALE, PieceParams, PromotionPath, SquareSet, Tapered, UNIT};
@@ -18,6 +18,8 @@ const MATING_LEAD: i32 = 4 * UNIT;
 const DRAWISH_DIVISOR: i32 = 6;
 /// Pieces in hand beyond this many are not counted, so that an endless supply does not swamp the other terms.
 const MAX_IN_HAND: u32 = 1_000;
+/// A score or a counter is worth no more than this, so that the totals cannot overflow.
+const MAX_TALLY: i32 = 1 << 20;
 
 const TEMPO: Tapered = Tapered::new(12, 6);
 const BISHOP_PAIR: Tapered = Tapered::new(25, 45);
@@ -73,31 +75,36 @@ struct Pawn<'p> {
 }
 
 pub(super) struct Evaluator<'p> {
+    rules: &'p Rules,
     params: &'p EvalParams,
     pieces: Vec<PieceActivity>,
     pawns: Vec<Pawn<'p>>,
     totals: Vec<SideTotals>,
     sides: Vec<Player>,
+    /// The number of teams and lone sides that each plays against, but at least 1.
+    other_teams: i64,
     /// The indices in `params.pieces` of those that have a value in hand.
     droppable: Vec<usize>,
 }
 
 impl<'p> Evaluator<'p> {
-    pub fn new(rules: &Rules, params: &'p EvalParams) -> Self {
+    pub fn new(rules: &'p Rules, params: &'p EvalParams) -> Self {
         Self {
+            rules,
             params,
             pieces: Vec::new(),
             pawns: Vec::new(),
             totals: vec![SideTotals::default(); rules.roles.len()],
             sides: rules.sides().collect(),
+            other_teams: (rules.rivals().count() as i64 - 1).max(1),
             droppable: (0..params.pieces.len()).filter(|&piece| params.pieces[piece].in_hand != 0).collect(),
         }
     }
 
-    /// The score of `player` against the others.
-    pub fn evaluate(&mut self, engine: &mut dyn FastEngine, player: Player) -> i32 {
-        self.accumulate(engine);
-        self.score_of(player)
+    /// The score of `player`'s team against the others.
+    pub fn evaluate(&mut self, engine: &mut dyn FastEngine, player: Player) -> Try<i32> {
+        self.accumulate(engine)?;
+        Ok(self.score_of(player))
     }
 
     /// As of the last call of `accumulate`.
@@ -106,7 +113,7 @@ impl<'p> Evaluator<'p> {
     }
 
     /// Computes every side's totals for the engine's position.
-    pub fn accumulate(&mut self, engine: &mut dyn FastEngine) {
+    pub fn accumulate(&mut self, engine: &mut dyn FastEngine) -> Try<()> {
         engine.piece_activity(&self.params.is_pawnlike, &mut self.pieces);
         self.totals.fill(SideTotals::default());
         self.pawns.clear();
@@ -120,6 +127,12 @@ impl<'p> Evaluator<'p> {
                 self.totals[side.index()].score += score;
             }
         }
+        for tally in &self.params.tallies {
+            let change = engine.value(&tally.sum, tally.side)?.saturating_sub(tally.baseline);
+            let value = ((change as f64 * tally.weight) as i32).clamp(-MAX_TALLY, MAX_TALLY);
+            self.totals[tally.side.index()].score += Tapered::flat(value);
+        }
+        Ok(())
     }
 
     fn add_pieces_on_board(&mut self, mover: Player) {
@@ -152,8 +165,11 @@ impl<'p> Evaluator<'p> {
         for &index in &self.droppable {
             let piece = &self.params.pieces[index];
             if let Some(side) = piece.side {
-                self.totals[side.index()].score +=
-                    Tapered::flat(piece.in_hand * counts[index].min(MAX_IN_HAND) as i32);
+                let (totals, count) = (&mut self.totals[side.index()], counts[index].min(MAX_IN_HAND) as i32);
+                totals.score += Tapered::flat(piece.in_hand * count);
+                if piece.is_captured_to_hand {
+                    totals.non_pawn_material += piece.non_pawn_material * count;
+                }
             }
         }
     }
@@ -216,17 +232,19 @@ impl<'p> Evaluator<'p> {
         score
     }
 
-    /// A side's score less the mean of the others', as of the last call of `accumulate`.
+    /// The total score of a side's team less the mean of the other teams', as of the last call of `accumulate`.
     pub fn score_of(&self, player: Player) -> i32 {
         let phase = self.phase();
         let tapered = |side: &Player| {
             let Tapered { opening, endgame } = self.totals[side.index()].score;
             (i64::from(opening) * phase + i64::from(endgame) * (OPENING_PHASE - phase)) / OPENING_PHASE
         };
-        let others = self.sides.iter().filter(|&&side| side != player);
-        let others_mean = others.map(tapered).sum::<i64>() / (self.sides.len() as i64 - 1).max(1);
+        let (mut own, mut others) = (0, 0);
+        for side in &self.sides {
+            *(if self.rules.are_allies(player, *side) { &mut own } else { &mut others }) += tapered(side);
+        }
         let score =
-            (tapered(&player) - others_mean).clamp((-MAX_EVALUATION).into(), MAX_EVALUATION.into()) as i32;
+            (own - others / self.other_teams).clamp((-MAX_EVALUATION).into(), MAX_EVALUATION.into()) as i32;
         if self.is_drawish(player, score) { score / DRAWISH_DIVISOR } else { score }
     }
 

@@ -15,6 +15,7 @@ mod alphabeta;
 mod computer;
 mod context;
 mod evaluate;
+mod history;
 mod mcts;
 mod options;
 mod params;

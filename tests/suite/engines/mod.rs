@@ -2,18 +2,22 @@
 
 mod inspect;
 mod outside;
+mod random_extensions;
 pub mod random_rules;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use fastrand::Rng;
 use proptest::prelude::*;
 use zrf::{
     Engine, Game, RuleFile, Rules,
-    ground::{GroundGoal, GroundRules, Grounding, PlayoutOptions, compare_engines},
+    ground::{
+        GroundGoal, GroundRules, Grounding, Occupancy, PlayoutOptions, Playouts, Scope, compare_engines,
+    },
 };
+use zrf_rules::interpreter::{Interpreter, Position};
 
-use self::random_rules::random_rules;
+use self::{random_extensions::extended, random_rules::random_rules};
 use crate::support::{Toy, sample, seeded, start};
 
 /// `ZRF_RULE_FILES=20000 cargo test --release engines` makes a long run.
@@ -24,13 +28,25 @@ fn config() -> ProptestConfig {
 
 /// Compares the engines on up to so many positions, none of which the fast one may decline.
 fn compare(rules: &Rules, positions: usize, grounding: Grounding) -> Result<usize, String> {
+    play_both(rules.ir(), positions, grounding).map(|playouts| playouts.positions)
+}
+
+fn play_both(
+    rules: &Arc<zrf_rules::Rules>,
+    positions: usize,
+    grounding: Grounding,
+) -> Result<Playouts, String> {
     let options = PlayoutOptions { seed: 1, positions, reference_time: Duration::MAX, grounding };
-    let playouts =
-        compare_engines(rules.ir(), options).map_err(|disagreement| format!("{disagreement:?}"))?;
+    let playouts = compare_engines(rules, options).map_err(|disagreement| format!("{disagreement:?}"))?;
     if playouts.declined + playouts.faulty > 0 {
         return Err(format!("{} positions declined, {} games faulty", playouts.declined, playouts.faulty));
     }
-    Ok(playouts.positions)
+    Ok(playouts)
+}
+
+fn random_extended_rules(seed: u64) -> Arc<zrf_rules::Rules> {
+    let mut random = Rng::with_seed(seed);
+    extended(start(&random_rules(&mut random)).unwrap().rules().ir(), &mut random)
 }
 
 proptest! {
@@ -42,6 +58,14 @@ proptest! {
         let game = start(&text).unwrap();
         for grounding in [Grounding::Eager, Grounding::Lazy] {
             prop_assert_eq!(compare(game.rules(), 150, grounding).err(), None, "{}", text);
+        }
+    }
+
+    #[test]
+    fn they_agree_under_rules_that_zrf_cannot_express(seed: u64) {
+        let rules = random_extended_rules(seed);
+        for grounding in [Grounding::Eager, Grounding::Lazy] {
+            prop_assert_eq!(play_both(&rules, 100, grounding).err(), None);
         }
     }
 
@@ -61,6 +85,27 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn occupancy_covers_play_with_hands_teams_and_shared_pieces() {
+    let mut analysed = 0;
+    for rules in (0..40).map(random_extended_rules) {
+        let scope = Scope { fuel: 50_000_000, ..Scope::USUAL };
+        let Ok(occupancy) = Occupancy::analyse(&mut GroundRules::new(rules.clone()), scope) else { continue };
+        analysed += 1;
+        for game in play_both(&rules, 60, Grounding::Lazy).unwrap().games {
+            let mut position = Position::start(&rules);
+            for step in game {
+                position = Interpreter::new(&rules).play(&position, &step).unwrap();
+                for (square, &content) in position.squares.iter() {
+                    assert!(occupancy.contents(square).any(|possible| possible == content));
+                }
+                assert!(position.stores.keys().all(|&(owner, kind)| occupancy.may_be_in_store(owner, kind)));
+            }
+        }
+    }
+    assert!(analysed >= 10, "{analysed}");
 }
 
 #[test]

@@ -4,14 +4,14 @@ use std::{cell::Cell, time::Duration};
 
 use zrf::{
     Budget, Game, RuleFile, Rules,
-    search::{self, Solution, SolveOptions, StopReason},
+    search::{self, Solution, StopReason},
 };
 
 use super::chess;
 use crate::support::{Toy, sample};
 
 fn solve(game: &Game) -> Solution {
-    search::solve(game, SolveOptions::default(), Budget::UNLIMITED, &mut |_| {})
+    search::solve(game, Budget::UNLIMITED, &mut |_| {})
 }
 
 #[track_caller]
@@ -90,22 +90,9 @@ fn a_search_that_runs_out_of_time_is_undecided_and_reports_how_far_it_came() {
     let clock = || Duration::from_millis(readings.replace(readings.get() + 1));
     let (game, mut excluded) = (Game::open(sample("chess.zrf")).unwrap(), 0);
     let budget = Budget::with_clock(&clock, Duration::from_secs(5));
-    let solution =
-        search::solve(&game, SolveOptions::default(), budget, &mut |progress| excluded = progress.excluded);
+    let solution = search::solve(&game, budget, &mut |progress| excluded = progress.excluded);
     assert!(
         matches!(solution, Solution::Undecided(StopReason::Time)) && excluded >= 2,
         "{solution:?} {excluded}"
     );
-}
-
-#[test]
-fn a_win_that_a_move_limit_may_forestall_is_not_claimed() {
-    let file =
-        RuleFile::from_text("v.ini", "[own:chess]\nstartFen = 7k/8/5K2/8/8/8/8/R7 w - - 97 1\n").unwrap();
-    let game = Game::new(Rules::load(file.default_variant()).unwrap()).unwrap();
-    assert_eq!(shortest_win(&game).len(), 3);
-    let mut later = SolveOptions::default();
-    later.halfmove_clock = Some(98);
-    let solution = search::solve(&game, later, Budget::UNLIMITED, &mut |_| {});
-    assert!(matches!(solution, Solution::Undecided(StopReason::MoveLimit { steps: 3 })), "{solution:?}");
 }

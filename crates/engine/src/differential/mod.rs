@@ -4,7 +4,6 @@ mod timing;
 
 use std::{
     fmt,
-    hash::{BuildHasher, RandomState},
     ops::Range,
     sync::Arc,
     time::{Duration, Instant},
@@ -13,7 +12,7 @@ use std::{
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 use zrf_rules::{
-    Rules,
+    Cycle, RepetitionTracker, Rules,
     interpreter::{Interpreter, Move, Outcome, Position, PositionStatus},
 };
 
@@ -197,9 +196,8 @@ struct Lockstep<'l> {
     /// The position of the reference interpreter.
     position: Position,
     steps: Vec<Move>,
-    /// Each engine counts repetitions by a hash of its own, so that the fast engine's hash is tested too.
-    hasher: RandomState,
-    reference_occurrences: Occurrences,
+    /// Each engine finds repetitions by keys of its own, so that the fast engine's hash is tested too.
+    repetitions: RepetitionTracker,
     fast_occurrences: Occurrences,
 }
 
@@ -217,8 +215,7 @@ impl<'l> Lockstep<'l> {
             totals,
             position: Position::start(rules),
             steps: Vec::new(),
-            hasher: RandomState::new(),
-            reference_occurrences: Occurrences::default(),
+            repetitions: RepetitionTracker::default(),
             fast_occurrences: Occurrences::default(),
         }
     }
@@ -243,11 +240,10 @@ impl<'l> Lockstep<'l> {
     fn compare_position(&mut self) -> Result<Vec<(usize, Move)>, Interruption> {
         self.totals.positions += 1;
         let position = &self.position;
-        let key = position.chain.is_none().then(|| self.hasher.hash_one((position.turn, &position.squares)));
-        let is_repeated = self.reference_occurrences.count(key);
-        let expected = self.totals.time_reference(|| {
-            Interpreter::new(self.rules).status(position, is_repeated.then(Default::default))
-        });
+        let tracked =
+            if position.chain.is_none() { self.repetitions.push(self.rules, position) } else { Ok(None) };
+        let cycle = tracked.map_err(|_| Interruption::FaultyRules)?;
+        let expected = self.totals.time_reference(|| Interpreter::new(self.rules).status(position, cycle));
         let PositionStatus { moves, outcome: expected } = expected.map_err(|_| Interruption::FaultyRules)?;
 
         // Bulk counting has short cuts of its own. It would disturb a timing, and chains may be too many to count.
@@ -256,20 +252,23 @@ impl<'l> Lockstep<'l> {
         let counted = if checks_count { Some(self.engine.perft(1)?) } else { None };
         let (listed, found) = fast_status(self.rules, self.engine, &mut self.fast_occurrences)?;
 
-        if (Position { taken: position.taken.clone(), ..self.engine.position() }) != *position {
+        if self.engine.position() != *position {
             return Err(Mismatch::Position.into());
         }
         if found != expected {
             return Err(Mismatch::Outcome { found, expected }.into());
         }
         if let Some(expected) = expected {
-            let ending = self.engine.ending(is_repeated)?.map_or_else(|| self.engine.stalemate(), Ok)?;
+            let ending = self.engine.ending(cycle)?.map_or_else(|| self.engine.stalemate(), Ok)?;
             let found = Outcome::new(self.rules, ending);
             return if found == expected {
                 Ok(Vec::new())
             } else {
                 Err(Mismatch::SearchOutcome { found, expected }.into())
             };
+        }
+        if let Some(ending) = self.engine.ending(cycle)? {
+            return Err(Mismatch::Outcome { found: Some(Outcome::new(self.rules, ending)), expected }.into());
         }
         if let Some(counted) = counted.filter(|&counted| counted != listed.len() as u64) {
             return Err(Mismatch::Count { listed: listed.len(), counted }.into());
@@ -290,18 +289,23 @@ impl<'l> Lockstep<'l> {
     }
 }
 
-/// How often each position of a game has occurred, by its hash.
+/// The numbers of the whole moves after which each position of a game has stood, by the fast engine's hash.
 #[derive(Default)]
-struct Occurrences(FxHashMap<u64, u32>);
+struct Occurrences {
+    by_key: FxHashMap<u64, Vec<u32>>,
+    moves: u32,
+}
 
 impl Occurrences {
-    /// Counts a position, and tells whether it is repeated. One within a chain has no key, and does not count.
-    fn count(&mut self, key: Option<u64>) -> bool {
-        key.is_some_and(|key| {
-            let occurrences = self.0.entry(key).or_default();
-            *occurrences += 1;
-            *occurrences >= zrf_rules::RepetitionRule::THREEFOLD
-        })
+    /// Records the engine's position, and gives the cycle if it is repeated. One within a chain does not count.
+    fn record(&mut self, rules: &Rules, engine: &mut dyn FastEngine) -> Try<Option<Cycle>> {
+        let Some(key) = engine.repetition_key() else { return Ok(None) };
+        let numbers = self.by_key.entry(key ^ engine.rights_key()?).or_default();
+        numbers.push(self.moves);
+        let first = rules.repetition.times.and_then(|times| numbers.len().checked_sub(times as usize));
+        let cycle = first.map(|first| Cycle { moves: self.moves - numbers[first], chasers: 0 });
+        self.moves += 1;
+        Ok(cycle.filter(|cycle| cycle.moves <= engine.repetition_horizon()))
     }
 }
 
@@ -311,18 +315,14 @@ fn fast_status(
     engine: &mut dyn FastEngine,
     occurrences: &mut Occurrences,
 ) -> Try<(Range<usize>, Option<Outcome>)> {
-    let is_repeated = occurrences.count(engine.repetition_key());
+    let cycle = occurrences.record(rules, engine)?;
     let steps = engine.generate()?;
-    if !steps.is_empty() && !is_repeated && !engine.is_goal_met()? {
+    if !steps.is_empty() && cycle.is_none() && !engine.is_goal_met()? {
         return Ok((steps, None));
     }
     // The outcome depends only on whether there is a move.
     let first_move = steps.clone().take(1).map(|index| engine.move_at(index)).collect();
-    let status = Interpreter::new(rules).status_given_moves(
-        &engine.position(),
-        Ok(first_move),
-        is_repeated.then(Default::default),
-    );
+    let status = Interpreter::new(rules).status_given_moves(&engine.position(), Ok(first_move), cycle);
     Ok((steps, status.map_err(|_| LimitExceeded)?.outcome))
 }
 

@@ -1,7 +1,7 @@
 //! How freely each piece moves and what threatens it, as far as the tables of simple moves tell.
 
 use multiversion::multiversion;
-use zrf_rules::{Id, Player, Square};
+use zrf_rules::{Id, Player, Rules, Square};
 
 use super::{
     Danger, PieceActivity,
@@ -66,7 +66,8 @@ impl<const N: usize> ActivityAnalyser<N> {
         if self.attacked_by_ply.len() <= ply {
             self.attacked_by_ply.resize(ply + 1, Bitboard::EMPTY);
         }
-        self.attacked_by_ply[ply] = self.attacks_against(board.mailbox.turn().owner.index()).by_any;
+        self.attacked_by_ply[ply] =
+            self.attacks_against(&board.mailbox.rules, board.mailbox.turn().owner).by_any;
     }
 
     /// The squares that were attacked when a position at this ply was last analysed.
@@ -75,8 +76,9 @@ impl<const N: usize> ActivityAnalyser<N> {
     }
 
     #[inline(always)]
-    fn attacks_against(&self, owner: usize) -> AttackMap<N> {
-        let others = self.owners.iter().enumerate().filter(|&(other, _)| other != owner);
+    fn attacks_against(&self, rules: &Rules, owner: Player) -> AttackMap<N> {
+        let allies = rules.roles[owner].allies;
+        let others = self.owners.iter().enumerate().filter(|&(other, _)| allies >> other & 1 == 0);
         others.fold(AttackMap::EMPTY, |all, (_, (attacks, _))| all.union(attacks))
     }
 
@@ -91,13 +93,12 @@ impl<const N: usize> ActivityAnalyser<N> {
         pieces: &mut Vec<PieceActivity>,
     ) {
         let (view, empty, mut attacks) = (board.view(owner), board.empty(), AttackMap::EMPTY);
-        let enemies = !(empty | board.owned_by(owner));
+        let enemies = !(empty | board.friends_of(owner));
         for square in board.owned_by(owner) {
             let (code, mut reach, mut is_known) = (board.mailbox.squares[square], Targets::NONE, false);
             for selector in Selector::sequence(&board.mailbox.rules, None) {
                 let Some(entry) = tables.find(code, selector, square) else { continue };
-                let entry = &tables.entries[entry];
-                let targets = entry.simple.unblocked(empty);
+                let (targets, entry) = (tables.unblocked_targets(entry, empty), &tables.entries[entry]);
                 reach.add(targets, Bitboard::ALL);
                 is_known |=
                     !entry.may_have_general_move(&view) && !(targets.quiet | targets.captures).is_empty();
@@ -132,7 +133,7 @@ fn analyse_bitboards<const N: usize>(
     }
     let mut first = 0;
     for (owner, &(own, end)) in analyser.owners.iter().enumerate() {
-        let hostile = analyser.attacks_against(owner);
+        let hostile = analyser.attacks_against(&board.mailbox.rules, Player::from_index(owner));
         for (piece, &(moves, captures)) in pieces[first..end].iter_mut().zip(&analyser.reach[first..end]) {
             piece.mobility = piece.mobility.map(|_| (moves & !hostile.by_light).len() as u16);
             piece.pressure = (captures & hostile.royal_zone).len() as u16;

@@ -3,39 +3,42 @@
 use std::{ops::Range, sync::Arc};
 
 use zrf_rules::{
-    Rules, Square, Turn,
+    Cycle, Id, Player, Rules, Square, Sum, Turn,
     interpreter::{Ending, GoalContext, Move, Piece, Position},
 };
 
 use super::{
-    FastEngine, Grounding, MOST_RECURSION, MoveSummary, PieceActivity, Try,
+    Detail, FastEngine, Grounding, MOST_RECURSION, MoveSummary, PieceActivity, Try,
     activity::ActivityAnalyser,
     board::{Checkpoint, Mailbox},
+    endings::{self, EndingTester},
     ensure,
     generate::{Mode, MoveGenerator},
-    goals::{GoalEvaluator, GoalTester},
+    goal_view::GoalView,
+    hash::Hasher,
     moves::{Frame, PackedMove},
+    reads::LastMoveReads,
 };
 
 pub struct Engine<const N: usize> {
     generator: MoveGenerator<N>,
-    goals: GoalTester,
+    endings: EndingTester,
     activity: ActivityAnalyser<N>,
     /// For each step made since the position was loaded, what it takes to unmake it.
     undo_stack: Vec<(Checkpoint<N>, Frame)>,
     work_done: u64,
-    /// Whether any block reads the last move. It is found out when first asked, as that takes a pass over all code.
-    reads_last_move: Option<bool>,
+    /// It is found out when first asked.
+    last_move_reads: Option<LastMoveReads>,
 }
 
 impl<const N: usize> Engine<N> {
     pub fn new(rules: Arc<Rules>, grounding: Grounding) -> Self {
         Self {
-            goals: GoalTester::new(&rules),
+            endings: EndingTester::new(&rules),
             activity: ActivityAnalyser::new(rules.roles.len()),
             undo_stack: Vec::new(),
             work_done: 0,
-            reads_last_move: None,
+            last_move_reads: None,
             generator: MoveGenerator::new(rules, grounding),
         }
     }
@@ -53,23 +56,7 @@ impl<const N: usize> Engine<N> {
 
     #[inline(always)]
     fn meets_goal(&mut self) -> Try<bool> {
-        Ok(self.goals.may_be_met(self.mailbox()) && self.test_goals()?)
-    }
-
-    #[inline(never)]
-    fn test_goals(&mut self) -> Try<bool> {
-        let context = self.mailbox().goal_context(true, false);
-        let is_met = self.goals.is_any_met(&mut evaluator(&mut self.generator, context, &[]))?;
-        let mailbox = &mut self.generator.board.mailbox;
-        mailbox.state.goals_tested_at = if is_met { None } else { Some(mailbox.journal.len() as u32) };
-        mailbox.state.has_material_changed = false;
-        Ok(is_met)
-    }
-
-    fn decide(&mut self, has_move: bool, is_repeated: bool) -> Try<Option<Ending>> {
-        let checked = if has_move { Vec::new() } else { self.generator.checked_pieces()? };
-        let context = self.mailbox().goal_context(has_move, is_repeated);
-        evaluator(&mut self.generator, context, &checked).ending()
+        self.endings.is_goal_met(&mut self.generator)
     }
 
     /// Perft. The last ply is counted in bulk, and not played.
@@ -95,30 +82,10 @@ impl<const N: usize> Engine<N> {
     }
 }
 
-#[inline(always)]
-fn evaluator<'e, const N: usize>(
-    generator: &'e mut MoveGenerator<N>,
-    context: GoalContext,
-    checked: &'e [Piece],
-) -> GoalEvaluator<'e> {
-    let MoveGenerator { board, runner, .. } = generator;
-    GoalEvaluator {
-        ground: &runner.cache.ground,
-        mailbox: &board.mailbox,
-        counter: board,
-        context,
-        checked,
-        work: &mut runner.work,
-    }
-}
-
 impl<const N: usize> FastEngine for Engine<N> {
     fn load(&mut self, position: &Position) -> Try<()> {
-        self.generator.runner.work.reset();
-        self.generator.runner.reads.is_recording = false;
-        self.generator.moves.clear();
         self.undo_stack.clear();
-        self.generator.board.load(position)
+        self.generator.load(position)
     }
 
     fn position(&self) -> Position {
@@ -138,15 +105,44 @@ impl<const N: usize> FastEngine for Engine<N> {
         &self.mailbox().stores
     }
 
+    fn repetition_horizon(&self) -> u32 {
+        let mailbox = self.mailbox();
+        mailbox.rules.repetition.horizon.map_or(u32::MAX, |counter| {
+            mailbox.counters[mailbox.rules.counter_slot(counter, mailbox.turn().player)].max(0) as u32
+        })
+    }
+
     fn repetition_key(&self) -> Option<u64> {
         if self.is_in_chain() { None } else { Some(self.mailbox().repetition_key()) }
     }
 
-    fn hash(&mut self, with_last_move: bool) -> u64 {
-        let mailbox = &self.generator.board.mailbox;
-        mailbox.hash(
-            with_last_move && *self.reads_last_move.get_or_insert_with(|| mailbox.rules.reads_last_move()),
-        )
+    fn rights_key(&mut self) -> Try<u64> {
+        let (rules, mut hasher) = (self.mailbox().rules_handle(), Hasher::new(0));
+        let mut view = GoalView::Game(&mut self.generator);
+        let mut evaluator = view.evaluator(&rules, GoalContext::default());
+        for right in &rules.repetition.rights {
+            for side in rules.sides() {
+                hasher.add(evaluator.holds(right, side)?.into());
+            }
+        }
+        Ok(hasher.finish())
+    }
+
+    fn hash(&mut self, detail: Detail) -> u64 {
+        let (board, mailbox) = (&self.generator.board, &self.generator.board.mailbox);
+        let mut hasher = mailbox.hasher(detail);
+        board.hash_ignored_attributes(&mut hasher);
+        if detail == Detail::Exact {
+            let reads = *self.last_move_reads.get_or_insert_with(|| LastMoveReads::of(&mailbox.rules));
+            for end in [mailbox.state.last_from, mailbox.state.last_to].into_iter().filter(|_| reads.squares)
+            {
+                hasher.add(end.map_or(0, |end| end.index() + 1));
+            }
+            if reads.captures {
+                mailbox.hash_captures(&mut hasher);
+            }
+        }
+        hasher.finish()
     }
 
     #[inline(never)]
@@ -190,7 +186,7 @@ impl<const N: usize> FastEngine for Engine<N> {
     }
 
     fn can_continue(&mut self) -> Try<bool> {
-        self.generator.has_piece_step()
+        self.generator.can_continue()
     }
 
     fn is_in_check(&mut self) -> Try<bool> {
@@ -201,8 +197,8 @@ impl<const N: usize> FastEngine for Engine<N> {
         self.meets_goal()
     }
 
-    fn ending(&mut self, is_repeated: bool) -> Try<Option<Ending>> {
-        if !self.meets_goal()? && !is_repeated {
+    fn ending(&mut self, cycle: Option<Cycle>) -> Try<Option<Ending>> {
+        if !self.meets_goal()? && cycle.is_none() {
             return Ok(None);
         }
         let conditions = &self.mailbox().rules.end_conditions;
@@ -212,11 +208,16 @@ impl<const N: usize> FastEngine for Engine<N> {
             has_move = !self.generate()?.is_empty();
             self.generator.moves.pop_to(frame);
         }
-        self.decide(has_move, is_repeated)
+        endings::decide(&mut self.generator, has_move, cycle)
     }
 
     fn stalemate(&mut self) -> Try<Ending> {
-        Ok(self.decide(false, false)?.unwrap_or(Ending::Draw))
+        Ok(endings::decide(&mut self.generator, false, None)?.unwrap_or(Ending::Draw))
+    }
+
+    fn value(&mut self, sum: &Sum, player: Player) -> Try<i64> {
+        let rules = self.mailbox().rules_handle();
+        GoalView::Game(&mut self.generator).evaluator(&rules, GoalContext::default()).value(sum, player)
     }
 
     fn piece_activity(&mut self, is_light: &[bool], pieces: &mut Vec<PieceActivity>) {

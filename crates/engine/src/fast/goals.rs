@@ -1,18 +1,19 @@
 //! Tests the ground goals, incrementally where it can.
 //!
 //! If no goal held a move ago, only those that read a changed square can hold now. So each square has a watch list,
-//! as in a SAT solver.
+//! as in a SAT solver. The goals that have no ground form are left to the shared evaluator.
 
 use std::ops::Range;
 
 use zrf_rules::{
     EndConditionId, Goal, Id, Occupant, Player, Rules, Square, Table,
-    interpreter::{Ending, GoalContext, Interpreter, Piece},
+    interpreter::{GoalContext, Piece},
 };
 
 use super::{
-    LimitExceeded, Try, Work,
+    Try, Work,
     board::{Mailbox, PieceCounter},
+    partial::partial_truth,
     piece_index,
 };
 use crate::ground::{GroundGoal, GroundRules, PieceCount};
@@ -32,28 +33,9 @@ pub struct GoalEvaluator<'e> {
 }
 
 impl GoalEvaluator<'_> {
-    /// How the game has ended, if it has.
-    pub fn ending(&mut self) -> Try<Option<Ending>> {
-        let (rules, counter) = (self.ground.rules(), self.counter);
-        let verdict = self.context.decide(rules, |condition, player| self.is_met(condition, player))?;
-        let pieces = |side| counter.count_on_board(side, None).into();
-        Ok(verdict.map(|verdict| Ending::new(rules, verdict, pieces)))
-    }
-
-    fn is_met(&mut self, condition: EndConditionId, player: Player) -> Try<bool> {
-        match self.ground.goal(condition, player) {
-            Some(goal) => self.holds(goal, player),
-            None => self.interpret(condition, player),
-        }
-    }
-
-    /// Leaves a goal that is too large to ground to the reference interpreter.
-    #[cold]
-    fn interpret(&mut self, condition: EndConditionId, player: Player) -> Try<bool> {
-        let (rules, position) = (self.ground.rules(), self.mailbox.to_position());
-        self.work.charge(position.size())?;
-        let goal = &rules.end_condition(condition).goal;
-        Interpreter::new(rules).is_met(goal, player, &position, self.context).map_err(|_| LimitExceeded)
+    /// `None` if the goal has no ground form.
+    pub fn is_met(&mut self, condition: EndConditionId, player: Player) -> Try<Option<bool>> {
+        self.ground.goal(condition, player).map(|goal| self.holds(goal, player)).transpose()
     }
 
     fn holds(&mut self, goal: &GroundGoal, player: Player) -> Try<bool> {
@@ -103,10 +85,10 @@ impl GoalEvaluator<'_> {
     }
 }
 
-/// Tells whether any goal holds for a player who has a move and has not repeated the position.
+/// Tells whether any ground goal holds for a player who has a move and has not repeated the position.
 pub struct GoalTester {
     /// Whether there are any goals but stalemate, checkmate and repetition.
-    has_positional_goals: bool,
+    pub has_positional_goals: bool,
     full_tests: usize,
     index: Option<GoalIndex>,
 }
@@ -122,9 +104,6 @@ impl GoalTester {
     #[inline(always)]
     pub fn may_be_met(&self, mailbox: &Mailbox) -> bool {
         let state = &mailbox.state;
-        if !self.has_positional_goals || state.chain.is_some() || state.last_mover.is_none() {
-            return false;
-        }
         state.has_material_changed
             || state.goals_tested_at.is_none()
             || !self.index.as_ref().is_some_and(|index| index.reads_only_material)
@@ -144,7 +123,7 @@ impl GoalTester {
         let rules = evaluator.ground.rules();
         for condition in rules.end_condition_ids() {
             for &player in &rules.end_condition(condition).players {
-                if evaluator.is_met(condition, player)? {
+                if evaluator.is_met(condition, player)? == Some(true) {
                     return Ok(true);
                 }
             }
@@ -154,12 +133,15 @@ impl GoalTester {
 }
 
 /// Whether a goal could hold for a player who has a move and has not repeated the position.
-fn is_positional(goal: &Goal) -> bool {
-    match goal {
-        Goal::Or(goals) => goals.iter().any(is_positional),
-        Goal::Stalemated | Goal::Checkmated(_) | Goal::Repetition => false,
-        _ => true,
+pub fn is_positional(goal: &Goal) -> bool {
+    fn truth(leaf: &Goal) -> Option<bool> {
+        match leaf {
+            Goal::Stalemated | Goal::Checkmated(_) | Goal::Repetition | Goal::Chasing => Some(false),
+            Goal::Opponent(goal) if !is_positional(goal) => Some(false),
+            _ => None,
+        }
     }
+    partial_truth(goal, &truth) != Some(false)
 }
 
 /// The alternatives of all goals, sorted by what can make them hold.
@@ -174,8 +156,6 @@ struct GoalIndex {
     material: Vec<(Player, GroundGoal)>,
     /// Those that read both, and are tested after every move.
     mixed: Vec<(Player, GroundGoal)>,
-    /// The goals that are too large to ground, which are tested after every move too.
-    over_budget: Vec<(EndConditionId, Player)>,
     reads_only_material: bool,
 }
 
@@ -192,14 +172,11 @@ impl GoalIndex {
             Self { watch_lists: Table::filled(rules.board.size(), Vec::new()), ..Self::default() };
         for condition in rules.end_condition_ids() {
             for &player in &rules.end_condition(condition).players {
-                match ground.goal(condition, player) {
-                    Some(goal) => goal.alternatives().into_iter().for_each(|goal| index.add(player, goal)),
-                    None => index.over_budget.push((condition, player)),
-                }
+                let alternatives = ground.goal(condition, player).map(GroundGoal::alternatives);
+                alternatives.into_iter().flatten().for_each(|goal| index.add(player, goal));
             }
         }
-        index.reads_only_material =
-            index.clauses.is_empty() && index.mixed.is_empty() && index.over_budget.is_empty();
+        index.reads_only_material = index.clauses.is_empty() && index.mixed.is_empty();
         index
     }
 
@@ -256,11 +233,6 @@ impl GoalIndex {
                 if evaluator.holds(goal, *player)? {
                     return Ok(true);
                 }
-            }
-        }
-        for &(condition, player) in &self.over_budget {
-            if evaluator.interpret(condition, player)? {
-                return Ok(true);
             }
         }
         Ok(false)

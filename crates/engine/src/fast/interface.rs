@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use zrf_rules::{
-    Square, Turn,
+    Cycle, Player, Square, Sum, Turn,
     interpreter::{Ending, Move, Piece, Position},
 };
 
@@ -17,7 +17,7 @@ use super::Try;
 pub trait FastEngine: Send {
     /// Sets up a position, and forgets all lists and all steps made.
     fn load(&mut self, position: &Position) -> Try<()>;
-    /// The current position. What was captured is filled in only if a goal asks about it.
+    /// The current position.
     fn position(&self) -> Position;
     /// The current entry of the turn order.
     fn turn(&self) -> Turn;
@@ -26,10 +26,14 @@ pub trait FastEngine: Send {
     /// The number of pieces off the board, for each [piece index](super::piece_index).
     fn stores(&self) -> &[u32];
 
-    /// A hash of what counts for repetition: the board and the turn. A position within a chain does not count.
+    /// A hash of what counts for repetition, other than rights. A position within a chain does not count.
     fn repetition_key(&self) -> Option<u64>;
-    /// A hash of the position, for a transposition table. The last move is included if asked for and if a rule reads it.
-    fn hash(&mut self, with_last_move: bool) -> u64;
+    /// A hash of the [rights](zrf_rules::RepetitionRule::rights), which may take a move generation to work out.
+    fn rights_key(&mut self) -> Try<u64>;
+    /// The most whole moves that a cycle may have if this position is to count as repeated.
+    fn repetition_horizon(&self) -> u32;
+    /// A hash of the position, for a transposition table.
+    fn hash(&mut self, detail: Detail) -> u64;
 
     /// Pushes the list of the steps that are legal unless the game is over, and gives their indices.
     fn generate(&mut self) -> Try<Range<usize>>;
@@ -51,16 +55,18 @@ pub trait FastEngine: Send {
     /// Makes a step for good, and forgets all lists.
     fn play(&mut self, step: usize) -> Try<()>;
 
-    /// Whether the piece in a chain has a legal step to go on with.
+    /// Whether the piece in a chain has a step to go on with, restrictions aside.
     fn can_continue(&mut self) -> Try<bool>;
     /// Whether the player to move has a royal piece attacked.
     fn is_in_check(&mut self) -> Try<bool>;
     /// Whether a goal holds, given that the player to move has a move and that the position is not repeated.
     fn is_goal_met(&mut self) -> Try<bool>;
     /// How the game has ended by a goal or by repetition. If it has not, it may still end for want of a move.
-    fn ending(&mut self, is_repeated: bool) -> Try<Option<Ending>>;
+    fn ending(&mut self, cycle: Option<Cycle>) -> Try<Option<Ending>>;
     /// How the game ends, given that the player to move has no move.
     fn stalemate(&mut self) -> Try<Ending>;
+    /// The value of a sum for a player.
+    fn value(&mut self, sum: &Sum, player: Player) -> Try<i64>;
 
     /// Lists the pieces on the board with their mobility and danger, as far as the tables of simple moves tell.
     ///
@@ -72,6 +78,15 @@ pub trait FastEngine: Send {
     fn perft(&mut self, depth: u32) -> Try<u64>;
     /// The work of all move generation so far: a deterministic stand-in for time, in ops of the interpreter.
     fn work_done(&self) -> u64;
+}
+
+/// How much of a position a [hash](FastEngine::hash) covers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// All that any rule can read.
+    Exact,
+    /// All but the last move and the halfmove clock. They seldom matter, and would hide most transpositions.
+    Coarse,
 }
 
 /// What a search needs to know of a step in order to sort it.

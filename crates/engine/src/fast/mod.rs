@@ -11,8 +11,11 @@
 //! | `blocks` | The ground rules and bytecode, and the runner of both |
 //! | `tables` | What each piece can do from each square |
 //! | `attacks` | When each piece attacks each square, and the test for check |
-//! | `generate` | Legal move generation, from all of the above |
-//! | `goals` | The incremental test of the goals |
+//! | `restrictions` | Which moves a restriction could forbid |
+//! | `generate` | Legal move generation, from all of the above, and the updates after a move |
+//! | `goal_view` | The position as the shared evaluator of goals and sums sees it |
+//! | `goals`, `connection` | The incremental tests of the goals |
+//! | `endings` | Whether the game is over, and how |
 //! | `activity` | Mobility and threats, for an evaluation |
 //! | `engine` | Joins them behind [`FastEngine`] |
 //!
@@ -25,12 +28,18 @@ mod attacks;
 mod bitboard;
 mod blocks;
 mod board;
+mod connection;
+mod endings;
 mod engine;
 mod generate;
+mod goal_view;
 mod goals;
 mod hash;
 mod interface;
 mod moves;
+mod partial;
+mod reads;
+mod restrictions;
 mod tables;
 
 use std::sync::Arc;
@@ -42,7 +51,7 @@ use self::{bitboard::WIDEST, engine::Engine};
 pub use self::{
     board::{piece_index, piece_index_count},
     hash::hash_u64,
-    interface::{Danger, FastEngine, MoveSummary, PieceActivity},
+    interface::{Danger, Detail, FastEngine, MoveSummary, PieceActivity},
 };
 
 /// The fast engine has reached one of its limits. The reference interpreter then gives the answer, or the error.
@@ -73,7 +82,6 @@ pub enum Grounding {
 
 /// Makes an engine with the narrowest bitboards that fit the board. It builds no table yet.
 pub fn new_engine(rules: Arc<Rules>, grounding: Grounding) -> Try<Box<dyn FastEngine>> {
-    ensure(rules.extensions().is_empty())?; // SHIM
     ensure(piece_index_count(&rules) <= MOST_PIECE_INDICES)?;
     ensure(rules.names.move_types.len().max(rules.priorities.len()) <= MOST_MOVE_TYPES)?;
     Ok(match rules.board.size().div_ceil(u64::BITS as usize) {

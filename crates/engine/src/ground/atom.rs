@@ -22,7 +22,7 @@ pub enum Atom {
 pub enum Class {
     /// No piece.
     Empty,
-    /// A piece of the mover's.
+    /// A piece of the mover's, or of an ally's.
     Friend,
     /// A piece of any other player's.
     Enemy,
@@ -41,17 +41,22 @@ impl Class {
         let Some(piece) = content else { return self == Self::Empty };
         match self {
             Self::Empty => false,
-            Self::Friend => piece.owner == mover,
-            Self::Enemy => piece.owner != mover,
+            Self::Friend => rules.are_allies(mover, piece.owner),
+            Self::Enemy => !rules.are_allies(mover, piece.owner),
             Self::Neutral => !rules.roles[piece.owner].has_turn,
             Self::Type(kind) => piece.kind == kind,
             Self::Attribute(attribute) => piece.has(attribute),
         }
     }
 
-    /// The answer for the piece that moves, if its owner and type settle it.
+    /// The answer for the piece that moves, if its owner and type settle it. A shared piece may be anyone's.
     pub fn of_mover(self, mover: Piece, rules: &Rules) -> Option<bool> {
-        (!matches!(self, Self::Attribute(_))).then(|| self.has(Some(mover), mover.owner, rules))
+        let is_settled = match self {
+            Self::Empty | Self::Type(_) => true,
+            Self::Friend | Self::Enemy | Self::Neutral => !rules.pieces[mover.kind].is_shared,
+            Self::Attribute(_) => false,
+        };
+        is_settled.then(|| self.has(Some(mover), mover.owner, rules))
     }
 
     /// The colours that a square may have if it is in the class, and if it is not.

@@ -29,12 +29,14 @@ impl Diagrams {
         targets
     }
 
-    /// When the piece on `start`, whose moves `root` gives, attacks `target`.
+    /// When the piece on `start`, whose moves `root` gives, attacks `target`. `counts_effects` tells whether a
+    /// capture by an effect is an attack.
     pub(crate) fn attack_condition(
         &mut self,
         root: NodeId,
         start: Square,
         target: Square,
+        counts_effects: bool,
     ) -> AttackCondition {
         let mut nodes = self.reachable(root);
         nodes.reverse();
@@ -44,7 +46,11 @@ impl Diagrams {
             let of = |id: NodeId| results[nodes.partition_point(|&other| other < id)];
             let result = match self[id] {
                 Node::End | Node::Hit => [id; 2],
-                Node::Queue { square, effect: Effect::Capture, next } if square == target => [of(next)[1]; 2],
+                Node::Queue { square, effect: Effect::Capture, next }
+                    if counts_effects && square == target =>
+                {
+                    [of(next)[1]; 2]
+                }
                 Node::Queue { next, .. } => of(next),
                 // The target is taken to hold an enemy.
                 Node::Test { atom: Atom::Holds(square, class), yes, no }

@@ -18,7 +18,7 @@ const PATTERN_ITEM_COST: usize = 1;
 pub enum GroundGoal {
     /// The player is to move and has no legal move.
     Stalemated,
-    /// The player has just brought about a position for the third time.
+    /// The player has just brought about a repetition.
     Repetition,
     /// The player is stalemated, with a piece of one of these types attacked.
     Checkmated(Box<[PieceType]>),
@@ -50,7 +50,8 @@ pub struct PieceCount {
 }
 
 impl GroundGoal {
-    /// Grounds a goal, or any part of one. `None` if it has more than about two million tests of squares.
+    /// Grounds a goal, or any part of one. `None` if it has more than about two million tests of squares, or is
+    /// [extended](Goal::is_extended).
     pub fn new(rules: &Rules, goal: &Goal, player: Player) -> Option<Self> {
         GoalGrounder { rules, player, fuel: &mut Fuel(GOAL_FUEL) }.ground(goal)
     }

@@ -4,8 +4,9 @@
 //! *unrolls* it into a decision diagram, whose inner nodes test squares and whose paths add moves. Directions, zones,
 //! marks and flags are evaluated on the way, and leave no trace. Goals are expanded over squares in the same way.
 //!
-//! Some blocks, such as flood fills, are *over budget*: too large to unroll. Whatever is built on ground rules must
-//! then interpret them, or say that it cannot.
+//! Some blocks, such as flood fills, are *over budget*: too large to unroll. So is a block that comes to a predicate
+//! or an intrinsic, and a goal that ZRF cannot express. Whatever is built on ground rules must then interpret them, or
+//! say that it cannot.
 
 mod atom;
 mod attacks;
@@ -80,7 +81,7 @@ impl GroundRules {
 
     /// Executes a block symbolically for one owner and start square, and gives the root of its diagram.
     ///
-    /// Tests that `known` answers are left out. `None` if the fuel runs out, or if the block could run for ever.
+    /// Tests that `known` answers are left out. `None` if the block is over budget, or could run for ever.
     pub fn unroll(
         &mut self,
         block: BlockId,
@@ -100,7 +101,7 @@ impl GroundRules {
     /// The goal of an end condition, for one of the players that the condition lists.
     ///
     /// The first call grounds all goals. `None` if the goal is over budget: together they may have about two million
-    /// tests of squares.
+    /// tests of squares, and none may be [extended](zrf_rules::Goal::is_extended).
     pub fn goal(&self, condition: EndConditionId, player: Player) -> Option<&GroundGoal> {
         self.goals.get_or_init(|| GroundGoals::new(&self.rules)).get(condition, player)
     }
@@ -116,10 +117,19 @@ impl GroundRules {
 pub struct Origin {
     /// The block.
     pub block: BlockId,
-    /// The piece that moves or is dropped. The code runs as its owner.
+    /// The piece that moves or is dropped. The code runs as its owner. For a shared piece that is the side that moves
+    /// it, and the piece on the board may be another player's.
     pub piece: Piece,
     /// Where the cursor starts.
     pub start: Square,
     /// Whether the piece comes from the store.
     pub is_drop: bool,
+}
+
+/// The piece as each player for whom its move blocks can run: its owner, and any side if it is shared.
+fn as_movers(rules: &Rules, piece: Piece) -> impl Iterator<Item = Piece> {
+    let is_shared = rules.pieces[piece.kind].is_shared;
+    let moves_it =
+        move |&owner: &Player| rules.roles[owner].pieces_move && (is_shared || owner == piece.owner);
+    rules.roles.ids().filter(moves_it).map(move |owner| Piece { owner, ..piece })
 }

@@ -1,6 +1,6 @@
 //! What can ever stand on each square: an abstract interpretation from the setup to a fixed point.
 //!
-//! It over-approximates. Turns, priorities and check are left aside, and where two paths through a diagram meet, only
+//! It over-approximates. Turns, priorities, check and restrictions are left aside, and where two paths through a diagram meet, only
 //! what they have in common is kept.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,7 +15,7 @@ use zrf_rules::{
     program::Block,
 };
 
-use super::{Atom, Class, Fuel, GroundMove, GroundRules, Node, NodeId, Origin};
+use super::{Atom, Class, Fuel, GroundMove, GroundRules, Node, NodeId, Origin, as_movers};
 
 /// Attributes can combine in a great many ways. A square with this many possible contents ends the analysis.
 const MOST_CONTENTS: usize = 4_096;
@@ -62,6 +62,8 @@ impl Occupancy {
             found: Self { squares, stores: start.stores.into_keys().collect() },
             roots: FxHashMap::default(),
             fuel: Fuel(scope.fuel),
+            stores_captures: rules.options.recycle_captures
+                || rules.pieces.values().any(|piece| !piece.captured_as.is_empty()),
             has_grown: true,
         };
         while std::mem::take(&mut analysis.has_grown) {
@@ -141,6 +143,8 @@ struct Analysis<'a> {
     found: Occupancy,
     roots: FxHashMap<(BlockId, Player, Square), NodeId>,
     fuel: Fuel,
+    /// Whether a captured piece can come into a store.
+    stores_captures: bool,
     has_grown: bool,
 }
 
@@ -150,7 +154,7 @@ impl Analysis<'_> {
         let rules = self.rules;
         for start in rules.board.live_squares() {
             let pieces: Vec<_> = self.found.contents(start).flatten().collect();
-            for piece in pieces.into_iter().filter(|piece| rules.roles[piece.owner].pieces_move) {
+            for piece in pieces.into_iter().flat_map(|piece| as_movers(rules, piece)) {
                 for block in &rules.pieces[piece.kind].moves {
                     self.run_in_scope(Origin { block: block.id, piece, start, is_drop: false }, scope)?;
                 }
@@ -199,7 +203,7 @@ impl Analysis<'_> {
                 }
                 Node::Add { step, next } => {
                     let after = self.before(origin, &facts).apply(self.ground.diagrams().ground_move(step));
-                    self.record(after)?;
+                    self.record(after, origin.piece.owner)?;
                     facts.effects.clear();
                     successors.push((next, facts));
                 }
@@ -224,10 +228,16 @@ impl Analysis<'_> {
     }
 
     fn before<'b>(&'b self, origin: Origin, facts: &'b PathFacts) -> BeforeMove<'b> {
-        BeforeMove { rules: self.rules, found: &self.found, origin, facts }
+        BeforeMove {
+            rules: self.rules,
+            found: &self.found,
+            origin,
+            facts,
+            stores_captures: self.stores_captures,
+        }
     }
 
-    fn record(&mut self, after: AfterMove) -> Option<()> {
+    fn record(&mut self, after: AfterMove, captor: Player) -> Option<()> {
         for (square, contents) in after.squares {
             if contents.len() >= MOST_CONTENTS {
                 return None;
@@ -237,9 +247,10 @@ impl Analysis<'_> {
                 self.has_grown |= self.found.squares[square].insert(content);
             }
         }
-        if self.rules.options.recycle_captures {
-            for piece in after.captured.into_iter().flatten() {
-                self.has_grown |= self.found.stores.insert((piece.owner, piece.kind));
+        for piece in after.captured.into_iter().flatten() {
+            let recycled = self.rules.options.recycle_captures.then_some((piece.owner, piece.kind));
+            for stored in recycled.into_iter().chain(self.rules.to_hand(captor, piece)) {
+                self.has_grown |= self.found.stores.insert(stored);
             }
         }
         Some(())
@@ -252,6 +263,7 @@ struct BeforeMove<'b> {
     found: &'b Occupancy,
     origin: Origin,
     facts: &'b PathFacts,
+    stores_captures: bool,
 }
 
 /// What a move may leave behind.
@@ -267,14 +279,20 @@ impl BeforeMove<'_> {
         let Origin { piece, start, is_drop, .. } = self.origin;
         let answers: SmallVec<[_; 4]> =
             self.facts.answers.iter().filter(|answer| answer.square == square).collect();
-        let possible = if is_drop || square != start {
-            self.found.squares[square].range(..)
-        } else {
+        let holds_mover = !is_drop && square == start;
+        let possible = if holds_mover && !self.rules.pieces[piece.kind].is_shared {
             self.found.squares[square].range(Some(piece)..=Some(piece))
+        } else {
+            self.found.squares[square].range(..)
         };
-        possible.copied().filter(move |&content| {
-            answers.iter().all(|answer| answer.class.has(content, piece.owner, self.rules) == answer.holds)
-        })
+        let is_mover = move |other: Piece| Piece { owner: piece.owner, ..other } == piece;
+        possible.copied().filter(move |content| !holds_mover || content.is_some_and(is_mover)).filter(
+            move |&content| {
+                answers
+                    .iter()
+                    .all(|answer| answer.class.has(content, piece.owner, self.rules) == answer.holds)
+            },
+        )
     }
 
     /// The abstract counterpart of [`Position::moved`], with its steps in the same order.
@@ -312,7 +330,7 @@ impl BeforeMove<'_> {
                 if is_drop { [Some(piece)].into() } else { self.contents(from).collect() };
             let may_be_left_out = arriving.remove(&None);
             // Finding what stood on the target is most of the cost, and seldom matters.
-            if may_be_left_out || self.rules.options.recycle_captures {
+            if may_be_left_out || self.stores_captures {
                 let replaced = self.current(&mut after.squares, to);
                 after.captured.extend(replaced.iter());
                 arriving.extend(replaced.iter().filter(|_| may_be_left_out));

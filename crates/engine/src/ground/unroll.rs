@@ -124,7 +124,7 @@ impl<'u> Unroller<'u> {
         Self { rules, compiled, diagrams, start, known, fuel, visited: FxHashMap::default(), depth: 0 }
     }
 
-    /// `None` if the fuel runs out, or if the block could run for ever.
+    /// `None` if the fuel runs out, if the block could run for ever, or if it comes to a predicate or an intrinsic.
     pub fn unroll(mut self) -> Option<NodeId> {
         self.run(State {
             address: 0,
@@ -260,17 +260,18 @@ impl<'u> Unroller<'u> {
                     }
                 }
                 Op::Jump(target) => next = target,
-                Op::Stub(_) | Op::Branch { test: Test::Predicate(_), .. } => return None,
+                Op::Stub(_) => return None,
                 Op::BranchOnFlag { flag, when, target } => {
                     if (state.flags >> flag.index() & 1 == 1) == when {
                         next = target;
                     }
                 }
                 Op::Branch { test, place, when, target } => {
-                    match place
-                        .locate(board, state.cursor)
-                        .map_or(Ok(false), |square| self.answer(test, square, state))
-                    {
+                    let answer = match place.locate(board, state.cursor) {
+                        Some(square) => self.answer(test, square, state)?,
+                        None => Ok(false),
+                    };
+                    match answer {
                         Ok(answer) if answer == when => next = target,
                         Ok(_) => {}
                         Err(atoms) => return Some(Halt::Fork { atoms, when, target }),
@@ -281,12 +282,13 @@ impl<'u> Unroller<'u> {
         }
     }
 
-    /// The answer to a test, or else the atoms of which one must hold for it to be true.
-    fn answer(&self, test: Test, square: Square, state: &State) -> Result<bool, SmallVec<[Atom; 1]>> {
+    /// The answer to a test, or else the atoms of which one must hold for it to be true. `None` if no atom can
+    /// express it.
+    fn answer(&self, test: Test, square: Square, state: &State) -> Option<Result<bool, SmallVec<[Atom; 1]>>> {
         let (owner, known) = (self.compiled.owner, self.known);
         let unknown = |atom| Err([atom].into());
         let holds = |class| known(square, class).map_or_else(|| unknown(Atom::Holds(square, class)), Ok);
-        match test {
+        Some(match test {
             Test::Empty => holds(Class::Empty),
             Test::Friend => holds(Class::Friend),
             Test::Enemy => holds(Class::Enemy),
@@ -297,7 +299,7 @@ impl<'u> Unroller<'u> {
             Test::LastTo => unknown(Atom::LastTo(square)),
             Test::Attacked(move_type) => unknown(Atom::Attacked(square, move_type)),
             Test::Defended(move_type) => unknown(Atom::Defended(square, move_type)),
-            Test::Predicate(_) => unreachable!("unrolling stops at a predicate"),
+            Test::Predicate(_) => return None,
             Test::OnBoard => Ok(true),
             Test::Marked => Ok(square == state.mark),
             Test::GoalPosition => Ok(self.rules.goal_squares[square]),
@@ -310,6 +312,6 @@ impl<'u> Unroller<'u> {
                 let atoms: SmallVec<_> = candidates.map(|square| Atom::Holds(square, Class::Enemy)).collect();
                 if atoms.is_empty() { Ok(false) } else { Err(atoms) }
             }
-        }
+        })
     }
 }

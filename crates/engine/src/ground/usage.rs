@@ -9,7 +9,7 @@ use zrf_rules::{
     BlockId, Goal, MoveType, Pattern, PieceType, Player, Rules, Square, Table, Verdict, interpreter::Piece,
 };
 
-use super::{Atom, Class, Diagrams, Fuel, GroundRules, Node, NodeId, Occupancy, Origin, Scope};
+use super::{Atom, Class, Diagrams, Fuel, GroundRules, Node, NodeId, Occupancy, Origin, Scope, as_movers};
 
 /// The parts of a rule set that can matter in a game from the setup.
 pub struct Usage {
@@ -83,8 +83,11 @@ impl Usage {
     fn new(rules: &Rules, occupancy: Occupancy) -> Self {
         let squares = || rules.names.squares.ids();
         let pieces = |square| occupancy.contents(square).flatten();
+        // Counters, restrictions, scores and hands can depend on any square. Rules that have them need no scaffolding.
+        let needs_all = !rules.extensions().is_empty();
+        let is_read = |square| needs_all || pieces(square).any(|piece| is_in_goal(rules, piece));
         Self {
-            needed: squares().map(|square| pieces(square).any(|piece| is_in_goal(rules, piece))).collect(),
+            needed: squares().map(is_read).collect(),
             kinds: squares().flat_map(pieces).map(|piece| piece.kind).collect(),
             ranks: BTreeSet::new(),
             live_moves: BTreeSet::new(),
@@ -159,7 +162,8 @@ fn possible_origins(rules: &Rules, occupancy: &Occupancy) -> Vec<Origin> {
     let mut origins = Vec::new();
     for owner in rules.roles.ids().filter(|&owner| rules.roles[owner].pieces_move) {
         for start in rules.board.live_squares() {
-            let own = occupancy.contents(start).flatten().filter(|piece| piece.owner == owner);
+            let movers = occupancy.contents(start).flatten().flat_map(|piece| as_movers(rules, piece));
+            let own = movers.filter(|piece| piece.owner == owner);
             for kind in own.map(|piece| piece.kind).collect::<BTreeSet<_>>() {
                 let piece = Piece::new(rules, owner, kind);
                 for block in &rules.pieces[kind].moves {

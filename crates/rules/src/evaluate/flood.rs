@@ -9,7 +9,7 @@ impl<V: PositionView + ?Sized> Evaluator<'_, V> {
         let board = &self.rules.board;
         self.view.charge(board.size() * (steps.len() + 1))?;
         let mut is_member = Table::filled(board.size(), false);
-        for square in is_member.ids() {
+        for square in self.view.candidates(self.rules, &pieces.material, player) {
             is_member[square] = self.weight_on(square, pieces, player)? != 0;
         }
         let group_of = |start| board.flood(start, steps, player, &|square| is_member[square]);

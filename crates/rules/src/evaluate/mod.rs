@@ -6,10 +6,15 @@ mod flood;
 mod goal;
 mod sum;
 
+use smallvec::SmallVec;
+
 use crate::{
-    MoveFacts, PieceType, Player, Rules, Square,
+    Material, MoveFacts, PieceType, Player, Rules, Square,
     interpreter::{GoalContext, Piece},
 };
+
+/// Some squares, in any order.
+pub type SquareList = SmallVec<[Square; 16]>;
 
 /// What goals can see of a position.
 pub trait PositionView {
@@ -18,6 +23,11 @@ pub trait PositionView {
 
     /// What stands on a square.
     fn piece_at(&self, square: Square) -> Option<Piece>;
+    /// Each square whose piece counts for something in `material`, and perhaps other squares. An index of the pieces
+    /// can answer with few.
+    fn candidates(&self, rules: &Rules, _material: &Material, _player: Player) -> SquareList {
+        rules.names.squares.ids().collect()
+    }
     /// How many such pieces are in store.
     fn in_store(&self, owner: Player, kind: PieceType) -> u32;
     /// The value in a [slot](Rules::counter_slot).

@@ -30,7 +30,7 @@ impl<V: PositionView + ?Sized> Evaluator<'_, V> {
             Term::OnBoard(filter) => {
                 self.view.charge(rules.board.size())?;
                 let mut total = 0;
-                for square in rules.names.squares.ids() {
+                for square in self.view.candidates(rules, &filter.material, player) {
                     total += i64::from(self.weight_on(square, filter, player)?);
                 }
                 total
@@ -97,7 +97,7 @@ impl<V: PositionView + ?Sized> Evaluator<'_, V> {
             AttackRelation::Attacks(targets) => (targets, false),
         };
         self.view.charge(self.rules.board.size())?;
-        self.any(self.rules.names.squares.ids(), |this, other| {
+        self.any(self.view.candidates(self.rules, &others.material, player), |this, other| {
             let (target, from) = if is_target { (square, other) } else { (other, square) };
             Ok(this.weight_on(other, others, player)? != 0 && this.view.is_attacked(target, Some(from))?)
         })

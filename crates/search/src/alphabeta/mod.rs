@@ -1,6 +1,6 @@
 //! Alpha-beta with iterative deepening.
 //!
-//! The search is paranoid: there are two teams, the root player and all the others. A score is always that of the team
+//! The search is paranoid: there are two teams, that of the root player and all the others. A score is always that of the team
 //! to move, so it changes sign only where the move passes from one team to the other. A chance node has the mean score of
 //! its steps.
 
@@ -15,7 +15,7 @@ use zrf_rules::{Player, interpreter::Ending};
 use self::{move_order::MoveOrder, transposition::TranspositionTable};
 use super::{
     STRONGEST, Score, SearchResult,
-    context::{Abort, SearchContext},
+    context::{Abort, Earlier, SearchContext},
     evaluate::{Evaluator, MAX_EVALUATION},
     params::EvalParams,
 };
@@ -168,8 +168,9 @@ impl<'a, 'w> AlphaBeta<'a, 'w> {
         }
     }
 
+    /// An ally counts as the root player.
     fn is_root_player_to_move(&self) -> bool {
-        self.context.player() == self.root_player
+        self.context.is_to_move(self.root_player)
     }
 
     /// Converts the root player's score to that of the team to move.
@@ -179,7 +180,7 @@ impl<'a, 'w> AlphaBeta<'a, 'w> {
 
     fn final_score(&self, ending: Ending) -> i32 {
         self.for_mover(
-            ending.sign_for(&self.context.rules, self.root_player) * (WIN - self.context.ply() as i32),
+            ending.sign_for(self.context.rules, self.root_player) * (WIN - self.context.ply() as i32),
         )
     }
 
@@ -190,23 +191,23 @@ impl<'a, 'w> AlphaBeta<'a, 'w> {
 
     /// The score if the game has ended here. The first repetition counts as the end, since it can be repeated again.
     fn terminal_score(&mut self) -> Result<Option<i32>, Abort> {
-        let repetitions = self.context.repetitions().total();
-        let is_repeated = repetitions > 0;
-        Ok(match self.context.engine.ending(is_repeated)? {
-            // A win by repetition is not forced until the position has recurred twice.
-            Some(ending) if repetitions == 1 => {
+        let (first_cycle, last_cycle) =
+            (self.context.cycle(2, Earlier::All), self.context.repetition(Earlier::All));
+        Ok(match self.context.engine.ending(last_cycle.or(first_cycle))? {
+            // A win by repetition is not forced until the position has recurred as often as the rules ask.
+            Some(ending) if first_cycle.is_some() && last_cycle.is_none() => {
                 Some(self.final_score(ending).clamp(-MAX_EVALUATION, MAX_EVALUATION))
             }
             Some(ending) => Some(self.final_score(ending)),
-            None => is_repeated.then_some(0),
+            None => first_cycle.map(|_| 0),
         })
     }
 
-    fn evaluate(&mut self, key: u64) -> i32 {
+    fn evaluate(&mut self, key: u64) -> Result<i32, Abort> {
         let (width, seed) = (self.noise_width, self.noise_seed);
         let noise = (hash_u64(key ^ seed) >> 32) as u32 % (2 * width as u32 + 1);
-        let score = self.evaluator.evaluate(self.context.engine, self.root_player);
-        self.for_mover((score + noise as i32 - width).clamp(-MAX_EVALUATION, MAX_EVALUATION))
+        let score = self.evaluator.evaluate(self.context.engine, self.root_player)?;
+        Ok(self.for_mover((score + noise as i32 - width).clamp(-MAX_EVALUATION, MAX_EVALUATION)))
     }
 
     /// Pushes the legal steps on `steps` with their ordering scores, and returns their range there.

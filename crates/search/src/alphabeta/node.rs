@@ -1,6 +1,6 @@
 //! Principal variation search of one node. Forward pruning applies only in chess-like games, where it is safe.
 
-use zrf_engine::fast::MoveSummary;
+use zrf_engine::fast::{Detail, MoveSummary};
 
 use super::{
     AlphaBeta, MATE_THRESHOLD, MAX_PLIES, WIN,
@@ -88,7 +88,7 @@ impl AlphaBeta<'_, '_> {
         if self.context.rules.is_random(self.context.player()) {
             return self.chance_node(depth);
         }
-        let (key, is_pv_node) = (self.context.engine.hash(false), beta - alpha > 1);
+        let (key, is_pv_node) = (self.context.engine.hash(Detail::Coarse), beta - alpha > 1);
         let entry = self.tables.table.get(key, ply);
         if let Some(entry) =
             entry.filter(|entry| !is_pv_node && entry.depth >= depth && entry.allows_cutoff(beta))
@@ -96,7 +96,7 @@ impl AlphaBeta<'_, '_> {
             return Ok(entry.score);
         }
 
-        let evaluation = self.evaluate(key);
+        let evaluation = self.evaluate(key)?;
         self.evaluations[ply] = if is_checked { -WIN } else { evaluation };
         let is_improving = ply < 2 || evaluation > self.evaluations[ply - 2];
         let may_prune = self.params.style.is_chesslike && !is_checked && !self.context.engine.is_in_chain();

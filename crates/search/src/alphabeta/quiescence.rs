@@ -1,5 +1,7 @@
 //! Quiescence search: plays out captures, check evasions and forced steps, so that only quiet positions are evaluated.
 
+use zrf_engine::fast::Detail;
+
 use super::{
     AlphaBeta, MATE_THRESHOLD, MAX_PLIES, WIN, move_order,
     transposition::{Bound, Entry},
@@ -22,12 +24,12 @@ impl AlphaBeta<'_, '_> {
         if let Some(score) = self.terminal_score()? {
             return Ok(score);
         }
-        let (ply, key) = (self.context.ply(), self.context.engine.hash(false));
+        let (ply, key) = (self.context.ply(), self.context.engine.hash(Detail::Coarse));
         let entry = self.tables.table.get(key, ply);
         if let Some(entry) = entry.filter(|entry| beta - alpha == 1 && entry.allows_cutoff(beta)) {
             return Ok(entry.score);
         }
-        let (evaluation, rules) = (self.evaluate(key), self.context.rules);
+        let (evaluation, rules) = (self.evaluate(key)?, self.context.rules);
         if ply >= MAX_PLIES || quiescence_ply > 2 * FULL_WIDTH_PLIES || rules.is_random(self.context.player())
         {
             return Ok(evaluation);

@@ -83,7 +83,7 @@ impl<'a, 'w> Mcts<'a, 'w> {
         }
         self.context.rewind();
         self.context.time_limit = 1.0;
-        let ranked = self.tree.ranked(&self.context.rules, 0, self.context.player());
+        let ranked = self.tree.ranked(self.context.rules, 0, self.context.player());
         let mut choice = ranked[0];
         for &child in ranked.iter().filter(|_| self.context.limits.strength > 2) {
             match self.loses_at_once(&roots[child - 1]) {
@@ -104,7 +104,7 @@ impl<'a, 'w> Mcts<'a, 'w> {
             self.tree.nodes[child].proof = self.context.ending()?;
             self.context.unmake();
         }
-        self.tree.prove(&self.context.rules, 0, Some(self.context.player()));
+        self.tree.prove(self.context.rules, 0, Some(self.context.player()));
         Ok(())
     }
 
@@ -122,7 +122,7 @@ impl<'a, 'w> Mcts<'a, 'w> {
             // A caller that limits the depth stops the search when it hears of that depth.
             if is_due || self.deepest > depth {
                 reports += f64::from(is_due);
-                report(self.result_for(self.tree.ranked(&self.context.rules, 0, self.context.player())[0])?);
+                report(self.result_for(self.tree.ranked(self.context.rules, 0, self.context.player())[0])?);
             }
         }
         Ok(())
@@ -132,9 +132,9 @@ impl<'a, 'w> Mcts<'a, 'w> {
         let (player, mut is_lost) = (self.context.player(), false);
         self.context.make(Some(step.step))?;
         let is_opponent =
-            self.context.player() != player && !self.context.rules.is_random(self.context.player());
+            !self.context.is_to_move(player) && !self.context.rules.is_random(self.context.player());
         match self.context.ending()? {
-            Some(ending) => is_lost = ending.sign_for(&self.context.rules, player) < 0,
+            Some(ending) => is_lost = ending.sign_for(self.context.rules, player) < 0,
             None if is_opponent => {
                 for answer in self.context.engine.generate()? {
                     self.context.check_time()?;
@@ -142,7 +142,7 @@ impl<'a, 'w> Mcts<'a, 'w> {
                     is_lost |= self
                         .context
                         .ending()?
-                        .is_some_and(|ending| ending.sign_for(&self.context.rules, player) < 0);
+                        .is_some_and(|ending| ending.sign_for(self.context.rules, player) < 0);
                     self.context.unmake();
                 }
             }
@@ -183,7 +183,7 @@ impl<'a, 'w> Mcts<'a, 'w> {
             }
             if is_proved {
                 self.tree.prove(
-                    &self.context.rules,
+                    self.context.rules,
                     node,
                     Some(player).filter(|&player| !self.context.rules.is_random(player)),
                 );
@@ -210,7 +210,7 @@ impl<'a, 'w> Mcts<'a, 'w> {
             let (player, children) = (self.context.player(), self.tree.children(node));
             let child = match self.context.rules.is_random(player) {
                 true => self.random.choice(children),
-                false => self.tree.select(&self.context.rules, node, player),
+                false => self.tree.select(self.context.rules, node, player),
             };
             let step =
                 child.and_then(|child| self.steps.iter().find(|step| step.id == self.tree.nodes[child].id));
@@ -249,12 +249,12 @@ impl<'a, 'w> Mcts<'a, 'w> {
             };
             self.played.push((self.context.player(), step.id));
             self.context.make(Some(step.step))?;
-            if let Some(ending) = self.context.engine.ending(false)? {
+            if let Some(ending) = self.context.engine.ending(None)? {
                 self.reward(ending);
                 return Ok(());
             }
         }
-        self.evaluator.accumulate(self.context.engine);
+        self.evaluator.accumulate(self.context.engine)?;
         for side in self.context.rules.sides() {
             let lead = self.evaluator.score_of(side) as f32;
             self.rewards[side.index()] = 0.5 + 0.45 * lead / (GOOD_LEAD + lead.abs());
@@ -272,7 +272,7 @@ impl<'a, 'w> Mcts<'a, 'w> {
 
     fn reward(&mut self, ending: Ending) {
         for (index, reward) in self.rewards.iter_mut().enumerate() {
-            *reward = 0.5 + 0.5 * ending.sign_for(&self.context.rules, Player::from_index(index)) as f32;
+            *reward = 0.5 + 0.5 * ending.sign_for(self.context.rules, Player::from_index(index)) as f32;
         }
     }
 
@@ -286,7 +286,7 @@ impl<'a, 'w> Mcts<'a, 'w> {
         }
         let node = &self.tree.nodes[choice];
         let chance = node.proof.map_or(node.visits.get().clamp(0.01, 0.99), |ending| {
-            0.5 + 0.5 * ending.sign_for(&self.context.rules, self.context.player()) as f32
+            0.5 + 0.5 * ending.sign_for(self.context.rules, self.context.player()) as f32
         });
         let (depth, nodes) = (self.deepest as u32, self.context.nodes);
         Ok(SearchResult { line: self.context.line(ids)?, depth, nodes, score: Score::Chance(chance) })

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use zrf_rules::{Player, interpreter::Ending};
+use zrf_rules::{Player, Rules, interpreter::Ending};
 
 /// About 70 MB. A full tree stops growing, and play goes on from its leaves.
 const MAX_NODES: usize = 2_000_000;
@@ -66,7 +66,7 @@ impl Tree {
     }
 
     /// The child that `player` should try next.
-    pub fn select(&self, rules: &zrf_rules::Rules, node: usize, player: Player) -> Option<usize> {
+    pub fn select(&self, rules: &Rules, node: usize, player: Player) -> Option<usize> {
         let log_visits = (self.nodes[node].visits.count as f32 + 1.0).ln();
         let uct = |child: &Node| match child.proof.map(|ending| ending.sign_for(rules, player)) {
             Some(sign @ (-1 | 1)) => 10.0 * sign as f32,
@@ -80,7 +80,7 @@ impl Tree {
     }
 
     /// The children, from the one that `player` should play to the worst.
-    pub fn ranked(&self, rules: &zrf_rules::Rules, node: usize, player: Player) -> Vec<usize> {
+    pub fn ranked(&self, rules: &Rules, node: usize, player: Player) -> Vec<usize> {
         let merit = |&child: &usize| {
             let child = &self.nodes[child];
             let sign = child.proof.map_or(0, |ending| ending.sign_for(rules, player));
@@ -94,7 +94,7 @@ impl Tree {
     }
 
     /// Derives a node's proved result from those of its children. `chooser` is `None` at a chance node.
-    pub fn prove(&mut self, rules: &zrf_rules::Rules, node: usize, chooser: Option<Player>) {
+    pub fn prove(&mut self, rules: &Rules, node: usize, chooser: Option<Player>) {
         let mut proofs = self.children(node).map(|child| self.nodes[child].proof);
         self.nodes[node].proof = match chooser {
             None => proofs.next().flatten().filter(|&first| proofs.all(|proof| proof == Some(first))),

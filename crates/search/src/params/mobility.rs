@@ -171,7 +171,7 @@ impl Prober<'_> {
     /// Clears the playing area, and puts the commonest enemy of `owner` on some squares. Returns the squares that got one.
     fn set_up(&mut self, owner: Player, crowd: &[Square]) -> Try<Table<Square, bool>> {
         let rules = self.rules;
-        let others = rules.roles.ids().filter(|&other| other != owner);
+        let others = rules.roles.ids().filter(|&other| !rules.are_allies(owner, other));
         let enemies =
             others.flat_map(|other| rules.pieces.ids().map(move |kind| Piece::new(rules, other, kind)));
         let enemy = enemies.max_by_key(|piece| {

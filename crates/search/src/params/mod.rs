@@ -12,6 +12,7 @@ mod playout_stats;
 mod routes;
 mod square_set;
 mod style;
+mod tallies;
 mod values;
 
 use zrf_engine::{fast::piece_index, game::EnginePool};
@@ -22,6 +23,7 @@ pub(crate) use self::{
     distances::Distances,
     piece_square::{PieceSquareTables, PromotionPath, Tapered},
     square_set::SquareSet,
+    tallies::Tally,
     values::UNIT,
 };
 use self::{
@@ -33,6 +35,8 @@ use self::{
 const PAWNLIKE_UNITS: f64 = 1.6;
 /// The value of a piece in hand, as a percentage of its value on the board.
 const IN_HAND_PERCENT: i32 = 80;
+/// The same where captures fill the hand. The choice of any square is then worth more than the tempo of the drop.
+const CAPTURED_IN_HAND_PERCENT: i32 = 110;
 /// Mobility is kept in fixed point, in units of one move divided by this.
 pub(crate) const MOBILITY_SCALE: i32 = 16;
 
@@ -47,6 +51,8 @@ pub(crate) struct PieceParams {
     pub non_pawn_material: i32,
     /// Its value in hand.
     pub in_hand: i32,
+    /// Whether captures bring it into a hand. Such material never leaves the game.
+    pub is_captured_to_hand: bool,
     /// Its usual number of moves, times [`MOBILITY_SCALE`].
     pub usual_mobility: i32,
     /// The value of one more move, times [`MOBILITY_SCALE`].
@@ -66,6 +72,7 @@ pub(crate) struct EvalParams {
     /// The non-pawn material of all sides in the starting position, which fixes the game phase.
     pub opening_material: i32,
     pub piece_square: PieceSquareTables,
+    pub tallies: Vec<Tally>,
 }
 
 /// The measurements from which the parameters are derived.
@@ -74,6 +81,7 @@ struct Measurements<'r> {
     stats: PlayoutStats,
     mobility_samples: Mobility,
     goal_profile: GoalProfile,
+    is_decided_by_score: bool,
     values: Values,
     distances: Distances,
 }
@@ -92,6 +100,9 @@ impl EvalParams {
         Self {
             style: GameStyle::new(&measured),
             piece_square: PieceSquareTables::new(&measured),
+            tallies: engines
+                .with_fast(&Position::start(rules), |engine| Ok(tallies::tallies(rules, engine)))
+                .unwrap_or_default(),
             playing_area: measured.stats.squares(),
             worth: measured.pieces().map(|(owner, kind)| measured.worth(owner, kind)).collect(),
             is_pawnlike: pieces.iter().map(|piece| piece.non_pawn_material == 0 && !piece.is_royal).collect(),
@@ -115,6 +126,7 @@ impl<'r> Measurements<'r> {
         Self {
             rules,
             goal_profile: GoalProfile::new(rules),
+            is_decided_by_score: tallies::is_decided_by_score(rules),
             values: Values::new(rules, &stats, &mobility_samples),
             distances: Distances::new(rules, &stats.squares(), &mobility_samples),
             stats,
@@ -127,9 +139,12 @@ impl<'r> Measurements<'r> {
         self.rules.roles.ids().flat_map(|owner| self.rules.pieces.ids().map(move |kind| (owner, kind)))
     }
 
-    /// The material value of a piece. A royal piece is never traded, and so has none.
+    /// The material value of a piece. A royal piece is never traded, and so has none. Nor has any where a score decides.
     fn worth(&self, owner: Player, kind: PieceType) -> i32 {
-        if !self.rules.is_side(owner) || self.rules.roles[owner].royal.contains(&kind) {
+        if !self.rules.is_side(owner)
+            || self.rules.roles[owner].royal.contains(&kind)
+            || self.is_decided_by_score
+        {
             return 0;
         }
         let worth = (self.values.of[kind].units * f64::from(UNIT)) as i32;
@@ -145,13 +160,15 @@ impl<'r> Measurements<'r> {
     /// Whether only the number of pieces matters, and not their types or squares.
     fn counts_pieces_only(&self) -> bool {
         let goals = &self.goal_profile;
-        goals.is_misere || goals.has_count && !goals.has_royal_goal
+        self.is_decided_by_score || goals.is_misere || goals.has_count && !goals.has_royal_goal
     }
 
     fn piece_params(&self, owner: Player, kind: PieceType) -> PieceParams {
         let (value, worth) = (self.values.of[kind], self.worth(owner, kind));
         let is_royal = self.rules.roles[owner].royal.contains(&kind);
         let has_drops = !self.rules.pieces[kind].drops.is_empty();
+        let is_captured_to_hand = !self.rules.pieces[kind].captured_as.is_empty();
+        let in_hand_percent = if is_captured_to_hand { CAPTURED_IN_HAND_PERCENT } else { IN_HAND_PERCENT };
         let mobility = self.mobility_samples.mean_moves.get(&kind).copied().unwrap_or(0.0);
         let scale = f64::from(MOBILITY_SCALE);
         // One more move matters most to a valuable piece that has few.
@@ -161,7 +178,8 @@ impl<'r> Measurements<'r> {
             is_royal,
             is_colourbound: value.is_colourbound,
             non_pawn_material: if value.units > PAWNLIKE_UNITS { worth.max(0) } else { 0 },
-            in_hand: if has_drops { worth * IN_HAND_PERCENT / 100 } else { 0 },
+            in_hand: if has_drops { worth * in_hand_percent / 100 } else { 0 },
+            is_captured_to_hand,
             usual_mobility: (scale * mobility) as i32,
             mobility_weight: if is_royal { 0 } else { mobility_weight as i32 },
         }

@@ -24,7 +24,7 @@ pub(super) struct PlayoutStats {
     pub steps: usize,
     /// Those that moved no piece from one square to another.
     pub placements: usize,
-    /// Those that cost another player a piece.
+    /// Those that cost an opponent a piece.
     pub captures: usize,
     pub games: usize,
     /// The games that someone won or lost.
@@ -45,7 +45,8 @@ impl PlayoutStats {
         let (mut random, work_limit) = (Rng::with_seed(1), engine.work_done() + MAX_WORK);
         let none_pawnlike = vec![false; piece_index_count(rules)];
         let of_others = |player: Player| {
-            let is_other = |index: usize| index / rules.pieces.len() != player.index();
+            let is_other =
+                |index: usize| !rules.are_allies(player, Player::from_index(index / rules.pieces.len()));
             (0..piece_index_count(rules)).map(|index| i32::from(is_other(index))).collect()
         };
         let others_count: Table<Player, Vec<_>> = rules.roles.ids().map(of_others).collect();
@@ -54,7 +55,7 @@ impl PlayoutStats {
             engine.load(&Position::start(rules))?;
             self.games += 1;
             for step in 0..LONGEST_GAME {
-                let ending = engine.ending(false)?;
+                let ending = engine.ending(None)?;
                 let steps = if ending.is_none() { engine.generate()? } else { 0..0 };
                 if steps.is_empty() {
                     let ending = ending.map_or_else(|| engine.stalemate(), Ok)?;

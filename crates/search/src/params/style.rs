@@ -10,7 +10,7 @@ const CAPTURE_PERCENT: Range<usize> = 1..60;
 
 #[derive(Clone, Copy)]
 pub(crate) struct GameStyle {
-    /// Whether two sides play without dice, and the evaluation is good enough for alpha-beta.
+    /// Whether two sides or teams play without dice, and the evaluation is good enough for alpha-beta.
     pub suits_alphabeta: bool,
     /// Whether most steps put a piece down, so that their order matters little.
     pub is_placement: bool,
@@ -29,17 +29,18 @@ impl GameStyle {
         let is_placement = 2 * stats.placements > stats.steps;
         let has_race = goals.destinations.first().is_some_and(|&goal| can_move_to(measured, goal));
         let has_captures = CAPTURE_PERCENT.contains(&(100 * stats.captures / stats.steps.max(1)));
-        let has_mate = rules.sides().any(|side| !rules.roles[side].royal.is_empty());
+        let has_mate =
+            goals.has_conditional_mate || rules.sides().any(|side| !rules.roles[side].royal.is_empty());
         let has_material_goal =
             goals.has_royal_goal || goals.has_attrition || goals.is_misere || goals.has_count;
         let is_won_by_material = has_captures && has_material_goal && !goals.has_pattern;
         let is_evaluable = has_mate || !is_placement && (is_won_by_material || has_race);
         let playouts_are_decisive = 4 * stats.decided > 3 * stats.games;
         Self {
-            suits_alphabeta: is_evaluable && rules.sides().count() == 2 && !has_chance,
+            suits_alphabeta: is_evaluable && rules.rivals().count() == 2 && !has_chance,
             is_placement,
             has_evaluation: is_evaluable || goals.has_count,
-            is_chesslike: has_mate && !has_race && !goals.has_pattern,
+            is_chesslike: has_mate && !goals.has_conditional_mate && !has_race && !goals.has_pattern,
             prefers_full_playouts: !is_evaluable || !goals.has_royal_goal && playouts_are_decisive,
         }
     }

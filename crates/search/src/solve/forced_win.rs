@@ -1,18 +1,22 @@
 //! The shortest forced win, by iterative deepening over every step.
 //!
 //! A shortest win never repeats a position, so only the game's own history can make a repetition. A bound that is
-//! stored for a position therefore holds on every path to it.
+//! stored for a position therefore holds on every path to it. The exception is where a counter can gain from a
+//! repetition. Each path is then searched by itself.
 
 use rustc_hash::FxHashMap;
 use zrf_base::limits::SOLVED_STEPS;
-use zrf_engine::fast::MoveSummary;
+use zrf_engine::fast::{Detail, MoveSummary};
 use zrf_rules::{
-    Player,
+    Player, Rules,
     interpreter::{Ending, Move},
 };
 
 use super::{Progress, Solution, StopReason};
-use crate::context::{Abort, SearchContext};
+use crate::{
+    context::{Abort, Earlier, SearchContext},
+    history::{can_gain_by_repeating, has_chasing},
+};
 
 /// About 400 MB. The table is emptied when it is full.
 const MAX_ENTRIES: usize = 14_000_000;
@@ -30,17 +34,20 @@ struct Bounds {
     best_step: u32,
 }
 
-/// The search for one player's win.
+/// The search for the win of one player, or of that player's team.
 struct WinSearch {
     winner: Player,
+    /// The positions that count towards a repetition.
+    earlier: Earlier,
     table: FxHashMap<u64, Bounds>,
     /// For each ply, the id of the step that last caused a cutoff there.
     killers: Vec<u32>,
 }
 
 impl WinSearch {
-    fn new(winner: Player) -> Self {
-        Self { winner, table: FxHashMap::default(), killers: vec![0; usize::from(SOLVED_STEPS) + 1] }
+    fn new(rules: &Rules, winner: Player) -> Self {
+        let earlier = if can_gain_by_repeating(rules) { Earlier::All } else { Earlier::InGame };
+        Self { winner, earlier, table: FxHashMap::default(), killers: vec![0; usize::from(SOLVED_STEPS) + 1] }
     }
 }
 
@@ -58,8 +65,9 @@ pub(super) fn solve(
 ) -> Result<Solution, Abort> {
     // Wins by repetition are not looked for, so where there are any, none can be ruled out.
     let is_complete = !context.rules.is_repetition_decisive();
-    let mut own = WinSearch::new(context.player());
-    let mut opponent = context.rules.sides().find(|&side| side != own.winner).map(WinSearch::new);
+    let mut own = WinSearch::new(context.rules, context.player());
+    let first_opponent = context.rules.sides().find(|&side| !context.is_to_move(side));
+    let mut opponent = first_opponent.map(|side| WinSearch::new(context.rules, side));
     let (mut opponent_depth, mut opponent_nodes, mut opponent_is_exhausted) = (0, 0, opponent.is_none());
     for depth in 1..=SOLVED_STEPS {
         let mut solver = Solver { context, report, search: &mut own, excluded: usize::from(depth) - 1 };
@@ -100,11 +108,14 @@ impl Solver<'_, '_> {
             (self.report)(Progress { positions: self.context.nodes, excluded: self.excluded });
         }
         self.context.check_time()?;
-        let is_repeated = self.context.ply() > 0 && self.context.repetitions().in_game >= 2;
-        if let Some(ending) = self.context.engine.ending(is_repeated)? {
+        let cycle = self.context.repetition(self.search.earlier).filter(|_| self.context.ply() > 0);
+        if cycle.is_some() && has_chasing(self.context.rules) {
+            return Ok(NEVER);
+        }
+        if let Some(ending) = self.context.engine.ending(cycle)? {
             return Ok(self.steps_after(ending));
         }
-        let key = self.context.engine.hash(true);
+        let key = self.key();
         let mut bounds = Bounds { at_least: 0, at_most: NEVER, best_step: 0 };
         if depth > 0 {
             bounds = self.search.table.get(&key).copied().unwrap_or(bounds);
@@ -122,7 +133,7 @@ impl Solver<'_, '_> {
         }
 
         let (ply, is_winner, mut steps) =
-            (self.context.ply(), self.context.player() == self.search.winner, Vec::new());
+            (self.context.ply(), self.context.is_to_move(self.search.winner), Vec::new());
         self.context.engine.summarise(listed, &[], &mut steps);
         steps.sort_by_key(|step| (step.id != bounds.best_step, step.id != self.search.killers[ply]));
         let mut needed = if is_winner { NEVER } else { 0 };
@@ -146,6 +157,12 @@ impl Solver<'_, '_> {
         Ok(needed)
     }
 
+    /// The key of the current position in the table.
+    fn key(&mut self) -> u64 {
+        let path = if self.search.earlier == Earlier::All { self.context.path_key() } else { 0 };
+        self.context.engine.hash(Detail::Exact) ^ path
+    }
+
     fn steps_after_step(&mut self, step: &MoveSummary, depth: u16) -> Result<u16, Abort> {
         self.context.make(Some(step.step))?;
         let steps = self.steps_to_win(depth)?;
@@ -153,11 +170,11 @@ impl Solver<'_, '_> {
         Ok(steps)
     }
 
-    /// With more than two sides, another's loss is no win.
+    /// With more than two sides or teams, another's loss is no win.
     fn steps_after(&self, ending: Ending) -> u16 {
-        let is_won = ending == Ending::Win(self.search.winner)
-            || ending.sign_for(&self.context.rules, self.search.winner) > 0
-                && self.context.rules.sides().count() == 2;
+        let rules = self.context.rules;
+        let is_won = ending.sign_for(rules, self.search.winner) > 0
+            && (matches!(ending, Ending::Win(_)) || rules.rivals().count() == 2);
         if is_won { 0 } else { NEVER }
     }
 
@@ -168,8 +185,8 @@ impl Solver<'_, '_> {
         let mut ids = Vec::new();
         for left in (0..depth).rev() {
             let (is_winner, mut steps) =
-                (self.context.player() == self.search.winner, self.context.engine.summaries(&[])?);
-            let key = self.context.engine.hash(true);
+                (self.context.is_to_move(self.search.winner), self.context.engine.summaries(&[])?);
+            let key = self.key();
             steps.sort_by_key(|step| {
                 self.search.table.get(&key).is_none_or(|table| table.best_step != step.id)
             });

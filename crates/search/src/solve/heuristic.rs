@@ -1,11 +1,16 @@
 //! Estimates how far a puzzle is from its goal. It only orders the search, so it need not be admissible.
 
-use zrf_rules::{Goal, Pattern, Player, Rules, Square, Verdict, interpreter::Position};
+use zrf_rules::{
+    Goal, Pattern, Player, Rules, Square, Verdict,
+    interpreter::{GoalContext, Interpreter, Position},
+};
 
 use crate::params::Distances;
 
 /// The cost of a square with the wrong contents, on top of the distance to the nearest piece that would fit.
 const MISMATCH: u32 = 2;
+/// A sum that is further than this from its goal counts as this far, so that distances do not overflow.
+const MAX_SHORTFALL: u64 = 10_000;
 /// A larger goal is not worth measuring in every position.
 const MAX_WORK: usize = 200_000;
 
@@ -76,8 +81,13 @@ impl Heuristic<'_> {
                         .min()
                         .unwrap_or(0)
             }
-            Goal::Compare(..)
-            | Goal::Connected(_)
+            Goal::Compare(sum, ordering) => {
+                let value =
+                    Interpreter::new(rules).value(sum, player, position, GoalContext::default()).unwrap_or(0);
+                let shortfall = if value.cmp(&0) == *ordering { 0 } else { value.abs_diff(*ordering as i64) };
+                MISMATCH * shortfall.min(MAX_SHORTFALL) as u32
+            }
+            Goal::Connected(_)
             | Goal::Moved(_)
             | Goal::CanMove(_)
             | Goal::ToMove

@@ -9,7 +9,7 @@ use zrf_rules::{Player, interpreter::Move};
 
 use crate::{
     SearchLimits,
-    context::{Abort, SearchContext},
+    context::{Abort, Sameness, SearchContext},
     params::Distances,
 };
 
@@ -49,11 +49,6 @@ pub enum StopReason {
     Repetition,
     /// The rules reached one of the engine's work limits in some position.
     Rules,
-    /// A win was found, but the game's move limit may end the game first.
-    MoveLimit {
-        /// The length of the win.
-        steps: usize,
-    },
     /// A line was found, but in the game it ends by repetition first.
     LineRepeats,
 }
@@ -84,7 +79,7 @@ pub(crate) fn solve(
     report: &mut dyn FnMut(Progress),
 ) -> Solution {
     let solved = engines.with_fast(game.position(), |engine| {
-        let mut context = SearchContext::new(game, engine, limits)?;
+        let mut context = SearchContext::new(game, engine, limits, Sameness::Exact)?;
         let solution = if is_solitaire(game) {
             puzzle::solve(&mut context, distances, report)
         } else {

@@ -7,6 +7,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
+use zrf_engine::fast::Detail;
 use zrf_rules::{
     Square, Verdict,
     interpreter::{Move, Piece, Position},
@@ -72,7 +73,7 @@ pub(super) fn solve(
     let mut search =
         Search { context, heuristic, start, keys, contents, generated, expanded, nearest, bytes: 0 };
     let (mut oldest, mut next, mut progress) = (0, None, Progress::default());
-    search.keys.insert(search.context.engine.hash(true));
+    search.keys.insert(search.context.engine.hash(Detail::Exact));
     loop {
         let is_shortest = search.expanded.len() <= BREADTH_FIRST && !may_win_by_repetition;
         if let Some(last) = search.expand(next)? {
@@ -129,8 +130,8 @@ impl Search<'_, '_> {
         let steps = engine.summaries(&[])?;
         for step in steps {
             engine.make(Some(step.step))?;
-            let mut ending = engine.ending(false)?;
-            let is_new = ending.is_some() || self.keys.insert(engine.hash(true));
+            let mut ending = engine.ending(None)?;
+            let is_new = ending.is_some() || self.keys.insert(engine.hash(Detail::Exact));
             if is_new && ending.is_none() && engine.generate()?.is_empty() {
                 ending = Some(engine.stalemate()?);
             }

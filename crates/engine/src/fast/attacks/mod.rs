@@ -2,13 +2,17 @@
 
 mod tables;
 
-use zrf_rules::{Id, MoveType, Player, Rules, Square, interpreter::Piece};
+use zrf_rules::{
+    Id, MoveType, PieceType, Player, PredicateId, Rules, Square,
+    interpreter::{GoalContext, Piece},
+};
 
-pub use self::tables::{AttackTables, Lookup};
+pub use self::tables::{AttackLine, AttackTables, Lookup};
 use super::{
     Try,
     blocks::{AttackTest, BlockRunner, Host, Mover, Purpose, Run, Runnable},
-    board::{Board, Mailbox, PieceCode},
+    board::{Board, Mailbox, PieceCode, PieceScan},
+    goal_view::GoalView,
 };
 
 /// The work of one search for an attacker, on a board with bitboards.
@@ -67,6 +71,45 @@ impl<const N: usize> AttackDetector<'_, N> {
             }
         }
         Ok(false)
+    }
+
+    /// [`Self::is_in_check`] for the player's pieces of some types, royal or not.
+    pub fn is_any_checked(
+        &mut self,
+        runner: &mut BlockRunner,
+        player: Player,
+        kinds: &[PieceType],
+    ) -> Try<bool> {
+        let mut pieces = self.board.scan(self.board.owned_by(player), 1 << player.index());
+        while let Some(target) = pieces.next(&self.board.mailbox) {
+            let is_wanted =
+                self.board.mailbox.piece_at(target).is_some_and(|piece| kinds.contains(&piece.kind));
+            if is_wanted && self.is_check_on(runner, target, player)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether the piece on `target` is attacked, as `attacked?` means it: by an opponent's piece on `from`, or by any.
+    pub fn is_piece_attacked(
+        &mut self,
+        runner: &mut BlockRunner,
+        target: Square,
+        from: Option<Square>,
+    ) -> Try<bool> {
+        let Some(victim) = self.board.mailbox.piece_at(target) else { return Ok(false) };
+        let all =
+            self.tables.possible_attackers(self.board, target, self.board.mailbox.opponents(victim.owner));
+        let pieces = match from {
+            Some(from) => all.only(from),
+            None => all,
+        };
+        self.is_attacked_by(
+            runner,
+            AttackQuery { target, blocks: BlockFilter::All, is_attack_test: true },
+            pieces,
+        )
     }
 
     /// Whether `player`'s piece on `target` is attacked in a way that counts as check.
@@ -132,15 +175,24 @@ impl<const N: usize> AttackDetector<'_, N> {
     /// `owners` has a bit for each player whose pieces count.
     #[inline(never)]
     fn is_attacked(&mut self, runner: &mut BlockRunner, query: AttackQuery, owners: u64) -> Try<bool> {
+        self.is_attacked_by(runner, query, self.tables.possible_attackers(self.board, query.target, owners))
+    }
+
+    #[inline(always)]
+    fn is_attacked_by(
+        &mut self,
+        runner: &mut BlockRunner,
+        query: AttackQuery,
+        mut pieces: PieceScan<N>,
+    ) -> Try<bool> {
         runner.work.charge(if N == 0 { self.board.mailbox.squares.len() } else { SEARCH_WORK })?;
-        let mut pieces = self.tables.possible_attackers(self.board, query.target, owners);
         while let Some(start) = pieces.next(&self.board.mailbox) {
             let lookup = self.tables.look_up(&self.board.mailbox, &mut runner.cache, start, query.target)?;
             if let Lookup::Threat(threat) = lookup {
-                for line in &self.tables.threats[threat].lines {
+                for AttackLine { line, move_type } in &self.tables.threats[threat].lines {
                     let is_excluded =
-                        matches!(query.blocks, BlockFilter::OfType(only) if line.move_type != Some(only));
-                    if !line.between.intersects(!self.board.empty()) && !is_excluded {
+                        matches!(query.blocks, BlockFilter::OfType(only) if *move_type != Some(only));
+                    if line.is_open(!self.board.empty()) && !is_excluded {
                         return Ok(true);
                     }
                 }
@@ -196,7 +248,7 @@ impl<const N: usize> Host for AttackDetector<'_, N> {
     fn test_attack(&mut self, runner: &mut BlockRunner, mover: Piece, test: AttackTest) -> Try<bool> {
         let Some(victim) = victim_of(&mut self.board.mailbox, mover, test)? else { return Ok(false) };
         let owners = if test.is_defence {
-            1 << mover.owner.index()
+            self.board.mailbox.rules.roles[mover.owner].allies
         } else {
             self.board.mailbox.opponents(mover.owner)
         };
@@ -210,12 +262,26 @@ impl<const N: usize> Host for AttackDetector<'_, N> {
         self.board.swap(test.square, original);
         is_attacked
     }
+
+    fn test_predicate(
+        &mut self,
+        runner: &mut BlockRunner,
+        mover: Player,
+        id: PredicateId,
+        is_attack_test: bool,
+    ) -> Try<bool> {
+        let rules = self.board.mailbox.rules_handle();
+        let attacks = AttackDetector { board: &mut *self.board, tables: &mut *self.tables };
+        let mut view = GoalView::Block { attacks, runner, is_attack_test };
+        view.evaluator(&rules, GoalContext::default()).holds(&rules.predicates[id].goal, mover)
+    }
 }
 
 /// The piece whose capture an attack test asks about: the one on the square if it is of the right side, or else a
 /// stand-in of the mover's type. `None` if there is no player to own that.
 fn victim_of(mailbox: &mut Mailbox, mover: Piece, test: AttackTest) -> Try<Option<PieceCode>> {
-    if mailbox.piece_at(test.square).is_some_and(|piece| (piece.owner == mover.owner) != test.is_defence) {
+    let is_friend = |piece: Piece| mailbox.rules.are_allies(mover.owner, piece.owner);
+    if mailbox.piece_at(test.square).is_some_and(|piece| is_friend(piece) != test.is_defence) {
         return Ok(Some(mailbox.squares[test.square]));
     }
     let owner = if test.is_defence { mailbox.rules.first_opponent(mover.owner) } else { Some(mover.owner) };

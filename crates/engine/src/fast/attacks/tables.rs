@@ -9,7 +9,7 @@ use crate::{
         blocks::{BlockCache, Body, EntryIndex, Miss, Mover, Runnable},
         board::{Board, Mailbox, PieceScan},
         piece_index_count,
-        tables::{MOST_PATH_NODES, required_empty_squares},
+        tables::{Line, MOST_PATH_NODES, Passage},
     },
     ground::{Diagrams, NodeId},
 };
@@ -37,10 +37,10 @@ pub struct Threat<const N: usize> {
     pub others: Box<[Runnable]>,
 }
 
-/// The piece attacks, and gives check, if these squares are empty. A leap has none.
+/// The piece attacks, and gives check, if this line is open. That of a leap has no squares.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct AttackLine<const N: usize> {
-    pub between: Bitboard<N>,
+    pub line: Line<N>,
     pub move_type: Option<MoveType>,
 }
 
@@ -183,8 +183,10 @@ impl<const N: usize> AttackTables<N> {
         let Some(threat) = attacker.build_threat(cache, start, target, index, N > 0) else {
             return Lookup::Never;
         };
-        let resized =
-            |line: &AttackLine<_>| AttackLine { between: line.between.resized(), move_type: line.move_type };
+        let resized = |&AttackLine { line, move_type }: &AttackLine<WIDEST>| AttackLine {
+            line: line.resized(),
+            move_type,
+        };
         self.threats
             .push(Threat { lines: threat.lines.iter().map(resized).collect(), others: threat.others });
         Lookup::Threat(index)
@@ -230,13 +232,14 @@ impl Attacker {
         has_bitboards: bool,
     ) -> Option<Threat<WIDEST>> {
         let listed_ranks = cache.rules().priorities.len() as u32;
+        let counts_effects = !cache.rules().options.attacks_only_by_landing;
         let (mut lines, mut others) = (Vec::new(), Vec::new());
         for &block in &self.blocks {
             let Body::Diagram(root) = block.body else {
                 others.push(block);
                 continue;
             };
-            let condition = cache.ground.diagrams_mut().attack_condition(root, start, target);
+            let condition = cache.ground.diagrams_mut().attack_condition(root, start, target, counts_effects);
             cache.budget.spend(NODE_COST * condition.source_nodes);
             // A move of a type that `move-priorities` leaves out gives check only in some positions.
             let always_checks = listed_ranks == 0 || block.rank < listed_ranks;
@@ -244,9 +247,7 @@ impl Attacker {
                 && always_checks
                 && let Some(found) = attack_lines(cache.diagrams(), condition.root, target)
             {
-                lines.extend(
-                    found.into_iter().map(|between| AttackLine { between, move_type: block.move_type }),
-                );
+                lines.extend(found.into_iter().map(|line| AttackLine { line, move_type: block.move_type }));
             } else if condition.root != NodeId::END {
                 others.push(Runnable { body: Body::Diagram(condition.root), ..block });
             }
@@ -266,12 +267,12 @@ impl Attacker {
     }
 }
 
-/// The sets of squares of which one must be empty for an attack, if nothing else matters to it.
-fn attack_lines(diagrams: &Diagrams, condition: NodeId, target: Square) -> Option<Vec<WideBitboard>> {
-    let mut lines = Vec::new();
+/// The lines of which one must be open for an attack, if nothing else matters to it.
+fn attack_lines(diagrams: &Diagrams, condition: NodeId, target: Square) -> Option<Vec<Line<WIDEST>>> {
+    let mut passages = Vec::new();
     diagrams.paths(condition, MOST_PATH_NODES, |path, _| {
-        lines.push(required_empty_squares(path, target)?.into_iter().collect());
+        passages.push(Passage::of(path, target)?);
         Some(())
     })?;
-    Some(lines)
+    Some(Line::merged(&passages))
 }

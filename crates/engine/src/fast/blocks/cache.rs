@@ -24,6 +24,8 @@ const NEW_NODE_COST: usize = 100;
 const COMPILE_COST: usize = 30;
 /// A block that was over budget this often is not tried again.
 const MOST_FAILURES: u8 = 3;
+/// A failure that has taken no more fuel than this does not count.
+const CHEAP_FAILURE: usize = 5_000;
 
 /// A block, ready to run for one owner.
 #[derive(Clone, Copy)]
@@ -54,9 +56,9 @@ impl Selector {
 
     /// The selectors to try in turn until one has a move: that of the wanted type, or else those of all ranks.
     #[inline(always)]
-    pub fn sequence(rules: &Rules, wanted: Option<MoveType>) -> impl Iterator<Item = Self> + use<> {
+    pub fn sequence(rules: &Rules, wanted: Option<MoveType>) -> Selectors {
         let ranks = Self::ranks(rules);
-        wanted.map_or(0..ranks, |wanted| ranks + wanted.index()..ranks + wanted.index() + 1).map(Self)
+        Selectors(wanted.map_or(0..ranks, |wanted| ranks + wanted.index()..ranks + wanted.index() + 1))
     }
 
     #[inline(always)]
@@ -74,6 +76,25 @@ impl Selector {
     #[inline(always)]
     fn ranks(rules: &Rules) -> usize {
         rules.priorities.len() + 1
+    }
+}
+
+/// The selectors that are still to be tried.
+pub struct Selectors(Range<usize>);
+
+impl Iterator for Selectors {
+    type Item = Selector;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Selector> {
+        self.0.next().map(Selector)
+    }
+}
+
+impl Selectors {
+    /// Takes back the selector that was tried last.
+    pub fn repeat_last(&mut self) {
+        self.0.start -= 1;
     }
 }
 
@@ -143,7 +164,7 @@ impl BlockCache {
 
     /// The selected move blocks of a piece on a square, unrolled where the fuel allows. Those with no move are left out.
     pub fn unroll_moves(&mut self, mover: Mover, selector: Option<Selector>) -> Vec<Runnable> {
-        let Mover { piece, code, start } = mover;
+        let Mover { piece, code, start, .. } = mover;
         let rules = self.ground.rules().clone();
         let known =
             |square, class: Class| (square == start).then(|| class.has(Some(piece), piece.owner, &rules));
@@ -228,11 +249,12 @@ impl BlockCache {
         let (old_nodes, old_ops) = (self.ground.diagrams().node_count(), self.ground.compiled_ops());
         let mut fuel = Fuel(granted);
         let root = self.ground.unroll(block, owner, start, known, &mut fuel);
-        // A block that got less than its due has not had a fair try.
-        if root.is_none() && granted == BLOCK_FUEL {
+        let used = granted - fuel.0;
+        // A block that got less than its due has not had a fair try. One that soon came to a predicate is cheap to try
+        // again, and may not come to it from another square.
+        if root.is_none() && granted == BLOCK_FUEL && used > CHEAP_FAILURE {
             *failures += 1;
         }
-        let used = granted - fuel.0;
         entry_fuel.0 -= used;
         let (new_nodes, new_ops) =
             (self.diagrams().node_count() - old_nodes, self.ground.compiled_ops() - old_ops);

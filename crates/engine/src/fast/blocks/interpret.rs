@@ -8,12 +8,12 @@ use zrf_rules::{
     program::{GoTarget, Test},
 };
 
-use super::{AttackTest, Base, BlockRunner, Host, Purpose, Run, emit, lower::FastOp};
+use super::{AttackTest, Base, BlockRunner, Host, Purpose, Run, emit, intrinsic, lower::FastOp};
 use crate::{
     bytecode::{Address, Op},
     fast::{
         LimitExceeded, Try,
-        board::{Mailbox, NO_OWNER},
+        board::{Mailbox, NO_TEAM},
         ensure,
     },
     ground::Class,
@@ -94,17 +94,16 @@ impl BlockRunner {
             if !is_at_slow_op {
                 break false;
             }
-            // An attack test needs the host, and no other op does.
+            // Attack tests and predicates need the host, and no other op does.
             if let Op::Branch {
-                test: test @ (Test::Attacked(move_type) | Test::Defended(move_type)),
+                test: test @ (Test::Attacked(_) | Test::Defended(_) | Test::Predicate(_)),
                 place,
                 when,
                 target,
             } = self.cache.code.ops()[machine.next as usize - 1]
                 && let Some(square) = place.locate(&mailbox.rules.board, machine.cursor)
             {
-                let is_defence = matches!(test, Test::Defended(_));
-                if self.test_attack(host, run, AttackTest { square, move_type, is_defence })? == when {
+                if self.ask_host(host, run, test, square)? == when {
                     machine.next = target;
                 }
                 mailbox = host.mailbox();
@@ -119,6 +118,20 @@ impl BlockRunner {
         Ok(is_found)
     }
 
+    fn ask_host(&mut self, host: &mut dyn Host, run: &Run, test: Test, square: Square) -> Try<bool> {
+        match test {
+            Test::Attacked(move_type) | Test::Defended(move_type) => {
+                let is_defence = matches!(test, Test::Defended(_));
+                self.test_attack(host, run, AttackTest { square, move_type, is_defence })
+            }
+            Test::Predicate(id) => {
+                self.reads.is_unbounded = true;
+                host.test_predicate(self, run.mover.piece.owner, id, run.is_attack_test)
+            }
+            _ => Err(LimitExceeded),
+        }
+    }
+
     /// Runs lowered ops. It gives `true` just after one that is [`FastOp::Slow`], and `false` if the block ends.
     #[inline(always)]
     fn run_fast_ops<const RECORDS_READS: bool>(
@@ -127,15 +140,15 @@ impl BlockRunner {
         machine: &mut Machine,
         run: &Run,
     ) -> Try<bool> {
-        let (code, mover) = (&self.cache.lowered, run.mover.piece.owner.index() as u8);
+        let (code, mover) = (&self.cache.lowered, run.mover.team);
         let flags = &mut self.position_flags.levels[usize::from(run.is_attack_test)];
         let (mut next, mut cursor, mut ops_run) =
             (machine.next, machine.cursor.index() as u32, machine.ops_run);
-        let mut owner_at = |square: u32| {
+        let mut team_at = |square: u32| {
             if RECORDS_READS && square != code.off_board {
                 self.reads.squares.insert(Square::from_index(square as usize));
             }
-            mailbox.owners[square as usize]
+            mailbox.teams[square as usize]
         };
         let piece_at = |square: u32| mailbox.piece_at(Square::from_index(square as usize));
         let is_at_slow_op = loop {
@@ -164,19 +177,19 @@ impl BlockRunner {
                     flags[(row + square) as usize] = if is_set { machine.run_number } else { 0 };
                     continue;
                 }
-                FastOp::IfOwner(at, wanted, branch) => (owner_at(code.locate(at, cursor)) == wanted, branch),
+                FastOp::IfTeam(at, wanted, branch) => (team_at(code.locate(at, cursor)) == wanted, branch),
                 FastOp::IfEnemy(at, branch) => {
-                    let owner = owner_at(code.locate(at, cursor));
-                    (owner < NO_OWNER && owner != mover, branch)
+                    let team = team_at(code.locate(at, cursor));
+                    (team < NO_TEAM && team != mover, branch)
                 }
                 FastOp::IfType(at, kind, branch) => {
                     let square = code.locate(at, cursor);
-                    let is_occupied = owner_at(square) < NO_OWNER;
+                    let is_occupied = team_at(square) < NO_TEAM;
                     (is_occupied && piece_at(square).is_some_and(|piece| piece.kind == kind), branch)
                 }
                 FastOp::IfAttribute(at, attribute, branch) => {
                     let square = code.locate(at, cursor);
-                    let is_occupied = owner_at(square) < NO_OWNER;
+                    let is_occupied = team_at(square) < NO_TEAM;
                     (is_occupied && piece_at(square).is_some_and(|piece| piece.has(attribute)), branch)
                 }
                 FastOp::IfInZone(at, row, branch) => (code.is_in_zone(row, code.locate(at, cursor)), branch),
@@ -242,16 +255,18 @@ impl BlockRunner {
             }
             Op::Add(add) => {
                 pending.legs.push((machine.from, machine.to.take().unwrap_or(cursor)));
-                let (legs, effects) = (&pending.legs[base.legs..], &pending.effects[base.effects..]);
-                if emit(
-                    mailbox,
-                    self.cache.code.add(add),
-                    legs,
-                    effects,
-                    run,
-                    &mut self.reads,
-                    &mut self.work,
-                )? {
+                let (add, legs, mut is_allowed) =
+                    (self.cache.code.add(add), &pending.legs[base.legs..], true);
+                if let Some(code) = &add.intrinsic {
+                    self.reads.is_unbounded = true;
+                    self.work.charge(board.size())?;
+                    match intrinsic::effects(code, mailbox, run, legs, add.is_copy) {
+                        Some(effects) => pending.effects.extend(effects),
+                        None => is_allowed = false,
+                    }
+                }
+                let effects = &pending.effects[base.effects..];
+                if is_allowed && emit(mailbox, add, legs, effects, run, &mut self.reads, &mut self.work)? {
                     return Ok(ControlFlow::Break(true));
                 }
                 let kept_legs =

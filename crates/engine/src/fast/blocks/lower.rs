@@ -6,7 +6,7 @@ use zrf_rules::{Attribute, Id, PieceType, Player, Region, Rules, Step, Zone, pro
 
 use crate::{
     bytecode::{Address, Op, Place},
-    fast::board::NO_OWNER,
+    fast::board::{NO_TEAM, team_of},
 };
 
 /// A place in a form that needs no branch: it is the entry `base + (cursor & mask)` of the look-up table.
@@ -29,7 +29,7 @@ pub enum FastOp {
     End,
     Move(Operand),
     Jump(Address),
-    IfOwner(Operand, u8, Branch),
+    IfTeam(Operand, u8, Branch),
     IfEnemy(Operand, Branch),
     IfType(Operand, PieceType, Branch),
     IfAttribute(Operand, Attribute, Branch),
@@ -100,8 +100,8 @@ impl LoweredCode {
             Op::Branch { test, place, when, target } => {
                 let (at, branch) = (self.operand(rules, place), Branch { when, target });
                 match test {
-                    Test::Empty => FastOp::IfOwner(at, NO_OWNER, branch),
-                    Test::Friend => FastOp::IfOwner(at, owner.index() as u8, branch),
+                    Test::Empty => FastOp::IfTeam(at, NO_TEAM, branch),
+                    Test::Friend => FastOp::IfTeam(at, team_of(rules, owner), branch),
                     Test::Enemy => FastOp::IfEnemy(at, branch),
                     Test::OnBoard => FastOp::IfSquare(at, self.off_board, Branch { when: !when, target }),
                     Test::Position(square) => FastOp::IfSquare(at, square.index() as u32, branch),

@@ -6,25 +6,26 @@ mod budget;
 mod cache;
 mod index;
 mod interpret;
+mod intrinsic;
 mod lower;
 
 use std::sync::Arc;
 
 use zrf_rules::{
-    Id, MoveType, Rules, Square,
+    Id, MoveType, Player, PredicateId, Rules, Square,
     interpreter::{Effect, Piece},
     program::Add,
 };
 
 use self::interpret::PositionFlags;
 pub use self::{
-    cache::{BlockCache, Body, Runnable, Selector},
+    cache::{BlockCache, Body, Runnable, Selector, Selectors},
     index::{EntryIndex, Miss, Slot},
 };
 use super::{
     Grounding, LimitExceeded, Try, Work,
     bitboard::WideBitboard,
-    board::{Mailbox, NO_OWNER, PieceCode},
+    board::{Mailbox, NO_TEAM, PieceCode},
     moves::{Emitted, MoveStack},
 };
 use crate::ground::{Atom, Class, Node, NodeId};
@@ -35,6 +36,14 @@ pub trait Host {
     fn intern(&mut self, piece: Piece) -> Try<PieceCode>;
     /// Answers `attacked?` or `defended?` for the piece whose block is running. That runs further blocks.
     fn test_attack(&mut self, runner: &mut BlockRunner, mover: Piece, test: AttackTest) -> Try<bool>;
+    /// Whether a predicate holds for the player whose block is running. That may run further blocks too.
+    fn test_predicate(
+        &mut self,
+        runner: &mut BlockRunner,
+        mover: Player,
+        id: PredicateId,
+        is_attack_test: bool,
+    ) -> Try<bool>;
 }
 
 /// An `attacked?` or `defended?`.
@@ -51,6 +60,8 @@ pub struct AttackTest {
 pub struct Mover {
     pub piece: Piece,
     pub code: PieceCode,
+    /// The team that the piece moves for.
+    pub team: u8,
     pub start: Square,
 }
 
@@ -58,8 +69,14 @@ impl Mover {
     /// The piece on a square, which must not be empty.
     #[inline]
     pub fn at(mailbox: &Mailbox, start: Square) -> Try<Self> {
-        let code = mailbox.squares[start];
-        Ok(Self { piece: mailbox.pieces[code].piece.ok_or(LimitExceeded)?, code, start })
+        Self::new(mailbox, mailbox.squares[start], start)
+    }
+
+    /// A piece that need not stand on the square.
+    #[inline]
+    pub fn new(mailbox: &Mailbox, code: PieceCode, start: Square) -> Try<Self> {
+        let info = &mailbox.pieces[code];
+        Ok(Self { piece: info.piece.ok_or(LimitExceeded)?, code, team: info.team, start })
     }
 }
 
@@ -85,7 +102,7 @@ pub enum Purpose<'m> {
 /// What runs have read. The check test uses it to tell which moves could change their results.
 pub struct ReadSet {
     pub squares: WideBitboard,
-    /// Whether a test has looked at the last move or at attacks, which any move may change.
+    /// Whether a test has looked at the last move, at attacks or at the whole position, which any move may change.
     pub is_unbounded: bool,
     /// Whether squares are being recorded.
     pub is_recording: bool,
@@ -106,11 +123,11 @@ impl ReadSet {
     #[inline(always)]
     fn holds(&mut self, mailbox: &Mailbox, square: Square, class: Class, mover: &Mover) -> bool {
         self.record(square);
-        let (owner, own) = (mailbox.owners[square.index()], mover.piece.owner.index() as u8);
+        let team = mailbox.teams[square.index()];
         match class {
-            Class::Empty => owner == NO_OWNER,
-            Class::Friend => owner == own,
-            Class::Enemy => (owner != NO_OWNER) & (owner != own),
+            Class::Empty => team == NO_TEAM,
+            Class::Friend => team == mover.team,
+            Class::Enemy => (team != NO_TEAM) & (team != mover.team),
             _ => class.has(mailbox.piece_at(square), mover.piece.owner, &mailbox.rules),
         }
     }
@@ -286,7 +303,8 @@ fn emit(
         Purpose::FindAny => return Ok(legs.iter().any(|&(from, _)| exists(from))),
         Purpose::FindAttack(target) => {
             work.charge(legs.len())?;
-            let captures = effects.contains(&(target, Effect::Capture));
+            let captures = effects.contains(&(target, Effect::Capture))
+                && !mailbox.rules.options.attacks_only_by_landing;
             return Ok(legs
                 .iter()
                 .any(|&(from, to)| (captures || to == target && from != to) && exists(from)));

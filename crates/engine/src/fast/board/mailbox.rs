@@ -3,15 +3,12 @@
 use std::sync::Arc;
 
 use zrf_rules::{
-    Goal, Id, Player, Rules, Square, Table, Turn,
+    CounterPurpose, Cycle, Id, MoveFacts, Player, Rules, Square, Table, Turn,
     interpreter::{Chain, GoalContext, Piece, Position},
 };
 
-use super::pieces::{NO_OWNER, OFF_BOARD, PieceCode, PieceCodes, PieceInfo, piece_index, piece_index_count};
-use crate::fast::{Try, hash::folded_multiply, hash_u64};
-
-/// The multiplier of the FNV hash, with which the counts in the stores are folded.
-const FNV_PRIME: usize = 0x0100_0193;
+use super::pieces::{NO_TEAM, OFF_BOARD, PieceCode, PieceCodes, PieceInfo, piece_index, piece_index_count};
+use crate::fast::{Detail, Try, ensure, hash::Hasher, hash_u64, reads::RuleReads};
 
 /// The part of a position that is copied before a move, and restored from the copy.
 #[derive(Clone, Copy, Default)]
@@ -31,50 +28,72 @@ pub struct State {
     pub(super) hash: u64,
 }
 
+/// An entry of the journal of all that is neither a square nor a part of the [`State`], with the old value.
+#[derive(Clone, Copy)]
+pub(super) enum Change {
+    Store { piece_index: u32, count: u32 },
+    Counter { slot: u32, value: i32 },
+    FirstStep(Option<MoveFacts>),
+}
+
 /// A position, with the journals that take changes back. Only [`Board`](super::Board) changes its squares.
 pub struct Mailbox {
     pub rules: Arc<Rules>,
     pub pieces: PieceCodes,
     pub squares: Table<Square, PieceCode>,
-    /// The owner on each square, and one more entry for off the board. The interpreter tests colours with one load.
-    pub owners: Vec<u8>,
+    /// The team on each square, and one more entry for off the board. The interpreter tests colours with one load.
+    pub teams: Vec<u8>,
     /// The number of pieces off the board, for each piece index.
     pub stores: Vec<u32>,
+    /// The value in each slot of the counters.
+    pub counters: Vec<i32>,
+    /// The first step of the chain in progress, if any rule asks about moves.
+    pub first_step: Option<MoveFacts>,
     pub state: State,
     /// Each square that was changed, with what it held.
     pub journal: Vec<(Square, PieceCode)>,
-    /// Each piece index whose store was changed, with its old count.
-    pub(super) store_journal: Vec<(u32, u32)>,
-    /// The captured pieces, which are kept only if a goal asks about them.
+    pub(super) changes: Vec<Change>,
+    /// The pieces captured since the position was loaded, and by the move before that.
     pub(super) captured: Vec<PieceCode>,
-    pub(super) keeps_captured: bool,
+    reads: RuleReads,
+    /// Whether any piece goes to the hand of its captor.
+    pub has_hands: bool,
     pub(super) square_keys: Table<Square, u64>,
     /// One bit for each owner whose pieces move in some turn.
     moving_owners: u64,
-    /// Whether the stores can matter to play, and so belong in the hash.
-    uses_stores: bool,
+    /// A reference count of the engine's own, since that of `rules` is shared with other threads and slow to change.
+    rules_handle: Arc<Arc<Rules>>,
 }
 
 impl Mailbox {
     /// An empty board.
     pub(super) fn new(rules: Arc<Rules>) -> Self {
         let size = rules.board.size();
-        let has_drops = rules.pieces.values().any(|piece| !piece.drops.is_empty());
+        let has_hands = rules.pieces.values().any(|piece| !piece.captured_as.is_empty());
         Self {
             pieces: PieceCodes::new(&rules),
             squares: Table::filled(size, PieceCode::EMPTY),
-            owners: [vec![NO_OWNER; size], vec![OFF_BOARD]].concat(),
+            teams: [vec![NO_TEAM; size], vec![OFF_BOARD]].concat(),
             stores: vec![0; piece_index_count(&rules)],
+            counters: rules.counters_at_start(),
+            first_step: None,
             state: State::default(),
             journal: Vec::new(),
-            store_journal: Vec::new(),
+            changes: Vec::new(),
             captured: Vec::new(),
-            keeps_captured: rules.goal_leaves().iter().any(|(_, goal)| matches!(goal, Goal::Captured(_))),
+            reads: RuleReads::of(&rules),
+            has_hands,
             square_keys: (0..size as u64).map(hash_u64).collect(),
             moving_owners: rules.turns.iter().fold(0, |owners, turn| owners | 1 << turn.owner.index()),
-            uses_stores: has_drops || rules.options.recycle_promotions || rules.options.include_off_pieces,
+            rules_handle: Arc::new(rules.clone()),
             rules,
         }
+    }
+
+    /// The rules, for use while the position changes.
+    #[inline]
+    pub fn rules_handle(&self) -> Arc<Arc<Rules>> {
+        self.rules_handle.clone()
     }
 
     #[inline]
@@ -97,23 +116,24 @@ impl Mailbox {
         self.rules.turns[self.state.turn as usize]
     }
 
-    /// One bit for each other owner whose pieces move.
+    /// One bit for each owner of another team whose pieces move.
     #[inline(always)]
     pub fn opponents(&self, player: Player) -> u64 {
-        self.moving_owners & !(1 << player.index())
+        self.moving_owners & !self.rules.roles[player].allies
     }
 
-    /// What the current chain, or else the last whole move, has captured. It is empty unless a goal asks about it.
+    /// What the current chain, or else the last whole move, has captured.
     pub fn last_captures(&self) -> impl Iterator<Item = Piece> {
         self.captured[self.state.first_capture as usize..].iter().filter_map(|&code| self.pieces[code].piece)
     }
 
-    pub fn goal_context(&self, has_move: bool, is_repeated: bool) -> GoalContext {
+    pub fn goal_context(&self, has_move: bool, cycle: Option<Cycle>) -> GoalContext {
         GoalContext {
             last_mover: self.state.last_mover,
             stalemated: (!has_move).then(|| self.turn().player),
-            repeated: self.state.last_mover.filter(|_| is_repeated),
-            ..GoalContext::default()
+            repeated: self.state.last_mover.filter(|_| cycle.is_some()),
+            cycle: cycle.unwrap_or_default(),
+            step: None,
         }
     }
 
@@ -125,9 +145,57 @@ impl Mailbox {
         self.state.turn = self.rules.turn_after(self.state.turn as usize) as u32;
     }
 
-    pub(super) fn set_store(&mut self, piece_index: usize, count: u32) {
+    pub fn set_counter(&mut self, slot: usize, value: i32) {
+        let old = std::mem::replace(&mut self.counters[slot], value);
+        self.changes.push(Change::Counter { slot: slot as u32, value: old });
+    }
+
+    pub fn set_first_step(&mut self, facts: Option<MoveFacts>) {
+        if self.first_step != facts {
+            self.changes.push(Change::FirstStep(std::mem::replace(&mut self.first_step, facts)));
+        }
+    }
+
+    fn set_store(&mut self, piece_index: usize, count: u32) {
         let old = std::mem::replace(&mut self.stores[piece_index], count);
-        self.store_journal.push((piece_index as u32, old));
+        self.changes.push(Change::Store { piece_index: piece_index as u32, count: old });
+    }
+
+    /// Takes back all changes but the first `kept`.
+    #[inline(never)]
+    pub(super) fn undo_changes(&mut self, kept: usize) {
+        for change in self.changes.drain(kept..).rev() {
+            match change {
+                Change::Store { piece_index, count } => self.stores[piece_index as usize] = count,
+                Change::Counter { slot, value } => self.counters[slot as usize] = value,
+                Change::FirstStep(facts) => self.first_step = facts,
+            }
+        }
+    }
+
+    /// The piece index under which a piece that is captured now comes into its captor's hand, if it does.
+    #[inline]
+    pub fn hand_index(&self, victim: PieceCode) -> Option<usize> {
+        let (owner, kind) = self.rules.to_hand(self.turn().owner, self.pieces[victim].piece?)?;
+        Some(piece_index(&self.rules, owner, kind))
+    }
+
+    /// Notes a piece that has been taken off the board, and puts it in the store that the rules name.
+    #[inline(always)]
+    pub(super) fn record_capture(&mut self, victim: PieceCode) {
+        self.captured.push(victim);
+        if self.has_hands || self.rules.options.recycle_captures {
+            self.store_capture(victim);
+        }
+    }
+
+    #[inline(never)]
+    fn store_capture(&mut self, victim: PieceCode) {
+        let recycled =
+            self.rules.options.recycle_captures.then_some(self.pieces[victim].piece_index as usize);
+        for piece_index in [recycled, self.hand_index(victim)].into_iter().flatten() {
+            self.set_store(piece_index, self.stores[piece_index].saturating_add(1));
+        }
     }
 
     /// Does nothing if the store is empty.
@@ -137,31 +205,54 @@ impl Mailbox {
         }
     }
 
-    /// A hash of the squares and the turn.
+    /// A hash of the turn and the squares, without the attributes that repetition ignores.
     #[inline]
-    pub fn repetition_key(&self) -> u64 {
+    fn board_key(&self) -> u64 {
         // The shift keeps these keys apart from those of squares and pieces.
         self.state.hash ^ hash_u64(u64::from(self.state.turn) << 40)
     }
 
-    /// A hash of all that the rules can see, with or without the last move.
-    pub fn hash(&self, with_last_move: bool) -> u64 {
-        let mut hash = self.repetition_key();
-        let mut add = |part: usize| hash = folded_multiply(hash ^ hash_u64(part as u64), hash_u64(0));
+    /// A hash of all that repetition compares, other than rights.
+    #[inline]
+    pub fn repetition_key(&self) -> u64 {
+        let (rules, mut hasher) = (&*self.rules, Hasher::new(self.board_key()));
+        if rules.repetition.compares_stores {
+            hasher.add_counts(&self.stores);
+        }
+        for &counter in &rules.repetition.counters {
+            rules
+                .sides()
+                .for_each(|side| hasher.add(self.counters[rules.counter_slot(counter, side)] as usize));
+        }
+        hasher.finish()
+    }
+
+    /// Hashes all that the rules can see, other than the last move and the attributes that repetition ignores.
+    pub fn hasher(&self, detail: Detail) -> Hasher {
+        let mut hasher = Hasher::new(self.board_key());
         if let Some(chain) = self.state.chain {
-            add(chain.square.index());
-            add(chain.move_type.map_or(0, |move_type| move_type.index() + 1));
-            self.captured[self.state.first_capture as usize..].iter().for_each(|code| add(code.index()));
-        }
-        if self.uses_stores {
-            add(self.stores.iter().fold(0, |all, &count| all.wrapping_mul(FNV_PRIME) ^ count as usize));
-        }
-        if with_last_move {
-            for end in [self.state.last_from, self.state.last_to] {
-                add(end.map_or(0, |end| end.index() + 1));
+            hasher.add(chain.square.index());
+            hasher.add(chain.move_type.map_or(0, |move_type| move_type.index() + 1));
+            self.first_step.inspect(|facts| hasher.add_value(facts));
+            if self.reads.captures {
+                self.hash_captures(&mut hasher);
             }
         }
-        hash
+        if self.reads.stores {
+            hasher.add_counts(&self.stores);
+        }
+        for (counter, values) in
+            self.rules.counters.values().zip(self.counters.chunks(self.rules.roles.len()))
+        {
+            if detail == Detail::Exact || counter.purpose != CounterPurpose::MoveClock {
+                values.iter().for_each(|&value| hasher.add(value as usize));
+            }
+        }
+        hasher
+    }
+
+    pub fn hash_captures(&self, hasher: &mut Hasher) {
+        self.captured[self.state.first_capture as usize..].iter().for_each(|code| hasher.add(code.index()));
     }
 
     /// Takes on all of a position but its squares, and empties the journals.
@@ -171,7 +262,10 @@ impl Mailbox {
         self.state =
             State { turn: turn as u32, chain, last_from, last_to, last_mover, hash, ..State::default() };
         self.journal.clear();
-        self.store_journal.clear();
+        self.changes.clear();
+        self.first_step = position.first_step;
+        ensure(position.counters.len() == self.counters.len())?;
+        self.counters.copy_from_slice(&position.counters);
         self.stores.fill(0);
         for (&(owner, kind), &count) in &position.stores {
             self.stores[piece_index(&self.rules, owner, kind)] = count;
@@ -197,8 +291,8 @@ impl Mailbox {
             last_to,
             last_mover,
             taken: self.last_captures().collect(),
-            first_step: None,
-            counters: Vec::new(),
+            first_step: self.first_step,
+            counters: self.counters.clone(),
         }
     }
 }

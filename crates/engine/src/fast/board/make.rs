@@ -8,7 +8,7 @@ use zrf_rules::{
 use super::{Board, PieceCode, piece_index};
 use crate::fast::{
     Try, Work,
-    moves::{GeneralMove, Jump, MoveStack, MoveTemplates, PackedMove},
+    moves::{DropTemplate, GeneralMove, Jump, MoveStack, MoveTemplates, PackedMove},
 };
 
 /// The work of making one leg or effect of a general move.
@@ -31,6 +31,7 @@ impl<const N: usize> Board<N> {
             PackedMove::Simple { from, to, entry } => {
                 self.make_simple(from, to, templates.arrivals[entry as usize].piece);
             }
+            PackedMove::Drop { to, template } => self.make_drop(to, &templates.drops[template as usize]),
             PackedMove::Jump(index) => self.make_jump(&templates.jumps[index as usize]),
             PackedMove::General(index) => {
                 let step = &moves.general[index as usize];
@@ -49,6 +50,14 @@ impl<const N: usize> Board<N> {
         let state = &mut self.mailbox.state;
         state.has_material_changed |= (victim != PieceCode::EMPTY) | (arrives_as != piece);
         (state.last_from, state.last_to) = (Some(from), Some(to));
+    }
+
+    #[inline(never)]
+    fn make_drop(&mut self, to: Square, drop: &DropTemplate) {
+        self.mailbox.take_from_store(self.mailbox.pieces[drop.dropped].piece_index as usize);
+        self.put(to, drop.arrival.piece);
+        let state = &mut self.mailbox.state;
+        (state.last_from, state.last_to, state.has_material_changed) = (None, Some(to), true);
     }
 
     #[inline(never)]
@@ -92,7 +101,11 @@ impl<const N: usize> Board<N> {
             self.set_capturing(square, PieceCode::EMPTY);
         }
         let (primary, state) = (moves.primary_leg(step), &mut self.mailbox.state);
-        (state.last_from, state.last_to, state.has_material_changed) = (primary.from, Some(primary.to), true);
+        let is_later_stay = state.chain.is_some() && !primary.is_active();
+        if !(is_later_stay && self.mailbox.rules.options.stays_keep_last_move) {
+            (state.last_from, state.last_to) = (primary.from, Some(primary.to));
+        }
+        state.has_material_changed = true;
         Ok(())
     }
 
@@ -102,6 +115,9 @@ impl<const N: usize> Board<N> {
         if let Effect::Create(owner, kind) = effect {
             let created = self.mailbox.intern(Piece::new(&self.mailbox.rules, owner, kind))?;
             self.set_capturing(square, created);
+            if self.mailbox.rules.options.creates_from_store {
+                self.mailbox.take_from_store(piece_index(&self.mailbox.rules, owner, kind));
+            }
         } else if let Some(piece) = self.mailbox.piece_at(square) {
             let changed = piece.changed(effect, self.mailbox.rules.roles.len());
             if changed != piece {
@@ -119,13 +135,8 @@ impl<const N: usize> Board<N> {
     #[inline(always)]
     fn put_capturing(&mut self, square: Square, code: PieceCode) -> PieceCode {
         let victim = self.put(square, code);
-        let mailbox = &mut self.mailbox;
-        if mailbox.keeps_captured && victim != PieceCode::EMPTY {
-            mailbox.captured.push(victim);
-        }
-        if mailbox.rules.options.recycle_captures && victim != PieceCode::EMPTY {
-            let piece_index = mailbox.pieces[victim].piece_index as usize;
-            mailbox.set_store(piece_index, mailbox.stores[piece_index].saturating_add(1));
+        if victim != PieceCode::EMPTY {
+            self.mailbox.record_capture(victim);
         }
         victim
     }

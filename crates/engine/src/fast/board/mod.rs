@@ -7,18 +7,25 @@ mod view;
 
 use std::{ops::Range, sync::Arc};
 
-use zrf_rules::{Id, PieceType, Player, Rules, Square, Table, interpreter::Position};
+use zrf_rules::{
+    Id, Material, PieceType, Player, Rules, Square, Table,
+    interpreter::{Piece, Position},
+};
 
 pub use self::{
     mailbox::Mailbox,
-    pieces::{NO_OWNER, PieceCode, piece_index, piece_index_count},
+    pieces::{NO_TEAM, PieceCode, piece_index, piece_index_count, team_of},
     view::{SquareKind, View},
 };
 use self::{
     mailbox::State,
     pieces::{EMPTY_GROUP, IMMOBILE_GROUPS},
 };
-use super::{Try, bitboard::Bitboard, hash::folded_multiply};
+use super::{
+    Try,
+    bitboard::Bitboard,
+    hash::{Hasher, folded_multiply},
+};
 
 /// Room for every value of a `u8`, so that no index of a group needs checking.
 const GROUP_SLOTS: usize = u8::MAX as usize + 1;
@@ -44,7 +51,7 @@ pub struct Checkpoint<const N: usize> {
     royals: Bitboard<N>,
     with_attributes: Bitboard<N>,
     journal: u32,
-    store_journal: u32,
+    changes: u32,
     captured: u32,
 }
 
@@ -88,6 +95,47 @@ impl<const N: usize> Board<N> {
         self.by_group[group] | self.by_group[IMMOBILE_GROUPS + group]
     }
 
+    /// The pieces of a player and of its allies.
+    #[inline(always)]
+    pub fn friends_of(&self, player: Player) -> Bitboard<N> {
+        let mut friends = self.owned_by(player);
+        let mut allies = self.mailbox.rules.roles[player].allies & !(1 << player.index());
+        while allies != 0 {
+            friends |= self.owned_by(Player::from_index(allies.trailing_zeros() as usize));
+            allies &= allies - 1;
+        }
+        friends
+    }
+
+    /// The pieces that count for something in `material`, as `player` sees it.
+    pub fn pieces_in(&self, material: &Material, player: Player) -> Bitboard<N> {
+        let rules = &*self.mailbox.rules;
+        let mut squares = Bitboard::<N>::EMPTY;
+        for owner in material.whose.players(rules, player) {
+            let first = owner.index() * rules.pieces.len();
+            for (&pieces, &weight) in self.by_piece_index[first..].iter().zip(material.weights.values()) {
+                if weight != 0 {
+                    squares |= pieces;
+                }
+            }
+        }
+        squares
+    }
+
+    /// Adds the attributes that repetition ignores, since the incremental hash leaves them out.
+    pub fn hash_ignored_attributes(&self, hasher: &mut Hasher) {
+        let mailbox = &self.mailbox;
+        if mailbox.rules.repetition.ignored_attributes == 0 {
+            return;
+        }
+        let (mut pieces, mut key) = (self.scan(self.with_attributes, u64::MAX), 0);
+        while let Some(square) = pieces.next(mailbox) {
+            key ^=
+                folded_multiply(mailbox.square_keys[square], 2 * mailbox.squares[square].index() as u64 + 1);
+        }
+        hasher.add(key as usize);
+    }
+
     /// The pieces that could matter to check if they changed sides: those that are royal or can move.
     #[inline]
     pub fn mobile_or_royal(&self) -> Bitboard<N> {
@@ -98,7 +146,7 @@ impl<const N: usize> Board<N> {
     pub fn view(&self, owner: Player) -> View<N> {
         let end = |square: Option<Square>| square.map_or(Bitboard::EMPTY, Bitboard::of);
         let last_move = end(self.mailbox.state.last_from) | end(self.mailbox.state.last_to);
-        View::new(last_move, self.owned_by(owner), self.empty())
+        View::new(last_move, self.friends_of(owner), self.empty())
     }
 
     /// The pieces with move blocks of the owners whose bits are set. Without bitboards, it is all their pieces.
@@ -109,14 +157,19 @@ impl<const N: usize> Board<N> {
             squares |= self.by_group[rest.trailing_zeros() as usize];
             rest &= rest - 1;
         }
-        PieceScan { squares, owners, unvisited: 0..self.mailbox.squares.len() }
+        self.scan(squares, owners)
     }
 
     /// A player's royal pieces. Without bitboards, it is all the player's pieces.
     #[inline(always)]
     pub fn royal_pieces(&self, player: Player) -> PieceScan<N> {
-        let squares = self.royals & self.owned_by(player);
-        PieceScan { squares, owners: 1 << player.index(), unvisited: 0..self.mailbox.squares.len() }
+        self.scan(self.royals & self.owned_by(player), 1 << player.index())
+    }
+
+    /// The pieces on `squares`. Without bitboards, it is all those of the owners whose bits are set.
+    #[inline(always)]
+    pub fn scan(&self, squares: Bitboard<N>, owners: u64) -> PieceScan<N> {
+        PieceScan { squares, owners, unvisited: 0..self.mailbox.squares.len() }
     }
 
     /// Changes a square, and gives what it held. [`Self::restore`] takes it back.
@@ -155,7 +208,7 @@ impl<const N: usize> Board<N> {
     fn replace(&mut self, square: Square, code: PieceCode) -> PieceCode {
         let mailbox = &mut self.mailbox;
         let old = std::mem::replace(&mut mailbox.squares[square], code);
-        mailbox.owners[square.index()] = mailbox.pieces[code].owner;
+        mailbox.teams[square.index()] = mailbox.pieces[code].team;
         let singleton = if N > 1 { self.singletons[square] } else { Bitboard::of(square) };
         for (info, change) in [(&mailbox.pieces[old], -1), (&mailbox.pieces[code], 1)] {
             if N > 0 {
@@ -176,7 +229,7 @@ impl<const N: usize> Board<N> {
             royals: self.royals,
             with_attributes: self.with_attributes,
             journal: self.mailbox.journal.len() as u32,
-            store_journal: self.mailbox.store_journal.len() as u32,
+            changes: self.mailbox.changes.len() as u32,
             captured: self.mailbox.captured.len() as u32,
         }
     }
@@ -196,10 +249,8 @@ impl<const N: usize> Board<N> {
             self.replace(square, code);
         }
         let mailbox = &mut self.mailbox;
-        while mailbox.store_journal.len() > checkpoint.store_journal as usize
-            && let Some((piece_index, count)) = mailbox.store_journal.pop()
-        {
-            mailbox.stores[piece_index as usize] = count;
+        if mailbox.changes.len() > checkpoint.changes as usize {
+            mailbox.undo_changes(checkpoint.changes as usize);
         }
         mailbox.captured.truncate(checkpoint.captured as usize);
         mailbox.state = checkpoint.state;
@@ -255,8 +306,14 @@ impl<const N: usize> PieceScan<N> {
         if N > 0 {
             return self.squares.next();
         }
-        let is_wanted = |&owner: &u8| self.owners.checked_shr(owner.into()).is_some_and(|bits| bits & 1 == 1);
-        let found = mailbox.owners.get(self.unvisited.clone())?.iter().position(is_wanted)?;
-        self.unvisited.nth(found).map(Square::from_index)
+        let is_wanted = |piece: Piece| self.owners >> piece.owner.index() & 1 == 1;
+        loop {
+            let skipped =
+                mailbox.teams.get(self.unvisited.clone())?.iter().position(|&team| team != NO_TEAM)?;
+            let square = Square::from_index(self.unvisited.nth(skipped)?);
+            if mailbox.piece_at(square).is_some_and(is_wanted) {
+                return Some(square);
+            }
+        }
     }
 }

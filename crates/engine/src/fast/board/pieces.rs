@@ -11,9 +11,9 @@ use crate::fast::{Try, ensure, hash_u64};
 /// Attributes that are used as counters can make a great many different pieces.
 const MOST_CODES: usize = 1 << 18;
 
-/// The owner of an empty square, and of the square that stands for off the board. Every player's index is lower.
-pub const NO_OWNER: u8 = limits::PLAYERS as u8;
-pub const OFF_BOARD: u8 = NO_OWNER + 1;
+/// The team of an empty square, and of the square that stands for off the board. Every player's index is lower.
+pub const NO_TEAM: u8 = limits::PLAYERS as u8;
+pub const OFF_BOARD: u8 = NO_TEAM + 1;
 
 /// Each square is in one *group*. The group of a piece with move blocks is its owner's index. That of a piece without
 /// is `IMMOBILE_GROUPS` higher, so that generation and attack tests skip it.
@@ -38,13 +38,13 @@ impl PieceCode {
 pub struct PieceInfo {
     pub piece: Option<Piece>,
     pub group: u8,
-    /// The owner's index, or [`NO_OWNER`].
-    pub owner: u8,
+    /// Its owner's [team](team_of), or [`NO_TEAM`].
+    pub team: u8,
     pub is_royal: bool,
     pub has_attributes: bool,
     /// Its [`piece_index`]. An empty square has the one after the last.
     pub piece_index: u32,
-    /// Its factor in the hash of a position.
+    /// Its factor in the hash of a position. It leaves out the attributes that repetition ignores.
     pub key: u64,
 }
 
@@ -59,7 +59,7 @@ impl PieceCodes {
         let empty = PieceInfo {
             piece: None,
             group: EMPTY_GROUP as u8,
-            owner: NO_OWNER,
+            team: NO_TEAM,
             is_royal: false,
             has_attributes: false,
             piece_index: piece_index_count(rules) as u32,
@@ -74,18 +74,20 @@ impl PieceCodes {
 
     #[cold]
     fn insert(&mut self, rules: &Rules, piece: Piece) -> Try<PieceCode> {
+        let compared = Piece { attributes: piece.attributes & !rules.repetition.ignored_attributes, ..piece };
+        let stand_in = if compared == piece { None } else { Some(self.intern(rules, compared)?) };
         ensure(self.infos.len() < MOST_CODES)?;
         let code = PieceCode(self.infos.len() as u32);
         let first_group = if rules.pieces[piece.kind].moves.is_empty() { IMMOBILE_GROUPS } else { 0 };
         self.infos.push(PieceInfo {
             piece: Some(piece),
             group: (first_group + piece.owner.index()) as u8,
-            owner: piece.owner.index() as u8,
+            team: team_of(rules, piece.owner),
             is_royal: rules.roles[piece.owner].royal.contains(&piece.kind),
             has_attributes: piece.attributes != 0,
             piece_index: piece_index(rules, piece.owner, piece.kind) as u32,
             // The shift keeps these keys apart from those of the squares.
-            key: hash_u64(u64::from(code.0) << 32),
+            key: hash_u64(u64::from(stand_in.unwrap_or(code).0) << 32),
         });
         self.codes.insert(piece, code);
         Ok(code)
@@ -99,6 +101,12 @@ impl Index<PieceCode> for PieceCodes {
     fn index(&self, code: PieceCode) -> &PieceInfo {
         &self.infos[code.index()]
     }
+}
+
+/// The lowest index among a player and its allies. Two pieces are friends if their owners have the same.
+#[inline]
+pub fn team_of(rules: &Rules, player: Player) -> u8 {
+    rules.roles[player].allies.trailing_zeros() as u8
 }
 
 /// Numbers the pairs of an owner and a type from 0, for tables that have an entry for each.

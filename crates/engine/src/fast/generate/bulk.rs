@@ -93,14 +93,14 @@ fn generate_from_bitboards<const N: usize, const COUNT: bool>(
     }
 
     for from in singles {
-        let Some(index) = find(from) else {
+        let Some(index) = find(from).filter(|&index| tables.entries[index].is_plain) else {
             remaining.insert(from);
             continue;
         };
         let entry = &tables.entries[index];
         let mut simple = &entry.simple;
         if entry.may_have_general_move(view) {
-            if may_skip_diagrams && check.player.is_none() && !entry.jumps.is_empty() && !entry.is_royal {
+            if may_skip_diagrams && check.player.is_none() && !entry.jumps.is_empty() {
                 for (jump, index) in
                     tables.templates.jumps[entry.jumps.clone()].iter().zip(entry.jumps.clone())
                 {
@@ -130,7 +130,7 @@ fn generate_from_bitboards<const N: usize, const COUNT: bool>(
             }
         }
         let targets = simple.targets(view[SquareKind::Empty], view[SquareKind::Enemy]);
-        if targets.intersects(if entry.is_royal { Bitboard::ALL } else { check.read_squares }) {
+        if targets.intersects(check.read_squares) {
             remaining.insert(from);
             continue;
         }

@@ -19,7 +19,7 @@ impl<const N: usize> MoveGenerator<N> {
     #[inline(always)]
     pub(super) fn surely_ends_turn(&self, step: PackedMove) -> bool {
         match step {
-            PackedMove::Simple { .. } | PackedMove::Pass => true,
+            PackedMove::Simple { .. } | PackedMove::Drop { .. } | PackedMove::Pass => true,
             PackedMove::Jump(index) => self.jump_ends_turn(index as usize),
             PackedMove::General(index) => {
                 let step = &self.moves.general[index as usize];
@@ -31,15 +31,20 @@ impl<const N: usize> MoveGenerator<N> {
     /// Plays a partial step as if its chain went on.
     pub(super) fn play_partial(&mut self, step: PackedMove) -> Try<()> {
         self.move_pieces(step)?;
-        let continuation = match step {
-            PackedMove::Jump(index) => self.tables.templates.jumps[index as usize].continuation,
-            PackedMove::General(index) => self.moves.general[index as usize].continuation,
-            PackedMove::Simple { .. } | PackedMove::Pass => None,
+        let end = match step {
+            PackedMove::Jump(index) => {
+                let jump = &self.tables.templates.jumps[index as usize];
+                jump.continuation.map(|then| (then, jump.to))
+            }
+            PackedMove::General(index) => {
+                let step = &self.moves.general[index as usize];
+                step.continuation.map(|then| (then, self.moves.primary_leg(step).to))
+            }
+            PackedMove::Simple { .. } | PackedMove::Drop { .. } | PackedMove::Pass => None,
         };
         let state = &mut self.board.mailbox.state;
         let steps = state.chain.map_or(0, |chain| chain.steps) + 1;
-        let chain = continuation.zip(state.last_to);
-        state.chain = chain.map(|(then, square)| Chain { square, move_type: then.move_type, steps });
+        state.chain = end.map(|(then, square)| Chain { square, move_type: then.move_type, steps });
         ensure(steps < limits::CHAIN_STEPS)
     }
 
@@ -70,7 +75,7 @@ impl<const N: usize> MoveGenerator<N> {
         ensure(recursion < MOST_RECURSION)?;
         let (checkpoint, frame) = (self.board.checkpoint(), self.moves.frame());
         self.play_partial(step)?;
-        let mut longest_rest = usize::from(self.piece_steps(Mode::Count, true)? > 0);
+        let mut longest_rest = usize::from(self.check_free_steps(Mode::Count)? > 0);
         for index in frame.list..self.moves.list.len() {
             longest_rest = longest_rest.max(self.longest_chain(self.moves.list[index], recursion + 1)?);
         }
@@ -101,7 +106,9 @@ impl<const N: usize> MoveGenerator<N> {
             vacated.insert(square);
         }
         let Some(piece) = self.board.mailbox.pieces[code].piece else { return false };
-        if step.promotion.is_some() || vacated.contains(to) {
+        // The tables tell nothing of a shared piece of another's.
+        let is_own = piece.owner == self.board.mailbox.turn().owner;
+        if step.promotion.is_some() || vacated.contains(to) || !is_own {
             return false;
         }
         let after = self.board.view(piece.owner).after_move(from, to, vacated);

@@ -10,7 +10,7 @@ use zrf_rules::{
 
 use crate::fast::{
     Try,
-    attacks::{AttackDetector, AttackQuery, Lookup},
+    attacks::{AttackDetector, AttackLine, AttackQuery, Lookup},
     bitboard::{Bitboard, WideBitboard},
     blocks::BlockRunner,
     board::{Mailbox, PieceCode},
@@ -34,7 +34,8 @@ pub struct CheckInfo<const N: usize> {
     pub is_in_check: bool,
     /// Where a simple move must end to block or capture every line that gives check.
     pub evasions: Bitboard<N>,
-    /// The squares that an attack other than a line has read. A move from or to one must be tested.
+    /// The squares that an attack other than a line has read, and those on which a move could give a hopper its
+    /// screen. A move from or to one must be tested.
     pub read_squares: Bitboard<N>,
     /// The squares whose pieces cannot be generated in bulk.
     pub constrained: Bitboard<N>,
@@ -73,7 +74,7 @@ impl<const N: usize> CheckInfo<N> {
         }
         runner.reads.is_recording = false;
         info.must_test_all |= runner.reads.is_unbounded;
-        info.read_squares = runner.reads.squares.resized();
+        info.read_squares |= runner.reads.squares.resized();
         info.constrained |=
             if info.must_test_all || info.is_in_check { Bitboard::ALL } else { info.read_squares };
         Ok(info)
@@ -99,10 +100,19 @@ impl<const N: usize> CheckInfo<N> {
         for start in attacks.tables.possible_attackers(attacks.board, royal, opponents).squares {
             let lookup = attacks.tables.look_up(&attacks.board.mailbox, &mut runner.cache, start, royal)?;
             if let Lookup::Threat(threat) = lookup {
-                for line in &attacks.tables.threats[threat].lines {
+                for AttackLine { line, .. } in &attacks.tables.threats[threat].lines {
                     let mut blockers = line.between & !attacks.board.empty();
                     let allowed = line.between | Bitboard::of(start);
                     self.royals_and_lines |= line.between;
+                    if line.is_hop() {
+                        match blockers.len() {
+                            0 => self.read_squares |= line.screens,
+                            1 if blockers.intersects(line.screens) => return Ok(true),
+                            1 | 2 => self.read_squares |= blockers,
+                            _ => {}
+                        }
+                        continue;
+                    }
                     match blockers.next() {
                         None => (self.is_in_check, self.evasions) = (true, self.evasions & allowed),
                         Some(square) if blockers.is_empty() => {
@@ -140,7 +150,7 @@ pub fn is_step_into_check<const N: usize>(
             Lookup::Never => {}
             Lookup::Threat(threat) => {
                 let threat = &tables.threats[threat];
-                if threat.lines.iter().any(|line| !line.between.intersects(blockers)) {
+                if threat.lines.iter().any(|attack| attack.line.is_open(blockers)) {
                     return Ok(Some(true));
                 }
                 is_certain &= threat.others.is_empty();

@@ -3,13 +3,15 @@
 mod bulk;
 mod chains;
 mod check;
+mod completion;
+mod drops;
 mod pieces;
 
 use std::sync::Arc;
 
 use zrf_rules::{
     Passing, Rules, Square,
-    interpreter::{Move, Piece},
+    interpreter::{Move, Piece, Position},
 };
 
 use self::check::Pin;
@@ -19,7 +21,8 @@ use super::{
     blocks::{BlockRunner, Mover, Purpose, Run, Runnable},
     board::Board,
     moves::{MoveDecoder, MoveStack, PackedMove},
-    tables::{DropTables, MoveTables},
+    restrictions::Restrictions,
+    tables::{DropSets, DropTables, MoveTables},
 };
 
 /// What becomes of the steps that are generated.
@@ -37,8 +40,14 @@ pub struct MoveGenerator<const N: usize> {
     pub moves: MoveStack,
     pub runner: BlockRunner,
     pub tables: MoveTables<N>,
+    pub attacks: AttackTables<N>,
     drops: DropTables,
-    attacks: AttackTables<N>,
+    drop_sets: DropSets<N>,
+    restrictions: Restrictions,
+    has_shared_pieces: bool,
+    reads_move_facts: bool,
+    /// Whether a goal is asking for the legal steps.
+    is_looking_ahead: bool,
     /// The pins of the position whose moves are being generated. It is kept here for its allocation.
     pins: Vec<Pin<N>>,
 }
@@ -46,15 +55,30 @@ pub struct MoveGenerator<const N: usize> {
 impl<const N: usize> MoveGenerator<N> {
     pub fn new(rules: Arc<Rules>, grounding: Grounding) -> Self {
         let runner = BlockRunner::new(rules.clone(), grounding);
+        let has_shared_pieces = rules.pieces.values().any(|piece| piece.is_shared);
         Self {
             moves: MoveStack::default(),
             tables: MoveTables::new(&runner.cache),
             drops: DropTables::new(&rules),
             attacks: AttackTables::new(&rules),
+            drop_sets: DropSets::new(&rules),
+            restrictions: Restrictions::new(&rules),
+            has_shared_pieces,
+            reads_move_facts: rules.reads_move_facts(),
+            is_looking_ahead: false,
             pins: Vec::new(),
             board: Board::new(rules),
             runner,
         }
+    }
+
+    /// Sets up a position, whatever state an exceeded limit has left the generator in.
+    pub fn load(&mut self, position: &Position) -> Try<()> {
+        self.runner.work.reset();
+        self.runner.reads.is_recording = false;
+        self.is_looking_ahead = false;
+        self.moves.clear();
+        self.board.load(position)
     }
 
     pub fn decoder(&self) -> MoveDecoder<'_> {
@@ -68,31 +92,37 @@ impl<const N: usize> MoveGenerator<N> {
         if options.selection_screen {
             return Ok(0);
         }
-        let mut counted = self.piece_steps(mode, true)?;
+        let mut counted = self.piece_steps(mode)?;
         // The steps that were only counted are chains of one.
         if options.maximal_captures && self.keep_longest_chains(first)? > 1 {
             counted = 0;
         }
+        let is_stuck = counted == 0 && self.moves.list.len() == first;
         let may_pass = match (self.board.mailbox.state.chain, options.pass_turn) {
             (Some(_), _) => options.pass_partial,
             (None, Passing::Never) => false,
             (None, Passing::Always) => !self.is_in_check()?,
-            (None, Passing::Forced | Passing::WhenStuck) => {
-                let has_move = counted > 0 || self.moves.list.len() > first;
-                !has_move && self.can_another_turn_move()? && !self.is_in_check()?
-            }
+            (None, Passing::WhenStuck) => is_stuck && !self.is_in_check()?,
+            (None, Passing::Forced) => is_stuck && self.can_another_turn_move()? && !self.is_in_check()?,
         };
-        if may_pass {
+        if may_pass && !(self.has_restrictions() && self.is_forbidden(PackedMove::Pass)?) {
             self.moves.list.push(PackedMove::Pass);
         }
         Ok(counted)
     }
 
-    /// Whether there is a legal step other than a pass.
+    /// Whether the piece in a chain has a step to go on with. Restrictions do not count here: a chain that could go on
+    /// only against them is forbidden from its start.
     #[inline(never)]
-    pub fn has_piece_step(&mut self) -> Try<bool> {
+    pub fn can_continue(&mut self) -> Try<bool> {
+        self.has_any(Self::check_free_steps)
+    }
+
+    /// Whether a way of generating steps yields one.
+    #[inline(always)]
+    fn has_any(&mut self, generate: fn(&mut Self, Mode) -> Try<u64>) -> Try<bool> {
         let frame = self.moves.frame();
-        let has_step = self.piece_steps(Mode::Count, true)? > 0 || self.moves.list.len() > frame.list;
+        let has_step = generate(self, Mode::Count)? > 0 || self.moves.list.len() > frame.list;
         self.moves.pop_to(frame);
         Ok(has_step)
     }
@@ -100,11 +130,14 @@ impl<const N: usize> MoveGenerator<N> {
     /// Plays a legal step: within its chain if that can go on, and else up to the next turn.
     #[inline(always)]
     pub fn play(&mut self, step: PackedMove) -> Try<()> {
+        if self.reads_move_facts {
+            return self.play_and_update(step).map(drop);
+        }
         if self.surely_ends_turn(step) {
             self.board.move_pieces(step, &self.moves, &self.tables.templates, &mut self.runner.work)?;
         } else {
             self.play_partial(step)?;
-            if self.has_piece_step()? {
+            if self.can_continue()? {
                 return Ok(());
             }
         }
@@ -147,7 +180,7 @@ impl<const N: usize> MoveGenerator<N> {
             let mut turns = rules.turns[rules.repeat_from..].iter().filter(|turn| turn.owner == piece.owner);
             turns.any(|turn| turn.move_type.is_none() || turn.move_type == block.move_type)
         };
-        self.interpret_blocks(Mover { piece, code, start }, &is_in_some_turn)?;
+        self.interpret_blocks(Mover::at(&self.board.mailbox, start)?, &is_in_some_turn)?;
         let moves = self.moves.decode_batch(&self.board.mailbox);
         self.moves.pop_to(frame);
         self.board.restore(&checkpoint);
@@ -175,7 +208,7 @@ impl<const N: usize> MoveGenerator<N> {
         // The next turn is the likeliest to have a move.
         for turn in (current + 1..rules.turns.len() as u32).chain(rules.repeat_from as u32..current) {
             self.board.mailbox.state.turn = turn;
-            has_step = self.has_piece_step()?;
+            has_step = self.has_any(Self::piece_steps)?;
             if has_step {
                 break;
             }

@@ -3,7 +3,7 @@
 //! Most come from [`bulk`]. The pieces that it leaves are taken one by one here. Their general moves are collected in
 //! a batch, which is then filtered for legality.
 
-use zrf_rules::{Id, Player, Square};
+use zrf_rules::{Id, Player, Square, interpreter::Piece};
 
 use super::{
     Mode, MoveGenerator,
@@ -14,18 +14,67 @@ use crate::fast::{
     Try,
     attacks::AttackDetector,
     bitboard::Bitboard,
-    blocks::{Mover, Purpose, Run, Selector},
-    board::{SquareKind, View},
+    blocks::{Mover, Purpose, Run, Selector, Selectors},
+    board::SquareKind,
     moves::{GeneralMove, PackedMove},
 };
 
 /// The work of a position, apart from its blocks and attack tests.
 const POSITION_WORK: usize = 100;
 
+/// What one selector has yielded so far, besides the list and the batch.
+pub(super) struct Found {
+    /// The legal steps that were counted and not listed.
+    pub counted: u64,
+    /// Whether there is a pseudo-legal step.
+    pub has_move: bool,
+}
+
 impl<const N: usize> MoveGenerator<N> {
-    /// The steps of the highest priority that has any, each once, that leave no royal piece attacked.
+    /// The legal steps of the highest priority that has any, each once.
+    #[inline(always)]
+    pub(super) fn piece_steps(&mut self, mode: Mode) -> Try<u64> {
+        if self.has_restrictions() { self.permitted_steps(mode) } else { self.check_free_steps(mode) }
+    }
+
+    /// [`Self::piece_steps`], restrictions aside. A step that one could forbid is listed, whatever the mode.
+    #[inline(always)]
+    pub(super) fn check_free_steps(&mut self, mode: Mode) -> Try<u64> {
+        self.first_selected_steps(mode, &mut self.selectors(), true)
+    }
+
+    /// Restrictions are tested once a list is complete, since they may generate moves themselves.
     #[inline(never)]
-    pub(super) fn piece_steps(&mut self, mode: Mode, may_skip_diagrams: bool) -> Try<u64> {
+    fn permitted_steps(&mut self, mode: Mode) -> Try<u64> {
+        let (first, mut selectors) = (self.moves.list.len(), self.selectors());
+        // A later step of a chain is judged by the first, so the tables cannot tell that it is permitted.
+        let inner_mode = if self.board.mailbox.state.chain.is_some() { Mode::List } else { mode };
+        loop {
+            let mut counted = self.first_selected_steps(inner_mode, &mut selectors, true)?;
+            let had_step = self.moves.list.len() > first;
+            counted += self.remove_forbidden(first, mode)?;
+            let has_lost_all = had_step && counted == 0 && self.moves.list.len() == first;
+            if !(has_lost_all && self.board.mailbox.rules.options.forces_only_legal_moves) {
+                return Ok(counted);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn selectors(&self) -> Selectors {
+        let mailbox = &self.board.mailbox;
+        let wanted = mailbox.state.chain.map_or(mailbox.turn().move_type, |chain| chain.move_type);
+        Selector::sequence(&mailbox.rules, wanted)
+    }
+
+    /// Tries selectors until one has a move that excludes the rest, and yields those that leave no royal piece attacked.
+    #[inline(never)]
+    fn first_selected_steps(
+        &mut self,
+        mode: Mode,
+        selectors: &mut Selectors,
+        may_skip_diagrams: bool,
+    ) -> Try<u64> {
         self.runner.work.charge(POSITION_WORK + if N == 0 { self.board.mailbox.squares.len() } else { 0 })?;
         let (turn, chain) = (self.board.mailbox.turn(), self.board.mailbox.state.chain);
         let mut attacks = AttackDetector { board: &mut self.board, tables: &mut self.attacks };
@@ -36,37 +85,23 @@ impl<const N: usize> MoveGenerator<N> {
             pieces = pieces.only(chain.square);
         }
 
-        let wanted = chain.map_or(turn.move_type, |chain| chain.move_type);
-        for selector in Selector::sequence(&self.board.mailbox.rules, wanted) {
+        while let Some(selector) = selectors.next() {
             let input =
                 BulkInput { check: &check, view: &view, selector, pieces: pieces.squares, may_skip_diagrams };
-            let BulkOutput { mut counted, mut has_move, remaining, skipped_diagrams } =
+            let BulkOutput { counted, has_move, remaining, skipped_diagrams } =
                 bulk::generate(mode, &self.tables, &self.board, &input, &mut self.moves.list);
+            let mut found = Found { counted, has_move };
 
             self.moves.begin_batch();
             let mut remaining = pieces.within(remaining);
             while let Some(from) = remaining.next(&self.board.mailbox) {
-                let Some(index) = self.entry_or_interpret(selector, from)? else { continue };
-                let entry = &self.tables.entries[index];
-                let may_have_general_move = entry.may_have_general_move(&view);
-                let targets = entry.simple.targets(view[SquareKind::Empty], view[SquareKind::Enemy]);
-                if !targets.is_empty() {
-                    has_move = true;
-                    let targets = self.legal_targets(&check, from, index, targets)?;
-                    if mode == Mode::Count {
-                        counted += u64::from(targets.len());
-                    } else {
-                        for to in targets {
-                            self.moves.list.push(PackedMove::Simple { from, to, entry: index as u32 });
-                        }
-                    }
-                }
-                if may_have_general_move {
-                    self.collect_general(index, from)?;
-                }
+                self.steps_of_piece(&input, from, mode, &mut found)?;
             }
-            if chain.is_none() && self.drops.has_drops(turn.owner) {
-                self.collect_drops(selector, &view)?;
+            if self.has_shared_pieces {
+                self.collect_shared(selector)?;
+            }
+            if chain.is_none() && !self.drops.kinds.is_empty() {
+                self.drop_steps(&check, selector, &view, mode, &mut found)?;
             }
 
             if !self.moves.batch().is_empty() {
@@ -74,14 +109,53 @@ impl<const N: usize> MoveGenerator<N> {
                 if !skipped_diagrams.is_empty() && self.moves.batch_moves_any_of(&skipped_diagrams.resized())
                 {
                     self.moves.list.truncate(first);
-                    return self.piece_steps(mode, false);
+                    selectors.repeat_last();
+                    return self.first_selected_steps(mode, selectors, false);
                 }
-                return Ok(counted + self.filter_batch(&check, selector, has_move, mode)?);
-            } else if has_move {
-                return Ok(counted);
+                found.counted += self.filter_batch(&check, selector, found.has_move, mode)?;
+            } else if !found.has_move {
+                continue;
+            }
+            let has_legal_move = found.counted > 0 || self.moves.list.len() > first;
+            if has_legal_move || !self.board.mailbox.rules.options.forces_only_legal_moves {
+                return Ok(found.counted);
             }
         }
         Ok(0)
+    }
+
+    /// Lists or counts the legal simple moves of the piece on `from`, and adds its other moves to the batch.
+    #[inline(always)]
+    fn steps_of_piece(
+        &mut self,
+        input: &BulkInput<N>,
+        from: Square,
+        mode: Mode,
+        found: &mut Found,
+    ) -> Try<()> {
+        let BulkInput { check, view, selector, .. } = *input;
+        let Some(first_entry) = self.entry_or_interpret(selector, from)? else { return Ok(()) };
+        for index in self.tables.with_further_arrivals(first_entry) {
+            let entry = &self.tables.entries[index];
+            let targets = entry.simple.targets(view[SquareKind::Empty], view[SquareKind::Enemy]);
+            if targets.is_empty() {
+                continue;
+            }
+            found.has_move = true;
+            let may_count = mode == Mode::Count && !entry.may_be_restricted;
+            let targets = self.legal_targets(check, from, index, targets)?;
+            if may_count {
+                found.counted += u64::from(targets.len());
+            } else {
+                for to in targets {
+                    self.moves.list.push(PackedMove::Simple { from, to, entry: index as u32 });
+                }
+            }
+        }
+        if self.tables.entries[first_entry].may_have_general_move(view) {
+            self.collect_general(first_entry, from)?;
+        }
+        Ok(())
     }
 
     /// The table entry of the piece on `from`. If it has none yet, its blocks are interpreted into the batch instead.
@@ -96,7 +170,13 @@ impl<const N: usize> MoveGenerator<N> {
     #[inline(never)]
     fn build_entry_or_interpret(&mut self, selector: Selector, from: Square) -> Try<Option<usize>> {
         let mover = Mover::at(&self.board.mailbox, from)?;
-        let entry = self.tables.build_if_hot(&mut self.board, &mut self.runner.cache, mover, selector)?;
+        let entry = self.tables.build_if_hot(
+            &mut self.board,
+            &mut self.runner.cache,
+            &self.restrictions,
+            mover,
+            selector,
+        )?;
         if entry.is_none() {
             self.interpret_blocks(mover, &|rules, block| selector.selects(rules, block))?;
         }
@@ -111,11 +191,26 @@ impl<const N: usize> MoveGenerator<N> {
         self.runner.run_all(&mut host, &self.tables.entries[entry].general, &mut run)
     }
 
+    /// Adds the moves of the shared pieces that other players own to the batch. They are interpreted, since the tables
+    /// take the moving piece for a friend.
     #[inline(never)]
-    fn collect_drops(&mut self, selector: Selector, view: &View<N>) -> Try<()> {
-        let mut host = AttackDetector { board: &mut self.board, tables: &mut self.attacks };
-        let view = (N > 0).then(|| view.resized());
-        self.drops.collect(&mut host, &mut self.runner, &mut self.moves, selector, view.as_ref())
+    fn collect_shared(&mut self, selector: Selector) -> Try<()> {
+        let (turn, chain) = (self.board.mailbox.turn(), self.board.mailbox.state.chain);
+        let everyone = u64::MAX >> (u64::BITS as usize - self.board.mailbox.rules.roles.len());
+        let mut pieces = self.board.mobile_pieces(everyone & !(1 << turn.owner.index()));
+        if let Some(chain) = chain {
+            pieces = pieces.only(chain.square);
+        }
+        while let Some(start) = pieces.next(&self.board.mailbox) {
+            let mailbox = &mut self.board.mailbox;
+            let piece = Mover::at(mailbox, start)?.piece;
+            if mailbox.rules.moves_in(turn, piece) && mailbox.rules.board.is_live(start) {
+                let code = mailbox.intern(Piece { owner: turn.owner, ..piece })?;
+                let mover = Mover::new(mailbox, code, start)?;
+                self.interpret_blocks(mover, &|rules, block| selector.selects(rules, block))?;
+            }
+        }
+        Ok(())
     }
 
     /// The `targets` of a piece's simple moves that leave no royal piece attacked.
@@ -163,6 +258,7 @@ impl<const N: usize> MoveGenerator<N> {
     ) -> Try<u64> {
         let (sensitive, mut counted) = (check.sensitive_squares().resized(), 0);
         let must_test = check.must_test_all || check.is_in_check;
+        let may_count = mode == Mode::Count && !self.has_restrictions();
         for index in self.moves.batch() {
             let (general, step) = (&self.moves.general[index], PackedMove::General(index as u32));
             if has_simple_moves && self.is_also_simple(general, selector) {
@@ -175,7 +271,7 @@ impl<const N: usize> MoveGenerator<N> {
             {
                 continue;
             }
-            if mode == Mode::Count && self.surely_ends_turn(step) {
+            if may_count && self.surely_ends_turn(step) {
                 counted += 1;
             } else {
                 self.moves.list.push(step);
@@ -188,15 +284,17 @@ impl<const N: usize> MoveGenerator<N> {
     #[inline(always)]
     fn is_also_simple(&self, step: &GeneralMove, selector: Selector) -> bool {
         let (board, leg) = (&self.board, self.moves.primary_leg(step));
-        let own = board.owned_by(board.mailbox.turn().owner);
-        let Some(from) = leg.from.filter(|&from| own.contains(from)) else { return false };
+        let (owner, empty) = (board.mailbox.turn().owner, board.empty());
+        let Some(from) = leg.from.filter(|&from| board.owned_by(owner).contains(from)) else { return false };
         let Some(entry) = self.tables.find(leg.piece, selector, from) else { return false };
-        let arrival = self.tables.templates.arrivals[entry].effects.iter().map(|&effect| (leg.to, effect));
-        self.moves.all_effects_of(step).eq(arrival)
-            && self.tables.entries[entry]
-                .simple
-                .targets(board.empty(), !(board.empty() | own))
-                .contains(leg.to)
+        let has_such_move = |entry: usize| {
+            self.moves.all_effects_of(step).eq(self.tables.templates.arrivals[entry].effects_on(leg.to))
+                && self.tables.entries[entry]
+                    .simple
+                    .targets(empty, !(empty | board.friends_of(owner)))
+                    .contains(leg.to)
+        };
+        self.tables.with_further_arrivals(entry).any(has_such_move)
             && !leg.is_copy
             && step.continuation.is_none()
             && self.moves.legs_of(step).iter().filter(|leg| leg.is_active()).count() == 1
@@ -205,7 +303,7 @@ impl<const N: usize> MoveGenerator<N> {
 
     /// Makes a move, tests for check and unmakes it.
     #[inline(never)]
-    fn leaves_check(&mut self, step: PackedMove, player: Player) -> Try<bool> {
+    pub(super) fn leaves_check(&mut self, step: PackedMove, player: Player) -> Try<bool> {
         let checkpoint = self.board.checkpoint();
         self.move_pieces(step)?;
         let mut attacks = AttackDetector { board: &mut self.board, tables: &mut self.attacks };

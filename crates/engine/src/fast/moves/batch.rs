@@ -66,6 +66,12 @@ impl MoveStack {
         starts.flatten().any(|from| squares.contains(from))
     }
 
+    /// Whether a move of the batch is written like a drop, since it begins by copying or creating a piece.
+    pub fn batch_resembles_drop(&self) -> bool {
+        let first_tag = |step: &GeneralMove| self.batch.records[step.record.start] >> OPERAND_BITS & TAG_MASK;
+        self.general[self.batch()].iter().any(|step| first_tag(step) == Tag::Create as u64)
+    }
+
     /// Adds the moves of an `add` to the batch, apart from duplicates and those that lack a piece to promote to.
     #[inline(always)]
     pub fn collect(&mut self, mailbox: &Mailbox, emitted: &Emitted, work: &mut Work) -> Try<()> {
@@ -229,6 +235,10 @@ impl MoveStack {
     }
 }
 
+const OPERAND_BITS: u32 = 36;
+const TAG_BITS: u32 = 4;
+const TAG_MASK: u64 = (1 << TAG_BITS) - 1;
+
 /// The kinds of action in a packed record.
 enum Tag {
     Create = 1,
@@ -260,8 +270,8 @@ fn pack_effect(square: Square, effect: Effect) -> u64 {
     }
 }
 
-/// From the top: 24 bits of square, 4 of tag and 36 of operand.
+/// From the top: the square, the tag and the operand.
 #[inline(always)]
 fn pack(square: Square, tag: Tag, operand: usize) -> u64 {
-    (square.index() as u64) << 40 | (tag as u64) << 36 | operand as u64
+    ((square.index() as u64) << TAG_BITS | tag as u64) << OPERAND_BITS | operand as u64
 }

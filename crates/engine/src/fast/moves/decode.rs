@@ -1,7 +1,7 @@
 //! From packed moves to the [`Move`]s of the reference interpreter.
 
 use zrf_rules::{
-    Square,
+    MoveFacts, Square,
     interpreter::{Effect, Leg, Move},
 };
 
@@ -20,12 +20,13 @@ impl MoveDecoder<'_> {
         let one_leg = |from, to| decode_leg(self.mailbox, self.leg(from, to)).into_iter().collect();
         match step {
             PackedMove::Simple { from, to, entry } => {
-                let effects = &self.templates.arrivals[entry as usize].effects;
-                Move {
-                    legs: one_leg(from, to),
-                    effects: effects.iter().map(|&effect| (to, effect)).collect(),
-                    ..Move::pass()
-                }
+                let effects = self.templates.arrivals[entry as usize].effects_on(to).collect();
+                Move { legs: one_leg(from, to), effects, ..Move::pass() }
+            }
+            PackedMove::Drop { to, template } => {
+                let drop = &self.templates.drops[template as usize];
+                let legs = decode_leg(self.mailbox, drop.leg(to)).into_iter().collect();
+                Move { legs, effects: drop.arrival.effects_on(to).collect(), ..Move::pass() }
             }
             PackedMove::Jump(index) => {
                 let Jump { from, victim, to, promotion, continuation, .. } =
@@ -41,6 +42,30 @@ impl MoveDecoder<'_> {
                 self.moves.decode_general(self.mailbox, &self.moves.general[index as usize])
             }
             PackedMove::Pass => Move::pass(),
+        }
+    }
+
+    /// What rules can ask about a step. The commonest kinds of step need not be decoded for that.
+    pub fn facts(&self, step: PackedMove) -> MoveFacts {
+        let mailbox = self.mailbox;
+        let kind_of = |code: PieceCode| mailbox.pieces[code].piece.map(|piece| piece.kind);
+        match step {
+            PackedMove::Simple { from, to, entry } => {
+                let piece = kind_of(mailbox.squares[from]);
+                MoveFacts {
+                    piece,
+                    from: Some(from),
+                    to: Some(to),
+                    captures_on_landing: mailbox.squares[to] != PieceCode::EMPTY,
+                    is_promotion: kind_of(self.templates.arrivals[entry as usize].piece) != piece,
+                    ..MoveFacts::default()
+                }
+            }
+            PackedMove::Drop { to, template } => {
+                let piece = kind_of(self.templates.drops[template as usize].dropped);
+                MoveFacts { piece, to: Some(to), ..MoveFacts::default() }
+            }
+            _ => MoveFacts::of(&self.decode(step), &|square| mailbox.piece_at(square)),
         }
     }
 

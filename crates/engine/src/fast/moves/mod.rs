@@ -1,7 +1,7 @@
 //! Moves in packed form, on stacks that are reused, so that generating one allocates nothing.
 //!
-//! There are three kinds, from the cheapest to the dearest. A *simple* move takes one piece to an empty square or onto
-//! an enemy. A *jump* is as in draughts. Any other is a *general* move, which spells out its legs and effects.
+//! A *simple* move takes one piece to an empty square or onto an enemy, and a simple *drop* puts one from the store on
+//! an empty square. A *jump* is as in draughts. Any other is a *general* move, which spells out its legs and effects.
 
 mod batch;
 mod decode;
@@ -10,11 +10,18 @@ mod summary;
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use zrf_rules::{PieceType, Square, interpreter::Effect, program::Continuation};
+use zrf_rules::{
+    PieceType, Square,
+    interpreter::{Effect, Piece},
+    program::Continuation,
+};
 
 use self::batch::Batch;
 pub use self::{batch::Emitted, decode::MoveDecoder};
-use super::board::PieceCode;
+use super::{
+    Try,
+    board::{Mailbox, PieceCode},
+};
 
 #[derive(Clone, Copy)]
 pub enum PackedMove {
@@ -23,6 +30,11 @@ pub enum PackedMove {
         from: Square,
         to: Square,
         entry: u32,
+    },
+    /// `template` is an index into [`MoveTemplates::drops`].
+    Drop {
+        to: Square,
+        template: u32,
     },
     /// By its index in [`MoveTemplates::jumps`].
     Jump(u32),
@@ -41,6 +53,35 @@ pub struct Arrival {
     pub piece: PieceCode,
 }
 
+impl Arrival {
+    pub fn new(mailbox: &mut Mailbox, piece: Piece, effects: ArrivalEffects) -> Try<Self> {
+        let players = mailbox.rules.roles.len();
+        let piece =
+            mailbox.intern(effects.iter().fold(piece, |piece, &effect| piece.changed(effect, players)))?;
+        Ok(Self { effects, piece })
+    }
+
+    /// The effects, as those of a move that ends on `to`.
+    #[inline]
+    pub fn effects_on(&self, to: Square) -> impl Iterator<Item = (Square, Effect)> {
+        self.effects.iter().map(move |&effect| (to, effect))
+    }
+}
+
+/// A simple drop, but for its square.
+pub struct DropTemplate {
+    /// The piece as it comes from the store.
+    pub dropped: PieceCode,
+    pub arrival: Arrival,
+}
+
+impl DropTemplate {
+    #[inline]
+    pub fn leg(&self, to: Square) -> PackedLeg {
+        PackedLeg { piece: self.dropped, from: None, to, is_copy: false }
+    }
+}
+
 /// A move to an empty square that captures one enemy elsewhere.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Jump {
@@ -52,10 +93,11 @@ pub struct Jump {
     pub continuation: Option<Continuation>,
 }
 
-/// The parts of simple moves and jumps that are the same in every position. The move tables fill it.
+/// The parts of simple moves, drops and jumps that are the same in every position. The move tables fill it.
 #[derive(Default)]
 pub struct MoveTemplates {
     pub arrivals: Vec<Arrival>,
+    pub drops: Vec<DropTemplate>,
     pub jumps: Vec<Jump>,
 }
 

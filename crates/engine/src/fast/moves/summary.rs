@@ -36,20 +36,26 @@ impl MoveDecoder<'_> {
         let value =
             |code: PieceCode| values.get(mailbox.pieces[code].piece_index as usize).copied().unwrap_or(0);
         let value_at = |square: Square| value(mailbox.squares[square]);
+        let captured_at = |square: Square| value_at(square) + self.value_in_hand(square, values);
         let (leg, other_parts, gain) = match moves.list[index] {
             PackedMove::Pass => {
                 return MoveSummary { step: index, id: PASS_ID, from: None, to: None, gain: 0, stake: 0 };
             }
             PackedMove::Simple { from, to, entry } => {
                 let arrival = &templates.arrivals[entry as usize];
-                let effects = sum(arrival.effects.iter().map(|&effect| effect_hash((to, effect))));
-                (self.leg(from, to), effects, value_at(to) + value(arrival.piece) - value_at(from))
+                let effects = sum(arrival.effects_on(to).map(effect_hash));
+                (self.leg(from, to), effects, captured_at(to) + value(arrival.piece) - value_at(from))
+            }
+            PackedMove::Drop { to, template } => {
+                let drop = &templates.drops[template as usize];
+                let effects = sum(drop.arrival.effects_on(to).map(effect_hash));
+                (drop.leg(to), effects, value(drop.arrival.piece) - value(drop.dropped))
             }
             PackedMove::Jump(jump) => {
                 let jump = &templates.jumps[jump as usize];
                 let promotion = jump.promotion.map(|kind| (jump.to, Effect::ChangeType(kind)));
                 let effects = promotion.into_iter().chain([(jump.victim, Effect::Capture)]).map(effect_hash);
-                let gain = value_at(jump.victim) + value(jump.arrives_as) - value_at(jump.from);
+                let gain = captured_at(jump.victim) + value(jump.arrives_as) - value_at(jump.from);
                 (
                     self.leg(jump.from, jump.to),
                     sum(effects.chain([continuation_hash(jump.continuation)])),
@@ -71,6 +77,14 @@ impl MoveDecoder<'_> {
         MoveSummary { step: index, id, from: leg.from, to: Some(leg.to), gain, stake }
     }
 
+    /// What the piece on a square is worth in the hand of the player who captures it.
+    #[inline(always)]
+    fn value_in_hand(&self, square: Square, values: &[i32]) -> i32 {
+        let mailbox = self.mailbox;
+        let index = if mailbox.has_hands { mailbox.hand_index(mailbox.squares[square]) } else { None };
+        index.and_then(|index| values.get(index)).copied().unwrap_or(0)
+    }
+
     #[inline(always)]
     fn leg_hash(&self, leg: PackedLeg) -> u64 {
         // Each square has 20 bits.
@@ -86,7 +100,7 @@ impl MoveDecoder<'_> {
         let signed_value = |piece: Option<Piece>| {
             piece.map_or(0, |piece| {
                 values[piece_index(rules, piece.owner, piece.kind)]
-                    * if piece.owner == player { 1 } else { -1 }
+                    * if rules.are_allies(player, piece.owner) { 1 } else { -1 }
             })
         };
         let left_on = |square: Square| {
@@ -97,7 +111,8 @@ impl MoveDecoder<'_> {
         let mut gain = 0_i32;
         for leg in legs.iter().filter(|leg| leg.is_active()) {
             let copied = if leg.is_copy { signed_value(mailbox.pieces[leg.piece].piece) } else { 0 };
-            gain = gain.saturating_add(copied - signed_value(left_on(leg.to)));
+            let in_hand = left_on(leg.to).map_or(0, |_| self.value_in_hand(leg.to, values));
+            gain = gain.saturating_add(copied + in_hand - signed_value(left_on(leg.to)));
         }
         for (square, effect) in self.moves.all_effects_of(step) {
             let arrived = legs.iter().rfind(|leg| leg.to == square);

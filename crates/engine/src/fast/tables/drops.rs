@@ -1,7 +1,7 @@
 //! Runs drop blocks, on the squares that their first tests admit.
 
 use zrf_rules::{
-    BlockId, Id, PieceType, Player, Rules, Square, Table,
+    BlockId, Id, PieceType, Rules, Square,
     interpreter::Piece,
     program::{Condition, DropBlock, Instruction, Place, Test},
 };
@@ -13,7 +13,7 @@ use crate::{
         blocks::{BlockCache, BlockRunner, Body, Host, Mover, Purpose, Run, Runnable, Selector, Slot},
         board::{PieceCode, View},
         moves::MoveStack,
-        piece_index,
+        piece_index, piece_index_count,
     },
     ground::{Colours, NodeId},
 };
@@ -23,15 +23,11 @@ const DROP_COST: usize = 500;
 /// Marks a block that is too large to unroll. Only attack diagrams contain this node, so no drop has it as its root.
 const TOO_LARGE: NodeId = NodeId::HIT;
 
-/// The drop blocks of each owner whose pieces move.
-pub struct DropTables(Table<Player, Vec<DropEntry>>);
-
-struct DropEntry {
-    kind: PieceType,
-    /// Its index among the drop blocks of that type.
-    index: usize,
-    /// Made when the owner first has such a piece in store.
-    prepared: Option<Box<PreparedDrop>>,
+/// The drop blocks of each piece index. They are prepared when they are first run.
+pub struct DropTables {
+    /// The types that have any.
+    pub kinds: Box<[PieceType]>,
+    prepared: Vec<Vec<PreparedDrop>>,
 }
 
 struct PreparedDrop {
@@ -49,53 +45,33 @@ struct PreparedDrop {
 
 impl DropTables {
     pub fn new(rules: &Rules) -> Self {
-        let entries = || {
-            let indices = rules
-                .pieces
-                .iter()
-                .flat_map(|(kind, piece)| (0..piece.drops.len()).map(move |index| (kind, index)));
-            indices.map(|(kind, index)| DropEntry { kind, index, prepared: None }).collect()
-        };
-        Self(rules.roles.values().map(|role| if role.pieces_move { entries() } else { Vec::new() }).collect())
+        let kinds: Box<[_]> =
+            rules.pieces.ids().filter(|&kind| !rules.pieces[kind].drops.is_empty()).collect();
+        let piece_indices = if kinds.is_empty() { 0 } else { piece_index_count(rules) };
+        Self { kinds, prepared: (0..piece_indices).map(|_| Vec::new()).collect() }
     }
 
-    #[inline(always)]
-    pub fn has_drops(&self, owner: Player) -> bool {
-        !self.0[owner].is_empty()
-    }
-
-    /// Adds the selected drops of the current turn to the batch. `view` is `None` on a board without bitboards.
+    /// Adds the selected drops of a piece to the batch. `view` is `None` on a board without bitboards.
     pub fn collect(
         &mut self,
         host: &mut dyn Host,
         runner: &mut BlockRunner,
         moves: &mut MoveStack,
+        piece: Piece,
         selector: Selector,
         view: Option<&View<WIDEST>>,
     ) -> Try<()> {
-        let owner = host.mailbox().turn().owner;
-        runner.work.charge(self.0[owner].len())?;
-        for entry in &mut self.0[owner] {
-            let mailbox = host.mailbox();
-            if mailbox.stores[piece_index(&mailbox.rules, owner, entry.kind)] == 0 {
-                continue;
+        let rules = runner.cache.rules();
+        let prepared = &mut self.prepared[piece_index(rules, piece.owner, piece.kind)];
+        for index in prepared.len()..rules.pieces[piece.kind].drops.len() {
+            prepared.push(PreparedDrop::new(host, &mut runner.cache, piece, index, view.is_some())?);
+        }
+        runner.work.charge(prepared.len())?;
+        for drop in prepared {
+            if selector.selects(runner.cache.rules(), drop.block) {
+                runner.work.charge(drop.roots.len())?;
+                drop.collect(host, runner, moves, view)?;
             }
-            let piece = Piece::new(&mailbox.rules, owner, entry.kind);
-            let drop = match &mut entry.prepared {
-                Some(drop) => drop,
-                empty => empty.insert(PreparedDrop::new(
-                    host,
-                    &mut runner.cache,
-                    piece,
-                    entry.index,
-                    view.is_some(),
-                )?),
-            };
-            if !selector.selects(runner.cache.rules(), drop.block) {
-                continue;
-            }
-            runner.work.charge(drop.roots.len())?;
-            drop.collect(host, runner, moves, piece, view)?;
         }
         Ok(())
     }
@@ -107,12 +83,11 @@ impl PreparedDrop {
         host: &mut dyn Host,
         runner: &mut BlockRunner,
         moves: &mut MoveStack,
-        piece: Piece,
         view: Option<&View<WIDEST>>,
     ) -> Try<()> {
         let admitted = view.map_or(WideBitboard::EMPTY, |view| view.with_colours(self.admitted));
         let (mut sorted, mut listed) = (self.sorted_starts & admitted, self.listed_starts.iter().copied());
-        let mover = Mover { piece, code: self.code, start: Square::from_index(0) };
+        let mover = Mover::new(host.mailbox(), self.code, Square::from_index(0))?;
         let mut run = Run { mover, purpose: Purpose::CollectDrops(moves), is_attack_test: false };
         while let Some(start) = sorted.next().or_else(|| listed.next()) {
             run.mover.start = start;
@@ -129,7 +104,7 @@ impl PreparedDrop {
         piece: Piece,
         index: usize,
         has_bitboards: bool,
-    ) -> Try<Box<Self>> {
+    ) -> Try<Self> {
         let code = host.intern(piece)?;
         let rules = &host.mailbox().rules;
         let source = &rules.pieces[piece.kind].drops[index];
@@ -140,7 +115,7 @@ impl PreparedDrop {
         } else {
             (WideBitboard::EMPTY, squares)
         };
-        Ok(Box::new(Self {
+        Ok(Self {
             code,
             block: cache.compile(source.block.id, piece.owner),
             id: source.block.id,
@@ -148,7 +123,7 @@ impl PreparedDrop {
             listed_starts,
             admitted: admitted_colours(source),
             roots: vec![Slot::UNUSED; rules.board.size()],
-        }))
+        })
     }
 }
 

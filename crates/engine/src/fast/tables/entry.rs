@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use zrf_rules::interpreter::{Effect, Piece};
+use zrf_rules::interpreter::Piece;
 
 use super::{
     jumps::jumps_of,
     prefilter::Prefilter,
     side_effects::CountableMoves,
-    simple::{Route, SimpleBlock, SimpleMoves},
+    simple::{Route, RouteGroup, SimpleMoves, SimpleRoutes, promotes},
 };
 use crate::fast::{
     Try,
@@ -16,6 +16,7 @@ use crate::fast::{
     blocks::{BlockCache, Body, Mover, Runnable, Selector},
     board::{Mailbox, View},
     moves::{Arrival, ArrivalEffects, MoveTemplates},
+    restrictions::Restrictions,
 };
 
 /// The time that it takes to sort one route into a ray, and to analyse one general block.
@@ -23,10 +24,19 @@ const ROUTE_COST: usize = 100;
 const GENERAL_BLOCK_COST: usize = 400;
 
 /// The selected moves of one piece from one square.
+///
+/// The simple moves of an entry all have one arrival. Those with other arrivals, such as the choices of a promotion,
+/// are in the entries right after it, which hold nothing else.
 pub struct MoveEntry<const N: usize> {
     pub simple: SimpleMoves<N>,
     /// Whether the piece is royal, before or after a simple move.
     pub is_royal: bool,
+    /// The number of entries that follow this one with further arrivals.
+    pub further_arrivals: u32,
+    /// Whether a restriction could forbid one of its moves.
+    pub may_be_restricted: bool,
+    /// Whether none of the last three applies, so that its moves can be generated in bulk.
+    pub is_plain: bool,
     /// The blocks that are not simple.
     pub general: Box<[Runnable]>,
     pub prefilter: Prefilter<N>,
@@ -40,55 +50,74 @@ pub struct EntryBuilder<'b> {
     pub mailbox: &'b mut Mailbox,
     pub cache: &'b mut BlockCache,
     pub templates: &'b mut MoveTemplates,
+    pub restrictions: &'b Restrictions,
     pub has_bitboards: bool,
 }
 
 impl EntryBuilder<'_> {
-    /// The entry and the routes of its simple moves. Its arrival and jumps are appended to the templates.
-    pub fn build(&mut self, mover: Mover, selector: Selector) -> Try<(MoveEntry<WIDEST>, Vec<Route>)> {
+    /// The entry with those that follow it, and the routes of its own simple moves. The arrivals and jumps are
+    /// appended to the templates.
+    pub fn build(&mut self, mover: Mover, selector: Selector) -> Try<(Vec<MoveEntry<WIDEST>>, Vec<Route>)> {
         let mut general = self.cache.unroll_moves(mover, Some(selector));
-        let (mut routes, mut effects) = (Vec::new(), ArrivalEffects::new());
-        let (mut jumps, mut countable) = (0..0, None);
-        if self.has_bitboards {
-            (routes, effects) = self.take_simple_blocks(mover, &mut general);
-            jumps = self.add_jumps(mover, &general)?;
-            let diagrams = self.cache.ground.diagrams_mut();
-            countable = CountableMoves::new(&self.mailbox.rules, diagrams, mover, routes.clone(), &general);
+        let mut groups = self.take_simple_blocks(mover, &mut general);
+        let may_be_restricted = self.restrictions.may_forbid_move(mover.piece.kind);
+        let mut entries = Vec::new();
+        for group in &groups {
+            let arrival = Arrival::new(self.mailbox, mover.piece, group.arrival.clone())?;
+            let is_royal = [mover.code, arrival.piece].iter().any(|&code| self.mailbox.pieces[code].is_royal);
+            let simple = SimpleMoves::new(&group.routes);
+            entries.push(MoveEntry {
+                simple,
+                is_royal,
+                may_be_restricted,
+                ..MoveEntry::with_no_moves(self.cache)
+            });
+            self.templates.arrivals.push(arrival);
+            self.cache.budget.spend(ROUTE_COST * group.routes.len());
         }
-        let players = self.mailbox.rules.roles.len();
-        let piece = self
-            .mailbox
-            .intern(effects.iter().fold(mover.piece, |piece, &effect| piece.changed(effect, players)))?;
-        self.templates.arrivals.push(Arrival { effects, piece });
-        self.cache.budget.spend(ROUTE_COST * routes.len() + GENERAL_BLOCK_COST * general.len());
-        let entry = MoveEntry {
-            simple: SimpleMoves::new(routes.clone()),
-            is_royal: self.mailbox.pieces[mover.code].is_royal || self.mailbox.pieces[piece].is_royal,
-            prefilter: Prefilter::new(self.cache.diagrams(), &general),
-            general: general.into(),
-            jumps,
-            countable: countable.map(Box::new),
-        };
-        Ok((entry, routes))
+
+        let (further_arrivals, routes) = (groups.len() as u32 - 1, groups.swap_remove(0).routes);
+        let entry = &mut entries[0];
+        entry.further_arrivals = further_arrivals;
+        entry.is_plain = !entry.is_royal && further_arrivals == 0 && !may_be_restricted;
+        if self.has_bitboards {
+            entry.jumps = self.add_jumps(mover, &general)?;
+        }
+        if self.has_bitboards && entry.is_plain {
+            let diagrams = self.cache.ground.diagrams_mut();
+            entry.countable =
+                CountableMoves::new(&self.mailbox.rules, diagrams, mover, routes.clone(), &general)
+                    .map(Box::new);
+        }
+        self.cache.budget.spend(GENERAL_BLOCK_COST * general.len());
+        entry.prefilter = Prefilter::new(self.cache.diagrams(), &general);
+        entry.general = general.into();
+        Ok((entries, routes))
     }
 
-    /// Removes the simple blocks, and gives their routes and their arrival. An entry has only one arrival, so a block
-    /// with another than the first stays general. So does one that needs a piece from the store.
-    fn take_simple_blocks(&self, mover: Mover, blocks: &mut Vec<Runnable>) -> (Vec<Route>, ArrivalEffects) {
-        let (mut routes, mut common) = (Vec::new(), None);
+    /// Removes the simple blocks, and gives their routes in at least one group. A block that needs a piece from the
+    /// store stays general.
+    fn take_simple_blocks(&self, mover: Mover, blocks: &mut Vec<Runnable>) -> Vec<RouteGroup> {
+        let mut all = SimpleRoutes::default();
+        let needs_store =
+            |group: &RouteGroup| self.mailbox.rules.options.recycle_promotions && promotes(&group.arrival);
         blocks.retain(|block| {
-            let Body::Diagram(root) = block.body else { return true };
-            let Some(simple) = SimpleBlock::of(self.cache.diagrams(), root, mover.start) else { return true };
-            let Some(arrival) = simple.arrival else { return false };
-            let needs_store = self.mailbox.rules.options.recycle_promotions
-                && arrival.iter().any(|effect| matches!(effect, Effect::ChangeType(_)));
-            if needs_store || *common.get_or_insert_with(|| arrival.clone()) != arrival {
+            let simple = match block.body {
+                Body::Diagram(root) if self.has_bitboards => {
+                    SimpleRoutes::of(self.cache.diagrams(), root, mover.start)
+                }
+                _ => None,
+            };
+            let Some(simple) = simple.filter(|simple| !simple.groups.iter().any(needs_store)) else {
                 return true;
-            }
-            routes.extend(simple.routes);
+            };
+            all.append(simple);
             false
         });
-        (routes, common.unwrap_or_default())
+        if all.groups.is_empty() {
+            all.groups.push(RouteGroup { arrival: ArrivalEffects::new(), routes: Vec::new() });
+        }
+        all.groups
     }
 
     /// Adds the moves of the general blocks to the templates if they are all jumps, and gives their indices.
@@ -113,8 +142,11 @@ impl EntryBuilder<'_> {
 impl MoveEntry<WIDEST> {
     pub fn with_no_moves(cache: &BlockCache) -> Self {
         Self {
-            simple: SimpleMoves::new(Vec::new()),
+            simple: SimpleMoves::new(&[]),
             is_royal: false,
+            further_arrivals: 0,
+            may_be_restricted: false,
+            is_plain: true,
             general: Box::default(),
             prefilter: Prefilter::new(cache.diagrams(), &[]),
             jumps: 0..0,
@@ -126,6 +158,9 @@ impl MoveEntry<WIDEST> {
         MoveEntry {
             simple: self.simple.resized(),
             is_royal: self.is_royal,
+            further_arrivals: self.further_arrivals,
+            may_be_restricted: self.may_be_restricted,
+            is_plain: self.is_plain,
             general: self.general,
             prefilter: self.prefilter.resized(),
             jumps: self.jumps,

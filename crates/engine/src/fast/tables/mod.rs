@@ -1,18 +1,24 @@
 //! The move tables: what each piece can do from each square, built as play comes to need it.
 
+mod drop_sets;
 mod drops;
 mod entry;
 mod jumps;
+mod line;
 mod prefilter;
 mod setwise;
 mod side_effects;
 mod simple;
 
+use std::ops::Range;
+
 use zrf_rules::{MoveType, Rules, Square};
 
 pub use self::{
+    drop_sets::DropSets,
     drops::DropTables,
-    simple::{MOST_PATH_NODES, Targets, required_empty_squares},
+    line::{Line, Passage},
+    simple::{MOST_PATH_NODES, Targets},
 };
 use self::{
     entry::{EntryBuilder, MoveEntry},
@@ -25,6 +31,7 @@ use super::{
     blocks::{BlockCache, EntryIndex, Miss, Mover, Runnable, Selector},
     board::{Board, PieceCode, SquareKind, View},
     moves::{Arrival, ArrivalEffects, Jump, MoveTemplates},
+    restrictions::Restrictions,
 };
 
 pub struct MoveTables<const N: usize> {
@@ -42,7 +49,7 @@ impl<const N: usize> MoveTables<N> {
         Self {
             index: EntryIndex::new(cache.rules().board.size(), selectors),
             entries: vec![MoveEntry::with_no_moves(cache).resized()],
-            templates: MoveTemplates { arrivals: vec![no_arrival], jumps: Vec::new() },
+            templates: MoveTemplates { arrivals: vec![no_arrival], ..MoveTemplates::default() },
             setwise: (0..selectors).map(|_| Vec::new()).collect(),
         }
     }
@@ -51,6 +58,22 @@ impl<const N: usize> MoveTables<N> {
     #[inline(always)]
     pub fn find(&self, code: PieceCode, selector: Selector, square: Square) -> Option<usize> {
         self.index.get(code, selector.index(), square)
+    }
+
+    /// The index of an entry, and of those that follow it with further arrivals.
+    #[inline(always)]
+    pub fn with_further_arrivals(&self, entry: usize) -> Range<usize> {
+        entry..entry + 1 + self.entries[entry].further_arrivals as usize
+    }
+
+    /// The targets of an entry's simple moves, with any arrival, to which the way is clear.
+    #[inline(always)]
+    pub fn unblocked_targets(&self, entry: usize, empty: Bitboard<N>) -> Targets<N> {
+        let mut targets = Targets::NONE;
+        for entry in &self.entries[self.with_further_arrivals(entry)] {
+            targets.add(entry.simple.unblocked(empty), Bitboard::ALL);
+        }
+        targets
     }
 
     #[inline(always)]
@@ -63,6 +86,7 @@ impl<const N: usize> MoveTables<N> {
         &mut self,
         board: &mut Board<N>,
         cache: &mut BlockCache,
+        restrictions: &Restrictions,
         mover: Mover,
         selector: Selector,
     ) -> Try<Option<usize>> {
@@ -75,15 +99,18 @@ impl<const N: usize> MoveTables<N> {
             mailbox: &mut board.mailbox,
             cache,
             templates: &mut self.templates,
+            restrictions,
             has_bitboards: N > 0,
         };
-        let (entry, routes) = builder.build(mover, selector)?;
-        if N > 0 && !entry.is_royal && mover.piece.attributes == 0 {
-            self.add_to_setwise(board, cache, mover, selector, &routes, &entry.general);
+        let (entries, routes) = builder.build(mover, selector)?;
+        if N > 0 && entries[0].is_plain && mover.piece.attributes == 0 {
+            self.add_to_setwise(board, cache, mover, selector, &routes, &entries[0].general);
         }
-        self.index.fill(cache, slot, self.entries.len());
-        self.entries.push(entry.resized());
-        Ok(Some(self.entries.len() - 1))
+        let first = self.entries.len();
+        self.index.fill(cache, slot, first);
+        cache.budget.entries += entries.len() - 1;
+        self.entries.extend(entries.into_iter().map(MoveEntry::resized));
+        Ok(Some(first))
     }
 
     /// Whether the tables show that the turn ends with this jump. `view` is the board before it.
@@ -112,6 +139,7 @@ impl<const N: usize> MoveTables<N> {
                 jumps => jumps.iter().any(|jump| jump.is_possible(view)),
             };
             if may_have_general_move
+                || entry.further_arrivals > 0
                 || !entry.simple.targets(view[SquareKind::Empty], view[SquareKind::Enemy]).is_empty()
             {
                 return false;

@@ -48,9 +48,9 @@ impl SquarePatterns {
     /// `None` unless the moves are few and near.
     pub fn new(diagrams: &Diagrams, start: Square, routes: &[Route], general: &[Runnable]) -> Option<Self> {
         let of_route = |route: &Route| {
-            let passage = match route.over[..] {
+            let passage = match route.passage.over[..] {
                 [] => OffsetTest::ALWAYS,
-                [over] => OffsetTest::new(start, over, SquareKind::Empty)?,
+                [over] if route.passage.screen.is_none() => OffsetTest::new(start, over, SquareKind::Empty)?,
                 _ => return None,
             };
             let kind = if route.is_capture { SquareKind::Enemy } else { SquareKind::Empty };

@@ -6,7 +6,7 @@ use zrf_rules::{PieceType, Rules, interpreter::Effect};
 
 use super::{
     prefilter::Prefilter,
-    simple::{Route, SimpleBlock, SimpleMoves},
+    simple::{Route, RouteGroup, SimpleMoves, SimpleRoutes},
 };
 use crate::{
     fast::{
@@ -73,7 +73,7 @@ impl CountableMoves<WIDEST> {
             return None;
         }
         let other_blocks = Prefilter::new(diagrams, &other_blocks);
-        Some(Self { moves: SimpleMoves::new(routes), touched, flipped, other_blocks })
+        Some(Self { moves: SimpleMoves::new(&routes), touched, flipped, other_blocks })
     }
 
     pub fn resized<const N: usize>(&self) -> CountableMoves<N> {
@@ -106,9 +106,10 @@ fn split_off_side_effects(
     if bare == root {
         return None;
     }
-    let SimpleBlock { routes, arrival } = SimpleBlock::of(diagrams, bare, mover.start)?;
+    let [RouteGroup { arrival, routes }] =
+        SimpleRoutes::of(diagrams, bare, mover.start)?.groups.try_into().ok()?;
     let becomes_royal =
-        arrival?.iter().any(|effect| matches!(effect, Effect::ChangeType(kind) if royal.contains(kind)));
+        arrival.iter().any(|effect| matches!(effect, Effect::ChangeType(kind) if royal.contains(kind)));
     // Two routes to one square could be two moves that differ in their side effects.
     let has_rival = |route: &Route| {
         let is_alike = |other: &&Route| (other.target, other.is_capture) == (route.target, route.is_capture);

@@ -1,86 +1,103 @@
 //! Simple moves as bitboard masks: to an empty square or onto an enemy, over squares that must be empty.
 //!
-//! Leapers, riders, lame leapers and bent riders all come to this, however their code is written.
+//! Leapers, riders, lame leapers and bent riders all come to this, however their code is written. So do hoppers, for
+//! which one of the squares holds a screen.
 
-use std::collections::BTreeMap;
+use zrf_rules::{Square, interpreter::Effect, program::Add};
 
-use zrf_rules::{Square, interpreter::Effect};
-
+use super::line::{Line, Passage};
 use crate::{
     fast::{
         bitboard::{Bitboard, WIDEST, WideBitboard},
         moves::ArrivalEffects,
     },
-    ground::{Colours, Diagrams, Node, NodeId, Path},
+    ground::{Colours, Diagrams, Node, NodeId},
 };
 
 /// The nodes on all the paths of a diagram that are looked at before it is left as a general one.
 pub const MOST_PATH_NODES: usize = 600;
+/// A move with more choices of promotion than this is left as a general one.
+const MOST_PROMOTIONS: usize = 16;
 
 /// One way for a piece to reach one square.
 #[derive(Clone)]
 pub struct Route {
     pub target: Square,
-    /// The squares that must be empty, sorted.
-    pub over: Vec<Square>,
+    pub passage: Passage,
     pub is_capture: bool,
 }
 
-/// The moves of a block of which all are simple.
-pub struct SimpleBlock {
+/// The routes of the simple moves that change their piece in one way.
+pub struct RouteGroup {
+    pub arrival: ArrivalEffects,
     pub routes: Vec<Route>,
-    /// What every one of them does to the piece. `None` if there is no move.
-    pub arrival: Option<ArrivalEffects>,
 }
 
-impl SimpleBlock {
-    /// `None` unless all moves of the diagram are simple moves from `start` with the same arrival.
+/// Simple moves, grouped by what they do to the piece. An optional promotion is in two groups.
+#[derive(Default)]
+pub struct SimpleRoutes {
+    pub groups: Vec<RouteGroup>,
+}
+
+impl SimpleRoutes {
+    /// `None` unless all moves of the diagram are simple moves from `start`.
     pub fn of(diagrams: &Diagrams, root: NodeId, start: Square) -> Option<Self> {
-        let mut block = Self { routes: Vec::new(), arrival: None };
+        let mut found = Self::default();
         diagrams.paths(root, MOST_PATH_NODES, |path, node| {
             let Node::Add { step, .. } = node else { return None };
             let step = diagrams.ground_move(step);
             let &[(from, target)] = &step.legs[..] else { return None };
-            let is_plain =
-                !step.add.is_copy && step.add.continuation.is_none() && step.add.promotions.len() <= 1;
             let colours = path.colours_of(target);
-            if !is_plain || from != start || target == start || colours.includes(Colours::FRIEND) {
+            if from != start || target == start || colours.includes(Colours::FRIEND) {
                 return None;
             }
-
-            let mut arrival = ArrivalEffects::new();
-            for &(square, effect) in &path.effects {
-                if square != target || !matches!(effect, Effect::ChangeType(_) | Effect::SetAttribute(..)) {
-                    return None;
-                }
-                arrival.push(effect);
-            }
-            arrival.extend(step.add.promotions.iter().map(|&kind| Effect::ChangeType(kind)));
-            if *block.arrival.get_or_insert_with(|| arrival.clone()) != arrival {
-                return None;
-            }
-
-            let over = required_empty_squares(path, target)?;
-            for (colour, is_capture) in [(Colours::EMPTY, false), (Colours::ENEMY, true)] {
-                if colours.includes(colour) {
-                    block.routes.push(Route { target, over: over.clone(), is_capture });
+            let passage = Passage::of(path, target)?;
+            for arrival in arrivals(&step.add, &path.effects, target)? {
+                let routes = found.routes_mut(arrival);
+                for (colour, is_capture) in [(Colours::EMPTY, false), (Colours::ENEMY, true)] {
+                    if colours.includes(colour) {
+                        routes.push(Route { target, passage: passage.clone(), is_capture });
+                    }
                 }
             }
             Some(())
         })?;
-        Some(block)
+        Some(found)
+    }
+
+    pub fn append(&mut self, other: Self) {
+        other.groups.into_iter().for_each(|group| self.routes_mut(group.arrival).extend(group.routes));
+    }
+
+    fn routes_mut(&mut self, arrival: ArrivalEffects) -> &mut Vec<Route> {
+        let index = self.groups.iter().position(|group| group.arrival == arrival).unwrap_or_else(|| {
+            self.groups.push(RouteGroup { arrival, routes: Vec::new() });
+            self.groups.len() - 1
+        });
+        &mut self.groups[index].routes
     }
 }
 
-/// The squares other than `target` that a path tests, sorted, if it only asks that they be empty.
-pub fn required_empty_squares(path: &Path, target: Square) -> Option<Vec<Square>> {
-    let tested = path.colours.iter().filter(|&&(square, _)| square != target);
-    if !path.others.is_empty() || tested.clone().any(|&(_, colours)| colours != Colours::EMPTY) {
+/// What each move of an `add` does to the piece that lands on `target`. `None` if one does anything else, or goes on.
+pub fn arrivals(add: &Add, effects: &[(Square, Effect)], target: Square) -> Option<Vec<ArrivalEffects>> {
+    let changes_piece = |&(square, effect): &(Square, Effect)| {
+        square == target && matches!(effect, Effect::ChangeType(_) | Effect::SetAttribute(..))
+    };
+    let is_plain = !add.is_copy && add.continuation.is_none() && add.promotions.len() <= MOST_PROMOTIONS;
+    if !is_plain || !effects.iter().all(changes_piece) {
         return None;
     }
-    let mut squares: Vec<_> = tested.map(|&(square, _)| square).collect();
-    squares.sort_unstable();
-    Some(squares)
+    let with =
+        |promotion: Option<Effect>| effects.iter().map(|&(_, effect)| effect).chain(promotion).collect();
+    Some(match add.promotions[..] {
+        [] => vec![with(None)],
+        _ => add.promotions.iter().map(|&kind| with(Some(Effect::ChangeType(kind)))).collect(),
+    })
+}
+
+/// Whether an arrival changes the type of its piece.
+pub fn promotes(arrival: &[Effect]) -> bool {
+    arrival.iter().any(|effect| matches!(effect, Effect::ChangeType(_)))
 }
 
 /// Where a piece may go if the square is empty, and where if it holds an enemy.
@@ -129,38 +146,33 @@ pub struct SimpleMoves<const N: usize> {
     /// Rays that run through rising or falling square numbers, so that a bit scan finds the first blocker.
     rising: Box<[Ray<N>]>,
     falling: Box<[Ray<N>]>,
-    /// Rays in no such order, which must be wholly empty.
-    unordered: Box<[Ray<N>]>,
+    /// Hops, and rays in no such order. Each is open or blocked as a whole.
+    lines: Box<[(Line<N>, Targets<N>)]>,
 }
 
 impl SimpleMoves<WIDEST> {
-    pub fn new(mut routes: Vec<Route>) -> Self {
-        let mut leaps = Targets::NONE;
-        let (mut rising, mut falling, mut unordered) = (Vec::new(), Vec::new(), BTreeMap::new());
+    pub fn new(routes: &[Route]) -> Self {
+        let (mut leaps, mut rising, mut falling) = (Targets::NONE, Vec::new(), Vec::new());
+        let mut others = Vec::new();
         // The longest route makes a ray, and the shorter ones along it join that.
-        routes.sort_unstable_by_key(|route| usize::MAX - route.over.len());
-        for route in &routes {
-            let blockers: WideBitboard = route.over.iter().copied().collect();
+        let mut routes: Vec<_> = routes.iter().collect();
+        routes.sort_unstable_by_key(|route| usize::MAX - route.passage.over.len());
+        for route in routes {
+            let Passage { over, screen } = &route.passage;
             let target = Bitboard::of(route.target);
-            let new_ray = Ray { blockers, targets: Targets::NONE };
-            let targets = match route.over[..] {
-                [] => &mut leaps,
-                [.., last] if last < route.target => {
-                    join_ray(&mut rising, new_ray, target.up_to_first() & !target)
+            let new_ray = Ray { blockers: over.iter().copied().collect(), targets: Targets::NONE };
+            match (&over[..], screen) {
+                ([], _) => leaps.insert(route),
+                (&[.., last], None) if last < route.target => {
+                    join_ray(&mut rising, new_ray, target.up_to_first() & !target).insert(route);
                 }
-                [first, ..] if first > route.target => {
-                    join_ray(&mut falling, new_ray, target.down_to_last() & !target)
+                (&[first, ..], None) if first > route.target => {
+                    join_ray(&mut falling, new_ray, target.down_to_last() & !target).insert(route);
                 }
-                _ => &mut unordered.entry(&route.over).or_insert(new_ray).targets,
-            };
-            targets.insert(route);
+                _ => others.push(route),
+            }
         }
-        Self {
-            leaps,
-            rising: rising.into(),
-            falling: falling.into(),
-            unordered: unordered.into_values().collect(),
-        }
+        Self { leaps, rising: rising.into(), falling: falling.into(), lines: lines_of(others).into() }
     }
 
     pub fn resized<const N: usize>(&self) -> SimpleMoves<N> {
@@ -168,9 +180,26 @@ impl SimpleMoves<WIDEST> {
             leaps: self.leaps.resized(),
             rising: resized_rays(&self.rising),
             falling: resized_rays(&self.falling),
-            unordered: resized_rays(&self.unordered),
+            lines: self.lines.iter().map(|(line, targets)| (line.resized(), targets.resized())).collect(),
         }
     }
+}
+
+/// Each line that some routes take, with the targets that it leads to.
+fn lines_of(mut routes: Vec<&Route>) -> Vec<(Line<WIDEST>, Targets<WIDEST>)> {
+    let end = |route: &&Route| (route.target, route.is_capture);
+    routes.sort_unstable_by_key(end);
+    let mut lines: Vec<(Line<WIDEST>, Targets<WIDEST>)> = Vec::new();
+    for alike in routes.chunk_by(|a, b| end(a) == end(b)) {
+        for line in Line::merged(alike.iter().map(|route| &route.passage)) {
+            let index = lines.iter().position(|(known, _)| *known == line).unwrap_or_else(|| {
+                lines.push((line, Targets::NONE));
+                lines.len() - 1
+            });
+            lines[index].1.insert(alike[0]);
+        }
+    }
+    lines
 }
 
 /// The targets of the ray whose blockers `before_target` are just those of `new`. If there is none, `new` is added.
@@ -208,9 +237,9 @@ impl<const N: usize> SimpleMoves<N> {
         for ray in &self.falling {
             targets.add(ray.targets, (ray.blockers & !empty).down_to_last());
         }
-        for ray in &self.unordered {
-            if !ray.blockers.intersects(!empty) {
-                targets.add(ray.targets, Bitboard::ALL);
+        for (line, beyond) in &self.lines {
+            if line.is_open(!empty) {
+                targets.add(*beyond, Bitboard::ALL);
             }
         }
         targets
