@@ -7,7 +7,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use zrf_base::{
     Budget,
-    diagnostic::{Error, Origin, Result},
+    diagnostic::{Origin, Result},
 };
 use zrf_definition::{
     Definition, Seat,
@@ -18,7 +18,7 @@ use zrf_equiv::{
     EquivalenceCheck, FailFast, Matching, MatchingOverrides, Method, ProofAttempt, ProofTask, RepetitionMode,
     Verdict,
 };
-use zrf_rules::{Id, Ignored, MoveLimit, PieceRules, PieceType, Player, RuleKind, Rules};
+use zrf_rules::{Id, Ignored, PieceRules, PieceType, Rules};
 use zrf_syntax::ZrfFile;
 
 use crate::{
@@ -49,16 +49,11 @@ impl Verifier {
     ) -> Result<Self> {
         let (definition, converted) = read_back(format, written)?;
         let converted_types = converted_types(&lifted.definition, &definition, format);
-        check_move_limit(&written.definition, &converted, &converted_types)?;
         let correspondences =
             [&lifted.correspondence, &Correspondence::of_built_rules(&converted, &definition)];
         let matching = correspondence::matching([source, &converted], correspondences, &converted_types);
         // The engines do not apply a move limit, so the prover has nothing to say about it.
-        Ok(Self {
-            rules: [source.clone(), converted.into()],
-            matching,
-            ignored: ignored.with(RuleKind::MoveLimit),
-        })
+        Ok(Self { rules: [source.clone(), converted.into()], matching, ignored })
     }
 
     /// Proves a source that was lifted. `live_priorities` saves the prover from finding them again.
@@ -142,22 +137,4 @@ fn converted_types(lifted: &Definition, read_back: &Definition, format: Format) 
     let by_letter =
         |piece| read.piece(written.of(Seat::South, piece)).map(|(_, piece)| PieceType::from_index(piece));
     pieces.map(by_letter).collect()
-}
-
-/// Fails unless the text has just the move limit that the writer meant it to have.
-fn check_move_limit(
-    meant: &Definition,
-    converted: &Rules,
-    converted_types: &[Option<PieceType>],
-) -> Result<()> {
-    let players = [0, 1].map(|index| [Player::from_index(index); 2]);
-    let pair =
-        |(piece, &converted): (usize, &Option<PieceType>)| Some([PieceType::from_index(piece), converted?]);
-    let types: Vec<_> = converted_types.iter().enumerate().filter_map(pair).collect();
-    let meant = meant.unplayed_rules().move_limit;
-    if MoveLimit::is_same([meant.as_ref(), converted.unplayed.move_limit.as_ref()], &players, &types) {
-        Ok(())
-    } else {
-        Err(Error::invalid("the move limit does not read back as it was written"))
-    }
 }

@@ -14,7 +14,9 @@ impl Definition {
             })
         };
         let has_first_move = |piece: PieceId| paths[piece].iter().any(|path| path.is_first.is_some());
-        (0..self.pieces.len()).map(|piece| has_first_move(piece) || is_tested(piece)).collect()
+        (0..self.pieces.len())
+            .map(|piece| has_first_move(piece) || is_tested(piece) || self.counts_unmoved(piece))
+            .collect()
     }
 
     /// Whether a piece may land in its promotion zone when it captures en passant.

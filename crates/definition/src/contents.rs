@@ -56,6 +56,11 @@ impl PieceSet {
         pieces.into_iter().fold(Self::NONE, |all, piece| all | Self::of(piece))
     }
 
+    /// An empty list of the types that count stands for all.
+    pub fn listed_or_all(pieces: &[PieceId]) -> Self {
+        if pieces.is_empty() { Self::ALL } else { Self::any_of(pieces.iter().copied()) }
+    }
+
     /// Whether the sets intersect.
     #[inline]
     pub fn meets(self, other: Self) -> bool {

@@ -17,10 +17,12 @@ pub mod betza;
 mod board;
 mod build;
 mod chance;
+mod condition;
 mod contents;
 pub mod formats;
 mod goal;
 mod heading;
+mod history;
 mod jump;
 mod look;
 mod move_rules;
@@ -32,9 +34,9 @@ mod seat;
 mod shorthand;
 mod side_effect;
 mod square_test;
+mod sum;
 mod symmetry;
 mod turns;
-mod unmodelled;
 mod unusual;
 mod vector;
 mod zone;
@@ -48,9 +50,11 @@ pub use self::{
     board::{Board, Lines, Link, Outline, Point, Seating, Shape, SquareSymmetry, Top, Wrap},
     build::{ChancePiece, DIE_SQUARE, UNMOVED},
     chance::{Dice, Roll, Shuffle},
+    condition::{Condition, Connection, MoveTest, Pattern},
     contents::{Contents, MAX_PIECES, PieceSet, RESERVED_WORDS},
-    goal::{Goal, Objective, Verdict},
+    goal::{Check, Goal, Illegal, Objective, Score, Verdict},
     heading::{Heading, LinkId},
+    history::{Chase, Compared, Counter, CounterId, MoveLimit, PositionIdentity, Repetition, Update},
     jump::Jump,
     look::Look,
     move_rules::{KindRules, MAX_MARKS, Mark, MarkId},
@@ -65,9 +69,9 @@ pub use self::{
     shorthand::{Castling, flying_general_paths, with_gating},
     side_effect::{SideEffect, Trigger},
     square_test::{Fact, Test},
+    sum::{Attack, Comparison, CountedPlace, PieceCount, Quantity, Relation, Sum, Whose},
     symmetry::{SYMMETRIES, Symmetries, Symmetry},
     turns::{Pass, Turn, Turns},
-    unmodelled::{MoveLimit, Unmodelled},
     vector::Vector,
     zone::{Cell, Cells, Zone},
 };
@@ -98,15 +102,18 @@ pub struct Definition {
     pub turns: Turns,
     pub dice: Option<Dice>,
     pub chains: Chains,
-    /// Tested in this order, and before checkmate, repetition and stalemate.
+    /// Tested in this order, and before checkmate, the move limit, repetition and stalemate.
     pub goals: Vec<Goal>,
+    pub illegal: Vec<Illegal>,
+    pub check: Option<Check>,
+    pub score: Option<Score>,
+    pub counters: Vec<Counter>,
     /// The result for the side that is checkmated.
     pub checkmate: Verdict,
     /// The result for the side that has no move.
     pub stalemate: Verdict,
-    /// The result for the side that brings a position about for the third time.
-    pub repetition: Verdict,
-    pub unmodelled: Unmodelled,
+    pub move_limit: Option<MoveLimit>,
+    pub repetition: Repetition,
     pub look: Look,
     pub spans: Spans,
 }
@@ -194,10 +201,14 @@ impl Definition {
             dice: None,
             chains: Chains::default(),
             goals: Vec::new(),
+            illegal: Vec::new(),
+            check: None,
+            score: None,
+            counters: Vec::new(),
             checkmate: Verdict::Loss,
             stalemate: Verdict::Draw,
-            repetition: Verdict::Draw,
-            unmodelled: Unmodelled::default(),
+            move_limit: None,
+            repetition: Repetition::default(),
             look: Look::default(),
             spans: Spans::default(),
         }

@@ -40,7 +40,8 @@ pub use self::{
     extension::Extension,
     goal::{Connection, EndCondition, Goal, Occupant, Owner, Pattern, Predicate, Region, Score, Verdict},
     history::{
-        CounterPurpose, CounterRules, Cycle, RepetitionKey, RepetitionRule, RepetitionTracker, Update,
+        ChaseRule, CounterPurpose, CounterRules, Cycle, RepetitionKey, RepetitionRule, RepetitionTracker,
+        Update,
     },
     ids::{
         Attribute, Counter, Direction, EndConditionId, Flag, Id, MoveType, Names, PieceType, Player,

@@ -43,6 +43,9 @@ pub struct Rules {
     pub updates: Vec<Update>,
     /// A whole move of a side is illegal if one of these holds for the mover after it, and after the updates.
     pub restrictions: Vec<Predicate>,
+    /// What else makes a side be in check, besides an attack on a royal piece. It is only for showing check: the
+    /// restrictions and end conditions repeat it.
+    pub check: Option<Predicate>,
     /// The goals that blocks test.
     pub predicates: Table<PredicateId, Predicate>,
     /// When a position counts as repeated.

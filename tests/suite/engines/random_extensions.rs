@@ -227,6 +227,7 @@ impl Extender<'_> {
 
     fn change_repetition(&mut self) {
         self.rules.repetition = RepetitionRule {
+            chase: None,
             span: None,
             times: Some(self.random.u32(1..5)).filter(|&times| times > 1),
             compares_stores: self.random.bool(),

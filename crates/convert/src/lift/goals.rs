@@ -6,11 +6,26 @@
 use std::mem::{Discriminant, discriminant};
 
 use zrf_base::diagnostic::Span;
-use zrf_definition::{Cell, Definition, Goal, Objective, PieceId, SEATS, Seat, Verdict, Zone};
+use zrf_definition::{Cell, Condition, Definition, Objective, PieceId, SEATS, Seat, Verdict, Zone};
 use zrf_engine::ground::{GroundGoal, GroundRules, PieceCount};
 use zrf_rules::{EndConditionId, Owner, PieceType, Rules, Square, interpreter::Position};
 
 use crate::{Feature, Unsupported, correspondence::Correspondence};
+
+/// A goal that asks for one objective, which is the only sort that is lifted.
+struct Goal {
+    verdict: Verdict,
+    side: Option<Seat>,
+    aim: Objective,
+    of: Vec<PieceId>,
+    span: Option<Span>,
+}
+
+impl From<Goal> for zrf_definition::Goal {
+    fn from(Goal { verdict, side, aim, of, span }: Goal) -> Self {
+        Self { verdict, side, condition: Condition::Meets(aim, of), span }
+    }
+}
 
 /// Sets the definition's goals, its royal pieces, and its results for checkmate, stalemate and repetition.
 pub(super) fn lift_goals(
@@ -20,16 +35,18 @@ pub(super) fn lift_goals(
     unsupported: &mut Vec<Unsupported>,
 ) {
     let rules = ground.rules();
-    let mut lifter = GoalLifter { rules, correspondence, definition, decided: Vec::new() };
+    let mut lifter = GoalLifter { rules, correspondence, definition, goals: Vec::new(), decided: Vec::new() };
     for id in rules.end_condition_ids() {
         if let Err(feature) = lifter.add_condition(ground, id) {
             unsupported.push(feature.at(&rules.end_condition(id).span));
         }
     }
-    for goal in std::mem::take(&mut definition.goals) {
-        push_or_merge_sides(&mut definition.goals, goal);
+    let mut goals = Vec::new();
+    for goal in lifter.goals {
+        push_or_merge_sides(&mut goals, goal);
     }
-    omit_complete_piece_lists(definition);
+    omit_complete_piece_lists(&mut goals, definition.pieces.len());
+    definition.goals = goals.into_iter().map(Into::into).collect();
 }
 
 /// The goals of which any one ends the game. A zone or a pattern stays whole, though it is a disjunction too.
@@ -69,6 +86,7 @@ struct GoalLifter<'g> {
     rules: &'g Rules,
     correspondence: &'g Correspondence,
     definition: &'g mut Definition,
+    goals: Vec<Goal>,
     /// Which of checkmate, stalemate and repetition have a result. The first condition on each counts.
     decided: Vec<Discriminant<GroundGoal>>,
 }
@@ -98,7 +116,7 @@ impl GoalLifter<'_> {
     fn add(&mut self, goal: &GroundGoal, seat: Seat, verdict: Verdict, span: &Span) -> Result<(), Feature> {
         let result = match goal {
             GroundGoal::Stalemated => &mut self.definition.stalemate,
-            GroundGoal::Repetition => &mut self.definition.repetition,
+            GroundGoal::Repetition => &mut self.definition.repetition.verdict,
             GroundGoal::Checkmated(types) => {
                 for piece in self.correspondence.pieces_of_types(types) {
                     self.definition.pieces[piece].is_royal = true;
@@ -108,7 +126,7 @@ impl GoalLifter<'_> {
             _ => {
                 if let Some((aim, of)) = self.objective(goal, seat)? {
                     let goal = Goal { verdict, side: Some(seat), aim, of, span: Some(span.clone()) };
-                    push_or_merge_with_last(&mut self.definition.goals, goal);
+                    push_or_merge_with_last(&mut self.goals, goal);
                 }
                 return Ok(());
             }
@@ -179,7 +197,10 @@ impl GoalLifter<'_> {
                 return Err(Feature::Goal);
             }
             // A row is the same from either end, so the sign of its step is normalised.
-            return Ok(Some((Objective::Line { length: cells.len(), along: vec![step.max(-step)] }, kind)));
+            return Ok(Some((
+                Objective::Line { length: cells.len(), along: vec![step.max(-step).into()] },
+                kind,
+            )));
         }
         Ok(None)
     }
@@ -243,11 +264,11 @@ fn extend_zone(zone: &mut Zone, more: &Zone) {
 }
 
 /// For goals about where pieces stand, an empty list means every piece.
-fn omit_complete_piece_lists(definition: &mut Definition) {
-    for goal in &mut definition.goals {
+fn omit_complete_piece_lists(goals: &mut [Goal], type_count: usize) {
+    for goal in goals {
         let is_about_placement =
             matches!(goal.aim, Objective::Reach(_) | Objective::Fill(_) | Objective::Line { .. });
-        if is_about_placement && goal.of.len() == definition.pieces.len() {
+        if is_about_placement && goal.of.len() == type_count {
             goal.of.clear();
         }
     }

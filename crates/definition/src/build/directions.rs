@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 use zrf_rules::{Direction, Id, Table};
 
-use crate::{Board, Cell, Definition, Heading, Objective, Place, Seat, Vector};
+use crate::{Board, Cell, Condition, Definition, Heading, Place, Seat, Vector};
 
 /// A direction of the rules: a heading as one player means it. Offsets, and links that are the same for all, are
 /// kept as the first player means them.
@@ -109,11 +109,7 @@ fn headings_used_by(definition: &Definition) -> BTreeSet<Heading> {
             }
         }
     }
-    for goal in &definition.goals {
-        if let Objective::Line { along, .. } = &goal.aim {
-            used.extend(along.iter().copied().map(Heading::from));
-        }
-    }
+    used.extend(definition.conditions().into_iter().flat_map(Condition::headings));
     used.remove(&Vector::ZERO.into());
     used
 }

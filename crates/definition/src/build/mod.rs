@@ -81,6 +81,7 @@ struct RulesBuilder<'d> {
     blocks_left: usize,
     /// Instructions, conditions and parts of goals that may still be built.
     nodes_left: usize,
+    goals: goals::GoalParts,
 }
 
 impl<'d> RulesBuilder<'d> {
@@ -113,6 +114,7 @@ impl<'d> RulesBuilder<'d> {
                 || turns.listed().any(|turn| turn.kind.is_some()),
             blocks_left: limits::DEFINITION_BLOCKS,
             nodes_left: limits::EXPANDED_ITEMS,
+            goals: Default::default(),
         })
     }
 
@@ -139,7 +141,7 @@ impl<'d> RulesBuilder<'d> {
             names.pieces.push(&piece.name);
         }
         let board = self.board.finish(&mut names);
-        Ok(Rules {
+        let mut rules = Rules {
             title: definition.title.clone(),
             roles: Role::table(names.players.len(), &turns, &teams, &end_conditions),
             extra_turn: None,
@@ -150,6 +152,7 @@ impl<'d> RulesBuilder<'d> {
             predicates: Table::default(),
             repetition: zrf_rules::RepetitionRule::default(),
             score: None,
+            check: None,
             goal_squares: board.goal_squares(&end_conditions),
             names,
             board,
@@ -162,8 +165,10 @@ impl<'d> RulesBuilder<'d> {
             options: options(definition),
             plug_in: None,
             presentation,
-            unplayed: definition.unplayed_rules(),
-        })
+            unplayed: Default::default(),
+        };
+        self.goals.add_to(&mut rules);
+        Ok(rules)
     }
 
     /// The span to report for a rule. One that is inherited from another file, such as a built-in parent variant,

@@ -11,8 +11,8 @@ use super::{
     move_groups::MoveGroups,
 };
 use crate::{
-    Board, Castling, Cell, Cells, Chains, Definition, Goal, ORDINARY, Objective, Pass, Path, PieceId, SEATS,
-    Vector, Verdict, Zone, betza,
+    Board, Castling, Cell, Cells, Chains, Condition, Definition, Goal, ORDINARY, Objective, Pass, Path,
+    PieceId, SEATS, Vector, Verdict, Zone, betza,
 };
 
 /// The reason for losing the [unsupported](MoveGroups::unsupported) paths of a piece.
@@ -59,6 +59,9 @@ impl Legalizer {
             );
         }
         legalizer.check_en_passant(original);
+        for (rule, span) in original.unusual_endings() {
+            legalizer.lose(rule, "has no such rule", LEFT_OUT, span);
+        }
         for goal in original.goals.iter().filter(|goal| goal.holds_by_placement_at_start(original)) {
             let reason = "judges otherwise a goal that holds at the start";
             legalizer.lose("a goal that is met already", reason, PROGRAM_DECIDES, goal.span.clone());
@@ -253,9 +256,18 @@ impl Legalizer {
     }
 
     pub fn require_draw_by_repetition(&mut self) {
-        if let Some(loss) = self.verdict_loss("repetition", self.definition.repetition, Verdict::Draw) {
+        if let Some(loss) = self.verdict_loss("repetition", self.definition.repetition.verdict, Verdict::Draw)
+        {
             self.record(loss.with_kind(RuleKind::Repetition));
         }
+        if self.definition.repetition.is_unusual() {
+            self.lose_repetition_rule("always draws at the third occurrence");
+        }
+    }
+
+    pub fn lose_repetition_rule(&mut self, reason: &str) {
+        let loss = self.loss("the rule of repetition".into(), reason, PROGRAM_DECIDES);
+        self.record(loss.at(self.definition.spans.repetition.clone()).with_kind(RuleKind::Repetition));
     }
 
     fn verdict_loss(&self, event: &str, actual: Verdict, fixed: Verdict) -> Option<Loss> {
@@ -307,12 +319,13 @@ impl Legalizer {
     }
 
     pub fn lose_goal(&mut self, goal: &Goal, reason: &str) {
-        let objective = match goal.aim {
-            Objective::Left(_) => "having so many pieces left",
-            Objective::Captured => "a piece being captured",
-            Objective::Reach(_) => "reaching a zone",
-            Objective::Fill(_) => "filling a zone",
-            Objective::Line { .. } => "making a line",
+        let objective = match goal.objective() {
+            Some((Objective::Left(_), _)) => "having so many pieces left",
+            Some((Objective::Captured, _)) => "a piece being captured",
+            Some((Objective::Reach(_), _)) => "reaching a zone",
+            Some((Objective::Fill(_), _)) => "filling a zone",
+            Some((Objective::Line { .. }, _)) => "making a line",
+            None => "a general condition",
         };
         let rule = format!("the {} by {objective}", goal.verdict.word());
         self.lose(rule.as_str(), reason, LEFT_OUT, goal.span.clone());
@@ -352,7 +365,7 @@ fn renumber_cells(definition: &mut Definition, new_cell: &dyn Fn(Cell) -> Option
         piece.castlings = piece.castlings.iter().filter_map(new_castling).collect();
     }
     for goal in &mut definition.goals {
-        if let Objective::Reach(zone) | Objective::Fill(zone) = &mut goal.aim {
+        if let Condition::Meets(Objective::Reach(zone) | Objective::Fill(zone), _) = &mut goal.condition {
             renumber(zone);
         }
     }

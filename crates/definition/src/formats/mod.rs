@@ -26,7 +26,7 @@ pub use self::{
     loss::{Loss, LostRule, Reason},
     position::{FenPosition, castling_rights},
 };
-use crate::{Definition, Unmodelled};
+use crate::Definition;
 
 /// pychess accepts no longer name for a variant.
 const MAX_VARIANT_NAME_LENGTH: usize = 32;
@@ -135,24 +135,21 @@ impl Format {
         number: Option<usize>,
         print_zrf: fn(&Rules) -> String,
     ) -> Result<Written> {
-        // Only an ini can hold the rules that were read from an ini and are not modelled.
-        let modelled = Definition { unmodelled: Unmodelled::default(), ..definition.clone() };
+        // These formats have no move limit, or one of their own.
+        let unlimited = Definition { move_limit: None, ..definition.clone() };
         let mut written = match self {
             Self::FairyStockfish => return Ok(fairy::write(definition, number)),
-            Self::Sjaak => sjaak::write(&modelled, number),
-            Self::Diagram => diagram::write(&modelled),
             Self::Native => {
-                Written { text: native::write(&modelled)?, definition: modelled, losses: Vec::new() }
+                let text = native::write(definition)?;
+                return Ok(Written { text, definition: definition.clone(), losses: Vec::new() });
             }
+            Self::Sjaak => sjaak::write(&unlimited, number),
+            Self::Diagram => diagram::write(&unlimited),
             Self::Zrf => {
-                Written { text: print_zrf(&modelled.to_rules()?), definition: modelled, losses: Vec::new() }
+                Written { text: print_zrf(&unlimited.to_rules()?), definition: unlimited, losses: Vec::new() }
             }
         };
-        let Unmodelled { move_limit, repetition } = &definition.unmodelled;
-        if repetition.is_some() {
-            written.losses.push(Loss::of_repetition_timing(definition.repetition, repetition.clone()));
-        }
-        written.losses.extend(move_limit.as_ref().map(Loss::of_move_limit));
+        written.losses.extend(definition.move_limit.as_ref().map(Loss::of_move_limit));
         Ok(written)
     }
 

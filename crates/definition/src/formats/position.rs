@@ -79,7 +79,7 @@ impl FenPosition {
             side_to_move: definition.first_mover(),
             castling_rights: castling_rights(castlings),
             en_passant: Vec::new(),
-            halfmove_clock: definition.unmodelled.move_limit.as_ref().map_or(0, |limit| limit.clock),
+            halfmove_clock: definition.move_limit.as_ref().map_or(0, |limit| limit.clock),
             fullmove_number: 1,
         }
     }

@@ -10,8 +10,8 @@ use zrf_base::{
     limits,
 };
 use zrf_rules::{
-    Cycle, Player, RepetitionTracker, Rules, Square,
-    interpreter::{Interpreter, Move, Outcome, Piece, Position, PositionStatus},
+    Cycle, Player, Predicate, RepetitionTracker, Rules, Square,
+    interpreter::{GoalContext, Interpreter, Move, Outcome, Piece, Position, PositionStatus},
 };
 
 pub use self::{
@@ -175,14 +175,14 @@ impl Game {
         self.engines.rules.turns[self.position().turn].player
     }
 
-    /// Whether the player to move has a royal piece attacked.
+    /// Whether the player to move is in check: has a royal piece attacked, or meets the rules' own condition for it.
     pub fn is_in_check(&self) -> Result<bool> {
-        let player = self.to_move();
-        Interpreter::new(&self.engines.rules).is_in_check(
-            self.position(),
-            player,
-            &self.engines.rules.roles[player].royal,
-        )
+        let (rules, position, player) = (&self.engines.rules, self.position(), self.to_move());
+        let interpreter = Interpreter::new(rules);
+        let meets =
+            |check: &Predicate| interpreter.is_met(&check.goal, player, position, GoalContext::default());
+        Ok(interpreter.is_in_check(position, player, &rules.roles[player].royal)?
+            || rules.check.as_ref().map_or(Ok(false), meets)?)
     }
 
     /// Each step or edit so far, with the position before it.
@@ -212,10 +212,25 @@ impl Game {
         let is_new = matches!(event, Event::Step(_)) || position.squares != self.position().squares;
         let is_tracked = is_new && position.chain.is_none();
         let cycle = if is_tracked { self.repetitions.push(&self.engines.rules, &position)? } else { None };
-        let next = Snapshot { position, is_tracked, cycle };
+        let mut next = Snapshot { position, is_tracked, cycle };
 
-        self.status = next.status(&self.engines).inspect_err(|_| self.untrack(&next))?;
+        let status = self.find_chasers(&mut next).and_then(|()| next.status(&self.engines));
+        self.status = status.inspect_err(|_| self.untrack(&next))?;
         self.past.push((std::mem::replace(&mut self.current, next), event));
+        Ok(())
+    }
+
+    /// Completes the cycle of the position that comes next, if it is repeated and there is a rule against chasing.
+    fn find_chasers(&self, next: &mut Snapshot) -> Result<()> {
+        let rules = &self.engines.rules;
+        let (Some(cycle), Some(rule)) = (&mut next.cycle, &rules.repetition.chase) else { return Ok(()) };
+        let earlier = self.past.iter().map(|(snapshot, _)| snapshot).chain([&self.current]).rev();
+        // The move that first brought the position about counts too.
+        let earlier = earlier.filter(|snapshot| snapshot.is_tracked).take(cycle.moves as usize + 1);
+        let mut line: Vec<_> =
+            [&next.position].into_iter().chain(earlier.map(|snapshot| &snapshot.position)).collect();
+        line.reverse();
+        cycle.chasers = rule.chasers(rules, &line)?;
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use zrf_base::diagnostic::{Result, Span};
 
 use crate::{
-    Counter, Goal, PieceType, Player, Rules,
+    ChaseRule, Counter, Goal, PieceType, Player, Rules,
     interpreter::{GoalContext, Interpreter, Position, Squares},
 };
 
@@ -27,6 +27,8 @@ pub struct RepetitionRule {
     pub counters: Vec<Counter>,
     /// A shared counter that tells how many moves back an occurrence may lie.
     pub horizon: Option<Counter>,
+    /// What [`Goal::Chasing`] means. Without it, that never holds.
+    pub chase: Option<ChaseRule>,
 }
 
 impl Default for RepetitionRule {
@@ -39,6 +41,7 @@ impl Default for RepetitionRule {
             rights: Vec::new(),
             counters: Vec::new(),
             horizon: None,
+            chase: None,
         }
     }
 }
@@ -57,7 +60,10 @@ impl RepetitionRule {
 
     /// Whether it is the rule of ZRF.
     pub fn is_default(&self) -> bool {
-        self.times == Some(Self::THREEFOLD) && self.compares_only_boards() && self.horizon.is_none()
+        self.times == Some(Self::THREEFOLD)
+            && self.compares_only_boards()
+            && self.horizon.is_none()
+            && self.chase.is_none()
     }
 }
 

@@ -75,6 +75,7 @@ impl Resolver<'_> {
             predicates: Default::default(),
             repetition: Default::default(),
             score: None,
+            check: None,
             repeat_from: if repeat_from < turns.len() { repeat_from } else { 0 },
             goal_squares: board.goal_squares(&end_conditions),
             plug_in: plug_in.filter(|_| !options.selection_screen).cloned(),

@@ -15,7 +15,7 @@ mod write;
 
 pub(super) use self::{read::read, write::write};
 use super::legalize::Target;
-use crate::{Definition, Piece, PieceId, SEATS, Verdict};
+use crate::{Condition, Definition, PieceId, SEATS};
 
 const MAX_FILES: i32 = 12;
 const MAX_RANKS: i32 = 10;
@@ -58,26 +58,16 @@ fn is_extinction_exact(definition: &Definition, types: &[PieceId], count: u32) -
     }
 }
 
-/// Whether a repetition wins or loses, and the program may find it at another moment than zrf does.
-///
-/// The program compares castling rights, the square for en passant and the hands, where zrf compares which pieces
-/// are unmoved. It also looks back only as far as the last promotion, or the last move of one of the `pawns`.
-fn may_time_repetition_differently(definition: &Definition, pawns: &[PieceId]) -> bool {
+/// The program looks for a repetition only as far back as the last move that has reset its halfmove clock. That
+/// matters where such a move, a promotion or a move by one of the `pawns`, can be undone.
+fn repetition_horizon(definition: &Definition, pawns: &[PieceId], reset: &Condition) -> Option<Condition> {
     let pieces = &definition.pieces;
     let can_undo_reset = |id: PieceId| {
         let mut choices = pieces[id].promotions.iter().flat_map(|rule| &rule.choices);
         let can_promote_again = choices.any(|&choice| choice != id && !pieces[choice].promotions.is_empty());
         can_promote_again || pawns.contains(&id) && !definition.only_advances(id)
     };
-    let differs = |(id, piece): (PieceId, &Piece)| {
-        !piece.castlings.is_empty()
-            || !piece.en_passant.is_empty()
-            || piece.starts_in_hand()
-            || can_undo_reset(id)
-    };
-    definition.repetition != Verdict::Draw
-        && has_board_moves(definition)
-        && pieces.iter().enumerate().any(differs)
+    (0..pieces.len()).any(can_undo_reset).then(|| reset.clone())
 }
 
 /// Whether there are any moves besides drops.

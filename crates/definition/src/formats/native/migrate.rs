@@ -7,7 +7,10 @@ use toml::{
     de::{DeString, DeTable, DeValue},
 };
 
-use super::model::{Document, Forced, Trigger, Turns};
+use super::{
+    model::{Compared, Document, Forced, Repetition, RepetitionResult, Trigger, Turns},
+    value::ScalarOrTable,
+};
 
 /// Brings a document of any version to the current one, with the same meaning.
 pub(super) fn to_current(document: &mut Document) {
@@ -18,6 +21,15 @@ pub(super) fn to_current(document: &mut Document) {
 
 fn from_format_1(document: &mut Document) {
     document.turns.get_or_insert_with(|| Turns::default().into()).forced = Some(Forced::PseudoLegal);
+    let repetition =
+        &mut **document.repetition.get_or_insert(ScalarOrTable::Scalar(RepetitionResult::Draw).into());
+    if let ScalarOrTable::Scalar(word) = *repetition
+        && let Some(result) = word.verdict()
+    {
+        let compares = Some(Compared::Board);
+        *repetition =
+            ScalarOrTable::Table(Repetition { result: Some(result), compares, ..Repetition::default() });
+    }
     // A piece that was dropped in its promotion zone was promoted.
     for rules in document.pieces.0.iter_mut().filter_map(|(_, piece)| piece.promotion.as_mut()) {
         rules.iter_mut().for_each(|rule| rule.on = Some(Trigger::Any));

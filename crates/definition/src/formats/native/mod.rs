@@ -19,6 +19,7 @@ mod read;
 #[cfg(test)]
 mod schema;
 mod value;
+mod words;
 mod write;
 
 use std::sync::Arc;

@@ -15,7 +15,7 @@ const KEY_WIDTH: usize = 12;
 const STRING_BREAK_COLUMN: usize = 90;
 const INDENT: &str = "  ";
 /// The top-level tables each of whose entries gets a section of its own, as in `[pieces.King]`.
-const NESTED_SECTIONS: [&str; 1] = ["pieces"];
+const NESTED_SECTIONS: [&str; 2] = ["pieces", "counters"];
 /// The top-level keys that hold running text.
 const PROSE_KEYS: [&str; 1] = ["description"];
 

@@ -32,6 +32,10 @@ impl<T> Located<T> {
     pub fn with<U>(&self, value: U) -> Located<U> {
         Located { bytes: self.bytes(), value }
     }
+
+    pub fn into_inner(self) -> T {
+        self.value
+    }
 }
 
 impl<T: PartialEq> PartialEq for Located<T> {
@@ -323,6 +327,39 @@ impl<'de, const MAX: u32> Deserialize<'de> for CountOrLabels<MAX> {
 
             fn visit_str<E: de::Error>(self, labels: &str) -> Result<Self::Value, E> {
                 Ok(CountOrLabels::Labels(labels.into()))
+            }
+        }
+
+        deserializer.deserialize_any(FormVisitor)
+    }
+}
+
+/// A whole number, or a string that holds a sum.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(untagged)]
+pub(super) enum Amount {
+    Number(i64),
+    Sum(String),
+}
+
+impl<'de> Deserialize<'de> for Amount {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct FormVisitor;
+
+        impl Visitor<'_> for FormVisitor {
+            type Value = Amount;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a whole number or a string")
+            }
+
+            fn visit_i64<E: de::Error>(self, number: i64) -> Result<Amount, E> {
+                Ok(Amount::Number(number))
+            }
+
+            fn visit_str<E: de::Error>(self, sum: &str) -> Result<Amount, E> {
+                Ok(Amount::Sum(sum.into()))
             }
         }
 

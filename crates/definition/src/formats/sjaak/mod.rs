@@ -18,7 +18,8 @@ use super::{
     variant_name,
 };
 use crate::{
-    Castling, Cells, Contents, Definition, Goal, Leg, Objective, Path, PieceId, SEATS, Seat, Verdict, Zone,
+    Castling, Cells, Condition, Contents, Definition, Goal, Leg, Objective, Path, PieceId, SEATS, Seat,
+    Verdict, Zone,
 };
 
 pub(super) const TARGET: Target =
@@ -301,16 +302,30 @@ impl Writer<'_> {
             self.legalizer.require_verdict("checkmate", definition.checkmate, Verdict::Loss);
         }
         self.legalizer.require_draw_by_repetition();
+        if definition
+            .goals
+            .iter()
+            .map(|goal| goal.verdict)
+            .chain([definition.stalemate])
+            .any(|verdict| verdict == Verdict::Score)
+        {
+            self.legalizer.require_verdict("counting pieces", Verdict::Score, Verdict::Draw);
+        }
 
         let mut without_pieces = definition.stalemate;
         for goal in &definition.goals {
             match goal {
-                Goal { aim: Objective::Left(0), side: None, of, verdict, .. } if of.is_empty() => {
+                Goal { condition: Condition::Meets(Objective::Left(0), of), side: None, verdict, .. }
+                    if of.is_empty() =>
+                {
                     without_pieces = *verdict
                 }
-                Goal { aim: Objective::Reach(zone), side: None, of, verdict: Verdict::Win, .. }
-                    if self.flag_lines.is_empty() =>
-                {
+                Goal {
+                    condition: Condition::Meets(Objective::Reach(zone), of),
+                    side: None,
+                    verdict: Verdict::Win,
+                    ..
+                } if self.flag_lines.is_empty() => {
                     // Each side's flag stands where the other side must go.
                     self.flag_lines = vec![
                         format!("WhiteFlag: {}", square_list(&definition.board, &zone[Seat::North])),

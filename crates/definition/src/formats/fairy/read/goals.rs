@@ -4,13 +4,13 @@ use zrf_base::diagnostic::Result;
 
 use super::Reader;
 use crate::{
-    Goal, MoveLimit, Objective, PieceId, SEATS, Seat, Spans, Unmodelled, Verdict, Zone,
+    Compared, Condition, Goal, MoveLimit, Objective, PieceId, SEATS, Seat, Spans, Verdict, Zone,
     formats::{
         FenPosition,
         fairy::{
             CONNECT_KEYS, MAX_FILES,
             built_in::{KING, PAWN},
-            has_board_moves, is_extinction_exact, may_time_repetition_differently,
+            has_board_moves, is_extinction_exact, repetition_horizon,
             settings::WILDCARD,
         },
     },
@@ -32,7 +32,8 @@ impl Reader<'_> {
         self.definition.checkmate = self.choice("checkmateValue", &Verdict::WORDS, Verdict::Loss)?;
         self.definition.stalemate = self.choice("stalemateValue", &Verdict::WORDS, Verdict::Draw)?;
         // The program's value is for the side to move, and not for the side that has repeated the position.
-        self.definition.repetition = self.choice("nFoldValue", &Verdict::WORDS, Verdict::Draw)?.reversed();
+        self.definition.repetition.verdict =
+            self.choice("nFoldValue", &Verdict::WORDS, Verdict::Draw)?.reversed();
         self.definition.spans = Spans {
             header: Some(self.name.span.clone()),
             checkmate: self.own_span("checkmateValue"),
@@ -53,23 +54,25 @@ impl Reader<'_> {
         let pawns = SEATS.map(|seat| self.pieces(self.settings.for_side("nMoveRuleTypes", seat), Some(PAWN)));
         // A drop resets the clock, so a game of nothing but drops reaches the limit only if it starts there.
         let is_reachable = moves > 0 && (has_board_moves(&self.definition) || clock / 2 >= moves);
-        let is_repetition_unmodelled = may_time_repetition_differently(&self.definition, &pawns.concat());
-        self.definition.unmodelled = Unmodelled {
-            repetition: is_repetition_unmodelled.then(|| self.span_or_name("nFoldValue")),
-            move_limit: is_reachable.then(|| MoveLimit {
-                moves,
-                clock,
-                pawns,
-                span: self.span_or_name("nMoveRule"),
-            }),
-        };
+        let reset = self.definition.progress_with_pawns(&|seat| pawns[seat].clone());
+        self.definition.repetition.compares = Compared::Castling;
+        self.definition.repetition.since = repetition_horizon(&self.definition, &pawns.concat(), &reset);
+        let span = self.span_or_name("nMoveRule");
+        self.definition.move_limit = is_reachable.then(|| MoveLimit {
+            moves,
+            clock,
+            reset,
+            unless: None,
+            verdict: Verdict::Draw,
+            span,
+        });
         Ok(())
     }
 
     /// A goal for both sides, with the span of an option.
     fn goal(&self, key: &str, verdict: Verdict, objective: Objective, of: Vec<PieceId>) -> Goal {
         let span = self.settings.for_any_side(key).map(|setting| setting.key.span.clone());
-        Goal { verdict, side: None, aim: objective, of, span }
+        Goal { verdict, side: None, condition: Condition::Meets(objective, of), span }
     }
 
     fn extinction_goals(&self) -> Result<Vec<Goal>> {

@@ -4,11 +4,12 @@ use std::mem::discriminant;
 
 use super::Writer;
 use crate::{
-    Definition, Goal, Objective, PieceId, SEATS, Vector, Verdict,
+    Compared, Condition, Definition, Goal, Heading, MoveLimit, MoveTest, Objective, PieceId, Repetition,
+    SEATS, Seat, Verdict,
     formats::{
         Loss,
         fairy::{
-            COLOURS, CONNECT_KEYS, built_in::PAWN, is_extinction_exact, may_time_repetition_differently,
+            COLOURS, CONNECT_KEYS, built_in::PAWN, has_board_moves, is_extinction_exact, repetition_horizon,
             settings::WILDCARD,
         },
     },
@@ -21,56 +22,100 @@ impl Writer {
             self.set("mustCapture", true);
         }
         for (index, goal) in definition.goals.iter().enumerate() {
-            let is_same_kind = |earlier: &Goal| discriminant(&earlier.aim) == discriminant(&goal.aim);
-            let is_first_of_kind = !definition.goals[..index].iter().any(is_same_kind);
+            let kind = |goal: &Goal| goal.objective().map(|(objective, _)| discriminant(objective));
+            let is_first_of_kind =
+                definition.goals[..index].iter().all(|earlier| kind(earlier) != kind(goal));
             if !(is_first_of_kind && goal.side.is_none() && self.try_write_goal(goal)) {
                 self.legalizer.lose_goal(goal, "has no such goal, or only one of its kind for both sides");
             }
         }
         self.set_verdict("checkmateValue", definition.checkmate, Verdict::Loss);
         self.set_verdict("stalemateValue", definition.stalemate, Verdict::Draw);
-        // The program's value is for the side to move, and not for the side that has repeated the position.
-        self.set_verdict("nFoldValue", definition.repetition.reversed(), Verdict::Draw);
-
         let pawns = self.write_move_limit(&definition);
-        let span = definition.unmodelled.repetition.clone();
-        if span.is_some() || may_time_repetition_differently(&definition, &pawns) {
-            self.legalizer.record(Loss::of_repetition_timing(definition.repetition, span));
+        self.write_repetition(&definition, &pawns);
+    }
+
+    /// `pawns` are the pieces of each side whose moves reset the program's halfmove clock.
+    fn write_repetition(&mut self, definition: &Definition, pawns: &[Vec<PieceId>; 2]) {
+        let Repetition { times, verdict, side, perpetual_check, perpetual_chase, compares, since } =
+            &definition.repetition;
+        if *times != Repetition::THREEFOLD {
+            self.set("nFoldRule", times);
+        }
+        if *times == 0 {
+            return;
+        }
+        // The program's value is for the side to move, and not for the side that has repeated the position. If it is
+        // absolute, it is for White.
+        let value = if *side == Some(Seat::South) { *verdict } else { verdict.reversed() };
+        self.set_verdict("nFoldValue", value, Verdict::Draw);
+        if side.is_some() {
+            self.set("nFoldValueAbsolute", true);
+        }
+        if *perpetual_check == Some(Verdict::Loss) {
+            self.set("perpetualCheckIllegal", true);
+        }
+        if perpetual_check.is_some_and(|verdict| verdict != Verdict::Loss) || perpetual_chase.is_some() {
+            self.legalizer.lose_repetition_rule("has no such rule for perpetual check or chase");
+        }
+        let reset = definition.progress_with_pawns(&|seat| pawns[seat].clone());
+        let is_timed_alike = definition.position_identity(*compares)
+            == definition.position_identity(Compared::Castling)
+            && *since == repetition_horizon(definition, &pawns.concat(), &reset);
+        let decisive = [Some(*verdict), *perpetual_check]
+            .into_iter()
+            .flatten()
+            .find(|&verdict| verdict != Verdict::Draw);
+        if let Some(verdict) = decisive.filter(|_| !is_timed_alike && has_board_moves(definition)) {
+            self.legalizer.record(Loss::of_repetition_timing(verdict, definition.spans.repetition.clone()));
         }
     }
 
     fn set_verdict(&mut self, key: &str, verdict: Verdict, default: Verdict) {
-        if verdict != default {
+        if verdict == Verdict::Score {
+            self.legalizer.lose(
+                "the result by score",
+                "cannot be told to count in this way",
+                "it is a draw",
+                None,
+            );
+        } else if verdict != default {
             self.set(key, verdict.word());
         }
     }
 
-    /// Returns the pieces whose moves reset the program's halfmove clock.
-    fn write_move_limit(&mut self, definition: &Definition) -> Vec<PieceId> {
+    /// Returns the pieces of each side whose moves reset the program's halfmove clock.
+    fn write_move_limit(&mut self, definition: &Definition) -> [Vec<PieceId>; 2] {
         let default_pawns = Vec::from_iter(self.piece_of_type(PAWN));
-        let Some(limit) = &definition.unmodelled.move_limit else {
+        let limit = definition.move_limit.as_ref();
+        let Some((limit, pawns)) = limit.and_then(|limit| Some((limit, pawns_of(definition, limit)?))) else {
+            limit.into_iter().for_each(|limit| self.legalizer.record(Loss::of_move_limit(limit)));
+            self.legalizer.definition.move_limit = None;
             self.set("nMoveRule", 0);
-            return default_pawns;
+            return SEATS.map(|_| default_pawns.clone());
         };
         self.set("nMoveRule", limit.moves);
-        for seat in SEATS.into_iter().filter(|&seat| limit.pawns[seat] != default_pawns) {
-            self.set(&format!("nMoveRuleTypes{}", COLOURS[seat]), self.letters(&limit.pawns[seat]));
+        for seat in SEATS.into_iter().filter(|&seat| pawns[seat] != default_pawns) {
+            self.set(&format!("nMoveRuleTypes{}", COLOURS[seat]), self.letters(&pawns[seat]));
         }
-        limit.pawns.concat()
+        pawns
     }
 
     /// Returns whether the program has such a goal.
     fn try_write_goal(&mut self, goal: &Goal) -> bool {
-        let pieces = if goal.of.is_empty() { WILDCARD.into() } else { self.letters(&goal.of) };
-        match &goal.aim {
-            Objective::Left(count) if is_extinction_exact(self.definition(), &goal.of, *count) => {
+        let Some((objective, of)) = goal.objective().filter(|_| goal.verdict != Verdict::Score) else {
+            return false;
+        };
+        let pieces = if of.is_empty() { WILDCARD.into() } else { self.letters(of) };
+        match objective {
+            Objective::Left(count) if is_extinction_exact(self.definition(), of, *count) => {
                 self.set("extinctionValue", goal.verdict.word());
                 self.set("extinctionPieceTypes", pieces);
                 if *count > 0 {
                     self.set("extinctionPieceCount", count);
                 }
             }
-            Objective::Reach(zone) if goal.verdict == Verdict::Win && goal.of.len() <= 1 => {
+            Objective::Reach(zone) if goal.verdict == Verdict::Win && of.len() <= 1 => {
                 self.set("flagPiece", pieces);
                 self.set_zone("flagRegion", zone);
             }
@@ -86,13 +131,27 @@ impl Writer {
     }
 }
 
+/// The types of each side that make a move limit the program's own, or `None` if no types do.
+fn pawns_of(definition: &Definition, limit: &MoveLimit) -> Option<[Vec<PieceId>; 2]> {
+    let mut pawns = SEATS.map(|_| Vec::new());
+    // The types of one side follow the test for that side.
+    let mut seats = SEATS.to_vec();
+    limit.reset.for_each(&mut |part| match part {
+        Condition::Is(seat) => seats = vec![*seat],
+        Condition::Moved(MoveTest::By(pieces)) => seats.iter().for_each(|&seat| pawns[seat].extend(pieces)),
+        _ => {}
+    });
+    let is_same = limit.reset == definition.progress_with_pawns(&|seat| pawns[seat].clone());
+    (is_same && limit.unless.is_none() && limit.verdict == Verdict::Draw).then_some(pawns)
+}
+
 /// `None` if the options cannot allow exactly these directions, as with only one of the diagonals.
-fn connect_keys_to_disable(along: &[Vector]) -> Option<Vec<&'static str>> {
+fn connect_keys_to_disable(along: &[Heading]) -> Option<Vec<&'static str>> {
     let options = || Objective::ALL_LINES.into_iter().zip(CONNECT_KEYS);
     let mut disabled: Vec<_> =
         options().filter(|(direction, _)| !along.contains(direction)).map(|(_, key)| key).collect();
     disabled.dedup();
     let is_allowed =
-        |wanted: &Vector| options().any(|(direction, key)| direction == *wanted && !disabled.contains(&key));
+        |wanted: &Heading| options().any(|(direction, key)| direction == *wanted && !disabled.contains(&key));
     along.iter().all(is_allowed).then_some(disabled)
 }

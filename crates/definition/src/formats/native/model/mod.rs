@@ -97,8 +97,16 @@ tables! {
         pub checkmate: Optional<Verdict>,
         /// The result for a side that is not in check and has no move. The default is a draw.
         pub stalemate: Optional<Verdict>,
-        /// The result for the side that brings a position about for the third time. The default is a draw.
-        pub repetition: Optional<Verdict>,
+        /// The result for the side that brings a position about for the third time, or a table. The default is a draw.
+        pub repetition: Optional<ScalarOrTable<RepetitionResult, Repetition>>,
+        /// The moves by each player without progress that draw the game, or a table. The default is no limit.
+        pub move_limit: Optional<ScalarOrTable<Times, MoveLimit>>,
+        /// The sum that the result `score` compares, such as "Stone + territory". The default is the side's pieces.
+        pub score: Optional<String>,
+        /// What is added to the score of some players, in whole or half points.
+        pub komi: Optional<Map<Decimal>>,
+        /// A side is in check while this holds, as it is while a royal piece is attacked.
+        pub check: Optional<Condition>,
         pub attacks: Option<Attacks>,
         pub board: Located<Board>,
         pub look: Option<Look>,
@@ -121,8 +129,13 @@ tables! {
         pub moves: Optional<List<Move>>,
         /// Side effects of moves.
         pub effects: Optional<List<SideEffect>>,
-        /// Tested in this order, and before checkmate, repetition and stalemate.
-        pub goals: Optional<List<Goal>>,
+        /// Whole numbers that belong to the position, by name.
+        pub counters: Option<Map<Counter>>,
+        /// A move after which one of these holds of the mover may not be played.
+        pub illegal: Optional<List<Condition>>,
+        /// Conditions with a `result`. They are tested in this order, and before checkmate, the move limit, repetition
+        /// and stalemate.
+        pub goals: Optional<List<Condition>>,
     }
 }
 

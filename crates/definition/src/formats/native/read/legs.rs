@@ -196,7 +196,7 @@ impl Reader<'_> {
         moves.paths.iter().map(way).collect()
     }
 
-    fn test(&self, text: &Located<String>) -> Result<Test> {
+    pub(super) fn test(&self, text: &Located<String>) -> Result<Test> {
         let (pieces, marks) = (self.definition.piece_names(), self.definition.mark_names());
         Test::read(text, &pieces, &marks).map_err(|reason| self.error(text, reason))
     }

@@ -23,7 +23,7 @@ use zrf_base::diagnostic::{Error, Origin, Result, Span, joined_lines, printable,
 use super::{
     decode::unknown_word,
     model::{self, Document, Name, Optional},
-    value::{List, Located, items},
+    value::{List, Located},
 };
 use crate::{Board, Chains, Definition, Heading, MoveKind, PieceId, Spans, Verdict, Zone, is_name};
 
@@ -43,7 +43,6 @@ pub(super) fn definition(origin: &Arc<Origin>, document: &Document) -> Result<De
     };
     definition.checkmate = verdict(&document.checkmate, definition.checkmate);
     definition.stalemate = verdict(&document.stalemate, definition.stalemate);
-    definition.repetition = verdict(&document.repetition, definition.repetition);
     definition.chains = document.chains.as_deref().map(chains).unwrap_or_default();
 
     let mut reader = Reader { origin, definition, zones: Vec::new() };
@@ -52,10 +51,15 @@ pub(super) fn definition(origin: &Arc<Origin>, document: &Document) -> Result<De
         header: Some(reader.span(&document.title)),
         checkmate: verdict_span(&document.checkmate),
         stalemate: verdict_span(&document.stalemate),
-        repetition: verdict_span(&document.repetition),
+        repetition: document
+            .repetition
+            .as_ref()
+            .filter(|rule| !rule.bytes().is_empty())
+            .map(|rule| reader.span(rule)),
     };
     reader.read_players(document)?;
     reader.read_board(&document.board)?;
+    reader.declare_counters(document)?;
     if let Some(zones) = &document.zones {
         reader.read_zones(zones)?;
     }
@@ -68,8 +72,7 @@ pub(super) fn definition(origin: &Arc<Origin>, document: &Document) -> Result<De
     reader.read_shared_rules(document)?;
     reader.read_look(document)?;
     reader.definition.shuffle = optional(&document.setup, |setup| reader.shuffle(setup))?;
-    reader.definition.goals =
-        items(&document.goals).iter().map(|goal| reader.goal(goal)).collect::<Result<_>>()?;
+    reader.read_endings(document)?;
     reader.check_chance_cannot_pass(document)?;
     reader.check_move_kinds(document)?;
     reader.check_chains(document)?;

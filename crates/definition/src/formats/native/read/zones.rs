@@ -55,17 +55,19 @@ impl Reader<'_> {
     pub(super) fn zone(&self, zone: &Located<model::Zone>) -> Result<Zone> {
         match &**zone {
             ScalarOrTable::Table(table) => self.zone_by_seat(table, &[]),
-            ScalarOrTable::Scalar(text) => {
-                let named = self.named_squares(text, &self.span(zone))?;
-                let for_seat = |seat| {
-                    let images = named.cells.iter().map(|&cell| self.image(cell, seat, &self.span(zone)));
-                    let mut cells = images.collect::<Result<Cells>>()?;
-                    cells.retain(|cell| !self.definition.board.holes.contains(cell));
-                    Ok(named.with_zones(cells, seat))
-                };
-                self.definition.seats().map(for_seat).collect()
-            }
+            ScalarOrTable::Scalar(text) => self.zone_of_text(text, &self.span(zone)),
         }
+    }
+
+    pub(super) fn zone_of_text(&self, text: &str, span: &Span) -> Result<Zone> {
+        let named = self.named_squares(text, span)?;
+        let for_seat = |seat| {
+            let images = named.cells.iter().map(|&cell| self.image(cell, seat, span));
+            let mut cells = images.collect::<Result<Cells>>()?;
+            cells.retain(|cell| !self.definition.board.holes.contains(cell));
+            Ok(named.with_zones(cells, seat))
+        };
+        self.definition.seats().map(for_seat).collect()
     }
 
     /// The cell or hole that is to a player what this cell is to the first.

@@ -3,6 +3,7 @@
 
 mod board;
 mod effects;
+mod goals;
 mod look;
 mod moves;
 mod turns;
@@ -13,7 +14,7 @@ use super::{
     model::{self, Direction, Document, Letter, Name, Optional, VERSION},
     value::{Bounded, List, Located, Map, ScalarOrTable},
 };
-use crate::{Board, Castling, Cell, Chains, Definition, Goal, Heading, Objective, Piece, PieceId, Seat};
+use crate::{Board, Castling, Cell, Chains, Definition, Heading, Piece, PieceId, Seat};
 
 struct Writer<'d> {
     definition: &'d Definition,
@@ -30,7 +31,7 @@ pub(super) fn document(definition: &Definition) -> Document {
         .map(|(id, piece)| (piece.name.clone(), writer.piece(id)))
         .collect();
     let effects = writer.side_effects(&definition.side_effects);
-    let goals = definition.goals.iter().map(|goal| writer.goal(goal)).collect();
+    let goals = writer.goals();
     let defaults = Definition::new(String::new(), Board::new(0, 0));
     let verdict = |own, default| unless_default(own, default).map(|own| model::Verdict::from(own).into());
     Document {
@@ -42,7 +43,13 @@ pub(super) fn document(definition: &Definition) -> Document {
         teams: Some(writer.teams()),
         checkmate: verdict(definition.checkmate, defaults.checkmate),
         stalemate: verdict(definition.stalemate, defaults.stalemate),
-        repetition: verdict(definition.repetition, defaults.repetition),
+        repetition: writer.repetition(),
+        move_limit: writer.move_limit(),
+        score: writer.score(),
+        komi: writer.komi(),
+        check: writer.check(),
+        counters: Some(writer.counters()),
+        illegal: writer.illegal(),
         board: writer.board().into(),
         look: Some(writer.look()),
         links: Some(writer.links()),
@@ -57,7 +64,7 @@ pub(super) fn document(definition: &Definition) -> Document {
         effects,
         zones: Some(writer.zones),
         pieces: pieces.into(),
-        goals: List::new(goals).non_empty(),
+        goals,
     }
 }
 
@@ -181,34 +188,5 @@ impl Writer<'_> {
             with: self.piece_list(&castling.with).non_empty().filter(|_| !is_with_starter),
             safe: unless_default(&castling.safe, &default.safe).map(|cells| board.text(cells).into()),
         }
-    }
-
-    fn goal(&mut self, goal: &Goal) -> model::Goal {
-        let mut table = model::Goal {
-            result: goal.verdict.into(),
-            side: goal.side.map(|seat| self.player(seat)),
-            left: None,
-            captured: None,
-            reach: None,
-            fill: None,
-            line: None,
-            along: None,
-            of: self.piece_list(&goal.of).non_empty(),
-        };
-        match &goal.aim {
-            Objective::Left(count) => table.left = Some(Bounded(*count).into()),
-            Objective::Captured => table.captured = table.of.take(),
-            Objective::Reach(zone) => table.reach = Some(self.zone(zone)),
-            Objective::Fill(zone) => table.fill = Some(self.zone(zone)),
-            Objective::Line { length, along } => {
-                table.line = Some(Bounded(*length as u32).into());
-                if *along != Objective::ALL_LINES {
-                    table.along = Some(
-                        List::new(along.iter().map(|&heading| self.direction(heading)).collect()).into(),
-                    );
-                }
-            }
-        }
-        table
     }
 }

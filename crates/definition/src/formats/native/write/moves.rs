@@ -195,7 +195,7 @@ impl Writer<'_> {
         })
     }
 
-    fn test(&self, test: Test) -> String {
+    pub(super) fn test(&self, test: Test) -> String {
         test.text(&self.definition.piece_names(), &self.definition.mark_names())
     }
 

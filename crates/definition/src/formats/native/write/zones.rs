@@ -45,11 +45,23 @@ impl Writer<'_> {
         if inline_width(&squares) <= MAX_INLINE_ZONE_WIDTH {
             return squares;
         }
+        ScalarOrTable::Scalar(self.zone_name(squares)).into()
+    }
+
+    /// A zone within a longer text, where it can be neither a table nor empty.
+    pub(super) fn zone_text(&mut self, zone: &Zone) -> String {
+        match self.zone(zone).into_inner() {
+            ScalarOrTable::Scalar(text) if !text.is_empty() => text,
+            squares => self.zone_name(squares.into()),
+        }
+    }
+
+    fn zone_name(&mut self, squares: Located<model::Zone>) -> String {
         let named = &mut self.zones.0;
         let index = named.iter().position(|(_, known)| *known == squares).unwrap_or_else(|| {
             named.push((format!("zone-{}", named.len() + 1).into(), squares));
             named.len() - 1
         });
-        ScalarOrTable::Scalar(named[index].0.to_string()).into()
+        named[index].0.to_string()
     }
 }
