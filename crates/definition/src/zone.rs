@@ -4,6 +4,7 @@ use std::{
     collections::BTreeSet,
     hash::{Hash, Hasher},
     ops::{Index, IndexMut},
+    sync::Arc,
 };
 
 use crate::Seat;
@@ -16,8 +17,10 @@ pub struct Cell(pub u16);
 pub type Cells = BTreeSet<Cell>;
 
 /// A set of squares for each player. It is empty for a seat that has not been given one.
+///
+/// Clones share their squares, since each direction of a move has a copy of the move's zones.
 #[derive(Clone, Debug, Default)]
-pub struct Zone(Vec<Cells>);
+pub struct Zone(Arc<Vec<Cells>>);
 
 impl Zone {
     /// The set of each seat in order, up to the last that has any square.
@@ -44,7 +47,7 @@ impl Zone {
 
 impl PartialEq for Zone {
     fn eq(&self, other: &Self) -> bool {
-        self.iter().eq(other.iter())
+        Arc::ptr_eq(&self.0, &other.0) || self.iter().eq(other.iter())
     }
 }
 
@@ -58,14 +61,14 @@ impl Hash for Zone {
 
 impl From<[Cells; 2]> for Zone {
     fn from(south_and_north: [Cells; 2]) -> Self {
-        Self(south_and_north.into())
+        Self::from_iter(south_and_north)
     }
 }
 
 /// The sets are in the order of the seats.
 impl FromIterator<Cells> for Zone {
     fn from_iter<I: IntoIterator<Item = Cells>>(sets: I) -> Self {
-        Self(sets.into_iter().collect())
+        Self(Arc::new(sets.into_iter().collect()))
     }
 }
 
@@ -80,9 +83,10 @@ impl Index<Seat> for Zone {
 
 impl IndexMut<Seat> for Zone {
     fn index_mut(&mut self, seat: Seat) -> &mut Cells {
-        if self.0.len() <= seat.index() {
-            self.0.resize_with(seat.index() + 1, Cells::new);
+        let sets = Arc::make_mut(&mut self.0);
+        if sets.len() <= seat.index() {
+            sets.resize_with(seat.index() + 1, Cells::new);
         }
-        &mut self.0[seat]
+        &mut sets[seat]
     }
 }

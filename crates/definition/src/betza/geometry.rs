@@ -108,6 +108,7 @@ fn selects_among_six(letters: &str, shape: Shape, leap: Vector, all: &[Vector]) 
     let mut rest = &letters[..];
     while let [first, after @ ..] = rest {
         let (is_selected, used) = match (*first, after.first().copied()) {
+            ('h', Some(hand @ ('l' | 'r'))) => (bend(shape, leap) == if hand == 'r' { 1 } else { -1 }, 2),
             (half, Some('h')) => (has_component(half), 2),
             (letter, Some(again)) if letter == again => {
                 (all.iter().all(|&other| towards(letter, other) <= towards(letter, leap)), 2)
@@ -123,4 +124,11 @@ fn selects_among_six(letters: &str, shape: Shape, leap: Vector, all: &[Vector]) 
         rest = &rest[used..];
     }
     false
+}
+
+/// 1 if an oblique leap goes straight and then bears right, -1 if it bears left, and 0 for any other leap.
+fn bend(shape: Shape, leap: Vector) -> i32 {
+    let parts = shape.leap_parts(leap);
+    let (straight, diagonal) = (parts.straight * parts.straight_steps, parts.diagonal * parts.diagonal_steps);
+    (straight.north * diagonal.east - straight.east * diagonal.north).signum()
 }

@@ -32,6 +32,8 @@ struct Reader<'o> {
     origin: &'o Arc<Origin>,
     definition: Definition,
     zones: Vec<(String, Zone)>,
+    /// In rectangles and named zones so far, for all players.
+    squares_named: std::cell::Cell<usize>,
 }
 
 /// Each part is read after those that it may refer to.
@@ -45,7 +47,7 @@ pub(super) fn definition(origin: &Arc<Origin>, document: &Document) -> Result<De
     definition.stalemate = verdict(&document.stalemate, definition.stalemate);
     definition.chains = document.chains.as_deref().map(chains).unwrap_or_default();
 
-    let mut reader = Reader { origin, definition, zones: Vec::new() };
+    let mut reader = Reader { origin, definition, zones: Vec::new(), squares_named: 0.into() };
     let verdict_span = |verdict: &Optional<model::Verdict>| verdict.as_ref().map(|word| reader.span(word));
     reader.definition.spans = Spans {
         header: Some(reader.span(&document.title)),

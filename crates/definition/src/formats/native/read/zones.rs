@@ -1,6 +1,6 @@
 //! Reads the squares and zones that the other parts name.
 
-use zrf_base::diagnostic::{Error, Result, Span, shortened};
+use zrf_base::{diagnostic::{Error, Result, Span, grouped, shortened}, limits};
 
 use super::{Reader, checked_name, span_in_string, unknown};
 use crate::{
@@ -107,17 +107,30 @@ impl Reader<'_> {
         board.named(name).filter(|cell| !board.holes.contains(cell))
     }
 
+    /// A few bytes can name a whole large board, so the size of the file does not bound the work.
+    fn charge_squares(&self, count: usize, span: &Span) -> Result<()> {
+        self.squares_named.set(self.squares_named.get() + count);
+        if self.squares_named.get() <= limits::NAMED_SQUARES {
+            return Ok(());
+        }
+        let error = Error::limit(format!("the zones may name {} squares in all", grouped(limits::NAMED_SQUARES)));
+        Err(error.at(span, "the limit is reached here"))
+    }
+
     fn named_squares(&self, text: &str, span: &Span) -> Result<NamedSquares<'_>> {
         let board = &self.definition.board;
         let corner = |name| board.coordinates(board.named(name)?);
         let mut named = NamedSquares::default();
         for word in text.split_whitespace() {
             if let Some((_, zone)) = self.zones.iter().find(|(name, _)| name == word) {
+                self.charge_squares(zone.iter().map(Cells::len).sum(), span)?;
                 named.zones.push(zone);
             } else if let Some((from, to)) =
                 word.split_once('-').and_then(|(from, to)| corner(from).zip(corner(to)))
             {
-                named.cells.extend(board.rectangle(from, to).filter(|cell| !board.holes.contains(cell)));
+                let cells: Vec<_> = board.rectangle(from, to).collect();
+                self.charge_squares(cells.len() * board.seats().len(), span)?;
+                named.cells.extend(cells.into_iter().filter(|cell| !board.holes.contains(cell)));
             } else if let Some(cell) = self.named_cell(word) {
                 named.cells.insert(cell);
             } else {
