@@ -128,6 +128,7 @@ impl Definition {
         conditions.extend(self.check.iter().map(|rule| &rule.condition));
         conditions
             .extend(self.counters.iter().flat_map(|counter| &counter.updates).map(|update| &update.when));
+        conditions.extend(self.turns.again.iter().map(|rule| &rule.condition));
         conditions.extend(&self.repetition.since);
         if let Some(limit) = &self.move_limit {
             conditions.extend([&limit.reset].into_iter().chain(&limit.unless));

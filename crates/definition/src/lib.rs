@@ -71,7 +71,7 @@ pub use self::{
     square_test::{Fact, Test},
     sum::{Attack, Comparison, CountedPlace, PieceCount, Quantity, Relation, Sum, Whose},
     symmetry::{SYMMETRIES, Symmetries, Symmetry},
-    turns::{Pass, Turn, Turns},
+    turns::{ExtraTurn, Pass, Turn, Turns},
     vector::Vector,
     zone::{Cell, Cells, Zone},
 };

@@ -1,6 +1,8 @@
 //! Who moves when, and which moves are forced.
 
-use crate::{Definition, MoveKind, Seat};
+use zrf_base::diagnostic::Span;
+
+use crate::{Condition, Definition, MoveKind, Seat};
 
 /// Who moves when, and which moves are forced.
 #[derive(Clone, Default)]
@@ -11,6 +13,7 @@ pub struct Turns {
     pub order: Vec<Turn>,
     /// Who moves first after the opening, if there is no `order`.
     pub first: Seat,
+    pub again: Option<ExtraTurn>,
     pub must_capture: bool,
     /// The highest first. A side must play a move of the highest kind that it has.
     pub priority: Vec<MoveKind>,
@@ -18,6 +21,13 @@ pub struct Turns {
     /// unless this is set.
     pub forces_only_legal_moves: bool,
     pub pass: Pass,
+}
+
+/// The same player moves again after a move of which the condition holds.
+#[derive(Clone)]
+pub struct ExtraTurn {
+    pub condition: Condition,
+    pub span: Option<Span>,
 }
 
 /// One move by one player.
@@ -78,7 +88,8 @@ impl Definition {
 
     /// Whether a move can be forced and yet illegal, so that [`Turns::forces_only_legal_moves`] matters.
     pub fn can_force_illegal_moves(&self) -> bool {
-        self.turns.has_forced_moves() && self.pieces.iter().any(|piece| piece.is_royal)
+        let has_royal = self.pieces.iter().any(|piece| piece.is_royal);
+        self.turns.has_forced_moves() && (has_royal || self.check.is_some() || !self.illegal.is_empty())
     }
 
     /// Who makes the very first move.

@@ -22,6 +22,7 @@ impl Definition {
             (is_for_two && !board.is_face_to_face(), "players who do not sit opposite each other"),
             (!turns.order.is_empty(), "a turn order of its own"),
             (turns.opening.iter().any(|turn| turn.owner != Some(turn.seat)), "a turn with another's pieces"),
+            (turns.again.is_some(), "an extra turn"),
             (self.dice.is_some(), "dice"),
             (self.shuffle.is_some(), "a random starting array"),
         ];

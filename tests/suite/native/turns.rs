@@ -74,6 +74,12 @@ fn a_player_may_have_a_turn_with_the_neutral_pieces() {
 }
 
 #[test]
+fn a_move_may_earn_another() {
+    let game = start(&format!("{BOARD}[turns]\nagain = {{ move = 'to b3' }}\n{WALKER}"));
+    assert_eq!(movers(game, 7), "White b1, Black b8, White b2, White b3, Black b7, Black b6, White b4");
+}
+
+#[test]
 fn eight_players_move_in_turn_from_the_first() {
     let names = ["A", "B", "C", "D", "E", "F", "G", "H"];
     let game = start(&format!(

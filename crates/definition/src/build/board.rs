@@ -187,7 +187,9 @@ fn jumpable_cells(definition: &Definition) -> Vec<Cell> {
     let jumps = definition.pieces.iter().flat_map(|piece| &piece.paths).filter_map(Path::as_jump);
     let vectors: BTreeSet<_> = jumps.map(|jump| jump.vector).collect();
     let is_jumpable = |&cell: &Cell| {
-        let can_pass = |heading: Heading, seat| board.follow(cell, heading, seat).is_some() && board.follow(cell, -heading, seat).is_some();
+        let can_pass = |heading: Heading, seat| {
+            board.follow(cell, heading, seat).is_some() && board.follow(cell, -heading, seat).is_some()
+        };
         vectors.iter().any(|&vector| board.seats().any(|seat| can_pass(vector.into(), seat)))
     };
     let cells: Vec<_> = board.grid().filter(is_jumpable).collect();

@@ -129,6 +129,7 @@ impl<'d> RulesBuilder<'d> {
             pieces.push(self.piece(piece)?);
         }
         let end_conditions = self.end_conditions()?;
+        let extra_turn = self.extra_turn()?;
 
         let (players, setup, presentation) = (self.player_names(), self.setup(), self.presentation());
         let mut names = Vocabulary {
@@ -144,7 +145,7 @@ impl<'d> RulesBuilder<'d> {
         let mut rules = Rules {
             title: definition.title.clone(),
             roles: Role::table(names.players.len(), &turns, &teams, &end_conditions),
-            extra_turn: None,
+            extra_turn,
             teams,
             counters: Table::default(),
             updates: Vec::new(),

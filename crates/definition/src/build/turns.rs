@@ -1,6 +1,7 @@
 //! Builds the players, the turn order and the priorities among moves.
 
-use zrf_rules::{Id, MoveType, Names, Player};
+use zrf_base::diagnostic::Result;
+use zrf_rules::{Id, MoveType, Names, Player, Predicate};
 
 use super::{RulesBuilder, player};
 use crate::{CAPTURE, Definition, ORDINARY, Team, Turn};
@@ -78,6 +79,12 @@ impl RulesBuilder<'_> {
             turns.push(self.turn(turn));
         }
         TurnOrder { turns, repeat_from }
+    }
+
+    pub(super) fn extra_turn(&mut self) -> Result<Option<Predicate>> {
+        let Some(rule) = &self.definition.turns.again else { return Ok(None) };
+        let span = self.span_or_default(rule.span.as_ref());
+        Ok(Some(Predicate { goal: self.goal_after_move(&rule.condition, &span)?, span }))
     }
 
     fn turn(&mut self, turn: &Turn) -> zrf_rules::Turn {

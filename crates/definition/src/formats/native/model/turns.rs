@@ -1,6 +1,6 @@
 //! The keys of `[turns]`, `[dice]` and `[setup]`.
 
-use super::{Bounded, List, Located, Map, Name, Optional, ScalarOrTable};
+use super::{Bounded, Condition, List, Located, Map, Name, Optional, ScalarOrTable};
 
 /// The limit on the turns of an opening, and on those of an order.
 pub const MAX_TURNS: u32 = 1_000;
@@ -20,6 +20,8 @@ tables! {
         pub order: Optional<List<TurnEntry>>,
         /// Who moves first, after any opening.
         pub first: Optional<Name>,
+        /// After a move of which this holds, the same player moves again.
+        pub again: Optional<Condition>,
         /// Whether captures are forced. They then have the kind `capturing`.
         pub must_capture: Optional<bool>,
         /// Kinds of move. A side must play a move of the first kind of which it has one.

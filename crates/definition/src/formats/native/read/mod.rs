@@ -74,6 +74,7 @@ pub(super) fn definition(origin: &Arc<Origin>, document: &Document) -> Result<De
     reader.read_shared_rules(document)?;
     reader.read_look(document)?;
     reader.definition.shuffle = optional(&document.setup, |setup| reader.shuffle(setup))?;
+    reader.definition.turns.again = reader.extra_turn(&document.turns)?;
     reader.read_endings(document)?;
     reader.check_chance_cannot_pass(document)?;
     reader.check_move_kinds(document)?;

@@ -4,7 +4,7 @@ use zrf_base::diagnostic::{Error, Result, grouped};
 
 use super::{Reader, checked_name, key, look_up, optional};
 use crate::{
-    Pass, Seat, Turn, Turns,
+    ExtraTurn, Pass, Seat, Turn, Turns,
     formats::native::{
         NEUTRAL,
         model::{self, Forced, MAX_TURNS, Optional, TurnEntry},
@@ -22,6 +22,7 @@ impl Reader<'_> {
             opening: self.turn_list(&table.opening)?,
             order: self.turn_list(&table.order)?,
             first: optional(&table.first, |name| self.seat(name))?.unwrap_or_default(),
+            again: None,
             must_capture: table.must_capture.as_deref() == Some(&true),
             priority: items(&table.priority)
                 .iter()
@@ -42,6 +43,12 @@ impl Reader<'_> {
             }
         }
         Ok(turns)
+    }
+
+    /// It is read apart from the other keys of `[turns]`, since its condition may name pieces.
+    pub(super) fn extra_turn(&self, table: &Optional<model::Turns>) -> Result<Option<ExtraTurn>> {
+        let Some(again) = table.as_ref().and_then(|table| table.again.as_ref()) else { return Ok(None) };
+        Ok(Some(ExtraTurn { condition: self.condition(again)?, span: Some(self.span(again)) }))
     }
 
     fn turn_list(&self, entries: &Optional<List<TurnEntry>>) -> Result<Vec<Turn>> {

@@ -1,6 +1,9 @@
 //! Reads the squares and zones that the other parts name.
 
-use zrf_base::{diagnostic::{Error, Result, Span, grouped, shortened}, limits};
+use zrf_base::{
+    diagnostic::{Error, Result, Span, grouped, shortened},
+    limits,
+};
 
 use super::{Reader, checked_name, span_in_string, unknown};
 use crate::{
@@ -113,7 +116,8 @@ impl Reader<'_> {
         if self.squares_named.get() <= limits::NAMED_SQUARES {
             return Ok(());
         }
-        let error = Error::limit(format!("the zones may name {} squares in all", grouped(limits::NAMED_SQUARES)));
+        let error =
+            Error::limit(format!("the zones may name {} squares in all", grouped(limits::NAMED_SQUARES)));
         Err(error.at(span, "the limit is reached here"))
     }
 

@@ -20,7 +20,7 @@ impl Writer<'_> {
         self.definition.teams.iter().map(|team| (team.name.clone(), List::new(members(team)))).collect()
     }
 
-    pub(super) fn turns(&self) -> model::Turns {
+    pub(super) fn turns(&mut self) -> model::Turns {
         let Definition { turns, dice, .. } = self.definition;
         let forces_illegal_moves =
             self.definition.can_force_illegal_moves() && !turns.forces_only_legal_moves;
@@ -28,6 +28,7 @@ impl Writer<'_> {
             opening: self.turn_list(&turns.opening),
             order: self.turn_list(&turns.order),
             first: unless_default(turns.first, Seat::South).map(|seat| self.player(seat)),
+            again: turns.again.as_ref().map(|rule| self.condition(&rule.condition).into()),
             must_capture: flag(turns.must_capture),
             priority: List::new(turns.priority.iter().map(|kind| name(kind)).collect()).non_empty(),
             forced: forces_illegal_moves.then_some(Forced::PseudoLegal),
