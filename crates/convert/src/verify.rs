@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// The quick proof either succeeds at once or fails, so most of the time is kept for the general one.
-const BISIMULATION_SHARE: f64 = 0.2;
+const SAME_PROGRAMS_SHARE: f64 = 0.2;
 /// A difference that play can show is nearly always found at once.
 const COMPARISON_SECONDS: f64 = 6.0;
 
@@ -65,7 +65,7 @@ impl Verifier {
     /// which need not be unrolled.
     pub fn prove_from_definition(&self, budget: Budget) -> ProofAttempt {
         let task = self.task([None, None]);
-        let attempt = task.attempt(Method::Bisimulation, FailFast::Yes, budget.share(BISIMULATION_SHARE));
+        let attempt = task.attempt(Method::SamePrograms, FailFast::Yes, budget.share(SAME_PROGRAMS_SHARE));
         if attempt.is_proof() { attempt } else { self.prove_by_reachability(None, budget) }
     }
 

@@ -11,7 +11,7 @@ use zrf_engine::{
     game::EnginePool,
     ground::{GroundRules, Scope, Usage},
 };
-use zrf_rules::{PieceType, Rules, Square, Table, interpreter::Position};
+use zrf_rules::{Extension, PieceType, Rules, Square, Table, interpreter::Position};
 
 use crate::{Matching, MatchingOverrides, SIDES, Side, matching::Place};
 
@@ -25,14 +25,18 @@ pub(crate) struct Analysis {
     is_endpoint: Table<Square, bool>,
     /// The squares on which a player puts one down.
     is_destination: Table<Square, bool>,
-    /// The static analysis of the ground rules. `None` if a block was too large to unroll.
+    /// The static analysis of the ground rules. `None` if a block was too large to unroll, or if the rules
+    /// go beyond ZRF in a way that it does not cover.
     pub usage: Option<Usage>,
+ /// Any square may matter to a rule that goes beyond ZRF.
+ has_extensions: bool,
 }
 
 impl Analysis {
     pub fn new(engines: &EnginePool, budget: Budget) -> Self {
         let scope = Scope { time: budget.share(STATIC_ANALYSIS_SHARE), ..Scope::USUAL };
-        let usage = Usage::analyse(&mut GroundRules::new(engines.rules.clone()), scope).ok();
+        let is_analysable = engines.rules.extensions().iter().all(|&(extension, _)| is_harmless(extension));
+        let usage = is_analysable.then(|| Usage::analyse(&mut GroundRules::new(engines.rules.clone()), scope).ok()).flatten();
         let mut is_endpoint = Table::filled(engines.rules.board.size(), false);
         let mut is_destination = is_endpoint.clone();
         let mut record_move = |from: Option<Square>, to| {
@@ -44,7 +48,7 @@ impl Analysis {
             Some(usage) => usage.live_moves.iter().for_each(|live| record_move(live.from, live.to)),
             None => sample_moves(engines, budget, record_move),
         }
-        Self { is_endpoint, is_destination, usage }
+        Self { is_endpoint, is_destination, usage, has_extensions: !is_analysable }
     }
 
     /// The move priorities that have a live move.
@@ -60,7 +64,7 @@ impl Analysis {
     pub fn is_irrelevant(&self, rules: &Rules, square: Square) -> bool {
         match &self.usage {
             Some(usage) => !usage.needed[square],
-            None => !self.is_visible(rules, square),
+            None => !self.has_extensions && !self.is_visible(rules, square),
         }
     }
 
@@ -73,6 +77,18 @@ impl Analysis {
     fn is_visible_destination(&self, rules: &Rules, square: Square) -> bool {
         self.is_destination[square] && !rules.presentation.squares[square].is_dummy
     }
+}
+
+/// Whether a rule that ZRF lacks brings no piece onto the board, and makes no further square matter.
+fn is_harmless(extension: Extension) -> bool {
+    matches!(
+        extension,
+        Extension::MoveLimit
+            | Extension::Repetition
+            | Extension::OnlyLegalMovesForced
+            | Extension::AttacksOnlyByLanding
+            | Extension::PassWhenAllAreStuck
+    )
 }
 
 /// Unpairs the squares that are irrelevant on both sides, unless the caller has matched them.

@@ -25,7 +25,7 @@ const QUICK_EXHAUSTIVE_SHARE: f64 = 0.4;
 const QUICK_RANDOM_POSITIONS: usize = 4_000;
 
 /// The shares of the methods of proof. Each leaves some time for those that follow if it fails.
-const BISIMULATION_SHARE: f64 = 0.3;
+const SAME_PROGRAMS_SHARE: f64 = 0.3;
 const TRANSIENT_ATTRIBUTE_SHARE: f64 = 0.6;
 const REACHABILITY_SHARE: f64 = 0.85;
 const REACHABILITY_BY_TYPE_SHARE: f64 = 0.7;
@@ -171,9 +171,9 @@ impl<'a> Candidate<'a> {
             return None;
         }
         let matching = &self.search.lockstep.matching;
-        let mut plan = vec![(matching, Method::Bisimulation, BISIMULATION_SHARE)];
+        let mut plan = vec![(matching, Method::SamePrograms, SAME_PROGRAMS_SHARE)];
         if *matching != self.full_matching {
-            plan.push((&self.full_matching, Method::Bisimulation, BISIMULATION_SHARE));
+            plan.push((&self.full_matching, Method::SamePrograms, SAME_PROGRAMS_SHARE));
         }
         if Method::TransientAttribute.applies_to(self.check.rules()) {
             plan.push((matching, Method::TransientAttribute, TRANSIENT_ATTRIBUTE_SHARE));
@@ -198,7 +198,7 @@ impl<'a> Candidate<'a> {
         let has_large_block = latest.failed.iter().any(|failure| failure.cause == Cause::TooLarge);
         let fallback = if latest.stopped.is_some() || has_large_block {
             // This method need not unroll the blocks that are the same program.
-            Some(self.attempt_fully(&self.full_matching, Method::Bisimulation, budget))
+            Some(self.attempt_fully(&self.full_matching, Method::SamePrograms, budget))
         } else if latest.fails_only_on_repetition() && *matching != self.full_matching {
             // A square that no move or goal depends on still counts for repetition.
             let all_squares = Matching { squares: self.full_matching.squares.clone(), ..matching.clone() };

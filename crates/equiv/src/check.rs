@@ -1,14 +1,16 @@
 //! The entry point: one comparison, from two games at their start to a verdict.
 
-use zrf_base::{Budget, limits};
+use std::sync::Arc;
+
+use zrf_base::{Budget, diagnostic::Result, limits};
 use zrf_engine::game::Game;
 use zrf_rules::{Ignored, Rules};
 
 use crate::{
     Comparison, FailFast, Matching, MatchingOverrides, Method, Obstacle, ProofAttempt, RepetitionMode,
-    Statistics, Verdict,
+    Statistics, Verdict, compared_rules,
     analysis::{Analysis, without_irrelevant_squares},
-    history_rules::unmodelled_rules,
+    
     matching::Matcher,
     proof::ProofTask,
     scheduler::Scheduler,
@@ -26,16 +28,12 @@ const SINGLE_METHOD_SHARE: f64 = 0.5;
 
 /// The inputs of a comparison.
 pub struct EquivalenceCheck<'a> {
-    /// The two rule sets, each as a game at its start.
-    pub games: &'a [Game; 2],
-    /// The parts of the matching that the caller dictates.
-    pub overrides: &'a MatchingOverrides,
-    /// The kinds of rule to leave out of the comparison.
-    pub ignored: Ignored,
-    /// For the random choices of the search.
-    pub seed: u64,
-    /// When it is spent, the verdict is "undecided".
-    pub budget: Budget<'a>,
+    /// The two rule sets without what is ignored, each as a game at its start.
+    pub(crate) games: [Game; 2],
+    pub(crate) overrides: &'a MatchingOverrides,
+    ignored: Ignored,
+    pub(crate) seed: u64,
+    pub(crate) budget: Budget<'a>,
 }
 
 /// What a comparison is doing, for a progress display. It may come back to an earlier stage.
@@ -54,7 +52,22 @@ pub enum Stage {
     Shrinking,
 }
 
-impl EquivalenceCheck<'_> {
+impl<'a> EquivalenceCheck<'a> {
+    /// Prepares to compare two rule sets. It fails only if a game cannot be started.
+    ///
+    /// `overrides` are the parts of the matching that the caller dictates, and `ignored` the kinds of rule to leave out.
+    /// `seed` is for the random choices of the search. When the budget is spent, the verdict is "undecided".
+    pub fn new(
+        rules: [&Arc<Rules>; 2],
+        overrides: &'a MatchingOverrides,
+        ignored: Ignored,
+        seed: u64,
+        budget: Budget<'a>,
+    ) -> Result<Self> {
+        let [a, b] = rules.map(|rules| Game::new(compared_rules(rules, ignored)));
+        Ok(Self { games: [a?, b?], overrides, ignored, seed, budget })
+    }
+
     /// Compares the rule sets, and calls `on_progress` now and then.
     pub fn run(&self, on_progress: &dyn Fn(Stage)) -> Comparison {
         if self.is_board_too_large() {
@@ -66,12 +79,7 @@ impl EquivalenceCheck<'_> {
             };
         }
         on_progress(Stage::Matching);
-        let comparison = match self.prove_same_programs() {
-            Some(comparison) => comparison,
-            None => Scheduler::new(self, &self.analyse(), on_progress).run(),
-        };
-        let unmodelled = unmodelled_rules(self.rules(), &comparison.matching, self.ignored);
-        Comparison { verdict: comparison.verdict.with_unmodelled(unmodelled), ..comparison }
+        self.prove_same_programs().unwrap_or_else(|| Scheduler::new(self, &self.analyse(), on_progress).run())
     }
 
     /// Runs the methods of proof one by one under the likeliest matching, each when the iterator is advanced.
@@ -83,18 +91,16 @@ impl EquivalenceCheck<'_> {
         let mut plan = Vec::new();
         if let Some(full) = matcher.likeliest(self.budget.share(SINGLE_MATCHING_SHARE)) {
             let reduced = without_irrelevant_squares(&full, self.rules(), &analyses, self.overrides);
-            let mut methods = vec![Method::Bisimulation, Method::Reachability, Method::ReachabilityByType];
+            let mut methods = vec![Method::SamePrograms, Method::Reachability, Method::ReachabilityByType];
             if Method::TransientAttribute.applies_to(self.rules()) {
                 methods.push(Method::TransientAttribute);
             }
-            plan.push((full, Method::Bisimulation));
+            plan.push((full, Method::SamePrograms));
             plan.extend(methods.into_iter().map(|method| (reduced.clone(), method)));
         }
         plan.into_iter().map(move |(matching, method)| {
             let budget = self.budget.share(SINGLE_METHOD_SHARE);
-            let mut attempt = self.attempt(&matching, method, Some(&analyses), fail_fast, budget);
-            attempt.failed.extend(unmodelled_rules(self.rules(), &matching, self.ignored));
-            attempt
+            self.attempt(&matching, method, Some(&analyses), fail_fast, budget)
         })
     }
 
@@ -137,7 +143,7 @@ impl EquivalenceCheck<'_> {
     fn prove_same_programs(&self) -> Option<Comparison> {
         let budget = self.budget.share(FAST_PATH_SHARE);
         let matching = Matcher::new(self.rules(), self.overrides, None).likeliest(budget)?;
-        let attempt = self.attempt(&matching, Method::Bisimulation, None, FailFast::Yes, budget);
+        let attempt = self.attempt(&matching, Method::SamePrograms, None, FailFast::Yes, budget);
         attempt.is_proof().then(|| Comparison {
             verdict: Verdict::proved_by(&attempt),
             matching,

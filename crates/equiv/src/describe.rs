@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use zrf_base::diagnostic::counted;
 use zrf_engine::game::{Event, Game};
 use zrf_rules::{
-    RuleKind, Rules,
+    RepetitionRule, RuleKind, Rules,
     interpreter::{Outcome, Piece},
 };
 
@@ -45,10 +45,10 @@ impl Rule {
             }
             Topic::Goal(_) => format!("a goal of {side}"),
             Topic::Repetition => "the moment at which a repetition falls".into(),
-            Topic::MoveLimit(_) => {
-                let moves = own_rules.unplayed.move_limit.as_ref().map_or(0, |limit| limit.moves);
-                format!("the draw after {moves} moves without progress in {side}")
-            }
+            Topic::MoveLimit(_) => format!("the move limit of {side}"),
+            Topic::Teams => "the teams".into(),
+            Topic::Restriction(_) => format!("a rule of {side} that forbids moves"),
+            Topic::ExtraTurn(_) => format!("the extra turn of {side}"),
         }
     }
 }
@@ -68,13 +68,7 @@ impl FailedObligation {
             }
             (Cause::TooHard, _) => "the solver gave up on it",
             (Cause::HiddenState, _) => {
-                "a repetition wins or loses, and one side tells positions apart that the other does not"
-            }
-            (Cause::NotModelled, _) if self.rule.topic == Topic::Repetition => {
-                "a repetition wins or loses, and the way in which Fairy-Stockfish counts it is not modelled"
-            }
-            (Cause::NotModelled, _) => {
-                "move limits are not modelled, and the other side does not have the same"
+                "a repetition can decide the game, and one side tells positions apart that the other does not"
             }
         };
         text.into()
@@ -142,11 +136,12 @@ impl Counterexample {
             }
             Mismatch::Turn | Mismatch::Result => on_each_side(describe_status),
             Mismatch::Repetition([true, true]) => {
-                format!("on the third repetition, {}", on_each_side(describe_status))
+                format!("on the {}, {}", repetition_of(&self.games[Side::A]), on_each_side(describe_status))
             }
             Mismatch::Repetition([is_repeated_in_a, _]) => {
-                let name = side_names[if *is_repeated_in_a { Side::A } else { Side::B }];
-                format!("only {name} counts a third repetition: {}", on_each_side(describe_status))
+                let side = if *is_repeated_in_a { Side::A } else { Side::B };
+ let repetition = repetition_of(&self.games[side]);
+ format!("only {} counts a {repetition}: {}", side_names[side], on_each_side(describe_status))
             }
             Mismatch::Chances => format!("the chances differ: {}", on_each_side(describe_choice)),
             Mismatch::Board => self.describe_squares(side_names),
@@ -183,6 +178,11 @@ impl Counterexample {
         }
         clauses.join("; ")
     }
+}
+
+/// What a repetition is called in this game.
+fn repetition_of(game: &Game) -> &'static str {
+    if game.rules().repetition.times == Some(RepetitionRule::THREEFOLD) { "third repetition" } else { "repetition" }
 }
 
 fn describe_status(game: &Game) -> String {

@@ -1,15 +1,29 @@
-//! The rules that depend on the history of a game and not only on its position: repetition and move limits.
+//! How much is compared of the rules that depend on the course of a game: repetition and move limits.
 
-use zrf_rules::{Ignored, MoveLimit, RuleKind, Rules};
+use std::sync::Arc;
 
-use crate::{Cause, FailedObligation, Matching, Rule, SIDES, Topic};
+use zrf_rules::{Ignored, RuleKind, Rules};
+
+use crate::observed::{Observed, has_hands};
+
+/// The rules without their move limit, if that is ignored.
+///
+/// A repetition that is ignored stays in the rules, so that no counterexample plays on through one.
+pub fn compared_rules(rules: &Arc<Rules>, ignored: Ignored) -> Arc<Rules> {
+    if ignored.has(RuleKind::MoveLimit) && !rules.counters.is_empty() {
+        Arc::new(rules.without(RuleKind::MoveLimit))
+    } else {
+        rules.clone()
+    }
+}
 
 /// How much of the repetition rule is compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RepetitionMode {
     /// Nothing.
     Ignored,
-    /// Only its result. Where that is a draw on both sides, its timing cannot change who can force a win.
+    /// Only its result. It is a draw on both sides after as many occurrences, and which positions count as the same
+    /// cannot change who can force a win.
     Result,
     /// Its result, and that a position repeats on one side exactly when it does on the other.
     ResultAndTiming,
@@ -18,10 +32,14 @@ pub enum RepetitionMode {
 impl RepetitionMode {
     /// The mode that these rule sets call for.
     pub fn between(rules: [&Rules; 2], ignored: Ignored) -> Self {
-        let is_decisive = rules.iter().any(|rules| rules.is_repetition_decisive());
+        let is_decisive = |rules: &Rules| rules.is_repetition_decisive() || Observed::of(rules).cycle;
+        // A cycle that raises a counter or fills a hand is progress, which a draw on one side would cut short.
+        let [progress_in_a, progress_in_b] = rules.map(|rules| {
+            (rules.repetition.counters.len(), rules.repetition.compares_stores && has_hands(rules))
+        });
         if ignored.has(RuleKind::Repetition) {
             Self::Ignored
-        } else if is_decisive && unmodelled_repetition(rules).is_none() {
+        } else if rules.into_iter().any(is_decisive) || !have_same_count(rules) || progress_in_a != progress_in_b {
             Self::ResultAndTiming
         } else {
             Self::Result
@@ -29,35 +47,13 @@ impl RepetitionMode {
     }
 }
 
-/// The rules that neither play nor a proof can compare, since the engines do not apply them.
-pub(crate) fn unmodelled_rules(
-    rules: [&Rules; 2],
-    matching: &Matching,
-    ignored: Ignored,
-) -> Vec<FailedObligation> {
-    let mut unmodelled = Vec::new();
-    if !ignored.has(RuleKind::Repetition) {
-        unmodelled.extend(unmodelled_repetition(rules));
-    }
-    if !ignored.has(RuleKind::MoveLimit) && !have_same_move_limit(rules, matching) {
-        for side in SIDES {
-            if let Some(limit) = &rules[side].unplayed.move_limit {
-                unmodelled.push(Rule::at(Topic::MoveLimit(side), &limit.span));
-            }
-        }
-    }
-    unmodelled.into_iter().map(|rule| FailedObligation::new(rule, Cause::NotModelled)).collect()
+/// Whether a repetition can end the game. In a puzzle it does only if a goal says so.
+pub(crate) fn can_repeat(rules: &Rules) -> bool {
+    rules.repetition.times.is_some()
+        && (rules.sides().count() != 1 || rules.repetition_verdicts().next().is_some() || Observed::of(rules).cycle)
 }
 
-/// A repetition rule that counts in another way than the engines do.
-fn unmodelled_repetition(rules: [&Rules; 2]) -> Option<Rule> {
-    let span = rules.iter().find_map(|rules| rules.unplayed.repetition.as_ref())?;
-    Some(Rule::at(Topic::Repetition, span))
-}
-
-fn have_same_move_limit(rules: [&Rules; 2], matching: &Matching) -> bool {
-    let limits = rules.map(|rules| rules.unplayed.move_limit.as_ref());
-    let players = Vec::from_iter(matching.players.pairs());
-    let pieces = Vec::from_iter(matching.pieces.pairs());
-    MoveLimit::is_same(limits, &players, &pieces)
+/// Whether both sides ask for as many occurrences of a position, if that matters to either.
+pub(crate) fn have_same_count(rules: [&Rules; 2]) -> bool {
+    rules[0].repetition.times == rules[1].repetition.times || !rules.into_iter().any(can_repeat)
 }

@@ -7,7 +7,7 @@
 //! if some matching makes them bisimilar: in every pair of positions reached by matching steps, the same player is to
 //! move, the result is the same, and each legal step of one side has a counterpart that leaves the same *visible*
 //! board, which is the owner and type of the piece on each compared square. The rest of a position is *hidden state*
-//! (attributes, stores, the last move), and counts only through the moves and results that it leads to.
+//! (attributes, stores, counters, the last move), and counts only through the moves and results that it leads to.
 //!
 //! # The method
 //!
@@ -27,7 +27,7 @@
 //!
 //! | verdict | carried by |
 //! |---|---|
-//! | equivalent | `proof`, which checks whatever matching it is given; or `counterexample::exhaustive`, if it has visited every reachable pair of positions. Then `history_rules` checks that no rule is left that the engines do not apply. |
+//! | equivalent | `proof`, which checks whatever matching it is given; or `counterexample::exhaustive`, if it has visited every reachable pair of positions.  |
 //! | different | `counterexample::spurious`, which rejects a mismatch that other steps could make up for, and then `counterexample::replay`, which plays the game on the reference interpreter and finds the mismatch again. |
 //!
 //! Everything else is a heuristic: the analysis, the matcher, the merging of piece types, the search strategies,
@@ -55,6 +55,7 @@ mod describe;
 mod hash;
 mod history_rules;
 mod matching;
+mod observed;
 mod operand;
 mod proof;
 mod rule;
@@ -66,7 +67,7 @@ pub use self::{
     check::{EquivalenceCheck, Stage},
     counterexample::{Citation, Counterexample, Mismatch, Role, SquareContent},
     describe::NumberedStep,
-    history_rules::RepetitionMode,
+    history_rules::{RepetitionMode, compared_rules},
     matching::{Group, Groups, Matching, MatchingOverrides, OverrideConflict},
     proof::{Cause, Example, FailFast, FailedObligation, Method, ProofAttempt, ProofTask, StopReason},
     rule::{Rule, Topic},

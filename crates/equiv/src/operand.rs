@@ -7,7 +7,7 @@ use std::mem::discriminant;
 use smallvec::{SmallVec, smallvec};
 use zrf_engine::bytecode::{Code, Op, Place};
 use zrf_rules::{
-    Attribute, MoveType, PieceType, Player, Square, Step, Zone, interpreter::Effect, program::Test,
+    Attribute, MoveType, PieceType, Player, PredicateId, Square, Step, Zone, interpreter::Effect, intrinsic::Intrinsic, program::Test,
 };
 
 use crate::hash::hash;
@@ -29,7 +29,9 @@ pub(crate) enum Operand<'r> {
     Continuation(Option<MoveType>),
     Attacked(Option<MoveType>),
     Defended(Option<MoveType>),
-    // The last four depend on parts of the rules that the instruction does not name.
+    Predicate(PredicateId),
+ Intrinsic(&'r Intrinsic),
+// The last four depend on parts of the rules that the instruction does not name.
     Flip,
     Cascade,
     Neighbours,
@@ -63,6 +65,7 @@ pub(crate) fn operands(code: &Code, op: Op) -> SmallVec<[Operand<'_>; 4]> {
             let add = code.add(id);
             operands.extend([boolean(add.is_copy), Operand::Promotions(&add.promotions)]);
             operands.extend(add.continuation.map(|next| Operand::Continuation(next.move_type)));
+ operands.extend(add.intrinsic.as_deref().map(Operand::Intrinsic));
         }
     }
     operands
@@ -79,7 +82,7 @@ fn test_operand(test: Test) -> Operand<'static> {
         Test::InZone(zone) => Operand::Zone(zone),
         Test::Position(square) => Operand::Square(square),
         Test::Attribute(attribute) => Operand::Attribute(attribute),
-        Test::Predicate(_) => Operand::Literal(hash(discriminant(&test)) | 1), // SHIM
+        Test::Predicate(id) => Operand::Predicate(id),
         Test::Attacked(move_type) => Operand::Attacked(move_type),
         Test::Defended(move_type) => Operand::Defended(move_type),
         Test::AdjacentToEnemy => Operand::Neighbours,

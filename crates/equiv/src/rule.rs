@@ -1,7 +1,7 @@
 //! The unit in which differences and failed proof obligations are reported.
 
 use zrf_base::diagnostic::Span;
-use zrf_rules::{PieceType, Player};
+use zrf_rules::{EndCondition, PieceType, Player, Rules};
 
 use crate::Side;
 
@@ -21,7 +21,9 @@ pub enum Topic {
     Setup,
     /// Who moves when.
     TurnOrder,
-    /// An option, by its name in ZRF.
+    /// Who is allied with whom.
+ Teams,
+/// An option, by its name in ZRF if it has one.
     Option(&'static str),
     /// A player's supply of off-board pieces of one type.
     Store(Side, Player, PieceType),
@@ -31,11 +33,15 @@ pub enum Topic {
     Royalty(Side, PieceType),
     /// An end condition.
     Goal(Side),
-    /// The probabilities of a random player's moves.
+    /// A rule that forbids moves by what they lead to.
+ Restriction(Side),
+ /// The rule that lets a player move again.
+ ExtraTurn(Side),
+/// The probabilities of a random player's moves.
     Chances,
     /// The moment at which a position counts as repeated.
     Repetition,
-    /// A draw after so many moves without progress.
+    /// An end after so many moves without progress.
     MoveLimit(Side),
 }
 
@@ -46,14 +52,24 @@ impl Topic {
             Self::Store(side, ..)
             | Self::Moves(side, _)
             | Self::Royalty(side, _)
-            | Self::Goal(side)
+            | Self::Goal(side) | Self::Restriction(side) | Self::ExtraTurn(side)
             | Self::MoveLimit(side) => side,
-            Self::Setup | Self::TurnOrder | Self::Option(_) | Self::Chances | Self::Repetition => Side::A,
+            Self::Setup | Self::TurnOrder | Self::Teams | Self::Option(_) | Self::Chances | Self::Repetition => Side::A,
         }
     }
 }
 
 impl Rule {
+    pub(crate) fn of_end_condition(rules: &Rules, side: Side, condition: &EndCondition) -> Self {
+        let topic = if rules.is_move_limit(&condition.goal) { Topic::MoveLimit(side) } else { Topic::Goal(side) };
+        Self::at(topic, &condition.span)
+    }
+
+    /// The moment of a repetition, at the place where A defines it.
+    pub(crate) fn of_repetition(rules: [&Rules; 2]) -> Self {
+        Self { topic: Topic::Repetition, span: rules[Side::A].repetition.span.clone() }
+    }
+
     pub(crate) fn at(topic: Topic, span: &Span) -> Self {
         Self { topic, span: Some(span.clone()) }
     }

@@ -59,21 +59,6 @@ impl Verdict {
     pub(crate) fn blocked_by(obstacle: Obstacle) -> Self {
         Self::Undecided { proved: PartialProof::NotAttempted, unproved: Vec::new(), obstacle: Some(obstacle) }
     }
-
-    /// Adds the rules that the engines do not apply. Any one of them turns "equivalent" into "undecided".
-    pub(crate) fn with_unmodelled(mut self, unmodelled: Vec<FailedObligation>) -> Self {
-        match &mut self {
-            Self::Equivalent { proof, .. } if !unmodelled.is_empty() => {
-                let proved = PartialProof::AllModelledRules(*proof);
-                return Self::Undecided { proved, unproved: unmodelled, obstacle: None };
-            }
-            Self::Equivalent { .. } | Self::Undecided { proved: PartialProof::NotAttempted, .. } => {}
-            Self::Different { unproved, .. } | Self::Undecided { unproved, .. } => {
-                unproved.extend(unmodelled)
-            }
-        }
-        self
-    }
 }
 
 /// How equivalence was proved.
@@ -118,14 +103,13 @@ pub enum PartialProof {
     Interrupted(StopReason),
     /// It ran to its end, and only the listed obligations failed.
     AllExceptListed(SymbolicProof),
-    /// It succeeded. The listed rules are ones that the engines do not apply, such as a move limit.
-    AllModelledRules(Proof),
+    
 }
 
 impl PartialProof {
     /// Whether every rule that is not listed as unproved was proved the same.
     pub fn is_complete(self) -> bool {
-        matches!(self, Self::AllExceptListed(_) | Self::AllModelledRules(_))
+        matches!(self, Self::AllExceptListed(_) )
     }
 }
 

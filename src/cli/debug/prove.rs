@@ -36,7 +36,7 @@ impl Prove {
 
 fn heading(attempt: &ProofAttempt) -> String {
     let method = match attempt.method {
-        Method::Bisimulation => "on any board",
+        Method::SamePrograms => "on any board",
         Method::Reachability => "from the setup",
         Method::ReachabilityByType => "from the setup, by type",
         Method::TransientAttribute => "from the setup, with an attribute that is set only within chains",

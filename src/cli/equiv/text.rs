@@ -140,7 +140,7 @@ fn describe_partial_proof(proved: PartialProof) -> String {
 fn what_agrees(proof: SymbolicProof) -> String {
     let moves = format!("{} of ground moves", counted(proof.paired_moves, "pair"));
     let blocks = format!("{} of blocks", counted(proof.paired_blocks, "pair"));
-    if proof.method != Method::Bisimulation {
+    if proof.method != Method::SamePrograms {
         format!("{moves} agree over all that can stand on each square")
     } else if proof.paired_moves == 0 {
         format!("{blocks} agree as programs")

@@ -3,8 +3,8 @@
 //! It only shapes the report: the verdict is the same whichever rule is named.
 
 use zrf_base::diagnostic::Span;
-use zrf_rules::{
-    PieceType, Rules,
+use zrf_engine::game::Game;
+use zrf_rules::{ Cycle, PieceType, Predicate, Rules,
     interpreter::{GoalContext, Interpreter, Move, Piece, Position},
     program::Block,
 };
@@ -22,7 +22,7 @@ const MAX_UNMATCHED_BLOCKS: usize = 3;
 pub struct Citation {
     /// Whose source it is.
     pub side: Side,
-    /// The move block or end condition.
+    /// The move block, end condition or other rule.
     pub span: Span,
     /// What it does there.
     pub role: Role,
@@ -43,7 +43,11 @@ pub enum Role {
     HasPriority,
     /// It could capture a royal piece after the step, which rules the step out.
     GivesCheck,
-    /// It is the end condition that decides the game.
+    /// It is a rule that forbids the step by what that leads to.
+ Forbids,
+ /// It is the rule that lets a player move again.
+ GivesExtraTurn,
+/// It is the end condition that decides the game.
     EndsGame,
     /// It generated the step with this index, after which a piece's hidden state differs between the sides.
     SetsHiddenState(usize),
@@ -64,16 +68,16 @@ struct GeneratedStep<'r> {
 
 /// The rule behind a mismatch. It skips the slow work that only adds citations.
 pub(super) fn responsible_rule(lockstep: &Lockstep, pair: &PositionPair, mismatch: &Mismatch) -> Rule {
-    Attribution::new(lockstep, pair, false).explain(mismatch).0
+    let cycles = mismatch.is_repeated().map(|is_repeated| is_repeated.then(Cycle::default));
+Attribution::new(lockstep, pair, false).explain(mismatch, cycles).0
 }
 
 /// The rule behind a mismatch, and all the source that has a part in it.
 pub(super) fn rule_and_citations(
     lockstep: &Lockstep,
-    pair: &PositionPair,
-    mismatch: &Mismatch,
-) -> (Rule, Vec<Citation>) {
-    Attribution::new(lockstep, pair, true).explain(mismatch)
+    games: &[Game; 2], mismatch: &Mismatch, ) -> (Rule, Vec<Citation>) {
+ let pair = games.each_ref().map(|game| game.position().clone());
+ Attribution::new(lockstep, &pair, true).explain(mismatch, games.each_ref().map(Game::cycle))
 }
 
 /// The source of the block that generates a step.
@@ -96,23 +100,22 @@ impl<'a> Attribution<'a> {
         Self { lockstep, pair, cites_unmatched_blocks, rule: None, citations: Vec::new() }
     }
 
-    fn explain(mut self, mismatch: &Mismatch) -> (Rule, Vec<Citation>) {
+    fn explain(mut self, mismatch: &Mismatch, cycles: [Option<Cycle>; 2]) -> (Rule, Vec<Citation>) {
         let fallback = match mismatch {
             Mismatch::Board => Topic::Setup,
             Mismatch::Chances => Topic::Chances,
             Mismatch::Turn => {
-                self.explain_chain();
+                self.explain_extra_turn();
+self.explain_chain();
                 Topic::TurnOrder
             }
             Mismatch::Repetition([a, b]) if a != b => {
                 // The end condition is cited, but it is the timing that differs.
-                self.explain_result(mismatch.is_repeated());
-                self.rule = None;
+                self.explain_result(cycles); self.rule = Some(Rule::of_repetition(self.lockstep.rules()));
                 Topic::Repetition
             }
             Mismatch::Result | Mismatch::Repetition(_) => {
-                self.explain_result(mismatch.is_repeated());
-                Topic::Goal(Side::A)
+                self.explain_result(cycles); Topic::Goal(Side::A)
             }
             Mismatch::Move { side, step, instead } => {
                 self.explain_step(*side, step, instead.as_ref());
@@ -136,6 +139,33 @@ impl<'a> Attribution<'a> {
         generate(self.lockstep.rules()[side], &self.pair[side])
     }
 
+    fn cite_predicate(&mut self, topic: Topic, predicate: &Predicate, role: Role) {
+        self.rule = Some(Rule::at(topic, &predicate.span));
+        self.citations.push(Citation { side: topic.side(), span: predicate.span.clone(), role });
+    }
+
+    /// A side on which the same player moves again may have given an extra turn.
+    fn explain_extra_turn(&mut self) {
+        for side in SIDES {
+            let (rules, position) = (self.lockstep.rules()[side], &self.pair[side]);
+            let mut coming = rules.turns[position.turn..].iter().map(|turn| turn.player);
+            if let Some(extra_turn) = &rules.extra_turn
+                && position.chain.is_none()
+                && position.last_mover == coming.find(|&player| rules.is_side(player))
+            {
+                self.cite_predicate(Topic::ExtraTurn(side), extra_turn, Role::GivesExtraTurn);
+            }
+        }
+    }
+
+    /// Cites the restriction that forbids a step, and returns whether there is one.
+    fn explain_restriction(&mut self, side: Side, step: &Move) -> bool {
+        let broken = Interpreter::new(self.lockstep.rules()[side]).broken_restriction(&self.pair[side], step);
+        let Ok(Some(restriction)) = broken else { return false };
+        self.cite_predicate(Topic::Restriction(side), restriction, Role::Forbids);
+        true
+    }
+
     /// If only one side is within a chain, the cause is the block that continues it.
     fn explain_chain(&mut self) {
         for side in SIDES {
@@ -148,7 +178,7 @@ impl<'a> Attribution<'a> {
         }
     }
 
-    fn explain_result(&mut self, is_repeated: [bool; 2]) {
+    fn explain_result(&mut self, cycles: [Option<Cycle>; 2]) {
         let (rules, pair) = (self.lockstep.rules(), self.pair);
         let moves =
             SIDES.map(|side| Interpreter::new(rules[side]).legal_moves(&pair[side]).unwrap_or_default());
@@ -158,12 +188,12 @@ impl<'a> Attribution<'a> {
                 rules[side],
                 &pair[side],
                 moves[side].is_empty(),
-                is_repeated[side].then(Default::default),
+                cycles[side],
             );
             if let Ok(Some(condition)) =
                 Interpreter::new(rules[side]).deciding_condition(&pair[side], situation)
             {
-                self.rule = Some(Rule::at(Topic::Goal(side), &condition.span));
+                self.rule = Some(Rule::of_end_condition(rules[side], side, condition));
                 self.citations
                     .insert(0, Citation { side, span: condition.span.clone(), role: Role::EndsGame });
             }
@@ -180,7 +210,10 @@ impl<'a> Attribution<'a> {
 
     /// Cites the block that generates a step of one side, and then why the other side lacks the step.
     fn explain_step(&mut self, side: Side, step: &Move, instead: Option<&Move>) {
-        let Some(source) = source_of(&self.generated(side), step) else { return };
+        if step.is_pass() {
+ self.explain_restriction(side.other(), step);
+ }
+ let Some(source) = source_of(&self.generated(side), step) else { return };
         self.cite_as_cause(side, source, Role::MakesMove);
 
         let other = side.other();
@@ -202,7 +235,10 @@ impl<'a> Attribution<'a> {
     fn explain_illegal(&mut self, side: Side, illegal: &GeneratedStep, first: PieceBlock) {
         let rules = self.lockstep.rules()[side];
         self.cite(side, illegal.source, Role::MakesIllegalMove);
-        if rules.priority_rank(first.block.move_type) < rules.priority_rank(illegal.source.block.move_type) {
+        if self.explain_restriction(side, &illegal.step) {
+ return;
+ }
+ if rules.priority_rank(first.block.move_type) < rules.priority_rank(illegal.source.block.move_type) {
             self.cite_as_cause(side, first, Role::HasPriority);
         } else if let Some(attacker) = checking_block(rules, &self.pair[side], &illegal.step) {
             self.cite_as_cause(side, attacker, Role::GivesCheck);

@@ -5,12 +5,12 @@
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
-use zrf_rules::{
-    Goal, Id,
+use zrf_rules::{ Goal, Id, MoveFacts,
     interpreter::{Chain, Piece, Position},
 };
 
 use super::lockstep::{Lockstep, PositionPair};
+use crate::observed::Observed;
 
 const CONTINUATION_BIT: u8 = 0x80;
 
@@ -18,19 +18,26 @@ const CONTINUATION_BIT: u8 = 0x80;
 pub(super) struct PositionCodec {
     /// The contents of a square are encoded as their index in this.
     contents: IndexSet<Option<Piece>, FxBuildHasher>,
-    board_sizes: [usize; 2],
+    /// And so is the first step of a chain.
+ first_steps: IndexSet<Option<MoveFacts>, FxBuildHasher>,
+ board_sizes: [usize; 2],
     keeps_last_move: bool,
     keeps_captured: bool,
+ /// Whether it matters how many of each piece were captured.
+ counts_captured: bool,
 }
 
 impl PositionCodec {
     pub fn new(lockstep: &Lockstep) -> Self {
-        let mut goals = lockstep.rules().into_iter().flat_map(|rules| rules.goal_leaves());
+        let counts_captured = lockstep.rules().into_iter().any(|rules| Observed::of(rules).captures);
+let mut goals = lockstep.rules().into_iter().flat_map(|rules| rules.goal_leaves());
         Self {
             contents: IndexSet::default(),
+first_steps: IndexSet::default(),
+counts_captured,
             board_sizes: lockstep.rules().map(|rules| rules.board.size()),
             keeps_last_move: lockstep.reads_last_move,
-            keeps_captured: goals.any(|(_, goal)| matches!(goal, Goal::Captured(_))),
+            keeps_captured: counts_captured || goals.any(|(_, goal)| matches!(goal, Goal::Captured(_))),
         }
     }
 
@@ -42,7 +49,7 @@ impl PositionCodec {
         writer.bytes.into()
     }
 
-    /// Only what counts for repetition: the board and the turn.
+    /// Only what counts for repetition in ZRF: the board and the turn.
     pub fn encode_board(&mut self, position: &Position) -> Box<[u8]> {
         let mut writer = Writer::default();
         self.write_board(&mut writer, position);
@@ -67,8 +74,7 @@ impl PositionCodec {
 
     fn write_position(&mut self, writer: &mut Writer, position: &Position) {
         // Every field is named, so that a new one cannot be forgotten here.
-        let Position { squares: _, turn: _, stores, chain, last_from, last_to, last_mover, taken, .. } =
-            position; // SHIM
+        let Position { squares: _, turn: _, stores, chain, last_from, last_to, last_mover, taken, first_step, counters } = position;
         self.write_board(writer, position);
         writer.number(stores.len());
         for (&(owner, kind), &count) in stores {
@@ -86,18 +92,20 @@ impl PositionCodec {
         if self.keeps_captured {
             captured.extend(taken.iter().map(|&piece| self.content_index(Some(piece))));
             captured.sort_unstable();
-            captured.dedup();
-        }
+            if !self.counts_captured { captured.dedup(); } }
         writer.number(captured.len());
         captured.into_iter().for_each(|index| writer.number(index));
+
+        writer.number(self.first_steps.insert_full(*first_step).0);
+        writer.number(counters.len());
+        counters.iter().for_each(|value| writer.number(value.cast_unsigned() as usize));
     }
 
     fn read_position(&self, reader: &mut Reader, board_size: usize) -> Position {
         Position {
             squares: (0..board_size).map(|_| self.contents[reader.number()]).collect(),
             turn: reader.number(),
-            first_step: None,     // SHIM
-            counters: Vec::new(), // SHIM
+            
             stores: (0..reader.number())
                 .map(|_| ((reader.id(), reader.id()), reader.number() as u32))
                 .collect(),
@@ -109,8 +117,9 @@ impl PositionCodec {
             last_to: reader.optional_id(),
             last_mover: reader.optional_id(),
             taken: (0..reader.number()).filter_map(|_| self.contents[reader.number()]).collect(),
-        }
-    }
+ first_step: self.first_steps[reader.number()],
+ counters: (0..reader.number()).map(|_| (reader.number() as u32).cast_signed()).collect(),
+ } }
 }
 
 #[derive(Default)]

@@ -4,9 +4,7 @@
 //! leaves repetition, which depends on the path to a position and which the search therefore never meets.
 //! [`RepetitionEvidence`] gathers what is needed to rule out a difference there too.
 
-use std::cmp::Ordering;
-
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use zrf_base::Budget;
 use zrf_rules::interpreter::Move;
@@ -15,14 +13,13 @@ use super::{
     Search,
     encoding::PositionCodec,
     lockstep::{Line, Lockstep, PositionPair},
-    step_pairing::StepPairing,
-};
-use crate::{Coverage, RepetitionMode, SIDES, Side};
+    repetition_evidence::RepetitionEvidence,
+step_pairing::StepPairing, };
+use crate::{Coverage, Side};
 
 const MAX_BYTES: usize = 400 << 20;
-/// What a pair and a board cost in memory beyond their encodings.
+/// What a pair costs in memory beyond its encoding.
 const PAIR_OVERHEAD_BYTES: usize = 120;
-const BOARD_OVERHEAD_BYTES: usize = 64;
 
 /// The search can be resumed: each [`run`](Self::run) goes on where the last one stopped.
 pub(crate) struct ExhaustiveSearch {
@@ -57,10 +54,7 @@ impl ExhaustiveSearch {
             expanded: 0,
             pair_bytes: 0,
             is_proof_ruled_out: false,
-            repetition: RepetitionEvidence {
-                timing_matters: lockstep.repetition == RepetitionMode::ResultAndTiming,
-                ..RepetitionEvidence::default()
-            },
+            repetition: RepetitionEvidence::new(lockstep),
         }
     }
 
@@ -75,8 +69,7 @@ impl ExhaustiveSearch {
     }
 
     pub fn repetition_timing_may_differ(&self) -> bool {
-        self.repetition.repetition_timing_may_differ
-    }
+        self.repetition.timing_may_differ }
 
     pub fn positions_compared(&self) -> usize {
         self.compared
@@ -175,82 +168,5 @@ impl ExhaustiveSearch {
             lockstep.play_both(&pair, steps).is_some_and(|next| codec.encode(&next) == self.pairs[to])
         })?;
         Some(steps.map(Move::clone))
-    }
-}
-
-/// What the visited positions say about repetition. A *board* is what counts for it: the pieces and the turn.
-#[derive(Default)]
-struct RepetitionEvidence {
-    timing_matters: bool,
-    /// For each side, by their encodings.
-    boards: [IndexMap<Box<[u8]>, BoardRecord, FxBuildHasher>; 2],
-    bytes: usize,
-    /// Whether a board of one side has gone with two of the other, so that one may repeat while the other does not.
-    repetition_timing_may_differ: bool,
-    /// Whether a board that could come again would then give different results.
-    has_differing_result: bool,
-    /// The ways in which steps have changed the number of pieces.
-    piece_count_changes: Vec<Ordering>,
-}
-
-#[derive(Default)]
-struct BoardRecord {
-    /// The index of the other side's board that it first went with.
-    counterpart: Option<u32>,
-    /// A board that always ends the game cannot come again.
-    has_successor: bool,
-    differs_if_repeated: bool,
-}
-
-impl RepetitionEvidence {
-    fn may_differ(&self) -> bool {
-        self.has_differing_result || self.timing_matters && self.repetition_timing_may_differ
-    }
-
-    /// No board can repeat if every step adds pieces, or every step removes some.
-    fn is_impossible(&self) -> bool {
-        matches!(self.piece_count_changes[..], [] | [Ordering::Less] | [Ordering::Greater])
-    }
-
-    fn add_step(&mut self, before: &PositionPair, after: &PositionPair) {
-        for side in SIDES {
-            let change = after[side].pieces().count().cmp(&before[side].pieces().count());
-            if !self.piece_count_changes.contains(&change) {
-                self.piece_count_changes.push(change);
-            }
-        }
-    }
-
-    fn add_position(
-        &mut self,
-        codec: &mut PositionCodec,
-        lockstep: &Lockstep,
-        pair: &PositionPair,
-        is_terminal: bool,
-    ) {
-        if pair[Side::A].chain.is_some() {
-            return;
-        }
-        let differs_if_repeated =
-            (lockstep.has_repetition_goal || is_terminal) && lockstep.differs_if_repeated(pair, [true, true]);
-        let indices = SIDES.map(|side| self.intern(side, codec.encode_board(&pair[side])));
-        for side in SIDES {
-            let (board, counterpart) = (&mut self.boards[side][indices[side]], indices[side.other()] as u32);
-            board.has_successor |= !is_terminal;
-            board.differs_if_repeated |= differs_if_repeated;
-            self.repetition_timing_may_differ |= *board.counterpart.get_or_insert(counterpart) != counterpart;
-            self.has_differing_result |= board.has_successor && board.differs_if_repeated;
-        }
-    }
-
-    fn intern(&mut self, side: Side, board: Box<[u8]>) -> usize {
-        let bytes = board.len() + BOARD_OVERHEAD_BYTES;
-        let entry = self.boards[side].entry(board);
-        let index = entry.index();
-        entry.or_insert_with(|| {
-            self.bytes += bytes;
-            BoardRecord::default()
-        });
-        index
     }
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use zrf_engine::game::Game;
 use zrf_rules::{
-    Player, Rules, Square, Table,
+    Cycle, Player, Rules, Square, Table,
     interpreter::{Effect, Move, Piece, Position, PositionStatus},
 };
 
@@ -11,6 +11,7 @@ use crate::{
     Group, Matching, RepetitionMode, SIDES, Side,
     hash::hash,
     matching::{MatchedOutcome, Place},
+observed::Observed,
     proof::MoveKey,
 };
 
@@ -40,8 +41,10 @@ pub(crate) struct Lockstep {
     /// The places that make up the visible board. A difference on any other counts only once it shows in play.
     is_compared: Table<Place, bool>,
     pub(super) repetition: RepetitionMode,
-    /// Whether repetition is compared, and some side gives it a result of its own.
+    /// Whether repetition is compared, and some side gives it a result or a moment of its own.
     pub(super) has_repetition_goal: bool,
+    /// Whether the result of a repetition may depend on the moves that led to it.
+    pub(super) reads_cycle: bool,
     pub(super) reads_last_move: bool,
 }
 
@@ -53,9 +56,13 @@ impl Lockstep {
         repetition: RepetitionMode,
     ) -> Self {
         let reads_last_move = games.iter().any(|game| game.rules().reads_last_move());
-        let has_repetition_goal = repetition != RepetitionMode::Ignored
-            && games.iter().any(|game| game.rules().repetition_verdicts().next().is_some());
-        Self { games, matching, is_compared, repetition, has_repetition_goal, reads_last_move }
+        let has_repetition_goal = match repetition {
+            RepetitionMode::Ignored => false,
+            RepetitionMode::Result => games.iter().any(|game| game.rules().repetition_verdicts().next().is_some()),
+            RepetitionMode::ResultAndTiming => true,
+        };
+        let reads_cycle = has_repetition_goal && games.iter().any(|game| Observed::of(game.rules()).cycle);
+ Self { games, matching, is_compared, repetition, has_repetition_goal, reads_cycle, reads_last_move }
     }
 
     pub fn matching_of_compared_squares(&self) -> Matching {
@@ -135,20 +142,26 @@ impl Lockstep {
         unmatched.any(|place| SIDES.into_iter().any(|side| changes(place, side)))
     }
 
-    /// Whether the results would differ in a way that counts, if the position were a third repetition on these sides.
-    pub(super) fn differs_if_repeated(&self, pair: &PositionPair, is_repeated: [bool; 2]) -> bool {
+    /// Whether the results would differ in a way that counts, if the position were repeated by these cycles.
+ pub(super) fn differs_if_repeated(&self, pair: &PositionPair, cycles: [Option<Cycle>; 2]) -> bool {
         let is_compared = match self.repetition {
             RepetitionMode::Ignored => false,
-            RepetitionMode::Result => is_repeated == [true, true],
+            RepetitionMode::Result => cycles.iter().all(Option::is_some),
             RepetitionMode::ResultAndTiming => true,
         };
         let result = |side: Side| {
             let status = self.games[side]
                 .engines()
-                .status_unsorted(&pair[side], is_repeated[side].then(Default::default));
+                .status_unsorted(&pair[side], cycles[side]);
             status.ok().map(|status| self.outcome(side, &status))
         };
         is_compared && result(Side::A) != result(Side::B)
+    }
+
+    /// Whether the results could differ if the position were repeated on both sides, by whatever moves.
+    pub(super) fn may_differ_if_repeated(&self, pair: &PositionPair) -> bool {
+        let cycles = self.rules().map(|rules| rules.repetition.times.map(|_| Cycle::default()));
+        self.reads_cycle || self.differs_if_repeated(pair, cycles)
     }
 
     /// A Zobrist hash of the visible board. XOR with a step's label gives that of the next board.

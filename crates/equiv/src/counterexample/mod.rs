@@ -6,7 +6,7 @@
 //! | strategy | finds |
 //! |---|---|
 //! | `exhaustive` | The shortest counterexample. If it visits every pair and finds none, that is a proof. |
-//! | `random_play` | Most differences, and those in the timing of a repetition |
+//! | `random_play` | Most differences, and those in the timing of a repetition or in a counter |
 //! | `directed` | Rare positions, which a failed proof obligation describes. It follows a plan from `planner`. |
 //! | `adversarial` | Goals that take skill to reach |
 //!
@@ -28,6 +28,7 @@ mod planner;
 mod playout;
 mod provenance;
 mod random_play;
+mod repetition_evidence;
 mod replay;
 mod search;
 mod shrink;

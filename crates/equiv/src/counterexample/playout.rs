@@ -1,16 +1,22 @@
 //! One game that a strategy is playing on both sides, with the history that repetition needs.
 
 use zrf_base::limits;
+use zrf_rules::{Cycle, RepetitionKey, Rules, interpreter::Position};
 
 use super::{
     Mismatch, Search,
     lockstep::{Label, Line, Lockstep, PositionPair},
-    step_pairing::{StepPair, StepPairing},
+    repetition_evidence::horizon,
+replay::play_line,
+step_pairing::{StepPair, StepPairing},
 };
 use crate::{RepetitionMode, SIDES, Side, hash::hash};
 
 /// The squares in the history of one side. Replaying a finding makes further copies, so it is a part of the limit.
 const MAX_HISTORY_SQUARES: usize = limits::HELD_SQUARES / 4;
+
+/// A cycle is gone round at most this often, however many occurrences make a repetition.
+const MAX_ROUNDS: u32 = 100;
 
 pub(super) struct Playout {
     pair: PositionPair,
@@ -29,7 +35,7 @@ struct HistoryEntry {
 impl Playout {
     pub fn new(lockstep: &Lockstep) -> Self {
         let pair = lockstep.start();
-        Self { repetition_keys: vec![repetition_keys(&pair)], pair, line: Line::new(), history: Vec::new() }
+        Self { repetition_keys: vec![repetition_keys(lockstep, &pair)], pair, line: Line::new(), history: Vec::new() }
     }
 
     pub fn pair(&self) -> &PositionPair {
@@ -77,7 +83,7 @@ impl Playout {
             return false;
         }
         let Some(next) = lockstep.play_both(&self.pair, pairing.steps(steps)) else { return false };
-        self.repetition_keys.push(repetition_keys(&next));
+        self.repetition_keys.push(repetition_keys(lockstep, &next));
         self.history
             .push(HistoryEntry { before: std::mem::replace(&mut self.pair, next), label: steps.label });
         self.line.push(pairing.steps(steps).map(Clone::clone));
@@ -85,24 +91,36 @@ impl Playout {
     }
 
     /// The lengths of the line at which one side had its present position before.
-    fn earlier_occurrences(&self, side: Side) -> impl Iterator<Item = usize> {
+    fn earlier_occurrences(&self, side: Side) -> impl DoubleEndedIterator<Item = usize> {
         let key = move |index: usize| self.repetition_keys[index].map(|keys| keys[side]);
         let present = key(self.line.len());
         (0..self.line.len()).filter(move |&index| present.is_some() && key(index) == present)
     }
 
-    /// Returns whether either side has come to a third repetition, and records a mismatch if the results then differ.
+    /// The cycle that makes the present position a repetition on one side. It does not say who has chased.
+    fn cycle(&self, rules: &Rules, side: Side) -> Option<Cycle> {
+        let earlier = rules.repetition.times?.checked_sub(2)?;
+        let first = self.earlier_occurrences(side).nth_back(earlier as usize)?;
+        let moves = self.repetition_keys[first + 1..].iter().flatten().count() as u32;
+        let is_in_sight = horizon(rules, &self.pair[side]).is_none_or(|horizon| i64::from(moves) <= horizon.into());
+        is_in_sight.then_some(Cycle { moves, chasers: 0 })
+    }
+
+    /// Returns whether either side has come to a repetition, and records a mismatch if the results then differ.
     fn check_repetition(&self, search: &mut Search) -> bool {
-        let is_repeated = SIDES.map(|side| self.earlier_occurrences(side).count() >= 2);
-        let has_ended = is_repeated.contains(&true);
         let lockstep = &search.lockstep;
-        if has_ended && lockstep.has_repetition_goal && lockstep.differs_if_repeated(&self.pair, is_repeated)
-        {
-            search.record(&self.pair, &Mismatch::Repetition(is_repeated), self.line.len(), &|_| {
-                self.line.clone()
-            });
+        let mut cycles = SIDES.map(|side| self.cycle(lockstep.rules()[side], side));
+        if cycles.iter().all(Option::is_none) {
+            return false;
         }
-        has_ended
+        if lockstep.reads_cycle && let Some(games) = play_line(lockstep.games.clone(), &self.line) {
+            cycles = games.map(|game| game.cycle());
+        }
+        if lockstep.has_repetition_goal && lockstep.differs_if_repeated(&self.pair, cycles) {
+            let mismatch = Mismatch::Repetition(cycles.map(|cycle| cycle.is_some()));
+            search.record(&self.pair, &mismatch, self.line.len(), &|_| self.line.clone());
+        }
+        true
     }
 
     /// Where the cycle that has just closed began, if going round it again might show a difference.
@@ -110,19 +128,21 @@ impl Playout {
         if !lockstep.has_repetition_goal {
             return None;
         }
-        let [a, b] = SIDES.map(|side| self.earlier_occurrences(side).last());
+        let [a, b] = SIDES.map(|side| self.earlier_occurrences(side).next_back());
         let start = a.max(b)?;
         let is_promising = if a == b {
-            lockstep.differs_if_repeated(&self.pair, [true, true])
+            lockstep.may_differ_if_repeated(&self.pair)
         } else {
             lockstep.repetition == RepetitionMode::ResultAndTiming
         };
         is_promising.then_some(start)
     }
 
-    /// Plays the steps since `start` once more, by their labels, which brings about a third repetition.
+    /// Plays the steps since `start` again and again, by their labels, until that brings about a repetition.
     fn repeat_cycle(&mut self, search: &mut Search, start: usize) {
-        for index in start..self.line.len() {
+        let times = search.lockstep.rules().into_iter().filter_map(|rules| rules.repetition.times).max();
+        let (rounds, end) = (times.unwrap_or(0).saturating_sub(2).clamp(1, MAX_ROUNDS), self.line.len());
+        for index in (0..rounds).flat_map(|_| start..end) {
             let Some(pairing) = StepPairing::of(&search.lockstep, &self.pair) else { return };
             let Some(&steps) = pairing.pairs.iter().find(|steps| steps.label == self.history[index].label)
             else {
@@ -135,7 +155,15 @@ impl Playout {
     }
 }
 
-fn repetition_keys(pair: &PositionPair) -> Option<[u64; 2]> {
+fn repetition_keys(lockstep: &Lockstep, pair: &PositionPair) -> Option<[u64; 2]> {
     let is_between_moves = pair[Side::A].chain.is_none();
-    is_between_moves.then(|| pair.each_ref().map(|position| hash((position.turn, &position.squares))))
+    is_between_moves.then(|| SIDES.map(|side| repetition_key(lockstep.rules()[side], &pair[side])))
+}
+
+fn repetition_key(rules: &Rules, position: &Position) -> u64 {
+    if rules.repetition.compares_only_boards() {
+        hash((position.turn, &position.squares))
+    } else {
+        hash(RepetitionKey::of(rules, position).ok())
+    }
 }

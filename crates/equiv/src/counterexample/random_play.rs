@@ -1,18 +1,26 @@
 //! Random playouts. Each player draws a policy for each game, so that rare moves and late positions come up.
 
 use zrf_base::Budget;
-use zrf_rules::interpreter::Leg;
+use zrf_rules::{Counter, interpreter::Leg};
 
 use super::{
     Search,
-    lockstep::{Label, is_capture},
+    lockstep::{Label, Lockstep, is_capture},
     playout::Playout,
     step_pairing::{StepPair, StepPairing},
 };
-use crate::Side;
+use crate::{SIDES, Side};
 
 /// A game's length is drawn from these. Most are short, so that there are many, and some can fill a large board.
 const GAME_LENGTHS: [usize; 8] = [30, 60, 120, 120, 250, 250, 600, 3_000];
+/// Where there are counters, one game in this many drives one of them.
+const DRIVING_INTERVAL: usize = 3;
+/// Such a game may begin with up to this many other steps, which free the pieces and differ in what they reset.
+const MAX_STEPS_BEFORE_DRIVING: usize = 24;
+/// Enough for the longest move limits.
+const DRIVING_GAME_LENGTH: usize = 600;
+/// How many steps are played on trial, to find one that drives the counter.
+const MAX_TRIED_STEPS: usize = 24;
 /// How often a game that has ended is taken back a little and played on.
 const MAX_BACKTRACKS: usize = 12;
 /// The policies drawn for one game. Longer turn orders share them.
@@ -39,6 +47,39 @@ enum PlayoutPolicy {
     Reverse,
 }
 
+/// A counter that all players take as far from its start as they can. For the halfmove clock, they make quiet moves.
+#[derive(Clone, Copy)]
+struct DrivenCounter {
+    side: Side,
+    counter: Counter,
+}
+
+impl DrivenCounter {
+    /// Each counter that a move can change.
+    fn all(lockstep: &Lockstep) -> Vec<Self> {
+        let of_side = |side: Side| {
+            let rules = lockstep.rules()[side];
+            let changes = |counter: &Counter| rules.updates.iter().any(|update| update.counter == *counter);
+            rules.counters.ids().filter(changes).map(move |counter| Self { side, counter })
+        };
+        SIDES.into_iter().flat_map(of_side).collect()
+    }
+
+    /// Of some random steps, the one that takes it furthest.
+    fn best_step(self, search: &mut Search, playout: &Playout, pairing: &StepPairing) -> Option<StepPair> {
+        let (side, lockstep) = (self.side, &search.lockstep);
+        let (rules, start) = (lockstep.rules()[side], &lockstep.games[side].position().counters);
+        let distance = |steps: &StepPair| -> Option<u64> {
+            let next = lockstep.play(side, &playout.pair()[side], pairing.steps(*steps)[side])?;
+            let slots = rules.sides().map(|player| rules.counter_slot(self.counter, player));
+            Some(slots.map(|slot| u64::from(next.counters[slot].abs_diff(start[slot]))).sum())
+        };
+        let mut candidates = pairing.pairs.clone();
+        search.rng.shuffle(&mut candidates);
+        candidates.into_iter().take(MAX_TRIED_STEPS).max_by_key(distance)
+    }
+}
+
 /// A policy is drawn from these. Novelty finds most, so it is the commonest.
 const POLICY_MIX: [PlayoutPolicy; 8] = {
     use PlayoutPolicy::*;
@@ -48,28 +89,37 @@ const POLICY_MIX: [PlayoutPolicy; 8] = {
 pub(crate) struct RandomPlay {
     /// How often each change to the board has been played, by its label.
     play_counts: Vec<u16>,
+ games: usize,
 }
 
 impl RandomPlay {
     pub fn new() -> Self {
-        Self { play_counts: vec![0; PLAY_COUNT_SLOTS] }
+        Self { play_counts: vec![0; PLAY_COUNT_SLOTS], games: 0 }
     }
 
     /// Begins new games until it has compared this many positions, or has found another rule that differs.
     pub fn run(&mut self, search: &mut Search, positions: usize, budget: Budget) {
         let (end, known) = (search.positions_compared().saturating_add(positions), search.findings().len());
         let should_stop = |search: &Search| search.findings().len() > known || budget.is_spent();
-        while search.positions_compared() < end && !should_stop(search) {
-            self.play_game(search, &should_stop);
+        let counters = DrivenCounter::all(&search.lockstep);
+ while search.positions_compared() < end && !should_stop(search) {
+ self.games += 1;
+ let is_driving = !counters.is_empty() && self.games.is_multiple_of(DRIVING_INTERVAL);
+ let driven = is_driving.then(|| counters[self.games / DRIVING_INTERVAL % counters.len()]);
+ self.play_game(search, driven, &should_stop);
         }
     }
 
-    fn play_game(&mut self, search: &mut Search, should_stop: &dyn Fn(&Search) -> bool) {
+    fn play_game(&mut self, search: &mut Search, driven: Option<DrivenCounter>, should_stop: &dyn Fn(&Search) -> bool) {
         let seeks_repetition = search.lockstep.has_repetition_goal && search.rng.bool();
         let policies = [(); POLICIES_PER_GAME].map(|()| POLICY_MIX[search.rng.usize(..POLICY_MIX.len())]);
         let mut playout = Playout::new(&search.lockstep);
         let (mut reversals_left, mut backtracks) = (0, 0);
-        for _ in 0..GAME_LENGTHS[search.rng.usize(..GAME_LENGTHS.len())] {
+        let (length, driven_from) = match driven {
+ Some(_) => (DRIVING_GAME_LENGTH, search.rng.usize(..MAX_STEPS_BEFORE_DRIVING)),
+ None => (GAME_LENGTHS[search.rng.usize(..GAME_LENGTHS.len())], 0),
+ };
+ for step_number in 0..length {
             let pairing = playout.visit(search).unwrap_or_default();
             // Now and then each player reverses a step, so that positions repeat at every stage of a game.
             if reversals_left > 0 {
@@ -80,7 +130,10 @@ impl RandomPlay {
             let own_policy = policies[playout.pair()[Side::A].turn % POLICIES_PER_GAME];
             let policy = if reversals_left > 0 { PlayoutPolicy::Reverse } else { own_policy };
 
-            let steps = self.choose(&playout, &pairing, policy, &mut search.rng);
+            let steps = match driven.filter(|_| step_number >= driven_from) {
+ Some(counter) => counter.best_step(search, &playout, &pairing),
+ None => self.choose(&playout, &pairing, policy, &mut search.rng),
+ };
             if !steps.is_some_and(|steps| playout.advance(search, &pairing, steps)) {
                 backtracks += 1;
                 playout.undo(search.rng.usize(1..=backtracks));

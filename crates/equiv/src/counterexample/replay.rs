@@ -13,7 +13,7 @@ use zrf_rules::{
 use super::{
     Citation, Finding, Mismatch,
     attribution::rule_and_citations,
-    lockstep::{Lockstep, PositionPair},
+    lockstep::{Line, Lockstep, PositionPair},
     provenance::hidden_state_citations,
     step_pairing::StepPairing,
 };
@@ -47,9 +47,10 @@ pub struct SquareContent {
 impl Counterexample {
     /// Whether it names this rule, as the cause or among its citations.
     pub(crate) fn accounts_for(&self, rule: &Rule) -> bool {
-        let (Topic::Moves(side, _) | Topic::Goal(side), Some(span)) = (rule.topic, &rule.span) else {
+        let (side, Some(span)) = (rule.topic.side(), &rule.span) else { return self.rule == *rule };
+        if rule.topic == Topic::Repetition {
             return self.rule == *rule;
-        };
+        }
         self.citations.iter().any(|citation| citation.side == side && citation.span.starts_with(span))
     }
 }
@@ -67,7 +68,7 @@ pub(crate) fn confirm(lockstep: &Lockstep, finding: &Finding) -> Option<Countere
     let pair = games.each_ref().map(|game| game.position().clone());
     let mismatch = find_again(lockstep, &games, &pair, &finding.mismatch)?;
 
-    let (rule, mut citations) = rule_and_citations(lockstep, &pair, &mismatch);
+    let (rule, mut citations) = rule_and_citations(lockstep, &games, &mismatch);
     if let Mismatch::Move { side, step, .. } = &mismatch {
         citations.extend(hidden_state_citations(lockstep, &finding.line, *side, step)?);
     }
@@ -75,12 +76,17 @@ pub(crate) fn confirm(lockstep: &Lockstep, finding: &Finding) -> Option<Countere
     Some(Counterexample { rule, games, mismatch, differing_squares, citations, is_shortest: false })
 }
 
-fn play_out(mut games: [Game; 2], finding: &Finding) -> Option<[Game; 2]> {
-    for steps in &finding.line {
+/// `None` if a step is not legal.
+pub(super) fn play_line(mut games: [Game; 2], line: &Line) -> Option<[Game; 2]> { for steps in line {
         for side in SIDES {
             games[side].play(steps[side].clone()).ok()?;
         }
     }
+    Some(games)
+}
+
+fn play_out(games: [Game; 2], finding: &Finding) -> Option<[Game; 2]> {
+    let games = play_line(games, &finding.line)?;
     (games.each_ref().map(Game::is_repeated) == finding.mismatch.is_repeated()).then_some(games)
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use zrf_rules::interpreter::{Move, Piece, Position, PositionStatus};
 
 use super::lockstep::{Label, Lockstep, PositionPair};
-use crate::{SIDES, Side, hash::hash, proof::MoveKey};
+use crate::{SIDES, Side, hash::hash, observed::has_hands, proof::MoveKey};
 
 /// How two positions that should match do not.
 #[derive(Clone)]
@@ -18,7 +18,7 @@ pub enum Mismatch {
     Turn,
     /// The game has ended on only one side, or with another result.
     Result,
-    /// The results differ, and the position is a third repetition on the sides marked `true`.
+    /// The results differ, and the position is a repetition on the sides marked `true`.
     Repetition([bool; 2]),
     /// A random player has the same steps, but not with the same probabilities.
     Chances,
@@ -43,7 +43,7 @@ impl Mismatch {
         }
     }
 
-    /// On which sides the position is a third repetition.
+    /// On which sides the position is a repetition.
     pub(super) fn is_repeated(&self) -> [bool; 2] {
         if let Self::Repetition(sides) = *self { sides } else { [false, false] }
     }
@@ -203,12 +203,16 @@ impl StepPairing {
         position: &Position,
         steps: &[LabelledStep],
     ) -> bool {
-        let effect = |labelled: &LabelledStep| {
+        let rules = lockstep.rules()[side];
+ let has_other_state = rules.reads_move_facts() || rules.options.creates_from_store || has_hands(rules);
+ let effect = |labelled: &LabelledStep| {
             let step = &self.moves[side][labelled.index];
             let mut changes = lockstep.changes(side, position, step);
             changes.retain(|&mut (square, new)| position.squares[square] != new);
             let endpoints_matter = lockstep.reads_last_move || step.continuation.is_some();
-            (changes, step.continuation, lockstep.endpoints(side, step).filter(|_| endpoints_matter))
+            let next = has_other_state.then(|| lockstep.play(side, position, step)).flatten();
+ let other_state = next.map(|next| (next.stores, next.counters, next.turn, next.first_step));
+ (changes, step.continuation, lockstep.endpoints(side, step).filter(|_| endpoints_matter), other_state)
         };
         let first = effect(&steps[0]);
         steps[1..].iter().all(|step| effect(step) == first)

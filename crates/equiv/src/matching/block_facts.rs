@@ -9,7 +9,7 @@ use std::{
 };
 
 use zrf_engine::bytecode::{Code, Op};
-use zrf_rules::{PieceType, Player, Region, Step, program::Block};
+use zrf_rules::{PieceType, Player, Region, Step, intrinsic::Intrinsic, program::Block};
 
 use super::{
     control_flow::{branch_successors, subject_depths},
@@ -127,6 +127,22 @@ fn mentioned_by(builder: &mut FactBuilder, operand: Operand, owner: Player) -> V
             let directions = rules.names.directions.ids();
             directions.map(|id| builder.direction(rules.board.oriented(Step::Along(id), owner))).collect()
         }
-        Operand::Literal(_) | Operand::Flip | Operand::Cascade | Operand::GoalSquares => Vec::new(),
+        Operand::Predicate(id) => vec![builder.add_goal(&builder.rules.predicates[id].goal, owner)],
+        Operand::Intrinsic(Intrinsic::Sow(sowing)) => {
+            let step = builder.rules.board.oriented(sowing.step, owner);
+            let vertex = builder.new_auxiliary();
+            for (height, &kind) in sowing.stacks.iter().enumerate() {
+                builder.add(("stack", height), &[vertex, builder.piece(kind)]);
+            }
+            let zones = sowing.capture.iter().flat_map(|capture| [capture.zone, capture.store]);
+            let mut mentions = vec![vertex, builder.direction(step)];
+            mentions.extend(zones.map(|zone| builder.region(Region::Zone(zone), owner)));
+            mentions
+        }
+        Operand::Intrinsic(Intrinsic::Surround(surround)) => {
+            let board = &builder.rules.board;
+            surround.steps.iter().map(|&step| builder.direction(board.oriented(step, owner))).collect()
+        }
+ Operand::Literal(_) | Operand::Flip | Operand::Cascade | Operand::GoalSquares => Vec::new(),
     }
 }

@@ -2,13 +2,13 @@
 //!
 //! Neither names nor the order of declaration go into it, so renaming or reordering gives an isomorphic graph.
 
-use std::{collections::BTreeSet, hash::Hash, mem::discriminant};
+use std::{collections::BTreeSet, hash::Hash};
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use zrf_engine::{bytecode::Code, ground::Usage};
 use zrf_rules::{
-    Goal, Id, Occupant, Pattern, PieceType, Player, Region, Rules, Square, Step, interpreter::Position,
+    Id, PieceType, Player, Region, Rules, Square, Step, interpreter::Position,
     program::Block,
 };
 
@@ -77,6 +77,7 @@ impl Facts {
         builder.add_turn_order();
         builder.add_live_blocks(usage);
         builder.add_end_conditions();
+builder.add_rules_after_moves();
         if let Some((analysis, usage)) = analysis.zip(usage) {
             builder.add_behaviour(analysis, usage);
         }
@@ -170,7 +171,14 @@ impl FactBuilder<'_> {
         for (kind, piece) in rules.pieces.iter() {
             for attribute in rules.names.attributes.ids().filter(|id| piece.attributes >> id.index() & 1 == 1)
             {
-                self.add("initial attribute", &[self.piece(kind), self.vertex(Sort::Attribute, attribute)]);
+                self.add("initial attribute", &[self.piece(kind), self.vertex(Sort::Attribute, attribute)]); }
+            for rule in &piece.captured_as {
+                let mut vertices = vec![self.piece(kind), self.piece(rule.piece)];
+                vertices.extend(rule.attribute.map(|attribute| self.vertex(Sort::Attribute, attribute)));
+                self.add("captured as", &vertices);
+            }
+            if piece.is_shared {
+                self.add("shared", &[self.piece(kind)]);
             }
         }
     }
@@ -182,7 +190,11 @@ impl FactBuilder<'_> {
                 self.add(("turn type", index), &[self.vertex(Sort::MoveType, move_type)]);
             }
         }
-        for (rank, &move_type) in self.rules.priorities.iter().enumerate() {
+        for team in &self.rules.teams {
+            let vertex = self.new_auxiliary();
+            team.members.iter().for_each(|&member| self.add("in team", &[vertex, self.player(member)]));
+        }
+ for (rank, &move_type) in self.rules.priorities.iter().enumerate() {
             self.add(("priority", rank), &[self.vertex(Sort::MoveType, move_type)]);
         }
     }
@@ -208,69 +220,6 @@ impl FactBuilder<'_> {
                 }
             }
         }
-    }
-
-    fn add_end_conditions(&mut self) {
-        for condition in &self.rules.end_conditions {
-            for &player in &condition.players {
-                let goal = self.add_goal(&condition.goal, player);
-                self.add(("ends", condition.verdict as u8), &[goal, self.player(player)]);
-            }
-        }
-    }
-
-    fn add_goal(&mut self, goal: &Goal, player: Player) -> Vertex {
-        let vertex = self.new_auxiliary();
-        let arguments = self.goal_arguments(goal, player);
-        self.add(discriminant(goal), &[vertex]);
-        for (label, argument) in arguments {
-            self.add((discriminant(goal), label), &[vertex, argument]);
-        }
-        vertex
-    }
-
-    /// The vertices that a goal mentions. Each has a label for what else tells the arguments apart, or 0.
-    fn goal_arguments(&mut self, goal: &Goal, player: Player) -> Vec<(u64, Vertex)> {
-        match goal {
-            Goal::Stalemated | Goal::Repetition => Vec::new(),
-            Goal::Compare(..)
-            | Goal::Connected(_)
-            | Goal::Moved(_)
-            | Goal::CanMove(_)
-            | Goal::ToMove
-            | Goal::Is(_)
-            | Goal::Chasing
-            | Goal::Opponent(_) => Vec::new(), // SHIM
-            Goal::Checkmated(kinds) | Goal::Captured(kinds) => {
-                kinds.iter().map(|&kind| (0, self.piece(kind))).collect()
-            }
-            Goal::PiecesRemaining(count, kind) | Goal::TotalPieceCount(count, kind) => {
-                kind.iter().map(|&kind| (u64::from(*count), self.piece(kind))).collect()
-            }
-            Goal::AbsoluteConfig(occupants, regions) => {
-                let mut arguments: Vec<_> =
-                    regions.iter().map(|&region| (0, self.region(region, player))).collect();
-                arguments.extend(occupants.iter().map(|occupant| self.occupant_argument(occupant, 0)));
-                arguments
-            }
-            Goal::RelativeConfig(pattern) => {
-                let argument = |(index, item): (usize, &Pattern)| match item {
-                    Pattern::Occupant(occupant) => self.occupant_argument(occupant, index),
-                    Pattern::Step(step) => {
-                        (index as u64, self.direction(self.rules.board.oriented(*step, player)))
-                    }
-                };
-                pattern.iter().enumerate().map(argument).collect()
-            }
-            Goal::And(goals) | Goal::Or(goals) => {
-                goals.iter().map(|goal| (0, self.add_goal(goal, player))).collect()
-            }
-            Goal::Not(goal) => vec![(0, self.add_goal(goal, player))],
-        }
-    }
-
-    fn occupant_argument(&self, occupant: &Occupant, index: usize) -> (u64, Vertex) {
-        (hash((index, occupant.is_negated, discriminant(&occupant.owner))), self.piece(occupant.piece))
     }
 
     /// What the pieces can do, however the code that does it is written.

@@ -8,6 +8,7 @@ mod block_facts;
 mod control_flow;
 mod facts;
 mod geometry;
+mod goal_facts;
 mod groups;
 mod matcher;
 mod overrides;
@@ -46,12 +47,33 @@ pub struct Matching {
     pub move_types: Groups<MoveType>,
 }
 
+/// Some players. Each side has at most 64, so there are at most 128 groups.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct PlayerSet(u128);
+
+impl PlayerSet {
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(u128::MAX);
+
+    pub fn only(player: Group<Player>) -> Self {
+        Self(1 << player.index())
+    }
+
+    pub fn contains(self, player: Group<Player>) -> bool {
+        self.0 & Self::only(player).0 != 0
+    }
+
+    pub fn add_all(&mut self, others: Self) {
+        self.0 |= others.0;
+    }
+}
+
 /// An outcome in terms that both rule sets share.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum MatchedOutcome {
     Draw,
-    Win(Option<Group<Player>>),
-    Loss(Option<Group<Player>>),
+    Win(PlayerSet),
+Loss(PlayerSet),
 }
 
 impl Matching {
@@ -67,7 +89,14 @@ impl Matching {
     }
 
     pub(crate) fn matched_outcome(&self, side: Side, rules: &Rules, outcome: &Outcome) -> MatchedOutcome {
-        let player = |name: &str| rules.names.players.get(name).map(|player| self.players.of(side, player));
+        let player = |name: &str| {
+            let team = rules.teams.iter().filter(|team| team.name == name).flat_map(|team| team.members.iter().copied());
+            let mut players = PlayerSet::NONE;
+            for player in team.chain(rules.names.players.get(name)) {
+                players.add_all(PlayerSet::only(self.players.of(side, player)));
+            }
+            players
+        };
         match outcome {
             Outcome::Draw => MatchedOutcome::Draw,
             Outcome::Win(name) => MatchedOutcome::Win(player(name)),

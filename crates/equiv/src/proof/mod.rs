@@ -5,8 +5,8 @@
 //! A *product state* is a position of A together with a position of B. A *place* is a pair of matched squares, or
 //! a square that only one side has, and its *content* is the pair of what stands there. The *invariant* gives each
 //! place a finite set of contents. Call a product state *related* if every place holds one of its contents, and the
-//! turn, the chain in progress, the last move and the *reserves* (the stores of pieces off the board) that rules
-//! read all correspond. A place is *shared* if both sides have it, and it then holds matched pieces or none.
+//! turn, the chain in progress, the last move, the counters and the *reserves* (the stores of pieces off the board)
+//! that rules read all correspond. A place is *shared* if both sides have it, and it then holds matched pieces or none.
 //!
 //! If an attempt ends with no failed obligation, then the start is related, and in each related state that play can
 //! reach, both sides have the same result, and every legal move of either has a legal partner on the other side that
@@ -15,10 +15,11 @@
 //! # The obligations
 //!
 //! 1. *Initiation.* The setups match, and the invariant holds of them. ([`product::fixpoint`])
-//! 2. The turn orders match, and so do the options that can take effect. ([`product::turns`],
+//! 2. The turn orders match, and so do the teams and the options that can take effect. ([`product::turns`],
 //!    [`obligations::options`])
-//! 3. *Simulation.* Each generated move has a partner of the same priority, with the same visible effect.
-//!    ([`product::pairing`], [`bisimulation`])
+//! 3. *Simulation.* Each generated move has a partner of the same priority, with the same visible effect, and
+//!    the same facts as far as rules ask for them.
+//!    ([`product::pairing`], [`same_programs`])
 //! 4. *Consecution.* What a pair of moves puts on a place is within the invariant. ([`product::fixpoint`])
 //! 5. A player is in check on one side just when on the other. ([`obligations::attacks`])
 //! 6. `attacked?` and `defended?`, which 3 and 5 leave uninterpreted, have equal answers.
@@ -29,15 +30,18 @@
 //! 9. If a repetition can win or lose, a position repeats on one side just when on the other.
 //!    ([`obligations::repetition`])
 //! 10. A random player reaches each position with the same probability. ([`obligations::chance`])
+//! 11. The updates keep corresponding counters equal. ([`conditions::counters`])
+//! 12. The same moves break a restriction, and the same earn an extra turn. ([`obligations::completion`])
 //!
 //! # Why they suffice
 //!
 //! The interpreter finds the legal moves in stages, and each stage keeps the two sides in correspondence. It
 //! generates moves for the current turn (2, 3, 6), keeps those of the highest priority (3), drops duplicates (7), and
-//! drops those that leave check (5, which applies to the state after the move because of 4). Passes, the end of a
+//! drops those that leave check or break a restriction (5 and 12, which apply to the state after the move because of
+//! 4 and 11). Passes, the end of a
 //! chain and `maximal captures` depend only on those moves and on the options (2). So the legal moves correspond, and
 //! so do their odds (10). The result depends on the position, on whether there is a legal move, and on repetition
-//! (8, 9). By 1 and 4 the same argument applies at the start and after every move.
+//! (8, 9). By 1, 4, 11 and 12 the same argument applies at the start and after every move.
 //!
 //! # How they are checked
 //!
@@ -49,7 +53,8 @@
 //! term uninterpreted. So a failed obligation does not show that the games differ. It only tells the search for a
 //! counterexample where to look ([`planning`]). `docs/proof.md` lists what is trusted, and what stays undecided.
 
-mod bisimulation;
+mod same_programs;
+mod conditions;
 mod lemmas;
 mod limits;
 mod moves;
@@ -67,15 +72,16 @@ use zrf_rules::Rules;
 
 pub use self::outcome::{Cause, Example, FailedObligation, ProofAttempt, StopReason};
 use self::{
-    bisimulation::Bisimulation,
+    same_programs::PairedBlocks,
+    conditions::counters::CounterClasses,
     lemmas::transient,
     limits::Limits,
-    obligations::{Obligations, attacks, goals, notation_collisions, options, repetition},
+    obligations::{Obligations, attacks, completion, goals, notation_collisions, options, repetition::{self, Timing}},
     product::{ProductSystem, fixpoint::Fixpoint, turns::TurnOrder},
     symbolic::SymbolicState,
 };
 pub(crate) use self::{
-    bisimulation::BlockComparer,
+    same_programs::BlockComparer,
     moves::MoveKey,
     planning::{Constraint, PartialState, PlanningDomain},
     symbolic::ContentId,
@@ -91,7 +97,7 @@ const FIXPOINT_SHARE: f64 = 0.7;
 pub enum Method {
     /// Any piece may stand on any shared square. Blocks that are the same program are paired without being
     /// unrolled, so they may be of any size.
-    Bisimulation,
+    SamePrograms,
     /// Only what can be reached from the setup may stand on a square.
     Reachability,
     /// As `Reachability`, but the invariant holds only owners and types, and matched attributes must be equal. It is
@@ -151,7 +157,7 @@ impl ProofTask<'_> {
             stopped: result.err(),
             failed,
             paired_moves: system.pairs.len(),
-            paired_blocks: system.bisimulation.as_ref().map_or(0, Bisimulation::paired_blocks),
+            paired_blocks: system.paired_blocks.as_ref().map_or(0, PairedBlocks::count),
             repetition_timing_may_differ: result.unwrap_or(true),
             planning_domain: is_planning_useful.then(|| Box::new(PlanningDomain::new(state, &system))),
         }
@@ -168,26 +174,21 @@ impl ProofTask<'_> {
     ) -> Result<bool, StopReason> {
         let mut ground = self.rules.map(|rules| GroundRules::new(Arc::clone(rules)));
         let turn_order = TurnOrder::compare(state, &mut system.contexts, obligations);
-        if method == Method::Bisimulation {
-            Bisimulation::add_to(system, state, obligations, limits)?;
+        if method == Method::SamePrograms {
+            PairedBlocks::add_to(system, state, &turn_order, obligations, limits)?;
         }
+        attacks::add_tests_of_goals(state, system);
         build_invariant(state, system, &mut ground, obligations, limits)?;
+        let counters = CounterClasses::infer(state, &system.reserves, &turn_order, limits.budget)?;
         // This is measured first, since the attack tests add contents that play never produces.
-        let repetition_timing_may_differ =
-            repetition::repetition_timing_may_differ(state, system, &turn_order);
+        let timing = repetition::compare_timing(state, system, &turn_order, &counters, limits.budget)?;
 
-        options::check(state.rules, system, obligations);
-        bisimulation::check_chain_types(self.matching, system, obligations);
+        options::check(state, system, obligations);
+        same_programs::check_chain_types(self.matching, system, obligations);
         transient::require_inductive(state, system, obligations, limits)?;
-        goals::require_equal_results(
-            state,
-            system,
-            &ground,
-            &turn_order,
-            self.repetition,
-            obligations,
-            limits,
-        )?;
+        let endings = goals::Endings { system, ground: &ground, counters: &counters, repetition: self.repetition };
+        endings.require_equal_results(state, &turn_order, obligations, limits)?;
+        completion::require_equal_completions(state, system, &turn_order, &counters, obligations, limits)?;
         notation_collisions::require_same_order(state, system, obligations, limits)?;
         attacks::require_equal_checks(state, system, obligations, limits)?;
         obligations.discharge(state, system, limits)?;
@@ -196,8 +197,8 @@ impl ProofTask<'_> {
         attacks::require_equal_attack_tests(state, system, obligations, limits)?;
         obligations.discharge(state, system, limits)?;
 
-        repetition::check(repetition_timing_may_differ, self.repetition, obligations);
-        Ok(repetition_timing_may_differ)
+        repetition::check(state, timing, self.repetition, obligations);
+        Ok(timing != Timing::Same)
     }
 }
 

@@ -84,8 +84,7 @@ pub enum Cause {
     TooHard,
     /// One side tells positions apart that the other does not, so a repetition may fall at another moment.
     HiddenState,
-    /// The engines do not apply the rule, so neither a proof nor play can compare it.
-    NotModelled,
+    
 }
 
 /// A position in which a rule differs, in the terms of [the rule's side](Topic::side).

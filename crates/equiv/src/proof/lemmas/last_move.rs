@@ -11,12 +11,12 @@ use zrf_rules::MoveType;
 
 use super::transient;
 use crate::{
-    matching::Place,
+    matching::{Place, PlayerSet},
     proof::{
         moves::{self, MoveKey},
         product::{
             MovePair, PairId, ProductSystem,
-            turns::{PlayerSet, TurnContext},
+            turns::TurnContext,
         },
         symbolic::{
             Bit, Circuit, Cube, Input, Predicate, SymbolicState,
@@ -135,7 +135,7 @@ impl LemmaSolver {
             let SatResult::Sat(model) = &result else { return result };
             let ends = Ends::in_model(model);
             let obeys_lemma = ends.is_unconstrained() || added.iter().any(|added| added.includes(ends));
-            if obeys_lemma || !system.lists_every_move() {
+            if obeys_lemma || !system.knows_last_move() {
                 return result;
             }
             if budget.is_spent() {

@@ -32,6 +32,12 @@ use crate::{
 /// An attribute of A and one of B that may be transient. Neither rule set then has a way to end a chain early, such
 /// as `pass partial` or check.
 pub fn candidates(rules: [&Rules; 2]) -> Option<[Attribute; 2]> {
+    // A flagged piece could be moved if it were shared, and the lemma rests on that about the last move.
+    let is_beyond_lemma =
+        |rules: &Rules| rules.options.stays_keep_last_move || rules.pieces.values().any(|piece| piece.is_shared);
+    if rules.into_iter().any(is_beyond_lemma) {
+        return None;
+    }
     Some([rules[Side::A].chain_marker()?, rules[Side::B].chain_marker()?])
 }
 

@@ -12,7 +12,8 @@ use zrf_rules::{
 
 use super::{
     Case, Cases, Event, EventKind, MoveKey, SymbolicMove, always,
-    generator::TooLarge,
+    facts::MoveParts,
+generator::TooLarge,
     notation::{NotationFootprint, Notations},
     path_conditions::{GuardedEffect, GuardedMove},
 };
@@ -37,11 +38,11 @@ pub struct Execution<'m> {
 
 /// The movement, drop or copy of one piece.
 #[derive(Clone, Copy)]
-struct Leg {
-    ends: MoveKey,
+pub(super) struct Leg {
+ pub ends: MoveKey,
     /// A leg from an empty square is left out of the move.
-    exists: Bit,
-    piece: SymbolicPiece,
+    pub exists: Bit,
+ pub piece: SymbolicPiece,
 }
 
 impl Execution<'_> {
@@ -68,7 +69,8 @@ impl Execution<'_> {
         }
 
         let landings = active.iter().map(|leg| (leg.ends.to, leg.exists));
-        let captured = captures.iter().map(|capture| (place(capture.square), capture.condition));
+        let attacking_captures = if rules.options.attacks_only_by_landing { &[] } else { &captures[..] };
+ let captured = attacking_captures.iter().map(|capture| (place(capture.square), capture.condition));
         let attacks: SmallVec<_> = landings.chain(captured).collect();
         let keys = first_existing(&mut state.circuit, active.iter().chain(&stationary));
         let continuation = self.continuation(state);
@@ -94,7 +96,9 @@ impl Execution<'_> {
                 let footprint = self.footprint(state, &legs, key, &successor).map(Box::new);
                 let notation = (has_random_player || footprint.is_some())
                     .then(|| notations.intern(matching, side, self.ground, &self.guarded.effects, promotion));
-                moves.push(SymbolicMove {
+                let parts = MoveParts { side, legs: &legs, key, effects: &self.guarded.effects, promotion };
+ let facts = (!state.observed.facts.is_empty()).then(|| Box::new(parts.facts(state)));
+ moves.push(SymbolicMove {
                     block: self.block.id,
                     move_type: self.block.move_type,
                     guard,
@@ -104,9 +108,7 @@ impl Execution<'_> {
                     events: successor.events.clone(),
                     attacks: attacks.clone(),
                     drops: if self.dropped.is_some() { legs.len() } else { 0 },
-                    notation,
-                    footprint,
-                });
+                    facts, notation, footprint, });
             }
         }
         Ok(moves)
@@ -189,7 +191,7 @@ impl Execution<'_> {
 }
 
 /// Each leg that may be the first of these to exist, and when it is.
-fn first_existing<'l>(circuit: &mut Circuit, legs: impl Iterator<Item = &'l Leg>) -> Vec<(MoveKey, Bit)> {
+pub(super) fn first_existing<'l>(circuit: &mut Circuit, legs: impl Iterator<Item = &'l Leg>) -> Vec<(MoveKey, Bit)> {
     let (mut none_so_far, mut candidates) = (Bit::TRUE, Vec::new());
     for leg in legs {
         let is_first = circuit.and(none_so_far, leg.exists);
@@ -243,6 +245,10 @@ impl Successor {
         let rules = state.rules[self.side];
         let before =
             self.update(&mut state.circuit, place, condition, &|piece| piece.after(effect, rules))?;
+        if let Effect::Create(..) = effect && rules.options.creates_from_store {
+            let piece = SymbolicPiece::EMPTY.after(effect, rules);
+            self.events.push(Event { kind: EventKind::CreatedFromReserve, condition, piece });
+        }
         for case in before.into_iter().filter(|case| case.piece != SymbolicPiece::EMPTY) {
             let mut event = match effect {
                 Effect::Capture => Event { kind: EventKind::CapturedByEffect, condition, piece: case.piece },

@@ -16,7 +16,7 @@ use crate::{
     matching::{Group, Place},
     proof::{
         Cause, StopReason,
-        bisimulation::Bisimulation,
+        same_programs::PairedBlocks,
         limits::Limits,
         obligations::{Obligations, attacks::AttackTest},
         product::Mover,
@@ -26,6 +26,8 @@ use crate::{
 
 /// Keeps the moves within a few hundred megabytes.
 const MAX_MOVES: usize = 1_500_000;
+/// A proof can afford larger diagrams than play can, since it has no interpreter to fall back on.
+const GENEROUS_FUEL: Fuel = Fuel(64 * Fuel::BLOCK.0);
 
 /// A block cannot be unrolled, or one of its moves has too many cases.
 pub struct TooLarge;
@@ -40,10 +42,10 @@ pub struct BlockRun {
 }
 
 /// The runs that generate the moves of a content on a place, or its drops if there is no place. Those that the
-/// bisimulation has already paired are left out.
+/// pairing of programs has covered are left out.
 pub fn block_runs(
     state: &SymbolicState,
-    bisimulation: Option<&Bisimulation>,
+    paired_blocks: Option<&PairedBlocks>,
     place: Option<Place>,
     content: Content,
 ) -> Vec<BlockRun> {
@@ -69,12 +71,12 @@ pub fn block_runs(
         }
     }
     // The pairing of blocks covers a run only if the other side has the piece, and can start on that place too.
-    if let (Some(bisimulation), [Some(_), Some(_)]) = (bisimulation, content) {
+    if let (Some(paired_blocks), [Some(_), Some(_)]) = (paired_blocks, content) {
         let is_live =
             |pair: [Square; 2]| SIDES.iter().all(|&side| state.rules[side].board.is_live(pair[side]));
         runs.retain(|run| {
             let starts_on_both = squares.both(squares.of(run.side, run.start)).is_some_and(is_live);
-            !(starts_on_both && bisimulation.is_paired(run.side, run.piece.owner, run.block))
+            !(starts_on_both && paired_blocks.is_paired(run.side, run.piece.owner, run.block))
         });
     }
     runs
@@ -90,6 +92,8 @@ pub struct MoveGenerator<'g> {
     /// Places that a rule was unrolled for as if they never changed.
     assumed_constant: Vec<(Place, Rule)>,
     move_count: usize,
+    /// Once a block has been too large the proof has failed, and the others get only the usual fuel.
+ has_exceeded_fuel: bool,
 }
 
 impl<'g> MoveGenerator<'g> {
@@ -101,6 +105,7 @@ impl<'g> MoveGenerator<'g> {
             shared_attack_tests: BTreeSet::new(),
             assumed_constant: Vec::new(),
             move_count: 0,
+has_exceeded_fuel: false,
         }
     }
 
@@ -108,7 +113,7 @@ impl<'g> MoveGenerator<'g> {
     pub fn generate(
         &mut self,
         state: &mut SymbolicState,
-        bisimulation: Option<&Bisimulation>,
+        paired_blocks: Option<&PairedBlocks>,
         mover: &Mover,
         obligations: &mut Obligations,
         limits: Limits,
@@ -116,7 +121,7 @@ impl<'g> MoveGenerator<'g> {
         let mut moves = [Vec::new(), Vec::new()];
         // A drop block often does the same from every start.
         let mut translated = [BTreeSet::new(), BTreeSet::new()];
-        for run in block_runs(state, bisimulation, mover.place, mover.content) {
+        for run in block_runs(state, paired_blocks, mover.place, mover.runners) {
             limits.check(state, obligations)?;
             let rules = state.rules;
             let rule = || rule_of(rules, run.side, run.block);
@@ -124,7 +129,7 @@ impl<'g> MoveGenerator<'g> {
             if obligations.has_failed() && obligations.has_failed_with(&rule(), Cause::TooLarge) {
                 continue;
             }
-            let generated = self.unroll(state, mover, run, bisimulation.is_some()).and_then(|root| {
+            let generated = self.unroll(state, mover, run, paired_blocks.is_some()).and_then(|root| {
                 if translated[run.side].insert((run.block, root)) {
                     self.translate(state, mover, run, root)
                 } else {
@@ -163,13 +168,13 @@ impl<'g> MoveGenerator<'g> {
         state: &SymbolicState,
         mover: &Mover,
         BlockRun { side, piece, block, start }: BlockRun,
-        is_bisimulation: bool,
+        pairs_programs: bool,
     ) -> Result<NodeId, TooLarge> {
         let (rules, place) = (state.rules[side], state.matching.squares.of(side, start));
-        // The bisimulation does not cover a drop on a square that only one side has. If that square is always full,
+        // The pairing of programs does not cover a drop on a square that only one side has. If that square is always full,
         // the drop is dead, but its block may be too large to unroll without knowing so.
         let mut constant = None;
-        if is_bisimulation && mover.place.is_none() && !state.is_shared(place) {
+        if pairs_programs && mover.place.is_none() && !state.is_shared(place) {
             constant = state.invariant.domain(place).next().map(|(_, content)| content[side]);
         }
         if constant.is_some() {
@@ -181,12 +186,14 @@ impl<'g> MoveGenerator<'g> {
             }
             match constant {
                 Some(occupant) => Some(class.has(occupant, piece.owner, rules)),
-                None if mover.place.is_some() => class.of_mover(piece, rules),
+                None if mover.place.is_some() => Some(class.has(mover.content[side], piece.owner, rules)),
                 None => None,
             }
         };
-        let mut fuel = Fuel::BLOCK;
-        self.ground[side].unroll(block, piece.owner, start, &known, &mut fuel).ok_or(TooLarge)
+        let mut fuel = if self.has_exceeded_fuel { Fuel::BLOCK } else { GENEROUS_FUEL };
+        let root = self.ground[side].unroll(block, piece.owner, start, &known, &mut fuel);
+        self.has_exceeded_fuel |= root.is_none();
+        root.ok_or(TooLarge)
     }
 
     fn translate(
@@ -244,13 +251,13 @@ impl<'g> MoveGenerator<'g> {
         is_defence: bool,
     ) -> Input {
         let victim = SIDES.map(|side| {
-            let (rules, piece) = (state.rules[side], mover.content[side]?);
+            let (rules, piece) = (state.rules[side], mover.runners[side]?);
             let owner = if is_defence { rules.first_opponent(piece.owner)? } else { piece.owner };
             Some(Piece::new(rules, owner, piece.kind))
         });
         let test = AttackTest { move_type, place, victim: Some(victim) };
         // If the other side cannot ask the same, the input occurs on this side alone, and nothing is assumed of it.
-        if mover.content.iter().all(Option::is_some)
+        if mover.runners.iter().all(Option::is_some)
             && state.is_shared(place)
             && move_type.is_none_or(|move_type| state.matching.move_types.is_shared(move_type))
         {

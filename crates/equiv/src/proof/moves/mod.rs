@@ -5,6 +5,7 @@
 //! attack tests are left uninterpreted. A block that is too large is a failed obligation, and is never approximated.
 
 mod execute;
+mod facts;
 pub mod generator;
 mod guard;
 pub mod notation;
@@ -15,6 +16,7 @@ use std::collections::BTreeSet;
 use smallvec::{SmallVec, smallvec};
 use zrf_rules::{BlockId, MoveType, Rules, program::Continuation};
 
+pub use self::facts::SymbolicFacts;
 use self::notation::{NotationFootprint, NotationId};
 use super::symbolic::{Bit, SymbolicPiece};
 use crate::{Rule, Side, Topic, matching::Place};
@@ -64,7 +66,9 @@ pub struct SymbolicMove {
     pub events: Vec<Event>,
     /// The places that it attacks, by landing or capturing there, each with a condition.
     pub attacks: SmallVec<[(Place, Bit); 1]>,
-    /// How many pieces it takes from the reserve.
+    /// Set only if the rules of both sides ask for some of them.
+ pub facts: Option<Box<SymbolicFacts>>,
+/// How many pieces it takes from the reserve.
     pub drops: usize,
     /// Set only where the notation matters: in a game with a random player, or if there is a footprint.
     pub notation: Option<NotationId>,
@@ -87,13 +91,25 @@ pub enum EventKind {
     CapturedByCreate,
     /// Under `recycle promotions`, the piece with its new type is taken from the reserve.
     PromotedFromReserve,
+    /// Where created pieces come from the reserve, one is taken from it if it has any.
+    CreatedFromReserve,
     CapturedByEffect,
+}
+
+impl EventKind {
+    pub fn is_capture(self) -> bool {
+        !matches!(self, Self::PromotedFromReserve | Self::CreatedFromReserve)
+    }
 }
 
 impl SymbolicMove {
     /// Whether it is generated when moves are limited to the type `wanted`, if they are.
     pub fn is_of(&self, wanted: Option<MoveType>) -> bool {
         wanted.is_none() || self.move_type == wanted
+    }
+
+    pub fn has_event(&self, kind: EventKind) -> bool {
+        self.events.iter().any(|event| event.kind == kind)
     }
 
     pub fn value_after(&self, place: Place) -> Cases {

@@ -14,7 +14,7 @@ use crate::{
     matching::{Group, Place},
     proof::{
         StopReason,
-        bisimulation::Bisimulation,
+        same_programs::PairedBlocks,
         lemmas::last_move::LastMove,
         limits::Limits,
         moves::{self, SymbolicMove},
@@ -29,8 +29,8 @@ pub struct AttackTest {
     /// The type that the attacking moves are limited to, if any.
     pub move_type: Option<Group<MoveType>>,
     pub place: Place,
-    /// The piece that the test puts on the place, unless a suitable one is there. `None` if the invariant already
-    /// allows every piece.
+    /// The piece that the test puts on the place, unless a suitable one is there. `None` if it puts none there,
+    /// or if the invariant already allows every piece.
     pub victim: Option<Content>,
 }
 
@@ -118,8 +118,16 @@ fn may_have_unlisted_moves(state: &SymbolicState, system: &ProductSystem) -> boo
             unlisted.any(|each| sat::may_be_satisfiable(state, each.guard))
         })
     };
-    system.bisimulation.as_ref().is_some_and(Bisimulation::has_unlisted_blocks)
-        || system.movers.values().filter(|mover| mover.place.is_some()).any(has_unlisted_move)
+    system.paired_blocks.as_ref().is_some_and(PairedBlocks::has_unlisted_blocks)
+        || system.movers.values().filter(|mover| mover.can_attack()).any(has_unlisted_move)
+}
+
+/// A goal that asks which pieces attack which may ask that of any shared place. It puts no victim there.
+pub fn add_tests_of_goals(state: &SymbolicState, system: &mut ProductSystem) {
+    if state.observed.attacks {
+        let places = state.matching.squares.all().filter(|&place| state.is_shared(place));
+        system.attack_tests.extend(places.map(|place| AttackTest { move_type: None, place, victim: None }));
+    }
 }
 
 /// On each place that an attack test asks about, each piece attacks the same victims on both sides.
@@ -198,7 +206,7 @@ fn require_equal_threats(
     obligations: &mut Obligations,
     limits: Limits,
 ) -> Result<(), StopReason> {
-    for mover in system.movers.values().filter(|mover| mover.place.is_some()) {
+    for mover in system.movers.values().filter(|mover| mover.can_attack()) {
         limits.check(state, obligations)?;
         let threats =
             state.assuming(mover.known_content(), |state| threats_by_target(state, mover, threats_of));

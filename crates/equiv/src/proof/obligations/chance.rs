@@ -29,8 +29,8 @@ pub fn unequal_weights(
         return Vec::new();
     }
     // The moves of blocks that are paired as programs are not listed, and any of them might have the same effect.
-    if let (Some(bisimulation), Some(piece)) = (&system.bisimulation, mover.content[Side::A])
-        && bisimulation.has_paired_blocks(piece.owner)
+    if let (Some(paired_blocks), Some(piece)) = (&system.paired_blocks, mover.runners[Side::A])
+        && paired_blocks.has_blocks_of(piece.owner)
     {
         return written_on_one_side(state, moves);
     }

@@ -5,21 +5,22 @@
 
 use zrf_base::Budget;
 use zrf_engine::ground::GroundRules;
-use zrf_rules::{Goal, Passing, Rules, interpreter::GoalContext};
+use zrf_rules::{Goal, Passing, Rules, interpreter::GoalContext, program::Block};
 
 use super::{
     Obligation, Obligations,
-    goal_encoder::{GoalAtoms, GoalEncoder, OutcomeCase},
+    outcomes::{OutcomeCase, outcome_cases},
 };
 use crate::{
-    RepetitionMode, SIDES, Side,
+    RepetitionMode, SIDES, Side, matching::PlayerSet,
     proof::{
         StopReason,
-        lemmas::{last_move::LastMove, piece_count},
+        conditions::{GoalEncoder, Moment, counters::{CounterClasses, CounterValues}},
+ lemmas::{last_move::LastMove, piece_count},
         limits::Limits,
         product::{
             ProductSystem,
-            turns::{PlayerSet, TurnBoundary, TurnOrder},
+            turns::{TurnBoundary, TurnOrder},
         },
         symbolic::{Bit, Circuit, Input, SymbolicState},
     },
@@ -39,59 +40,79 @@ impl Scenario {
             Self { has_no_move: false, is_repeated: false },
             Self { has_no_move: true, is_repeated: false },
         ];
-        if repetition != RepetitionMode::Ignored {
+        if repetition != RepetitionMode::Ignored && rules.iter().any(|rules| rules.repetition.times.is_some()) {
             scenarios.push(Self { has_no_move: false, is_repeated: true });
             // If the board alone decides the moves, a position without a move ended the game when it first came.
-            if system.reserves.are_read() || rules.iter().any(|rules| rules.reads_last_move()) {
+            if system.reserves.are_read() || rules.into_iter().any(has_moves_beyond_board) {
                 scenarios.push(Self { has_no_move: true, is_repeated: true });
             }
         }
         scenarios
     }
 
-    fn at(self, boundary: TurnBoundary) -> GoalContext {
-        GoalContext {
+    fn at(self, boundary: TurnBoundary) -> Moment {
+        let context = GoalContext {
             last_mover: boundary.last_mover,
             stalemated: if self.has_no_move { Some(boundary.to_move) } else { None },
             repeated: if self.is_repeated { boundary.last_mover } else { None },
             ..GoalContext::default()
-        }
+        };
+        Moment { context, to_move: Some(boundary.to_move), has_move: false }
     }
 }
 
-pub fn require_equal_results(
-    state: &mut SymbolicState,
-    system: &ProductSystem,
-    ground: &[GroundRules; 2],
-    turn_order: &TurnOrder,
-    repetition: RepetitionMode,
-    obligations: &mut Obligations,
-    limits: Limits,
-) -> Result<(), StopReason> {
-    let (scenarios, mut atoms) = (Scenario::all(state.rules, system, repetition), GoalAtoms::default());
-    for boundaries in &turn_order.boundaries {
-        for &scenario in &scenarios {
-            limits.check(state, obligations)?;
-            let [a, b] = SIDES.map(|side| {
-                GoalEncoder::new(state, system, &mut atoms, side, scenario.at(boundaries[side]))
-                    .outcome_cases(&ground[side])
-            });
-            let mut raised = miter(&mut state.circuit, &[a?, b?]);
-            if raised.is_empty() {
-                continue;
+/// Whether two positions that count as the same for repetition may have different legal moves, reserves aside.
+fn has_moves_beyond_board(rules: &Rules) -> bool {
+    rules.reads_last_move()
+        || !rules.predicates.is_empty()
+        || !rules.restrictions.is_empty()
+        || rules.repetition.ignored_attributes != 0 && rules.blocks().any(Block::tests_attributes)
+}
+
+/// What the end conditions of both sides are compared with.
+pub struct Endings<'e> {
+    pub system: &'e ProductSystem,
+    pub ground: &'e [GroundRules; 2],
+    pub counters: &'e CounterClasses,
+    pub repetition: RepetitionMode,
+}
+
+impl Endings<'_> {
+    pub fn require_equal_results(
+        &self,
+        state: &mut SymbolicState,
+        turn_order: &TurnOrder,
+        obligations: &mut Obligations,
+        limits: Limits,
+    ) -> Result<(), StopReason> {
+        let Self { system, ground, .. } = *self;
+        let scenarios = Scenario::all(state.rules, system, self.repetition);
+        let counters = SIDES.map(|side| self.counters.values(state, side));
+        for boundaries in &turn_order.boundaries {
+            for &scenario in &scenarios {
+                limits.check(state, obligations)?;
+                let [a, b] = SIDES.map(|side| {
+                    let moment = scenario.at(boundaries[side]);
+                    let mut encoder = GoalEncoder::new(state, &system.reserves, &counters[side], side, moment);
+                    outcome_cases(&mut encoder, &ground[side])
+                });
+                let mut raised = miter(&mut state.circuit, &[a?, b?]);
+                if raised.is_empty() {
+                    continue;
+                }
+                let boundary = boundaries[Side::A];
+                let (mut assumption, last_move) = turn_assumption(state, system, boundary, scenario);
+                if scenario.has_no_move {
+                    let (ground, counters) = (&ground[Side::A], &counters[Side::A]);
+                    let lemma = piece_count_lemma(state, system, ground, counters, boundary, limits.budget);
+                    assumption = state.circuit.and(assumption, lemma);
+                }
+                Obligation::assume(&mut raised, &mut state.circuit, assumption);
+                obligations.raise(state.atoms.order_axioms(&mut state.circuit), last_move, raised);
             }
-            let boundary = boundaries[Side::A];
-            let (mut assumption, last_move) = turn_assumption(state, system, boundary, scenario);
-            if scenario.has_no_move {
-                let lemma =
-                    piece_count_lemma(state, system, &ground[Side::A], &mut atoms, boundary, limits.budget);
-                assumption = state.circuit.and(assumption, lemma);
-            }
-            Obligation::assume(&mut raised, &mut state.circuit, assumption);
-            obligations.raise(Bit::TRUE, last_move, raised);
         }
+        Ok(())
     }
-    Ok(())
 }
 
 /// For each end condition of either side: that it decides the game, and the other side has another outcome.
@@ -123,7 +144,9 @@ fn turn_assumption(
 ) -> (Bit, LastMove) {
     let (rules, matching) = (state.rules[Side::A], state.matching);
     let (mut assumption, mut last_move) = (Bit::TRUE, LastMove::ANY);
-    if rules.options.pass_turn != Passing::Never || rules.turns.iter().any(|turn| turn.player != turn.owner) {
+    let moves_own_pieces = rules.turns.iter().all(|turn| turn.player == turn.owner)
+        && rules.pieces.values().all(|piece| !piece.is_shared);
+    if rules.options.pass_turn != Passing::Never || !moves_own_pieces {
         return (assumption, last_move);
     }
     let places = || rules.names.squares.ids().map(|square| matching.squares.of(Side::A, square));
@@ -137,7 +160,7 @@ fn turn_assumption(
         rules.goal_leaves().iter().any(|(_, leaf)| matches!(leaf, Goal::PiecesRemaining(0, _)))
     };
     if let Some(last_mover) = boundary.last_mover
-        && system.lists_every_move()
+        && system.knows_last_move()
         && state.rules.iter().any(tests_for_no_pieces)
     {
         let ends: Vec<_> = places().map(|place| state.circuit.input(Input::LastTo(place))).collect();
@@ -151,17 +174,15 @@ fn turn_assumption(
 /// That none of the counts which [`piece_count`] excludes holds for the last mover.
 fn piece_count_lemma(
     state: &mut SymbolicState,
-    system: &ProductSystem,
-    ground: &GroundRules,
-    atoms: &mut GoalAtoms,
+    system: &ProductSystem, ground: &GroundRules, counters: &CounterValues,
     boundary: TurnBoundary,
     budget: Budget,
 ) -> Bit {
     let Some(last_mover) = boundary.last_mover else { return Bit::TRUE };
-    let situation = GoalContext { last_mover: Some(last_mover), ..GoalContext::default() };
+    
     let mut lemma = Bit::TRUE;
     for count in piece_count::excluded_counts(state, system, ground, last_mover, budget) {
-        let is_met = GoalEncoder::new(state, system, atoms, Side::A, situation).count_equals(count);
+        let is_met = GoalEncoder::new(state, &system.reserves, counters, Side::A, Moment::default()).count_equals(count);
         lemma = state.circuit.and(lemma, !is_met);
     }
     lemma

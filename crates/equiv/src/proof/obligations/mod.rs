@@ -5,10 +5,11 @@
 
 pub mod attacks;
 pub mod chance;
-mod goal_encoder;
+pub mod completion;
 pub mod goals;
 pub mod notation_collisions;
 pub mod options;
+mod outcomes;
 pub mod repetition;
 
 use super::{

@@ -12,12 +12,13 @@
 use std::collections::BTreeMap;
 
 use zrf_engine::bytecode::{Code, Op};
-use zrf_rules::{PieceRules, Player, Rules, program::Block};
+use zrf_rules::{Player, Rules, program::Block};
 
 use super::{Obligation, Obligations, chance};
 use crate::{
     SIDES, Side,
     matching::{Group, Place},
+observed::Observed,
     proof::{
         StopReason,
         lemmas::last_move::LastMove,
@@ -34,14 +35,17 @@ pub struct ObservedState {
     last_move: bool,
     attributes: bool,
     reserves: bool,
+    move_facts: bool,
 }
 
 impl ObservedState {
-    pub fn of(rules: &Rules) -> Self {
-        Self {
+    pub fn of(state: &SymbolicState, side: Side) -> Self {
+ let rules = state.rules[side];
+ Self {
+ move_facts: !state.observed.facts.is_empty(),
             last_move: rules.reads_last_move(),
-            attributes: rules.pieces.values().flat_map(PieceRules::blocks).any(Block::tests_attributes),
-            reserves: rules.pieces.values().any(|piece| !piece.drops.is_empty()),
+            attributes: rules.blocks().any(Block::tests_attributes) || Observed::of(rules).attributes,
+            reserves: rules.pieces.values().any(|piece| !piece.drops.is_empty()) || Observed::of(rules).stores,
         }
     }
 
@@ -49,7 +53,7 @@ impl ObservedState {
     /// a move with effects before its cursor has moved. A cursor that has moved is assumed not to return to the start.
     pub fn block_may_collide(self, rules: &Rules, block: &Block, owner: Player) -> bool {
         let code = Code::compile(rules, block, owner);
-        let has_effects = code.ops().iter().any(|op| matches!(op, Op::Queue(..)));
+        let has_effects = code.ops().iter().any(|op| matches!(op, Op::Queue(..))) || block.intrinsics().next().is_some();
         let (mut stack, mut visited) = (vec![(0, true)], vec![[false; 2]; code.ops().len()]);
         while let Some((address, is_at_start)) = stack.pop() {
             if std::mem::replace(&mut visited[address][usize::from(is_at_start)], true) {
@@ -59,7 +63,7 @@ impl ObservedState {
                 Op::Add(id) => {
                     let add = code.add(id);
                     let is_ambiguous = add.is_copy || is_at_start && has_effects;
-                    let origin_matters = self.last_move || self.reserves || add.continuation.is_some();
+                    let origin_matters = self.last_move || self.reserves || self.move_facts || add.continuation.is_some();
                     if is_ambiguous && origin_matters || add.is_copy && self.attributes {
                         return true;
                     }
@@ -84,6 +88,7 @@ impl ObservedState {
         let key_matters = self.last_move || first.continuation.is_some();
         key_matters && first.key != second.key
             || first.drops != second.drops
+ || first.facts != second.facts
             || self.attributes && one.footprint.copied_from != other.footprint.copied_from
     }
 }
@@ -121,7 +126,7 @@ pub fn require_same_order(
         if by_place.is_empty() {
             continue;
         }
-        let (observed, partners) = (ObservedState::of(state.rules[side]), Partners::new(system, side));
+        let (observed, partners) = (ObservedState::of(state, side), Partners::new(system, side));
         for (&(owner, place), candidates) in &by_place {
             let is_random = system.contexts.iter().any(|context| context.owner == owner && context.is_random);
             let mut raised = Vec::new();

@@ -24,7 +24,7 @@ use crate::{
             transient,
         },
         limits::Limits,
-        moves::generator::{MoveGenerator, block_runs},
+        moves::{EventKind, generator::{MoveGenerator, block_runs}},
         obligations::Obligations,
         symbolic::{Bit, Content, ContentId, Input, Predicate, SymbolicPiece, SymbolicState},
     },
@@ -32,8 +32,7 @@ use crate::{
 
 /// Tracked attributes can combine in exponentially many ways. Past this, a method that does not track them is better.
 const MAX_DOMAIN_SIZE: usize = 2_048;
-/// Bounds the memory of an invariant that allows every piece everywhere.
-const MAX_INVARIANT_SIZE: usize = 4_000_000;
+
 /// A transfer with a larger condition is taken to be possible, which is always sound.
 const MAX_TRANSFER_GATES: usize = 600;
 /// Under fail-fast, one mover in this many has its obligations tried at once.
@@ -73,7 +72,7 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
     }
 
     pub fn run(mut self) -> Result<(), StopReason> {
-        if self.system.bisimulation.is_some() {
+        if self.system.paired_blocks.is_some() {
             self.allow_every_piece()?;
         }
         self.allow_setup()?;
@@ -105,18 +104,7 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
 
     /// Blocks that are paired as programs have no transfers, so they may put any matched piece on any shared place.
     fn allow_every_piece(&mut self) -> Result<(), StopReason> {
-        let matching = self.state.matching;
-        let mut contents = vec![[None, None]];
-        for owners in matching.players.pairs() {
-            for kinds in matching.pieces.pairs() {
-                contents.push(
-                    SIDES.map(|side| Some(Piece { owner: owners[side], kind: kinds[side], attributes: 0 })),
-                );
-            }
-        }
-        if contents.len() * matching.squares.all().count() > MAX_INVARIANT_SIZE {
-            return Err(StopReason::OutOfMemory);
-        }
+        let (matching, contents) = (self.state.matching, self.state.every_matched_content()?);
         for place in matching.squares.all().filter(|&place| matching.squares.is_shared(place)) {
             self.check_limits()?;
             for &content in &contents {
@@ -174,7 +162,7 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
 
     fn allow(&mut self, place: Place, content: Content) -> Result<(), StopReason> {
         if let Some(id) = self.state.invariant.insert(place, content) {
-            self.add_mover(Some((place, id)), self.state.invariant.content(place, id));
+            self.add_movers(Some((place, id)), self.state.invariant.content(place, id));
         }
         let invariant = &self.state.invariant;
         if invariant.tracks_attributes() && invariant.domain_size(place) > MAX_DOMAIN_SIZE {
@@ -185,24 +173,34 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
 
     fn allow_in_reserve(&mut self, side: Side, piece: Piece) {
         if let Some(content) = self.system.reserves.insert(self.state, side, piece, self.obligations) {
-            self.add_mover(None, content);
+            self.add_movers(None, content);
         }
     }
 
-    /// Adds a content of a place, or of the reserve, unless it has no block to run.
-    fn add_mover(&mut self, on_board: Option<(Place, ContentId)>, content: Content) {
-        let place = on_board.map(|(place, _)| place);
-        let Some(owner) = self.state.owner_of(&content) else { return };
-        if transient::is_flagged(self.state, &content)
-            || block_runs(self.state, self.system.bisimulation.as_ref(), place, content).is_empty()
-        {
-            return;
+    /// Adds a content of a place, or of the reserve, for each player who may move it and has a block to run.
+    fn add_movers(&mut self, on_board: Option<(Place, ContentId)>, content: Content) {
+        let (place, state) = (on_board.map(|(place, _)| place), &mut *self.state);
+        let Some(own) = state.owner_of(&content).filter(|_| !transient::is_flagged(state, &content)) else { return };
+        let is_shared = |side: Side, piece: &Piece| place.is_some() && state.rules[side].pieces[piece.kind].is_shared;
+        let mut movers = vec![(own, content)];
+        if SIDES.into_iter().any(|side| content[side].is_some_and(|piece| is_shared(side, &piece))) {
+            let players = &state.matching.players;
+            movers.extend(players.all().filter(|&other| other != own).map(|other| {
+                let runner = |side: Side| {
+                    let piece = content[side].filter(|piece| is_shared(side, piece))?;
+                    Some(Piece { owner: players.member(other, side)?, ..piece })
+                };
+                (other, SIDES.map(runner))
+            }));
         }
-        let is_present = match on_board {
-            Some((place, id)) => self.state.circuit.input(Input::Holds(place, Predicate::Is(id))),
-            None => Bit::TRUE,
-        };
-        self.system.movers.push(Mover { place, content, owner, is_present, moves: Default::default() });
+        for (owner, runners) in movers {
+            if block_runs(state, self.system.paired_blocks.as_ref(), place, runners).is_empty() {
+                continue;
+            }
+            let is_present = on_board
+                .map_or(Bit::TRUE, |(place, id)| state.circuit.input(Input::Holds(place, Predicate::Is(id))));
+            self.system.movers.push(Mover { place, content, owner, runners, is_present, moves: Default::default() });
+        }
     }
 
     /// Brings every mover up to date, including those that this adds.
@@ -227,9 +225,9 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
     }
 
     fn generate_moves(&mut self, id: MoverId) -> Result<(), StopReason> {
-        let (mover, bisimulation) = (&self.system.movers[id], self.system.bisimulation.as_ref());
+        let (mover, paired_blocks) = (&self.system.movers[id], self.system.paired_blocks.as_ref());
         self.system.movers[id].moves = self.state.assuming(mover.known_content(), |state| {
-            self.generator.generate(state, bisimulation, mover, self.obligations, self.limits)
+            self.generator.generate(state, paired_blocks, mover, self.obligations, self.limits)
         })?;
         Ok(())
     }
@@ -238,8 +236,7 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
         while let Some(context) = self.system.contexts.get(self.contexts_done[id.index()]) {
             self.contexts_done[id.index()] += 1;
             let mover = &self.system.movers[id];
-            // A drop cannot continue a chain.
-            if mover.owner != context.owner || context.is_chain && mover.place.is_none() {
+            if !mover.moves_in(context) {
                 continue;
             }
             let pairs = self.state.assuming(mover.known_content(), |state| {
@@ -257,7 +254,8 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
     fn add_pair(&mut self, pair: MovePair) {
         let system = &mut *self.system;
         for side in SIDES {
-            for event in &system.movers[pair.mover].moves[side][pair.moves[side]].events {
+            let events = &system.movers[pair.mover].moves[side][pair.moves[side]].events;
+for event in events.iter().filter(|event| event.kind != EventKind::CreatedFromReserve) {
                 system.reserves.note_capture(self.state.rules, side, event.piece);
             }
         }

@@ -5,6 +5,7 @@
 //! invariant must allow next. The obligations and lemmas then only read it.
 
 pub mod fixpoint;
+pub mod hands;
 pub mod pairing;
 pub mod priorities;
 pub mod reserves;
@@ -22,7 +23,7 @@ use self::{
     turns::{TurnContext, TurnContexts},
 };
 use super::{
-    bisimulation::Bisimulation,
+    same_programs::PairedBlocks,
     moves::{MoveKey, SymbolicMove},
     obligations::attacks::AttackTest,
     symbolic::{Bit, Circuit, Content},
@@ -65,7 +66,10 @@ pub struct Mover {
     /// `None` in the reserve.
     pub place: Option<Place>,
     pub content: Content,
+    /// As whom its blocks run: its owner, or for a shared piece any player who moves it.
     pub owner: Group<Player>,
+    /// The content with that owner. It is `None` on a side where that player may not move the piece.
+    pub runners: Content,
     /// That the place has this content. For a reserve it is always true, which over-approximates.
     pub is_present: Bit,
     /// On each side. Empty until the fixpoint has come to this mover.
@@ -73,6 +77,23 @@ pub struct Mover {
 }
 
 impl Mover {
+    /// Whether it is a shared piece in the hands of another player than its owner.
+    fn is_borrowed(&self) -> bool {
+        self.runners != self.content
+    }
+
+    /// A drop cannot continue a chain, and a random player cannot borrow a piece.
+    pub fn moves_in(&self, context: TurnContext) -> bool {
+        self.owner == context.owner
+            && (self.place.is_some() || !context.is_chain)
+            && !(self.is_borrowed() && context.is_random)
+    }
+
+    /// Only a piece on the board attacks, and only for its owner.
+    pub fn can_attack(&self) -> bool {
+        self.place.is_some() && !self.is_borrowed()
+    }
+
     /// What the formulas of its moves take as known.
     pub fn known_content(&self) -> Option<(Place, Content)> {
         self.place.map(|place| (place, self.content))
@@ -102,8 +123,10 @@ pub struct ProductSystem {
     pub transfers: Vec<Transfer>,
     /// The attack tests that are assumed to have the same answer on both sides.
     pub attack_tests: BTreeSet<AttackTest>,
-    /// Only under [`Method::Bisimulation`](super::Method::Bisimulation).
-    pub bisimulation: Option<Bisimulation>,
+    /// Only under [`Method::SamePrograms`](super::Method::SamePrograms).
+    pub paired_blocks: Option<PairedBlocks>,
+    /// Whether a step may leave the ends of the last move as they were.
+    may_keep_last_move: bool,
 }
 
 impl ProductSystem {
@@ -121,14 +144,20 @@ impl ProductSystem {
             pairs: Table::default(),
             transfers: Vec::new(),
             attack_tests: BTreeSet::new(),
-            bisimulation: None,
+            paired_blocks: None,
+ may_keep_last_move: rules.iter().any(|rules| rules.options.stays_keep_last_move),
         }
     }
 
     /// Whether `pairs` covers all moves. It leaves out those of blocks that are paired as programs, and no lemma
     /// that argues by cases over all moves may then be used.
     pub fn lists_every_move(&self) -> bool {
-        self.bisimulation.is_none()
+        self.paired_blocks.is_none()
+    }
+
+    /// Whether the ends of the last move are those of the last pair that was played, which its lemma relies on.
+    pub fn knows_last_move(&self) -> bool {
+        self.lists_every_move() && !self.may_keep_last_move
     }
 
     pub fn moves_of(&self, pair: &MovePair) -> [&SymbolicMove; 2] {

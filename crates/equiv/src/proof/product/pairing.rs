@@ -1,23 +1,26 @@
 //! The *simulation* obligation: whenever a move of one side is generated, so is a partner on the other side.
 //!
 //! Partners have the same mover, key and priority level, and both are partial moves or neither is. They leave
-//! corresponding pieces on every shared place, and do the same to the reserves. They may leave different hidden state,
-//! which the invariant then records.
+//! corresponding pieces on every shared place, do the same to the reserves, and have the same facts where rules ask
+//! for those. They may leave different hidden state, which the invariant then records.
 //!
 //! All of that is a part of the guard of a pair, so every pair is right by construction. The choice of pairs is a
 //! heuristic, and what must be proved is only that they cover every move.
 
 use std::collections::BTreeMap;
 
+use zrf_rules::Player;
+
 use super::{MovePair, Mover, MoverId, ProductSystem, turns::TurnContext};
 use crate::{
     SIDES, Side, Topic,
-    matching::{Matching, Place},
+    matching::{Group, Matching, Place},
+observed::has_illegal_moves,
     proof::{
         StopReason,
         lemmas::{last_move::LastMove, transient},
         limits::Limits,
-        moves::{self, Case, MoveKey, SymbolicMove},
+        moves::{self, Case, MoveKey, SymbolicFacts, SymbolicMove},
         obligations::{Obligation, Obligations, chance},
         symbolic::{Bit, SymbolicPiece, SymbolicState},
     },
@@ -147,7 +150,7 @@ impl Cover<'_> {
             let both = SIDES.map(|side| &moves[side][indices[side]]);
             let mut guard = state.circuit.all([unpaired, both[side.other()].guard]);
             if guard != Bit::FALSE {
-                let is_same = same_visible_effect(state, self.system, both);
+                let is_same = same_visible_effect(state, self.system, self.context.owner, both);
                 guard = state.circuit.all([guard, is_same]);
             }
             if guard == Bit::FALSE {
@@ -184,7 +187,7 @@ fn hidden_differences(matching: &Matching, moves: [&SymbolicMove; 2]) -> usize {
 }
 
 /// When two moves that are both generated lead to corresponding positions.
-fn same_visible_effect(state: &mut SymbolicState, system: &ProductSystem, moves: [&SymbolicMove; 2]) -> Bit {
+fn same_visible_effect(state: &mut SymbolicState, system: &ProductSystem, mover: Group<Player>, moves: [&SymbolicMove; 2]) -> Bit {
     let mut conjuncts = Vec::new();
     for place in moves::written_places(moves) {
         if !state.is_shared(place) {
@@ -210,7 +213,10 @@ fn same_visible_effect(state: &mut SymbolicState, system: &ProductSystem, moves:
             agree => conjuncts.push(agree),
         }
     }
-    conjuncts.push(system.reserves.same_events(state, moves));
+    conjuncts.push(system.reserves.same_events(state, mover, moves));
+    if let [Some(a), Some(b)] = moves.map(|each| each.facts.as_deref()) {
+        conjuncts.push(SymbolicFacts::agree(state, [a, b]));
+    }
     state.circuit.all(conjuncts)
 }
 
@@ -226,7 +232,9 @@ fn unless_outranked(
 ) -> Bit {
     let rules = state.rules[side];
     // Under `recycle promotions`, the higher move may be dropped for want of a piece in reserve.
-    if unpaired == Bit::FALSE || rules.options.recycle_promotions {
+    // Where only legal moves are forced, it may be illegal.
+    let may_give_way = rules.options.recycle_promotions || rules.options.forces_only_legal_moves && has_illegal_moves(rules);
+    if unpaired == Bit::FALSE || may_give_way {
         return unpaired;
     }
     let outranks = |other: &&SymbolicMove| {

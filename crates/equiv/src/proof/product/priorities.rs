@@ -28,6 +28,11 @@ impl PriorityLevels {
         Self(ranks.map(|ranks| ranks.iter().copied().collect()))
     }
 
+    /// Whether a move may give way to one of a higher level.
+    pub fn are_several(&self) -> bool {
+        self.0.iter().any(|ranks| ranks.len() > 1)
+    }
+
     /// `None` if the rank of this move type is left out.
     pub fn level(&self, rules: [&Rules; 2], side: Side, move_type: Option<MoveType>) -> Option<usize> {
         self.0[side].binary_search(&rules[side].priority_rank(move_type)).ok()

@@ -36,8 +36,8 @@ impl Transfer {
         let pair = &system.pairs[id];
         let (moves, mut transfers) = (system.moves_of(pair), Vec::new());
         for place in moves::written_places(moves) {
-            // For the bisimulation, the invariant already allows everything on a shared place.
-            if system.bisimulation.is_some() && state.is_shared(place) {
+            // Where blocks are paired as programs, the invariant already allows everything on a shared place.
+            if system.paired_blocks.is_some() && state.is_shared(place) {
                 continue;
             }
             let values = SIDES.map(|side| match state.matching.squares.member(place, side) {

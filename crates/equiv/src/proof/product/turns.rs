@@ -1,13 +1,15 @@
 //! Shows that the turn orders match, and lists the contexts in which moves are generated.
 //!
-//! Both orders are eventually periodic, so it is enough to follow them in step until a pair of entries comes again.
+//! It follows both orders in step, to every pair of entries that the next turn or an extra turn can lead to.
+
+use std::collections::VecDeque;
 
 use indexmap::{IndexMap, IndexSet};
-use zrf_rules::{Id, MoveType, Passing, Player};
+use zrf_rules::{MoveType, Passing, Player, Rules};
 
 use crate::{
     SIDES, Side, Topic,
-    matching::Group,
+    matching::{Group, PlayerSet},
     proof::{obligations::Obligations, symbolic::SymbolicState},
 };
 
@@ -22,23 +24,6 @@ pub struct TurnContext {
     pub is_chain: bool,
     /// Whether a random player chooses the move.
     pub is_random: bool,
-}
-
-/// Each side has at most 64 players, so there are at most 128 groups.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct PlayerSet(u128);
-
-impl PlayerSet {
-    pub const NONE: Self = Self(0);
-    pub const ALL: Self = Self(u128::MAX);
-
-    pub fn only(player: Group<Player>) -> Self {
-        Self(1 << player.index())
-    }
-
-    pub fn contains(self, player: Group<Player>) -> bool {
-        self.0 & Self::only(player).0 != 0
-    }
 }
 
 /// The contexts that can arise, in the order found. Each has the players whose piece can have made the last move.
@@ -63,7 +48,7 @@ impl TurnContexts {
     }
 
     fn add_turn(&mut self, context: TurnContext, last_owners: PlayerSet) {
-        self.0.entry(context).or_insert(PlayerSet::NONE).0 |= last_owners.0;
+        self.0.entry(context).or_insert(PlayerSet::NONE).add_all(last_owners);
     }
 
     /// Adds the context that follows a partial move, which was made in `context` and goes on with `move_types`.
@@ -98,8 +83,9 @@ impl TurnOrder {
         let turns_at = |entries: [usize; 2]| SIDES.map(|side| rules[side].turns[entries[side]]);
         let may_pass = rules.iter().any(|rules| rules.options.pass_turn != Passing::Never);
         let (mut visited, mut boundaries) = (IndexSet::new(), IndexSet::new());
-        let (mut previous_entries, mut entries) = (None, [0, 0]);
-        loop {
+        let has_extra_turns = rules.iter().any(|rules| rules.extra_turn.is_some());
+        let mut pending = VecDeque::from([(None, [0, 0])]);
+        while let Some((previous_entries, entries)) = pending.pop_front() {
             let (previous, turns) = (previous_entries.map(turns_at), turns_at(entries));
             let is_random = SIDES.map(|side| rules[side].is_random(turns[side].player));
             if !players.are_matched(turns.map(|turn| turn.player))
@@ -126,12 +112,21 @@ impl TurnOrder {
                 to_move: turns[side].player,
             }));
             // The entries that come again are processed once more, since they now have another predecessor.
-            if !visited.insert(entries) {
-                let is_one_to_one = rules.iter().all(|rules| rules.turns.len() == visited.len());
-                return Self { boundaries, is_one_to_one };
+            if visited.insert(entries) {
+                pending.push_back((Some(entries), SIDES.map(|side| rules[side].turn_after(entries[side]))));
+                if has_extra_turns && !context.is_random {
+                    pending.push_back((Some(entries), SIDES.map(|side| rules[side].turn_repeating(entries[side]))));
+                }
             }
-            previous_entries = Some(entries);
-            entries = SIDES.map(|side| rules[side].turn_after(entries[side]));
         }
+        Self { boundaries, is_one_to_one: rules.iter().all(|rules| rules.turns.len() == visited.len()) }
+    }
+
+    /// The moments after a move of a player who can win or lose, each after that player on both sides.
+    pub fn moves_of_sides(&self, rules: [&Rules; 2]) -> impl Iterator<Item = ([Player; 2], [TurnBoundary; 2])> {
+        self.boundaries.iter().filter_map(move |&[a, b]| {
+            let movers = [a.last_mover?, b.last_mover?];
+            SIDES.iter().all(|&side| rules[side].is_side(movers[side])).then_some((movers, [a, b]))
+        })
     }
 }

@@ -9,21 +9,25 @@ mod invariant;
 mod piece;
 pub mod sat;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use zrf_engine::ground::Class;
-use zrf_rules::{Attribute, Id, PieceType, Player, Rules};
+use zrf_rules::{Attribute, Id, PieceType, Player, Rules, Whose, interpreter::Piece};
 
 pub use self::{
     circuit::{Bit, Circuit, Cube, Gate},
     invariant::{Content, ContentId, Invariant},
     piece::SymbolicPiece,
 };
-use super::{Method, lemmas::transient, product::PairId};
+use super::{Method, StopReason, conditions::Atoms, lemmas::transient, product::PairId};
 use crate::{
     SIDES, Side,
     matching::{Group, Matching, Place},
+    observed::Observed,
 };
+
+/// Bounds the memory of an invariant that allows every piece everywhere.
+const MAX_INVARIANT_SIZE: usize = 4_000_000;
 
 /// A Boolean variable of the circuit.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -74,6 +78,9 @@ pub struct SymbolicState<'a> {
     pub matching: &'a Matching,
     pub circuit: Circuit,
     pub invariant: Invariant,
+    pub atoms: Atoms,
+    /// What both sides read, and the proof must therefore keep equal.
+    pub observed: Observed,
     /// Under [`Method::TransientAttribute`], that attribute of A and of B. They are assumed to be equal on shared
     /// places, which [`transient`] then checks.
     pub transient: Option<[Attribute; 2]>,
@@ -88,10 +95,51 @@ impl<'a> SymbolicState<'a> {
             rules,
             matching,
             circuit: Circuit::new(),
+ atoms: Atoms::default(),
+ observed: Observed::by_both(rules),
             invariant: Invariant::new(matching.squares.all().count(), tracks_attributes),
             transient: if method == Method::TransientAttribute { transient::candidates(rules) } else { None },
             known: None,
         }
+    }
+
+    /// A state in which anything may stand anywhere, as long as shared places hold matched pieces.
+    pub fn allowing_everything(rules: [&'a Rules; 2], matching: &'a Matching) -> Result<Self, StopReason> {
+        let mut state = Self::new(rules, matching, Method::SamePrograms);
+        let on_shared_place = state.every_matched_content()?;
+        for place in matching.squares.all() {
+            let contents = match SIDES.map(|side| matching.squares.member(place, side)) {
+                [Some(_), Some(_)] => on_shared_place.clone(),
+                [Some(_), None] => state.every_content_of(Side::A),
+                [None, _] => state.every_content_of(Side::B),
+            };
+            contents.into_iter().for_each(|content| _ = state.invariant.insert(place, content));
+            if state.invariant.size() > MAX_INVARIANT_SIZE {
+                return Err(StopReason::OutOfMemory);
+            }
+        }
+        Ok(state)
+    }
+
+    /// All that a shared place can hold, without attributes. It fails if that is too much to allow on every place.
+    pub fn every_matched_content(&self) -> Result<Vec<Content>, StopReason> {
+        let mut contents = vec![[None, None]];
+        for owners in self.matching.players.pairs() {
+            for kinds in self.matching.pieces.pairs() {
+                contents.push(SIDES.map(|side| Some(Piece { owner: owners[side], kind: kinds[side], attributes: 0 })));
+            }
+        }
+        let size = contents.len() * self.matching.squares.all().count();
+        if size > MAX_INVARIANT_SIZE { Err(StopReason::OutOfMemory) } else { Ok(contents) }
+    }
+
+    /// All that a place of just one side can hold, without attributes.
+    fn every_content_of(&self, side: Side) -> Vec<Content> {
+        let (rules, mut contents) = (self.rules[side], vec![[None, None]]);
+        for owner in rules.roles.ids() {
+            contents.extend(rules.pieces.ids().map(|kind| side.ordered(Some(Piece { owner, kind, attributes: 0 }), None)));
+        }
+        contents
     }
 
     /// Builds formulas in which the content of one place is known, so that tests of it become constants. They mean
@@ -166,6 +214,25 @@ impl<'a> SymbolicState<'a> {
         }
     }
 
+    /// When a place has a wanted content. Contents that look alike are tested together, which keeps the formula small.
+    pub fn has_content_with(&mut self, place: Place, is_wanted: &dyn Fn(ContentId) -> bool) -> Bit {
+        let look = |content: &Content| self.owner_of(content).zip(self.type_group_of(content));
+        let contents: Vec<_> = self.invariant.domain(place).map(|(id, content)| (id, look(content))).collect();
+        let unwanted_looks: BTreeSet<_> = contents.iter().filter(|&&(id, _)| !is_wanted(id)).map(|&(_, look)| look).collect();
+        let mut cases = Vec::new();
+        for (id, look) in contents.into_iter().filter(|&(id, _)| is_wanted(id)) {
+            cases.push(match look {
+                _ if unwanted_looks.contains(&look) => self.holds(place, Predicate::Is(id)),
+                None => self.holds(place, Predicate::Empty),
+                Some((owner, group)) => {
+                    let [has_owner, has_type] = [Predicate::Owner(owner), Predicate::TypeGroup(group)].map(|each| self.holds(place, each));
+                    self.circuit.and(has_owner, has_type)
+                }
+            });
+        }
+        self.circuit.any(cases)
+    }
+
     pub fn is_owned_by(&mut self, side: Side, place: Place, owner: Player) -> Bit {
         self.holds(place, Predicate::Owner(self.matching.players.of(side, owner)))
     }
@@ -196,14 +263,20 @@ impl<'a> SymbolicState<'a> {
         self.circuit.and(!is_empty, is_set)
     }
 
+    fn is_friend(&mut self, side: Side, place: Place, mover: Player) -> Bit {
+        let allies = Whose::Team.players(self.rules[side], mover);
+        let owned: Vec<_> = allies.map(|ally| self.is_owned_by(side, place, ally)).collect();
+        self.circuit.any(owned)
+    }
+
     /// A test in move code that runs as `mover`.
     pub fn is_in_class(&mut self, side: Side, place: Place, class: Class, mover: Player) -> Bit {
         match class {
             Class::Empty => self.holds(place, Predicate::Empty),
-            Class::Friend => self.is_owned_by(side, place, mover),
+            Class::Friend => self.is_friend(side, place, mover),
             Class::Enemy => {
                 let is_empty = self.holds(place, Predicate::Empty);
-                let is_friend = self.is_owned_by(side, place, mover);
+                let is_friend = self.is_friend(side, place, mover);
                 self.circuit.and(!is_empty, !is_friend)
             }
             Class::Neutral => {

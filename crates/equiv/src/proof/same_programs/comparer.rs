@@ -25,14 +25,14 @@ use crate::{
     hash::hash,
     matching::{Group, Matching},
     operand::{Operand, all_operands, operands},
-    proof::product::priorities::is_unlisted,
+    proof::{conditions::predicates::PredicateClasses, product::priorities::is_unlisted},
 };
 
 /// Bisimilar blocks, on each side. One side may have none.
 pub type BlockClass<'r> = [Vec<&'r Block>; 2];
 
 /// What a name means on both sides. Two of the same sort are equal just if they mean the same.
-type Denotation = u64;
+pub(super) type Denotation = u64;
 
 /// Stands for no square, no player or no move type.
 const NONE: Denotation = 0;
@@ -58,9 +58,10 @@ struct Signature {
 }
 
 pub struct BlockComparer<'a> {
-    rules: [&'a Rules; 2],
-    matching: &'a Matching,
-    selected_types: [FxHashSet<MoveType>; 2],
+    pub(super) rules: [&'a Rules; 2],
+ pub(super) matching: &'a Matching,
+ predicates: PredicateClasses,
+ selected_types: [FxHashSet<MoveType>; 2],
     /// The denotation of a list is its index here.
     lists: IndexSet<Vec<Denotation>, FxBuildHasher>,
     /// Caches. A direction is known by the address of its table, which stays borrowed for as long as this lives.
@@ -73,11 +74,17 @@ impl<'a> BlockComparer<'a> {
         Self {
             rules,
             matching,
-            selected_types: rules.map(selected_move_types),
+            predicates: PredicateClasses::default(),
+selected_types: rules.map(selected_move_types),
             lists: IndexSet::default(),
             directions: FxHashMap::default(),
             zones: FxHashMap::default(),
         }
+    }
+
+    /// Without these, a block that tests a predicate is in no class.
+    pub(in crate::proof) fn with_predicates(self, predicates: PredicateClasses) -> Self {
+        Self { predicates, ..self }
     }
 
     /// Sorts the blocks of a piece of A and one of B into classes of bisimilar blocks. A block that touches what is
@@ -169,7 +176,7 @@ impl<'a> BlockComparer<'a> {
     }
 
     /// `None` if it involves something that is not matched.
-    fn denotation(&mut self, side: Side, owner: Player, operand: Operand) -> Option<Denotation> {
+    pub(super) fn denotation(&mut self, side: Side, owner: Player, operand: Operand) -> Option<Denotation> {
         let (rules, matching) = (self.rules[side], self.matching);
         let piece_type = |kind| matching.pieces.shared(side, kind).map(of_group);
         let player = |player| matching.players.shared(side, player).map(of_group);
@@ -210,6 +217,8 @@ impl<'a> BlockComparer<'a> {
                 self.list(matching.players.pairs().map(flipped).collect::<Option<_>>()?)
             }
             Operand::Neighbours => self.neighbourhoods(side)?,
+            Operand::Predicate(id) => self.predicates.get(side, owner, id)? as Denotation,
+            Operand::Intrinsic(intrinsic) => self.intrinsic(side, owner, intrinsic)?,
         })
     }
 
@@ -258,7 +267,7 @@ impl<'a> BlockComparer<'a> {
         self.list(places.into_iter().map(of_group).collect())
     }
 
-    fn list(&mut self, items: Vec<Denotation>) -> Denotation {
+    pub(super) fn list(&mut self, items: Vec<Denotation>) -> Denotation {
         self.lists.insert_full(items).0 as Denotation
     }
 }

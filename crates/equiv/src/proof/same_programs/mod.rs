@@ -5,6 +5,7 @@
 //! boards such blocks generate corresponding moves and attacks, which settles the obligations about those. It rests on:
 //!
 //! - No piece types are merged, and the blocks touch only what is matched.
+//! - A captured piece comes into the same hand on both sides.
 //! - Turns and chains limit moves to matched types, and the two blocks have the same priority level.
 //! - Their attack tests have equal answers, which remains an obligation.
 //! - None of their moves has a notation collision that the two sides would resolve differently.
@@ -13,6 +14,7 @@
 //! the lemmas that argue over all moves are not available. The remaining blocks are unrolled and paired as usual.
 
 mod comparer;
+mod intrinsics;
 mod program;
 
 use indexmap::IndexMap;
@@ -26,7 +28,8 @@ use super::{
     StopReason,
     limits::Limits,
     obligations::{Obligations, attacks::AttackTest, notation_collisions::ObservedState},
-    product::{ProductSystem, priorities::is_unlisted},
+    conditions::predicates::PredicateClasses,
+product::{ProductSystem, hands, priorities::is_unlisted, turns::TurnOrder},
     symbolic::SymbolicState,
 };
 use crate::{
@@ -37,7 +40,7 @@ use crate::{
 
 /// The blocks that are paired as programs.
 #[derive(Default)]
-pub struct Bisimulation {
+pub struct PairedBlocks {
     /// Each with the player as whom it runs, since that decides what its directions and zones mean.
     paired: FxHashSet<(Side, Player, BlockId)>,
     has_unlisted_blocks: bool,
@@ -51,21 +54,19 @@ struct PieceBlocks<'r> {
     classes: Vec<BlockClass<'r>>,
 }
 
-impl Bisimulation {
+impl PairedBlocks {
     /// Pairs what blocks it can, and adds the chains and attack tests that they rely on to the system.
     pub fn add_to(
         system: &mut ProductSystem,
-        state: &SymbolicState,
-        obligations: &Obligations,
-        limits: Limits,
-    ) -> Result<(), StopReason> {
+        state: &SymbolicState, turn_order: &TurnOrder, obligations: &Obligations, limits: Limits, ) -> Result<(), StopReason> {
         let (rules, matching) = (state.rules, state.matching);
         let mut pieces = Vec::new();
-        if !has_merged_types(matching) && has_matched_move_types(matching, system) {
-            pieces = classify_blocks(state, system, obligations, limits)?;
+        if !has_merged_types(matching) && has_matched_move_types(matching, system) && hands::have_same_rules(rules, matching) {
+ let predicates = PredicateClasses::infer(rules, matching, turn_order, limits.budget)?;
+ pieces = classify_blocks(state, system, predicates, obligations, limits)?;
         }
-        let excluded = order_dependent_blocks(rules, matching, &pieces);
-        let mut bisimulation = Self::default();
+        let excluded = order_dependent_blocks(state, &pieces);
+        let mut paired_blocks = Self::default();
         for PieceBlocks { owners, classes, .. } in &pieces {
             for class in classes {
                 let members = || {
@@ -74,13 +75,13 @@ impl Bisimulation {
                 if members().any(|member| excluded.contains(&member)) {
                     continue;
                 }
-                bisimulation.paired.extend(members().map(|(side, block)| (side, owners[side], block)));
+                paired_blocks.paired.extend(members().map(|(side, block)| (side, owners[side], block)));
                 let representative = class[Side::A][0];
-                bisimulation.has_unlisted_blocks |= is_unlisted(rules[Side::A], representative.move_type);
+                paired_blocks.has_unlisted_blocks |= is_unlisted(rules[Side::A], representative.move_type);
                 add_dependencies(system, state, representative, owners[Side::A]);
             }
         }
-        system.bisimulation = Some(bisimulation);
+        system.paired_blocks = Some(paired_blocks);
         Ok(())
     }
 
@@ -89,12 +90,12 @@ impl Bisimulation {
     }
 
     /// Whether any block of this player of A is paired.
-    pub fn has_paired_blocks(&self, piece_owner: Player) -> bool {
+    pub fn has_blocks_of(&self, piece_owner: Player) -> bool {
         self.paired.iter().any(|&(side, owner, _)| side == Side::A && owner == piece_owner)
     }
 
     /// How many blocks of A are paired, counted once for each player.
-    pub fn paired_blocks(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.paired.iter().filter(|(side, ..)| *side == Side::A).count()
     }
 
@@ -106,7 +107,7 @@ impl Bisimulation {
 
 /// Unrolled moves may begin chains that go on with unmatched types, in which paired blocks would not run together.
 pub fn check_chain_types(matching: &Matching, system: &ProductSystem, obligations: &mut Obligations) {
-    let has_paired_blocks = system.bisimulation.as_ref().is_some_and(|found| !found.paired.is_empty());
+    let has_paired_blocks = system.paired_blocks.as_ref().is_some_and(|found| !found.paired.is_empty());
     if has_paired_blocks && !has_matched_move_types(matching, system) {
         obligations.fail_as_different(Topic::TurnOrder);
     }
@@ -125,12 +126,11 @@ fn has_matched_move_types(matching: &Matching, system: &ProductSystem) -> bool {
 
 fn classify_blocks<'a>(
     state: &SymbolicState<'a>,
-    system: &ProductSystem,
-    obligations: &Obligations,
+    system: &ProductSystem, predicates: PredicateClasses, obligations: &Obligations,
     limits: Limits,
 ) -> Result<Vec<PieceBlocks<'a>>, StopReason> {
     let (rules, matching) = (state.rules, state.matching);
-    let (mut comparer, mut pieces) = (BlockComparer::new(rules, matching), Vec::new());
+    let (mut comparer, mut pieces) = (BlockComparer::new(rules, matching).with_predicates(predicates), Vec::new());
     for owners in matching.players.pairs() {
         if !SIDES.iter().all(|&side| rules[side].roles[owners[side]].pieces_move) {
             continue;
@@ -158,11 +158,9 @@ fn classify_blocks<'a>(
 /// The blocks that must be unrolled, so that their notation collisions can be checked: the `moves` blocks that may
 /// collide, and with them all drops. There are none if both sides generate all such moves in the same order.
 fn order_dependent_blocks(
-    rules: [&Rules; 2],
-    matching: &Matching,
-    pieces: &[PieceBlocks],
-) -> FxHashSet<(Side, BlockId)> {
-    let observed = rules.map(ObservedState::of);
+    state: &SymbolicState, pieces: &[PieceBlocks], ) -> FxHashSet<(Side, BlockId)> {
+ let (rules, matching) = (state.rules, state.matching);
+ let observed = SIDES.map(|side| ObservedState::of(state, side));
     let (mut colliding, mut drops) = (FxHashSet::default(), Vec::new());
     let mut is_same_order = has_same_mover_order(rules, matching);
     for PieceBlocks { owners, kinds, classes } in pieces {
