@@ -33,7 +33,7 @@
 //!
 //! Two rule sets are the same game if, under some [`Matching`] of players, squares and piece types, every reachable
 //! position has the same player to move, the same result, and matching legal steps that lead to matching positions.
-//! Attributes, stores and the last move count only through the moves and results that they lead to.
+//! Attributes, stores, counters and the last move count only through the moves and results that they lead to.
 //!
 //! Running out of budget never gives a wrong verdict, only [`Verdict::Undecided`]. A comparison that is neither proved
 //! nor refuted goes on until the budget is spent, so give it a finite one.
@@ -56,7 +56,7 @@ pub use self::{
     uci::UciCounterexample,
 };
 use crate::{
-    Budget, Game, GameState, Result, Rules,
+    Budget, Game, Result, Rules,
     ir::{Ignored, PieceType},
 };
 
@@ -135,7 +135,7 @@ pub fn compare_with_progress(
     on_progress: &dyn Fn(Stage),
 ) -> Result<Comparison> {
     let zrf_equiv::Comparison { verdict, matching, live_piece_types, statistics } =
-        check(&start_both(a, b)?, options, budget).run(on_progress);
+        check(a, b, options, budget)?.run(on_progress);
     Ok(Comparison { verdict, matching, statistics, rules: [a.clone(), b.clone()], live_piece_types })
 }
 
@@ -144,26 +144,14 @@ pub fn compare_with_progress(
 /// `None` does not mean that the rule sets differ. It comes sooner than the verdict of [`compare`], which would go on
 /// to search for a counterexample and to try other matchings.
 pub fn prove(a: &Rules, b: &Rules, options: &Options, budget: Budget) -> Result<Option<ProofAttempt>> {
-    let games = start_both(a, b)?;
-    Ok(check(&games, options, budget).attempt_each_method(FailFast::Yes).find(ProofAttempt::is_proof))
+    Ok(check(a, b, options, budget)?.attempt_each_method(FailFast::Yes).find(ProofAttempt::is_proof))
 }
 
 /// As [`prove`], but it runs every method to its end, to show which succeed and which obligations fail in the others.
 pub fn attempt_proofs(a: &Rules, b: &Rules, options: &Options, budget: Budget) -> Result<Vec<ProofAttempt>> {
-    let games = start_both(a, b)?;
-    Ok(check(&games, options, budget).attempt_each_method(FailFast::No).collect())
+    Ok(check(a, b, options, budget)?.attempt_each_method(FailFast::No).collect())
 }
 
-fn start_both(a: &Rules, b: &Rules) -> Result<[GameState; 2]> {
-    Ok([GameState::new(a.ir().clone())?, GameState::new(b.ir().clone())?])
-}
-
-fn check<'a>(games: &'a [GameState; 2], options: &'a Options, budget: Budget<'a>) -> EquivalenceCheck<'a> {
-    EquivalenceCheck {
-        games,
-        overrides: &options.overrides,
-        ignored: options.ignored,
-        seed: options.seed,
-        budget,
-    }
+fn check<'a>(a: &Rules, b: &Rules, options: &'a Options, budget: Budget<'a>) -> Result<EquivalenceCheck<'a>> {
+    EquivalenceCheck::new([a.ir(), b.ir()], &options.overrides, options.ignored, options.seed, budget)
 }

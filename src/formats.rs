@@ -102,9 +102,13 @@ impl FenUciCodec {
     }
 
     /// Writes the game in a format, with the letters and squares of this codec, and returns the text and the rules
-    /// that it lacks. Unlike [`convert`](crate::convert), it proves nothing about the text.
+    /// that it lacks. Unlike [`convert`](crate::convert), it proves nothing about the text. It fails
+    /// if the format has no game that is near.
     pub fn export(&self, format: Format) -> Result<(String, Vec<Loss>)> {
         let written = format.write(self.0.definition(), None, zrf_syntax::print_rules)?;
+        if let Some(loss) = written.losses.iter().find(|loss| loss.leaves_no_game()) {
+            return Err(loss.to_error(format));
+        }
         Ok((written.text, written.losses))
     }
 }

@@ -7,7 +7,7 @@ use zrf_base::{
     source::{Charset, Location, tidy},
 };
 use zrf_definition::formats::{Entry, Format};
-use zrf_syntax::{ZrfFile, ast, print_rules, read_text, with_smart_quote_hints};
+use zrf_syntax::{ZrfFile, ast, read_text, with_smart_quote_hints};
 
 use crate::{Catalog, Variant, locate};
 
@@ -143,15 +143,16 @@ impl RuleFile {
     /// The file after includes and macros, a top-level list at a time. Given a variant, it leaves
     /// out the games and variants that this one does not need.
     ///
-    /// For a file of definitions there is one item: the given or default variant, printed as ZRF.
+    /// For a file of definitions there is one item: the given or default variant, printed as ZRF. That fails as
+    /// [`Rules::to_zrf`](crate::Rules::to_zrf) does.
     pub fn expanded(&self, only: Option<Variant>) -> Box<dyn Iterator<Item = Result<String>> + '_> {
         match &self.content {
             Content::Zrf(file) => {
                 Box::new(file.expanded(only.map(|variant| file.variant_at(variant.number() - 1))))
             }
             Content::Definitions(_) => {
-                let rules = only.unwrap_or(self.default_variant()).build_rules();
-                Box::new(iter::once(rules.map(|rules| print_rules(&rules).trim_end().to_owned())))
+                let text = only.unwrap_or(self.default_variant()).to_zrf();
+                Box::new(iter::once(text.map(|text| text.trim_end().to_owned())))
             }
         }
     }

@@ -3,10 +3,13 @@
 use std::{fmt, ops::Deref, sync::Arc};
 
 use zrf_base::{
-    diagnostic::Result,
+    diagnostic::{Errors, Result},
     source::{Charset, Location},
 };
-use zrf_definition::{Definition, formats::Entry};
+use zrf_definition::{
+    Definition,
+    formats::{Entry, Format},
+};
 use zrf_syntax::{Fingerprint, print_rules};
 
 use crate::{Variant, ir};
@@ -83,20 +86,32 @@ impl Rules {
 
     /// Prints the rules as a ZRF file, which plays the same moves in the same order.
     ///
-    /// It is a translation instruction for instruction, with blocks that are alike folded into macros. It leaves out the
-    /// rules that zrf records and does not play, such as a move limit. [`convert`](crate::convert) reports those, and
-    /// also simplifies the game.
+    /// It is a translation instruction for instruction, with blocks that are alike folded into macros. It fails if the
+    /// game has rules that ZRF cannot express, such as a move limit, and names each with its place.
+    /// [`convert`](crate::convert) also simplifies the game, and proves the result.
     ///
     /// ```
     /// use zrf::{RuleFile, Rules};
     ///
     /// let toml = "format = 1\ntitle = 'Tour'\n[board]\nfiles = 5\nranks = 5\n[pieces.Horse]\nstart = 'a1'\nmoves = 'N'";
     /// let rules = Rules::load(RuleFile::from_text("tour.toml", toml)?.default_variant())?;
-    /// assert!(rules.to_zrf().contains("(define leap ($1 (verify not-friend?) add))"));
+    /// assert!(rules.to_zrf()?.contains("(define leap ($1 (verify not-friend?) add))"));
     /// # Ok::<(), zrf::Error>(())
     /// ```
-    pub fn to_zrf(&self) -> String {
-        print_rules(&self.ir)
+    pub fn to_zrf(&self) -> Result<String> {
+        self.to_zrf_ignoring(ir::Ignored::default())
+    }
+
+    /// As [`to_zrf`](Self::to_zrf), but where ZRF cannot express one of these kinds of rule, its own rule holds.
+    pub fn to_zrf_ignoring(&self, ignored: ir::Ignored) -> Result<String> {
+        let Some(definition) = self.definition() else { return print_rules(&self.ir) };
+        let written = Format::Zrf.write(definition, None, print_rules)?;
+        let mut errors = Errors::default();
+        for loss in written.losses.iter().filter(|loss| !loss.is_ignored(ignored)) {
+            let help = loss.kind.map(|kind| format!("`--ignore {}` leaves it out", kind.name()));
+            errors.push(loss.to_error(Format::Zrf).advice(help));
+        }
+        errors.finish().map(|()| written.text)
     }
 
     /// The definition that they were built from, if they are not written in ZRF.

@@ -4,9 +4,9 @@ use std::{fmt, sync::Arc};
 
 use zrf_base::diagnostic::{Error, Origin, Result};
 use zrf_definition::formats::Entry;
-use zrf_syntax::{Fingerprint, ZrfFile, ZrfVariant, ast, print_rules};
+use zrf_syntax::{Fingerprint, ZrfFile, ZrfVariant, ast};
 
-use crate::{RuleFile, rule_file::Content};
+use crate::{RuleFile, Rules, rule_file::Content};
 
 /// One `game` or `variant` of a [`RuleFile`], not yet expanded. Pass it to
 /// [`Rules::load`](crate::Rules::load).
@@ -52,13 +52,12 @@ impl<'f> Variant<'f> {
     /// The cost is in proportion to the size after expansion. The error includes every other one found.
     ///
     /// A definition has no ZRF of its own. Its tree is that of [`Rules::to_zrf`](crate::Rules::to_zrf), with spans into
-    /// that text.
+    /// that text, and there is none if ZRF cannot express the game.
     pub fn syntax(self) -> Result<Arc<ast::Game>> {
         match self.source() {
             Source::Zrf(variant) => variant.syntax(),
             Source::Definition(_) => {
-                let printed =
-                    Origin::file(format!("{} as ZRF", self.file.name()), print_rules(&self.build_rules()?));
+                let printed = Origin::file(format!("{} as ZRF", self.file.name()), self.to_zrf()?);
                 ZrfFile::parse(&printed, None)?.default_variant().syntax()
             }
         }
@@ -99,6 +98,10 @@ impl<'f> Variant<'f> {
             Source::Zrf(_) => None,
             Source::Definition(entry) => Some(entry),
         }
+    }
+
+    pub(crate) fn to_zrf(self) -> Result<String> {
+        Rules::load(self)?.to_zrf()
     }
 
     /// Runs the front end for its format.

@@ -207,7 +207,7 @@ impl Assets {
 
 #[derive(Args)]
 pub(super) struct Ignore {
-    /// Leave a kind of rule out of the comparison. May be repeated
+    /// Leave a kind of rule out. May be repeated
     #[arg(long, value_parser = crate::cli::values::rule_kind(), value_name = "KIND", value_delimiter = ',')]
     ignore: Vec<RuleKind>,
 }

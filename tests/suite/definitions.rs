@@ -141,14 +141,14 @@ fn a_definition_has_a_syntax_tree_and_an_expansion() {
     );
 
     let expansion: Vec<_> = file.expanded(None).collect::<zrf::Result<_>>().unwrap();
-    assert_eq!(expansion, [Rules::load(file.default_variant()).unwrap().to_zrf().trim_end()]);
+    assert_eq!(expansion, [Rules::load(file.default_variant()).unwrap().to_zrf().unwrap().trim_end()]);
 }
 
 #[test]
 fn printed_text_cannot_leave_its_string() {
     let prose = r#"x") (players Evil) ; \ $1"#;
     let text = TOML.replace(r#"title = "Small""#, &format!("title = '{prose}'\ndescription = '{prose}'"));
-    let printed = load("printed.zrf", &load("game.toml", &text).unwrap().to_zrf()).unwrap();
+    let printed = load("printed.zrf", &load("game.toml", &text).unwrap().to_zrf().unwrap()).unwrap();
     assert_eq!(printed.players().collect::<Vec<_>>(), ["White", "Black"]);
     assert_eq!(printed.title(), prose.replace('"', "`"));
     assert_eq!(printed.presentation.description.as_ref().unwrap().displayed(), prose.replace('\\', "/"));
@@ -188,9 +188,9 @@ fn every_key_of_the_native_format_plays_the_same_after_printing() {
 fn assert_printed_rules_play_the_same(variant: Variant) {
     const STEPS: usize = 80;
     let original = Rules::load(variant).unwrap();
-    let text = original.to_zrf();
+    let text = original.to_zrf().unwrap();
     let printed = load("printed.zrf", &text).unwrap_or_else(|error| panic!("{error:?}\n{text}"));
-    assert_eq!(printed.to_zrf(), text, "{variant:?}: printing is not stable");
+    assert_eq!(printed.to_zrf().unwrap(), text, "{variant:?}: printing is not stable");
     assert_eq!(
         zrf::syntax::format_source("printed.zrf", &text).unwrap(),
         text,

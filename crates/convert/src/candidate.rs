@@ -122,6 +122,7 @@ impl Candidate {
     pub fn conclude(self, budget: Budget) -> Result<Outcome> {
         let (proof, proof_failures) = self.final_proof(budget)?;
         let loss_example = if proof.is_complete() { self.loss_example(budget) } else { None };
+        let text = self.written.has_game().then_some(self.written.text);
         let mut discrepancies: Vec<_> =
             self.lifted.unsupported.iter().cloned().map(Discrepancy::Unsupported).collect();
         discrepancies.extend(self.written.losses.into_iter().map(Discrepancy::Loss));
@@ -129,13 +130,7 @@ impl Candidate {
         if discrepancies.is_empty() && !proof.is_complete() {
             discrepancies.push(Discrepancy::OutOfTime);
         }
-        Ok(Outcome {
-            lifted: Some(self.lifted),
-            text: Some(self.written.text),
-            proof,
-            discrepancies,
-            loss_example,
-        })
+        Ok(Outcome { lifted: Some(self.lifted), text, proof, discrepancies, loss_example })
     }
 
     /// How much is proved, and what is known to differ or is left unproved.
@@ -171,13 +166,13 @@ impl Candidate {
     }
 
     /// Searches for a game that shows what the format loses. A smaller board differs from the start and needs none, and
-    /// no game can show a move limit.
+    /// the game that reaches a move limit is too long to be of use.
     fn loss_example(&self, budget: Budget) -> Option<Counterexample> {
         let Options { format, mode, ignored, .. } = self.options;
         let has_whole_board =
             self.written.definition.board.cell_count() == self.lifted.definition.board.cell_count();
-        let can_be_shown = self.written.losses.iter().any(|loss| loss.kind != Some(RuleKind::MoveLimit));
-        if mode != Mode::Exact || !has_whole_board || !can_be_shown {
+        let is_worth_showing = self.written.losses.iter().any(|loss| loss.kind != Some(RuleKind::MoveLimit));
+        if mode != Mode::Exact || !has_whole_board || !is_worth_showing || !self.written.has_game() {
             return None;
         }
         let nearest =

@@ -117,7 +117,7 @@ impl Conversion {
     pub fn may_convert_lossily(&self) -> bool {
         let has_fallback = match self.discrepancies().first() {
             Some(Discrepancy::Unsupported(unsupported)) => unsupported.fallback().is_some(),
-            Some(Discrepancy::Loss(_)) => true,
+            Some(Discrepancy::Loss(_)) => self.outcome.lifted.is_none(),
             _ => false,
         };
         self.text.is_none()

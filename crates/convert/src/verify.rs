@@ -13,10 +13,10 @@ use zrf_definition::{
     Definition, Seat,
     formats::{Format, Letters, Written},
 };
-use zrf_engine::game::Game;
+
 use zrf_equiv::{
     EquivalenceCheck, FailFast, Matching, MatchingOverrides, Method, ProofAttempt, ProofTask, RepetitionMode,
-    Verdict,
+    Verdict, compared_rules,
 };
 use zrf_rules::{Id, Ignored, PieceRules, PieceType, Rules};
 use zrf_syntax::ZrfFile;
@@ -48,12 +48,17 @@ impl Verifier {
         ignored: Ignored,
     ) -> Result<Self> {
         let (definition, converted) = read_back(format, written)?;
-        let converted_types = converted_types(&lifted.definition, &definition, format);
-        let correspondences =
-            [&lifted.correspondence, &Correspondence::of_built_rules(&converted, &definition)];
-        let matching = correspondence::matching([source, &converted], correspondences, &converted_types);
-        // The engines do not apply a move limit, so the prover has nothing to say about it.
-        Ok(Self { rules: [source.clone(), converted.into()], matching, ignored })
+        let keeps_names = lifted.is_source && matches!(format, Format::Native | Format::Zrf);
+        let matching = if keeps_names {
+            Matching::by_name([source, &converted])
+        } else {
+            let converted_types = converted_types(&lifted.definition, &definition, format);
+            let correspondences =
+                [&lifted.correspondence, &Correspondence::of_built_rules(&converted, &definition)];
+            correspondence::matching([source, &converted], correspondences, &converted_types)
+        };
+        let rules = [source, &converted.into()].map(|rules| compared_rules(rules, ignored));
+        Ok(Self { rules, matching, ignored })
     }
 
     /// Proves a source that was lifted. `live_priorities` saves the prover from finding them again.
@@ -71,13 +76,9 @@ impl Verifier {
 
     /// Does all that `zrf equiv` would, which includes searching for a counterexample.
     pub fn compare(&self, budget: Budget) -> Result<Verdict> {
-        let check = EquivalenceCheck {
-            games: &[Game::new(self.rules[0].clone())?, Game::new(self.rules[1].clone())?],
-            overrides: &MatchingOverrides::from_matching(&self.matching),
-            ignored: self.ignored,
-            seed: 1,
-            budget: budget.within(COMPARISON_SECONDS),
-        };
+        let (overrides, budget) =
+            (MatchingOverrides::from_matching(&self.matching), budget.within(COMPARISON_SECONDS));
+        let check = EquivalenceCheck::new(self.rules.each_ref(), &overrides, self.ignored, 1, budget)?;
         Ok(check.run(&|_| {}).verdict)
     }
 

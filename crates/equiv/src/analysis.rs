@@ -28,15 +28,17 @@ pub(crate) struct Analysis {
     /// The static analysis of the ground rules. `None` if a block was too large to unroll, or if the rules
     /// go beyond ZRF in a way that it does not cover.
     pub usage: Option<Usage>,
- /// Any square may matter to a rule that goes beyond ZRF.
- has_extensions: bool,
+    /// Any square may matter to a rule that goes beyond ZRF.
+    has_extensions: bool,
 }
 
 impl Analysis {
     pub fn new(engines: &EnginePool, budget: Budget) -> Self {
         let scope = Scope { time: budget.share(STATIC_ANALYSIS_SHARE), ..Scope::USUAL };
         let is_analysable = engines.rules.extensions().iter().all(|&(extension, _)| is_harmless(extension));
-        let usage = is_analysable.then(|| Usage::analyse(&mut GroundRules::new(engines.rules.clone()), scope).ok()).flatten();
+        let usage = is_analysable
+            .then(|| Usage::analyse(&mut GroundRules::new(engines.rules.clone()), scope).ok())
+            .flatten();
         let mut is_endpoint = Table::filled(engines.rules.board.size(), false);
         let mut is_destination = is_endpoint.clone();
         let mut record_move = |from: Option<Square>, to| {

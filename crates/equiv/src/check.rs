@@ -8,9 +8,9 @@ use zrf_rules::{Ignored, Rules};
 
 use crate::{
     Comparison, FailFast, Matching, MatchingOverrides, Method, Obstacle, ProofAttempt, RepetitionMode,
-    Statistics, Verdict, compared_rules,
+    Statistics, Verdict,
     analysis::{Analysis, without_irrelevant_squares},
-    
+    compared_rules,
     matching::Matcher,
     proof::ProofTask,
     scheduler::Scheduler,

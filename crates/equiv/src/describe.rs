@@ -140,8 +140,8 @@ impl Counterexample {
             }
             Mismatch::Repetition([is_repeated_in_a, _]) => {
                 let side = if *is_repeated_in_a { Side::A } else { Side::B };
- let repetition = repetition_of(&self.games[side]);
- format!("only {} counts a {repetition}: {}", side_names[side], on_each_side(describe_status))
+                let repetition = repetition_of(&self.games[side]);
+                format!("only {} counts a {repetition}: {}", side_names[side], on_each_side(describe_status))
             }
             Mismatch::Chances => format!("the chances differ: {}", on_each_side(describe_choice)),
             Mismatch::Board => self.describe_squares(side_names),
@@ -182,7 +182,11 @@ impl Counterexample {
 
 /// What a repetition is called in this game.
 fn repetition_of(game: &Game) -> &'static str {
-    if game.rules().repetition.times == Some(RepetitionRule::THREEFOLD) { "third repetition" } else { "repetition" }
+    if game.rules().repetition.times == Some(RepetitionRule::THREEFOLD) {
+        "third repetition"
+    } else {
+        "repetition"
+    }
 }
 
 fn describe_status(game: &Game) -> String {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use zrf_rules::{Ignored, RuleKind, Rules};
 
-use crate::observed::{Observed, has_hands};
+use crate::observed::Observed;
 
 /// The rules without their move limit, if that is ignored.
 ///
@@ -34,12 +34,14 @@ impl RepetitionMode {
     pub fn between(rules: [&Rules; 2], ignored: Ignored) -> Self {
         let is_decisive = |rules: &Rules| rules.is_repetition_decisive() || Observed::of(rules).cycle;
         // A cycle that raises a counter or fills a hand is progress, which a draw on one side would cut short.
-        let [progress_in_a, progress_in_b] = rules.map(|rules| {
-            (rules.repetition.counters.len(), rules.repetition.compares_stores && has_hands(rules))
-        });
+        let [progress_in_a, progress_in_b] =
+            rules.map(|rules| (rules.repetition.counters.len(), rules.repetition_compares_hands()));
         if ignored.has(RuleKind::Repetition) {
             Self::Ignored
-        } else if rules.into_iter().any(is_decisive) || !have_same_count(rules) || progress_in_a != progress_in_b {
+        } else if rules.into_iter().any(is_decisive)
+            || !have_same_count(rules)
+            || progress_in_a != progress_in_b
+        {
             Self::ResultAndTiming
         } else {
             Self::Result
@@ -47,13 +49,8 @@ impl RepetitionMode {
     }
 }
 
-/// Whether a repetition can end the game. In a puzzle it does only if a goal says so.
-pub(crate) fn can_repeat(rules: &Rules) -> bool {
-    rules.repetition.times.is_some()
-        && (rules.sides().count() != 1 || rules.repetition_verdicts().next().is_some() || Observed::of(rules).cycle)
-}
-
 /// Whether both sides ask for as many occurrences of a position, if that matters to either.
 pub(crate) fn have_same_count(rules: [&Rules; 2]) -> bool {
-    rules[0].repetition.times == rules[1].repetition.times || !rules.into_iter().any(can_repeat)
+    rules[0].repetition.times == rules[1].repetition.times
+        || !rules.into_iter().any(Rules::can_end_by_repetition)
 }

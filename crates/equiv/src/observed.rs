@@ -2,7 +2,9 @@
 //!
 //! Hidden state that no rule reads need not be compared, nor stored by the search.
 
-use zrf_rules::{AttackRelation, Goal, MoveTest, PieceFilter, Rules, Sum, Term, intrinsic::Intrinsic, program::Block};
+use zrf_rules::{
+    AttackRelation, Goal, MoveTest, PieceFilter, Rules, Sum, Term, intrinsic::Intrinsic, program::Block,
+};
 
 /// Which [facts of a move](zrf_rules::MoveFacts) are read. Whether it is a pass is always known.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -16,8 +18,6 @@ pub(crate) struct ObservedFacts {
 }
 
 impl ObservedFacts {
-    const ALL: Self = Self { leg: true, capture: true, en_passant: true, promotion: true, castling: true };
-
     pub fn is_empty(self) -> bool {
         self == Self::default()
     }
@@ -29,7 +29,11 @@ impl ObservedFacts {
             MoveTest::EnPassant => self.en_passant = true,
             MoveTest::Promotion => self.promotion = true,
             MoveTest::Castling => self.castling = true,
-            MoveTest::Drop | MoveTest::Piece(_) | MoveTest::From(_) | MoveTest::To(_) | MoveTest::Along(_) => {
+            MoveTest::Drop
+            | MoveTest::Piece(_)
+            | MoveTest::From(_)
+            | MoveTest::To(_)
+            | MoveTest::Along(_) => {
                 self.leg = true;
             }
         }
@@ -57,7 +61,11 @@ pub(crate) struct Observed {
 impl Observed {
     pub fn of(rules: &Rules) -> Self {
         let mut hand_rules = rules.pieces.values().flat_map(|piece| &piece.captured_as);
-let mut observed = Self { captures: rules.blocks().any(has_ko), attributes: hand_rules.any(|rule| rule.attribute.is_some()), ..Self::default() };
+        let mut observed = Self {
+            captures: rules.blocks().any(has_ko),
+            attributes: hand_rules.any(|rule| rule.attribute.is_some()),
+            ..Self::default()
+        };
         for condition in rules.end_conditions.iter().filter(|condition| condition.goal.is_extended()) {
             observed.add_goal(&condition.goal);
         }
@@ -88,7 +96,7 @@ let mut observed = Self { captures: rules.blocks().any(has_ko), attributes: hand
             captures: a.captures && b.captures,
             stores: a.stores && b.stores,
             attributes: a.attributes && b.attributes,
-attacks: a.attacks && b.attacks,
+            attacks: a.attacks && b.attacks,
             cycle: a.cycle && b.cycle,
             // This one does not enable an assumption but forbids one, so either side is enough.
             counters_in_moves: a.counters_in_moves || b.counters_in_moves,
@@ -103,7 +111,7 @@ attacks: a.attacks && b.attacks,
             Goal::Compare(sum, _) => self.add_sum(sum),
             Goal::Connected(connection) => self.add_filter(&connection.pieces),
             Goal::Moved(test) => self.facts.add(test),
-            Goal::Chasing => (self.cycle, self.attacks, self.facts) = (true, true, ObservedFacts::ALL),
+            Goal::Chasing => (self.cycle, self.attacks) = (true, true),
             Goal::Stalemated
             | Goal::Repetition
             | Goal::Checkmated(_)

@@ -7,7 +7,8 @@ use std::mem::discriminant;
 use smallvec::{SmallVec, smallvec};
 use zrf_engine::bytecode::{Code, Op, Place};
 use zrf_rules::{
-    Attribute, MoveType, PieceType, Player, PredicateId, Square, Step, Zone, interpreter::Effect, intrinsic::Intrinsic, program::Test,
+    Attribute, MoveType, PieceType, Player, PredicateId, Square, Step, Zone, interpreter::Effect,
+    intrinsic::Intrinsic, program::Test,
 };
 
 use crate::hash::hash;
@@ -30,8 +31,8 @@ pub(crate) enum Operand<'r> {
     Attacked(Option<MoveType>),
     Defended(Option<MoveType>),
     Predicate(PredicateId),
- Intrinsic(&'r Intrinsic),
-// The last four depend on parts of the rules that the instruction does not name.
+    Intrinsic(&'r Intrinsic),
+    // The last four depend on parts of the rules that the instruction does not name.
     Flip,
     Cascade,
     Neighbours,
@@ -65,7 +66,7 @@ pub(crate) fn operands(code: &Code, op: Op) -> SmallVec<[Operand<'_>; 4]> {
             let add = code.add(id);
             operands.extend([boolean(add.is_copy), Operand::Promotions(&add.promotions)]);
             operands.extend(add.continuation.map(|next| Operand::Continuation(next.move_type)));
- operands.extend(add.intrinsic.as_deref().map(Operand::Intrinsic));
+            operands.extend(add.intrinsic.as_deref().map(Operand::Intrinsic));
         }
     }
     operands

@@ -22,8 +22,8 @@ pub enum Topic {
     /// Who moves when.
     TurnOrder,
     /// Who is allied with whom.
- Teams,
-/// An option, by its name in ZRF if it has one.
+    Teams,
+    /// An option, by its name in ZRF if it has one.
     Option(&'static str),
     /// A player's supply of off-board pieces of one type.
     Store(Side, Player, PieceType),
@@ -34,10 +34,10 @@ pub enum Topic {
     /// An end condition.
     Goal(Side),
     /// A rule that forbids moves by what they lead to.
- Restriction(Side),
- /// The rule that lets a player move again.
- ExtraTurn(Side),
-/// The probabilities of a random player's moves.
+    Restriction(Side),
+    /// The rule that lets a player move again.
+    ExtraTurn(Side),
+    /// The probabilities of a random player's moves.
     Chances,
     /// The moment at which a position counts as repeated.
     Repetition,
@@ -52,16 +52,24 @@ impl Topic {
             Self::Store(side, ..)
             | Self::Moves(side, _)
             | Self::Royalty(side, _)
-            | Self::Goal(side) | Self::Restriction(side) | Self::ExtraTurn(side)
+            | Self::Goal(side)
+            | Self::Restriction(side)
+            | Self::ExtraTurn(side)
             | Self::MoveLimit(side) => side,
-            Self::Setup | Self::TurnOrder | Self::Teams | Self::Option(_) | Self::Chances | Self::Repetition => Side::A,
+            Self::Setup
+            | Self::TurnOrder
+            | Self::Teams
+            | Self::Option(_)
+            | Self::Chances
+            | Self::Repetition => Side::A,
         }
     }
 }
 
 impl Rule {
     pub(crate) fn of_end_condition(rules: &Rules, side: Side, condition: &EndCondition) -> Self {
-        let topic = if rules.is_move_limit(&condition.goal) { Topic::MoveLimit(side) } else { Topic::Goal(side) };
+        let topic =
+            if rules.is_move_limit(&condition.goal) { Topic::MoveLimit(side) } else { Topic::Goal(side) };
         Self::at(topic, &condition.span)
     }
 

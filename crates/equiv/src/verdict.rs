@@ -103,13 +103,12 @@ pub enum PartialProof {
     Interrupted(StopReason),
     /// It ran to its end, and only the listed obligations failed.
     AllExceptListed(SymbolicProof),
-    
 }
 
 impl PartialProof {
     /// Whether every rule that is not listed as unproved was proved the same.
     pub fn is_complete(self) -> bool {
-        matches!(self, Self::AllExceptListed(_) )
+        matches!(self, Self::AllExceptListed(_))
     }
 }
 

@@ -98,6 +98,12 @@ impl Goal {
         self.has_part(&|part| matches!(part, Self::Stalemated | Self::Checkmated(_)))
     }
 
+    /// Whether it depends on the position being repeated.
+    pub fn asks_about_repetition(&self) -> bool {
+        self.has_part(&|part| matches!(part, Self::Repetition | Self::Chasing))
+            || self.has_term(&|term| matches!(term, Term::CycleLength))
+    }
+
     /// Whether any part of it is one that ZRF lacks.
     pub fn is_extended(&self) -> bool {
         use Goal::*;

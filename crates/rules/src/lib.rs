@@ -33,7 +33,8 @@ mod quantity;
 mod rules;
 mod text;
 mod turns;
-mod unplayed;
+
+mod zrf_subset;
 
 pub use self::{
     board::{Board, Links, Step, ZoneEntry},
@@ -56,5 +57,5 @@ pub use self::{
     rules::{HandRule, PieceRules, Placement, Rules, Vocabulary},
     text::Text,
     turns::{Role, Team, Turn},
-    unplayed::{MoveLimit, UnplayedRules},
+    zrf_subset::BeyondZrf,
 };

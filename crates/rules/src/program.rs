@@ -72,6 +72,14 @@ impl Block {
         })
     }
 
+    /// The built-in code that its `add`s call.
+    pub fn intrinsics(&self) -> impl Iterator<Item = &Intrinsic> {
+        self.instructions().filter_map(|instruction| match instruction {
+            Instruction::Add(add) => add.intrinsic.as_deref(),
+            _ => None,
+        })
+    }
+
     /// Whether it may make an attribute true.
     pub fn may_set(&self, wanted: Attribute) -> bool {
         self.instructions().any(|instruction| match instruction {

@@ -7,7 +7,7 @@ use zrf_base::diagnostic::{Error, ErrorKind, shortened};
 use crate::{
     Attribute, BlockId, Board, Counter, CounterRules, Direction, EndCondition, EndConditionId, Goal, Id,
     MoveType, Names, Options, PieceType, Player, Predicate, PredicateId, Presentation, RepetitionRule, Role,
-    Score, Square, Table, Team, Text, Turn, UnplayedRules, Update, Verdict, Zone,
+    Score, Square, Table, Team, Text, Turn, Update, Verdict, Zone,
     interpreter::Piece,
     program::{Block, DropBlock},
 };
@@ -62,8 +62,6 @@ pub struct Rules {
     pub plug_in: Option<Text>,
     /// Pictures, sounds and texts.
     pub presentation: Presentation,
-    /// Rules of the source that the engines do not apply.
-    pub unplayed: UnplayedRules,
 }
 
 impl Rules {
@@ -195,9 +193,8 @@ impl Rules {
 
     /// The verdict of each condition that asks about repetition.
     pub fn repetition_verdicts(&self) -> impl Iterator<Item = Verdict> {
-        let is_repetition = |part: &Goal| matches!(part, Goal::Repetition | Goal::Chasing);
         let conditions =
-            self.end_conditions.iter().filter(move |condition| condition.goal.has_part(&is_repetition));
+            self.end_conditions.iter().filter(move |condition| condition.goal.asks_about_repetition());
         conditions.map(|condition| condition.verdict)
     }
 

@@ -35,8 +35,7 @@ fn diagnostic(discrepancy: &Discrepancy, format: Format, alternatives: &Alternat
                 [] => "no format can hold it".into(),
                 formats => format!("these formats can hold it: {}", names(formats)),
             };
-            Error::invalid(format!("`{}` cannot hold {}: {}", format.name(), loss.rule, loss.reason))
-                .advice(help)
+            return loss.to_error(format).advice(help);
         }
         _ => {
             let help =

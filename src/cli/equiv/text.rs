@@ -49,10 +49,7 @@ pub(super) fn report(comparison: &Comparison, ignored: Ignored, saves: &[[PathBu
             paragraphs.push(wrapped("Proved: ", &describe_partial_proof(*proved)));
             paragraphs.extend(list_unproved(rules, "Not proved:", unproved));
             paragraphs.extend(obstacle.map(|obstacle| wrapped("Note: ", wording::obstacle(obstacle))));
-            // No search could show a rule that the engines do not apply.
-            if !matches!(proved, PartialProof::AllModelledRules(_)) {
-                paragraphs.push(wrapped("Searched: ", &describe_search(comparison.statistics)));
-            }
+            paragraphs.push(wrapped("Searched: ", &describe_search(comparison.statistics)));
         }
     }
     paragraphs.join("\n\n")
@@ -133,7 +130,6 @@ fn describe_partial_proof(proved: PartialProof) -> String {
         PartialProof::AllExceptListed(proof) => {
             format!("{}, and so does all else but what follows.", what_agrees(proof))
         }
-        PartialProof::AllModelledRules(proof) => describe_proof(proof),
     }
 }
 

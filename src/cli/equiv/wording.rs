@@ -43,6 +43,8 @@ pub(super) fn role(role: Role) -> String {
         Role::MakesIllegalMove => "makes it too, but it is not legal".into(),
         Role::HasPriority => "makes a move of higher priority".into(),
         Role::GivesCheck => "would give check".into(),
+        Role::Forbids => "forbids it".into(),
+        Role::GivesExtraTurn => "gives an extra turn".into(),
         Role::EndsGame => "ends the game".into(),
         Role::SetsHiddenState(index) => {
             format!("made step {}, after which a piece's hidden state differs", index + 1)

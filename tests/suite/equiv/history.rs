@@ -2,7 +2,7 @@
 
 use zrf::{
     RuleFile, Rules,
-    equiv::{Obstacle, PartialProof, Side, Topic, Verdict},
+    equiv::{Obstacle, Side, Topic, Verdict},
     ir::RuleKind,
 };
 
@@ -68,11 +68,8 @@ fn a_move_limit_must_be_the_same_on_both_sides() {
     assert!(is_equivalent(&case("said").compare()));
     for title in ["none", "longer", "pawnless", "late"] {
         let comparison = case(title).compare();
-        assert!(matches!(
-            comparison.verdict,
-            Verdict::Undecided { proved: PartialProof::AllModelledRules(_), .. }
-        ));
-        assert_eq!(comparison.unproved()[0].rule.topic, Topic::MoveLimit(Side::A));
+        let topic = comparison.counterexamples()[0].rule.topic;
+        assert!(matches!(topic, Topic::MoveLimit(_)), "{title}: {topic:?}");
         assert!(is_equivalent(&case(title).ignoring(RuleKind::MoveLimit).compare()));
     }
 }

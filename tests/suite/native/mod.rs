@@ -24,7 +24,7 @@ fn load(text: &str) -> Result<Rules> {
 #[track_caller]
 fn rewritten(text: &str) -> String {
     let entry = Format::Native.read(&Origin::file("game.toml".into(), text.into())).unwrap().remove(0);
-    Format::Native.write(&entry.definition.unwrap(), None, |_| String::new()).unwrap().text
+    Format::Native.write(&entry.definition.unwrap(), None, |_| Ok(String::new())).unwrap().text
 }
 
 /// The game after it has been written and read again, so that each test covers the writer as well as the reader.

@@ -114,7 +114,7 @@ impl<'t> Small<'t> {
         let mut forms =
             vec![("as given", rules.clone()), ("as written", load("written.toml", &written).unwrap())];
         if rules.ir().predicates.is_empty() {
-            forms.push(("as ZRF", load("printed.zrf", &rules.to_zrf()).unwrap()));
+            forms.push(("as ZRF", load("printed.zrf", &rules.to_zrf().unwrap()).unwrap()));
         }
         let expected: BTreeSet<_> = expected.iter().map(|&picture| picture.to_owned()).collect();
         for (form, rules) in forms {

@@ -65,6 +65,8 @@ pub(crate) struct Lifted {
     pub correspondence: Correspondence,
     /// The rules of the source that the definition is known to lack.
     pub unsupported: Vec<Unsupported>,
+    /// Whether the source was built from this very definition.
+    pub is_source: bool,
 }
 
 impl Lifted {
@@ -74,6 +76,7 @@ impl Lifted {
             definition: definition.clone(),
             correspondence: Correspondence::of_built_rules(rules, definition),
             unsupported: Vec::new(),
+            is_source: true,
         }
     }
 }
@@ -236,7 +239,7 @@ impl<'r> Lifter<'r> {
         heuristics: Heuristics,
         budget: Budget,
     ) -> Result<(), OutOfTime> {
-        let Lifted { definition, correspondence, unsupported } = lifted;
+        let Lifted { definition, correspondence, unsupported, .. } = lifted;
         let builder = TableBuilder::new(self.rules, &self.usage, correspondence);
         let domains = builder.domains(definition);
         let mut tables = builder.tables(&self.moves, definition, unsupported);
@@ -293,7 +296,7 @@ fn skeleton(
         tested_attributes: 0,
         moving_types: usage.live_moves.iter().map(|trip| (trip.owner, trip.kind)).collect(),
     };
-    Ok(Lifted { definition, correspondence, unsupported })
+    Ok(Lifted { definition, correspondence, unsupported, is_source: false })
 }
 
 /// Lists the source's moves. If its captures are deferred to the end of a chain, the skeleton is told so.
@@ -301,7 +304,7 @@ fn list_moves<'r>(
     rules: &'r Rules,
     ground: &mut GroundRules,
     usage: &Usage,
-    Lifted { definition, correspondence, unsupported }: &mut Lifted,
+    Lifted { definition, correspondence, unsupported, .. }: &mut Lifted,
     budget: Budget,
 ) -> Result<Vec<SourceMove<'r>>, OutOfTime> {
     let mut moves = MoveLister { rules, ground, usage, correspondence }.list(budget, unsupported)?;

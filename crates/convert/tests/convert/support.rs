@@ -93,10 +93,12 @@ impl TestGame {
 
     /// Compares as `zrf equiv` does, with no hint from the conversion.
     pub fn compare(&self, other: &Self) -> Verdict {
-        let games = &[self, other].map(|game| Game::new(game.rules.clone()).unwrap());
         let (overrides, ignored) = (&MatchingOverrides::default(), Ignored::default());
         with_budget(|budget| {
-            EquivalenceCheck { games, overrides, ignored, seed: 1, budget }.run(&|_| {}).verdict
+            EquivalenceCheck::new([&self.rules, &other.rules], overrides, ignored, 1, budget)
+                .unwrap()
+                .run(&|_| {})
+                .verdict
         })
     }
 

@@ -166,7 +166,6 @@ impl<'d> RulesBuilder<'d> {
             options: options(definition),
             plug_in: None,
             presentation,
-            unplayed: Default::default(),
         };
         self.goals.add_to(&mut rules);
         Ok(rules)

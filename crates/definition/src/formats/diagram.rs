@@ -58,6 +58,7 @@ struct SharedPromotion {
 
 pub(super) fn write(definition: &Definition) -> Written {
     let mut legalizer = Legalizer::new(definition, &TARGET);
+    legalizer.remove_move_limit();
     let king = legalizer.keep_one_royal();
     let reason = "castles only with the royal piece, and with the first rook that it meets";
     legalizer.retain_castlings(reason, &is_diagram_castling);

@@ -265,6 +265,15 @@ impl Legalizer {
         }
     }
 
+    /// For a program that has no move limit, or one of its own.
+    pub fn remove_move_limit(&mut self) {
+        if let Some(limit) = self.definition.move_limit.take() {
+            let reason =
+                format!("{} has no rule that counts {} moves in the same way", self.program, limit.moves);
+            self.record(Loss::of_move_limit(&reason, Some(limit.span)));
+        }
+    }
+
     pub fn lose_repetition_rule(&mut self, reason: &str) {
         let loss = self.loss("the rule of repetition".into(), reason, PROGRAM_DECIDES);
         self.record(loss.at(self.definition.spans.repetition.clone()).with_kind(RuleKind::Repetition));

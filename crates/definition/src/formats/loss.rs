@@ -2,14 +2,17 @@
 
 use std::fmt;
 
-use zrf_base::diagnostic::Span;
+use zrf_base::diagnostic::{Error, Span};
 use zrf_rules::{Ignored, RuleKind};
 
-use crate::{MoveLimit, Verdict};
+use super::Format;
+use crate::Verdict;
 
 /// The two commonest values of [`Loss::fallback`].
 pub(super) const LEFT_OUT: &str = "it is left out";
 pub(super) const PROGRAM_DECIDES: &str = "the program's rule holds";
+/// For a rule without which too little is left of the game to be worth writing.
+pub(super) const NO_NEAREST_GAME: &str = "nothing is written";
 
 /// A rule of a game that a format cannot express.
 #[derive(Clone, Debug)]
@@ -76,6 +79,20 @@ impl Loss {
         self.kind.is_some_and(|kind| ignored.has(kind))
     }
 
+    /// Whether the format has no nearest game because of it, so that nothing is written.
+    pub fn leaves_no_game(&self) -> bool {
+        self.fallback == NO_NEAREST_GAME
+    }
+
+    /// Says that `format` cannot hold the rule, at its place in the source.
+    pub fn to_error(&self, format: Format) -> Error {
+        let error = Error::invalid(format!("`{}` cannot hold {}: {}", format.name(), self.rule, self.reason));
+        match &self.span {
+            Some(span) => error.at(span, ""),
+            None => error,
+        }
+    }
+
     /// The rule and the reason without the pieces and moves of this game, so that losses can be counted over many.
     pub fn summary(&self) -> String {
         format!("{}: {}", self.rule.category, self.reason.text)
@@ -107,10 +124,10 @@ impl Loss {
         Self::of_rule("passing".into(), format!("{program} does not pass by the same rule"), "nobody passes")
     }
 
-    pub(super) fn of_move_limit(limit: &MoveLimit) -> Self {
-        let reason = format!("it has no rule that counts {} moves in the same way", limit.moves);
-        let loss = Self::of_rule("the draw by a move limit".into(), reason, LEFT_OUT);
-        loss.at(Some(limit.span.clone())).with_kind(RuleKind::MoveLimit)
+    pub(super) fn of_move_limit(reason: &str, span: Option<Span>) -> Self {
+        Self::of_rule("the draw by a move limit".into(), reason.into(), LEFT_OUT)
+            .at(span)
+            .with_kind(RuleKind::MoveLimit)
     }
 
     /// For a repetition that wins or loses, in a game where Fairy-Stockfish and ZRF count it differently.

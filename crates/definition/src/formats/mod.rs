@@ -1,7 +1,7 @@
 //! The formats that a [`Definition`] is read from and written in.
 //!
 //! A reader rejects whatever it cannot model exactly. A writer never fails for lack of a feature: it writes the
-//! nearest game that the format can hold, and reports each difference as a [`Loss`].
+//! nearest game that the format can hold, if there is one, and reports each difference as a [`Loss`].
 
 mod diagram;
 mod fairy;
@@ -15,16 +15,17 @@ mod native;
 mod position;
 mod sjaak;
 pub mod xbetza;
+mod zrf;
 
 use std::sync::Arc;
 
 use zrf_base::diagnostic::{Error, Origin, Result};
-use zrf_rules::Rules;
 
 pub use self::{
     letters::Letters,
     loss::{Loss, LostRule, Reason},
     position::{FenPosition, castling_rights},
+    zrf::ZrfPrinter,
 };
 use crate::Definition;
 
@@ -48,11 +49,23 @@ pub enum Format {
 
 /// A definition as nearly as a format can express it.
 pub struct Written {
+    /// Empty unless it [has a game](Self::has_game).
     pub text: String,
     /// The game that the text is meant to describe. It has the pieces of the original, in the same order.
     pub definition: Definition,
     /// How that game differs from the original.
     pub losses: Vec<Loss>,
+}
+
+impl Written {
+    /// Whether the format can hold any game that is near the original.
+    pub fn has_game(&self) -> bool {
+        !self.losses.iter().any(Loss::leaves_no_game)
+    }
+
+    fn nothing(definition: &Definition, losses: Vec<Loss>) -> Self {
+        Self { text: String::new(), definition: definition.clone(), losses }
+    }
 }
 
 /// One game of a file that holds definitions. An error in it does not affect the others.
@@ -133,24 +146,19 @@ impl Format {
         self,
         definition: &Definition,
         number: Option<usize>,
-        print_zrf: fn(&Rules) -> String,
+        print_zrf: ZrfPrinter,
     ) -> Result<Written> {
-        // These formats have no move limit, or one of their own.
-        let unlimited = Definition { move_limit: None, ..definition.clone() };
-        let mut written = match self {
-            Self::FairyStockfish => return Ok(fairy::write(definition, number)),
-            Self::Native => {
-                let text = native::write(definition)?;
-                return Ok(Written { text, definition: definition.clone(), losses: Vec::new() });
-            }
-            Self::Sjaak => sjaak::write(&unlimited, number),
-            Self::Diagram => diagram::write(&unlimited),
-            Self::Zrf => {
-                Written { text: print_zrf(&unlimited.to_rules()?), definition: unlimited, losses: Vec::new() }
-            }
-        };
-        written.losses.extend(definition.move_limit.as_ref().map(Loss::of_move_limit));
-        Ok(written)
+        Ok(match self {
+            Self::Native => Written {
+                text: native::write(definition)?,
+                definition: definition.clone(),
+                losses: Vec::new(),
+            },
+            Self::FairyStockfish => fairy::write(definition, number),
+            Self::Sjaak => sjaak::write(definition, number),
+            Self::Diagram => diagram::write(definition),
+            Self::Zrf => zrf::write(definition, print_zrf)?,
+        })
     }
 
     /// Reads the games of a file, of which there is at least one.

@@ -4,7 +4,8 @@
 
 use zrf_base::diagnostic::Span;
 use zrf_engine::game::Game;
-use zrf_rules::{ Cycle, PieceType, Predicate, Rules,
+use zrf_rules::{
+    Cycle, PieceType, Predicate, Rules,
     interpreter::{GoalContext, Interpreter, Move, Piece, Position},
     program::Block,
 };
@@ -44,10 +45,10 @@ pub enum Role {
     /// It could capture a royal piece after the step, which rules the step out.
     GivesCheck,
     /// It is a rule that forbids the step by what that leads to.
- Forbids,
- /// It is the rule that lets a player move again.
- GivesExtraTurn,
-/// It is the end condition that decides the game.
+    Forbids,
+    /// It is the rule that lets a player move again.
+    GivesExtraTurn,
+    /// It is the end condition that decides the game.
     EndsGame,
     /// It generated the step with this index, after which a piece's hidden state differs between the sides.
     SetsHiddenState(usize),
@@ -69,15 +70,17 @@ struct GeneratedStep<'r> {
 /// The rule behind a mismatch. It skips the slow work that only adds citations.
 pub(super) fn responsible_rule(lockstep: &Lockstep, pair: &PositionPair, mismatch: &Mismatch) -> Rule {
     let cycles = mismatch.is_repeated().map(|is_repeated| is_repeated.then(Cycle::default));
-Attribution::new(lockstep, pair, false).explain(mismatch, cycles).0
+    Attribution::new(lockstep, pair, false).explain(mismatch, cycles).0
 }
 
 /// The rule behind a mismatch, and all the source that has a part in it.
 pub(super) fn rule_and_citations(
     lockstep: &Lockstep,
-    games: &[Game; 2], mismatch: &Mismatch, ) -> (Rule, Vec<Citation>) {
- let pair = games.each_ref().map(|game| game.position().clone());
- Attribution::new(lockstep, &pair, true).explain(mismatch, games.each_ref().map(Game::cycle))
+    games: &[Game; 2],
+    mismatch: &Mismatch,
+) -> (Rule, Vec<Citation>) {
+    let pair = games.each_ref().map(|game| game.position().clone());
+    Attribution::new(lockstep, &pair, true).explain(mismatch, games.each_ref().map(Game::cycle))
 }
 
 /// The source of the block that generates a step.
@@ -106,16 +109,18 @@ impl<'a> Attribution<'a> {
             Mismatch::Chances => Topic::Chances,
             Mismatch::Turn => {
                 self.explain_extra_turn();
-self.explain_chain();
+                self.explain_chain();
                 Topic::TurnOrder
             }
             Mismatch::Repetition([a, b]) if a != b => {
                 // The end condition is cited, but it is the timing that differs.
-                self.explain_result(cycles); self.rule = Some(Rule::of_repetition(self.lockstep.rules()));
+                self.explain_result(cycles);
+                self.rule = Some(Rule::of_repetition(self.lockstep.rules()));
                 Topic::Repetition
             }
             Mismatch::Result | Mismatch::Repetition(_) => {
-                self.explain_result(cycles); Topic::Goal(Side::A)
+                self.explain_result(cycles);
+                Topic::Goal(Side::A)
             }
             Mismatch::Move { side, step, instead } => {
                 self.explain_step(*side, step, instead.as_ref());
@@ -184,12 +189,7 @@ self.explain_chain();
             SIDES.map(|side| Interpreter::new(rules[side]).legal_moves(&pair[side]).unwrap_or_default());
         // A comes last, so that its end condition is the rule if both have one.
         for side in [Side::B, Side::A] {
-            let situation = GoalContext::of(
-                rules[side],
-                &pair[side],
-                moves[side].is_empty(),
-                cycles[side],
-            );
+            let situation = GoalContext::of(rules[side], &pair[side], moves[side].is_empty(), cycles[side]);
             if let Ok(Some(condition)) =
                 Interpreter::new(rules[side]).deciding_condition(&pair[side], situation)
             {
@@ -211,9 +211,9 @@ self.explain_chain();
     /// Cites the block that generates a step of one side, and then why the other side lacks the step.
     fn explain_step(&mut self, side: Side, step: &Move, instead: Option<&Move>) {
         if step.is_pass() {
- self.explain_restriction(side.other(), step);
- }
- let Some(source) = source_of(&self.generated(side), step) else { return };
+            self.explain_restriction(side.other(), step);
+        }
+        let Some(source) = source_of(&self.generated(side), step) else { return };
         self.cite_as_cause(side, source, Role::MakesMove);
 
         let other = side.other();
@@ -236,9 +236,9 @@ self.explain_chain();
         let rules = self.lockstep.rules()[side];
         self.cite(side, illegal.source, Role::MakesIllegalMove);
         if self.explain_restriction(side, &illegal.step) {
- return;
- }
- if rules.priority_rank(first.block.move_type) < rules.priority_rank(illegal.source.block.move_type) {
+            return;
+        }
+        if rules.priority_rank(first.block.move_type) < rules.priority_rank(illegal.source.block.move_type) {
             self.cite_as_cause(side, first, Role::HasPriority);
         } else if let Some(attacker) = checking_block(rules, &self.pair[side], &illegal.step) {
             self.cite_as_cause(side, attacker, Role::GivesCheck);

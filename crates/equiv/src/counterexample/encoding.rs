@@ -5,7 +5,8 @@
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
-use zrf_rules::{ Goal, Id, MoveFacts,
+use zrf_rules::{
+    Goal, Id, MoveFacts,
     interpreter::{Chain, Piece, Position},
 };
 
@@ -19,22 +20,22 @@ pub(super) struct PositionCodec {
     /// The contents of a square are encoded as their index in this.
     contents: IndexSet<Option<Piece>, FxBuildHasher>,
     /// And so is the first step of a chain.
- first_steps: IndexSet<Option<MoveFacts>, FxBuildHasher>,
- board_sizes: [usize; 2],
+    first_steps: IndexSet<Option<MoveFacts>, FxBuildHasher>,
+    board_sizes: [usize; 2],
     keeps_last_move: bool,
     keeps_captured: bool,
- /// Whether it matters how many of each piece were captured.
- counts_captured: bool,
+    /// Whether it matters how many of each piece were captured.
+    counts_captured: bool,
 }
 
 impl PositionCodec {
     pub fn new(lockstep: &Lockstep) -> Self {
         let counts_captured = lockstep.rules().into_iter().any(|rules| Observed::of(rules).captures);
-let mut goals = lockstep.rules().into_iter().flat_map(|rules| rules.goal_leaves());
+        let mut goals = lockstep.rules().into_iter().flat_map(|rules| rules.goal_leaves());
         Self {
             contents: IndexSet::default(),
-first_steps: IndexSet::default(),
-counts_captured,
+            first_steps: IndexSet::default(),
+            counts_captured,
             board_sizes: lockstep.rules().map(|rules| rules.board.size()),
             keeps_last_move: lockstep.reads_last_move,
             keeps_captured: counts_captured || goals.any(|(_, goal)| matches!(goal, Goal::Captured(_))),
@@ -74,7 +75,18 @@ counts_captured,
 
     fn write_position(&mut self, writer: &mut Writer, position: &Position) {
         // Every field is named, so that a new one cannot be forgotten here.
-        let Position { squares: _, turn: _, stores, chain, last_from, last_to, last_mover, taken, first_step, counters } = position;
+        let Position {
+            squares: _,
+            turn: _,
+            stores,
+            chain,
+            last_from,
+            last_to,
+            last_mover,
+            taken,
+            first_step,
+            counters,
+        } = position;
         self.write_board(writer, position);
         writer.number(stores.len());
         for (&(owner, kind), &count) in stores {
@@ -92,7 +104,10 @@ counts_captured,
         if self.keeps_captured {
             captured.extend(taken.iter().map(|&piece| self.content_index(Some(piece))));
             captured.sort_unstable();
-            if !self.counts_captured { captured.dedup(); } }
+            if !self.counts_captured {
+                captured.dedup();
+            }
+        }
         writer.number(captured.len());
         captured.into_iter().for_each(|index| writer.number(index));
 
@@ -105,7 +120,7 @@ counts_captured,
         Position {
             squares: (0..board_size).map(|_| self.contents[reader.number()]).collect(),
             turn: reader.number(),
-            
+
             stores: (0..reader.number())
                 .map(|_| ((reader.id(), reader.id()), reader.number() as u32))
                 .collect(),
@@ -117,9 +132,10 @@ counts_captured,
             last_to: reader.optional_id(),
             last_mover: reader.optional_id(),
             taken: (0..reader.number()).filter_map(|_| self.contents[reader.number()]).collect(),
- first_step: self.first_steps[reader.number()],
- counters: (0..reader.number()).map(|_| (reader.number() as u32).cast_signed()).collect(),
- } }
+            first_step: self.first_steps[reader.number()],
+            counters: (0..reader.number()).map(|_| (reader.number() as u32).cast_signed()).collect(),
+        }
+    }
 }
 
 #[derive(Default)]

@@ -12,9 +12,10 @@ use zrf_rules::interpreter::Move;
 use super::{
     Search,
     encoding::PositionCodec,
-    lockstep::{Line, Lockstep, PositionPair},
+    lockstep::{Line, Lockstep},
     repetition_evidence::RepetitionEvidence,
-step_pairing::StepPairing, };
+    step_pairing::StepPairing,
+};
 use crate::{Coverage, Side};
 
 const MAX_BYTES: usize = 400 << 20;
@@ -69,7 +70,8 @@ impl ExhaustiveSearch {
     }
 
     pub fn repetition_timing_may_differ(&self) -> bool {
-        self.repetition.timing_may_differ }
+        self.repetition.timing_may_differ
+    }
 
     pub fn positions_compared(&self) -> usize {
         self.compared

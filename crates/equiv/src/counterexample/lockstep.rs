@@ -11,7 +11,7 @@ use crate::{
     Group, Matching, RepetitionMode, SIDES, Side,
     hash::hash,
     matching::{MatchedOutcome, Place},
-observed::Observed,
+    observed::Observed,
     proof::MoveKey,
 };
 
@@ -58,11 +58,13 @@ impl Lockstep {
         let reads_last_move = games.iter().any(|game| game.rules().reads_last_move());
         let has_repetition_goal = match repetition {
             RepetitionMode::Ignored => false,
-            RepetitionMode::Result => games.iter().any(|game| game.rules().repetition_verdicts().next().is_some()),
+            RepetitionMode::Result => {
+                games.iter().any(|game| game.rules().repetition_verdicts().next().is_some())
+            }
             RepetitionMode::ResultAndTiming => true,
         };
         let reads_cycle = has_repetition_goal && games.iter().any(|game| Observed::of(game.rules()).cycle);
- Self { games, matching, is_compared, repetition, has_repetition_goal, reads_cycle, reads_last_move }
+        Self { games, matching, is_compared, repetition, has_repetition_goal, reads_cycle, reads_last_move }
     }
 
     pub fn matching_of_compared_squares(&self) -> Matching {
@@ -143,16 +145,14 @@ impl Lockstep {
     }
 
     /// Whether the results would differ in a way that counts, if the position were repeated by these cycles.
- pub(super) fn differs_if_repeated(&self, pair: &PositionPair, cycles: [Option<Cycle>; 2]) -> bool {
+    pub(super) fn differs_if_repeated(&self, pair: &PositionPair, cycles: [Option<Cycle>; 2]) -> bool {
         let is_compared = match self.repetition {
             RepetitionMode::Ignored => false,
             RepetitionMode::Result => cycles.iter().all(Option::is_some),
             RepetitionMode::ResultAndTiming => true,
         };
         let result = |side: Side| {
-            let status = self.games[side]
-                .engines()
-                .status_unsorted(&pair[side], cycles[side]);
+            let status = self.games[side].engines().status_unsorted(&pair[side], cycles[side]);
             status.ok().map(|status| self.outcome(side, &status))
         };
         is_compared && result(Side::A) != result(Side::B)

@@ -7,8 +7,8 @@ use super::{
     Mismatch, Search,
     lockstep::{Label, Line, Lockstep, PositionPair},
     repetition_evidence::horizon,
-replay::play_line,
-step_pairing::{StepPair, StepPairing},
+    replay::play_line,
+    step_pairing::{StepPair, StepPairing},
 };
 use crate::{RepetitionMode, SIDES, Side, hash::hash};
 
@@ -35,7 +35,12 @@ struct HistoryEntry {
 impl Playout {
     pub fn new(lockstep: &Lockstep) -> Self {
         let pair = lockstep.start();
-        Self { repetition_keys: vec![repetition_keys(lockstep, &pair)], pair, line: Line::new(), history: Vec::new() }
+        Self {
+            repetition_keys: vec![repetition_keys(lockstep, &pair)],
+            pair,
+            line: Line::new(),
+            history: Vec::new(),
+        }
     }
 
     pub fn pair(&self) -> &PositionPair {
@@ -102,7 +107,8 @@ impl Playout {
         let earlier = rules.repetition.times?.checked_sub(2)?;
         let first = self.earlier_occurrences(side).nth_back(earlier as usize)?;
         let moves = self.repetition_keys[first + 1..].iter().flatten().count() as u32;
-        let is_in_sight = horizon(rules, &self.pair[side]).is_none_or(|horizon| i64::from(moves) <= horizon.into());
+        let is_in_sight =
+            horizon(rules, &self.pair[side]).is_none_or(|horizon| i64::from(moves) <= horizon.into());
         is_in_sight.then_some(Cycle { moves, chasers: 0 })
     }
 
@@ -113,7 +119,9 @@ impl Playout {
         if cycles.iter().all(Option::is_none) {
             return false;
         }
-        if lockstep.reads_cycle && let Some(games) = play_line(lockstep.games.clone(), &self.line) {
+        if lockstep.reads_cycle
+            && let Some(games) = play_line(lockstep.games.clone(), &self.line)
+        {
             cycles = games.map(|game| game.cycle());
         }
         if lockstep.has_repetition_goal && lockstep.differs_if_repeated(&self.pair, cycles) {

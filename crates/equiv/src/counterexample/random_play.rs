@@ -89,7 +89,7 @@ const POLICY_MIX: [PlayoutPolicy; 8] = {
 pub(crate) struct RandomPlay {
     /// How often each change to the board has been played, by its label.
     play_counts: Vec<u16>,
- games: usize,
+    games: usize,
 }
 
 impl RandomPlay {
@@ -102,24 +102,29 @@ impl RandomPlay {
         let (end, known) = (search.positions_compared().saturating_add(positions), search.findings().len());
         let should_stop = |search: &Search| search.findings().len() > known || budget.is_spent();
         let counters = DrivenCounter::all(&search.lockstep);
- while search.positions_compared() < end && !should_stop(search) {
- self.games += 1;
- let is_driving = !counters.is_empty() && self.games.is_multiple_of(DRIVING_INTERVAL);
- let driven = is_driving.then(|| counters[self.games / DRIVING_INTERVAL % counters.len()]);
- self.play_game(search, driven, &should_stop);
+        while search.positions_compared() < end && !should_stop(search) {
+            self.games += 1;
+            let is_driving = !counters.is_empty() && self.games.is_multiple_of(DRIVING_INTERVAL);
+            let driven = is_driving.then(|| counters[self.games / DRIVING_INTERVAL % counters.len()]);
+            self.play_game(search, driven, &should_stop);
         }
     }
 
-    fn play_game(&mut self, search: &mut Search, driven: Option<DrivenCounter>, should_stop: &dyn Fn(&Search) -> bool) {
+    fn play_game(
+        &mut self,
+        search: &mut Search,
+        driven: Option<DrivenCounter>,
+        should_stop: &dyn Fn(&Search) -> bool,
+    ) {
         let seeks_repetition = search.lockstep.has_repetition_goal && search.rng.bool();
         let policies = [(); POLICIES_PER_GAME].map(|()| POLICY_MIX[search.rng.usize(..POLICY_MIX.len())]);
         let mut playout = Playout::new(&search.lockstep);
         let (mut reversals_left, mut backtracks) = (0, 0);
         let (length, driven_from) = match driven {
- Some(_) => (DRIVING_GAME_LENGTH, search.rng.usize(..MAX_STEPS_BEFORE_DRIVING)),
- None => (GAME_LENGTHS[search.rng.usize(..GAME_LENGTHS.len())], 0),
- };
- for step_number in 0..length {
+            Some(_) => (DRIVING_GAME_LENGTH, search.rng.usize(..MAX_STEPS_BEFORE_DRIVING)),
+            None => (GAME_LENGTHS[search.rng.usize(..GAME_LENGTHS.len())], 0),
+        };
+        for step_number in 0..length {
             let pairing = playout.visit(search).unwrap_or_default();
             // Now and then each player reverses a step, so that positions repeat at every stage of a game.
             if reversals_left > 0 {
@@ -131,9 +136,9 @@ impl RandomPlay {
             let policy = if reversals_left > 0 { PlayoutPolicy::Reverse } else { own_policy };
 
             let steps = match driven.filter(|_| step_number >= driven_from) {
- Some(counter) => counter.best_step(search, &playout, &pairing),
- None => self.choose(&playout, &pairing, policy, &mut search.rng),
- };
+                Some(counter) => counter.best_step(search, &playout, &pairing),
+                None => self.choose(&playout, &pairing, policy, &mut search.rng),
+            };
             if !steps.is_some_and(|steps| playout.advance(search, &pairing, steps)) {
                 backtracks += 1;
                 playout.undo(search.rng.usize(1..=backtracks));

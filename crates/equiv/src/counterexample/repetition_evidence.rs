@@ -80,7 +80,13 @@ impl RepetitionEvidence {
         }
     }
 
-    pub fn add_position(&mut self, codec: &mut PositionCodec, lockstep: &Lockstep, pair: &PositionPair, is_terminal: bool) {
+    pub fn add_position(
+        &mut self,
+        codec: &mut PositionCodec,
+        lockstep: &Lockstep,
+        pair: &PositionPair,
+        is_terminal: bool,
+    ) {
         let rules = lockstep.rules();
         if pair[Side::A].chain.is_some() || rules.iter().all(|rules| rules.repetition.times.is_none()) {
             return;
@@ -89,8 +95,10 @@ impl RepetitionEvidence {
             self.has_differing_result = true;
             return;
         };
-        self.timing_may_differ |= horizon(rules[Side::A], &pair[Side::A]) != horizon(rules[Side::B], &pair[Side::B]);
-        let differs_if_repeated = (lockstep.has_repetition_goal || is_terminal) && lockstep.may_differ_if_repeated(pair);
+        self.timing_may_differ |=
+            horizon(rules[Side::A], &pair[Side::A]) != horizon(rules[Side::B], &pair[Side::B]);
+        let differs_if_repeated =
+            (lockstep.has_repetition_goal || is_terminal) && lockstep.may_differ_if_repeated(pair);
         let indices = [a, b];
         for side in SIDES {
             let (board, counterpart) = (&mut self.boards[side][indices[side]], indices[side.other()] as u32);
@@ -102,7 +110,13 @@ impl RepetitionEvidence {
     }
 
     /// The index of the board of a position. `None` if the rules run into a limit.
-    fn intern(&mut self, codec: &mut PositionCodec, side: Side, rules: &Rules, position: &Position) -> Option<usize> {
+    fn intern(
+        &mut self,
+        codec: &mut PositionCodec,
+        side: Side,
+        rules: &Rules,
+        position: &Position,
+    ) -> Option<usize> {
         let (bytes, board) = if rules.repetition.compares_only_boards() {
             let encoded = codec.encode_board(position);
             (encoded.len(), Board::Encoded(encoded))

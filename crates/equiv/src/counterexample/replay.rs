@@ -77,7 +77,8 @@ pub(crate) fn confirm(lockstep: &Lockstep, finding: &Finding) -> Option<Countere
 }
 
 /// `None` if a step is not legal.
-pub(super) fn play_line(mut games: [Game; 2], line: &Line) -> Option<[Game; 2]> { for steps in line {
+pub(super) fn play_line(mut games: [Game; 2], line: &Line) -> Option<[Game; 2]> {
+    for steps in line {
         for side in SIDES {
             games[side].play(steps[side].clone()).ok()?;
         }

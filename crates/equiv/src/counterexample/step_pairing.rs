@@ -204,15 +204,21 @@ impl StepPairing {
         steps: &[LabelledStep],
     ) -> bool {
         let rules = lockstep.rules()[side];
- let has_other_state = rules.reads_move_facts() || rules.options.creates_from_store || has_hands(rules);
- let effect = |labelled: &LabelledStep| {
+        let has_other_state =
+            rules.reads_move_facts() || rules.options.creates_from_store || has_hands(rules);
+        let effect = |labelled: &LabelledStep| {
             let step = &self.moves[side][labelled.index];
             let mut changes = lockstep.changes(side, position, step);
             changes.retain(|&mut (square, new)| position.squares[square] != new);
             let endpoints_matter = lockstep.reads_last_move || step.continuation.is_some();
             let next = has_other_state.then(|| lockstep.play(side, position, step)).flatten();
- let other_state = next.map(|next| (next.stores, next.counters, next.turn, next.first_step));
- (changes, step.continuation, lockstep.endpoints(side, step).filter(|_| endpoints_matter), other_state)
+            let other_state = next.map(|next| (next.stores, next.counters, next.turn, next.first_step));
+            (
+                changes,
+                step.continuation,
+                lockstep.endpoints(side, step).filter(|_| endpoints_matter),
+                other_state,
+            )
         };
         let first = effect(&steps[0]);
         steps[1..].iter().all(|step| effect(step) == first)

@@ -143,6 +143,6 @@ fn mentioned_by(builder: &mut FactBuilder, operand: Operand, owner: Player) -> V
             let board = &builder.rules.board;
             surround.steps.iter().map(|&step| builder.direction(board.oriented(step, owner))).collect()
         }
- Operand::Literal(_) | Operand::Flip | Operand::Cascade | Operand::GoalSquares => Vec::new(),
+        Operand::Literal(_) | Operand::Flip | Operand::Cascade | Operand::GoalSquares => Vec::new(),
     }
 }

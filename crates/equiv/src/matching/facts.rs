@@ -7,10 +7,7 @@ use std::{collections::BTreeSet, hash::Hash};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use zrf_engine::{bytecode::Code, ground::Usage};
-use zrf_rules::{
-    Id, PieceType, Player, Region, Rules, Square, Step, interpreter::Position,
-    program::Block,
-};
+use zrf_rules::{Id, PieceType, Player, Region, Rules, Square, Step, interpreter::Position, program::Block};
 
 use super::{block_facts::add_block, control_flow::can_reach_add};
 use crate::{analysis::Analysis, hash::hash};
@@ -77,7 +74,7 @@ impl Facts {
         builder.add_turn_order();
         builder.add_live_blocks(usage);
         builder.add_end_conditions();
-builder.add_rules_after_moves();
+        builder.add_rules_after_moves();
         if let Some((analysis, usage)) = analysis.zip(usage) {
             builder.add_behaviour(analysis, usage);
         }
@@ -171,7 +168,8 @@ impl FactBuilder<'_> {
         for (kind, piece) in rules.pieces.iter() {
             for attribute in rules.names.attributes.ids().filter(|id| piece.attributes >> id.index() & 1 == 1)
             {
-                self.add("initial attribute", &[self.piece(kind), self.vertex(Sort::Attribute, attribute)]); }
+                self.add("initial attribute", &[self.piece(kind), self.vertex(Sort::Attribute, attribute)]);
+            }
             for rule in &piece.captured_as {
                 let mut vertices = vec![self.piece(kind), self.piece(rule.piece)];
                 vertices.extend(rule.attribute.map(|attribute| self.vertex(Sort::Attribute, attribute)));
@@ -194,7 +192,7 @@ impl FactBuilder<'_> {
             let vertex = self.new_auxiliary();
             team.members.iter().for_each(|&member| self.add("in team", &[vertex, self.player(member)]));
         }
- for (rank, &move_type) in self.rules.priorities.iter().enumerate() {
+        for (rank, &move_type) in self.rules.priorities.iter().enumerate() {
             self.add(("priority", rank), &[self.vertex(Sort::MoveType, move_type)]);
         }
     }

@@ -3,8 +3,8 @@
 use std::mem::discriminant;
 
 use zrf_rules::{
-    AttackRelation, Goal, Material, MoveTest, Occupant, Pattern, PieceFilter, Player, Region, Step, Sum, Term, Whose,
-    Zone,
+    AttackRelation, Goal, Material, MoveTest, Occupant, Pattern, PieceFilter, Player, Region, Step, Sum,
+    Term, Whose, Zone,
 };
 
 use super::facts::{FactBuilder, Sort, Vertex};
@@ -45,9 +45,10 @@ impl FactBuilder<'_> {
             }
             Goal::Moved(test) => self.move_test_arguments(test, player),
             Goal::Is(named) => vec![(0, self.player(*named))],
-            Goal::Opponent(goal) => {
-                Whose::Opponents.players(self.rules, player).map(|other| (0, self.add_goal(goal, other))).collect()
-            }
+            Goal::Opponent(goal) => Whose::Opponents
+                .players(self.rules, player)
+                .map(|other| (0, self.add_goal(goal, other)))
+                .collect(),
             Goal::Checkmated(kinds) | Goal::Captured(kinds) => {
                 kinds.iter().map(|&kind| (0, self.piece(kind))).collect()
             }
@@ -79,7 +80,6 @@ impl FactBuilder<'_> {
     fn occupant_argument(&self, occupant: &Occupant, index: usize) -> (u64, Vertex) {
         (hash((index, occupant.is_negated, discriminant(&occupant.owner))), self.piece(occupant.piece))
     }
-
 
     /// Updates, restrictions, the extra turn and the score.
     pub fn add_rules_after_moves(&mut self) {
@@ -115,7 +115,8 @@ impl FactBuilder<'_> {
                 Term::Territory(_, steps) => self.step_arguments(steps, player),
                 Term::Counter(..) | Term::CycleLength | Term::Origin | Term::Target => Vec::new(),
             };
-            let relabel = |(label, vertex)| (hash((label, factor.unsigned_abs(), discriminant(term))), vertex);
+            let relabel =
+                |(label, vertex)| (hash((label, factor.unsigned_abs(), discriminant(term))), vertex);
             arguments.extend(of_term.into_iter().map(relabel));
         }
         arguments
@@ -124,8 +125,14 @@ impl FactBuilder<'_> {
     fn filter_arguments(&mut self, filter: &PieceFilter, player: Player) -> Arguments {
         let mut arguments = self.material_arguments(&filter.material);
         arguments.extend(filter.zone.map(|zone| self.zone_argument(zone, player)));
-        arguments.extend(filter.attribute.map(|(attribute, value)| (value.into(), self.vertex(Sort::Attribute, attribute))));
-        if let Some(relation @ (AttackRelation::AttackedBy(others) | AttackRelation::Attacks(others))) = &filter.attack {
+        arguments.extend(
+            filter
+                .attribute
+                .map(|(attribute, value)| (value.into(), self.vertex(Sort::Attribute, attribute))),
+        );
+        if let Some(relation @ (AttackRelation::AttackedBy(others) | AttackRelation::Attacks(others))) =
+            &filter.attack
+        {
             let relabel = |(label, vertex)| (hash((label, discriminant(relation))), vertex);
             arguments.extend(self.filter_arguments(others, player).into_iter().map(relabel));
         }
@@ -147,7 +154,12 @@ impl FactBuilder<'_> {
             MoveTest::Piece(kinds) => kinds.iter().map(|&kind| (0, self.piece(kind))).collect(),
             MoveTest::From(zone) | MoveTest::To(zone) => vec![self.zone_argument(*zone, player)],
             MoveTest::Along(steps) => self.step_arguments(steps, player),
-            MoveTest::Pass | MoveTest::Drop | MoveTest::Capture | MoveTest::EnPassant | MoveTest::Promotion | MoveTest::Castling => Vec::new(),
+            MoveTest::Pass
+            | MoveTest::Drop
+            | MoveTest::Capture
+            | MoveTest::EnPassant
+            | MoveTest::Promotion
+            | MoveTest::Castling => Vec::new(),
         };
         arguments.into_iter().map(|(_, vertex)| (hash(discriminant(test)), vertex)).collect()
     }

@@ -15,7 +15,7 @@ mod overrides;
 mod refinement;
 
 use zrf_rules::{
-    Attribute, Id, MoveType, PieceType, Player, Rules, Square,
+    Attribute, Id, MoveType, Names, PieceType, Player, Rules, Square,
     interpreter::{Outcome, Piece},
 };
 
@@ -73,10 +73,27 @@ impl PlayerSet {
 pub(crate) enum MatchedOutcome {
     Draw,
     Win(PlayerSet),
-Loss(PlayerSet),
+    Loss(PlayerSet),
 }
 
 impl Matching {
+    /// Pairs all that has the same name in both rule sets.
+    pub fn by_name(rules: [&Rules; 2]) -> Self {
+        fn pair_names<I: Id + PartialEq>([a, b]: [&Names<I>; 2]) -> Groups<I> {
+            Groups::new([a.len(), b.len()], a.ids().filter_map(|id| Some([id, b.get(&a[id])?])))
+        }
+        let names = rules.map(|rules| &rules.names);
+        let pieces = pair_names(names.map(|names| &names.pieces));
+        Self {
+            players: pair_names(names.map(|names| &names.players)),
+            squares: pair_names(names.map(|names| &names.squares)),
+            pieces_before_merging: pieces.clone(),
+            pieces,
+            attributes: pair_names(names.map(|names| &names.attributes)),
+            move_types: pair_names(names.map(|names| &names.move_types)),
+        }
+    }
+
     pub(crate) fn empty() -> Self {
         Self {
             players: Groups::new([0, 0], []),
@@ -90,7 +107,11 @@ impl Matching {
 
     pub(crate) fn matched_outcome(&self, side: Side, rules: &Rules, outcome: &Outcome) -> MatchedOutcome {
         let player = |name: &str| {
-            let team = rules.teams.iter().filter(|team| team.name == name).flat_map(|team| team.members.iter().copied());
+            let team = rules
+                .teams
+                .iter()
+                .filter(|team| team.name == name)
+                .flat_map(|team| team.members.iter().copied());
             let mut players = PlayerSet::NONE;
             for player in team.chain(rules.names.players.get(name)) {
                 players.add_all(PlayerSet::only(self.players.of(side, player)));
@@ -124,6 +145,10 @@ impl Matching {
     pub(crate) fn same_move_type(&self, move_types: [Option<MoveType>; 2]) -> bool {
         let [a, b] = SIDES.map(|side| move_types[side].map(|move_type| self.move_types.of(side, move_type)));
         a == b
+    }
+
+    pub(crate) fn has_merged_types(&self) -> bool {
+        self.pieces.all().any(|group| SIDES.iter().any(|&side| self.pieces.members(group, side).len() > 1))
     }
 
     /// Unites the groups of the two types of each pair.

@@ -53,7 +53,6 @@
 //! term uninterpreted. So a failed obligation does not show that the games differ. It only tells the search for a
 //! counterexample where to look ([`planning`]). `docs/proof.md` lists what is trusted, and what stays undecided.
 
-mod same_programs;
 mod conditions;
 mod lemmas;
 mod limits;
@@ -62,6 +61,7 @@ mod obligations;
 mod outcome;
 mod planning;
 mod product;
+mod same_programs;
 mod symbolic;
 
 use std::{collections::BTreeSet, sync::Arc};
@@ -72,18 +72,21 @@ use zrf_rules::Rules;
 
 pub use self::outcome::{Cause, Example, FailedObligation, ProofAttempt, StopReason};
 use self::{
-    same_programs::PairedBlocks,
     conditions::counters::CounterClasses,
     lemmas::transient,
     limits::Limits,
-    obligations::{Obligations, attacks, completion, goals, notation_collisions, options, repetition::{self, Timing}},
+    obligations::{
+        Obligations, attacks, completion, goals, notation_collisions, options,
+        repetition::{self, Timing},
+    },
     product::{ProductSystem, fixpoint::Fixpoint, turns::TurnOrder},
+    same_programs::PairedBlocks,
     symbolic::SymbolicState,
 };
 pub(crate) use self::{
-    same_programs::BlockComparer,
     moves::MoveKey,
     planning::{Constraint, PartialState, PlanningDomain},
+    same_programs::BlockComparer,
     symbolic::ContentId,
 };
 use crate::{RepetitionMode, matching::Matching};
@@ -186,7 +189,8 @@ impl ProofTask<'_> {
         options::check(state, system, obligations);
         same_programs::check_chain_types(self.matching, system, obligations);
         transient::require_inductive(state, system, obligations, limits)?;
-        let endings = goals::Endings { system, ground: &ground, counters: &counters, repetition: self.repetition };
+        let endings =
+            goals::Endings { system, ground: &ground, counters: &counters, repetition: self.repetition };
         endings.require_equal_results(state, &turn_order, obligations, limits)?;
         completion::require_equal_completions(state, system, &turn_order, &counters, obligations, limits)?;
         notation_collisions::require_same_order(state, system, obligations, limits)?;

@@ -84,7 +84,6 @@ pub enum Cause {
     TooHard,
     /// One side tells positions apart that the other does not, so a repetition may fall at another moment.
     HiddenState,
-    
 }
 
 /// A position in which a rule differs, in the terms of [the rule's side](Topic::side).

@@ -161,7 +161,7 @@ impl<'r> CodePrinter<'_, 'r> {
             Test::Neutral => ("neutral?", None),
             Test::OnBoard => ("on-board?", None),
             Test::Marked => ("marked?", None),
-            Test::Predicate(_) => ("false", None), // SHIM
+            Test::Predicate(_) => unreachable!("`print_rules` refuses predicates"),
             Test::LastFrom => ("last-from?", None),
             Test::LastTo => ("last-to?", None),
             Test::GoalPosition => ("goal-position?", None),

@@ -51,7 +51,7 @@ impl Printer<'_> {
             | Goal::ToMove
             | Goal::Is(_)
             | Goal::Chasing
-            | Goal::Opponent(_) => String::new(), // SHIM
+            | Goal::Opponent(_) => unreachable!("`print_rules` refuses the goals that ZRF lacks"),
             Goal::And(goals) => list("and", goals.iter().map(|goal| self.goal(goal))),
             Goal::Or(goals) => list("or", goals.iter().map(|goal| self.goal(goal))),
             Goal::Not(goal) => list("not", [self.goal(goal)]),

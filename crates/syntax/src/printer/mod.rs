@@ -11,9 +11,10 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
+use zrf_base::diagnostic::{Error, Errors, Result};
 use zrf_rules::{
-    Attribute, Direction, Id, Passing, PieceType, Placement, Region, Rules, Step, Table, Text, Turn,
-    program::Block,
+    Attribute, BeyondZrf, Direction, Id, Passing, PieceType, Placement, Region, Rules, Step, Table, Text,
+    Turn, program::Block,
 };
 
 use self::macros::MacroTable;
@@ -24,9 +25,19 @@ const PROSE_WIDTH: usize = 96;
 
 /// Prints rules as a ZRF file with one game, which plays the same moves in the same order.
 ///
-/// Blocks that differ only in their directions and squares become calls of one macro. [`Rules::unplayed`] is left out,
-/// since ZRF cannot express it.
-pub fn print_rules(rules: &Rules) -> String {
+/// Blocks that differ only in their directions and squares become calls of one macro. It fails on each rule that
+/// [ZRF cannot express](Rules::beyond_zrf).
+pub fn print_rules(rules: &Rules) -> Result<String> {
+    let mut errors = Errors::default();
+    for BeyondZrf { extension, span, .. } in rules.beyond_zrf() {
+        let error = Error::invalid(format!("ZRF cannot express {extension}"));
+        errors.push(match &span {
+            Some(span) => error.at(span, ""),
+            None => error,
+        });
+    }
+    errors.finish()?;
+
     let mut printer =
         Printer { rules, macros: MacroTable::new(rules), used_directions: FxHashSet::default() };
     let attributes = attribute_declarations(rules);
@@ -44,7 +55,7 @@ pub fn print_rules(rules: &Rules) -> String {
     top_level.extend(translations(rules));
     top_level.extend(printer.macros.definitions());
     top_level.push(format!("(game\n{})", sections.join("\n\n")));
-    lay_out(&top_level.join("\n\n"))
+    Ok(lay_out(&top_level.join("\n\n")))
 }
 
 struct Printer<'r> {

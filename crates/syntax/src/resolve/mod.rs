@@ -15,7 +15,7 @@ use zrf_base::{
     diagnostic::{Error, Errors, Result, Span, grouped},
     limits,
 };
-use zrf_rules::{BlockId, Id, Names, PieceRules, Placement, Role, Rules, Table, UnplayedRules, Vocabulary};
+use zrf_rules::{BlockId, Id, Names, PieceRules, Placement, Role, Rules, Table, Vocabulary};
 
 pub(crate) use self::grid::shifted;
 use self::lookup::NameKind;
@@ -81,7 +81,7 @@ impl Resolver<'_> {
             plug_in: plug_in.filter(|_| !options.selection_screen).cloned(),
             presentation: self.presentation(sections, squares, &settings),
             title: variant.title().into(),
-            unplayed: UnplayedRules::default(),
+
             names: std::mem::take(&mut self.names),
             board,
             pieces,

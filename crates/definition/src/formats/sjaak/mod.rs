@@ -52,6 +52,7 @@ pub(super) fn write(original: &Definition, number: Option<usize>) -> Written {
         let reason = format!("crashes on a board of fewer than {MIN_FILES} files");
         legalizer.lose("the narrow board", &reason, "it is written all the same", None);
     }
+    legalizer.remove_move_limit();
     let king = legalizer.keep_one_royal();
     retain_castlings(&mut legalizer, king);
 

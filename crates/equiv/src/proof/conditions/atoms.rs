@@ -37,8 +37,16 @@ pub enum Atom {
     CanMove(Bit, PendingId),
     /// The obligation about the turn order.
     ToMove(Group<Player>),
-    /// The obligations about repetition, attack tests and moves.
-    Chasing(Group<Player>),
+    /// The obligations about repetition, check and attack tests.
+    Chasing(Group<Player>, Chase),
+}
+
+/// The rule of perpetual chase.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Chase {
+    /// The class of each type that has one, and each player's home.
+    Shared(BTreeMap<Group<PieceType>, u32>, BTreeMap<Group<Player>, BTreeSet<Place>>),
+    OneSided(Side),
 }
 
 #[derive(PartialEq, Eq, Hash)]

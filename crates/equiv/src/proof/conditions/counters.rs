@@ -10,7 +10,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use zrf_base::Budget;
 use zrf_rules::{Counter, Player, Rules};
 
-use super::{GoalEncoder, Linear, Moment, Value, atoms::PendingId, is_impossible, linear::Number, sums::merged};
+use super::{
+    GoalEncoder, Linear, Moment, Value, atoms::PendingId, is_impossible, linear::Number, sums::merged,
+};
 use crate::{
     SIDES, Side,
     proof::{
@@ -73,11 +75,15 @@ impl CounterClasses {
 
     /// The counters between two moves.
     pub fn values(&self, state: &mut SymbolicState, side: Side) -> CounterValues {
-        let mut slots: Vec<_> = state.rules[side].counters_at_start().into_iter().map(Linear::constant).collect();
+        let mut slots: Vec<_> =
+            state.rules[side].counters_at_start().into_iter().map(Linear::constant).collect();
         for (class, slot) in self.slots_of(side) {
             slots[slot] = Linear::number(state, Number::Counter(class));
         }
-        CounterValues { slots: slots.into_iter().map(|value| vec![(Bit::TRUE, value)]).collect(), pending: None }
+        CounterValues {
+            slots: slots.into_iter().map(|value| vec![(Bit::TRUE, value)]).collect(),
+            pending: None,
+        }
     }
 
     /// The class of a player's value of a counter, unless that never changes.
@@ -118,7 +124,11 @@ impl CounterClasses {
                 }
                 let stays_equal = |part: &&mut Vec<Slot>| {
                     outcomes.iter().all(|after| {
-                        are_equal(state, [member, part[0]].map(|(side, slot)| &after[side].slots[slot]), budget)
+                        are_equal(
+                            state,
+                            [member, part[0]].map(|(side, slot)| &after[side].slots[slot]),
+                            budget,
+                        )
                     })
                 };
                 match parts.iter_mut().find(stays_equal) {
@@ -153,7 +163,9 @@ impl CounterClasses {
             }
             for slot in rules.counter_slots(update.counter, update.whose, mover) {
                 let mut cases = std::mem::take(&mut counters.slots[slot]);
-                cases.iter_mut().for_each(|(condition, _)| *condition = state.circuit.and(*condition, !applies));
+                cases
+                    .iter_mut()
+                    .for_each(|(condition, _)| *condition = state.circuit.and(*condition, !applies));
                 cases.extend(assigned.iter().cloned());
                 counters.slots[slot] = merged(&mut state.circuit, cases)?;
             }

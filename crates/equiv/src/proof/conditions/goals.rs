@@ -4,13 +4,13 @@ use std::{cmp::Ordering, collections::BTreeSet};
 
 use zrf_engine::ground::{GroundGoal, PieceCount};
 use zrf_rules::{
-    Connection, Goal, MoveTest, Occupant, Owner, PieceType, Player, Region, Square, Step, Whose, Zone,
-    interpreter::Piece,
+    ChaseRule, Connection, Goal, MoveTest, Occupant, Owner, PieceType, Player, Region, Square, Step, Whose,
+    Zone, interpreter::Piece,
 };
 
 use super::{
     GoalEncoder, Linear,
-    atoms::{Atom, MoveProperty, TypeKey},
+    atoms::{Atom, Chase, MoveProperty, TypeKey},
 };
 use crate::{
     matching::Place,
@@ -49,7 +49,10 @@ impl GoalEncoder<'_, '_> {
             Goal::ToMove => self.is_to_move(player),
             Goal::Is(named) => (*named == player).into(),
             Goal::Chasing if self.moment.context.repeated.is_none() => Bit::FALSE,
-            Goal::Chasing => self.atom(Atom::Chasing(player_group)),
+            Goal::Chasing => match &self.rules.repetition.chase {
+                Some(rule) => self.atom(Atom::Chasing(player_group, self.chase(rule))),
+                None => Bit::FALSE,
+            },
             Goal::Opponent(goal) => {
                 let opponents = Whose::Opponents.players(self.rules, player);
                 let parts = opponents.map(|other| self.goal(goal, other)).collect::<Result<Vec<_>, _>>()?;
@@ -121,7 +124,8 @@ impl GoalEncoder<'_, '_> {
         let is_royal = |piece: Piece| piece.owner == player && kinds.contains(&piece.kind);
         let (invariant, mut royals) = (&self.state.invariant, Vec::new());
         for place in invariant.places() {
-            let contents = invariant.domain(place).filter(|(_, content)| content[self.side].is_some_and(is_royal));
+            let contents =
+                invariant.domain(place).filter(|(_, content)| content[self.side].is_some_and(is_royal));
             let ids: Vec<_> = contents.map(|(id, _)| id).collect();
             if !ids.is_empty() {
                 royals.push((place, ids));
@@ -132,7 +136,9 @@ impl GoalEncoder<'_, '_> {
 
     pub fn count_equals(&mut self, PieceCount { owner, kind, with_stores, equals }: PieceCount) -> Bit {
         let weight = |piece: Piece| {
-            i32::from(owner.is_none_or(|owner| piece.owner == owner) && kind.is_none_or(|kind| piece.kind == kind))
+            i32::from(
+                owner.is_none_or(|owner| piece.owner == owner) && kind.is_none_or(|kind| piece.kind == kind),
+            )
         };
         let mut count = self.weight_on_board(&weight);
         if with_stores {
@@ -171,6 +177,22 @@ impl GoalEncoder<'_, '_> {
         self.atom(Atom::Connected(members, graph, zones))
     }
 
+    /// The rule tries out captures on boards that play need not reach. So it is the same on both sides only if the
+    /// attacks have been compared on every board.
+    fn chase(&self, ChaseRule { classes, home }: &ChaseRule) -> Chase {
+        let (side, rules, matching) = (self.side, self.rules, self.state.matching);
+        let is_whole_board_shared =
+            rules.board.live_squares().all(|square| self.state.is_shared(self.place(square)));
+        if !self.state.allows_every_piece || !is_whole_board_shared || matching.has_merged_types() {
+            return Chase::OneSided(side);
+        }
+        let classes =
+            classes.iter().filter_map(|(kind, &class)| Some((matching.pieces.of(side, kind), class?)));
+        let homes =
+            rules.roles.ids().map(|owner| (matching.players.of(side, owner), self.zone(*home, owner)));
+        Chase::Shared(classes.collect(), homes.filter(|(_, zone)| !zone.is_empty()).collect())
+    }
+
     fn is_to_move(&mut self, player: Player) -> Bit {
         match self.moment.to_move {
             Some(to_move) => (to_move == player).into(),
@@ -199,7 +221,9 @@ impl GoalEncoder<'_, '_> {
             MoveTest::EnPassant => vec![MoveProperty::EnPassant],
             MoveTest::Promotion => vec![MoveProperty::Promotion],
             MoveTest::Castling => vec![MoveProperty::Castling],
-            MoveTest::Piece(kinds) => return self.any_type(kinds, &|key| Atom::Move(MoveProperty::Piece(key))),
+            MoveTest::Piece(kinds) => {
+                return self.any_type(kinds, &|key| Atom::Move(MoveProperty::Piece(key)));
+            }
             MoveTest::From(zone) => self.zone(*zone, player).into_iter().map(MoveProperty::From).collect(),
             MoveTest::To(zone) => self.zone(*zone, player).into_iter().map(MoveProperty::To).collect(),
             MoveTest::Along(steps) => vec![MoveProperty::Between(self.ends_along(steps, player))],

@@ -103,7 +103,8 @@ impl Linear {
     pub fn saturated(self, state: &mut SymbolicState) -> Self {
         let is_counter = |(&quantity, &coefficient): (&Quantity, &i128)| {
             let Quantity::Number(index) = quantity else { return false };
-            coefficient == 1 && matches!(state.atoms.numbers[index], Number::Counter(_) | Number::Saturated(_))
+            coefficient == 1
+                && matches!(state.atoms.numbers[index], Number::Counter(_) | Number::Saturated(_))
         };
         if self.terms.is_empty() {
             Self::constant(self.constant.clamp(i32::MIN.into(), i32::MAX.into()))
@@ -143,9 +144,14 @@ impl Linear {
         let missing = bound - self.constant;
         let Some(&first) = self.terms.values().next() else { return (missing <= 0).into() };
         let divisor = self.terms.values().copied().fold(0, gcd);
-        let terms = self.terms.iter().map(|(&quantity, &factor)| (quantity, factor / divisor * first.signum()));
+        let terms =
+            self.terms.iter().map(|(&quantity, &factor)| (quantity, factor / divisor * first.signum()));
         let floor = (-missing).div_euclid(divisor);
-        if first > 0 { reaches(state, terms.collect(), -floor) } else { !reaches(state, terms.collect(), floor + 1) }
+        if first > 0 {
+            reaches(state, terms.collect(), -floor)
+        } else {
+            !reaches(state, terms.collect(), floor + 1)
+        }
     }
 }
 
@@ -198,7 +204,8 @@ impl Summand {
         for (&quantity, &weight) in terms {
             match quantity {
                 Quantity::Content(place, id) => {
-                    let weights = places.entry(place).or_insert_with(|| vec![0; state.invariant.domain_size(place)]);
+                    let weights =
+                        places.entry(place).or_insert_with(|| vec![0; state.invariant.domain_size(place)]);
                     weights[id.index()] = weight;
                 }
                 Quantity::Indicator(condition) => summands.push(Self::Indicator(condition, weight)),
@@ -224,7 +231,9 @@ impl Summand {
     fn is_at(&self, state: &mut SymbolicState, extreme: Extreme) -> Bit {
         let value = self.extreme(extreme);
         match *self {
-            Self::Place(place, ref weights) => !state.has_content_with(place, &|id| weights[id.index()] != value),
+            Self::Place(place, ref weights) => {
+                !state.has_content_with(place, &|id| weights[id.index()] != value)
+            }
             Self::Indicator(condition, _) if value == 0 => !condition,
             Self::Indicator(condition, _) => condition,
         }

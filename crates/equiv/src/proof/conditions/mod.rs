@@ -47,7 +47,11 @@ pub struct Moment {
 impl Moment {
     /// That of updates, restrictions and the extra turn.
     pub fn after_move(mover: Player, boundary: TurnBoundary) -> Self {
-        Self { context: GoalContext::after_move(mover, None), to_move: Some(boundary.to_move), has_move: true }
+        Self {
+            context: GoalContext::after_move(mover, None),
+            to_move: Some(boundary.to_move),
+            has_move: true,
+        }
     }
 }
 

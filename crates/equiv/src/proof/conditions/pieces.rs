@@ -30,7 +30,11 @@ impl GoalEncoder<'_, '_> {
     }
 
     fn weights_on(&self, place: Place, weight_of: &dyn Fn(Piece) -> i32) -> Vec<i32> {
-        self.state.invariant.domain(place).map(|(_, content)| content[self.side].map_or(0, weight_of)).collect()
+        self.state
+            .invariant
+            .domain(place)
+            .map(|(_, content)| content[self.side].map_or(0, weight_of))
+            .collect()
     }
 
     /// The total weight of the pieces that pass a filter.
@@ -82,7 +86,8 @@ impl GoalEncoder<'_, '_> {
             }
         };
 
-        let is_in_zone = |&square: &Square| zone.is_none_or(|zone| rules.board.is_in_zone(square, zone, player));
+        let is_in_zone =
+            |&square: &Square| zone.is_none_or(|zone| rules.board.is_in_zone(square, zone, player));
         let mut candidates = Vec::new();
         for square in rules.names.squares.ids().filter(is_in_zone) {
             let place = self.place(square);
@@ -106,7 +111,8 @@ impl GoalEncoder<'_, '_> {
         let (mut vertices, mut is_undirected) = (Vec::new(), true);
         for square in self.rules.names.squares.ids() {
             let neighbours = || board.adjacent(square, steps, player);
-            is_undirected &= neighbours().all(|next| board.adjacent(next, steps, player).any(|back| back == square));
+            is_undirected &=
+                neighbours().all(|next| board.adjacent(next, steps, player).any(|back| back == square));
             if board.is_live(square) || neighbours().next().is_some() {
                 vertices.push(Vertex {
                     place: self.place(square),

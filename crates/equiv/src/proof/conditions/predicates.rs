@@ -49,7 +49,9 @@ impl PredicateClasses {
                     let identical = representatives.iter().position(|&known| known == holds);
                     let class = identical
                         .or_else(|| {
-                            representatives.iter().position(|&known| are_equivalent(state, [known, holds], budget))
+                            representatives
+                                .iter()
+                                .position(|&known| are_equivalent(state, [known, holds], budget))
                         })
                         .unwrap_or(representatives.len());
                     if class == representatives.len() {

@@ -31,7 +31,8 @@ pub(super) fn merged(circuit: &mut Circuit, cases: Value) -> Result<Value, StopR
     }
     // The cases are exhaustive, which the circuit may not notice.
     let is_sole = by_value.len() == 1;
-    let condition = |circuit: &mut Circuit, conditions| if is_sole { Bit::TRUE } else { circuit.any(conditions) };
+    let condition =
+        |circuit: &mut Circuit, conditions| if is_sole { Bit::TRUE } else { circuit.any(conditions) };
     Ok(by_value.into_iter().map(|(value, conditions)| (condition(circuit, conditions), value)).collect())
 }
 
@@ -121,7 +122,9 @@ impl GoalEncoder<'_, '_> {
                     keys.push((TypeKey::Shared(group), weight_of(*first)));
                 }
                 members => {
-                    keys.extend(members.iter().map(|&kind| (TypeKey::OneSided(self.side, kind), weight_of(kind))));
+                    keys.extend(
+                        members.iter().map(|&kind| (TypeKey::OneSided(self.side, kind), weight_of(kind))),
+                    );
                 }
             }
         }

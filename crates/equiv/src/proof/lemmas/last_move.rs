@@ -14,10 +14,7 @@ use crate::{
     matching::{Place, PlayerSet},
     proof::{
         moves::{self, MoveKey},
-        product::{
-            MovePair, PairId, ProductSystem,
-            turns::TurnContext,
-        },
+        product::{MovePair, PairId, ProductSystem, turns::TurnContext},
         symbolic::{
             Bit, Circuit, Cube, Input, Predicate, SymbolicState,
             sat::{self, ANY_SIZE, SatResult},

@@ -33,8 +33,9 @@ use crate::{
 /// as `pass partial` or check.
 pub fn candidates(rules: [&Rules; 2]) -> Option<[Attribute; 2]> {
     // A flagged piece could be moved if it were shared, and the lemma rests on that about the last move.
-    let is_beyond_lemma =
-        |rules: &Rules| rules.options.stays_keep_last_move || rules.pieces.values().any(|piece| piece.is_shared);
+    let is_beyond_lemma = |rules: &Rules| {
+        rules.options.stays_keep_last_move || rules.pieces.values().any(|piece| piece.is_shared)
+    };
     if rules.into_iter().any(is_beyond_lemma) {
         return None;
     }

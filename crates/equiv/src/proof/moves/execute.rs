@@ -13,7 +13,7 @@ use zrf_rules::{
 use super::{
     Case, Cases, Event, EventKind, MoveKey, SymbolicMove, always,
     facts::MoveParts,
-generator::TooLarge,
+    generator::TooLarge,
     notation::{NotationFootprint, Notations},
     path_conditions::{GuardedEffect, GuardedMove},
 };
@@ -39,10 +39,10 @@ pub struct Execution<'m> {
 /// The movement, drop or copy of one piece.
 #[derive(Clone, Copy)]
 pub(super) struct Leg {
- pub ends: MoveKey,
+    pub ends: MoveKey,
     /// A leg from an empty square is left out of the move.
     pub exists: Bit,
- pub piece: SymbolicPiece,
+    pub piece: SymbolicPiece,
 }
 
 impl Execution<'_> {
@@ -70,7 +70,7 @@ impl Execution<'_> {
 
         let landings = active.iter().map(|leg| (leg.ends.to, leg.exists));
         let attacking_captures = if rules.options.attacks_only_by_landing { &[] } else { &captures[..] };
- let captured = attacking_captures.iter().map(|capture| (place(capture.square), capture.condition));
+        let captured = attacking_captures.iter().map(|capture| (place(capture.square), capture.condition));
         let attacks: SmallVec<_> = landings.chain(captured).collect();
         let keys = first_existing(&mut state.circuit, active.iter().chain(&stationary));
         let continuation = self.continuation(state);
@@ -97,8 +97,8 @@ impl Execution<'_> {
                 let notation = (has_random_player || footprint.is_some())
                     .then(|| notations.intern(matching, side, self.ground, &self.guarded.effects, promotion));
                 let parts = MoveParts { side, legs: &legs, key, effects: &self.guarded.effects, promotion };
- let facts = (!state.observed.facts.is_empty()).then(|| Box::new(parts.facts(state)));
- moves.push(SymbolicMove {
+                let facts = (!state.observed.facts.is_empty()).then(|| Box::new(parts.facts(state)));
+                moves.push(SymbolicMove {
                     block: self.block.id,
                     move_type: self.block.move_type,
                     guard,
@@ -108,7 +108,10 @@ impl Execution<'_> {
                     events: successor.events.clone(),
                     attacks: attacks.clone(),
                     drops: if self.dropped.is_some() { legs.len() } else { 0 },
-                    facts, notation, footprint, });
+                    facts,
+                    notation,
+                    footprint,
+                });
             }
         }
         Ok(moves)
@@ -191,7 +194,10 @@ impl Execution<'_> {
 }
 
 /// Each leg that may be the first of these to exist, and when it is.
-pub(super) fn first_existing<'l>(circuit: &mut Circuit, legs: impl Iterator<Item = &'l Leg>) -> Vec<(MoveKey, Bit)> {
+pub(super) fn first_existing<'l>(
+    circuit: &mut Circuit,
+    legs: impl Iterator<Item = &'l Leg>,
+) -> Vec<(MoveKey, Bit)> {
     let (mut none_so_far, mut candidates) = (Bit::TRUE, Vec::new());
     for leg in legs {
         let is_first = circuit.and(none_so_far, leg.exists);
@@ -245,7 +251,9 @@ impl Successor {
         let rules = state.rules[self.side];
         let before =
             self.update(&mut state.circuit, place, condition, &|piece| piece.after(effect, rules))?;
-        if let Effect::Create(..) = effect && rules.options.creates_from_store {
+        if let Effect::Create(..) = effect
+            && rules.options.creates_from_store
+        {
             let piece = SymbolicPiece::EMPTY.after(effect, rules);
             self.events.push(Event { kind: EventKind::CreatedFromReserve, condition, piece });
         }

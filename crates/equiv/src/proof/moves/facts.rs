@@ -42,7 +42,9 @@ impl SymbolicFacts {
         if leg && a.legs != b.legs {
             let mut cases = Vec::new();
             for &(ends, in_a) in &a.legs {
-                cases.extend(b.legs.iter().filter(|other| other.0 == ends).map(|other| circuit.and(in_a, other.1)));
+                cases.extend(
+                    b.legs.iter().filter(|other| other.0 == ends).map(|other| circuit.and(in_a, other.1)),
+                );
             }
             conjuncts.push(circuit.any(cases));
         }
@@ -76,7 +78,8 @@ impl MoveParts<'_> {
         let landings = self.legs.iter().map(|leg| (leg.ends.to, leg.exists));
         let on_landing = self.hits_bystander(state, landings.collect());
         let removals = self.effects.iter().filter(|guarded| guarded.effect == Effect::Capture);
-        let removals = removals.map(|guarded| (state.matching.squares.of(self.side, guarded.square), guarded.condition));
+        let removals =
+            removals.map(|guarded| (state.matching.squares.of(self.side, guarded.square), guarded.condition));
         let by_effect = self.hits_bystander(state, removals.collect());
 
         let mut promotions = Vec::new();
@@ -103,7 +106,8 @@ impl MoveParts<'_> {
                 };
                 let are_the_only = state.circuit.all(self.legs.iter().enumerate().map(exists_as_wanted));
                 for owner in state.matching.players.all() {
-                    let [owns_one, owns_other] = [one, other].map(|leg| leg.piece.has_owner(state, self.side, owner));
+                    let [owns_one, owns_other] =
+                        [one, other].map(|leg| leg.piece.has_owner(state, self.side, owner));
                     cases.push(state.circuit.all([are_the_only, owns_one, owns_other]));
                 }
             }
@@ -138,13 +142,15 @@ impl MoveParts<'_> {
         }
         if let Some(kind) = self.promotion {
             let last_legs = first_existing(&mut state.circuit, self.legs.iter().rev()).into_iter();
-            new_types.extend(last_legs.filter(|(last, _)| last.to == ends.to).map(|(_, is_last)| (kind, is_last)));
+            new_types
+                .extend(last_legs.filter(|(last, _)| last.to == ends.to).map(|(_, is_last)| (kind, is_last)));
         }
         // The last change that applies decides.
         new_types.into_iter().fold(Bit::FALSE, |is_changed, (kind, applies)| {
             let is_same_type = leg.piece.has_type(state, self.side, kind);
             let circuit = &mut state.circuit;
-            let (by_this, by_earlier) = (circuit.and(applies, !is_same_type), circuit.and(!applies, is_changed));
+            let (by_this, by_earlier) =
+                (circuit.and(applies, !is_same_type), circuit.and(!applies, is_changed));
             circuit.or(by_this, by_earlier)
         })
     }

@@ -16,10 +16,10 @@ use crate::{
     matching::{Group, Place},
     proof::{
         Cause, StopReason,
-        same_programs::PairedBlocks,
         limits::Limits,
         obligations::{Obligations, attacks::AttackTest},
         product::Mover,
+        same_programs::PairedBlocks,
         symbolic::{Bit, Content, Input, SymbolicState},
     },
 };
@@ -93,7 +93,7 @@ pub struct MoveGenerator<'g> {
     assumed_constant: Vec<(Place, Rule)>,
     move_count: usize,
     /// Once a block has been too large the proof has failed, and the others get only the usual fuel.
- has_exceeded_fuel: bool,
+    has_exceeded_fuel: bool,
 }
 
 impl<'g> MoveGenerator<'g> {
@@ -105,7 +105,7 @@ impl<'g> MoveGenerator<'g> {
             shared_attack_tests: BTreeSet::new(),
             assumed_constant: Vec::new(),
             move_count: 0,
-has_exceeded_fuel: false,
+            has_exceeded_fuel: false,
         }
     }
 

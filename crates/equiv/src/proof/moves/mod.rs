@@ -67,8 +67,8 @@ pub struct SymbolicMove {
     /// The places that it attacks, by landing or capturing there, each with a condition.
     pub attacks: SmallVec<[(Place, Bit); 1]>,
     /// Set only if the rules of both sides ask for some of them.
- pub facts: Option<Box<SymbolicFacts>>,
-/// How many pieces it takes from the reserve.
+    pub facts: Option<Box<SymbolicFacts>>,
+    /// How many pieces it takes from the reserve.
     pub drops: usize,
     /// Set only where the notation matters: in a game with a random player, or if there is a footprint.
     pub notation: Option<NotationId>,

@@ -14,11 +14,11 @@ use crate::{
     matching::{Group, Place},
     proof::{
         StopReason,
-        same_programs::PairedBlocks,
         lemmas::last_move::LastMove,
         limits::Limits,
         moves::{self, SymbolicMove},
         product::{Mover, ProductSystem, priorities::is_unlisted},
+        same_programs::PairedBlocks,
         symbolic::{Bit, Content, ContentId, Predicate, SymbolicState, sat},
     },
 };

@@ -12,11 +12,15 @@ use super::{
     outcomes::{OutcomeCase, outcome_cases},
 };
 use crate::{
-    RepetitionMode, SIDES, Side, matching::PlayerSet,
+    RepetitionMode, SIDES, Side,
+    matching::PlayerSet,
     proof::{
         StopReason,
-        conditions::{GoalEncoder, Moment, counters::{CounterClasses, CounterValues}},
- lemmas::{last_move::LastMove, piece_count},
+        conditions::{
+            GoalEncoder, Moment,
+            counters::{CounterClasses, CounterValues},
+        },
+        lemmas::{last_move::LastMove, piece_count},
         limits::Limits,
         product::{
             ProductSystem,
@@ -40,7 +44,8 @@ impl Scenario {
             Self { has_no_move: false, is_repeated: false },
             Self { has_no_move: true, is_repeated: false },
         ];
-        if repetition != RepetitionMode::Ignored && rules.iter().any(|rules| rules.repetition.times.is_some()) {
+        if repetition != RepetitionMode::Ignored && rules.iter().any(|rules| rules.repetition.times.is_some())
+        {
             scenarios.push(Self { has_no_move: false, is_repeated: true });
             // If the board alone decides the moves, a position without a move ended the game when it first came.
             if system.reserves.are_read() || rules.into_iter().any(has_moves_beyond_board) {
@@ -93,7 +98,8 @@ impl Endings<'_> {
                 limits.check(state, obligations)?;
                 let [a, b] = SIDES.map(|side| {
                     let moment = scenario.at(boundaries[side]);
-                    let mut encoder = GoalEncoder::new(state, &system.reserves, &counters[side], side, moment);
+                    let mut encoder =
+                        GoalEncoder::new(state, &system.reserves, &counters[side], side, moment);
                     outcome_cases(&mut encoder, &ground[side])
                 });
                 let mut raised = miter(&mut state.circuit, &[a?, b?]);
@@ -174,15 +180,18 @@ fn turn_assumption(
 /// That none of the counts which [`piece_count`] excludes holds for the last mover.
 fn piece_count_lemma(
     state: &mut SymbolicState,
-    system: &ProductSystem, ground: &GroundRules, counters: &CounterValues,
+    system: &ProductSystem,
+    ground: &GroundRules,
+    counters: &CounterValues,
     boundary: TurnBoundary,
     budget: Budget,
 ) -> Bit {
     let Some(last_mover) = boundary.last_mover else { return Bit::TRUE };
-    
+
     let mut lemma = Bit::TRUE;
     for count in piece_count::excluded_counts(state, system, ground, last_mover, budget) {
-        let is_met = GoalEncoder::new(state, &system.reserves, counters, Side::A, Moment::default()).count_equals(count);
+        let is_met = GoalEncoder::new(state, &system.reserves, counters, Side::A, Moment::default())
+            .count_equals(count);
         lemma = state.circuit.and(lemma, !is_met);
     }
     lemma

@@ -18,7 +18,7 @@ use super::{Obligation, Obligations, chance};
 use crate::{
     SIDES, Side,
     matching::{Group, Place},
-observed::Observed,
+    observed::Observed,
     proof::{
         StopReason,
         lemmas::last_move::LastMove,
@@ -40,12 +40,13 @@ pub struct ObservedState {
 
 impl ObservedState {
     pub fn of(state: &SymbolicState, side: Side) -> Self {
- let rules = state.rules[side];
- Self {
- move_facts: !state.observed.facts.is_empty(),
-            last_move: rules.reads_last_move(),
+        let rules = state.rules[side];
+        Self {
+            move_facts: !state.observed.facts.is_empty(),
+            last_move: rules.reads_last_move() || rules.repetition.chase.is_some(),
             attributes: rules.blocks().any(Block::tests_attributes) || Observed::of(rules).attributes,
-            reserves: rules.pieces.values().any(|piece| !piece.drops.is_empty()) || Observed::of(rules).stores,
+            reserves: rules.pieces.values().any(|piece| !piece.drops.is_empty())
+                || Observed::of(rules).stores,
         }
     }
 
@@ -53,7 +54,8 @@ impl ObservedState {
     /// a move with effects before its cursor has moved. A cursor that has moved is assumed not to return to the start.
     pub fn block_may_collide(self, rules: &Rules, block: &Block, owner: Player) -> bool {
         let code = Code::compile(rules, block, owner);
-        let has_effects = code.ops().iter().any(|op| matches!(op, Op::Queue(..))) || block.intrinsics().next().is_some();
+        let has_effects =
+            code.ops().iter().any(|op| matches!(op, Op::Queue(..))) || block.intrinsics().next().is_some();
         let (mut stack, mut visited) = (vec![(0, true)], vec![[false; 2]; code.ops().len()]);
         while let Some((address, is_at_start)) = stack.pop() {
             if std::mem::replace(&mut visited[address][usize::from(is_at_start)], true) {
@@ -63,7 +65,8 @@ impl ObservedState {
                 Op::Add(id) => {
                     let add = code.add(id);
                     let is_ambiguous = add.is_copy || is_at_start && has_effects;
-                    let origin_matters = self.last_move || self.reserves || self.move_facts || add.continuation.is_some();
+                    let origin_matters =
+                        self.last_move || self.reserves || self.move_facts || add.continuation.is_some();
                     if is_ambiguous && origin_matters || add.is_copy && self.attributes {
                         return true;
                     }
@@ -88,7 +91,7 @@ impl ObservedState {
         let key_matters = self.last_move || first.continuation.is_some();
         key_matters && first.key != second.key
             || first.drops != second.drops
- || first.facts != second.facts
+            || first.facts != second.facts
             || self.attributes && one.footprint.copied_from != other.footprint.copied_from
     }
 }

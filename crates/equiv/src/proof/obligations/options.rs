@@ -34,7 +34,8 @@ pub fn check(state: &SymbolicState, system: &ProductSystem, obligations: &mut Ob
     let has_rival_levels = system.priorities.are_several() && on_either_side(has_illegal_moves);
     let asks_for_attacks = !system.attack_tests.is_empty()
         || on_either_side(|rules| rules.roles.values().any(|role| !role.royal.is_empty()));
-    let reads_last_step = has_chains && on_either_side(Rules::reads_last_move);
+    let reads_last_step =
+        has_chains && on_either_side(|rules| rules.reads_last_move() || rules.repetition.chase.is_some());
     let options = [
         ("pass turn", pass_turn != other.pass_turn),
         ("pass partial", has_chains && pass_partial != other.pass_partial),
@@ -42,8 +43,14 @@ pub fn check(state: &SymbolicState, system: &ProductSystem, obligations: &mut Ob
         ("recycle captures", reads_reserves && recycle_captures != other.recycle_captures),
         ("recycle promotions", recycle_promotions != other.recycle_promotions),
         ("selection screen", selection_screen != other.selection_screen),
-        ("force only legal moves", has_rival_levels && forces_only_legal_moves != other.forces_only_legal_moves),
-        ("attack only by landing", asks_for_attacks && attacks_only_by_landing != other.attacks_only_by_landing),
+        (
+            "force only legal moves",
+            has_rival_levels && forces_only_legal_moves != other.forces_only_legal_moves,
+        ),
+        (
+            "attack only by landing",
+            asks_for_attacks && attacks_only_by_landing != other.attacks_only_by_landing,
+        ),
         ("create from the hand", reads_reserves && creates_from_store != other.creates_from_store),
         ("stays keep the last move", reads_last_step && stays_keep_last_move != other.stays_keep_last_move),
     ];
@@ -70,7 +77,8 @@ fn have_same_teams(state: &SymbolicState) -> bool {
     SIDES.into_iter().all(|side| {
         let are_allies_there = |one: Player, other: Player| {
             let counterparts = players.counterpart(side, one).zip(players.counterpart(side, other));
-            one == other || counterparts.is_some_and(|(one, other)| rules[side.other()].are_allies(one, other))
+            one == other
+                || counterparts.is_some_and(|(one, other)| rules[side.other()].are_allies(one, other))
         };
         let mut teams = rules[side].teams.iter().map(|team| &team.members);
         teams.all(|team| team.iter().all(|&one| team.iter().all(|&other| are_allies_there(one, other))))

@@ -35,7 +35,10 @@ pub struct OutcomeCase {
 }
 
 /// Exactly one of the conditions is true.
-pub fn outcome_cases(encoder: &mut GoalEncoder, ground: &GroundRules) -> Result<Vec<OutcomeCase>, StopReason> {
+pub fn outcome_cases(
+    encoder: &mut GoalEncoder,
+    ground: &GroundRules,
+) -> Result<Vec<OutcomeCase>, StopReason> {
     let (rules, context) = (encoder.rules, encoder.moment.context);
     // Telling the interpreter that no goal is met reveals the order in which it tests them, and the default.
     let mut tested = Vec::new();
@@ -66,7 +69,11 @@ pub fn outcome_cases(encoder: &mut GoalEncoder, ground: &GroundRules) -> Result<
     Ok(cases)
 }
 
-fn outcome(encoder: &mut GoalEncoder, verdict: Verdict, player: Player) -> Result<SymbolicOutcome, StopReason> {
+fn outcome(
+    encoder: &mut GoalEncoder,
+    verdict: Verdict,
+    player: Player,
+) -> Result<SymbolicOutcome, StopReason> {
     let (side, rules, matching) = (encoder.side, encoder.rules, encoder.state.matching);
     if verdict != Verdict::Count {
         let outcome = Outcome::new(rules, Ending::new(rules, (verdict, player), |_| 0));

@@ -8,12 +8,12 @@
 use std::collections::BTreeSet;
 
 use zrf_base::Budget;
-use zrf_rules::{Counter, Id, RepetitionRule, interpreter::Piece};
+use zrf_rules::{Counter, Id, RepetitionRule, Rules, interpreter::Piece};
 
 use super::Obligations;
 use crate::{
     RepetitionMode, Rule, SIDES, Side,
-    history_rules::{can_repeat, have_same_count},
+    history_rules::have_same_count,
     proof::{
         Cause, StopReason,
         conditions::{GoalEncoder, Moment, are_equivalent, counters::CounterClasses},
@@ -52,7 +52,8 @@ pub fn compare_timing(
 ) -> Result<Timing, StopReason> {
     let rules = state.rules;
     let classes = |side: Side, compared: &[Counter]| -> BTreeSet<_> {
-        let slots = compared.iter().flat_map(|&counter| rules[side].sides().map(move |player| (counter, player)));
+        let slots =
+            compared.iter().flat_map(|&counter| rules[side].sides().map(move |player| (counter, player)));
         slots.filter_map(|(counter, player)| counters.class_of(rules[side], side, counter, player)).collect()
     };
     let [a, b] = SIDES.map(|side| {
@@ -65,18 +66,26 @@ pub fn compare_timing(
             times: _,
             ignored_attributes: _,
             rights: _,
+            // This only bears on the goal `Chasing`.
+            chase: _,
         } = &rules[side].repetition;
         let horizon = horizon.map(|counter| {
             (classes(side, &[counter]), rules[side].counters[counter].start.values().next().copied())
         });
-        (classes(side, counters), horizon, *compares_stores && system.reserves.any_may_change(rules[side], side))
+        (
+            classes(side, counters),
+            horizon,
+            *compares_stores && system.reserves.any_may_change(rules[side], side),
+        )
     });
     let ((counters_a, horizon_a, stores_a), (counters_b, horizon_b, stores_b)) = (a, b);
 
     if rules.iter().all(|rules| rules.repetition.times.is_none()) {
         return Ok(Timing::Same);
     }
-    if !have_same_count(rules) || counters_a != counters_b && rules.into_iter().any(can_repeat) {
+    if !have_same_count(rules)
+        || counters_a != counters_b && rules.into_iter().any(Rules::can_end_by_repetition)
+    {
         return Ok(Timing::Differs);
     }
     let is_same = turn_order.is_one_to_one
@@ -96,9 +105,12 @@ fn are_places_one_to_one(state: &SymbolicState) -> bool {
     };
     state.invariant.places().all(|place| {
         let contents = state.invariant.domain(place);
-        let pairs: BTreeSet<_> =
-            contents.map(|(_, content)| SIDES.map(|side| content[side].map(|piece| compared(side, piece)))).collect();
-        SIDES.into_iter().all(|side| pairs.iter().map(|pair| pair[side]).collect::<BTreeSet<_>>().len() == pairs.len())
+        let pairs: BTreeSet<_> = contents
+            .map(|(_, content)| SIDES.map(|side| content[side].map(|piece| compared(side, piece))))
+            .collect();
+        SIDES
+            .into_iter()
+            .all(|side| pairs.iter().map(|pair| pair[side]).collect::<BTreeSet<_>>().len() == pairs.len())
     })
 }
 
@@ -113,7 +125,8 @@ fn has_uncompared_attributes(state: &SymbolicState, system: &ProductSystem) -> b
         let compared = state.rules[side].names.attributes.ids().filter(|id| ignored >> id.index() & 1 == 0);
         compared.map(|attribute| attributes.of(side, attribute)).collect::<BTreeSet<_>>()
     });
-    in_a != in_b || !in_a.is_empty() && system.transfers.iter().any(|transfer| !state.is_shared(transfer.place))
+    in_a != in_b
+        || !in_a.is_empty() && system.transfers.iter().any(|transfer| !state.is_shared(transfer.place))
 }
 
 /// Whether each right of either side is constant, or holds just when one of the other side does.
@@ -139,7 +152,8 @@ fn have_same_rights(
         for side in SIDES {
             let others = [&rights[side.other()][..], &[Bit::FALSE, Bit::TRUE]].concat();
             let mut has_counterpart = |&own: &Bit| {
-                others.contains(&own) || others.iter().any(|&other| are_equivalent(state, [own, other], budget))
+                others.contains(&own)
+                    || others.iter().any(|&other| are_equivalent(state, [own, other], budget))
             };
             if !rights[side].iter().all(&mut has_counterpart) {
                 return Ok(false);

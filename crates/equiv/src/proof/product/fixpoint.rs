@@ -24,7 +24,10 @@ use crate::{
             transient,
         },
         limits::Limits,
-        moves::{EventKind, generator::{MoveGenerator, block_runs}},
+        moves::{
+            EventKind,
+            generator::{MoveGenerator, block_runs},
+        },
         obligations::Obligations,
         symbolic::{Bit, Content, ContentId, Input, Predicate, SymbolicPiece, SymbolicState},
     },
@@ -180,8 +183,11 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
     /// Adds a content of a place, or of the reserve, for each player who may move it and has a block to run.
     fn add_movers(&mut self, on_board: Option<(Place, ContentId)>, content: Content) {
         let (place, state) = (on_board.map(|(place, _)| place), &mut *self.state);
-        let Some(own) = state.owner_of(&content).filter(|_| !transient::is_flagged(state, &content)) else { return };
-        let is_shared = |side: Side, piece: &Piece| place.is_some() && state.rules[side].pieces[piece.kind].is_shared;
+        let Some(own) = state.owner_of(&content).filter(|_| !transient::is_flagged(state, &content)) else {
+            return;
+        };
+        let is_shared =
+            |side: Side, piece: &Piece| place.is_some() && state.rules[side].pieces[piece.kind].is_shared;
         let mut movers = vec![(own, content)];
         if SIDES.into_iter().any(|side| content[side].is_some_and(|piece| is_shared(side, &piece))) {
             let players = &state.matching.players;
@@ -199,7 +205,14 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
             }
             let is_present = on_board
                 .map_or(Bit::TRUE, |(place, id)| state.circuit.input(Input::Holds(place, Predicate::Is(id))));
-            self.system.movers.push(Mover { place, content, owner, runners, is_present, moves: Default::default() });
+            self.system.movers.push(Mover {
+                place,
+                content,
+                owner,
+                runners,
+                is_present,
+                moves: Default::default(),
+            });
         }
     }
 
@@ -255,7 +268,7 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
         let system = &mut *self.system;
         for side in SIDES {
             let events = &system.movers[pair.mover].moves[side][pair.moves[side]].events;
-for event in events.iter().filter(|event| event.kind != EventKind::CreatedFromReserve) {
+            for event in events.iter().filter(|event| event.kind != EventKind::CreatedFromReserve) {
                 system.reserves.note_capture(self.state.rules, side, event.piece);
             }
         }

@@ -31,12 +31,16 @@ pub fn possible_gains(rules: &Rules, captured: Piece) -> Vec<Piece> {
 pub fn have_same_rules(rules: [&Rules; 2], matching: &Matching) -> bool {
     let hand_rules = |side: Side, kind: PieceType| -> Vec<_> {
         let in_shared_terms = |&HandRule { attribute, piece }: &HandRule| {
-            (attribute.map(|attribute| matching.attributes.of(side, attribute)), matching.pieces.of(side, piece))
+            (
+                attribute.map(|attribute| matching.attributes.of(side, attribute)),
+                matching.pieces.of(side, piece),
+            )
         };
         rules[side].pieces[kind].captured_as.iter().map(in_shared_terms).collect()
     };
-    let first_opponent =
-        |side: Side, captor| rules[side].first_opponent(captor).map(|opponent| matching.players.of(side, opponent));
+    let first_opponent = |side: Side, captor| {
+        rules[side].first_opponent(captor).map(|opponent| matching.players.of(side, opponent))
+    };
     let mut captors = matching.players.pairs().filter(|&[a, _]| rules[Side::A].roles[a].pieces_move);
     !rules.into_iter().any(has_hands)
         || matching.pieces.pairs().all(|[a, b]| hand_rules(Side::A, a) == hand_rules(Side::B, b))
@@ -61,7 +65,12 @@ pub fn same_gains(state: &mut SymbolicState, captor: Group<Player>, moves: [&Sym
 }
 
 /// Each reserve that a capture may add to, and when it does.
-fn gains(state: &mut SymbolicState, side: Side, captor: Group<Player>, event: &Event) -> Vec<(VisiblePiece, Bit)> {
+fn gains(
+    state: &mut SymbolicState,
+    side: Side,
+    captor: Group<Player>,
+    event: &Event,
+) -> Vec<(VisiblePiece, Bit)> {
     let (rules, matching) = (state.rules[side], state.matching);
     let opponent = matching.players.member(captor, side).and_then(|captor| rules.first_opponent(captor));
     let is_own = event.piece.has_owner(state, side, captor);
@@ -70,11 +79,14 @@ fn gains(state: &mut SymbolicState, side: Side, captor: Group<Player>, event: &E
         let has_type = event.piece.has_type(state, side, kind);
         let mut is_undecided = state.circuit.and(event.condition, has_type);
         for rule in &piece.captured_as {
-            let applies = rule.attribute.map_or(Bit::TRUE, |needed| event.piece.has_attribute(state, side, needed));
-            let (decides, group) = (state.circuit.and(is_undecided, applies), matching.pieces.of(side, rule.piece));
+            let applies =
+                rule.attribute.map_or(Bit::TRUE, |needed| event.piece.has_attribute(state, side, needed));
+            let (decides, group) =
+                (state.circuit.and(is_undecided, applies), matching.pieces.of(side, rule.piece));
             gains.push(((captor, group), state.circuit.and(decides, !is_own)));
             if let Some(opponent) = opponent {
-                gains.push(((matching.players.of(side, opponent), group), state.circuit.and(decides, is_own)));
+                gains
+                    .push(((matching.players.of(side, opponent), group), state.circuit.and(decides, is_own)));
             }
             is_undecided = state.circuit.and(is_undecided, !applies);
         }

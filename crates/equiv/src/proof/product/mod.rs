@@ -23,9 +23,9 @@ use self::{
     turns::{TurnContext, TurnContexts},
 };
 use super::{
-    same_programs::PairedBlocks,
     moves::{MoveKey, SymbolicMove},
     obligations::attacks::AttackTest,
+    same_programs::PairedBlocks,
     symbolic::{Bit, Circuit, Content},
 };
 use crate::{
@@ -145,7 +145,7 @@ impl ProductSystem {
             transfers: Vec::new(),
             attack_tests: BTreeSet::new(),
             paired_blocks: None,
- may_keep_last_move: rules.iter().any(|rules| rules.options.stays_keep_last_move),
+            may_keep_last_move: rules.iter().any(|rules| rules.options.stays_keep_last_move),
         }
     }
 

@@ -15,7 +15,7 @@ use super::{MovePair, Mover, MoverId, ProductSystem, turns::TurnContext};
 use crate::{
     SIDES, Side, Topic,
     matching::{Group, Matching, Place},
-observed::has_illegal_moves,
+    observed::has_illegal_moves,
     proof::{
         StopReason,
         lemmas::{last_move::LastMove, transient},
@@ -187,7 +187,12 @@ fn hidden_differences(matching: &Matching, moves: [&SymbolicMove; 2]) -> usize {
 }
 
 /// When two moves that are both generated lead to corresponding positions.
-fn same_visible_effect(state: &mut SymbolicState, system: &ProductSystem, mover: Group<Player>, moves: [&SymbolicMove; 2]) -> Bit {
+fn same_visible_effect(
+    state: &mut SymbolicState,
+    system: &ProductSystem,
+    mover: Group<Player>,
+    moves: [&SymbolicMove; 2],
+) -> Bit {
     let mut conjuncts = Vec::new();
     for place in moves::written_places(moves) {
         if !state.is_shared(place) {
@@ -233,7 +238,8 @@ fn unless_outranked(
     let rules = state.rules[side];
     // Under `recycle promotions`, the higher move may be dropped for want of a piece in reserve.
     // Where only legal moves are forced, it may be illegal.
-    let may_give_way = rules.options.recycle_promotions || rules.options.forces_only_legal_moves && has_illegal_moves(rules);
+    let may_give_way =
+        rules.options.recycle_promotions || rules.options.forces_only_legal_moves && has_illegal_moves(rules);
     if unpaired == Bit::FALSE || may_give_way {
         return unpaired;
     }

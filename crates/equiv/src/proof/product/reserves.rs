@@ -13,8 +13,10 @@ use zrf_rules::{
 };
 
 use super::hands;
-use crate::{ SIDES, Side, Topic, matching::{Group, Matching},
-observed::{Observed, has_hands},
+use crate::{
+    SIDES, Side, Topic,
+    matching::{Group, Matching},
+    observed::{Observed, has_hands},
     proof::{
         moves::{Event, EventKind, SymbolicMove},
         obligations::Obligations,
@@ -29,7 +31,7 @@ pub struct Reserves {
     are_read: bool,
     /// For each side, whether captures go to the hand.
     has_hands: [bool; 2],
- initial_counts: [BTreeMap<(Player, PieceType), u32>; 2],
+    initial_counts: [BTreeMap<(Player, PieceType), u32>; 2],
     /// The reserves that can ever hold a piece.
     possible: [BTreeSet<(Player, PieceType)>; 2],
     /// What captures return to the reserves.
@@ -60,7 +62,7 @@ impl Reserves {
         Self {
             are_read: rules.iter().any(reads_reserves),
             has_hands: rules.map(has_hands),
-initial_counts: rules.map(|rules| Position::start(rules).stores),
+            initial_counts: rules.map(|rules| Position::start(rules).stores),
             possible: Default::default(),
             recycled: IndexSet::new(),
             capture_goals,
@@ -73,7 +75,10 @@ initial_counts: rules.map(|rules| Position::start(rules).stores),
         reserves.possible = SIDES.map(|side| {
             let (owners, kinds) = (rules[side].roles.ids(), rules[side].pieces.ids());
             let all = owners.flat_map(|owner| kinds.clone().map(move |kind| (owner, kind)));
-            all.filter(|&(owner, kind)| reserves.is_in_use(rules[side], side, Piece::new(rules[side], owner, kind))).collect()
+            all.filter(|&(owner, kind)| {
+                reserves.is_in_use(rules[side], side, Piece::new(rules[side], owner, kind))
+            })
+            .collect()
         });
         reserves
     }
@@ -106,7 +111,8 @@ initial_counts: rules.map(|rules| Position::start(rules).stores),
     pub fn are_one_to_one(&self, state: &SymbolicState) -> bool {
         SIDES.into_iter().all(|side| {
             let rules = state.rules[side];
-            let mut changing = self.possible_pieces(rules, side).filter(|&piece| self.may_change(rules, piece));
+            let mut changing =
+                self.possible_pieces(rules, side).filter(|&piece| self.may_change(rules, piece));
             changing.all(|piece| self.counterpart(state, side, piece).is_some())
         })
     }
@@ -150,7 +156,9 @@ initial_counts: rules.map(|rules| Position::start(rules).stores),
             let mut add = |on_origin| {
                 let Some(piece) = captured.evaluate(on_origin, rules) else { return };
                 let recycled = rules.options.recycle_captures.then_some(piece);
-                pieces.extend(hands::possible_gains(rules, piece).into_iter().chain(recycled).map(|gain| (side, gain)));
+                pieces.extend(
+                    hands::possible_gains(rules, piece).into_iter().chain(recycled).map(|gain| (side, gain)),
+                );
             };
             match captured.origin() {
                 Some(origin) => state.invariant.domain(origin).for_each(|(_, content)| add(content[side])),
@@ -178,11 +186,12 @@ initial_counts: rules.map(|rules| Position::start(rules).stores),
         let starts_equal = match counterpart {
             Some(other) => self.initial_count(side, piece) == self.initial_count(side.other(), other),
             // Its drops will have no partners, and so must be dead. Nothing would check an effect.
- None => !has_effects_on_reserves(state.rules[side]),
+            None => !has_effects_on_reserves(state.rules[side]),
         };
         let is_drawn_on = |side: Side| {
             let rules = state.rules[side];
-            has_effects_on_reserves(rules) || content[side].is_some_and(|piece| !rules.pieces[piece.kind].drops.is_empty())
+            has_effects_on_reserves(rules)
+                || content[side].is_some_and(|piece| !rules.pieces[piece.kind].drops.is_empty())
         };
         if !starts_equal && SIDES.into_iter().any(is_drawn_on) {
             obligations.fail_as_different(Topic::Store(side, owner, kind));
@@ -192,11 +201,17 @@ initial_counts: rules.map(|rules| Position::start(rules).stores),
     }
 
     /// When two moves do the same to the reserves, and capture the same of what the goals name. It errs towards no.
-    pub(super) fn same_events(&self, state: &mut SymbolicState, mover: Group<Player>, moves: [&SymbolicMove; 2]) -> Bit {
+    pub(super) fn same_events(
+        &self,
+        state: &mut SymbolicState,
+        mover: Group<Player>,
+        moves: [&SymbolicMove; 2],
+    ) -> Bit {
         // Another obligation shows that B has the same options, where they matter.
         let options = state.rules[Side::A].options;
         let fills_hands = self.are_read && self.has_hands.contains(&true);
-        let is_order_relevant = (options.recycle_captures || fills_hands) && moves.into_iter().any(depends_on_effect_order);
+        let is_order_relevant =
+            (options.recycle_captures || fills_hands) && moves.into_iter().any(depends_on_effect_order);
         let [a, b] = moves;
         if a.drops != b.drops || is_order_relevant {
             return Bit::FALSE;
@@ -239,11 +254,16 @@ fn is_exchanging(rules: &Rules) -> bool {
 /// Whether an effect finds a piece in reserve may depend on whether a `create` has captured one just before.
 /// The events do not record that order.
 fn depends_on_effect_order(checked: &SymbolicMove) -> bool {
-    checked.has_event(EventKind::CapturedByCreate) && checked.events.iter().any(|event| !event.kind.is_capture())
+    checked.has_event(EventKind::CapturedByCreate)
+        && checked.events.iter().any(|event| !event.kind.is_capture())
 }
 
 /// For each owner and type: that both moves have as many events of the wanted kinds with such a piece.
-fn same_counts(state: &mut SymbolicState, moves: [&SymbolicMove; 2], is_counted: &dyn Fn(EventKind) -> bool) -> Bit {
+fn same_counts(
+    state: &mut SymbolicState,
+    moves: [&SymbolicMove; 2],
+    is_counted: &dyn Fn(EventKind) -> bool,
+) -> Bit {
     let mut equalities = Vec::new();
     for owner in state.matching.players.all() {
         for group in state.matching.pieces.all() {
@@ -267,12 +287,13 @@ fn same_recycled_counts(state: &mut SymbolicState, moves: [&SymbolicMove; 2], op
     let changes_reserve = |kind| match kind {
         EventKind::PromotedFromReserve => options.recycle_promotions,
         EventKind::CreatedFromReserve => false,
- _ => options.recycle_captures,
+        _ => options.recycle_captures,
     };
     // Only an effect that draws on the reserve can tell when a piece came back: before it, or after it.
     // A phase is named by its last kind of event.
     let phase_of = |kind: EventKind| {
-        if options.recycle_promotions || options.creates_from_store { kind.max(EventKind::CapturedByCreate)
+        if options.recycle_promotions || options.creates_from_store {
+            kind.max(EventKind::CapturedByCreate)
         } else {
             EventKind::CapturedByEffect
         }

@@ -115,7 +115,10 @@ impl TurnOrder {
             if visited.insert(entries) {
                 pending.push_back((Some(entries), SIDES.map(|side| rules[side].turn_after(entries[side]))));
                 if has_extra_turns && !context.is_random {
-                    pending.push_back((Some(entries), SIDES.map(|side| rules[side].turn_repeating(entries[side]))));
+                    pending.push_back((
+                        Some(entries),
+                        SIDES.map(|side| rules[side].turn_repeating(entries[side])),
+                    ));
                 }
             }
         }
@@ -123,7 +126,10 @@ impl TurnOrder {
     }
 
     /// The moments after a move of a player who can win or lose, each after that player on both sides.
-    pub fn moves_of_sides(&self, rules: [&Rules; 2]) -> impl Iterator<Item = ([Player; 2], [TurnBoundary; 2])> {
+    pub fn moves_of_sides(
+        &self,
+        rules: [&Rules; 2],
+    ) -> impl Iterator<Item = ([Player; 2], [TurnBoundary; 2])> {
         self.boundaries.iter().filter_map(move |&[a, b]| {
             let movers = [a.last_mover?, b.last_mover?];
             SIDES.iter().all(|&side| rules[side].is_side(movers[side])).then_some((movers, [a, b]))

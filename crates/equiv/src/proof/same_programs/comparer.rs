@@ -59,9 +59,9 @@ struct Signature {
 
 pub struct BlockComparer<'a> {
     pub(super) rules: [&'a Rules; 2],
- pub(super) matching: &'a Matching,
- predicates: PredicateClasses,
- selected_types: [FxHashSet<MoveType>; 2],
+    pub(super) matching: &'a Matching,
+    predicates: PredicateClasses,
+    selected_types: [FxHashSet<MoveType>; 2],
     /// The denotation of a list is its index here.
     lists: IndexSet<Vec<Denotation>, FxBuildHasher>,
     /// Caches. A direction is known by the address of its table, which stays borrowed for as long as this lives.
@@ -75,7 +75,7 @@ impl<'a> BlockComparer<'a> {
             rules,
             matching,
             predicates: PredicateClasses::default(),
-selected_types: rules.map(selected_move_types),
+            selected_types: rules.map(selected_move_types),
             lists: IndexSet::default(),
             directions: FxHashMap::default(),
             zones: FxHashMap::default(),

@@ -23,21 +23,36 @@ enum Tag {
 // Every field is named below, so that a new one cannot be forgotten.
 impl BlockComparer<'_> {
     /// `None` if it could touch something that is not matched.
-    pub(super) fn intrinsic(&mut self, side: Side, owner: Player, intrinsic: &Intrinsic) -> Option<Denotation> {
+    pub(super) fn intrinsic(
+        &mut self,
+        side: Side,
+        owner: Player,
+        intrinsic: &Intrinsic,
+    ) -> Option<Denotation> {
         let parts = match intrinsic {
             Intrinsic::Sow(Sowing { step, stacks, skips_origin, capture }) => {
                 // A stack is created with the attributes of its type, and with the owner of the one that is sown.
-                let stacks = stacks.iter().map(|&kind| self.denotation(side, owner, Operand::Create(owner, kind)));
+                let stacks =
+                    stacks.iter().map(|&kind| self.denotation(side, owner, Operand::Create(owner, kind)));
                 let stacks = stacks.collect::<Option<_>>()?;
                 let capture = match capture {
                     Some(capture) => self.sowing_capture(side, owner, capture)?,
                     None => vec![Tag::NoCapture as Denotation],
                 };
                 let (stacks, capture) = (self.list(stacks), self.list(capture));
-                vec![Tag::Sow as Denotation, self.step(side, owner, *step)?, stacks, (*skips_origin).into(), capture]
+                vec![
+                    Tag::Sow as Denotation,
+                    self.step(side, owner, *step)?,
+                    stacks,
+                    (*skips_origin).into(),
+                    capture,
+                ]
             }
             Intrinsic::Surround(Surround { steps, allows_suicide, has_ko }) => {
-                let steps = steps.iter().map(|&step| self.step(side, owner, step)).collect::<Option<BTreeSet<_>>>()?;
+                let steps = steps
+                    .iter()
+                    .map(|&step| self.step(side, owner, step))
+                    .collect::<Option<BTreeSet<_>>>()?;
                 let steps = self.list(steps.into_iter().collect());
                 vec![Tag::Surround as Denotation, steps, (*allows_suicide).into(), (*has_ko).into()]
             }
@@ -45,7 +60,12 @@ impl BlockComparer<'_> {
         Some(self.list(parts))
     }
 
-    fn sowing_capture(&mut self, side: Side, owner: Player, capture: &SowingCapture) -> Option<Vec<Denotation>> {
+    fn sowing_capture(
+        &mut self,
+        side: Side,
+        owner: Player,
+        capture: &SowingCapture,
+    ) -> Option<Vec<Denotation>> {
         let SowingCapture { zone, heights, victims, spares_last, store } = capture;
         let mut parts = match *victims {
             SowingVictims::Last => vec![Tag::Last as Denotation],
@@ -70,7 +90,9 @@ impl BlockComparer<'_> {
     /// A zone of which every square is read, and so must be shared.
     fn whole_zone(&mut self, side: Side, owner: Player, zone: Zone) -> Option<Denotation> {
         let (board, squares) = (&self.rules[side].board, &self.matching.squares);
-        board.squares_in(Region::Zone(zone), owner).try_for_each(|square| squares.shared(side, square).map(drop))?;
+        board
+            .squares_in(Region::Zone(zone), owner)
+            .try_for_each(|square| squares.shared(side, square).map(drop))?;
         self.denotation(side, owner, Operand::Zone(zone))
     }
 }

@@ -26,10 +26,10 @@ use self::comparer::BlockClass;
 pub use self::comparer::BlockComparer;
 use super::{
     StopReason,
+    conditions::predicates::PredicateClasses,
     limits::Limits,
     obligations::{Obligations, attacks::AttackTest, notation_collisions::ObservedState},
-    conditions::predicates::PredicateClasses,
-product::{ProductSystem, hands, priorities::is_unlisted, turns::TurnOrder},
+    product::{ProductSystem, hands, priorities::is_unlisted, turns::TurnOrder},
     symbolic::SymbolicState,
 };
 use crate::{
@@ -58,12 +58,19 @@ impl PairedBlocks {
     /// Pairs what blocks it can, and adds the chains and attack tests that they rely on to the system.
     pub fn add_to(
         system: &mut ProductSystem,
-        state: &SymbolicState, turn_order: &TurnOrder, obligations: &Obligations, limits: Limits, ) -> Result<(), StopReason> {
+        state: &SymbolicState,
+        turn_order: &TurnOrder,
+        obligations: &Obligations,
+        limits: Limits,
+    ) -> Result<(), StopReason> {
         let (rules, matching) = (state.rules, state.matching);
         let mut pieces = Vec::new();
-        if !has_merged_types(matching) && has_matched_move_types(matching, system) && hands::have_same_rules(rules, matching) {
- let predicates = PredicateClasses::infer(rules, matching, turn_order, limits.budget)?;
- pieces = classify_blocks(state, system, predicates, obligations, limits)?;
+        if !matching.has_merged_types()
+            && has_matched_move_types(matching, system)
+            && hands::have_same_rules(rules, matching)
+        {
+            let predicates = PredicateClasses::infer(rules, matching, turn_order, limits.budget)?;
+            pieces = classify_blocks(state, system, predicates, obligations, limits)?;
         }
         let excluded = order_dependent_blocks(state, &pieces);
         let mut paired_blocks = Self::default();
@@ -113,24 +120,20 @@ pub fn check_chain_types(matching: &Matching, system: &ProductSystem, obligation
     }
 }
 
-fn has_merged_types(matching: &Matching) -> bool {
-    matching
-        .pieces
-        .all()
-        .any(|group| SIDES.iter().any(|&side| matching.pieces.members(group, side).len() > 1))
-}
-
 fn has_matched_move_types(matching: &Matching, system: &ProductSystem) -> bool {
     system.contexts.iter().all(|context| matching.same_move_type(context.move_types))
 }
 
 fn classify_blocks<'a>(
     state: &SymbolicState<'a>,
-    system: &ProductSystem, predicates: PredicateClasses, obligations: &Obligations,
+    system: &ProductSystem,
+    predicates: PredicateClasses,
+    obligations: &Obligations,
     limits: Limits,
 ) -> Result<Vec<PieceBlocks<'a>>, StopReason> {
     let (rules, matching) = (state.rules, state.matching);
-    let (mut comparer, mut pieces) = (BlockComparer::new(rules, matching).with_predicates(predicates), Vec::new());
+    let (mut comparer, mut pieces) =
+        (BlockComparer::new(rules, matching).with_predicates(predicates), Vec::new());
     for owners in matching.players.pairs() {
         if !SIDES.iter().all(|&side| rules[side].roles[owners[side]].pieces_move) {
             continue;
@@ -157,10 +160,9 @@ fn classify_blocks<'a>(
 
 /// The blocks that must be unrolled, so that their notation collisions can be checked: the `moves` blocks that may
 /// collide, and with them all drops. There are none if both sides generate all such moves in the same order.
-fn order_dependent_blocks(
-    state: &SymbolicState, pieces: &[PieceBlocks], ) -> FxHashSet<(Side, BlockId)> {
- let (rules, matching) = (state.rules, state.matching);
- let observed = SIDES.map(|side| ObservedState::of(state, side));
+fn order_dependent_blocks(state: &SymbolicState, pieces: &[PieceBlocks]) -> FxHashSet<(Side, BlockId)> {
+    let (rules, matching) = (state.rules, state.matching);
+    let observed = SIDES.map(|side| ObservedState::of(state, side));
     let (mut colliding, mut drops) = (FxHashSet::default(), Vec::new());
     let mut is_same_order = has_same_mover_order(rules, matching);
     for PieceBlocks { owners, kinds, classes } in pieces {

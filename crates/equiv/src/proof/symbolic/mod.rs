@@ -78,6 +78,8 @@ pub struct SymbolicState<'a> {
     pub matching: &'a Matching,
     pub circuit: Circuit,
     pub invariant: Invariant,
+    /// Whether the invariant allows every matched piece on every shared place.
+    pub allows_every_piece: bool,
     pub atoms: Atoms,
     /// What both sides read, and the proof must therefore keep equal.
     pub observed: Observed,
@@ -95,8 +97,9 @@ impl<'a> SymbolicState<'a> {
             rules,
             matching,
             circuit: Circuit::new(),
- atoms: Atoms::default(),
- observed: Observed::by_both(rules),
+            allows_every_piece: method == Method::SamePrograms,
+            atoms: Atoms::default(),
+            observed: Observed::by_both(rules),
             invariant: Invariant::new(matching.squares.all().count(), tracks_attributes),
             transient: if method == Method::TransientAttribute { transient::candidates(rules) } else { None },
             known: None,
@@ -126,7 +129,9 @@ impl<'a> SymbolicState<'a> {
         let mut contents = vec![[None, None]];
         for owners in self.matching.players.pairs() {
             for kinds in self.matching.pieces.pairs() {
-                contents.push(SIDES.map(|side| Some(Piece { owner: owners[side], kind: kinds[side], attributes: 0 })));
+                contents.push(
+                    SIDES.map(|side| Some(Piece { owner: owners[side], kind: kinds[side], attributes: 0 })),
+                );
             }
         }
         let size = contents.len() * self.matching.squares.all().count();
@@ -137,7 +142,9 @@ impl<'a> SymbolicState<'a> {
     fn every_content_of(&self, side: Side) -> Vec<Content> {
         let (rules, mut contents) = (self.rules[side], vec![[None, None]]);
         for owner in rules.roles.ids() {
-            contents.extend(rules.pieces.ids().map(|kind| side.ordered(Some(Piece { owner, kind, attributes: 0 }), None)));
+            contents.extend(
+                rules.pieces.ids().map(|kind| side.ordered(Some(Piece { owner, kind, attributes: 0 }), None)),
+            );
         }
         contents
     }
@@ -217,15 +224,18 @@ impl<'a> SymbolicState<'a> {
     /// When a place has a wanted content. Contents that look alike are tested together, which keeps the formula small.
     pub fn has_content_with(&mut self, place: Place, is_wanted: &dyn Fn(ContentId) -> bool) -> Bit {
         let look = |content: &Content| self.owner_of(content).zip(self.type_group_of(content));
-        let contents: Vec<_> = self.invariant.domain(place).map(|(id, content)| (id, look(content))).collect();
-        let unwanted_looks: BTreeSet<_> = contents.iter().filter(|&&(id, _)| !is_wanted(id)).map(|&(_, look)| look).collect();
+        let contents: Vec<_> =
+            self.invariant.domain(place).map(|(id, content)| (id, look(content))).collect();
+        let unwanted_looks: BTreeSet<_> =
+            contents.iter().filter(|&&(id, _)| !is_wanted(id)).map(|&(_, look)| look).collect();
         let mut cases = Vec::new();
         for (id, look) in contents.into_iter().filter(|&(id, _)| is_wanted(id)) {
             cases.push(match look {
                 _ if unwanted_looks.contains(&look) => self.holds(place, Predicate::Is(id)),
                 None => self.holds(place, Predicate::Empty),
                 Some((owner, group)) => {
-                    let [has_owner, has_type] = [Predicate::Owner(owner), Predicate::TypeGroup(group)].map(|each| self.holds(place, each));
+                    let [has_owner, has_type] = [Predicate::Owner(owner), Predicate::TypeGroup(group)]
+                        .map(|each| self.holds(place, each));
                     self.circuit.and(has_owner, has_type)
                 }
             });

@@ -89,7 +89,12 @@ impl Writer {
         let default_pawns = Vec::from_iter(self.piece_of_type(PAWN));
         let limit = definition.move_limit.as_ref();
         let Some((limit, pawns)) = limit.and_then(|limit| Some((limit, pawns_of(definition, limit)?))) else {
-            limit.into_iter().for_each(|limit| self.legalizer.record(Loss::of_move_limit(limit)));
+            limit.into_iter().for_each(|limit| {
+                self.legalizer.record(Loss::of_move_limit(
+                    "Fairy-Stockfish has no rule that counts moves in the same way",
+                    Some(limit.span.clone()),
+                ))
+            });
             self.legalizer.definition.move_limit = None;
             self.set("nMoveRule", 0);
             return SEATS.map(|_| default_pawns.clone());
