@@ -223,8 +223,9 @@ fn a_drop_flips_the_lines_that_it_encloses() {
 
 #[test]
 fn a_line_that_goes_round_a_wrapped_board_ends() {
-    let game = Small { board: "wrap = \"files\"", ..small("bb.b", "hand = 1\ndrops = \"anywhere\"") };
-    game.with(ENCLOSED_LINES).leads_to(&["BBAB"]);
+    let ring = |picture| Small { board: "wrap = \"files\"", ..small(picture, "hand = 1\ndrops = \"anywhere\"") };
+    ring("bB.b").with(ENCLOSED_LINES).leads_to(&["BBAB"]);
+    ring("bb.b").with(ENCLOSED_LINES).leads_to(&[]);
 }
 
 #[test]
@@ -336,7 +337,7 @@ fn a_leg_starts_from_the_last_move() {
 #[test]
 fn a_power_is_used_once() {
     let moves = r#"moves = ["rmW", { betza = "rmD", once = "leap" }]"#;
-    let game = small("A....", moves).with("[turns]\norder = [\"White\"]");
+    let game = small("A....", moves).with("[turns]\norder = [\"White\", \"White\", \"Black\"]");
     game.after_steps(2, &["..A..", "...A."]);
 }
 
@@ -387,7 +388,7 @@ fn a_promotion_stops_at_its_limit() {
 fn what_has_no_meaning_is_refused_with_its_cause() {
     let refused = |keys, message| small("A.", keys).is_refused(message);
     refused(r#"effects = { betza = "K" }"#, "does nothing");
-    refused(r#"effects = { betza = "nD", do = "capture" }"#, "only plain leaps and slides");
+    refused(r#"effects = { betza = "mafsW", do = "capture" }"#, "only plain leaps and slides");
     refused(r#"effects = { kind = "jump", do = "capture" }"#, "move of the kind");
     refused(
         r#"effects = { legs = [{ step = "n", do = "lift" }, { slide = "n", do = "put" }] }"#,

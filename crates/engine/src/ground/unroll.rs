@@ -29,7 +29,7 @@ const STATE_ITEM_COST: usize = 10;
 const EFFECT_COST: usize = STATE_COST / 4;
 const MOVE_COST: usize = STATE_COST / 2;
 /// The forks on one path. It bounds the recursion here.
-const MOST_NESTED_FORKS: usize = 400;
+const MOST_NESTED_FORKS: usize = 600;
 
 /// A deterministic limit on work. One unit takes about as long as one op of the fast engine's interpreter.
 pub struct Fuel(pub usize);
