@@ -24,6 +24,7 @@ const FILES: &[(&str, &[u8])] = &built_in![
     "draughts.zrf",
     "four-in-a-row.zrf",
     "kungfu.zrf",
+    "native/brandubh.toml",
     "native/chess960.toml",
     "native/english-draughts.toml",
     "native/four-player-chess.toml",
@@ -33,7 +34,9 @@ const FILES: &[(&str, &[u8])] = &built_in![
     "native/international-draughts.toml",
     "native/kungfu.toml",
     "native/peg-solitaire.toml",
+    "native/reversi.toml",
     "native/russian-draughts.toml",
+    "native/wuxia.toml",
     "peg-triangle.zrf",
     "peg-triangle.zsg",
 ];

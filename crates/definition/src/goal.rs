@@ -130,6 +130,9 @@ impl Definition {
             .extend(self.counters.iter().flat_map(|counter| &counter.updates).map(|update| &update.when));
         conditions.extend(self.turns.again.iter().map(|rule| &rule.condition));
         conditions.extend(&self.repetition.since);
+        conditions.extend(
+            self.pieces.iter().flat_map(|piece| &piece.paths).filter_map(|path| path.requires.as_ref()),
+        );
         if let Some(limit) = &self.move_limit {
             conditions.extend([&limit.reset].into_iter().chain(&limit.unless));
         }

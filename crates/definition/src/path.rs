@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use zrf_base::diagnostic::Span;
 
-use crate::{Cell, Contents, Heading, MarkId, PieceId, Roll, Seat, SideEffect, Symmetry, Test, Vector, Zone};
+use crate::{
+    Cell, Condition, Contents, Heading, MarkId, PieceId, Roll, Seat, SideEffect, Symmetry, Test, Vector, Zone,
+};
 
 /// A label on moves, by which turns, priorities and chains choose among them.
 pub type MoveKind = Arc<str>;
@@ -35,6 +37,8 @@ pub struct Path {
     pub probes: Vec<Probe>,
     /// Groups of such tests. The move is impossible if all those of one group pass.
     pub exclusions: Vec<Vec<Probe>>,
+    /// What must hold of the side before the move. Such a move is never unrolled, and so is slow.
+    pub requires: Option<Condition>,
     /// A mark that the piece must have, and loses by this move.
     pub once: Option<MarkId>,
     /// They come before those of the game.
@@ -251,6 +255,7 @@ impl Path {
             roll: Roll::default(),
             probes: Vec::new(),
             exclusions: Vec::new(),
+            requires: None,
             once: None,
             side_effects: Vec::new(),
             keeps_unmoved: false,

@@ -5,7 +5,7 @@
 
 use std::{collections::BTreeSet, fs, sync::Arc};
 
-use zrf::{Engine, Game, RuleFile, Rules, formats::Format};
+use zrf::{Engine, Game, RuleFile, Rules, formats::Format, ir::Ignored};
 
 use crate::support::{Playing, sample};
 
@@ -114,7 +114,10 @@ impl<'t> Small<'t> {
         let mut forms =
             vec![("as given", rules.clone()), ("as written", load("written.toml", &written).unwrap())];
         if rules.ir().predicates.is_empty() {
-            forms.push(("as ZRF", load("printed.zrf", &rules.to_zrf().unwrap()).unwrap()));
+            forms.push((
+                "as ZRF",
+                load("printed.zrf", &rules.to_zrf_ignoring(Ignored::ALL).unwrap()).unwrap(),
+            ));
         }
         let expected: BTreeSet<_> = expected.iter().map(|&picture| picture.to_owned()).collect();
         for (form, rules) in forms {
@@ -223,7 +226,8 @@ fn a_drop_flips_the_lines_that_it_encloses() {
 
 #[test]
 fn a_line_that_goes_round_a_wrapped_board_ends() {
-    let ring = |picture| Small { board: "wrap = \"files\"", ..small(picture, "hand = 1\ndrops = \"anywhere\"") };
+    let ring =
+        |picture| Small { board: "wrap = \"files\"", ..small(picture, "hand = 1\ndrops = \"anywhere\"") };
     ring("bB.b").with(ENCLOSED_LINES).leads_to(&["BBAB"]);
     ring("bb.b").with(ENCLOSED_LINES).leads_to(&[]);
 }
@@ -382,6 +386,20 @@ fn a_promotion_stops_at_its_limit() {
     let keys = "moves = \"rW\"\npromotion = { to = [\"B\", \"C\"], limit = 1 }";
     small("bBA.", keys).leads_to(&["bB.C"]);
     small("CBA.", keys).leads_to(&[]);
+}
+
+#[test]
+fn a_move_requires_a_condition_of_the_whole_position() {
+    let keys = r#"moves = { betza = "rW", requires = { count = "B = 0" } }"#;
+    small("bA.", keys).leads_to(&["b.A"]);
+    small("BA.", keys).leads_to(&[]);
+}
+
+#[test]
+fn a_shared_piece_is_moved_by_either_side() {
+    let text = small("#..", "").text().replace("immune = true", "shared = true\nmoves = \"sW\"");
+    let mut game = Game::new(load("shared.toml", &text).unwrap()).unwrap();
+    assert_eq!(small("#..", "").pictures_after(&mut game, 2), ["#..".to_owned(), "..#".to_owned()].into());
 }
 
 #[test]

@@ -254,13 +254,14 @@ impl<'d> RulesBuilder<'d> {
     fn add_blocks(&mut self, piece: PieceId, path: &Path, rules: &mut PieceRules) -> Result<()> {
         let definition = self.definition;
         let span = self.span_or_default(path.source.0.as_ref().or(definition.pieces[piece].span.as_ref()));
-        let plans = plan::plans(definition, piece, path, self.blocks_left).ok_or_else(|| {
+        let mut plans = plan::plans(definition, piece, path, self.blocks_left).ok_or_else(|| {
             let limit = grouped(limits::DEFINITION_BLOCKS);
             limit_error(format!("the moves unfold into more than {limit} blocks"), &span)
         })?;
         self.blocks_left -= plans.len();
 
-        for plan in &plans {
+        for plan in &mut plans {
+            self.add_predicates(plan, &span)?;
             let move_type = self.uses_move_kinds.then(|| self.move_types.intern(&path.kind));
             let BlockBody { drop_region, code } =
                 BlockBuilder::new(self, piece, plan, &span, &mut Flags::default()).build();

@@ -6,11 +6,13 @@
 
 use std::{ops::ControlFlow, rc::Rc};
 
+use zrf_base::diagnostic::{Result, Span};
 use zrf_rules::program::Condition;
 
+use super::RulesBuilder;
 use crate::{
-    Board, Cells, Contents, Definition, Effect, Jump, Leg, Motion, Owner, Path, PieceId, Place, Probe, Range,
-    SideEffect, Start, Test, Trigger, Zone,
+    Board, Cells, Contents, Definition, Effect, Jump, Leg, Motion, Owner, Path, PieceCount, PieceId, Place,
+    Probe, Range, Relation, SideEffect, Start, Test, Trigger, Zone,
 };
 
 /// Routes of one path that are searched for a return to the origin. Beyond that a return is assumed, which costs
@@ -31,7 +33,7 @@ pub(super) struct Plan {
     pub side_effects: Rc<[SideEffectPlan]>,
     /// Whether a side effect or a promotion needs to know which pieces the legs take away.
     pub notes_removals: bool,
-    /// What the path [requires](Path::requires). The caller fills it in.
+    /// What the path [requires](Path::requires), once [`RulesBuilder::add_predicates`] has built it.
     pub requirement: Option<Condition>,
 }
 
@@ -60,7 +62,7 @@ pub(super) struct FixedPromotion {
     pub is_by_rule: bool,
     /// The side must have fewer than so many of the new type.
     pub limit: Option<u32>,
-    /// The test of that. The caller fills it in.
+    /// The test of that, once [`RulesBuilder::add_predicates`] has built it.
     pub is_within_limit: Option<Condition>,
 }
 
@@ -109,6 +111,24 @@ impl Plan {
             paths = paths.iter().flat_map(|path| choices.iter().map(|leg| with_leg(path, leg))).collect();
         }
         (paths.len() <= limit).then(|| paths.into_iter().map(|path| Self { path, ..self.clone() }).collect())
+    }
+}
+
+impl RulesBuilder<'_> {
+    /// Builds the tests of a plan that are about the whole position.
+    pub(super) fn add_predicates(&mut self, plan: &mut Plan, span: &Span) -> Result<()> {
+        if let Some(condition) = &plan.path.requires {
+            plan.requirement = Some(self.predicate(condition, span)?);
+        }
+        if let Some(promotion) = &mut plan.promotion
+            && let Some(limit) = promotion.limit
+        {
+            let limit = i32::try_from(limit).unwrap_or(i32::MAX);
+            let is_within =
+                crate::Condition::compare(PieceCount::own([promotion.becomes]), Relation::Less, limit);
+            promotion.is_within_limit = Some(self.predicate(&is_within, span)?);
+        }
+        Ok(())
     }
 }
 
@@ -280,9 +300,9 @@ fn fixed_promotions(definition: &Definition, piece: PieceId, plan: &Plan) -> Vec
     }
     let mut outcomes = Vec::new();
     for (index, rule) in rules.iter().enumerate().filter(|(_, rule)| rule.on.admits(path)) {
-        outcomes.extend(
-            rule.choices.iter().map(|&becomes| outcome(becomes, index, true, rule.limit_of(becomes))),
-        );
+        outcomes.extend(rule.choices.iter().map(|&becomes| {
+            outcome(becomes, index, true, rule.limit_of(becomes).filter(|_| becomes != piece))
+        }));
     }
     outcomes.push(outcome(piece, rules.len(), false, None));
     outcomes

@@ -1,6 +1,6 @@
 //! The keys of a move, of its legs, and of `[chains]`.
 
-use super::{DiceTotal, Direction, List, Map, Name, Optional, SideEffect, StepCount, Steps, Zone};
+use super::{Condition, DiceTotal, Direction, List, Map, Name, Optional, SideEffect, StepCount, Steps, Zone};
 
 tables! {
     /// The rules for moves with `then`, after which the same piece moves again.
@@ -40,6 +40,8 @@ tables! {
         pub conditions: Option<Map<String>>,
         /// Tables like `if`. The move is impossible if all the tests of one pass.
         pub unless: Optional<List<Map<String>>>,
+        /// What must hold of the side before the move.
+        pub requires: Optional<Condition>,
         /// A mark that the piece must have, and loses by this move.
         pub once: Optional<Name>,
         /// With false, the move never promotes.

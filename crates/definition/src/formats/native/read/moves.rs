@@ -156,6 +156,7 @@ impl Reader<'_> {
             roll: self.roll(table)?,
             probes: self.probes(table.conditions.as_ref())?,
             exclusions: self.exclusions(&table.unless)?,
+            requires: optional(&table.requires, |condition| self.condition(condition))?,
             once: optional(&table.once, |name| self.mark(&name.0, &self.span(name)))?,
             side_effects: self.side_effects_without_by(&table.effects)?,
             keeps_unmoved: table.keeps_unmoved == Some(true),

@@ -108,6 +108,7 @@ impl Writer<'_> {
             steps: path.roll.sets_steps.then(|| model::Steps::Roll.into()),
             conditions: self.conditions(&path.probes),
             unless: self.exclusions(&path.exclusions),
+            requires: path.requires.as_ref().map(|condition| self.condition(condition).into()),
             once: path.once.map(|mark| name(&self.definition.marks[mark].name).into()),
             effects: self.side_effects(&path.side_effects),
             becomes: path.becomes.as_ref().and_then(|choices| self.piece_list(choices).non_empty()),
