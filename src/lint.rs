@@ -18,15 +18,24 @@ pub use zrf_lint::{
     warnings::{Code, Finding, Report},
 };
 
-use crate::{RuleFile, Rules};
+use zrf_lint::warnings::{DefinedGame, check_definitions};
+
+use crate::{Result, RuleFile, Rules, Variant};
 
 /// Loads every variant of a file, and reports all that is wrong with them.
 pub fn check(file: &RuleFile) -> Report {
     match file.as_zrf() {
         Some(zrf) => zrf_lint::warnings::check(zrf),
-        None => zrf_lint::warnings::check_loading(
-            file.variants().map(|variant| (variant.title(), variant)),
-            |variant| Ok(Rules::load(variant)?.ir().clone()),
-        ),
+        None => check_definitions(file.variants().map(|variant| (variant.title(), variant)), defined_game),
     }
+}
+
+fn defined_game(variant: Variant) -> Result<DefinedGame> {
+    let rules = Rules::load(variant)?;
+    let pieces = rules.definition().into_iter().flat_map(|definition| &definition.pieces);
+    Ok(DefinedGame {
+        rules: rules.ir().clone(),
+        pieces: pieces.map(|piece| piece.span.clone()).collect(),
+        ignored: Vec::new(),
+    })
 }

@@ -74,7 +74,7 @@ impl Check {
         }
         if warnings > 0 {
             output::note(
-                "To silence a warning, write `; zrf: allow CODE` at its line, or give --allow CODE.",
+                "To silence a warning, write the comment `zrf: allow CODE` at its line, or give --allow CODE.",
             );
         }
         let [files, variants, errors, warnings] =

@@ -4,6 +4,7 @@ mod compare;
 mod games;
 mod ground;
 mod ground_text;
+mod playouts;
 mod prove;
 
 use clap::Subcommand;
@@ -17,6 +18,7 @@ pub(super) enum Debug {
     Compare(compare::Compare),
     Prove(prove::Prove),
     Games(games::Games),
+    Playouts(playouts::Playouts),
 }
 
 impl Debug {
@@ -26,6 +28,7 @@ impl Debug {
             Self::Compare(compare) => compare.run(),
             Self::Prove(prove) => prove.run(),
             Self::Games(games) => games.run(),
+            Self::Playouts(playouts) => playouts.run(),
         }
     }
 }

@@ -28,6 +28,8 @@ pub enum Reason {
     Priority,
     /// It would leave a royal piece in check.
     Check,
+    /// It would bring about what the rules forbid.
+    Forbidden,
     /// A longer chain of captures is compulsory.
     LongerChain,
     /// A block adds the move, and the cause of its refusal was not found.
@@ -50,6 +52,7 @@ impl Reason {
             Self::NoStock => "no-stock",
             Self::Priority => "priority",
             Self::Check => "check",
+            Self::Forbidden => "forbidden",
             Self::LongerChain => "longer-chain",
             Self::Unknown => "unknown",
             Self::Legal => "legal",

@@ -6,6 +6,8 @@ use zrf_rules::interpreter::{Interpreter, Move};
 
 use super::{Explanation, Reason, TraceStep, paths::BlockPath, phrases::Phrases};
 
+pub(super) const FORBIDDEN: &str = "a rule forbids what it would bring about";
+
 pub(super) fn explain(game: &Game, path: &BlockPath) -> Result<Explanation> {
     let (rules, position, phrases) = (game.rules(), game.position(), Phrases(game));
     let (interpreter, BlockPath { block, step, .. }) = (Interpreter::new(rules), path);
@@ -27,8 +29,9 @@ pub(super) fn explain(game: &Game, path: &BlockPath) -> Result<Explanation> {
         return because(Reason::NoStock, "the store has no piece to promote to".into(), None);
     }
     let generated = interpreter.generate(position)?;
-    if let Some((higher, preferred)) =
-        generated.iter().min_by_key(|(other, _)| rules.priority_rank(other.move_type))
+    let is_legal = |step: &Move| game.legal_moves().iter().any(|legal| legal.record() == step.record());
+    let forcing = generated.iter().filter(|(_, other)| !rules.options.forces_only_legal_moves || is_legal(other));
+    if let Some((higher, preferred)) = forcing.min_by_key(|(other, _)| rules.priority_rank(other.move_type))
         && rules.priority_rank(higher.move_type) < rules.priority_rank(block.move_type)
     {
         let (preferred, move_type) = (phrases.step(preferred), phrases.move_type(higher.move_type));
@@ -42,9 +45,10 @@ pub(super) fn explain(game: &Game, path: &BlockPath) -> Result<Explanation> {
     if let Some((text, stop)) = check(game, step)? {
         return because(Reason::Check, text, Some(stop));
     }
-    let longer = generated
-        .iter()
-        .find(|(_, other)| game.legal_moves().iter().any(|legal| legal.record() == other.record()));
+    if let Some(stop) = restriction(game, step)? {
+        return because(Reason::Forbidden, FORBIDDEN.into(), Some(stop));
+    }
+    let longer = generated.iter().find(|(_, other)| is_legal(other));
     match longer.filter(|_| rules.options.maximal_captures) {
         Some((other, preferred)) => {
             let [longest, own] =
@@ -64,6 +68,12 @@ pub(super) fn explain(game: &Game, path: &BlockPath) -> Result<Explanation> {
     }
 }
 
+/// The restriction that a step would break.
+pub(super) fn restriction(game: &Game, step: &Move) -> Result<Option<TraceStep>> {
+    let broken = Interpreter::new(game.rules()).broken_restriction(game.position(), step)?;
+    Ok(broken.map(|rule| TraceStep { is_obstacle: true, ..TraceStep::new(&rule.span, "would then hold".into()) }))
+}
+
 /// The check that the mover would be in after a step, and the block that gives it.
 pub(super) fn check(game: &Game, step: &Move) -> Result<Option<(String, TraceStep)>> {
     let (rules, phrases, player) = (game.rules(), Phrases(game), game.to_move());
@@ -72,7 +82,7 @@ pub(super) fn check(game: &Game, step: &Move) -> Result<Option<(String, TraceSte
     Ok(Interpreter::new(rules).checker(&after, player, royal)?.map(|(block, threat)| {
         let mut royals =
             after.pieces().filter(|(_, piece)| piece.owner == player && royal.contains(&piece.kind));
-        let victim = royals.find(|&(square, _)| threat.attacks(square));
+        let victim = royals.find(|&(square, _)| threat.threatens(rules, square));
         let victim =
             victim.map(|(square, piece)| format!("{} on {}", phrases.piece(piece), phrases.square(square)));
         let text =

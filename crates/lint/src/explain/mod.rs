@@ -16,7 +16,8 @@ use zrf_engine::{
 use zrf_rules::{
     Passing, Square,
     interpreter::{BlockRun, GoalContext, Interpreter, Move, Piece},
-    program::Block,
+    intrinsic::Intrinsic,
+    program::{Block, Instruction},
 };
 
 pub use self::explanation::{Explanation, Reason, TraceStep};
@@ -68,7 +69,7 @@ fn legal(game: &Game, step: &Move) -> Result<Explanation> {
     let origins = generated.iter().filter(|(_, other)| other.record() == step.record());
     let origin = origins.min_by_key(|(block, _)| game.rules().priority_rank(block.move_type));
     // A block may move a piece other than its own, so each start is tried.
-    let starts = starts(game, &|piece, _| piece.owner == game.rules().turns[position.turn].owner);
+    let starts = starts(game, &|piece, _| game.rules().moves_in(game.rules().turns[position.turn], piece));
     let mut starts =
         starts.into_iter().filter(|(block, _)| origin.is_some_and(|(own, _)| own.id == block.id));
     let path = starts.find_map(|start| paths::direct(&interpreter, start, step));
@@ -134,6 +135,9 @@ fn explain_by_blocks<'g>(
         if let Some(explanations) = near_miss::explain(game, query, starts)? {
             return Ok(explanations);
         }
+        if let Some(refusal) = intrinsic_refusal(query, starts) {
+            return Ok(vec![refusal]);
+        }
         let (phrases, runs) = (Phrases(game), || starts.iter().map(|(_, run)| run));
         let movers = match (query, runs().next()) {
             (MoveQuery::Plain(moves), _) if moves.len() == 1 => phrases.mover(&moves[0]),
@@ -149,6 +153,21 @@ fn explain_by_blocks<'g>(
         return Ok(refusals.into_iter().max_by_key(|legality| legality.reason).into_iter().collect());
     }
     Ok(obstacles(game, &paths))
+}
+
+/// Why a drop on an empty square adds no move, if its block leaves that to the rule of surrounded groups.
+fn intrinsic_refusal(query: &MoveQuery, starts: &[(&Block, BlockRun)]) -> Option<Explanation> {
+    let MoveQuery::Plain(moves) = query else { return None };
+    let targets: Vec<_> = moves.iter().filter_map(Move::primary_leg).map(|leg| leg.to).collect();
+    let surrounds = |instruction: &Instruction| {
+        matches!(instruction, Instruction::Add(add) if matches!(add.intrinsic.as_deref(), Some(Intrinsic::Surround(_))))
+    };
+    let (block, _) = starts.iter().find(|(block, run)| {
+        run.is_drop && targets.contains(&run.start) && block.instructions().any(surrounds)
+    })?;
+    let text = "its group would have no empty neighbour, or it would take back a ko".into();
+    let path = vec![TraceStep { is_obstacle: true, ..TraceStep::new(&block.span, "is refused".into()) }];
+    Some(Explanation { reason: Reason::Forbidden, text, path })
 }
 
 /// Paths that fail for the same cause are reported once.
@@ -173,6 +192,9 @@ fn starts<'g>(
     let run = |piece, start, is_drop| BlockRun { position, piece, start, is_drop, is_attack_test: false };
     let mut starts = Vec::new();
     for (square, piece) in position.pieces().filter(|&(square, piece)| is_chosen(piece, Some(square))) {
+        // The blocks of a shared piece run as the mover.
+        let turn = rules.turns[position.turn];
+        let piece = if rules.moves_in(turn, piece) { Piece { owner: turn.owner, ..piece } } else { piece };
         starts.extend(rules.pieces[piece.kind].moves.iter().map(|block| (block, run(piece, square, false))));
     }
     let stock = position.stores.keys().map(|&(owner, kind)| Piece::new(rules, owner, kind));
@@ -190,7 +212,7 @@ fn starts<'g>(
 fn why_piece_cannot_move(game: &Game, piece: Piece, from: Option<Square>) -> Option<Vec<Explanation>> {
     let (rules, position, phrases) = (game.rules(), game.position(), Phrases(game));
     let owner = rules.turns[position.turn].owner;
-    if piece.owner != owner {
+    if !rules.moves_in(rules.turns[position.turn], piece) {
         let text = format!(
             "that is {}, and {}'s pieces move now",
             phrases.piece(piece),
@@ -218,6 +240,11 @@ fn why_piece_cannot_move(game: &Game, piece: Piece, from: Option<Square>) -> Opt
 
 fn no_pass(game: &Game) -> Result<Vec<Explanation>> {
     let options = game.rules().options;
+    if options.pass_turn == Passing::Always
+        && let Some(stop) = legality::restriction(game, &Move::pass())?
+    {
+        return Ok(vec![Explanation { reason: Reason::Forbidden, text: legality::FORBIDDEN.into(), path: vec![stop] }]);
+    }
     let text = match options.pass_turn {
         _ if game.position().chain.is_some() => {
             "a chain must be played to its end, without the option \"pass partial\""

@@ -18,7 +18,7 @@ use super::{
 };
 
 /// A decision diagram with more nodes than this is assumed to add a move.
-const MAX_FOLLOWED_NODES: usize = 500;
+pub(super) const MAX_FOLLOWED_NODES: usize = 500;
 
 pub(super) fn check(
     rules: &Arc<Rules>,

@@ -28,6 +28,12 @@ macro_rules! codes {
 }
 
 codes! {
+    /// A definition's game has no first move, or a goal that holds from the start.
+    OverAtStart "over-at-start",
+    /// A type has a drop, but is never in hand.
+    NeverInHand "never-in-hand",
+    /// A type starts in hand, but has no drop.
+    NeverDropped "never-dropped",
     /// A block can never add a move.
     DeadBlock "dead-block",
     /// A flag is read before it is set.
@@ -52,6 +58,8 @@ codes! {
     OurChoice "our-choice",
     /// A macro is never called.
     UnusedMacro "unused-macro",
+    /// A definition has a type that is never in the game.
+    UnusedPiece "unused-piece",
     /// Blocks can never add a move, seemingly by intent.
     Scaffolding "scaffolding",
     /// Pictures cannot be found.

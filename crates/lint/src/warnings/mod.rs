@@ -4,6 +4,7 @@ mod ambiguities;
 mod blocks;
 mod candidates;
 mod code;
+mod definitions;
 mod finding;
 mod flow;
 mod goals;
@@ -26,7 +27,6 @@ use zrf_engine::{
     game::{Engine, Game},
     ground::Fuel,
 };
-use zrf_rules::Rules;
 use zrf_syntax::{Sections, ZrfFile, ZrfVariant};
 
 use self::{
@@ -34,6 +34,7 @@ use self::{
 };
 pub use self::{
     code::Code,
+    definitions::{DefinedGame, check_definitions},
     finding::{Finding, Report},
 };
 
@@ -45,13 +46,7 @@ const FEW_VARIANTS: usize = 4;
 
 /// Loads every variant of a ZRF file, and reports its errors or else its warnings.
 pub fn check(file: &ZrfFile) -> Report {
-    let variants = file.variants().len();
-    let mut linter = Linter {
-        candidates: Candidates::default(),
-        pictures: Pictures::default(),
-        unrolling: Fuel(UNROLLING_FUEL),
-        occupancy: if variants <= FEW_VARIANTS { OCCUPANCY_FUEL / variants } else { 0 },
-    };
+    let mut linter = Linter::new(file.variants().len());
     let mut report =
         errors_of(file.variants().map(|variant| (variant.title(), variant)), |title, variant| {
             linter.candidates.variant = title;
@@ -62,14 +57,6 @@ pub fn check(file: &ZrfFile) -> Report {
         report.findings = linter.warnings(file);
     }
     report
-}
-
-/// The errors of games that are not written in ZRF, each given with its title. The warnings are all about ZRF.
-pub fn check_loading<'t, V>(
-    variants: impl ExactSizeIterator<Item = (&'t str, V)>,
-    load: impl Fn(V) -> Result<Arc<Rules>>,
-) -> Report {
-    errors_of(variants, |_, variant| Game::with_engine(load(variant)?, Engine::Reference).map(drop))
 }
 
 /// `check` is given the title that findings should show, which is none in a file with one variant.
@@ -108,6 +95,16 @@ struct Linter {
 }
 
 impl Linter {
+    /// For a file with so many variants.
+    fn new(variants: usize) -> Self {
+        Self {
+            candidates: Candidates::default(),
+            pictures: Pictures::default(),
+            unrolling: Fuel(UNROLLING_FUEL),
+            occupancy: if variants <= FEW_VARIANTS { OCCUPANCY_FUEL / variants } else { 0 },
+        }
+    }
+
     fn variant(&mut self, variant: ZrfVariant) -> Result<()> {
         let layers = variant.layers()?;
         let sections = Sections::new(&layers)?;

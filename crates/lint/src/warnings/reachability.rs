@@ -23,6 +23,12 @@ impl<'r> Reachability<'r> {
             if !kinds.insert(kind) {
                 continue;
             }
+            open.extend(rules.pieces[kind].captured_as.iter().map(|rule| rule.piece));
+            // Sowing makes stacks of any height.
+            let single = |kind: PieceType| rules.presentation.pieces[kind].stack.map(|(single, _)| single);
+            if single(kind).is_some() {
+                open.extend(rules.pieces.ids().filter(|&other| single(other) == single(kind)));
+            }
             for instruction in rules.pieces[kind].blocks().flat_map(|block| block.instructions()) {
                 match instruction {
                     Instruction::ChangeType(new, _) | Instruction::Create(_, new, _) => open.push(*new),
@@ -70,19 +76,24 @@ impl<'r> Reachability<'r> {
             .flat_map(|piece| piece.blocks())
             .flat_map(|block| block.instructions());
         let may_gain = code.any(|instruction| match instruction {
-            Instruction::Add(add) => add.is_copy,
+            Instruction::Add(add) => add.is_copy || add.intrinsic.is_some(),
             Instruction::Create(..) | Instruction::Flip(_) | Instruction::ChangeOwner(_) => true,
             // One piece in the store serves a whole cascade of drops.
             Instruction::Cascade => self.rules.pieces.values().any(|piece| !piece.drops.is_empty()),
             _ => false,
         });
         let own = self.rules.setup.iter().filter(|placed| placed.owner == owner);
-        (!may_gain).then(|| own.map(|placed| placed.squares.len() + placed.in_store as usize).sum())
+        let takes_captures = self.rules.pieces.values().any(|piece| !piece.captured_as.is_empty());
+        (!may_gain && !takes_captures).then(|| own.map(|placed| placed.squares.len() + placed.in_store as usize).sum())
     }
 
     pub fn may_be_in_store(&self, owner: Player, kind: PieceType) -> bool {
         let Rules { options, setup, .. } = self.rules;
-        (options.recycle_captures || options.recycle_promotions) && self.has(kind)
+        let is_captured_as = |other: PieceType| {
+            self.has(other) && self.rules.pieces[other].captured_as.iter().any(|rule| rule.piece == kind)
+        };
+        self.rules.pieces.ids().any(is_captured_as)
+            || (options.recycle_captures || options.recycle_promotions) && self.has(kind)
             || setup.iter().any(|placed| placed.owner == owner && placed.piece == kind && placed.in_store > 0)
     }
 }

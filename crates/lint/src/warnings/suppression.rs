@@ -1,4 +1,4 @@
-//! The comments `; zrf: allow CODE` and `; zrf: allow-file CODE`.
+//! The comments `; zrf: allow CODE` and `; zrf: allow-file CODE`, which start with `#` in a definition.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use zrf_base::diagnostic::Span;
 use zrf_syntax::{DIRECTIVE, Token, TokenKind, tokens};
 
-use super::Code;
+use super::{Code, Finding};
 
 struct AllowComment {
     code: Code,
@@ -36,6 +36,25 @@ impl Suppressions {
     }
 }
 
+/// Whether a comment allows a warning about a definition: on its line, alone on the line before, or for the whole file.
+pub(super) fn is_allowed_in_definition(finding: &Finding) -> bool {
+    let (Some(code), Some(span)) = (finding.code, finding.error.span()) else { return false };
+    let own_line = span.line();
+    (1..).zip(span.source().text.lines()).any(|(number, line)| {
+        let Some((before, comment)) = line.split_once('#') else { return false };
+        let (verb, mut codes) = directive(comment);
+        let is_here = number == own_line || number + 1 == own_line && before.trim().is_empty();
+        (verb == Some("allow-file") || verb == Some("allow") && is_here) && codes.any(|allowed| allowed == code)
+    })
+}
+
+/// The word after the directive in a comment, if it has one, and the codes that follow.
+fn directive(comment: &str) -> (Option<&str>, impl Iterator<Item = Code>) {
+    let request = comment.split_once(DIRECTIVE).map_or("", |(_, request)| request);
+    let mut words = request.split([' ', '\t', ',', ':']).filter(|word| !word.is_empty());
+    (words.next(), words.filter_map(|word| Code::ALL.iter().copied().find(|code| code.name() == word)))
+}
+
 /// A comment after code covers its own line. One on a line by itself covers the next line of code, and the lists that
 /// open there to their ends.
 fn allow_comments(text: &str) -> Vec<AllowComment> {
@@ -55,10 +74,7 @@ fn allow_comments(text: &str) -> Vec<AllowComment> {
             }
             continue;
         }
-        let Some((_, request)) = token.text.split_once(DIRECTIVE) else { continue };
-        let mut words = request.split([' ', '\t', ',', ':']).filter(|word| !word.is_empty());
-        let verb = words.next();
-        let codes = words.filter_map(|word| Code::ALL.iter().copied().find(|code| code.name() == word));
+        let (verb, codes) = directive(token.text);
         let follows_code = token.line_breaks_before() == 0 && token.gap.len() < token.start;
         match verb {
             Some("allow-file") => found.extend(codes.map(|code| AllowComment { code, line: None })),
