@@ -16,11 +16,14 @@ mod analysis;
 pub mod betza;
 mod board;
 mod build;
+mod castling;
 mod chance;
 mod condition;
 mod contents;
 pub mod formats;
+mod gating;
 mod goal;
+mod hands;
 mod heading;
 mod history;
 mod jump;
@@ -34,6 +37,7 @@ mod seat;
 mod shorthand;
 mod side_effect;
 mod square_test;
+mod stacks;
 mod sum;
 mod symmetry;
 mod turns;
@@ -48,7 +52,7 @@ pub use zrf_rules::look::{BoardStyle, PieceStyle};
 
 pub use self::{
     board::{Board, Lines, Link, Outline, Point, Seating, Shape, SquareSymmetry, Top, Wrap},
-    build::{ChancePiece, DIE_SQUARE, UNMOVED},
+    build::{ChancePiece, DIE_SQUARE, PROMOTED, UNMOVED},
     chance::{Dice, Roll, Shuffle},
     condition::{Condition, Connection, MoveTest, Pattern},
     contents::{Contents, MAX_PIECES, PieceSet, RESERVED_WORDS},
@@ -66,7 +70,11 @@ pub use self::{
     promotion::{Crossing, Promotion},
     route::Route,
     seat::{MAX_PLAYERS, SEATS, Seat, Team},
-    shorthand::{Castling, flying_general_paths, with_gating},
+    castling::Castling,
+    gating::with_gating,
+    hands::{Captures, Hands},
+    stacks::{MAX_HEIGHT, Sowing, SowingCapture, Stack, Surround, Victims},
+    shorthand::{flying_general_paths},
     side_effect::{SideEffect, Trigger},
     square_test::{Fact, Test},
     sum::{Attack, Comparison, CountedPlace, PieceCount, Quantity, Relation, Sum, Whose},
@@ -102,6 +110,8 @@ pub struct Definition {
     pub turns: Turns,
     pub dice: Option<Dice>,
     pub chains: Chains,
+    pub hands: Hands,
+    pub surround: Option<Surround>,
     /// Tested in this order, and before checkmate, the move limit, repetition and stalemate.
     pub goals: Vec<Goal>,
     pub illegal: Vec<Illegal>,
@@ -145,6 +155,13 @@ pub struct Piece {
     pub is_immune: bool,
     /// How many each side has to drop at the start.
     pub in_hand: [u32; MAX_PLAYERS],
+    /// What it is in the captor's hand, if not itself.
+    pub captured_as: Option<PieceId>,
+    /// It may not be dropped on a file where the side has so many of it.
+    pub drops_per_file: Option<u32>,
+    pub stack: Option<Stack>,
+    /// Only a piece that stacks has it.
+    pub sowing: Option<Sowing>,
     pub paths: Vec<Path>,
     /// The steps with which it captures en passant.
     pub en_passant: Vec<Vector>,
@@ -167,6 +184,8 @@ pub struct Chains {
     /// A jump must land where the chain can go on, if it can anywhere.
     pub must_land_to_go_on: bool,
     pub crowning: ChainPromotion,
+    /// Whether a later step in which the piece stays, such as placing a wall, leaves the last move as it was.
+    pub keeps_last_move: bool,
 }
 
 /// What a promotion does to a chain.
@@ -200,6 +219,8 @@ impl Definition {
             turns: Turns::default(),
             dice: None,
             chains: Chains::default(),
+            hands: Hands::default(),
+            surround: None,
             goals: Vec::new(),
             illegal: Vec::new(),
             check: None,

@@ -80,12 +80,12 @@ impl Definition {
 
     /// Whether any promotion is [marked](Self::marks_promotion).
     pub(crate) fn marks_promotions(&self) -> bool {
-        false
+        self.hands.demotes_to.is_some()
     }
 
     /// Whether a piece that is promoted from one type to another is marked, so that it turns back when it is captured.
     pub(crate) fn marks_promotion(&self, from: PieceId, to: PieceId) -> bool {
-        self.marks_promotions() && from != to
+        self.marks_promotions() && from != to && self.pieces[to].captured_as.is_none()
     }
 
     pub fn mark_names(&self) -> Vec<&str> {

@@ -1,136 +1,11 @@
-//! Expands rules that have a short form into paths: castling, en passant, gating, the flying general and forced captures.
+//! Expands rules that have a short form into paths: en passant, the flying general and forced captures.
 
 use std::collections::BTreeMap;
 
 use crate::{
-    Board, CAPTURE, Cell, Cells, Contents, Definition, Effect, Fact, Heading, Leg, Motion, ORDINARY, Path,
-    PieceId, PieceSet, Place, Probe, Range, Seat, Start, Test, Vector, Zone, path::SourceSpan,
+    Board, CAPTURE, Cell, Contents, Definition, Effect, Fact, Heading, Leg, Motion, ORDINARY, Path, PieceId,
+    PieceSet, Range, Seat, Start, Test, Vector, Zone,
 };
-
-/// One castling move of one side. All its squares are on one rank.
-#[derive(Clone, PartialEq)]
-pub struct Castling {
-    pub seat: Seat,
-    pub from: Cell,
-    pub to: Cell,
-    pub partner: Cell,
-    pub partner_to: Cell,
-    /// The types that the partner may have.
-    pub with: Vec<PieceId>,
-    /// The squares that must not be attacked before the move.
-    pub safe: Cells,
-    pub source: SourceSpan,
-}
-
-impl Castling {
-    /// A standard castling: the partner goes to the last square that the piece crosses. A royal piece may not start on
-    /// or cross an attacked square.
-    pub fn new(
-        board: &Board,
-        seat: Seat,
-        [from, to, partner]: [Cell; 3],
-        with: Vec<PieceId>,
-        is_royal: bool,
-    ) -> Self {
-        let partner_to = if to > from { Cell(to.0 - 1) } else { Cell(to.0 + 1) };
-        let crossed =
-            board.grid().filter(|&cell| (from.min(to)..=from.max(to)).contains(&cell) && cell != to);
-        let safe = if is_royal { crossed.collect() } else { Cells::new() };
-        Self { seat, from, to, partner, partner_to, with, safe, source: SourceSpan::default() }
-    }
-
-    /// The standard castling with the same start, destination and partner.
-    pub fn usual(&self, board: &Board, is_royal: bool) -> Self {
-        Self::new(board, self.seat, [self.from, self.to, self.partner], self.with.clone(), is_royal)
-    }
-
-    /// The same castling for the other side.
-    pub fn mirrored(&self, board: &Board) -> Self {
-        let [from, to, partner, partner_to] =
-            [self.from, self.to, self.partner, self.partner_to].map(|cell| board.mirror(cell));
-        Self {
-            seat: self.seat.other(),
-            from,
-            to,
-            partner,
-            partner_to,
-            safe: board.mirrored(&self.safe),
-            ..self.clone()
-        }
-    }
-
-    /// The first player's castling as another has it, if all its squares have counterparts.
-    pub fn image(&self, board: &Board, seat: Seat) -> Option<Self> {
-        let image = |cell| board.image(cell, seat);
-        Some(Self {
-            seat,
-            from: image(self.from)?,
-            to: image(self.to)?,
-            partner: image(self.partner)?,
-            partner_to: image(self.partner_to)?,
-            safe: board.images(&self.safe, seat),
-            ..self.clone()
-        })
-    }
-
-    pub fn path(&self, board: &Board) -> Path {
-        let offset = |cell: Cell| board.offset(self.from, cell).unwrap_or_default();
-        let offset = |cell| board.as_seen_by(offset(cell), self.seat);
-        let ends = [self.from, self.to, self.partner, self.partner_to];
-        let corner = |cell: Option<&Cell>| cell.and_then(|&cell| board.coordinates(cell)).unwrap_or_default();
-        let extent = board.rectangle(corner(ends.iter().min()), corner(ends.iter().max()));
-        let between = extent.filter(|&cell| cell != self.from && cell != self.partner);
-        let mut tests: BTreeMap<_, _> = between.map(|cell| (cell, Test::EMPTY)).collect();
-        for &cell in &self.safe {
-            let test = tests.entry(cell).or_insert(Test::ANY);
-            *test = test.with(Fact::Attacked, false);
-        }
-        let partner = Contents::friend(PieceSet::any_of(self.with.iter().copied()) & PieceSet::UNMOVED);
-        let from_origin = |cell, test: Test, effects| Leg {
-            start: Start::Origin,
-            effects,
-            ..Leg::step(offset(cell), test)
-        };
-        let mut from = Zone::default();
-        from[self.seat].insert(self.from);
-        Path {
-            landing: Some(0),
-            from: Some(from),
-            is_first: Some(true),
-            probes: tests
-                .into_iter()
-                .map(|(cell, test)| Probe { place: Place::Offset(offset(cell).into()), test })
-                .collect(),
-            source: self.source.clone(),
-            ..Path::new(vec![
-                Leg::step(offset(self.to), Test::ANY),
-                from_origin(self.partner, partner.into(), vec![Effect::Lift]),
-                from_origin(self.partner_to, Test::ANY, vec![Effect::Put, Effect::Disturb]),
-            ])
-        }
-    }
-}
-
-/// The path as a first move that also gates in a piece: it brings one from a waiting square onto the vacated origin.
-/// `None` if the path cannot be a first move, does not vacate its origin, or already moves a second piece.
-pub fn with_gating(path: &Path, waiting: &Zone) -> Option<Path> {
-    let vacates_origin = path.landing.is_some() && !path.is_drop && !path.leaves_copy;
-    if !vacates_origin || path.is_first == Some(false) || path.leg_with(Effect::Lift).is_some() {
-        return None;
-    }
-    let lift = Leg {
-        zone: Some(waiting.clone()),
-        effects: vec![Effect::Lift],
-        ..Leg::new(Motion::Jump, Contents::FRIEND)
-    };
-    let put = Leg {
-        start: Start::Origin,
-        effects: vec![Effect::Put, Effect::Disturb],
-        ..Leg::new(Motion::Stay, Test::ANY)
-    };
-    let legs = path.legs.iter().cloned().chain([lift, put]).collect();
-    Some(Path { legs, is_first: Some(true), ..path.clone() })
-}
 
 /// Xiangqi's rule that kings may not face each other, as rook moves that can capture only a king.
 ///
@@ -164,8 +39,17 @@ impl Definition {
         let own = &self.pieces[piece];
         let castlings = own.castlings.iter().map(|castling| castling.path(&self.board));
         let paths = own.paths.iter().cloned().chain(self.en_passant_paths(piece)).chain(castlings);
+        let paths = paths.flat_map(|path| self.with_file_limit(piece, self.joining_stacks(piece, path)));
         let paths = paths.map(|path| self.with_shared_rules(path));
         if self.turns.must_capture { paths.flat_map(split_by_capture).collect() } else { paths.collect() }
+    }
+
+    /// Whether some chain goes on with a step in which the piece stays where it is, and a piece captures en passant.
+    pub(crate) fn has_later_stay(&self) -> bool {
+        let paths: Vec<_> = (0..self.pieces.len()).flat_map(|piece| self.all_paths(piece)).collect();
+        let is_continuation = |kind: &crate::MoveKind| paths.iter().any(|path| path.then.as_ref() == Some(kind));
+        self.pieces.iter().any(|piece| !piece.en_passant.is_empty())
+            && paths.iter().any(|path| path.landing.is_none() && is_continuation(&path.kind))
     }
 
     /// The moves that expose a piece to capture en passant: those of several steps, by a type that itself captures that

@@ -110,6 +110,7 @@ fn headings_used_by(definition: &Definition) -> BTreeSet<Heading> {
         }
     }
     used.extend(definition.conditions().into_iter().flat_map(Condition::headings));
+    used.extend(definition.stack_headings());
     used.remove(&Vector::ZERO.into());
     used
 }

@@ -21,7 +21,9 @@ mod goals;
 mod layout;
 mod look;
 mod nearest;
+mod hands;
 mod plan;
+mod stacks;
 mod side_effects;
 mod turns;
 mod waypoint;
@@ -46,7 +48,8 @@ use self::{
     flags::{Flags, MAX_PROMOTIONS_BY_ORIGIN},
     turns::TurnOrder,
 };
-use crate::{Crossing, Definition, MoveKind, ORDINARY, Pass, Path, PieceId, Seat, SideEffect};
+pub use self::attributes::PROMOTED;
+use crate::{Captures, Crossing, Definition, MoveKind, ORDINARY, Pass, Path, PieceId, Seat, SideEffect};
 
 /// The attribute that a piece has until it first moves. Only the types whose rules ask about it have it.
 pub const UNMOVED: &str = "unmoved?";
@@ -130,6 +133,7 @@ impl<'d> RulesBuilder<'d> {
         }
         let end_conditions = self.end_conditions()?;
         let extra_turn = self.extra_turn()?;
+        let group_rules = self.group_rules();
 
         let (players, setup, presentation) = (self.player_names(), self.setup(), self.presentation());
         let mut names = Vocabulary {
@@ -168,7 +172,7 @@ impl<'d> RulesBuilder<'d> {
             presentation,
         };
         self.goals.add_to(&mut rules);
-        Ok(rules)
+        group_rules.add_to(rules)
     }
 
     /// The span to report for a rule. One that is inherited from another file, such as a built-in parent variant,
@@ -227,7 +231,7 @@ impl<'d> RulesBuilder<'d> {
 
         let unmoved = self.attributes.get(UNMOVED).filter(|_| self.tracks_unmoved[id]);
         let attributes = unmoved.map_or(0, |attribute| 1 << attribute.index()) | self.initial_marks(id);
-        let mut rules = PieceRules { attributes, is_shared: piece.is_shared, ..PieceRules::default() };
+        let mut rules = PieceRules { attributes, captured_as: self.hand_rules(id), is_shared: piece.is_shared, ..PieceRules::default() };
         for path in &paths {
             self.add_blocks(id, path, &mut rules)?;
         }
@@ -335,6 +339,9 @@ fn options(definition: &Definition) -> Options {
         maximal_captures: definition.chains.must_be_longest,
         forces_only_legal_moves: definition.turns.forces_only_legal_moves
             && definition.can_force_illegal_moves(),
+        recycle_captures: definition.hands.captures == Captures::ToOwner,
+        creates_from_store: definition.hands.supplies_creation,
+        stays_keep_last_move: definition.chains.keeps_last_move && definition.has_later_stay(),
         attacks_only_by_landing: definition.attacks_only_by_landing,
         // A slide adds several moves, and the pieces that one of them carries off are no part of the next.
         discard_cascades: definition.all_side_effects().any(SideEffect::moves_pieces),

@@ -126,7 +126,7 @@ impl Definition {
     fn can_hands_differ(&self) -> bool {
         let mut paths = self.pieces.iter().flat_map(|piece| &piece.paths);
         let has_hands = self.pieces.iter().any(|piece| piece.starts_in_hand());
-        has_hands && paths.any(|path| !path.is_drop)
+        has_hands && paths.any(|path| !path.is_drop) || self.hands.captures == crate::Captures::ToCaptor
     }
 }
 

@@ -8,7 +8,7 @@ use toml::{
 };
 
 use super::{
-    model::{Compared, Document, Forced, Repetition, RepetitionResult, Trigger, Turns},
+    model::{Chains, Compared, Document, Forced, Repetition, RepetitionResult, Trigger, Turns},
     value::ScalarOrTable,
 };
 
@@ -21,6 +21,7 @@ pub(super) fn to_current(document: &mut Document) {
 
 fn from_format_1(document: &mut Document) {
     document.turns.get_or_insert_with(|| Turns::default().into()).forced = Some(Forced::PseudoLegal);
+    document.chains.get_or_insert_with(|| Chains::default().into()).keep_en_passant = Some(false);
     let repetition =
         &mut **document.repetition.get_or_insert(ScalarOrTable::Scalar(RepetitionResult::Draw).into());
     if let ScalarOrTable::Scalar(word) = *repetition

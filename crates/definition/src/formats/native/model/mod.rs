@@ -71,12 +71,14 @@ macro_rules! same_variants {
 mod board;
 mod effects;
 mod goals;
+mod hands;
 mod look;
 mod moves;
 mod pieces;
+mod stacks;
 mod turns;
 
-pub(super) use self::{board::*, effects::*, goals::*, look::*, moves::*, pieces::*, turns::*};
+pub(super) use self::{board::*, effects::*, goals::*, look::*, moves::*, pieces::*, turns::*, hands::*, stacks::*};
 
 tables! {
     /// A board game. Everything is written for the first player, who sits in the south.
@@ -118,6 +120,8 @@ tables! {
         pub dice: Optional<Dice>,
         pub setup: Optional<Setup>,
         pub chains: Optional<Chains>,
+        pub hands: Optional<Hands>,
+        pub surround: Optional<Surround>,
         /// States that a piece carries with it, each with the types that have it at the start.
         pub marks: Option<Map<List<Name>>>,
         /// For a kind of move, what all such moves share.

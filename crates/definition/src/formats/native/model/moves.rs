@@ -4,6 +4,7 @@ use super::{Condition, DiceTotal, Direction, List, Map, Name, Optional, SideEffe
 
 tables! {
     /// The rules for moves with `then`, after which the same piece moves again.
+    #[derive(Default)]
     pub struct Chains {
         /// Whether only the chains with the most steps may be played.
         pub longest: Option<bool>,
@@ -13,6 +14,8 @@ tables! {
         pub promotion: Option<PromotionInChain>,
         /// Whether a jump must land where the chain can go on, if it can anywhere.
         pub must_go_on: Option<bool>,
+        /// Whether a later step with `stay`, such as placing a wall, leaves the chance to capture en passant. The default is true.
+        pub keep_en_passant: Option<bool>,
     }
 
     /// A move with conditions or effects.

@@ -30,6 +30,13 @@ tables! {
         pub drops: Optional<Zone>,
         /// A zone from which it may bring a friend onto the square that it leaves with its first move.
         pub gating: Optional<Zone>,
+        pub drop_limits: Optional<super::DropLimits>,
+        /// What it is in the captor's hand, if not itself.
+        pub captured_as: Optional<Name>,
+        /// A zone in which it may come from the hand onto the square that a piece leaves with its first move.
+        pub enters: Optional<Zone>,
+        pub stack: Optional<super::Stack>,
+        pub sow: Optional<super::Sowing>,
         pub castling: Optional<List<Castling>>,
         /// The first that fits a move counts.
         pub promotion: Optional<List<Promotion>>,
@@ -59,11 +66,11 @@ tables! {
     pub struct Castling {
         /// The only player who has it. Otherwise both do, mirrored.
         pub side: Optional<Name>,
-        /// Where the piece stands. The default is its starting square.
+        /// The squares that the piece may stand on. The default is its starting square.
         pub from: Optional<String>,
         /// Where the piece goes.
         pub to: Located<String>,
-        /// Where the partner stands.
+        /// Where the partner stands, or "east" or "west" for any square on that side of the piece.
         pub partner: Located<String>,
         /// Where the partner goes. The default is the last square that the piece crosses.
         pub partner_to: Optional<String>,
@@ -71,6 +78,8 @@ tables! {
         pub with: Optional<List<Name>>,
         /// The squares that must not be attacked. For a royal piece, the default is its own and those it crosses.
         pub safe: Optional<String>,
+        /// The kind of move with which the piece must go on, if it has one.
+        pub then: Optional<Name>,
     }
 }
 

@@ -2,10 +2,12 @@
 //! XBetza, and rejects what has the right types and yet no meaning.
 
 mod board;
+mod castling;
 mod chance;
 mod check;
 mod effects;
 mod goals;
+mod hands;
 mod legs;
 mod links;
 mod look;
@@ -13,6 +15,7 @@ mod moves;
 mod pieces;
 mod players;
 mod promotion;
+mod stacks;
 mod turns;
 mod zones;
 
@@ -45,7 +48,7 @@ pub(super) fn definition(origin: &Arc<Origin>, document: &Document) -> Result<De
     };
     definition.checkmate = verdict(&document.checkmate, definition.checkmate);
     definition.stalemate = verdict(&document.stalemate, definition.stalemate);
-    definition.chains = document.chains.as_deref().map(chains).unwrap_or_default();
+    definition.chains = chains(document.chains.as_deref().unwrap_or(&model::Chains::default()));
 
     let mut reader = Reader { origin, definition, zones: Vec::new(), squares_named: 0.into() };
     let verdict_span = |verdict: &Optional<model::Verdict>| verdict.as_ref().map(|word| reader.span(word));
@@ -72,6 +75,8 @@ pub(super) fn definition(origin: &Arc<Origin>, document: &Document) -> Result<De
     reader.definition.turns = reader.turns(&document.turns)?;
     reader.read_pieces(document)?;
     reader.read_shared_rules(document)?;
+    reader.read_hands(document)?;
+    reader.read_stacks(document)?;
     reader.read_look(document)?;
     reader.definition.shuffle = optional(&document.setup, |setup| reader.shuffle(setup))?;
     reader.definition.turns.again = reader.extra_turn(&document.turns)?;
@@ -90,6 +95,7 @@ fn safe_text(text: &str) -> String {
 
 fn chains(chains: &model::Chains) -> Chains {
     Chains {
+        keeps_last_move: chains.keep_en_passant != Some(false),
         must_be_longest: chains.longest == Some(true),
         may_stop: chains.may_stop == Some(true),
         removes_at_end: chains.remove == Some(model::Removal::AtEnd),

@@ -1,14 +1,14 @@
-//! Reads the pieces: their setup, promotions and castlings.
+//! Reads the pieces: their names, hands and setup.
 
 use zrf_base::diagnostic::Result;
 
 use super::{Reader, checked_name, optional};
 use crate::{
-    Castling, Cells, MAX_PIECES, MAX_PLAYERS, Piece, PieceId, Seat,
+    Cells, MAX_PIECES, MAX_PLAYERS, Piece, PieceId, Seat,
     formats::native::{
         NEUTRAL,
         model::{self, PerPlayer, PieceCount},
-        value::{Located, ScalarOrTable, items},
+        value::{Located, ScalarOrTable},
     },
 };
 
@@ -39,15 +39,7 @@ impl Reader<'_> {
         for (id, (_, table)) in pieces.0.iter().enumerate() {
             let promotions = self.promotions(id, table)?;
             let moves = self.moves(id, table, &self.shared_moves(document, id)?)?;
-            let mut castlings = Vec::new();
-            for entry in items(&table.castling) {
-                let castling = self.castling(id, entry)?;
-                let board = &self.definition.board;
-                match entry.side {
-                    Some(_) => castlings.push(castling),
-                    None => castlings.extend(board.seats().filter_map(|seat| castling.image(board, seat))),
-                }
-            }
+            let castlings = self.castlings(id, table)?;
             let piece = &mut self.definition.pieces[id];
             (piece.paths, piece.en_passant) = (moves.paths, moves.en_passant);
             (piece.promotions, piece.castlings) = (promotions, castlings);
@@ -101,53 +93,5 @@ impl Reader<'_> {
             }
         }
         Ok(())
-    }
-
-    /// The castling of the side that the entry names, or else of the first player.
-    fn castling(&self, piece: PieceId, entry: &Located<model::Castling>) -> Result<Castling> {
-        let (definition, board) = (&self.definition, &self.definition.board);
-        let seat = optional(&entry.side, |name| self.seat(name))?.unwrap_or(Seat::South);
-        let from = match (&entry.from, &Vec::from_iter(definition.starts(Some(seat), piece))[..]) {
-            (Some(name), _) => self.cell(name)?,
-            (None, &[only]) => only,
-            (None, _) => {
-                return Err(
-                    self.error(entry, "`from` is needed, since the piece has no single starting square")
-                );
-            }
-        };
-        let (to, partner) = (self.cell(&entry.to)?, self.cell(&entry.partner)?);
-        let with = match (&entry.with, definition.setup.get(&partner)) {
-            (Some(names), _) => self.piece_list(names)?,
-            (None, Some(&(_, starter))) => vec![starter],
-            (None, None) => {
-                return Err(
-                    self.error(entry, "`with` is needed, since nothing starts on the partner's square")
-                );
-            }
-        };
-
-        let impossible = || {
-            self.error(
-                entry,
-                "the two pieces must move along one rank, to different squares, and the first must move",
-            )
-        };
-        if from == to || from == partner {
-            return Err(impossible());
-        }
-        let mut castling =
-            Castling::new(board, seat, [from, to, partner], with, definition.pieces[piece].is_royal);
-        castling.source.0 = Some(self.span(entry));
-        if let Some(name) = &entry.partner_to {
-            castling.partner_to = self.cell(name)?;
-        }
-        if let Some(text) = &entry.safe {
-            castling.safe = self.cells(text, seat)?;
-        }
-        let mut cells = [to, partner, castling.partner_to].into_iter().chain(castling.safe.iter().copied());
-        let is_on_one_rank =
-            cells.all(|cell| board.offset(from, cell).is_some_and(|offset| offset.north == 0));
-        if is_on_one_rank && castling.partner_to != to { Ok(castling) } else { Err(impossible()) }
     }
 }

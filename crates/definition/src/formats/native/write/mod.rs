@@ -2,8 +2,10 @@
 //! every default left out.
 
 mod board;
+mod castling;
 mod effects;
 mod goals;
+mod hands;
 mod look;
 mod moves;
 mod turns;
@@ -14,7 +16,7 @@ use super::{
     model::{self, Direction, Document, Letter, Name, Optional, VERSION},
     value::{Bounded, List, Located, Map, ScalarOrTable},
 };
-use crate::{Board, Castling, Cell, Chains, Definition, Heading, Piece, PieceId, Seat};
+use crate::{Board, Cell, Definition, Heading, Piece, PieceId, Seat};
 
 struct Writer<'d> {
     definition: &'d Definition,
@@ -56,7 +58,9 @@ pub(super) fn document(definition: &Definition) -> Document {
         dice: definition.dice.as_ref().map(|dice| turns::dice(dice).into()),
         setup: definition.shuffle.as_ref().map(|shuffle| writer.setup(shuffle).into()),
         turns: Some(writer.turns().into()),
-        chains: Some(chains(definition.chains).into()),
+        chains: Some(chains(definition).into()),
+        hands: writer.hands(),
+        surround: definition.surround.as_ref().map(|rule| writer.surround(rule)),
         attacks: writer.attacks(),
         marks: writer.marks(),
         kinds: writer.kinds(),
@@ -81,8 +85,10 @@ fn name(text: &str) -> Name {
     Name(text.into())
 }
 
-fn chains(chains: Chains) -> model::Chains {
+fn chains(definition: &Definition) -> model::Chains {
+    let chains = definition.chains;
     model::Chains {
+        keep_en_passant: (!chains.keeps_last_move && definition.has_later_stay()).then_some(false),
         longest: flag(chains.must_be_longest),
         may_stop: flag(chains.may_stop),
         remove: chains.removes_at_end.then_some(model::Removal::AtEnd),
@@ -111,6 +117,7 @@ impl Writer<'_> {
     fn piece(&mut self, id: PieceId) -> model::Piece {
         let piece = &self.definition.pieces[id];
         let moves = self.moves(piece);
+        let moves = self.with_hand_keys(id, moves);
         model::Piece {
             letter: piece.letter.map(|letter| Letter(letter.into()).into()),
             look: piece.look.clone().map(Into::into),
@@ -145,48 +152,5 @@ impl Writer<'_> {
             ScalarOrTable::Table(self.definition.players.iter().cloned().zip(counts).collect())
         };
         piece.starts_in_hand().then(|| hand.into())
-    }
-
-    /// A castling that every player has is written once.
-    fn castlings(&self, piece: PieceId) -> Vec<model::Castling> {
-        let castlings = &self.definition.pieces[piece].castlings;
-        let board = &self.definition.board;
-        let images = |castling: &Castling| -> Vec<_> {
-            board.seats().filter_map(|seat| castling.image(board, seat)).collect()
-        };
-        let families = castlings.iter().filter(|castling| castling.seat == Seat::South).map(images);
-        let common: Vec<_> = families
-            .filter(|family| family.iter().all(|image| castlings.contains(image)))
-            .flatten()
-            .collect();
-        let mut written = Vec::new();
-        for castling in castlings {
-            if !common.contains(castling) {
-                written.push(model::Castling {
-                    side: Some(self.player(castling.seat)),
-                    ..self.castling(piece, castling)
-                });
-            } else if castling.seat == Seat::South {
-                written.push(self.castling(piece, castling));
-            }
-        }
-        written
-    }
-
-    fn castling(&self, piece: PieceId, castling: &Castling) -> model::Castling {
-        let Definition { board, pieces, setup, .. } = self.definition;
-        let default = castling.usual(board, pieces[piece].is_royal);
-        let is_from_start = self.definition.starts(Some(castling.seat), piece) == [castling.from].into();
-        let is_with_starter =
-            setup.get(&castling.partner).is_some_and(|&(_, starter)| castling.with == [starter]);
-        model::Castling {
-            side: None,
-            from: (!is_from_start).then(|| self.square(castling.from)),
-            to: self.square(castling.to),
-            partner: self.square(castling.partner),
-            partner_to: unless_default(castling.partner_to, default.partner_to).map(|cell| self.square(cell)),
-            with: self.piece_list(&castling.with).non_empty().filter(|_| !is_with_starter),
-            safe: unless_default(&castling.safe, &default.safe).map(|cells| board.text(cells).into()),
-        }
     }
 }

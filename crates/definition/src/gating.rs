@@ -1,0 +1,103 @@
+//! Gating: a piece comes onto the square that another leaves with its first move, from a waiting square or the hand.
+
+use zrf_base::diagnostic::Span;
+
+use crate::{
+    Condition, Contents, CountedPlace, Definition, Effect, Fact, Leg, Motion, MoveKind, Owner, Path, PieceCount,
+    PieceId, Place, Probe, Relation, Start, Test, Vector, Zone,
+};
+
+/// The kind of the step that brings a piece from the hand onto the square which a move has left.
+const GATING: &str = "gating";
+/// The same after castling on the queen's side and on the king's, when the partner's square is free too.
+const GATING_AFTER_CASTLING: [&str; 2] = ["gating-queenside", "gating-kingside"];
+
+/// The path as a first move that also gates in a piece: it brings one from a waiting square onto the vacated origin.
+/// `None` if the path cannot be a first move, does not vacate its origin, or already moves a second piece.
+pub fn with_gating(path: &Path, waiting: &Zone) -> Option<Path> {
+    let vacates_origin = path.landing.is_some() && !path.is_drop && !path.leaves_copy;
+    if !vacates_origin || path.is_first == Some(false) || path.leg_with(Effect::Lift).is_some() {
+        return None;
+    }
+    let lift = Leg {
+        zone: Some(waiting.clone()),
+        effects: vec![Effect::Lift],
+        ..Leg::new(Motion::Jump, Contents::FRIEND)
+    };
+    let put = Leg {
+        start: Start::Origin,
+        effects: vec![Effect::Put, Effect::Disturb],
+        ..Leg::new(Motion::Stay, Test::ANY)
+    };
+    let legs = path.legs.iter().cloned().chain([lift, put]).collect();
+    Some(Path { legs, is_first: Some(true), ..path.clone() })
+}
+
+impl Definition {
+    /// Lets each of these types enter from the hand within its zone.
+    ///
+    /// That is a second step, which a player may decline. So the first must be legal by itself, and the new piece
+    /// cannot shield the king.
+    pub fn add_gating(&mut self, entrants: &[(PieceId, Zone)], span: &Span) {
+        let steps: Vec<_> = entrants.iter().map(|(piece, zone)| gating_step(*piece, zone).at(Some(span))).collect();
+        for piece in 0..self.pieces.len() {
+            let starts_on_gate = |(_, zone): &(PieceId, Zone)| {
+                self.seats().any(|seat| !self.starts(Some(seat), piece).is_disjoint(&zone[seat]))
+            };
+            if entrants.iter().any(starts_on_gate) {
+                self.gate_after_first_moves(piece, &steps);
+                self.gate_after_castlings(piece, &steps);
+            }
+        }
+        (self.chains.may_stop, self.hands.supplies_creation) = (true, true);
+    }
+
+    fn gate_after_first_moves(&mut self, piece: PieceId, steps: &[Path]) {
+        let paths = &mut self.pieces[piece].paths;
+        let can_gate = |path: &Path| {
+            path.landing.is_some() && !path.is_drop && path.then.is_none() && path.is_first != Some(false)
+        };
+        let gating = |path: &Path| Path { is_first: Some(true), then: Some(GATING.into()), ..path.clone() };
+        let first_moves: Vec<_> = paths.iter().filter(|path| can_gate(path)).map(gating).collect();
+        paths.retain(|path| !can_gate(path) || path.is_first.is_none());
+        paths.iter_mut().filter(|path| can_gate(path)).for_each(|path| path.is_first = Some(false));
+        paths.extend(first_moves.into_iter().chain(steps.iter().cloned()));
+    }
+
+    fn gate_after_castlings(&mut self, piece: PieceId, steps: &[Path]) {
+        let piece = &mut self.pieces[piece];
+        for castling in piece.castlings.iter_mut().filter(|castling| castling.then.is_none()) {
+            let kind: MoveKind = GATING_AFTER_CASTLING[usize::from(castling.partner > castling.from)].into();
+            for step in steps {
+                let (mut step, mut vacated) = (Path { kind: kind.clone(), ..step.clone() }, Zone::default());
+                let leg = &mut step.legs[0];
+                let is_gate = |cell: &_| leg.zone.as_ref().is_some_and(|gates| gates[castling.seat].contains(cell));
+                vacated[castling.seat].extend([castling.from, castling.partner].into_iter().filter(is_gate));
+                if !vacated.is_empty() {
+                    (leg.start, leg.motion, leg.zone) = (Start::Previous, Motion::Jump, Some(vacated));
+                    piece.paths.push(step);
+                    castling.then = Some(kind.clone());
+                }
+            }
+        }
+    }
+}
+
+fn gating_step(piece: PieceId, zone: &Zone) -> Path {
+    let leg = Leg {
+        start: Start::LastFrom,
+        zone: Some(zone.clone()),
+        effects: vec![Effect::Create { piece, owner: Owner::Mover }],
+        ..Leg::new(Motion::Stay, Contents::EMPTY)
+    };
+    let in_hand = PieceCount::own([piece]).at(CountedPlace::Hand);
+    // Only a piece that has just moved passes this test, so no turn begins with the step.
+    let has_just_moved = Probe { place: Place::Offset(Vector::ZERO.into()), test: Test::ANY.with(Fact::Entered, true) };
+    Path {
+        probes: vec![has_just_moved],
+        requires: Some(Condition::compare(in_hand, Relation::Greater, 0)),
+        keeps_unmoved: true,
+        kind: GATING.into(),
+        ..Path::route(vec![leg])
+    }
+}
