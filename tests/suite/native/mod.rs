@@ -2,6 +2,7 @@
 
 mod boards;
 mod frame;
+mod hands;
 mod moves;
 mod turns;
 
