@@ -3,8 +3,8 @@
 use zrf_base::diagnostic::Span;
 
 use crate::{
-    Condition, Contents, CountedPlace, Definition, Effect, Fact, Leg, Motion, MoveKind, Owner, Path, PieceCount,
-    PieceId, Place, Probe, Relation, Start, Test, Vector, Zone,
+    Condition, Contents, CountedPlace, Definition, Effect, Fact, Leg, Motion, MoveKind, Owner, Path,
+    PieceCount, PieceId, Place, Probe, Relation, Start, Test, Vector, Zone,
 };
 
 /// The kind of the step that brings a piece from the hand onto the square which a move has left.
@@ -39,7 +39,8 @@ impl Definition {
     /// That is a second step, which a player may decline. So the first must be legal by itself, and the new piece
     /// cannot shield the king.
     pub fn add_gating(&mut self, entrants: &[(PieceId, Zone)], span: &Span) {
-        let steps: Vec<_> = entrants.iter().map(|(piece, zone)| gating_step(*piece, zone).at(Some(span))).collect();
+        let steps: Vec<_> =
+            entrants.iter().map(|(piece, zone)| gating_step(*piece, zone).at(Some(span))).collect();
         for piece in 0..self.pieces.len() {
             let starts_on_gate = |(_, zone): &(PieceId, Zone)| {
                 self.seats().any(|seat| !self.starts(Some(seat), piece).is_disjoint(&zone[seat]))
@@ -71,7 +72,8 @@ impl Definition {
             for step in steps {
                 let (mut step, mut vacated) = (Path { kind: kind.clone(), ..step.clone() }, Zone::default());
                 let leg = &mut step.legs[0];
-                let is_gate = |cell: &_| leg.zone.as_ref().is_some_and(|gates| gates[castling.seat].contains(cell));
+                let is_gate =
+                    |cell: &_| leg.zone.as_ref().is_some_and(|gates| gates[castling.seat].contains(cell));
                 vacated[castling.seat].extend([castling.from, castling.partner].into_iter().filter(is_gate));
                 if !vacated.is_empty() {
                     (leg.start, leg.motion, leg.zone) = (Start::Previous, Motion::Jump, Some(vacated));
@@ -92,7 +94,8 @@ fn gating_step(piece: PieceId, zone: &Zone) -> Path {
     };
     let in_hand = PieceCount::own([piece]).at(CountedPlace::Hand);
     // Only a piece that has just moved passes this test, so no turn begins with the step.
-    let has_just_moved = Probe { place: Place::Offset(Vector::ZERO.into()), test: Test::ANY.with(Fact::Entered, true) };
+    let has_just_moved =
+        Probe { place: Place::Offset(Vector::ZERO.into()), test: Test::ANY.with(Fact::Entered, true) };
     Path {
         probes: vec![has_just_moved],
         requires: Some(Condition::compare(in_hand, Relation::Greater, 0)),

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use zrf_base::diagnostic::Span;
 
 use crate::{
-    Cell, Cells, Condition, Contents, CountedPlace, Definition, Leg, Motion, ORDINARY, Path,
-    PieceCount, PieceId, PieceSet, Place, Probe, Relation, Seat, Start, Test, Zone,
+    Cell, Cells, Condition, Contents, CountedPlace, Definition, Leg, Motion, ORDINARY, Path, PieceCount,
+    PieceId, PieceSet, Place, Probe, Relation, Seat, Start, Test, Zone,
 };
 
 /// The kind of a drop that is forced.
@@ -85,7 +85,8 @@ impl Definition {
 
     /// Whether the shortest route of a path stays on the board. A route that does not run leg after leg is taken to.
     fn fits(&self, path: &Path, origin: Cell, seat: Seat) -> bool {
-        let may_start = path.is_for(seat) && path.from.as_ref().is_none_or(|zone| zone[seat].contains(&origin));
+        let may_start =
+            path.is_for(seat) && path.from.as_ref().is_none_or(|zone| zone[seat].contains(&origin));
         let lines = path.legs.iter().map_while(|leg| leg.heading().filter(|_| leg.start == Start::Previous));
         let mut steps = lines.flat_map(|(heading, range)| std::iter::repeat_n(heading, range.min.into()));
         may_start && steps.try_fold(origin, |cell, heading| self.board.follow(cell, heading, seat)).is_some()
@@ -93,14 +94,18 @@ impl Definition {
 
     /// A drop as one path for each file, which is barred while that file has its limit of such pieces.
     pub(crate) fn with_file_limit(&self, piece: PieceId, path: Path) -> Vec<Path> {
-        let Some(limit) = self.pieces[piece].drops_per_file.filter(|_| path.is_drop) else { return vec![path] };
+        let Some(limit) = self.pieces[piece].drops_per_file.filter(|_| path.is_drop) else {
+            return vec![path];
+        };
         let mut files = BTreeMap::<_, Cells>::new();
-        for (cell, place) in self.board.grid().filter_map(|cell| Some((cell, self.board.coordinates(cell)?))) {
+        for (cell, place) in self.board.grid().filter_map(|cell| Some((cell, self.board.coordinates(cell)?)))
+        {
             files.entry((place.up, place.east)).or_default().insert(cell);
         }
         let on_file = |file: Cells| {
             let whole = self.board.common_zone(file.clone());
-            let zone = path.legs[0].zone.as_ref().map_or(whole.clone(), |zone| zone.map(|cells| cells & &file));
+            let zone =
+                path.legs[0].zone.as_ref().map_or(whole.clone(), |zone| zone.map(|cells| cells & &file));
             let mut limited = path.clone();
             limited.legs[0].zone = Some(zone);
             // Tests of single squares unroll, and a count does not.
@@ -127,15 +132,24 @@ impl Definition {
         if self.hands.supplies_creation {
             found.push(("a piece that enters from the hand as another moves", self.hands.span.clone()));
         }
-        found.extend(self.surround.iter().map(|rule| ("the capture of surrounded groups", rule.span.clone())));
+        found
+            .extend(self.surround.iter().map(|rule| ("the capture of surrounded groups", rule.span.clone())));
         for piece in &self.pieces {
             let features = [
                 ("a limit on the drops on one file", piece.drops_per_file.is_some()),
                 ("stacks", piece.stack.is_some()),
                 ("sowing", piece.sowing.is_some()),
-                ("a castling with further rules", piece.castlings.iter().any(|castling| !castling.is_plain())),
+                (
+                    "a castling with further rules",
+                    piece.castlings.iter().any(|castling| !castling.is_plain()),
+                ),
             ];
-            found.extend(features.into_iter().filter(|&(_, is_used)| is_used).map(|(name, _)| (name, piece.span.clone())));
+            found.extend(
+                features
+                    .into_iter()
+                    .filter(|&(_, is_used)| is_used)
+                    .map(|(name, _)| (name, piece.span.clone())),
+            );
         }
         found
     }

@@ -47,7 +47,8 @@ impl Definition {
     /// Whether some chain goes on with a step in which the piece stays where it is, and a piece captures en passant.
     pub(crate) fn has_later_stay(&self) -> bool {
         let paths: Vec<_> = (0..self.pieces.len()).flat_map(|piece| self.all_paths(piece)).collect();
-        let is_continuation = |kind: &crate::MoveKind| paths.iter().any(|path| path.then.as_ref() == Some(kind));
+        let is_continuation =
+            |kind: &crate::MoveKind| paths.iter().any(|path| path.then.as_ref() == Some(kind));
         self.pieces.iter().any(|piece| !piece.en_passant.is_empty())
             && paths.iter().any(|path| path.landing.is_none() && is_continuation(&path.kind))
     }

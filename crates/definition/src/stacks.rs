@@ -77,7 +77,8 @@ impl Definition {
     /// The path of a piece that stacks, which may join a stack of its own wherever it may land on an empty square.
     pub(crate) fn joining_stacks(&self, piece: PieceId, mut path: Path) -> Path {
         let own = &self.pieces[piece];
-        let landing = path.landing.filter(|_| own.stack.is_some()).map(|index| &mut path.legs[index].test.contents);
+        let landing =
+            path.landing.filter(|_| own.stack.is_some()).map(|index| &mut path.legs[index].test.contents);
         if let Some(contents) = landing.filter(|contents| contents.is_empty) {
             let joined = if own.is_shared { Contents::piece } else { Contents::friend };
             *contents = *contents | joined(PieceSet::of(piece));

@@ -20,7 +20,8 @@ fn drops(game: &Game, piece: &str) -> String {
 fn hands(game: &Game) -> String {
     let names = &game.rules().names;
     let held = game.position().stores.iter();
-    let held = held.map(|(&(owner, kind), count)| format!("{} {count} {}", &names.players[owner], &names.pieces[kind]));
+    let held = held
+        .map(|(&(owner, kind), count)| format!("{} {count} {}", &names.players[owner], &names.pieces[kind]));
     held.collect::<Vec<_>>().join(", ")
 }
 
@@ -67,7 +68,8 @@ fn a_promoted_piece_turns_back_in_the_hand() {
 fn limits_on_drops() {
     let pawn_drops = |hands: &str, limits: &str| {
         let pawn = "start = { White = 'b1 c1 c2' }\nhand = 1\nmoves = 'fW'\ndrops = 'a3-d4'";
-        let game = start(&format!("[hands]\n{hands}\n{KINGS}[pieces.Pawn]\n{pawn}\ndrop-limits = {{ {limits} }}"));
+        let game =
+            start(&format!("[hands]\n{hands}\n{KINGS}[pieces.Pawn]\n{pawn}\ndrop-limits = {{ {limits} }}"));
         drops(&game, "Pawn")
     };
     assert_eq!(pawn_drops("", ""), "a3 b3 b4 c3 c4 d3 d4");
@@ -88,14 +90,19 @@ fn a_drop_that_mates_can_be_forbidden() {
     assert_eq!(play(game(""), "Pawn@a3").outcome().unwrap().to_string(), "White wins");
     let game = game("mate = false");
     assert_eq!(drops(&game, "Pawn"), "d3");
-    assert_eq!(lint::explain_move(&game, "White Pawn a3").unwrap().explanations[0].reason, lint::Reason::Forbidden);
+    assert_eq!(
+        lint::explain_move(&game, "White Pawn a3").unwrap().explanations[0].reason,
+        lint::Reason::Forbidden
+    );
 }
 
 #[test]
 fn a_forced_drop_gives_way_when_it_is_illegal() {
     let with_rook_on = |square: &str| {
         let rook = format!("[pieces.Rook]\nstart = {{ Black = '{square}' }}\nmoves = 'R'");
-        start(&format!("[hands]\nmust-drop = true\n{KINGS}{rook}\n[pieces.Stone]\nhand = 1\ndrops = 'c2'")).list()
+        start(&format!("[hands]\nmust-drop = true\n{KINGS}{rook}\n[pieces.Stone]\nhand = 1\ndrops = 'c2'"))
+            .list()
+            .join(", ")
     };
     assert_eq!(with_rook_on("d3"), "White Stone c2");
     assert_eq!(with_rook_on("d1"), "King a1 - a2, King a1 - b2");
@@ -164,7 +171,7 @@ fn kalah_moves_again_and_captures_opposite() {
 
 #[test]
 fn oware_has_its_known_move_counts() {
-    let game = sample("native/oware.toml");
+    let game = Game::open(sample("native/oware.toml")).unwrap();
     assert_eq!([1, 2, 3, 4, 5, 6].map(|depth| game.perft(depth).unwrap()), [6, 36, 190, 1014, 5219, 27332]);
 }
 
@@ -206,7 +213,7 @@ fn what_cannot_work_is_refused() {
 #[test]
 fn check_warns_about_definitions() {
     let warnings = |body: &str| {
-        let file = RuleFile::from_text("game.toml", document(&format!("{KINGS}{body}"))).unwrap();
+        let file = RuleFile::from_text("game.toml", &document(&format!("{KINGS}{body}"))).unwrap();
         let findings = lint::check(&file).findings;
         let describe = |finding: &lint::Finding| {
             format!("{} at {}", finding.code.unwrap().name(), finding.error.span().unwrap().text())
@@ -219,8 +226,18 @@ fn check_warns_about_definitions() {
     assert_eq!(warnings(&format!("{pawn}\n[hands]\ncaptures = 'captor'")), "");
     assert_eq!(warnings("[pieces.Stone]\nhand = 1"), "never-dropped at Stone");
     assert_eq!(warnings("[pieces.Queen]\nmoves = 'Q'"), "unused-piece at Queen");
-    assert_eq!(warnings("[pieces.Pawn]\nstart = 'b1'\nmoves = ['fW', { betza = 'W', from = 'c1' }]").split(" at ").next(), Some("dead-block"));
-    assert!(warnings("[pieces.Stone]\nhand = 1\ndrops = 'b1'\n[[goals]]\nresult = 'loss'\nleft = 0\nof = 'Stone'").starts_with("over-at-start"));
+    assert_eq!(
+        warnings("[pieces.Pawn]\nstart = 'b1'\nmoves = ['fW', { betza = 'W', from = 'c1' }]")
+            .split(" at ")
+            .next(),
+        Some("dead-block")
+    );
+    assert!(
+        warnings(
+            "[pieces.Stone]\nhand = 1\ndrops = 'b1'\n[[goals]]\nresult = 'loss'\nleft = 0\nof = 'Stone'"
+        )
+        .starts_with("over-at-start")
+    );
 }
 
 #[test]

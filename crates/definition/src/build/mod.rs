@@ -18,13 +18,13 @@ mod effects;
 mod finish;
 mod flags;
 mod goals;
+mod hands;
 mod layout;
 mod look;
 mod nearest;
-mod hands;
 mod plan;
-mod stacks;
 mod side_effects;
+mod stacks;
 mod turns;
 mod waypoint;
 
@@ -40,6 +40,7 @@ use zrf_rules::{
     program::{Block, DropBlock},
 };
 
+pub use self::attributes::PROMOTED;
 pub(crate) use self::attributes::is_reserved_mark;
 pub use self::chance::{ChancePiece, DIE_SQUARE};
 use self::{
@@ -48,7 +49,6 @@ use self::{
     flags::{Flags, MAX_PROMOTIONS_BY_ORIGIN},
     turns::TurnOrder,
 };
-pub use self::attributes::PROMOTED;
 use crate::{Captures, Crossing, Definition, MoveKind, ORDINARY, Pass, Path, PieceId, Seat, SideEffect};
 
 /// The attribute that a piece has until it first moves. Only the types whose rules ask about it have it.
@@ -231,7 +231,12 @@ impl<'d> RulesBuilder<'d> {
 
         let unmoved = self.attributes.get(UNMOVED).filter(|_| self.tracks_unmoved[id]);
         let attributes = unmoved.map_or(0, |attribute| 1 << attribute.index()) | self.initial_marks(id);
-        let mut rules = PieceRules { attributes, captured_as: self.hand_rules(id), is_shared: piece.is_shared, ..PieceRules::default() };
+        let mut rules = PieceRules {
+            attributes,
+            captured_as: self.hand_rules(id),
+            is_shared: piece.is_shared,
+            ..PieceRules::default()
+        };
         for path in &paths {
             self.add_blocks(id, path, &mut rules)?;
         }

@@ -30,7 +30,8 @@ pub(super) fn explain(game: &Game, path: &BlockPath) -> Result<Explanation> {
     }
     let generated = interpreter.generate(position)?;
     let is_legal = |step: &Move| game.legal_moves().iter().any(|legal| legal.record() == step.record());
-    let forcing = generated.iter().filter(|(_, other)| !rules.options.forces_only_legal_moves || is_legal(other));
+    let forcing =
+        generated.iter().filter(|(_, other)| !rules.options.forces_only_legal_moves || is_legal(other));
     if let Some((higher, preferred)) = forcing.min_by_key(|(other, _)| rules.priority_rank(other.move_type))
         && rules.priority_rank(higher.move_type) < rules.priority_rank(block.move_type)
     {
@@ -71,7 +72,8 @@ pub(super) fn explain(game: &Game, path: &BlockPath) -> Result<Explanation> {
 /// The restriction that a step would break.
 pub(super) fn restriction(game: &Game, step: &Move) -> Result<Option<TraceStep>> {
     let broken = Interpreter::new(game.rules()).broken_restriction(game.position(), step)?;
-    Ok(broken.map(|rule| TraceStep { is_obstacle: true, ..TraceStep::new(&rule.span, "would then hold".into()) }))
+    Ok(broken
+        .map(|rule| TraceStep { is_obstacle: true, ..TraceStep::new(&rule.span, "would then hold".into()) }))
 }
 
 /// The check that the mover would be in after a step, and the block that gives it.

@@ -159,9 +159,7 @@ fn explain_by_blocks<'g>(
 fn intrinsic_refusal(query: &MoveQuery, starts: &[(&Block, BlockRun)]) -> Option<Explanation> {
     let MoveQuery::Plain(moves) = query else { return None };
     let targets: Vec<_> = moves.iter().filter_map(Move::primary_leg).map(|leg| leg.to).collect();
-    let surrounds = |instruction: &Instruction| {
-        matches!(instruction, Instruction::Add(add) if matches!(add.intrinsic.as_deref(), Some(Intrinsic::Surround(_))))
-    };
+    let surrounds = |instruction: &Instruction| matches!(instruction, Instruction::Add(add) if matches!(add.intrinsic.as_deref(), Some(Intrinsic::Surround(_))));
     let (block, _) = starts.iter().find(|(block, run)| {
         run.is_drop && targets.contains(&run.start) && block.instructions().any(surrounds)
     })?;
@@ -243,7 +241,11 @@ fn no_pass(game: &Game) -> Result<Vec<Explanation>> {
     if options.pass_turn == Passing::Always
         && let Some(stop) = legality::restriction(game, &Move::pass())?
     {
-        return Ok(vec![Explanation { reason: Reason::Forbidden, text: legality::FORBIDDEN.into(), path: vec![stop] }]);
+        return Ok(vec![Explanation {
+            reason: Reason::Forbidden,
+            text: legality::FORBIDDEN.into(),
+            path: vec![stop],
+        }]);
     }
     let text = match options.pass_turn {
         _ if game.position().chain.is_some() => {

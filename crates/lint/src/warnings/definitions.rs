@@ -8,7 +8,7 @@ use zrf_engine::{
     ground::{Class, Fuel, GroundRules, Node},
 };
 use zrf_rules::{
-    Goal, Id, PieceType, Player, Rules, Square,
+    Goal, PieceType, Player, Rules, Square,
     interpreter::{GoalContext, Interpreter, Piece},
     program::{Block, Instruction},
 };
@@ -43,7 +43,8 @@ pub fn check_definitions<'t, V>(
         linter.definition(load(variant)?)
     });
     if report.findings.is_empty() {
-        report.findings = linter.candidates.findings().filter(|finding| !is_allowed_in_definition(finding)).collect();
+        report.findings =
+            linter.candidates.findings().filter(|finding| !is_allowed_in_definition(finding)).collect();
         report.findings.sort_by_key(|finding| finding.code);
     }
     report
@@ -58,7 +59,8 @@ impl Linter {
         goals::check(&rules, &reachability, candidates);
 
         let ground = GroundRules::new(rules.clone());
-        let mut checker = PieceChecker { rules: &rules, reachability, ground, fuel: &mut self.unrolling, candidates };
+        let mut checker =
+            PieceChecker { rules: &rules, reachability, ground, fuel: &mut self.unrolling, candidates };
         for (kind, span) in rules.pieces.ids().zip(&pieces) {
             if let Some(span) = span {
                 checker.piece(kind, span);
@@ -72,7 +74,8 @@ impl Linter {
 fn check_start(start: &Game, first_piece: Option<&Span>, candidates: &mut Candidates) -> Result<()> {
     let rules = start.rules();
     if let Some(span) = first_piece.filter(|_| start.outcome().is_some()) {
-        let message = format!("{} has no first move, so the game is over at once", shortened(start.player_to_move()));
+        let message =
+            format!("{} has no first move, so the game is over at once", shortened(start.player_to_move()));
         let hint = "a piece needs `start` and `moves`, or `hand` and `drops`";
         candidates.warn(Code::OverAtStart, Error::invalid(message).at(span, "").hint(hint));
     }
@@ -80,12 +83,15 @@ fn check_start(start: &Game, first_piece: Option<&Span>, candidates: &mut Candid
     if rules.repeat_from > 0 || rules.turns.iter().any(|turn| rules.is_random(turn.player)) {
         return Ok(());
     }
-    let next_positions: Vec<_> = start.legal_moves().iter().take(1).map(|step| start.preview(step)).collect::<Result<_>>()?;
+    let next_positions: Vec<_> =
+        start.legal_moves().iter().take(1).map(|step| start.preview(step)).collect::<Result<_>>()?;
     let is_about_moves = |goal: &Goal| goal.depends_on_legal_moves();
     for condition in rules.end_conditions.iter().filter(|condition| !is_about_moves(&condition.goal)) {
         let holds_throughout = |&player: &Player| {
             let holds = |position| {
-                Interpreter::new(rules).is_met(&condition.goal, player, position, GoalContext::default()).unwrap_or(false)
+                Interpreter::new(rules)
+                    .is_met(&condition.goal, player, position, GoalContext::default())
+                    .unwrap_or(false)
             };
             next_positions.iter().chain([start.position()]).all(holds)
         };
@@ -142,9 +148,11 @@ impl PieceChecker<'_> {
             });
         }
         let starts_in_hand = rules.setup.iter().any(|placed| placed.piece == kind && placed.in_store > 0);
-        let creates_it = |instruction: &Instruction| matches!(*instruction, Instruction::Create(_, new, _) if new == kind);
+        let creates_it =
+            |instruction: &Instruction| matches!(*instruction, Instruction::Create(_, new, _) if new == kind);
         let can_enter = !rules.pieces[kind].drops.is_empty()
-            || rules.options.creates_from_store && rules.blocks().flat_map(Block::instructions).any(creates_it);
+            || rules.options.creates_from_store
+                && rules.blocks().flat_map(Block::instructions).any(creates_it);
         self.candidates.record(Code::NeverDropped, Site::text(span), starts_in_hand && !can_enter, || {
             Error::invalid(format!("`{name}` starts in hand, but can never be dropped"))
                 .at(span, "")

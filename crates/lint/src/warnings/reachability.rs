@@ -84,7 +84,8 @@ impl<'r> Reachability<'r> {
         });
         let own = self.rules.setup.iter().filter(|placed| placed.owner == owner);
         let takes_captures = self.rules.pieces.values().any(|piece| !piece.captured_as.is_empty());
-        (!may_gain && !takes_captures).then(|| own.map(|placed| placed.squares.len() + placed.in_store as usize).sum())
+        (!may_gain && !takes_captures)
+            .then(|| own.map(|placed| placed.squares.len() + placed.in_store as usize).sum())
     }
 
     pub fn may_be_in_store(&self, owner: Player, kind: PieceType) -> bool {

@@ -44,7 +44,8 @@ pub(super) fn is_allowed_in_definition(finding: &Finding) -> bool {
         let Some((before, comment)) = line.split_once('#') else { return false };
         let (verb, mut codes) = directive(comment);
         let is_here = number == own_line || number + 1 == own_line && before.trim().is_empty();
-        (verb == Some("allow-file") || verb == Some("allow") && is_here) && codes.any(|allowed| allowed == code)
+        (verb == Some("allow-file") || verb == Some("allow") && is_here)
+            && codes.any(|allowed| allowed == code)
     })
 }
 

@@ -78,7 +78,9 @@ fn widen(condition: &mut Condition, types: &[PieceType]) {
         Condition::And(operands) | Condition::Or(operands) => {
             operands.iter_mut().for_each(|operand| widen(operand, types));
         }
-        Condition::Test(Test::Piece(kind), place) if *kind == types[0] => *condition = is_any_of(types, *place),
+        Condition::Test(Test::Piece(kind), place) if *kind == types[0] => {
+            *condition = is_any_of(types, *place)
+        }
         _ => {}
     }
 }
@@ -117,7 +119,8 @@ impl StackMove<'_> {
 
     /// Adds the move that leaves a stack of this height on the landing square.
     fn arrive_as(&self, height: usize) -> Code {
-        let become_stack_of = |height: usize| Instruction::ChangeType(self.stack.types[height - 1], Place::Cursor);
+        let become_stack_of =
+            |height: usize| Instruction::ChangeType(self.stack.types[height - 1], Place::Cursor);
         let (mut code, left) = (Code::new(), self.height - self.lifted());
         if height != self.height {
             code = code.push(become_stack_of(height));

@@ -4,29 +4,36 @@ use std::cmp::Ordering;
 
 use zrf_base::diagnostic::{Error, Result};
 use zrf_rules::{
-    AttackRelation, Goal, Material, MoveTest, Occupant, Pattern, PieceFilter, PieceType, Rules, Score, Sum, Term,
-    Verdict, Whose,
+    AttackRelation, Goal, Material, MoveTest, Occupant, Pattern, PieceFilter, PieceType, Rules, Score, Sum,
+    Term, Verdict, Whose,
 };
 
 use super::StackPlan;
 
 pub(super) fn count_heights(rules: &mut Rules, stack: &StackPlan) -> Result<()> {
-    let heights = rules.presentation.pieces.values().map(|look| look.stack.map_or(1, |(_, height)| height as i32));
+    let heights =
+        rules.presentation.pieces.values().map(|look| look.stack.map_or(1, |(_, height)| height as i32));
     let mut rewriter = Rewriter { types: &stack.types, heights: heights.collect(), has_pattern: false };
 
     for update in &mut rules.updates {
         rewriter.sum(&mut update.value);
         rewriter.goal(&mut update.when);
     }
-    let predicates = rules.restrictions.iter_mut().chain(rules.predicates.values_mut()).chain(&mut rules.extra_turn);
+    let predicates =
+        rules.restrictions.iter_mut().chain(rules.predicates.values_mut()).chain(&mut rules.extra_turn);
     let endings = rules.end_conditions.iter_mut().map(|condition| &mut condition.goal);
-    for goal in predicates.map(|predicate| &mut predicate.goal).chain(endings).chain(&mut rules.repetition.rights) {
+    for goal in
+        predicates.map(|predicate| &mut predicate.goal).chain(endings).chain(&mut rules.repetition.rights)
+    {
         rewriter.goal(goal);
     }
     if let Some(score) = &mut rules.score {
         rewriter.sum(&mut score.sum);
-    } else if let Some(count) = rules.end_conditions.iter().find(|condition| condition.verdict == Verdict::Count) {
-        rules.score = Some(Score { span: count.span.clone(), sum: rewriter.pieces(Whose::Own, None), scale: 1 });
+    } else if let Some(count) =
+        rules.end_conditions.iter().find(|condition| condition.verdict == Verdict::Count)
+    {
+        rules.score =
+            Some(Score { span: count.span.clone(), sum: rewriter.pieces(Whose::Own, None), scale: 1 });
     }
     if rewriter.has_pattern {
         let error = Error::invalid("a piece that stacks cannot be part of a line or a pattern");
@@ -57,16 +64,20 @@ impl Rewriter<'_> {
                 *goal = Goal::Compare(self.pieces(Whose::Own, *kind).plus(-(*count as i32)), Ordering::Equal);
             }
             Goal::TotalPieceCount(count, kind) if kind.is_none_or(|kind| kind == single) => {
-                *goal = Goal::Compare(self.pieces(Whose::Anyone, *kind).plus(-(*count as i32)), Ordering::Equal);
+                *goal =
+                    Goal::Compare(self.pieces(Whose::Anyone, *kind).plus(-(*count as i32)), Ordering::Equal);
             }
             Goal::AbsoluteConfig(occupants, _) => {
-                let named: Vec<_> = occupants.iter().copied().filter(|occupant| occupant.piece == single).collect();
+                let named: Vec<_> =
+                    occupants.iter().copied().filter(|occupant| occupant.piece == single).collect();
                 self.has_pattern |= named.iter().any(|occupant| occupant.is_negated);
-                let taller = |occupant| self.types[1..].iter().map(move |&piece| Occupant { piece, ..occupant });
+                let taller =
+                    |occupant| self.types[1..].iter().map(move |&piece| Occupant { piece, ..occupant });
                 occupants.extend(named.into_iter().flat_map(taller));
             }
             Goal::RelativeConfig(pattern) => {
-                let is_stack = |item: &Pattern| matches!(item, Pattern::Occupant(occupant) if occupant.piece == single);
+                let is_stack =
+                    |item: &Pattern| matches!(item, Pattern::Occupant(occupant) if occupant.piece == single);
                 self.has_pattern |= pattern.iter().any(is_stack);
             }
             Goal::Compare(sum, _) => self.sum(sum),
@@ -89,14 +100,16 @@ impl Rewriter<'_> {
             match term {
                 Term::OnBoard(filter) => self.filter(filter),
                 Term::InStore(material) | Term::Captured(material) => self.material(material),
-                Term::Counter(..) | Term::Territory(..) | Term::CycleLength | Term::Origin | Term::Target => {}
+                Term::Counter(..) | Term::Territory(..) | Term::CycleLength | Term::Origin | Term::Target => {
+                }
             }
         }
     }
 
     fn filter(&self, filter: &mut PieceFilter) {
         self.material(&mut filter.material);
-        if let Some(AttackRelation::AttackedBy(others) | AttackRelation::Attacks(others)) = &mut filter.attack {
+        if let Some(AttackRelation::AttackedBy(others) | AttackRelation::Attacks(others)) = &mut filter.attack
+        {
             self.filter(others);
         }
     }

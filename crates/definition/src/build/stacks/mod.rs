@@ -52,7 +52,11 @@ impl RulesBuilder<'_> {
                 moves_whole: stack.moves_whole,
                 safe_from: stack.safe_from,
                 is_shared: piece.is_shared,
-                heights_at_start: stack.heights.iter().map(|(&cell, &height)| (self.board.square(cell), height)).collect(),
+                heights_at_start: stack
+                    .heights
+                    .iter()
+                    .map(|(&cell, &height)| (self.board.square(cell), height))
+                    .collect(),
                 sowing: piece.sowing.as_ref().map(|sowing| self.sowing_plan(sowing)),
                 span: self.span_or_default(stack.span.as_ref()),
             });
@@ -114,7 +118,10 @@ impl StackPlan {
             // Only single pieces come from the hand.
             let piece = zrf_rules::PieceRules { drops: Vec::new(), ..rules.pieces[single].clone() };
             rules.pieces.push(piece);
-            let look = zrf_rules::PieceAppearance { stack: Some((single, height)), ..rules.presentation.pieces[single].clone() };
+            let look = zrf_rules::PieceAppearance {
+                stack: Some((single, height)),
+                ..rules.presentation.pieces[single].clone()
+            };
             rules.presentation.pieces.push(look);
         }
         Ok(())
@@ -127,7 +134,10 @@ impl StackPlan {
         if adds * code::INSTRUCTIONS_PER_HEIGHT * self.types.len().pow(2) <= limits::EXPANDED_ITEMS {
             return Ok(());
         }
-        let message = format!("the moves of these stacks expand to more than {} instructions", grouped(limits::EXPANDED_ITEMS));
+        let message = format!(
+            "the moves of these stacks expand to more than {} instructions",
+            grouped(limits::EXPANDED_ITEMS)
+        );
         Err(limit_error(message, &self.span).hint("give the stack a lower `max`"))
     }
 
@@ -137,7 +147,11 @@ impl StackPlan {
             let Some(single) = rules.setup.iter_mut().find(holds_square) else { continue };
             single.squares.retain(|&other| other != square);
             let (owner, piece) = (single.owner, self.types[height as usize - 1]);
-            match rules.setup.iter_mut().find(|placement| (placement.owner, placement.piece) == (owner, piece)) {
+            match rules
+                .setup
+                .iter_mut()
+                .find(|placement| (placement.owner, placement.piece) == (owner, piece))
+            {
                 Some(placement) => placement.squares.push(square),
                 None => rules.setup.push(Placement { owner, piece, squares: vec![square], in_store: 0 }),
             }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use zrf_base::diagnostic::Span;
 use zrf_rules::{
-    BlockId, Goal, MoveTest, MoveType, PieceType, Player, Predicate, Region, Rules, Square, Zone, ZoneEntry, Id,
+    BlockId, Goal, Id, MoveTest, MoveType, PieceType, Player, Predicate, Region, Rules, Square, Zone,
+    ZoneEntry,
     intrinsic::{Intrinsic, Sowing, SowingCapture, SowingVictims},
     program::{Add, Block, Condition, Instruction, Place, Test},
 };
@@ -64,7 +65,8 @@ impl SowingPlan {
             intrinsic: Some(Arc::new(Intrinsic::Sow(sowing))),
         };
         let is_in_zone = self.from.map(|zone| Condition::Test(Test::InZone(zone), Place::Cursor));
-        let code = is_in_zone.into_iter().fold(Code::new(), Code::verify).push(Instruction::Add(Box::new(add)));
+        let code =
+            is_in_zone.into_iter().fold(Code::new(), Code::verify).push(Instruction::Add(Box::new(add)));
         // `renumber_blocks` gives it its identity and places.
         let block = Block {
             id: BlockId { piece: types[0], index: 0 },
@@ -90,9 +92,13 @@ impl SowingPlan {
                     Some(from) => rules.board.squares_in(Region::Zone(from), side).collect(),
                     None => rules.board.live_squares().collect(),
                 };
-                ZoneEntry { players: 1 << side.index(), squares: origins.into_iter().filter(ends_in_zone).collect() }
+                ZoneEntry {
+                    players: 1 << side.index(),
+                    squares: origins.into_iter().filter(ends_in_zone).collect(),
+                }
             };
-            let entries: Vec<_> = rules.sides().map(entry).filter(|entry| !entry.squares.is_empty()).collect();
+            let entries: Vec<_> =
+                rules.sides().map(entry).filter(|entry| !entry.squares.is_empty()).collect();
             if entries.is_empty() {
                 continue;
             }

@@ -78,7 +78,9 @@ mod pieces;
 mod stacks;
 mod turns;
 
-pub(super) use self::{board::*, effects::*, goals::*, look::*, moves::*, pieces::*, turns::*, hands::*, stacks::*};
+pub(super) use self::{
+    board::*, effects::*, goals::*, hands::*, look::*, moves::*, pieces::*, stacks::*, turns::*,
+};
 
 tables! {
     /// A board game. Everything is written for the first player, who sits in the south.

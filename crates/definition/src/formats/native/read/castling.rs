@@ -24,7 +24,9 @@ impl Reader<'_> {
                     let castling = self.castling(piece, seat, [from, partner], entry)?;
                     match entry.side {
                         Some(_) => castlings.push(castling),
-                        None => castlings.extend(board.seats().filter_map(|seat| castling.image(board, seat))),
+                        None => {
+                            castlings.extend(board.seats().filter_map(|seat| castling.image(board, seat)))
+                        }
                     }
                 }
             }
@@ -50,13 +52,21 @@ impl Reader<'_> {
         })
     }
 
-    fn castling(&self, piece: PieceId, seat: Seat, [from, partner]: [Cell; 2], entry: &Entry) -> Result<Castling> {
+    fn castling(
+        &self,
+        piece: PieceId,
+        seat: Seat,
+        [from, partner]: [Cell; 2],
+        entry: &Entry,
+    ) -> Result<Castling> {
         let (definition, board) = (&self.definition, &self.definition.board);
         let with = match (&entry.with, definition.setup.get(&partner)) {
             (Some(names), _) => self.piece_list(names)?,
             (None, Some(&(_, starter))) => vec![starter],
             (None, None) => {
-                return Err(self.error(entry, "`with` is needed, since nothing starts on the partner's square"));
+                return Err(
+                    self.error(entry, "`with` is needed, since nothing starts on the partner's square")
+                );
             }
         };
         let to = self.cell(&entry.to)?;
@@ -70,12 +80,16 @@ impl Reader<'_> {
         };
 
         let mut cells = [to, partner, castling.partner_to].into_iter().chain(castling.safe.iter().copied());
-        let is_on_rank = |cell| board.offset(from, cell).is_some_and(|offset| board.as_seen_by(offset, seat).north == 0);
+        let is_on_rank =
+            |cell| board.offset(from, cell).is_some_and(|offset| board.as_seen_by(offset, seat).north == 0);
         let is_standstill = from == to && partner == castling.partner_to;
         if cells.all(is_on_rank) && from != partner && to != castling.partner_to && !is_standstill {
             Ok(castling)
         } else {
-            Err(self.error(entry, "the two pieces must go along one rank, to different squares, and one must move"))
+            Err(self.error(
+                entry,
+                "the two pieces must go along one rank, to different squares, and one must move",
+            ))
         }
     }
 }

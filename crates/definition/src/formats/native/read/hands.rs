@@ -17,7 +17,8 @@ impl Reader<'_> {
             self.read_captures(hands)?;
         }
         for (id, (_, table)) in document.pieces.0.iter().enumerate() {
-            self.definition.pieces[id].captured_as = optional(&table.captured_as, |name| self.demotion(name))?;
+            self.definition.pieces[id].captured_as =
+                optional(&table.captured_as, |name| self.demotion(name))?;
             if let Some(limits) = &table.drop_limits {
                 self.read_drop_limits(id, limits);
             }
@@ -30,7 +31,8 @@ impl Reader<'_> {
                 self.definition.pieces[id].paths.push(drop);
             }
             // `drops = ""` only keeps that default away.
-            let is_nowhere = |path: &Path| path.is_drop && path.landing_zone().is_some_and(|zone| zone.is_empty());
+            let is_nowhere =
+                |path: &Path| path.is_drop && path.landing_zone().is_some_and(|zone| zone.is_empty());
             if self.definition.hands.captures != Captures::Leave {
                 self.definition.pieces[id].paths.retain(|path| !is_nowhere(path));
             }
@@ -39,7 +41,8 @@ impl Reader<'_> {
     }
 
     fn read_captures(&mut self, hands: &Located<model::Hands>) -> Result<()> {
-        self.definition.hands.span = Some(hands.captures.as_ref().map_or(self.span(hands), |key| self.span(key)));
+        self.definition.hands.span =
+            Some(hands.captures.as_ref().map_or(self.span(hands), |key| self.span(key)));
         self.definition.hands.captures = match hands.captures.as_deref() {
             None => Captures::Leave,
             Some(model::Captures::Captor) => Captures::ToCaptor,
@@ -51,12 +54,21 @@ impl Reader<'_> {
     }
 
     fn read_gating(&mut self, document: &Document) -> Result<()> {
-        let keys = document.pieces.0.iter().enumerate().filter_map(|(id, (_, table))| Some((id, table.enters.as_ref()?)));
-        let entrants = keys.clone().map(|(id, zone)| Ok((id, self.zone(zone)?))).collect::<Result<Vec<_>>>()?;
+        let keys = document
+            .pieces
+            .0
+            .iter()
+            .enumerate()
+            .filter_map(|(id, (_, table))| Some((id, table.enters.as_ref()?)));
+        let entrants =
+            keys.clone().map(|(id, zone)| Ok((id, self.zone(zone)?))).collect::<Result<Vec<_>>>()?;
         let Some((_, first)) = keys.clone().next() else { return Ok(()) };
         let mut paths = (0..document.pieces.0.len()).flat_map(|piece| self.definition.all_paths(piece));
         if !self.definition.chains.may_stop && paths.any(|path| path.then.is_some()) {
-            return Err(self.error(first, "`enters` is a step that may be declined, so every chain must have `may-stop`"));
+            return Err(self.error(
+                first,
+                "`enters` is a step that may be declined, so every chain must have `may-stop`",
+            ));
         }
         self.definition.add_gating(&entrants, &self.span(first));
         Ok(())

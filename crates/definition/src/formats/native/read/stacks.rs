@@ -6,7 +6,8 @@ use zrf_base::diagnostic::Result;
 
 use super::{Reader, key, optional};
 use crate::{
-    Captures, Cell, Heading, MAX_HEIGHT, Path, PieceId, Seat, Sowing, SowingCapture, Stack, Surround, Victims,
+    Captures, Cell, Heading, MAX_HEIGHT, Path, PieceId, Seat, Sowing, SowingCapture, Stack, Surround,
+    Victims,
     formats::native::{
         model::{self, Document},
         value::{Located, ScalarOrTable},
@@ -28,7 +29,8 @@ impl Reader<'_> {
             return Err(self.error(table, format!("a piece that stacks cannot {obstacle}")));
         }
         let mut heights = self.heights(piece, table)?;
-        let in_hand = self.definition.pieces[piece].in_hand.iter().fold(0_u32, |all, &count| all.saturating_add(count));
+        let in_hand =
+            self.definition.pieces[piece].in_hand.iter().fold(0_u32, |all, &count| all.saturating_add(count));
         let total = heights.values().sum::<u32>().saturating_add(in_hand).max(1);
         let max = match &table.max {
             Some(max) if heights.values().any(|&height| height > max.0) => {
@@ -36,7 +38,8 @@ impl Reader<'_> {
             }
             Some(max) => max.0,
             None if total > MAX_HEIGHT => {
-                let error = self.error(table, format!("there are {total} such pieces, and a stack holds {MAX_HEIGHT}"));
+                let error = self
+                    .error(table, format!("there are {total} such pieces, and a stack holds {MAX_HEIGHT}"));
                 return Err(error.hint("give the greatest height as `max`"));
             }
             None => total,
@@ -56,12 +59,16 @@ impl Reader<'_> {
         let piece = &self.definition.pieces[id];
         let has_path = |is_wanted: fn(&Path) -> bool| piece.paths.iter().any(is_wanted);
         let moves_others = |path: &Path| {
-            path.moves_other_pieces() || self.definition.side_effects_of(id, path).any(|effect| effect.moves_pieces())
+            path.moves_other_pieces()
+                || self.definition.side_effects_of(id, path).any(|effect| effect.moves_pieces())
         };
         let obstacles = [
             ("be royal", piece.is_royal),
             ("promote", !piece.promotions.is_empty() || has_path(|path| path.becomes.is_some())),
-            ("have a move with `stay` or `copy`", has_path(|path| path.landing.is_none() || path.leaves_copy)),
+            (
+                "have a move with `stay` or `copy`",
+                has_path(|path| path.landing.is_none() || path.leaves_copy),
+            ),
             ("move a second piece", !piece.castlings.is_empty() || piece.paths.iter().any(moves_others)),
             ("go to a hand when it is captured", self.definition.hands.captures != Captures::Leave),
         ];
@@ -78,7 +85,12 @@ impl Reader<'_> {
             Some(ScalarOrTable::Table(by_squares)) => {
                 for (squares, height) in &by_squares.0 {
                     for cell in self.cells(squares, Seat::South)? {
-                        let absent = || self.error(squares, format!("no such piece starts on {}", self.definition.board.name(cell)));
+                        let absent = || {
+                            self.error(
+                                squares,
+                                format!("no such piece starts on {}", self.definition.board.name(cell)),
+                            )
+                        };
                         *heights.get_mut(&cell).ok_or_else(absent)? = height.0;
                     }
                 }
@@ -89,7 +101,9 @@ impl Reader<'_> {
 
     fn sowing(&self, piece: PieceId, table: &Located<model::Sowing>) -> Result<Sowing> {
         if self.definition.pieces[piece].stack.is_none() {
-            return Err(self.error(table, "only a stack can be sown").hint("add, for example, `stack = { start = 4 }`"));
+            return Err(self
+                .error(table, "only a stack can be sown")
+                .hint("add, for example, `stack = { start = 4 }`"));
         }
         Ok(Sowing {
             along: self.direction(&table.along)?,
@@ -123,14 +137,18 @@ impl Reader<'_> {
 
     fn surround(&self, table: &Located<model::Surround>) -> Result<Surround> {
         let mut along: Vec<Heading> = match &table.along {
-            Some(directions) => directions.iter().map(|direction| self.direction(direction)).collect::<Result<_>>()?,
+            Some(directions) => {
+                directions.iter().map(|direction| self.direction(direction)).collect::<Result<_>>()?
+            }
             None => self.definition.board.adjacent(),
         };
         along.extend(along.clone().into_iter().map(|heading| -heading));
         along.sort();
         along.dedup();
         if along.is_empty() {
-            return Err(self.error(table, "no square has a neighbour").hint("name the directions with `along`"));
+            return Err(self
+                .error(table, "no square has a neighbour")
+                .hint("name the directions with `along`"));
         }
         Ok(Surround {
             along,

@@ -18,7 +18,10 @@ impl Writer<'_> {
             Captures::ToOwner => Some(model::Captures::Owner.into()),
         };
         let demote = hands.demotes_to.map(|piece| self.type_name(piece));
-        Some(model::Hands { captures, demote, create: flag(hands.supplies_creation), ..Default::default() }.into())
+        Some(
+            model::Hands { captures, demote, create: flag(hands.supplies_creation), ..Default::default() }
+                .into(),
+        )
     }
 
     /// Completes the table of a piece, which has its moves and drops.
@@ -27,7 +30,8 @@ impl Writer<'_> {
         if self.definition.is_dropped_by_default(id) && !piece.paths.iter().any(|path| path.is_drop) {
             table.drops = Some(ScalarOrTable::Scalar(String::new()).into());
         }
-        let limits = |limit| model::DropLimits { per_file: Some(Bounded(limit)), ..Default::default() }.into();
+        let limits =
+            |limit| model::DropLimits { per_file: Some(Bounded(limit)), ..Default::default() }.into();
         model::Piece {
             captured_as: piece.captured_as.map(|piece| self.type_name(piece)),
             drop_limits: piece.drops_per_file.map(limits),
@@ -40,7 +44,8 @@ impl Writer<'_> {
     pub(super) fn surround(&self, rule: &Surround) -> Located<model::Surround> {
         let mut adjacent = self.definition.board.adjacent();
         adjacent.sort();
-        let directions = |along: &Vec<_>| List::new(along.iter().map(|&heading| self.direction(heading)).collect());
+        let directions =
+            |along: &Vec<_>| List::new(along.iter().map(|&heading| self.direction(heading)).collect());
         let along = unless_default(&rule.along, &adjacent).map(|along| directions(along).into());
         model::Surround { along, suicide: flag(rule.allows_suicide), ko: flag(rule.has_ko) }.into()
     }
