@@ -23,10 +23,10 @@
 
 use std::fmt;
 
-pub use zrf_convert::XbetzaPiece;
+pub use zrf_convert::{UciMove, XbetzaPiece};
 pub use zrf_definition::formats::{
     Format, Loss, LostRule, Reason,
-    fen::{Colour, Fen, FenError, HOLE, PiecePlacement},
+    fen::{Colour, Fen, FenError, HOLE, PiecePlacement, PromotionMark},
 };
 pub use zrf_rules::{
     geometry::{Alignment, BoardGeometry, Coordinates},
@@ -54,7 +54,7 @@ impl FenUciCodec {
         zrf_convert::FenUciCodec::new(rules.ir(), rules.definition(), budget).map(Self)
     }
 
-    /// The current position of a game. The halfmove clock is always 0, since no rule reads it.
+    /// The current position of a game. The halfmove clock is 0 unless some rule reads it.
     pub fn fen(&self, game: &Game) -> String {
         self.0.fen(game)
     }
@@ -66,12 +66,20 @@ impl FenUciCodec {
         self.0.parse_fen(fen)
     }
 
-    /// A step that is legal in the position `before`, as in `e2e4`, `e7e8q` or `P@b2`. A pass is `0000`.
+    /// A step that is legal in the position `before`, as in `e2e4`, `e7e8q` or `P@b2`. A pass is `0000`, or in a
+    /// game from an ini a move such as `e1e1`.
+    ///
+    /// A second step that builds a wall or gates a piece gives only what it adds to the first, as in `,e4e5` or `h`.
     pub fn uci(&self, before: &Position, step: &Move) -> String {
         self.0.to_uci(before, step)
     }
 
-    /// The steps that have been played in a game.
+    /// The legal moves of a game as UCI lists them, each with its wall or its gated piece.
+    pub fn legal_uci(&self, game: &Game) -> Result<Vec<UciMove>> {
+        self.0.legal_uci(game)
+    }
+
+    /// The moves that have been played in a game.
     pub fn uci_history(&self, game: &Game) -> Vec<String> {
         self.0.uci_history(game)
     }

@@ -22,11 +22,12 @@ pub(super) struct Moves {
 impl Moves {
     pub fn run(self) -> Result<Status> {
         let game = self.position.game()?;
-        let codec = self.uci.then(|| fen_uci_codec(game.rules())).transpose()?;
-        let text = |step| {
-            codec.as_ref().map_or_else(|| game.notation(step), |codec| codec.uci(game.position(), step))
-        };
-        game.legal_moves().iter().try_for_each(|step| output::line(text(step)))?;
+        if self.uci {
+            let moves = fen_uci_codec(game.rules())?.legal_uci(&game)?;
+            moves.into_iter().try_for_each(|uci| output::line(uci.text))?;
+        } else {
+            game.legal_moves().iter().try_for_each(|step| output::line(game.notation(step)))?;
+        }
         if let Some(outcome) = game.outcome() {
             output::note(format_args!("The game is over: {outcome}."));
         } else if game.rules().options.selection_screen {

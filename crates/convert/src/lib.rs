@@ -56,7 +56,7 @@ use self::{
 pub use self::{
     conversion::{Alternatives, Conversion, ProofStatus, Status},
     discrepancy::{Discrepancy, SIDE_NAMES, UnprovedRule},
-    fen_uci::{FenUciCodec, XbetzaPiece},
+    fen_uci::{FenUciCodec, UciMove, XbetzaPiece},
     options::{Mode, Options},
     unsupported::{Feature, MoveProblem, Unsupported},
 };

@@ -47,7 +47,7 @@ mod zone;
 
 use std::collections::BTreeMap;
 
-use zrf_base::diagnostic::Span;
+use zrf_base::diagnostic::{Error, Span};
 pub use zrf_rules::look::{BoardStyle, PieceStyle};
 
 pub use self::{
@@ -126,6 +126,9 @@ pub struct Definition {
     pub repetition: Repetition,
     pub look: Look,
     pub spans: Spans,
+    pub notation: formats::Notation,
+    /// What the reader found doubtful in a text that it could still read.
+    pub warnings: Vec<Error>,
 }
 
 /// Where the rules of the game as a whole were written. Pieces, paths and goals hold their own spans.
@@ -232,6 +235,8 @@ impl Definition {
             repetition: Repetition::default(),
             look: Look::default(),
             spans: Spans::default(),
+            notation: formats::Notation::default(),
+            warnings: Vec::new(),
         }
     }
 

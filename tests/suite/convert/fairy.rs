@@ -28,7 +28,7 @@ fn load(ini: &str) -> Arc<Rules> {
 }
 
 #[track_caller]
-fn start(ini: &str) -> Game {
+pub(super) fn start(ini: &str) -> Game {
     Game::new(load(ini)).unwrap()
 }
 
@@ -145,11 +145,14 @@ fn built_in_parents_have_their_counts() {
 #[test]
 fn what_is_not_modelled_is_named() {
     let faults = [
-        ("[a:chess]\nblastOnCapture = true", "`blastOnCapture = true` is not modelled"),
-        ("[a:chess]\nnFoldRule = 4", "only `nFoldRule = 3` is"),
+        ("[a:chess]\nblastOnCapture = true", "`blastOnCapture` with a royal king is not modelled"),
+        ("[a:bughouse]", "`twoBoards`"),
+        ("[a:crazyhouse]\nwallingRule = arrow", "`wallingRule` beside `pieceDrops`"),
+        ("[a:chess]\nmustCaptur = true", "did you mean `mustCapture`?"),
+        ("[a:chess]\nfreeDrops = true", "has no option `freeDrops`"),
         ("[a:chess]\npromotionPieceTypes = qk", "`promotionPieceTypes` with the king"),
         ("[a:chess]\nflagPiece = k\nflagRegion = e1", "a goal that is met already"),
-        ("[a:shogi]", "the parent `shogi` is not modelled"),
+        ("[a:shogy]", "did you mean `shogi`?"),
         ("[a:chess]\ncustomPiece1 = n:CC", "it rides only along W, F and N"),
     ];
     for (ini, message) in faults {
@@ -164,15 +167,14 @@ fn a_section_converts_to_zrf() {
 }
 
 #[test]
-fn a_section_that_the_program_plays_differently_from_how_it_reads_is_rejected() {
-    let faults = [
-        ("promotionRegionBlack = *3 *2 *1", "capture en passant in its promotion zone"),
-        ("mobilityRegionWhitePawn = *2 *4 *5", "both a region and a double step"),
-        ("promotionPieceTypes = q # not rook", "a comment needs a line of its own"),
-    ];
-    for (option, message) in faults {
-        assert_rejected(&format!("[a:chess]\n{option}"), message);
-    }
+fn a_section_means_what_the_program_plays() {
+    let moves = |options: &str, fen: &str| {
+        uci_moves(&at_fen(&start(&format!("[a:chess]\n{options}")), fen)).join(" ")
+    };
+    let en_passant = moves("promotionRegionBlack = *3 *2 *1", "8/8/8/8/3pP3/8/8/K6k b - e3");
+    assert!(en_passant.contains("d4d3q d4d3r d4e3 h1"), "{en_passant}");
+    let confined = moves("mobilityRegionWhitePawn = *2 *4 *5", "7k/8/8/8/8/8/4P3/K7 w");
+    assert_eq!(confined, "a1a2 a1b1 a1b2");
 }
 
 #[test]
@@ -203,11 +205,12 @@ fn what_the_program_would_misread_is_rejected() {
         ("castling\t= false", "passes over this option"),
         (" [b:chess]", "a section that is indented"),
         ("doubleStepRank = 3\ndoubleStepRankMin = 2", "reads only one of them"),
-        ("extinctionPseudoRoyal = true", "`extinctionPseudoRoyal = true` is not modelled"),
+        ("promotionPieceTypes = q # not rook", "a comment needs a line of its own"),
+        ("promotionLimit = q1", "letters of pieces with numbers"),
         ("flagPiece = kq\nflagRegion = e4", "other than one of the variant's pieces"),
         ("pawnTypes = k", "for a king"),
         ("castlingKingsideFile = G", "a letter in lower case"),
-        ("maxRank = h", "`maxRank` must be from 1 to 10"),
+        ("maxRank = h", "`maxRank` must be from 1 to 26"),
         ("promotionPieceTypes = *", "with `*`"),
         ("castlingKingPiece = q", "for another piece than the royal king"),
     ];

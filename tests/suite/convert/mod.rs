@@ -6,6 +6,7 @@ mod command;
 mod corpus;
 mod diagram;
 mod fairy;
+mod fairy_rules;
 mod native;
 mod positions;
 

@@ -1,5 +1,5 @@
 //! The syntax of Forsyth-Edwards Notation (FEN), with the extensions that Fairy-Stockfish and XBoard share: boards
-//! of any size, holes, and pieces in hand.
+//! of any size, holes, pieces in hand, promoted pieces, and the counts of checks and of makruk.
 //!
 //! This is the only code that reads or writes FEN text. It knows letters and not pieces: `FenPosition` gives them
 //! a meaning for a definition, and the XBoard engine does so for any game.
@@ -17,6 +17,8 @@ use zrf_rules::geometry::Coordinates;
 pub const HOLE: char = '*';
 /// Stands for a field with nothing in it.
 const EMPTY_FIELD: &str = "-";
+/// The checks that win on Lichess.
+const LICHESS_CHECKS: u32 = 3;
 
 /// A side as FEN knows it. It indexes an array of two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -96,6 +98,8 @@ pub enum FenError {
     EnPassantSquare(String),
     /// No piece of the game has this letter.
     UnknownPiece(char),
+    /// A `+` stands before the letter of a piece that has no promoted form.
+    NoPromotedForm(char),
 }
 
 impl fmt::Display for FenError {
@@ -115,12 +119,22 @@ impl fmt::Display for FenError {
             Self::EnPassantSquare(name) => {
                 write!(f, "there is no square `{}` to capture en passant on", shortened(name))
             }
+            Self::NoPromotedForm(letter) => write!(f, "there is no promoted piece `+{letter}`"),
             Self::UnknownPiece(letter) => write!(f, "no piece has the letter `{letter}`"),
         }
     }
 }
 
 impl std::error::Error for FenError {}
+
+/// How a FEN shows that a piece has been promoted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PromotionMark {
+    /// A `+` before the letter of what the piece was, as in shogi.
+    Plus,
+    /// A `~` after the letter of what a pawn has become, as in crazyhouse.
+    Tilde,
+}
 
 /// The first field of a FEN: a grid with at most one symbol in each place.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -131,13 +145,16 @@ pub struct PiecePlacement {
     pub ranks: usize,
     /// The letter of each piece, and [`HOLE`] for each hole.
     pub symbols: BTreeMap<Coordinates, char>,
+    /// The marks on promoted pieces.
+    pub marks: BTreeMap<Coordinates, PromotionMark>,
 }
 
 impl PiecePlacement {
     /// Asks `symbol` what stands in each place.
     pub fn from_fn(files: usize, ranks: usize, symbol: impl Fn(Coordinates) -> Option<char>) -> Self {
         let places = (0..ranks).flat_map(|rank| (0..files).map(move |file| Coordinates::new(file, rank)));
-        Self { files, ranks, symbols: places.filter_map(|place| Some((place, symbol(place)?))).collect() }
+        let symbols = places.filter_map(|place| Some((place, symbol(place)?))).collect();
+        Self { files, ranks, symbols, marks: BTreeMap::new() }
     }
 
     /// The symbol in a place, or `None` for an empty square.
@@ -150,34 +167,44 @@ impl PiecePlacement {
         if found != ranks {
             return Err(FenError::RankCount { found, expected: ranks });
         }
-        let mut symbols = BTreeMap::new();
+        let (mut symbols, mut marks) = (BTreeMap::new(), BTreeMap::new());
         for (rank, row) in text.rsplit('/').enumerate() {
             let (mut file, mut empty_run) = (0_usize, 0_usize);
-            for symbol in row.chars() {
+            let mut characters = row.chars().peekable();
+            while let Some(mut symbol) = characters.next() {
                 if let Some(digit) = symbol.to_digit(10) {
                     empty_run = empty_run.saturating_mul(10).saturating_add(digit as usize);
-                } else {
-                    file = file.saturating_add(std::mem::take(&mut empty_run));
-                    symbols.insert(Coordinates::new(file, rank), symbol);
-                    file = file.saturating_add(1);
+                    continue;
                 }
+                file = file.saturating_add(std::mem::take(&mut empty_run));
+                let place = Coordinates::new(file, rank);
+                if let Some(letter) = characters.next_if(|next| symbol == '+' && next.is_alphabetic()) {
+                    symbol = letter;
+                    marks.insert(place, PromotionMark::Plus);
+                } else if symbol.is_alphabetic() && characters.next_if_eq(&'~').is_some() {
+                    marks.insert(place, PromotionMark::Tilde);
+                }
+                symbols.insert(place, symbol);
+                file = file.saturating_add(1);
             }
             if file.saturating_add(empty_run) != files {
                 return Err(FenError::RankLength { rank: row.into(), expected: files });
             }
         }
-        Ok(Self { files, ranks, symbols })
+        Ok(Self { files, ranks, symbols, marks })
     }
 }
 
 impl fmt::Display for PiecePlacement {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for rank in (0..self.ranks).rev() {
-            let row: Vec<_> = (0..self.files).map(|file| self.get(Coordinates::new(file, rank))).collect();
-            for run in row.chunk_by(|left, right| left.is_none() && right.is_none()) {
-                match run[0] {
-                    Some(symbol) => write!(f, "{symbol}")?,
-                    None => write!(f, "{}", run.len())?,
+            let row: Vec<_> = (0..self.files).map(|file| Coordinates::new(file, rank)).collect();
+            for run in row.chunk_by(|&left, &right| self.get(left).is_none() && self.get(right).is_none()) {
+                match (self.get(run[0]), self.marks.get(&run[0])) {
+                    (Some(symbol), None) => write!(f, "{symbol}")?,
+                    (Some(symbol), Some(PromotionMark::Plus)) => write!(f, "+{symbol}")?,
+                    (Some(symbol), Some(PromotionMark::Tilde)) => write!(f, "{symbol}~")?,
+                    (None, _) => write!(f, "{}", run.len())?,
                 }
             }
             if rank > 0 {
@@ -201,7 +228,11 @@ pub struct Fen {
     pub castling_rights: String,
     /// The names of the squares that the last move passed over. Programs differ in how they number the ranks.
     pub en_passant: Vec<String>,
-    /// The halfmoves since the last capture or other irreversible move.
+    /// Once the count of makruk has begun, its limit in halfmoves. It takes the place of the field for en passant.
+    pub counting_limit: Option<u32>,
+    /// How many more checks each side must give to win, as in `3+3`.
+    pub checks_left: Option<[u32; 2]>,
+    /// The halfmoves since the last capture or other irreversible move, or those of the count of makruk.
     pub halfmove_clock: u32,
     /// Starts at 1, and grows after each move of Black.
     pub fullmove_number: usize,
@@ -216,6 +247,8 @@ impl Fen {
             side_to_move: Colour::White,
             castling_rights: String::new(),
             en_passant: Vec::new(),
+            counting_limit: None,
+            checks_left: None,
             halfmove_clock: 0,
             fullmove_number: 1,
         }
@@ -225,12 +258,7 @@ impl Fen {
     pub fn parse(text: &str, files: usize, ranks: usize) -> Result<Self, FenError> {
         let mut fields = text.split_whitespace().peekable();
         let board = fields.next().ok_or(FenError::Empty)?;
-        let (placement, hands) = match board.split_once('[') {
-            Some((placement, hands)) => {
-                (placement, Some(hands.trim_end_matches(']').replace(EMPTY_FIELD, "")))
-            }
-            None => (board, None),
-        };
+        let (placement, hands) = split_hands(board, ranks);
         let placement = PiecePlacement::parse(placement, files, ranks)?;
         let side_to_move = match fields.next() {
             None | Some("w") => Colour::White,
@@ -239,27 +267,32 @@ impl Fen {
         };
         // A game without castling or en passant may omit those fields and go straight on to the numbers.
         let mut optional_field = || {
-            let field = fields.next_if(|field| field.parse::<usize>().is_err());
+            let field = fields.next_if(|field| !field.starts_with(|first: char| first.is_ascii_digit()));
             field.filter(|&field| field != EMPTY_FIELD).unwrap_or_default()
         };
         let (castling_rights, en_passant) = (optional_field(), optional_field());
         if let Some(right) = castling_rights.chars().find(|right| !right.is_ascii_alphabetic()) {
             return Err(FenError::CastlingRight(right));
         }
+        let counts: Vec<_> = fields.collect();
+        let mut numbers: Vec<u32> = counts.iter().filter_map(|field| number(field)).collect();
+        let counting_limit = (numbers.len() > 2).then(|| numbers.remove(0));
         Ok(Self {
             placement,
             hands,
             side_to_move,
             castling_rights: castling_rights.into(),
             en_passant: square_names(en_passant),
-            halfmove_clock: Self::halfmove_clock_in(text),
-            fullmove_number: fields.nth(1).and_then(|number| number.parse().ok()).unwrap_or(1),
+            counting_limit,
+            checks_left: counts.iter().find_map(|field| checks_left(field)),
+            halfmove_clock: numbers.first().copied().unwrap_or(0),
+            fullmove_number: numbers.get(1).map_or(1, |&number| number as usize),
         })
     }
 
     /// The halfmove clock of a FEN whose board need not be known: the first later field that is a number, or 0.
     pub fn halfmove_clock_in(text: &str) -> u32 {
-        text.split_whitespace().skip(1).find_map(|field| field.parse().ok()).unwrap_or(0)
+        text.split_whitespace().skip(1).find_map(number).unwrap_or(0)
     }
 }
 
@@ -269,11 +302,46 @@ impl fmt::Display for Fen {
         if let Some(hands) = &self.hands {
             write!(f, "[{hands}]")?;
         }
-        for field in [["w", "b"][self.side_to_move], &self.castling_rights, &self.en_passant.concat()] {
+        let fourth = self.counting_limit.map_or_else(|| self.en_passant.concat(), |limit| limit.to_string());
+        for field in [["w", "b"][self.side_to_move], &self.castling_rights, &fourth] {
             write!(f, " {}", if field.is_empty() { EMPTY_FIELD } else { field })?;
+        }
+        if let Some([white, black]) = self.checks_left {
+            write!(f, " {white}+{black}")?;
         }
         write!(f, " {} {}", self.halfmove_clock, self.fullmove_number)
     }
+}
+
+/// The hands stand in brackets after the board, or else as one rank too many.
+fn split_hands(board: &str, ranks: usize) -> (&str, Option<String>) {
+    if let Some((placement, hands)) = board.split_once('[') {
+        return (placement, Some(hands.trim_end_matches(']').replace(EMPTY_FIELD, "")));
+    }
+    match board.rsplit_once('/') {
+        Some((placement, hands))
+            if placement.split('/').count() == ranks && hands.chars().all(char::is_alphabetic) =>
+        {
+            (placement, Some(hands.into()))
+        }
+        _ => (board, None),
+    }
+}
+
+/// Unlike `parse`, it takes no sign.
+fn number(field: &str) -> Option<u32> {
+    field.parse().ok().filter(|_| !field.starts_with('+'))
+}
+
+/// Reads `3+2`, or the checks that have been given out of three, which Lichess writes as `+0+1`.
+fn checks_left(field: &str) -> Option<[u32; 2]> {
+    let (white, black) = field.strip_prefix('+').unwrap_or(field).split_once('+')?;
+    let counts = [number(white)?, number(black)?];
+    Some(if field.starts_with('+') {
+        counts.map(|given| LICHESS_CHECKS.saturating_sub(given))
+    } else {
+        counts
+    })
 }
 
 /// Splits names that are written without a separator, as in `e3e4`.

@@ -12,6 +12,7 @@ mod loss;
 mod move_groups;
 mod move_sets;
 mod native;
+mod notation;
 mod position;
 mod sjaak;
 pub mod xbetza;
@@ -24,6 +25,7 @@ use zrf_base::diagnostic::{Error, Origin, Result};
 pub use self::{
     letters::Letters,
     loss::{Loss, LostRule, Reason},
+    notation::{DoubleStep, HandNotation, Notation, WALL_COUNTER},
     position::{FenPosition, castling_rights},
     zrf::ZrfPrinter,
 };

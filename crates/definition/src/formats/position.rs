@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use zrf_rules::geometry::Coordinates;
 
 use super::{
-    Letters,
-    fen::{Colour, Fen, FenError, HOLE, PiecePlacement},
+    HandNotation, Letters,
+    fen::{Colour, Fen, FenError, HOLE, PiecePlacement, PromotionMark},
     legalize::is_kingside,
 };
-use crate::{Board, Castling, Cell, Cells, Definition, PieceId, SEATS, Seat, Vector};
+use crate::{Board, Captures, Castling, Cell, Cells, Definition, PieceId, SEATS, Seat, Vector};
 
 /// No board has room for more pieces of one type, so a larger hand is written as this many.
 const MAX_IN_HAND: u32 = (Board::LETTERS * Board::LETTERS) as u32;
@@ -18,6 +18,9 @@ const MAX_IN_HAND: u32 = (Board::LETTERS * Board::LETTERS) as u32;
 #[derive(Clone, Default)]
 pub struct FenPosition {
     pub pieces: BTreeMap<Cell, (Seat, PieceId)>,
+    /// The pieces that a pawn has become, where that matters.
+    pub promoted: Cells,
+    /// Holes and walls.
     pub holes: Cells,
     pub hands: BTreeMap<(Seat, PieceId), u32>,
     pub side_to_move: Seat,
@@ -25,6 +28,10 @@ pub struct FenPosition {
     pub castling_rights: String,
     /// The squares that the last move passed over.
     pub en_passant: Vec<Cell>,
+    /// The piece that made that move, if the FEN lists its square too.
+    pub en_passant_victim: Option<Cell>,
+    pub counting_limit: Option<u32>,
+    pub checks_left: Option<[u32; 2]>,
     pub halfmove_clock: u32,
     pub fullmove_number: usize,
 }
@@ -61,7 +68,7 @@ fn cell_at(board: &Board, place: Coordinates) -> Option<Cell> {
 }
 
 impl FenPosition {
-    /// The starting position, without any neutral pieces.
+    /// The starting position, without any neutral pieces but walls.
     pub fn start(definition: &Definition) -> Self {
         let pieces = || definition.pieces.iter().enumerate();
         let owned = definition.setup.iter().filter_map(|(&cell, &(owner, id))| Some((cell, (owner?, id))));
@@ -74,13 +81,18 @@ impl FenPosition {
         });
         Self {
             pieces: owned.collect(),
-            holes: definition.board.holes.clone(),
+            holes: definition
+                .wall()
+                .iter()
+                .flat_map(|&wall| definition.starts(None, wall))
+                .chain(definition.board.holes.clone())
+                .collect(),
             hands: hands.filter(|&(_, count)| count > 0).collect(),
             side_to_move: definition.first_mover(),
             castling_rights: castling_rights(castlings),
-            en_passant: Vec::new(),
             halfmove_clock: definition.move_limit.as_ref().map_or(0, |limit| limit.clock),
             fullmove_number: 1,
+            ..Self::default()
         }
     }
 
@@ -90,17 +102,27 @@ impl FenPosition {
         let mut position = Self {
             side_to_move: fen.side_to_move.into(),
             castling_rights: fen.castling_rights,
+            counting_limit: fen.counting_limit,
+            checks_left: fen.checks_left,
             halfmove_clock: fen.halfmove_clock,
             fullmove_number: fen.fullmove_number,
             ..Self::default()
         };
-        for (place, symbol) in fen.placement.symbols {
+        for (&place, &symbol) in &fen.placement.symbols {
             let Some(cell) = cell_at(board, place) else { continue };
             if symbol == HOLE {
                 position.holes.insert(cell);
-            } else {
-                position.pieces.insert(cell, piece(symbol)?);
+                continue;
             }
+            let (seat, mut id) = piece(symbol)?;
+            match fen.placement.marks.get(&place) {
+                Some(PromotionMark::Plus) => {
+                    id = letters.promoted(id).ok_or(FenError::NoPromotedForm(symbol))?
+                }
+                Some(PromotionMark::Tilde) => _ = position.promoted.insert(cell),
+                None => {}
+            }
+            position.pieces.insert(cell, (seat, id));
         }
         for letter in fen.hands.unwrap_or_default().chars() {
             *position.hands.entry(piece(letter)?).or_default() += 1;
@@ -108,15 +130,30 @@ impl FenPosition {
         for name in fen.en_passant {
             let cell = board.grid().find(|&cell| board.algebraic_name(cell) == name);
             let cell = cell.ok_or(FenError::EnPassantSquare(name))?;
-            // Fairy-Stockfish may also list the square of the piece that has just moved.
-            if !position.pieces.contains_key(&cell) {
+            if position.pieces.contains_key(&cell) {
+                position.en_passant_victim = Some(cell);
+            } else if !position.holes.contains(&cell) {
                 position.en_passant.push(cell);
             }
         }
         Ok(position)
     }
 
-    pub fn to_fen(&self, board: &Board, letters: &Letters) -> Fen {
+    pub fn to_fen(&self, definition: &Definition, letters: &Letters) -> Fen {
+        Fen {
+            placement: self.placement(&definition.board, letters),
+            hands: self.hands(definition, letters),
+            side_to_move: self.side_to_move.into(),
+            castling_rights: self.castling_rights.clone(),
+            en_passant: self.en_passant.iter().map(|&cell| definition.board.algebraic_name(cell)).collect(),
+            counting_limit: self.counting_limit,
+            checks_left: self.checks_left,
+            halfmove_clock: self.halfmove_clock,
+            fullmove_number: self.fullmove_number,
+        }
+    }
+
+    fn placement(&self, board: &Board, letters: &Letters) -> PiecePlacement {
         let symbol = |place| {
             let cell = cell_at(board, place)?;
             match self.pieces.get(&cell) {
@@ -124,26 +161,28 @@ impl FenPosition {
                 None => self.holes.contains(&cell).then_some(HOLE),
             }
         };
-        let hands = self.hands.iter().flat_map(|(&(seat, piece), &count)| {
-            std::iter::repeat_n(letters.of(seat, piece), count.min(MAX_IN_HAND) as usize)
-        });
-        Fen {
-            placement: PiecePlacement::from_fn(board.files.len(), board.ranks.len(), symbol),
-            hands: (!self.hands.is_empty()).then(|| hands.collect()),
-            side_to_move: self.side_to_move.into(),
-            castling_rights: self.castling_rights.clone(),
-            en_passant: self.en_passant.iter().map(|&cell| board.algebraic_name(cell)).collect(),
-            halfmove_clock: self.halfmove_clock,
-            fullmove_number: self.fullmove_number,
-        }
+        let mark = |&place: &Coordinates| {
+            let cell = cell_at(board, place)?;
+            let plus = letters.unpromoted(self.pieces.get(&cell)?.1).map(|_| PromotionMark::Plus);
+            Some((place, plus.or(self.promoted.contains(&cell).then_some(PromotionMark::Tilde))?))
+        };
+        let placement = PiecePlacement::from_fn(board.files.len(), board.ranks.len(), symbol);
+        PiecePlacement { marks: placement.symbols.keys().filter_map(mark).collect(), ..placement }
     }
 
-    /// Whether a castling right names this castling, by its side of the board or by its partner's file.
-    pub fn allows(&self, castling: &Castling, board: &Board) -> bool {
-        let partner_file = board.algebraic_name(castling.partner).chars().next();
-        // A `K` always means the king's side, even on a board that has a file k.
-        let by_file =
-            partner_file.filter(|&file| file != 'k').map(|file| Colour::from(castling.seat).cased(file));
-        self.castling_rights.chars().any(|right| right == castling_right(castling) || Some(right) == by_file)
+    fn hands(&self, definition: &Definition, letters: &Letters) -> Option<String> {
+        let is_shown = match definition.notation.hands {
+            HandNotation::IfHeld => !self.hands.is_empty() || definition.hands.captures != Captures::Leave,
+            HandNotation::Always => true,
+            HandNotation::Unlimited => false,
+        };
+        let mut held: Vec<_> = self.hands.iter().collect();
+        held.sort_by_key(|&(&(seat, piece), _)| {
+            (seat, definition.notation.hand_order.iter().position(|&own| own == piece))
+        });
+        let letters = held.into_iter().flat_map(|(&(seat, piece), &count)| {
+            std::iter::repeat_n(letters.of(seat, piece), count.min(MAX_IN_HAND) as usize)
+        });
+        is_shown.then(|| letters.collect())
     }
 }

@@ -1,7 +1,7 @@
 //! The subset of Betza that Fairy-Stockfish plays as it is written. It accepts much more, and then plays something
 //! else.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops};
 
 use crate::{
     Contents, Leg, Path, Range, Vector,
@@ -21,6 +21,9 @@ pub(super) fn read(text: &str) -> Result<Vec<Path>, SyntaxError> {
     for term in betza::terms(text)? {
         let fault = |reason: &str| (term.bytes.clone(), reason.to_owned());
         check_term(&term).map_err(fault)?;
+        if is_idle(&term) {
+            continue;
+        }
         // The program applies a direction to each half of a king or queen separately.
         let atoms = match term.atom {
             'K' => vec!['W', 'F'],
@@ -29,8 +32,15 @@ pub(super) fn read(text: &str) -> Result<Vec<Path>, SyntaxError> {
         };
         let suffix = if term.suffix.starts_with(term.atom) { "0" } else { term.suffix };
         for atom in atoms {
+            let hop_range =
+                term.range().ok().filter(|range| has_any_modifier(&term, "p") && !range.is_unbounded());
+            let suffix = if hop_range.is_some() { "0" } else { suffix };
             let xbetza = format!("{}{atom}{suffix}", term.modifiers.replace('e', ""));
-            paths.extend(betza::read(&xbetza).map_err(|(_, reason)| fault(&reason))?.paths);
+            let read = betza::read(&xbetza).map_err(|(_, reason)| fault(&reason))?.paths;
+            match hop_range {
+                Some(range) => paths.extend(read.iter().flat_map(|hop| hops_within(hop, range.max))),
+                None => paths.extend(read),
+            }
             step_table.insert(&term, atom).map_err(fault)?;
         }
     }
@@ -38,6 +48,26 @@ pub(super) fn read(text: &str) -> Result<Vec<Path>, SyntaxError> {
         Some(reason) => Err((0..text.len(), reason.into())),
         None => Ok(paths),
     }
+}
+
+/// The bytes of each term from which the program makes no move at all.
+pub(super) fn idle_terms(text: &str) -> impl Iterator<Item = ops::Range<usize>> {
+    betza::terms(text).unwrap_or_default().into_iter().filter(is_idle).map(|term| term.bytes)
+}
+
+/// Whether it is a lame leap for which the program has no table of blocking squares.
+fn is_idle(term: &Term) -> bool {
+    has_any_modifier(term, "n") && "HCLG".contains(term.atom) && term.range() == Ok(Range::ONCE)
+}
+
+/// A hop that ends at most so many steps from its origin, as one path for each distance of the hurdle.
+fn hops_within(hop: &Path, steps: u8) -> impl Iterator<Item = Path> {
+    (1..steps).map(move |to_hurdle| {
+        let mut path = hop.clone();
+        path.legs[0].set_range(Range::exactly(to_hurdle));
+        path.legs[1].set_range(Range { min: 1, max: steps - to_hurdle });
+        path
+    })
 }
 
 /// If some terms would overwrite others, sorts them so that those with the shortest reach come first.
@@ -78,9 +108,11 @@ fn check_term(term: &Term) -> Result<(), &'static str> {
         Err("it does not combine these directions as others do")
     } else if has("i") && (!has("m") || has("c")) {
         Err("a first move never captures, so it needs `m`")
-    } else if has("pg") && (range != Range::ANY || !is_atom_among("RBQWFK")) {
-        Err("it hops only as R, B and Q without a limit")
-    } else if has("n") && (range != Range::ONCE || !is_atom_among("NAZD")) {
+    } else if has("pg") && (range == Range::ONCE || !is_atom_among("RBQWFK")) {
+        Err("it hops only as R, B and Q")
+    } else if has("g") && range != Range::ANY {
+        Err("it does not limit a grasshopper")
+    } else if has("n") && (range != Range::ONCE || !is_atom_among("NAZJD")) && !is_idle(term) {
         Err("only N, A, Z and D can be lame")
     } else if term.atom == 'N' && range != Range::ONCE && range != Range::ANY {
         Err("it does not limit a nightrider")
@@ -114,9 +146,9 @@ impl StepTable {
     /// Fails if the term overwrites one whose moves it does not include.
     fn insert(&mut self, term: &Term, atom: char) -> Result<(), &'static str> {
         let has = |letters| has_any_modifier(term, letters);
-        // For leapers and hoppers the reach only ranks the two forms: lame below free, and `g` below `p`.
+        // The reach also ranks the forms of a leap or a hop: lame below free, and `g` below `p`.
         let (mover, reach) = match term.range().unwrap_or(Range::ONCE) {
-            _ if has("pg") => (Mover::Hopper, u8::from(has("p"))),
+            range if has("pg") => (Mover::Hopper, if has("p") { range.max } else { 0 }),
             Range::ONCE => (Mover::Leaper, u8::from(!has("n"))),
             range => (Mover::Slider, range.max),
         };

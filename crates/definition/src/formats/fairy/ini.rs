@@ -6,7 +6,8 @@ use zrf_base::diagnostic::{Error, Origin, Result, Span};
 
 const COMMENT_MARKERS: [char; 2] = ['#', ';'];
 /// The values that the program compares with the whole rest of the line, and that differ from what it falls back on.
-const EXACT_WORDS: [&str; 5] = ["true", "win", "loss", "draw", "top"];
+const EXACT_WORDS: &str = "true win loss draw reversi ataxx quadwrangle snort anyside top arrow duck edge past static \
+    janggi unweighted whitedrawodds blackdrawodds makruk cambodian asean axf";
 
 /// A name, a key or a value, without the white space around it.
 #[derive(Clone)]
@@ -106,7 +107,7 @@ fn assignment(origin: &Arc<Origin>, line: &str) -> Result<Assignment> {
         let error = token(key).error("Fairy-Stockfish passes over this option");
         return Err(error.hint("do not indent it, and put no tab before `=`"));
     }
-    if value != value.trim_end() && EXACT_WORDS.contains(&value.trim()) {
+    if value != value.trim_end() && EXACT_WORDS.split(' ').any(|word| word == value.trim()) {
         let error = token(value).error("Fairy-Stockfish does not know this word with a blank after it");
         return Err(error.hint("remove the blank at the end of the line"));
     }

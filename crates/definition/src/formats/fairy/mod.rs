@@ -3,12 +3,15 @@
 //! The program accepts options that it then ignores or plays differently from how they read. A section means what
 //! the program plays, so the reader rejects every option and combination whose effect it does not model exactly.
 //!
-//! Reading has three steps: [`ini`] splits the text, [`settings`] applies inheritance and aliases, and [`read`]
-//! builds the definition.
+//! Reading has three steps: [`ini`] splits the text, [`inheritance`] resolves each section to its [`settings`], and
+//! [`read`] builds the definition.
 
 mod betza_subset;
 mod built_in;
+mod deprecated;
+mod inheritance;
 mod ini;
+mod options;
 mod read;
 mod settings;
 mod write;
@@ -17,6 +20,8 @@ pub(super) use self::{read::read, write::write};
 use super::legalize::Target;
 use crate::{Condition, Definition, PieceId, SEATS};
 
+/// The most files, and the most ranks, that are read: a file needs a letter. The program itself holds fewer.
+const MAX_LINES: i32 = 26;
 const MAX_FILES: i32 = 12;
 const MAX_RANKS: i32 = 10;
 pub(super) const TARGET: Target =

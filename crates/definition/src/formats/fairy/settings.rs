@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use zrf_base::diagnostic::{Error, Errors, Result, did_you_mean, shortened};
 
 use super::{
-    COLOURS,
-    built_in::{self, CUSTOM_PIECE, KING, MAX_CUSTOM_PIECES, PIECE_TYPES},
+    built_in::{self, CUSTOM_PIECE, KING},
+    deprecated,
     ini::{Assignment, Section, Token},
-    mobility_keys,
+    options::{self, BUILT_IN_ONLY, OFF_WORDS, TYPE_NAMES, WALLING_REGION, per_side},
 };
 use crate::Seat;
 
@@ -16,88 +16,6 @@ use crate::Seat;
 pub(super) const WILDCARD: &str = "*";
 /// In place of a letter, no piece.
 const NO_PIECE: char = '-';
-
-/// The modelled options that apply to both sides.
-const SHARED_KEYS: [&str; 33] = [
-    "maxFile",
-    "maxRank",
-    "startFen",
-    "promotionRank",
-    "promotedPieceType",
-    "mandatoryPawnPromotion",
-    "mandatoryPiecePromotion",
-    "doubleStep",
-    "doubleStepRank",
-    "doubleStepRankMin",
-    "castling",
-    "castlingKingsideFile",
-    "castlingQueensideFile",
-    "castlingRank",
-    "castlingKingFile",
-    "castlingRookKingsideFile",
-    "castlingRookQueensideFile",
-    "mustCapture",
-    "pieceDrops",
-    "enclosingDrop",
-    "flyingGeneral",
-    "nMoveRule",
-    "nFoldValue",
-    "stalemateValue",
-    "checkmateValue",
-    "extinctionValue",
-    "extinctionPieceTypes",
-    "extinctionPieceCount",
-    "connectN",
-    "connectValue",
-    "connectHorizontal",
-    "connectVertical",
-    "connectDiagonal",
-];
-/// The modelled options that must have `White` or `Black` after them.
-const PER_SIDE_KEYS: [&str; 4] = ["promotionRegion", "doubleStepRegion", "tripleStepRegion", "dropRegion"];
-/// The modelled options that may have `White` or `Black` after them, and otherwise set both.
-const OPTIONALLY_PER_SIDE_KEYS: [&str; 9] = [
-    "promotionPawnTypes",
-    "promotionPieceTypes",
-    "enPassantRegion",
-    "enPassantTypes",
-    "castlingKingPiece",
-    "castlingRookPieces",
-    "flagPiece",
-    "flagRegion",
-    "nMoveRuleTypes",
-];
-/// Options that stand for others.
-const ALIASES: [(&str, &[&str]); 6] = [
-    ("pawnTypes", &["promotionPawnTypes", "enPassantTypes", "nMoveRuleTypes"]),
-    ("castlingRookPiece", &["castlingRookPieces"]),
-    ("whiteFlag", &["flagRegionWhite"]),
-    ("blackFlag", &["flagRegionBlack"]),
-    ("whiteDropRegion", &["dropRegionWhite"]),
-    ("blackDropRegion", &["dropRegionBlack"]),
-];
-/// Older options, each with the prefix of the inherited options that it overrides.
-const LEGACY_KEYS: [(&str, &str); 3] = [
-    ("promotionRank", "promotionRegion"),
-    ("doubleStepRank", "doubleStepR"),
-    ("doubleStepRankMin", "doubleStepR"),
-];
-/// Unmodelled options that do nothing without `extinctionValue`.
-const EXTINCTION_DETAILS: [&str; 2] = ["extinctionClaim", "extinctionOpponentPieceCount"];
-/// Options that change no rule.
-const IGNORED_KEYS: [&str; 6] =
-    ["variantTemplate", "pieceToCharTable", "pocketSize", "pieceValueMg", "pieceValueEg", "nnueAlias"];
-/// The values with which most unmodelled options do nothing.
-const NEUTRAL_VALUES: [&str; 4] = ["false", "none", "-", "0"];
-/// The unmodelled options for which that value is another one.
-const OTHER_NEUTRAL_VALUES: [(&str, &str); 6] = [
-    ("checking", "true"),
-    ("dropChecks", "true"),
-    ("nFoldRule", "3"),
-    ("flagPieceCount", "1"),
-    ("soldierPromotionRank", "1"),
-    ("connectPieceTypes", "*"),
-];
 
 /// A line such as `rook = r` or `customPiece1 = n:NN`.
 #[derive(Clone)]
@@ -134,9 +52,12 @@ pub(super) struct Settings {
     pub pieces: Vec<PieceDeclaration>,
     /// What `promotedPieceType` makes of each type. A section changes only the entries that it names.
     pub promoted_types: BTreeMap<String, String>,
+    /// How many of a type `promotionLimit` lets a side have. It is inherited in the same way.
+    pub promotion_limits: BTreeMap<String, u32>,
     /// An option that can differ by side is here only under its keys with `White` and `Black`.
-    modelled: BTreeMap<String, Setting>,
-    unmodelled: BTreeMap<String, Setting>,
+    known: BTreeMap<String, Setting>,
+    /// The lines whose keys the program does not know.
+    unknown: BTreeMap<String, Setting>,
 }
 
 /// The error for an option, which `what` describes.
@@ -144,36 +65,9 @@ pub(super) fn not_modelled(key: &Token, what: &str) -> Error {
     Error::invalid(format!("the option {what} is not modelled")).at(&key.span, "")
 }
 
-/// Every type of piece, in the order in which the program reads their declarations.
-fn type_names() -> impl Iterator<Item = String> {
-    let built_in = PIECE_TYPES.iter().filter(|(name, _)| *name != KING).map(|&(name, _)| name.into());
-    let custom = (1..=MAX_CUSTOM_PIECES).map(|number| format!("{CUSTOM_PIECE}{number}"));
-    built_in.chain(custom).chain([KING.into()])
-}
-
-fn per_side(key: &str) -> [String; 2] {
-    COLOURS.map(|colour| format!("{key}{colour}"))
-}
-
-fn modelled_keys() -> Vec<String> {
-    let sided = PER_SIDE_KEYS.into_iter().chain(OPTIONALLY_PER_SIDE_KEYS).flat_map(per_side);
-    let mobility = type_names().flat_map(|name| mobility_keys(&name));
-    SHARED_KEYS.map(String::from).into_iter().chain(sided).chain(mobility).collect()
-}
-
-/// Each option that sets others, with those others. Of two that set the same one, the later wins.
-fn shorthands() -> impl Iterator<Item = (&'static str, Vec<String>)> {
-    let expand = |key: &&str| {
-        if OPTIONALLY_PER_SIDE_KEYS.contains(key) { per_side(key).into() } else { vec![key.to_string()] }
-    };
-    let aliases =
-        ALIASES.into_iter().map(move |(alias, keys)| (alias, keys.iter().flat_map(expand).collect()));
-    aliases.chain(OPTIONALLY_PER_SIDE_KEYS.map(|key| (key, per_side(key).into())))
-}
-
 impl Settings {
     pub fn get(&self, key: &str) -> Option<&Setting> {
-        self.modelled.get(key)
+        self.known.get(key)
     }
 
     pub fn for_side(&self, key: &str, seat: Seat) -> Option<&Setting> {
@@ -192,45 +86,39 @@ impl Settings {
         if let Some(error) = &section.error {
             return Err(error.clone());
         }
-        for declaration in type_names().filter_map(|name| section.option(&name)) {
+        for declaration in TYPE_NAMES.iter().filter_map(|name| section.option(name)) {
             self.declare_piece(declaration)?;
         }
-        for (shorthand, keys) in shorthands() {
-            if let Some(setting) = section.option(shorthand).map(|option| self.setting(option)) {
-                self.modelled.extend(keys.into_iter().map(|key| (key, setting.clone())));
-            }
+        let ranks = section.option("maxRank").map(|option| &option.value);
+        let ranks = ranks.or(self.get("maxRank").map(|setting| &setting.value));
+        // A faulty number is reported when the board is read.
+        let rank_count = ranks.and_then(|ranks| ranks.text.parse::<u8>().ok()).unwrap_or(1);
+        for option in deprecated::translate(section, rank_count.into())? {
+            self.set(&option);
         }
-        self.remove_overridden_by_legacy_keys(section)?;
-        self.set_other_options(section);
+        for (shorthand, keys) in options::shorthands() {
+            self.set_all(section.option(shorthand), keys);
+        }
+        section.options().for_each(|option| self.set(option));
+        self.set_all(section.option(WALLING_REGION), per_side(WALLING_REGION).into());
         self.normalize_double_step();
+        if let Some(option) = section.option("promotionLimit") {
+            self.add_promotion_limits(option)?;
+        }
         section.option("promotedPieceType").map_or(Ok(()), |option| self.add_promoted_types(option))
     }
 
-    /// Reports every unmodelled option that is in force and has an effect.
-    pub fn check_modelled(&self) -> Result<()> {
-        let has_extinction = self.get("extinctionValue").is_some_and(|setting| setting.value.text != "none");
-        let mut errors = Errors::default();
-        for (name, Setting { key, value, .. }) in &self.unmodelled {
-            let neutral = OTHER_NEUTRAL_VALUES.iter().find(|(own, _)| own == name).map(|&(_, value)| value);
-            let is_neutral =
-                neutral.map_or(NEUTRAL_VALUES.contains(&&*value.text), |neutral| neutral == value.text);
-            if is_neutral || !has_extinction && EXTINCTION_DETAILS.contains(&name.as_str()) {
-                continue;
-            }
-            let help = if built_in::contains(&key.span) {
-                Some("the parent has it; the section can switch it off".into())
-            } else if let Some(neutral) = neutral {
-                Some(format!("only `{name} = {neutral}` is"))
-            } else {
-                let known: Vec<_> = modelled_keys().into_iter().chain(type_names()).collect();
-                did_you_mean(name, known.iter().map(String::as_str))
-            };
-            errors.push(
-                not_modelled(key, &format!("`{} = {}`", shortened(name), shortened(&value.text)))
-                    .advice(help),
-            );
+    /// Fails for each unknown key, which the program would pass over. One that only switches something off is more
+    /// likely harmless, and is returned as a warning.
+    pub fn check_keys(&self) -> Result<Vec<Error>> {
+        let (mut errors, mut warnings) = (Errors::default(), Vec::new());
+        for (name, Setting { key, value, .. }) in &self.unknown {
+            let fault = key
+                .error(format!("Fairy-Stockfish has no option `{}`, and passes over it", shortened(name)))
+                .advice(did_you_mean(name, options::all_keys()));
+            if OFF_WORDS.contains(&&*value.text) { warnings.push(fault) } else { errors.push(fault) }
         }
-        errors.finish()
+        errors.finish().map(|()| warnings)
     }
 
     fn declare_piece(&mut self, Assignment { key, value }: &Assignment) -> Result<()> {
@@ -253,7 +141,7 @@ impl Settings {
         let removed =
             if letter == NO_PIECE { Some(type_name.clone()) } else { self.type_with_letter(letter) };
         for key in per_side("promotionPieceTypes") {
-            if let Some(choices) = self.modelled.get_mut(&key) {
+            if let Some(choices) = self.known.get_mut(&key) {
                 choices.type_names.retain(|choice| Some(choice) != removed.as_ref());
             }
         }
@@ -261,7 +149,7 @@ impl Settings {
         if type_name != KING && betza.as_ref().is_some_and(|betza| betza.text.contains('e')) {
             for side_key in per_side("enPassantTypes") {
                 let empty = Setting { key: key.clone(), value: value.clone(), type_names: Vec::new() };
-                self.modelled.entry(side_key).or_insert(empty).type_names.push(type_name.clone());
+                self.known.entry(side_key).or_insert(empty).type_names.push(type_name.clone());
             }
         }
         self.pieces.retain(|piece| piece.type_name() != type_name && piece.letter != letter);
@@ -271,32 +159,21 @@ impl Settings {
         Ok(())
     }
 
-    fn remove_overridden_by_legacy_keys(&mut self, section: &Section) -> Result<()> {
-        if let (Some(_), Some(second)) =
-            (section.option("doubleStepRank"), section.option("doubleStepRankMin"))
+    /// Keeps an option under its own key, unless it is a piece or stands for other options.
+    fn set(&mut self, option: &Assignment) {
+        let (key, setting) = (option.key.text.clone(), self.setting(option));
+        if options::is_canonical(&key)
+            || built_in::contains(&option.key.span) && BUILT_IN_ONLY.contains(&&*key)
         {
-            return Err(not_modelled(&second.key, "`doubleStepRankMin`, beside `doubleStepRank`,")
-                .hint("Fairy-Stockfish reads only one of them; use `doubleStepRegionWhite` and `…Black`"));
+            self.known.insert(key, setting);
+        } else if options::all_keys().all(|known| known != key) {
+            self.unknown.insert(key, setting);
         }
-        for (_, prefix) in LEGACY_KEYS.into_iter().filter(|(legacy, _)| section.option(legacy).is_some()) {
-            self.modelled.retain(|key, _| !key.starts_with(prefix));
-        }
-        Ok(())
     }
 
-    /// Those that are neither pieces nor shorthands.
-    fn set_other_options(&mut self, section: &Section) {
-        let modelled_keys = modelled_keys();
-        for option in section.options() {
-            let (key, setting) = (option.key.text.clone(), self.setting(option));
-            if modelled_keys.contains(&key) {
-                self.modelled.insert(key, setting);
-            } else if !IGNORED_KEYS.contains(&&*key)
-                && type_names().all(|name| name != key)
-                && shorthands().all(|(shorthand, _)| shorthand != key)
-            {
-                self.unmodelled.insert(key, setting);
-            }
+    fn set_all(&mut self, option: Option<&Assignment>, keys: Vec<String>) {
+        if let Some(setting) = option.map(|option| self.setting(option)) {
+            self.known.extend(keys.into_iter().map(|key| (key, setting.clone())));
         }
     }
 
@@ -311,7 +188,7 @@ impl Settings {
         };
         for (key, word) in [(white, "-"), (black, "-"), ("doubleStep".into(), "false")] {
             let value = Token { text: word.into(), ..cause.value.clone() };
-            self.modelled.insert(key, Setting { value, ..cause.clone() });
+            self.known.insert(key, Setting { value, ..cause.clone() });
         }
     }
 
@@ -328,6 +205,21 @@ impl Settings {
                 self.promoted_types.insert(from, self.type_with_letter(to).ok_or_else(malformed)?);
             }
         }
+        Ok(())
+    }
+
+    /// The value is pairs such as `q:1`. A limit of 0 is none.
+    fn add_promotion_limits(&mut self, Assignment { value, .. }: &Assignment) -> Result<()> {
+        let pair = |word: &str| {
+            let (letter, limit) = word.split_once(':')?;
+            Some((self.type_with_letter(letter.parse().ok()?)?, limit.parse::<u32>().ok()?))
+        };
+        let words = value.text.split_whitespace().filter(|word| !OFF_WORDS.contains(word));
+        let limits: Vec<_> = words.map(pair).collect::<Option<_>>().ok_or_else(|| {
+            value.error("`promotionLimit` takes the letters of pieces with numbers, as in `q:1 r:2`")
+        })?;
+        self.promotion_limits.extend(limits);
+        self.promotion_limits.retain(|_, limit| *limit > 0);
         Ok(())
     }
 

@@ -111,7 +111,7 @@ impl Writer<'_> {
         let mut lines = vec![
             format!("Variant: {name}"),
             format!("Board: {}x{}", board.width(), board.height()),
-            format!("FEN: \"{}\"", start.to_fen(board, &self.legalizer.letters)),
+            format!("FEN: \"{}\"", start.to_fen(self.definition, &self.legalizer.letters)),
         ];
         // Ranks count from 1 here, although in the program's moves a board of ten counts them from 0.
         for (number, cells) in (1..).zip(&self.zones) {

@@ -8,10 +8,8 @@ use crate::{
     formats::{
         FenPosition,
         fairy::{
-            CONNECT_KEYS, MAX_FILES,
-            built_in::{KING, PAWN},
-            has_board_moves, is_extinction_exact, repetition_horizon,
-            settings::WILDCARD,
+            CONNECT_KEYS, MAX_FILES, built_in::PAWN, has_board_moves, is_extinction_exact,
+            repetition_horizon, settings::WILDCARD,
         },
     },
 };
@@ -24,11 +22,7 @@ const EXTINCTION_VALUES: [(&str, Option<Verdict>); 4] = [
 ];
 
 impl Reader<'_> {
-    pub(super) fn read_endings(&mut self) -> Result<()> {
-        self.definition.turns.must_capture = self.flag("mustCapture", false)?;
-        if self.definition.turns.must_capture && self.piece_of_type(KING).is_some() {
-            return Err(self.not_modelled("mustCapture", "with a royal king"));
-        }
+    pub(super) fn read_endings(&mut self, start: &FenPosition) -> Result<()> {
         self.definition.checkmate = self.choice("checkmateValue", &Verdict::WORDS, Verdict::Loss)?;
         self.definition.stalemate = self.choice("stalemateValue", &Verdict::WORDS, Verdict::Draw)?;
         // The program's value is for the side to move, and not for the side that has repeated the position.
@@ -46,10 +40,10 @@ impl Reader<'_> {
         if self.definition.goals.iter().any(|goal| goal.holds_by_placement_at_start(&self.definition)) {
             return Err(self.not_modelled("startFen", "with a goal that is met already"));
         }
-        Ok(())
+        self.read_unmodelled_endings(start)
     }
 
-    pub(super) fn read_unmodelled_endings(&mut self, start: &FenPosition) -> Result<()> {
+    fn read_unmodelled_endings(&mut self, start: &FenPosition) -> Result<()> {
         let (moves, clock) = (self.number("nMoveRule")?, start.halfmove_clock);
         let pawns = SEATS.map(|seat| self.pieces(self.settings.for_side("nMoveRuleTypes", seat), Some(PAWN)));
         // A drop resets the clock, so a game of nothing but drops reaches the limit only if it starts there.

@@ -1,93 +1,249 @@
-//! Reads the program's two kinds of promotion: that of chess, with a choice, and that of shogi, to a fixed type.
+//! Reads the program's two kinds of promotion: that of chess, with a choice, and that of shogi, to a fixed type, which
+//! may be undone.
 
 use zrf_base::diagnostic::Result;
 
-use super::Reader;
+use super::{
+    Reader,
+    moves::confine,
+    values::{as_constant, difference},
+};
 use crate::{
-    Path, PieceId, Promotion, SEATS, Seat, Zone,
-    formats::fairy::{MAX_RANKS, built_in::PAWN},
+    Cells, Condition, Crossing, PieceCount, PieceId, Promotion, Relation, SEATS, Seat, Trigger, Zone,
+    formats::fairy::built_in::PAWN,
 };
 
-/// Counted from 0.
-const DEFAULT_PROMOTION_RANK: i32 = 7;
+/// What one side's piece may become in the promotion zone.
+#[derive(Default)]
+struct Options {
+    piece: PieceId,
+    /// For a pawn, on a move that ends in the zone.
+    choices: Option<Vec<PieceId>>,
+    must_choose: bool,
+    /// Its promoted type and the piece that it demotes to.
+    changes: Vec<PieceId>,
+    must_change: bool,
+    /// Whether a move out of the zone has the changes too.
+    changes_on_leaving: bool,
+}
+
+impl Options {
+    /// For a move that ends in the zone, and has the `changes` or not. The piece itself is listed if it may stay so.
+    fn on_arrival(&self, has_changes: bool) -> Vec<PieceId> {
+        let changes = if has_changes { &self.changes[..] } else { &[] };
+        let may_stay =
+            !(self.choices.is_some() && self.must_choose || !changes.is_empty() && self.must_change);
+        let choices = self.choices.iter().flatten().copied();
+        choices.chain(may_stay.then_some(self.piece)).chain(changes.iter().copied()).collect()
+    }
+
+    fn on_leaving(&self) -> Vec<PieceId> {
+        (!self.must_change).then_some(self.piece).into_iter().chain(self.changes.iter().copied()).collect()
+    }
+}
 
 impl Reader<'_> {
-    fn promotion_zone(&self) -> Result<Zone> {
-        let first_rank = self.file_or_rank("promotionRank", MAX_RANKS)?.unwrap_or(DEFAULT_PROMOTION_RANK);
-        self.zone("promotionRegion", self.ranks(first_rank..=MAX_RANKS))
-    }
-
-    pub(super) fn read_pawn_promotions(&mut self) -> Result<()> {
-        let zone = self.promotion_zone()?;
-        let is_mandatory = self.flag("mandatoryPawnPromotion", true)?;
-        for seat in SEATS.into_iter().filter(|&seat| !zone[seat].is_empty()) {
-            let mut pawns = self.pieces(self.settings.for_side("promotionPawnTypes", seat), None);
-            pawns.extend(self.piece_of_type(PAWN).filter(|pawn| !pawns.contains(pawn)));
-            for pawn in pawns {
-                let choices = self.pawn_choices(pawn, seat, is_mandatory)?;
-                let rules = &mut self.definition.pieces[pawn].promotions;
-                // The two sides share a rule if they have the same choices.
-                let mut rule = rules
-                    .pop_if(|rule| rule.choices == choices)
-                    .unwrap_or(Promotion::new(Zone::default(), choices));
-                rule.zone[seat].clone_from(&zone[seat]);
-                rules.push(rule);
+    pub(super) fn read_promotions(&mut self) -> Result<()> {
+        for id in 0..self.forms.len() {
+            let immobile = self.immobile_squares(id)?;
+            let mut barred = immobile.clone();
+            let mut rules = Vec::new();
+            for seat in SEATS {
+                let own = self.promotion_rules(id, seat, &immobile[seat], &mut barred[seat])?;
+                rules = merged(rules, own);
             }
+            if !barred.is_empty() {
+                let allowed = difference(&self.whole_board(), &barred);
+                self.definition.pieces[id].paths.iter_mut().for_each(|path| confine(path, &allowed));
+            }
+            self.definition.pieces[id].promotions = rules;
+            self.add_moves_at_limit(id)?;
         }
-        Ok(())
+        self.read_sittuyin_promotion()
     }
 
-    fn pawn_choices(&self, pawn: PieceId, seat: Seat, is_mandatory: bool) -> Result<Vec<PieceId>> {
-        let pieces = &self.definition.pieces;
-        if pieces[pawn].is_royal {
-            return Err(self.not_modelled("promotionPawnTypes", "for a king"));
-        }
+    /// The pieces that promote as the pawn of chess does.
+    pub(super) fn promotion_pawns(&self, seat: Seat) -> Vec<PieceId> {
+        [self.pieces(self.settings.for_side("promotionPawnTypes", seat), None), self.pieces_of_type(PAWN)]
+            .concat()
+    }
+
+    pub(super) fn promotion_zone(&self) -> Result<Zone> {
+        self.zone("promotionRegion", Zone::default())
+    }
+
+    /// What a side's pawns may choose from.
+    pub(super) fn pawn_choices(&self, seat: Seat) -> Result<Vec<PieceId>> {
         let mut choices = self.pieces_without_wildcard("promotionPieceTypes", seat, None)?;
-        if choices.iter().any(|&choice| pieces[choice].is_royal) {
+        choices.retain(|&id| self.forms[id].unpromoted.is_none());
+        if choices.iter().any(|&choice| self.definition.pieces[choice].is_royal) {
             return Err(self.not_modelled("promotionPieceTypes", "with the king"));
-        }
-        if !is_mandatory {
-            choices.push(pawn);
-        }
-        if choices.is_empty() {
-            return Err(self.not_modelled("promotionPieceTypes", "with nothing for a pawn to become"));
         }
         Ok(choices)
     }
 
-    pub(super) fn read_piece_promotions(&mut self) -> Result<()> {
-        let zone = self.promotion_zone()?;
-        let is_mandatory = self.flag("mandatoryPiecePromotion", false)?;
-        for (type_name, promoted_name) in &self.settings.promoted_types {
-            let Some(id) = self.piece_of_type(type_name) else { continue };
-            let Some(promoted) = self.piece_of_type(promoted_name) else {
-                return Err(self.not_modelled("promotedPieceType", "with a piece that was removed"));
-            };
-            let piece = &self.definition.pieces[id];
-            let is_pawn = !piece.promotions.is_empty() || piece.paths.iter().any(|path| path.from.is_some());
-            let involves_king = piece.is_royal || self.definition.pieces[promoted].is_royal;
-            let starts_in_zone =
-                SEATS.iter().any(|&seat| !self.definition.starts(Some(seat), id).is_disjoint(&zone[seat]));
-            if is_pawn || involves_king || is_mandatory && starts_in_zone {
-                let how = "for a pawn, a king or a piece that must promote where it starts";
-                return Err(self.not_modelled("promotedPieceType", how));
-            }
+    fn options(&self, id: PieceId, seat: Seat) -> Result<Options> {
+        let is_built_in_pawn = self.type_of(id) == Some(PAWN);
+        if is_built_in_pawn && self.flag("sittuyinPromotion", false)? {
+            return Ok(Options { piece: id, ..Options::default() });
+        }
+        let choices =
+            self.promotion_pawns(seat).contains(&id).then(|| self.pawn_choices(seat)).transpose()?;
+        if choices.is_some() && self.definition.pieces[id].is_royal {
+            return Err(self.not_modelled("promotionPawnTypes", "for a king"));
+        }
+        let demotes = self.flag("pieceDemotion", false)?;
+        if demotes && choices.as_ref().is_some_and(|choices| !choices.is_empty()) {
+            return Err(self.not_modelled("pieceDemotion", "beside `promotionPieceTypes`"));
+        }
+        let demoted = self.forms[id].unpromoted.filter(|_| demotes && !is_built_in_pawn);
+        Ok(Options {
+            piece: id,
+            choices,
+            must_choose: self.flag("mandatoryPawnPromotion", true)?,
+            changes: self.promoted(id).into_iter().chain(demoted).collect(),
+            must_change: self.flag("mandatoryPiecePromotion", false)? && !is_built_in_pawn,
+            changes_on_leaving: !is_built_in_pawn,
+        })
+    }
 
-            let piece = &mut self.definition.pieces[id];
-            if is_mandatory {
-                piece.promotions.push(Promotion::new(zone.clone(), vec![promoted]));
-            } else {
-                piece.promotions.push(Promotion::new(zone.clone(), vec![id, promoted]));
-                // A piece that has declined may still promote on a move out of the zone.
-                let from_zone = |path: &Path| Path {
-                    from: Some(zone.clone()),
-                    becomes: Some(vec![promoted]),
-                    ..path.clone()
-                };
-                let promoting: Vec<_> = piece.paths.iter().map(from_zone).collect();
-                piece.paths.extend(promoting);
+    /// One side's rules for a piece, which may not stay as it is on the `immobile` squares. It also corrects `barred`,
+    /// the squares on which the piece may not land at all.
+    fn promotion_rules(
+        &self,
+        id: PieceId,
+        seat: Seat,
+        immobile: &Cells,
+        barred: &mut Cells,
+    ) -> Result<Vec<Promotion>> {
+        let region = self.promotion_zone()?[seat].clone();
+        if region.is_empty() {
+            return Ok(Vec::new());
+        }
+        let options = self.options(id, seat)?;
+        let changes_on_leaving = options.changes_on_leaving && !options.changes.is_empty();
+        if changes_on_leaving && !immobile.is_subset(&region) {
+            let how = "for a piece that promotes, and is immobile outside the promotion zone,";
+            return Err(self.not_modelled("immobilityIllegal", how));
+        }
+        // Without drops, `Any` means the same as `Move`, and is the plainer to write.
+        let any_move = if self.flag("pieceDrops", false)? { Trigger::Move } else { Trigger::Any };
+        let needs_capture = self.flag("piecePromotionOnCapture", false)? && !options.changes.is_empty();
+        let cases = if needs_capture {
+            vec![(Trigger::Capture, true), (any_move, false)]
+        } else {
+            vec![(any_move, true)]
+        };
+
+        let mut rules = Vec::new();
+        barred.retain(|cell| !region.contains(cell));
+        for (on, has_changes) in cases {
+            let on_arrival = options.on_arrival(has_changes);
+            let when_immobile: Vec<_> = on_arrival.iter().copied().filter(|&choice| choice != id).collect();
+            let mut outcomes = vec![(&region & immobile, Crossing::Ends, when_immobile)];
+            outcomes.retain(|(cells, _, choices)| !cells.is_empty() && *choices != on_arrival);
+            let on_leaving = (has_changes && changes_on_leaving).then(|| options.on_leaving());
+            if on_leaving.as_ref() != Some(&on_arrival) && on_arrival != [id] {
+                outcomes.push((region.clone(), Crossing::Ends, on_arrival));
+            }
+            outcomes.extend(on_leaving.map(|choices| (region.clone(), Crossing::StartsOrEnds, choices)));
+
+            for (cells, crossing, choices) in outcomes {
+                if choices.is_empty() && needs_capture {
+                    return Err(
+                        self.not_modelled("piecePromotionOnCapture", "where a piece can only capture,")
+                    );
+                } else if choices.is_empty() {
+                    barred.extend(cells);
+                } else {
+                    let (mut zone, limits) = (Zone::default(), self.limits(id, &choices)?);
+                    zone[seat] = cells;
+                    rules.push(Promotion { crossing, on, limits, ..Promotion::new(zone, choices) });
+                }
             }
         }
+        Ok(rules)
+    }
+
+    pub(super) fn limit_of(&self, id: PieceId) -> Option<u32> {
+        self.settings.promotion_limits.get(self.type_of(id)?).copied()
+    }
+
+    /// The program limits neither a demotion nor what `promotedPieceType` makes of its own pawn.
+    fn limits(&self, id: PieceId, choices: &[PieceId]) -> Result<Vec<(PieceId, u32)>> {
+        let is_exempt = |choice: PieceId| {
+            choice == id
+                || Some(choice) == self.forms[id].unpromoted
+                || self.type_of(id) == Some(PAWN) && self.promoted(id) == Some(choice)
+        };
+        let mut limits = Vec::new();
+        for &choice in choices.iter().filter(|&&choice| !is_exempt(choice)) {
+            let Some(limit) = self.limit_of(choice) else { continue };
+            let same_type = self.pieces_of_type(self.declaration(choice).type_name());
+            if same_type.into_iter().any(|other| other != choice && self.can_occur(other)) {
+                return Err(
+                    self.not_modelled("promotionLimit", "for a type that is both promoted and unpromoted")
+                );
+            }
+            limits.push((choice, limit));
+        }
+        Ok(limits)
+    }
+
+    /// Whether a piece can come onto the board: it is there or in a hand at the start, or something turns into it.
+    pub(super) fn can_occur(&self, id: PieceId) -> bool {
+        let is_at_start = |id: PieceId| {
+            self.definition.pieces[id].starts_in_hand()
+                || self.definition.setup.values().any(|&(_, piece)| piece == id)
+        };
+        let is_choice = |seat| {
+            self.forms[id].unpromoted.is_none()
+                && self.pieces(self.settings.for_side("promotionPieceTypes", seat), None).contains(&id)
+        };
+        let is_promoted = self.definition.notation.promoted_types.values().any(|&promoted| promoted == id);
+        is_at_start(id)
+            || SEATS.into_iter().any(is_choice)
+            || is_promoted
+            || self
+                .promoted(id)
+                .is_some_and(|promoted| self.forms[promoted].unpromoted == Some(id) && is_at_start(promoted))
+    }
+
+    /// A piece that must promote moves on unpromoted while the limit on its promoted type is reached.
+    fn add_moves_at_limit(&mut self, id: PieceId) -> Result<()> {
+        let Some((promoted, limit)) = self.promoted(id).and_then(|to| Some((to, self.limit_of(to)?))) else {
+            return Ok(());
+        };
+        let options = self.options(id, Seat::South)?;
+        if !options.must_change || options.changes.len() > 1 {
+            return Ok(());
+        }
+        if options.choices.is_some() {
+            return Err(
+                self.not_modelled("promotionLimit", "for a pawn that must also take its `promotedPieceType`")
+            );
+        }
+        let at_limit = Condition::compare(PieceCount::own([promoted]), Relation::AtLeast, as_constant(limit));
+        let mobile = difference(&self.whole_board(), &self.immobile_squares(id)?);
+        let mut unpromoted = self.definition.pieces[id].paths.clone();
+        for path in &mut unpromoted {
+            (path.becomes, path.requires) = (Some(vec![id]), Some(at_limit.clone()));
+            confine(path, &mobile);
+        }
+        self.definition.pieces[id].paths.extend(unpromoted);
         Ok(())
     }
+}
+
+/// The rules of both sides. They share them if they differ only in their zones.
+fn merged(mut south: Vec<Promotion>, north: Vec<Promotion>) -> Vec<Promotion> {
+    let without_zone = |rule: &Promotion| Promotion { zone: Zone::default(), ..rule.clone() };
+    if !south.iter().map(without_zone).eq(north.iter().map(without_zone)) {
+        south.extend(north);
+        return south;
+    }
+    for (rule, other) in south.iter_mut().zip(north) {
+        rule.zone[Seat::North].clone_from(&other.zone[Seat::North]);
+    }
+    south
 }

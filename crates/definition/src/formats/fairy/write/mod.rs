@@ -51,7 +51,7 @@ pub(in crate::formats) fn write(original: &Definition, number: Option<usize>) ->
     lines.extend([
         format!("maxFile = {}", definition.board.width()),
         format!("maxRank = {}", definition.board.height()),
-        format!("startFen = {}", FenPosition::start(definition).to_fen(&definition.board, letters)),
+        format!("startFen = {}", FenPosition::start(definition).to_fen(definition, letters)),
     ]);
     lines.extend(writer.options);
     writer.legalizer.finish(lines.join("\n") + "\n")

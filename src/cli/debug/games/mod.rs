@@ -1,20 +1,25 @@
 //! `zrf debug games`: random games in FEN and UCI, for another program to be checked against.
 
+mod features;
+mod policy;
+
 use clap::Args;
 use fastrand::Rng;
 use serde_json::{Value, json};
 use zrf::{
-    Budget, Error, Game, Move, Outcome, Result,
+    Budget, Error, Game, Outcome, Result,
     formats::{FenUciCodec, Format},
     ir::Ignored,
 };
 
+use self::{
+    features::features,
+    policy::{Player, Policy},
+};
 use crate::cli::{Status, output, selection::PositionArgs};
 
 /// The time for converting a ZRF game, which tells its letters and squares.
 const CONVERSION_SECONDS: u64 = 60;
-/// One promotion in so many counts as a rare move. Otherwise promotions would crowd out the other rare moves.
-const RARE_PROMOTION_ODDS: u8 = 4;
 
 /// Play random games, and print a line of JSON for each: every position, its legal moves and the one played
 #[derive(Args)]
@@ -30,7 +35,15 @@ pub(in crate::cli) struct Games {
     #[arg(long, value_name = "N", default_value_t = 1)]
     games: usize,
 
-    /// The most steps in a game
+    /// How the moves are chosen. May be repeated, and the games then take turns
+    #[arg(long, value_enum, default_values_t = [Policy::Rare])]
+    policy: Vec<Policy>,
+
+    /// Let the games end by repetition. Otherwise each position is played as if it had no past
+    #[arg(long)]
+    history: bool,
+
+    /// The most moves in a game
     #[arg(long, value_name = "N", default_value_t = 200)]
     steps: usize,
 
@@ -48,29 +61,39 @@ impl Games {
                 self.to.iter().map(|&format| Ok((format.name().into(), export(&codec, format)?.into())));
             output::line(Value::Object(texts.collect::<Result<_>>()?))?;
         }
-        for _ in 0..self.games {
-            output::line(self.play(start.clone(), &codec, &mut random)?)?;
+        for &policy in self.policy.iter().cycle().take(self.games) {
+            let player = Player::new(policy, random.fork(), self.steps);
+            output::line(self.play(start.clone(), &codec, player)?)?;
         }
         Ok(Status::Yes)
     }
 
-    fn play(&self, mut game: Game, codec: &FenUciCodec, random: &mut Rng) -> Result<Value> {
+    fn play(&self, mut game: Game, codec: &FenUciCodec, mut player: Player) -> Result<Value> {
         let mut steps = Vec::new();
-        while steps.len() < self.steps
-            && let Some(step) = choose(game.legal_moves(), random).cloned()
-        {
-            let uci = |step: &Move| codec.uci(game.position(), step);
-            let legal: Vec<_> = game.legal_moves().iter().map(uci).collect();
-            steps.push(json!({ "fen": codec.fen(&game), "legal": legal, "move": uci(&step) }));
-            // With no history there is no repetition, which two programs may count differently.
-            game = game.starting_from(game.preview(&step)?)?;
+        while steps.len() < self.steps {
+            let legal = codec.legal_uci(&game)?;
+            let Some(chosen) = player.choose(&mut game, &legal)? else { break };
+            let names: Vec<_> =
+                features(chosen, game.position()).into_iter().map(|feature| feature.name()).collect();
+            let texts: Vec<_> = legal.iter().map(|uci| &uci.text).collect();
+            steps.push(json!({
+                "fen": codec.fen(&game),
+                "check": game.is_in_check()?,
+                "legal": texts,
+                "move": chosen.text,
+                "features": names,
+            }));
+            chosen.steps.iter().try_for_each(|step| game.play(step.clone()))?;
+            if !self.history {
+                game = game.starting_from(game.position().clone())?;
+            }
         }
         let result = game.outcome().map(|outcome| match outcome {
             Outcome::Win(winner) if winner == game.player_to_move() => "win",
             Outcome::Win(_) => "loss",
             _ => "draw",
         });
-        Ok(json!({ "steps": steps, "fen": codec.fen(&game), "result": result }))
+        Ok(json!({ "steps": steps, "fen": codec.fen(&game), "check": game.is_in_check()?, "result": result }))
     }
 }
 
@@ -81,14 +104,4 @@ fn export(codec: &FenUciCodec, format: Format) -> Result<String> {
         Some(loss) => Err(Error::invalid(format!("`{}` cannot hold {}", format.name(), loss.rule))),
         None => Ok(text),
     }
-}
-
-/// A random move. Castling and promotions are too rare for plain chance, so half of the time such a move is preferred.
-fn choose<'m>(moves: &'m [Move], random: &mut Rng) -> Option<&'m Move> {
-    let is_rare = |step: &&Move| {
-        step.legs.len() > 1 || step.promotion.is_some() && random.u8(..RARE_PROMOTION_ODDS) == 0
-    };
-    let rare: Vec<_> = moves.iter().filter(is_rare).collect();
-    let preferred = random.choice(rare).filter(|_| random.bool());
-    preferred.or(random.choice(moves))
 }

@@ -1,0 +1,62 @@
+//! Reads the board and the starting position.
+
+use zrf_base::diagnostic::{Result, shortened};
+
+use super::Reader;
+use crate::{
+    Board, PieceId, SEATS, Seat,
+    formats::{FenPosition, Letters, fairy::built_in::KING},
+};
+
+impl Reader<'_> {
+    pub(super) fn read_board(&mut self) -> Result<()> {
+        let last_file = self.file_or_rank("maxFile")?.unwrap_or(0);
+        let last_rank = self.file_or_rank("maxRank")?.unwrap_or(0);
+        self.definition.board = Board::new(last_file as usize + 1, last_rank as usize + 1);
+        Ok(())
+    }
+
+    pub(super) fn read_start(&mut self) -> Result<FenPosition> {
+        let value = self.settings.get("startFen").map_or(self.name, |setting| &setting.value);
+        let start = FenPosition::parse(&value.text, &self.definition.board, &Letters::new(&self.definition));
+        let start = start.map_err(|cause| {
+            value.error(format!("the `startFen` of `{}` cannot be read: {cause}", shortened(&self.name.text)))
+        })?;
+        let definition = &mut self.definition;
+        definition.setup =
+            start.pieces.iter().map(|(&cell, &(seat, piece))| (cell, (Some(seat), piece))).collect();
+        for (&(seat, piece), &count) in &start.hands {
+            definition.pieces[piece].in_hand[seat] = count;
+        }
+        definition.turns.first = start.side_to_move;
+        self.place_walls(&start.holes)?;
+
+        if SEATS.into_iter().any(|seat| self.possible_kings(seat) > 1) {
+            return Err(
+                self.not_modelled("startFen", "with two kings of one side, or pieces that promote to them,")
+            );
+        }
+        if !start.en_passant.is_empty() {
+            return Err(self.not_modelled("startFen", "with a square to capture en passant on"));
+        }
+        if !start.promoted.is_empty()
+            && self.flag("capturesToHand", false)?
+            && !self.flag("dropLoop", false)?
+        {
+            return Err(self.not_modelled("startFen", "with a pawn that has been promoted already"));
+        }
+        Ok(start)
+    }
+
+    /// How many pieces a side starts with that are kings or can become kings. The program copes with only one.
+    fn possible_kings(&self, seat: Seat) -> usize {
+        let is_king = |id: PieceId| self.type_of(id) == Some(KING);
+        let count = |id: PieceId| {
+            self.definition.starts(Some(seat), id).len() + self.definition.pieces[id].in_hand[seat] as usize
+        };
+        (0..self.forms.len())
+            .filter(|&id| is_king(id) || self.promoted(id).is_some_and(is_king))
+            .map(count)
+            .sum()
+    }
+}
