@@ -85,6 +85,8 @@ pub const REPORTED_ERRORS: usize = 25;
 
 /// Move blocks that one definition builds.
 pub const DEFINITION_BLOCKS: usize = 50_000;
+/// Instructions for the moves of one type that stacks, at all its heights together.
+pub const STACK_INSTRUCTIONS: usize = 1_000_000;
 /// Squares in all the zones that one definition writes, counted for each player.
 pub const NAMED_SQUARES: usize = 5_000_000;
 /// Legs in one move of a definition.

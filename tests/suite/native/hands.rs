@@ -148,8 +148,8 @@ fn stacks_split_join_and_count() {
     assert_eq!(heights(&split, "a1 b1 a2 a3"), [1, 2, 1, 2]);
     assert_eq!(play(split, "a3-b3 b1-b2 a2-a3 b2-b3 a3-b3").outcome(), None);
     assert_eq!(heights(&play(game("whole = true"), "a1-b1"), "a1 b1"), [0, 3]);
-    assert!(play(game(""), "a1-a2").find_move("a3-a2").is_ok());
-    assert!(play(game("safe = 2"), "a1-a2 a3-b3").find_move("a2-a3").is_err());
+    assert_eq!(play(game(""), "a1-a2").matching_moves("a3-a2").len(), 1);
+    assert_eq!(play(game("safe = 2"), "a1-a2 a3-b3").matching_moves("a2-a3"), []);
     assert_eq!(play(game(""), "a1-a2 a3-b3 a2-a3").outcome().unwrap().to_string(), "White wins");
 }
 

@@ -41,7 +41,10 @@ fn start(body: &str) -> Game {
 #[track_caller]
 fn play(mut game: Game, moves: &str) -> Game {
     for text in moves.split_whitespace() {
-        game.play(game.find_move(text).unwrap()).unwrap();
+        let [step] = &game.matching_moves(text)[..] else {
+            panic!("`{text}` is not one of {:?}", game.list())
+        };
+        game.play(step.clone()).unwrap();
     }
     game
 }

@@ -131,12 +131,12 @@ impl StackPlan {
     fn check_size(&self, rules: &Rules) -> Result<()> {
         let instructions = rules.pieces[self.types[0]].blocks().flat_map(|block| block.instructions());
         let adds = instructions.filter(|instruction| matches!(instruction, Instruction::Add(_))).count();
-        if adds * code::INSTRUCTIONS_PER_HEIGHT * self.types.len().pow(2) <= limits::EXPANDED_ITEMS {
+        if adds * code::INSTRUCTIONS_PER_HEIGHT * self.types.len().pow(2) <= limits::STACK_INSTRUCTIONS {
             return Ok(());
         }
         let message = format!(
             "the moves of these stacks expand to more than {} instructions",
-            grouped(limits::EXPANDED_ITEMS)
+            grouped(limits::STACK_INSTRUCTIONS)
         );
         Err(limit_error(message, &self.span).hint("give the stack a lower `max`"))
     }

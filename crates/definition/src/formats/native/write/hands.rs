@@ -47,7 +47,8 @@ impl Writer<'_> {
         let directions =
             |along: &Vec<_>| List::new(along.iter().map(|&heading| self.direction(heading)).collect());
         let along = unless_default(&rule.along, &adjacent).map(|along| directions(along).into());
-        model::Surround { along, suicide: flag(rule.allows_suicide), ko: flag(rule.has_ko) }.into()
+        // A table without a key would not be printed.
+        model::Surround { along, suicide: flag(rule.allows_suicide), ko: Some(rule.has_ko) }.into()
     }
 
     fn type_name(&self, piece: PieceId) -> Located<model::Name> {
