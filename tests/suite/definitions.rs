@@ -145,6 +145,28 @@ fn a_definition_has_a_syntax_tree_and_an_expansion() {
 }
 
 #[test]
+fn what_zrf_cannot_express_is_refused_with_its_place() {
+    let text = TOML.replace("format = 1", "format = 2\nmove-limit = 40\nillegal = { gives-check = true }");
+    let file = RuleFile::from_text("game.toml", &text).unwrap();
+    let rules = Rules::load(file.default_variant()).unwrap();
+    let lines = |error: zrf::Error| Vec::from_iter(error.iter().map(|each| each.span().unwrap().line() as u64));
+    let [illegal, limit] = ["illegal", "move-limit"].map(|key| line_of(&text, key));
+
+    assert_eq!(lines(rules.to_zrf().unwrap_err()), [illegal, limit]);
+    assert_eq!(lines(file.default_variant().syntax().err().unwrap()), [illegal, limit]);
+    assert_eq!(lines(file.expanded(None).next().unwrap().unwrap_err()), [illegal, limit]);
+    assert_eq!(lines(rules.to_zrf_ignoring(zrf::ir::Ignored::ALL).unwrap_err()), [illegal]);
+}
+
+#[test]
+fn expand_leaves_out_a_move_limit_only_if_told_to() {
+    let sandbox = Sandbox::new().file("own.ini", "[own:gardner]\n");
+    let refused = sandbox.run(&["expand", "own.ini"]);
+    assert!(refused.stdout.is_empty() && refused.stderr.contains("--ignore move-limit"), "{}", refused.stderr);
+    assert!(sandbox.run(&["expand", "own.ini", "--ignore", "move-limit"]).stdout.contains("(game"));
+}
+
+#[test]
 fn printed_text_cannot_leave_its_string() {
     let prose = r#"x") (players Evil) ; \ $1"#;
     let text = TOML.replace(r#"title = "Small""#, &format!("title = '{prose}'\ndescription = '{prose}'"));
@@ -168,8 +190,11 @@ fn every_sample_plays_the_same_after_printing() {
             let path = entry.unwrap().path();
             if path.extension().is_some_and(|extension| extension == "zrf" || extension == "toml") {
                 let file = RuleFile::open(path).unwrap();
-                file.variants().for_each(assert_printed_rules_play_the_same);
-                checked += 1;
+                let is_printable = |variant: &Variant| Rules::load(*variant).unwrap().beyond_zrf().is_empty();
+ for variant in file.variants().filter(is_printable) {
+ assert_printed_rules_play_the_same(variant);
+ checked += 1;
+ }
             }
         }
     }

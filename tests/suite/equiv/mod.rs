@@ -1,5 +1,6 @@
 //! Comparing rule sets. All but `command` go through `zrf::equiv`, on a clock that makes them deterministic.
 
+mod beyond_zrf;
 mod command;
 mod corpus;
 mod counterexamples;
