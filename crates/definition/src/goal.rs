@@ -160,15 +160,4 @@ impl Definition {
         quantities
             .any(|quantity| matches!(quantity, Quantity::Pieces(count) if count.pieces.tells_apart(piece)))
     }
-
-    /// The rules of ending and legality that formats for chess variants have no general way to write, each as a noun
-    /// phrase. The goals, the move limit and the details of repetition are not among them.
-    pub fn unusual_endings(&self) -> Vec<(&'static str, Option<Span>)> {
-        let mut rules = Vec::new();
-        rules.extend(self.illegal.iter().map(|rule| ("a rule that makes moves illegal", rule.span.clone())));
-        rules.extend(self.check.iter().map(|rule| ("check on a piece that is not royal", rule.span.clone())));
-        rules.extend(self.counters.iter().map(|counter| ("a counter", counter.span.clone())));
-        rules.extend(self.score.iter().map(|score| ("the score", score.span.clone())));
-        rules
-    }
 }

@@ -123,34 +123,4 @@ impl Definition {
         paths.filter(|path| path.landing_zone().is_some_and(|zone| !zone.is_empty())).collect()
     }
 
-    /// The rules of hands, stacks and groups that other programs' formats are not written with.
-    pub fn unusual_pieces(&self) -> Vec<(&'static str, Option<Span>)> {
-        let mut found = Vec::new();
-        if self.hands.captures != Captures::Leave {
-            found.push(("captures that go to a hand", self.hands.span.clone()));
-        }
-        if self.hands.supplies_creation {
-            found.push(("a piece that enters from the hand as another moves", self.hands.span.clone()));
-        }
-        found
-            .extend(self.surround.iter().map(|rule| ("the capture of surrounded groups", rule.span.clone())));
-        for piece in &self.pieces {
-            let features = [
-                ("a limit on the drops on one file", piece.drops_per_file.is_some()),
-                ("stacks", piece.stack.is_some()),
-                ("sowing", piece.sowing.is_some()),
-                (
-                    "a castling with further rules",
-                    piece.castlings.iter().any(|castling| !castling.is_plain()),
-                ),
-            ];
-            found.extend(
-                features
-                    .into_iter()
-                    .filter(|&(_, is_used)| is_used)
-                    .map(|(name, _)| (name, piece.span.clone())),
-            );
-        }
-        found
-    }
 }

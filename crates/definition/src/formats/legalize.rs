@@ -7,7 +7,8 @@ use zrf_rules::RuleKind;
 
 use super::{
     Letters, Loss, LostRule, Written,
-    loss::{LEFT_OUT, PROGRAM_DECIDES},
+    features::{Feature, unwritable_feature_of, unwritable_features},
+loss::{LEFT_OUT, NO_NEAREST_GAME, PROGRAM_DECIDES},
     move_groups::MoveGroups,
 };
 use crate::{
@@ -40,14 +41,28 @@ pub(super) struct Legalizer {
 
 /// The reductions that all programs need.
 impl Legalizer {
-    pub fn new(original: &Definition, target: &Target) -> Self {
-        let mut legalizer = Self {
+    /// It fails, with those losses alone, if the program has no game that is near the definition.
+    pub fn new(original: &Definition, target: &Target) -> Result<Self, Vec<Loss>> {
+        let mut features = unwritable_features(original);
+        let as_loss = |Feature { rule, fallback, span }| {
+            Loss::of_rule(rule, format!("zrf writes no such rule for {}", target.program), fallback).at(span)
+        };
+        let obstacles: Vec<_> = features.extract_if(.., |feature| feature.fallback == NO_NEAREST_GAME).map(as_loss).collect();
+        if !obstacles.is_empty() {
+            return Err(obstacles);
+        }
+ let mut legalizer = Self {
             definition: original.clone(),
             letters: Letters::new(original),
             program: target.program,
             losses: Vec::new(),
         };
-        legalizer.crop_board(target);
+        features.into_iter().for_each(|feature| legalizer.record(as_loss(feature)));
+        for piece in &mut legalizer.definition.pieces {
+            piece.paths.retain(|path| unwritable_feature_of(path).is_none());
+            piece.castlings.retain(Castling::is_plain);
+        }
+ legalizer.crop_board(target);
         legalizer.simplify_turns(original);
         legalizer.remove_neutral_pieces(original);
         if !legalizer.letters.is_complete() {
@@ -59,15 +74,10 @@ impl Legalizer {
             );
         }
         legalizer.check_en_passant(original);
-        for (rule, span) in original.unusual_endings() {
-            legalizer.lose(rule, "has no such rule", LEFT_OUT, span);
-        }
+        
         for goal in original.goals.iter().filter(|goal| goal.holds_by_placement_at_start(original)) {
             let reason = "judges otherwise a goal that holds at the start";
-            legalizer.lose("a goal that is met already", reason, PROGRAM_DECIDES, goal.span.clone());
-        }
-        legalizer
-    }
+            legalizer.lose("a goal that is met already", reason, PROGRAM_DECIDES, goal.span.clone()); } Ok(legalizer) }
 
     /// Removes the extra squares, and shrinks a board that is too large.
     fn crop_board(&mut self, target: &Target) {
@@ -242,10 +252,10 @@ impl Legalizer {
     /// Whether captures can be forced. With a king, the programs force only those that are legal, unlike ZRF.
     pub fn keep_forced_captures(&mut self, king: Option<PieceId>) -> bool {
         let must_capture = self.definition.turns.must_capture;
-        if must_capture && king.is_some() {
-            self.lose("forced captures", "forces only captures that are legal", LEFT_OUT, None);
+        let is_alike = king.is_none() || self.definition.turns.forces_only_legal_moves;
+if must_capture && !is_alike { self.lose("forced captures", "forces only captures that are legal", LEFT_OUT, None);
         }
-        must_capture && king.is_none()
+        must_capture && is_alike
     }
 
     /// For a program in which `event` always has the verdict `fixed`.

@@ -5,6 +5,7 @@
 
 mod diagram;
 mod fairy;
+mod features;
 pub mod fen;
 mod legalize;
 mod letters;

@@ -22,7 +22,7 @@ const MAX_LAME_LEAP: u8 = 3;
 
 /// The moves of each piece for XBoard's `piece` command, or `None` unless they express the game exactly.
 pub fn for_xboard(definition: &Definition) -> Option<Vec<String>> {
-    let mut legalizer = Legalizer::new(definition, &XBOARD);
+    let mut legalizer = Legalizer::new(definition, &XBOARD).ok()?;
     let moves = moves_of_pieces(&mut legalizer, Dialect::XBoard);
     (legalizer.is_lossless() && definition.board.holes.is_empty()).then_some(moves)
 }

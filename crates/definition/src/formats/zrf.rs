@@ -46,7 +46,8 @@ fn loss_of(definition: &Definition, BeyondZrf { extension, span, kind }: BeyondZ
 fn span_of(definition: &Definition, extension: Extension) -> Option<Span> {
     let span = match extension {
         Extension::SharedPiece => definition.pieces.iter().find(|piece| piece.is_shared)?.span.as_ref(),
-        _ => None,
+        Extension::CaptureToHand | Extension::CreationFromStore => definition.hands.span.as_ref(),
+_ => None,
     };
     span.or(definition.spans.header.as_ref()).cloned()
 }
