@@ -13,7 +13,7 @@ use zrf_engine::{
 };
 use zrf_rules::{Extension, PieceType, Rules, Square, Table, interpreter::Position};
 
-use crate::{Matching, MatchingOverrides, SIDES, Side, matching::Place};
+use crate::{Matching, MatchingOverrides, SIDES, Side, matching::ProductSquare};
 
 /// The share of the time for the static analysis. The remainder is for sampling, in case it fails.
 const STATIC_ANALYSIS_SHARE: f64 = 0.9;
@@ -112,8 +112,8 @@ pub(crate) fn compared_places(
     rules: [&Rules; 2],
     analyses: &[Analysis; 2],
     overrides: &MatchingOverrides,
-) -> Table<Place, bool> {
-    let is_compared = |place: Place, side: Side| match matching.squares.member(place, side) {
+) -> Table<ProductSquare, bool> {
+    let is_compared = |place: ProductSquare, side: Side| match matching.squares.member(place, side) {
         None => false,
         Some(square) if matching.squares.is_shared(place) => analyses[side].is_visible(rules[side], square),
         // A move onto a square without a counterpart is a difference. Otherwise a matching would do the better, the

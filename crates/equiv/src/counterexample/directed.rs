@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     FailedObligation, ProofAttempt, Rule, SIDES, Side,
-    matching::Place,
+    matching::ProductSquare,
     proof::{Constraint, PartialState},
 };
 
@@ -137,7 +137,7 @@ impl<'p> DirectedSearch<'p> {
         invariant.places().map(|place| invariant.id_of(place, self.pieces_on(place, pair))).collect()
     }
 
-    fn pieces_on(&self, place: Place, pair: &PositionPair) -> [Option<Piece>; 2] {
+    fn pieces_on(&self, place: ProductSquare, pair: &PositionPair) -> [Option<Piece>; 2] {
         SIDES.map(|side| pair[side].squares[self.planner.domain.matching.squares.member(place, side)?])
     }
 }

@@ -10,7 +10,7 @@ use zrf_rules::{
 use crate::{
     Group, Matching, RepetitionMode, SIDES, Side,
     hash::hash,
-    matching::{MatchedOutcome, Place},
+    matching::{MatchedOutcome, ProductSquare},
     observed::Observed,
     proof::MoveKey,
 };
@@ -39,7 +39,7 @@ pub(crate) struct Lockstep {
     pub(super) games: [Game; 2],
     pub matching: Matching,
     /// The places that make up the visible board. A difference on any other counts only once it shows in play.
-    is_compared: Table<Place, bool>,
+    is_compared: Table<ProductSquare, bool>,
     pub(super) repetition: RepetitionMode,
     /// Whether repetition is compared, and some side gives it a result or a moment of its own.
     pub(super) has_repetition_goal: bool,
@@ -52,7 +52,7 @@ impl Lockstep {
     pub fn new(
         games: [Game; 2],
         matching: Matching,
-        is_compared: Table<Place, bool>,
+        is_compared: Table<ProductSquare, bool>,
         repetition: RepetitionMode,
     ) -> Self {
         let reads_last_move = games.iter().any(|game| game.rules().reads_last_move());
@@ -117,7 +117,7 @@ impl Lockstep {
         endpoints_under(&self.matching, side, step)
     }
 
-    pub(super) fn compared_place(&self, side: Side, square: Square) -> Option<Place> {
+    pub(super) fn compared_place(&self, side: Side, square: Square) -> Option<ProductSquare> {
         Some(self.matching.squares.of(side, square)).filter(|&place| self.is_compared[place])
     }
 
@@ -132,7 +132,7 @@ impl Lockstep {
     /// Whether a pair of steps has changed a square of the visible board that only one side has.
     pub(super) fn changes_unmatched_square(&self, before: &PositionPair, after: &PositionPair) -> bool {
         let squares = &self.matching.squares;
-        let changes = |place: Place, side: Side| {
+        let changes = |place: ProductSquare, side: Side| {
             let visible_piece = |pair: &PositionPair| {
                 let piece = pair[side].squares[squares.member(place, side)?]?;
                 Some(self.matching.visible_piece(side, piece))

@@ -11,7 +11,7 @@ use zrf_rules::{Id, Table};
 
 use crate::{
     hash::hash,
-    matching::Place,
+    matching::ProductSquare,
     proof::{Constraint, ContentId, PlanningDomain},
 };
 
@@ -20,10 +20,10 @@ const ACTION_COST: u32 = 4;
 /// Added for an action that breaks a part of the goal which already holds.
 const GOAL_UNDOING_COST: u32 = 30;
 
-pub(super) type Fact = (Place, ContentId);
+pub(super) type Fact = (ProductSquare, ContentId);
 
 /// What each place holds, if the domain knows that content.
-pub(super) type State = Table<Place, Option<ContentId>>;
+pub(super) type State = Table<ProductSquare, Option<ContentId>>;
 
 /// Indices into the domain's lists.
 type ActionIndex = u32;
@@ -32,7 +32,7 @@ type ConstraintIndex = u32;
 pub(super) struct Planner<'d> {
     pub domain: &'d PlanningDomain,
     /// For each fact, the constraints that it satisfies.
-    satisfied_by_fact: Table<Place, Vec<Vec<ConstraintIndex>>>,
+    satisfied_by_fact: Table<ProductSquare, Vec<Vec<ConstraintIndex>>>,
     /// For each constraint, the actions that have it as a precondition.
     actions_needing: Vec<Vec<ActionIndex>>,
 }
@@ -127,7 +127,7 @@ struct Exploration<'p> {
     planner: &'p Planner<'p>,
     seed: u64,
     goals_that_hold: Vec<&'p Constraint>,
-    supports: Table<Place, Vec<Option<Support>>>,
+    supports: Table<ProductSquare, Vec<Option<Support>>>,
     constraint_costs: Vec<Option<u32>>,
     actions: Vec<ActionProgress>,
     /// By cost, the cheapest first.

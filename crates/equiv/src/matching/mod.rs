@@ -26,8 +26,9 @@ pub use self::{
 };
 use crate::{SIDES, Side};
 
-/// A square of the combined board: a matched pair of squares, or a square of one side that has no counterpart.
-pub(crate) type Place = Group<Square>;
+/// A square of the product of both boards, or *place* for short: a matched pair of squares, or a square of one side
+/// that has no counterpart.
+pub(crate) type ProductSquare = Group<Square>;
 
 /// The correspondence between the names of two rule sets.
 #[derive(Clone, PartialEq)]

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Side,
-    matching::{Matching, Place},
+    matching::{Matching, ProductSquare},
 };
 
 /// Planning over more actions than this would take longer than playing at random.
@@ -22,7 +22,7 @@ const MAX_ACTIONS: usize = 300_000;
 /// A place has one of these contents.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Constraint {
-    pub place: Place,
+    pub place: ProductSquare,
     pub allowed: Vec<ContentId>,
 }
 
@@ -86,7 +86,7 @@ pub struct PlanningDomain {
 pub struct Action {
     /// Indices into the domain's constraints.
     pub preconditions: Vec<u32>,
-    pub effects: Vec<(Place, ContentId)>,
+    pub effects: Vec<(ProductSquare, ContentId)>,
 }
 
 impl PlanningDomain {

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Side,
-    matching::{Group, Place},
+    matching::{Group, ProductSquare},
     proof::symbolic::{Bit, Circuit, ContentId, Input},
 };
 
@@ -20,17 +20,17 @@ use crate::{
 #[derive(PartialEq, Eq, Hash)]
 pub enum Atom {
     /// One of these contents is in check: the obligation about check.
-    InCheck(Vec<(Place, Vec<ContentId>)>),
+    InCheck(Vec<(ProductSquare, Vec<ContentId>)>),
     /// The last move captured such a piece: pairing.
     Captured(Group<Player>, TypeKey),
     /// The sum with this index among the [`Atoms::sums`] is at least so much.
     AtLeast(usize, i128),
     /// The piece on a place is attacked, by any piece or by a selected one: the obligation about attack tests.
-    Attacked(Place, Option<SelectionId>, PendingId),
+    Attacked(ProductSquare, Option<SelectionId>, PendingId),
     /// The piece on a place attacks a selected one: the same.
-    Attacks(Place, SelectionId, PendingId),
+    Attacks(ProductSquare, SelectionId, PendingId),
     /// One group of the selected pieces touches each of the zones, or has all of them if there is no zone.
-    Connected(SelectionId, GraphId, Vec<BTreeSet<Place>>),
+    Connected(SelectionId, GraphId, Vec<BTreeSet<ProductSquare>>),
     /// The move in question has a property: pairing.
     Move(MoveProperty),
     /// The formula holds for some legal step: all the obligations about moves.
@@ -45,7 +45,7 @@ pub enum Atom {
 #[derive(PartialEq, Eq, Hash)]
 pub enum Chase {
     /// The class of each type that has one, and each player's home.
-    Shared(BTreeMap<Group<PieceType>, u32>, BTreeMap<Group<Player>, BTreeSet<Place>>),
+    Shared(BTreeMap<Group<PieceType>, u32>, BTreeMap<Group<Player>, BTreeSet<ProductSquare>>),
     OneSided(Side),
 }
 
@@ -58,10 +58,10 @@ pub enum MoveProperty {
     Promotion,
     Castling,
     Piece(TypeKey),
-    From(Place),
-    To(Place),
+    From(ProductSquare),
+    To(ProductSquare),
     /// Its ends are one of these pairs.
-    Between(BTreeSet<(Place, Place)>),
+    Between(BTreeSet<(ProductSquare, ProductSquare)>),
 }
 
 /// Piece types. Moves are compared by groups of merged types, so only a whole group is the same on both sides.
@@ -72,7 +72,7 @@ pub enum TypeKey {
 }
 
 /// Some of the pieces on the board: for each place that may hold one, when it does.
-pub type Selection = BTreeMap<Place, Bit>;
+pub type Selection = BTreeMap<ProductSquare, Bit>;
 
 /// The neighbours of each square, in the order of the places. If some link has no way back, a flood fill may depend on
 /// where it starts, and they are in the order of one side's squares.
@@ -84,9 +84,9 @@ pub struct Graph {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Vertex {
-    pub place: Place,
+    pub place: ProductSquare,
     pub is_live: bool,
-    pub neighbours: BTreeSet<Place>,
+    pub neighbours: BTreeSet<ProductSquare>,
 }
 
 /// An index into [`Atoms::selections`].

@@ -13,7 +13,7 @@ use super::{
     atoms::{Atom, Chase, MoveProperty, TypeKey},
 };
 use crate::{
-    matching::Place,
+    matching::ProductSquare,
     proof::{StopReason, symbolic::Bit},
 };
 
@@ -102,11 +102,11 @@ impl GoalEncoder<'_, '_> {
         self.state.atoms.bit(&mut self.state.circuit, atom)
     }
 
-    pub(super) fn place(&self, square: Square) -> Place {
+    pub(super) fn place(&self, square: Square) -> ProductSquare {
         self.state.matching.squares.of(self.side, square)
     }
 
-    fn zone(&self, zone: Zone, player: Player) -> BTreeSet<Place> {
+    fn zone(&self, zone: Zone, player: Player) -> BTreeSet<ProductSquare> {
         self.rules.board.squares_in(Region::Zone(zone), player).map(|square| self.place(square)).collect()
     }
 
@@ -233,7 +233,7 @@ impl GoalEncoder<'_, '_> {
     }
 
     /// Each square, with each that one of the steps leads to when it is repeated.
-    fn ends_along(&self, steps: &[Step], player: Player) -> BTreeSet<(Place, Place)> {
+    fn ends_along(&self, steps: &[Step], player: Player) -> BTreeSet<(ProductSquare, ProductSquare)> {
         let (board, mut ends) = (&self.rules.board, BTreeSet::new());
         for from in self.rules.names.squares.ids() {
             for &step in steps {

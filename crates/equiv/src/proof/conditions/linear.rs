@@ -9,7 +9,7 @@ use zrf_rules::{Id, Player};
 
 use super::atoms::{Atom, GraphId, TypeKey};
 use crate::{
-    matching::{Group, Place},
+    matching::{Group, ProductSquare},
     proof::symbolic::{Bit, ContentId, SymbolicState},
 };
 
@@ -33,7 +33,7 @@ pub enum Number {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Quantity {
     /// 1 if the place has this content, and otherwise 0.
-    Content(Place, ContentId),
+    Content(ProductSquare, ContentId),
     /// 1 if the formula holds, and otherwise 0.
     Indicator(Bit),
     /// An index into [`Atoms::numbers`](super::Atoms::numbers).
@@ -80,7 +80,7 @@ impl Linear {
     }
 
     /// Adds what a place counts for. There is a weight for each of its contents, in order.
-    pub fn add_place(&mut self, place: Place, weights: &[i32]) {
+    pub fn add_place(&mut self, place: ProductSquare, weights: &[i32]) {
         let first = weights.first().copied().map_or(0, i128::from);
         self.constant += first;
         for (index, &weight) in weights.iter().enumerate() {
@@ -193,7 +193,7 @@ enum Extreme {
 /// A part of a sum that has a least and a greatest value.
 enum Summand {
     /// With the weight of each of its contents.
-    Place(Place, Vec<i128>),
+    Place(ProductSquare, Vec<i128>),
     Indicator(Bit, i128),
 }
 

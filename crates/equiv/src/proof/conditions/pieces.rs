@@ -8,11 +8,11 @@ use super::{
     GoalEncoder, Linear,
     atoms::{Atom, Graph, GraphId, Selection, SelectionId, Vertex},
 };
-use crate::{matching::Place, proof::symbolic::Bit};
+use crate::{matching::ProductSquare, proof::symbolic::Bit};
 
 /// The pieces that pass a filter on one place.
 struct Candidates {
-    place: Place,
+    place: ProductSquare,
     /// For each content of the place, in order.
     weights: Vec<i32>,
     /// The part of the filter that the content does not decide.
@@ -29,7 +29,7 @@ impl GoalEncoder<'_, '_> {
         total
     }
 
-    fn weights_on(&self, place: Place, weight_of: &dyn Fn(Piece) -> i32) -> Vec<i32> {
+    fn weights_on(&self, place: ProductSquare, weight_of: &dyn Fn(Piece) -> i32) -> Vec<i32> {
         self.state
             .invariant
             .domain(place)
@@ -73,7 +73,7 @@ impl GoalEncoder<'_, '_> {
             let passes = tracked.is_none_or(|(attribute, value)| piece.has(attribute) == value);
             if passes { material.weight(rules, player, piece.owner, piece.kind) } else { 0 }
         };
-        let attack_on: Option<Box<dyn Fn(Place) -> Atom>> = match attack {
+        let attack_on: Option<Box<dyn Fn(ProductSquare) -> Atom>> = match attack {
             None => None,
             Some(AttackRelation::Attacked) => Some(Box::new(|place| Atom::Attacked(place, None, pending))),
             Some(AttackRelation::AttackedBy(attackers)) => {

@@ -10,7 +10,7 @@ use super::{
     linear::Number,
 };
 use crate::{
-    matching::Place,
+    matching::ProductSquare,
     proof::{
         StopReason,
         symbolic::{Bit, Circuit},
@@ -133,7 +133,7 @@ impl GoalEncoder<'_, '_> {
     }
 
     /// One more than the index of an end of the move, or 0 if there is none.
-    fn square_number(&mut self, is_end: fn(Place) -> MoveProperty) -> Linear {
+    fn square_number(&mut self, is_end: fn(ProductSquare) -> MoveProperty) -> Linear {
         let mut number = Linear::default();
         if self.moment.has_move {
             for square in self.rules.names.squares.ids() {

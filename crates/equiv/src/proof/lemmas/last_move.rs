@@ -11,7 +11,7 @@ use zrf_rules::MoveType;
 
 use super::transient;
 use crate::{
-    matching::{Place, PlayerSet},
+    matching::{ProductSquare, PlayerSet},
     proof::{
         moves::{self, MoveKey},
         product::{MovePair, PairId, ProductSystem, turns::TurnContext},
@@ -33,7 +33,7 @@ pub struct LastMove {
     /// The move types with which it went on, if it is known to have been a partial move.
     pub continuation: Option<[Option<MoveType>; 2]>,
     /// A place on which an attack test may have put a hypothetical victim since.
-    pub overwritten: Option<Place>,
+    pub overwritten: Option<ProductSquare>,
 }
 
 impl LastMove {
@@ -59,8 +59,8 @@ impl LastMove {
 /// The ends of the last move, as far as a model gives them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Ends {
-    from: Option<Place>,
-    to: Option<Place>,
+    from: Option<ProductSquare>,
+    to: Option<ProductSquare>,
 }
 
 impl Ends {
@@ -180,7 +180,7 @@ fn postcondition(
     state: &mut SymbolicState,
     system: &ProductSystem,
     id: PairId,
-    overwritten: Option<Place>,
+    overwritten: Option<ProductSquare>,
     budget: Budget,
 ) -> Bit {
     let pair = &system.pairs[id];
@@ -225,7 +225,7 @@ fn postcondition(
 }
 
 /// For each victim that an attack test may put on a place: that it is there.
-fn hypothetical_victims(state: &mut SymbolicState, system: &ProductSystem, place: Place) -> Vec<Bit> {
+fn hypothetical_victims(state: &mut SymbolicState, system: &ProductSystem, place: ProductSquare) -> Vec<Bit> {
     let tests = system.attack_tests.iter().filter(|test| test.place == place);
     let victims = tests.filter_map(|test| state.invariant.id_of(place, test.victim?));
     victims.map(|id| state.circuit.input(Input::Holds(place, Predicate::Is(id)))).collect()

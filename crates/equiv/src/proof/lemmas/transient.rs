@@ -15,7 +15,7 @@ use zrf_rules::{Attribute, Rules};
 use super::last_move::LastMove;
 use crate::{
     SIDES, Side, Topic,
-    matching::Place,
+    matching::ProductSquare,
     proof::{
         Cause, StopReason,
         limits::Limits,
@@ -219,7 +219,7 @@ impl WeakestPrecondition<'_, '_> {
         Some(if formula.is_negated() { !rewritten } else { rewritten })
     }
 
-    fn of_predicate(&mut self, place: Place, predicate: Predicate) -> Option<Bit> {
+    fn of_predicate(&mut self, place: ProductSquare, predicate: Predicate) -> Option<Bit> {
         let (state, mut cases) = (&mut *self.state, Vec::new());
         for case in self.played.value_after(place) {
             let holds = match predicate {

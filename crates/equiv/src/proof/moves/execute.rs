@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     Side,
-    matching::Place,
+    matching::ProductSquare,
     proof::symbolic::{Bit, Circuit, Predicate, SymbolicPiece, SymbolicState},
 };
 
@@ -213,7 +213,7 @@ pub(super) fn first_existing<'l>(
 #[derive(Clone)]
 struct Successor {
     side: Side,
-    updates: BTreeMap<Place, Cases>,
+    updates: BTreeMap<ProductSquare, Cases>,
     events: Vec<Event>,
 }
 
@@ -244,7 +244,7 @@ impl Successor {
     fn apply(
         &mut self,
         state: &mut SymbolicState,
-        place: Place,
+        place: ProductSquare,
         effect: Effect,
         condition: Bit,
     ) -> Result<(), TooLarge> {
@@ -283,7 +283,7 @@ impl Successor {
     fn update(
         &mut self,
         circuit: &mut Circuit,
-        place: Place,
+        place: ProductSquare,
         condition: Bit,
         change: &dyn Fn(SymbolicPiece) -> SymbolicPiece,
     ) -> Result<Cases, TooLarge> {

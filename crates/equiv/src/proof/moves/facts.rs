@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Side,
-    matching::Place,
+    matching::ProductSquare,
     observed::ObservedFacts,
     proof::symbolic::{Bit, Predicate, SymbolicState},
 };
@@ -116,7 +116,7 @@ impl MoveParts<'_> {
     }
 
     /// When one of these places, under its condition, holds a piece that does not move.
-    fn hits_bystander(&self, state: &mut SymbolicState, targets: Vec<(Place, Bit)>) -> Bit {
+    fn hits_bystander(&self, state: &mut SymbolicState, targets: Vec<(ProductSquare, Bit)>) -> Bit {
         let mut hits = Vec::new();
         for (place, condition) in targets {
             if self.legs.iter().all(|leg| leg.ends.from != Some(place)) {

@@ -13,7 +13,7 @@ use zrf_rules::{BlockId, MoveType, Square, interpreter::Piece};
 use super::{SymbolicMove, execute::Execution, guard, notation::Notations, path_conditions, rule_of};
 use crate::{
     Rule, SIDES, Side,
-    matching::{Group, Place},
+    matching::{Group, ProductSquare},
     proof::{
         Cause, StopReason,
         limits::Limits,
@@ -46,7 +46,7 @@ pub struct BlockRun {
 pub fn block_runs(
     state: &SymbolicState,
     paired_blocks: Option<&PairedBlocks>,
-    place: Option<Place>,
+    place: Option<ProductSquare>,
     content: Content,
 ) -> Vec<BlockRun> {
     let (squares, mut runs) = (&state.matching.squares, Vec::new());
@@ -90,7 +90,7 @@ pub struct MoveGenerator<'g> {
     /// The attack tests that both sides can ask.
     shared_attack_tests: BTreeSet<AttackTest>,
     /// Places that a rule was unrolled for as if they never changed.
-    assumed_constant: Vec<(Place, Rule)>,
+    assumed_constant: Vec<(ProductSquare, Rule)>,
     move_count: usize,
     /// Once a block has been too large the proof has failed, and the others get only the usual fuel.
     has_exceeded_fuel: bool,
@@ -246,7 +246,7 @@ impl<'g> MoveGenerator<'g> {
         &mut self,
         state: &SymbolicState,
         mover: &Mover,
-        place: Place,
+        place: ProductSquare,
         move_type: Option<Group<MoveType>>,
         is_defence: bool,
     ) -> Input {

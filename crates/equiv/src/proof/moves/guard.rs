@@ -10,7 +10,7 @@ use zrf_rules::Player;
 
 use super::path_conditions::GuardedMove;
 use crate::{
-    matching::{Group, Place},
+    matching::{Group, ProductSquare},
     proof::symbolic::{Bit, Circuit, Gate, Input, Predicate, SymbolicState},
 };
 
@@ -60,7 +60,7 @@ fn may_merge(diagrams: &Diagrams, one: &GuardedMove, other: &GuardedMove) -> boo
 /// A guard as a conjunction. Both lists are sorted.
 struct NormalGuard {
     /// Which of empty, friend and enemy it allows on some places.
-    allowed: SmallVec<[(Place, Colours); 8]>,
+    allowed: SmallVec<[(ProductSquare, Colours); 8]>,
     other_conjuncts: Vec<Bit>,
 }
 
@@ -82,7 +82,7 @@ impl NormalGuard {
 
     /// Becomes the disjunction of itself and another guard, if they differ in what they allow on just one place.
     fn absorb(&mut self, other: &Self) -> bool {
-        let place = |&(place, _): &(Place, Colours)| place;
+        let place = |&(place, _): &(ProductSquare, Colours)| place;
         if self.other_conjuncts != other.other_conjuncts
             || !self.allowed.iter().map(place).eq(other.allowed.iter().map(place))
         {
@@ -124,7 +124,7 @@ fn as_square_test(
     bit: Bit,
     mover: Group<Player>,
     depth: usize,
-) -> Option<(Place, Colours)> {
+) -> Option<(ProductSquare, Colours)> {
     let (place, accepted) = match circuit.gate(bit) {
         Gate::Input(Input::Holds(place, Predicate::Empty)) => (place, Colours::EMPTY),
         Gate::Input(Input::Holds(place, Predicate::Owner(owner))) if owner == mover => {

@@ -19,14 +19,14 @@ use zrf_rules::{BlockId, MoveType, Rules, program::Continuation};
 pub use self::facts::SymbolicFacts;
 use self::notation::{NotationFootprint, NotationId};
 use super::symbolic::{Bit, SymbolicPiece};
-use crate::{Rule, Side, Topic, matching::Place};
+use crate::{Rule, Side, Topic, matching::ProductSquare};
 
 /// Where a move is picked up and put down: the ends of its key leg. Only moves with equal keys are paired.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MoveKey {
     /// `None` for a drop.
-    pub from: Option<Place>,
-    pub to: Place,
+    pub from: Option<ProductSquare>,
+    pub to: ProductSquare,
 }
 
 impl MoveKey {
@@ -62,10 +62,10 @@ pub struct SymbolicMove {
     /// How its chain goes on, if it is a partial move.
     pub continuation: Option<Continuation>,
     /// The places that it may write, in order.
-    pub updates: Vec<(Place, Cases)>,
+    pub updates: Vec<(ProductSquare, Cases)>,
     pub events: Vec<Event>,
     /// The places that it attacks, by landing or capturing there, each with a condition.
-    pub attacks: SmallVec<[(Place, Bit); 1]>,
+    pub attacks: SmallVec<[(ProductSquare, Bit); 1]>,
     /// Set only if the rules of both sides ask for some of them.
     pub facts: Option<Box<SymbolicFacts>>,
     /// How many pieces it takes from the reserve.
@@ -112,7 +112,7 @@ impl SymbolicMove {
         self.events.iter().any(|event| event.kind == kind)
     }
 
-    pub fn value_after(&self, place: Place) -> Cases {
+    pub fn value_after(&self, place: ProductSquare) -> Cases {
         match self.updates.binary_search_by_key(&place, |&(place, _)| place) {
             Ok(index) => self.updates[index].1.clone(),
             Err(_) => always(SymbolicPiece::on(place)),
@@ -126,7 +126,7 @@ pub fn rule_of(rules: [&Rules; 2], side: Side, block: BlockId) -> Rule {
 }
 
 /// The places that either move may write.
-pub fn written_places(moves: [&SymbolicMove; 2]) -> BTreeSet<Place> {
+pub fn written_places(moves: [&SymbolicMove; 2]) -> BTreeSet<ProductSquare> {
     moves.iter().flat_map(|each| &each.updates).map(|&(place, _)| place).collect()
 }
 

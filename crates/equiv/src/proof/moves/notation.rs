@@ -10,7 +10,7 @@ use zrf_rules::{Id, MoveType, PieceType, interpreter::Effect};
 use super::path_conditions::GuardedEffect;
 use crate::{
     Side,
-    matching::{Group, Matching, Place},
+    matching::{Group, Matching, ProductSquare},
     proof::symbolic::Bit,
 };
 
@@ -22,15 +22,15 @@ pub struct NotationId(usize);
 /// The places that the notation of a move names. Two moves can be written alike only if these are compatible.
 pub struct NotationFootprint {
     /// Sorted.
-    pub always_named: Vec<Place>,
+    pub always_named: Vec<ProductSquare>,
     /// Sorted.
-    pub possibly_named: Vec<Place>,
+    pub possibly_named: Vec<ProductSquare>,
     /// Where the piece that it copies stands, which the notation leaves out.
-    pub copied_from: Option<Place>,
+    pub copied_from: Option<ProductSquare>,
 }
 
 impl NotationFootprint {
-    pub fn may_name(&self, place: Place) -> bool {
+    pub fn may_name(&self, place: ProductSquare) -> bool {
         self.possibly_named.binary_search(&place).is_ok()
     }
 
@@ -44,7 +44,7 @@ impl NotationFootprint {
 /// All that the notation of a move depends on, in terms that both sides share.
 #[derive(PartialEq, Eq, Hash)]
 struct Notation {
-    legs: Vec<(Place, Place)>,
+    legs: Vec<(ProductSquare, ProductSquare)>,
     effects: Vec<EffectNotation>,
     is_copy: bool,
     continuation: Option<Option<Group<MoveType>>>,
@@ -53,7 +53,7 @@ struct Notation {
 
 #[derive(PartialEq, Eq, Hash)]
 struct EffectNotation {
-    place: Place,
+    place: ProductSquare,
     kind: Discriminant<Effect>,
     operands: [usize; 2],
     condition: Bit,

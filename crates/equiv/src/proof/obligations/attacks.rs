@@ -11,7 +11,7 @@ use zrf_rules::{BlockId, MoveType, Player};
 use super::{Obligation, Obligations};
 use crate::{
     SIDES, Side, Topic,
-    matching::{Group, Place},
+    matching::{Group, ProductSquare},
     proof::{
         StopReason,
         lemmas::last_move::LastMove,
@@ -28,7 +28,7 @@ use crate::{
 pub struct AttackTest {
     /// The type that the attacking moves are limited to, if any.
     pub move_type: Option<Group<MoveType>>,
-    pub place: Place,
+    pub place: ProductSquare,
     /// The piece that the test puts on the place, unless a suitable one is there. `None` if it puts none there,
     /// or if the invariant already allows every piece.
     pub victim: Option<Content>,
@@ -37,7 +37,7 @@ pub struct AttackTest {
 /// Something that a move does which the other side must do too.
 struct Threat {
     /// The place that it attacks. `None` stands for merely having the move.
-    target: Option<Place>,
+    target: Option<ProductSquare>,
     condition: Bit,
 }
 
@@ -45,7 +45,7 @@ struct Threat {
 type ThreatsOf<'f> = &'f dyn Fn(&mut SymbolicState, &Mover, Side, &SymbolicMove) -> Vec<Threat>;
 
 /// For each place, the contents that are royal, with their owners.
-type Royals = BTreeMap<Place, Vec<(ContentId, Group<Player>)>>;
+type Royals = BTreeMap<ProductSquare, Vec<(ContentId, Group<Player>)>>;
 
 /// The same pieces are royal, and each piece attacks the same of them.
 pub fn require_equal_checks(
@@ -58,7 +58,7 @@ pub fn require_equal_checks(
     if royals.is_empty() {
         return Ok(());
     }
-    let has_enemy_royal = |state: &mut SymbolicState, place: Place, attacker: Group<Player>| {
+    let has_enemy_royal = |state: &mut SymbolicState, place: ProductSquare, attacker: Group<Player>| {
         let enemies = royals.get(&place).into_iter().flatten().filter(|&&(_, owner)| owner != attacker);
         let cases: Vec<_> = enemies.map(|&(id, _)| state.holds(place, Predicate::Is(id))).collect();
         state.circuit.any(cases)
@@ -139,7 +139,7 @@ pub fn require_equal_attack_tests(
     obligations: &mut Obligations,
     limits: Limits,
 ) -> Result<(), StopReason> {
-    let mut tested_places = BTreeMap::<_, BTreeSet<Place>>::new();
+    let mut tested_places = BTreeMap::<_, BTreeSet<ProductSquare>>::new();
     for test in &system.attack_tests {
         tested_places.entry(test.move_type).or_default().insert(test.place);
         let Some(victim) = test.victim else { continue };
@@ -155,7 +155,7 @@ pub fn require_equal_attack_tests(
     }
     for (move_type, places) in tested_places {
         let move_types = SIDES.map(|side| state.matching.move_types.member(move_type?, side));
-        let has_enemy = |state: &mut SymbolicState, place: Place, attacker: Group<Player>| {
+        let has_enemy = |state: &mut SymbolicState, place: ProductSquare, attacker: Group<Player>| {
             if !places.contains(&place) {
                 return Bit::FALSE;
             }
@@ -177,7 +177,7 @@ pub fn require_equal_attack_tests(
 fn attacks_on_victims(
     state: &mut SymbolicState,
     attack: &SymbolicMove,
-    has_victim: &dyn Fn(&mut SymbolicState, Place) -> Bit,
+    has_victim: &dyn Fn(&mut SymbolicState, ProductSquare) -> Bit,
 ) -> Vec<Threat> {
     let mut threats = Vec::new();
     for &(place, is_attacked) in &attack.attacks {
@@ -210,7 +210,7 @@ fn require_equal_threats(
         limits.check(state, obligations)?;
         let threats =
             state.assuming(mover.known_content(), |state| threats_by_target(state, mover, threats_of));
-        let mut batches = BTreeMap::<Option<Place>, Vec<Obligation>>::new();
+        let mut batches = BTreeMap::<Option<ProductSquare>, Vec<Obligation>>::new();
         for (target, threats) in threats {
             let overwritten = if victims == Victims::Hypothetical { target } else { None };
             let batch = batches.entry(overwritten).or_default();
@@ -234,7 +234,7 @@ fn require_equal_threats(
 }
 
 /// For each target and side, the condition of each threat and the block that makes it.
-type ThreatsByTarget = BTreeMap<Option<Place>, [Vec<(Bit, BlockId)>; 2]>;
+type ThreatsByTarget = BTreeMap<Option<ProductSquare>, [Vec<(Bit, BlockId)>; 2]>;
 
 fn threats_by_target(state: &mut SymbolicState, mover: &Mover, threats_of: ThreatsOf) -> ThreatsByTarget {
     let mut threats = ThreatsByTarget::new();

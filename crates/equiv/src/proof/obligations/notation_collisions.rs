@@ -17,7 +17,7 @@ use zrf_rules::{Player, Rules, program::Block};
 use super::{Obligation, Obligations, chance};
 use crate::{
     SIDES, Side,
-    matching::{Group, Place},
+    matching::{Group, ProductSquare},
     observed::Observed,
     proof::{
         StopReason,
@@ -159,7 +159,7 @@ pub fn require_same_order(
 fn ambiguous_moves(
     system: &ProductSystem,
     side: Side,
-) -> BTreeMap<(Group<Player>, Place), Vec<AmbiguousMove<'_>>> {
+) -> BTreeMap<(Group<Player>, ProductSquare), Vec<AmbiguousMove<'_>>> {
     let mut by_place = BTreeMap::<_, Vec<_>>::new();
     for (id, mover) in system.movers.iter() {
         for (index, symbolic) in mover.moves[side].iter().enumerate() {

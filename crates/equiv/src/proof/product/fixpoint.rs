@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     SIDES, Side, Topic,
-    matching::Place,
+    matching::ProductSquare,
     proof::{
         FailFast, StopReason,
         lemmas::{
@@ -148,7 +148,7 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
     }
 
     /// The proof has failed on this place. To find the other rules that differ, it goes on as if the sides agreed.
-    fn allow_either_setup(&mut self, place: Place, content: Content) -> Result<(), StopReason> {
+    fn allow_either_setup(&mut self, place: ProductSquare, content: Content) -> Result<(), StopReason> {
         let matching = self.state.matching;
         self.allow(place, [None, None])?;
         for side in SIDES {
@@ -163,7 +163,7 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
         Ok(())
     }
 
-    fn allow(&mut self, place: Place, content: Content) -> Result<(), StopReason> {
+    fn allow(&mut self, place: ProductSquare, content: Content) -> Result<(), StopReason> {
         if let Some(id) = self.state.invariant.insert(place, content) {
             self.add_movers(Some((place, id)), self.state.invariant.content(place, id));
         }
@@ -181,7 +181,7 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
     }
 
     /// Adds a content of a place, or of the reserve, for each player who may move it and has a block to run.
-    fn add_movers(&mut self, on_board: Option<(Place, ContentId)>, content: Content) {
+    fn add_movers(&mut self, on_board: Option<(ProductSquare, ContentId)>, content: Content) {
         let (place, state) = (on_board.map(|(place, _)| place), &mut *self.state);
         let Some(own) = state.owner_of(&content).filter(|_| !transient::is_flagged(state, &content)) else {
             return;

@@ -30,7 +30,7 @@ use super::{
 };
 use crate::{
     SIDES,
-    matching::{Group, Matching, Place},
+    matching::{Group, Matching, ProductSquare},
 };
 
 /// Identifies a [`Mover`] within the system.
@@ -64,7 +64,7 @@ impl Id for PairId {
 /// A content that the invariant allows on a place, or a pair of pieces in reserve, and that has blocks to run.
 pub struct Mover {
     /// `None` in the reserve.
-    pub place: Option<Place>,
+    pub place: Option<ProductSquare>,
     pub content: Content,
     /// As whom its blocks run: its owner, or for a shared piece any player who moves it.
     pub owner: Group<Player>,
@@ -95,7 +95,7 @@ impl Mover {
     }
 
     /// What the formulas of its moves take as known.
-    pub fn known_content(&self) -> Option<(Place, Content)> {
+    pub fn known_content(&self) -> Option<(ProductSquare, Content)> {
         self.place.map(|place| (place, self.content))
     }
 }

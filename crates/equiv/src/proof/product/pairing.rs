@@ -14,7 +14,7 @@ use zrf_rules::Player;
 use super::{MovePair, Mover, MoverId, ProductSystem, turns::TurnContext};
 use crate::{
     SIDES, Side, Topic,
-    matching::{Group, Matching, Place},
+    matching::{Group, Matching, ProductSquare},
     observed::has_illegal_moves,
     proof::{
         StopReason,
@@ -177,7 +177,7 @@ impl Cover<'_> {
 /// Ranks the candidates for a partner. Two moves may look alike and leave different hidden state, and pairing them
 /// crosswise would put contents in the invariant that make later obligations fail.
 fn hidden_differences(matching: &Matching, moves: [&SymbolicMove; 2]) -> usize {
-    let differs = |&place: &Place| {
+    let differs = |&place: &ProductSquare| {
         let [a, b] = moves.map(|each| each.value_after(place));
         let are_alike = |(a, b): (&Case, &Case)| SymbolicPiece::are_made_alike(matching, [a.piece, b.piece]);
         a.len() != b.len() || !a.iter().zip(&b).all(are_alike)

@@ -5,7 +5,7 @@
 use super::{PairId, ProductSystem};
 use crate::{
     SIDES,
-    matching::Place,
+    matching::ProductSquare,
     proof::{
         moves::{self, always},
         symbolic::{Bit, Content, ContentId, SymbolicPiece, SymbolicState, predicates_by_place},
@@ -18,7 +18,7 @@ pub struct Transfer {
     pub pair: PairId,
     /// It includes the guard of the pair.
     pub condition: Bit,
-    pub place: Place,
+    pub place: ProductSquare,
     /// Empty on a side that does not have the place.
     pub pieces: [SymbolicPiece; 2],
 }
@@ -27,7 +27,7 @@ pub struct Transfer {
 pub struct Image {
     pub content: Content,
     /// For each side, where the piece comes from and what that place held. `None` for the mover or a constant.
-    pub origins: [Option<(Place, ContentId)>; 2],
+    pub origins: [Option<(ProductSquare, ContentId)>; 2],
 }
 
 impl Transfer {
@@ -60,7 +60,7 @@ impl Transfer {
     }
 
     /// The places, other than the mover's, that its pieces come from. If there are none, its image is fixed.
-    pub fn other_origins(&self, system: &ProductSystem) -> [Option<Place>; 2] {
+    pub fn other_origins(&self, system: &ProductSystem) -> [Option<ProductSquare>; 2] {
         let mover = &system.movers[system.pairs[self.pair].mover];
         self.pieces.map(|piece| piece.origin().filter(|&origin| Some(origin) != mover.place))
     }
@@ -73,7 +73,7 @@ impl Transfer {
             (None, None) => Default::default(),
             _ => predicates_by_place(&state.circuit.implied_cube(self.condition)),
         };
-        let choices = |origin: Option<Place>| -> Vec<Option<(Place, ContentId)>> {
+        let choices = |origin: Option<ProductSquare>| -> Vec<Option<(ProductSquare, ContentId)>> {
             let Some(origin) = origin else { return vec![None] };
             let required = required.get(&origin).map_or(&[][..], Vec::as_slice);
             state.contents_satisfying(origin, required).map(|id| Some((origin, id))).collect()

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use zrf_rules::{Id, Table, interpreter::Piece};
 
-use crate::matching::Place;
+use crate::matching::ProductSquare;
 
 /// What stands on a place in A and in B. A place that only one side has is empty on the other.
 ///
@@ -30,7 +30,7 @@ impl Id for ContentId {
 }
 
 pub struct Invariant {
-    domains: Table<Place, IndexSet<Content, FxBuildHasher>>,
+    domains: Table<ProductSquare, IndexSet<Content, FxBuildHasher>>,
     tracks_attributes: bool,
     size: usize,
 }
@@ -55,7 +55,7 @@ impl Invariant {
     }
 
     /// Allows a content on a place. Returns its id if it is new.
-    pub fn insert(&mut self, place: Place, content: Content) -> Option<ContentId> {
+    pub fn insert(&mut self, place: ProductSquare, content: Content) -> Option<ContentId> {
         let content = self.abstraction(content);
         let (index, is_new) = self.domains[place].insert_full(content);
         self.size += usize::from(is_new);
@@ -63,23 +63,23 @@ impl Invariant {
     }
 
     /// `None` if the content is not allowed on the place.
-    pub fn id_of(&self, place: Place, content: Content) -> Option<ContentId> {
+    pub fn id_of(&self, place: ProductSquare, content: Content) -> Option<ContentId> {
         self.domains[place].get_index_of(&self.abstraction(content)).map(ContentId::from_index)
     }
 
-    pub fn content(&self, place: Place, id: ContentId) -> Content {
+    pub fn content(&self, place: ProductSquare, id: ContentId) -> Content {
         self.domains[place][id.index()]
     }
 
-    pub fn places(&self) -> impl Iterator<Item = Place> + use<> {
+    pub fn places(&self) -> impl Iterator<Item = ProductSquare> + use<> {
         self.domains.ids()
     }
 
-    pub fn domain(&self, place: Place) -> impl Iterator<Item = (ContentId, &Content)> {
+    pub fn domain(&self, place: ProductSquare) -> impl Iterator<Item = (ContentId, &Content)> {
         self.domains[place].iter().enumerate().map(|(index, content)| (ContentId::from_index(index), content))
     }
 
-    pub fn domain_size(&self, place: Place) -> usize {
+    pub fn domain_size(&self, place: ProductSquare) -> usize {
         self.domains[place].len()
     }
 

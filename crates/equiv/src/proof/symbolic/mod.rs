@@ -22,7 +22,7 @@ pub use self::{
 use super::{Method, StopReason, conditions::Atoms, lemmas::transient, product::PairId};
 use crate::{
     SIDES, Side,
-    matching::{Group, Matching, Place},
+    matching::{Group, Matching, ProductSquare},
     observed::Observed,
 };
 
@@ -33,13 +33,13 @@ const MAX_INVARIANT_SIZE: usize = 4_000_000;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Input {
     /// The content of a place satisfies a predicate. The invariant constrains these.
-    Holds(Place, Predicate),
+    Holds(ProductSquare, Predicate),
     /// An attribute of the piece on a place, where the invariant does not track attributes.
-    UntrackedAttribute(Place, Group<Attribute>),
+    UntrackedAttribute(ProductSquare, Group<Attribute>),
     /// Where the last move began: `None` for a drop. At most one of these holds.
-    LastFrom(Option<Place>),
+    LastFrom(Option<ProductSquare>),
     /// Where the last move ended. At most one of these holds.
-    LastTo(Place),
+    LastTo(ProductSquare),
     /// The last move was this pair. It labels a case of a lemma, so that a counterexample can name the move.
     LastPair(PairId),
     /// An uninterpreted `attacked?` or `defended?`. Tests that ask the same have the same number.
@@ -62,7 +62,7 @@ pub enum Predicate {
 }
 
 /// The values that a cube gives to the predicates of each place.
-pub fn predicates_by_place(cube: &[(Input, bool)]) -> BTreeMap<Place, Vec<(Predicate, bool)>> {
+pub fn predicates_by_place(cube: &[(Input, bool)]) -> BTreeMap<ProductSquare, Vec<(Predicate, bool)>> {
     let mut places = BTreeMap::<_, Vec<_>>::new();
     for &(input, value) in cube {
         if let Input::Holds(place, predicate) = input {
@@ -87,7 +87,7 @@ pub struct SymbolicState<'a> {
     /// places, which [`transient`] then checks.
     pub transient: Option<[Attribute; 2]>,
     /// See [`assuming`](Self::assuming).
-    known: Option<(Place, Content)>,
+    known: Option<(ProductSquare, Content)>,
 }
 
 impl<'a> SymbolicState<'a> {
@@ -151,14 +151,14 @@ impl<'a> SymbolicState<'a> {
 
     /// Builds formulas in which the content of one place is known, so that tests of it become constants. They mean
     /// something only in states where the place has that content.
-    pub fn assuming<T>(&mut self, known: Option<(Place, Content)>, build: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn assuming<T>(&mut self, known: Option<(ProductSquare, Content)>, build: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.known, known);
         let built = build(self);
         self.known = outer;
         built
     }
 
-    pub fn is_shared(&self, place: Place) -> bool {
+    pub fn is_shared(&self, place: ProductSquare) -> bool {
         self.matching.squares.is_shared(place)
     }
 
@@ -180,14 +180,14 @@ impl<'a> SymbolicState<'a> {
     }
 
     /// The value of a predicate on a place that has a given content.
-    pub fn evaluate(&self, predicate: Predicate, place: Place, id: ContentId) -> bool {
+    pub fn evaluate(&self, predicate: Predicate, place: ProductSquare, id: ContentId) -> bool {
         match predicate {
             Predicate::Is(wanted) => id == wanted,
             _ => self.satisfies(place, &self.invariant.content(place, id), predicate),
         }
     }
 
-    fn satisfies(&self, place: Place, content: &Content, predicate: Predicate) -> bool {
+    fn satisfies(&self, place: ProductSquare, content: &Content, predicate: Predicate) -> bool {
         match predicate {
             Predicate::Empty => *content == [None, None],
             Predicate::Owner(owner) => self.owner_of(content) == Some(owner),
@@ -201,7 +201,7 @@ impl<'a> SymbolicState<'a> {
     /// The contents of a place that give each predicate its value.
     pub fn contents_satisfying(
         &self,
-        place: Place,
+        place: ProductSquare,
         values: &[(Predicate, bool)],
     ) -> impl Iterator<Item = ContentId> {
         let only = values.iter().find_map(|value| match *value {
@@ -214,7 +214,7 @@ impl<'a> SymbolicState<'a> {
         })
     }
 
-    pub fn holds(&mut self, place: Place, predicate: Predicate) -> Bit {
+    pub fn holds(&mut self, place: ProductSquare, predicate: Predicate) -> Bit {
         match self.known {
             Some((known, content)) if known == place => self.satisfies(place, &content, predicate).into(),
             _ => self.circuit.input(Input::Holds(place, predicate)),
@@ -222,7 +222,7 @@ impl<'a> SymbolicState<'a> {
     }
 
     /// When a place has a wanted content. Contents that look alike are tested together, which keeps the formula small.
-    pub fn has_content_with(&mut self, place: Place, is_wanted: &dyn Fn(ContentId) -> bool) -> Bit {
+    pub fn has_content_with(&mut self, place: ProductSquare, is_wanted: &dyn Fn(ContentId) -> bool) -> Bit {
         let look = |content: &Content| self.owner_of(content).zip(self.type_group_of(content));
         let contents: Vec<_> =
             self.invariant.domain(place).map(|(id, content)| (id, look(content))).collect();
@@ -243,12 +243,12 @@ impl<'a> SymbolicState<'a> {
         self.circuit.any(cases)
     }
 
-    pub fn is_owned_by(&mut self, side: Side, place: Place, owner: Player) -> Bit {
+    pub fn is_owned_by(&mut self, side: Side, place: ProductSquare, owner: Player) -> Bit {
         self.holds(place, Predicate::Owner(self.matching.players.of(side, owner)))
     }
 
     /// A type that is alone in its group is tested through the group, which both sides share.
-    pub fn is_of_type(&mut self, side: Side, place: Place, kind: PieceType) -> Bit {
+    pub fn is_of_type(&mut self, side: Side, place: ProductSquare, kind: PieceType) -> Bit {
         let group = self.matching.pieces.of(side, kind);
         if self.matching.pieces.members(group, side).len() == 1 {
             self.holds(place, Predicate::TypeGroup(group))
@@ -257,7 +257,7 @@ impl<'a> SymbolicState<'a> {
         }
     }
 
-    pub fn has_attribute(&mut self, side: Side, place: Place, attribute: Attribute) -> Bit {
+    pub fn has_attribute(&mut self, side: Side, place: ProductSquare, attribute: Attribute) -> Bit {
         if let Some(transient) = self.transient
             && transient[side] == attribute
             && self.is_shared(place)
@@ -273,14 +273,14 @@ impl<'a> SymbolicState<'a> {
         self.circuit.and(!is_empty, is_set)
     }
 
-    fn is_friend(&mut self, side: Side, place: Place, mover: Player) -> Bit {
+    fn is_friend(&mut self, side: Side, place: ProductSquare, mover: Player) -> Bit {
         let allies = Whose::Team.players(self.rules[side], mover);
         let owned: Vec<_> = allies.map(|ally| self.is_owned_by(side, place, ally)).collect();
         self.circuit.any(owned)
     }
 
     /// A test in move code that runs as `mover`.
-    pub fn is_in_class(&mut self, side: Side, place: Place, class: Class, mover: Player) -> Bit {
+    pub fn is_in_class(&mut self, side: Side, place: ProductSquare, class: Class, mover: Player) -> Bit {
         match class {
             Class::Empty => self.holds(place, Predicate::Empty),
             Class::Friend => self.is_friend(side, place, mover),

@@ -8,7 +8,7 @@ use zrf_rules::{
 use super::{Bit, Predicate, SymbolicState};
 use crate::{
     SIDES, Side,
-    matching::{Group, Matching, Place},
+    matching::{Group, Matching, ProductSquare},
 };
 
 /// A piece of one side, or no piece.
@@ -16,7 +16,7 @@ use crate::{
 pub enum SymbolicPiece {
     Constant(Option<Piece>),
     /// Whatever stood on a place before the move, with these changes.
-    From(Place, Changes),
+    From(ProductSquare, Changes),
 }
 
 /// The net result of some effects on an unknown piece.
@@ -57,11 +57,11 @@ impl SymbolicPiece {
     pub const EMPTY: Self = Self::Constant(None);
 
     /// What stands on a place before the move.
-    pub fn on(place: Place) -> Self {
+    pub fn on(place: ProductSquare) -> Self {
         Self::From(place, Changes::default())
     }
 
-    pub fn origin(self) -> Option<Place> {
+    pub fn origin(self) -> Option<ProductSquare> {
         match self {
             Self::Constant(_) => None,
             Self::From(place, _) => Some(place),

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use zrf_base::Budget;
 
 use super::{Bit, Cube, Gate, Input, Predicate, SymbolicState, predicates_by_place};
-use crate::matching::Place;
+use crate::matching::ProductSquare;
 
 /// Learnt clauses after which one query is given up, so that it does not take the time of all the others.
 const MAX_CONFLICTS: usize = 100_000;
@@ -164,7 +164,7 @@ impl Encoder<'_, '_> {
 
     /// The predicates of each place have the values that one of its contents gives them.
     fn encode_invariant(&mut self, inputs: &[(Input, Lit)]) {
-        let mut places = BTreeMap::<Place, Vec<(Predicate, Lit)>>::new();
+        let mut places = BTreeMap::<ProductSquare, Vec<(Predicate, Lit)>>::new();
         for &(input, literal) in inputs {
             if let Input::Holds(place, predicate) = input {
                 places.entry(place).or_default().push((predicate, literal));
