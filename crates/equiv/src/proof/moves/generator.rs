@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use zrf_engine::ground::{Atom, Class, Fuel, GroundRules, NodeId};
+use zrf_engine::ground::{Atom, Class, Diagrams, Fuel, GroundRules, Node, NodeId};
 use zrf_rules::{BlockId, MoveType, Square, interpreter::Piece};
 
 use super::{SymbolicMove, execute::Execution, guard, notation::Notations, path_conditions, rule_of};
@@ -28,6 +28,8 @@ use crate::{
 const MAX_MOVES: usize = 1_500_000;
 /// A proof can afford larger diagrams than play can, since it has no interpreter to fall back on.
 const GENEROUS_FUEL: Fuel = Fuel(64 * Fuel::BLOCK.0);
+/// On average, in a diagram that needs that fuel.
+const MAX_EFFECTS_PER_MOVE: usize = 64;
 
 /// A block cannot be unrolled, or one of its moves has too many cases.
 pub struct TooLarge;
@@ -80,6 +82,13 @@ pub fn block_runs(
         });
     }
     runs
+}
+
+/// Whether a large diagram is worth translating. Many moves are, but not one move with effects that depend on each other.
+fn has_few_effects(diagrams: &Diagrams, root: NodeId) -> bool {
+    let nodes = diagrams.reachable(root);
+    let count = |is_counted: fn(Node) -> bool| nodes.iter().filter(|&&id| is_counted(diagrams[id])).count();
+    count(|node| matches!(node, Node::Queue { .. })) <= MAX_EFFECTS_PER_MOVE * count(|node| matches!(node, Node::Add { .. }))
 }
 
 pub struct MoveGenerator<'g> {
@@ -192,7 +201,9 @@ impl<'g> MoveGenerator<'g> {
         };
         let mut fuel = if self.has_exceeded_fuel { Fuel::BLOCK } else { GENEROUS_FUEL };
         let root = self.ground[side].unroll(block, piece.owner, start, &known, &mut fuel);
-        self.has_exceeded_fuel |= root.is_none();
+        let is_large = !self.has_exceeded_fuel && GENEROUS_FUEL.0 - fuel.0 > Fuel::BLOCK.0;
+ let root = root.filter(|&root| !is_large || has_few_effects(self.ground[side].diagrams(), root));
+ self.has_exceeded_fuel |= root.is_none();
         root.ok_or(TooLarge)
     }
 
