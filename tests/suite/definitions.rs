@@ -149,7 +149,8 @@ fn what_zrf_cannot_express_is_refused_with_its_place() {
     let text = TOML.replace("format = 1", "format = 2\nmove-limit = 40\nillegal = { gives-check = true }");
     let file = RuleFile::from_text("game.toml", &text).unwrap();
     let rules = Rules::load(file.default_variant()).unwrap();
-    let lines = |error: zrf::Error| Vec::from_iter(error.iter().map(|each| each.span().unwrap().line() as u64));
+    let lines =
+        |error: zrf::Error| Vec::from_iter(error.iter().map(|each| each.span().unwrap().line() as u64));
     let [illegal, limit] = ["illegal", "move-limit"].map(|key| line_of(&text, key));
 
     assert_eq!(lines(rules.to_zrf().unwrap_err()), [illegal, limit]);
@@ -162,7 +163,11 @@ fn what_zrf_cannot_express_is_refused_with_its_place() {
 fn expand_leaves_out_a_move_limit_only_if_told_to() {
     let sandbox = Sandbox::new().file("own.ini", "[own:gardner]\n");
     let refused = sandbox.run(&["expand", "own.ini"]);
-    assert!(refused.stdout.is_empty() && refused.stderr.contains("--ignore move-limit"), "{}", refused.stderr);
+    assert!(
+        refused.stdout.is_empty() && refused.stderr.contains("--ignore move-limit"),
+        "{}",
+        refused.stderr
+    );
     assert!(sandbox.run(&["expand", "own.ini", "--ignore", "move-limit"]).stdout.contains("(game"));
 }
 
@@ -191,10 +196,10 @@ fn every_sample_plays_the_same_after_printing() {
             if path.extension().is_some_and(|extension| extension == "zrf" || extension == "toml") {
                 let file = RuleFile::open(path).unwrap();
                 let is_printable = |variant: &Variant| Rules::load(*variant).unwrap().beyond_zrf().is_empty();
- for variant in file.variants().filter(is_printable) {
- assert_printed_rules_play_the_same(variant);
- checked += 1;
- }
+                for variant in file.variants().filter(is_printable) {
+                    assert_printed_rules_play_the_same(variant);
+                    checked += 1;
+                }
             }
         }
     }

@@ -122,5 +122,4 @@ impl Definition {
         let paths = files.into_values().map(on_file);
         paths.filter(|path| path.landing_zone().is_some_and(|zone| !zone.is_empty())).collect()
     }
-
 }

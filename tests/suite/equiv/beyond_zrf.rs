@@ -159,22 +159,30 @@ fn counters_are_matched_by_what_they_count() {
 
 #[test]
 fn checks_are_counted() {
-    Feature::of(SMALL_CHESS, r#"goals = [{ result = "win", checks = 2 }]"#).equals_itself().differs_with("2", "3");
+    Feature::of(SMALL_CHESS, r#"goals = [{ result = "win", checks = 2 }]"#)
+        .equals_itself()
+        .differs_with("2", "3");
 }
 
 #[test]
 fn captures_go_to_the_hand() {
-    Feature::of(SMALL_CHESS, "hands = { captures = \"captor\", demote = \"Pawn\" }\npieces.Pawn.drops = \"a2-d4\"")
-        .equals_itself()
-        .differs_with("captor", "owner")
-        .differs_with(", demote = \"Pawn\"", "")
-        .differs_with("pieces.Pawn.drops", "pieces.Rook.captured-as = \"Pawn\"\npieces.Pawn.drops");
+    Feature::of(
+        SMALL_CHESS,
+        "hands = { captures = \"captor\", demote = \"Pawn\" }\npieces.Pawn.drops = \"a2-d4\"",
+    )
+    .equals_itself()
+    .differs_with("captor", "owner")
+    .differs_with(", demote = \"Pawn\"", "")
+    .differs_with("pieces.Pawn.drops", "pieces.Rook.captured-as = \"Pawn\"\npieces.Pawn.drops");
 }
 
 #[test]
 fn hands_agree_where_the_moves_are_other_programs() {
     let game = format!("{SMALL_CHESS}\nhands = {{ captures = \"captor\" }}");
-    let respelled = game.replace(r#"moves = "R""#, r#"moves = ["W", { legs = { slide = "n", min = 2 }, symmetry = "full" }]"#);
+    let respelled = game.replace(
+        r#"moves = "R""#,
+        r#"moves = ["W", { legs = { slide = "n", min = 2 }, symmetry = "full" }]"#,
+    );
     assert!(Case::of([load(&game), load(&respelled)]).is_proved());
     let demoting = format!("{respelled}\npieces.Rook.captured-as = \"Pawn\"");
     assert!(!Case::of([load(&game), load(&demoting)]).is_proved());
@@ -199,10 +207,16 @@ fn a_rule_sees_how_a_move_is_made() {
     // Both swaps leave the same board, but in one the second piece moves too, and in the other it is created.
     let swapper = |effects: [&str; 2], forbidden: &str| {
         let [at_end, at_origin] = effects;
-        let legs = format!(r#"[{{ step = "n", onto = "friend Pawn", land = true{at_end} }}, {{ start = "origin", do = "{at_origin}" }}]"#);
-        load(&format!("{SMALL_CHESS}\npieces.Horse = {{ start = 'b1', moves = {{ legs = {legs} }} }}\nillegal = {{ move = '{forbidden}' }}"))
+        let legs = format!(
+            r#"[{{ step = "n", onto = "friend Pawn", land = true{at_end} }}, {{ start = "origin", do = "{at_origin}" }}]"#
+        );
+        load(&format!(
+            "{SMALL_CHESS}\npieces.Horse = {{ start = 'b1', moves = {{ legs = {legs} }} }}\nillegal = {{ move = '{forbidden}' }}"
+        ))
     };
-    let swaps = |forbidden| Case::of([[", do = 'lift'", "put"], ["", "create Pawn"]].map(|effects| swapper(effects, forbidden)));
+    let swaps = |forbidden| {
+        Case::of([[", do = 'lift'", "put"], ["", "create Pawn"]].map(|effects| swapper(effects, forbidden)))
+    };
     assert!(swaps("promotion").is_proved());
     for forbidden in ["capture", "castling"] {
         assert!(!swaps(forbidden).is_proved(), "{forbidden}");

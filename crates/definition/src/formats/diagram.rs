@@ -57,7 +57,10 @@ struct SharedPromotion {
 }
 
 pub(super) fn write(definition: &Definition) -> Written {
-    let mut legalizer = match Legalizer::new(definition, &TARGET) { Ok(legalizer) => legalizer, Err(obstacles) => return Written::nothing(definition, obstacles) };
+    let mut legalizer = match Legalizer::new(definition, &TARGET) {
+        Ok(legalizer) => legalizer,
+        Err(obstacles) => return Written::nothing(definition, obstacles),
+    };
     legalizer.remove_move_limit();
     let king = legalizer.keep_one_royal();
     let reason = "castles only with the royal piece, and with the first rook that it meets";

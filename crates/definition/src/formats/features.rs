@@ -46,7 +46,17 @@ impl Survey {
             marks,
             kinds,
             attacks_only_by_landing,
-            turns: Turns { again, order: _, opening: _, first: _, must_capture: _, priority: _, forces_only_legal_moves: _, pass: _ },
+            turns:
+                Turns {
+                    again,
+                    order: _,
+                    opening: _,
+                    first: _,
+                    must_capture: _,
+                    priority: _,
+                    forces_only_legal_moves: _,
+                    pass: _,
+                },
             hands: Hands { captures, supplies_creation, span: hands_span, demotes_to: _ },
             surround,
             illegal,
@@ -72,6 +82,8 @@ impl Survey {
             title: _,
             description: _,
             look: _,
+            notation: _,
+            warnings: _,
             spans: _,
         } = definition;
 
@@ -98,8 +110,12 @@ impl Survey {
         }
         again.iter().for_each(|rule| self.add("an extra turn", LEFT_OUT, rule.span.as_ref()));
         side_effects.iter().for_each(|effect| self.add("a side effect", LEFT_OUT, effect.source.0.as_ref()));
-        illegal.iter().for_each(|rule| self.add("a rule that makes moves illegal", LEFT_OUT, rule.span.as_ref()));
-        check.iter().for_each(|rule| self.add("check on a piece that is not royal", LEFT_OUT, rule.span.as_ref()));
+        illegal
+            .iter()
+            .for_each(|rule| self.add("a rule that makes moves illegal", LEFT_OUT, rule.span.as_ref()));
+        check
+            .iter()
+            .for_each(|rule| self.add("check on a piece that is not royal", LEFT_OUT, rule.span.as_ref()));
         counters.iter().for_each(|counter| self.add("a counter", LEFT_OUT, counter.span.as_ref()));
         score.iter().for_each(|score| self.add("the score", LEFT_OUT, score.span.as_ref()));
     }
@@ -197,7 +213,12 @@ fn is_writable(leg: &Leg) -> bool {
         Motion::Nearest => false,
     };
     let is_usual_effect = |effect: &Effect| match effect {
-        Effect::Lift | Effect::Put | Effect::Change(_) | Effect::Convert | Effect::Disturb | Effect::Capture => true,
+        Effect::Lift
+        | Effect::Put
+        | Effect::Change(_)
+        | Effect::Convert
+        | Effect::Disturb
+        | Effect::Capture => true,
         Effect::Create { owner, piece: _ } => *owner != Owner::Neutral,
         Effect::Push | Effect::Mark(..) => false,
     };

@@ -8,7 +8,7 @@ use zrf_rules::RuleKind;
 use super::{
     Letters, Loss, LostRule, Written,
     features::{Feature, unwritable_feature_of, unwritable_features},
-loss::{LEFT_OUT, NO_NEAREST_GAME, PROGRAM_DECIDES},
+    loss::{LEFT_OUT, NO_NEAREST_GAME, PROGRAM_DECIDES},
     move_groups::MoveGroups,
 };
 use crate::{
@@ -47,11 +47,12 @@ impl Legalizer {
         let as_loss = |Feature { rule, fallback, span }| {
             Loss::of_rule(rule, format!("zrf writes no such rule for {}", target.program), fallback).at(span)
         };
-        let obstacles: Vec<_> = features.extract_if(.., |feature| feature.fallback == NO_NEAREST_GAME).map(as_loss).collect();
+        let obstacles: Vec<_> =
+            features.extract_if(.., |feature| feature.fallback == NO_NEAREST_GAME).map(as_loss).collect();
         if !obstacles.is_empty() {
             return Err(obstacles);
         }
- let mut legalizer = Self {
+        let mut legalizer = Self {
             definition: original.clone(),
             letters: Letters::new(original),
             program: target.program,
@@ -62,7 +63,7 @@ impl Legalizer {
             piece.paths.retain(|path| unwritable_feature_of(path).is_none());
             piece.castlings.retain(Castling::is_plain);
         }
- legalizer.crop_board(target);
+        legalizer.crop_board(target);
         legalizer.simplify_turns(original);
         legalizer.remove_neutral_pieces(original);
         if !legalizer.letters.is_complete() {
@@ -74,10 +75,13 @@ impl Legalizer {
             );
         }
         legalizer.check_en_passant(original);
-        
+
         for goal in original.goals.iter().filter(|goal| goal.holds_by_placement_at_start(original)) {
             let reason = "judges otherwise a goal that holds at the start";
-            legalizer.lose("a goal that is met already", reason, PROGRAM_DECIDES, goal.span.clone()); } Ok(legalizer) }
+            legalizer.lose("a goal that is met already", reason, PROGRAM_DECIDES, goal.span.clone());
+        }
+        Ok(legalizer)
+    }
 
     /// Removes the extra squares, and shrinks a board that is too large.
     fn crop_board(&mut self, target: &Target) {
@@ -253,7 +257,8 @@ impl Legalizer {
     pub fn keep_forced_captures(&mut self, king: Option<PieceId>) -> bool {
         let must_capture = self.definition.turns.must_capture;
         let is_alike = king.is_none() || self.definition.turns.forces_only_legal_moves;
-if must_capture && !is_alike { self.lose("forced captures", "forces only captures that are legal", LEFT_OUT, None);
+        if must_capture && !is_alike {
+            self.lose("forced captures", "forces only captures that are legal", LEFT_OUT, None);
         }
         must_capture && is_alike
     }

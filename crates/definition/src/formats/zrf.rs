@@ -47,7 +47,7 @@ fn span_of(definition: &Definition, extension: Extension) -> Option<Span> {
     let span = match extension {
         Extension::SharedPiece => definition.pieces.iter().find(|piece| piece.is_shared)?.span.as_ref(),
         Extension::CaptureToHand | Extension::CreationFromStore => definition.hands.span.as_ref(),
-_ => None,
+        _ => None,
     };
     span.or(definition.spans.header.as_ref()).cloned()
 }

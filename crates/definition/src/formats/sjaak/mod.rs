@@ -47,7 +47,10 @@ struct Writer<'d> {
 }
 
 pub(super) fn write(original: &Definition, number: Option<usize>) -> Written {
-    let mut legalizer = match Legalizer::new(original, &TARGET) { Ok(legalizer) => legalizer, Err(obstacles) => return Written::nothing(original, obstacles) };
+    let mut legalizer = match Legalizer::new(original, &TARGET) {
+        Ok(legalizer) => legalizer,
+        Err(obstacles) => return Written::nothing(original, obstacles),
+    };
     if original.board.width() < MIN_FILES {
         let reason = format!("crashes on a board of fewer than {MIN_FILES} files");
         legalizer.lose("the narrow board", &reason, "it is written all the same", None);

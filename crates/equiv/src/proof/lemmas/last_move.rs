@@ -11,7 +11,7 @@ use zrf_rules::MoveType;
 
 use super::transient;
 use crate::{
-    matching::{ProductSquare, PlayerSet},
+    matching::{PlayerSet, ProductSquare},
     proof::{
         moves::{self, MoveKey},
         product::{MovePair, PairId, ProductSystem, turns::TurnContext},

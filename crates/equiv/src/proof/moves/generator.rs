@@ -88,7 +88,8 @@ pub fn block_runs(
 fn has_few_effects(diagrams: &Diagrams, root: NodeId) -> bool {
     let nodes = diagrams.reachable(root);
     let count = |is_counted: fn(Node) -> bool| nodes.iter().filter(|&&id| is_counted(diagrams[id])).count();
-    count(|node| matches!(node, Node::Queue { .. })) <= MAX_EFFECTS_PER_MOVE * count(|node| matches!(node, Node::Add { .. }))
+    count(|node| matches!(node, Node::Queue { .. }))
+        <= MAX_EFFECTS_PER_MOVE * count(|node| matches!(node, Node::Add { .. }))
 }
 
 pub struct MoveGenerator<'g> {
@@ -202,8 +203,8 @@ impl<'g> MoveGenerator<'g> {
         let mut fuel = if self.has_exceeded_fuel { Fuel::BLOCK } else { GENEROUS_FUEL };
         let root = self.ground[side].unroll(block, piece.owner, start, &known, &mut fuel);
         let is_large = !self.has_exceeded_fuel && GENEROUS_FUEL.0 - fuel.0 > Fuel::BLOCK.0;
- let root = root.filter(|&root| !is_large || has_few_effects(self.ground[side].diagrams(), root));
- self.has_exceeded_fuel |= root.is_none();
+        let root = root.filter(|&root| !is_large || has_few_effects(self.ground[side].diagrams(), root));
+        self.has_exceeded_fuel |= root.is_none();
         root.ok_or(TooLarge)
     }
 

@@ -151,7 +151,11 @@ impl<'a> SymbolicState<'a> {
 
     /// Builds formulas in which the content of one place is known, so that tests of it become constants. They mean
     /// something only in states where the place has that content.
-    pub fn assuming<T>(&mut self, known: Option<(ProductSquare, Content)>, build: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn assuming<T>(
+        &mut self,
+        known: Option<(ProductSquare, Content)>,
+        build: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = std::mem::replace(&mut self.known, known);
         let built = build(self);
         self.known = outer;

@@ -27,8 +27,12 @@ struct Writer {
 }
 
 pub(in crate::formats) fn write(original: &Definition, number: Option<usize>) -> Written {
-    let legalizer = match Legalizer::new(original, &TARGET) { Ok(legalizer) => legalizer, Err(obstacles) => return Written::nothing(original, obstacles) };
-let mut writer = Writer { legalizer,
+    let legalizer = match Legalizer::new(original, &TARGET) {
+        Ok(legalizer) => legalizer,
+        Err(obstacles) => return Written::nothing(original, obstacles),
+    };
+    let mut writer = Writer {
+        legalizer,
         declarations: Vec::new(),
         options: Vec::new(),
         type_names: Vec::new(),
