@@ -31,6 +31,7 @@ pub struct Rules {
 }
 
 /// Where rules came from: what a saved game must record to find them again.
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct RulesSource {
     /// The file's name as messages give it.
@@ -62,6 +63,15 @@ impl Rules {
             number: (same_title.count() > 1).then_some(variant.number()),
         };
         Ok(Self { ir: Arc::new(variant.build_rules()?), source, definition: variant.entry().cloned() })
+    }
+
+    /// The rules of a changed definition, with the same source.
+    pub(crate) fn redefined(&self, definition: Definition) -> Result<Self> {
+        let ir = Arc::new(definition.to_rules()?);
+        let entry = self.definition.as_ref().map(|entry| {
+            Entry { title: entry.title.clone(), content: entry.content.clone(), definition: Ok(definition) }
+        });
+        Ok(Self { ir, source: self.source.clone(), definition: entry.map(Arc::new) })
     }
 
     /// The variant's title.

@@ -3,6 +3,7 @@
 
 mod file;
 mod find_rules;
+mod migrate;
 mod mojibake;
 mod replay;
 mod save;

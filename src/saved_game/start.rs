@@ -4,7 +4,7 @@
 
 use zrf_base::diagnostic::{Error, Result, Span};
 use zrf_engine::game::Edit;
-use zrf_rules::{Id, Square, interpreter::Position};
+use zrf_rules::{CounterRules, Id, Player, Square, interpreter::Position};
 
 use super::replay::look_up;
 use crate::Rules;
@@ -44,14 +44,30 @@ pub(super) fn facts(rules: &Rules, start: &Position) -> Vec<String> {
     facts.extend(emptied.chain(changed).map(|(&(owner, kind), count)| {
         format!("store {} {} {count}", &names.players[owner], &names.pieces[kind])
     }));
+    facts.extend(counter_facts(rules, start, &setup));
     facts.into_iter().map(|fact| format!("{START_PREFIX} {fact}")).collect()
+}
+
+/// One for each value of a counter that is not as in the setup. That of a shared counter names no player.
+fn counter_facts(rules: &Rules, start: &Position, setup: &Position) -> Vec<String> {
+    let mut facts = Vec::new();
+    for (counter, CounterRules { is_shared, .. }) in rules.counters.iter() {
+        for player in rules.roles.ids().take(if *is_shared { 1 } else { usize::MAX }) {
+            let slot = rules.counter_slot(counter, player);
+            let owner = if *is_shared { String::new() } else { format!(" {}", &rules.names.players[player]) };
+            if start.counters[slot] != setup.counters[slot] {
+                facts.push(format!("counter {}{owner} {}", &rules.names.counters[counter], start.counters[slot]));
+            }
+        }
+    }
+    facts
 }
 
 /// Applies one such comment to a position.
 pub(super) fn apply(rules: &Rules, fact: &Span, position: &mut Position) -> Result<()> {
     let names = &rules.names;
     let unreadable = || {
-        let hint = "it gives a `turn`, `mover`, `last` move, `attributes` or `store`";
+        let hint = "it gives a `turn`, `mover`, `last` move, `attributes`, `store` or `counter`";
         Error::invalid("this line about the starting position cannot be read").at(fact, "").hint(hint)
     };
     let square = |name| look_up(&names.squares, "position", name, fact);
@@ -79,6 +95,15 @@ pub(super) fn apply(rules: &Rules, fact: &Span, position: &mut Position) -> Resu
                 0 => position.stores.remove(&key),
                 count => position.stores.insert(key, count),
             };
+        }
+        ["counter", name, ref owner @ .., value] => {
+            let counter = look_up(&names.counters, "counter", name, fact)?;
+            let owner = match (owner, rules.counters[counter].is_shared) {
+                ([], true) => Player::from_index(0),
+                (&[owner], false) => player(owner)?,
+                _ => return Err(unreadable()),
+            };
+            position.counters[rules.counter_slot(counter, owner)] = value.parse().map_err(|_| unreadable())?;
         }
         _ => return Err(unreadable()),
     }

@@ -52,3 +52,19 @@ fn a_save_whose_names_were_garbled_by_a_wrong_code_page_opens_whole() {
     assert_eq!((game.piece_on("a3"), game.piece_on("b2")), (Some(("先手", "歩兵")), Some(("後手", "香車"))));
     assert_eq!(std::iter::from_fn(|| game.undo()).count(), 3);
 }
+
+/// That version did not play the move limit.
+#[test]
+fn a_save_of_an_ini_that_runs_past_its_move_limit_opens_whole() {
+    let mut game = Game::load(fixture("0.1-ini/past-the-limit.zsg")).unwrap();
+    assert_eq!((game.piece_on("e4"), game.outcome()), (Some(("White", "Pawn")), None));
+    assert_eq!(std::iter::from_fn(|| game.undo()).count(), 7);
+}
+
+/// To that version, a position differed if another rook had moved. To Fairy-Stockfish it is the third occurrence.
+#[test]
+fn a_save_of_an_ini_that_runs_past_a_repetition_opens_whole() {
+    let mut game = Game::load(fixture("0.1-ini/past-a-repetition.zsg")).unwrap();
+    assert_eq!(game.outcome(), None);
+    assert_eq!(std::iter::from_fn(|| game.undo()).count(), 11);
+}

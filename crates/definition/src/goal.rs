@@ -158,6 +158,6 @@ impl Definition {
     pub(crate) fn counts_unmoved(&self, piece: PieceId) -> bool {
         let mut quantities = self.quantities().into_iter();
         quantities
-            .any(|quantity| matches!(quantity, Quantity::Pieces(count) if count.pieces.tells_apart(piece)))
+            .any(|quantity| matches!(quantity, Quantity::Pieces(count) | Quantity::Square(count) if count.pieces.tells_apart(piece)))
     }
 }

@@ -62,6 +62,8 @@ pub enum Quantity {
     Origin,
     /// The same for the square on which it ended.
     Landing,
+    /// The same for the square of one piece on the board. Of several pieces, the numbers are added up.
+    Square(PieceCount),
 }
 
 /// Some players, as the side sees them. Their numbers are added up.

@@ -2,6 +2,7 @@
 
 mod boards;
 mod frame;
+mod goals;
 mod hands;
 mod moves;
 mod turns;

@@ -1,7 +1,7 @@
 //! When a position counts as repeated, and what follows from that.
 
 use crate::{
-    Castling, Cell, Condition, CountedPlace, Definition, MoveTest, PieceCount, PieceId, PieceSet, Seat,
+    Captures, Castling, Cell, Condition, CountedPlace, Definition, MoveTest, PieceCount, PieceId, PieceSet, Seat,
     Verdict, Whose, Zone,
 };
 
@@ -56,6 +56,8 @@ pub struct Chase {
     /// The types that can chase, in classes from the most valuable. An attack on a higher class is a threat even if
     /// the piece is defended.
     pub ranking: Vec<Vec<PieceId>>,
+    /// More types that can chase, whose value is never compared.
+    pub unranked: Vec<PieceId>,
     /// Where a side's pieces of the other types cannot be chased.
     pub home: Zone,
 }
@@ -93,7 +95,7 @@ impl Definition {
             (0..self.pieces.len()).filter(|&id| tracked[id] && !self.is_unmoved_iff_on_start_cell(id));
         let mut identity = PositionIdentity {
             compares_hands: self.can_hands_differ(),
-            ignores_marks: compares == Compared::Castling && !self.marks.is_empty(),
+            ignores_marks: compares == Compared::Castling && (!self.marks.is_empty() || self.marks_promotions()),
             ..PositionIdentity::default()
         };
         let (with_rights, others): (Vec<_>, Vec<_>) =
@@ -126,7 +128,7 @@ impl Definition {
     fn can_hands_differ(&self) -> bool {
         let mut paths = self.pieces.iter().flat_map(|piece| &piece.paths);
         let has_hands = self.pieces.iter().any(|piece| piece.starts_in_hand());
-        has_hands && paths.any(|path| !path.is_drop) || self.hands.captures == crate::Captures::ToCaptor
+        has_hands && paths.any(|path| !path.is_drop) || self.hands.captures == Captures::ToCaptor
     }
 }
 

@@ -19,6 +19,9 @@ pub struct ChaseRule {
 }
 
 impl ChaseRule {
+    /// The class of the types that are neither higher nor lower than any other.
+    pub const UNRANKED: u32 = 0;
+
     /// One bit for each player who has threatened one and the same piece with every move of a line of play.
     ///
     /// `line` has the position before the first of those moves, and then the position after each.
@@ -86,7 +89,7 @@ impl Threats<'_> {
         {
             return Ok(false);
         }
-        if victim_class > own_class {
+        if victim_class > own_class && own_class != Some(ChaseRule::UNRANKED) {
             return Ok(true);
         }
         if own.kind == victim.kind

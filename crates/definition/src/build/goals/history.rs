@@ -91,9 +91,11 @@ impl RulesBuilder<'_> {
         Ok(rule)
     }
 
-    fn chase_rule(&mut self, Chase { ranking, home, .. }: &Chase) -> ChaseRule {
-        let class =
-            |piece| ranking.iter().rev().position(|class| class.contains(&piece)).map(|class| class as u32);
+    fn chase_rule(&mut self, Chase { ranking, unranked, home, .. }: &Chase) -> ChaseRule {
+        let class = |piece| {
+            let rank = ranking.iter().rev().position(|class| class.contains(&piece)).map(|lower| lower as u32 + 1);
+            rank.or(unranked.contains(&piece).then_some(ChaseRule::UNRANKED))
+        };
         ChaseRule {
             classes: (0..self.definition.pieces.len()).map(class).collect(),
             home: self.board.zone(home, "home"),

@@ -4,7 +4,7 @@ use zrf_base::diagnostic::{Result, Span};
 use zrf_rules::{AttackRelation, Id, Material, PieceFilter, PieceType, Term};
 
 use super::super::{RulesBuilder, UNMOVED};
-use crate::{Attack, CountedPlace, PieceCount, PieceSet, Quantity, Sum, Whose, Zone};
+use crate::{Attack, Cell, CountedPlace, PieceCount, PieceSet, Quantity, Sum, Whose, Zone};
 
 impl RulesBuilder<'_> {
     pub(super) fn add_score(&mut self) -> Result<()> {
@@ -28,6 +28,10 @@ impl RulesBuilder<'_> {
                     lowered.terms.extend(self.piece_terms(count).into_iter().map(|term| (weight, term)));
                     continue;
                 }
+                Quantity::Square(count) => {
+                    self.add_square_numbers(&mut lowered, weight, count);
+                    continue;
+                }
                 Quantity::Empty(zone) => {
                     self.add_empty_squares(&mut lowered, weight, zone.as_ref(), span);
                     continue;
@@ -47,6 +51,18 @@ impl RulesBuilder<'_> {
             lowered.terms.push((weight, term));
         }
         Ok(lowered)
+    }
+
+    /// Each binary digit of a square's number is a count of the pieces on the squares that have that digit.
+    fn add_square_numbers(&mut self, sum: &mut zrf_rules::Sum, weight: i32, count: &PieceCount) {
+        let board = &self.definition.board;
+        let counted = if let CountedPlace::Zone(zone) = &count.place { zone.clone() } else { board.common_zone(board.cells().collect()) };
+        for digit in (0..=board.cell_count().ilog2()).map(|place| 1 << place) {
+            let has_digit = |&cell: &Cell| (self.board.square(cell).index() + 1) & digit != 0;
+            let zone = counted.map(|cells| cells.iter().copied().filter(has_digit).collect());
+            let terms = self.piece_terms(&count.clone().at(CountedPlace::Zone(zone)));
+            sum.terms.extend(terms.into_iter().map(|term| (weight.saturating_mul(digit as i32), term)));
+        }
     }
 
     /// They are all the squares, less the pieces on them.

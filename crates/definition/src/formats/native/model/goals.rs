@@ -146,6 +146,8 @@ tables! {
         pub result: Verdict,
         /// The types that can chase, from the most valuable. Types of one value share a string: "Horse Cannon".
         pub ranking: Located<List<String>>,
+        /// More types that can chase, whose value is never compared.
+        pub unranked: Optional<List<Name>>,
         /// Where a side's pieces of the other types cannot be chased.
         pub home: Optional<Zone>,
     }

@@ -163,6 +163,7 @@ impl Reader<'_> {
         Ok(Chase {
             verdict: table.result.into(),
             ranking: table.ranking.iter().map(class).collect::<Result<_>>()?,
+            unranked: optional(&table.unranked, |names| self.piece_list(names))?.unwrap_or_default(),
             home: optional(&table.home, |zone| self.zone(zone))?.unwrap_or_default(),
         })
     }

@@ -3,7 +3,7 @@
 //! ```text
 //! comparison = sum relation sum
 //! sum        = ["-"] term {("+" | "-") term}
-//! term       = number | [number ["*"]] [owner] quantity
+//! term       = number | [number ["*"]] ["square-of"] [owner] quantity
 //! quantity   = counter | word | "empty" ["in" zone] | pieces
 //! pieces     = ["attacked" | "captured"] types ["attacked" "by" types | "attacking" types] ["in" (zone | "hand")]
 //! types      = type {"or" type}
@@ -77,6 +77,14 @@ impl Reader<'_> {
     }
 
     fn quantity(&self, words: &mut Words) -> Result<Quantity> {
+        let Some(word) = self.take_keyword(words, SQUARE_OF) else { return self.plain_quantity(words) };
+        match self.plain_quantity(words)? {
+            Quantity::Pieces(count) if matches!(count.place, CountedPlace::Board | CountedPlace::Zone(_)) => Ok(Quantity::Square(count)),
+            _ => Err(Error::invalid("only a piece on the board has a square").at(&words.span_of(word), "")),
+        }
+    }
+
+    fn plain_quantity(&self, words: &mut Words) -> Result<Quantity> {
         let owner = Whose::WORDS.into_iter().find(|(word, _)| self.take_keyword(words, word).is_some());
         let whose = owner.map_or(Whose::Own, |(_, whose)| whose);
         if let Some(id) =

@@ -148,10 +148,11 @@ impl Writer<'_> {
         Some(ScalarOrTable::Table(table).into())
     }
 
-    fn chase(&mut self, Chase { verdict, ranking, home }: &Chase) -> model::Chase {
+    fn chase(&mut self, Chase { verdict, ranking, unranked, home }: &Chase) -> model::Chase {
         model::Chase {
             result: (*verdict).into(),
             ranking: List::new(ranking.iter().map(|class| self.names_of(class, " ")).collect()).into(),
+            unranked: self.piece_list(unranked).non_empty(),
             home: (!home.is_empty()).then(|| self.zone(home)),
         }
     }

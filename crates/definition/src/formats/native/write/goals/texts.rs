@@ -36,6 +36,7 @@ impl Writer<'_> {
     fn quantity(&mut self, quantity: &Quantity) -> Option<String> {
         Some(match quantity {
             Quantity::Pieces(count) => self.piece_count(count)?,
+            Quantity::Square(count) => format!("{SQUARE_OF} {}", self.piece_count(count)?),
             Quantity::Empty(None) => EMPTY.into(),
             Quantity::Empty(Some(zone)) => format!("{EMPTY} {IN} {}", self.zone_text(zone)),
             Quantity::Territory(whose) => with_owner(*whose, TERRITORY),
