@@ -68,8 +68,10 @@ impl Rules {
     /// The rules of a changed definition, with the same source.
     pub(crate) fn redefined(&self, definition: Definition) -> Result<Self> {
         let ir = Arc::new(definition.to_rules()?);
-        let entry = self.definition.as_ref().map(|entry| {
-            Entry { title: entry.title.clone(), content: entry.content.clone(), definition: Ok(definition) }
+        let entry = self.definition.as_ref().map(|entry| Entry {
+            title: entry.title.clone(),
+            content: entry.content.clone(),
+            definition: Ok(definition),
         });
         Ok(Self { ir, source: self.source.clone(), definition: entry.map(Arc::new) })
     }

@@ -16,7 +16,9 @@ impl SavedGame {
     pub(super) fn replay_migrating(&self, rules: Arc<Rules>, options: ReplayOptions) -> Result<Replay> {
         let replay = self.replay_under(rules.clone(), options)?;
         let has_ended_early = replay.fault.is_some() && replay.game.outcome().is_some();
-        let Some(definition) = has_ended_early.then(|| as_in_version_0_1(&rules)).flatten() else { return Ok(replay) };
+        let Some(definition) = has_ended_early.then(|| as_in_version_0_1(&rules)).flatten() else {
+            return Ok(replay);
+        };
         let migrated = self.replay_under(rules.redefined(definition)?.into(), options)?;
         Ok(if migrated.fault.is_none() { migrated } else { replay })
     }

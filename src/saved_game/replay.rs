@@ -63,7 +63,8 @@ impl SavedGame {
         let progress = |attempt: &Result<Replay>| attempt.as_ref().ok().map(|replay| replay.choices.len());
         let mut best: Option<Result<Replay>> = None;
         for variant in variant.map_or_else(|| self.variants_in(file), |variant| Ok(vec![variant]))? {
-            let mut attempt = Rules::load(variant).and_then(|rules| self.replay_migrating(rules.into(), options));
+            let mut attempt =
+                Rules::load(variant).and_then(|rules| self.replay_migrating(rules.into(), options));
             if let Some(replay) = attempt.as_mut().ok().filter(|_| !self.matches_fingerprint(variant)) {
                 let warning =
                     format!("{} does not have the rules that this game was saved under", file.name());

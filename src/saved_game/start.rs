@@ -56,7 +56,10 @@ fn counter_facts(rules: &Rules, start: &Position, setup: &Position) -> Vec<Strin
             let slot = rules.counter_slot(counter, player);
             let owner = if *is_shared { String::new() } else { format!(" {}", &rules.names.players[player]) };
             if start.counters[slot] != setup.counters[slot] {
-                facts.push(format!("counter {}{owner} {}", &rules.names.counters[counter], start.counters[slot]));
+                facts.push(format!(
+                    "counter {}{owner} {}",
+                    &rules.names.counters[counter], start.counters[slot]
+                ));
             }
         }
     }
@@ -103,7 +106,8 @@ pub(super) fn apply(rules: &Rules, fact: &Span, position: &mut Position) -> Resu
                 (&[owner], false) => player(owner)?,
                 _ => return Err(unreadable()),
             };
-            position.counters[rules.counter_slot(counter, owner)] = value.parse().map_err(|_| unreadable())?;
+            position.counters[rules.counter_slot(counter, owner)] =
+                value.parse().map_err(|_| unreadable())?;
         }
         _ => return Err(unreadable()),
     }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    Board, Cell, Cells, Contents, Effect, Fact, Leg, MoveKind, Path, PieceId, PieceSet, Place, Probe, Seat,
-    SourceSpan, Start, Test, Zone,
+    Board, Cell, Cells, Condition, Contents, Effect, Fact, Leg, MoveKind, Path, PieceId, PieceSet, Place,
+    Probe, Seat, SourceSpan, Start, Test, Zone,
 };
 
 /// One castling move of one side. All its squares are on one rank.
@@ -21,6 +21,8 @@ pub struct Castling {
     pub safe: Cells,
     /// As [`Path::then`].
     pub then: Option<MoveKind>,
+    /// As [`Path::requires`].
+    pub requires: Option<Condition>,
     pub source: SourceSpan,
 }
 
@@ -39,7 +41,18 @@ impl Castling {
         let crossed = board.grid().filter(|&cell| (from.min(to)..=from.max(to)).contains(&cell));
         let crossed = crossed.filter(|&cell| cell == from || cell != to);
         let safe = if is_royal { crossed.collect() } else { Cells::new() };
-        Self { seat, from, to, partner, partner_to, with, safe, then: None, source: SourceSpan::default() }
+        Self {
+            seat,
+            from,
+            to,
+            partner,
+            partner_to,
+            with,
+            safe,
+            then: None,
+            requires: None,
+            source: SourceSpan::default(),
+        }
     }
 
     /// The standard castling with the same start, destination and partner.
@@ -49,7 +62,7 @@ impl Castling {
 
     /// Whether it is a whole move in which the piece goes to an empty square, as all other programs have it.
     pub fn is_plain(&self) -> bool {
-        self.then.is_none() && self.to != self.from
+        self.then.is_none() && self.requires.is_none() && self.to != self.from
     }
 
     /// The same castling for the other side.
@@ -110,6 +123,7 @@ impl Castling {
                 .map(|(cell, test)| Probe { place: Place::Offset(offset(cell).into()), test })
                 .collect(),
             then: self.then.clone(),
+            requires: self.requires.clone(),
             source: self.source.clone(),
             ..Path::new(vec![
                 Leg::step(offset(self.to), Test::ANY),

@@ -129,6 +129,8 @@ impl Definition {
         conditions
             .extend(self.counters.iter().flat_map(|counter| &counter.updates).map(|update| &update.when));
         conditions.extend(self.turns.again.iter().map(|rule| &rule.condition));
+        let castlings = self.pieces.iter().flat_map(|piece| &piece.castlings);
+        conditions.extend(castlings.filter_map(|castling| castling.requires.as_ref()));
         conditions.extend(&self.repetition.since);
         conditions.extend(
             self.pieces.iter().flat_map(|piece| &piece.paths).filter_map(|path| path.requires.as_ref()),

@@ -50,10 +50,18 @@ fn counts_compare_weighted_sums() {
 
 #[test]
 fn counts_can_ask_for_attacks() {
-    for condition in ["enemy attacked King = 1", "enemy King attacked by Rook > 0", "piece attacking King = 1"] {
-        assert_eq!(result(&win_if(&format!("count = '{condition}'"), ROOKS), "e1-e2 d5-d4 e2-a2"), "White wins");
+    for condition in
+        ["enemy attacked King = 1", "enemy King attacked by Rook > 0", "piece attacking King = 1"]
+    {
+        assert_eq!(
+            result(&win_if(&format!("count = '{condition}'"), ROOKS), "e1-e2 d5-d4 e2-a2"),
+            "White wins"
+        );
     }
-    assert_eq!(result(&win_if("count = 'enemy King attacked by King > 0'", ROOKS), "e1-e2 d5-d4 e2-a2"), "ongoing");
+    assert_eq!(
+        result(&win_if("count = 'enemy King attacked by King > 0'", ROOKS), "e1-e2 d5-d4 e2-a2"),
+        "ongoing"
+    );
 }
 
 #[test]
@@ -88,7 +96,10 @@ fn a_group_connects_zones() {
     assert_eq!(result(&game(""), zigzag), "ongoing");
     assert_eq!(result(&game("along = ['ne', 'se']"), zigzag), "White wins");
     assert_eq!(result(&game("along = ['ne', 'se']\none-way = true"), zigzag), "ongoing");
-    assert_eq!(result(&win_if("connect = 'all'\ncount = 'Stone = 3'", STONES), "a1 d1 a3 d3 a2"), "White wins");
+    assert_eq!(
+        result(&win_if("connect = 'all'\ncount = 'Stone = 3'", STONES), "a1 d1 a3 d3 a2"),
+        "White wins"
+    );
 }
 
 #[test]
@@ -97,7 +108,10 @@ fn patterns_are_seen_from_each_side_and_can_be_turned() {
     assert_eq!(result(&win_if(pattern, STONES), "b2 b1 c1"), "White wins");
     assert_eq!(result(&win_if(pattern, STONES), "c3 c2 a1 b3"), "Black wins");
     assert_eq!(result(&win_if(pattern, STONES), "b2 b1 a1"), "ongoing");
-    assert_eq!(result(&win_if(&format!("{pattern}\nsymmetry = 'left-right'"), STONES), "b2 b1 a1"), "White wins");
+    assert_eq!(
+        result(&win_if(&format!("{pattern}\nsymmetry = 'left-right'"), STONES), "b2 b1 a1"),
+        "White wins"
+    );
 }
 
 #[test]
@@ -117,7 +131,10 @@ fn the_score_counts_territory_and_komi() {
     };
     // White has two stones and the corner, and Black has one stone.
     let moves = "a2 d4 b1 pass pass";
-    assert_eq!(["1.5", "2", "2.5"].map(|komi| result(&game(komi), moves)), ["White wins", "draw", "Black wins"]);
+    assert_eq!(
+        ["1.5", "2", "2.5"].map(|komi| result(&game(komi), moves)),
+        ["White wins", "draw", "Black wins"]
+    );
     assert_eq!(result(&game("0"), "pass a1 pass"), "ongoing");
 }
 
@@ -137,7 +154,8 @@ fn counters_are_updated_in_order_and_seen_by_illegal_moves() {
 
 #[test]
 fn an_illegal_move_can_depend_on_check_and_on_the_answers_to_it() {
-    let forbidding = |condition: &str| play(start(&format!("{ROOKS}[[illegal]]\n{condition}")), "e1-e2 d5-d4");
+    let forbidding =
+        |condition: &str| play(start(&format!("{ROOKS}[[illegal]]\n{condition}")), "e1-e2 d5-d4");
     assert!(!is_legal(&forbidding("gives-check = true"), "e2-a2"));
     assert!(is_legal(&forbidding("opponent = { checkmated = true }"), "e2-a2"));
     let game = forbidding("opponent = { can-move = 'capture' }");
@@ -225,7 +243,9 @@ fn what_zrf_can_say_is_printed_as_zrf() {
     let goal = "count = 'Rook < 2'\nstalemated = true\nnot = { pattern = { here = 'King', n = 'empty' } }";
     assert!(load(&document(&win_if(goal, ROOKS))).unwrap().to_zrf().is_err());
     let symmetric = goal.replace("} }", "}, symmetry = 'full' }");
-    assert!(load(&document(&win_if(&symmetric, ROOKS))).unwrap().to_zrf().unwrap().contains("pieces-remaining"));
+    assert!(
+        load(&document(&win_if(&symmetric, ROOKS))).unwrap().to_zrf().unwrap().contains("pieces-remaining")
+    );
 }
 
 #[test]

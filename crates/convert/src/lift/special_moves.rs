@@ -206,8 +206,18 @@ fn as_castling(
     }
     let with = partners.members(definition.pieces.len()).map(|(piece, _)| piece).collect();
     let source = SourceSpan(Some(guard.span.clone()));
-    let castling =
-        Castling { then: None, seat: effect.mover.seat, from, to, partner, partner_to, with, safe, source };
+    let castling = Castling {
+        requires: None,
+        then: None,
+        seat: effect.mover.seat,
+        from,
+        to,
+        partner,
+        partner_to,
+        with,
+        safe,
+        source,
+    };
 
     let standard = standard_condition(&castling, &definition.board)?;
     let is_equivalent = standard.implies_any(&conditions, domain)

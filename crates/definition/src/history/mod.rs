@@ -77,6 +77,11 @@ impl Update {
 }
 
 impl Definition {
+    /// Whether any piece can ever be in a hand.
+    pub fn has_hands(&self) -> bool {
+        (0..self.pieces.len()).any(|id| self.can_be_in_hand(id))
+    }
+
     pub fn add_counter(&mut self, counter: Counter) -> CounterId {
         self.counters.push(counter);
         self.counters.len() - 1

@@ -1,8 +1,8 @@
 //! When a position counts as repeated, and what follows from that.
 
 use crate::{
-    Captures, Castling, Cell, Condition, CountedPlace, Definition, MoveTest, PieceCount, PieceId, PieceSet, Seat,
-    Verdict, Whose, Zone,
+    Captures, Castling, Cell, Condition, CountedPlace, Definition, MoveTest, PieceCount, PieceId, PieceSet,
+    Seat, Verdict, Whose, Zone,
 };
 
 #[derive(Clone, PartialEq)]
@@ -95,7 +95,8 @@ impl Definition {
             (0..self.pieces.len()).filter(|&id| tracked[id] && !self.is_unmoved_iff_on_start_cell(id));
         let mut identity = PositionIdentity {
             compares_hands: self.can_hands_differ(),
-            ignores_marks: compares == Compared::Castling && (!self.marks.is_empty() || self.marks_promotions()),
+            ignores_marks: compares == Compared::Castling
+                && (!self.marks.is_empty() || self.marks_promotions()),
             ..PositionIdentity::default()
         };
         let (with_rights, others): (Vec<_>, Vec<_>) =
@@ -103,7 +104,11 @@ impl Definition {
         if !others.is_empty() {
             identity.ignores_unmoved = true;
             for (id, piece) in self.pieces.iter().enumerate() {
-                identity.rights.extend(piece.castlings.iter().map(|castling| castling.right(id)));
+                for right in piece.castlings.iter().map(|castling| castling.right(id)) {
+                    if !identity.rights.contains(&right) {
+                        identity.rights.push(right);
+                    }
+                }
             }
             for (&cell, &(owner, piece)) in &self.setup {
                 let seat = owner.filter(|_| with_rights.contains(&piece));

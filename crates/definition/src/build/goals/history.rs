@@ -93,7 +93,8 @@ impl RulesBuilder<'_> {
 
     fn chase_rule(&mut self, Chase { ranking, unranked, home, .. }: &Chase) -> ChaseRule {
         let class = |piece| {
-            let rank = ranking.iter().rev().position(|class| class.contains(&piece)).map(|lower| lower as u32 + 1);
+            let rank =
+                ranking.iter().rev().position(|class| class.contains(&piece)).map(|lower| lower as u32 + 1);
             rank.or(unranked.contains(&piece).then_some(ChaseRule::UNRANKED))
         };
         ChaseRule {

@@ -56,7 +56,11 @@ impl RulesBuilder<'_> {
     /// Each binary digit of a square's number is a count of the pieces on the squares that have that digit.
     fn add_square_numbers(&mut self, sum: &mut zrf_rules::Sum, weight: i32, count: &PieceCount) {
         let board = &self.definition.board;
-        let counted = if let CountedPlace::Zone(zone) = &count.place { zone.clone() } else { board.common_zone(board.cells().collect()) };
+        let counted = if let CountedPlace::Zone(zone) = &count.place {
+            zone.clone()
+        } else {
+            board.common_zone(board.cells().collect())
+        };
         for digit in (0..=board.cell_count().ilog2()).map(|place| 1 << place) {
             let has_digit = |&cell: &Cell| (self.board.square(cell).index() + 1) & digit != 0;
             let zone = counted.map(|cells| cells.iter().copied().filter(has_digit).collect());

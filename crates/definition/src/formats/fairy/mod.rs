@@ -18,7 +18,7 @@ mod write;
 
 pub(super) use self::{read::read, write::write};
 use super::legalize::Target;
-use crate::{Condition, Definition, PieceId, SEATS};
+use crate::{Captures, Condition, Definition, PieceId, SEATS};
 
 /// The most files, and the most ranks, that are read: a file needs a letter. The program itself holds fewer.
 const MAX_LINES: i32 = 26;
@@ -54,7 +54,8 @@ fn is_extinction_exact(definition: &Definition, types: &[PieceId], count: u32) -
             own.count() > count as usize
         })
     };
-    if definition.pieces.iter().any(|piece| piece.starts_in_hand()) {
+    let may_skip_count = count > 0 && definition.all_side_effects().next().is_some();
+    if definition.has_hands() || may_skip_count {
         false
     } else if types.is_empty() {
         starts_with_more(&|_| true)
@@ -72,7 +73,9 @@ fn repetition_horizon(definition: &Definition, pawns: &[PieceId], reset: &Condit
         let can_promote_again = choices.any(|&choice| choice != id && !pieces[choice].promotions.is_empty());
         can_promote_again || pawns.contains(&id) && !definition.only_advances(id)
     };
-    (0..pieces.len()).any(can_undo_reset).then(|| reset.clone())
+    // With captures to the hand it looks all the way back.
+    (definition.hands.captures == Captures::Leave && (0..pieces.len()).any(can_undo_reset))
+        .then(|| reset.clone())
 }
 
 /// Whether there are any moves besides drops.

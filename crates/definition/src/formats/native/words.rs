@@ -32,7 +32,9 @@ pub(super) const COMMON_QUANTITIES: [(&str, Quantity); 4] = [
 /// The words of a sum that could otherwise be names.
 pub(super) fn sum_words() -> impl Iterator<Item = &'static str> {
     let common = COMMON_QUANTITIES.map(|(word, _)| word);
-    ["own", "all", IN, HAND, CAPTURED, ATTACKED, BY, ATTACKING, SQUARE_OF, TERRITORY, CHECKS].into_iter().chain(common)
+    ["own", "all", IN, HAND, CAPTURED, ATTACKED, BY, ATTACKING, SQUARE_OF, TERRITORY, CHECKS]
+        .into_iter()
+        .chain(common)
 }
 
 /// The tests of a move that are a single word.

@@ -201,6 +201,7 @@ impl CastlingRank<'_> {
             with,
             safe: crossed.copied().filter(|_| is_royal).collect(),
             then: None,
+            requires: None,
             source: SourceSpan(Some(self.reader.span_or_name(key))),
         })
     }

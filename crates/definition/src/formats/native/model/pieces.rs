@@ -80,6 +80,8 @@ tables! {
         pub safe: Optional<String>,
         /// The kind of move with which the piece must go on, if it has one.
         pub then: Optional<Name>,
+        /// What must hold of the side before the move.
+        pub requires: Optional<super::Condition>,
     }
 }
 

@@ -5,7 +5,7 @@ use crate::{Castling, Definition, PieceId, Seat, formats::native::model};
 
 impl Writer<'_> {
     /// A castling that every player has is written once.
-    pub(super) fn castlings(&self, piece: PieceId) -> Vec<model::Castling> {
+    pub(super) fn castlings(&mut self, piece: PieceId) -> Vec<model::Castling> {
         let castlings = &self.definition.pieces[piece].castlings;
         let board = &self.definition.board;
         let images = |castling: &Castling| -> Vec<_> {
@@ -30,7 +30,7 @@ impl Writer<'_> {
         written
     }
 
-    fn castling(&self, piece: PieceId, castling: &Castling) -> model::Castling {
+    fn castling(&mut self, piece: PieceId, castling: &Castling) -> model::Castling {
         let Definition { board, pieces, setup, .. } = self.definition;
         let default = castling.usual(board, pieces[piece].is_royal);
         let is_from_start = self.definition.starts(Some(castling.seat), piece) == [castling.from].into();
@@ -38,6 +38,7 @@ impl Writer<'_> {
             setup.get(&castling.partner).is_some_and(|&(_, starter)| castling.with == [starter]);
         model::Castling {
             side: None,
+            requires: castling.requires.as_ref().map(|condition| self.condition(condition).into()),
             then: castling.then.as_ref().map(|kind| name(kind).into()),
             from: (!is_from_start).then(|| self.square(castling.from)),
             to: self.square(castling.to),

@@ -79,7 +79,9 @@ impl Reader<'_> {
     fn quantity(&self, words: &mut Words) -> Result<Quantity> {
         let Some(word) = self.take_keyword(words, SQUARE_OF) else { return self.plain_quantity(words) };
         match self.plain_quantity(words)? {
-            Quantity::Pieces(count) if matches!(count.place, CountedPlace::Board | CountedPlace::Zone(_)) => Ok(Quantity::Square(count)),
+            Quantity::Pieces(count) if matches!(count.place, CountedPlace::Board | CountedPlace::Zone(_)) => {
+                Ok(Quantity::Square(count))
+            }
             _ => Err(Error::invalid("only a piece on the board has a square").at(&words.span_of(word), "")),
         }
     }
