@@ -39,7 +39,7 @@ export function showPlayers(game, appearance, moveInput) {
     rows.forEach(({ row, tallies, store }, player) => {
       fill(tallies, position.tallies.filter((tally) => tally.player === player).map(tallyElement));
       const held = position.stores.filter(
-        ({ owner, kind }) => owner === player && isForPlayers(scene.kinds[kind]),
+        ({ owner, kind }) => owner === player && isWorthCounting(scene.kinds[kind]),
       );
       fill(
         store,
@@ -56,7 +56,7 @@ export function showPlayers(game, appearance, moveInput) {
 }
 
 /** @type {(type: PieceType) => boolean} */
-const isForPlayers = ({ isDummy, look }) => !isDummy && !look.isGenerated;
+const isWorthCounting = ({ isDummy, look }) => !isDummy && !look.isGenerated && !look.isPlentiful;
 
 /** @param {Tally} tally */
 export function tallyElement({ label, value }) {

@@ -46,6 +46,8 @@ pub struct BoardLook {
     pub edges: Vec<Area>,
     /// Squares with a star or a rosette.
     pub stars: Vec<Square>,
+    /// Squares beside the board that are drawn only once something has happened on them.
+    pub trays: Vec<Square>,
     /// Squares that are water, or on a board of points those along the banks.
     pub river: Vec<Square>,
 }
@@ -154,6 +156,8 @@ pub struct PieceLook {
     pub promoted_from: Option<PieceType>,
     /// The value that it shows, if it is the face of a die.
     pub roll: Option<u32>,
+    /// Whether its count in store is not worth showing, since there are enough to fill the board.
+    pub is_plentiful: bool,
     /// Whether the author has not declared it, as with a higher stack or the face of a die.
     pub is_generated: bool,
 }

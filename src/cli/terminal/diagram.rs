@@ -91,10 +91,14 @@ impl<'a> Diagram<'a> {
         let has_no_board = !presentation.squares.ids().any(|square| rules.is_on_board(square));
         let legs = moves.iter().filter_map(Move::primary_leg);
         let in_play: FxHashSet<_> = legs.flat_map(|leg| [leg.from, Some(leg.to)]).flatten().collect();
+        let is_declared = |square: Square| {
+            presentation.look.as_ref().is_some_and(|look| rules.board.is_live(square) && !look.board.trays.contains(&square))
+        };
         let is_shown = |&square: &Square| {
             !presentation.is_hidden(square)
                 && (has_no_board
                     || rules.is_on_board(square)
+                    || is_declared(square)
                     || in_play.contains(&square)
                     || diagram.piece(square).is_some())
         };
@@ -336,7 +340,7 @@ impl<'a> Diagram<'a> {
                 presentation.translated(&names.pieces[piece_type])
             )];
             words.extend(squares.into_iter().map(String::from));
-            if in_store > 0 {
+            if in_store > 0 && !presentation.piece_look(piece_type).is_plentiful {
                 words.push(format!("({in_store}{NO_BREAK_SPACE}in{NO_BREAK_SPACE}store)"));
             }
             entries.push(words.join(" "));

@@ -101,6 +101,8 @@ pub struct PieceLook {
     pub stack_of: Option<usize>,
     /// The height of the stack that it stands for, or its value as the face of a die.
     pub number: Option<u32>,
+    /// Whether its count in store is not worth showing, since there are enough to fill the board.
+    pub is_plentiful: bool,
     /// Whether the author has not declared it, as with a higher stack or the face of a die.
     pub is_generated: bool,
 }

@@ -64,6 +64,7 @@ pub(super) fn piece(rules: &Rules, kind: PieceType) -> PieceLook {
         promoted_from: piece.promoted_from.map(Id::index),
         stack_of: stack.map(|(single, _)| single.index()),
         number: piece.roll.or(stack.map(|(_, height)| height)),
+        is_plentiful: piece.is_plentiful,
         is_generated: piece.is_generated,
     }
 }

@@ -73,9 +73,13 @@ fn visible_squares(rules: &Rules, media: &Media) -> Vec<Square> {
 }
 
 fn squares(rules: &Rules, visible: &[Square]) -> Vec<protocol::Square> {
-    // They all count as the board in a definition, and in a game whose squares have no grid and no links.
-    let has_board =
-        rules.presentation.look.is_none() && visible.iter().any(|&square| rules.is_on_board(square));
+    // In a game whose squares have no grid and no links, they all count as the board.
+    let has_board = visible.iter().any(|&square| rules.is_on_board(square));
+    let is_off_board = |square: Square| match &rules.presentation.look {
+        Some(look) => look.board.trays.contains(&square) || !rules.board.is_live(square),
+        None if has_board => !rules.is_on_board(square),
+        None => !rules.board.is_live(square),
+    };
     let square = |&square: &Square| {
         let rectangle = rules.presentation.squares[square].rectangle;
         protocol::Square {
@@ -85,7 +89,7 @@ fn squares(rules: &Rules, visible: &[Square]) -> Vec<protocol::Square> {
             top: rectangle.top.min(rectangle.bottom),
             right: rectangle.left.max(rectangle.right),
             bottom: rectangle.top.max(rectangle.bottom),
-            is_off_board: if has_board { !rules.is_on_board(square) } else { !rules.board.is_live(square) },
+            is_off_board: is_off_board(square),
         }
     };
     visible.iter().map(square).collect()

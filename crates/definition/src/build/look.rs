@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use zrf_rules::{
-    Goal, Id, PieceType, Player, Region, Rules, Square, Text,
+    Attribute, Goal, Id, PieceType, Player, Region, Rules, Square, Text,
     look::{Area, BoardLook, BoardStyle, CellShape, DrawnLink, GridPlace, Look, PieceLook, PlayerLook},
 };
 
-use super::{ChancePiece, UNMOVED, player};
+use super::{ChancePiece, JUMPED, attributes::PROMOTED, player};
 use crate::{Board, Cell, Cells, Definition, Piece, Shape, Top, look::FIGURES};
 
 /// What marks the promoted form of a piece in Fairy-Stockfish.
@@ -21,12 +21,7 @@ pub(super) fn add_look(definition: &Definition, rules: &mut Rules) {
         piece_style: definition.look.pieces,
         pieces: rules.pieces.ids().map(|kind| builder.piece(kind)).collect(),
         players: rules.roles.ids().map(|player| builder.player(player)).collect(),
-        marks: rules
-            .names
-            .attributes
-            .ids()
-            .filter(|&mark| &rules.names.attributes[mark] != UNMOVED)
-            .collect(),
+        marks: builder.marks(),
     };
     rules.presentation.look = Some(look);
     for (index, piece) in definition.pieces.iter().enumerate() {
@@ -79,6 +74,7 @@ impl LookBuilder<'_> {
             shades: shades.collect(),
             edges: self.edges(),
             stars: self.squares(&look.stars),
+            trays: self.trays(),
             river: self.squares(&look.river),
         }
     }
@@ -142,6 +138,22 @@ impl LookBuilder<'_> {
         edges
     }
 
+    /// A mark that a disguised piece starts with is left out, since it would give the piece away.
+    fn marks(&self) -> Vec<Attribute> {
+        let is_disguised = |&piece: &usize| self.piece(PieceType::from_index(piece)).disguise.is_some();
+        let declared = self.definition.marks.iter().filter(|mark| !mark.starts_on.iter().any(is_disguised));
+        let names = [PROMOTED, JUMPED].map(String::from).into_iter().chain(declared.map(|mark| format!("{}?", mark.name)));
+        names.filter_map(|name| self.rules.names.attributes.get(&name)).collect()
+    }
+
+    /// The extra squares that have neither a place of their own nor a link. Beside pits they are stores, and no trays.
+    fn trays(&self) -> Vec<Square> {
+        let is_unplaced = |cell: &Cell| self.board.is_extra(*cell) && !self.board.places.contains_key(cell);
+        let unplaced = self.board.cells().filter(is_unplaced).map(|cell| self.square(cell));
+        let has_pits = self.definition.look.board == Some(BoardStyle::Pits);
+        unplaced.filter(|&square| !has_pits && !self.rules.is_on_board(square)).collect()
+    }
+
     fn player(&self, own: Player) -> PlayerLook {
         let seat = self.board.seats().find(|&seat| player(seat) == own);
         PlayerLook {
@@ -167,9 +179,18 @@ impl LookBuilder<'_> {
                 .find(|&figure| disguise.is_none() && piece.look.as_deref() == Some(figure)),
             letter: piece.letter,
             disguise,
+            is_plentiful: self.is_plentiful(piece),
             promoted_from: self.unpromoted(kind, piece),
             ..PieceLook::default()
         }
+    }
+
+    /// Among several types in hand none is, since a player picks the one to drop from there.
+    fn is_plentiful(&self, piece: &Piece) -> bool {
+        let empty_cells = self.board.cells().count() - self.definition.setup.len();
+        let is_in_hand = |other: &&Piece| other.in_hand.iter().any(|&count| count > 0);
+        self.board.seats().all(|seat| piece.in_hand[seat] as usize >= empty_cells.max(1))
+            && self.definition.pieces.iter().filter(is_in_hand).count() == 1
     }
 
     fn unpromoted(&self, kind: PieceType, piece: &Piece) -> Option<PieceType> {
