@@ -83,7 +83,8 @@ export class MoveInput {
   /** Where captured pieces are dropped, a stray click on an empty square must not spend one. */
   get #mustPickFromHand() {
     const hasMovers = [...this.#stepsByOrigin.keys()].some((square) => square !== null);
-    return this.#game.scene.hasHands && hasMovers && !this.#fromStore;
+    const hasManyDrops = (this.#stepsByOrigin.get(null)?.length ?? 0) > FEW_MOVERS;
+    return this.#game.scene.hasHands && hasMovers && hasManyDrops && !this.#fromStore;
   }
 
   /** Draws the selection, its targets and the hint. */

@@ -37,7 +37,9 @@ export function showMoveList({ scene, position }) {
       html(
         "span",
         { class: "player-name" },
-        hasSeveralPlayers && player !== null && withSpaces(scene.players[player].label),
+        hasSeveralPlayers &&
+          player !== null &&
+          withSpaces(scene.players[player].label).replace(/^\?/, ""),
       ),
       html("span", { class: "text", title: text }, brief),
     ),

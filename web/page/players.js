@@ -97,7 +97,11 @@ function playerRow({ scene, position }, appearance, player) {
   const [commonest] = own.sort((a, b) => counts[b.kind] - counts[a.kind]);
   const emblem = commonest && appearance.icon({ owner: player, kind: commonest.kind });
   const { team } = scene.players[player];
-  const title = html("strong", {}, name, team && html("small", {}, ` ${withSpaces(team)}`));
+  const partners = scene.players
+    .filter((other, index) => team !== null && other.team === team && index !== player)
+    .map(({ label }) => withSpaces(label));
+  const partnership = partners.length > 0 && html("small", {}, ` with ${partners.join(" and ")}`);
+  const title = html("strong", {}, name, partnership);
   const [tallies, store] = [html("div", { class: "tallies" }), html("div", { class: "store" })];
   const cells = [html("span", { class: "emblem" }, emblem), title, seat, store, tallies];
   return { row: html("div", { class: "player" }, ...cells), tallies, store, seat };

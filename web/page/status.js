@@ -70,11 +70,11 @@ function headline({ scene, position, status }) {
   if (scene.isSelectionScreen) return "Choose a game";
   if (status.error) return "The game cannot go on";
   if (outcome) {
-    const { players, team, result } = outcome;
+    const { players, result } = outcome;
     if (players.length === 0) return isPuzzle ? "Not solved" : "The game is a draw";
     if (isPuzzle) return result === "win" ? "Solved!" : "Not solved";
-    const subject = team ? `Team ${withSpaces(team)}` : name(players[0]);
-    const verdict = `${subject} ${result === "win" ? "wins" : "loses"}`;
+    const verb = `${result === "win" ? "win" : "lose"}${players.length > 1 ? "" : "s"}`;
+    const verdict = `${players.map(name).join(" and ")} ${verb}`;
     const isMate = position.checked.length > 0 && players.includes(mover) === (result === "loss");
     return isMate && !outcome.reason ? `Checkmate: ${verdict}` : verdict;
   }

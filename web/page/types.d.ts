@@ -324,7 +324,7 @@ export type Outcome = { result: GameResult,
 /**
  * The winners or losers: one player, the members of a team, or nobody in a draw.
  */
-players: Array<number>, team: string | null,
+players: Array<number>,
 /**
  * Why the game has ended, as a sentence.
  */

@@ -92,6 +92,6 @@ test("a team wins together, and the page says why", async (t) => {
      goals = [{ result = "win", reach = "b3" }]`,
   );
   await ui.play("b1 b3");
-  await ui.sees("Team Warm wins");
+  await ui.sees("Red and Yellow win");
   assert.equal(await ui.page.locator("#reason").innerText(), "Red: Rook on b3.");
 });

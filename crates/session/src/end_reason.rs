@@ -6,7 +6,7 @@ use zrf_rules::{
     interpreter::{GoalContext, Interpreter},
 };
 
-use crate::goal_text::goal_text;
+use crate::goal_text::{goal_text, is_checkmate};
 
 /// A sentence. There is none for a plain checkmate, nor for ZRF, whose goals are often in terms of dummy pieces.
 pub(crate) fn end_reason(game: &Game) -> Option<String> {
@@ -24,7 +24,7 @@ pub(crate) fn end_reason(game: &Game) -> Option<String> {
     let goal = ending.part_that_holds(&condition.goal, player);
     match condition.verdict {
         Verdict::Count => Some(format!("{} The highest score wins.", ending.sentence(goal, player))),
-        Verdict::Loss if matches!(goal, Goal::Checkmated(_)) => None,
+        Verdict::Loss if is_checkmate(rules, goal) => None,
         _ => Some(ending.sentence(goal, player)),
     }
 }

@@ -1,9 +1,11 @@
 //! Goals in words.
 
+use std::cmp::Ordering;
+
 use zrf_base::diagnostic::counted;
 use zrf_rules::{
-    Connection, Goal, MoveTest, Occupant, Owner, Pattern, PieceType, Player, Region, Rules, Step, Sum, Term,
-    Zone,
+    Connection, CounterPurpose, Goal, MoveTest, Occupant, Owner, Pattern, PieceType, Player, Region, Rules,
+    Step, Sum, Term, Update, Whose, Zone,
 };
 
 /// Items of a list that are spelt out. Connection games list thousands.
@@ -23,6 +25,17 @@ pub fn sum_text(rules: &Rules, sum: &Sum, scale: u32, player: Player) -> String 
     Writer { rules, player }.sum(sum, scale)
 }
 
+fn is_check(rules: &Rules, goal: &Goal) -> bool {
+    rules.check.as_ref().is_some_and(|check| check.goal == *goal)
+}
+
+pub(crate) fn is_checkmate(rules: &Rules, goal: &Goal) -> bool {
+    match goal {
+        Goal::And(goals) => matches!(&goals[..], [Goal::Stalemated, check] if is_check(rules, check)),
+        _ => matches!(goal, Goal::Checkmated(_)),
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Writer<'r> {
     pub rules: &'r Rules,
@@ -30,7 +43,7 @@ pub(crate) struct Writer<'r> {
     pub player: Player,
 }
 
-impl Writer<'_> {
+impl<'r> Writer<'r> {
     fn goal(self, goal: &Goal, level: usize) -> String {
         let names = &self.rules.names;
         let amount = |count: u32, kind: Option<PieceType>| match kind {
@@ -44,6 +57,8 @@ impl Writer<'_> {
             _ => format!("({})", joined(goals, word, |goal| self.goal(goal, level + 1))),
         };
         match goal {
+            _ if is_check(self.rules, goal) => "in check".into(),
+            Goal::And(_) if is_checkmate(self.rules, goal) => "checkmated".into(),
             Goal::Stalemated => "stalemated".into(),
             Goal::Repetition => "repetition".into(),
             Goal::Checkmated(kinds) => format!("{} checkmated", self.pieces(kinds)),
@@ -55,7 +70,10 @@ impl Writer<'_> {
             Goal::Compare(..) if goal.has_term(&|term| *term == Term::CycleLength) => {
                 "perpetual check".into()
             }
-            Goal::Compare(sum, ordering) => self.comparison(sum, *ordering),
+            Goal::Compare(sum, ordering) => match self.remembered_move(sum, *ordering) {
+                Some(test) => format!("after {}", self.goal(test, level.max(1))),
+                None => self.comparison(sum, *ordering),
+            },
             Goal::Connected(connection) => self.connection(connection),
             Goal::Moved(test) => self.move_test(test),
             Goal::CanMove(goal) if **goal == Goal::ALWAYS => "able to move".into(),
@@ -72,6 +90,17 @@ impl Writer<'_> {
             Goal::Or(goals) => nested(goals, ", or "),
             Goal::Not(goal) => format!("not {}", self.goal(goal, level.max(1))),
         }
+    }
+
+    /// If a comparison asks whether a generated flag is set: the test of the last move that sets it.
+    fn remembered_move(self, sum: &Sum, ordering: Ordering) -> Option<&'r Goal> {
+        let [(1, Term::Counter(Whose::Own, flag))] = sum.terms[..] else { return None };
+        let asks_if_set = matches!((ordering, sum.constant), (Ordering::Greater, 0) | (Ordering::Equal, -1));
+        let is_generated = self.rules.counters[flag].purpose == CounterPurpose::Internal;
+        let sets_flag = |update: &&Update| update.counter == flag && update.value == Sum::default().plus(1);
+        let update = self.rules.updates.iter().find(sets_flag).filter(|_| asks_if_set && is_generated)?;
+        // Any other goal might read the flag itself.
+        matches!(update.when, Goal::Moved(_)).then_some(&update.when)
     }
 
     fn pieces(self, kinds: &[PieceType]) -> String {

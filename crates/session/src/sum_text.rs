@@ -8,11 +8,13 @@ use zrf_rules::{
 
 use crate::goal_text::{Writer, joined};
 
+const CHECKS_GIVEN: &str = "checks given";
+
 /// What a counter counts, in words that can follow a number.
 pub fn counter_text(rules: &Rules, counter: Counter) -> String {
     match rules.counters[counter].purpose {
         CounterPurpose::MoveClock => "half-moves without progress".into(),
-        CounterPurpose::Checks => "checks given".into(),
+        CounterPurpose::Checks => CHECKS_GIVEN.into(),
         CounterPurpose::Declared | CounterPurpose::Internal => {
             rules.names.counters[counter].replace(['-', '_'], " ")
         }
@@ -26,12 +28,26 @@ pub(crate) fn scaled(value: i64, scale: u32) -> String {
 
 impl Writer<'_> {
     pub fn sum(self, sum: &Sum, scale: u32) -> String {
-        let mut parts: Vec<_> =
-            sum.terms.iter().map(|(factor, term)| self.weighted(*factor, scale, term)).collect();
-        if sum.constant != 0 || parts.is_empty() {
-            parts.push(scaled(sum.constant.into(), scale));
+        let (mut parts, mut constant) = (Vec::new(), i64::from(sum.constant));
+        for (factor, term) in &sum.terms {
+            match self.fixed_value(term) {
+                Some(value) => constant = constant.saturating_add(i64::from(*factor) * value),
+                None => parts.push(self.weighted(*factor, scale, term)),
+            }
+        }
+        if constant != 0 || parts.is_empty() {
+            parts.push(scaled(constant, scale));
         }
         parts.join(" + ").replace("+ -", "- ")
+    }
+
+    /// The value of a generated counter that never changes, such as the komi.
+    fn fixed_value(self, term: &Term) -> Option<i64> {
+        let &Term::Counter(Whose::Own, counter) = term else { return None };
+        let declared = &self.rules.counters[counter];
+        let is_updated = self.rules.updates.iter().any(|update| update.counter == counter);
+        let is_fixed = declared.purpose == CounterPurpose::Internal && !declared.is_shared && !is_updated;
+        is_fixed.then(|| declared.start.get(self.player).copied().unwrap_or(0).into())
     }
 
     /// The statement that a sum compares so with 0, rearranged to have no negative terms.
@@ -64,6 +80,7 @@ impl Writer<'_> {
         let (of, text) = (if is_counter { "" } else { "of " }, self.term(term));
         match (ordering, bound) {
             (Ordering::Equal, 0) | (Ordering::Less, 1) => format!("no {text}"),
+            (Ordering::Greater, 0) if text == CHECKS_GIVEN => "1 check given".into(),
             (Ordering::Greater, 0) if !is_counter => text,
             (Ordering::Greater, _) if is_counter => format!("{} {text}", bound + 1),
             (Ordering::Greater, _) => format!("at least {} {of}{text}", bound + 1),

@@ -28,10 +28,16 @@ pub(super) fn wordings(rules: &Rules, condition: &EndCondition) -> Vec<(Vec<Play
     wordings
 }
 
-/// How the first side's score is worked out.
+/// How the score is worked out: once if that is alike for all, and otherwise for each side.
 pub(super) fn score(rules: &Rules) -> Option<String> {
     let score = rules.score.as_ref()?;
-    Some(sum_text(rules, &score.sum, score.scale, rules.sides().next()?))
+    let texts: Vec<_> = rules.sides().map(|side| sum_text(rules, &score.sum, score.scale, side)).collect();
+    if texts.iter().all(|text| *text == texts[0]) {
+        return texts.into_iter().next();
+    }
+    let by_side =
+        rules.sides().zip(texts).map(|(side, text)| format!("{}: {text}", &rules.names.players[side]));
+    Some(by_side.collect::<Vec<_>>().join("; "))
 }
 
 /// What makes a move of the first side illegal, beyond leaving it in check.

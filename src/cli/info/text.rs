@@ -74,6 +74,7 @@ fn player(rules: &Rules, player: Player) -> &str {
 
 fn player_with_role(rules: &Rules, who: Player) -> String {
     let role = match (rules.roles[who].has_turn, rules.is_random(who)) {
+        (false, _) if player(rules, who) == "neutral" => "",
         (false, _) => " (neutral)",
         (true, true) => " (random)",
         (true, false) => "",
@@ -97,7 +98,12 @@ fn hands(rules: &Rules) -> Vec<String> {
 
 fn turn(rules: &Rules, turn: Turn) -> String {
     let owner = (turn.owner != turn.player).then(|| format!(" for {}", player(rules, turn.owner)));
-    let move_type = turn.move_type.map(|move_type| format!(" ({})", &rules.names.move_types[move_type]));
+    // Those of a definition's dice and shuffles are generated.
+    let is_generated = rules.presentation.look.is_some() && rules.is_random(turn.player);
+    let move_type = turn
+        .move_type
+        .filter(|_| !is_generated)
+        .map(|move_type| format!(" ({})", &rules.names.move_types[move_type]));
     format!("{}{}{}", player(rules, turn.player), owner.unwrap_or_default(), move_type.unwrap_or_default())
 }
 

@@ -11,7 +11,7 @@ use zrf::{
         PieceType, Player, Rules, Square,
         geometry::{is_grid_square, rectangle},
         interpreter::{Piece, Position},
-        look::{BoardLook, CellShape},
+        look::{BoardLook, BoardStyle, CellShape},
     },
     notation::Symbols,
 };
@@ -92,7 +92,10 @@ impl<'a> Diagram<'a> {
         let legs = moves.iter().filter_map(Move::primary_leg);
         let in_play: FxHashSet<_> = legs.flat_map(|leg| [leg.from, Some(leg.to)]).flatten().collect();
         let is_declared = |square: Square| {
-            presentation.look.as_ref().is_some_and(|look| rules.board.is_live(square) && !look.board.trays.contains(&square))
+            presentation
+                .look
+                .as_ref()
+                .is_some_and(|look| rules.board.is_live(square) && !look.board.trays.contains(&square))
         };
         let is_shown = |&square: &Square| {
             !presentation.is_hidden(square)
@@ -159,6 +162,12 @@ impl<'a> Diagram<'a> {
         (board, legend.join("\n"))
     }
 
+    /// Whether it is a grid of pits, whose stores need no names.
+    fn has_pits(&self) -> bool {
+        let board = self.rules.presentation.look.as_ref().map(|look| &look.board);
+        board.is_some_and(|board| board.style == BoardStyle::Pits && board.cell_shape().is_some())
+    }
+
     /// A declared grid that is not just one level of squares.
     fn irregular_grid(&self) -> Option<&'a BoardLook> {
         let board = &self.rules.presentation.look.as_ref()?.board;
@@ -192,6 +201,7 @@ impl<'a> Diagram<'a> {
             (None, None) if self.is_named_by_edges(square, naming) => {
                 (self.dot(square).into(), Style::new().dimmed())
             }
+            (None, None) if self.has_pits() => (".".into(), Style::new().dimmed()),
             (None, None) => (self.name(square).into(), Style::new().dimmed()),
         };
         let is_in_last_move = [self.position.last_from, self.position.last_to].contains(&Some(square));

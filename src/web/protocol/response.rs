@@ -237,7 +237,6 @@ pub struct Outcome {
     pub result: GameResult,
     /// The winners or losers: one player, the members of a team, or nobody in a draw.
     pub players: Vec<usize>,
-    pub team: Option<String>,
     /// Why the game has ended, as a sentence.
     pub reason: Option<String>,
     /// The squares that meet the winning condition, such as the four in a row.

@@ -2,7 +2,7 @@
 
 use zrf::{
     Outcome,
-    ir::{Id, Player, Square},
+    ir::{Id, PieceType, Player, Square, Term},
     session::{MoveListEntry, Tally, View},
 };
 
@@ -64,15 +64,20 @@ fn line(entry: &MoveListEntry) -> MoveListLine {
     }
 }
 
-/// The squares of the mover's royal pieces, if that player is in check.
+/// The squares of the mover's royal pieces, if that player is in check. Where the rules define check themselves, the
+/// royal types are those of which they ask whether they are attacked.
 fn checked_squares(view: View) -> Vec<Square> {
-    let mover = view.to_move();
-    let royal = &view.rules().roles[mover].royal;
-    if royal.is_empty() || !view.is_in_check().unwrap_or(false) {
+    let (rules, mover) = (view.rules(), view.to_move());
+    let royal = &rules.roles[mover].royal;
+    if royal.is_empty() && rules.check.is_none() || !view.is_in_check().unwrap_or(false) {
         return Vec::new();
     }
-    let pieces =
-        view.position().pieces().filter(|(_, piece)| piece.owner == mover && royal.contains(&piece.kind));
+    let is_royal = |kind: PieceType| {
+        let asks_if_attacked = |term: &Term| matches!(term, Term::OnBoard(filter) if filter.attack.is_some() && filter.material.weights[kind] != 0);
+        royal.contains(&kind)
+            || rules.check.as_ref().is_some_and(|check| check.goal.has_term(&asks_if_attacked))
+    };
+    let pieces = view.position().pieces().filter(|(_, piece)| piece.owner == mover && is_royal(piece.kind));
     pieces.map(|(square, _)| square).collect()
 }
 
@@ -89,7 +94,6 @@ fn outcome(view: View) -> Option<protocol::Outcome> {
     Some(protocol::Outcome {
         squares: indices(winners.flat_map(|&winner| goal::winning_squares(view, winner)).collect()),
         result,
-        team: name.filter(|&name| rules.teams.iter().any(|team| team.name == *name)).cloned(),
         players: indices(players),
         reason: view.end_reason(),
     })

@@ -142,7 +142,10 @@ impl LookBuilder<'_> {
     fn marks(&self) -> Vec<Attribute> {
         let is_disguised = |&piece: &usize| self.piece(PieceType::from_index(piece)).disguise.is_some();
         let declared = self.definition.marks.iter().filter(|mark| !mark.starts_on.iter().any(is_disguised));
-        let names = [PROMOTED, JUMPED].map(String::from).into_iter().chain(declared.map(|mark| format!("{}?", mark.name)));
+        let names = [PROMOTED, JUMPED]
+            .map(String::from)
+            .into_iter()
+            .chain(declared.map(|mark| format!("{}?", mark.name)));
         names.filter_map(|name| self.rules.names.attributes.get(&name)).collect()
     }
 

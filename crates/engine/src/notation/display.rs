@@ -63,6 +63,12 @@ fn summary(rules: &Rules, step: &Move) -> Option<String> {
     }
 }
 
+/// A drop in a definition, without its owner and without what it flips or captures.
+fn brief_drop(rules: &Rules, step: &Move) -> Option<String> {
+    let leg = rules.presentation.look.as_ref().and(step.primary_leg()).filter(|leg| leg.from.is_none())?;
+    Some(format!("{} @ {}", &rules.names.pieces[step.kind_on_arrival(leg)], &rules.names.squares[leg.to]))
+}
+
 /// The actions that show, played from `position`, each with its index in `actions`.
 ///
 /// An action does not show if it is on a hidden square, or if no piece but a dummy takes part in it.
@@ -121,7 +127,7 @@ pub fn display_text(rules: &Rules, position: &Position, step: &Move) -> String {
 
 /// [`display_text`] for a narrow list: without attributes, and of many actions only the first.
 pub fn brief_text(rules: &Rules, position: &Position, step: &Move) -> String {
-    if let Some(summary) = summary(rules, step) {
+    if let Some(summary) = summary(rules, step).or_else(|| brief_drop(rules, step)) {
         return summary;
     }
     let mut visible = visible_actions(rules, position, &step.actions());

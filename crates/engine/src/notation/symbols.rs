@@ -9,12 +9,16 @@ const SHORT_NAME: usize = 3;
 /// The stones of two sides, where there is no other type to tell them from.
 const STONES: [&str; 2] = ["X", "O"];
 
+const OBSTACLE: &str = "#";
+
 /// What a diagram shows of a type.
 #[derive(Clone, Copy)]
 enum Form {
     Letters,
     /// One of [`STONES`].
     Stone,
+    /// The only type that cannot move, which is [`OBSTACLE`] if it is neutral.
+    Obstacle,
     /// Only a number: the value of a die, or the height of a stack that belongs to no side.
     Number(u32),
     /// The letters and then the height.
@@ -31,6 +35,8 @@ pub struct Symbols {
     seats: Table<Player, usize>,
     /// What a diagram shows of each type.
     forms: Table<PieceType, Form>,
+    /// The owner of a definition's neutral pieces.
+    neutral: Option<Player>,
     /// One bit for each attribute that a diagram shows.
     marks: u64,
 }
@@ -78,6 +84,11 @@ impl Symbols {
             representatives,
             seats: seats.collect(),
             forms: rules.pieces.ids().map(|kind| form(rules, kind)).collect(),
+            neutral: rules
+                .presentation
+                .look
+                .as_ref()
+                .and(rules.roles.ids().find(|&owner| !rules.is_side(owner) && !rules.is_random(owner))),
             marks: rules.presentation.marks().iter().map(|mark| 1 << mark.index()).sum(),
         }
     }
@@ -102,17 +113,21 @@ impl Symbols {
         self.seats[player]
     }
 
-    /// Upper case for the first side and lower for the second. Further owners add their number, and a mark adds `~`.
+    /// Upper case for the first side and lower for the second. Further owners add their number, a definition's
+    /// neutral pieces `*`, and a mark `~`.
     pub fn of(&self, piece: Piece) -> String {
         let (letters, seat) = (self.letters(piece.kind), self.seats[piece.owner]);
+        let is_neutral = self.neutral == Some(piece.owner);
         let cased = |text: String| match seat {
+            _ if is_neutral => text + "*",
             0 => text,
             1 if text.to_lowercase() != text => text.to_lowercase(),
             _ => format!("{text}:{}", seat + 1),
         };
         let symbol = match self.forms[piece.kind] {
-            Form::Stone if seat < STONES.len() => STONES[seat].into(),
-            Form::Letters | Form::Stone => cased(letters.into()),
+            Form::Obstacle if is_neutral => OBSTACLE.into(),
+            Form::Stone if seat < STONES.len() && !is_neutral => STONES[seat].into(),
+            Form::Letters | Form::Stone | Form::Obstacle => cased(letters.into()),
             Form::Number(number) => number.to_string(),
             Form::Stack(height) => cased(format!("{letters}{height}")),
         };
@@ -132,10 +147,17 @@ fn form(rules: &Rules, kind: PieceType) -> Form {
             rules.setup.iter().any(|placed| is_of_stack(placed.piece) && rules.is_side(placed.owner));
         return if is_owned { Form::Stack(height) } else { Form::Number(height) };
     }
-    let is_only_type = presentation.look.is_some()
-        && rules.sides().count() == STONES.len()
-        && rules.pieces.ids().all(|other| other == kind || presentation.is_generated(other));
-    if is_only_type { Form::Stone } else { Form::Letters }
+    let declared = || rules.pieces.ids().filter(|&other| !presentation.is_generated(other));
+    let immobile = declared().filter(|&other| rules.pieces[other].moves.is_empty());
+    if presentation.look.is_none() {
+        Form::Letters
+    } else if rules.sides().count() == STONES.len() && declared().eq([kind]) {
+        Form::Stone
+    } else if immobile.eq([kind]) {
+        Form::Obstacle
+    } else {
+        Form::Letters
+    }
 }
 
 /// For each type, the one with the shortest name among those with the same pictures, or its disguise, or the single

@@ -30,7 +30,9 @@ export function declaredBoard(look, places, palettes) {
   const byId = cellsOf(places, look);
   const cells = [...byId.values()];
   const size = median(places.map(({ width, height }) => Math.min(width, height)));
-  const groups = [...Map.groupBy(cells, ({ grid }) => grid?.level)];
+  // Stores are hollowed out of the same wood as the pits.
+  const levelOfExtras = look.style === "pits" && cells.some(({ grid }) => grid) ? 0 : undefined;
+  const groups = [...Map.groupBy(cells, ({ grid }) => grid?.level ?? levelOfExtras)];
   const parts = groups.map(([level, members]) => {
     const isSolid = level === undefined ? groups.length === 1 : hasSolidField(look, members);
     return { level, members, field: isSolid ? fieldUnder(members) : undefined };
@@ -77,5 +79,5 @@ function hasSolidField({ style }, [{ corners }]) {
 /** @param {Cell[]} cells */
 function fieldUnder(cells) {
   const corners = cells.flatMap((cell) => cell.corners);
-  return cells[0].grid ? hullOf(corners) : cornersOf(boundsOf(corners));
+  return cells.every(({ grid }) => grid) ? hullOf(corners) : cornersOf(boundsOf(corners));
 }
