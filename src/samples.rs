@@ -40,6 +40,7 @@ const FILES: &[(&str, &[u8])] = &built_in![
     "native/oware.toml",
     "native/peg-solitaire.toml",
     "native/reversi.toml",
+    "native/royal-game-of-ur.toml",
     "native/russian-draughts.toml",
     "native/wuxia.toml",
     "peg-triangle.zrf",

@@ -116,6 +116,20 @@ impl Shuffle {
         None
     }
 
+    /// From where to where a player's pieces must go to turn the written array into this one.
+    pub(crate) fn journeys(&self, array: &Array, definition: &Definition, seat: Seat) -> Vec<(Cell, Cell)> {
+        let written = self.written_array(definition, seat).unwrap_or_default();
+        let images = self.cells.iter().filter_map(|&cell| definition.board.image(cell, seat));
+        let (mut leaving, mut arriving) = (Vec::new(), Vec::new());
+        for (cell, (old, new)) in images.zip(written.iter().zip(array)).filter(|(_, (old, new))| old != new) {
+            leaving.extend(old.map(|piece| (piece, cell)));
+            arriving.extend(new.map(|piece| (piece, cell)));
+        }
+        leaving.sort_unstable();
+        arriving.sort_unstable();
+        leaving.into_iter().zip(arriving).map(|((_, from), (_, to))| (from, to)).collect()
+    }
+
     fn allows(&self, array: &Array, board: &Board) -> bool {
         let cells_of = |piece: PieceId| {
             self.cells.iter().zip(array).filter(move |&(_, &own)| own == Some(piece)).map(|(&cell, _)| cell)

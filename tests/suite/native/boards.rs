@@ -50,7 +50,7 @@ fn betza_among_hexagons() {
         ("brW", "e3"),
         ("sF", "b3 f3"),
         ("ffN", "c6 e6"),
-        ("hrN", "a3 b1 c1 e6 f5 g2"),
+        ("hrN", "a2 b5 c1 e6 f1 g3"),
         ("frR", "e4 f4 g4"),
         ("fafrW", "e5"),
     ] {

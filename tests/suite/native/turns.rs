@@ -45,6 +45,12 @@ fn roll(game: Game, wanted: u8) -> Game {
     successors(&game).find(|next| total(next) == wanted).unwrap()
 }
 
+fn in_hand(game: &Game, player: &str, piece: &str) -> u32 {
+    let names = &game.rules().ir().names;
+    let key = (names.players.get(player).unwrap(), names.pieces.get(piece).unwrap());
+    game.position().stores.get(&key).copied().unwrap_or(0)
+}
+
 fn rank(game: &Game, rank: u8) -> String {
     let letter = |file| match game.piece_on(&format!("{file}{rank}")) {
         Some((_, "Knight")) => 'N',
@@ -150,6 +156,37 @@ fn the_roll_chooses_moves_and_their_length_and_may_force_a_pass() {
 }
 
 #[test]
+fn a_stone_of_ur_enters_rolls_again_on_a_rosette_captures_and_bears_off() {
+    let turns = |game, turns: &[(u8, &str)]| {
+        turns.iter().fold(game, |game, &(total, step)| play(roll(game, total), step))
+    };
+    let game = Game::open(sample("native/royal-game-of-ur.toml")).unwrap();
+    // White reaches the middle rosette in one turn, and is safe there.
+    let game = turns(game, &[(4, "a1"), (4, "a1-d2"), (0, "pass"), (4, "a3")]);
+    assert_eq!(roll(game.clone(), 4).list(), ["Pass"]);
+    let game = turns(game, &[(1, "a3-a2"), (1, "d2-e2"), (4, "a2xe2")]);
+    assert_eq!((game.piece_on("e2"), in_hand(&game, "White", "Stone")), (Some(("Black", "Stone")), 7));
+    let game = turns(game, &[(0, "pass"), (4, "e2-h3"), (0, "pass")]);
+    assert!(!roll(game.clone(), 3).list().iter().any(|text| text.contains("h3")));
+    let game = turns(game, &[(2, "h3-home2")]);
+    assert_eq!(["Stone", "Finished"].map(|piece| in_hand(&game, "Black", piece)), [6, 1]);
+    assert_eq!(game.piece_on("home2"), None);
+}
+
+#[test]
+fn a_shuffle_captures_nothing_and_keeps_the_right_to_castle() {
+    let game = Game::open(sample("native/chess960.toml")).unwrap();
+    let game = successors(&game).find(|next| rank(next, 1) == "RBBQNKRN").unwrap();
+    assert_eq!(rank(&play(game, "O-O"), 1), "RBBQNRKN");
+
+    let rules = "[hands]\ncaptures = 'owner'\n[[goals]]\nresult = 'loss'\ncaptured = 'X'";
+    let game = start(&format!("{BOARD}[setup]\nshuffle = 'a1-c1'\n{WALKER}{rules}"));
+    for next in successors(&game) {
+        assert_eq!((next.result().as_str(), in_hand(&next, "White", "X")), ("ongoing", 0));
+    }
+}
+
+#[test]
 fn chess960_has_each_of_its_arrays_once() {
     let game = Game::open(sample("native/chess960.toml")).unwrap();
     let mut arrays = BTreeSet::new();
@@ -192,7 +229,7 @@ fn peg_solitaire_is_won_by_a_known_solution() {
     assert_eq!([1, 2, 3, 4].map(|depth| game.perft(depth).unwrap()), [4, 12, 60, 400]);
     for jump in solution.split_whitespace() {
         assert_eq!(game.result(), "ongoing");
-        game.play(game.find_move(jump).unwrap()).unwrap();
+        game = play(game, jump);
     }
     assert!(game.result().contains("wins"), "{}", game.result());
 }

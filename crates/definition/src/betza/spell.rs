@@ -37,7 +37,9 @@ const TURNS: [&str; 12] = ["", "f", "b", "s", "fs", "bs", "l", "r", "fl", "fr", 
 
 /// Writes as many of the paths as it can in XBetza. Only their shapes count, and not their modifiers.
 pub fn spell<'p>(paths: &[&'p Path], board: &Board, dialect: Dialect) -> Spelling<'p> {
-    if !board.is_flat_rectangle() {
+    // A move set lists every length of every slide, which takes too long on a large board.
+    let is_large = board.files.len().max(board.ranks.len()) > Board::LETTERS;
+    if !board.is_flat_rectangle() || is_large && dialect == Dialect::Whole {
         return spell_by_paths::spell(paths, board);
     }
     let path_moves: Vec<_> = paths.iter().map(|path| MoveSet::of(path, board)).collect();

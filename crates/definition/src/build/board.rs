@@ -9,7 +9,7 @@ use zrf_base::{
 };
 use zrf_rules::{Direction, Id, Links, Names, Square, SquareAppearance, Step, Table, Vocabulary, ZoneEntry};
 
-use super::{directions::Directions, layout::Layout, player};
+use super::{chance::SHUFFLE_SQUARE, directions::Directions, layout::Layout, player};
 use crate::{Board, Cell, Cells, Definition, Heading, Path, Seat, Zone};
 
 /// The name of the [sweep direction](BoardBuilder::sweep_step).
@@ -77,7 +77,10 @@ impl<'d> BoardBuilder<'d> {
     /// Where each square is drawn.
     pub fn looks(&self) -> Table<Square, SquareAppearance> {
         let layout = Layout::new(&self.definition.board, self.cells.values().copied());
-        self.cells.values().map(|&cell| layout.look(cell)).collect()
+        let hidden =
+            self.definition.shuffle.as_ref().and_then(|_| self.definition.board.named(SHUFFLE_SQUARE));
+        let look = |&cell: &Cell| SquareAppearance { is_dummy: Some(cell) == hidden, ..layout.look(cell) };
+        self.cells.values().map(look).collect()
     }
 
     /// Builds the board, and adds the names of its squares, directions and zones to `names`, which has the players.

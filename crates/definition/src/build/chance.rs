@@ -1,17 +1,18 @@
 //! Builds dice and shuffles as ZRF has them: as the moves of random players.
 //!
 //! The dice are one piece on an extra square, with a type for each total, and a roll changes its type. A shuffle is one
-//! move for each allowed array. It drops a dummy piece and creates the array over it.
+//! move for each allowed array. It belongs to a dummy piece on a hidden square, and carries each
+//! piece to its new place, so that none is captured or counts as moved.
 
 use std::borrow::Cow;
 
 use zrf_base::diagnostic::{Error, Result, Span, grouped};
 use zrf_rules::{
-    BlockId, Id, PieceRules, PieceType, Placement, Player, Region, Turn,
-    program::{self, Add, Block, Condition, DropBlock, Instruction},
+    BlockId, Id, PieceRules, PieceType, Placement, Player, Turn,
+    program::{self, Add, Block, Condition, Instruction},
 };
 
-use super::{RulesBuilder, code::Code, limit_error, player};
+use super::{RulesBuilder, code::Code, limit_error};
 use crate::{
     Cell, Contents, Definition, Dice, MAX_PIECES, Path, Piece, PieceId, PieceSet, Place, Probe, Roll, Seat,
     Shuffle, chance::Array,
@@ -22,6 +23,8 @@ const DICE_PLAYER: &str = "?Dice";
 const SHUFFLE_PLAYER: &str = "?Setup";
 /// The extra square on which the dice lie.
 pub const DIE_SQUARE: &str = "die";
+/// The hidden square of the piece that shuffles.
+pub(super) const SHUFFLE_SQUARE: &str = "shuffler";
 /// The name of the type that shows a total is this and the number.
 const FACE_PREFIX: &str = "Roll-";
 const SHUFFLE_PIECE: &str = "Shuffle";
@@ -31,7 +34,7 @@ const SHUFFLE_PIECE: &str = "Shuffle";
 pub enum ChancePiece {
     /// The dice, showing this total.
     Face(u8),
-    /// What the random player drops to shuffle the array. It never stays on the board.
+    /// The dummy whose moves shuffle the array.
     Shuffler,
 }
 
@@ -51,7 +54,14 @@ impl Definition {
         totals.map(ChancePiece::Face).chain(self.shuffle.as_ref().map(|_| ChancePiece::Shuffler)).collect()
     }
 
-    /// The definition with the square and the pieces that chance needs. A path that depends on the dice becomes one
+    /// The extra squares that are added after the definition's own, that of the dice first.
+    fn chance_squares(&self) -> impl Iterator<Item = &'static str> {
+        [self.dice.as_ref().map(|_| DIE_SQUARE), self.shuffle.as_ref().map(|_| SHUFFLE_SQUARE)]
+            .into_iter()
+            .flatten()
+    }
+
+    /// The definition with the squares and the pieces that chance needs. A path that depends on the dice becomes one
     /// for each total, which looks at that square.
     pub(super) fn with_chance_pieces(&self) -> Result<Cow<'_, Self>> {
         let added = self.chance_pieces();
@@ -61,7 +71,7 @@ impl Definition {
         self.check_room_for(&added)?;
         let mut extended = self.clone();
         let die = self.board.extra_cell(self.board.extra.len());
-        extended.board.extra.extend(self.dice.as_ref().map(|_| DIE_SQUARE.into()));
+        extended.board.extra.extend(self.chance_squares().map(String::from));
         for piece in &mut extended.pieces {
             piece.paths =
                 piece.paths.iter().flat_map(|path| self.paths_by_total(path, &added, die)).collect();
@@ -78,8 +88,8 @@ impl Definition {
         let error = if let Some(name) = taken {
             Error::invalid(format!("the name `{name}` is needed for a piece that stands for chance"))
                 .hint("give your piece another name")
-        } else if self.dice.is_some() && self.board.named(DIE_SQUARE).is_some() {
-            Error::invalid(format!("the name `{DIE_SQUARE}` is needed for the square of the dice"))
+        } else if let Some(name) = self.chance_squares().find(|name| self.board.named(name).is_some()) {
+            Error::invalid(format!("the name `{name}` is needed for a square on which chance is played"))
                 .hint("give your point another name")
         } else if self.pieces.len() + added.len() > MAX_PIECES {
             Error::limit(format!("there may be {MAX_PIECES} types of piece"))
@@ -174,8 +184,8 @@ impl RulesBuilder<'_> {
             Some(Placement {
                 owner: definition.random_player(SHUFFLE_PLAYER)?,
                 piece: definition.piece_for(ChancePiece::Shuffler)?,
-                squares: Vec::new(),
-                in_store: definition.shuffled_groups().len() as u32,
+                squares: vec![self.board.square(definition.board.named(SHUFFLE_SQUARE)?)],
+                in_store: 0,
             })
         };
         dice().into_iter().chain(shuffler()).collect()
@@ -191,7 +201,7 @@ impl RulesBuilder<'_> {
                 rules.moves.push(self.chance_block(id, 0, code, &span)?);
             }
             (Some(ChancePiece::Shuffler), _, Some(shuffle)) => {
-                rules.drops = self.shuffle_blocks(id, shuffle)?
+                rules.moves = self.shuffle_blocks(id, shuffle)?
             }
             _ => {}
         }
@@ -221,39 +231,32 @@ impl RulesBuilder<'_> {
         code
     }
 
-    fn shuffle_blocks(&mut self, id: PieceId, shuffle: &Shuffle) -> Result<Vec<DropBlock>> {
+    fn shuffle_blocks(&mut self, id: PieceId, shuffle: &Shuffle) -> Result<Vec<Block>> {
         let span = self.span_or_default(shuffle.span.as_ref());
         let arrays = shuffle.arrays(self.definition).ok_or_else(|| {
             limit_error(format!("a shuffle may have {} arrays", grouped(Shuffle::MAX_ARRAYS)), &span)
         })?;
         let mut blocks = Vec::new();
-        for group in self.definition.shuffled_groups() {
-            let move_type = Some(self.shuffle_type(&group));
-            let start = shuffle.cells.first().and_then(|&cell| self.definition.board.image(cell, group[0]));
-            let region = start.map(|cell| Region::Square(self.board.square(cell)));
+        let groups = self.definition.shuffled_groups();
+        for group in &groups {
+            let move_type = Some(self.shuffle_type(group));
             for array in &arrays {
-                let code = self.arrange(shuffle, array, &group).push(add(None, &span));
-                let block = Block { move_type, ..self.chance_block(id, blocks.len(), code, &span)? };
-                blocks.push(DropBlock { region, block });
+                // The dummy leaves with its last move, or it would go on attacking the squares that it shuffles.
+                let exit = if Some(group) == groups.last() { Code::new().capture() } else { Code::new() };
+                let code = exit.append(self.rearrange(shuffle, array, group)).push(add(None, &span));
+                blocks.push(Block { move_type, ..self.chance_block(id, blocks.len(), code, &span)? });
             }
         }
         Ok(blocks)
     }
 
-    /// Replaces what stands on the shuffled squares of some players.
-    fn arrange(&self, shuffle: &Shuffle, array: &Array, seats: &[Seat]) -> Code {
+    /// After the dummy's own leg, one for each piece of some players that does not yet stand where the array has it.
+    fn rearrange(&self, shuffle: &Shuffle, array: &Array, seats: &[Seat]) -> Code {
+        let place = |cell| program::Place::Square(self.board.square(cell));
+        let journeys = seats.iter().flat_map(|&seat| shuffle.journeys(array, self.definition, seat));
         let mut code = Code::new();
-        for &seat in seats {
-            for (&cell, &piece) in shuffle.cells.iter().zip(array) {
-                let Some(image) = self.definition.board.image(cell, seat) else { continue };
-                let place = program::Place::Square(self.board.square(image));
-                code = code.push(match piece {
-                    Some(piece) => {
-                        Instruction::Create(Some(player(seat)), PieceType::from_index(piece), place)
-                    }
-                    None => Instruction::Capture(place),
-                });
-            }
+        for (from, to) in journeys {
+            code = code.push(Instruction::Cascade).step(place(from)).push(Instruction::From).step(place(to));
         }
         code
     }
@@ -271,7 +274,7 @@ impl RulesBuilder<'_> {
     }
 }
 
-/// Adds a move that ends where it starts.
+/// Adds the move to the cursor.
 fn add(becomes: Option<PieceType>, span: &Span) -> Instruction {
     let promotions = becomes.into_iter().collect();
     Instruction::Add(Box::new(Add {

@@ -55,7 +55,8 @@ fn summary(rules: &Rules, step: &Move) -> Option<String> {
         Some(format!("Roll {roll}"))
     } else if is_sowing(rules, step) {
         Some(format!("Sow {}", &names.squares[leg.to]))
-    } else if presentation.is_generated(leg.piece.kind) && rules.is_random(leg.piece.owner) {
+    } else if presentation.is_generated(step.legs[0].piece.kind) && rules.is_random(step.legs[0].piece.owner)
+    {
         Some("Shuffle".into())
     } else {
         let placed = placement(step)?;
