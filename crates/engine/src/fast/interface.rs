@@ -85,7 +85,7 @@ pub trait FastEngine: Send {
 pub enum Detail {
     /// All that any rule can read.
     Exact,
-    /// All but the last move and the halfmove clock. They seldom matter, and would hide most transpositions.
+    /// All but the last move and the counters of moves. They seldom matter, and would hide most transpositions.
     Coarse,
 }
 

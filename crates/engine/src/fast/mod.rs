@@ -52,6 +52,7 @@ pub use self::{
     board::{piece_index, piece_index_count},
     hash::hash_u64,
     interface::{Danger, Detail, FastEngine, MoveSummary, PieceActivity},
+    partial::partial_truth,
 };
 
 /// The fast engine has reached one of its limits. The reference interpreter then gives the answer, or the error.

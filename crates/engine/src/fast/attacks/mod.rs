@@ -80,7 +80,8 @@ impl<const N: usize> AttackDetector<'_, N> {
         player: Player,
         kinds: &[PieceType],
     ) -> Try<bool> {
-        let mut pieces = self.board.scan(self.board.owned_by(player), 1 << player.index());
+        let mut pieces =
+            PieceScan::new(&self.board.mailbox, self.board.owned_by(player), 1 << player.index());
         while let Some(target) = pieces.next(&self.board.mailbox) {
             let is_wanted =
                 self.board.mailbox.piece_at(target).is_some_and(|piece| kinds.contains(&piece.kind));

@@ -241,10 +241,11 @@ impl Mailbox {
         if self.reads.stores {
             hasher.add_counts(&self.stores);
         }
-        for (counter, values) in
-            self.rules.counters.values().zip(self.counters.chunks(self.rules.roles.len()))
-        {
-            if detail == Detail::Exact || counter.purpose != CounterPurpose::MoveClock {
+        let rules = &*self.rules;
+        for (counter, values) in rules.counters.ids().zip(self.counters.chunks(rules.roles.len())) {
+            let is_clock = rules.counters[counter].purpose == CounterPurpose::MoveClock
+                || rules.repetition.horizon == Some(counter);
+            if detail == Detail::Exact || !is_clock {
                 values.iter().for_each(|&value| hasher.add(value as usize));
             }
         }

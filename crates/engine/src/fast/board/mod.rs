@@ -3,18 +3,17 @@
 mod mailbox;
 mod make;
 mod pieces;
+mod scan;
 mod view;
 
-use std::{ops::Range, sync::Arc};
+use std::sync::Arc;
 
-use zrf_rules::{
-    Id, Material, PieceType, Player, Rules, Square, Table,
-    interpreter::{Piece, Position},
-};
+use zrf_rules::{Id, Material, PieceType, Player, Rules, Square, Table, interpreter::Position};
 
 pub use self::{
     mailbox::Mailbox,
     pieces::{NO_TEAM, PieceCode, piece_index, piece_index_count, team_of},
+    scan::PieceScan,
     view::{SquareKind, View},
 };
 use self::{
@@ -128,7 +127,7 @@ impl<const N: usize> Board<N> {
         if mailbox.rules.repetition.ignored_attributes == 0 {
             return;
         }
-        let (mut pieces, mut key) = (self.scan(self.with_attributes, u64::MAX), 0);
+        let (mut pieces, mut key) = (PieceScan::new(&self.mailbox, self.with_attributes, u64::MAX), 0);
         while let Some(square) = pieces.next(mailbox) {
             key ^=
                 folded_multiply(mailbox.square_keys[square], 2 * mailbox.squares[square].index() as u64 + 1);
@@ -157,19 +156,13 @@ impl<const N: usize> Board<N> {
             squares |= self.by_group[rest.trailing_zeros() as usize];
             rest &= rest - 1;
         }
-        self.scan(squares, owners)
+        PieceScan::new(&self.mailbox, squares, owners)
     }
 
     /// A player's royal pieces. Without bitboards, it is all the player's pieces.
     #[inline(always)]
     pub fn royal_pieces(&self, player: Player) -> PieceScan<N> {
-        self.scan(self.royals & self.owned_by(player), 1 << player.index())
-    }
-
-    /// The pieces on `squares`. Without bitboards, it is all those of the owners whose bits are set.
-    #[inline(always)]
-    pub fn scan(&self, squares: Bitboard<N>, owners: u64) -> PieceScan<N> {
-        PieceScan { squares, owners, unvisited: 0..self.mailbox.squares.len() }
+        PieceScan::new(&self.mailbox, self.royals & self.owned_by(player), 1 << player.index())
     }
 
     /// Changes a square, and gives what it held. [`Self::restore`] takes it back.
@@ -274,46 +267,6 @@ impl<const N: usize> PieceCounter for Board<N> {
                 rules.pieces.ids().map(|kind| self.counts[piece_index(rules, owner, kind)]).sum()
             }
             None => self.owned_by(owner).len(),
-        }
-    }
-}
-
-/// Goes through some pieces in the order of their squares: by bitboard, or else by scanning the mailbox.
-///
-/// It borrows nothing, so the board may change between two calls, as long as it changes back.
-pub struct PieceScan<const N: usize> {
-    pub squares: Bitboard<N>,
-    owners: u64,
-    /// Without bitboards, the squares still to be looked at.
-    unvisited: Range<usize>,
-}
-
-impl<const N: usize> PieceScan<N> {
-    /// Those of the pieces that are in `squares`. Without bitboards, it is still all of them.
-    #[inline(always)]
-    pub fn within(&self, squares: Bitboard<N>) -> Self {
-        Self { squares: self.squares & squares, owners: self.owners, unvisited: self.unvisited.clone() }
-    }
-
-    #[inline]
-    pub fn only(self, square: Square) -> Self {
-        let unvisited = square.index()..square.index() + 1;
-        Self { squares: self.squares & Bitboard::of(square), unvisited, ..self }
-    }
-
-    #[inline(always)]
-    pub fn next(&mut self, mailbox: &Mailbox) -> Option<Square> {
-        if N > 0 {
-            return self.squares.next();
-        }
-        let is_wanted = |piece: Piece| self.owners >> piece.owner.index() & 1 == 1;
-        loop {
-            let skipped =
-                mailbox.teams.get(self.unvisited.clone())?.iter().position(|&team| team != NO_TEAM)?;
-            let square = Square::from_index(self.unvisited.nth(skipped)?);
-            if mailbox.piece_at(square).is_some_and(is_wanted) {
-                return Some(square);
-            }
         }
     }
 }

@@ -5,6 +5,7 @@ mod chains;
 mod check;
 mod completion;
 mod drops;
+mod legality;
 mod pieces;
 
 use std::sync::Arc;

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use zrf_rules::{Rules, Square, interpreter::Piece};
 
-use super::simple::{arrivals, promotes};
+use super::routes::{arrivals, promotes};
 use crate::{
     fast::{
         Try,

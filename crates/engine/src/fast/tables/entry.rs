@@ -7,8 +7,9 @@ use zrf_rules::interpreter::Piece;
 use super::{
     jumps::jumps_of,
     prefilter::Prefilter,
+    routes::{Route, RouteGroup, SimpleRoutes, promotes},
     side_effects::CountableMoves,
-    simple::{Route, RouteGroup, SimpleMoves, SimpleRoutes, promotes},
+    simple::SimpleMoves,
 };
 use crate::fast::{
     Try,

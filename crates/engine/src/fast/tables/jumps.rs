@@ -2,7 +2,7 @@
 
 use zrf_rules::interpreter::Effect;
 
-use super::simple::MOST_PATH_NODES;
+use super::routes::MOST_PATH_NODES;
 use crate::{
     fast::{
         blocks::{Body, Mover, Runnable},

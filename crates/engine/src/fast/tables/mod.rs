@@ -6,6 +6,8 @@ mod entry;
 mod jumps;
 mod line;
 mod prefilter;
+mod rays;
+mod routes;
 mod setwise;
 mod side_effects;
 mod simple;
@@ -18,12 +20,13 @@ pub use self::{
     drop_sets::DropSets,
     drops::DropTables,
     line::{Line, Passage},
-    simple::{MOST_PATH_NODES, Targets},
+    routes::MOST_PATH_NODES,
+    simple::Targets,
 };
 use self::{
     entry::{EntryBuilder, MoveEntry},
+    routes::Route,
     setwise::{FEWEST_PIECES, SetwiseMoves, SquarePatterns},
-    simple::Route,
 };
 use super::{
     Try,

@@ -2,7 +2,7 @@
 
 use zrf_rules::{Id, Square};
 
-use super::{prefilter::preconditions, simple::Route};
+use super::{prefilter::preconditions, routes::Route};
 use crate::{
     fast::{
         bitboard::Bitboard,

@@ -6,7 +6,8 @@ use zrf_rules::{PieceType, Rules, interpreter::Effect};
 
 use super::{
     prefilter::Prefilter,
-    simple::{Route, RouteGroup, SimpleMoves, SimpleRoutes},
+    routes::{Route, RouteGroup, SimpleRoutes},
+    simple::SimpleMoves,
 };
 use crate::{
     fast::{

@@ -1,104 +1,11 @@
-//! Simple moves as bitboard masks: to an empty square or onto an enemy, over squares that must be empty.
-//!
-//! Leapers, riders, lame leapers and bent riders all come to this, however their code is written. So do hoppers, for
-//! which one of the squares holds a screen.
+//! Simple moves as bitboard masks.
 
-use zrf_rules::{Square, interpreter::Effect, program::Add};
-
-use super::line::{Line, Passage};
-use crate::{
-    fast::{
-        bitboard::{Bitboard, WIDEST, WideBitboard},
-        moves::ArrivalEffects,
-    },
-    ground::{Colours, Diagrams, Node, NodeId},
+use super::{
+    line::{Line, Passage},
+    rays::{HopRay, Order, Ray},
+    routes::Route,
 };
-
-/// The nodes on all the paths of a diagram that are looked at before it is left as a general one.
-pub const MOST_PATH_NODES: usize = 600;
-/// A move with more choices of promotion than this is left as a general one.
-const MOST_PROMOTIONS: usize = 16;
-
-/// One way for a piece to reach one square.
-#[derive(Clone)]
-pub struct Route {
-    pub target: Square,
-    pub passage: Passage,
-    pub is_capture: bool,
-}
-
-/// The routes of the simple moves that change their piece in one way.
-pub struct RouteGroup {
-    pub arrival: ArrivalEffects,
-    pub routes: Vec<Route>,
-}
-
-/// Simple moves, grouped by what they do to the piece. An optional promotion is in two groups.
-#[derive(Default)]
-pub struct SimpleRoutes {
-    pub groups: Vec<RouteGroup>,
-}
-
-impl SimpleRoutes {
-    /// `None` unless all moves of the diagram are simple moves from `start`.
-    pub fn of(diagrams: &Diagrams, root: NodeId, start: Square) -> Option<Self> {
-        let mut found = Self::default();
-        diagrams.paths(root, MOST_PATH_NODES, |path, node| {
-            let Node::Add { step, .. } = node else { return None };
-            let step = diagrams.ground_move(step);
-            let &[(from, target)] = &step.legs[..] else { return None };
-            let colours = path.colours_of(target);
-            if from != start || target == start || colours.includes(Colours::FRIEND) {
-                return None;
-            }
-            let passage = Passage::of(path, target)?;
-            for arrival in arrivals(&step.add, &path.effects, target)? {
-                let routes = found.routes_mut(arrival);
-                for (colour, is_capture) in [(Colours::EMPTY, false), (Colours::ENEMY, true)] {
-                    if colours.includes(colour) {
-                        routes.push(Route { target, passage: passage.clone(), is_capture });
-                    }
-                }
-            }
-            Some(())
-        })?;
-        Some(found)
-    }
-
-    pub fn append(&mut self, other: Self) {
-        other.groups.into_iter().for_each(|group| self.routes_mut(group.arrival).extend(group.routes));
-    }
-
-    fn routes_mut(&mut self, arrival: ArrivalEffects) -> &mut Vec<Route> {
-        let index = self.groups.iter().position(|group| group.arrival == arrival).unwrap_or_else(|| {
-            self.groups.push(RouteGroup { arrival, routes: Vec::new() });
-            self.groups.len() - 1
-        });
-        &mut self.groups[index].routes
-    }
-}
-
-/// What each move of an `add` does to the piece that lands on `target`. `None` if one does anything else, or goes on.
-pub fn arrivals(add: &Add, effects: &[(Square, Effect)], target: Square) -> Option<Vec<ArrivalEffects>> {
-    let changes_piece = |&(square, effect): &(Square, Effect)| {
-        square == target && matches!(effect, Effect::ChangeType(_) | Effect::SetAttribute(..))
-    };
-    let is_plain = !add.is_copy && add.continuation.is_none() && add.promotions.len() <= MOST_PROMOTIONS;
-    if !is_plain || !effects.iter().all(changes_piece) {
-        return None;
-    }
-    let with =
-        |promotion: Option<Effect>| effects.iter().map(|&(_, effect)| effect).chain(promotion).collect();
-    Some(match add.promotions[..] {
-        [] => vec![with(None)],
-        _ => add.promotions.iter().map(|&kind| with(Some(Effect::ChangeType(kind)))).collect(),
-    })
-}
-
-/// Whether an arrival changes the type of its piece.
-pub fn promotes(arrival: &[Effect]) -> bool {
-    arrival.iter().any(|effect| matches!(effect, Effect::ChangeType(_)))
-}
+use crate::fast::bitboard::{Bitboard, WIDEST};
 
 /// Where a piece may go if the square is empty, and where if it holds an enemy.
 #[derive(Clone, Copy)]
@@ -123,64 +30,64 @@ impl<const N: usize> Targets<N> {
         self.quiet & empty | self.captures & enemies
     }
 
-    fn insert(&mut self, route: &Route) {
+    pub(super) fn insert(&mut self, route: &Route) {
         let squares = if route.is_capture { &mut self.captures } else { &mut self.quiet };
         squares.insert(route.target);
     }
 
-    fn resized<const M: usize>(self) -> Targets<M> {
+    pub(super) fn resized<const M: usize>(self) -> Targets<M> {
         Targets { quiet: self.quiet.resized(), captures: self.captures.resized() }
     }
-}
-
-/// Squares that can block, and the targets that they cut off.
-struct Ray<const N: usize> {
-    blockers: Bitboard<N>,
-    targets: Targets<N>,
 }
 
 /// The simple moves of one piece from one square.
 pub struct SimpleMoves<const N: usize> {
     /// The targets that nothing can block.
     leaps: Targets<N>,
-    /// Rays that run through rising or falling square numbers, so that a bit scan finds the first blocker.
     rising: Box<[Ray<N>]>,
     falling: Box<[Ray<N>]>,
-    /// Hops, and rays in no such order. Each is open or blocked as a whole.
+    /// Most pieces have none of these.
+    others: Option<Box<OtherMoves<N>>>,
+}
+
+struct OtherMoves<const N: usize> {
+    hops: Box<[HopRay<N>]>,
+    /// The routes whose squares are in no order. Each is open or blocked as a whole.
     lines: Box<[(Line<N>, Targets<N>)]>,
 }
 
 impl SimpleMoves<WIDEST> {
     pub fn new(routes: &[Route]) -> Self {
         let (mut leaps, mut rising, mut falling) = (Targets::NONE, Vec::new(), Vec::new());
-        let mut others = Vec::new();
+        let (mut hops, mut unordered) = (Vec::new(), Vec::new());
         // The longest route makes a ray, and the shorter ones along it join that.
         let mut routes: Vec<_> = routes.iter().collect();
         routes.sort_unstable_by_key(|route| usize::MAX - route.passage.over.len());
         for route in routes {
             let Passage { over, screen } = &route.passage;
-            let target = Bitboard::of(route.target);
-            let new_ray = Ray { blockers: over.iter().copied().collect(), targets: Targets::NONE };
-            match (&over[..], screen) {
-                ([], _) => leaps.insert(route),
-                (&[.., last], None) if last < route.target => {
-                    join_ray(&mut rising, new_ray, target.up_to_first() & !target).insert(route);
-                }
-                (&[first, ..], None) if first > route.target => {
-                    join_ray(&mut falling, new_ray, target.down_to_last() & !target).insert(route);
-                }
-                _ => others.push(route),
+            match (Order::of(route), *screen) {
+                _ if over.is_empty() => leaps.insert(route),
+                (Some(Order::Rising), None) => Ray::join(&mut rising, Order::Rising, route),
+                (Some(Order::Falling), None) => Ray::join(&mut falling, Order::Falling, route),
+                (Some(order), Some(screen)) if HopRay::join(&mut hops, order, route, screen) => {}
+                _ => unordered.push(route),
             }
         }
-        Self { leaps, rising: rising.into(), falling: falling.into(), lines: lines_of(others).into() }
+        let others = (!hops.is_empty() || !unordered.is_empty())
+            .then(|| Box::new(OtherMoves { hops: hops.into(), lines: lines_of(unordered).into() }));
+        Self { leaps, rising: rising.into(), falling: falling.into(), others }
     }
 
     pub fn resized<const N: usize>(&self) -> SimpleMoves<N> {
+        let resized = |others: &OtherMoves<WIDEST>| OtherMoves {
+            hops: others.hops.iter().map(HopRay::resized).collect(),
+            lines: others.lines.iter().map(|(line, targets)| (line.resized(), targets.resized())).collect(),
+        };
         SimpleMoves {
             leaps: self.leaps.resized(),
-            rising: resized_rays(&self.rising),
-            falling: resized_rays(&self.falling),
-            lines: self.lines.iter().map(|(line, targets)| (line.resized(), targets.resized())).collect(),
+            rising: self.rising.iter().map(Ray::resized).collect(),
+            falling: self.falling.iter().map(Ray::resized).collect(),
+            others: self.others.as_deref().map(resized).map(Box::new),
         }
     }
 }
@@ -202,24 +109,6 @@ fn lines_of(mut routes: Vec<&Route>) -> Vec<(Line<WIDEST>, Targets<WIDEST>)> {
     lines
 }
 
-/// The targets of the ray whose blockers `before_target` are just those of `new`. If there is none, `new` is added.
-fn join_ray(
-    rays: &mut Vec<Ray<WIDEST>>,
-    new: Ray<WIDEST>,
-    before_target: WideBitboard,
-) -> &mut Targets<WIDEST> {
-    let found = rays.iter().position(|ray| ray.blockers & before_target == new.blockers);
-    let index = found.unwrap_or_else(|| {
-        rays.push(new);
-        rays.len() - 1
-    });
-    &mut rays[index].targets
-}
-
-fn resized_rays<const N: usize>(rays: &[Ray<WIDEST>]) -> Box<[Ray<N>]> {
-    rays.iter().map(|ray| Ray { blockers: ray.blockers.resized(), targets: ray.targets.resized() }).collect()
-}
-
 impl<const N: usize> SimpleMoves<N> {
     /// The squares that the piece can move to.
     #[inline(always)]
@@ -232,14 +121,19 @@ impl<const N: usize> SimpleMoves<N> {
     pub fn unblocked(&self, empty: Bitboard<N>) -> Targets<N> {
         let mut targets = self.leaps;
         for ray in &self.rising {
-            targets.add(ray.targets, (ray.blockers & !empty).up_to_first());
+            ray.add_targets(&mut targets, Order::Rising, !empty);
         }
         for ray in &self.falling {
-            targets.add(ray.targets, (ray.blockers & !empty).down_to_last());
+            ray.add_targets(&mut targets, Order::Falling, !empty);
         }
-        for (line, beyond) in &self.lines {
-            if line.is_open(!empty) {
-                targets.add(*beyond, Bitboard::ALL);
+        if let Some(others) = &self.others {
+            for hop in &others.hops {
+                hop.add_targets(&mut targets, !empty);
+            }
+            for (line, beyond) in &others.lines {
+                if line.is_open(!empty) {
+                    targets.add(*beyond, Bitboard::ALL);
+                }
             }
         }
         targets
