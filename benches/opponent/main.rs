@@ -1,9 +1,10 @@
-//! How well the computer plays: `cargo bench --bench opponent -- CORPUS [fairymax|random|values|solve]...`.
+//! How well the computer plays: `cargo bench --bench opponent -- CORPUS [fairymax|random|samples|values|solve]...`.
 //!
 //! The exit status tells whether the targets in `docs/performance.md` are met.
 
 mod fairymax;
 mod random;
+mod samples;
 mod solve;
 mod values;
 
@@ -21,8 +22,13 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 type Part = fn(&Path) -> Result<bool>;
 
 const ZRF: &str = env!("CARGO_BIN_EXE_zrf");
-const PARTS: [(&str, Part); 4] =
-    [("values", values::run), ("solve", solve::run), ("random", random::run), ("fairymax", fairymax::run)];
+const PARTS: [(&str, Part); 5] = [
+    ("values", values::run),
+    ("solve", solve::run),
+    ("random", random::run),
+    ("samples", samples::run),
+    ("fairymax", fairymax::run),
+];
 
 fn main() -> Result<ExitCode> {
     let mut arguments = env::args().skip(1).filter(|argument| argument != "--bench");

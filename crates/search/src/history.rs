@@ -1,5 +1,6 @@
 //! What a search must know about the rules that depend on the course of a game.
 
+use zrf_engine::fast::partial_truth;
 use zrf_rules::{Counter, Goal, Rules, Sum, Term, Verdict};
 
 /// Whether a perpetual chase can decide the game. A search does not know who has chased.
@@ -8,6 +9,16 @@ pub(crate) fn has_chasing(rules: &Rules) -> bool {
         .end_conditions
         .iter()
         .any(|condition| condition.goal.has_part(&|part| matches!(part, Goal::Chasing)))
+}
+
+/// Whether a goal can hold only in a repeated position.
+pub(crate) fn needs_repetition(goal: &Goal) -> bool {
+    let without_repetition = |leaf: &Goal| match leaf {
+        Goal::Repetition | Goal::Chasing => Some(false),
+        Goal::Opponent(goal) if needs_repetition(goal) => Some(false),
+        _ => None,
+    };
+    partial_truth(goal, &without_repetition) == Some(false)
 }
 
 /// Whether a player could come nearer to a win by repeating a position, because a counter that repetition ignores has
@@ -33,8 +44,6 @@ pub(crate) fn can_gain_by_repeating(rules: &Rules) -> bool {
 fn matters(rules: &Rules, counter: Counter, live: &[Counter]) -> bool {
     let is_counter = |term: &Term| matches!(term, Term::Counter(_, read) if *read == counter);
     let sum_reads = |sum: &Sum| sum.terms.iter().any(|(_, term)| is_counter(term));
-    let needs_repetition =
-        |goal: &Goal| matches!(goal, Goal::And(parts) if parts.contains(&Goal::Repetition));
     let mut decisive = rules.end_conditions.iter().filter(|condition| condition.verdict != Verdict::Draw);
     let mut of_moves = rules.restrictions.iter().chain(&rules.extra_turn).chain(rules.predicates.values());
     let mut updates = rules.updates.iter().filter(|update| live.contains(&update.counter));

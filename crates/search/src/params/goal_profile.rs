@@ -5,6 +5,8 @@ use std::cmp::Ordering;
 use zrf_base::limits;
 use zrf_rules::{Goal, Owner, PieceType, Player, Region, Rules, Square, Sum, Term, Verdict, Whose};
 
+use crate::history::needs_repetition;
+
 #[derive(Default)]
 pub(super) struct GoalProfile {
     /// Whether it is losing pieces or moves that wins.
@@ -29,9 +31,8 @@ impl GoalProfile {
         for condition in &rules.end_conditions {
             goal_profile.has_count |= condition.verdict == Verdict::Count;
             // How a repetition is judged tells nothing of what to play for.
-            let is_of_repetition =
-                matches!(&condition.goal, Goal::And(parts) if parts.contains(&Goal::Repetition));
-            if matches!(condition.verdict, Verdict::Win | Verdict::Loss) && !is_of_repetition {
+            if matches!(condition.verdict, Verdict::Win | Verdict::Loss) && !needs_repetition(&condition.goal)
+            {
                 for &player in &condition.players {
                     goal_profile.add(rules, &condition.goal, player, condition.verdict == Verdict::Win);
                 }

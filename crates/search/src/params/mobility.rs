@@ -3,6 +3,8 @@
 //!
 //! Squares outside the playing area keep their setup, so a move that is never legal in play is not legal here either.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -24,6 +26,9 @@ const THINNING: f64 = 0.6;
 const DENSITIES: (f64, f64) = (0.15, 0.4);
 /// A piece that play has not shown is tried on one square in this many.
 const RARITY: usize = 12;
+/// A piece that can move from such a share of the playing area is confined to it, as by a palace or a river. One that
+/// can move from less is more likely to be bookkeeping.
+const CONFINED_SHARE: Range<f64> = 0.15..0.75;
 /// What a capture counts for, against a quiet move.
 const CAPTURE_SHARE: f64 = 2.0 / 3.0;
 
@@ -118,6 +123,19 @@ impl Mobility {
         Ok(())
     }
 
+    /// The reach of a piece that is confined to a part of the playing area. It is measured only there.
+    fn confined_reach(
+        &self,
+        owner: Player,
+        kind: PieceType,
+        area: &[Square],
+    ) -> Option<&Table<Square, Reach>> {
+        self.reach.get(&(owner, kind)).filter(|reach| {
+            let with_moves = area.iter().filter(|&&square| !reach[square].steps.is_empty()).count();
+            CONFINED_SHARE.contains(&(with_moves as f64 / area.len() as f64))
+        })
+    }
+
     /// Every type meets the same crowd on the same squares, which keeps the noise out of their ratios.
     fn try_in_crowd(&mut self, prober: &mut Prober, owner: Player, random: &mut Rng) -> Try<()> {
         let (rules, mut squares) = (prober.rules, prober.squares.clone());
@@ -131,9 +149,15 @@ impl Mobility {
         random.shuffle(&mut squares);
 
         let mut totals = Table::<PieceType, MoveCounts>::filled(rules.pieces.len(), MoveCounts::default());
+        let confined: Table<PieceType, _> =
+            rules.pieces.ids().map(|kind| self.confined_reach(owner, kind, &squares)).collect();
         for (index, &square) in squares.iter().enumerate() {
             for kind in rules.pieces.ids().filter(|&kind| !rules.pieces[kind].moves.is_empty()) {
-                if prober.work_left > 0 && (index % RARITY == 0 || self.reach.contains_key(&(owner, kind))) {
+                let is_outside = confined[kind].is_some_and(|reach| reach[square].steps.is_empty());
+                if prober.work_left > 0
+                    && !is_outside
+                    && (index % RARITY == 0 || self.reach.contains_key(&(owner, kind)))
+                {
                     let moves = prober.probe(owner, kind, square)?;
                     let is_quiet =
                         |step: &&Move| victims(std::slice::from_ref(step), &crowd, square).is_empty();
