@@ -28,6 +28,7 @@ const FILES: &[(&str, &[u8])] = &built_in![
     "native/atomic.toml",
     "native/brandubh.toml",
     "native/chess960.toml",
+    "native/crazyhouse.toml",
     "native/english-draughts.toml",
     "native/four-player-chess.toml",
     "native/gladiatrix.toml",
@@ -42,7 +43,9 @@ const FILES: &[(&str, &[u8])] = &built_in![
     "native/reversi.toml",
     "native/royal-game-of-ur.toml",
     "native/russian-draughts.toml",
+    "native/shogi.toml",
     "native/wuxia.toml",
+    "native/xiangqi.toml",
     "peg-triangle.zrf",
     "peg-triangle.zsg",
 ];

@@ -12,15 +12,23 @@ pub enum Peer {
 }
 
 impl Peer {
+    /// From the start of the game.
     pub fn perft(self, variant: &str, depth: u32) -> io::Result<u64> {
+        self.perft_from(variant, None, depth)
+    }
+
+    /// From a FEN, or else from the start.
+    pub fn perft_from(self, variant: &str, fen: Option<&str>, depth: u32) -> io::Result<u64> {
         let (program, script) = match self {
-            Self::FairyStockfish => (
-                "fairy-stockfish",
-                format!(
-                    "uci\nsetoption name UCI_Variant value {variant}\nposition startpos\ngo perft {depth}\nquit\n"
-                ),
-            ),
-            Self::Sjaak => ("sjaakii", format!("xboard\nvariant {variant}\nperft {depth}\nquit\n")),
+            Self::FairyStockfish => {
+                let position = fen.map_or("startpos".into(), |fen| format!("fen {fen}"));
+                let setup = format!("uci\nsetoption name UCI_Variant value {variant}\nposition {position}");
+                ("fairy-stockfish", format!("{setup}\ngo perft {depth}\nquit\n"))
+            }
+            Self::Sjaak => {
+                let position = fen.map_or(String::new(), |fen| format!("setboard {fen}\n"));
+                ("sjaakii", format!("xboard\nvariant {variant}\n{position}perft {depth}\nquit\n"))
+            }
         };
         let mut command = Command::new(crate::installed(program));
         let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();

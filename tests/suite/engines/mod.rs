@@ -1,6 +1,7 @@
 //! The fast engine against the reference interpreter.
 
 mod inspect;
+mod natives;
 mod outside;
 mod random_extensions;
 pub mod random_rules;
@@ -62,14 +63,6 @@ proptest! {
     }
 
     #[test]
-    fn they_agree_under_rules_that_zrf_cannot_express(seed: u64) {
-        let rules = random_extended_rules(seed);
-        for grounding in [Grounding::Eager, Grounding::Lazy] {
-            prop_assert_eq!(play_both(&rules, 100, grounding).err(), None);
-        }
-    }
-
-    #[test]
     fn they_count_alike_under_random_rules(seed: u64) {
         let text = random_rules(&mut Rng::with_seed(seed));
         let fast = start(&text).unwrap();
@@ -83,6 +76,19 @@ proptest! {
             if count > 300 {
                 break;
             }
+        }
+    }
+}
+
+proptest! {
+    // The reference interpreter is much slower with restrictions.
+    #![proptest_config(ProptestConfig { cases: config().cases / 2, ..config() })]
+
+    #[test]
+    fn they_agree_under_rules_that_zrf_cannot_express(seed: u64) {
+        let rules = random_extended_rules(seed);
+        for grounding in [Grounding::Eager, Grounding::Lazy] {
+            prop_assert_eq!(play_both(&rules, 100, grounding).err(), None);
         }
     }
 }
@@ -112,6 +118,10 @@ fn occupancy_covers_play_with_hands_teams_and_shared_pieces() {
 fn they_agree_on_the_samples() {
     let mut compared = Vec::new();
     for location in zrf::Catalog::of(zrf::locate(sample("").as_ref()).unwrap()).entry_points() {
+        // The definitions have a test of their own.
+        if !location.to_string().ends_with(".zrf") {
+            continue;
+        }
         for variant in RuleFile::read(&location).unwrap().variants() {
             compared.push(compare(&Rules::load(variant).unwrap(), 300, Grounding::Eager));
         }

@@ -1,6 +1,8 @@
+mod arranged;
 mod sandbox;
 mod toy;
 
+pub use arranged::arranged;
 use proptest::test_runner::{Config, RngSeed};
 pub use sandbox::{Output, Sandbox};
 pub use toy::{GRID, Playing, Toy, start};
