@@ -3,8 +3,9 @@
 use zrf_base::diagnostic::Span;
 
 use crate::{
-    Condition, Contents, CountedPlace, Definition, Effect, Fact, Leg, Motion, MoveKind, Owner, Path,
-    PieceCount, PieceId, Place, Probe, Relation, Start, Test, Vector, Zone,
+    Captures, Condition, Contents, CountedPlace, Counter, Definition, Effect, Fact, Leg, Motion, MoveKind,
+    Owner, Path, PieceCount, PieceId, Place, Probe, Quantity, Relation, Start, Sum, Test, Update, Vector,
+    Whose, Zone,
 };
 
 /// The kind of the step that brings a piece from the hand onto the square which a move has left.
@@ -39,8 +40,11 @@ impl Definition {
     /// That is a second step, which a player may decline. So the first must be legal by itself, and the new piece
     /// cannot shield the king.
     pub fn add_gating(&mut self, entrants: &[(PieceId, Zone)], span: &Span) {
-        let steps: Vec<_> =
-            entrants.iter().map(|(piece, zone)| gating_step(*piece, zone).at(Some(span))).collect();
+        let mut steps = Vec::new();
+        for (piece, zone) in entrants {
+            let held = self.held_before_move(*piece, span);
+            steps.push(gating_step(*piece, zone, held).at(Some(span)));
+        }
         for piece in 0..self.pieces.len() {
             let starts_on_gate = |(_, zone): &(PieceId, Zone)| {
                 self.seats().any(|seat| !self.starts(Some(seat), piece).is_disjoint(&zone[seat]))
@@ -51,6 +55,27 @@ impl Definition {
             }
         }
         (self.chains.may_stop, self.hands.supplies_creation) = (true, true);
+    }
+
+    /// The name of the counter that says how many of a type a side held when its move began, if a game has one.
+    pub fn held_counter_name(&self, piece: PieceId) -> String {
+        format!("held-{}", self.pieces[piece].name)
+    }
+
+    /// What the first step captures is in the hand by the second, but may not enter yet.
+    fn held_before_move(&mut self, piece: PieceId, span: &Span) -> Sum {
+        let in_hand = PieceCount::own([piece]).at(CountedPlace::Hand);
+        if self.hands.captures != Captures::ToCaptor {
+            return in_hand.into();
+        }
+        let counter = self.add_counter(Counter {
+            start: self.pieces[piece].in_hand.map(|count| count.try_into().unwrap_or(i32::MAX)),
+            is_shown: false,
+            is_compared: false,
+            updates: vec![Update::set(Condition::ALWAYS, in_hand)],
+            ..Counter::new(&self.held_counter_name(piece), Some(span.clone()))
+        });
+        Quantity::Counter(counter, Whose::Own).into()
     }
 
     fn gate_after_first_moves(&mut self, piece: PieceId, steps: &[Path]) {
@@ -85,20 +110,19 @@ impl Definition {
     }
 }
 
-fn gating_step(piece: PieceId, zone: &Zone) -> Path {
+fn gating_step(piece: PieceId, zone: &Zone, held: Sum) -> Path {
     let leg = Leg {
         start: Start::LastFrom,
         zone: Some(zone.clone()),
         effects: vec![Effect::Create { piece, owner: Owner::Mover }],
         ..Leg::new(Motion::Stay, Contents::EMPTY)
     };
-    let in_hand = PieceCount::own([piece]).at(CountedPlace::Hand);
     // Only a piece that has just moved passes this test, so no turn begins with the step.
     let has_just_moved =
         Probe { place: Place::Offset(Vector::ZERO.into()), test: Test::ANY.with(Fact::Entered, true) };
     Path {
         probes: vec![has_just_moved],
-        requires: Some(Condition::compare(in_hand, Relation::Greater, 0)),
+        requires: Some(Condition::compare(held, Relation::Greater, 0)),
         keeps_unmoved: true,
         kind: GATING.into(),
         ..Path::route(vec![leg])

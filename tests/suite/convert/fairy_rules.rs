@@ -127,6 +127,13 @@ fn a_gated_piece_does_not_shield_the_king() {
 }
 
 #[test]
+fn a_piece_is_not_gated_by_the_move_that_captures_it() {
+    let gates_queen = |fen| legal(&at_fen(&built_in("shouse"), fen)).contains(&"h1g1q".into());
+    assert!(!gates_queen("4k3/8/8/8/8/8/8/4KBqR[] w H"));
+    assert!(gates_queen("4k3/8/8/8/8/8/8/4KBq~R[Q] w H"));
+}
+
+#[test]
 fn to_castle_ends_the_right_of_the_opponent_on_that_wing() {
     let ini =
         "[a:chess]\noppositeCastling = true\nstartFen = r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R w KQkq - 0 1";

@@ -104,6 +104,10 @@ impl FenUciCodec {
             set(WALL_COUNTER, Seat::South, fen.holes.len() as i64);
         }
         for seat in SEATS {
+            for piece in 0..self.definition.pieces.len() {
+                let held = fen.hands.get(&(seat, piece)).copied().unwrap_or(0);
+                set(&self.definition.held_counter_name(piece), seat, held.into());
+            }
             if let Some((needed, left)) = self.definition.checks_to_end(seat).zip(fen.checks_left) {
                 set(Counter::CHECKS, seat, i64::from(needed) - i64::from(left[seat]));
             }

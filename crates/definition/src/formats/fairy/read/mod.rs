@@ -14,6 +14,7 @@ mod sittuyin;
 mod start;
 mod turns;
 mod values;
+mod wall_or_move;
 mod walls;
 
 use std::sync::Arc;
@@ -75,12 +76,13 @@ impl<'s> Reader<'s> {
         reader.read_promotions()?;
         reader.read_en_passant()?;
         reader.read_castlings(&start)?;
-        reader.read_gating(&start)?;
         reader.read_hands()?;
+        reader.read_gating(&start)?;
         reader.read_side_effects()?;
         reader.read_walling()?;
         reader.read_passes()?;
         reader.read_endings(&start)?;
+        reader.read_clock_of_walls();
         reader.read_forced_moves()?;
         Ok(reader.definition)
     }

@@ -5,7 +5,10 @@ use zrf_base::diagnostic::{Result, shortened};
 use super::Reader;
 use crate::{
     Board, PieceId, SEATS, Seat,
-    formats::{FenPosition, Letters, fairy::built_in::KING},
+    formats::{
+        FenPosition, Letters,
+        fairy::built_in::{self, KING},
+    },
 };
 
 impl Reader<'_> {
@@ -20,7 +23,9 @@ impl Reader<'_> {
         let value = self.settings.get("startFen").map_or(self.name, |setting| &setting.value);
         let start = FenPosition::parse(&value.text, &self.definition.board, &Letters::new(&self.definition));
         let start = start.map_err(|cause| {
-            value.error(format!("the `startFen` of `{}` cannot be read: {cause}", shortened(&self.name.text)))
+            // A section may have changed the board or the pieces under a built-in parent's position.
+            let place = if built_in::contains(&value.span) { self.name } else { value };
+            place.error(format!("the `startFen` of `{}` cannot be read: {cause}", shortened(&self.name.text)))
         })?;
         let definition = &mut self.definition;
         definition.setup =

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Cells, Condition, Contents, Counter, Effect, Fact, KindRules, Leg, MAX_PLAYERS, Motion, MoveTest,
-    ORDINARY, Owner, Path, Piece, PieceCount, PieceId, PieceSet, Place, Probe, Quantity, Relation, SEATS,
+    ORDINARY, Owner, Path, Piece, PieceCount, PieceId, PieceSet, Place, Probe, Quantity, Relation,
     SideEffect, SourceSpan, Start, Sum, Test, Trigger, Update, Vector, Whose, Zone,
     formats::{
         WALL_COUNTER,
@@ -146,25 +146,6 @@ impl Reader<'_> {
         }
     }
 
-    /// It is a move of the king if each side has one, since a wall does not count as blocking a check.
-    fn build_instead_of_moving(&mut self, wall: PieceId, region: &Zone) -> Result<()> {
-        let has_king = |seat, king| !self.definition.starts(Some(seat), king).is_empty();
-        let builders = match self.piece_of_type(KING) {
-            Some(king) if SEATS.into_iter().all(|seat| has_king(seat, king)) => vec![king],
-            Some(_) => return Err(self.not_modelled("wallOrMove", "where only one side has a king")),
-            None => (0..self.forms.len()).collect(),
-        };
-        for id in builders {
-            let mut paths = self.wall_paths(id, wall, region)?;
-            if self.definition.pieces[id].is_royal {
-                paths.iter_mut().for_each(|path| path.probes.push(origin_is(Fact::Attacked, false)));
-            }
-            self.definition.pieces[id].paths.extend(paths);
-        }
-        self.definition.notation.has_walls_as_moves = true;
-        Ok(())
-    }
-
     fn build_after_moving(&mut self, wall: PieceId, region: &Zone) -> Result<()> {
         if !self.always_has_room(region)? {
             self.require_wall(wall)?;
@@ -195,7 +176,7 @@ impl Reader<'_> {
     }
 
     /// The ways in which a piece builds a wall without moving.
-    fn wall_paths(&self, id: PieceId, wall: PieceId, region: &Zone) -> Result<Vec<Path>> {
+    pub(super) fn wall_paths(&self, id: PieceId, wall: PieceId, region: &Zone) -> Result<Vec<Path>> {
         let jump = |zone: Zone| Leg { zone: Some(zone), ..Leg::new(Motion::Jump, Contents::EMPTY) };
         let is_wall = Contents::piece(PieceSet::of(wall));
         let (walling, span) = (self.walling()?, self.span_or_name("wallingRule"));
