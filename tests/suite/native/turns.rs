@@ -250,6 +250,7 @@ fn players_turns_and_chance_that_make_no_sense_are_refused() {
         refused("dice = { count = 5 }", ""),
         refused("dice = { faces = 70 }", ""),
         refused("dice = {}", "[pieces.Roll-3]"),
+        refused("dice = {}", "[pieces.Y]\nmoves = 'fceF'"),
         refused("dice = {}\nturns = { pass = 'always' }", ""),
         refused("setup = { shuffle = 'a1-a8' }", ""),
         refused("setup = { shuffle = 'a1-c1', between = { X = 'X' } }", ""),

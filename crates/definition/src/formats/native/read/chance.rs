@@ -77,8 +77,24 @@ impl Reader<'_> {
         Ok(shuffle)
     }
 
+    pub(super) fn check_chance(&self, document: &model::Document) -> Result<()> {
+        self.check_chance_cannot_pass(document)?;
+        self.check_last_move_is_not_hidden(document)
+    }
+
+    /// With dice the last move is always the roll, so a rule about the move before that would never apply.
+    fn check_last_move_is_not_hidden(&self, document: &model::Document) -> Result<()> {
+        let Some(dice) = &document.dice else { return Ok(()) };
+        let Some(piece) = self.definition.pieces.iter().find(|piece| !piece.en_passant.is_empty()) else {
+            return Ok(());
+        };
+        let error =
+            self.error(dice, format!("dice cannot go with the capture en passant that `{}` has", piece.name));
+        Err(error.hint("the roll comes between the two moves; leave the `e` out of its XBetza"))
+    }
+
     /// The option to pass in any turn is the same for every player, so a random one would take it too.
-    pub(super) fn check_chance_cannot_pass(&self, document: &model::Document) -> Result<()> {
+    fn check_chance_cannot_pass(&self, document: &model::Document) -> Result<()> {
         let has_chance = document.dice.is_some() || document.setup.is_some();
         let Some(turns) =
             document.turns.as_ref().filter(|_| has_chance && self.definition.turns.pass == Pass::Always)

@@ -81,7 +81,7 @@ pub(super) fn definition(origin: &Arc<Origin>, document: &Document) -> Result<De
     reader.definition.shuffle = optional(&document.setup, |setup| reader.shuffle(setup))?;
     reader.definition.turns.again = reader.extra_turn(&document.turns)?;
     reader.read_endings(document)?;
-    reader.check_chance_cannot_pass(document)?;
+    reader.check_chance(document)?;
     reader.check_move_kinds(document)?;
     reader.check_chains(document)?;
     reader.check_side_effects(document)?;

@@ -1,22 +1,18 @@
 //! Builds dice and shuffles as ZRF has them: as the moves of random players.
-//!
-//! The dice are one piece on an extra square, with a type for each total, and a roll changes its type. A shuffle is one
-//! move for each allowed array. It belongs to a dummy piece on a hidden square, and carries each
-//! piece to its new place, so that none is captured or counts as moved.
+
+mod dice;
+mod shuffle;
 
 use std::borrow::Cow;
 
-use zrf_base::diagnostic::{Error, Result, Span, grouped};
+use zrf_base::diagnostic::{Error, Result, Span};
 use zrf_rules::{
-    BlockId, Id, PieceRules, PieceType, Placement, Player, Turn,
-    program::{self, Add, Block, Condition, Instruction},
+    BlockId, Id, PieceRules, PieceType, Placement, Player,
+    program::{Add, Block, Instruction},
 };
 
-use super::{RulesBuilder, code::Code, limit_error};
-use crate::{
-    Cell, Contents, Definition, Dice, MAX_PIECES, Path, Piece, PieceId, PieceSet, Place, Probe, Roll, Seat,
-    Shuffle, chance::Array,
-};
+use super::{RulesBuilder, code::Code};
+use crate::{Definition, MAX_PIECES, Piece, PieceId};
 
 /// The random players. The `?` is what makes them so.
 const DICE_PLAYER: &str = "?Dice";
@@ -105,22 +101,6 @@ impl Definition {
         })
     }
 
-    fn paths_by_total(&self, path: &Path, added: &[ChancePiece], die: Cell) -> Vec<Path> {
-        if path.roll == Roll::default() {
-            return vec![path.clone()];
-        }
-        let showing = |(index, &piece): (usize, &ChancePiece)| {
-            let ChancePiece::Face(total) = piece else { return None };
-            let mut path = path.with_total(total)?;
-            let test = Contents::piece(PieceSet::of(self.pieces.len() + index)).into();
-            // A drop has no origin from which to look, but it has a first leg.
-            let probes = if path.is_drop { &mut path.legs[0].probes } else { &mut path.probes };
-            probes.push(Probe { place: Place::Extra(die), test });
-            Some(path)
-        };
-        added.iter().enumerate().filter_map(showing).collect()
-    }
-
     /// The names of the random players, who come after all the others.
     pub(super) fn random_players(&self) -> impl Iterator<Item = &'static str> {
         [self.dice.as_ref().map(|_| DICE_PLAYER), self.shuffle.as_ref().map(|_| SHUFFLE_PLAYER)]
@@ -136,38 +116,9 @@ impl Definition {
     fn piece_for(&self, chance: ChancePiece) -> Option<PieceType> {
         self.pieces.iter().position(|piece| piece.chance == Some(chance)).map(PieceType::from_index)
     }
-
-    /// For each shuffling move, the players whose pieces it arranges.
-    fn shuffled_groups(&self) -> Vec<Vec<Seat>> {
-        match &self.shuffle {
-            Some(shuffle) if shuffle.is_independent => self.seats().map(|seat| vec![seat]).collect(),
-            Some(_) => vec![self.seats().collect()],
-            None => Vec::new(),
-        }
-    }
 }
 
 impl RulesBuilder<'_> {
-    /// The turn in which the dice are rolled, if there are any.
-    pub(super) fn roll_turn(&self) -> Option<Turn> {
-        let player = self.definition.random_player(DICE_PLAYER)?;
-        Some(Turn { player, owner: player, move_type: None })
-    }
-
-    /// The turns in which the array is shuffled.
-    pub(super) fn shuffle_turns(&mut self) -> Vec<Turn> {
-        let Some(player) = self.definition.random_player(SHUFFLE_PLAYER) else { return Vec::new() };
-        let groups = self.definition.shuffled_groups();
-        let turn =
-            |group: &Vec<Seat>| Turn { player, owner: player, move_type: Some(self.shuffle_type(group)) };
-        groups.iter().map(turn).collect()
-    }
-
-    /// The `?` keeps it apart from every kind of move that a definition can name.
-    fn shuffle_type(&mut self, group: &[Seat]) -> zrf_rules::MoveType {
-        self.move_types.intern(&format!("shuffle-{}?", group[0].index() + 1))
-    }
-
     /// What the random players have at the start. Until their first roll the dice show the lowest total.
     pub(super) fn chance_setup(&self) -> Vec<Placement> {
         let definition = self.definition;
@@ -208,59 +159,6 @@ impl RulesBuilder<'_> {
         Ok(())
     }
 
-    /// A random player chooses evenly among distinct moves, so a total gets a move for each way to roll it. They are
-    /// told apart by attributes that nothing reads.
-    fn roll(&mut self, dice: &Dice, span: &Span) -> Code {
-        let weights = dice.weights();
-        let common_factor =
-            weights.values().fold(0, |divisor, &weight| greatest_common_divisor(divisor, weight));
-        let most_ways = weights.values().max().map_or(1, |weight| weight / common_factor);
-        let bits = most_ways.next_power_of_two().ilog2();
-        let attributes: Vec<_> =
-            (1..=bits).map(|bit| self.attributes.intern(&format!("way-{bit}?"))).collect();
-        let mut code = Code::new();
-        for (total, weight) in weights {
-            for way in 0..weight / common_factor {
-                for (bit, &attribute) in attributes.iter().enumerate() {
-                    code = code
-                        .push(Instruction::SetAttribute(attribute, Condition::Constant(way >> bit & 1 == 1)));
-                }
-                code = code.push(add(self.definition.piece_for(ChancePiece::Face(total)), span));
-            }
-        }
-        code
-    }
-
-    fn shuffle_blocks(&mut self, id: PieceId, shuffle: &Shuffle) -> Result<Vec<Block>> {
-        let span = self.span_or_default(shuffle.span.as_ref());
-        let arrays = shuffle.arrays(self.definition).ok_or_else(|| {
-            limit_error(format!("a shuffle may have {} arrays", grouped(Shuffle::MAX_ARRAYS)), &span)
-        })?;
-        let mut blocks = Vec::new();
-        let groups = self.definition.shuffled_groups();
-        for group in &groups {
-            let move_type = Some(self.shuffle_type(group));
-            for array in &arrays {
-                // The dummy leaves with its last move, or it would go on attacking the squares that it shuffles.
-                let exit = if Some(group) == groups.last() { Code::new().capture() } else { Code::new() };
-                let code = exit.append(self.rearrange(shuffle, array, group)).push(add(None, &span));
-                blocks.push(Block { move_type, ..self.chance_block(id, blocks.len(), code, &span)? });
-            }
-        }
-        Ok(blocks)
-    }
-
-    /// After the dummy's own leg, one for each piece of some players that does not yet stand where the array has it.
-    fn rearrange(&self, shuffle: &Shuffle, array: &Array, seats: &[Seat]) -> Code {
-        let place = |cell| program::Place::Square(self.board.square(cell));
-        let journeys = seats.iter().flat_map(|&seat| shuffle.journeys(array, self.definition, seat));
-        let mut code = Code::new();
-        for (from, to) in journeys {
-            code = code.push(Instruction::Cascade).step(place(from)).push(Instruction::From).step(place(to));
-        }
-        code
-    }
-
     fn chance_block(&mut self, piece: PieceId, index: usize, code: Code, span: &Span) -> Result<Block> {
         let instructions = code.size().instructions;
         self.charge_nodes(instructions, span)?;
@@ -284,8 +182,4 @@ fn add(becomes: Option<PieceType>, span: &Span) -> Instruction {
         continuation: None,
         intrinsic: None,
     }))
-}
-
-fn greatest_common_divisor(one: u32, other: u32) -> u32 {
-    if other == 0 { one } else { greatest_common_divisor(other, one % other) }
 }
