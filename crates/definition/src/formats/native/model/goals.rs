@@ -96,7 +96,7 @@ tables! {
     }
 
     /// A change to a counter.
-    #[cfg_attr(test, schemars(transform = crate::formats::native::schema::one_key_of(&["add", "set"])))]
+    #[cfg_attr(test, schemars(transform = crate::formats::native::schema::one_key_of(&Update::OPERATIONS)))]
     pub struct Update {
         /// When it applies. The default is after every move.
         pub when: Optional<Condition>,
@@ -187,4 +187,10 @@ impl RepetitionResult {
     pub fn verdict(self) -> Option<Verdict> {
         Self::VERDICTS.get(self as usize).map(|&(_, verdict)| verdict)
     }
+}
+
+impl Update {
+    /// The keys of which an update has exactly one.
+    #[cfg(test)]
+    const OPERATIONS: [&str; 2] = ["add", "set"];
 }
