@@ -76,11 +76,7 @@ impl FailedObligation {
 
     /// The kind of rule that, if it were ignored, would remove this obligation.
     pub fn ignorable_as(&self) -> Option<RuleKind> {
-        match self.rule.topic {
-            Topic::Repetition => Some(RuleKind::Repetition),
-            Topic::MoveLimit(_) => Some(RuleKind::MoveLimit),
-            _ => None,
-        }
+        self.rule.topic.ignorable_as()
     }
 }
 

@@ -1,7 +1,7 @@
 //! The unit in which differences and failed proof obligations are reported.
 
 use zrf_base::diagnostic::Span;
-use zrf_rules::{EndCondition, PieceType, Player, Rules};
+use zrf_rules::{EndCondition, PieceType, Player, RuleKind, Rules};
 
 use crate::Side;
 
@@ -62,6 +62,15 @@ impl Topic {
             | Self::Option(_)
             | Self::Chances
             | Self::Repetition => Side::A,
+        }
+    }
+
+    /// The kind of rule that a comparison can be told to ignore, if this is one.
+    pub fn ignorable_as(self) -> Option<RuleKind> {
+        match self {
+            Self::Repetition => Some(RuleKind::Repetition),
+            Self::MoveLimit(_) => Some(RuleKind::MoveLimit),
+            _ => None,
         }
     }
 }

@@ -197,6 +197,9 @@ fn counterexample(
         lines.push(format!("   FEN: {}", uci.fen));
         lines.extend(uci.unmatched_move.map(|step| format!("   The move: {step}")));
     }
+    if let Some(kind) = counterexample.rule.topic.ignorable_as() {
+        lines.push(format!("   `--ignore {}` leaves this rule out.", kind.name()));
+    }
     lines.extend(saves.map(|[a, b]| format!("   Saved as {} and {}", a.display(), b.display())));
     if index == 0 {
         let drawn = if matches!(counterexample.mismatch, Mismatch::Board) { &SIDES[..] } else { &[side] };

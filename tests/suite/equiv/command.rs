@@ -109,16 +109,13 @@ fn the_verdict_says_what_was_ignored() {
 }
 
 #[test]
-fn a_move_limit_that_differs_is_undecided_and_names_the_flag() {
+fn a_move_limit_that_differs_is_shown_by_a_game_and_names_the_flag() {
     let sandbox = Sandbox::new().file("v.ini", "[usual:gardner]\n[none:usual]\nnMoveRule = 0\n");
-    let output = sandbox.run(&["equiv", "v.ini", "v.ini", "--variant-b", "none", "--time", "600", "--json"]);
-    let report: Value = serde_json::from_str(&output.stdout).unwrap();
-    assert_eq!(
-        (output.status, &report["verdict"], &report["complete"]),
-        (3, &json!("undecided"), &json!(true))
-    );
-    assert_eq!(report["unproved"][0]["rule"], "the draw after 50 moves without progress in A");
-    assert!(report["unproved"][0]["why"].as_str().unwrap().ends_with("`--ignore move-limit` leaves it out"));
+    let command = ["equiv", "v.ini", "v.ini", "--variant-b", "none", "--time", "600"];
+    let output = sandbox.run(&command);
+    assert_eq!(output.status, 1);
+    assert!(output.stdout.contains("`--ignore move-limit` leaves this rule out"), "{}", output.stdout);
+    assert_eq!(sandbox.run(&[&command[..], &["--ignore", "move-limit"]].concat()).status, 0);
 }
 
 #[test]

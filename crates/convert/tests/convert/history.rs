@@ -12,7 +12,7 @@ fn kinds_in_the_way(conversion: &Conversion) -> Vec<RuleKind> {
 }
 
 #[test]
-fn a_move_limit_goes_to_fairy_stockfish_and_is_a_loss_elsewhere() {
+fn a_move_limit_is_kept_where_the_format_can_count_and_is_a_loss_elsewhere() {
     let section = "[own:gardner]\nnMoveRuleTypes = -\nstartFen = rnbqk/ppppp/5/PPPPP/RNBQK w - - 80 1\n";
     let game = TestGame::parse("v.ini", section);
     let text = game.exact_text(Options::new(Format::FairyStockfish));
@@ -21,12 +21,14 @@ fn a_move_limit_goes_to_fairy_stockfish_and_is_a_loss_elsewhere() {
     }
     game.assert_same_game(&TestGame::parse("out.ini", &text));
 
-    for format in [Format::Native, Format::Zrf, Format::Diagram, Format::Sjaak] {
+    game.assert_same_game(&TestGame::parse("out.toml", &game.exact_text(Options::new(Format::Native))));
+
+    for format in [Format::Zrf, Format::Diagram, Format::Sjaak] {
         assert!(game.refusal(format).contains("the draw by a move limit"), "{format:?}");
     }
-    assert!(game.convert(lossy(Format::Native)).text().unwrap().contains("# - the draw by a move limit"));
+    assert!(game.convert(lossy(Format::Zrf)).text().unwrap().contains("; - the draw by a move limit"));
     assert!(
-        game.exact_text(ignoring(Format::Native, RuleKind::MoveLimit)).contains("apart from move limits")
+        game.exact_text(ignoring(Format::Zrf, RuleKind::MoveLimit)).contains("apart from move limits")
     );
 }
 
@@ -64,11 +66,12 @@ fn a_repetition_that_would_lose_at_another_moment_is_not_exact() {
 #[test]
 fn fairy_stockfish_counts_a_repetition_by_castling_rights_and_zrf_does_not() {
     let ini = TestGame::parse("v.ini", "[own:chess]\nnMoveRule = 0\nnFoldValue = loss\n");
-    assert!(ini.refusal(Format::Native).contains("the moment of the win by repetition"));
+    ini.assert_same_game(&TestGame::parse("own.toml", &ini.exact_text(Options::new(Format::Native))));
+    assert!(ini.refusal(Format::Zrf).contains("the rule of repetition"));
 
-    let native = TestGame::parse("own.toml", ini.convert(lossy(Format::Native)).text().unwrap());
-    assert!(matches!(ini.compare(&native), Verdict::Undecided { .. }));
-    assert!(native.refusal(Format::FairyStockfish).contains("the moment of the win by repetition"));
+    let zrf = TestGame::parse("own.zrf", ini.convert(lossy(Format::Zrf)).text().unwrap());
+    assert!(!matches!(ini.compare(&zrf), Verdict::Equivalent { .. }));
+    assert!(zrf.refusal(Format::FairyStockfish).contains("the moment of the win by repetition"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Tests of lifting and verification. They link only the inner crates, so that they build quickly.
 
+mod format_2;
 mod history;
 mod refusals;
 mod round_trip;
