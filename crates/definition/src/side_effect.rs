@@ -73,6 +73,23 @@ impl SideEffect {
         self.routes.iter().flat_map(Path::effects)
     }
 
+    /// Sorted by their shape if their order has no meaning, so that every spelling builds the same program. That lets
+    /// two definitions be proved the same without unrolling it.
+    pub(crate) fn routes_in_canonical_order(&self) -> Vec<&Path> {
+        let mut routes: Vec<_> = self.routes.iter().collect();
+        let first = self.effects().next();
+        if !self.moves_pieces() && self.effects().all(|effect| Some(effect) == first) {
+            routes.sort_by_cached_key(|&route| {
+                let shapes = route
+                    .legs
+                    .iter()
+                    .map(|leg| (leg.heading().map(|(heading, _)| heading), &leg.probes, &leg.exclusions));
+                shapes.collect::<Vec<_>>()
+            });
+        }
+        routes
+    }
+
     /// With its routes rotated or reflected. If that only permutes them, it is equal to the original.
     pub(crate) fn under(&self, symmetry: Symmetry) -> Self {
         let routes: Vec<_> = self.routes.iter().map(|route| route.under(symmetry)).collect();

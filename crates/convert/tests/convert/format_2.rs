@@ -40,7 +40,11 @@ fn each_writer_names_the_rule_that_it_lacks() {
         (r#"turns = { again = { move = "capture" } }"#, "an extra turn", Some("extra turn")),
         (r#"counters.tally = { updates = [{ add = 1 }] }"#, "a counter", Some("counter")),
         (r#"hands = { captures = "captor" }"#, "go to a hand", Some("hand")),
-        (r#"effects = [{ on = "capture", betza = "W", onto = "enemy Rook", do = "capture" }]"#, "a side effect", None),
+        (
+            r#"effects = [{ on = "capture", betza = "W", onto = "enemy Rook", do = "capture" }]"#,
+            "a side effect",
+            None,
+        ),
     ];
     for (rule, lost, lost_in_zrf) in rules {
         let game = game_with(rule);
@@ -62,7 +66,11 @@ fn a_game_of_another_shape_has_no_nearest_game() {
         let game = native_sample(name);
         for format in OTHER_PROGRAMS {
             let conversion = game.convert(lossy(format));
-            assert_eq!((conversion.status(), conversion.text()), (Status::Refused, None), "{name}: {format:?}");
+            assert_eq!(
+                (conversion.status(), conversion.text()),
+                (Status::Refused, None),
+                "{name}: {format:?}"
+            );
             assert!(!conversion.may_convert_lossily() && !conversion.discrepancies().is_empty());
         }
     }

@@ -27,9 +27,7 @@ fn a_move_limit_is_kept_where_the_format_can_count_and_is_a_loss_elsewhere() {
         assert!(game.refusal(format).contains("the draw by a move limit"), "{format:?}");
     }
     assert!(game.convert(lossy(Format::Zrf)).text().unwrap().contains("; - the draw by a move limit"));
-    assert!(
-        game.exact_text(ignoring(Format::Zrf, RuleKind::MoveLimit)).contains("apart from move limits")
-    );
+    assert!(game.exact_text(ignoring(Format::Zrf, RuleKind::MoveLimit)).contains("apart from move limits"));
 }
 
 #[test]

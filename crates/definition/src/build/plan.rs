@@ -176,7 +176,9 @@ fn side_effect_plan(
     let board = &definition.board;
     let needs_origin = |route: &Path| route.legs.iter().any(|leg| leg.start == Start::Origin);
     let mut routes = Vec::new();
-    for route in effect.routes.iter().filter(|route| !(is_of_drop && needs_origin(route))) {
+    for route in
+        effect.routes_in_canonical_order().into_iter().filter(|route| !(is_of_drop && needs_origin(route)))
+    {
         let mut base = Plan::new(definition.sparing_immune_pieces(route.bounded(board)));
         base.revisits_origin = !leads_straight_away(board, route);
         // The tests of a route recognise every square by themselves, so only a ring needs each length written out.

@@ -149,14 +149,18 @@ impl<'a> Attribution<'a> {
         self.citations.push(Citation { side: topic.side(), span: predicate.span.clone(), role });
     }
 
-    /// A side on which the same player moves again may have given an extra turn.
+    /// If the same player moves again on only one side, that side may have given an extra turn.
     fn explain_extra_turn(&mut self) {
-        for side in SIDES {
-            let (rules, position) = (self.lockstep.rules()[side], &self.pair[side]);
+        let rules = self.lockstep.rules();
+        let moves_again = SIDES.map(|side| {
+            let (rules, position) = (rules[side], &self.pair[side]);
             let mut coming = rules.turns[position.turn..].iter().map(|turn| turn.player);
-            if let Some(extra_turn) = &rules.extra_turn
-                && position.chain.is_none()
-                && position.last_mover == coming.find(|&player| rules.is_side(player))
+            position.chain.is_none() && position.last_mover == coming.find(|&player| rules.is_side(player))
+        });
+        for side in SIDES {
+            if let Some(extra_turn) = &rules[side].extra_turn
+                && moves_again[side]
+                && !moves_again[side.other()]
             {
                 self.cite_predicate(Topic::ExtraTurn(side), extra_turn, Role::GivesExtraTurn);
             }
@@ -206,6 +210,7 @@ impl<'a> Attribution<'a> {
                 self.explain_step(side, step, None);
             }
         }
+        self.explain_extra_turn();
     }
 
     /// Cites the block that generates a step of one side, and then why the other side lacks the step.

@@ -26,6 +26,9 @@ use crate::{
     },
 };
 
+/// Up to so many, a move is tried with every move of its signature.
+const MAX_CANDIDATES: usize = 20;
+
 /// What partners must have in common before any formula is built.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Signature {
@@ -55,11 +58,14 @@ pub fn pair_moves(
     for candidates in by_signature(state, system, mover, context).into_values() {
         let mut cover = Cover { system, mover: id, context, pairs: Vec::new() };
         for side in SIDES {
+            let all_others = &candidates[side.other()];
+            let narrowed = by_written_places(state, &mover.moves[side.other()], all_others);
             for &index in &candidates[side] {
-                let others = &candidates[side.other()];
+                let own = &mover.moves[side][index];
+                let others = narrowed.as_ref().and_then(|groups| groups.get(&shared_writes(state, own)));
+                let others = others.unwrap_or(all_others);
                 let unpaired =
                     cover.extend(state, side, index, others, &|state| limits.check(state, obligations))?;
-                let own = &mover.moves[side][index];
                 let violation = unless_outranked(state, mover, context, side, own, unpaired);
                 if violation != Bit::FALSE {
                     raised.push(Obligation { violation, rule: moves::rule_of(state.rules, side, own.block) });
@@ -108,6 +114,26 @@ fn by_signature(
         }
     }
     groups
+}
+
+/// Groups the candidates by what they write, if they are too many to try each with each. That is so where a move also
+/// captures any one piece on the board.
+fn by_written_places(
+    state: &SymbolicState,
+    moves: &[SymbolicMove],
+    candidates: &[usize],
+) -> Option<BTreeMap<Vec<ProductSquare>, Vec<usize>>> {
+    (candidates.len() > MAX_CANDIDATES).then(|| {
+        let mut groups = BTreeMap::<_, Vec<usize>>::new();
+        for &index in candidates {
+            groups.entry(shared_writes(state, &moves[index])).or_default().push(index);
+        }
+        groups
+    })
+}
+
+fn shared_writes(state: &SymbolicState, own: &SymbolicMove) -> Vec<ProductSquare> {
+    own.updates.iter().map(|&(place, _)| place).filter(|&place| state.is_shared(place)).collect()
 }
 
 /// The pairs among the moves of one signature.
