@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use zrf_rules::{
-    Flag, GoTarget, Id, Vocabulary,
+    Flag, GoTarget, Vocabulary,
     program::{Add, Block, Condition, Instruction, Place, Test},
 };
 
@@ -16,7 +16,13 @@ pub(super) struct Template<'r> {
 }
 
 pub(super) fn template<'r>(printer: &mut Printer<'r>, block: &Block, kind: BlockKind) -> Template<'r> {
-    let mut code = CodePrinter { names: &printer.rules.names, printer, arguments: IndexSet::new() };
+    let mut code = CodePrinter {
+        names: &printer.rules.names,
+        printer,
+        arguments: IndexSet::new(),
+        flags: IndexSet::new(),
+        position_flags: IndexSet::new(),
+    };
     let mut items = Vec::new();
     match (kind, block.body.first()) {
         (BlockKind::Drop(Some(region)), _) => items.push(code.literal(code.printer.region(region))),
@@ -34,6 +40,8 @@ struct CodePrinter<'p, 'r> {
     printer: &'p mut Printer<'r>,
     names: &'r Vocabulary,
     arguments: IndexSet<&'r str>,
+    flags: IndexSet<Flag>,
+    position_flags: IndexSet<Flag>,
 }
 
 impl<'r> CodePrinter<'_, 'r> {
@@ -111,9 +119,11 @@ impl<'r> CodePrinter<'_, 'r> {
             Instruction::SetAttribute(attribute, value) => {
                 list("set-attribute", [self.literal(&names.attributes[*attribute]), self.condition(value)])
             }
-            Instruction::SetFlag(flag, value) => list("set-flag", [flag_name(*flag), self.condition(value)]),
+            Instruction::SetFlag(flag, value) => {
+                list("set-flag", [flag_name(&mut self.flags, *flag), self.condition(value)])
+            }
             Instruction::SetPositionFlag(flag, value, place) => {
-                let arguments = vec![flag_name(*flag), self.condition(value)];
+                let arguments = vec![flag_name(&mut self.position_flags, *flag), self.condition(value)];
                 self.form_at("set-position-flag", arguments, *place)
             }
             Instruction::Add(add) => self.add(add),
@@ -138,10 +148,10 @@ impl<'r> CodePrinter<'_, 'r> {
             Condition::Constant(value) => value.to_string(),
             Condition::And(operands) => list("and", operands.iter().map(|operand| self.condition(operand))),
             Condition::Or(operands) => list("or", operands.iter().map(|operand| self.condition(operand))),
-            Condition::Flag(flag) => list("flag?", [flag_name(*flag)]),
+            Condition::Flag(flag) => list("flag?", [flag_name(&mut self.flags, *flag)]),
             Condition::Test(test, place) => self.test("", *test, *place),
             Condition::Not(inner) => match **inner {
-                Condition::Flag(flag) => list("not-flag?", [flag_name(flag)]),
+                Condition::Flag(flag) => list("not-flag?", [flag_name(&mut self.flags, flag)]),
                 // An attribute's `not-` form might be the name of another attribute.
                 Condition::Test(test, place) if !matches!(test, Test::Attribute(_)) => {
                     self.test("not-", test, place)
@@ -169,7 +179,7 @@ impl<'r> CodePrinter<'_, 'r> {
             Test::Piece(piece) => ("piece?", Some(self.literal(&names.pieces[piece]))),
             Test::InZone(zone) => ("in-zone?", Some(self.literal(&names.zones[zone]))),
             Test::Position(square) => ("position?", Some(self.parameter(&names.squares[square]))),
-            Test::PositionFlag(flag) => ("position-flag?", Some(flag_name(flag))),
+            Test::PositionFlag(flag) => ("position-flag?", Some(flag_name(&mut self.position_flags, flag))),
             Test::Attacked(only) => ("attacked?", only.map(|id| self.literal(&names.move_types[id]))),
             Test::Defended(only) => ("defended?", only.map(|id| self.literal(&names.move_types[id]))),
             Test::Attribute(attribute) => {
@@ -181,7 +191,8 @@ impl<'r> CodePrinter<'_, 'r> {
     }
 }
 
-/// Flags are local to their block, and the rules keep no names for them.
-fn flag_name(flag: Flag) -> String {
-    format!("flag-{}", flag.index() + 1)
+/// Flags are local to their block, and the rules keep no names for them. They are numbered as they appear, so that
+/// blocks which differ only in those numbers share a macro.
+fn flag_name(seen: &mut IndexSet<Flag>, flag: Flag) -> String {
+    format!("flag-{}", seen.insert_full(flag).0 + 1)
 }
