@@ -25,9 +25,8 @@ fn win_if(condition: &str, game: &str) -> String {
     format!("{game}[[goals]]\nresult = 'win'\n{condition}")
 }
 
-#[track_caller]
 fn is_legal(game: &Game, text: &str) -> bool {
-    game.find_move(text).is_ok()
+    !game.matching_moves(text).is_empty()
 }
 
 #[test]
@@ -148,7 +147,7 @@ fn counters_are_updated_in_order_and_seen_by_illegal_moves() {
     let game = play(start(&game), "e1-e2 d5-d4 e2-e3");
     assert!(!is_legal(&game, "d4-d3"));
     let game = play(game, "a5-b5");
-    assert!(is_legal(&game, "e3-e2"));
+    assert!(!is_legal(&game, "e3-e2") && is_legal(&game, "a1-b1"));
     assert!(is_legal(&play(game, "a1-b1"), "d4-d3"));
 }
 
@@ -172,7 +171,7 @@ fn only_the_last_pseudo_royal_piece_can_be_in_check() {
     let one_king = play(two_kings, "a5-a4 c1-c4");
     assert!(one_king.is_in_check().unwrap() && !is_legal(&one_king, "a4-b5"));
     assert_eq!(play(one_king, "a4-a5 c4-c3 a5-a4 c3-a3").result(), "ongoing");
-    assert_eq!(result(game, "b1-b2 a5-a4 c1-c4 a4-a5 c4-c1 a5-a4 c1-a1"), "Black loses");
+    assert_eq!(result(game, "b1-b2 a5-a4 c1-c4 a4-a5 c4-c1 a5-a4 c1-a1"), "White wins");
 }
 
 #[test]
@@ -181,7 +180,7 @@ fn the_move_limit_is_reset_by_progress() {
     assert_eq!(result(&game("2"), "e1-e2 d5-d4 e2-e3 d4-d5"), "draw");
     assert_eq!(result(&game("2"), "e1-d1 a5-a4 d1-d5 a4-a3 d5-e5 a3-b3"), "ongoing");
     let kings = "{ moves = 2, start = 1, result = 'loss', reset = { move = 'King' } }";
-    assert_eq!(result(&game(kings), "e1-e2 d5-d4 e2-e3"), "White loses");
+    assert_eq!(result(&game(kings), "e1-e2 d5-d4 e2-e3"), "Black wins");
     assert_eq!(result(&game(kings), "e1-e2 a5-b5 e2-e3"), "ongoing");
     assert_eq!(result(&game("{ moves = 1, unless = { move = 'Rook' } }"), "e1-e2 d5-d4 e2-e3 a5-b5"), "draw");
 }
@@ -193,8 +192,8 @@ fn repetition_has_a_number_and_a_result() {
     let game = |rule: &str| format!("repetition = {rule}\n{ROOKS}");
     assert_eq!(result(ROOKS, &TO_AND_FRO.repeat(2)), "draw");
     assert_eq!(result(&game("'none'"), &TO_AND_FRO.repeat(5)), "ongoing");
-    assert_eq!(result(&game("{ times = 4, result = 'loss' }"), &TO_AND_FRO.repeat(3)), "Black loses");
-    assert_eq!(result(&game("{ times = 2, result = 'loss', side = 'White' }"), TO_AND_FRO), "White loses");
+    assert_eq!(result(&game("{ times = 4, result = 'loss' }"), &TO_AND_FRO.repeat(3)), "White wins");
+    assert_eq!(result(&game("{ times = 2, result = 'loss', side = 'White' }"), TO_AND_FRO), "Black wins");
     assert_eq!(result(&game("{ since = { move = 'to e2' } }"), &TO_AND_FRO.repeat(4)), "ongoing");
 }
 
@@ -202,7 +201,7 @@ fn repetition_has_a_number_and_a_result() {
 fn perpetual_check_loses_only_if_every_move_checks() {
     let game = format!("repetition = {{ perpetual-check = 'loss' }}\n{ROOKS}");
     let checks = "a5-b5 a2-b2 b5-a5 b2-a2 ".repeat(2);
-    assert_eq!(result(&game, &format!("e1-e2 d5-d4 e2-a2 {checks}")), "White loses");
+    assert_eq!(result(&game, &format!("e1-e2 d5-d4 e2-a2 {checks}")), "Black wins");
     let some_checks = "e2-a2 a5-b5 a2-e2 b5-a5 ".repeat(2);
     assert_eq!(result(&game, &format!("e1-e2 d5-d4 {some_checks}")), "draw");
 }
@@ -219,7 +218,7 @@ fn perpetual_chase_loses_unless_the_piece_is_defended() {
         )
     };
     let moves = "e2-d2 d5-e5 d2-e2 e5-d5 ".repeat(2);
-    assert_eq!(result(&game("a6"), &moves), "White loses");
+    assert_eq!(result(&game("a6"), &moves), "Black wins");
     assert_eq!(result(&game("d6"), &moves), "draw");
 }
 
@@ -319,5 +318,5 @@ fn hex_is_won_along_the_short_diagonal() {
 fn atomic_chess_has_the_published_perft_and_ends_by_an_explosion() {
     let game = Game::open(sample("native/atomic.toml")).unwrap();
     assert_eq!(game.perft(4).unwrap(), 197_326);
-    assert_eq!(play(game, "g1-f3 a7-a6 f3-e5 a6-a5 e5-f7").result(), "Black loses");
+    assert_eq!(play(game, "g1-f3 a7-a6 f3-e5 a6-a5 e5-f7").result(), "White wins");
 }

@@ -146,8 +146,7 @@ impl FenUciCodec {
         let seat = self.correspondence.seat(self.rules.turns[before.turn].player)?;
         let own = self.correspondence.squares().filter_map(|(square, cell)| {
             let (_, state) = self.piece_on(before, square).filter(|&(owner, _)| owner == seat)?;
-            let is_preferred =
-                self.definition.notation.passes_with_piece && self.definition.pieces[state.piece].is_royal;
+            let is_preferred = self.definition.notation.passing_piece == Some(state.piece);
             Some((!is_preferred, cell))
         });
         own.min().map(|(_, cell)| self.definition.board.algebraic_name(cell).repeat(2))

@@ -26,6 +26,8 @@ pub struct Notation {
     pub double_steps: Vec<DoubleStep>,
     /// A pass is the move of a piece to its own square, and not `0000`.
     pub passes_with_piece: bool,
+    /// The type that makes that move, if the side has one.
+    pub passing_piece: Option<PieceId>,
     /// A player either moves or builds a wall.
     pub has_walls_as_moves: bool,
 }

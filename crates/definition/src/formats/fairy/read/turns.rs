@@ -5,7 +5,7 @@ use zrf_base::diagnostic::Result;
 use super::{Reader, moves::requiring};
 use crate::{
     Condition, CountedPlace, MoveTest, Pass, PieceCount, Relation, SEATS, Seat,
-    formats::fairy::{options::per_side, settings::WILDCARD},
+    formats::fairy::{built_in::KING, options::per_side, settings::WILDCARD},
 };
 
 impl Reader<'_> {
@@ -25,6 +25,7 @@ impl Reader<'_> {
         }
         self.definition.turns.pass = pass;
         self.definition.notation.passes_with_piece = true;
+        self.definition.notation.passing_piece = self.piece_of_type(KING);
 
         let has_king = |seat| {
             let mut royal = (0..self.forms.len()).filter(|&id| self.definition.pieces[id].is_royal);

@@ -56,6 +56,9 @@ impl Reader<'_> {
         };
         self.definition.checkmate = self.choice("checkmateValue", &Verdict::WORDS, Verdict::Loss)?;
         let tie = self.read_material_counting()?;
+        // The program does not take the threat of an explosion for an attack.
+        self.definition.attacks_only_by_landing = self.flag("blastOnCapture", false)?
+            && (self.has_pseudo_royals() || self.flag("flagPieceSafe", false)?);
         self.read_pseudo_royals()?;
         self.read_forbidden_checks()?;
 
