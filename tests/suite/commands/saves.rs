@@ -70,3 +70,23 @@ fn the_wording_of_a_description_is_no_part_of_the_rules() {
     sandbox.type_into(&["play", "toy.zrf", "--terminal"], "a1a2\nsave game\n").ok();
     sandbox.file("toy.zrf", described("A race")).run(&["replay", "game.zsg"]).ok();
 }
+
+#[test]
+fn a_game_from_a_fen_keeps_its_clock_its_checks_and_its_hands() {
+    let sandbox =
+        Sandbox::new().file("house.ini", "[house:3check]\npieceDrops = true\ncapturesToHand = true\n");
+    let from = |fen: &str, step: &str| {
+        let play = ["play", "house.ini", "--terminal", "--fen", fen];
+        sandbox.type_into(&play, &format!("{step}\nsave game\n")).ok();
+        let (save, replayed) = (sandbox.read("game.zsg"), sandbox.run(&["replay", "game.zsg"]).ok());
+        fs::remove_file(sandbox.path("game.zsg")).unwrap();
+        (save, replayed)
+    };
+    let (save, replayed) = from("4k3/8/8/8/8/8/8/R3K3[Nn] w - - 1+3 7 9", "a1a8");
+    for fact in ["counter clock 7", "counter checks White 2", "store White Knight 1"] {
+        assert!(save.contains(&format!("; zrf start: {fact}\r\n")), "{save}");
+    }
+    assert!(replayed.ends_with("White wins\n"), "{replayed}");
+    let (_, replayed) = from("4k3/8/8/8/8/8/8/R3K3[] w - - 3+3 99 60", "a1a2");
+    assert!(replayed.ends_with("draw\n"), "{replayed}");
+}

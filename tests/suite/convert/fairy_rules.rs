@@ -85,7 +85,7 @@ fn moves_and_positions_are_written_as_the_program_writes_them() {
             "g1f3 g8f6 e2e3 e7e6 f1e2 f8e7 e1h1",
             "rnbqk2r/ppppbppp/4pn2/8/8/4PN2/PPPPBPPP/RNBQ1RK1 b ha - 3 4",
         ),
-        ("cambodian", "d1b2", "rnsmksnr/8/pppppppp/8/8/PPPPPPPP/1K6/RNS1MSNR b Ede - 1 1"),
+        ("cambodian", "d1b2", "rnsmksnr/8/pppppppp/8/8/PPPPPPPP/1K6/RNS1MSNR b Ede - 0 1"),
         ("janggi", "e2e2 a7b7", "rnba1abnr/4k4/1c5c1/1pp1p1p1p/9/9/P1P1P1P1P/1C5C1/4K4/RNBA1ABNR w - - 2 2"),
         ("amazons", "d1d7,d7g7", "3q2q3/10/10/q2Q2*2q/10/10/Q8Q/10/10/6Q3 b - - 1 1"),
         ("joust", "d4b5,b5d4", "8/8/8/1N2n3/3*4/8/8/8 b - - 1 1"),

@@ -146,7 +146,7 @@ fn counters_are_updated_in_order_and_seen_by_illegal_moves() {
     );
     let game = play(start(&game), "e1-e2 d5-d4 e2-e3");
     assert!(!is_legal(&game, "d4-d3"));
-    let game = play(game, "a5-b5");
+    let game = play(game, "a5-a4");
     assert!(!is_legal(&game, "e3-e2") && is_legal(&game, "a1-b1"));
     assert!(is_legal(&play(game, "a1-b1"), "d4-d3"));
 }
@@ -208,18 +208,18 @@ fn perpetual_check_loses_only_if_every_move_checks() {
 
 #[test]
 fn perpetual_chase_loses_unless_the_piece_is_defended() {
-    let game = |king: &str| {
+    let game = |defender: &str| {
         format!(
             "[repetition]\nperpetual-chase = {{ result = 'loss', ranking = ['Rook', 'Guard'] }}
             [board]\nfiles = 5\nranks = 6
-            [pieces.King]\nroyal = true\nstart = {{ White = 'a1', Black = '{king}' }}\nmoves = 'K'
-            [pieces.Rook]\nstart = {{ White = 'e2' }}\nmoves = 'R'
+            [pieces.King]\nroyal = true\nstart = {{ White = 'a1', Black = 'a6' }}\nmoves = 'K'
+            [pieces.Rook]\nstart = {{ White = 'e2', Black = '{defender}' }}\nmoves = 'R'
             [pieces.Guard]\nstart = {{ Black = 'd5' }}\nmoves = 'W'"
         )
     };
     let moves = "e2-d2 d5-e5 d2-e2 e5-d5 ".repeat(2);
-    assert_eq!(result(&game("a6"), &moves), "Black wins");
-    assert_eq!(result(&game("d6"), &moves), "draw");
+    assert_eq!(result(&game("b6"), &moves), "Black wins");
+    assert_eq!(result(&game("b5"), &moves), "draw");
 }
 
 #[test]
@@ -290,6 +290,7 @@ fn faults_are_shown_in_their_place() {
         format!("{ROOKS}[[illegal]]\nrepeated = true"),
         format!("{ROOKS}[check]\nnot = {{ gives-check = true }}"),
         format!("{ROOKS}[check]\nchecks = 1"),
+        format!("{ROOKS}[pieces.X]\nmoves = {{ betza = 'W', requires = {{ can-move = 'drop' }} }}"),
         format!("{ROOKS}[counters.clock]"),
         format!("{ROOKS}[counters.n]\nupdates = {{ when = {{ left = 1 }} }}"),
         format!("komi = {{ Black = 0.3 }}\n{ROOKS}"),

@@ -11,7 +11,10 @@ use zrf_rules::{
     EndCondition, Goal, Id, PieceType, Predicate, PredicateId, RepetitionRule, Rules, Table, program,
 };
 
-use self::{conditions::Moment, counters::Counters};
+use self::{
+    conditions::{Moment, NEVER, not, of_opponent},
+    counters::Counters,
+};
 use super::{RulesBuilder, player};
 use crate::{Condition, Objective, Seat, Verdict};
 
@@ -94,7 +97,7 @@ impl RulesBuilder<'_> {
         } else {
             tests.push((goal.side, self.goal(&goal.condition, Moment::End, &span)?));
         }
-        let possible = tests.into_iter().filter(|(_, test)| *test != conditions::NEVER);
+        let possible = tests.into_iter().filter(|(_, test)| *test != NEVER);
         Ok(possible.map(|(side, test)| self.end_condition(goal.verdict, side, test, span.clone())).collect())
     }
 
@@ -115,7 +118,7 @@ impl RulesBuilder<'_> {
         let check = definition.check.iter().map(|rule| (&rule.condition, &rule.span));
         for (condition, span) in illegal.chain(check) {
             let span = self.span_or_default(span.as_ref());
-            let goal = self.goal_after_move(condition, &span)?;
+            let goal = self.restriction(condition, &span)?;
             self.goals.restrictions.push(Predicate { span, goal });
         }
         if let Some(check) = &definition.check {
@@ -124,6 +127,20 @@ impl RulesBuilder<'_> {
             self.goals.check = Some(Predicate { span, goal });
         }
         Ok(())
+    }
+
+    /// To find the legal answers to a move, the engines test the restrictions on those too, and there take every
+    /// [`Goal::CanMove`] to hold. That lifts a restriction on leaving no answer. One on leaving some answer would
+    /// forbid them all, so it is lifted wherever even an impossible move seems to be there.
+    fn restriction(&mut self, condition: &Condition, span: &Span) -> Result<Goal> {
+        let goal = self.goal_after_move(condition, span)?;
+        let has_a_move = Condition::NoMove.negated();
+        if !condition.contains(&|part| matches!(part, Condition::CanMove(_)) || *part == has_a_move) {
+            return Ok(goal);
+        }
+        let can_do_anything = Goal::CanMove(Box::new(NEVER));
+        let is_answer = Goal::Or(vec![can_do_anything.clone(), of_opponent(can_do_anything)]);
+        Ok(Goal::And(vec![goal, not(is_answer)]))
     }
 
     fn royal_types(&self) -> Vec<PieceType> {

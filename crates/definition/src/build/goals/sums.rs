@@ -29,6 +29,7 @@ impl RulesBuilder<'_> {
                     continue;
                 }
                 Quantity::Square(count) => {
+                    self.charge_nodes(self.definition.board.cell_count(), span)?;
                     self.add_square_numbers(&mut lowered, weight, count);
                     continue;
                 }

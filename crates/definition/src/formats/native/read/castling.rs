@@ -75,7 +75,7 @@ impl Reader<'_> {
             partner_to: optional(&entry.partner_to, |name| self.cell(name))?.unwrap_or(usual.partner_to),
             safe: optional(&entry.safe, |text| self.cells(text, seat))?.unwrap_or(usual.safe),
             then: optional(&entry.then, |name| self.move_kind(name))?,
-            requires: optional(&entry.requires, |condition| self.condition(condition))?,
+            requires: optional(&entry.requires, |condition| self.requirement(condition))?,
             source: SourceSpan(Some(self.span(entry))),
             ..usual
         };

@@ -156,7 +156,7 @@ impl Reader<'_> {
             roll: self.roll(table)?,
             probes: self.probes(table.conditions.as_ref())?,
             exclusions: self.exclusions(&table.unless)?,
-            requires: optional(&table.requires, |condition| self.condition(condition))?,
+            requires: optional(&table.requires, |condition| self.requirement(condition))?,
             once: optional(&table.once, |name| self.mark(&name.0, &self.span(name)))?,
             side_effects: self.side_effects_without_by(&table.effects)?,
             keeps_unmoved: table.keeps_unmoved == Some(true),

@@ -19,7 +19,9 @@ use crate::{
 pub(super) enum Usage {
     Goal,
     Check,
-    Other,
+    /// It is tested while moves are generated.
+    Requirement,
+    AfterMove,
 }
 
 /// The conditions of the keys of one table, in the order in which they are tested: the quickest first.
@@ -91,7 +93,7 @@ impl Reader<'_> {
         parts.add(&table.checks, |times| at_least(Quantity::Checks(Whose::Own), times))?;
         self.add_objectives(table, &mut parts)?;
         for text in items(&table.count) {
-            let comparison = self.comparison(text, &self.span(text), usage == Usage::Other)?;
+            let comparison = self.comparison(text, &self.span(text), usage == Usage::AfterMove)?;
             parts.push(Condition::Compare(comparison), self.span(text));
         }
         parts.add(&table.pattern, |patterns| self.patterns(patterns, &table.symmetry))?;
@@ -107,7 +109,7 @@ impl Reader<'_> {
             let wanted = match &**wanted {
                 ScalarOrTable::Scalar(texts) => self.move_tests(texts)?,
                 ScalarOrTable::Table(table) => {
-                    self.condition_table(Usage::Other, table, &self.span(wanted), false)?.0
+                    self.condition_table(Usage::AfterMove, table, &self.span(wanted), false)?.0
                 }
             };
             Ok(Condition::CanMove(Box::new(wanted)))
@@ -147,16 +149,19 @@ impl Reader<'_> {
         if usage != Usage::Goal {
             reject(&[key("repeated", &table.repeated)], "can be tested only in a goal")?;
         }
+        let about_moves = [
+            key("no-move", &table.no_move),
+            key("checkmated", &table.checkmated),
+            key("stalemated", &table.stalemated),
+            key("can-move", &table.can_move),
+        ];
         if usage == Usage::Check {
-            let circular = [
-                key("no-move", &table.no_move),
-                key("in-check", &table.in_check),
-                key("gives-check", &table.gives_check),
-                key("checkmated", &table.checkmated),
-                key("stalemated", &table.stalemated),
-                key("can-move", &table.can_move),
-            ];
-            reject(&circular, "depends on check, and so cannot be part of `check`")?;
+            let why = "depends on check, and so cannot be part of `check`";
+            reject(&about_moves, why)?;
+            reject(&[key("in-check", &table.in_check), key("gives-check", &table.gives_check)], why)?;
+        }
+        if usage == Usage::Requirement {
+            reject(&about_moves, "depends on the legal moves, and so a move cannot require it")?;
         }
         let (has_line, has_connect) = (table.line.is_some(), table.connect.is_some());
         let has_types =

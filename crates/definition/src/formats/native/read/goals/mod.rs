@@ -28,7 +28,7 @@ impl Reader<'_> {
         self.definition.score = self.score(document)?;
         self.read_history(document)?;
         for table in items(&document.illegal) {
-            let (condition, span) = self.condition_for(Usage::Other, table)?;
+            let (condition, span) = self.condition_for(Usage::AfterMove, table)?;
             self.definition.illegal.push(Illegal { condition, span: Some(span) });
         }
         self.definition.goals =
@@ -66,8 +66,13 @@ impl Reader<'_> {
         Ok(halves)
     }
 
-    /// A condition of a move, a turn, a counter or another rule that is not a goal.
+    /// What a move `requires`.
+    pub(super) fn requirement(&self, table: &Located<model::Condition>) -> Result<Condition> {
+        Ok(self.condition_for(Usage::Requirement, table)?.0)
+    }
+
+    /// A condition that is tested right after a move, such as that of a counter.
     pub(super) fn condition(&self, table: &Located<model::Condition>) -> Result<Condition> {
-        Ok(self.condition_for(Usage::Other, table)?.0)
+        Ok(self.condition_for(Usage::AfterMove, table)?.0)
     }
 }
