@@ -5,7 +5,6 @@ use std::{cell::Cell, sync::Arc, time::Duration};
 use zrf_base::{Budget, diagnostic::Origin};
 use zrf_convert::{Conversion, Discrepancy, Mode, Options, Source, Status};
 use zrf_definition::{Definition, formats::Format};
-use zrf_engine::game::Game;
 use zrf_equiv::{EquivalenceCheck, MatchingOverrides, Verdict};
 use zrf_rules::{Ignored, RuleKind, Rules};
 use zrf_syntax::ZrfFile;
