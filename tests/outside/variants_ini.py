@@ -12,6 +12,7 @@ check fails if a rule that the variants have never comes into play.
 import argparse
 import json
 import multiprocessing
+import os
 import re
 import subprocess
 import sys
@@ -32,10 +33,14 @@ BUILT_IN = Path(__file__).resolve().parents[2] / "crates/definition/src/formats/
 POLICIES = ["rare", "sharp", "repeat", "quiet", "perpetual"]
 # Moves in a game: enough to reach a limit of fifty after an opening.
 MAX_MOVES = 200
-# pyffish takes milliseconds for each question, so the short check compares one position in so many, and the special ones.
+# pyffish takes milliseconds for each question, so the short check compares the special positions and one in so many.
 STRIDE = 20
 # How many positions of a game are compared for each special rule that a move shows.
 SAMPLES_PER_FEATURE = 1
+# No variant lets a position recur more often.
+MAX_RECURRENCES = 5
+# Moves that a disagreement lists for each side.
+MAX_SHOWN = 12
 OFF = ("", "-", "false", "none", "0")
 
 
@@ -147,6 +152,11 @@ def verdict(value: int) -> str:
     return "draw" if value == 0 else "win" if value > 0 else "loss"
 
 
+def difference(ours: Counter[str], theirs: Counter[str]) -> str:
+    only_ours, only_theirs = (sorted(moves)[:MAX_SHOWN] for moves in (ours - theirs, theirs - ours))
+    return f"only we have {only_ours}, and only they {only_theirs}"
+
+
 class Judge:
     """Asks pyffish about the positions of one game."""
 
@@ -194,7 +204,7 @@ class Judge:
         for ply, fen in enumerate(self.fens[:-1]):
             position = " ".join(fen.split()[:2])
             times[position] += 1
-            if times[position] > most and times[position] <= 5 or ply == len(self.moves) - 1:
+            if most < times[position] <= MAX_RECURRENCES or ply == len(self.moves) - 1:
                 most = max(most, times[position])
                 yield ply
 
@@ -202,8 +212,7 @@ class Judge:
         self.report.compared += 1
         ours, theirs = Counter(self.game["steps"][ply]["legal"]), Counter(set(pyffish.legal_moves(*self.after(ply))))
         if ours != theirs:
-            only_ours, only_theirs = (sorted(moves)[:12] for moves in (ours - theirs, theirs - ours))
-            yield self.at(ply, f"only we have {only_ours}, and only they {only_theirs}")
+            yield self.at(ply, difference(ours, theirs))
 
     def fen_faults(self, ply: int) -> Iterator[str]:
         theirs = pyffish.get_fen(*self.after(ply))
@@ -246,7 +255,10 @@ class Judge:
         fields = self.fens[-1].split()
         if fields[3].isdigit() and int(fields[-2]) > int(fields[3]):
             return "counting rule"
-        if positions[-1] not in positions[:-1] or int(fields[-2]) >= 2 * int(self.variant.options.get("nMoveRule", 50)) > 0:
+        if (
+            positions[-1] not in positions[:-1]
+            or int(fields[-2]) >= 2 * int(self.variant.options.get("nMoveRule", 50)) > 0
+        ):
             return "move limit"
         cycle = self.checks[positions.index(positions[-1]) :]
         is_perpetual = self.variant.has("perpetualCheckIllegal") and (all(cycle[::2]) or all(cycle[1::2]))
@@ -296,7 +308,7 @@ def fen_reading_faults(zrf: str, variant: Variant, game: Game) -> Iterator[str]:
     listed = run_zrf(zrf, variant, ["moves"], ["--uci", "--fen", fen])
     ours, theirs = set(listed.stdout.split()), set(pyffish.legal_moves(variant.name, fen, []))
     if ours != theirs:
-        yield f"from the FEN {fen} only we have {sorted(ours - theirs)[:12]}, and only they {sorted(theirs - ours)[:12]}"
+        yield f"from the FEN {fen} {difference(Counter(ours), Counter(theirs))} {listed.stderr}"
 
 
 def check(arguments: argparse.Namespace, variant: Variant) -> Report:
@@ -306,7 +318,7 @@ def check(arguments: argparse.Namespace, variant: Variant) -> Report:
     played = run_zrf(arguments.zrf, variant, ["debug", "games"], ["--history", *policies, *sizes])
     games: list[Game] = [json.loads(line) for line in played.stdout.splitlines()]
     if played.returncode != 0:
-        message = " ".join(played.stderr.split("╭")[0].split()).removeprefix("× ")
+        message = " ".join(played.stderr.split("╭")[0].split()).removeprefix("\N{MULTIPLICATION SIGN} ")
         if "is not modelled" not in message:
             report.faults.append(message)
         report.refusal = message
@@ -324,11 +336,21 @@ def check(arguments: argparse.Namespace, variant: Variant) -> Report:
     return report
 
 
+def check_and_tell(arguments: argparse.Namespace, variant: Variant) -> Report:
+    """Prints the first fault at once, since a whole run takes a while."""
+    before = os.times()
+    report = check(arguments, variant)
+    after = os.times()
+    if report.faults:
+        print(f"DISAGREES {variant.name}: {report.faults[0]}", flush=True)
+    if arguments.verbose:
+        ours, theirs = after.children_user - before.children_user, after.user - before.user
+        print(f"{variant.name}: zrf {ours:.1f} s, pyffish {theirs:.1f} s, {dict(report.events)}", flush=True)
+    return report
+
+
 def print_summary(reports: list[Report], demands_every_rule: bool) -> bool:
     """Returns whether the check has passed."""
-    for report in reports:
-        for fault in report.faults[:1]:
-            print(f"DISAGREES {report.variant.name}: {fault}")
     refused = [report for report in reports if report.refusal]
     for report in refused:
         print(f"not loaded {report.variant.name}: {report.refusal}")
@@ -368,6 +390,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--stride", type=int, help="compare one position in so many")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--jobs", type=int, help="the default is one for each core")
+    parser.add_argument("--verbose", action="store_true", help="print each variant's time, and the rules that occurred")
     arguments = parser.parse_args()
     arguments.games = arguments.games or len(POLICIES) * (4 if arguments.sweep else 1)
     arguments.stride = arguments.stride or (1 if arguments.sweep else STRIDE)
@@ -380,7 +403,7 @@ def main() -> int:
     variants = [variant for variant in read_variants(ini) if not arguments.only or variant.name in arguments.only]
     pyffish.load_variant_config(ini)
     with ProcessPoolExecutor(arguments.jobs, multiprocessing.get_context("fork")) as pool:
-        reports = list(pool.map(partial(check, arguments), variants))
+        reports = list(pool.map(partial(check_and_tell, arguments), variants))
     return 0 if print_summary(reports, not arguments.only) else 1
 
 

@@ -134,6 +134,13 @@ fn a_piece_is_not_gated_by_the_move_that_captures_it() {
 }
 
 #[test]
+fn a_game_that_starts_on_a_full_board_is_adjudicated_at_once() {
+    let game =
+        start("[a:ataxx]\nmaxFile = 3\nmaxRank = 1\npieceDrops = false\ncustomPiece1 = p:cK\nstartFen = Ppp");
+    assert_eq!(game.outcome().map(ToString::to_string).as_deref(), Some("Black wins"));
+}
+
+#[test]
 fn to_castle_ends_the_right_of_the_opponent_on_that_wing() {
     let ini =
         "[a:chess]\noppositeCastling = true\nstartFen = r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R w KQkq - 0 1";

@@ -13,7 +13,9 @@ use zrf::{
 use super::features::{Feature, features};
 
 /// The most moves that are tried out in one position, to see whether they check or end the game.
-const MAX_TRIED: usize = 40;
+const MAX_TRIED: usize = 16;
+/// Fewer where hardly any move is the one sought, since all of them are then tried in every position.
+const MAX_TRIED_FOR_END: usize = 5;
 /// A rare move is preferred until the game has had so many with the same features.
 const ENOUGH_OF_A_KIND: usize = 3;
 /// The policies that lead to a draw begin after a random part of the game, which is at most one in so many moves.
@@ -97,7 +99,8 @@ impl Player {
     }
 
     fn sharp<'m>(&mut self, game: &mut Game, moves: &[&'m UciMove]) -> Result<Option<&'m UciMove>> {
-        let ending = first_where(game, moves, |trial| trial.ends_game)?;
+        let ending =
+            first_where(game, &moves[..moves.len().min(MAX_TRIED_FOR_END)], |trial| trial.ends_game)?;
         Ok(ending.or(capture(game, moves).filter(|_| self.random.bool())))
     }
 

@@ -82,6 +82,7 @@ impl<'s> Reader<'s> {
         reader.read_walling()?;
         reader.read_passes()?;
         reader.read_endings(&start)?;
+        reader.end_on_full_start();
         reader.read_clock_of_walls();
         reader.read_forced_moves()?;
         Ok(reader.definition)

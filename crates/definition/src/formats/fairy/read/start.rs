@@ -1,10 +1,10 @@
 //! Reads the board and the starting position.
 
-use zrf_base::diagnostic::{Result, shortened};
+use zrf_base::diagnostic::{Error, Result, shortened};
 
-use super::Reader;
+use super::{Reader, moves::requiring};
 use crate::{
-    Board, PieceId, SEATS, Seat,
+    Board, Condition, Definition, Goal, PieceId, Quantity, Relation, SEATS, Seat,
     formats::{
         FenPosition, Letters,
         fairy::built_in::{self, KING},
@@ -51,6 +51,26 @@ impl Reader<'_> {
             return Err(self.not_modelled("startFen", "with a pawn that has been promoted already"));
         }
         Ok(start)
+    }
+
+    /// With `adjudicateFullBoard`, a game that starts on a full board is over. No goal is tested before the first move
+    /// unless there is none, so the moves are taken away.
+    pub(super) fn end_on_full_start(&mut self) {
+        let is_full = Condition::compare(Quantity::Empty(None), Relation::Equal, 0);
+        let span = self.span_or_name("adjudicateFullBoard");
+        let Definition { board, setup, goals, pieces, warnings, .. } = &mut self.definition;
+        let goal = goals.iter().find(|goal| goal.condition == is_full);
+        let Some(goal) = goal.filter(|_| board.grid().all(|cell| setup.contains_key(&cell))).cloned() else {
+            return;
+        };
+        goals.push(Goal { condition: Condition::NoMove.and(is_full.clone()), ..goal });
+        let has_room = is_full.negated();
+        for path in pieces.iter_mut().flat_map(|piece| &mut piece.paths) {
+            *path = requiring(path.clone(), &has_room);
+        }
+        let warning =
+            Error::invalid("the game is over before its first move, since the board is full").at(&span, "");
+        warnings.push(warning.hint("`adjudicateFullBoard = false` lets it be played"));
     }
 
     /// How many pieces a side starts with that are kings or can become kings. The program copes with only one.
