@@ -41,15 +41,15 @@ impl Definition {
         self.sparing_immune_pieces(path)
     }
 
-    /// The path or route, with no immune piece allowed where it would be captured. A test that allows nothing
+    /// The path or route, with no immune piece allowed where it would be captured or changed. A test that allows nothing
     /// but immune pieces is meant for them, and stays as it is.
     pub(crate) fn sparing_immune_pieces(&self, mut path: Path) -> Path {
         let immune = PieceSet::any_of((0..self.pieces.len()).filter(|&piece| self.pieces[piece].is_immune));
         if immune == PieceSet::NONE {
             return path;
         }
-        let removes =
-            |effect: &Effect| matches!(effect, Effect::Capture | Effect::Create { .. } | Effect::Put);
+        let harms =
+            |effect: &Effect| !matches!(effect, Effect::Lift | Effect::Push | Effect::Disturb | Effect::Mark(..));
         let is_moved_away = |leg: &Leg| leg.effects.iter().any(|effect| effect.moves_piece());
         let spare = |test: &mut Test| {
             *test = test.and((!Contents::piece(immune)).into()).unwrap_or(*test);
@@ -58,10 +58,10 @@ impl Definition {
         let mut follows_push = false;
         for (index, leg) in path.legs.iter_mut().enumerate() {
             let is_taken = Some(index) == landing || follows_push || leg.along.contains(&Effect::Push);
-            if (is_taken || leg.effects.iter().any(removes)) && !is_moved_away(leg) {
+            if (is_taken || leg.effects.iter().any(harms)) && !is_moved_away(leg) {
                 spare(&mut leg.test);
             }
-            if leg.along.iter().any(removes) {
+            if leg.along.iter().any(harms) {
                 spare(&mut leg.over);
             }
             follows_push = leg.effects.contains(&Effect::Push);

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use zrf_rules::{
     GoTarget,
-    program::{Condition, Place},
+    program::{Condition, Instruction, Place},
 };
 
 use super::{
@@ -41,7 +41,7 @@ impl BlockBuilder<'_, '_> {
             }
             code = code.verify(not(Condition::Flag(has_found)));
         }
-        code
+        if self.landing_held_in_to().is_some() { Code::new().push(Instruction::To).append(code) } else { code }
     }
 
     /// Adds the move whose last leg ends on `target`, if that passes, and returns the cursor to the start of the leg.
@@ -58,6 +58,9 @@ impl BlockBuilder<'_, '_> {
             .set_flag(self.flags.get(FlagMeaning::HasFound), true)
             .append(self.note_removal(&leg.effects))
             .append(self.finish(OnFailure::SkipRest));
+        if self.landing_held_in_to().is_some() {
+            on_match = on_match.push(Instruction::To);
+        }
         if self.plan.notes_removals {
             let (has_captured, vacated) =
                 (self.flags.get(FlagMeaning::HasCaptured), self.flags.get(FlagMeaning::Vacated));
@@ -72,6 +75,14 @@ impl BlockBuilder<'_, '_> {
 
         let to_start = self.go(Waypoint::Unknown, self.start_of(index));
         self.retrace(index).choose(conjunction(conditions), on_match, Code::new()).append(to_start)
+    }
+
+    /// The leg that lands, if the leg to the nearest starts at its end. The register `To` then holds that square, so
+    /// that a slide to it need not be retraced for each target, which would make the block too large to unroll.
+    pub fn landing_held_in_to(&self) -> Option<usize> {
+        self.nearest_cell?;
+        let start = self.start_of(self.path.legs.len() - 1);
+        self.path.landing.filter(|&landing| start == Waypoint::EndOfLeg(landing))
     }
 
     /// Queues the effects of a leg to the nearest, with the cursor on the landing square before and after.
