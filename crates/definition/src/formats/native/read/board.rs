@@ -179,8 +179,8 @@ impl Reader<'_> {
     fn read_extra_squares(&mut self, names: &Located<String>) -> Result<()> {
         for name in names.split_whitespace() {
             let board = &mut self.definition.board;
-            if !board.is_valid_extra_name(name) || board.extra.len() == Board::MAX_LINES {
-                let help = format!("there may be {}, each with a new name such as `x1`", Board::MAX_LINES);
+            if !(board.is_valid_extra_name(name) || is_free_word(name, board)) || board.extra.len() == Board::MAX_LINES {
+                let help = format!("there may be {}, each with a new name such as `x1` or `prison`", Board::MAX_LINES);
                 return Err(self
                     .error(names, format!("`{}` cannot be an extra square", shortened(name)))
                     .advice(help));
@@ -251,4 +251,19 @@ impl Reader<'_> {
         self.definition.board.seating = seating;
         Ok(())
     }
+}
+
+/// Words that stand for something else where a square may stand: first in a definition, and then in printed ZRF.
+const NOT_SQUARES: &str = "here anywhere add add-copy add-partial add-copy-partial back capture cascade change-owner else \
+                           false flip from last-from last-to mark next off to true";
+
+/// Whether a word such as `prison` or `clock-1` has no meaning yet, and so can name an extra square.
+fn is_free_word(name: &str, board: &Board) -> bool {
+    let is_corner = |name| board.named(name).is_some_and(|cell| !board.is_extra(cell));
+    crate::is_name(name)
+        && name.starts_with(char::is_alphabetic)
+        && board.named(name).is_none()
+        && !name.split_once('-').is_some_and(|(from, to)| is_corner(from) && is_corner(to))
+        && board.parse_heading(name).is_none()
+        && !NOT_SQUARES.split_whitespace().any(|word| word == name)
 }
