@@ -6,6 +6,7 @@ mod corpus;
 mod counterexamples;
 mod history;
 mod matching;
+mod large_blocks;
 mod mutate;
 mod proofs;
 mod soundness;

@@ -178,7 +178,7 @@ impl ProofTask<'_> {
         let mut ground = self.rules.map(|rules| GroundRules::new(Arc::clone(rules)));
         let turn_order = TurnOrder::compare(state, &mut system.contexts, obligations);
         if method == Method::SamePrograms {
-            PairedBlocks::add_to(system, state, &turn_order, obligations, limits)?;
+            PairedBlocks::add_to(system, state, self.rules, &turn_order, obligations, limits)?;
         }
         attacks::add_tests_of_goals(state, system);
         build_invariant(state, system, &mut ground, obligations, limits)?;

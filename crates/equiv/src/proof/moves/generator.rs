@@ -27,7 +27,7 @@ use crate::{
 /// Keeps the moves within a few hundred megabytes.
 const MAX_MOVES: usize = 1_500_000;
 /// A proof can afford larger diagrams than play can, since it has no interpreter to fall back on.
-const GENEROUS_FUEL: Fuel = Fuel(64 * Fuel::BLOCK.0);
+pub const GENEROUS_FUEL: Fuel = Fuel(64 * Fuel::BLOCK.0);
 /// On average, in a diagram that needs that fuel.
 const MAX_EFFECTS_PER_MOVE: usize = 64;
 

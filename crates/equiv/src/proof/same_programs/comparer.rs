@@ -101,13 +101,10 @@ impl<'a> BlockComparer<'a> {
             }
             for (block, drop_starts) in blocks {
                 let Some(program) = self.translate(side, owner, block) else { continue };
-                let selected_as = block.move_type.filter(|own| self.selected_types[side].contains(own));
                 let signature = Signature {
                     drop_starts,
-                    selected_as: selected_as.map(|own| self.matching.move_types.of(side, own)),
-                    is_unlisted: is_unlisted(rules, block.move_type),
-                    initial_attributes: self.matching.shared_attributes(side, piece.attributes),
                     actions: program::actions(&program),
+                    ..self.signature_without_code(side, kinds[side], block)
                 };
                 let candidates = classes.entry(signature).or_default();
                 match candidates.iter_mut().find(|(first, _)| program::are_bisimilar([first, &program])) {
@@ -117,6 +114,24 @@ impl<'a> BlockComparer<'a> {
             }
         }
         classes.into_values().flatten().map(|(_, class)| class).collect()
+    }
+
+    /// Whether two `moves` blocks have all in common that they must, besides their code.
+    pub(super) fn are_selected_alike(&self, kinds: [PieceType; 2], blocks: [&Block; 2]) -> bool {
+        let [a, b] = SIDES.map(|side| self.signature_without_code(side, kinds[side], blocks[side]));
+        a == b
+    }
+
+    fn signature_without_code(&self, side: Side, kind: PieceType, block: &Block) -> Signature {
+        let rules = self.rules[side];
+        let selected_as = block.move_type.filter(|own| self.selected_types[side].contains(own));
+        Signature {
+            drop_starts: None,
+            selected_as: selected_as.map(|own| self.matching.move_types.of(side, own)),
+            is_unlisted: is_unlisted(rules, block.move_type),
+            initial_attributes: self.matching.shared_attributes(side, rules.pieces[kind].attributes),
+            actions: BTreeSet::new(),
+        }
     }
 
     fn translate(&mut self, side: Side, owner: Player, block: &Block) -> Option<Vec<Instruction>> {

@@ -10,19 +10,26 @@
 //! - Their attack tests have equal answers, which remains an obligation.
 //! - None of their moves has a notation collision that the two sides would resolve differently.
 //!
+//! [`large_blocks`] also pairs blocks that are different programs, by comparing the moves that they generate.
+//!
 //! What the paired blocks do is never worked out. So the invariant must allow every piece on every shared place, and
 //! the lemmas that argue over all moves are not available. The remaining blocks are unrolled and paired as usual.
 
+mod bdd;
 mod comparer;
 mod intrinsics;
+mod large_blocks;
+mod move_sets;
 mod program;
+
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use zrf_engine::bytecode::Code;
 use zrf_rules::{BlockId, PieceType, Player, Rules, program::Block};
 
-use self::comparer::BlockClass;
+use self::{comparer::BlockClass, large_blocks::LargeBlocks};
 pub use self::comparer::BlockComparer;
 use super::{
     StopReason,
@@ -59,6 +66,7 @@ impl PairedBlocks {
     pub fn add_to(
         system: &mut ProductSystem,
         state: &SymbolicState,
+        shared_rules: [&Arc<Rules>; 2],
         turn_order: &TurnOrder,
         obligations: &Obligations,
         limits: Limits,
@@ -70,7 +78,9 @@ impl PairedBlocks {
             && hands::have_same_rules(rules, matching)
         {
             let predicates = PredicateClasses::infer(rules, matching, turn_order, limits.budget)?;
-            pieces = classify_blocks(state, system, predicates, obligations, limits)?;
+            let observed = SIDES.map(|side| ObservedState::of(state, side));
+            let large_blocks = LargeBlocks { rules: shared_rules, observed, budget: limits.budget };
+            pieces = classify_blocks(state, system, predicates, &large_blocks, obligations, limits)?;
         }
         let excluded = order_dependent_blocks(state, &pieces);
         let mut paired_blocks = Self::default();
@@ -128,6 +138,7 @@ fn classify_blocks<'a>(
     state: &SymbolicState<'a>,
     system: &ProductSystem,
     predicates: PredicateClasses,
+    large_blocks: &LargeBlocks,
     obligations: &Obligations,
     limits: Limits,
 ) -> Result<Vec<PieceBlocks<'a>>, StopReason> {
@@ -141,7 +152,9 @@ fn classify_blocks<'a>(
         for kinds in matching.pieces.pairs() {
             limits.check(state, obligations)?;
             let mut classes = Vec::new();
-            for class in comparer.equivalence_classes(owners, kinds) {
+            let mut equivalent = comparer.equivalence_classes(owners, kinds);
+            equivalent.extend(large_blocks.pair(&mut comparer, owners, kinds, &equivalent));
+            for class in equivalent {
                 let mut by_level = IndexMap::<usize, BlockClass>::new();
                 for side in SIDES {
                     for &block in &class[side] {
