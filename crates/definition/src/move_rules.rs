@@ -48,8 +48,9 @@ impl Definition {
         if immune == PieceSet::NONE {
             return path;
         }
-        let harms =
-            |effect: &Effect| !matches!(effect, Effect::Lift | Effect::Push | Effect::Disturb | Effect::Mark(..));
+        let harms = |effect: &Effect| {
+            !matches!(effect, Effect::Lift | Effect::Push | Effect::Disturb | Effect::Mark(..))
+        };
         let is_moved_away = |leg: &Leg| leg.effects.iter().any(|effect| effect.moves_piece());
         let spare = |test: &mut Test| {
             *test = test.and((!Contents::piece(immune)).into()).unwrap_or(*test);

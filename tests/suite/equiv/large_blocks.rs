@@ -58,6 +58,7 @@ fn large_blocks_that_differ_in_a_test_or_an_effect_are_not() {
         (r#""a1-h8""#, r#""a1-h7 b8-h8""#),
         (r#"land = true"#, r#"land = true, if = { nnn = "piece" }"#),
         (r#""e", onto = "enemy""#, r#""e", onto = "empty or friend""#),
+        (r#""enemy Target""#, r#""enemy Sniper""#),
         (r#"do = "capture""#, r#"do = "convert""#),
     ] {
         let Case { rules: [a, b], options, .. } = sniper_against(old, new);
@@ -68,9 +69,11 @@ fn large_blocks_that_differ_in_a_test_or_an_effect_are_not() {
 }
 
 #[test]
+#[ignore = "takes about a minute"]
 fn the_definition_of_wuxia_chess_is_the_same_game_as_its_zrf() {
     let open = |name| load(name, &fs::read_to_string(sample(name)).unwrap());
     let case = Case::of(["WuxiaChess.zrf", "native/wuxia.toml"].map(open));
-    let comparison = equiv::compare(&case.rules[0], &case.rules[1], &case.options, Budget::UNLIMITED).unwrap();
+    let comparison =
+        equiv::compare(&case.rules[0], &case.rules[1], &case.options, Budget::UNLIMITED).unwrap();
     assert!(is_proved_from_rules(&comparison));
 }

@@ -41,7 +41,11 @@ impl BlockBuilder<'_, '_> {
             }
             code = code.verify(not(Condition::Flag(has_found)));
         }
-        if self.landing_held_in_to().is_some() { Code::new().push(Instruction::To).append(code) } else { code }
+        if self.landing_held_in_to().is_some() {
+            Code::new().push(Instruction::To).append(code)
+        } else {
+            code
+        }
     }
 
     /// Adds the move whose last leg ends on `target`, if that passes, and returns the cursor to the start of the leg.

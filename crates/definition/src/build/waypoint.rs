@@ -54,7 +54,9 @@ impl BlockBuilder<'_, '_> {
             Waypoint::Unknown => Code::new(),
             Waypoint::Home => Code::new().go(self.route.map_or(GoTarget::Mark, |route| route.landing)),
             Waypoint::Register(register) => Code::new().go(register),
-            Waypoint::EndOfLeg(index) if Some(index) == self.landing_held_in_to() => Code::new().go(GoTarget::To),
+            Waypoint::EndOfLeg(index) if Some(index) == self.landing_held_in_to() => {
+                Code::new().go(GoTarget::To)
+            }
             // A jump reaches its square from anywhere.
             Waypoint::EndOfLeg(index)
                 if matches!(self.path.legs[index].motion, Motion::Jump | Motion::Nearest)

@@ -51,7 +51,9 @@ impl LargeBlocks<'_> {
         };
         let candidates = |side: Side| -> Vec<&'r Block> {
             let blocks = rules[side].pieces[kinds[side]].moves.iter();
-            blocks.filter(|block| self.is_candidate(side, pieces[side], block) && !is_paired(side, block)).collect()
+            blocks
+                .filter(|block| self.is_candidate(side, pieces[side], block) && !is_paired(side, block))
+                .collect()
         };
         let (of_a, mut pairs) = (candidates(Side::A), Vec::new());
         let mut of_b = if of_a.is_empty() { Vec::new() } else { candidates(Side::B) };
@@ -129,12 +131,15 @@ fn seems_large(code: &Code) -> bool {
     let ops = code.ops();
     // A loop ends with a jump backwards.
     let loop_body = |(address, op): (usize, &Op)| match *op {
-        Op::Jump(target) | Op::Branch { target, .. } | Op::BranchOnFlag { target, .. } => ops.get(target as usize..address),
+        Op::Jump(target) | Op::Branch { target, .. } | Op::BranchOnFlag { target, .. } => {
+            ops.get(target as usize..address)
+        }
         _ => None,
     };
     // A side effect also flags squares in the loop of a slide, but clears the flags again.
     let flags_squares = |body: &[Op]| {
-        let sets_to = |wanted| body.iter().any(|op| matches!(*op, Op::SetPositionFlag(_, value, _) if value == wanted));
+        let sets_to =
+            |wanted| body.iter().any(|op| matches!(*op, Op::SetPositionFlag(_, value, _) if value == wanted));
         sets_to(true) && !sets_to(false)
     };
     ops.len() >= MANY_OPS || ops.iter().enumerate().filter_map(loop_body).any(flags_squares)

@@ -29,8 +29,8 @@ use rustc_hash::FxHashSet;
 use zrf_engine::bytecode::Code;
 use zrf_rules::{BlockId, PieceType, Player, Rules, program::Block};
 
-use self::{comparer::BlockClass, large_blocks::LargeBlocks};
 pub use self::comparer::BlockComparer;
+use self::{comparer::BlockClass, large_blocks::LargeBlocks};
 use super::{
     StopReason,
     conditions::predicates::PredicateClasses,

@@ -88,7 +88,14 @@ pub struct MoveSets<'c, 'a> {
 impl<'c, 'a> MoveSets<'c, 'a> {
     pub fn new(comparer: &'c mut BlockComparer<'a>, owners: [Player; 2]) -> Self {
         let bdds = Bdds::with_limit(MAX_BDD_STEPS);
-        Self { comparer, owners, bdds, last_group: 0, questions: IndexSet::default(), atoms: FxHashMap::default() }
+        Self {
+            comparer,
+            owners,
+            bdds,
+            last_group: 0,
+            questions: IndexSet::default(),
+            atoms: FxHashMap::default(),
+        }
     }
 
     pub fn of_diagram(&mut self, side: Side, diagrams: &Diagrams, root: NodeId) -> Option<MoveSet> {
@@ -113,10 +120,11 @@ impl<'c, 'a> MoveSets<'c, 'a> {
                         continue_at(next, paths);
                     }
                     Node::Add { step, next } => {
-                        let effects = paths.queued.into_iter().rev().filter_map(|(id, condition)| match diagrams[id] {
-                            Node::Queue { square, effect, .. } => Some((square, effect, condition)),
-                            _ => None,
-                        });
+                        let effects =
+                            paths.queued.into_iter().rev().filter_map(|(id, condition)| match diagrams[id] {
+                                Node::Queue { square, effect, .. } => Some((square, effect, condition)),
+                                _ => None,
+                            });
                         let action = self.action(side, diagrams.ground_move(step), effects.collect())?;
                         moves.entry(action).or_default().push(paths.guard.clone());
                         continue_at(next, Paths { guard: paths.guard, ..Paths::default() });
@@ -149,7 +157,8 @@ impl<'c, 'a> MoveSets<'c, 'a> {
     /// When any of the guards holds, if the sorted parts `assumed` are left out of each.
     fn any_without(&mut self, guards: &[Guard], assumed: &[Bdd]) -> Option<Bdd> {
         guards.iter().try_fold(Bdd::FALSE, |any, guard| {
-            let all = self.bdds.all(guard.iter().copied().filter(|part| assumed.binary_search(part).is_err()))?;
+            let all =
+                self.bdds.all(guard.iter().copied().filter(|part| assumed.binary_search(part).is_err()))?;
             self.bdds.or(any, all)
         })
     }
@@ -183,7 +192,8 @@ impl<'c, 'a> MoveSets<'c, 'a> {
     /// that disjunction always holds.
     fn merge(&mut self, incoming: &[Paths]) -> Option<(Paths, bool)> {
         let first = &incoming[0].guard;
-        let shared_with_first = |paths: &Paths| first.iter().zip(&paths.guard).take_while(|(a, b)| a == b).count();
+        let shared_with_first =
+            |paths: &Paths| first.iter().zip(&paths.guard).take_while(|(a, b)| a == b).count();
         let prefix = incoming.iter().map(shared_with_first).min()?;
         let rests = incoming.iter().map(|paths| self.bdds.all(paths.guard[prefix..].iter().copied()));
         let rests: Vec<_> = rests.collect::<Option<_>>()?;
@@ -207,7 +217,12 @@ impl<'c, 'a> MoveSets<'c, 'a> {
         self.comparer.denotation(side, self.owners[side], operand)
     }
 
-    fn action(&mut self, side: Side, ground: &GroundMove, queued: Vec<(Square, Effect, Bdd)>) -> Option<Action> {
+    fn action(
+        &mut self,
+        side: Side,
+        ground: &GroundMove,
+        queued: Vec<(Square, Effect, Bdd)>,
+    ) -> Option<Action> {
         if ground.add.continuation.is_some() || ground.add.intrinsic.is_some() {
             return None;
         }
@@ -217,7 +232,11 @@ impl<'c, 'a> MoveSets<'c, 'a> {
         }
         let mut effects = Vec::new();
         for (square, effect, condition) in queued {
-            effects.push((self.denote(side, Operand::Square(square))?, self.effect(side, effect)?, condition));
+            effects.push((
+                self.denote(side, Operand::Square(square))?,
+                self.effect(side, effect)?,
+                condition,
+            ));
         }
         effects.sort_by_key(|&(square, effect, _)| (effect == SharedEffect::Capture, square));
         let promotions = self.denote(side, Operand::Promotions(&ground.add.promotions))?;
@@ -226,8 +245,12 @@ impl<'c, 'a> MoveSets<'c, 'a> {
 
     fn effect(&mut self, side: Side, effect: Effect) -> Option<SharedEffect> {
         Some(match effect {
-            Effect::Create(owner, kind) => SharedEffect::Create(self.denote(side, Operand::Create(owner, kind))?),
-            Effect::ChangeType(kind) => SharedEffect::ChangeType(self.denote(side, Operand::PieceType(kind))?),
+            Effect::Create(owner, kind) => {
+                SharedEffect::Create(self.denote(side, Operand::Create(owner, kind))?)
+            }
+            Effect::ChangeType(kind) => {
+                SharedEffect::ChangeType(self.denote(side, Operand::PieceType(kind))?)
+            }
             // A block hands a piece only to the player who runs it.
             Effect::ChangeOwner(_) => SharedEffect::ChangeOwner,
             Effect::Flip => SharedEffect::Flip(self.denote(side, Operand::Flip)?),
@@ -260,7 +283,9 @@ impl<'c, 'a> MoveSets<'c, 'a> {
             Class::Neutral => return None,
             Class::Friend | Class::Enemy => Question::IsEnemy,
             Class::Type(kind) => Question::Type(self.denote(side, Operand::PieceType(kind))?),
-            Class::Attribute(attribute) => Question::Attribute(self.denote(side, Operand::Attribute(attribute))?),
+            Class::Attribute(attribute) => {
+                Question::Attribute(self.denote(side, Operand::Attribute(attribute))?)
+            }
         };
         let answer = self.ask(side, square, question)?;
         let of_piece = if class == Class::Friend { self.bdds.not(answer)? } else { answer };
@@ -270,7 +295,8 @@ impl<'c, 'a> MoveSets<'c, 'a> {
 
     fn ask(&mut self, side: Side, square: Square, question: Question) -> Option<Bdd> {
         let square = self.denote(side, Operand::Square(square))? as usize;
-        let index = Some(self.questions.insert_full(question).0).filter(|&index| index < VARIABLES_PER_SQUARE)?;
+        let index =
+            Some(self.questions.insert_full(question).0).filter(|&index| index < VARIABLES_PER_SQUARE)?;
         Some(self.bdds.variable((square * VARIABLES_PER_SQUARE + index).try_into().ok()?))
     }
 }

@@ -179,8 +179,13 @@ impl Reader<'_> {
     fn read_extra_squares(&mut self, names: &Located<String>) -> Result<()> {
         for name in names.split_whitespace() {
             let board = &mut self.definition.board;
-            if !(board.is_valid_extra_name(name) || is_free_word(name, board)) || board.extra.len() == Board::MAX_LINES {
-                let help = format!("there may be {}, each with a new name such as `x1` or `prison`", Board::MAX_LINES);
+            if !(board.is_valid_extra_name(name) || is_free_word(name, board))
+                || board.extra.len() == Board::MAX_LINES
+            {
+                let help = format!(
+                    "there may be {}, each with a new name such as `x1` or `prison`",
+                    Board::MAX_LINES
+                );
                 return Err(self
                     .error(names, format!("`{}` cannot be an extra square", shortened(name)))
                     .advice(help));
