@@ -23,6 +23,8 @@ import { centredText, svg } from "./svg.js";
  */
 
 const SEEDS = /^(seed|bean|pebble)s?$/i;
+/** The name of a custom piece of Fairy-Stockfish. */
+const LETTERED = /^Piece-[A-Z]$/;
 const PROMOTED = { fill: "#c8281c", text: "#ffffff" };
 const MARK_COLOURS = ["#e5352b", "#2d6fe0", "#f7cd3f", "#8a3fc7", "#2a9d55", "#f2903a"];
 /** As many as fit down the side of a piece. */
@@ -60,7 +62,8 @@ function mounted(piece) {
 function bareFigure({ name, look, picture, letters, palette, typeNames }) {
   const asked = look && CATALOGUE.get(look.replaceAll("-", ""));
   if (asked) return paintFigure(asked, palette);
-  const choice = look === "letter" ? undefined : chooseFigure(name, picture, typeNames);
+  const isLetter = look === "letter" || LETTERED.test(name);
+  const choice = isLetter ? undefined : chooseFigure(name, picture, typeNames);
   const group = paintFigure(choice?.figure ?? token, palette);
   if (!choice) {
     group.append(centredText(letters, 50, 50, Math.min(50, 62 / emWidth(letters)), palette.detail));

@@ -36,7 +36,7 @@ test("a captured piece comes to the hand, and is dropped from there", async (t) 
   const ui = await openNative(t, "crazyhouse");
   await ui.play("e2 e4, d7 d5, e4 d5, d8 d5");
   assert.deepEqual(await ui.marked("target"), []);
-  await ui.press(/^Pawn, 1 in store$/, "button", { isEnabled: true });
+  await ui.page.locator(".store button:enabled").click();
   const targets = await ui.marked("target");
   assert.ok(targets.includes("e4") && !targets.includes("d8"));
   await ui.click("e4");
@@ -50,7 +50,7 @@ test("an amazon moves, and a second click shoots her arrow", async (t) => {
   await ui.sees("White places the Arrow");
   await ui.click("g5");
   await ui.sees("Black to move");
-  assert.deepEqual(await ui.pieces("d5", "g5"), ["White Amazon", "Arrow"]);
+  assert.deepEqual(await ui.pieces("d5", "g5"), ["White Amazon", "neutral Arrow"]);
 });
 
 test("one click sows a pit", async (t) => {

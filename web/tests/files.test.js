@@ -11,7 +11,7 @@ const titles = (ui) => ui.page.locator("#collections strong").allTextContents();
 
 test("a sample is saved, and the save opens again in the page and in `zrf replay`", async (t) => {
   const ui = await open(t, []);
-  await ui.press(/^Kung Fu Chess/);
+  await ui.press(/^Kung Fu Chess kungfu.zrf/);
   await ui.select("Who plays Black", "Human");
   await ui.play("e3 e5, e8 e6");
   const { name, path } = await ui.save();
@@ -82,7 +82,7 @@ test("a dropped zip opens, and its save finds it again", async (t) => {
   assert.equal(run(["replay", path], ui.folder), "1. Man a1 - a2\nongoing\n");
 
   await ui.press("Games", "link");
-  await ui.press(/^I-Chess/);
+  await ui.press(/^I-Chess IChess.zrf/);
   await ui.dropFile("again.zsg", text);
   await ui.seesTitle("Dropped");
   assert.deepEqual(await ui.pieces("a2"), ["White Man"]);

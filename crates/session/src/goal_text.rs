@@ -29,6 +29,28 @@ fn is_check(rules: &Rules, goal: &Goal) -> bool {
     rules.check.as_ref().is_some_and(|check| check.goal == *goal)
 }
 
+/// Nothing else compares a count with the length of a repetition, which it may ask for too.
+fn is_perpetual_check(goal: &Goal) -> bool {
+    let reads_cycle =
+        |goal: &Goal| matches!(goal, Goal::Compare(..)) && goal.has_term(&|term| *term == Term::CycleLength);
+    match goal {
+        Goal::And(goals) => goals.iter().any(reads_cycle),
+        _ => reads_cycle(goal),
+    }
+}
+
+fn is_stuck(conjuncts: &[Goal]) -> bool {
+    *conjuncts == [Goal::ToMove, Goal::Not(Box::new(Goal::CanMove(Box::new(Goal::ALWAYS))))]
+}
+
+/// The goal, if these are one goal for the player and the same for an opponent.
+fn for_self_and_opponent(goals: &[Goal]) -> Option<&Goal> {
+    match goals {
+        [own, Goal::Opponent(other)] if *own == **other => Some(own),
+        _ => None,
+    }
+}
+
 pub(crate) fn is_checkmate(rules: &Rules, goal: &Goal) -> bool {
     match goal {
         Goal::And(goals) => matches!(&goals[..], [Goal::Stalemated, check] if is_check(rules, check)),
@@ -60,6 +82,14 @@ impl<'r> Writer<'r> {
             _ if is_check(self.rules, goal) => "in check".into(),
             Goal::And(_) if is_checkmate(self.rules, goal) => "checkmated".into(),
             Goal::Stalemated => "stalemated".into(),
+            _ if is_perpetual_check(goal) => "perpetual check".into(),
+            Goal::And(goals) if is_stuck(goals) => "without a move".into(),
+            Goal::And(goals) if let Some(own) = for_self_and_opponent(goals) => {
+                format!("{} by both sides", self.goal(own, level.max(1)))
+            }
+            Goal::Or(goals) if let Some(own) = for_self_and_opponent(goals) => {
+                format!("{} by either side", self.goal(own, level.max(1)))
+            }
             Goal::Repetition => "repetition".into(),
             Goal::Checkmated(kinds) => format!("{} checkmated", self.pieces(kinds)),
             Goal::Captured(kinds) => format!("{} captured", self.pieces(kinds)),
@@ -67,9 +97,6 @@ impl<'r> Writer<'r> {
             Goal::TotalPieceCount(count, kind) => format!("{} in all", amount(*count, *kind)),
             Goal::AbsoluteConfig(occupants, regions) => self.absolute_config(occupants, regions),
             Goal::RelativeConfig(patterns) => self.relative_config(patterns),
-            Goal::Compare(..) if goal.has_term(&|term| *term == Term::CycleLength) => {
-                "perpetual check".into()
-            }
             Goal::Compare(sum, ordering) => match self.remembered_move(sum, *ordering) {
                 Some(test) => format!("after {}", self.goal(test, level.max(1))),
                 None => self.comparison(sum, *ordering),

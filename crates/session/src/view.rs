@@ -192,9 +192,13 @@ impl<'s> View<'s> {
         self.past_step(0)
     }
 
-    /// Like [`last_step`](Self::last_step), but skipping those that are [invisible](MoveListEntry::is_invisible).
+    /// Like [`last_step`](Self::last_step), but skipping those that are [invisible](MoveListEntry::is_invisible), and
+    /// the rolls and shuffles of a definition.
     pub fn last_visible_step(self) -> Option<StepView<'s>> {
-        self.past_step(self.played().iter().rev().position(|entry| !entry.is_invisible)?)
+        let rules = self.rules();
+        let is_roll = |player| rules.presentation.look.is_some() && rules.is_random(player);
+        let is_skipped = |entry: &MoveListEntry| entry.is_invisible || entry.player.is_some_and(is_roll);
+        self.past_step(self.played().iter().rev().position(|entry| !is_skipped(entry))?)
     }
 
     fn past_step(self, entries_back: usize) -> Option<StepView<'s>> {

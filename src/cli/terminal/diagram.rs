@@ -11,7 +11,7 @@ use zrf::{
         PieceType, Player, Rules, Square,
         geometry::{is_grid_square, rectangle},
         interpreter::{Piece, Position},
-        look::{BoardLook, BoardStyle, CellShape},
+        look::{BoardLook, CellShape},
     },
     notation::Symbols,
 };
@@ -162,10 +162,10 @@ impl<'a> Diagram<'a> {
         (board, legend.join("\n"))
     }
 
-    /// Whether it is a grid of pits, whose stores need no names.
-    fn has_pits(&self) -> bool {
+    /// Whether a square belongs with a declared grid, as a store does. Its name would push the grid out of line.
+    fn is_beside_grid(&self, square: Square) -> bool {
         let board = self.rules.presentation.look.as_ref().map(|look| &look.board);
-        board.is_some_and(|board| board.style == BoardStyle::Pits && board.cell_shape().is_some())
+        board.is_some_and(|board| board.cell_shape().is_some() && !board.trays.contains(&square))
     }
 
     /// A declared grid that is not just one level of squares.
@@ -201,7 +201,7 @@ impl<'a> Diagram<'a> {
             (None, None) if self.is_named_by_edges(square, naming) => {
                 (self.dot(square).into(), Style::new().dimmed())
             }
-            (None, None) if self.has_pits() => (".".into(), Style::new().dimmed()),
+            (None, None) if self.is_beside_grid(square) => (".".into(), Style::new().dimmed()),
             (None, None) => (self.name(square).into(), Style::new().dimmed()),
         };
         let is_in_last_move = [self.position.last_from, self.position.last_to].contains(&Some(square));

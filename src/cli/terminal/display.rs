@@ -53,7 +53,7 @@ fn next_step(view: View) -> String {
     let names = &view.rules().names;
     let steps = view.legal_moves().iter().filter(|step| !step.is_pass());
     let chained = view.position().last_to;
-    let subjects = steps.map(|step| match placement(step) {
+    let subjects = steps.map(|step| match placement(view.rules(), step) {
         Some(placed) => Some(("places", placed.kind)),
         None => step.primary_leg().filter(|leg| leg.from != chained).map(|leg| ("moves", leg.piece.kind)),
     });

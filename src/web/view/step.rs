@@ -19,7 +19,7 @@ pub(super) fn legal_step(rules: &Rules, described: StepView) -> Step {
     let is_visible = |square: &Square| !presentation.is_hidden(*square);
     let visible_leg = leg.filter(|leg| !presentation.pieces[leg.piece.kind].is_dummy);
     let from = visible_leg.and_then(|leg| leg.from).filter(is_visible);
-    let placement = visible_leg.and(placement(step));
+    let placement = visible_leg.and(placement(rules, step));
     let to = placement.map(|placed| placed.square).or(leg.map(|leg| leg.to)).filter(is_visible);
     let mut targets = match to {
         Some(to) if Some(to) != from || is_sowing(rules, step) => vec![to],
@@ -68,7 +68,7 @@ fn has_side_effects(rules: &Rules, actions: &[Action], leg: &Leg) -> bool {
 pub(super) fn highlights(rules: &Rules, described: StepView) -> Vec<Square> {
     let step = described.step();
     let Some(leg) = step.primary_leg() else { return Vec::new() };
-    if let Some(placed) = placement(step) {
+    if let Some(placed) = placement(rules, step) {
         return vec![leg.to, placed.square];
     } else if is_sowing(rules, step) {
         return vec![leg.to];
@@ -86,8 +86,8 @@ pub(super) fn highlights(rules: &Rules, described: StepView) -> Vec<Square> {
 
 pub(super) fn last_step(rules: &Rules, described: StepView) -> LastStep {
     let actions = described.visible_actions();
-    let is_silent =
-        rules.is_random(described.player()) && option_is_on(rules, "silent ? moves") == Some(true);
+    let is_silent = rules.is_random(described.player())
+        && option_is_on(rules, "silent ? moves").unwrap_or(rules.presentation.look.is_some());
     let has_sound = !is_silent && !actions.is_empty();
     LastStep { travels: travels(&actions), sound: has_sound.then(|| sound(described.step(), &actions)) }
 }

@@ -4,6 +4,7 @@ mod boards;
 mod frame;
 mod goals;
 mod hands;
+mod look;
 mod moves;
 mod turns;
 

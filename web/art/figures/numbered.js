@@ -28,8 +28,8 @@ export function seeds(count) {
   });
   return svg("g", { stroke: INK, "stroke-width": 1.2 }, [
     ...heap,
-    svg("rect", { x: 35, y: 78, width: 30, height: 20, rx: 10, fill: IVORY }),
-    centredText(String(count), 50, 88, 16, INK),
+    svg("rect", { x: 33, y: 75, width: 34, height: 24, rx: 12, fill: IVORY }),
+    centredText(String(count), 50, 87, 19, INK),
   ]);
 }
 

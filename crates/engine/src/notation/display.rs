@@ -22,16 +22,17 @@ pub struct PlacedByStep {
     pub kind: PieceType,
 }
 
-/// What a step places, if that is all it does while its own piece stays where it is, as an amazon shoots an arrow.
-pub fn placement(step: &Move) -> Option<PlacedByStep> {
-    let stays_on = step.primary_leg().filter(|leg| leg.from == Some(leg.to))?.to;
-    let mut changes = step.effects.iter().filter(|(_, effect)| !matches!(effect, Effect::SetAttribute(..)));
-    match (changes.next()?, changes.next(), step.promotion) {
-        (&(square, Effect::Create(owner, kind)), None, None) if square != stays_on => {
-            Some(PlacedByStep { square, owner, kind })
-        }
-        _ => None,
-    }
+/// What a step places on the board, if that is all it does while its own piece stays where it is, as an amazon shoots
+/// an arrow. A neutral piece may also be taken from where it stood before, as the duck is.
+pub fn placement(rules: &Rules, step: &Move) -> Option<PlacedByStep> {
+    let stays_on = step.primary_leg().filter(|leg| leg.from == Some(leg.to) && step.promotion.is_none())?.to;
+    let mut changes = step.effects.clone();
+    changes.retain(|&(square, effect)| square != stays_on || !matches!(effect, Effect::SetAttribute(..)));
+    changes.sort_by_key(|&(_, effect)| effect);
+    let (&(square, Effect::Create(owner, kind)), rest) = changes.split_first()? else { return None };
+    let is_relocation = !rules.is_side(owner) && matches!(*rest, [(old, Effect::Capture)] if old != stays_on);
+    let is_placement = square != stays_on && rules.is_on_board(square) && (rest.is_empty() || is_relocation);
+    is_placement.then_some(PlacedByStep { square, owner, kind })
 }
 
 /// Whether a step lifts a stack and spreads it, which is all that a player chooses of it.
@@ -59,7 +60,7 @@ fn summary(rules: &Rules, step: &Move) -> Option<String> {
     {
         Some("Shuffle".into())
     } else {
-        let placed = placement(step)?;
+        let placed = placement(rules, step)?;
         Some(format!("{} {}", presentation.piece_label(names, placed.kind), &names.squares[placed.square]))
     }
 }
@@ -72,12 +73,14 @@ fn brief_drop(rules: &Rules, step: &Move) -> Option<String> {
 
 /// The actions that show, played from `position`, each with its index in `actions`.
 ///
-/// An action does not show if it is on a hidden square, or if no piece but a dummy takes part in it.
+/// An action does not show if it is on a hidden square, or if no piece but a dummy takes part in it. Nor does
+/// a promotion that a definition's piece declines.
 pub fn visible_actions(rules: &Rules, position: &Position, actions: &[Action]) -> Vec<(usize, Action)> {
     let presentation = &rules.presentation;
     let shows = |square: Square, piece: Option<PieceType>| {
         !presentation.is_hidden(square) && piece.is_some_and(|piece| !presentation.pieces[piece].is_dummy)
     };
+    let is_declared = |piece: PieceType| presentation.look.is_some() && !presentation.is_generated(piece);
     let before = |square: Square| position.squares[square].map(|piece| piece.kind);
     // What stationary on the squares that the move has touched so far.
     let mut changed = FxHashMap::default();
@@ -92,6 +95,9 @@ pub fn visible_actions(rules: &Rules, position: &Position, actions: &[Action]) -
         let (new, left_visibly) = match action {
             Action::Travel { piece, from, .. } => (Some(piece), shows(from, Some(piece))),
             Action::On(_, Effect::Create(_, piece)) => (Some(piece), false),
+            Action::On(_, Effect::ChangeType(piece)) if old == Some(piece) && is_declared(piece) => {
+                return false;
+            }
             Action::On(_, Effect::ChangeType(piece)) => (old.and(Some(piece)), false),
             Action::On(..) => (old, false),
         };

@@ -103,6 +103,8 @@ fn spellings(game: &Game, symbols: &Symbols, step: &Move) -> [Vec<String>; TIERS
         .extend(castling(game, step).into_iter().flat_map(|o_count| ["O", "0"].map(|o| o.repeat(o_count))));
     match leg.from.map(square) {
         Some(from) => by_both.extend(["", "x"].map(|sign| format!("{from}{sign}{to}"))),
+        // Where captured pieces are dropped, `e4` and `Nf3` are as likely to be moves.
+        None if !rules.pieces[leg.piece.kind].captured_as.is_empty() => {}
         // A bare square is first of all a drop.
         None => by_both.clone_from(&by_target),
     }
@@ -112,10 +114,13 @@ fn spellings(game: &Game, symbols: &Symbols, step: &Move) -> [Vec<String>; TIERS
         (on, Effect::ChangeType(kind)) if on == leg.to => Some(kind),
         _ => None,
     });
+    // As in shogi's `b2h8+`.
+    let promotion_sign =
+        |kind| (rules.presentation.piece_look(kind).promoted_from == Some(leg.piece.kind)).then_some("+");
     for spellings in [&mut by_both, &mut by_target] {
         let promoted = becomes
             .into_iter()
-            .flat_map(piece)
+            .flat_map(|kind| piece(kind).into_iter().chain(promotion_sign(kind)))
             .flat_map(|new| spellings.iter().map(move |text| format!("{text}{new}")));
         spellings.extend(promoted.collect::<Vec<_>>());
     }
@@ -133,7 +138,7 @@ fn spellings(game: &Game, symbols: &Symbols, step: &Move) -> [Vec<String>; TIERS
     } else if step.active_legs().next().is_none() && step.effects.is_empty() {
         by_target.push("pass".into());
     }
-    if let Some(placed) = placement(step) {
+    if let Some(placed) = placement(rules, step) {
         let to = square(placed.square);
         let names = piece(placed.kind).into_iter().chain([""]);
         by_target.extend(names.flat_map(|name| ["", "@"].map(|sign| format!("{name}{sign}{to}"))));

@@ -7,7 +7,7 @@ use zrf::{
     ir::{
         PieceType, Player, Square,
         geometry::{self, Point},
-        interpreter::{Effect, MoveProbe, Piece, Position},
+        interpreter::{Effect, Interpreter, MoveProbe, Piece, Position},
     },
 };
 
@@ -152,6 +152,17 @@ impl<'r> MoveAnalysis<'r> {
     /// The moves of all such pieces in the starting position.
     pub fn first_moves(&self) -> Result<Vec<Move>> {
         let start = Position::start(self.rules);
+        // A shared piece has another owner, and may stand in stacks.
+        if self.rules.pieces[self.piece.kind].is_shared {
+            let single = |kind: PieceType| {
+                self.rules.presentation.pieces[kind].stack.map_or(kind, |(single, _)| single)
+            };
+            let mut moves = Interpreter::new(self.rules).legal_moves(&start)?;
+            moves.retain(|step| {
+                step.primary_leg().is_some_and(|leg| single(leg.piece.kind) == self.piece.kind)
+            });
+            return Ok(moves);
+        }
         let homes = start.pieces().filter(|&(_, piece)| piece == self.piece);
         Ok(homes.map(|(square, _)| self.probe.moves(&start, square)).collect::<Result<Vec<_>>>()?.concat())
     }

@@ -57,6 +57,10 @@ impl Dialect {
         if self.players.iter().any(|&player| game.rules().roles[player].royal.is_empty()) {
             return None;
         }
+        // Drops begin too late in a game for the counts of moves to show them.
+        if game.rules().pieces.values().any(|piece| !piece.captured_as.is_empty()) {
+            return None;
+        }
         let start = self.placement(game.position()).to_string();
         let is_same = |variant: &&StandardVariant| {
             let mut counts = PERFT_DEPTHS.into_iter().zip(variant.perft);

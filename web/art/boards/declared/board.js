@@ -53,13 +53,14 @@ export function declaredBoard(look, places, palettes) {
     ...frame,
     ...goalEdges(look, byId, palettes, size),
     ...grids.flatMap(({ members }) => wrappedEdges(look, members, size)),
+    // An extra square may stand where a label would, and covers it.
+    ...grids.flatMap(({ members, field }) => lineLabels(look, members, field, gap, size)),
     ...ground,
     ...shades(look, byId, palettes),
     lines(look, byId, size),
     ...markings,
     ...stars(look, byId),
     ...arrowheads(look, byId, palettes, size),
-    ...grids.flatMap(({ members, field }) => lineLabels(look, members, field, gap, size)),
     ...(grids.length > 1 ? grids : []).map(({ level, members }) =>
       levelLabel(look.levels[level], members, gap, size),
     ),

@@ -52,6 +52,7 @@ function tiles(cells, river, size, isChequered) {
   const tones = TONES.slice(1, isChequered ? undefined : 1).map((colour, i) =>
     filled(outlines(cells.filter(({ grid }) => grid?.tone === i + 1)), colour),
   );
+  const hasGrid = cells.some(({ grid }) => grid);
   // Chequered squares need no lines to tell them apart.
   const lined = cells.filter(({ grid, corners }) => !isChequered || !grid || corners.length !== 4);
   const joints = { stroke: FRAME, "stroke-width": size * 0.025, "stroke-linejoin": "round" };
@@ -59,6 +60,7 @@ function tiles(cells, river, size, isChequered) {
     ground: [
       filled(outlines(cells), isChequered ? LIGHT : MIDDLE),
       ...tones,
+      filled(outlines(cells.filter(({ grid }) => hasGrid && !grid)), WOOD),
       filled(outlines(river), WATER),
     ],
     markings: [filled(outlines(lined), "none", joints)],
