@@ -349,6 +349,12 @@ def check_and_tell(arguments: argparse.Namespace, variant: Variant) -> Report:
     return report
 
 
+def is_known_gap(variant: Variant) -> bool:
+    """The manual lists these as not modelled: two boards, and a pseudo-royal piece with blasts that leave a wall."""
+    leaves_walls = all(map(variant.has, ["extinctionPseudoRoyal", "blastOnCapture", "petrifyOnCaptureTypes"]))
+    return bool(pyffish.two_boards(variant.name)) or leaves_walls
+
+
 def print_summary(reports: list[Report], demands_every_rule: bool) -> bool:
     """Returns whether the check has passed."""
     refused = [report for report in reports if report.refusal]
@@ -373,8 +379,7 @@ def print_summary(reports: list[Report], demands_every_rule: bool) -> bool:
     totals = (sum(getattr(report, name) for report in reports) for name in ("games", "moves", "compared"))
     print("Games: {}. Moves: {}. Positions whose legal moves were compared: {}.".format(*totals))
 
-    # Only the games of two boards may be missing.
-    is_complete = all(pyffish.two_boards(report.variant.name) for report in refused)
+    is_complete = all(is_known_gap(report.variant) for report in refused)
     return bool(loaded) and is_complete and not missing and not any(report.faults for report in reports)
 
 

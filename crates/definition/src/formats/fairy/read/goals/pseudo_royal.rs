@@ -45,6 +45,12 @@ impl Reader<'_> {
         if royals.has_blasts && (has_duple_check || self.number("extinctionPieceCount")? > 0) {
             return Err(self.not_modelled("blastOnCapture", "with several pseudo-royal pieces of one type"));
         }
+        if royals.has_blasts && self.petrifies()? {
+            let error = self.not_modelled(KEY, "with a blast that leaves a wall behind");
+            return Err(
+                error.hint("Fairy-Stockfish judges such a capture as if the new wall did not block a check")
+            );
+        }
         let mut checks = Vec::new();
         for &own in &royals.types {
             if own.limit.is_none() && !royals.can_lose_own {
