@@ -27,6 +27,8 @@ struct Attacker {
     targets: Vec<(Square, Option<u32>)>,
     /// Whether a block is over budget, and so may attack any square.
     is_unbounded: bool,
+    /// Whether its type has the same range whatever its attributes. Only then does it tell anything about the sources.
+    is_typical: bool,
     blocks: Box<[Runnable]>,
 }
 
@@ -106,7 +108,12 @@ impl<const N: usize> AttackTables<N> {
         target: Square,
     ) -> Try<Lookup> {
         let lookup = match self.index.get(mailbox.squares[start], 0, start) {
-            Some(entry) if N > 0 && !self.attackers[entry].range.contains(target) => Lookup::Never,
+            Some(entry) if N > 0 && !self.attackers[entry].range.contains(target) => {
+                if !self.attackers[entry].is_typical {
+                    return Ok(Lookup::Never);
+                }
+                Lookup::Never
+            }
             Some(entry) => self.look_up_target(cache, entry, start, target),
             None => self.build_if_hot(cache, Mover::at(mailbox, start)?, target)?,
         };
@@ -130,13 +137,16 @@ impl<const N: usize> AttackTables<N> {
     fn remove_source(&mut self, mailbox: &Mailbox, start: Square, target: Square) {
         let (rules, info) = (&*mailbox.rules, mailbox.info_at(start));
         let Some(piece) = info.piece else { return };
-        let tests_attributes = *self.tests_attributes[piece.kind]
-            .get_or_insert_with(|| rules.pieces[piece.kind].moves.iter().any(Block::tests_attributes));
-        if !tests_attributes && piece_index_count(rules) <= MOST_PIECE_INDICES {
+        if !self.tests_attributes(rules, piece.kind) && piece_index_count(rules) <= MOST_PIECE_INDICES {
             let sources = &mut self.sources[target];
             sources.resize(piece_index_count(rules), Bitboard::ALL);
             sources[info.piece_index as usize] &= !Bitboard::of(start);
         }
+    }
+
+    fn tests_attributes(&mut self, rules: &Rules, kind: PieceType) -> bool {
+        *self.tests_attributes[kind]
+            .get_or_insert_with(|| rules.pieces[kind].moves.iter().any(Block::tests_attributes))
     }
 
     #[inline(never)]
@@ -147,7 +157,8 @@ impl<const N: usize> AttackTables<N> {
             Miss::Hot(slot) => slot,
         };
         let entry = self.attackers.len();
-        self.attackers.push(Attacker::build(cache, mover));
+        let is_typical = !self.tests_attributes(cache.rules(), mover.piece.kind);
+        self.attackers.push(Attacker { is_typical, ..Attacker::build(cache, mover) });
         self.index.fill(cache, slot, entry);
         Ok(self.look_up_target(cache, entry, mover.start, target))
     }
@@ -200,6 +211,7 @@ impl Attacker {
             range: if is_unbounded { Bitboard::ALL } else { targets.iter().copied().collect() },
             targets: targets.iter().map(|&square| (square, None)).collect(),
             is_unbounded,
+            is_typical: true,
             blocks: blocks.into(),
         }
     }

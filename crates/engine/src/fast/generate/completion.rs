@@ -31,7 +31,9 @@ impl<const N: usize> MoveGenerator<N> {
     #[inline(always)]
     pub(super) fn has_restrictions(&self) -> bool {
         let mailbox = &self.board.mailbox;
-        !mailbox.rules.restrictions.is_empty() && mailbox.rules.is_side(mailbox.turn().player)
+        self.reads_move_facts
+            && !mailbox.rules.restrictions.is_empty()
+            && mailbox.rules.is_side(mailbox.turn().player)
     }
 
     /// Drops the listed steps from index `first` on that a restriction forbids. If steps are to be counted, it also

@@ -9,7 +9,7 @@ use crate::fast::{
 };
 
 impl<const N: usize> MoveGenerator<N> {
-    /// Generates the selected drops of the current turn. The moves of the pieces on the board are in the batch by now.
+    /// Generates the selected drops of the current turn, and adds them to `found`. The moves on the board are in the batch by now.
     #[inline(never)]
     pub(super) fn drop_steps(
         &mut self,
@@ -17,8 +17,8 @@ impl<const N: usize> MoveGenerator<N> {
         selector: Selector,
         view: &View<N>,
         mode: Mode,
-        found: &mut Found,
-    ) -> Try<()> {
+        mut found: Found,
+    ) -> Try<Found> {
         let owner = self.board.mailbox.turn().owner;
         // Only the batch can tell that a drop is the same as such a move.
         let may_use_sets = !self.moves.batch_resembles_drop();
@@ -57,7 +57,7 @@ impl<const N: usize> MoveGenerator<N> {
                 }
             }
         }
-        Ok(())
+        Ok(found)
     }
 
     /// The `targets` of a set of drops that leave no royal piece attacked.

@@ -100,7 +100,7 @@ impl<const N: usize> MoveGenerator<N> {
                 self.collect_shared(selector)?;
             }
             if chain.is_none() && !self.drops.kinds.is_empty() {
-                self.drop_steps(&check, selector, &view, mode, &mut found)?;
+                found = self.drop_steps(&check, selector, &view, mode, found)?;
             }
 
             if !self.moves.batch().is_empty() {

@@ -1,6 +1,6 @@
 //! The squares between a piece and its target: all empty for a rider, and all but a screen for a hopper.
 
-use zrf_rules::Square;
+use zrf_rules::{Id, Square};
 
 use crate::{
     fast::bitboard::{Bitboard, WIDEST},
@@ -33,6 +33,14 @@ impl Passage {
         }
         passage.over.sort_unstable();
         Some(passage)
+    }
+
+    /// Whether the square numbers go from `start` to `target` in equal steps, as along any line of a grid.
+    pub fn is_straight(&self, start: Square, target: Square) -> bool {
+        let (first, last) = (start.min(target).index(), start.max(target).index());
+        let step = (last - first) / (self.over.len() + 1);
+        let numbers = self.over.iter().map(|square| square.index()).chain([last]);
+        numbers.zip(1..).all(|(number, steps)| number == first + steps * step)
     }
 }
 

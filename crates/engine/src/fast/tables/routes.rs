@@ -48,7 +48,9 @@ impl SimpleRoutes {
             if from != start || target == start || colours.includes(Colours::FRIEND) {
                 return None;
             }
-            let passage = Passage::of(path, target)?;
+            // Other routes with a screen are many and share no ray, so their diagram is quicker.
+            let passage = Passage::of(path, target)
+                .filter(|passage| passage.screen.is_none() || passage.is_straight(start, target))?;
             for arrival in arrivals(&step.add, &path.effects, target)? {
                 let routes = found.routes_mut(arrival);
                 for (colour, is_capture) in [(Colours::EMPTY, false), (Colours::ENEMY, true)] {
