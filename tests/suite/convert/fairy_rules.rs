@@ -141,6 +141,12 @@ fn a_game_that_starts_on_a_full_board_is_adjudicated_at_once() {
 }
 
 #[test]
+fn two_stuck_sides_both_pass_before_the_game_ends() {
+    let game = at_fen(&built_in("flipello"), "8/8/8/8/8/8/8/PP5p[Pp] w");
+    assert_eq!(after(game, "a1a1 h1h1").outcome().map(ToString::to_string).as_deref(), Some("White wins"));
+}
+
+#[test]
 fn to_castle_ends_the_right_of_the_opponent_on_that_wing() {
     let ini =
         "[a:chess]\noppositeCastling = true\nstartFen = r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R w KQkq - 0 1";

@@ -34,9 +34,11 @@ impl FenUciCodec {
 
             let is_implied = |cell: Cell| available.iter().any(|own| own.partner == cell || own.from == cell);
             let is_open = |&&cell: &&Cell| {
-                fen.pieces.get(&cell).is_some_and(|&(owner, _)| owner == seat)
-                    && is_unmoved(cell)
-                    && !is_implied(cell)
+                // A gate is of no use to a type whose rules never ask whether it has moved.
+                let can_use = |&(owner, piece): &(Seat, PieceId)| {
+                    owner == seat && self.correspondence.tracks_unmoved(piece)
+                };
+                fen.pieces.get(&cell).is_some_and(can_use) && is_unmoved(cell) && !is_implied(cell)
             };
             if self.has_use_for_gates(fen, seat) {
                 letters

@@ -337,6 +337,7 @@ fn options(definition: &Definition) -> Options {
     Options {
         pass_turn: match definition.turns.pass {
             Pass::Never => Passing::Never,
+            Pass::WhenStuck if definition.ends_after_passes() => Passing::WhenStuck,
             Pass::WhenStuck => Passing::Forced,
             Pass::Always => Passing::Always,
         },

@@ -268,15 +268,20 @@ impl Fen {
         // A game without castling or en passant may omit those fields and go straight on to the numbers.
         let mut optional_field = || {
             let field = fields.next_if(|field| !field.starts_with(|first: char| first.is_ascii_digit()));
-            field.filter(|&field| field != EMPTY_FIELD).unwrap_or_default()
+            field.map(|field| if field == EMPTY_FIELD { "" } else { field })
         };
         let (castling_rights, en_passant) = (optional_field(), optional_field());
+        // After a castling field, Fairy-Stockfish takes whatever comes next for the fourth, even a number.
+        let has_numeric_fourth_field = castling_rights.is_some() && en_passant.is_none();
+        let (castling_rights, en_passant) =
+            (castling_rights.unwrap_or_default(), en_passant.unwrap_or_default());
         if let Some(right) = castling_rights.chars().find(|right| !right.is_ascii_alphabetic()) {
             return Err(FenError::CastlingRight(right));
         }
+        let fourth = fields.next_if(|field| has_numeric_fourth_field && number(field).is_some());
+        let counting_limit = fourth.and_then(number).filter(|&limit| limit > 0);
         let counts: Vec<_> = fields.collect();
-        let mut numbers: Vec<u32> = counts.iter().filter_map(|field| number(field)).collect();
-        let counting_limit = (numbers.len() > 2).then(|| numbers.remove(0));
+        let numbers: Vec<u32> = counts.iter().filter_map(|field| number(field)).collect();
         Ok(Self {
             placement,
             hands,

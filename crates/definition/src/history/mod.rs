@@ -99,4 +99,14 @@ impl Definition {
             _ => None,
         })
     }
+
+    /// Whether so many passes in a row end the game. A side that is stuck then passes even if nobody can move.
+    pub(crate) fn ends_after_passes(&self) -> bool {
+        self.goals.iter().any(|goal| match &goal.condition {
+            Condition::Compare(Comparison { left, relation: Relation::AtLeast, right }) => {
+                left.only_quantity() == Some(&Quantity::Passes) && right.only_constant().is_some()
+            }
+            _ => false,
+        })
+    }
 }
