@@ -224,6 +224,8 @@ fn check_warns_about_definitions() {
     assert_eq!(warnings(pawn), "never-in-hand at 'anywhere'");
     assert_eq!(warnings(&format!("{pawn} # zrf: allow never-in-hand")), "");
     assert_eq!(warnings(&format!("{pawn}\n[hands]\ncaptures = 'captor'")), "");
+    assert_eq!(warnings("drop-limits = { mate = false }"), "no-effect at { mate = false }");
+    assert!(warnings("[[goals]]\nresult = 'draw'\npasses = 2").starts_with("no-effect"));
     assert_eq!(warnings("[pieces.Stone]\nhand = 1"), "never-dropped at Stone");
     assert_eq!(warnings("[pieces.Queen]\nmoves = 'Q'"), "unused-piece at Queen");
     assert_eq!(

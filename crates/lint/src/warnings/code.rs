@@ -34,6 +34,8 @@ codes! {
     NeverInHand "never-in-hand",
     /// A type starts in hand, but has no drop.
     NeverDropped "never-dropped",
+    /// A key of a definition has no effect.
+    NoEffect "no-effect",
     /// A block can never add a move.
     DeadBlock "dead-block",
     /// A flag is read before it is set.

@@ -28,8 +28,8 @@ pub struct DefinedGame {
     pub rules: Arc<Rules>,
     /// Where each piece type that the author declared was written. The rules may have more types after those.
     pub pieces: Vec<Option<Span>>,
-    /// The lines that its reader has passed over.
-    pub ignored: Vec<Error>,
+    /// The warnings of its reader, about keys that have no effect.
+    pub ineffective: Vec<Error>,
 }
 
 /// Loads every game of a file of definitions, each given with its title, and reports its errors or else its warnings.
@@ -51,10 +51,10 @@ pub fn check_definitions<'t, V>(
 }
 
 impl Linter {
-    fn definition(&mut self, DefinedGame { rules, pieces, ignored }: DefinedGame) -> Result<()> {
+    fn definition(&mut self, DefinedGame { rules, pieces, ineffective }: DefinedGame) -> Result<()> {
         let start = Game::with_engine(rules.clone(), Engine::Reference)?;
         let (reachability, candidates) = (Reachability::of(&rules, self.occupancy), &mut self.candidates);
-        ignored.into_iter().for_each(|warning| candidates.warn(Code::UnknownOption, warning));
+        ineffective.into_iter().for_each(|warning| candidates.warn(Code::NoEffect, warning));
         check_start(&start, pieces.iter().flatten().next(), candidates)?;
         goals::check(&rules, &reachability, candidates);
 

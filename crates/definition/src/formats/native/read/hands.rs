@@ -20,14 +20,16 @@ impl Reader<'_> {
             self.definition.pieces[id].captured_as =
                 optional(&table.captured_as, |name| self.demotion(name))?;
             if let Some(limits) = &table.drop_limits {
-                self.read_drop_limits(id, limits);
+                self.read_drop_limits(id, limits)?;
             }
         }
         self.read_gating(document)?;
-        for id in 0..self.definition.pieces.len() {
+        for (id, (_, table)) in document.pieces.0.iter().enumerate() {
             let has_drops = self.definition.pieces[id].paths.iter().any(|path| path.is_drop);
             if !has_drops && self.definition.is_dropped_by_default(id) {
-                let drop = Path::drop_in(None).at(self.definition.hands.span.as_ref());
+                // The limits are what refuses such a drop, so an explanation should point at them.
+                let limits = table.drop_limits.as_ref().map(|limits| self.span(limits));
+                let drop = Path::drop_in(None).at(limits.as_ref().or(self.definition.hands.span.as_ref()));
                 self.definition.pieces[id].paths.push(drop);
             }
             // `drops = ""` only keeps that default away.
@@ -83,16 +85,23 @@ impl Reader<'_> {
         look_up("piece", &name.0, &self.span(name), &self.definition.piece_names())
     }
 
-    fn read_drop_limits(&mut self, piece: PieceId, limits: &Located<model::DropLimits>) {
+    fn read_drop_limits(&mut self, piece: PieceId, limits: &Located<model::DropLimits>) -> Result<()> {
+        if limits.per_file.is_some() && self.definition.board.grid().next().is_none() {
+            let error = self.error(limits, "`per-file` needs a board with files");
+            return Err(error.hint(
+                "give the drop as a move with `drop = true`, whose `requires` counts the pieces in a zone",
+            ));
+        }
         self.definition.pieces[piece].drops_per_file = limits.per_file.map(|limit| limit.0);
         let forbidden = match (limits.check, limits.mate) {
             (Some(false), _) => Condition::gives_check(),
             (_, Some(false)) => Condition::gives_check().and(Condition::NoMove.of_opponent()),
-            _ => return,
+            _ => return Ok(()),
         };
         let is_such_drop = [MoveTest::Drop, MoveTest::By(vec![piece])].map(Condition::Moved);
         let condition = Condition::all(is_such_drop).and(forbidden);
         self.definition.illegal.push(Illegal { condition, span: Some(self.span(limits)) });
+        Ok(())
     }
 
     fn read_drop_rules(&mut self, hands: &model::Hands) -> Result<()> {

@@ -17,6 +17,7 @@ mod players;
 mod promotion;
 mod stacks;
 mod turns;
+mod warnings;
 mod zones;
 
 use std::{ops::Range, sync::Arc};
@@ -85,6 +86,7 @@ pub(super) fn definition(origin: &Arc<Origin>, document: &Document) -> Result<De
     reader.check_move_kinds(document)?;
     reader.check_chains(document)?;
     reader.check_side_effects(document)?;
+    reader.definition.warnings = reader.warnings(document);
     Ok(reader.definition)
 }
 
