@@ -59,10 +59,10 @@ fn a_file_that_cannot_be_the_output_is_refused_before_the_search() {
 }
 
 #[test]
-fn a_win_that_a_move_limit_may_forestall_is_not_claimed() {
+fn a_win_that_a_move_limit_forestalls_is_not_claimed() {
     let status = |clock: u32| {
         let section = format!("[own:chess]\nstartFen = 7k/8/5K2/8/8/8/8/R7 w - - {clock} 1\n");
         Sandbox::new().file("v.ini", section).run(&["solve", "v.ini"]).status
     };
-    assert_eq!([97, 98].map(status), [0, 3]);
+    assert_eq!([97, 98].map(status), [0, 1]);
 }

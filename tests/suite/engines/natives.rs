@@ -109,10 +109,11 @@ fn a_perpetual_chase_loses_in_xiangqi() {
 #[test]
 fn a_promoted_piece_is_captured_as_a_pawn_in_crazyhouse() {
     let mut game = arranged("native/crazyhouse.toml", "White King a1, White Pawn g7, Black King f7");
-    let promotion = game.legal_moves().iter().find(|step| game.notation(step).contains("= Queen")).unwrap();
-    game.play(promotion.clone()).unwrap();
-    for text in ["King f7 x g8", "King a1 - a2"] {
-        game.play(game.find_move(text).unwrap()).unwrap();
+    // The whole text of these moves also has the attributes that they change.
+    for part in ["= Queen", "King f7 x g8", "King a1 - a2"] {
+        let step = game.legal_moves().iter().find(|step| game.notation(step).contains(part)).unwrap();
+        game.play(step.clone()).unwrap();
     }
-    assert_eq!(["Black Pawn d4", "Black Queen d4"].map(|text| can_play(&game, text)), [true, false]);
+    let can_drop = |text: &str| game.legal_moves().iter().any(|step| game.notation(step).starts_with(text));
+    assert_eq!(["Black Pawn d4", "Black Queen d4"].map(can_drop), [true, false]);
 }

@@ -58,7 +58,7 @@ fn a_win_by_a_counter_must_come_before_the_repetition() {
     let shuffle = |target: u32| {
         defined(&format!(
             "[board]\nfiles = 2\nranks = 2\n[pieces.Man]\nstart = \"a1\"\nmoves = \"smW\"\n\
-             [counters.steps]\nupdates = [{{ add = 1 }}]\n\
+             [counters.steps]\ncompared = false\nupdates = [{{ add = 1 }}]\n\
              [[goals]]\nresult = \"win\"\ncount = \"steps >= {target}\""
         ))
     };
