@@ -36,6 +36,6 @@ fn defined_game(variant: Variant) -> Result<DefinedGame> {
     Ok(DefinedGame {
         rules: rules.ir().clone(),
         pieces: pieces.map(|piece| piece.span.clone()).collect(),
-        ignored: rules.definition().map(|definition| definition.warnings.clone()).unwrap_or_default(),
+        ineffective: rules.definition().map(|definition| definition.warnings.clone()).unwrap_or_default(),
     })
 }
