@@ -1,6 +1,6 @@
 //! The position square by square: the part of the board that does not depend on the width of a bitboard.
 
-use std::sync::Arc;
+use std::{ops::Deref, sync::Arc};
 
 use zrf_rules::{
     CounterPurpose, Cycle, Id, MoveFacts, Player, Rules, Square, Table, Turn,
@@ -36,6 +36,18 @@ pub(super) enum Change {
     FirstStep(Option<MoveFacts>),
 }
 
+/// The rules behind a reference count of one engine's own. Theirs is shared with other threads, and so slow to change.
+pub struct RulesHandle(Arc<Rules>);
+
+impl Deref for RulesHandle {
+    type Target = Rules;
+
+    #[inline]
+    fn deref(&self) -> &Rules {
+        &self.0
+    }
+}
+
 /// A position, with the journals that take changes back. Only [`Board`](super::Board) changes its squares.
 pub struct Mailbox {
     pub rules: Arc<Rules>,
@@ -61,8 +73,7 @@ pub struct Mailbox {
     pub(super) square_keys: Table<Square, u64>,
     /// One bit for each owner whose pieces move in some turn.
     moving_owners: u64,
-    /// A reference count of the engine's own, since that of `rules` is shared with other threads and slow to change.
-    rules_handle: Arc<Arc<Rules>>,
+    rules_handle: Arc<RulesHandle>,
 }
 
 impl Mailbox {
@@ -85,14 +96,14 @@ impl Mailbox {
             has_hands,
             square_keys: (0..size as u64).map(hash_u64).collect(),
             moving_owners: rules.turns.iter().fold(0, |owners, turn| owners | 1 << turn.owner.index()),
-            rules_handle: Arc::new(rules.clone()),
+            rules_handle: Arc::new(RulesHandle(rules.clone())),
             rules,
         }
     }
 
     /// The rules, for use while the position changes.
     #[inline]
-    pub fn rules_handle(&self) -> Arc<Arc<Rules>> {
+    pub fn rules_handle(&self) -> Arc<RulesHandle> {
         self.rules_handle.clone()
     }
 
