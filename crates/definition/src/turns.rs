@@ -2,7 +2,7 @@
 
 use zrf_base::diagnostic::Span;
 
-use crate::{Condition, Definition, MoveKind, Seat};
+use crate::{Condition, Definition, MoveKind, SEATS, Seat};
 
 /// Who moves when, and which moves are forced.
 #[derive(Clone, Default)]
@@ -90,6 +90,11 @@ impl Definition {
     pub fn can_force_illegal_moves(&self) -> bool {
         let has_royal = self.pieces.iter().any(|piece| piece.is_royal);
         self.turns.has_forced_moves() && (has_royal || self.check.is_some() || !self.illegal.is_empty())
+    }
+
+    /// Whether an attack on a royal piece may be carried out before its owner has had a turn to answer it.
+    pub fn can_capture_royals(&self) -> bool {
+        self.players.len() > SEATS.len() || !self.turns.order.is_empty() || self.turns.again.is_some()
     }
 
     /// Who makes the very first move.

@@ -74,6 +74,8 @@ fn errors_give_the_valid_forms_the_nearest_key_and_the_version_that_is_needed() 
         with("", "wrap = true", ""),
         with("", "shape = 'hexagon'", ""),
         with("", "level = 2", ""),
+        with("", "", "stalemate = 'loss'"),
+        with("", "drop-limits = { per-file = 1 }", ""),
         with("player = 'Solo'", "", ""),
         in_format_1(with("", "wrap = 'files'", "")),
         in_format_1(with("dice = {}", "", "")),

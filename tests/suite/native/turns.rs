@@ -86,6 +86,15 @@ fn a_move_may_earn_another() {
 }
 
 #[test]
+fn a_royal_piece_that_is_captured_before_it_can_answer_loses() {
+    let pieces = "[pieces.King]\nroyal = true\nstart = 'a1'\nmoves = 'K'\n[pieces.Rook]\nstart = { White = 'd2' }\nmoves = 'R'";
+    for turns in ["order = ['White', 'White', 'Black']", "again = { gives-check = true }"] {
+        let game = start(&format!("{BOARD}[turns]\n{turns}\n{pieces}"));
+        assert_eq!(play(game, "d2-d8 d8xa8").result(), "White wins", "{turns}");
+    }
+}
+
+#[test]
 fn eight_players_move_in_turn_from_the_first() {
     let names = ["A", "B", "C", "D", "E", "F", "G", "H"];
     let game = start(&format!(
@@ -250,6 +259,8 @@ fn players_turns_and_chance_that_make_no_sense_are_refused() {
         refused("dice = { count = 5 }", ""),
         refused("dice = { faces = 70 }", ""),
         refused("dice = {}", "[pieces.Roll-3]"),
+        refused("dice = {}", "royal = true"),
+        refused("teams = { All = ['White', 'Black'] }", ""),
         refused("dice = {}", "[pieces.Y]\nmoves = 'fceF'"),
         refused("dice = {}\nturns = { pass = 'always' }", ""),
         refused("setup = { shuffle = 'a1-a8' }", ""),

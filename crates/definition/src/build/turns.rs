@@ -1,7 +1,7 @@
 //! Builds the players, the turn order and the priorities among moves.
 
 use zrf_base::diagnostic::Result;
-use zrf_rules::{Id, MoveType, Names, Player, Predicate};
+use zrf_rules::{EndCondition, Goal, Id, MoveType, Names, PieceType, Player, Predicate};
 
 use super::{RulesBuilder, player};
 use crate::{CAPTURE, Definition, ORDINARY, Team, Turn};
@@ -79,6 +79,16 @@ impl RulesBuilder<'_> {
             turns.push(self.turn(turn));
         }
         TurnOrder { turns, repeat_from }
+    }
+
+    /// Where the turn order lets a royal piece be captured, that has the result of checkmate.
+    pub(super) fn royal_captured(&self) -> Option<EndCondition> {
+        let definition = self.definition;
+        let royal = definition.pieces.iter().enumerate().filter(|(_, piece)| piece.is_royal);
+        let (_, first) = royal.clone().next().filter(|_| definition.can_capture_royals())?;
+        let span = self.span_or_default(definition.spans.checkmate.as_ref().or(first.span.as_ref()));
+        let goal = Goal::Captured(royal.map(|(id, _)| PieceType::from_index(id)).collect());
+        Some(self.end_condition(definition.checkmate, None, goal, span))
     }
 
     pub(super) fn extra_turn(&mut self) -> Result<Option<Predicate>> {

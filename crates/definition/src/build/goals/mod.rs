@@ -74,6 +74,7 @@ impl RulesBuilder<'_> {
         for goal in &definition.goals {
             conditions.extend(self.end_conditions_of(goal)?);
         }
+        conditions.extend(self.royal_captured());
         conditions.extend(self.checkmate()?);
         conditions.extend(self.move_limit()?);
         conditions.extend(self.repetition()?);
@@ -149,7 +150,13 @@ impl RulesBuilder<'_> {
     }
 
     /// It is tested for one side, or else for all.
-    fn end_condition(&self, verdict: Verdict, side: Option<Seat>, goal: Goal, span: Span) -> EndCondition {
+    pub(super) fn end_condition(
+        &self,
+        verdict: Verdict,
+        side: Option<Seat>,
+        goal: Goal,
+        span: Span,
+    ) -> EndCondition {
         let seats = self.definition.seats().filter(|&seat| side.is_none_or(|side| side == seat));
         EndCondition {
             span,

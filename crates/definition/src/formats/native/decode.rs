@@ -22,6 +22,7 @@ use zrf_base::diagnostic::{Error, Origin, Result, Span, did_you_mean, shortened}
 
 use super::{
     migrate,
+    misplaced::places_of,
     model::{Document, VERSION},
 };
 
@@ -40,7 +41,9 @@ pub(super) fn document(origin: &Arc<Origin>) -> Result<Document> {
     let root = Node { bytes: first_line.clone(), value: DeValue::Table(table) };
     let document = Document::deserialize(root).map_err(|error| {
         let span = Span::new(origin, error.bytes.clone().unwrap_or(first_line));
-        Error::invalid(error.to_string()).at(&span, "").advice(error.help)
+        let elsewhere =
+            if let Cause::UnknownKey(key) = &error.cause { places_of(key, has_key) } else { None };
+        Error::invalid(error.to_string()).at(&span, "").advice(elsewhere.or(error.help))
     })?;
     match new_key.filter(|_| document.format.0 == 1) {
         Some(key) => Err(Error::invalid(format!("format 1 has no key `{}`", shortened(key.get_ref())))
@@ -48,6 +51,14 @@ pub(super) fn document(origin: &Arc<Origin>) -> Result<Document> {
             .advice(format!("write `format = {VERSION}` in the first line"))),
         None => Ok(document),
     }
+}
+
+/// Whether the model knows a dotted key, such as `board.files`.
+fn has_key(dotted: &str) -> bool {
+    let text = format!("{dotted} = 0");
+    let Ok(table) = DeTable::parse(&text) else { return false };
+    let decoded = Document::deserialize(Node { bytes: 0..0, value: DeValue::Table(table.into_inner()) });
+    !matches!(decoded, Err(DecodeError { cause: Cause::UnknownKey(_), .. }))
 }
 
 /// The message and the help for a word that is none of those that are possible in its place.
@@ -110,6 +121,7 @@ enum Cause {
         valid_forms: Vec<String>,
         found: String,
     },
+    UnknownKey(String),
     Other(String),
 }
 
@@ -156,7 +168,7 @@ impl de::Error for DecodeError {
     }
 
     fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {
-        Self::unknown("key", key, known)
+        Self { cause: Cause::UnknownKey(key.into()), ..Self::unknown("key", key, known) }
     }
 
     fn missing_field(key: &'static str) -> Self {
@@ -171,6 +183,7 @@ impl fmt::Display for DecodeError {
                 let separator = if valid_forms.len() > 2 { ", or " } else { " or " };
                 write!(f, "expected {}, and found {found}", valid_forms.join(separator))
             }
+            Cause::UnknownKey(key) => f.write_str(&unknown_word("key", key, &[]).0),
             Cause::Other(message) => f.write_str(message),
         }
     }

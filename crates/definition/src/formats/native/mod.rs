@@ -13,6 +13,7 @@
 
 mod decode;
 mod migrate;
+mod misplaced;
 mod model;
 mod print;
 mod read;

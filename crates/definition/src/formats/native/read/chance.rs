@@ -79,7 +79,19 @@ impl Reader<'_> {
 
     pub(super) fn check_chance(&self, document: &model::Document) -> Result<()> {
         self.check_chance_cannot_pass(document)?;
-        self.check_last_move_is_not_hidden(document)
+        self.check_last_move_is_not_hidden(document)?;
+        self.check_dice_have_no_royal(document)
+    }
+
+    /// Whether a piece is attacked depends on the attacker's next roll, which is not yet known.
+    fn check_dice_have_no_royal(&self, document: &model::Document) -> Result<()> {
+        let has_check =
+            self.definition.check.is_some() || self.definition.pieces.iter().any(|piece| piece.is_royal);
+        let Some(dice) = document.dice.as_ref().filter(|_| has_check) else { return Ok(()) };
+        let error = self.error(dice, "dice cannot go with a royal piece, or with `check`");
+        Err(error.hint(
+            "let the piece be captured, with a goal such as `{ result = \"loss\", captured = \"King\" }`",
+        ))
     }
 
     /// With dice the last move is always the roll, so a rule about the move before that would never apply.

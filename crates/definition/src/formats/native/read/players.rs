@@ -52,6 +52,9 @@ impl Reader<'_> {
         if team.members.is_empty() {
             return Err(self.error(names, "a team needs a player"));
         }
+        if team.members.len() == self.definition.players.len() {
+            return Err(self.error(names, "a team of all the players has no opponent"));
+        }
         if self.player_names().contains(&name.as_str()) {
             return Err(self.error(name, format!("`{}` names both a player and a team", team.name)));
         }
