@@ -1,4 +1,5 @@
-//! The rules of Fairy-Stockfish's variants, and their FEN and UCI. Every count and text is the program's own.
+//! The rules of Fairy-Stockfish's variants, and their FEN and UCI. Every count and text is the program's own, but for
+//! the halfmove clock, which is 0 in a variant without a move limit.
 //!
 //! `tests/outside/variants_ini.py` compares whole games of all variants.
 
