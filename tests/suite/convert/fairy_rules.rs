@@ -148,6 +148,18 @@ fn two_stuck_sides_both_pass_before_the_game_ends() {
 }
 
 #[test]
+fn a_piece_may_leave_the_zone_for_a_square_where_it_is_immobile_only_by_promoting() {
+    let game = start("[a:minishogi]\npromotionRegionWhite = *4\nstartFen = 4k/P4/5/5/K4[] w");
+    assert_eq!(legal(&game).into_iter().filter(|text| text.starts_with("a4")).collect::<Vec<_>>(), ["a4a5+"]);
+}
+
+#[test]
+fn a_first_move_backwards_does_not_make_the_move_forwards_reversible() {
+    let game = after(built_in("spartan"), "g1f3 c7a5");
+    assert!(codec(&game).fen(&game).ends_with(" 0 2"));
+}
+
+#[test]
 fn to_castle_ends_the_right_of_the_opponent_on_that_wing() {
     let ini =
         "[a:chess]\noppositeCastling = true\nstartFen = r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R w KQkq - 0 1";

@@ -2,7 +2,7 @@
 
 use zrf_base::diagnostic::Span;
 
-use crate::{Condition, Definition, MoveTest, PieceId, Seat, Vector, Verdict};
+use crate::{Condition, Definition, MoveTest, PieceId, Seat, Vector, Verdict, Zone};
 
 /// It is tested after checkmate, and before repetition and stalemate.
 #[derive(Clone)]
@@ -57,7 +57,7 @@ impl Definition {
         if self.only_advances(piece) {
             return Condition::NEVER;
         }
-        let mut ways_back: Vec<(Vector, u8)> = Vec::new();
+        let mut ways_back: Vec<(Vector, Option<&Zone>, u8)> = Vec::new();
         for path in
             self.pieces[piece].paths.iter().filter(|path| !path.is_drop && path.is_first != Some(true))
         {
@@ -70,23 +70,25 @@ impl Definition {
                 }
             };
             if legs[legs.len() - 1].test.contents.is_empty && vector != Vector::ZERO {
-                match ways_back.iter_mut().find(|(known, _)| *known == vector) {
-                    Some((_, known_reach)) => *known_reach = reach.max(*known_reach),
-                    None => ways_back.push((vector, reach)),
+                let from = path.from.as_ref();
+                match ways_back.iter_mut().find(|(known, zone, _)| (*known, *zone) == (vector, from)) {
+                    Some((.., known_reach)) => *known_reach = reach.max(*known_reach),
+                    None => ways_back.push((vector, from, reach)),
                 }
             }
         }
         let along = |vectors: Vec<Vector>| {
             Condition::Moved(MoveTest::Along(vectors.into_iter().map(Into::into).collect()))
         };
-        Condition::any(ways_back.iter().map(|&(back, reach)| {
+        Condition::any(ways_back.iter().map(|&(back, from, reach)| {
             // A multiple of a distance that is too far is too far as well.
             let too_far: Vec<_> = (i32::from(reach) + 1..=self.board.max_steps(back).into())
                 .map(|steps| -back * steps)
                 .filter(|&vector| self.can_cover(piece, vector))
                 .collect();
             let near = if too_far.is_empty() { Condition::ALWAYS } else { along(too_far).negated() };
-            along(vec![-back]).and(near)
+            let can_start_back = from.map(|zone| Condition::Moved(MoveTest::To(zone.clone())));
+            Condition::all([along(vec![-back]), near].into_iter().chain(can_start_back))
         }))
     }
 

@@ -5,12 +5,12 @@ use zrf_base::diagnostic::Result;
 
 use super::{
     Reader,
-    moves::confine,
-    values::{as_constant, difference},
+    moves::{confine, lands_on},
+    values::{as_constant, difference, intersection},
 };
 use crate::{
-    Cells, Condition, Crossing, PieceCount, PieceId, Promotion, Relation, SEATS, Seat, Trigger, Zone,
-    formats::fairy::built_in::PAWN,
+    Cells, Condition, Contents, Crossing, Path, PieceCount, PieceId, Promotion, Relation, SEATS, Seat,
+    Trigger, Zone, formats::fairy::built_in::PAWN,
 };
 
 /// What one side's piece may become in the promotion zone.
@@ -53,13 +53,44 @@ impl Reader<'_> {
                 rules = merged(rules, own);
             }
             if !barred.is_empty() {
+                let promoting = self.promotions_beyond_zone(id, &immobile)?;
                 let allowed = difference(&self.whole_board(), &barred);
                 self.definition.pieces[id].paths.iter_mut().for_each(|path| confine(path, &allowed));
+                self.definition.pieces[id].paths.extend(promoting);
             }
             self.definition.pieces[id].promotions = rules;
             self.add_moves_at_limit(id)?;
         }
         self.read_sittuyin_promotion()
+    }
+
+    /// A move out of the zone may end where the piece is immobile, if it promotes. No rule of promotion can say so.
+    fn promotions_beyond_zone(&self, id: PieceId, immobile: &Zone) -> Result<Vec<Path>> {
+        let (options, zone) = (self.options(id, Seat::South)?, self.promotion_zone()?);
+        let beyond = difference(immobile, &zone);
+        if beyond.is_empty() || !options.changes_on_leaving {
+            return Ok(Vec::new());
+        }
+        let needs_capture = self.flag("piecePromotionOnCapture", false)?;
+        let mut paths = Vec::new();
+        for &change in &options.changes {
+            let below_limit = self.limits(id, &[change])?.pop().map(|(_, limit)| {
+                Condition::compare(PieceCount::own([change]), Relation::Less, as_constant(limit))
+            });
+            for path in &self.definition.pieces[id].paths {
+                let from =
+                    Some(path.from.as_ref().map_or_else(|| zone.clone(), |from| intersection(from, &zone)));
+                let mut path =
+                    Path { from, becomes: Some(vec![change]), requires: below_limit.clone(), ..path.clone() };
+                confine(&mut path, &beyond);
+                if let Some(leg) = path.legs.last_mut().filter(|_| needs_capture) {
+                    leg.test.contents = leg.test.contents & Contents::ENEMY;
+                }
+                paths.push(path);
+            }
+        }
+        paths.retain(|path| lands_on(path, Contents::ANY));
+        Ok(paths)
     }
 
     /// The pieces that promote as the pawn of chess does.
@@ -122,10 +153,6 @@ impl Reader<'_> {
         }
         let options = self.options(id, seat)?;
         let changes_on_leaving = options.changes_on_leaving && !options.changes.is_empty();
-        if changes_on_leaving && !immobile.is_subset(&region) {
-            let how = "for a piece that promotes, and is immobile outside the promotion zone,";
-            return Err(self.not_modelled("immobilityIllegal", how));
-        }
         // Without drops, `Any` means the same as `Move`, and is the plainer to write.
         let any_move = if self.flag("pieceDrops", false)? { Trigger::Move } else { Trigger::Any };
         let needs_capture = self.flag("piecePromotionOnCapture", false)? && !options.changes.is_empty();
