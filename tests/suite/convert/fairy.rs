@@ -147,7 +147,7 @@ fn what_is_not_modelled_is_named() {
     let faults = [
         ("[a:chess]\nblastOnCapture = true", "`blastOnCapture` with a royal king is not modelled"),
         ("[a:bughouse]", "`twoBoards`"),
-        ("[a:atomic]\npetrifyOnCaptureTypes = nb", "a blast that leaves a wall"),
+        ("[a:atomic]\npetrifyOnCaptureTypes = pnbrq", "a blast that leaves a wall"),
         ("[a:crazyhouse]\nwallingRule = arrow", "`wallingRule` beside `pieceDrops`"),
         ("[a:chess]\nmustCaptur = true", "did you mean `mustCapture`?"),
         ("[a:chess]\nfreeDrops = true", "has no option `freeDrops`"),

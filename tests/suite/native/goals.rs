@@ -114,6 +114,17 @@ fn patterns_are_seen_from_each_side_and_can_be_turned() {
 }
 
 #[test]
+fn a_line_or_a_pattern_round_a_ring_has_no_square_twice() {
+    let cylinder = STONES.replace("ranks = 4", "ranks = 4\nwrap = 'files'");
+    let whole_rank = "a1 a4 b1 b4 c1 d3 d1";
+    for goal in ["line = 5", "line = 5\nmixed = true", "pattern = { here = 'friend', eeee = 'friend' }"] {
+        assert_eq!(result(&win_if(goal, &cylinder), whole_rank), "ongoing", "{goal}");
+    }
+    assert_eq!(result(&win_if("line = 4", &cylinder), whole_rank), "White wins");
+    assert_eq!(result(&win_if("line = 3", &cylinder), "a1 a4 b1 b4 d1"), "White wins");
+}
+
+#[test]
 fn a_line_may_mix_types() {
     let moves = "e1-b1";
     assert_eq!(result(&win_if("line = 2", ROOKS), moves), "ongoing");

@@ -7,11 +7,11 @@ use zrf_rules::{Goal, Id, Occupant, Owner, PieceType, Region};
 
 use super::{
     super::{RulesBuilder, player},
-    conditions::{NEVER, all, any, not},
+    conditions::{Moment, NEVER, all, any, not},
 };
 use crate::{
-    Cell, Cells, Comparison, Contents, CountedPlace, Heading, Objective, Pattern, PieceCount, PieceId,
-    PieceSet, Quantity, Relation, Seat, Whose,
+    Cell, Cells, Comparison, Condition, Contents, CountedPlace, Heading, Objective, Pattern, PieceCount,
+    PieceId, PieceSet, Quantity, Relation, Seat, Whose,
 };
 
 /// ZRF can only ask for an exact number of pieces, so a bound up to this one is written as a list of numbers.
@@ -40,12 +40,7 @@ impl RulesBuilder<'_> {
                     .map(|seat| self.filled(&zone[seat], of, span))
                     .collect::<Result<_>>()?,
             ),
-            Objective::Line { length, along } => {
-                self.charge_nodes(pieces.len() * along.len() * 2 * length, span)?;
-                let rows =
-                    pieces.iter().flat_map(|&piece| along.iter().map(move |&heading| (piece, heading)));
-                any(rows.map(|(piece, heading)| self.row(piece, heading, *length)).collect())
-            }
+            Objective::Line { length, along } => self.line(*length, along, &pieces, span)?,
         })
     }
 
@@ -63,6 +58,33 @@ impl RulesBuilder<'_> {
         } else {
             of.iter().copied().map(PieceType::from_index).collect()
         }
+    }
+
+    /// A `relative-config` would count a piece again where a row comes round a ring, so such rows are laid out.
+    fn line(&mut self, length: usize, along: &[Heading], pieces: &[PieceType], span: &Span) -> Result<Goal> {
+        self.charge_nodes(pieces.len() * along.len() * 2 * length, span)?;
+        let (circling, straight): (Vec<Heading>, Vec<Heading>) =
+            along.iter().partition(|&&heading| self.can_come_round(heading, length));
+        let mut rows = Vec::new();
+        for &piece in pieces {
+            rows.extend(straight.iter().map(|&heading| self.row(piece, heading, length)));
+            if !circling.is_empty() {
+                let condition = Condition::mixed_line(length, &circling, &[piece.index()]);
+                rows.push(self.goal(&condition, Moment::BeforeMove, span)?);
+            }
+        }
+        Ok(any(rows))
+    }
+
+    /// Whether a row of this length can have one square twice.
+    fn can_come_round(&self, heading: Heading, length: usize) -> bool {
+        let board = &self.definition.board;
+        let comes_back = |seat, start| {
+            let row = std::iter::successors(Some(start), |&cell| board.follow(cell, heading, seat));
+            row.take(length).skip(1).any(|cell| cell == start)
+        };
+        board.is_cyclic(heading)
+            && board.seats().any(|seat| board.cells().any(|start| comes_back(seat, start)))
     }
 
     fn row(&self, piece: PieceType, heading: Heading, length: usize) -> Goal {
@@ -102,9 +124,10 @@ impl RulesBuilder<'_> {
                     placement.extend(cell.map(|cell| (cell, contents & Contents::ANY)));
                     if cell.is_some() { contents.meets(Contents::ANY) } else { contents.is_edge }
                 });
-                if fits {
+                placement.sort_unstable();
+                // On a board that wraps, two of its squares may be one.
+                if fits && placement.windows(2).all(|pair| pair[0].0 != pair[1].0) {
                     placement.retain(|&(_, contents)| contents != Contents::ANY);
-                    placement.sort_unstable();
                     placements.insert(placement);
                 }
             }
