@@ -153,7 +153,11 @@ impl Conversion {
         }
         let is_lifted_whole =
             self.outcome.lifted.as_ref().is_some_and(|lifted| lifted.unsupported.is_empty());
-        Alternatives { losses, is_definition_exact: is_lifted_whole && self.proof().is_complete() }
+        Alternatives {
+            refusing: self.options.format,
+            losses,
+            is_definition_exact: is_lifted_whole && self.proof().is_complete(),
+        }
     }
 }
 
@@ -170,22 +174,36 @@ impl fmt::Debug for Conversion {
 /// Which formats could hold a game that one format cannot.
 #[derive(Debug)]
 pub struct Alternatives {
+    refusing: Format,
     losses: Vec<(Format, Vec<Loss>)>,
     is_definition_exact: bool,
 }
 
 impl Alternatives {
-    /// The formats that can hold the rule which `loss` is about.
+    /// The formats that are known to hold the rule which `loss` is about.
     pub fn holding(&self, loss: &Loss) -> Vec<Format> {
-        self.formats_where(|losses| losses.iter().all(|other| other.rule != loss.rule))
+        let is_about_another_rule = |format, other: &Loss| {
+            if [format, self.refusing].contains(&Format::Zrf) {
+                // Its losses are found in the built rules, so that their names cannot be compared with the others'.
+                other.kind.is_some() && other.kind != loss.kind
+            } else {
+                // A writer that gives up does not look at the remaining rules.
+                other.rule != loss.rule && !other.leaves_no_game()
+            }
+        };
+        self.formats_where(|format, losses| losses.iter().all(|other| is_about_another_rule(format, other)))
     }
 
     /// The formats that can hold the whole game. Empty unless its definition is proved to be the source.
     pub fn holding_everything(&self) -> Vec<Format> {
-        self.formats_where(|losses| self.is_definition_exact && losses.is_empty())
+        self.formats_where(|_, losses| self.is_definition_exact && losses.is_empty())
     }
 
-    fn formats_where(&self, predicate: impl Fn(&[Loss]) -> bool) -> Vec<Format> {
-        self.losses.iter().filter(|(_, losses)| predicate(losses)).map(|&(format, _)| format).collect()
+    fn formats_where(&self, predicate: impl Fn(Format, &[Loss]) -> bool) -> Vec<Format> {
+        self.losses
+            .iter()
+            .filter(|(format, losses)| predicate(*format, losses))
+            .map(|&(format, _)| format)
+            .collect()
     }
 }

@@ -1,6 +1,6 @@
 //! What only a native definition can say is written again as it was, and no other writer drops it in silence.
 
-use zrf_convert::{Options, Status};
+use zrf_convert::{Discrepancy, Options, Status};
 use zrf_definition::formats::Format;
 
 use crate::support::{TestGame, lossy, small_text};
@@ -37,7 +37,6 @@ fn zrf_holds_other_boards_and_side_effects() {
 fn each_writer_names_the_rule_that_it_lacks() {
     let rules = [
         (r#"illegal = { gives-check = true }"#, "illegal", Some("forbid")),
-        (r#"turns = { again = { move = "capture" } }"#, "an extra turn", Some("extra turn")),
         (r#"counters.tally = { updates = [{ add = 1 }] }"#, "a counter", Some("counter")),
         (r#"hands = { captures = "captor" }"#, "go to a hand", Some("hand")),
         (
@@ -73,5 +72,24 @@ fn a_game_of_another_shape_has_no_nearest_game() {
             );
             assert!(!conversion.may_convert_lossily() && !conversion.discrepancies().is_empty());
         }
+    }
+}
+
+#[test]
+fn a_format_that_lacks_a_rule_too_is_not_recommended_for_it() {
+    for game in [game_with(r#"hands = { captures = "captor" }"#), native_sample("oware")] {
+        for format in [Format::Zrf, Format::FairyStockfish] {
+            let conversion = game.convert(Options::new(format));
+            let [Discrepancy::Loss(loss), ..] = conversion.discrepancies() else { panic!("{conversion:?}") };
+            assert_eq!(conversion.alternatives().holding(loss), [Format::Native], "{}", loss.rule);
+        }
+    }
+}
+
+#[test]
+fn only_a_definition_has_an_extra_turn() {
+    let game = game_with(r#"turns = { again = { move = "capture" } }"#);
+    for format in Format::ALL.into_iter().filter(|&format| format != Format::Native) {
+        assert!(game.refusal(format).contains("an extra turn"), "{format:?}");
     }
 }

@@ -48,7 +48,8 @@ impl Survey {
             attacks_only_by_landing,
             turns:
                 Turns {
-                    again,
+                    // `unusual_features` covers these two.
+                    again: _,
                     order: _,
                     opening: _,
                     first: _,
@@ -108,7 +109,6 @@ impl Survey {
         if kinds.values().any(|rules| *rules != KindRules::default()) {
             self.add("a rule for all moves of a kind", LEFT_OUT, None);
         }
-        again.iter().for_each(|rule| self.add("an extra turn", LEFT_OUT, rule.span.as_ref()));
         side_effects.iter().for_each(|effect| self.add("a side effect", LEFT_OUT, effect.source.0.as_ref()));
         illegal
             .iter()

@@ -33,12 +33,15 @@ fn loss_of(definition: &Definition, BeyondZrf { extension, span, kind }: BeyondZ
                 .at(span)
                 .with_kind(kind)
         }
-        None => Loss::of_rule(
-            extension.to_string().as_str().into(),
-            "ZRF has no such rule".into(),
-            NO_NEAREST_GAME,
-        )
-        .at(span),
+        None => {
+            let has_stacks = definition.pieces.iter().any(|piece| piece.stack.is_some());
+            let reason = if extension == Extension::Goal && has_stacks {
+                "ZRF has no such rule, and cannot count pieces by the heights of their stacks"
+            } else {
+                "ZRF has no such rule"
+            };
+            Loss::of_rule(extension.to_string().as_str().into(), reason.into(), NO_NEAREST_GAME).at(span)
+        }
     }
 }
 
