@@ -151,6 +151,10 @@ stackOf: number | null,
  */
 number: number | null,
 /**
+ * Whether its count in store is not worth showing, since there are enough to fill the board.
+ */
+isPlentiful: boolean,
+/**
  * Whether the author has not declared it, as with a higher stack or the face of a die.
  */
 isGenerated: boolean, };

@@ -78,6 +78,17 @@ impl Writer<'_> {
     fn bounded(self, term: &Term, bound: i64, ordering: Ordering) -> String {
         let is_counter = matches!(term, Term::Counter(..));
         let (of, text) = (if is_counter { "" } else { "of " }, self.term(term));
+        // A number cannot stand before an owner, nor before every name that an author may choose.
+        if let &Term::Counter(_, counter) = term
+            && (self.rules.counters[counter].purpose == CounterPurpose::Declared
+                || text != counter_text(self.rules, counter))
+        {
+            return match ordering {
+                Ordering::Greater => format!("{text} is at least {}", bound + 1),
+                Ordering::Less => format!("{text} is at most {}", bound - 1),
+                Ordering::Equal => format!("{text} is {bound}"),
+            };
+        }
         match (ordering, bound) {
             (Ordering::Equal, 0) | (Ordering::Less, 1) => format!("no {text}"),
             (Ordering::Greater, 0) if text == CHECKS_GIVEN => "1 check given".into(),

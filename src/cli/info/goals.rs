@@ -2,7 +2,7 @@
 
 use zrf::{
     Rules,
-    ir::{CounterPurpose, EndCondition, PieceType, Player, Verdict},
+    ir::{CounterPurpose, EndCondition, Goal, Passing, PieceType, Player, Verdict},
     wording::{counter_text, goal_text, sum_text},
 };
 
@@ -26,6 +26,20 @@ pub(super) fn wordings(rules: &Rules, condition: &EndCondition) -> Vec<(Vec<Play
         }
     }
     wordings
+}
+
+/// The draws of a definition that need no end condition. ZRF has them in every game, and a puzzle has none.
+pub(super) fn default_draws(rules: &Rules) -> Vec<String> {
+    if rules.presentation.look.is_none() || rules.sides().count() < 2 {
+        return Vec::new();
+    }
+    let is_default = |goal: Goal| rules.end_conditions.iter().all(|condition| condition.goal != goal);
+    let times = rules.repetition.times.filter(|_| is_default(Goal::Repetition));
+    let repetition = times.map(|times| format!("otherwise a draw: a position occurs {times} times"));
+    let can_be_stuck = rules.options.pass_turn != Passing::Always;
+    let stalemate =
+        (can_be_stuck && is_default(Goal::Stalemated)).then(|| "otherwise a draw: stalemated".into());
+    repetition.into_iter().chain(stalemate).collect()
 }
 
 /// How the score is worked out: once if that is alike for all, and otherwise for each side.

@@ -162,5 +162,6 @@ fn end_conditions(rules: &Rules) -> Vec<String> {
             lines.push(wrapped("  ", &text));
         }
     }
+    lines.extend(goals::default_draws(rules).iter().map(|text| wrapped("  ", text)));
     lines
 }

@@ -113,6 +113,18 @@ fn a_promotion_is_typed_briefly_and_a_drop_is_not_taken_for_a_move() {
 }
 
 #[test]
+fn a_move_from_a_stack_reads_as_that_of_one_piece() {
+    let stacks =
+        "[board]\nfiles = 3\nranks = 3\n[pieces.Man]\nstart = \"a1\"\nstack = { start = 3 }\nmoves = \"W\"";
+    assert_has(&screen_of(stacks, "a1b1, a3b3, a1b1"), &["White: Man a1 - b1\n", "M1 M2"]);
+}
+
+#[test]
+fn why_takes_a_sowing_by_its_pit() {
+    assert_has(&Sandbox::new().run(&["why", &sample("oware"), "a1"]).ok(), &["is legal"]);
+}
+
+#[test]
 fn the_end_of_a_game_is_explained() {
     assert_has(
         &screen("go", "e5, pass, pass"),
@@ -137,7 +149,10 @@ fn the_move_clock_is_shown_only_near_its_limit() {
 fn info_describes_goals_hands_and_teams_without_what_is_generated() {
     let info = |name: &str| Sandbox::new().run(&["info", &sample(name)]).ok();
     assert_has(&info("hex"), &["hexagons", "win for Red: a chain of Stone joins a1…k1 and a11…k11"]);
-    assert_has(&info("shogi"), &["captured pieces go to the captor", "Tokin as Pawn", "perpetual check"]);
+    assert_has(
+        &info("shogi"),
+        &["captured pieces go to the captor", "Tokin as Pawn", "perpetual check", "occurs 4 times"],
+    );
     assert_has(&info("go"), &["White: Stone + territory + 7.5"]);
     assert_has(&info("four-player-chess"), &["(Red and Yellow)"]);
     assert!(!info("oware").contains("Seed-") && !info("royal-game-of-ur").contains("Roll-"));

@@ -49,7 +49,7 @@ pub fn is_sowing(rules: &Rules, step: &Move) -> bool {
 }
 
 /// The text of a step of a definition whose actions are only the means to a simple end.
-fn summary(rules: &Rules, step: &Move) -> Option<String> {
+fn summary(rules: &Rules, position: &Position, step: &Move) -> Option<String> {
     let (presentation, names) = (&rules.presentation, &rules.names);
     let leg = presentation.look.as_ref().and(step.primary_leg())?;
     if let Some(roll) = presentation.piece_look(step.kind_on_arrival(leg)).roll {
@@ -59,10 +59,25 @@ fn summary(rules: &Rules, step: &Move) -> Option<String> {
     } else if presentation.is_generated(step.legs[0].piece.kind) && rules.is_random(step.legs[0].piece.owner)
     {
         Some("Shuffle".into())
+    } else if let Some(text) = stack_move(rules, position, step) {
+        Some(text)
     } else {
         let placed = placement(rules, step)?;
         Some(format!("{} {}", presentation.piece_label(names, placed.kind), &names.squares[placed.square]))
     }
+}
+
+/// A move from a stack as that of one piece, without the changes of height at its two ends.
+fn stack_move(rules: &Rules, position: &Position, step: &Move) -> Option<String> {
+    let [leg] = step.legs[..] else { return None };
+    let (single, _) = rules.presentation.pieces[leg.piece.kind].stack?;
+    let from = leg.from.filter(|&from| from != leg.to)?;
+    let changes_only_ends = step.effects.iter().all(|(square, _)| [from, leg.to].contains(square));
+    let captures = position.squares[leg.to].is_some_and(|piece| piece.owner != leg.piece.owner);
+    let (names, sign) = (&rules.names, if captures { 'x' } else { '-' });
+    changes_only_ends.then(|| {
+        format!("{} {} {sign} {}", &names.pieces[single], &names.squares[from], &names.squares[leg.to])
+    })
 }
 
 /// A drop in a definition, without its owner and without what it flips or captures.
@@ -111,7 +126,7 @@ pub fn visible_actions(rules: &Rules, position: &Position, actions: &[Action]) -
 pub fn display_text(rules: &Rules, position: &Position, step: &Move) -> String {
     if step.is_pass() {
         return PASS.into();
-    } else if let Some(summary) = summary(rules, step) {
+    } else if let Some(summary) = summary(rules, position, step) {
         return summary;
     }
     let mut visible = visible_actions(rules, position, &step.actions());
@@ -134,7 +149,7 @@ pub fn display_text(rules: &Rules, position: &Position, step: &Move) -> String {
 
 /// [`display_text`] for a narrow list: without attributes, and of many actions only the first.
 pub fn brief_text(rules: &Rules, position: &Position, step: &Move) -> String {
-    if let Some(summary) = summary(rules, step).or_else(|| brief_drop(rules, step)) {
+    if let Some(summary) = summary(rules, position, step).or_else(|| brief_drop(rules, step)) {
         return summary;
     }
     let mut visible = visible_actions(rules, position, &step.actions());

@@ -37,7 +37,10 @@ impl MoveQuery {
             _ if bare.eq_ignore_ascii_case(PASS) => Some(Self::Pass),
             _ => None,
         };
-        let query = Self::from_notation(game, typed).or_else(|| Self::from_short_form(game, typed)).or(known);
+        let query = Self::from_notation(game, typed)
+            .or_else(|| Self::sowing(game, typed))
+            .or_else(|| Self::from_short_form(game, typed))
+            .or(known);
         query.or_else(|| Self::from_two_squares(game, typed)).ok_or_else(|| {
             let example = game.legal_moves().first().map(|step| game.notation(step));
             Error::usage(format!("cannot read `{}` as a move in this game", shortened(typed))).advice(
@@ -115,6 +118,19 @@ impl MoveQuery {
             effects: captures.collect(),
             ..one_leg_move(game, piece, from, to, promotion)
         }]))
+    }
+
+    /// From the square of a stack, alone or after `sow`.
+    fn sowing(game: &Game, typed: &str) -> Option<Self> {
+        let (rules, typed) = (game.rules(), typed.trim());
+        let name = typed
+            .split_once(' ')
+            .filter(|(verb, _)| verb.eq_ignore_ascii_case("sow"))
+            .map_or(typed, |(_, name)| name);
+        let pit = rules.names.squares.get(name.trim())?;
+        let seeds = game.position().squares[pit].filter(|piece| rules.pieces[piece.kind].is_shared)?;
+        rules.presentation.pieces[seeds.kind].stack?;
+        Some(Self::Plain(vec![one_leg_move(game, seeds, Some(pit), pit, None)]))
     }
 
     /// From a short form, by trying every piece to each square that the text names.
