@@ -22,7 +22,7 @@ test("a sample is saved, and the save opens again in the page and in `zrf replay
   );
 
   await ui.press("Games", "link");
-  await ui.press(/^English Draughts/);
+  await ui.press(/^English Draughts 2 variants/);
   await ui.seesTitle("English Draughts");
   const picker = ui.page.waitForEvent("filechooser");
   await ui.press("Open");
