@@ -117,10 +117,11 @@ fn split_by_capture(path: Path) -> Vec<Path> {
     if &*path.kind != ORDINARY {
         return vec![path];
     }
-    if path.leg_with(Effect::Capture).is_some() {
+    if path.effects().any(|effect| effect == Effect::Capture) {
         return vec![capturing];
     }
-    let Some(landing) = path.landing.filter(|&leg| path.leg_with(Effect::Lift) != Some(leg)) else {
+    let keeps_occupant = |&leg: &usize| !path.legs[leg].effects.iter().any(|effect| effect.moves_piece());
+    let Some(landing) = path.landing.filter(keeps_occupant) else {
         return vec![path];
     };
     // A castling lands on any square, and asks for it to be empty by other means.

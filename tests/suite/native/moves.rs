@@ -135,7 +135,7 @@ impl<'t> Small<'t> {
 
     #[track_caller]
     fn is_refused(self, message: &str) {
-        let error = load("small.toml", &self.text()).err().expect("it loads").to_string();
+        let error = load("small.toml", &self.text()).map(drop).expect_err("it loads").to_string();
         assert!(error.contains(message), "{error}");
     }
 }
@@ -400,6 +400,16 @@ fn a_shared_piece_is_moved_by_either_side() {
     let text = small("#..", "").text().replace("immune = true", "shared = true\nmoves = \"sW\"");
     let mut game = Game::new(load("shared.toml", &text).unwrap()).unwrap();
     assert_eq!(small("#..", "").pictures_after(&mut game, 2), ["#..".to_owned(), "..#".to_owned()].into());
+}
+
+#[test]
+fn only_what_surely_captures_is_forced() {
+    let forced = "[turns]\nmust-capture = true";
+    let push = r#"moves = ["mW", { legs = [{ step = "e", land = true, do = "push" }, { step = "e" }] }]"#;
+    small(".Ab.", push).with(forced).leads_to(&["A.b.", "..Ab"]);
+    let crush = r#"moves = { legs = { step = "e", do = "push" } }"#;
+    small("A.", crush).with(forced).is_refused("cannot tell beforehand");
+    small("A.", "moves = \"W\"").with(&format!("{forced}{CUSTODIAN}")).is_refused("cannot tell beforehand");
 }
 
 #[test]

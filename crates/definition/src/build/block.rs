@@ -270,7 +270,7 @@ impl<'b, 'd> BlockBuilder<'b, 'd> {
             Motion::Stay | Motion::Jump => {
                 self.retrace(index).append(self.arrive(index, Contents::ANY, on_failure))
             }
-            Motion::Nearest => self.to_nearest(index),
+            Motion::Nearest => self.walk_to_nearest(index),
             Motion::Line(heading, range) => {
                 let mut code = self.line_from_min_length(index, heading, range, on_failure);
                 for _ in 1..range.min {

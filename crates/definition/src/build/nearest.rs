@@ -21,7 +21,7 @@ use crate::{Board, Cell, Cells, Seat};
 
 impl BlockBuilder<'_, '_> {
     /// With the cursor on the start of the leg, which is the last one.
-    pub fn to_nearest(&mut self, index: usize) -> Code {
+    pub fn walk_to_nearest(&mut self, index: usize) -> Code {
         let board = &self.definition.board;
         let targets =
             self.path.legs[index].zone.as_ref().map_or_else(|| board.grid().collect(), |zone| zone.union());

@@ -4,8 +4,8 @@ use zrf_base::diagnostic::{Error, Result, Span};
 
 use super::{Reader, look_up};
 use crate::{
-    Board, CAPTURE, ChainPromotion, Definition, Effect, Leg, Motion, ORDINARY, Path, Promotion, Start,
-    formats::native::model::Document,
+    Board, CAPTURE, ChainPromotion, Contents, Definition, Effect, Leg, Motion, ORDINARY, Path, Promotion,
+    SideEffect, Start, Test, Trigger, formats::native::model::Document,
 };
 
 /// The error is a message for the move as a whole.
@@ -79,6 +79,24 @@ pub(super) fn check_route(route: &Path, board: &Board) -> Result<(), &'static st
         );
     }
     Ok(())
+}
+
+/// Whether a piece that is pushed may land on one that stays, and so capture it.
+fn may_push_onto_piece(path: &Path) -> bool {
+    let is_clear =
+        |test: Test, effects: &[Effect]| test.contents == Contents::EMPTY || effects.contains(&Effect::Push);
+    let direction = |leg: &Leg| leg.heading().map(|(heading, _)| heading);
+    let makes_room = |leg: &Leg, next: &Leg| {
+        next.start == Start::Previous
+            && direction(next) == direction(leg)
+            && is_clear(next.over, &next.along)
+            && is_clear(next.test, &next.effects)
+    };
+    path.legs.iter().enumerate().any(|(index, leg)| {
+        let has_room = path.legs.get(index + 1).is_some_and(|next| makes_room(leg, next));
+        leg.effects.contains(&Effect::Push) && !has_room
+            || leg.along.contains(&Effect::Push) && !is_clear(leg.test, &leg.effects)
+    })
 }
 
 /// What holds for the legs of both moves and side effects.
@@ -185,6 +203,7 @@ impl Reader<'_> {
 
     /// All the pieces that a drop moves come from the hand, and a copy is of the last piece that a move moves.
     pub(super) fn check_side_effects(&self, document: &Document) -> Result<()> {
+        self.check_forced_captures(document)?;
         for (id, piece) in self.definition.pieces.iter().enumerate() {
             for path in piece.paths.iter().filter(|path| path.is_drop || path.leaves_copy) {
                 if let Some(effect) =
@@ -195,6 +214,37 @@ impl Reader<'_> {
                     let help = format!("keep it from those of `{}` with `on`, `by` or `kind`", piece.name);
                     return Err(Error::invalid(message).at(&span, "").advice(help));
                 }
+            }
+        }
+        Ok(())
+    }
+
+    /// `must-capture` sorts moves by their legs, so those must tell whether a move captures.
+    fn check_forced_captures(&self, document: &Document) -> Result<()> {
+        if !self.definition.turns.must_capture {
+            return Ok(());
+        }
+        let adds_captures = |effect: &&SideEffect| {
+            let captures = effect.effects().any(|effect| effect == Effect::Capture);
+            effect.on != Trigger::Capture && (captures || effect.routes.iter().any(may_push_onto_piece))
+        };
+        let may_pass_no_victim = |leg: &Leg| {
+            let passes_a_piece =
+                leg.heading().is_some_and(|(_, range)| range.min > 1) && !leg.over.admits_empty();
+            leg.along.contains(&Effect::Capture) && !passes_a_piece
+        };
+        for (id, piece) in self.definition.pieces.iter().enumerate() {
+            for path in piece.paths.iter().filter(|path| &*path.kind == ORDINARY) {
+                let span = match self.definition.side_effects_of(id, path).find(adds_captures) {
+                    Some(effect) => effect.source.0.clone(),
+                    None if may_push_onto_piece(path) || path.legs.iter().any(may_pass_no_victim) => None,
+                    None => continue,
+                };
+                let span = span.unwrap_or_else(|| self.span_of_path(path, document));
+                let help = "write the moves that capture with a `kind` of their own (and a `required` side effect), and \
+                            list that first in `priority`";
+                let error = Error::invalid("`must-capture` cannot tell beforehand whether this captures");
+                return Err(error.at(&span, "").hint(help));
             }
         }
         Ok(())
