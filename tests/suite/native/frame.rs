@@ -42,6 +42,13 @@ fn an_illegal_capture_excludes_other_moves_only_in_format_1() {
 }
 
 #[test]
+fn an_opening_of_format_1_may_have_a_kind_that_is_named_like_a_player() {
+    let text = "format = 1\ntitle = 'Kinds'\n[board]\nfiles = 1\nranks = 4\n[turns]\nopening = 'White Black'
+        [pieces.Man]\nstart = 'a1'\nmoves = ['fD', { betza = 'fW', kind = 'Black' }]";
+    assert_eq!([moves(text), moves(&rewritten(text))], [["Man a1 - a2"]; 2]);
+}
+
+#[test]
 fn every_sample_keeps_its_moves_when_it_is_written_in_the_current_format() {
     for file in fs::read_dir(sample("native")).unwrap() {
         let text = fs::read_to_string(file.unwrap().path()).unwrap();

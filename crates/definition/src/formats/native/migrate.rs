@@ -20,7 +20,16 @@ pub(super) fn to_current(document: &mut Document) {
 }
 
 fn from_format_1(document: &mut Document) {
-    document.turns.get_or_insert_with(|| Turns::default().into()).forced = Some(Forced::PseudoLegal);
+    let turns = document.turns.get_or_insert_with(|| Turns::default().into());
+    turns.forced = Some(Forced::PseudoLegal);
+    // The word after the player was a kind of move, even if a player had that name.
+    for entry in turns.opening.iter_mut().flat_map(|opening| opening.iter_mut()) {
+        if let ScalarOrTable::Scalar(turn) = &mut **entry
+            && let Some((player, kind)) = turn.trim().split_once(' ')
+        {
+            *turn = format!("{player} {player} {kind}");
+        }
+    }
     document.chains.get_or_insert_with(|| Chains::default().into()).keep_en_passant = Some(false);
     let repetition =
         &mut **document.repetition.get_or_insert(ScalarOrTable::Scalar(RepetitionResult::Draw).into());

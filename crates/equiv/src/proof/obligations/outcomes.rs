@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use zrf_engine::ground::GroundRules;
 use zrf_rules::{
     Player, Verdict,
-    interpreter::{Ending, GoalContext, Outcome},
+    interpreter::{Ending, Outcome},
 };
 
 use crate::{
@@ -91,7 +91,7 @@ fn score(encoder: &mut GoalEncoder, player: Player) -> Result<Linear, StopReason
     let Some(score) = &encoder.rules.score else {
         return Ok(encoder.weight_on_board(&|piece| (piece.owner == player).into()));
     };
-    let context = std::mem::replace(&mut encoder.moment.context, GoalContext::default());
+    let context = std::mem::take(&mut encoder.moment.context);
     let cases = encoder.sum(&score.sum, player);
     encoder.moment.context = context;
     let (_, value) = cases?.pop().expect("between moves, each counter has just one value");

@@ -4,7 +4,7 @@ use zrf_base::diagnostic::{Error, Result, shortened};
 
 use super::{Reader, moves::requiring};
 use crate::{
-    Board, Condition, Definition, Goal, PieceId, Quantity, Relation, SEATS, Seat,
+    Board, Condition, Definition, Goal, Illegal, MoveTest, PieceId, Quantity, Relation, SEATS, Seat,
     formats::{
         FenPosition, Letters,
         fairy::built_in::{self, KING},
@@ -54,16 +54,18 @@ impl Reader<'_> {
     }
 
     /// With `adjudicateFullBoard`, a game that starts on a full board is over. No goal is tested before the first move
-    /// unless there is none, so the moves are taken away.
+    /// unless there is none, so the moves and the pass are taken away.
     pub(super) fn end_on_full_start(&mut self) {
         let is_full = Condition::compare(Quantity::Empty(None), Relation::Equal, 0);
         let span = self.span_or_name("adjudicateFullBoard");
-        let Definition { board, setup, goals, pieces, warnings, .. } = &mut self.definition;
+        let Definition { board, setup, goals, illegal, pieces, warnings, .. } = &mut self.definition;
         let goal = goals.iter().find(|goal| goal.condition == is_full);
         let Some(goal) = goal.filter(|_| board.grid().all(|cell| setup.contains_key(&cell))).cloned() else {
             return;
         };
         goals.push(Goal { condition: Condition::NoMove.and(is_full.clone()), ..goal });
+        let passes = Condition::Moved(MoveTest::Pass).and(is_full.clone());
+        illegal.push(Illegal { condition: passes, span: Some(span.clone()) });
         let has_room = is_full.negated();
         for path in pieces.iter_mut().flat_map(|piece| &mut piece.paths) {
             *path = requiring(path.clone(), &has_room);
