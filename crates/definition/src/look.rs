@@ -21,7 +21,7 @@ pub struct Look {
     /// Without one, the shape of the board decides.
     pub board: Option<BoardStyle>,
     pub pieces: PieceStyle,
-    /// Each is one of [`COLOURS`].
+    /// Each is one of `COLOURS`.
     pub colours: BTreeMap<Seat, &'static str>,
     /// The squares that are tinted in a player's colour, and under `None` those tinted in nobody's.
     pub shades: BTreeMap<Option<Seat>, Cells>,

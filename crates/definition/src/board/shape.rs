@@ -5,7 +5,7 @@ use crate::{Cell, Cells, SYMMETRIES, Symmetry, Vector};
 
 /// The shape of the cells.
 ///
-/// Among hexagons the six steps are [`HEX_STEPS`]: the axis `north` is a third of a turn anticlockwise from `east`.
+/// Among hexagons the six steps are `HEX_STEPS`: the axis `north` is a third of a turn anticlockwise from `east`.
 /// Triangles have the directions of hexagons with a pointy top, which run along their three kinds of strip.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Shape {
