@@ -69,11 +69,11 @@ fn large_blocks_that_differ_in_a_test_or_an_effect_are_not() {
 }
 
 #[test]
-#[ignore = "takes about a minute"]
+#[ignore = "takes minutes"]
 fn the_definition_of_wuxia_chess_is_the_same_game_as_its_zrf() {
     let open = |name| load(name, &fs::read_to_string(sample(name)).unwrap());
     let case = Case::of(["WuxiaChess.zrf", "native/wuxia.toml"].map(open));
     let comparison =
-        equiv::compare(&case.rules[0], &case.rules[1], &case.options, Budget::UNLIMITED).unwrap();
+        equiv::compare(&case.rules[0], &case.rules[1], &case.options, Budget::seconds(600)).unwrap();
     assert!(is_proved_from_rules(&comparison));
 }
