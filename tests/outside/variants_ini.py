@@ -41,6 +41,14 @@ SAMPLES_PER_FEATURE = 1
 MAX_RECURRENCES = 5
 # Moves that a disagreement lists for each side.
 MAX_SHOWN = 12
+# Endings that random games from the start hardly ever reach get one more game each, by this policy from this position.
+ENDGAMES = {
+    "makruk": ("quiet", "4k3/8/8/8/8/8/8/R2K3R w - - 0 1"),
+    "cambodian": ("quiet", "4k3/8/8/8/8/8/8/R2K3R w - - 0 1"),
+    "asean": ("quiet", "4k3/8/8/8/8/8/8/R2K4 w - - 0 1"),
+    "minixiangqi": ("perpetual", "3k3/7/7/7/7/R6/2K4 w - - 0 1"),
+    "xiangqi": ("perpetual", "4k4/9/9/9/9/9/9/9/R8/3K5 w - - 0 1"),
+}
 OFF = ("", "-", "false", "none", "0")
 
 
@@ -160,14 +168,15 @@ def difference(ours: Counter[str], theirs: Counter[str]) -> str:
 class Judge:
     """Asks pyffish about the positions of one game."""
 
-    def __init__(self, report: Report, game: Game) -> None:
+    def __init__(self, report: Report, game: Game, start: str) -> None:
+        self.start = start
         self.report, self.variant, self.game = report, report.variant, game
         self.moves = [step["move"] for step in game["steps"]]
         self.fens = [step["fen"] for step in game["steps"]] + [game["fen"]]
         self.checks = [step["check"] for step in game["steps"]] + [game["check"]]
 
     def after(self, ply: int) -> tuple[str, str, list[str]]:
-        return self.variant.name, "startpos", self.moves[:ply]
+        return self.variant.name, self.start, self.moves[:ply]
 
     def faults(self, stride: int) -> Iterator[str]:
         end = len(self.moves)
@@ -323,10 +332,16 @@ def check(arguments: argparse.Namespace, variant: Variant) -> Report:
             report.faults.append(message)
         report.refusal = message
         return report
-    for game in games:
+    starts = ["startpos"] * len(games)
+    if variant.name in ENDGAMES:
+        policy, fen = ENDGAMES[variant.name]
+        flags = ["--history", "--policy", policy, "--fen", fen, "--seed", str(arguments.seed)]
+        games.append(json.loads(run_zrf(arguments.zrf, variant, ["debug", "games"], flags).stdout))
+        starts.append(fen)
+    for game, start in zip(games, starts, strict=True):
         report.games += 1
         report.moves += len(game["steps"])
-        fault = next(Judge(report, game).faults(arguments.stride), None)
+        fault = next(Judge(report, game, start).faults(arguments.stride), None)
         if fault:
             report.faults.append(fault)
         else:
