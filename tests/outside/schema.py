@@ -18,10 +18,10 @@ SNAPSHOTS = "crates/convert/tests/convert/snapshots/*-native.snap"
 FAULTS = {
     "a misspelt key": {"pieces": {"King": {"mvoes": "K"}}},
     "a move with no shape": {"pieces": {"King": {"moves": {"first": True}}}},
-    "a faulty direction": {"pieces": {"King": {"moves": {"legs": {"step": "up"}}}}},
-    "a goal with two objectives": {"goals": {"result": "win", "left": 0, "line": 4}},
-    "a board that is too wide": {"board": {"files": 27, "ranks": 8}},
-    "a single player": {"players": "White"},
+    "a faulty direction": {"pieces": {"King": {"moves": {"legs": {"step": "(n)"}}}}},
+    "a goal with an unknown result": {"goals": {"result": "victory", "left": 0}},
+    "a board that is too wide": {"board": {"files": 129, "ranks": 8}},
+    "a player who is listed twice": {"players": ["White", "White"]},
 }
 
 

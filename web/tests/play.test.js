@@ -149,8 +149,14 @@ test("a reload loses nothing", async (t) => {
 test("a puzzle's solution is played through", async (t) => {
   const ui = await openSample(t, "peg-triangle.zrf", "Peg Triangle");
   await ui.press("Show the solution");
-  await ui.page.locator("#moves button:not(.undone)").getByText("Peg c1 - a1 x b1").waitFor();
-  await ui.press("Pause");
+  // The button is drawn anew at each step, so a click from outside the page may never find it standing still.
+  await ui.page.waitForFunction(() => {
+    const withText = (selector, text) =>
+      [...document.querySelectorAll(selector)].find((button) => button.textContent.includes(text));
+    if (withText("#moves button:not(.undone)", "Peg c1 - a1 x b1"))
+      withText("button", "Pause")?.click();
+    return withText("button", "Continue") !== undefined;
+  });
   await ui.page.locator("#moves button").nth(12).click();
   await ui.press("Continue");
   await ui.sees("Solved!");

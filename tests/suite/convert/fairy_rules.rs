@@ -142,6 +142,20 @@ fn a_game_that_starts_on_a_full_board_is_adjudicated_at_once() {
 }
 
 #[test]
+fn the_position_after_a_double_step_of_a_berolina_pawn_is_not_repeated() {
+    let is_repeated_after = |parent: &str, double_step: &str| {
+        let mut game = start(&format!("[a:{parent}]"));
+        let shuffle = "g8f6 g1f3 f6g8 f3g1";
+        for text in format!("{double_step} {shuffle} {shuffle}").split(' ') {
+            game.play(game.matching_moves(text).remove(0)).unwrap();
+        }
+        game.is_repeated()
+    };
+    assert!(is_repeated_after("chess", "a2a4"));
+    assert!(!is_repeated_after("berolina", "a2c4"));
+}
+
+#[test]
 fn two_stuck_sides_both_pass_before_the_game_ends() {
     let game = at_fen(&built_in("flipello"), "8/8/8/8/8/8/8/PP5p[Pp] w");
     assert_eq!(after(game, "a1a1 h1h1").outcome().map(ToString::to_string).as_deref(), Some("White wins"));

@@ -116,7 +116,10 @@ impl Survey {
         check
             .iter()
             .for_each(|rule| self.add("check on a piece that is not royal", LEFT_OUT, rule.span.as_ref()));
-        counters.iter().for_each(|counter| self.add("a counter", LEFT_OUT, counter.span.as_ref()));
+        // That one follows from the pieces, when a variants.ini is read.
+        for counter in counters.iter().filter(|counter| counter.name != crate::Counter::DOUBLE_STEP) {
+            self.add("a counter", LEFT_OUT, counter.span.as_ref());
+        }
         score.iter().for_each(|score| self.add("the score", LEFT_OUT, score.span.as_ref()));
     }
 

@@ -32,6 +32,8 @@ pub struct Counter {
 }
 
 impl Counter {
+    /// Fairy-Stockfish's note that the last move was a double step. It only tells positions apart for repetition.
+    pub const DOUBLE_STEP: &str = "after-double-step";
     /// The name in `Rules` of [`Quantity::Clock`].
     pub const CLOCK: &str = "clock";
     /// The name in `Rules` of [`Quantity::Checks`].

@@ -12,7 +12,8 @@ use super::{
     moves::{confine, landing_on, lands_on, offsets},
 };
 use crate::{
-    Contents, Effect, Fact, Leg, Path, PieceId, PieceSet, Place, Probe, SEATS, Seat, Test, Vector, Zone,
+    Condition, Contents, Counter, Effect, Fact, Leg, MoveTest, Path, PieceId, PieceSet, Place, Probe, SEATS,
+    Seat, Test, Update, Vector, Zone,
     formats::{DoubleStep, fairy::built_in::PAWN},
 };
 
@@ -27,6 +28,7 @@ impl Reader<'_> {
         if region.is_empty() || capturers.iter().all(BTreeSet::is_empty) || double_steps.is_empty() {
             return Ok(());
         }
+        self.tell_double_steps_apart(&capturers, &double_steps)?;
         let is_uniform = region == self.whole_board() && capturers[0] == capturers[1];
         if is_uniform
             && !self.defers_side_effects()?
@@ -41,6 +43,36 @@ impl Reader<'_> {
             self.definition.pieces[id].paths.extend(paths);
         }
         self.definition.notation.double_steps = double_steps;
+        Ok(())
+    }
+
+    /// Only between ordinary pawns does the program ask whether a double step can be captured. After any other it
+    /// always notes a square for en passant, so that the position does not count as the same when it comes again.
+    fn tell_double_steps_apart(
+        &mut self,
+        capturers: &[BTreeSet<PieceId>; 2],
+        steps: &[DoubleStep],
+    ) -> Result<()> {
+        let is_pawn = |piece: PieceId| self.type_of(piece) == Some(PAWN);
+        let from = Condition::Moved(MoveTest::From(self.double_step_zone()?));
+        let is_noted = Condition::by_seat(SEATS.map(|seat| {
+            let is_always_noted = |step: &&DoubleStep| {
+                !is_pawn(step.piece) || !capturers[seat.other()].iter().copied().all(is_pawn)
+            };
+            Condition::any(steps.iter().filter(is_always_noted).map(|&DoubleStep { piece, step, length }| {
+                let tests = [MoveTest::By(vec![piece]), MoveTest::Along(vec![(step * length).into()])];
+                Condition::all(tests.map(Condition::Moved))
+            }))
+        }));
+        if is_noted != Condition::NEVER && self.number("nFoldRule")? > 0 {
+            self.definition.add_counter(Counter {
+                is_shared: true,
+                is_shown: false,
+                is_compared: true,
+                updates: vec![Update::set(Condition::ALWAYS, 0), Update::set(is_noted.and(from), 1)],
+                ..Counter::new(Counter::DOUBLE_STEP, Some(self.span_or_name("enPassantTypes")))
+            });
+        }
         Ok(())
     }
 
