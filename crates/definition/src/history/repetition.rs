@@ -1,8 +1,8 @@
 //! When a position counts as repeated, and what follows from that.
 
 use crate::{
-    Captures, Castling, Cell, Condition, CountedPlace, Definition, MoveTest, PieceCount, PieceId, PieceSet,
-    Seat, Verdict, Whose, Zone,
+    Captures, Castling, Cell, Condition, CountedPlace, Definition, Effect, Fact, Leg, MoveTest, PieceCount,
+    PieceId, PieceSet, Seat, Verdict, Whose, Zone,
 };
 
 #[derive(Clone, PartialEq)]
@@ -115,10 +115,20 @@ impl Definition {
                 identity.rights.extend(seat.map(|seat| unmoved_on(PieceSet::of(piece), seat, cell)));
             }
         }
-        if self.pieces.iter().any(|piece| !piece.en_passant.is_empty()) {
+        if self.has_en_passant() {
             identity.rights.push(Condition::CanMove(Box::new(Condition::Moved(MoveTest::EnPassant))));
         }
         identity
+    }
+
+    /// Whether a piece captures en passant, by the short form or by a leg that captures the piece which has just moved.
+    fn has_en_passant(&self) -> bool {
+        let captures_last_mover = |leg: &Leg| {
+            leg.effects.contains(&Effect::Capture)
+                && leg.test.each_fact().any(|fact| fact == (Fact::Entered, true))
+        };
+        let mut legs = self.pieces.iter().flat_map(|piece| &piece.paths).flat_map(|path| &path.legs);
+        self.pieces.iter().any(|piece| !piece.en_passant.is_empty()) || legs.any(captures_last_mover)
     }
 
     /// Whether a move other than castling asks if a piece of this type has moved.
