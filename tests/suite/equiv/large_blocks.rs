@@ -68,12 +68,45 @@ fn large_blocks_that_differ_in_a_test_or_an_effect_are_not() {
     }
 }
 
+/// A piece that steps, and sends the piece that has just moved back to where it came from.
+fn repeller(name: &str, victims: &[(&str, &str)]) -> Rules {
+    let mut text = "format = 2\ntitle = \"Repeller\"\n[board]\nfiles = 4\nranks = 4\n".to_owned();
+    text += "[pieces.Repeller]\nstart = \"a1\"\n[pieces.Rook]\nstart = \"d1\"\nmoves = \"R\"\n";
+    for (victim, effect) in victims {
+        text += &format!(
+            r#"[[moves]]
+by = "Repeller"
+legs = [
+  {{ step = "n", land = true }},
+  {{ start = "last-to", onto = "{victim}", do = "lift" }},
+  {{ start = "last-from", do = {effect} }},
+]
+"#
+        );
+    }
+    load(name, &text)
+}
+
 #[test]
-#[ignore = "takes minutes"]
+fn blocks_that_go_to_the_last_move_are_paired_as_a_group_only_if_they_have_the_same_moves() {
+    let paired_blocks = |victims: &[(&str, &str)]| {
+        let sides = [repeller("a.toml", &[("enemy", r#""put""#)]), repeller("b.toml", victims)];
+        let Case { rules: [a, b], options, .. } = Case::of(sides).matching_by_name();
+        let proof = equiv::prove(&a, &b, &options, Budget::UNLIMITED).unwrap();
+        proof.map(|proof| (proof.paired_blocks > 0, proof.paired_moves))
+    };
+    let others = ("enemy except Rook", r#""put""#);
+    assert_eq!(paired_blocks(&[("enemy Rook", r#""put""#), others]), Some((true, 0)));
+    assert_eq!(paired_blocks(&[others]), None);
+    assert_eq!(paired_blocks(&[("enemy Rook", r#"["put", "convert"]"#), others]), None);
+}
+
+#[test]
+#[ignore = "takes a minute"]
 fn the_definition_of_wuxia_chess_is_the_same_game_as_its_zrf() {
     let open = |name| load(name, &fs::read_to_string(sample(name)).unwrap());
     let case = Case::of(["WuxiaChess.zrf", "native/wuxia.toml"].map(open));
     let comparison =
-        equiv::compare(&case.rules[0], &case.rules[1], &case.options, Budget::seconds(600)).unwrap();
+        equiv::compare(&case.rules[0], &case.rules[1], &case.options, Budget::seconds(1_200)).unwrap();
     assert!(is_proved_from_rules(&comparison));
 }

@@ -54,12 +54,18 @@ pub(super) struct CompiledBlock {
     owner: Player,
     code: Code,
     live: Vec<Live>,
+    /// For each [`MoveEnd`], the highest address at which the cursor goes there.
+    last_go: [Option<Address>; 2],
 }
 
 impl CompiledBlock {
     pub fn new(rules: &Rules, block: BlockId, owner: Player) -> Self {
         let code = Code::compile(rules, rules.block(block), owner);
-        Self { block, owner, live: liveness::of_block(code.ops()), code }
+        let last_go = [GoTarget::LastFrom, GoTarget::LastTo].map(|wanted| {
+            let address = code.ops().iter().rposition(|op| matches!(*op, Op::Go(target) if target == wanted));
+            address.map(|address| address as Address)
+        });
+        Self { block, owner, last_go, live: liveness::of_block(code.ops()), code }
     }
 
     pub fn len(&self) -> usize {
@@ -79,6 +85,24 @@ struct State {
     /// Sorted.
     position_flags: Vec<(Square, Flag)>,
     legs: Legs,
+    /// For each [`MoveEnd`], the square that this path has found it to be.
+    last_move: [Option<Square>; 2],
+}
+
+/// An end of the last move.
+#[derive(Clone, Copy)]
+enum MoveEnd {
+    From,
+    To,
+}
+
+impl MoveEnd {
+    fn is_on(self, square: Square) -> Atom {
+        match self {
+            Self::From => Atom::LastFrom(square),
+            Self::To => Atom::LastTo(square),
+        }
+    }
 }
 
 /// What a straight run of ops emits.
@@ -97,7 +121,7 @@ enum Halt {
         target: Address,
     },
     /// The cursor goes to an end of the last move, which could be any square.
-    GoToLast(fn(Square) -> Atom),
+    GoToLast(MoveEnd),
 }
 
 pub(super) struct Unroller<'u> {
@@ -135,6 +159,7 @@ impl<'u> Unroller<'u> {
             flags: 0,
             position_flags: Vec::new(),
             legs: Legs::new(),
+            last_move: [None; 2],
         })
     }
 
@@ -176,12 +201,14 @@ impl<'u> Unroller<'u> {
                 node = atoms.into_iter().rev().fold(node, |no, atom| self.diagrams.test(atom, yes, no));
             }
             // There is no symbolic cursor, so this takes one case for each square.
-            Halt::GoToLast(is_last) => {
+            Halt::GoToLast(end) => {
                 for cursor in self.rules.names.squares.ids() {
                     self.fuel.spend(STATE_COST)?;
-                    let there = self.run(State { address: next, cursor, ..state.clone() })?;
+                    let mut case = State { address: next, cursor, ..state.clone() };
+                    case.last_move[end as usize] = Some(cursor);
+                    let there = self.run(case)?;
                     if there != NodeId::END {
-                        node = self.diagrams.test(is_last(cursor), there, node);
+                        node = self.diagrams.test(end.is_on(cursor), there, node);
                     }
                 }
             }
@@ -194,6 +221,12 @@ impl<'u> Unroller<'u> {
     fn forget_dead_variables(&self, state: &mut State) {
         let live = self.compiled.live[state.address as usize];
         state.flags &= live.flags;
+        // A loop may go there again, which then only takes its cases anew.
+        for (square, last_go) in state.last_move.iter_mut().zip(self.compiled.last_go) {
+            if last_go.is_none_or(|address| address < state.address) {
+                *square = None;
+            }
+        }
         if !live.mark {
             state.mark = self.start;
         }
@@ -218,8 +251,13 @@ impl<'u> Unroller<'u> {
                 Op::Go(GoTarget::From) => state.cursor = state.from,
                 Op::Go(GoTarget::To) => state.cursor = state.to.unwrap_or(state.cursor),
                 Op::Go(GoTarget::Mark) => state.cursor = state.mark,
-                Op::Go(GoTarget::LastFrom) => return Some(Halt::GoToLast(Atom::LastFrom)),
-                Op::Go(GoTarget::LastTo) => return Some(Halt::GoToLast(Atom::LastTo)),
+                Op::Go(target @ (GoTarget::LastFrom | GoTarget::LastTo)) => {
+                    let end = if target == GoTarget::LastFrom { MoveEnd::From } else { MoveEnd::To };
+                    match state.last_move[end as usize] {
+                        Some(square) => state.cursor = square,
+                        None => return Some(Halt::GoToLast(end)),
+                    }
+                }
                 Op::Mark(place) => state.mark = place.locate(board, state.cursor).unwrap_or(state.mark),
                 Op::From => state.from = state.cursor,
                 Op::To => state.to = Some(state.cursor),

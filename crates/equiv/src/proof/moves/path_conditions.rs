@@ -6,10 +6,11 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use zrf_engine::ground::{Atom, Diagrams, MoveId, Node, NodeId};
 use zrf_rules::{Square, interpreter::Effect};
 
-use crate::proof::symbolic::{Bit, Circuit};
+use crate::proof::symbolic::{Bit, Circuit, Gate, Input};
 
 /// An `Add` node of a diagram.
 pub struct GuardedMove {
@@ -81,13 +82,32 @@ pub fn guarded_moves(
                         let Node::Queue { square, effect, .. } = diagrams[id] else { return None };
                         Some(GuardedEffect { square, effect, condition })
                     });
-                let guard = circuit.all(paths.conjuncts.iter().copied());
+                let guard = guard_of(&paths.conjuncts, circuit);
                 moves.push(GuardedMove { ground: step, guard, effects: effects.collect() });
                 continue_at(next, paths);
             }
         }
     }
     moves
+}
+
+/// The last move has one start and one end. So a guard that names either need not list the squares on which it is not.
+fn guard_of(conjuncts: &[Bit], circuit: &mut Circuit) -> Bit {
+    let end_of = |bit: Bit| match circuit.gate(bit) {
+        Gate::Input(Input::LastFrom(_)) => Some(0),
+        Gate::Input(Input::LastTo(_)) => Some(1),
+        _ => None,
+    };
+    let mut named = [None; 2];
+    for &bit in conjuncts.iter().filter(|bit| !bit.is_negated()) {
+        if end_of(bit).is_some_and(|end| *named[end].get_or_insert(bit) != bit) {
+            return Bit::FALSE;
+        }
+    }
+    let is_implied =
+        |bit: Bit| end_of(bit).and_then(|end| named[end]).is_some_and(|own| own != bit.positive());
+    let needed: SmallVec<[_; 16]> = conjuncts.iter().copied().filter(|&bit| !is_implied(bit)).collect();
+    circuit.all(needed)
 }
 
 /// The union of disjoint sets of paths: their common prefix, and then the disjunction of the rest.

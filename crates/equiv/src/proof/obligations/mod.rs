@@ -28,6 +28,9 @@ use crate::{Rule, Topic};
 /// Counterexamples kept for each rule. The search needs several, since some are unreachable.
 const MAX_COUNTEREXAMPLES: usize = 24;
 
+/// Obligations are refuted one after the other, and the solver propagates through all of a query each time.
+const MAX_BATCH: usize = 48;
+
 /// A formula that must be unsatisfiable.
 #[derive(Clone)]
 pub struct Obligation {
@@ -66,9 +69,8 @@ impl Obligations {
     /// Adds obligations that must hold wherever `premise` does, after such a last move.
     pub fn raise(&mut self, premise: Bit, last_move: LastMove, mut obligations: Vec<Obligation>) {
         obligations.retain(|obligation| obligation.violation != Bit::FALSE);
-        if !obligations.is_empty() {
-            self.pending.push(Batch { premise, last_move, obligations });
-        }
+        let batches = obligations.chunks(MAX_BATCH);
+        self.pending.extend(batches.map(|chunk| Batch { premise, last_move, obligations: chunk.to_vec() }));
     }
 
     /// Records a failure. A rule that has already failed keeps its first cause.

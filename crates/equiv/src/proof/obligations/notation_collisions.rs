@@ -135,11 +135,21 @@ pub fn require_same_order(
             let mut raised = Vec::new();
             for (index, one) in candidates.iter().enumerate() {
                 limits.check(state, obligations)?;
+                // A move that is written like this one may name each place that this always does. So it is enough to
+                // look at the place with the fewest candidates.
+                let named = one.footprint.always_named.iter().filter(|&&own| one.footprint.may_name(own));
+                let rarest = named.min_by_key(|&&own| by_place[&(owner, own)].len());
+                if rarest.is_some_and(|&rarest| rarest != place) {
+                    continue;
+                }
                 for other in &candidates[..index] {
-                    // Two moves are compared only once, at the first place that both may name.
+                    // Without such a place, two moves are compared at the first that both may name.
                     let first_common =
-                        one.footprint.possibly_named.iter().find(|&&own| other.footprint.may_name(own));
-                    if first_common != Some(&place) || !one.may_be_written_like(other) {
+                        || one.footprint.possibly_named.iter().find(|&&own| other.footprint.may_name(own));
+                    if rarest.or_else(first_common) != Some(&place)
+                        || are_exclusive(system, one, other)
+                        || !one.may_be_written_like(other)
+                    {
                         continue;
                     }
                     if observed.tells_apart(one, other) && !partners.keep_order(state, one.id, other.id)
@@ -153,6 +163,12 @@ pub fn require_same_order(
         }
     }
     Ok(())
+}
+
+/// Whether the two moves are of different pieces on one place, of which only one can be there.
+fn are_exclusive(system: &ProductSystem, one: &AmbiguousMove, other: &AmbiguousMove) -> bool {
+    let [one, other] = [one, other].map(|each| &system.movers[each.id.mover]);
+    one.place.is_some() && one.place == other.place && one.content != other.content
 }
 
 /// The ambiguous moves of one side, under their owner and each place that they may name.

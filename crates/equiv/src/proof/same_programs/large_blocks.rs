@@ -12,7 +12,7 @@ use zrf_engine::{
     bytecode::{Code, Op},
     ground::{Class, Fuel, GroundRules},
 };
-use zrf_rules::{PieceType, Player, Rules, Square, interpreter::Piece, program::Block};
+use zrf_rules::{GoTarget, PieceType, Player, Rules, Square, interpreter::Piece, program::Block};
 
 use super::{
     comparer::{BlockClass, BlockComparer},
@@ -49,14 +49,13 @@ impl LargeBlocks<'_> {
             let mut two_sided = classes.iter().filter(|class| !class[side.other()].is_empty());
             two_sided.any(|class| class[side].iter().any(|member| member.id == block.id))
         };
-        let candidates = |side: Side| -> Vec<&'r Block> {
-            let blocks = rules[side].pieces[kinds[side]].moves.iter();
-            blocks
-                .filter(|block| self.is_candidate(side, pieces[side], block) && !is_paired(side, block))
-                .collect()
+        let candidates = |side: Side, is_wanted: fn(&Code) -> bool| -> Vec<&'r Block> {
+            let blocks = rules[side].pieces[kinds[side]].moves.iter().filter(|block| !is_paired(side, block));
+            blocks.filter(|block| self.is_candidate(side, pieces[side], block, is_wanted)).collect()
         };
-        let (of_a, mut pairs) = (candidates(Side::A), Vec::new());
-        let mut of_b = if of_a.is_empty() { Vec::new() } else { candidates(Side::B) };
+        let is_long = |code: &Code| seems_large(code) && !goes_to_last_move(code);
+        let (of_a, mut pairs) = (candidates(Side::A, is_long), Vec::new());
+        let mut of_b = if of_a.is_empty() { Vec::new() } else { candidates(Side::B, is_long) };
         let is_live = |pair: &[Square; 2]| SIDES.iter().all(|&side| rules[side].board.is_live(pair[side]));
         let starts: Vec<_> = matching.squares.pairs().filter(is_live).collect();
 
@@ -73,10 +72,79 @@ impl LargeBlocks<'_> {
                 None => break,
             }
         }
+        if rules.iter().all(|rules| rules.reads_last_move()) {
+            let group = SIDES.map(|side| candidates(side, goes_to_last_move));
+            if self.are_equal_together(comparer, pieces, &group, &starts) == Some(true) {
+                pairs.push(group);
+            }
+        }
         pairs
     }
 
-    fn is_candidate(&self, side: Side, piece: Piece, block: &Block) -> bool {
+    /// Whether some blocks of each side have the same moves from every start, however these are shared out among them.
+    fn are_equal_together<'r>(
+        &self,
+        comparer: &mut BlockComparer<'r>,
+        pieces: [Piece; 2],
+        group: &BlockClass<'r>,
+        starts: &[[Square; 2]],
+    ) -> Option<bool> {
+        let first = [*group[Side::A].first()?, *group[Side::B].first()?];
+        let has_one_type =
+            |side: Side| group[side].iter().all(|block| block.move_type == first[side].move_type);
+        if !SIDES.into_iter().all(has_one_type)
+            || !comparer.are_selected_alike(pieces.map(|piece| piece.kind), first)
+        {
+            return Some(false);
+        }
+        let mut ground = self.rules.map(|rules| GroundRules::new(Arc::clone(rules)));
+        for start in starts {
+            let mut move_sets = MoveSets::new(comparer, pieces.map(|piece| piece.owner));
+            let mut both = [MoveSet::new(), MoveSet::new()];
+            for side in SIDES {
+                for block in &group[side] {
+                    let moves = self.moves_of(
+                        &mut move_sets,
+                        &mut ground[side],
+                        side,
+                        pieces[side],
+                        block,
+                        start[side],
+                    )?;
+                    for (action, guards) in move_sets.split_by_effects(moves)? {
+                        both[side].entry(action).or_default().extend(guards);
+                    }
+                }
+            }
+            if !move_sets.are_equal(&both)? {
+                return Some(false);
+            }
+        }
+        Some(true)
+    }
+
+    /// `None` if the block is too large after all, or the time is up.
+    fn moves_of(
+        &self,
+        move_sets: &mut MoveSets,
+        ground: &mut GroundRules,
+        side: Side,
+        piece: Piece,
+        block: &Block,
+        start: Square,
+    ) -> Option<MoveSet> {
+        if self.budget.is_spent() {
+            return None;
+        }
+        let known = |square, class: Class| {
+            let is_known = square == start && !matches!(class, Class::Attribute(_));
+            is_known.then(|| class.has(Some(piece), piece.owner, self.rules[side]))
+        };
+        let root = ground.unroll(block.id, piece.owner, start, &known, &mut Fuel(GENEROUS_FUEL.0))?;
+        move_sets.of_diagram(side, ground.diagrams(), root)
+    }
+
+    fn is_candidate(&self, side: Side, piece: Piece, block: &Block, is_wanted: fn(&Code) -> bool) -> bool {
         let rules = self.rules[side];
         // With these options, effects on different squares draw on one reserve, and so their order counts.
         let is_order_free = !rules.options.recycle_promotions && !rules.options.creates_from_store;
@@ -84,7 +152,7 @@ impl LargeBlocks<'_> {
             && rules.board.size() <= MAX_SQUARES
             && !rules.turns.iter().any(|turn| turn.owner == piece.owner && rules.is_random(turn.player))
             && !rules.pieces[piece.kind].is_shared
-            && seems_large(&Code::compile(rules, block, piece.owner))
+            && is_wanted(&Code::compile(rules, block, piece.owner))
             && !self.observed[side].block_may_collide(rules, block, piece.owner)
     }
 
@@ -99,18 +167,11 @@ impl LargeBlocks<'_> {
     ) -> Option<&'r Block> {
         let mut ground = self.rules.map(|rules| GroundRules::new(Arc::clone(rules)));
         for start in starts {
-            if partners.is_empty() || self.budget.is_spent() {
+            if partners.is_empty() {
                 return None;
             }
             let mut moves_of = |move_sets: &mut MoveSets, side: Side, block: &Block| -> Option<MoveSet> {
-                let (piece, start) = (pieces[side], start[side]);
-                let known = |square, class: Class| {
-                    let is_known = square == start && !matches!(class, Class::Attribute(_));
-                    is_known.then(|| class.has(Some(piece), piece.owner, self.rules[side]))
-                };
-                let mut fuel = Fuel(GENEROUS_FUEL.0);
-                let root = ground[side].unroll(block.id, piece.owner, start, &known, &mut fuel)?;
-                move_sets.of_diagram(side, ground[side].diagrams(), root)
+                self.moves_of(move_sets, &mut ground[side], side, pieces[side], block, start[side])
             };
             let mut both = [moves_of(move_sets, Side::A, a)?, MoveSet::new()];
             let mut still_equal = Vec::new();
@@ -124,6 +185,11 @@ impl LargeBlocks<'_> {
         }
         partners.first().copied()
     }
+}
+
+/// Such a block has a case for each square, or for each pair of squares.
+fn goes_to_last_move(code: &Code) -> bool {
+    code.ops().iter().any(|op| matches!(op, Op::Go(GoTarget::LastFrom | GoTarget::LastTo)))
 }
 
 /// Whether a block is long, or flags squares in a loop, as a search of the board does. Only speed depends on this.

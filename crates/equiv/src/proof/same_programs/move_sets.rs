@@ -1,12 +1,13 @@
 //! Works out the moves of a block from one square, and when it has each, in terms that both sides share.
 //!
-//! The tests of a square are taken to be independent, apart from "empty", "friend" and "enemy". So two [`MoveSet`]s
-//! that are equal are equal on every board, and also on some that cannot exist.
+//! The tests of a square are taken to be independent, apart from "empty", "friend" and "enemy", and from the last
+//! move having one start and one end. So two [`MoveSet`]s that are equal are equal on every board, and also on some
+//! that cannot exist.
 
 use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use zrf_engine::ground::{Atom, Class, Diagrams, GroundMove, Node, NodeId};
 use zrf_rules::{Player, Square, interpreter::Effect};
 
@@ -52,8 +53,6 @@ enum Question {
     IsEnemy,
     Type(Denotation),
     Attribute(Denotation),
-    LastFrom,
-    LastTo,
 }
 
 /// A conjunction, which is kept as its parts so that those which two have in common need never be combined.
@@ -83,6 +82,8 @@ pub struct MoveSets<'c, 'a> {
     questions: IndexSet<Question, FxBuildHasher>,
     /// The formula for each atom, and for its negation.
     atoms: FxHashMap<(Side, Atom), [Bdd; 2]>,
+    /// The formulas that say of some square that the last move did not start there, and that it did not end there.
+    other_last_squares: [FxHashSet<Bdd>; 2],
 }
 
 impl<'c, 'a> MoveSets<'c, 'a> {
@@ -95,6 +96,7 @@ impl<'c, 'a> MoveSets<'c, 'a> {
             last_group: 0,
             questions: IndexSet::default(),
             atoms: FxHashMap::default(),
+            other_last_squares: Default::default(),
         }
     }
 
@@ -112,6 +114,7 @@ impl<'c, 'a> MoveSets<'c, 'a> {
                         let mut failing = paths.clone();
                         failing.guard.push(fails);
                         continue_at(no, failing);
+                        self.drop_implied(&mut paths.guard, atom, fails);
                         paths.guard.push(holds);
                         continue_at(yes, paths);
                     }
@@ -133,6 +136,43 @@ impl<'c, 'a> MoveSets<'c, 'a> {
             }
         }
         Some(moves)
+    }
+
+    /// Once an end of the last move is known, a guard need not list the other squares on which it is not.
+    fn drop_implied(&self, guard: &mut Guard, atom: Atom, negation: Bdd) {
+        let Some(end) = end_of_last_move(atom) else { return };
+        guard.retain(|part| *part == negation || !self.other_last_squares[end].contains(part));
+    }
+
+    /// The same moves with no conditional effect: one action for each combination of effects that can occur.
+    ///
+    /// That is a normal form, in which one block with a conditional effect equals two blocks without.
+    pub fn split_by_effects(&mut self, moves: MoveSet) -> Option<MoveSet> {
+        let mut split = MoveSet::new();
+        for (action, guards) in moves {
+            let mut cases = vec![(Vec::new(), self.any_without(&guards, &[])?)];
+            for &(square, effect, condition) in &action.effects {
+                let mut with_effect = Vec::new();
+                for (effects, guard) in &mut cases {
+                    let effects = [&effects[..], &[(square, effect, Bdd::TRUE)]].concat();
+                    with_effect.push((effects, self.bdds.and(*guard, condition)?));
+                    let without = self.bdds.not(condition)?;
+                    *guard = self.bdds.and(*guard, without)?;
+                }
+                cases.append(&mut with_effect);
+                cases.retain(|&(_, guard)| guard != Bdd::FALSE);
+                if cases.len() > MAX_GROUPS_AT_NODE {
+                    return None;
+                }
+            }
+            for (effects, guard) in cases.into_iter().filter(|&(_, guard)| guard != Bdd::FALSE) {
+                split
+                    .entry(Action { legs: action.legs.clone(), effects, ..action })
+                    .or_default()
+                    .push(vec![guard]);
+            }
+        }
+        Some(split)
     }
 
     /// Whether the two have the same moves, and each in the same positions.
@@ -267,12 +307,15 @@ impl<'c, 'a> MoveSets<'c, 'a> {
         }
         let holds = match atom {
             Atom::Holds(square, class) => self.holds(side, square, class)?,
-            Atom::LastFrom(square) => self.ask(side, square, Question::LastFrom)?,
-            Atom::LastTo(square) => self.ask(side, square, Question::LastTo)?,
+            Atom::LastFrom(square) => self.is_last_square(side, square, 0)?,
+            Atom::LastTo(square) => self.is_last_square(side, square, 1)?,
             Atom::Attacked(..) | Atom::Defended(..) => return None,
         };
         let both = [holds, self.bdds.not(holds)?];
         self.atoms.insert((side, atom), both);
+        if let Some(end) = end_of_last_move(atom) {
+            self.other_last_squares[end].insert(both[1]);
+        }
         Some(both)
     }
 
@@ -293,10 +336,29 @@ impl<'c, 'a> MoveSets<'c, 'a> {
         self.bdds.and(is_occupied, of_piece)
     }
 
+    /// Each end of the last move is a binary number in the first variables, so that it is on one square at most.
+    fn is_last_square(&mut self, side: Side, square: Square, end: usize) -> Option<Bdd> {
+        let number = u16::try_from(self.denote(side, Operand::Square(square))?).ok()?;
+        (0..u16::BITS).try_fold(Bdd::TRUE, |all, bit| {
+            let variable = self.bdds.variable(end as u32 * u16::BITS + bit);
+            let digit = if number >> bit & 1 == 1 { variable } else { self.bdds.not(variable)? };
+            self.bdds.and(all, digit)
+        })
+    }
+
     fn ask(&mut self, side: Side, square: Square, question: Question) -> Option<Bdd> {
         let square = self.denote(side, Operand::Square(square))? as usize;
         let index =
             Some(self.questions.insert_full(question).0).filter(|&index| index < VARIABLES_PER_SQUARE)?;
-        Some(self.bdds.variable((square * VARIABLES_PER_SQUARE + index).try_into().ok()?))
+        Some(self.bdds.variable(((square + 1) * VARIABLES_PER_SQUARE + index).try_into().ok()?))
+    }
+}
+
+/// The index in `other_last_squares` of the end that an atom asks about.
+fn end_of_last_move(atom: Atom) -> Option<usize> {
+    match atom {
+        Atom::LastFrom(_) => Some(0),
+        Atom::LastTo(_) => Some(1),
+        _ => None,
     }
 }

@@ -4,8 +4,8 @@
 
 use std::ops::Not;
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::Input;
@@ -23,6 +23,10 @@ impl Bit {
 
     pub fn is_negated(self) -> bool {
         self.0 & 1 == 1
+    }
+
+    fn index(self) -> usize {
+        self.0 as usize / 2
     }
 
     pub fn positive(self) -> Self {
@@ -54,35 +58,69 @@ pub enum Gate {
 /// A conjunction of inputs, each with its value.
 pub type Cube = Vec<(Input, bool)>;
 
-pub struct Circuit(IndexSet<Gate, FxBuildHasher>);
+/// How a [`Gate`] is stored. An input has [`Bit::FALSE`] for `low`, which no conjunction has, and its index for `high`.
+#[derive(Clone, Copy)]
+struct Node {
+    low: Bit,
+    high: Bit,
+    /// The first conjunction that has this gate as its higher operand, or [`Bit::FALSE`].
+    first_parent: Bit,
+}
+
+/// Most gates are the higher operand of just one other. Finding that one through `first_parent` avoids the cache miss
+/// of a large hash table, which would be half the time of a proof.
+pub struct Circuit {
+    nodes: Vec<Node>,
+    inputs: IndexMap<Input, Bit, FxBuildHasher>,
+    /// The conjunctions that are not a `first_parent`.
+    later_parents: FxHashMap<(Bit, Bit), Bit>,
+}
 
 impl Circuit {
     pub fn new() -> Self {
-        Self([Gate::False].into_iter().collect())
+        let mut nodes = Vec::new();
+        push_node(&mut nodes, Bit::FALSE, Bit::FALSE);
+        Self { nodes, inputs: IndexMap::default(), later_parents: FxHashMap::default() }
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.nodes.len()
     }
 
+    #[inline]
     pub fn gate(&self, bit: Bit) -> Gate {
-        self.0[bit.0 as usize / 2]
+        match self.nodes[bit.index()] {
+            _ if bit.index() == 0 => Gate::False,
+            Node { low: Bit::FALSE, high: Bit(index), .. } => Gate::Input(self.inputs.keys()[index as usize]),
+            Node { low, high, .. } => Gate::And(low, high),
+        }
     }
 
     pub fn input(&mut self, input: Input) -> Bit {
-        self.intern(Gate::Input(input))
-    }
-
-    fn intern(&mut self, gate: Gate) -> Bit {
-        Bit(2 * self.0.insert_full(gate).0 as u32)
+        let index = Bit(self.inputs.len() as u32);
+        *self.inputs.entry(input).or_insert_with(|| push_node(&mut self.nodes, Bit::FALSE, index))
     }
 
     pub fn and(&mut self, one: Bit, other: Bit) -> Bit {
         match (one.min(other), one.max(other)) {
             (low, high) if low == Bit::FALSE || low == !high => Bit::FALSE,
             (low, high) if low == Bit::TRUE || low == high => high,
-            (low, high) => self.intern(Gate::And(low, high)),
+            (low, high) => self.conjunction(low, high),
         }
+    }
+
+    fn conjunction(&mut self, low: Bit, high: Bit) -> Bit {
+        let first = self.nodes[high.index()].first_parent;
+        if first == Bit::FALSE {
+            let new = push_node(&mut self.nodes, low, high);
+            self.nodes[high.index()].first_parent = new;
+            return new;
+        }
+        let known = self.nodes[first.index()];
+        if (known.low, known.high) == (low, high) {
+            return first;
+        }
+        *self.later_parents.entry((low, high)).or_insert_with(|| push_node(&mut self.nodes, low, high))
     }
 
     pub fn or(&mut self, one: Bit, other: Bit) -> Bit {
@@ -172,4 +210,9 @@ impl Circuit {
         }
         at_least
     }
+}
+
+fn push_node(nodes: &mut Vec<Node>, low: Bit, high: Bit) -> Bit {
+    nodes.push(Node { low, high, first_parent: Bit::FALSE });
+    Bit(2 * (nodes.len() as u32 - 1))
 }
