@@ -28,8 +28,10 @@
 use zrf_convert::Source;
 pub use zrf_convert::{
     Alternatives, Conversion, Discrepancy, Feature, Mode, MoveProblem, Options, ProofStatus, SIDE_NAMES,
-    Status, UnprovedRule, Unsupported,
+    Status, TESTED_GAMES, UnprovedRule, Unsupported,
 };
+
+pub use zrf_equiv::Agreement;
 
 pub use crate::formats::{Format, Loss};
 use crate::{Budget, Result, Rules, Variant};

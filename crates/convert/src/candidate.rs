@@ -4,13 +4,19 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use zrf_base::{Budget, diagnostic::Result};
 use zrf_definition::formats::{Format, Written};
-use zrf_equiv::{Cause, Counterexample, FailedObligation, ProofAttempt, Topic, Verdict};
+use zrf_equiv::{Cause, Counterexample, FailedObligation, ProofAttempt, TestResult, Topic, Verdict};
 use zrf_rules::{RuleKind, Rules};
 
-use crate::{Discrepancy, Mode, Options, ProofStatus, UnprovedRule, lift::Lifted, verify::Verifier, write};
+use crate::{
+    Discrepancy, Feature, Mode, MoveProblem, Options, ProofStatus, TESTED_GAMES, UnprovedRule, Unsupported,
+    lift::Lifted, verify::Verifier, write,
+};
 
 /// The rest of the time is kept for finding out why a proof has failed.
 const PROOF_SHARE: f64 = 0.95;
+/// A wrong guess can take the prover long to reject, and mostly shows in the first few games.
+const QUICK_TEST_GAMES: usize = 10;
+const QUICK_TEST_SHARE: f64 = 0.04;
 
 /// What became of the direct proof.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,6 +26,7 @@ pub(crate) enum DirectProof {
         repetition_timing_may_differ: bool,
     },
     FailedOnRepetition,
+    FailedOnGoal,
     Failed,
     /// It ran out of time or memory, as the proof of a more literal guess would too.
     OutOfResources,
@@ -31,6 +38,8 @@ impl From<ProofAttempt> for DirectProof {
             Self::Proved { repetition_timing_may_differ: attempt.repetition_timing_may_differ }
         } else if attempt.fails_only_on_repetition() {
             Self::FailedOnRepetition
+        } else if attempt.failed.iter().any(|failure| matches!(failure.rule.topic, Topic::Goal(_))) {
+            Self::FailedOnGoal
         } else if attempt.failed.is_empty() {
             Self::OutOfResources
         } else {
@@ -49,6 +58,8 @@ pub(crate) struct Candidate {
     verified_text: String,
     verifier: Verifier,
     proof: DirectProof,
+    /// A random game that has made the proof needless.
+    refutation: Option<Box<Counterexample>>,
 }
 
 /// All that is known of a candidate in the end, or of a source that has none.
@@ -63,6 +74,12 @@ pub(crate) struct Outcome {
 }
 
 impl Outcome {
+    /// Whether it has agreed in the random games, and is not known to differ.
+    pub fn is_tested(&self) -> bool {
+        matches!(self.proof, ProofStatus::Tested(_))
+            && !self.discrepancies.iter().any(Discrepancy::is_certain)
+    }
+
     pub fn without_candidate(cause: Discrepancy) -> Self {
         Self {
             lifted: None,
@@ -87,7 +104,15 @@ impl Candidate {
         };
         let verifier = Verifier::new(source, &lifted, format, verified, options.ignored)?;
         let verified_text = verified.text.clone();
-        Ok(Self { options, lifted, written, verified_text, verifier, proof: DirectProof::NotTried })
+        Ok(Self {
+            options,
+            lifted,
+            written,
+            verified_text,
+            verifier,
+            proof: DirectProof::NotTried,
+            refutation: None,
+        })
     }
 
     /// A definition that is known to lack a rule cannot be proved. Where only the format lacks one, a proof of the rest
@@ -101,8 +126,31 @@ impl Candidate {
         self.lifted.unsupported.is_empty() && (self.written.losses.is_empty() || is_reported)
     }
 
+    /// Whether another guess may do better: its proof has failed, or it lacks only moves that depend on the guess.
+    pub fn may_improve(&self) -> bool {
+        let depends_on_guess = |rule: &Unsupported| {
+            use MoveProblem::{ChangesAnyPiece, Irregular};
+            matches!(rule.feature, Feature::Move { problem: ChangesAnyPiece | Irregular, .. })
+        };
+        match self.proof {
+            DirectProof::NotTried => {
+                !self.lifted.unsupported.is_empty() && self.lifted.unsupported.iter().all(depends_on_guess)
+            }
+            DirectProof::Proved { .. } | DirectProof::OutOfResources => false,
+            DirectProof::FailedOnRepetition | DirectProof::FailedOnGoal | DirectProof::Failed => true,
+        }
+    }
+
     fn is_board_cropped(&self) -> bool {
         self.written.definition.board.grid().count() < self.lifted.definition.board.grid().count()
+    }
+
+    pub fn is_proved(&self) -> bool {
+        matches!(self.proof, DirectProof::Proved { .. })
+    }
+
+    pub fn is_refuted(&self) -> bool {
+        self.refutation.is_some()
     }
 
     pub fn has_same_text(&self, other: &Self) -> bool {
@@ -110,7 +158,18 @@ impl Candidate {
     }
 
     pub fn prove_lifted(&mut self, live_priorities: &BTreeSet<usize>, budget: Budget) -> DirectProof {
-        self.proof = self.verifier.prove_lifted(live_priorities, budget.share(PROOF_SHARE)).into();
+        if !self.is_worth_proving() {
+            return self.proof;
+        }
+        match self.verifier.test(QUICK_TEST_GAMES, budget.share(QUICK_TEST_SHARE)) {
+            // Where only repetition differs, the user is told whether all else is proved.
+            Ok(TestResult::Different(difference)) if difference.rule.topic != Topic::Repetition => {
+                let is_goal = matches!(difference.rule.topic, Topic::Goal(_));
+                self.proof = if is_goal { DirectProof::FailedOnGoal } else { DirectProof::Failed };
+                self.refutation = Some(difference);
+            }
+            _ => self.proof = self.verifier.prove_lifted(live_priorities, budget.share(PROOF_SHARE)).into(),
+        }
         self.proof
     }
 
@@ -119,9 +178,31 @@ impl Candidate {
     }
 
     /// Collects the discrepancies. If the direct proof has failed, a full comparison looks for the reason.
-    pub fn conclude(self, budget: Budget) -> Result<Outcome> {
-        let (proof, proof_failures) = self.final_proof(budget)?;
-        let loss_example = if proof.is_complete() { self.loss_example(budget) } else { None };
+    /// `proof_budget` is the first part of `budget`.
+    pub fn conclude(mut self, proof_budget: Budget, budget: Budget) -> Result<Outcome> {
+        let (mut proof, mut proof_failures) = self.final_proof(proof_budget)?;
+        if self.options.allows_unproved
+            && !proof.is_complete()
+            && self.is_worth_proving()
+            && !proof_failures.iter().any(Discrepancy::is_certain)
+        {
+            if proof_failures.is_empty() {
+                proof_failures.push(Discrepancy::OutOfTime);
+            }
+            match self.verifier.test(TESTED_GAMES, budget)? {
+                TestResult::Agreed(agreement) if agreement.games >= TESTED_GAMES => {
+                    proof = ProofStatus::Tested(agreement)
+                }
+                TestResult::Agreed(agreement) => {
+                    proof_failures.push(Discrepancy::TooFewGames(agreement.games))
+                }
+                TestResult::Different(difference) => {
+                    proof_failures = vec![Discrepancy::Difference(difference)]
+                }
+                TestResult::Inconclusive => {}
+            }
+        }
+        let loss_example = if proof.is_complete() { self.loss_example(proof_budget) } else { None };
         let text = self.written.has_game().then_some(self.written.text);
         let mut discrepancies: Vec<_> =
             self.lifted.unsupported.iter().cloned().map(Discrepancy::Unsupported).collect();
@@ -134,19 +215,27 @@ impl Candidate {
     }
 
     /// How much is proved, and what is known to differ or is left unproved.
-    fn final_proof(&self, budget: Budget) -> Result<(ProofStatus, Vec<Discrepancy>)> {
+    fn final_proof(&mut self, budget: Budget) -> Result<(ProofStatus, Vec<Discrepancy>)> {
         let status = match self.proof {
             DirectProof::Proved { repetition_timing_may_differ } => {
                 return Ok((ProofStatus::Complete { repetition_timing_may_differ }, Vec::new()));
             }
             DirectProof::FailedOnRepetition => ProofStatus::AllButRepetition,
-            DirectProof::NotTried | DirectProof::Failed | DirectProof::OutOfResources => {
-                ProofStatus::Incomplete
-            }
+            DirectProof::NotTried
+            | DirectProof::FailedOnGoal
+            | DirectProof::Failed
+            | DirectProof::OutOfResources => ProofStatus::Incomplete,
         };
         let is_wanted = self.is_worth_proving() || self.options.mode == Mode::Lossy;
-        let can_compare = self.proof != DirectProof::OutOfResources && !budget.is_spent();
+        // A comparison improves on a refutation, by a shorter game and by the other rules that differ.
+        let is_decided = self.is_refuted() && self.options.mode == Mode::VerdictOnly;
+        let can_compare = self.proof != DirectProof::OutOfResources && !is_decided && !budget.is_spent();
         let verdict = if is_wanted && can_compare { Some(self.verifier.compare(budget)?) } else { None };
+        if !matches!(verdict, Some(Verdict::Different { .. }))
+            && let Some(difference) = self.refutation.take()
+        {
+            return Ok((status, vec![Discrepancy::Difference(difference)]));
+        }
         let unproved = match verdict {
             Some(Verdict::Equivalent { repetition_timing_may_differ, .. }) => {
                 return Ok((ProofStatus::Complete { repetition_timing_may_differ }, Vec::new()));

@@ -4,7 +4,7 @@ use std::fmt;
 
 use zrf_base::diagnostic::shortened;
 use zrf_definition::formats::{Format, Loss};
-use zrf_equiv::Counterexample;
+use zrf_equiv::{Agreement, Counterexample};
 use zrf_rules::{Ignored, RuleKind};
 
 use crate::{Discrepancy, Mode, Options, Source, candidate::Outcome, header, write};
@@ -14,6 +14,9 @@ use crate::{Discrepancy, Mode, Options, Source, candidate::Outcome, header, writ
 pub enum Status {
     /// The text is proved to be the same game, apart from the kinds of rule that were ignored.
     Exact,
+    /// The text is not proved, but it has agreed with its source in random games. Only [`Options::allows_unproved`] gives
+    /// this.
+    Tested,
     /// The text is the nearest game, and is known to differ. Only [`Mode::Lossy`] gives this.
     Lossy,
     /// The game is known not to convert exactly, and there is no text.
@@ -33,6 +36,8 @@ pub enum ProofStatus {
     },
     /// Everything but the moment at which a repetition wins or loses.
     AllButRepetition,
+    /// Nothing, but no difference has shown in this many random games.
+    Tested(Agreement),
     /// The proof failed, did not finish or was not tried.
     Incomplete,
 }
@@ -54,7 +59,8 @@ pub struct Conversion {
 
 impl Conversion {
     pub(crate) fn new(source: Source, options: Options, outcome: Outcome) -> Self {
-        let is_accepted = outcome.discrepancies.is_empty() || options.mode == Mode::Lossy;
+        let is_accepted =
+            outcome.discrepancies.is_empty() || outcome.is_tested() || options.mode == Mode::Lossy;
         let text = outcome.text.as_ref().filter(|_| is_accepted).map(|body| {
             let title = shortened(source.rules.title());
             let mut lines = vec![format!("{title}, converted by zrf from {}.", source.file_name)];
@@ -73,6 +79,8 @@ impl Conversion {
     pub fn status(&self) -> Status {
         if self.discrepancies().is_empty() {
             Status::Exact
+        } else if self.outcome.is_tested() {
+            Status::Tested
         } else if !self.discrepancies().iter().any(Discrepancy::is_certain) {
             Status::Unproved
         } else if self.text.is_some() {
@@ -82,8 +90,8 @@ impl Conversion {
         }
     }
 
-    /// The game in the format, under a comment that says what is proved. There is none unless the conversion is exact,
-    /// or the mode is [`Mode::Lossy`] and a nearest game exists.
+    /// The game in the format, under a comment that says what is proved. There is none unless the conversion is exact
+    /// or tested, or the mode is [`Mode::Lossy`] and a nearest game exists.
     pub fn text(&self) -> Option<&str> {
         self.text.as_deref()
     }
@@ -123,6 +131,11 @@ impl Conversion {
         self.text.is_none()
             && self.options.mode != Mode::Lossy
             && (self.outcome.text.is_some() || has_fallback)
+    }
+
+    /// Whether [`Options::allows_unproved`] may give a text where there was none without it.
+    pub fn may_convert_unproved(&self) -> bool {
+        self.status() == Status::Unproved && self.outcome.text.is_some() && !self.options.allows_unproved
     }
 
     /// The kinds of rule which, if they were [ignored](Options::ignored) too, would make the conversion exact.

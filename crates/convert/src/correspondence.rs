@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use zrf_definition::{Cell, Definition, MoveKind, PieceId, SEATS, Seat, UNMOVED};
+use zrf_definition::{Cell, Definition, MoveKind, PieceId, Seat, UNMOVED};
 use zrf_equiv::{Groups, Matching};
 use zrf_rules::{Id, MoveType, PieceType, Player, Rules, Square, Table, interpreter::Piece};
 
@@ -27,8 +27,10 @@ pub(crate) type MoveKinds = BTreeMap<Option<MoveType>, MoveKind>;
 /// A map from a rule set to a definition. For lifted rules it is a guess, which the proof checks.
 #[derive(Clone)]
 pub(crate) struct Correspondence {
-    /// The players of South and North.
-    pub seats: [Player; 2],
+    /// The player of each seat.
+    pub seats: Vec<Player>,
+    /// The owner of the neutral pieces, if there can be any.
+    pub neutral: Option<Player>,
     /// `None` for scaffolding.
     pub cells: Table<Square, Option<Cell>>,
     pub piece_states: BTreeMap<SourceState, PieceState>,
@@ -53,7 +55,8 @@ impl Correspondence {
         }
         let cell_named = |name| board.named(name).filter(|cell| !board.holes.contains(cell));
         Self {
-            seats: [0, 1].map(Player::from_index),
+            seats: (0..definition.players.len()).map(Player::from_index).collect(),
+            neutral: definition.has_neutral_player().then(|| definition.neutral_player()),
             cells: names.squares.iter().map(cell_named).collect(),
             piece_states,
             tested_attributes: unmoved_bit,
@@ -64,7 +67,7 @@ impl Correspondence {
 
     /// `None` for a neutral player.
     pub fn seat(&self, player: Player) -> Option<Seat> {
-        SEATS.into_iter().find(|&seat| self.seats[seat] == player)
+        self.seats.iter().position(|&seated| seated == player).map(Seat::from_index)
     }
 
     /// Whether the definition does without this square.
@@ -113,13 +116,9 @@ impl Correspondence {
         Vec::from_iter(states.map(|(_, state)| state.piece).collect::<BTreeSet<_>>())
     }
 
-    /// A player of neither seat who has pieces on the board.
-    fn neutral_player(&self, rules: &Rules) -> Option<Player> {
-        let on_board = rules
-            .setup
-            .iter()
-            .filter(|placement| placement.squares.iter().any(|&square| !self.is_scaffolding(square)));
-        on_board.map(|placement| placement.owner).find(|&owner| self.seat(owner).is_none())
+    /// Whether some pieces may belong to a player who cannot win or lose.
+    pub fn has_pieces_of_no_side(&self, rules: &Rules) -> bool {
+        self.neutral.is_some() || self.seats.iter().any(|&player| !rules.is_side(player))
     }
 }
 
@@ -131,9 +130,8 @@ pub(crate) fn matching(
     [source, converted]: [&Correspondence; 2],
     converted_types: &[Option<PieceType>],
 ) -> Matching {
-    let seated = SEATS.map(|seat| [source.seats[seat], converted.seats[seat]]);
-    let neutral = source.neutral_player(rules[0]).zip(converted.neutral_player(rules[1])).map(<[_; 2]>::from);
-
+    let seated = source.seats.iter().zip(&converted.seats).map(|(&own, &other)| [own, other]);
+    let neutral = source.neutral.zip(converted.neutral).map(<[_; 2]>::from);
     let converted_squares: BTreeMap<_, _> =
         converted.squares().map(|(square, cell)| (cell, square)).collect();
     let squares =
@@ -157,7 +155,7 @@ pub(crate) fn matching(
 
     let type_counts = rules.map(|rules| rules.pieces.len());
     Matching {
-        players: Groups::new(rules.map(|rules| rules.names.players.len()), seated.into_iter().chain(neutral)),
+        players: Groups::new(rules.map(|rules| rules.names.players.len()), seated.chain(neutral)),
         squares: Groups::new(rules.map(|rules| rules.board.size()), squares),
         pieces: Groups::new(type_counts, all_types),
         pieces_before_merging: Groups::new(type_counts, moved_types),

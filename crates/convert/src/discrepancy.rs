@@ -2,12 +2,12 @@
 
 use std::{borrow::Cow, fmt, sync::Arc};
 
-use zrf_base::diagnostic::{Span, counted};
+use zrf_base::diagnostic::{Span, counted, grouped};
 use zrf_definition::formats::Loss;
 use zrf_equiv::{Counterexample, FailedObligation, Side, Topic};
 use zrf_rules::{RuleKind, Rules};
 
-use crate::Unsupported;
+use crate::{TESTED_GAMES, Unsupported};
 
 /// What messages call the two sides of the comparison. The source is side A, and the conversion is side B.
 pub const SIDE_NAMES: [&str; 2] = ["the source", "the conversion"];
@@ -27,6 +27,8 @@ pub enum Discrepancy {
     Unproved(Box<UnprovedRule>),
     /// The budget was spent before anything was decided.
     OutOfTime,
+    /// There was no proof, and time for only this many of the [random games](crate::TESTED_GAMES).
+    TooFewGames(usize),
 }
 
 /// A proof obligation that failed, with the rule sets that it is about.
@@ -58,7 +60,7 @@ impl Discrepancy {
                 let rule = &unproved.obligation.rule;
                 rule.span.as_ref().filter(|_| rule.topic.side() == Side::A)
             }
-            Self::OutOfTime => None,
+            Self::OutOfTime | Self::TooFewGames(_) => None,
         }
     }
 
@@ -70,7 +72,7 @@ impl Discrepancy {
                 Some(RuleKind::Repetition)
             }
             Self::Unproved(unproved) => unproved.obligation.ignorable_as(),
-            Self::Unsupported(_) | Self::Difference(_) | Self::OutOfTime => None,
+            Self::Unsupported(_) | Self::Difference(_) | Self::OutOfTime | Self::TooFewGames(_) => None,
         }
     }
 
@@ -84,7 +86,7 @@ impl Discrepancy {
             }
             Self::Difference(_) => "the nearest definition plays differently".into(),
             Self::Unproved(_) => "a rule is not proved the same".into(),
-            Self::OutOfTime => "time ran out".into(),
+            Self::OutOfTime | Self::TooFewGames(_) => "time ran out".into(),
         }
     }
 }
@@ -113,6 +115,12 @@ impl fmt::Display for Discrepancy {
                 write!(f, "{rule} is not proved the same: {}", obligation.describe_cause(rules))
             }
             Self::OutOfTime => f.write_str("the proof did not finish in time"),
+            Self::TooFewGames(games) => write!(
+                f,
+                "there was time for only {} of the {} random games",
+                grouped(*games),
+                grouped(TESTED_GAMES)
+            ),
         }
     }
 }

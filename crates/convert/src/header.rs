@@ -1,5 +1,6 @@
 //! The comment at the top of a converted text, which says what differs, what is proved and what is only tested.
 
+use zrf_base::diagnostic::grouped;
 use zrf_rules::RuleKind;
 
 use crate::{Discrepancy, Options, ProofStatus, candidate::Outcome};
@@ -41,11 +42,24 @@ fn what_is_proved(outcome: &Outcome, options: Options) -> String {
         return "Other rules may differ too.".into();
     }
     let is_read_back = options.format.what_is_tested().is_none();
-    let claim = match (is_read_back, outcome.discrepancies.is_empty()) {
-        (true, true) => "It is proved to be the same game",
-        (true, false) => "All else is proved to be the same",
-        (false, true) => "Proved: the definition that this text was made from is the same game",
-        (false, false) => "Proved: the definition that this text was made from is the same in all else",
+    let claim = if let ProofStatus::Tested(agreement) = outcome.proof {
+        let subject = match (is_read_back, outcome.is_tested()) {
+            (true, true) => "It",
+            (true, false) => "All else",
+            (false, true) => "The definition that this text was made from",
+            (false, false) => "In all else, the definition that this text was made from",
+        };
+        let [games, positions] = [agreement.games, agreement.positions].map(grouped);
+        format!(
+            "Not proved. {subject} agreed with its source in {games} seeded random games, of {positions} positions in all"
+        )
+    } else {
+        String::from(match (is_read_back, outcome.discrepancies.is_empty()) {
+            (true, true) => "It is proved to be the same game",
+            (true, false) => "All else is proved to be the same",
+            (false, true) => "Proved: the definition that this text was made from is the same game",
+            (false, false) => "Proved: the definition that this text was made from is the same in all else",
+        })
     };
     match options.ignored.in_words() {
         Some(kinds) => format!("{claim}, apart from {kinds}."),

@@ -14,8 +14,9 @@
 //! 2. **Write** (`zrf-definition`) gives the text. Each rule that the format cannot hold is a [`Loss`].
 //! 3. **Verify** (`verify`) reads the text back, and proves it equivalent to the source with `zrf-equiv`. If the format
 //!    has losses, it proves the definition instead, which shows that they are the only differences.
-//! 4. If the proof fails, the steps are repeated with a more literal guess. If every guess fails, the first is compared
-//!    with the source in full (`candidate`), to find a counterexample or the rules that stay unproved.
+//! 4. If a few random games or the proof fail, the steps are repeated with a more literal guess. If every guess fails,
+//!    one is compared with the source in full (`candidate`), to find a counterexample or the rules that stay unproved.
+//! 5. If the caller allows an unproved text and no difference is known, that guess is **tested** in many random games.
 //!
 //! The result is a [`Conversion`], which lists every [`Discrepancy`] and is exact if there is none.
 //!
@@ -51,13 +52,13 @@ use zrf_rules::{Ignored, Passing, Rules};
 
 use self::{
     candidate::{Candidate, DirectProof, Outcome},
-    lift::{Heuristics, LiftError, Lifted, Lifter},
+    lift::{LiftError, Lifted, Lifter},
 };
 pub use self::{
     conversion::{Alternatives, Conversion, ProofStatus, Status},
     discrepancy::{Discrepancy, SIDE_NAMES, UnprovedRule},
     fen_uci::{FenUciCodec, UciMove, XbetzaPiece},
-    options::{Mode, Options},
+    options::{Mode, Options, TESTED_GAMES},
     unsupported::{Feature, MoveProblem, Unsupported},
 };
 
@@ -73,6 +74,9 @@ pub struct Source<'s> {
 
 /// A game that does not convert is no error: the [`Conversion`] says why. It fails only if the game cannot be played.
 pub fn convert(source: Source, options: Options, budget: Budget) -> Result<Conversion> {
+    if let Some(error) = source.rules.plug_in_error() {
+        return Err(error);
+    }
     let outcome = match source.definition {
         Some(definition) => convert_definition(source.rules, definition, options, budget)?,
         None => lift_and_convert(source.rules, options, budget)?,
@@ -101,8 +105,9 @@ fn convert_definition(
     budget: Budget,
 ) -> Result<Outcome> {
     let mut candidate = Candidate::new(rules, Lifted::from_own_definition(rules, definition), options)?;
-    candidate.prove_from_definition(budget);
-    candidate.conclude(budget)
+    let proof_budget = proof_budget(options, budget);
+    candidate.prove_from_definition(proof_budget);
+    candidate.conclude(proof_budget, budget)
 }
 
 fn lift_and_convert(rules: &Arc<Rules>, options: Options, budget: Budget) -> Result<Outcome> {
@@ -113,43 +118,60 @@ fn lift_and_convert(rules: &Arc<Rules>, options: Options, budget: Budget) -> Res
             return Ok(Outcome::without_candidate(Discrepancy::Loss(loss)));
         }
     }
-    match best_candidate(rules, options, budget) {
-        Ok(candidate) => candidate.conclude(budget),
+    let proof_budget = proof_budget(options, budget);
+    match best_candidate(rules, options, proof_budget) {
+        Ok(candidate) => candidate.conclude(proof_budget, budget),
         Err(LiftError::Unsupported(rule)) => Ok(Outcome::without_candidate(Discrepancy::Unsupported(rule))),
         Err(LiftError::OutOfTime) => Ok(Outcome::without_candidate(Discrepancy::OutOfTime)),
     }
 }
 
-/// The first guess that is proved, or else the first of all, which is the simplest to explain.
+/// The part of the budget for lifting and proving.
+fn proof_budget(options: Options, budget: Budget) -> Budget {
+    budget.share(if options.allows_unproved { 0.5 } else { 1.0 })
+}
+
+/// The first guess that is proved, or else the first of those that came furthest, which is the simplest to explain.
 fn best_candidate(rules: &Arc<Rules>, options: Options, budget: Budget) -> Result<Candidate, LiftError> {
-    let lifter = Lifter::new(rules, options.mode == Mode::Lossy, budget)?;
-    let guess = |heuristics: Heuristics| -> Result<Candidate, LiftError> {
-        let lifted = lifter.lift(heuristics, budget)?;
-        Candidate::new(rules, lifted, options).map_err(|error| Feature::InvalidDefinition(error).into())
-    };
-    let heuristics = lifter.heuristics();
-    let mut first = guess(heuristics[0])?;
-    if !first.is_worth_proving() {
-        return Ok(first);
-    }
-    if let DirectProof::Proved { .. } | DirectProof::OutOfResources =
-        first.prove_lifted(lifter.live_priorities(), budget)
-    {
-        return Ok(first);
-    }
-    let mut rejected = vec![first];
-    for &more_literal in &heuristics[1..] {
-        let Ok(mut candidate) = guess(more_literal) else { break };
-        if !candidate.is_worth_proving() || rejected.iter().any(|earlier| earlier.has_same_text(&candidate)) {
-            continue;
+    let mut lifter = Lifter::new(rules, options.mode == Mode::Lossy, budget)?;
+    let (mut rejected, mut may_reorder_goals) = (Vec::<Candidate>::new(), true);
+    for heuristics in lifter.heuristics() {
+        let guess = lifter.lift_moves(heuristics, budget).and_then(|moves| {
+            let with_goals = |may_reorder| {
+                let candidate = Candidate::new(rules, lifter.lift_goals(&moves, may_reorder), options);
+                candidate.map_err(|error| LiftError::from(Feature::InvalidDefinition(error)))
+            };
+            let mut candidate = with_goals(may_reorder_goals)?;
+            if rejected.iter().any(|earlier| earlier.has_same_text(&candidate)) {
+                return Ok(None);
+            }
+            if candidate.prove_lifted(lifter.live_priorities(), budget) == DirectProof::FailedOnGoal
+                && std::mem::take(&mut may_reorder_goals)
+                && let Some(in_order) =
+                    with_goals(false).ok().filter(|other| !other.has_same_text(&candidate))
+            {
+                candidate = in_order;
+                candidate.prove_lifted(lifter.live_priorities(), budget);
+            }
+            Ok(Some(candidate))
+        });
+        match guess {
+            Ok(Some(candidate)) if candidate.is_proved() => return Ok(candidate),
+            Ok(Some(candidate)) => {
+                let is_last =
+                    !candidate.may_improve() && (rejected.is_empty() || candidate.is_worth_proving());
+                rejected.push(candidate);
+                if is_last {
+                    break;
+                }
+            }
+            Ok(None) => {}
+            Err(error) if rejected.is_empty() => return Err(error),
+            Err(_) => break,
         }
-        match candidate.prove_lifted(lifter.live_priorities(), budget) {
-            DirectProof::Proved { .. } => return Ok(candidate),
-            DirectProof::OutOfResources => break,
-            _ => rejected.push(candidate),
-        }
     }
-    Ok(rejected.swap_remove(0))
+    let rank = |candidate: &Candidate| (!candidate.is_worth_proving(), candidate.is_refuted());
+    Ok(rejected.into_iter().min_by_key(rank).expect("the first guess gives a candidate or an error"))
 }
 
 /// Writes a definition. The losses that the options ignore are not listed.

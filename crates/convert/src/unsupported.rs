@@ -2,8 +2,8 @@
 
 use std::{fmt, mem::discriminant};
 
-use zrf_base::diagnostic::{Error, Span, counted};
-use zrf_definition::{Board, MAX_PIECES};
+use zrf_base::diagnostic::{Error, Span, counted, grouped};
+use zrf_definition::{Board, MAX_PIECES, MAX_PLAYERS};
 use zrf_rules::{BlockId, Rules};
 
 /// A rule that zrf cannot yet convert to any format. It displays as "this Queen move: it captures on up to 8 squares".
@@ -20,24 +20,22 @@ pub struct Unsupported {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Feature {
-    /// A random player, such as dice.
-    RandomPlayer,
-    /// This many players, which is not two.
+    /// This many players with a turn or with pieces that move, which is none or too many.
     PlayerCount(usize),
-    /// Turns in which, after an opening, the two sides do not simply alternate.
-    TurnOrder,
-    /// Captured or promoted pieces that go back to a store.
-    RecycledPieces,
-    /// A board that is not a rectangle, or is too large a one.
-    BoardShape,
-    /// Too many squares that play depends on, and that are hidden or lie beside the board.
-    ExtraSquares,
+    /// Pieces on the board of several players who never move.
+    SeveralNeutralPlayers,
+    /// Promotions that need a piece from a store.
+    RecycledPromotions,
+    /// This many squares on which play depends, which is none or too many.
+    SquareCount(usize),
+    /// A board with so many squares that it was not analysed.
+    LargeBoard,
     /// This many different pieces, which is none or too many.
     PieceCount(usize),
-    /// A result that is decided by counting pieces.
-    CountCondition,
-    /// Any other goal that a definition lacks.
-    Goal,
+    /// A goal that a player who never moves can meet.
+    GoalOfNeutralPlayer,
+    /// A goal about very many squares that is no line or pattern.
+    LargeGoal,
     /// A move or a drop.
     Move {
         /// The name of the piece that makes it.
@@ -57,8 +55,8 @@ pub enum MoveProblem {
     ProgramTooLarge,
     /// A lossy conversion left it out with all other special moves, because several were too large.
     SpecialMoveInComplexGame,
-    /// It has too many cases to list, since it may capture on each of this many squares.
-    CapturesOnManySquares(usize),
+    /// It has too many cases to list, since it may capture or change the piece on each of this many squares.
+    ChangesManySquares(usize),
     /// It has too many cases to list, since it tests this many squares.
     DependsOnManySquares(usize),
     /// With it, the game has too many moves to list.
@@ -75,8 +73,8 @@ pub enum MoveProblem {
     UnknownPiece,
     /// It changes a piece's owner to another player than the one who moves.
     GivesPieceAway,
-    /// It creates a piece that belongs to neither side.
-    CreatesNeutralPiece,
+    /// It creates a piece for a player other than the mover, the next opponent or the neutral player.
+    CreatesForeignPiece,
     /// It changes the attributes of whichever piece stands on a square.
     ChangesAnyPiece,
 }
@@ -85,13 +83,14 @@ impl Unsupported {
     /// What the nearest game does in place of the rule. `None` if there is no nearest game.
     pub fn fallback(&self) -> Option<&'static str> {
         match self.feature {
-            Feature::TurnOrder => Some("the two sides take turns"),
-            Feature::RecycledPieces => Some("they are gone for good"),
-            Feature::CountCondition | Feature::Goal | Feature::Move { .. } => Some("it is left out"),
-            Feature::RandomPlayer
-            | Feature::PlayerCount(_)
-            | Feature::BoardShape
-            | Feature::ExtraSquares
+            Feature::RecycledPromotions => Some("a promotion needs no piece"),
+            Feature::GoalOfNeutralPlayer | Feature::LargeGoal | Feature::Move { .. } => {
+                Some("it is left out")
+            }
+            Feature::SeveralNeutralPlayers => Some("their pieces belong to one"),
+            Feature::PlayerCount(_)
+            | Feature::SquareCount(_)
+            | Feature::LargeBoard
             | Feature::PieceCount(_)
             | Feature::InvalidDefinition(_) => None,
         }
@@ -100,15 +99,14 @@ impl Unsupported {
     /// A phrase without the names and numbers of one game, by which refusals can be counted over many.
     pub fn summary(&self) -> &'static str {
         match self.feature {
-            Feature::RandomPlayer => "a random player",
-            Feature::PlayerCount(_) => "not two players",
-            Feature::TurnOrder => "a turn order that does not alternate",
-            Feature::RecycledPieces => "captured or promoted pieces return to a store",
-            Feature::BoardShape => "a board that is not a rectangle, or is too large",
-            Feature::ExtraSquares => "too many squares beside the board",
+            Feature::PlayerCount(_) => "no players, or too many",
+            Feature::SeveralNeutralPlayers => "several neutral players",
+            Feature::RecycledPromotions => "promotions draw on a store",
+            Feature::SquareCount(_) => "no squares in play, or too many",
+            Feature::LargeBoard => "the board is too large to analyse",
             Feature::PieceCount(_) => "no pieces, or too many different ones",
-            Feature::CountCondition => "a result by counting pieces",
-            Feature::Goal => "a goal that a definition lacks",
+            Feature::GoalOfNeutralPlayer => "a goal of a neutral player",
+            Feature::LargeGoal => "a goal is too large",
             Feature::Move { problem, .. } => problem.summary(),
             Feature::InvalidDefinition(_) => "the nearest definition is not valid",
         }
@@ -142,29 +140,28 @@ impl From<Feature> for Unsupported {
 
 impl fmt::Display for Unsupported {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let lines = Board::LETTERS;
         match &self.feature {
-            Feature::RandomPlayer => f.write_str("a game of chance: it has a random player"),
             Feature::PlayerCount(count) => {
-                write!(f, "a game for {}: there must be exactly two", counted(*count, "player"))
+                write!(f, "a game for {}: there must be from 1 to {MAX_PLAYERS}", counted(*count, "player"))
             }
-            Feature::TurnOrder => f.write_str(
-                "this turn order: after the opening turns, the two sides must alternate and move their own pieces",
-            ),
-            Feature::RecycledPieces => f.write_str("recycled pieces: captured or promoted pieces return to a store"),
-            Feature::BoardShape => {
-                write!(f, "this board: its squares do not lie on a rectangle of at most {lines} by {lines}")
+            Feature::SeveralNeutralPlayers => {
+                f.write_str("these players: several have pieces that never move")
             }
-            Feature::ExtraSquares => {
-                write!(f, "this board: more than {lines} of its squares are hidden or lie beside it")
+            Feature::RecycledPromotions => {
+                f.write_str("recycled promotions: they take their piece from a store")
             }
+            Feature::SquareCount(count) => {
+                let (squares, most) = (counted(*count, "square"), grouped(Board::MAX_POINTS));
+                write!(f, "a game that is played on {squares}: there must be from 1 to {most}")
+            }
+            Feature::LargeBoard => f.write_str("this board: it has too many squares to analyse"),
             Feature::PieceCount(count) => {
                 write!(f, "a game of {count} different pieces: there must be from 1 to {MAX_PIECES}")
             }
-            Feature::CountCondition => f.write_str("this goal: it decides the game by counting pieces"),
-            Feature::Goal => f.write_str(
-                "this goal: it is not a single checkmate, stalemate, repetition, count, capture, zone or line",
-            ),
+            Feature::GoalOfNeutralPlayer => f.write_str("this goal: it is for a player who never moves"),
+            Feature::LargeGoal => {
+                f.write_str("this goal: it is about too many squares, and is no line or pattern")
+            }
             Feature::Move { piece, problem } => write!(f, "this {piece} move: {problem}"),
             Feature::InvalidDefinition(error) => write!(f, "these rules: {error}"),
         }
@@ -189,7 +186,7 @@ impl MoveProblem {
     fn summary(self) -> &'static str {
         match self {
             Self::ProgramTooLarge | Self::SpecialMoveInComplexGame => "a move is too large to analyse",
-            Self::CapturesOnManySquares(_) => "a move captures on too many squares",
+            Self::ChangesManySquares(_) => "a move changes too many squares",
             Self::DependsOnManySquares(_) => "a move depends on too many squares",
             Self::TooManyMoves => "too many moves to list",
             Self::Irregular => "a move follows no regular pattern",
@@ -198,7 +195,7 @@ impl MoveProblem {
             Self::TooManyPiecesMoved => "a move takes along too many pieces",
             Self::UnknownPiece => "a move makes a piece that is never on the board",
             Self::GivesPieceAway => "a move gives a piece to another player",
-            Self::CreatesNeutralPiece => "a move creates a neutral piece",
+            Self::CreatesForeignPiece => "a move creates a piece for a third player",
             Self::ChangesAnyPiece => "a move changes the attributes of any piece",
         }
     }
@@ -207,7 +204,9 @@ impl MoveProblem {
 impl fmt::Display for MoveProblem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
-            Self::CapturesOnManySquares(count) => return write!(f, "it captures on up to {count} squares"),
+            Self::ChangesManySquares(count) => {
+                return write!(f, "it captures or changes pieces on up to {count} squares");
+            }
             Self::DependsOnManySquares(count) => return write!(f, "it depends on {count} squares at once"),
             Self::ProgramTooLarge => {
                 "it is too large to analyse, as moves that fill a region, count or sow are"
@@ -220,7 +219,7 @@ impl fmt::Display for MoveProblem {
             Self::TooManyPiecesMoved => "it moves more pieces than its own and one other",
             Self::UnknownPiece => "it makes a piece that never stands on the board",
             Self::GivesPieceAway => "it gives a piece to another player",
-            Self::CreatesNeutralPiece => "it creates a piece that belongs to neither side",
+            Self::CreatesForeignPiece => "it creates a piece for a third player",
             Self::ChangesAnyPiece => "it changes the attributes of whichever piece stands on a square",
         })
     }

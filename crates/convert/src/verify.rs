@@ -16,7 +16,7 @@ use zrf_definition::{
 
 use zrf_equiv::{
     EquivalenceCheck, FailFast, Matching, MatchingOverrides, Method, ProofAttempt, ProofTask, RepetitionMode,
-    Verdict, compared_rules,
+    TestResult, Verdict, compared_rules,
 };
 use zrf_rules::{Id, Ignored, PieceRules, PieceType, Rules};
 use zrf_syntax::ZrfFile;
@@ -30,6 +30,7 @@ use crate::{
 const SAME_PROGRAMS_SHARE: f64 = 0.2;
 /// A difference that play can show is nearly always found at once.
 const COMPARISON_SECONDS: f64 = 6.0;
+const SEED: u64 = 1;
 
 /// A source and one text that it was converted to, ready to be compared.
 pub(crate) struct Verifier {
@@ -76,10 +77,17 @@ impl Verifier {
 
     /// Does all that `zrf equiv` would, which includes searching for a counterexample.
     pub fn compare(&self, budget: Budget) -> Result<Verdict> {
-        let (overrides, budget) =
-            (MatchingOverrides::from_matching(&self.matching), budget.within(COMPARISON_SECONDS));
-        let check = EquivalenceCheck::new(self.rules.each_ref(), &overrides, self.ignored, 1, budget)?;
-        Ok(check.run(&|_| {}).verdict)
+        self.with_check(budget.within(COMPARISON_SECONDS), |check| check.run(&|_| {}).verdict)
+    }
+
+    /// Plays seeded random games on both sides.
+    pub fn test(&self, games: usize, budget: Budget) -> Result<TestResult> {
+        self.with_check(budget, |check| check.test(&self.matching, games))
+    }
+
+    fn with_check<T>(&self, budget: Budget, run: impl FnOnce(EquivalenceCheck) -> T) -> Result<T> {
+        let overrides = MatchingOverrides::from_matching(&self.matching);
+        Ok(run(EquivalenceCheck::new(self.rules.each_ref(), &overrides, self.ignored, SEED, budget)?))
     }
 
     fn prove_by_reachability(

@@ -125,6 +125,8 @@ pub struct Definition {
     pub move_limit: Option<MoveLimit>,
     pub repetition: Repetition,
     pub look: Look,
+    /// What a writer may call these zones. No rule refers to a zone by name.
+    pub zone_names: Vec<(String, Zone)>,
     pub spans: Spans,
     pub notation: formats::Notation,
     /// What the reader found doubtful in a text that it could still read.
@@ -234,6 +236,7 @@ impl Definition {
             move_limit: None,
             repetition: Repetition::default(),
             look: Look::default(),
+            zone_names: Vec::new(),
             spans: Spans::default(),
             notation: formats::Notation::default(),
             warnings: Vec::new(),
@@ -254,7 +257,8 @@ impl Definition {
     /// The players who are not [allies](Self::are_allies) of this one, from the next round the table.
     pub fn opponents(&self, seat: Seat) -> impl Iterator<Item = Seat> + Clone {
         let from_next = self.seats().cycle().skip(seat.index() + 1).take(self.players.len());
-        from_next.filter(move |&other| !self.are_allies(seat, other))
+        from_next
+            .filter(move |&other| !self.are_allies(seat, other) && self.sides().any(|side| side == other))
     }
 
     /// The cells on which pieces of this owner and type stand at the start.

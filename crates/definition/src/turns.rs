@@ -13,6 +13,8 @@ pub struct Turns {
     pub order: Vec<Turn>,
     /// Who moves first after the opening, if there is no `order`.
     pub first: Seat,
+    /// The players whose moves are chosen by chance. They cannot win or lose.
+    pub random: Vec<Seat>,
     pub again: Option<ExtraTurn>,
     pub must_capture: bool,
     /// The highest first. A side must play a move of the highest kind that it has.
@@ -37,7 +39,7 @@ pub struct Turn {
     pub seat: Seat,
     /// Whose pieces move: a player's, or else the neutral ones.
     pub owner: Option<Seat>,
-    /// The only kind of move that is allowed.
+    /// The only kind of move that is allowed, or [`Turn::ANY_KIND`].
     pub kind: Option<MoveKind>,
 }
 
@@ -57,6 +59,9 @@ impl Pass {
 }
 
 impl Turn {
+    /// Allows even the kinds of move that have turns of their own.
+    pub const ANY_KIND: &str = "any";
+
     /// A turn in which a player makes any move with their own pieces.
     pub fn of(seat: Seat) -> Self {
         Self { seat, owner: Some(seat), kind: None }
@@ -92,9 +97,23 @@ impl Definition {
         self.turns.has_forced_moves() && (has_royal || self.check.is_some() || !self.illegal.is_empty())
     }
 
+    /// The players who can win or lose: those who choose a move in some turn.
+    pub fn sides(&self) -> impl Iterator<Item = Seat> + Clone {
+        let turns = &self.turns;
+        let has_turn = |seat: Seat| turns.order.is_empty() || turns.listed().any(|turn| turn.seat == seat);
+        self.seats().filter(move |&seat| has_turn(seat) && !turns.random.contains(&seat))
+    }
+
     /// Whether an attack on a royal piece may be carried out before its owner has had a turn to answer it.
     pub fn can_capture_royals(&self) -> bool {
-        self.players.len() > SEATS.len() || !self.turns.order.is_empty() || self.turns.again.is_some()
+        let order = &self.turns.order;
+        let alternates = |(turn, next): (&Turn, &Turn)| {
+            turn.seat != next.seat && turn.owner == Some(turn.seat) && !self.turns.random.contains(&turn.seat)
+        };
+        self.sides().count() > SEATS.len()
+            || !order.iter().zip(order.iter().cycle().skip(1)).all(alternates)
+            || order.is_empty() && !self.turns.random.is_empty()
+            || self.turns.again.is_some()
     }
 
     /// Who makes the very first move.

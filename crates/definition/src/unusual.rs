@@ -1,6 +1,6 @@
 //! What takes a definition beyond two players who alternate on a rectangle, which is all that most programs play.
 
-use crate::{Definition, SEATS, Shape, Wrap};
+use crate::{Definition, SEATS, Shape, Turn, Wrap};
 
 impl Definition {
     /// Each such feature of its board, players and turns, as a phrase. Code that knows only [`SEATS`] and offsets
@@ -22,8 +22,13 @@ impl Definition {
             (is_for_two && !board.is_face_to_face(), "players who do not sit opposite each other"),
             (!turns.order.is_empty(), "a turn order of its own"),
             (turns.opening.iter().any(|turn| turn.owner != Some(turn.seat)), "a turn with another's pieces"),
+            (
+                turns.listed().any(|turn| turn.kind.as_deref() == Some(Turn::ANY_KIND)),
+                "a turn for any kind of move",
+            ),
             (turns.again.is_some(), "an extra turn"),
             (self.dice.is_some(), "dice"),
+            (!turns.random.is_empty(), "a random player"),
             (self.shuffle.is_some(), "a random starting array"),
         ];
         features.into_iter().filter(|&(is_used, _)| is_used).map(|(_, feature)| feature).collect()

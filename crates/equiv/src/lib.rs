@@ -58,6 +58,7 @@ mod matching;
 mod observed;
 mod operand;
 mod proof;
+mod random_test;
 mod rule;
 mod scheduler;
 mod side;
@@ -70,6 +71,7 @@ pub use self::{
     history_rules::{RepetitionMode, compared_rules},
     matching::{Group, Groups, Matching, MatchingOverrides, OverrideConflict},
     proof::{Cause, Example, FailFast, FailedObligation, Method, ProofAttempt, ProofTask, StopReason},
+    random_test::{Agreement, TestResult},
     rule::{Rule, Topic},
     side::{SIDES, Side},
     verdict::{Comparison, Coverage, Obstacle, PartialProof, Proof, Statistics, SymbolicProof, Verdict},

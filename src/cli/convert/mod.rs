@@ -47,6 +47,12 @@ pub(super) struct Convert {
     #[arg(long)]
     lossy: bool,
 
+    /// Where no proof is found, write the game if it agrees with its source in 2,000 random games
+    ///
+    /// The games get as many seconds again as --time gives the proof. The header says that nothing is proved.
+    #[arg(long)]
+    allow_unproved: bool,
+
     /// Put all the variants that convert in one file (fairy-stockfish and sjaak)
     #[arg(long, conflicts_with = "variant")]
     all_variants: bool,
@@ -87,7 +93,7 @@ impl Convert {
         let spinner = progress::spinner();
         spinner.enable_steady_tick(SPINNER_TICK);
         spinner.set_message(format!("converting {}", shortened(variant.title())));
-        let conversion = self.convert_variant(variant, Mode::Exact, Budget::new(self.time))?;
+        let conversion = self.convert_variant(variant, Mode::Exact, self.budget())?;
         drop(spinner);
 
         match conversion.text() {
@@ -128,11 +134,16 @@ impl Convert {
 
     /// Converts one game of many, of which only the verdict is shown.
     fn summarize(&self, variant: Variant) -> Summary {
-        let budget = Budget::new(self.time);
+        let budget = self.budget();
         match self.convert_variant(variant, Mode::VerdictOnly, budget) {
             Ok(conversion) => Summary::new(variant.title(), &conversion, budget.elapsed()),
             Err(error) => Summary::of_error(variant.title(), &error),
         }
+    }
+
+    /// The library keeps half for the random games, and the proof should not get less for that.
+    fn budget(&self) -> Budget<'static> {
+        Budget::new(self.time.saturating_mul(if self.allow_unproved { 2 } else { 1 }))
     }
 
     /// `--lossy` overrides `exact_mode`.
@@ -142,6 +153,7 @@ impl Convert {
         let options = Options::new(self.to)
             .with_mode(if self.lossy { Mode::Lossy } else { exact_mode })
             .ignoring(self.ignore.kinds())
+            .allowing_unproved(self.allow_unproved)
             .with_name_suffix(if self.all_variants { convert::name_suffix(variant) } else { None });
         convert::convert(&rules, options, budget)
     }

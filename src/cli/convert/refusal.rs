@@ -78,6 +78,9 @@ fn conclusion(title: &str, conversion: &Conversion, alternatives: &Alternatives)
     if conversion.status() == Status::Unproved && conversion.proof() == ProofStatus::Incomplete {
         sentences.push("--time gives the proof longer.".into());
     }
+    if conversion.may_convert_unproved() {
+        sentences.push("--allow-unproved writes it if it agrees with its source in random games.".into());
+    }
     sentences.join(" ")
 }
 

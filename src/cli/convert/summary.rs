@@ -51,6 +51,7 @@ impl Summary {
     pub fn verdict(&self) -> &'static str {
         match self.status {
             convert::Status::Exact => "exact",
+            convert::Status::Tested => "tested",
             convert::Status::Lossy => "lossy",
             convert::Status::Refused => "refused",
             convert::Status::Unproved => "unproved",
@@ -60,7 +61,7 @@ impl Summary {
 
 pub(super) fn exit_status(status: convert::Status) -> Status {
     match status {
-        convert::Status::Exact | convert::Status::Lossy => Status::Yes,
+        convert::Status::Exact | convert::Status::Tested | convert::Status::Lossy => Status::Yes,
         convert::Status::Refused => Status::No,
         convert::Status::Unproved => Status::Undecided,
     }

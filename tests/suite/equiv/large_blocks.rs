@@ -68,18 +68,17 @@ fn large_blocks_that_differ_in_a_test_or_an_effect_are_not() {
     }
 }
 
-/// A piece that steps, and sends the piece that has just moved back to where it came from.
-fn repeller(name: &str, victims: &[(&str, &str)]) -> Rules {
-    let mut text = "format = 2\ntitle = \"Repeller\"\n[board]\nfiles = 4\nranks = 4\n".to_owned();
-    text += "[pieces.Repeller]\nstart = \"a1\"\n[pieces.Rook]\nstart = \"d1\"\nmoves = \"R\"\n";
+/// A piece that steps, and acts on the piece that has just moved.
+fn avenger(name: &str, victims: &[(&str, &str)]) -> Rules {
+    let mut text = "format = 2\ntitle = \"Avenger\"\n[board]\nfiles = 4\nranks = 4\n".to_owned();
+    text += "[pieces.Avenger]\nstart = \"a1\"\n[pieces.Rook]\nstart = \"d1\"\nmoves = \"R\"\n";
     for (victim, effect) in victims {
         text += &format!(
             r#"[[moves]]
-by = "Repeller"
+by = "Avenger"
 legs = [
   {{ step = "n", land = true }},
-  {{ start = "last-to", onto = "{victim}", do = "lift" }},
-  {{ start = "last-from", do = {effect} }},
+  {{ start = "last-to", onto = "{victim}", do = "{effect}" }},
 ]
 "#
         );
@@ -89,16 +88,16 @@ legs = [
 
 #[test]
 fn blocks_that_go_to_the_last_move_are_paired_as_a_group_only_if_they_have_the_same_moves() {
-    let paired_blocks = |victims: &[(&str, &str)]| {
-        let sides = [repeller("a.toml", &[("enemy", r#""put""#)]), repeller("b.toml", victims)];
+    let unrolled_moves = |victims: &[(&str, &str)]| {
+        let sides = [avenger("a.toml", &[("enemy", "capture")]), avenger("b.toml", victims)];
         let Case { rules: [a, b], options, .. } = Case::of(sides).matching_by_name();
         let proof = equiv::prove(&a, &b, &options, Budget::UNLIMITED).unwrap();
-        proof.map(|proof| (proof.paired_blocks > 0, proof.paired_moves))
+        proof.map(|proof| proof.paired_moves)
     };
-    let others = ("enemy except Rook", r#""put""#);
-    assert_eq!(paired_blocks(&[("enemy Rook", r#""put""#), others]), Some((true, 0)));
-    assert_eq!(paired_blocks(&[others]), None);
-    assert_eq!(paired_blocks(&[("enemy Rook", r#"["put", "convert"]"#), others]), None);
+    let others = ("enemy except Rook", "capture");
+    assert_eq!(unrolled_moves(&[("enemy Rook", "capture"), others]), Some(0));
+    assert_eq!(unrolled_moves(&[others]), None);
+    assert_eq!(unrolled_moves(&[("enemy Rook", "convert"), others]), None);
 }
 
 #[test]

@@ -3,8 +3,13 @@
 //! A [`Condition`] is a conjunction of tests on squares, which logic minimisation calls a cube. A list of them is a
 //! formula in disjunctive normal form.
 
+use std::collections::BTreeSet;
+
 use smallvec::SmallVec;
 use zrf_definition::{Cell, Contents, Fact, Test};
+
+/// An implication that needs more case splits than this is taken not to hold.
+const MAX_SPLITS: usize = 500;
 
 /// A conjunction of tests, at most one for each square. The default holds in every position.
 #[derive(Clone, Default, PartialEq)]
@@ -81,6 +86,10 @@ impl Condition {
     ///
     /// If no single alternative suffices, it splits into two cases on one square (Shannon expansion).
     pub fn implies_any(&self, alternatives: &[&Self], domain: Domain) -> bool {
+        self.implies_any_within(alternatives, domain, &mut { MAX_SPLITS })
+    }
+
+    fn implies_any_within(&self, alternatives: &[&Self], domain: Domain, splits_left: &mut usize) -> bool {
         let own_test = |cell| {
             let test = self.test_on(cell);
             Test { contents: test.contents & domain(cell), ..test }
@@ -106,9 +115,14 @@ impl Condition {
             overlapping.push(alternative);
         }
         // An alternative that covers only a part needs another for the rest.
-        let Some((cell, test)) = split.filter(|_| overlapping.len() > 1) else { return false };
+        let Some((cell, test)) = split.filter(|_| overlapping.len() > 1 && *splits_left > 0) else {
+            return false;
+        };
+        *splits_left -= 1;
         let cases = split_by(own_test(cell), test);
-        cases.into_iter().all(|case| self.with_test(cell, case).implies_any(&overlapping, domain))
+        cases
+            .into_iter()
+            .all(|case| self.with_test(cell, case).implies_any_within(&overlapping, domain, splits_left))
     }
 
     /// Weakens each test as far as it can, so that the result still implies one of the alternatives.
@@ -119,7 +133,9 @@ impl Condition {
             let mut additions = vec![Contents::ANY, Contents::EMPTY, Contents::ENEMY, Contents::FRIEND];
             // A test of colour alone would only be cluttered by the piece types that another condition names.
             if !original.contents.is_plain() {
-                additions.extend(alternatives.iter().map(|other| other.test_on(cell).contents));
+                additions.extend(
+                    alternatives.iter().map(|other| other.test_on(cell).contents).collect::<BTreeSet<_>>(),
+                );
             }
             for addition in additions {
                 let test = weakest.test_on(cell);

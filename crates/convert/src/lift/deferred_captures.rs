@@ -3,11 +3,11 @@
 //! Such a jump looks ahead over much of the board, so it has far too many branches to list. Only what all its branches
 //! share is read, and it is guessed to be a plain capturing jump. The definition's `removes_at_end` says the rest.
 
-use zrf_definition::{Board, ChainPromotion, Vector};
-use zrf_engine::ground::{self, Colours};
+use zrf_definition::{Board, ChainPromotion};
+use zrf_engine::ground::Colours;
 use zrf_rules::{Rules, Square, interpreter::Effect, program::Continuation};
 
-use super::source_moves::SourceMove;
+use super::source_moves::{Branch, SourceMove};
 use crate::correspondence::Correspondence;
 
 /// The moves of the blocks that mark a victim.
@@ -47,11 +47,12 @@ impl<'r> MarkingJumps<'_, 'r> {
             for &victim in
                 line.iter().filter(|&&square| jump.branch.colours_of(square).includes(Colours::ENEMY))
             {
-                let branch = capture_on(victim, &line);
+                let (branch, effects) = (only_enemy_on(victim, &line), vec![(victim, Effect::Capture)]);
                 captures.push(SourceMove {
                     promotions: promotions.clone(),
                     continuation,
                     branch,
+                    effects,
                     ..jump.clone()
                 });
             }
@@ -71,19 +72,16 @@ impl<'r> MarkingJumps<'_, 'r> {
         let cells = &self.correspondence.cells;
         let Some((from, to)) = cells[jump.start].zip(cells[jump.legs[0].1]) else { return Vec::new() };
         let offset = board.offset(from, to).unwrap_or_default();
-        let direction = Vector::new(offset.east.signum(), offset.north.signum());
-        (1..=offset.length())
-            .filter_map(|distance| self.correspondence.square(board.step(from, direction * distance)?))
-            .collect()
+        let line = board.ray(from, offset.signum()).take(offset.length() as usize);
+        line.filter_map(|cell| self.correspondence.square(cell)).collect()
     }
 }
 
-/// The branch in which the line is empty but for an enemy on `victim`, who is captured.
-fn capture_on(victim: Square, line: &[Square]) -> ground::Path {
+/// The branch in which the line is empty but for an enemy on `victim`.
+fn only_enemy_on(victim: Square, line: &[Square]) -> Branch {
     let colour = |square| if square == victim { Colours::ENEMY } else { Colours::EMPTY };
-    ground::Path {
-        colours: line.iter().map(|&square| (square, colour(square))).collect(),
-        others: Vec::new(),
-        effects: vec![(victim, Effect::Capture)],
+    Branch {
+        squares: line.iter().map(|&square| (square, colour(square).into())).collect(),
+        facts: Vec::new(),
     }
 }

@@ -7,31 +7,36 @@
 //! [`Lifter::new`] does the steps that are the same for every guess:
 //!
 //! 1. [`analysis`] finds the live moves, and the squares that play depends on. The rest is scaffolding.
-//! 2. [`grid`] lays those squares on a rectangle.
-//! 3. [`turns`] reads the seats, the turn order and the kinds of move.
-//! 4. [`source_moves`] lists each move from each square with its condition. [`deferred_captures`] replaces the jumps of
-//!    draughts, which have too many conditions, with plain ones.
+//! 2. [`players`] and [`board`] give each player a seat and each of those squares a cell.
+//! 3. [`turns`] reads the turn order and the kinds of move.
 //!
-//! [`Lifter::lift`] does the rest, once for each choice of [`Heuristics`]:
+//! [`Lifter::lift_moves`] goes on, once for each choice of [`Heuristics`]:
 //!
+//! 4. [`source_moves`] lists each move from each square with its condition, and factors out side effects.
+//!    [`deferred_captures`] replaces the jumps of draughts, which have too many conditions, with plain ones.
 //! 5. [`pieces`] merges the types and attributes that are one piece.
-//! 6. [`goals`] translates the end conditions.
-//! 7. [`move_table`] translates the moves into a table for each piece, in the vocabulary of a definition.
-//! 8. [`special_moves`] recognises forced captures, castling, promotion and en passant in the tables.
-//! 9. [`paths`] covers what is left of each table with a few general paths, by greedy set cover.
+//! 6. [`move_table`] translates the moves into a table for each piece, in the vocabulary of a definition.
+//! 7. [`special_moves`] recognises forced captures, castling, promotion and en passant in the tables.
+//! 8. [`paths`] covers what is left of each table with a few general paths, by greedy set cover. [`side_effects`] gets
+//!    its routes in the same way.
+//!
+//! [`Lifter::lift_goals`] completes the definition with its [`goals`].
 //!
 //! A rule that a definition cannot express is reported as [`Unsupported`]. Where possible lifting goes on without it,
 //! and the result is the nearest game.
 
 mod analysis;
+mod board;
 mod condition;
 mod deferred_captures;
 mod goals;
-mod grid;
+
 mod move_table;
 mod names;
 mod paths;
 mod pieces;
+mod players;
+mod side_effects;
 mod source_moves;
 mod special_moves;
 mod turns;
@@ -39,17 +44,19 @@ mod turns;
 use std::{collections::BTreeSet, sync::Arc};
 
 use zrf_base::Budget;
-use zrf_definition::{Definition, MAX_PIECES, Piece};
+use zrf_definition::{Definition, LinkId, MAX_PIECES, Piece, Zone};
 use zrf_engine::ground::{GroundRules, Usage};
-use zrf_rules::{Rules, interpreter::Position};
+use zrf_rules::{Player, Region, Rules, interpreter::Position};
 
 use self::{
+    board::LineIndex,
     deferred_captures::MarkingJumps,
-    grid::LayoutError,
-    move_table::TableBuilder,
+    goals::GoalTranslator,
+    move_table::{Domains, TableBuilder},
     names::NameAllocator,
     pieces::PieceGrouper,
-    source_moves::{MoveLister, SourceMove},
+    players::Players,
+    source_moves::{MoveLister, SourceMoves},
     turns::TurnOrder,
 };
 use crate::{
@@ -107,15 +114,6 @@ impl From<Feature> for LiftError {
     }
 }
 
-impl From<LayoutError> for LiftError {
-    fn from(error: LayoutError) -> Self {
-        match error {
-            LayoutError::NotRectangular => Feature::BoardShape.into(),
-            LayoutError::TooManyExtraSquares => Feature::ExtraSquares.into(),
-        }
-    }
-}
-
 /// The assumptions that lifting cannot check by itself. If the proof rejects one choice, the next is tried.
 #[derive(Clone, Copy)]
 pub(crate) struct Heuristics {
@@ -125,38 +123,54 @@ pub(crate) struct Heuristics {
     merge_piece_types: bool,
     /// A capturing jump has to land where its chain can go on, if it can anywhere.
     chain_must_go_on: bool,
+    /// Effects that are independent of each other are side effects.
+    factor_side_effects: bool,
+}
+
+/// A definition that lacks only its goals.
+pub(crate) struct LiftedMoves {
+    lifted: Lifted,
+    domains: Domains,
+}
+
+/// The source's moves, as they are listed with or without side effects.
+struct Listing<'r> {
+    may_factor: bool,
+    listed: SourceMoves<'r>,
+    /// The skeleton, with what listing has found out.
+    lifted: Lifted,
 }
 
 /// The part of lifting that does not depend on the [`Heuristics`].
 pub(crate) struct Lifter<'r> {
-    rules: &'r Rules,
-    ground: GroundRules,
+    rules: &'r Arc<Rules>,
     usage: Usage,
-    moves: Vec<SourceMove<'r>>,
     /// It has a board, players and turns, but no pieces or goals yet.
     skeleton: Lifted,
     names: NameAllocator,
+    /// The lines that moves may follow.
+    lines: LineIndex,
+    /// The latest one.
+    listing: Listing<'r>,
 }
 
 impl<'r> Lifter<'r> {
     /// With `may_omit`, blocks that are too large to analyse are left out, and do not end the lifting.
     pub fn new(rules: &'r Arc<Rules>, may_omit: bool, budget: Budget) -> Result<Self, LiftError> {
-        turns::check_players(rules)?;
+        let players = Players::of(rules)?;
         let mut unsupported = Vec::new();
         let mut ground = GroundRules::new(rules.clone());
-        let usage = if grid::is_too_large(rules) {
-            // It may fit without its scaffolding, but on so large a board a full analysis would take too long.
-            analysis::analyse_quickly(&mut ground, budget).ok_or(Feature::BoardShape)?
+        let usage = if board::is_very_large(rules) {
+            // It may be much smaller without its scaffolding.
+            analysis::analyse_quickly(&mut ground, budget).ok_or(Feature::LargeBoard)?
         } else {
             analysis::analyse(&mut ground, may_omit, budget, &mut unsupported)?
         };
         let mut names = NameAllocator::default();
-        let mut skeleton = skeleton(rules, &usage, &mut names, unsupported)?;
-        // Ground rules number their moves as they meet them, and that order shows in the text. So it must not depend
-        // on what the analysis has unrolled.
-        let mut ground = GroundRules::new(rules.clone());
-        let moves = list_moves(rules, &mut ground, &usage, &mut skeleton, budget)?;
-        Ok(Self { rules, ground, usage, moves, skeleton, names })
+        let (skeleton, links) = skeleton(rules, &usage, &players, &mut names, unsupported)?;
+        let lines = LineIndex::new(&skeleton.definition.board, links);
+        let listing = list_moves(rules, &usage, skeleton.clone(), true, budget)?;
+        Ok(Self { rules, usage, skeleton, names, lines, listing })
     }
 
     /// The places in the source's `move-priorities` that have a live move.
@@ -166,40 +180,68 @@ impl<'r> Lifter<'r> {
 
     /// The choices that are worth trying, the one that gives the shortest definition first. Never empty.
     pub fn heuristics(&self) -> Vec<Heuristics> {
-        let usual =
-            Heuristics { standard_en_passant: true, merge_piece_types: true, chain_must_go_on: false };
-        if self.skeleton.definition.chains.removes_at_end {
+        let usual = Heuristics {
+            standard_en_passant: true,
+            merge_piece_types: true,
+            chain_must_go_on: false,
+            factor_side_effects: true,
+        };
+        let mut choices = if self.listing.lifted.definition.chains.removes_at_end {
             vec![usual, Heuristics { chain_must_go_on: true, ..usual }]
         } else if self.rules.reads_last_move() {
             let literal = Heuristics { standard_en_passant: false, ..usual };
             vec![usual, literal, Heuristics { merge_piece_types: false, ..literal }]
         } else {
             vec![usual, Heuristics { merge_piece_types: false, ..usual }]
+        };
+        if !self.listing.listed.side_effects.is_empty() {
+            choices.push(Heuristics { factor_side_effects: false, ..usual });
         }
+        choices
     }
 
-    pub fn lift(&self, heuristics: Heuristics, budget: Budget) -> Result<Lifted, LiftError> {
-        let mut lifted = self.skeleton.clone();
+    pub fn lift_moves(&mut self, heuristics: Heuristics, budget: Budget) -> Result<LiftedMoves, LiftError> {
+        let may_factor = heuristics.factor_side_effects;
+        if self.listing.may_factor != may_factor {
+            self.listing = list_moves(self.rules, &self.usage, self.skeleton.clone(), may_factor, budget)?;
+        }
+        let mut lifted = self.listing.lifted.clone();
         self.lift_pieces(&mut lifted, heuristics)?;
         self.lift_setup(&mut lifted);
-        goals::lift_goals(
-            &self.ground,
-            &lifted.correspondence,
-            &mut lifted.definition,
-            &mut lifted.unsupported,
-        );
-        self.lift_moves(&mut lifted, heuristics, budget)?;
+        let domains = self.lift_paths(&mut lifted, heuristics, budget)?;
         paths::simplify_definition(&mut lifted.definition);
+        Ok(LiftedMoves { lifted, domains })
+    }
+
+    /// With `may_reorder`, goals are merged even where that changes which of two decides.
+    pub fn lift_goals(
+        &self,
+        LiftedMoves { lifted: without_goals, domains }: &LiftedMoves,
+        may_reorder: bool,
+    ) -> Lifted {
+        let (mut lifted, board) = (without_goals.clone(), &without_goals.definition.board);
+        let translator = GoalTranslator {
+            rules: self.rules,
+            usage: &self.usage,
+            correspondence: &without_goals.correspondence,
+            board,
+            lines: &LineIndex::new(board, (0..board.links.len()).collect()),
+            domains,
+            piece_count: lifted.definition.pieces.len(),
+        };
+        goals::lift_goals(&translator, may_reorder, &mut lifted.definition, &mut lifted.unsupported);
+        board::remove_unused_links(&mut lifted.definition);
         lifted.unsupported = Unsupported::deduplicated(lifted.unsupported);
-        Ok(lifted)
+        lifted
     }
 
     /// Adds the pieces, with only their names so far.
     fn lift_pieces(&self, lifted: &mut Lifted, heuristics: Heuristics) -> Result<(), Feature> {
-        let (Self { rules, usage, moves, .. }, Lifted { definition, correspondence, .. }) = (self, lifted);
-        correspondence.tested_attributes = pieces::tested_attributes(moves);
-        let grouper = PieceGrouper { rules, usage, moves, board: &definition.board, correspondence };
-        let groups = grouper.groups(heuristics.merge_piece_types);
+        let (Self { rules, usage, listing, .. }, Lifted { definition, correspondence, .. }) = (self, lifted);
+        correspondence.tested_attributes = pieces::tested_attributes(&listing.listed);
+        let (moves, board) = (&listing.listed.moves, &definition.board);
+        let groups =
+            PieceGrouper { rules, usage, moves, board, correspondence }.groups(heuristics.merge_piece_types);
         if !(1..=MAX_PIECES).contains(&groups.len()) {
             return Err(Feature::PieceCount(groups.len()));
         }
@@ -215,7 +257,7 @@ impl<'r> Lifter<'r> {
         Ok(())
     }
 
-    /// Sets the pieces on the board and in hand. A store counts as a hand only if its pieces can be dropped.
+    /// Sets the pieces on the board and in hand. A store counts as a hand only if its pieces are dropped or counted.
     fn lift_setup(&self, Lifted { definition, correspondence, .. }: &mut Lifted) {
         let start = Position::start(self.rules);
         for (square, piece) in start.pieces() {
@@ -223,33 +265,37 @@ impl<'r> Lifter<'r> {
                 definition.setup.insert(cell, (correspondence.seat(piece.owner), state.piece));
             }
         }
-        for piece in self.moves.iter().filter(|drop| drop.is_drop).map(|drop| drop.piece) {
-            if let Some((seat, state)) =
-                correspondence.seat(piece.owner).zip(correspondence.piece_state(piece))
+        let drops = self.listing.listed.moves.iter().filter(|drop| drop.is_drop);
+        let dropped: BTreeSet<_> = drops.map(|drop| (drop.piece.owner, drop.piece.kind)).collect();
+        for (&(owner, kind), &count) in &start.stores {
+            let state =
+                correspondence.piece_state(zrf_rules::interpreter::Piece::new(self.rules, owner, kind));
+            if let Some((seat, state)) = correspondence.seat(owner).zip(state)
+                && (self.rules.options.include_off_pieces || dropped.contains(&(owner, kind)))
             {
-                let stored = start.stores.get(&(piece.owner, piece.kind));
-                definition.pieces[state.piece].in_hand[seat] = stored.copied().unwrap_or(0);
+                definition.pieces[state.piece].in_hand[seat] = count;
             }
         }
     }
 
-    fn lift_moves(
+    fn lift_paths(
         &self,
         lifted: &mut Lifted,
         heuristics: Heuristics,
         budget: Budget,
-    ) -> Result<(), OutOfTime> {
-        let Lifted { definition, correspondence, unsupported, .. } = lifted;
+    ) -> Result<Domains, OutOfTime> {
+        let (Lifted { definition, correspondence, unsupported, .. }, listed) = (lifted, &self.listing.listed);
         let builder = TableBuilder::new(self.rules, &self.usage, correspondence);
         let domains = builder.domains(definition);
-        let mut tables = builder.tables(&self.moves, definition, unsupported);
-
+        let mut tables = builder.tables(&listed.moves, definition, unsupported);
+        let side_effect_tables = builder.side_effect_tables(listed, &tables, definition, unsupported);
         special_moves::recognize_forced_captures(definition, &mut tables, &mut correspondence.move_kinds);
         definition.chains.must_land_to_go_on = heuristics.chain_must_go_on;
         if !definition.chains.removes_at_end {
             definition.chains.crowning = special_moves::promotion_in_chain(&tables);
         }
-        for (id, table) in tables.iter_mut().enumerate() {
+        for (id, (table, (side_effect_table, rule))) in tables.iter_mut().zip(side_effect_tables).enumerate()
+        {
             definition.pieces[id].castlings =
                 special_moves::extract_castlings(table, id, definition, &domains);
             let piece = &mut definition.pieces[id];
@@ -258,62 +304,85 @@ impl<'r> Lifter<'r> {
             if heuristics.standard_en_passant {
                 piece.en_passant = special_moves::extract_en_passant(table, &definition.board);
             }
-
-            let inferred = paths::infer_paths(definition, id, table, &domains, budget)?;
+            let context = paths::Context { definition, domains: &domains, lines: &self.lines, budget };
+            let (moves, routes) = (
+                paths::infer_paths(context, id, table)?,
+                paths::infer_paths(context, id, &side_effect_table)?,
+            );
             let piece = &mut definition.pieces[id];
-            piece.paths = inferred.paths;
-            unsupported
-                .extend(inferred.uncovered.map(|span| MoveProblem::Irregular.in_move_of(&piece.name, &span)));
+            piece.paths = moves.paths;
+            let uncovered = moves.uncovered.into_iter().chain(routes.uncovered);
+            unsupported.extend(uncovered.map(|span| MoveProblem::Irregular.in_move_of(&piece.name, &span)));
+            side_effects::attach(definition, id, side_effects::side_effect(routes.paths, rule));
         }
-        Ok(())
+        side_effects::omit_complete_piece_lists(definition);
+        Ok(domains)
     }
 }
 
-/// The board, the players and the turns.
+/// The board, the players and the turns. Also the links that moves may follow.
 fn skeleton(
     rules: &Rules,
     usage: &Usage,
+    players: &Players,
     names: &mut NameAllocator,
     mut unsupported: Vec<Unsupported>,
-) -> Result<Lifted, LayoutError> {
-    let (board, cells) = grid::lay_out(rules, usage)?;
-    let seats = turns::assign_seats(rules, &board, &cells);
+) -> Result<(Lifted, Vec<LinkId>), Feature> {
+    let (mut board, cells) = board::lay_out(rules, usage)?;
+    let seats = board::seat_players(rules, players, &mut board, &cells);
+    let links = board::add_directions(rules, usage, &seats, &mut board, &cells);
     let mut definition = Definition::new(rules.title().into(), board);
     let description = rules.presentation.description.as_ref();
     definition.description = description.map(|text| text.displayed()).filter(|text| !text.is_empty());
-    definition.players = seats.map(|player| names.allocate(&rules.names.players[player])).into();
+    definition.players = seats.iter().map(|&player| names.allocate(&rules.names.players[player])).collect();
+    for zone in rules.names.zones.ids() {
+        let cells_of = |&player: &Player| {
+            rules.board.squares_in(Region::Zone(zone), player).filter_map(|square| cells[square]).collect()
+        };
+        definition
+            .zone_names
+            .push((rules.names.zones[zone].into(), seats.iter().map(cells_of).collect::<Zone>()));
+    }
 
-    let turn_order = TurnOrder::new(rules, usage, seats);
+    let turn_order = TurnOrder::new(rules, usage, &seats);
     let move_kinds = turn_order.move_kinds(names);
     turn_order.write_to(&mut definition, &move_kinds);
-    unsupported.extend(turn_order.unsupported_features().into_iter().map(Unsupported::from));
+    unsupported.extend(turn_order.unsupported_feature().map(Unsupported::from));
 
+    let on_board = cells.ids().filter(|&square| cells[square].is_some());
+    let owners =
+        on_board.flat_map(|square| usage.occupancy.contents(square).flatten()).map(|piece| piece.owner);
+    let neutrals: BTreeSet<_> = owners.filter(|owner| !seats.contains(owner)).collect();
+    unsupported.extend((neutrals.len() > 1).then(|| Feature::SeveralNeutralPlayers.into()));
     let correspondence = Correspondence {
         seats,
+        neutral: neutrals.first().copied(),
         cells,
         move_kinds,
         piece_states: Default::default(),
         tested_attributes: 0,
         moving_types: usage.live_moves.iter().map(|trip| (trip.owner, trip.kind)).collect(),
     };
-    Ok(Lifted { definition, correspondence, unsupported, is_source: false })
+    Ok((Lifted { definition, correspondence, unsupported, is_source: false }, links))
 }
 
-/// Lists the source's moves. If its captures are deferred to the end of a chain, the skeleton is told so.
+/// Lists the source's moves. If its captures are deferred to the end of a chain, the definition is told so.
 fn list_moves<'r>(
-    rules: &'r Rules,
-    ground: &mut GroundRules,
+    rules: &'r Arc<Rules>,
     usage: &Usage,
-    Lifted { definition, correspondence, unsupported, .. }: &mut Lifted,
+    mut lifted: Lifted,
+    may_factor: bool,
     budget: Budget,
-) -> Result<Vec<SourceMove<'r>>, OutOfTime> {
-    let mut moves = MoveLister { rules, ground, usage, correspondence }.list(budget, unsupported)?;
+) -> Result<Listing<'r>, OutOfTime> {
+    let Lifted { definition, correspondence, unsupported, .. } = &mut lifted;
+    let lister = MoveLister::new(rules, GroundRules::new(rules.clone()), usage, correspondence, may_factor);
+    let mut listed = lister.list(budget, unsupported)?;
     if let Some(mark) = rules.chain_marker() {
-        let jumps = moves.extract_if(.., |source_move| source_move.block.may_set(mark)).collect();
+        let jumps = listed.moves.extract_if(.., |source_move| source_move.block.may_set(mark)).collect();
         let marking = MarkingJumps { jumps, correspondence };
-        moves.extend(marking.as_plain_captures(rules, &definition.board));
+        listed.moves.extend(marking.as_plain_captures(rules, &definition.board));
         definition.chains.removes_at_end = !marking.jumps.is_empty();
         definition.chains.crowning = marking.promotion_in_chain();
     }
-    Ok(moves)
+    Ok(Listing { may_factor, listed, lifted })
 }

@@ -6,13 +6,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use zrf_definition::{Board, ORDINARY, Seat, Vector};
-use zrf_engine::ground::{Atom, Class, Usage};
+use zrf_engine::ground::{Class, Usage};
 use zrf_rules::{
     Id, PieceType, Player, Rules, Square,
     interpreter::{Effect, Piece, Position},
 };
 
-use super::source_moves::SourceMove;
+use super::source_moves::{SourceMove, SourceMoves};
 use crate::correspondence::{Correspondence, SourceState};
 
 /// The states of the source that are one piece of the definition.
@@ -31,9 +31,10 @@ impl PieceGroup {
 }
 
 /// The attributes that some move tests, as a bit mask. The others cannot affect play.
-pub(super) fn tested_attributes(moves: &[SourceMove]) -> u64 {
+pub(super) fn tested_attributes(listed: &SourceMoves) -> u64 {
     let mut mask = 0;
-    for class in tested_classes(moves) {
+    let of_side_effects = listed.side_effects.values().flat_map(|effect| tested_classes(&effect.cases));
+    for class in tested_classes(&listed.moves).chain(of_side_effects) {
         if let Class::Attribute(attribute) = class {
             mask |= 1 << attribute.index();
         }
@@ -42,10 +43,7 @@ pub(super) fn tested_attributes(moves: &[SourceMove]) -> u64 {
 }
 
 fn tested_classes(moves: &[SourceMove]) -> impl Iterator<Item = Class> {
-    moves.iter().flat_map(|source_move| &source_move.branch.others).filter_map(|&(atom, _)| match atom {
-        Atom::Holds(_, class) => Some(class),
-        _ => None,
-    })
+    moves.iter().flat_map(|source_move| source_move.branch.classes())
 }
 
 /// Groups the states that can occur on the board.
@@ -68,7 +66,9 @@ impl PieceGrouper<'_> {
         if merge_types {
             let mobility = self.mobility_by_type();
             self.merge_successive_types(&mut groups, &mobility, &reachable);
-            self.merge_colours(&mut groups, &mobility);
+            if self.rules.sides().count() == 2 {
+                self.merge_colours(&mut groups, &mobility);
+            }
         }
         groups
     }
@@ -168,7 +168,7 @@ impl PieceGrouper<'_> {
                 return None;
             }
             for &to in targets {
-                offsets.insert(self.board.offset(cells[from]?, cells[to]?)?.seen_by(seat));
+                offsets.insert(self.board.as_seen_by(self.board.offset(cells[from]?, cells[to]?)?, seat));
             }
         }
         if offsets.is_empty() {
@@ -204,7 +204,7 @@ fn group_by_attributes(
 /// The type of the piece after the move, unless the player has a choice.
 fn forced_type_after(source_move: &SourceMove) -> Option<PieceType> {
     let target = source_move.legs[0].1;
-    let last_change = source_move.branch.effects.iter().rev().find_map(|&(square, effect)| match effect {
+    let last_change = source_move.effects.iter().rev().find_map(|&(square, effect)| match effect {
         Effect::ChangeType(kind) | Effect::Create(_, kind) if square == target => Some(kind),
         _ => None,
     });

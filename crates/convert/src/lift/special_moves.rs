@@ -29,6 +29,8 @@ pub(super) fn recognize_forced_captures(
     let used_kinds: BTreeSet<_> = moves().map(|(effect, _)| &effect.kind).collect();
     if used_kinds.len() != 2
         || !definition.turns.opening.is_empty()
+        || definition.turns.order.iter().any(|turn| turn.kind.is_some())
+        || moves().any(|(effect, _)| effect.has_side_effects)
         || !moves().all(|(effect, guard)| captures_just_if_of_kind(effect, guard, &higher))
     {
         return;
@@ -108,7 +110,7 @@ fn count_promotions(table: &MoveTable) -> PromotionCounts {
     let mut choices_by_move = BTreeMap::<_, BTreeSet<_>>::new();
     for effect in table.moves.keys().filter(|effect| effect.mover.origin.is_some()) {
         let Some(landing) = effect.landing else { continue };
-        let key = (effect.mover, landing, &effect.side_effects, &effect.kind);
+        let key = (effect.mover, landing, &effect.leg_effects, &effect.kind);
         choices_by_move.entry(key).or_default().insert(effect.becomes);
     }
     let mut counts = PromotionCounts::new();
@@ -145,11 +147,11 @@ fn en_passant_step(effect: &MoveEffect, guard: &Guard, board: &Board) -> Option<
     let tests_last_origin = |condition: &Condition| {
         condition.tests().iter().any(|(_, test)| test.facts[Fact::Left as usize] == Some(true))
     };
-    let captures_one_other = matches!(effect.side_effects[..], [(_, Effect::Capture)]);
+    let captures_one_other = matches!(effect.leg_effects[..], [(_, Effect::Capture)]);
     if !captures_one_other || &*effect.kind != ORDINARY || !guard.conditions.iter().all(tests_last_origin) {
         return None;
     }
-    Some(board.offset(effect.mover.origin?, effect.landing?)?.seen_by(effect.mover.seat))
+    Some(board.as_seen_by(board.offset(effect.mover.origin?, effect.landing?)?, effect.mover.seat))
 }
 
 /// Removes the moves that are exactly a castling, and returns them.
@@ -186,7 +188,7 @@ fn as_castling(
         && !effect.keeps_unmoved
         && &*effect.kind == ORDINARY
         && effect.then.is_none();
-    let only_moves_pieces = (effect.side_effects.iter())
+    let only_moves_pieces = (effect.leg_effects.iter())
         .all(|(_, side_effect)| matches!(side_effect, Effect::Lift | Effect::Put | Effect::Disturb));
     if !is_ordinary_first_move || !only_moves_pieces || partner_to == to {
         return None;

@@ -2,7 +2,9 @@
 
 mod format_2;
 mod history;
+mod lifting;
 mod refusals;
 mod round_trip;
 mod samples;
 mod support;
+mod unproved;

@@ -7,11 +7,9 @@ use zrf_convert::{Discrepancy, Feature, MoveProblem, Options, ProofStatus, SIDE_
 use zrf_definition::formats::Format;
 use zrf_rules::RuleKind;
 
-use crate::support::{TestGame, ignoring, lossy, small_text, verdict_only};
+use crate::support::{TestGame, WAZIR, ignoring, lossy, small_text, verdict_only};
 
 const BENT_RIDER: &str = "[pieces.Rider]\nstart = \"a1\"\nmoves = [\"W\", \"yafsF\"]\n";
-const WAZIR: &str =
-    "(moves (n (verify empty?) add) (e (verify empty?) add) (s (verify empty?) add) (w (verify empty?) add))";
 
 #[track_caller]
 fn unsupported_feature(game: &TestGame) -> Feature {
@@ -87,24 +85,10 @@ fn a_wrong_guess_is_refuted() {
 }
 
 #[test]
-fn players_and_turns_that_a_definition_lacks() {
-    let feature = |sections| unsupported_feature(&TestGame::toy(WAZIR, sections));
-    assert!(matches!(
-        feature("(players White Black Red) (turn-order White Black Red)"),
-        Feature::PlayerCount(3)
-    ));
-    assert!(matches!(
-        feature("(players White Black ?Dice) (turn-order White Black ?Dice)"),
-        Feature::RandomPlayer
-    ));
-    assert!(matches!(feature("(turn-order White White Black)"), Feature::TurnOrder));
-}
-
-#[test]
-fn goals_that_a_definition_lacks() {
-    let feature = |sections| unsupported_feature(&TestGame::toy(WAZIR, sections));
-    assert!(matches!(feature("(count-condition stalemated)"), Feature::CountCondition));
-    assert!(matches!(feature("(win-condition (White Black) (relative-config A n A e A))"), Feature::Goal));
+fn too_many_players() {
+    let players = "White Black P3 P4 P5 P6 P7 P8 P9";
+    let game = TestGame::toy(WAZIR, &format!("(players {players}) (turn-order {players})"));
+    assert!(matches!(unsupported_feature(&game), Feature::PlayerCount(9)));
 }
 
 #[test]
@@ -113,20 +97,6 @@ fn moves_that_a_definition_lacks() {
     let cascade = "(moves (n cascade s e from n cascade s e from n add) (w (verify empty?) add) (e (verify empty?) add))";
     assert_eq!(move_problem(cascade, three), MoveProblem::TooManyPiecesMoved);
     assert_eq!(move_problem("(moves (n (verify empty?) flip add))", ""), MoveProblem::GivesPieceAway);
-}
-
-#[test]
-fn a_move_that_captures_all_around_says_so() {
-    let directions = ["n", "e", "s", "w", "ne", "se", "sw", "nw"];
-    let captures =
-        directions.map(|way| format!("(if (and (enemy? {way}) (not-defended? {way})) (capture {way}))"));
-    let moves = ["n", "e", "s", "w"].map(|way| format!("({way} (verify empty?) {} add)", captures.concat()));
-    let game = TestGame::toy(&format!("(moves {})", moves.concat()), "");
-    let refusal = game.refusal(Format::Native);
-    assert!(
-        refusal.contains("zrf cannot yet convert this A move: it captures on up to 7 squares"),
-        "{refusal}"
-    );
 }
 
 #[test]
@@ -142,7 +112,7 @@ fn a_board_that_is_too_large() {
     let slides = ["n", "e", "s", "w"].map(|way| format!("({way} (while empty? add {way}))")).concat();
     assert!(matches!(
         unsupported_feature(&TestGame::toy(&format!("(moves {slides})"), &board)),
-        Feature::BoardShape
+        Feature::LargeBoard
     ));
 }
 

@@ -103,15 +103,12 @@ fn kung_fu_chess_as_nearly_as_a_diagram_has_it() {
 }
 
 #[test]
-fn a_puzzle_for_one_player_converts_to_nothing() {
-    let pegs = TestGame::sample("peg-triangle.zrf");
-    for format in Format::ALL {
-        assert_eq!(
-            pegs.refusal(format),
-            "zrf cannot yet convert a game for 1 player: there must be exactly two"
-        );
+fn a_puzzle_for_one_player_converts_only_to_formats_that_allow_one() {
+    let (pegs, _) = snapshot_native("peg-triangle.zrf");
+    for format in [Format::FairyStockfish, Format::Sjaak, Format::Diagram] {
+        let refusal = pegs.refusal(format);
+        assert!(refusal.contains("player"), "{refusal}");
     }
-    assert_eq!(pegs.convert(lossy(Format::Native)).status(), Status::Refused);
 }
 
 #[test]

@@ -9,6 +9,9 @@ use zrf_equiv::{EquivalenceCheck, MatchingOverrides, Verdict};
 use zrf_rules::{Ignored, RuleKind, Rules};
 use zrf_syntax::ZrfFile;
 
+pub const WAZIR: &str =
+    "(moves (n (verify empty?) add) (e (verify empty?) add) (s (verify empty?) add) (w (verify empty?) add))";
+
 /// Runs with a clock that counts its readings, so that a test does the same work however busy the machine is.
 fn with_budget<T>(work: impl FnOnce(Budget) -> T) -> T {
     // About five times the work that lies between two readings in a test build.

@@ -94,7 +94,8 @@ impl Board {
     pub fn follow(&self, from: Cell, heading: Heading, seat: Seat) -> Option<Cell> {
         match heading {
             // Lifting spends much of its time here.
-            Heading::Offset(vector) if self.is_face_to_face() => self.step(from, vector.seen_by(seat)),
+            Heading::Offset(vector) if self.seating.facing[seat] == 0 => self.step(from, vector),
+            Heading::Offset(vector) if self.is_face_to_face() => self.step(from, -vector),
             Heading::Offset(vector) => self.step(from, vector.under(self.view_of(seat))),
             Heading::Link { link, steps } => self.links[link].follow(from, steps, seat),
         }

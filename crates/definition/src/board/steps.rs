@@ -33,6 +33,11 @@ impl Board {
         self.at(place).filter(|&to| to != from)
     }
 
+    /// The cell or hole at a position on the lattice, in which equal steps are equal offsets.
+    pub fn at_lattice(&self, position: Vector) -> Option<Cell> {
+        self.cell_or_hole_at(self.to_coordinates(position))
+    }
+
     /// The squares beyond `from` in a straight line, each once.
     pub fn ray(&self, from: Cell, vector: Vector) -> impl Iterator<Item = Cell> {
         std::iter::successors(self.step(from, vector), move |&cell| self.step(cell, vector))

@@ -35,10 +35,17 @@ impl Definition {
 impl RulesBuilder<'_> {
     pub(super) fn player_names(&self) -> Names<Player> {
         let definition = self.definition;
-        let seated = definition.players.iter().map(String::as_str);
         let mut names = Names::default();
-        for name in seated.chain(definition.has_neutral_player().then_some(NEUTRAL)) {
-            names.push(name);
+        for (seat, name) in definition.seats().zip(&definition.players) {
+            // It is the `?` that makes a player of the rules random.
+            names.push(&if definition.turns.random.contains(&seat) {
+                format!("?{name}")
+            } else {
+                name.clone()
+            });
+        }
+        if definition.has_neutral_player() {
+            names.push(NEUTRAL);
         }
         for name in definition.random_players() {
             names.push(name);
@@ -101,7 +108,8 @@ impl RulesBuilder<'_> {
         let turns = &self.definition.turns;
         // Without priorities, a kind that has a turn of its own must be kept out of the other turns.
         let is_restricted = !turns.has_forced_moves() && turns.listed().any(|turn| turn.kind.is_some());
-        let kind = turn.kind.as_deref().or(is_restricted.then_some(ORDINARY));
+        let kind =
+            turn.kind.as_deref().or(is_restricted.then_some(ORDINARY)).filter(|&kind| kind != Turn::ANY_KIND);
         zrf_rules::Turn {
             player: player(turn.seat),
             owner: turn.owner.map_or(self.definition.neutral_player(), player),

@@ -48,7 +48,8 @@ impl Survey {
             attacks_only_by_landing,
             turns:
                 Turns {
-                    // `unusual_features` covers these two.
+                    // `unusual_features` covers these three.
+                    random: _,
                     again: _,
                     order: _,
                     opening: _,
@@ -83,6 +84,7 @@ impl Survey {
             title: _,
             description: _,
             look: _,
+            zone_names: _,
             notation: _,
             warnings: _,
             spans: _,

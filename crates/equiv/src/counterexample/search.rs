@@ -59,6 +59,7 @@ pub(crate) struct Search<'a> {
     positions_compared: usize,
     has_seen_ambiguous_pairing: bool,
     has_rejected_spurious: bool,
+    has_always_agreed: bool,
 }
 
 impl<'a> Search<'a> {
@@ -73,6 +74,7 @@ impl<'a> Search<'a> {
             positions_compared: 0,
             has_seen_ambiguous_pairing: false,
             has_rejected_spurious: false,
+            has_always_agreed: true,
         }
     }
 
@@ -101,6 +103,11 @@ impl<'a> Search<'a> {
         self.has_rejected_spurious
     }
 
+    /// Whether every pair of positions so far could be compared, and had no mismatch, not even a rejected one.
+    pub fn has_always_agreed(&self) -> bool {
+        self.has_always_agreed
+    }
+
     /// Compares a pair of positions and records its mismatches. `None` if the rules run into a limit there.
     ///
     /// A game of `length` steps leads to the pair. `line` builds it, and is only called if it is worth keeping.
@@ -111,10 +118,12 @@ impl<'a> Search<'a> {
         line: &dyn Fn(&Lockstep) -> Line,
     ) -> Option<StepPairing> {
         self.positions_compared += 1;
+        let had_agreed = std::mem::take(&mut self.has_always_agreed);
         let mut pairing = StepPairing::of(&self.lockstep, pair)?;
         while self.type_merger.try_to_merge(&mut self.lockstep, pair, &pairing) {
             pairing = StepPairing::of(&self.lockstep, pair)?;
         }
+        self.has_always_agreed = had_agreed && pairing.mismatches.is_empty();
         let signature_limit = self.signatures.len() + MAX_NEW_SIGNATURES_PER_POSITION;
         for mismatch in &pairing.mismatches {
             if self.signatures.len() < signature_limit && !self.budget.is_spent() {
@@ -133,6 +142,7 @@ impl<'a> Search<'a> {
         length: usize,
         line: &dyn Fn(&Lockstep) -> Line,
     ) {
+        self.has_always_agreed = false;
         let signature = self.signature(pair, mismatch);
         if self.signatures.len() >= MAX_SIGNATURES && !self.signatures.contains_key(&signature) {
             return;

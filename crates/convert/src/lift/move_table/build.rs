@@ -1,16 +1,21 @@
 //! Builds the move tables, and translates the conditions of source moves.
 
-use std::collections::BTreeMap;
+use std::{cell::RefCell, collections::BTreeMap};
 
-use zrf_definition::{Cell, Contents, Definition, Fact, PieceId, PieceSet, SEATS, Seat, Test};
+use rustc_hash::FxHashMap;
+use zrf_definition::{Cell, Contents, Definition, Fact, ORDINARY, PieceId, PieceSet, Seat, Test, Trigger};
 use zrf_engine::ground::{Atom, Class, Colours, Usage};
 use zrf_rules::{Rules, Square, interpreter::Piece};
 
-use super::{Domains, MoveTable, Mover, effects::EffectTranslator};
+use super::{Domains, MoveEffect, MoveTable, Mover, effects::EffectTranslator};
 use crate::{
     Unsupported,
-    correspondence::Correspondence,
-    lift::{condition::Condition, source_moves::SourceMove},
+    correspondence::{Correspondence, PieceState},
+    lift::{
+        condition::Condition,
+        side_effects::SideEffectRule,
+        source_moves::{ContentTest, SourceMove, SourceMoves},
+    },
 };
 
 pub(in crate::lift) struct TableBuilder<'b> {
@@ -19,6 +24,8 @@ pub(in crate::lift) struct TableBuilder<'b> {
     correspondence: &'b Correspondence,
     /// Each source piece that can stand on the board, with the states of the definition that it stands for.
     states: BTreeMap<Piece, PieceSet>,
+    /// A cache of [`members_of`](Self::members_of).
+    members: RefCell<FxHashMap<(Class, Seat), Contents>>,
 }
 
 impl<'b> TableBuilder<'b> {
@@ -36,19 +43,20 @@ impl<'b> TableBuilder<'b> {
                 }
             });
         }
-        Self { rules, usage, correspondence, states }
+        Self { rules, usage, correspondence, states, members: RefCell::default() }
     }
 
     pub fn domains(&self, definition: &Definition) -> Domains {
-        let mut domains = vec![[Contents::NONE; 2]; definition.board.cell_count()];
-        for (square, cell) in self.correspondence.squares() {
-            for seat in SEATS {
+        let of_seat = |seat| {
+            let mut domains = vec![Contents::NONE; definition.board.cell_count()];
+            for (square, cell) in self.correspondence.squares() {
                 let contents =
                     self.usage.occupancy.contents(square).map(|content| self.seen_by(seat, content));
-                domains[usize::from(cell.0)][seat] = contents.fold(Contents::NONE, |all, one| all | one);
+                domains[usize::from(cell.0)] = contents.fold(Contents::NONE, |all, one| all | one);
             }
-        }
-        Domains(domains)
+            domains
+        };
+        Domains(definition.seats().map(of_seat).collect())
     }
 
     fn seen_by(&self, seat: Seat, content: Option<Piece>) -> Contents {
@@ -75,30 +83,90 @@ impl<'b> TableBuilder<'b> {
                 tables[id].movers.insert(mover);
             }
         }
-        let Self { rules, usage, correspondence, .. } = *self;
         for source_move in moves {
-            let origin = if source_move.is_drop { None } else { correspondence.cells[source_move.start] };
-            let span = &source_move.block.span;
             for piece in self.pieces_that_make(source_move) {
-                let Some((id, mover)) = self.mover(piece, origin) else { continue };
-                let Some(condition) = self.condition(source_move, mover) else { continue };
-                tables[id].movers.insert(mover);
-                match (EffectTranslator { rules, usage, correspondence, source_move, piece, mover }).effects()
-                {
-                    Ok(effects) => {
-                        for effect in effects {
-                            tables[id].insert(effect, condition.clone(), span);
-                        }
-                    }
-                    Err(problem) if source_move.is_satisfiable(usage, rules) => {
-                        unsupported.push(problem.in_move_of(&definition.pieces[id].name, span));
-                    }
-                    // It can never be played, so nothing is lost.
-                    Err(_) => {}
-                }
+                self.add(source_move, piece, &|effect| effect, definition, &mut tables, unsupported);
             }
         }
         tables
+    }
+
+    /// For each piece, what follows its landing on each square. Its movers are those landings.
+    pub fn side_effect_tables(
+        &self,
+        listed: &SourceMoves,
+        move_tables: &[MoveTable],
+        definition: &Definition,
+        unsupported: &mut Vec<Unsupported>,
+    ) -> Vec<(MoveTable, SideEffectRule)> {
+        let mut tables = vec![MoveTable::default(); definition.pieces.len()];
+        let mut rules = vec![SideEffectRule { on: Trigger::Capture, is_required: false }; tables.len()];
+        for (&(piece, ..), side_effect) in &listed.side_effects {
+            let states = self.correspondence.pieces_of_types(&[piece.kind]).into_iter();
+            let pieces = states.filter_map(|id| {
+                let state = PieceState { piece: id, is_unmoved: false };
+                Some((
+                    id,
+                    self.correspondence.source_piece(
+                        self.rules,
+                        self.correspondence.seat(piece.owner)?,
+                        state,
+                    )?,
+                ))
+            });
+            for (id, piece) in pieces {
+                let stays = |effect: MoveEffect| MoveEffect { kind: ORDINARY.into(), ..effect };
+                for case in &side_effect.cases {
+                    self.add(case, piece, &stays, definition, &mut tables, unsupported);
+                }
+                rules[id].is_required |= side_effect.is_required;
+                if !side_effect.needs_capture {
+                    rules[id].on = Trigger::Any;
+                }
+            }
+        }
+        for (table, of_moves) in tables.iter_mut().zip(move_tables) {
+            table.moves.retain(|effect, _| !effect.leg_effects.is_empty());
+            let landing = |MoveEffect { mover, landing, .. }: &MoveEffect| Mover {
+                origin: landing.or(mover.origin),
+                is_unmoved: false,
+                ..*mover
+            };
+            table.movers.extend(of_moves.moves.keys().filter(|effect| effect.has_side_effects).map(landing));
+        }
+        tables.into_iter().zip(rules).collect()
+    }
+
+    /// Adds a move, as one piece makes it, to the table of that piece.
+    fn add(
+        &self,
+        source_move: &SourceMove,
+        piece: Piece,
+        adjust: &dyn Fn(MoveEffect) -> MoveEffect,
+        definition: &Definition,
+        tables: &mut [MoveTable],
+        unsupported: &mut Vec<Unsupported>,
+    ) {
+        let Self { rules, usage, correspondence, .. } = *self;
+        let origin = if source_move.is_drop { None } else { correspondence.cells[source_move.start] };
+        let Some((id, mover)) = self.mover(piece, origin) else { return };
+        let Some(condition) = self.condition(source_move, mover) else { return };
+        let span = &source_move.block.span;
+        tables[id].movers.insert(mover);
+        match (EffectTranslator { rules, usage, correspondence, definition, source_move, piece, mover })
+            .effects()
+        {
+            Ok(effects) => {
+                for effect in effects {
+                    tables[id].insert(adjust(effect), condition.clone(), span);
+                }
+            }
+            Err(problem) if source_move.is_satisfiable(usage, rules) => {
+                unsupported.push(problem.in_move_of(&definition.pieces[id].name, span));
+            }
+            // It can never be played, so nothing is lost.
+            Err(_) => {}
+        }
     }
 
     /// `None` for a piece that the definition lacks, or that belongs to neither side.
@@ -123,27 +191,25 @@ impl<'b> TableBuilder<'b> {
     /// `None` if the move's tests contradict each other. Tests of scaffolding are dropped.
     fn condition(&self, source_move: &SourceMove, mover: Mover) -> Option<Condition> {
         let branch = &source_move.branch;
-        let colour_tests = branch.colours.iter().map(|&(square, colours)| (square, colour_test(colours)));
-        let other_tests =
-            branch.others.iter().map(|&(atom, answer)| self.atom_test(atom, answer, mover.seat));
+        let of_contents =
+            branch.squares.iter().map(|(square, test)| (*square, self.contents(test, mover.seat).into()));
+        let of_facts = branch.facts.iter().filter_map(|&(atom, answer)| fact_test(atom, answer));
         let on_board = |(square, test): (Square, Test)| Some((self.correspondence.cells[square]?, test));
         let mut condition =
-            Condition::for_move(mover.origin, colour_tests.chain(other_tests).filter_map(on_board))?;
+            Condition::for_move(mover.origin, of_contents.chain(of_facts).filter_map(on_board))?;
         condition.drop_implied_last_move_tests();
         Some(condition)
     }
 
-    fn atom_test(&self, atom: Atom, answer: bool, seat: Seat) -> (Square, Test) {
-        match atom {
-            Atom::Holds(square, class) => {
-                let members = self.members_of(class, seat);
-                (square, Test::of(if answer { members } else { Contents::ANY & !members }))
-            }
-            Atom::LastFrom(square) => (square, Test::ANY.with(Fact::Left, answer)),
-            Atom::LastTo(square) => (square, Test::ANY.with(Fact::Entered, answer)),
-            Atom::Attacked(square, _) => (square, Test::ANY.with(Fact::Attacked, answer)),
-            Atom::Defended(square, _) => (square, Test::ANY.with(Fact::Defended, answer)),
-        }
+    fn contents(&self, test: &ContentTest, seat: Seat) -> Contents {
+        let cases = test.0.iter().map(|case| {
+            case.classes.iter().fold(contents_of(case.colours), |passing, &(class, answer)| {
+                let mut cache = self.members.borrow_mut();
+                let members = *cache.entry((class, seat)).or_insert_with(|| self.members_of(class, seat));
+                passing & if answer { members } else { !members }
+            })
+        });
+        cases.fold(Contents::NONE, |all, one| all | one)
     }
 
     /// The pieces of a class. A piece that only one side ever has counts for the other side too, as it would in the
@@ -165,11 +231,20 @@ impl<'b> TableBuilder<'b> {
     }
 }
 
-fn colour_test(colours: Colours) -> Test {
+fn fact_test(atom: Atom, answer: bool) -> Option<(Square, Test)> {
+    let (square, fact) = match atom {
+        Atom::Holds(..) => return None,
+        Atom::LastFrom(square) => (square, Fact::Left),
+        Atom::LastTo(square) => (square, Fact::Entered),
+        Atom::Attacked(square, _) => (square, Fact::Attacked),
+        Atom::Defended(square, _) => (square, Fact::Defended),
+    };
+    Some((square, Test::ANY.with(fact, answer)))
+}
+
+fn contents_of(colours: Colours) -> Contents {
     let if_included = |colour, contents| if colours.includes(colour) { contents } else { Contents::NONE };
-    Test::of(
-        if_included(Colours::EMPTY, Contents::EMPTY)
-            | if_included(Colours::FRIEND, Contents::FRIEND)
-            | if_included(Colours::ENEMY, Contents::ENEMY),
-    )
+    if_included(Colours::EMPTY, Contents::EMPTY)
+        | if_included(Colours::FRIEND, Contents::FRIEND)
+        | if_included(Colours::ENEMY, Contents::ENEMY)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use zrf_definition::{Cell, Effect, MoveKind, ORDINARY, Owner};
+use zrf_definition::{Cell, Definition, Effect, MoveKind, ORDINARY, Owner};
 use zrf_engine::ground::{Atom, Usage};
 use zrf_rules::{
     MoveType, PieceType, Rules, Square,
@@ -21,6 +21,7 @@ pub(super) struct EffectTranslator<'t> {
     pub rules: &'t Rules,
     pub usage: &'t Usage,
     pub correspondence: &'t Correspondence,
+    pub definition: &'t Definition,
     pub source_move: &'t SourceMove<'t>,
     /// The moving piece in the source, with its attributes, and the same piece in the definition.
     pub piece: Piece,
@@ -50,7 +51,7 @@ impl EffectTranslator<'_> {
     }
 
     fn tests_attacks_by_special_moves(&self) -> bool {
-        self.source_move.branch.others.iter().any(|&(atom, _)| match atom {
+        self.source_move.branch.facts.iter().any(|&(atom, _)| match atom {
             Atom::Attacked(_, only @ Some(_)) | Atom::Defended(_, only @ Some(_)) => {
                 self.kind_of(only).is_none_or(|kind| &*kind != ORDINARY)
             }
@@ -103,24 +104,25 @@ impl EffectTranslator<'_> {
             return Err(MoveProblem::GivesPieceAway);
         }
 
-        let mut side_effects = Vec::new();
+        let mut leg_effects = Vec::new();
         if is_captured {
-            side_effects.push((self.cell(final_square)?, Effect::Capture));
+            leg_effects.push((self.cell(final_square)?, Effect::Capture));
         }
         if let Some((from, to)) = displacements.second_piece {
-            side_effects.extend([(self.cell(from)?, Effect::Lift), (self.cell(to)?, Effect::Put)]);
+            leg_effects.extend([(self.cell(from)?, Effect::Lift), (self.cell(to)?, Effect::Put)]);
         }
         for (square, changes) in changes {
             let Some(cell) = self.correspondence.cells[square] else { continue };
             let effects = self.net_effects(&changes, &self.possible_contents(square, displacements))?;
-            side_effects.extend(effects.into_iter().map(|effect| (cell, effect)));
+            leg_effects.extend(effects.into_iter().map(|effect| (cell, effect)));
         }
-        side_effects.sort();
+        leg_effects.sort();
 
         Ok(MoveEffect {
             mover,
             landing: displacements.landing.map(|square| self.cell(square)).transpose()?,
-            side_effects: side_effects.into(),
+            leg_effects: leg_effects.into(),
+            has_side_effects: source_move.has_side_effects,
             becomes: state_after.piece,
             keeps_unmoved: mover.is_unmoved && state_after.is_unmoved,
             leaves_copy: source_move.is_copy && displacements.landing.is_some() && !source_move.is_drop,
@@ -139,7 +141,7 @@ impl EffectTranslator<'_> {
         promotion: Option<PieceType>,
     ) -> BTreeMap<Square, Vec<SourceEffect>> {
         let mut changes = BTreeMap::<_, Vec<_>>::new();
-        for &(square, effect) in &self.source_move.branch.effects {
+        for &(square, effect) in &self.source_move.effects {
             changes.entry(square).or_default().push(effect);
         }
         if let Some(kind) = promotion {
@@ -180,12 +182,20 @@ impl EffectTranslator<'_> {
             return Ok(if pieces.is_empty() { Vec::new() } else { vec![Effect::Capture] });
         }
         if let Some(created) = self.created_piece(changes, contents) {
-            let state = self.correspondence.piece_state(created).ok_or(MoveProblem::CreatesNeutralPiece)?;
-            let seat = self.correspondence.seat(created.owner).ok_or(MoveProblem::CreatesNeutralPiece)?;
-            let owner = if seat == self.mover.seat { Owner::Mover } else { Owner::Enemy };
+            let state = self.correspondence.piece_state(created).ok_or(MoveProblem::UnknownPiece)?;
+            let owner = self.owner_of(created).ok_or(MoveProblem::CreatesForeignPiece)?;
             return Ok(vec![Effect::Create { piece: state.piece, owner }]);
         }
         self.changes_in_place(changes, &pieces)
+    }
+
+    /// `None` if a definition cannot name the owner of a new piece.
+    fn owner_of(&self, created: Piece) -> Option<Owner> {
+        match self.correspondence.seat(created.owner) {
+            None => (self.correspondence.neutral == Some(created.owner)).then_some(Owner::Neutral),
+            Some(seat) if seat == self.mover.seat => Some(Owner::Mover),
+            seat => (self.definition.opponents(self.mover.seat).next() == seat).then_some(Owner::Enemy),
+        }
     }
 
     /// The piece that the changes create. Creating one where its like is sure to stand only changes that one's state.

@@ -40,10 +40,12 @@ pub(super) struct MoveEffect {
     /// `None` if the piece stays where it is.
     pub landing: Option<Cell>,
     /// What happens to other pieces, apart from a capture by landing on them. Sorted.
-    pub side_effects: SmallVec<[(Cell, Effect); 2]>,
+    pub leg_effects: SmallVec<[(Cell, Effect); 2]>,
     pub becomes: PieceId,
     pub keeps_unmoved: bool,
     pub leaves_copy: bool,
+    /// Whether the [side effects](super::side_effects) of the piece follow it.
+    pub has_side_effects: bool,
     pub kind: MoveKind,
     /// The kind of move with which the piece goes on.
     pub then: Option<MoveKind>,
@@ -58,8 +60,9 @@ pub(super) struct Guard {
     pub span: Span,
 }
 
-/// For each square, everything that can ever stand there, as each side sees it.
-pub(super) struct Domains(Vec<[Contents; 2]>);
+/// For each seat and square, everything that can ever stand there.
+#[derive(Clone)]
+pub(super) struct Domains(Vec<Vec<Contents>>);
 
 impl MoveTable {
     fn insert(&mut self, effect: MoveEffect, condition: Condition, span: &Span) {
@@ -84,7 +87,7 @@ impl MoveTable {
 impl MoveEffect {
     /// The first square on which it has this side effect.
     pub fn cell_with(&self, wanted: Effect) -> Option<Cell> {
-        self.side_effects.iter().find(|(_, effect)| *effect == wanted).map(|&(cell, _)| cell)
+        self.leg_effects.iter().find(|(_, effect)| *effect == wanted).map(|&(cell, _)| cell)
     }
 }
 
@@ -96,6 +99,6 @@ impl Guard {
 
 impl Domains {
     pub fn seen_by(&self, seat: Seat) -> impl Fn(Cell) -> Contents {
-        move |cell| self.0[usize::from(cell.0)][seat]
+        move |cell| self.0[seat][usize::from(cell.0)]
     }
 }

@@ -4,9 +4,12 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
+use zrf_base::Budget;
 use zrf_definition::{Cell, ChainPromotion, Definition, Effect, Path, PieceId, Route};
 
+use super::Context;
 use crate::lift::{
+    board::LineIndex,
     condition::{Condition, Disjunction},
     move_table::{Domains, MoveEffect, MoveTable, Mover},
 };
@@ -51,18 +54,28 @@ pub(super) struct Coverage<'c> {
     pub piece: PieceId,
     pub table: &'c MoveTable,
     pub domains: &'c Domains,
+    pub lines: &'c LineIndex,
+    /// Once it is spent, every path is treated as unsound.
+    pub budget: Budget<'c>,
     /// For each move of the table, the conditions under which an accepted path allows it.
     covered: Vec<Vec<(PathIndex, Condition)>>,
 }
 
 impl<'c> Coverage<'c> {
     pub fn new(
-        definition: &'c Definition,
+        Context { definition, domains, lines, budget }: Context<'c>,
         piece: PieceId,
         table: &'c MoveTable,
-        domains: &'c Domains,
     ) -> Self {
-        Self { definition, piece, table, domains, covered: vec![Vec::new(); table.moves.len()] }
+        Self {
+            definition,
+            piece,
+            table,
+            domains,
+            lines,
+            budget,
+            covered: vec![Vec::new(); table.moves.len()],
+        }
     }
 
     /// Whether `predicate` holds for every route that is open in some position. It stops at the first that fails.
@@ -142,19 +155,23 @@ impl<'c> Coverage<'c> {
             mover.origin.is_none() == path.is_drop
                 && path.is_first.is_none_or(|first| first == mover.is_unmoved)
         };
-        let mut routes = 0;
-        self.table.movers.iter().filter(can_use_path).all(|&mover| {
-            let flow = path.routes(&self.definition.board, mover.seat, mover.origin, |route| {
-                routes += 1;
-                if routes < MAX_ROUTES && self.check(path, mover, route, excluded).is_none_or(&mut *predicate)
-                {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                }
-            });
-            flow.is_continue()
-        })
+        // A slide round a ring would never end.
+        let bounded = (!self.definition.board.links.is_empty()).then(|| path.bounded(&self.definition.board));
+        let (path, mut routes) = (bounded.as_ref().unwrap_or(path), 0);
+        !self.budget.is_spent()
+            && self.table.movers.iter().filter(can_use_path).all(|&mover| {
+                let flow = path.routes(&self.definition.board, mover.seat, mover.origin, |route| {
+                    routes += 1;
+                    if routes < MAX_ROUTES
+                        && self.check(path, mover, route, excluded).is_none_or(&mut *predicate)
+                    {
+                        ControlFlow::Continue(())
+                    } else {
+                        ControlFlow::Break(())
+                    }
+                });
+                flow.is_continue()
+            })
     }
 
     /// `None` if the route is open in no position.
@@ -197,7 +214,8 @@ impl<'c> Coverage<'c> {
         let mut effect = MoveEffect {
             mover,
             landing: landing.filter(|&cell| Some(cell) != mover.origin),
-            side_effects: side_effects(path, mover, route),
+            leg_effects: leg_effects(path, mover, route),
+            has_side_effects: !path.side_effects.is_empty(),
             becomes: self.piece,
             keeps_unmoved: path.keeps_unmoved && mover.is_unmoved,
             leaves_copy: path.leaves_copy,
@@ -218,7 +236,7 @@ impl<'c> Coverage<'c> {
 }
 
 /// In the normal form that the table has.
-fn side_effects(path: &Path, mover: Mover, route: &Route) -> SmallVec<[(Cell, Effect); 2]> {
+fn leg_effects(path: &Path, mover: Mover, route: &Route) -> SmallVec<[(Cell, Effect); 2]> {
     let mut effects = SmallVec::<[_; 2]>::new();
     for (leg, &end) in path.legs.iter().zip(&route.ends) {
         effects.extend(leg.effects.iter().map(|&effect| (end, effect)));

@@ -4,9 +4,11 @@
 //! side. There are many ways to arrange that, so a branch-and-bound search keeps the few that cost least. The costs
 //! only express taste: few legs, short steps and no turns are what a rule most likely is.
 
-use zrf_definition::{Board, Cell, Effect, Leg, Motion, Path, Place, Probe, Range, Start, Test, Vector};
+use zrf_definition::{
+    Board, Cell, Effect, Heading, Leg, Motion, Path, Place, Probe, Range, Start, Test, Vector,
+};
 
-use crate::lift::{condition::Condition, move_table::MoveEffect};
+use crate::lift::{board::LineIndex, condition::Condition, move_table::MoveEffect};
 
 const KEPT_DECOMPOSITIONS: usize = 4;
 const MAX_LEGS: usize = 6;
@@ -22,6 +24,10 @@ const LONG_STEP_COST: usize = 3;
 /// For a leg that does not start where the one before it ended.
 const RESTART_COST: usize = 2;
 const TURN_COST: usize = 1;
+/// An offset is easier to read than a link.
+const LINK_COST: usize = 1;
+/// For a line that passes over something other than empty squares.
+const PASSING_PIECES_COST: usize = 2;
 /// For a leg that passes a square for the second time, or that only looks at a square after the piece has landed.
 const DETOUR_COST: usize = 4;
 /// Probing the next square straight ahead is the cheapest way to account for a square.
@@ -48,13 +54,14 @@ pub(super) enum FirstLeg {
 /// The cheapest decompositions, the best first.
 pub(super) fn decompose(
     board: &Board,
+    lines: &LineIndex,
     effect: &MoveEffect,
     condition: &Condition,
     first_leg: FirstLeg,
 ) -> Vec<Decomposition> {
     let origin = effect.mover.origin;
     let tested = condition.tests().iter().map(|&(cell, _)| cell);
-    let changed = effect.side_effects.iter().map(|&(cell, _)| cell);
+    let changed = effect.leg_effects.iter().map(|&(cell, _)| cell);
     let mut cells: Vec<_> =
         tested.chain(changed).chain(effect.landing).filter(|&cell| Some(cell) != origin).collect();
     cells.sort();
@@ -63,7 +70,7 @@ pub(super) fn decompose(
         return Vec::new();
     }
     let squares = cells.into_iter().map(|cell| InvolvedSquare::new(cell, effect, condition)).collect();
-    let mut search = Search::new(board, effect, squares);
+    let mut search = Search::new(board, lines, effect, squares);
     search.explore(search.root(first_leg));
 
     let origin = origin.map(|cell| InvolvedSquare::new(cell, effect, condition));
@@ -87,13 +94,13 @@ struct InvolvedSquare {
 
 impl InvolvedSquare {
     fn new(cell: Cell, effect: &MoveEffect, condition: &Condition) -> Self {
-        let effects = effect.side_effects.iter().filter(|(changed, _)| *changed == cell);
+        let effects = effect.leg_effects.iter().filter(|(changed, _)| *changed == cell);
         Self { cell, test: condition.test_on(cell), effects: effects.map(|&(_, effect)| effect).collect() }
     }
 
     /// Whether a line may pass over it.
-    fn is_just_empty(&self) -> bool {
-        self.test == Test::EMPTY && self.effects.is_empty()
+    fn can_be_passed(&self) -> bool {
+        !self.test.has_facts() && self.test != Test::ANY && self.effects.is_empty()
     }
 
     /// The origin takes no part in the search: its test is a probe, and its effects are a leg that stays there.
@@ -139,6 +146,7 @@ struct ProbeSite {
 
 struct Search<'s> {
     board: &'s Board,
+    lines: &'s LineIndex,
     effect: &'s MoveEffect,
     squares: Vec<InvolvedSquare>,
     /// The squares on which a leg has to end: the landing, and those with effects.
@@ -149,22 +157,30 @@ struct Search<'s> {
 }
 
 impl<'s> Search<'s> {
-    fn new(board: &'s Board, effect: &'s MoveEffect, squares: Vec<InvolvedSquare>) -> Self {
+    fn new(
+        board: &'s Board,
+        lines: &'s LineIndex,
+        effect: &'s MoveEffect,
+        squares: Vec<InvolvedSquare>,
+    ) -> Self {
         let mut required = 0;
         for (index, square) in squares.iter().enumerate() {
             if Some(square.cell) == effect.landing || !square.effects.is_empty() {
                 required |= 1 << index;
             }
         }
-        Self { board, effect, squares, required, nodes: 0, best: Vec::new() }
+        Self { board, lines, effect, squares, required, nodes: 0, best: Vec::new() }
     }
 
     fn root(&self, first_leg: FirstLeg) -> PartialPath {
-        let MoveEffect { mover, landing, ref side_effects, .. } = *self.effect;
-        let is_out_of_line =
-            |&cell: &Cell| mover.origin.and_then(|origin| self.board.offset(origin, cell)).is_none();
+        let MoveEffect { mover, landing, ref leg_effects, .. } = *self.effect;
+        let is_out_of_line = |&cell: &Cell| {
+            mover
+                .origin
+                .is_none_or(|origin| self.lines.between(self.board, mover.seat, origin, cell).is_empty())
+        };
         let first_changed =
-            || side_effects.iter().map(|&(cell, _)| cell).find(|&cell| Some(cell) != mover.origin);
+            || leg_effects.iter().map(|&(cell, _)| cell).find(|&cell| Some(cell) != mover.origin);
         let jump_target = match first_leg {
             FirstLeg::Line => landing.filter(is_out_of_line),
             FirstLeg::Jump => landing.or_else(first_changed),
@@ -254,32 +270,27 @@ impl<'s> Search<'s> {
         self.with_leg(partial, jump, target, 0)
     }
 
-    /// Each way to reach the target in equal steps: by one leap, or by several over squares that must be empty.
+    /// Each way to reach the target in equal steps: by one leap, or by several over squares that have one test.
     fn with_lines(&self, partial: &PartialPath, start: Start, from: Cell, target: usize) -> Vec<PartialPath> {
         let square = &self.squares[target];
-        let offset = self.board.offset(from, square.cell).unwrap_or_default();
         let mut lines = Vec::new();
-        for steps in
-            (1..=offset.length()).filter(|steps| offset.east % steps == 0 && offset.north % steps == 0)
-        {
-            let step = Vector::new(offset.east / steps, offset.north / steps);
-            let Some(passed) = self.passed_squares(from, step, steps) else { continue };
-            let vector = step.seen_by(self.effect.mover.seat);
-
-            let mut cost = LONG_STEP_COST * (vector.length().min(3) as usize - 1);
+        for (heading, steps) in self.lines.between(self.board, self.effect.mover.seat, from, square.cell) {
+            let Some((passed, over)) = self.passed_squares(from, heading, steps) else { continue };
+            let mut cost = LONG_STEP_COST * (length_of(heading).min(3) - 1) + link_cost(heading);
+            if over != Test::EMPTY {
+                cost += PASSING_PIECES_COST;
+            }
             if start != Start::Previous {
                 cost += RESTART_COST;
             }
-            if partial.legs.last().and_then(Leg::line).is_some_and(|(last, _)| last != vector) {
+            if partial.legs.last().and_then(Leg::heading).is_some_and(|(last, _)| last != heading) {
                 cost += TURN_COST;
             }
             if passed & partial.visited != 0 || partial.landing.is_some() && square.effects.is_empty() {
                 cost += DETOUR_COST;
             }
-            let leg = Leg {
-                start,
-                ..Leg::new(Motion::Line(vector.into(), Range::exactly(steps as u8)), square.test)
-            };
+            let leg =
+                Leg { start, over, ..Leg::new(Motion::Line(heading, Range::exactly(steps)), square.test) };
             let mut next = self.with_leg(partial, leg, target, cost);
             next.visited |= passed & !self.required;
             lines.push(next);
@@ -287,20 +298,23 @@ impl<'s> Search<'s> {
         lines
     }
 
-    /// The squares between the ends of a line. `None` unless the move needs each to be empty, or has vacated it.
-    fn passed_squares(&self, from: Cell, step: Vector, steps: i32) -> Option<SquareSet> {
-        let mut passed = 0;
-        for distance in 1..steps {
-            let cell = self.board.step(from, step * distance)?;
-            if Some(cell) != self.effect.mover.origin {
-                passed |= 1
-                    << self
-                        .squares
-                        .iter()
-                        .position(|square| square.cell == cell && square.is_just_empty())?;
+    /// The squares between the ends of a line, and the test that the move makes of each. `None` unless that is the same
+    /// for all and they have no effects. A single piece on the way is better said with a leg.
+    fn passed_squares(&self, from: Cell, heading: Heading, steps: u8) -> Option<(SquareSet, Test)> {
+        let (mover, mut passed, mut over, mut cell) = (self.effect.mover, 0, None, from);
+        for _ in 1..steps {
+            cell = self.board.follow(cell, heading, mover.seat)?;
+            let mut test = Test::EMPTY;
+            if Some(cell) != mover.origin {
+                let index =
+                    self.squares.iter().position(|square| square.cell == cell && square.can_be_passed())?;
+                (passed, test) = (passed | 1 << index, self.squares[index].test);
+            }
+            if *over.get_or_insert(test) != test {
+                return None;
             }
         }
-        Some(passed)
+        Some((passed, over.unwrap_or(Test::EMPTY))).filter(|&(_, over)| over == Test::EMPTY || steps > 2)
     }
 
     /// Probes each square that no leg accounts for. `None` if one cannot be probed from anywhere.
@@ -322,22 +336,36 @@ impl<'s> Search<'s> {
 
     fn cheapest_probe(&self, partial: &PartialPath, cell: Cell) -> Option<ProbeSite> {
         let mover = self.effect.mover;
-        if self.board.coordinates(cell).is_none() {
-            // A square beside the board is probed by name. A drop has no origin, so its first leg does that.
-            let leg = if mover.origin.is_some() { None } else { Some(0) };
-            return Some(ProbeSite { cost: LEG_COST, leg, place: Place::Extra(cell) });
-        }
         let site = |leg: Option<usize>, from: Cell| {
-            let offset = self.board.offset(from, cell)?.seen_by(mover.seat);
-            let heading = leg.and_then(|leg| partial.legs[leg].line()).map(|(vector, _)| vector);
+            let offset = self.lines.leaps(self.board, mover.seat, from, cell).next()?;
+            let heading = leg.and_then(|leg| partial.legs[leg].heading()).map(|(heading, _)| heading);
             let cost = if heading == Some(offset) {
                 PROBE_AHEAD_COST
             } else {
-                PROBE_ASIDE_COST + PROBE_DISTANCE_COST * offset.length() as usize - PROBE_DISTANCE_COST
+                PROBE_ASIDE_COST + PROBE_DISTANCE_COST * (length_of(offset) - 1) + link_cost(offset)
             };
-            Some(ProbeSite { cost, leg, place: Place::Offset(offset.into()) })
+            Some(ProbeSite { cost, leg, place: Place::Offset(offset) })
         };
+        // A drop has no origin, so its first leg probes for it.
+        let by_name =
+            ProbeSite { cost: LEG_COST, leg: mover.origin.is_none().then_some(0), place: Place::Extra(cell) };
+        if self.board.is_extra(cell) {
+            return Some(by_name);
+        }
         let from_legs = partial.leg_ends.iter().enumerate().filter_map(|(leg, &end)| site(Some(leg), end));
-        from_legs.chain(mover.origin.and_then(|origin| site(None, origin))).min()
+        let nearest = from_legs.chain(mover.origin.and_then(|origin| site(None, origin))).min();
+        nearest.or(Some(ProbeSite { cost: 2 * LEG_COST, ..by_name }))
     }
+}
+
+/// In king steps, or in steps along a link.
+fn length_of(heading: Heading) -> usize {
+    match heading {
+        Heading::Offset(vector) => vector.length() as usize,
+        Heading::Link { steps, .. } => steps.unsigned_abs() as usize,
+    }
+}
+
+fn link_cost(heading: Heading) -> usize {
+    if heading.vector().is_some() { 0 } else { LINK_COST }
 }

@@ -64,8 +64,14 @@ pub(super) fn jump_targets(coverage: &Coverage, path: &Path, example: Mover) -> 
     let mut to_anywhere = path.clone();
     to_anywhere.legs[landing].zone = Some(board.common_zone(board.cells().collect()));
     let from_zone = example.origin.and_then(|origin| {
-        let from =
-            board.zone_by(|seat| [if seat == example.seat { origin } else { board.mirror(origin) }].into());
+        let from = board.zone_by(|seat| {
+            let first = board.cells().find(|&cell| board.image(cell, example.seat) == Some(origin));
+            first
+                .and_then(|cell| board.image(cell, seat))
+                .into_iter()
+                .chain((seat == example.seat).then_some(origin))
+                .collect()
+        });
         let to_targets =
             within_zone(coverage, Path { from: Some(from), ..to_anywhere.clone() }, ZoneAt::Landing)?;
         within_zone(coverage, Path { from: None, ..to_targets.path }, ZoneAt::Origin)
@@ -88,7 +94,7 @@ fn extensible_legs(path: &Path) -> Vec<(usize, Range)> {
             && leg.probes.is_empty()
             && leg.test.contents.is_empty
             && !leg.test.has_facts();
-        if !only_looks && let Some((_, range)) = leg.line() {
+        if !only_looks && let Some((_, range)) = leg.heading() {
             legs.push((index, range));
         }
     }
@@ -97,7 +103,8 @@ fn extensible_legs(path: &Path) -> Vec<(usize, Range)> {
 
 /// Widens a leg's range one length at a time, since an unsound length fails at once. It leaves the leg's range changed.
 fn widest_sound_range(coverage: &Coverage, path: &mut Path, leg: usize, known: Range) -> Range {
-    let longest = path.legs[leg].line().map_or(0, |(vector, _)| coverage.definition.board.max_steps(vector));
+    let longest =
+        path.legs[leg].heading().map_or(0, |(heading, _)| coverage.definition.board.max_steps(heading));
     // How many routes have this length. `None` if one is unsound.
     let mut count_routes = |length: u8| {
         path.legs[leg].set_range(Range::exactly(length));

@@ -24,6 +24,7 @@ use self::coverage::Coverage;
 pub(super) use self::simplify::simplify_definition;
 use super::{
     OutOfTime,
+    board::LineIndex,
     move_table::{Domains, MoveTable},
 };
 
@@ -33,14 +34,21 @@ pub(super) struct InferredPaths {
     pub uncovered: Option<Span>,
 }
 
+/// What the paths of every piece are inferred for.
+#[derive(Clone, Copy)]
+pub(super) struct Context<'c> {
+    pub definition: &'c Definition,
+    pub domains: &'c Domains,
+    pub lines: &'c LineIndex,
+    pub budget: Budget<'c>,
+}
+
 pub(super) fn infer_paths(
-    definition: &Definition,
+    context: Context,
     piece: PieceId,
     table: &MoveTable,
-    domains: &Domains,
-    budget: Budget,
 ) -> Result<InferredPaths, OutOfTime> {
-    let mut coverage = Coverage::new(definition, piece, table, domains);
-    let inferred = set_cover::cover(&mut coverage, budget)?;
+    let mut coverage = Coverage::new(context, piece, table);
+    let inferred = set_cover::cover(&mut coverage)?;
     Ok(InferredPaths { paths: simplify::simplify_paths(&coverage, inferred.paths), ..inferred })
 }

@@ -7,8 +7,8 @@ use std::{cmp::Reverse, hash::BuildHasher};
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
-use zrf_base::Budget;
-use zrf_definition::{Board, Cell, Contents, ORDINARY, Path, Place, Probe, Range, SYMMETRIES, Seat};
+
+use zrf_definition::{Board, Cell, Contents, Heading, Leg, ORDINARY, Path, Place, Probe, Range, Seat, Test};
 
 use super::{
     InferredPaths,
@@ -16,10 +16,12 @@ use super::{
     decompose::{Decomposition, FirstLeg, decompose},
     generalize::{self, ScoredPath, ZoneAt},
 };
-use crate::lift::{OutOfTime, condition::Condition, move_table::MoveEffect};
+use crate::lift::{OutOfTime, condition::Condition, move_table::MoveEffect, side_effects};
 
 /// A piece that needs more paths has no regular rule.
-const MAX_PATHS: usize = 600;
+const MAX_PATHS: usize = 400;
+/// After so many rounds, a stage ends if at its present rate it would need more paths than that.
+const ROUNDS_BEFORE_PROJECTING: usize = 12;
 /// How many examples compete in one round.
 const EXAMPLES_PER_ROUND: usize = 3;
 /// Zones cost much more to find, so a round tries only one example, in its simplest decompositions.
@@ -50,10 +52,17 @@ struct Example<'t> {
     shape: u64,
 }
 
-pub(super) fn cover(coverage: &mut Coverage, budget: Budget) -> Result<InferredPaths, OutOfTime> {
+impl Example<'_> {
+    /// Moves of a special kind, such as those of a set-up phase, often go to a named square.
+    fn may_jump(&self, stage: Stage) -> bool {
+        stage == Stage::WithZones || &*self.effect.kind != ORDINARY
+    }
+}
+
+pub(super) fn cover(coverage: &mut Coverage) -> Result<InferredPaths, OutOfTime> {
     let mut cover = SetCover { uncovered: examples(coverage), coverage, paths: Vec::new() };
     for stage in [Stage::Unrestricted, Stage::WithModifiers, Stage::WithZones] {
-        cover.run_stage(stage, budget)?;
+        cover.run_stage(stage)?;
     }
     let uncovered =
         cover.uncovered.first().map(|example| cover.coverage.table.moves[example.index].span.clone());
@@ -66,24 +75,30 @@ fn examples<'t>(coverage: &Coverage<'t>) -> Vec<Example<'t>> {
     for (index, (effect, guard)) in coverage.table.moves.iter().enumerate() {
         let domain = coverage.domains.seen_by(effect.mover.seat);
         for condition in guard.conditions.iter().filter(|condition| condition.is_satisfiable(&domain)) {
-            let shape = shape_hash(&coverage.definition.board, effect, condition);
+            let shape = shape_hash(coverage, effect, condition);
             examples.push(Example { index, effect, condition, shape });
         }
     }
     examples
 }
 
-fn shape_hash(board: &Board, effect: &MoveEffect, condition: &Condition) -> u64 {
-    let mover = effect.mover;
-    let relative =
-        |cell: Cell| Some(board.offset(mover.origin.or(effect.landing)?, cell)?.seen_by(mover.seat));
+fn shape_hash(coverage: &Coverage, effect: &MoveEffect, condition: &Condition) -> u64 {
+    let (mover, board) = (effect.mover, &coverage.definition.board);
+    let relative = |cell: Cell| {
+        let from = mover.origin.or(effect.landing)?;
+        if from == cell {
+            Some(Heading::ZERO)
+        } else {
+            coverage.lines.leaps(board, mover.seat, from, cell).next()
+        }
+    };
     let mut tests: Vec<_> = condition.tests().iter().map(|&(cell, test)| (relative(cell), test)).collect();
-    let mut side_effects: Vec<_> =
-        effect.side_effects.iter().map(|&(cell, own)| (relative(cell), own)).collect();
+    let mut leg_effects: Vec<_> =
+        effect.leg_effects.iter().map(|&(cell, own)| (relative(cell), own)).collect();
     tests.sort();
-    side_effects.sort();
+    leg_effects.sort();
     let modifiers = (effect.becomes, mover.is_unmoved, effect.keeps_unmoved, &effect.kind, &effect.then);
-    FxBuildHasher.hash_one((tests, side_effects, effect.landing.map(relative), modifiers))
+    FxBuildHasher.hash_one((tests, leg_effects, effect.landing.map(relative), modifiers))
 }
 
 /// The first of those that cover most. Candidates come simplest first, so that is the simplest.
@@ -98,31 +113,59 @@ struct SetCover<'s, 't> {
 }
 
 impl<'t> SetCover<'_, 't> {
-    fn run_stage(&mut self, stage: Stage, budget: Budget) -> Result<(), OutOfTime> {
+    fn run_stage(&mut self, stage: Stage) -> Result<(), OutOfTime> {
         let count = if stage == Stage::WithZones { 1 } else { EXAMPLES_PER_ROUND };
         let (mut failed_shapes, mut failed_rounds) = (FxHashSet::default(), 0);
-        while failed_rounds < MAX_FAILED_ROUNDS && self.paths.len() < MAX_PATHS {
-            if budget.is_spent() {
+        // The number of paths and of uncovered examples before each round that found a path.
+        let mut history = Vec::new();
+        while failed_rounds < MAX_FAILED_ROUNDS && !self.is_hopeless(&history) {
+            if self.coverage.budget.is_spent() {
                 return Err(OutOfTime);
             }
             let examples = self.commonest_examples(count, &failed_shapes);
             if examples.is_empty() {
                 break;
             }
-            let mut candidates = Vec::new();
+            let (mut candidates, mut tried) = (Vec::new(), Vec::new());
             for example in examples {
-                let found = self.candidates(example, stage);
+                let shapes = self.shapes(example, stage);
+                // The commonest examples are often one rule in several directions.
+                let simplest =
+                    shapes.first().map(|shape| (shape.clone(), &example.effect.kind, example.effect.becomes));
+                if !candidates.is_empty()
+                    && simplest.as_ref().is_some_and(|simplest| tried.contains(simplest))
+                {
+                    continue;
+                }
+                if let Some((shape, kind, becomes)) = simplest {
+                    tried.extend(
+                        self.coverage.lines.images(&shape).into_iter().map(|image| (image, kind, becomes)),
+                    );
+                }
+                let found = self.candidates(example, &shapes, stage);
                 if found.is_empty() {
                     failed_shapes.insert(example.shape);
                 }
                 candidates.extend(found);
             }
             match best_of(candidates) {
-                Some(path) => self.accept_with_symmetries(&path),
+                Some(path) => {
+                    history.push((self.paths.len(), self.uncovered.len()));
+                    self.accept_with_symmetries(&path);
+                }
                 None => failed_rounds += 1,
             }
         }
-        Ok(())
+        if self.coverage.budget.is_spent() { Err(OutOfTime) } else { Ok(()) }
+    }
+
+    fn is_hopeless(&self, history: &[(usize, usize)]) -> bool {
+        let (paths, uncovered) = (self.paths.len(), self.uncovered.len());
+        let Some(&(paths_before, uncovered_before)) = history.iter().nth_back(ROUNDS_BEFORE_PROJECTING)
+        else {
+            return paths >= MAX_PATHS;
+        };
+        paths + uncovered * (paths - paths_before) / (uncovered_before - uncovered).max(1) > MAX_PATHS
     }
 
     /// One example of each of the commonest uncovered shapes.
@@ -137,10 +180,7 @@ impl<'t> SetCover<'_, 't> {
     }
 
     /// The sound generalisations of an example, under the simplest modifiers that have any.
-    fn candidates(&self, example: Example, stage: Stage) -> Vec<ScoredPath> {
-        // Moves of a special kind, such as those of a set-up phase, often go to a named square.
-        let may_jump = stage == Stage::WithZones || &*example.effect.kind != ORDINARY;
-        let shapes = self.shapes(example, stage, may_jump);
+    fn candidates(&self, example: Example, shapes: &[Path], stage: Stage) -> Vec<ScoredPath> {
         let span = &self.coverage.table.moves[example.index].span;
         for modifiers in self.modifier_choices(example.effect, stage) {
             let mut candidates = Vec::new();
@@ -149,8 +189,12 @@ impl<'t> SetCover<'_, 't> {
                 if stage != Stage::WithZones {
                     candidates.extend(self.generalize_everywhere(&path));
                 }
-                if may_jump {
-                    candidates.extend(generalize::jump_targets(self.coverage, &path, example.effect.mover));
+                if example.may_jump(stage) {
+                    // One that covers little is probably a line that needs a later stage.
+                    let is_telling =
+                        |jump: &ScoredPath| stage == Stage::WithZones || jump.gain > self.count_like(example);
+                    let jumps = generalize::jump_targets(self.coverage, &path, example.effect.mover);
+                    candidates.extend(jumps.into_iter().filter(is_telling));
                 }
                 if stage == Stage::WithZones {
                     candidates.extend(generalize::within_zone(self.coverage, path.clone(), ZoneAt::Origin));
@@ -164,6 +208,11 @@ impl<'t> SetCover<'_, 't> {
             }
         }
         Vec::new()
+    }
+
+    /// How many uncovered examples have the shape of this one.
+    fn count_like(&self, example: Example) -> usize {
+        self.uncovered.iter().filter(|other| other.shape == example.shape).count()
     }
 
     /// A drop may go anywhere, but any other jump is nothing without its zone.
@@ -181,24 +230,29 @@ impl<'t> SetCover<'_, 't> {
     }
 
     /// The legs and probes that may be the rule behind an example.
-    fn shapes(&self, example: Example, stage: Stage, may_jump: bool) -> Vec<Path> {
+    fn shapes(&self, example: Example, stage: Stage) -> Vec<Path> {
         let board = &self.coverage.definition.board;
         let guard = &self.coverage.table.moves[example.index];
         let condition = example.condition.weakened_within(&guard.disjunction());
-        let mut decompositions = decompose(board, example.effect, &condition, FirstLeg::Line);
+        let mut decompositions =
+            decompose(board, self.coverage.lines, example.effect, &condition, FirstLeg::Line);
         if stage == Stage::WithZones {
             decompositions.truncate(DECOMPOSITIONS_WITH_ZONES);
         }
         let is_jump_already = decompositions.first().is_some_and(|best| best.path.lands_by_jump());
-        if may_jump && !is_jump_already && condition.tests().len() <= MAX_TESTS_OF_A_JUMP {
-            decompositions
-                .extend(decompose(board, example.effect, &condition, FirstLeg::Jump).into_iter().next());
+        if example.may_jump(stage) && !is_jump_already && condition.tests().len() <= MAX_TESTS_OF_A_JUMP {
+            decompositions.extend(
+                decompose(board, self.coverage.lines, example.effect, &condition, FirstLeg::Jump)
+                    .into_iter()
+                    .next(),
+            );
         }
         // One example does not show what the edge of the board does to its rule, so each reading is tried.
         let mut shapes = Vec::new();
         for decomposition in &decompositions {
             shapes.push(decomposition.path.clone());
             shapes.extend(with_probes_accepting_edge(&decomposition.path));
+            shapes.extend(as_run_of_pieces(&decomposition.path));
             if stage == Stage::WithModifiers {
                 shapes.extend(with_leg_stopped_by_edge(decomposition, board, example.effect.mover.seat));
             }
@@ -213,6 +267,7 @@ impl<'t> SetCover<'_, 't> {
             is_drop: effect.mover.origin.is_none(),
             keeps_unmoved: effect.keeps_unmoved,
             leaves_copy: effect.leaves_copy,
+            side_effects: if effect.has_side_effects { side_effects::placeholder() } else { Vec::new() },
             kind: effect.kind.clone(),
             then: effect.then.clone(),
             ..Path::new(Vec::new())
@@ -237,7 +292,7 @@ impl<'t> SetCover<'_, 't> {
 
     /// Accepts the path, and each of its rotations and reflections that is sound and adds something.
     fn accept_with_symmetries(&mut self, path: &Path) {
-        for image in path.images(&SYMMETRIES) {
+        for image in self.coverage.lines.images(path) {
             if self.coverage.try_accept(self.paths.len(), &image) {
                 self.paths.push(image);
             }
@@ -268,7 +323,7 @@ impl<'t> SetCover<'_, 't> {
 /// Shortens each leg of limited range for as long as other paths cover its longest routes.
 fn without_redundant_lengths(coverage: &Coverage, index: PathIndex, mut path: Path) -> Path {
     for leg in 0..path.legs.len() {
-        let Some((_, mut range)) = path.legs[leg].line() else { continue };
+        let Some((_, mut range)) = path.legs[leg].heading() else { continue };
         while range.min < range.max && !range.is_unbounded() {
             path.legs[leg].set_range(Range::exactly(range.max));
             if !coverage.is_covered_by_others(index, &path) {
@@ -292,15 +347,30 @@ fn with_probes_accepting_edge(path: &Path) -> Option<Path> {
     (lenient != *path).then_some(lenient)
 }
 
+/// A path that acts on a piece in passing, in one line, may stand for one that acts on any piece of an unbroken run.
+fn as_run_of_pieces(path: &Path) -> Option<Path> {
+    let [member, end] = &path.legs[..] else { return None };
+    let is_open =
+        |leg: &Leg| leg.heading().is_some_and(|(_, range)| range == Range::ONCE) || leg.over == member.test;
+    let is_run = path.landing.is_none()
+        && member.heading()?.0 == end.heading()?.0
+        && !member.test.admits_empty()
+        && [member, end].into_iter().all(is_open)
+        && [member.over, end.over].contains(&Test::EMPTY);
+    let mut run = path.clone();
+    run.legs.iter_mut().for_each(|leg| leg.over = member.test);
+    is_run.then_some(run)
+}
+
 /// For each leg that ends at the edge in the example, the path in which it has to.
 fn with_leg_stopped_by_edge(decomposition: &Decomposition, board: &Board, seat: Seat) -> Vec<Path> {
     let mut paths = Vec::new();
     for (leg, &end) in decomposition.leg_ends.iter().enumerate() {
-        let Some((vector, _)) = decomposition.path.legs[leg].line() else { continue };
-        if board.step(end, vector.seen_by(seat)).is_none() {
+        let Some((heading, _)) = decomposition.path.legs[leg].heading() else { continue };
+        if board.follow(end, heading, seat).is_none() {
             let mut path = decomposition.path.clone();
             let probes = &mut path.legs[leg].probes;
-            probes.push(Probe { place: Place::Offset(vector.into()), test: Contents::EDGE.into() });
+            probes.push(Probe { place: Place::Offset(heading), test: Contents::EDGE.into() });
             probes.sort();
             paths.push(path);
         }

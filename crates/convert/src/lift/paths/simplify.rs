@@ -1,7 +1,7 @@
 //! Rewrites inferred paths as a person would write them: with one zone for a piece, whole ranks and first moves.
 
 use zrf_definition::{
-    Board, CAPTURE, Cells, Definition, Motion, MoveKind, ORDINARY, Path, PieceId, SEATS, Seat, Zone,
+    Board, CAPTURE, Cell, Cells, Definition, Motion, MoveKind, ORDINARY, Path, PieceId, Zone,
 };
 
 use super::{coverage::Coverage, generalize::ZoneAt};
@@ -29,10 +29,17 @@ fn with_one_landing_zone(coverage: &Coverage, paths: &[Path]) -> Option<Vec<Path
     if !paths.iter().any(has_zone) {
         return None;
     }
-    let region = quiet_landings(coverage);
+    let (landings, definition) = (quiet_landings(coverage), coverage.definition);
+    let includes_them =
+        |named: &&Zone| definition.seats().all(|seat| named[seat].is_superset(&landings[seat]));
+    let named = definition.zone_names.iter().map(|(_, named)| named).filter(includes_them);
+    named.chain([&landings]).find_map(|region| all_confined_to(region, coverage, paths))
+}
+
+fn all_confined_to(region: &Zone, coverage: &Coverage, paths: &[Path]) -> Option<Vec<Path>> {
     let mut confined = Vec::new();
     for path in paths {
-        let path = confined_to(&region, coverage, path)?;
+        let path = confined_to(region, coverage, path)?;
         if !confined.contains(&path) {
             confined.push(path);
         }
@@ -71,8 +78,8 @@ fn confined_to(region: &Zone, coverage: &Coverage, path: &Path) -> Option<Path> 
     }
 }
 
-/// Widens one zone of a path to the simplest that is sound: no zone, no zone but only one side, whole ranks mirrored
-/// for both sides, the same squares mirrored for both sides, or whole ranks.
+/// Widens one zone of a path to the simplest that is sound: no zone, no zone but only one side, a zone of the source,
+/// whole ranks mapped to every side, the same squares mapped to every side, or whole ranks.
 fn with_simplest_zone(coverage: &Coverage, path: Path, zone_at: ZoneAt) -> Path {
     let board = &coverage.definition.board;
     let zone = match zone_at {
@@ -91,10 +98,18 @@ fn with_simplest_zone(coverage: &Coverage, path: Path, zone_at: ZoneAt) -> Path 
 
     let mut candidates = Vec::new();
     if !path.lands_by_jump() {
-        let only_side = SEATS.into_iter().find(|&seat| zone[seat.other()].is_empty());
+        let mut users = board.seats().filter(|&seat| !zone[seat].is_empty());
+        let only_side = users.next().filter(|_| users.next().is_none());
         candidates.extend([with_zone(None), Path { side: path.side.or(only_side), ..with_zone(None) }]);
     }
-    let symmetric = board.zone(&zone[Seat::South] | &board.mirrored(&zone[Seat::North]));
+    let named = coverage.definition.zone_names.iter().map(|(_, named)| named);
+    let includes_it = |named: &&Zone| board.seats().all(|seat| named[seat].is_superset(&zone[seat]));
+    candidates.extend(named.filter(includes_it).map(|named| with_zone(Some(named.clone()))));
+    let is_in_some_image = |&cell: &Cell| {
+        board.seats().any(|seat| board.image(cell, seat).is_some_and(|image| zone[seat].contains(&image)))
+    };
+    let symmetric = board.zone(board.cells().filter(is_in_some_image).collect());
+    let symmetric = board.zone_by(|seat| &symmetric[seat] | &zone[seat]);
     let wider_zones = [whole_ranks(&symmetric, board), symmetric, whole_ranks(zone, board)];
     candidates.extend(wider_zones.map(|zone| with_zone(Some(zone))));
     candidates.into_iter().find(|candidate| coverage.is_sound(candidate)).unwrap_or(path)
@@ -147,7 +162,7 @@ fn drop_unused_modifiers(definition: &mut Definition) {
 
 /// For a piece that can never return to where it starts, a move from there is a first move.
 fn replace_home_zones_with_first_moves(definition: &mut Definition, piece: PieceId) {
-    if !definition.is_unmoved_iff_on_start_cell(piece) {
+    if !definition.unusual_features().is_empty() || !definition.is_unmoved_iff_on_start_cell(piece) {
         return;
     }
     let board = &definition.board;

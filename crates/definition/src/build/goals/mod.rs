@@ -92,7 +92,7 @@ impl RulesBuilder<'_> {
         let mut tests = Vec::new();
         if let Some((Objective::Fill(zone), of)) = goal.objective() {
             // A zone to fill is listed square by square, so in ZRF each side needs a condition of its own.
-            for seat in self.definition.seats().filter(|&seat| goal.side.is_none_or(|side| side == seat)) {
+            for seat in self.tested_seats(goal.side) {
                 tests.push((Some(seat), self.filled(&zone[seat], of, &span)?));
             }
         } else {
@@ -149,6 +149,11 @@ impl RulesBuilder<'_> {
         pieces.filter(|(_, piece)| piece.is_royal).map(|(id, _)| PieceType::from_index(id)).collect()
     }
 
+    /// The player that a goal names, or else every side.
+    fn tested_seats(&self, side: Option<Seat>) -> Vec<Seat> {
+        side.map_or_else(|| self.definition.sides().collect(), |side| vec![side])
+    }
+
     /// It is tested for one side, or else for all.
     pub(super) fn end_condition(
         &self,
@@ -157,7 +162,7 @@ impl RulesBuilder<'_> {
         goal: Goal,
         span: Span,
     ) -> EndCondition {
-        let seats = self.definition.seats().filter(|&seat| side.is_none_or(|side| side == seat));
+        let seats = self.tested_seats(side);
         EndCondition {
             span,
             verdict: match verdict {
@@ -166,7 +171,7 @@ impl RulesBuilder<'_> {
                 Verdict::Draw => zrf_rules::Verdict::Draw,
                 Verdict::Score => zrf_rules::Verdict::Count,
             },
-            players: seats.map(player).collect(),
+            players: seats.into_iter().map(player).collect(),
             goal,
         }
     }

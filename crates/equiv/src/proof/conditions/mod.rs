@@ -25,7 +25,7 @@ use super::{
     product::{reserves::Reserves, turns::TurnBoundary},
     symbolic::{
         Bit, SymbolicState,
-        sat::{self, ANY_SIZE},
+        sat::{self, Effort},
     },
 };
 use crate::Side;
@@ -85,7 +85,7 @@ pub fn is_impossible(state: &mut SymbolicState, formula: Bit, budget: Budget) ->
     }
     let axioms = state.atoms.order_axioms(&mut state.circuit);
     let formula = state.circuit.and(formula, axioms);
-    sat::solve(state, formula, ANY_SIZE, budget).is_unsat()
+    sat::solve(state, formula, Effort::FULL, budget).is_unsat()
 }
 
 /// Whether two formulas agree in every state within the invariant. It errs towards no.

@@ -17,7 +17,7 @@ use crate::{
         product::{MovePair, PairId, ProductSystem, turns::TurnContext},
         symbolic::{
             Bit, Circuit, Cube, Input, Predicate, SymbolicState,
-            sat::{self, ANY_SIZE, SatResult},
+            sat::{self, Effort, SatResult},
         },
     },
 };
@@ -97,25 +97,14 @@ impl Ends {
 }
 
 /// The SAT solver, with the lemma added on demand.
+#[derive(Default)]
 pub struct LemmaSolver {
-    max_gates: usize,
     lemmas: FxHashMap<(Ends, LastMove), Bit>,
     /// The size of the invariant and the number of pairs that `lemmas` is valid for. Both only grow.
     version: (usize, usize),
 }
 
-impl Default for LemmaSolver {
-    fn default() -> Self {
-        Self::with_max_gates(ANY_SIZE)
-    }
-}
-
 impl LemmaSolver {
-    /// It gives up on larger formulas.
-    pub fn with_max_gates(max_gates: usize) -> Self {
-        Self { max_gates, lemmas: FxHashMap::default(), version: (0, 0) }
-    }
-
     /// Whether a formula holds in some state within the invariant that follows such a last move, or none.
     pub fn solve(
         &mut self,
@@ -123,12 +112,13 @@ impl LemmaSolver {
         system: &ProductSystem,
         mut formula: Bit,
         last_move: LastMove,
+        effort: Effort,
         budget: Budget,
     ) -> SatResult {
         let mut added: Vec<Ends> = Vec::new();
         loop {
-            let max_gates = self.max_gates.saturating_mul(1 + GATE_ALLOWANCE_PER_LEMMA * added.len());
-            let result = sat::solve(state, formula, max_gates, budget);
+            let max_gates = effort.max_gates.saturating_mul(1 + GATE_ALLOWANCE_PER_LEMMA * added.len());
+            let result = sat::solve(state, formula, Effort { max_gates, ..effort }, budget);
             let SatResult::Sat(model) = &result else { return result };
             let ends = Ends::in_model(model);
             let obeys_lemma = ends.is_unconstrained() || added.iter().any(|added| added.includes(ends));

@@ -12,7 +12,7 @@ use crate::{
     Side,
     proof::{
         product::{MovePair, ProductSystem},
-        symbolic::{Bit, SymbolicState},
+        symbolic::{Bit, SymbolicState, sat::Effort},
     },
 };
 
@@ -53,7 +53,7 @@ fn preserves_count(
     let (owner, mut solver) = (state.matching.players.of(Side::A, player), LemmaSolver::default());
     system.pairs.values().filter(|pair| pair.context.owner == owner).all(|pair| {
         let changes = changes_count(state, system, pair, player);
-        solver.solve(state, system, changes, LastMove::ANY, budget).is_unsat()
+        solver.solve(state, system, changes, LastMove::ANY, Effort::FULL, budget).is_unsat()
     })
 }
 

@@ -24,7 +24,7 @@ use crate::{
         product::{MovePair, Mover, ProductSystem, turns::TurnContext},
         symbolic::{
             Bit, Content, Gate, Input, Predicate, SymbolicPiece, SymbolicState,
-            sat::{self, ANY_SIZE},
+            sat::{self, Effort},
         },
     },
 };
@@ -87,7 +87,7 @@ pub(super) fn postcondition(
     }
     let flags_some = state.circuit.any(flags_before);
     let flags_none = state.circuit.and(pair.guard, !flags_some);
-    if sat::solve(state, flags_none, ANY_SIZE, budget).is_unsat() {
+    if sat::solve(state, flags_none, Effort::FULL, budget).is_unsat() {
         state.circuit.any(flagged_after)
     } else {
         Bit::TRUE

@@ -13,14 +13,14 @@ mod outcomes;
 pub mod repetition;
 
 use super::{
-    Cause, FailedObligation, StopReason,
+    Cause, FailFast, FailedObligation, StopReason,
     lemmas::last_move::{LastMove, LemmaSolver},
     limits::Limits,
     planning::PartialState,
     product::ProductSystem,
     symbolic::{
         Bit, Circuit, SymbolicState,
-        sat::{self, SatResult},
+        sat::{self, Effort, SatResult},
     },
 };
 use crate::{Rule, Topic};
@@ -105,7 +105,12 @@ impl Obligations {
         system: &ProductSystem,
         limits: Limits,
     ) -> Result<(), StopReason> {
-        for batch in std::mem::take(&mut self.pending) {
+        let mut batches = std::mem::take(&mut self.pending);
+        if limits.fail_fast == FailFast::Yes {
+            // The few about goals are raised after the many about moves, which have been probed already.
+            batches.reverse();
+        }
+        for batch in batches {
             self.discharge_batch(state, system, batch, limits)?;
         }
         Ok(())
@@ -141,7 +146,7 @@ impl Obligations {
         let any_violation =
             obligations.iter().fold(Bit::FALSE, |any, each| state.circuit.or(any, each.violation));
         let formula = state.circuit.and(premise, any_violation);
-        if self.solver.solve(state, system, formula, last_move, limits.budget).is_unsat() {
+        if self.solver.solve(state, system, formula, last_move, Effort::BRIEF, limits.budget).is_unsat() {
             return Ok(());
         }
         for Obligation { violation, rule } in obligations {
@@ -150,7 +155,7 @@ impl Obligations {
                 continue;
             }
             let formula = state.circuit.and(premise, violation);
-            match self.solver.solve(state, system, formula, last_move, limits.budget) {
+            match self.solver.solve(state, system, formula, last_move, Effort::FULL, limits.budget) {
                 SatResult::Unsat => {}
                 SatResult::Unknown => _ = self.fail(rule, Cause::TooHard),
                 SatResult::Sat(model) => {

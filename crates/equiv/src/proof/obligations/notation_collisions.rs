@@ -4,12 +4,12 @@
 //! notation of a copy, a drop or a stationary leg leaves out where the piece came from, so two such moves can
 //! *collide*: they are written alike, and leave a different last move, reserve or attributes. Their order is then a
 //! rule of the game. So two moves that may collide must have partners in the same order, or never be generated
-//! together. What may collide is over-approximated.
+//! together, or each have a substitute that does the same and cannot collide. What may collide is over-approximated.
 //!
 //! For a random player even a collision of equal moves matters, since it takes one move out of the draw. Their
 //! partners must then be written as they are, so that those collide too.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use zrf_engine::bytecode::{Code, Op};
 use zrf_rules::{Player, Rules, program::Block};
@@ -24,7 +24,7 @@ use crate::{
         lemmas::last_move::LastMove,
         limits::Limits,
         moves::{self, SymbolicMove, notation::NotationFootprint},
-        product::{MoverId, ProductSystem},
+        product::{MovePair, MoverId, ProductSystem},
         symbolic::{Bit, SymbolicState},
     },
 };
@@ -118,6 +118,15 @@ impl AmbiguousMove<'_> {
     }
 }
 
+/// Two moves that may be written alike, although they differ in something that matters.
+struct Collision<'c> {
+    moves: [&'c AmbiguousMove<'c>; 2],
+    changes_chances: bool,
+}
+
+/// Keeps the list of them within a few hundred megabytes.
+const MAX_COLLISIONS: usize = 10_000_000;
+
 pub fn require_same_order(
     state: &mut SymbolicState,
     system: &ProductSystem,
@@ -130,9 +139,9 @@ pub fn require_same_order(
             continue;
         }
         let (observed, partners) = (ObservedState::of(state, side), Partners::new(system, side));
+        let mut collisions = Vec::new();
         for (&(owner, place), candidates) in &by_place {
             let is_random = system.contexts.iter().any(|context| context.owner == owner && context.is_random);
-            let mut raised = Vec::new();
             for (index, one) in candidates.iter().enumerate() {
                 limits.check(state, obligations)?;
                 // A move that is written like this one may name each place that this always does. So it is enough to
@@ -152,15 +161,30 @@ pub fn require_same_order(
                     {
                         continue;
                     }
-                    if observed.tells_apart(one, other) && !partners.keep_order(state, one.id, other.id)
-                        || is_random && !partners.keep_chances(state, one, other)
-                    {
-                        raised.push(never_together(state, system, side, [one, other]));
+                    let changes_chances = is_random && !partners.keep_chances(state, one, other);
+                    if changes_chances || observed.tells_apart(one, other) {
+                        collisions.push(Collision { moves: [one, other], changes_chances });
                     }
                 }
+                if collisions.len() > MAX_COLLISIONS {
+                    return Err(StopReason::OutOfMemory);
+                }
             }
-            obligations.raise(Bit::TRUE, LastMove::ANY, raised);
         }
+        let colliding: BTreeSet<_> =
+            collisions.iter().flat_map(|each| each.moves).map(|each| each.id).collect();
+        let dispensable: BTreeSet<_> =
+            colliding.iter().filter(|&&id| partners.has_substitute(id, &colliding)).collect();
+        let mut raised = Vec::new();
+        for Collision { moves: [one, other], changes_chances } in collisions {
+            limits.check(state, obligations)?;
+            let is_harmless = dispensable.contains(&one.id) && dispensable.contains(&other.id)
+                || partners.keep_order(state, one.id, other.id);
+            if changes_chances || !is_harmless {
+                raised.push(never_together(state, system, side, [one, other]));
+            }
+        }
+        obligations.raise(Bit::TRUE, LastMove::ANY, raised);
     }
     Ok(())
 }
@@ -207,18 +231,30 @@ fn never_together(
 struct Partners<'s> {
     system: &'s ProductSystem,
     side: Side,
-    /// For each move, the index of its partner in each pair.
-    indices: BTreeMap<MoveId, Vec<usize>>,
+    /// The pairs that each move is in.
+    pairs: BTreeMap<MoveId, Vec<&'s MovePair>>,
 }
 
 impl<'s> Partners<'s> {
     fn new(system: &'s ProductSystem, side: Side) -> Self {
-        let mut indices = BTreeMap::<_, Vec<_>>::new();
+        let mut pairs = BTreeMap::<_, Vec<_>>::new();
         for pair in system.pairs.values() {
-            let own = MoveId { mover: pair.mover, index: pair.moves[side] };
-            indices.entry(own).or_default().push(pair.moves[side.other()]);
+            pairs.entry(MoveId { mover: pair.mover, index: pair.moves[side] }).or_default().push(pair);
         }
-        Self { system, side, indices }
+        Self { system, side, pairs }
+    }
+
+    /// Whether nothing is lost if the engine drops a move: wherever it has a partner, so has another move of its piece
+    /// that is never dropped for a different one.
+    fn has_substitute(&self, own: MoveId, colliding: &BTreeSet<MoveId>) -> bool {
+        let of_mover = self.pairs.range(MoveId { index: 0, ..own }..=MoveId { index: usize::MAX, ..own });
+        let substitutes = of_mover.filter(|(id, _)| !colliding.contains(id)).flat_map(|(_, pairs)| pairs);
+        let partner = |pair: &MovePair| (pair.context, pair.moves[self.side.other()]);
+        self.pairs.get(&own).into_iter().flatten().all(|pair| {
+            (substitutes.clone()).any(|other| {
+                partner(other) == partner(pair) && [pair.guard, Bit::TRUE].contains(&other.guard)
+            })
+        })
     }
 
     /// Whether the other side has the same two moves, written alike and in the same order.
@@ -234,7 +270,8 @@ impl<'s> Partners<'s> {
     /// Whether two moves are sure to count as one on the other side just when they do on this.
     fn keep_chances(&self, state: &SymbolicState, one: &AmbiguousMove, other: &AmbiguousMove) -> bool {
         let keeps_notation = |own: MoveId| {
-            self.indices.get(&own).into_iter().flatten().all(|&index| self.is_written_alike(own, index))
+            let mut pairs = self.pairs.get(&own).into_iter().flatten();
+            pairs.all(|pair| self.is_written_alike(own, pair.moves[self.side.other()]))
         };
         let is_left_to_chance_obligation =
             one.id.mover == other.id.mover && one.symbolic.key == other.symbolic.key;
@@ -250,7 +287,8 @@ impl<'s> Partners<'s> {
 
     /// The partner of a move, if it is in just one pair and both have the same notation.
     fn exact_partner(&self, own: MoveId) -> Option<MoveId> {
-        let [index] = self.indices.get(&own)?[..] else { return None };
+        let [pair] = self.pairs.get(&own)?[..] else { return None };
+        let index = pair.moves[self.side.other()];
         self.is_written_alike(own, index).then_some(MoveId { index, ..own })
     }
 

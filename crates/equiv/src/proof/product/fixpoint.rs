@@ -29,7 +29,7 @@ use crate::{
             generator::{MoveGenerator, block_runs},
         },
         obligations::Obligations,
-        symbolic::{Bit, Content, ContentId, Input, Predicate, SymbolicPiece, SymbolicState},
+        symbolic::{Bit, Content, ContentId, Input, Predicate, SymbolicPiece, SymbolicState, sat::Effort},
     },
 };
 
@@ -64,7 +64,7 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
     ) -> Self {
         Self {
             generator: MoveGenerator::new(ground),
-            solver: LemmaSolver::with_max_gates(MAX_TRANSFER_GATES),
+            solver: LemmaSolver::default(),
             contexts_done: Vec::new(),
             worklist: Vec::new(),
             state,
@@ -314,6 +314,10 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
             formula = circuit.and(formula, has_content);
         }
         formula = circuit.and(formula, transfer.condition);
-        !self.solver.solve(self.state, self.system, formula, LastMove::ANY, self.limits.budget).is_unsat()
+        let effort = Effort { max_gates: MAX_TRANSFER_GATES, ..Effort::FULL };
+        !self
+            .solver
+            .solve(self.state, self.system, formula, LastMove::ANY, effort, self.limits.budget)
+            .is_unsat()
     }
 }

@@ -15,7 +15,6 @@
 //! What the paired blocks do is never worked out. So the invariant must allow every piece on every shared place, and
 //! the lemmas that argue over all moves are not available. The remaining blocks are unrolled and paired as usual.
 
-mod bdd;
 mod comparer;
 mod intrinsics;
 mod large_blocks;

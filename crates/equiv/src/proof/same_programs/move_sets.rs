@@ -8,13 +8,11 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use zrf_base::bdd::{Bdd, Bdds};
 use zrf_engine::ground::{Atom, Class, Diagrams, GroundMove, Node, NodeId};
 use zrf_rules::{Player, Square, interpreter::Effect};
 
-use super::{
-    bdd::{Bdd, Bdds},
-    comparer::{BlockComparer, Denotation},
-};
+use super::comparer::{BlockComparer, Denotation};
 use crate::{Side, operand::Operand};
 
 /// Keeps the formulas within a few hundred megabytes.

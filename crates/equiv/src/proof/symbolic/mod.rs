@@ -4,6 +4,7 @@
 //! test is the same variable in A and in B. That rests on the induction hypothesis: the state is related, and so
 //! matched squares hold matched pieces, and the last move was between matched squares.
 
+mod by_bdd;
 mod circuit;
 mod invariant;
 mod piece;

@@ -10,14 +10,27 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use zrf_base::Budget;
 
-use super::{Bit, Cube, Gate, Input, Predicate, SymbolicState, predicates_by_place};
+use super::{Bit, Cube, Gate, Input, Predicate, SymbolicState, by_bdd, predicates_by_place};
 use crate::matching::ProductSquare;
 
 /// Learnt clauses after which one query is given up, so that it does not take the time of all the others.
 const MAX_CONFLICTS: usize = 100_000;
+/// A query that is still open after so many is tried as a binary decision diagram.
+const CONFLICTS_BEFORE_BDD: usize = 500;
 
-/// For a `max_gates` that never applies.
-pub const ANY_SIZE: usize = usize::MAX;
+/// How hard a query is tried. Past that, its result is unknown.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// For a formula that needs the solver.
+    pub max_gates: usize,
+    /// Whether it goes on after [`CONFLICTS_BEFORE_BDD`].
+    pub persists: bool,
+}
+
+impl Effort {
+    pub const FULL: Self = Self { max_gates: usize::MAX, persists: true };
+    pub const BRIEF: Self = Self { persists: false, ..Self::FULL };
+}
 
 pub enum SatResult {
     Unsat,
@@ -44,8 +57,7 @@ fn is_consistent(state: &SymbolicState, cube: &Cube) -> bool {
         && predicates_by_place(cube).iter().all(|(&place, values)| has_content(place, values))
 }
 
-/// The result is unknown if the formula needs the solver and has more than `max_gates` gates.
-pub fn solve(state: &SymbolicState, formula: Bit, max_gates: usize, budget: Budget) -> SatResult {
+pub fn solve(state: &SymbolicState, formula: Bit, effort: Effort, budget: Budget) -> SatResult {
     let conjuncts = state.circuit.conjuncts([formula]);
     let cube = state.circuit.inputs_among(&conjuncts);
     if formula == Bit::FALSE || !is_consistent(state, &cube) {
@@ -57,13 +69,21 @@ pub fn solve(state: &SymbolicState, formula: Bit, max_gates: usize, budget: Budg
         return SatResult::Sat(cube);
     }
 
-    let solver = Solver::new(SolverOpts::default(), SolverLimits { conflicts: 0, must_stop: false, budget });
+    let solver = Solver::new(SolverOpts::default(), SolverLimits::new(CONFLICTS_BEFORE_BDD, budget));
     let mut encoder = Encoder { state, solver, variables: FxHashMap::default() };
-    let Some(inputs) = encoder.encode_gates(formula, max_gates) else { return SatResult::Unknown };
+    let Some(inputs) = encoder.encode_gates(formula, effort.max_gates) else { return SatResult::Unknown };
     encoder.encode_last_move(&inputs);
     encoder.encode_invariant(&inputs);
     encoder.add_clause([encoder.literal(formula)]);
-    match encoder.solver.solve_limited(&[]) {
+    let mut answer = encoder.solver.solve_limited(&[]);
+    if answer == lbool::UNDEF && effort.persists && !budget.is_spent() {
+        if by_bdd::is_unsatisfiable(state, formula) {
+            return SatResult::Unsat;
+        }
+        *encoder.solver.cb_mut() = SolverLimits::new(MAX_CONFLICTS, budget);
+        answer = encoder.solver.solve_limited(&[]);
+    }
+    match answer {
         answer if answer == lbool::FALSE => SatResult::Unsat,
         answer if answer == lbool::TRUE => SatResult::Sat(encoder.justification(formula)),
         _ => SatResult::Unknown,
@@ -71,18 +91,24 @@ pub fn solve(state: &SymbolicState, formula: Bit, max_gates: usize, budget: Budg
 }
 
 struct SolverLimits<'c> {
-    conflicts: usize,
+    conflicts_left: usize,
     must_stop: bool,
     budget: Budget<'c>,
 }
 
+impl<'c> SolverLimits<'c> {
+    fn new(conflicts: usize, budget: Budget<'c>) -> Self {
+        Self { conflicts_left: conflicts, must_stop: false, budget }
+    }
+}
+
 impl Callbacks for SolverLimits<'_> {
     fn on_new_clause(&mut self, _: &[Lit], _: ClauseKind) {
-        self.conflicts += 1;
+        self.conflicts_left = self.conflicts_left.saturating_sub(1);
     }
 
     fn on_restart(&mut self) {
-        self.must_stop = self.conflicts > MAX_CONFLICTS || self.budget.is_spent();
+        self.must_stop = self.conflicts_left == 0 || self.budget.is_spent();
     }
 
     fn stop(&self) -> bool {

@@ -20,6 +20,8 @@ tables! {
         pub order: Optional<List<TurnEntry>>,
         /// Who moves first, after any opening.
         pub first: Optional<Name>,
+        /// The players whose moves are chosen by chance, each as likely as any other. They cannot win or lose.
+        pub random: Optional<List<Name>>,
         /// After a move of which this holds, the same player moves again.
         pub again: Optional<Condition>,
         /// Whether captures are forced. They then have the kind `capturing`.

@@ -5,7 +5,7 @@ use zrf_base::diagnostic::{Error, Result, Span};
 use super::{Reader, look_up};
 use crate::{
     Board, CAPTURE, ChainPromotion, Contents, Definition, Effect, Leg, Motion, ORDINARY, Path, Promotion,
-    SideEffect, Start, Test, Trigger, formats::native::model::Document,
+    SideEffect, Start, Test, Trigger, Turn, formats::native::model::Document,
 };
 
 /// The error is a message for the move as a whole.
@@ -131,7 +131,8 @@ impl Reader<'_> {
         kinds.dedup();
 
         if let Some(table) = &document.turns {
-            for kind in turns.priority.iter().chain(turns.listed().filter_map(|turn| turn.kind.as_ref())) {
+            let of_turns = turns.listed().filter_map(|turn| turn.kind.as_ref());
+            for kind in turns.priority.iter().chain(of_turns.filter(|&kind| &**kind != Turn::ANY_KIND)) {
                 look_up("move of the kind", kind, &self.span(table), &kinds)?;
             }
         }

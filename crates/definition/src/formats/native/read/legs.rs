@@ -228,11 +228,11 @@ impl Reader<'_> {
             Ok(Place::Offset(Heading::ZERO))
         } else if let Some(offset) = board.parse_heading(key) {
             Ok(Place::Offset(offset))
-        } else if let Some(extra) = board.named(key).filter(|_| board.extra.contains(key)) {
-            Ok(Place::Extra(extra))
+        } else if let Some(cell) = board.named(key).filter(|cell| !board.holes.contains(cell)) {
+            Ok(Place::Extra(cell))
         } else {
             let error = unknown("place", key, &self.span(key), &[]);
-            Err(error.hint("it must be a direction such as `ne`, an extra square, or `here`"))
+            Err(error.hint("it must be a direction such as `ne`, a square, or `here`"))
         }
     }
 

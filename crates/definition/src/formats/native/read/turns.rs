@@ -22,6 +22,7 @@ impl Reader<'_> {
             opening: self.turn_list(&table.opening)?,
             order: self.turn_list(&table.order)?,
             first: optional(&table.first, |name| self.seat(name))?.unwrap_or_default(),
+            random: items(&table.random).iter().map(|name| self.seat(name)).collect::<Result<_>>()?,
             again: None,
             must_capture: table.must_capture.as_deref() == Some(&true),
             priority: items(&table.priority)
@@ -35,11 +36,24 @@ impl Reader<'_> {
             if turns.order.is_empty() {
                 return Err(self.error(order, "it must have a turn"));
             }
-            if let Some(idle) =
-                self.definition.seats().find(|&seat| turns.listed().all(|turn| turn.seat != seat))
-            {
+            let takes_part = |seat| turns.listed().any(|turn| turn.seat == seat || turn.owner == Some(seat));
+            if let Some(idle) = self.definition.seats().find(|&seat| !takes_part(seat)) {
                 let error = self.error(order, format!("{} never has a turn", self.definition.players[idle]));
                 return Err(error.hint("pieces that no player moves can belong to `neutral`"));
+            }
+        }
+        if let Some(random) = &table.random {
+            let is_random = |seat| turns.random.contains(&seat);
+            let is_idle = |seat| !turns.order.is_empty() && turns.listed().all(|turn| turn.seat != seat);
+            if self.definition.seats().all(|seat| is_random(seat) || is_idle(seat)) {
+                return Err(self.error(random, "some player must choose their moves"));
+            }
+            if let Some(team) =
+                self.definition.teams.iter().find(|team| team.members.iter().copied().any(is_random))
+            {
+                return Err(
+                    self.error(random, format!("a random player cannot be in the team {}", team.name))
+                );
             }
         }
         Ok(turns)
@@ -79,7 +93,9 @@ impl Reader<'_> {
         if let Some(owner) = words.next_if(|word| *word == NEUTRAL || players.contains(word)) {
             turn.owner = players.iter().position(|&name| name == owner).map(Seat::from_index);
         }
-        turn.kind = words.next().map(|kind| checked_name(kind, &span)).transpose()?.map(Into::into);
+        let kind =
+            |kind: &str| if kind == Turn::ANY_KIND { Ok(kind.into()) } else { checked_name(kind, &span) };
+        turn.kind = words.next().map(kind).transpose()?.map(Into::into);
         if words.next().is_some() {
             let error = self.error(place, "this is not a turn");
             return Err(

@@ -28,6 +28,10 @@ impl Writer<'_> {
             opening: self.turn_list(&turns.opening),
             order: self.turn_list(&turns.order),
             first: unless_default(turns.first, Seat::South).map(|seat| self.player(seat)),
+            random: List::compact(
+                turns.random.iter().map(|&seat| name(&self.definition.players[seat])).collect(),
+            )
+            .non_empty(),
             again: turns.again.as_ref().map(|rule| self.condition(&rule.condition).into()),
             must_capture: flag(turns.must_capture),
             priority: List::new(turns.priority.iter().map(|kind| name(kind)).collect()).non_empty(),

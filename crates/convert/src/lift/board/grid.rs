@@ -1,7 +1,4 @@
-//! Maps the squares that affect play to the cells of a definition's board.
-//!
-//! The picture of the board decides which cell a square gets. That is only a guess: a wrong layout makes the moves
-//! irregular or the proof fail, and never gives a wrong conversion.
+//! Lays out the squares that affect play in files and ranks, as they are drawn.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,34 +9,39 @@ use zrf_rules::{
     geometry::{Alignment, BoardGeometry, Point, is_grid_square, rectangle},
 };
 
-/// A full grid and as many extra squares as a definition allows.
-const MAX_SQUARES: usize = Board::LETTERS * (Board::LETTERS + 1);
+use super::{Cells, hexagons, is_visible};
 
-/// Why a board cannot be the board of a definition.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum LayoutError {
-    /// Its squares do not lie on a grid of the largest size that a definition allows.
-    NotRectangular,
-    /// Too many of the squares that affect play are hidden or lie apart from the grid.
-    TooManyExtraSquares,
-}
+/// Squares that fill less than one in so many places of a grid only happen to be in line.
+const MAX_PLACES_PER_SQUARE: usize = 6;
 
-/// Whether the board as a whole has more visible squares than a definition can have.
-pub(super) fn is_too_large(rules: &Rules) -> bool {
-    rules.board.live_squares().filter(|&square| is_visible(rules, square)).count() > MAX_SQUARES
-}
-
-/// The board, and the cell of each square that is on it.
-pub(super) fn lay_out(
-    rules: &Rules,
-    usage: &Usage,
-) -> Result<(Board, Table<Square, Option<Cell>>), LayoutError> {
-    let needed: Vec<_> = usage.needed.ids().filter(|&square| usage.needed[square]).collect();
-    let mut geometry =
-        BoardGeometry::new(rules, &main_squares(rules, usage, &needed), Alignment::EvenlySpaced);
-    if !(1..=Board::LETTERS).contains(&geometry.files().max(geometry.ranks())) {
-        return Err(LayoutError::NotRectangular);
+/// `None` if the squares do not lie on a grid, or too many lie beside it.
+pub(super) fn lay_out(rules: &Rules, usage: &Usage, needed: &[Square]) -> Option<(Board, Cells)> {
+    let geometry = BoardGeometry::new(rules, &main_squares(rules, usage, needed), Alignment::EvenlySpaced);
+    let (places, filled) = (geometry.files().saturating_mul(geometry.ranks()), geometry.squares().count());
+    if !(1..=Board::MAX_LINES).contains(&geometry.files().max(geometry.ranks()))
+        || places > MAX_PLACES_PER_SQUARE * filled
+    {
+        return None;
     }
+    let (mut board, squares) =
+        hexagons::lay_out(rules, &geometry).unwrap_or_else(|| square_grid(rules, usage, geometry));
+    let holes: Vec<_> = board.grid().filter(|cell| !squares.contains_key(cell)).collect();
+    board.holes.extend(holes);
+    let mut board = with_source_labels(&board, rules, &squares).unwrap_or(board);
+
+    let mut cells = Table::filled(rules.board.size(), None);
+    for (&cell, &square) in &squares {
+        cells[square] = Some(cell);
+    }
+    for &square in needed {
+        if cells[square].is_none() {
+            cells[square] = Some(add_extra_square(&mut board, &rules.names.squares[square])?);
+        }
+    }
+    Some((board, cells))
+}
+
+fn square_grid(rules: &Rules, usage: &Usage, mut geometry: BoardGeometry) -> (Board, BTreeMap<Cell, Square>) {
     // A square that always stays empty, such as a light square in draughts, is better kept than made a hole.
     let is_always_empty = |&square: &Square| {
         usage.occupancy.contents(square).eq([None])
@@ -47,31 +49,12 @@ pub(super) fn lay_out(
             && is_grid_square(rules, square)
     };
     geometry.fill_holes(rules, &usage.needed.ids().filter(is_always_empty).collect::<Vec<_>>());
-
-    let mut board = Board::new(geometry.files(), geometry.ranks());
-    let squares: BTreeMap<Cell, Square> = geometry
-        .squares()
-        .filter_map(|(place, square)| {
-            Some((board.cell_or_hole_at(Vector::new(place.file as i32, place.rank as i32))?, square))
-        })
-        .collect();
-    board.holes = board.grid().filter(|cell| !squares.contains_key(cell)).collect();
-    let mut board = with_source_labels(&board, rules, &squares).unwrap_or(board);
-
-    let mut cells = Table::filled(rules.board.size(), None);
-    for (&cell, &square) in &squares {
-        cells[square] = Some(cell);
-    }
-    for square in needed {
-        if cells[square].is_none() {
-            cells[square] = Some(add_extra_square(&mut board, &rules.names.squares[square])?);
-        }
-    }
-    Ok((board, cells))
-}
-
-fn is_visible(rules: &Rules, square: Square) -> bool {
-    rules.is_on_board(square) && !rules.presentation.is_hidden(square)
+    let board = Board::new(geometry.files(), geometry.ranks());
+    let squares = geometry.squares().filter_map(|(place, square)| {
+        Some((board.cell_or_hole_at(Vector::new(place.file as i32, place.rank as i32))?, square))
+    });
+    let squares = squares.collect();
+    (board, squares)
 }
 
 /// The squares that determine the files and ranks. The other needed ones become extra squares.
@@ -108,14 +91,14 @@ fn is_within_bounds(point: Point, others: &[Point]) -> bool {
 }
 
 /// The square keeps its name if a definition allows that.
-fn add_extra_square(board: &mut Board, name: &str) -> Result<Cell, LayoutError> {
-    if board.extra.len() == Board::LETTERS {
-        return Err(LayoutError::TooManyExtraSquares);
+fn add_extra_square(board: &mut Board, name: &str) -> Option<Cell> {
+    if board.extra.len() == Board::MAX_LINES {
+        return None;
     }
     let cell = board.extra_cell(board.extra.len());
     let mut names = std::iter::once(name.to_owned()).chain((1..).map(|number| format!("extra{number}")));
     board.extra.extend(names.find(|name| board.is_valid_extra_name(name)));
-    Ok(cell)
+    Some(cell)
 }
 
 /// The board with the labels of the source, if the name of each square is letters for its file and then digits for

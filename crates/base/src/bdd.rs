@@ -8,20 +8,27 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 pub struct Bdd(u32);
 
 impl Bdd {
+    /// The function that never holds.
     pub const FALSE: Self = Self(0);
+    /// The function that always holds.
     pub const TRUE: Self = Self(1);
 }
 
 /// Those with lower numbers are nearer the root.
 pub type Variable = u32;
 
+/// A test of one variable.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Node {
-    variable: Variable,
-    yes: Bdd,
-    no: Bdd,
+pub struct Node {
+    /// For a constant it is [`Variable::MAX`].
+    pub variable: Variable,
+    /// The function if the variable is true.
+    pub yes: Bdd,
+    /// The function if it is false.
+    pub no: Bdd,
 }
 
+/// A store of functions.
 pub struct Bdds {
     nodes: IndexSet<Node, FxBuildHasher>,
     /// The results of [`if_then_else`](Self::if_then_else).
@@ -37,22 +44,42 @@ impl Bdds {
         Self { nodes, computed: FxHashMap::default(), steps_left: steps }
     }
 
+    /// Allows so many steps from now on.
+    pub fn set_limit(&mut self, steps: usize) {
+        self.steps_left = steps;
+    }
+
+    /// The number of results that it stores, which is about proportional to its memory.
+    pub fn size(&self) -> usize {
+        self.computed.len()
+    }
+
+    /// The first test of a function.
+    pub fn root(&self, function: Bdd) -> Node {
+        self.nodes[function.0 as usize]
+    }
+
+    /// The function that is just this variable.
     pub fn variable(&mut self, variable: Variable) -> Bdd {
         self.node(Node { variable, yes: Bdd::TRUE, no: Bdd::FALSE })
     }
 
+    /// Negation.
     pub fn not(&mut self, operand: Bdd) -> Option<Bdd> {
         self.if_then_else(operand, Bdd::FALSE, Bdd::TRUE)
     }
 
+    /// Conjunction.
     pub fn and(&mut self, one: Bdd, other: Bdd) -> Option<Bdd> {
         self.if_then_else(one.min(other), one.max(other), Bdd::FALSE)
     }
 
+    /// Disjunction.
     pub fn or(&mut self, one: Bdd, other: Bdd) -> Option<Bdd> {
         self.if_then_else(one.min(other), Bdd::TRUE, one.max(other))
     }
 
+    /// The conjunction of any number of functions.
     pub fn all(&mut self, operands: impl IntoIterator<Item = Bdd>) -> Option<Bdd> {
         operands.into_iter().try_fold(Bdd::TRUE, |all, operand| self.and(all, operand))
     }
@@ -61,7 +88,8 @@ impl Bdds {
         if node.yes == node.no { node.yes } else { Bdd(self.nodes.insert_full(node).0 as u32) }
     }
 
-    fn if_then_else(&mut self, condition: Bdd, then: Bdd, otherwise: Bdd) -> Option<Bdd> {
+    /// The function that is `then` where `condition` holds, and `otherwise` elsewhere.
+    pub fn if_then_else(&mut self, condition: Bdd, then: Bdd, otherwise: Bdd) -> Option<Bdd> {
         let operands = [condition, then, otherwise];
         match operands {
             [Bdd::TRUE, ..] => return Some(then),

@@ -1,0 +1,96 @@
+//! Each kind of rule in a ZRF is lifted to the key that a person would write for it.
+
+use zrf_convert::Options;
+use zrf_definition::formats::Format;
+
+use crate::support::{TestGame, WAZIR};
+
+const THREE_EACH: &str = "(board-setup (White (A a1 b1 c1)) (Black (A d4 c4 b4)))";
+const EIGHT_IN_HAND: &str = "(board-setup (White (A off 8)) (Black (A off 8)))";
+
+#[track_caller]
+fn assert_lifts_to(piece: &str, sections: &str, expected: &[&str]) {
+    let text = TestGame::toy(piece, sections).exact_text(Options::new(Format::Native));
+    for part in expected {
+        assert!(text.contains(part), "no `{part}` in:\n{text}");
+    }
+}
+
+/// `template` once for each direction, which stands in it as `$`.
+fn for_each(directions: &str, template: &str) -> String {
+    directions.split(' ').map(|direction| template.replace('$', direction)).collect()
+}
+
+#[test]
+fn three_players_face_their_own_ways() {
+    let sections = "(players White Black Red) (turn-order White Black Red) \
+                    (board-setup (White (A a1)) (Black (A d4)) (Red (A a4)))";
+    assert_lifts_to(WAZIR, sections, &[r#"players = ["White", "Black", "Red"]"#, r#"start = "a1""#]);
+}
+
+#[test]
+fn a_random_player() {
+    let sections = "(players White Black ?Dice) (turn-order White Black ?Dice) \
+                    (board-setup (White (A a1)) (Black (A d4)) (?Dice (A a4)))";
+    assert_lifts_to(WAZIR, sections, &[r#"random = "Dice""#]);
+}
+
+#[test]
+fn any_turn_order() {
+    assert_lifts_to(WAZIR, "(turn-order White White Black)", &[r#"order = ["White", "White", "Black"]"#]);
+}
+
+#[test]
+fn a_board_of_hexagons() {
+    let board = r#"(board (grid (start-rectangle 0 0 20 20) (dimensions ("a/b/c/d" (20 0)) ("4/3/2/1" (-10 17)))
+        (directions (e 1 0) (w -1 0) (n 0 -1) (s 0 1) (se 1 1) (nw -1 -1))))"#;
+    let moves = format!("(moves {})", for_each("e w n s se nw", "($ (verify empty?) add)"));
+    assert_lifts_to(&moves, board, &[r#"shape = "hex""#, r#"moves = "mW""#]);
+}
+
+#[test]
+fn a_track_that_is_no_straight_line() {
+    let board = "(board (positions (p 0 0 9 9) (q 50 3 59 12) (r 23 40 32 49) (t 90 70 99 79)) \
+                 (links on (p q) (q r) (r t) (t q))) (board-setup (White (A p)) (Black (A t)))";
+    assert_lifts_to("(moves (on (verify not-friend?) add))", board, &["[links]", r#"step = "on""#]);
+}
+
+#[test]
+fn recycled_captures_go_to_their_owner() {
+    let piece =
+        "(drops ((verify empty?) add)) (moves (n (verify not-friend?) add) (s (verify not-friend?) add))";
+    let sections =
+        r#"(option "recycle captures" true) (board-setup (White (A a1 off 1)) (Black (A a4 off 1)))"#;
+    assert_lifts_to(piece, sections, &[r#"captures = "owner""#, r#"drops = "anywhere""#]);
+}
+
+#[test]
+fn custodian_captures_are_one_side_effect() {
+    let board = r#"(board (grid (start-rectangle 0 0 10 10) (dimensions ("a/b/c/d/e" (10 0)) ("5/4/3/2/1" (0 10)))
+        (directions (n 0 -1) (e 1 0) (s 0 1) (w -1 0) (n2 0 -2) (e2 2 0) (s2 0 2) (w2 -2 0))))"#;
+    let captures = for_each("n e s w", "(if (and (enemy? $) (friend? $2)) (capture $))");
+    let moves = format!("(moves {})", for_each("n e s w", &format!("($ (verify empty?) {captures} add)")));
+    let effect = r#"legs = [{ step = "n", if = { n = "friend" }, do = "capture" }]"#;
+    assert_lifts_to(&moves, &format!("{board} {THREE_EACH}"), &[r#"moves = "mW""#, "[[effects]]", effect]);
+}
+
+#[test]
+fn flipped_neighbours_are_one_side_effect() {
+    let drops =
+        format!("(drops ((verify empty?) {} add))", for_each("n e s w", "(if (enemy? $) (change-owner $))"));
+    assert_lifts_to(&drops, EIGHT_IN_HAND, &[r#"drops = "anywhere""#, r#"do = "convert""#]);
+}
+
+/// Copies from different neighbours are written alike, so the engine keeps only one of them.
+#[test]
+fn a_piece_that_grows_onto_a_neighbouring_square() {
+    let flips = for_each("n e s w", "(if (enemy? $) (change-owner $))");
+    let moves = format!("(moves {})", for_each("n e s w", &format!("($ (verify empty?) {flips} add-copy)")));
+    assert_lifts_to(&moves, "(count-condition stalemated)", &["copy = true", r#"stalemate = "score""#]);
+}
+
+#[test]
+fn a_goal_that_is_a_pattern() {
+    let goal = format!("{THREE_EACH} (win-condition (White) (relative-config A n A e A))");
+    assert_lifts_to(WAZIR, &goal, &[r#"pattern = { here = "friend", n = "friend", ne = "friend" }"#]);
+}
