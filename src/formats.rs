@@ -117,7 +117,7 @@ impl FenUciCodec {
         if let Some(loss) = written.losses.iter().find(|loss| loss.leaves_no_game()) {
             return Err(loss.to_error(format));
         }
-        Ok((written.text, written.losses))
+        Ok((written.text, written.losses.into_iter().chain(written.doubt).collect()))
     }
 }
 

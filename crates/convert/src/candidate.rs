@@ -119,6 +119,8 @@ impl Candidate {
     /// is worth its time if the caller will be told of it.
     pub fn is_worth_proving(&self) -> bool {
         let is_reported = match self.options.mode {
+            // The proof would be about the definition, and so would leave the guessed options unchecked.
+            _ if self.written.doubt.is_some() => false,
             Mode::Lossy => true,
             Mode::Exact => !self.is_board_cropped(),
             Mode::VerdictOnly => false,
@@ -158,23 +160,30 @@ impl Candidate {
     }
 
     pub fn prove_lifted(&mut self, live_priorities: &BTreeSet<usize>, budget: Budget) -> DirectProof {
-        if !self.is_worth_proving() {
-            return self.proof;
+        if self.is_worth_proving() && self.passes_quick_test(budget) {
+            self.proof = self.verifier.prove_lifted(live_priorities, budget.share(PROOF_SHARE)).into();
         }
+        self.proof
+    }
+
+    pub fn prove_from_definition(&mut self, budget: Budget) {
+        let is_guessed = self.written.doubt.is_some();
+        if !is_guessed || self.is_worth_proving() && self.passes_quick_test(budget) {
+            self.proof = self.verifier.prove_from_definition(budget.share(PROOF_SHARE)).into();
+        }
+    }
+
+    fn passes_quick_test(&mut self, budget: Budget) -> bool {
         match self.verifier.test(QUICK_TEST_GAMES, budget.share(QUICK_TEST_SHARE)) {
             // Where only repetition differs, the user is told whether all else is proved.
             Ok(TestResult::Different(difference)) if difference.rule.topic != Topic::Repetition => {
                 let is_goal = matches!(difference.rule.topic, Topic::Goal(_));
                 self.proof = if is_goal { DirectProof::FailedOnGoal } else { DirectProof::Failed };
                 self.refutation = Some(difference);
+                false
             }
-            _ => self.proof = self.verifier.prove_lifted(live_priorities, budget.share(PROOF_SHARE)).into(),
+            _ => true,
         }
-        self.proof
-    }
-
-    pub fn prove_from_definition(&mut self, budget: Budget) {
-        self.proof = self.verifier.prove_from_definition(budget.share(PROOF_SHARE)).into();
     }
 
     /// Collects the discrepancies. If the direct proof has failed, a full comparison looks for the reason.
@@ -226,7 +235,8 @@ impl Candidate {
             | DirectProof::Failed
             | DirectProof::OutOfResources => ProofStatus::Incomplete,
         };
-        let is_wanted = self.is_worth_proving() || self.options.mode == Mode::Lossy;
+        let is_wanted =
+            self.is_worth_proving() || self.options.mode == Mode::Lossy && self.written.doubt.is_none();
         // A comparison improves on a refutation, by a shorter game and by the other rules that differ.
         let is_decided = self.is_refuted() && self.options.mode == Mode::VerdictOnly;
         let can_compare = self.proof != DirectProof::OutOfResources && !is_decided && !budget.is_spent();

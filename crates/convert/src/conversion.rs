@@ -160,7 +160,7 @@ impl Conversion {
                 if let Ok(written) =
                     write(&lifted.definition, Options::new(format).ignoring(self.options.ignored))
                 {
-                    losses.push((format, written.losses));
+                    losses.push((format, written.losses.into_iter().chain(written.doubt).collect()));
                 }
             }
         }

@@ -10,7 +10,7 @@ use zrf_base::{
     diagnostic::{Origin, Result},
 };
 use zrf_definition::{
-    Definition, Seat,
+    Definition, ORDINARY, Seat,
     formats::{Format, Letters, Written},
 };
 
@@ -54,8 +54,11 @@ impl Verifier {
             Matching::by_name([source, &converted])
         } else {
             let converted_types = converted_types(&lifted.definition, &definition, format);
-            let correspondences =
-                [&lifted.correspondence, &Correspondence::of_built_rules(&converted, &definition)];
+            let mut of_source = lifted.correspondence.clone();
+            if format == Format::FairyStockfish {
+                rename_second_step(&mut of_source, &lifted.definition, &definition);
+            }
+            let correspondences = [&of_source, &Correspondence::of_built_rules(&converted, &definition)];
             correspondence::matching([source, &converted], correspondences, &converted_types)
         };
         let rules = [source, &converted.into()].map(|rules| compared_rules(rules, ignored));
@@ -143,7 +146,25 @@ fn converted_types(lifted: &Definition, read_back: &Definition, format: Format) 
     }
     // An ini keeps neither the names nor the order of the pieces, but only their letters.
     let (written, read) = (Letters::new(lifted), Letters::new(read_back));
-    let by_letter =
-        |piece| read.piece(written.of(Seat::South, piece)).map(|(_, piece)| PieceType::from_index(piece));
+    let by_letter = |piece| {
+        let lettered = read.piece(written.of(Seat::South, piece)).map(|(_, piece)| piece);
+        let found = if written.unpromoted(piece).is_some() { read.promoted(lettered?) } else { lettered };
+        found.or_else(|| read_back.wall()).map(PieceType::from_index)
+    };
     pieces.map(by_letter).collect()
+}
+
+/// An ini has no names for kinds of move, and at most one kind that continues a move.
+fn rename_second_step(source: &mut Correspondence, lifted: &Definition, read_back: &Definition) {
+    let second_step = |definition: &Definition| {
+        let mut paths = definition.pieces.iter().flat_map(|piece| &piece.paths);
+        paths
+            .find_map(|path| path.then.clone())
+            .or_else(|| definition.kinds.values().find_map(|rules| rules.then.clone()))
+    };
+    if let Some((old, new)) = second_step(lifted).zip(second_step(read_back)) {
+        for kind in source.move_kinds.values_mut() {
+            *kind = if *kind == old { new.clone() } else { ORDINARY.into() };
+        }
+    }
 }

@@ -101,6 +101,13 @@ impl Definition {
     /// The paths of a piece apart from its [`flying_general_paths`], and whether it has those.
     pub fn without_flying_general(&self, id: PieceId) -> (Vec<Path>, bool) {
         let mut paths = self.pieces[id].paths.clone();
+        // A side has only one king, so it need not be said whose it is.
+        let (enemy_king, any_king) = (Contents::enemy(PieceSet::of(id)), Contents::piece(PieceSet::of(id)));
+        for leg in paths.iter_mut().filter(|_| self.pieces[id].is_royal).flat_map(|path| &mut path.legs) {
+            if leg.test.contents == enemy_king {
+                leg.test.contents = any_king;
+            }
+        }
         let flying = flying_general_paths(id, paths.iter().find_map(Path::landing_zone), &self.board);
         let has_rule =
             self.pieces[id].is_royal && !flying.is_empty() && flying.iter().all(|path| paths.contains(path));

@@ -62,7 +62,7 @@ pub(super) fn write(definition: &Definition) -> Written {
         Err(obstacles) => return Written::nothing(definition, obstacles),
     };
     legalizer.remove_move_limit();
-    let king = legalizer.keep_one_royal();
+    let king = legalizer.keep_one_royal(&[]);
     let reason = "castles only with the royal piece, and with the first rook that it meets";
     legalizer.retain_castlings(reason, &is_diagram_castling);
     let moves = xbetza::moves_of_pieces(&mut legalizer, Dialect::Diagram);

@@ -67,12 +67,7 @@ impl Legalizer {
         legalizer.simplify_turns(original);
         legalizer.remove_neutral_pieces(original);
         if !legalizer.letters.is_complete() {
-            legalizer.lose(
-                "so many piece types",
-                "has a letter for each, and so 26",
-                "some share the letter ?",
-                None,
-            );
+            legalizer.lose_letters();
         }
         legalizer.check_en_passant(original);
 
@@ -178,8 +173,9 @@ impl Legalizer {
 
 /// The reductions that a writer asks for.
 impl Legalizer {
-    /// Returns the royal piece, if each side has at most one of it throughout the game. Any others become ordinary.
-    pub fn keep_one_royal(&mut self) -> Option<PieceId> {
+    /// Returns the royal piece, if each side has at most one of it throughout the game. Any others become ordinary,
+    /// unless they are `exempt`.
+    pub fn keep_one_royal(&mut self, exempt: &[PieceId]) -> Option<PieceId> {
         let definition = &self.definition;
         let is_unique = |&id: &PieceId| {
             let piece = &definition.pieces[id];
@@ -189,8 +185,9 @@ impl Legalizer {
                 && piece.promotions.is_empty()
                 && !piece.starts_in_hand()
         };
-        let royals: Vec<_> =
-            (0..definition.pieces.len()).filter(|&id| definition.pieces[id].is_royal).collect();
+        let royals: Vec<_> = (0..definition.pieces.len())
+            .filter(|&id| definition.pieces[id].is_royal && !exempt.contains(&id))
+            .collect();
         let king = royals.iter().copied().find(is_unique);
         for id in royals.into_iter().filter(|&id| Some(id) != king) {
             let reason = "has one royal piece for each side, which stays what it is";
@@ -289,6 +286,10 @@ impl Legalizer {
         }
     }
 
+    pub fn lose_letters(&mut self) {
+        self.lose("so many piece types", "has a letter for each, and so 26", "some share a letter", None);
+    }
+
     pub fn lose_repetition_rule(&mut self, reason: &str) {
         let loss = self.loss("the rule of repetition".into(), reason, PROGRAM_DECIDES);
         self.record(loss.at(self.definition.spans.repetition.clone()).with_kind(RuleKind::Repetition));
@@ -360,7 +361,7 @@ impl Legalizer {
     }
 
     pub fn finish(self, text: String) -> Written {
-        Written { text, definition: self.definition, losses: self.losses }
+        Written { text, definition: self.definition, losses: self.losses, doubt: None }
     }
 }
 

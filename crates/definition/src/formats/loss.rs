@@ -120,6 +120,11 @@ impl Loss {
             .at(span)
     }
 
+    pub(super) fn of_guess(program: &str) -> Self {
+        let reason = format!("{program} has options that resemble them, which are not proved to be the same");
+        Self::of_rule("some rules".into(), reason, PROGRAM_DECIDES)
+    }
+
     pub(super) fn of_passing(program: &str) -> Self {
         Self::of_rule("passing".into(), format!("{program} does not pass by the same rule"), "nobody passes")
     }

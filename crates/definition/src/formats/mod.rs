@@ -58,6 +58,9 @@ pub struct Written {
     pub definition: Definition,
     /// How that game differs from the original.
     pub losses: Vec<Loss>,
+    /// Present if some options were chosen by what the rules resemble. The text may then differ in ways that `losses` does
+    /// not list, until it has been read back and proved.
+    pub doubt: Option<Loss>,
 }
 
 impl Written {
@@ -67,7 +70,7 @@ impl Written {
     }
 
     fn nothing(definition: &Definition, losses: Vec<Loss>) -> Self {
-        Self { text: String::new(), definition: definition.clone(), losses }
+        Self { text: String::new(), definition: definition.clone(), losses, doubt: None }
     }
 }
 
@@ -129,7 +132,7 @@ impl Format {
         if has_opening {
             Some(Loss::of_opening(program, None))
         } else {
-            has_passes.then(|| Loss::of_passing(program))
+            (has_passes && self != Self::FairyStockfish).then(|| Loss::of_passing(program))
         }
     }
 
@@ -156,6 +159,7 @@ impl Format {
                 text: native::write(definition)?,
                 definition: definition.clone(),
                 losses: Vec::new(),
+                doubt: None,
             },
             Self::FairyStockfish => fairy::write(definition, number),
             Self::Sjaak => sjaak::write(definition, number),

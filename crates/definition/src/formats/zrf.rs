@@ -19,7 +19,7 @@ pub(super) fn write(definition: &Definition, print: ZrfPrinter) -> Result<Writte
     if !losses.is_empty() {
         rules = rules.without(RuleKind::MoveLimit).without(RuleKind::Repetition);
     }
-    Ok(Written { text: print(&rules)?, definition: definition.clone(), losses })
+    Ok(Written { text: print(&rules)?, definition: definition.clone(), losses, doubt: None })
 }
 
 fn loss_of(definition: &Definition, BeyondZrf { extension, span, kind }: BeyondZrf) -> Loss {

@@ -56,7 +56,7 @@ pub(super) fn write(original: &Definition, number: Option<usize>) -> Written {
         legalizer.lose("the narrow board", &reason, "it is written all the same", None);
     }
     legalizer.remove_move_limit();
-    let king = legalizer.keep_one_royal();
+    let king = legalizer.keep_one_royal(&[]);
     retain_castlings(&mut legalizer, king);
 
     let definition = &legalizer.definition.clone();

@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use super::Writer;
+use super::{Writer, region};
 use crate::{
     Compared, Condition, Definition, Goal, Heading, MoveLimit, MoveTest, Objective, PieceId, Repetition,
     SEATS, Seat, Verdict,
@@ -23,9 +23,10 @@ impl Writer {
         }
         for (index, goal) in definition.goals.iter().enumerate() {
             let kind = |goal: &Goal| goal.objective().map(|(objective, _)| discriminant(objective));
-            let is_first_of_kind =
-                definition.goals[..index].iter().all(|earlier| kind(earlier) != kind(goal));
-            if !(is_first_of_kind && goal.side.is_none() && self.try_write_goal(goal)) {
+            let is_first_of_kind = definition.goals[..index]
+                .iter()
+                .all(|earlier| kind(earlier) != kind(goal) || are_for_different_sides(earlier, goal));
+            if !(is_first_of_kind && self.try_write_goal(goal)) {
                 self.legalizer.lose_goal(goal, "has no such goal, or only one of its kind for both sides");
             }
         }
@@ -113,16 +114,26 @@ impl Writer {
         };
         let pieces = if of.is_empty() { WILDCARD.into() } else { self.letters(of) };
         match objective {
+            Objective::Reach(zone) if goal.verdict == Verdict::Win && of.len() <= 1 => match goal.side {
+                Some(seat) => {
+                    self.set(&format!("flagPiece{}", COLOURS[seat]), pieces);
+                    self.set(
+                        &format!("flagRegion{}", COLOURS[seat]),
+                        region(&self.definition().board, &zone[seat]),
+                    );
+                }
+                None => {
+                    self.set("flagPiece", pieces);
+                    self.set_zone("flagRegion", zone);
+                }
+            },
+            _ if goal.side.is_some() => return false,
             Objective::Left(count) if is_extinction_exact(self.definition(), of, *count) => {
                 self.set("extinctionValue", goal.verdict.word());
                 self.set("extinctionPieceTypes", pieces);
                 if *count > 0 {
                     self.set("extinctionPieceCount", count);
                 }
-            }
-            Objective::Reach(zone) if goal.verdict == Verdict::Win && of.len() <= 1 => {
-                self.set("flagPiece", pieces);
-                self.set_zone("flagRegion", zone);
             }
             Objective::Line { length, along } if self.definition().pieces.len() == 1 => {
                 let Some(keys) = connect_keys_to_disable(along) else { return false };
@@ -134,6 +145,10 @@ impl Writer {
         }
         true
     }
+}
+
+fn are_for_different_sides(one: &Goal, other: &Goal) -> bool {
+    one.side.zip(other.side).is_some_and(|(own, other)| own != other)
 }
 
 /// The types of each side that make a move limit the program's own, or `None` if no types do.

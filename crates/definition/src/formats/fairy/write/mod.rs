@@ -2,15 +2,21 @@
 
 mod castling;
 mod goals;
+mod guesses;
 mod pieces;
 mod promotion;
 
-use std::fmt::Display;
+use std::{collections::BTreeMap, fmt::Display};
 
+use zrf_base::diagnostic::Origin;
+
+use self::guesses::Guesses;
 use super::{COLOURS, TARGET};
 use crate::{
     Board, Cells, Definition, PieceId, SEATS, Seat, Zone,
-    formats::{FenPosition, Written, legalize::Legalizer, variant_name},
+    formats::{
+        FenPosition, Letters, Loss, Written, legalize::Legalizer, loss::PROGRAM_DECIDES, variant_name,
+    },
 };
 
 struct Writer {
@@ -18,47 +24,86 @@ struct Writer {
     /// The lines that declare the pieces.
     declarations: Vec<String>,
     /// The lines after those and the board.
-    options: Vec<String>,
-    /// The program's name for the type of each piece that has been declared.
+    options: Vec<(String, String)>,
+    /// The program's name for the type of each piece so far. It is empty for one that needs no declaration.
     type_names: Vec<String>,
+    /// For each promoted form, the letter of the type that it moves as.
+    form_letters: BTreeMap<PieceId, char>,
     /// The one zone from which all pieces make their first moves.
     double_step_zone: Option<Zone>,
     triple_step_zone: Option<Zone>,
 }
 
 pub(in crate::formats) fn write(original: &Definition, number: Option<usize>) -> Written {
-    let legalizer = match Legalizer::new(original, &TARGET) {
+    let guessed = write_with(original, number, Guesses::new(original));
+    // Options that are guessed one by one may make a combination that the program does not play as it reads.
+    if guessed.doubt.is_none() || is_readable(&guessed.text) {
+        guessed
+    } else {
+        write_with(original, number, Guesses::none(original))
+    }
+}
+
+fn is_readable(text: &str) -> bool {
+    let entries = super::read(&Origin::file(String::new(), text.into()));
+    entries.is_ok_and(|entries| entries.iter().all(|entry| entry.definition.is_ok()))
+}
+
+fn write_with(original: &Definition, number: Option<usize>, guesses: Guesses) -> Written {
+    let mut legalizer = match Legalizer::new(&guesses.rest, &TARGET) {
         Ok(legalizer) => legalizer,
         Err(obstacles) => return Written::nothing(original, obstacles),
     };
+    legalizer.letters = Letters::new(original);
+    if let Some(rule) = &guesses.ban_on_drop_mate {
+        let reason = "lets that drop be played, and makes it lose";
+        legalizer.lose("the ban on mate by a drop", reason, PROGRAM_DECIDES, rule.span.clone());
+    }
+    if guesses.covers_drops {
+        legalizer.definition.hands = original.hands.clone();
+    }
     let mut writer = Writer {
         legalizer,
         declarations: Vec::new(),
         options: Vec::new(),
         type_names: Vec::new(),
+        form_letters: BTreeMap::new(),
         double_step_zone: None,
         triple_step_zone: None,
     };
-    let king = writer.legalizer.keep_one_royal();
+    let king = writer.legalizer.keep_one_royal(&guesses.pseudo_royals);
     for id in 0..original.pieces.len() {
-        writer.write_piece(id, king == Some(id));
+        if guesses.wall == Some(id) || !writer.needs_declaration(id) {
+            writer.type_names.push(String::new());
+        } else {
+            writer.write_piece(id, king == Some(id));
+        }
     }
     writer.write_double_step();
     writer.write_promotion(king);
+    writer.write_promoted_types(&guesses.promoted_types);
     writer.write_castling(king);
-    writer.write_drops();
+    if !guesses.covers_drops {
+        writer.write_drops();
+    }
     writer.write_endings(king);
+    guesses.options.iter().for_each(|(key, value)| writer.set(key, value));
 
     let Legalizer { definition, letters, .. } = &writer.legalizer;
+    let start = FenPosition {
+        checks_left: guesses.checks_to_give.map(|checks| [checks; 2]),
+        ..FenPosition::start(definition)
+    };
     let mut lines = vec![format!("[{}]", variant_name(&original.title, number))];
     lines.extend(writer.declarations);
     lines.extend([
         format!("maxFile = {}", definition.board.width()),
         format!("maxRank = {}", definition.board.height()),
-        format!("startFen = {}", FenPosition::start(definition).to_fen(definition, letters)),
+        format!("startFen = {}", start.to_fen(definition, letters)),
     ]);
-    lines.extend(writer.options);
-    writer.legalizer.finish(lines.join("\n") + "\n")
+    lines.extend(writer.options.iter().map(|(key, value)| format!("{key} = {value}")));
+    let doubt = (!guesses.is_empty()).then(|| Loss::of_guess(TARGET.program));
+    Written { doubt, ..writer.legalizer.finish(lines.join("\n") + "\n") }
 }
 
 impl Writer {
@@ -66,8 +111,10 @@ impl Writer {
         &self.legalizer.definition
     }
 
+    /// It replaces an earlier value.
     fn set(&mut self, key: &str, value: impl Display) {
-        self.options.push(format!("{key} = {value}"));
+        self.options.retain(|(known, _)| known != key);
+        self.options.push((key.into(), value.to_string()));
     }
 
     /// Sets `key` with `White` and with `Black` after it.
@@ -83,7 +130,10 @@ impl Writer {
 
     /// The letters of a set of pieces, or `-` if it is empty.
     fn letters(&self, pieces: &[PieceId]) -> String {
-        if pieces.is_empty() { "-".into() } else { self.legalizer.letters.of_all(Seat::North, pieces) }
+        let letter = |&id| {
+            self.form_letters.get(&id).copied().unwrap_or_else(|| self.legalizer.letters.of(Seat::North, id))
+        };
+        if pieces.is_empty() { "-".into() } else { pieces.iter().map(letter).collect() }
     }
 
     fn piece_of_type(&self, type_name: &str) -> Option<PieceId> {

@@ -2,12 +2,15 @@
 
 use super::Writer;
 use crate::{
-    Contents, Leg, Motion, Path, Piece, PieceId, SEATS, Zone,
+    Cells, Contents, Leg, Motion, Path, Piece, PieceId, SEATS, Zone,
     betza::{Dialect, Spelling, spell},
     formats::{
         fairy::{
             betza_subset,
-            built_in::{CUSTOM_PIECE, JANGGI_CANNON, KING, MAX_CUSTOM_PIECES, PAWN, PAWN_MOVES, PIECE_TYPES},
+            built_in::{
+                CUSTOM_PIECE, JANGGI_CANNON, KING, MAX_CUSTOM_PIECES, PAWN, PAWN_MOVES, PIECE_TYPES, SOLDIER,
+                betza_of,
+            },
             mobility_keys,
         },
         legalize::NO_SUCH_CONDITION,
@@ -29,13 +32,42 @@ struct SupportedMoves<'p> {
 }
 
 impl Writer {
+    /// A promoted form needs none if another type has its moves. Otherwise it gets a letter here.
+    pub(super) fn needs_declaration(&mut self, id: PieceId) -> bool {
+        let (definition, letters) = (self.definition(), &self.legalizer.letters);
+        if letters.unpromoted(id).is_none() {
+            return true;
+        }
+        let moves_of = |id: PieceId| {
+            move_set(definition.pieces[id].paths.iter().filter(|path| !path.is_drop), &definition.board)
+        };
+        let has_letter = |&other: &PieceId| letters.unpromoted(other).is_none() || other < id;
+        let is_alike =
+            |&other: &PieceId| !definition.pieces[other].is_royal && moves_of(other) == moves_of(id);
+        let twin = (0..definition.pieces.len()).filter(has_letter).find(is_alike);
+        let is_free = |letter: &char| {
+            letters.piece(*letter).is_none() && !self.form_letters.values().any(|used| used == letter)
+        };
+        let name = definition.pieces[id].name.to_ascii_lowercase();
+        let letter = match twin {
+            Some(twin) => self.letters(&[twin]).chars().next(),
+            None => name.chars().filter(char::is_ascii_lowercase).chain('a'..='z').find(is_free),
+        };
+        match letter {
+            Some(letter) => _ = self.form_letters.insert(id, letter),
+            None => self.legalizer.lose_letters(),
+        }
+        twin.is_none()
+    }
+
     /// Declares a piece as a built-in type if one has its moves, and otherwise as a custom piece.
     pub(super) fn write_piece(&mut self, id: PieceId, is_king: bool) {
         let (piece, board) = (self.definition().pieces[id].clone(), self.definition().board.clone());
-        let (paths, has_flying_general) = self.definition().without_flying_general(id);
+        let (mut paths, has_flying_general) = self.definition().without_flying_general(id);
         if has_flying_general {
             self.set("flyingGeneral", true);
         }
+        let is_soldier = !is_king && self.write_soldier_rank(&mut paths);
         let moves = self.supported_moves(id, &paths, is_king);
         let [betza, first_betza] = [&moves.anywhere, &moves.first].map(|paths| {
             let mut spelling = spell(paths, &board, Dialect::FairyStockfish);
@@ -49,6 +81,8 @@ impl Writer {
         let is_plain = moves.first.is_empty() && piece.en_passant.is_empty();
         let (type_name, betza) = if is_king {
             (KING.into(), (!moves_like("K")).then(|| betza.text()))
+        } else if is_soldier {
+            (SOLDIER.into(), None)
         } else if moves_like(PAWN_MOVES) && self.can_be_built_in_pawn(&piece, &moves) {
             if moves.first.iter().any(|path| path.plain_line().is_some_and(|(_, range, _)| range.has(3))) {
                 self.triple_step_zone = self.double_step_zone.clone();
@@ -69,6 +103,36 @@ impl Writer {
             self.set_regions(mobility_keys(&type_name), zone);
         }
         self.type_names.push(type_name);
+    }
+
+    /// If the paths are those of xiangqi's soldier, which steps sideways from some rank on, it frees them of that limit.
+    fn write_soldier_rank(&mut self, paths: &mut [Path]) -> bool {
+        let board = &self.definition().board;
+        let mut freed = paths.to_vec();
+        let mut limits = Vec::new();
+        for path in
+            freed.iter_mut().filter(|path| path.plain_line().is_some_and(|(step, ..)| step.north == 0))
+        {
+            // A step sideways starts on the rank on which it ends.
+            limits.push(path.from.take().or_else(|| path.legs[0].zone.take()));
+        }
+        let ranks_from = |first: i32| -> Zone {
+            let south: Cells = (first..board.height()).flat_map(|rank| board.rank(rank)).collect();
+            let north = south.iter().map(|&cell| board.mirror(cell)).collect();
+            [south, north].into()
+        };
+        let is_limit = |&rank: &i32| limits.iter().all(|limit| *limit == Some(ranks_from(rank)));
+        let Some(rank) = (1..board.height()).find(is_limit) else { return false };
+        let groups = MoveGroups::new(&freed);
+        let is_soldier = groups.unconditional.len() + groups.drops.len() == freed.len()
+            && move_set(groups.unconditional, board)
+                == xbetza_move_set(betza_of(SOLDIER).unwrap_or_default(), board)
+            && self.piece_of_type(SOLDIER).is_none();
+        if is_soldier {
+            paths.clone_from_slice(&freed);
+            self.set("soldierPromotionRank", rank + 1);
+        }
+        is_soldier
     }
 
     /// Records the other moves as lost, apart from drops.

@@ -1,4 +1,4 @@
-//! Writes the promotion of chess, of which the program has one rule for each side.
+//! Writes the promotion of chess, of which the program has one rule for each side, and that of shogi.
 
 use super::Writer;
 use crate::{
@@ -34,11 +34,44 @@ impl SideRule {
     }
 }
 
+/// The one promotion with a choice that each side has.
+pub(super) struct ChessPromotion([SideRule; 2]);
+
+impl ChessPromotion {
+    /// For each side, the rule of the first of these pieces that has one.
+    pub fn of(definition: &Definition, promoting: &[PieceId]) -> Self {
+        Self(SEATS.map(|seat| {
+            let mut rules = promoting.iter().map(|&id| SideRule::of(definition, id, seat));
+            rules.find(|rule| !rule.zone.is_empty()).unwrap_or_default()
+        }))
+    }
+
+    /// Whether it is the rule of a piece, for each side that can have the piece.
+    pub fn serves(&self, definition: &Definition, id: PieceId) -> bool {
+        SEATS.into_iter().all(|seat| {
+            let can_occur = !definition.starts(Some(seat), id).is_empty()
+                || definition.has_hands()
+                || self.0[seat].choices.contains(&id);
+            let own = SideRule::of(definition, id, seat);
+            own == self.0[seat] || own.zone.is_empty() && !can_occur
+        })
+    }
+}
+
 impl Writer {
+    pub(super) fn write_promoted_types(&mut self, promotions: &[(PieceId, PieceId)]) {
+        let pair = |&(piece, target): &(PieceId, PieceId)| {
+            format!("{}:{}", self.letters(&[piece]), self.letters(&[target]))
+        };
+        if !promotions.is_empty() {
+            self.set("promotedPieceType", promotions.iter().map(pair).collect::<Vec<_>>().join(" "));
+        }
+    }
+
     /// The rule is that of the built-in pawn, or else of the first piece that promotes.
     pub(super) fn write_promotion(&mut self, king: Option<PieceId>) {
         let definition = self.definition().clone();
-        let rules_of = |id| SEATS.map(|seat| SideRule::of(&definition, id, seat));
+
         let pawn = self.piece_of_type(PAWN);
         let mut promoting: Vec<_> =
             (0..definition.pieces.len()).filter(|&id| !definition.pieces[id].promotions.is_empty()).collect();
@@ -48,8 +81,9 @@ impl Writer {
         promoting.sort_by_key(|&id| Some(id) != pawn);
         let Some(&first) = promoting.first() else { return };
 
-        let shared = rules_of(first);
-        for id in promoting.extract_if(.., |id| rules_of(*id) != shared) {
+        let promotion = ChessPromotion::of(&definition, &promoting);
+        let shared = &promotion.0;
+        for id in promoting.extract_if(.., |id| !promotion.serves(&definition, *id)) {
             self.legalizer.lose_rule_of_piece("the promotion", id, ONE_RULE, LEFT_OUT);
         }
         if shared.iter().any(|rule| rule.has_further_rules) {
