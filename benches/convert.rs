@@ -1,55 +1,86 @@
-//! How much of the corpus converts to `native`, and how fast: `cargo bench --bench convert -- CORPUS`.
+//! How much converts, and how fast: `cargo bench --bench convert -- CORPUS [native] [round-trip]`.
 //!
 //! It fails if a target of `docs/performance.md` is missed.
 
 use std::{
-    borrow::Cow, cmp::Reverse, collections::BTreeMap, env, error::Error, fs, path::Path, process::ExitCode,
+    borrow::Cow,
+    cmp::Reverse,
+    collections::BTreeMap,
+    env,
+    error::Error,
+    path::Path,
+    process::ExitCode,
+    sync::{Arc, Mutex},
+    thread,
     time::Duration,
 };
 
 use zrf::{
-    Budget, Catalog, RuleFile, Rules,
-    convert::{Discrepancy, Format, Mode, Options, convert},
+    Budget, Catalog, Game, RuleFile, Rules,
+    convert::{Conversion, Discrepancy, Format, Mode, Options, Status, convert},
+    ir::{Ignored, RuleKind},
     source::Location,
 };
 
+/// For the proof. The random games get as much again.
 const TIME_PER_GAME: Duration = Duration::from_secs(10);
-/// The folder of the corpus whose chess variants the first target is about.
-const CHESS_VARIANTS: &str = "winther";
-const TARGET_SHARE: f64 = 0.6;
+const TARGET_EXACT: f64 = 0.55;
+const TARGET_WRITTEN: f64 = 0.7;
 const TARGET_MEDIAN: Duration = Duration::from_secs(2);
+const TARGET_ROUND_TRIP: f64 = 0.9;
 
-struct Measurement {
-    is_chess_variant: bool,
-    /// The time of an exact conversion, with loading and the proof, or else the reason why there is none.
-    result: Result<Duration, Cow<'static, str>>,
+type Reason = Cow<'static, str>;
+
+enum Measurement {
+    /// With its time, from loading to the end of the proof.
+    Exact(Duration),
+    Tested,
+    NotWritten(Reason),
 }
 
-fn measure(corpus: &Location, file: &Location) -> Measurement {
-    let budget = Budget::new(TIME_PER_GAME);
-    let conversion = RuleFile::read(file).and_then(|file| {
-        let options = Options::new(Format::Native).with_mode(Mode::VerdictOnly);
-        convert(&Rules::load(file.default_variant())?, options, budget)
-    });
-    let result = match conversion {
-        Ok(conversion) => {
-            conversion.discrepancies().first().map(Discrepancy::summary).map_or(Ok(budget.elapsed()), Err)
-        }
-        Err(_) => Err("it cannot be loaded or played".into()),
+fn options(format: Format) -> Options {
+    Options::new(format).with_mode(Mode::VerdictOnly)
+}
+
+fn reason(conversion: &Conversion) -> Reason {
+    conversion.discrepancies().first().map(Discrepancy::summary).unwrap_or_default()
+}
+
+/// `None` if the game cannot be played.
+fn measure(file: &Location) -> Option<Measurement> {
+    let budget = Budget::new(2 * TIME_PER_GAME);
+    let rules = Arc::new(Rules::load(RuleFile::read(file).ok()?.default_variant()).ok()?);
+    Game::new(rules.clone()).ok()?;
+    let conversion = convert(&rules, options(Format::Native).allowing_unproved(true), budget).ok()?;
+    let measurement = match conversion.status() {
+        Status::Exact => Measurement::Exact(budget.elapsed()),
+        Status::Tested => Measurement::Tested,
+        _ => Measurement::NotWritten(reason(&conversion)),
     };
-    let has_checkmate =
-        String::from_utf8_lossy(&fs::read(file.path()).unwrap_or_default()).contains("checkmated");
-    Measurement {
-        is_chess_variant: has_checkmate && file.path().starts_with(corpus.path().join(CHESS_VARIANTS)),
-        result,
-    }
+    eprintln!("{:?} {:.1?} {}", conversion.status(), budget.elapsed(), file.path().display());
+    Some(measurement)
 }
 
-fn print_reasons(measurements: &[Measurement]) {
+fn on_every_core<Item: Sync, Output: Send>(
+    items: &[Item],
+    work: impl Fn(&Item) -> Option<Output> + Sync,
+) -> Vec<Output> {
+    let (pending, outputs) = (Mutex::new(items.iter()), Mutex::new(Vec::new()));
+    let next = || pending.lock().ok()?.next();
+    thread::scope(|scope| {
+        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(|| {
+                let own: Vec<_> = std::iter::from_fn(next).filter_map(&work).collect();
+                outputs.lock().expect("no thread panics while it holds the lock").extend(own);
+            });
+        }
+    });
+    outputs.into_inner().unwrap_or_default()
+}
+
+fn print_reasons<'r>(reasons: impl Iterator<Item = &'r Reason>) {
     let mut counts = BTreeMap::<_, usize>::new();
-    for reason in measurements.iter().filter_map(|measurement| measurement.result.as_ref().err()) {
-        *counts.entry(reason).or_default() += 1;
-    }
+    reasons.for_each(|reason| *counts.entry(reason).or_default() += 1);
     let mut counts = Vec::from_iter(counts);
     counts.sort_by_key(|&(_, count)| Reverse(count));
     for (reason, count) in counts {
@@ -57,30 +88,84 @@ fn print_reasons(measurements: &[Measurement]) {
     }
 }
 
-fn main() -> Result<ExitCode, Box<dyn Error>> {
-    let path = env::args().skip(1).find(|argument| argument != "--bench").ok_or("name the corpus")?;
-    let corpus = zrf::locate(Path::new(&path))?;
-    let files = Catalog::of(corpus.clone()).entry_points();
-    let measurements: Vec<_> = files.iter().map(|file| measure(&corpus, file)).collect();
+/// Prints a share, and returns whether it meets its target.
+fn report_share(what: &str, count: usize, total: usize, target: f64) -> bool {
+    let share = count as f64 / total as f64;
+    let verdict = if share >= target { "met" } else { "MISSED" };
+    println!(
+        "{what}: {count} of {total}, or {:.0}%. The target of {:.0}% is {verdict}.",
+        100.0 * share,
+        100.0 * target
+    );
+    share >= target
+}
 
-    let mut times: Vec<_> =
-        measurements.iter().filter_map(|measurement| measurement.result.clone().ok()).collect();
+fn to_native(corpus: &Location) -> Result<bool, Box<dyn Error>> {
+    let measurements = on_every_core(&Catalog::of(corpus.clone()).entry_points(), measure);
+    let (mut times, mut tested, mut reasons) = (Vec::new(), 0, Vec::new());
+    for measurement in &measurements {
+        match measurement {
+            Measurement::Exact(time) => times.push(*time),
+            Measurement::Tested => tested += 1,
+            Measurement::NotWritten(reason) => reasons.push(reason),
+        }
+    }
     times.sort();
     let median = *times.get(times.len() / 2).ok_or("nothing was converted")?;
-    let variants: Vec<_> = measurements.iter().filter(|measurement| measurement.is_chess_variant).collect();
-    let converted = variants.iter().filter(|measurement| measurement.result.is_ok()).count();
-    println!("Exact: {} of {} files, in a median of {median:.1?}.", times.len(), files.len());
-    println!("Of those in {CHESS_VARIANTS} with a checkmate: {converted} of {}.\n", variants.len());
-    print_reasons(&measurements);
+    let has_enough_exact = report_share("Exact", times.len(), measurements.len(), TARGET_EXACT);
+    let has_enough_written =
+        report_share("Exact or tested", times.len() + tested, measurements.len(), TARGET_WRITTEN);
+    println!("The median time of the exact is {median:.1?}, and must be under {TARGET_MEDIAN:?}.\n");
+    print_reasons(reasons.into_iter());
+    Ok(has_enough_exact && has_enough_written && median < TARGET_MEDIAN)
+}
 
-    let mut status = ExitCode::SUCCESS;
-    if variants.is_empty() || (converted as f64) < TARGET_SHARE * variants.len() as f64 {
-        eprintln!("Missed: at least {:.0}% of the chess variants must convert.", 100.0 * TARGET_SHARE);
-        status = ExitCode::FAILURE;
+/// The text with meaningless names for its players, pieces, zones and move types.
+fn scrambled(text: &str) -> zrf::Result<String> {
+    let rules = Rules::load(RuleFile::from_text("game.zrf", text)?.default_variant())?;
+    let names = &rules.ir().names;
+    let all = names
+        .players
+        .iter()
+        .chain(names.pieces.iter())
+        .chain(names.zones.iter())
+        .chain(names.move_types.iter());
+    let replacements: BTreeMap<_, _> =
+        all.enumerate().map(|(index, name)| (name, format!("name-{index}"))).collect();
+    let is_separator = |character: char| character.is_whitespace() || "()".contains(character);
+    let scramble = |token: &str| {
+        let word = token.trim_end_matches(is_separator);
+        replacements.get(word).map_or(token.into(), |name| format!("{name}{}", &token[word.len()..]))
+    };
+    Ok(text.split_inclusive(is_separator).map(scramble).collect())
+}
+
+/// Each section of the corpus's `variants.ini` that ZRF can express is written as ZRF, and converted back.
+fn round_trip(corpus: &Location) -> Result<bool, Box<dyn Error>> {
+    let file = RuleFile::open(corpus.path().join("ini/variants.ini"))?;
+    let (mut count, mut reasons) = (0, Vec::new());
+    for rules in file.variants().filter_map(|variant| Rules::load(variant).ok()) {
+        let to_zrf = options(Format::Zrf).ignoring(Ignored::default().with(RuleKind::MoveLimit));
+        let written = convert(&rules, to_zrf, Budget::new(TIME_PER_GAME))?;
+        let Some(text) = written.text() else { continue };
+        let zrf = Rules::load(RuleFile::from_text("game.zrf", &scrambled(text)?)?.default_variant())?;
+        let back = convert(&zrf, options(Format::FairyStockfish), Budget::new(TIME_PER_GAME))?;
+        count += 1;
+        if back.status() != Status::Exact {
+            reasons.push(format!("{}: {}", rules.title(), reason(&back)).into());
+        }
     }
-    if median >= TARGET_MEDIAN {
-        eprintln!("Missed: the median must be under {TARGET_MEDIAN:?}.");
-        status = ExitCode::FAILURE;
-    }
-    Ok(status)
+    let is_met = report_share("Round trip", count - reasons.len(), count, TARGET_ROUND_TRIP);
+    print_reasons(reasons.iter());
+    Ok(is_met)
+}
+
+fn main() -> Result<ExitCode, Box<dyn Error>> {
+    let arguments: Vec<_> = env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let (path, parts) = arguments.split_first().ok_or("name the corpus")?;
+    let corpus = zrf::locate(Path::new(path))?;
+    let is_wanted = |part: &str| parts.is_empty() || parts.iter().any(|wanted| wanted == part);
+    let mut is_met = !is_wanted("round-trip") || round_trip(&corpus)?;
+    is_met &= !is_wanted("native") || to_native(&corpus)?;
+    Ok(if is_met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

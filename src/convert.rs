@@ -28,7 +28,7 @@
 use zrf_convert::Source;
 pub use zrf_convert::{
     Alternatives, Conversion, Discrepancy, Feature, Mode, MoveProblem, Options, ProofStatus, SIDE_NAMES,
-    Status, TESTED_GAMES, UnprovedRule, Unsupported,
+    SlowMove, Status, TESTED_GAMES, UnprovedRule, Unsupported,
 };
 
 pub use zrf_equiv::Agreement;

@@ -71,6 +71,8 @@ pub(crate) struct Outcome {
     pub discrepancies: Vec<Discrepancy>,
     /// A game that shows what the format loses.
     pub loss_example: Option<Counterexample>,
+    /// Whether the text has options that were guessed, and that the proof is not about.
+    pub has_unchecked_guess: bool,
 }
 
 impl Outcome {
@@ -87,6 +89,7 @@ impl Outcome {
             proof: ProofStatus::Incomplete,
             discrepancies: vec![cause],
             loss_example: None,
+            has_unchecked_guess: false,
         }
     }
 }
@@ -119,8 +122,6 @@ impl Candidate {
     /// is worth its time if the caller will be told of it.
     pub fn is_worth_proving(&self) -> bool {
         let is_reported = match self.options.mode {
-            // The proof would be about the definition, and so would leave the guessed options unchecked.
-            _ if self.written.doubt.is_some() => false,
             Mode::Lossy => true,
             Mode::Exact => !self.is_board_cropped(),
             Mode::VerdictOnly => false,
@@ -167,8 +168,8 @@ impl Candidate {
     }
 
     pub fn prove_from_definition(&mut self, budget: Budget) {
-        let is_guessed = self.written.doubt.is_some();
-        if !is_guessed || self.is_worth_proving() && self.passes_quick_test(budget) {
+        let is_guessed = self.written.doubt.is_some() && self.written.losses.is_empty();
+        if !is_guessed || self.passes_quick_test(budget) {
             self.proof = self.verifier.prove_from_definition(budget.share(PROOF_SHARE)).into();
         }
     }
@@ -215,12 +216,23 @@ impl Candidate {
         let text = self.written.has_game().then_some(self.written.text);
         let mut discrepancies: Vec<_> =
             self.lifted.unsupported.iter().cloned().map(Discrepancy::Unsupported).collect();
-        discrepancies.extend(self.written.losses.into_iter().map(Discrepancy::Loss));
+        // Beside a loss the proof is about the definition, so it says nothing of options that were guessed for the text.
+        let doubt = self.written.doubt.filter(|_| !self.written.losses.is_empty());
+        let has_unchecked_guess = doubt.is_some();
+        let listed_doubt = doubt.filter(|_| self.options.mode == Mode::Lossy);
+        discrepancies.extend(self.written.losses.into_iter().chain(listed_doubt).map(Discrepancy::Loss));
         discrepancies.extend(proof_failures);
         if discrepancies.is_empty() && !proof.is_complete() {
             discrepancies.push(Discrepancy::OutOfTime);
         }
-        Ok(Outcome { lifted: Some(self.lifted), text, proof, discrepancies, loss_example })
+        Ok(Outcome {
+            lifted: Some(self.lifted),
+            text,
+            proof,
+            discrepancies,
+            loss_example,
+            has_unchecked_guess,
+        })
     }
 
     /// How much is proved, and what is known to differ or is left unproved.
@@ -235,8 +247,7 @@ impl Candidate {
             | DirectProof::Failed
             | DirectProof::OutOfResources => ProofStatus::Incomplete,
         };
-        let is_wanted =
-            self.is_worth_proving() || self.options.mode == Mode::Lossy && self.written.doubt.is_none();
+        let is_wanted = self.is_worth_proving() || self.options.mode == Mode::Lossy;
         // A comparison improves on a refutation, by a shorter game and by the other rules that differ.
         let is_decided = self.is_refuted() && self.options.mode == Mode::VerdictOnly;
         let can_compare = self.proof != DirectProof::OutOfResources && !is_decided && !budget.is_spent();

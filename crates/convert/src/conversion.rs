@@ -144,7 +144,8 @@ impl Conversion {
             Discrepancy::Unsupported(_) | Discrepancy::Loss(_) => Some(discrepancy.rule_kind()),
             _ => None,
         });
-        let kinds: Ignored = lost_kinds.collect::<Option<_>>()?;
+        let kinds: Ignored =
+            lost_kinds.collect::<Option<_>>().filter(|_| !self.outcome.has_unchecked_guess)?;
         match self.proof() {
             ProofStatus::Complete { .. } if self.status() != Status::Exact => Some(kinds),
             ProofStatus::AllButRepetition => Some(kinds.with(RuleKind::Repetition)),
@@ -159,8 +160,9 @@ impl Conversion {
             for format in Format::ALL {
                 if let Ok(written) =
                     write(&lifted.definition, Options::new(format).ignoring(self.options.ignored))
+                    && written.doubt.is_none()
                 {
-                    losses.push((format, written.losses.into_iter().chain(written.doubt).collect()));
+                    losses.push((format, written.losses));
                 }
             }
         }

@@ -7,7 +7,7 @@ use zrf_definition::formats::Loss;
 use zrf_equiv::{Counterexample, FailedObligation, Side, Topic};
 use zrf_rules::{RuleKind, Rules};
 
-use crate::{TESTED_GAMES, Unsupported};
+use crate::{Feature, TESTED_GAMES, Unsupported};
 
 /// What messages call the two sides of the comparison. The source is side A, and the conversion is side B.
 pub const SIDE_NAMES: [&str; 2] = ["the source", "the conversion"];
@@ -25,10 +25,22 @@ pub enum Discrepancy {
     Difference(Box<Counterexample>),
     /// A rule that was neither proved the same nor shown to differ.
     Unproved(Box<UnprovedRule>),
+    /// The budget was spent before a definition was found, while this move was being worked on.
+    Slow(SlowMove),
     /// The budget was spent before anything was decided.
     OutOfTime,
     /// There was no proof, and time for only this many of the [random games](crate::TESTED_GAMES).
     TooFewGames(usize),
+}
+
+/// The move of the source at which time ran out.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SlowMove {
+    /// The name of the piece that makes it.
+    pub piece: String,
+    /// Its place in the source.
+    pub span: Span,
 }
 
 /// A proof obligation that failed, with the rule sets that it is about.
@@ -60,6 +72,7 @@ impl Discrepancy {
                 let rule = &unproved.obligation.rule;
                 rule.span.as_ref().filter(|_| rule.topic.side() == Side::A)
             }
+            Self::Slow(slow) => Some(&slow.span),
             Self::OutOfTime | Self::TooFewGames(_) => None,
         }
     }
@@ -72,7 +85,28 @@ impl Discrepancy {
                 Some(RuleKind::Repetition)
             }
             Self::Unproved(unproved) => unproved.obligation.ignorable_as(),
-            Self::Unsupported(_) | Self::Difference(_) | Self::OutOfTime | Self::TooFewGames(_) => None,
+            Self::Unsupported(_)
+            | Self::Difference(_)
+            | Self::Slow(_)
+            | Self::OutOfTime
+            | Self::TooFewGames(_) => None,
+        }
+    }
+
+    /// What sets it apart from others with the same [summary](Self::summary), such as a piece. `None` if all of it does.
+    pub fn subject(&self) -> Option<String> {
+        match self {
+            Self::Unsupported(Unsupported { feature: Feature::Move { piece, .. }, .. }) => {
+                Some(format!("a move of {piece}"))
+            }
+            Self::Loss(loss) => Some(loss.rule.to_string()),
+            Self::Unproved(unproved) => Some(
+                unproved
+                    .obligation
+                    .rule
+                    .describe(unproved.rules.each_ref().map(|rules| &**rules), SIDE_NAMES),
+            ),
+            _ => None,
         }
     }
 
@@ -86,6 +120,7 @@ impl Discrepancy {
             }
             Self::Difference(_) => "the nearest definition plays differently".into(),
             Self::Unproved(_) => "a rule is not proved the same".into(),
+            Self::Slow(_) => "time ran out before a definition was found".into(),
             Self::OutOfTime | Self::TooFewGames(_) => "time ran out".into(),
         }
     }
@@ -113,6 +148,9 @@ impl fmt::Display for Discrepancy {
                     (&unproved.obligation, unproved.rules.each_ref().map(|rules| &**rules));
                 let rule = obligation.rule.describe(rules, SIDE_NAMES);
                 write!(f, "{rule} is not proved the same: {}", obligation.describe_cause(rules))
+            }
+            Self::Slow(slow) => {
+                write!(f, "time ran out while a rule was sought for this {} move", slow.piece)
             }
             Self::OutOfTime => f.write_str("the proof did not finish in time"),
             Self::TooFewGames(games) => write!(

@@ -52,11 +52,11 @@ use zrf_rules::{Ignored, Passing, Rules};
 
 use self::{
     candidate::{Candidate, DirectProof, Outcome},
-    lift::{LiftError, Lifted, Lifter},
+    lift::{LiftError, Lifted, Lifter, OutOfTime},
 };
 pub use self::{
     conversion::{Alternatives, Conversion, ProofStatus, Status},
-    discrepancy::{Discrepancy, SIDE_NAMES, UnprovedRule},
+    discrepancy::{Discrepancy, SIDE_NAMES, SlowMove, UnprovedRule},
     fen_uci::{FenUciCodec, UciMove, XbetzaPiece},
     options::{Mode, Options, TESTED_GAMES},
     unsupported::{Feature, MoveProblem, Unsupported},
@@ -119,10 +119,26 @@ fn lift_and_convert(rules: &Arc<Rules>, options: Options, budget: Budget) -> Res
         }
     }
     let proof_budget = proof_budget(options, budget);
-    match best_candidate(rules, options, proof_budget) {
-        Ok(candidate) => candidate.conclude(proof_budget, budget),
+    match best_candidates(rules, options, proof_budget) {
+        Ok((best, others)) => {
+            let outcome = best.conclude(proof_budget, budget)?;
+            // Many games may refute a guess that a few have not. Another may then hold.
+            if options.allows_unproved && outcome.discrepancies.iter().any(Discrepancy::is_certain) {
+                for other in
+                    others.into_iter().filter(|other| other.is_worth_proving() && !other.is_refuted())
+                {
+                    let outcome = other.conclude(proof_budget, budget)?;
+                    if outcome.discrepancies.is_empty() || outcome.is_tested() {
+                        return Ok(outcome);
+                    }
+                }
+            }
+            Ok(outcome)
+        }
         Err(LiftError::Unsupported(rule)) => Ok(Outcome::without_candidate(Discrepancy::Unsupported(rule))),
-        Err(LiftError::OutOfTime) => Ok(Outcome::without_candidate(Discrepancy::OutOfTime)),
+        Err(LiftError::OutOfTime(OutOfTime(slow))) => {
+            Ok(Outcome::without_candidate(slow.map_or(Discrepancy::OutOfTime, Discrepancy::Slow)))
+        }
     }
 }
 
@@ -132,14 +148,23 @@ fn proof_budget(options: Options, budget: Budget) -> Budget {
 }
 
 /// The first guess that is proved, or else the first of those that came furthest, which is the simplest to explain.
-fn best_candidate(rules: &Arc<Rules>, options: Options, budget: Budget) -> Result<Candidate, LiftError> {
+/// Then the other guesses that have failed.
+fn best_candidates(
+    rules: &Arc<Rules>,
+    options: Options,
+    budget: Budget,
+) -> Result<(Candidate, Vec<Candidate>), LiftError> {
     let mut lifter = Lifter::new(rules, options.mode == Mode::Lossy, budget)?;
     let (mut rejected, mut may_reorder_goals) = (Vec::<Candidate>::new(), true);
     for heuristics in lifter.heuristics() {
         let guess = lifter.lift_moves(heuristics, budget).and_then(|moves| {
             let with_goals = |may_reorder| {
-                let candidate = Candidate::new(rules, lifter.lift_goals(&moves, may_reorder), options);
-                candidate.map_err(|error| LiftError::from(Feature::InvalidDefinition(error)))
+                let lifted = lifter.lift_goals(&moves, may_reorder);
+                // A rule that is left out is the likely cause, as when a turn is left without moves.
+                let omitted = lifted.unsupported.first().cloned();
+                Candidate::new(rules, lifted, options).map_err(|error| {
+                    LiftError::from(omitted.unwrap_or(Feature::InvalidDefinition(error).into()))
+                })
             };
             let mut candidate = with_goals(may_reorder_goals)?;
             if rejected.iter().any(|earlier| earlier.has_same_text(&candidate)) {
@@ -156,7 +181,7 @@ fn best_candidate(rules: &Arc<Rules>, options: Options, budget: Budget) -> Resul
             Ok(Some(candidate))
         });
         match guess {
-            Ok(Some(candidate)) if candidate.is_proved() => return Ok(candidate),
+            Ok(Some(candidate)) if candidate.is_proved() => return Ok((candidate, Vec::new())),
             Ok(Some(candidate)) => {
                 let is_last =
                     !candidate.may_improve() && (rejected.is_empty() || candidate.is_worth_proving());
@@ -170,8 +195,8 @@ fn best_candidate(rules: &Arc<Rules>, options: Options, budget: Budget) -> Resul
             Err(_) => break,
         }
     }
-    let rank = |candidate: &Candidate| (!candidate.is_worth_proving(), candidate.is_refuted());
-    Ok(rejected.into_iter().min_by_key(rank).expect("the first guess gives a candidate or an error"))
+    rejected.sort_by_key(|candidate| (!candidate.is_worth_proving(), candidate.is_refuted()));
+    Ok((rejected.remove(0), rejected))
 }
 
 /// Writes a definition. The losses that the options ignore are not listed.

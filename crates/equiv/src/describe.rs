@@ -9,7 +9,7 @@ use zrf_base::diagnostic::counted;
 use zrf_engine::game::{Event, Game};
 use zrf_rules::{
     RepetitionRule, RuleKind, Rules,
-    interpreter::{Outcome, Piece},
+    interpreter::{Effect, Move, Outcome, Piece},
 };
 
 use crate::{Cause, Counterexample, Example, FailedObligation, Mismatch, Rule, SIDES, Side, Topic};
@@ -24,6 +24,8 @@ pub struct NumberedStep {
     pub number: usize,
     /// The step in Zillions' notation.
     pub notation: String,
+    /// The same without the codes that set attributes, for a person to read.
+    pub plain: String,
 }
 
 impl Rule {
@@ -123,10 +125,10 @@ impl Counterexample {
         };
         match &self.mismatch {
             Mismatch::Move { side, step, instead } => {
-                let (name, own) = (side_names[*side], self.games[*side].notation(step));
+                let (name, own) = (side_names[*side], plain_notation(&self.games[*side], step));
                 let Some(instead) = instead else { return format!("only {name} has `{own}`") };
                 let (other_name, other) =
-                    (side_names[side.other()], self.games[side.other()].notation(instead));
+                    (side_names[side.other()], plain_notation(&self.games[side.other()], instead));
                 let squares = self.describe_squares(side_names);
                 format!("{name} has `{own}`, where {other_name} has `{other}`: then {squares}")
             }
@@ -148,7 +150,11 @@ impl Counterexample {
     pub fn steps(&self, side: Side) -> Vec<NumberedStep> {
         let game = &self.games[side];
         let steps = game.numbered_history().filter_map(|(number, _, event)| match event {
-            Event::Step(step) => Some(NumberedStep { number, notation: game.notation(step) }),
+            Event::Step(step) => Some(NumberedStep {
+                number,
+                notation: game.notation(step),
+                plain: plain_notation(game, step),
+            }),
             Event::Edits(_) => None,
         });
         steps.collect()
@@ -174,6 +180,12 @@ impl Counterexample {
         }
         clauses.join("; ")
     }
+}
+
+fn plain_notation(game: &Game, step: &Move) -> String {
+    let mut step = step.clone();
+    step.effects.retain(|(_, effect)| !matches!(effect, Effect::SetAttribute(..)));
+    game.notation(&step)
 }
 
 /// What a repetition is called in this game.

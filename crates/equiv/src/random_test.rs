@@ -8,9 +8,9 @@ use crate::{
 };
 
 /// Most games stop after this many steps, so that there is time for many.
-const SHORT_GAME_STEPS: usize = 80;
+const SHORT_GAME_STEPS: usize = 60;
 /// One game in this many goes on for long enough to fill a large board or to reach an endgame.
-const LONG_GAME_INTERVAL: usize = 10;
+const LONG_GAME_INTERVAL: usize = 20;
 const LONG_GAME_STEPS: usize = 600;
 const SHRINKING_SECONDS: f64 = 0.1;
 

@@ -10,21 +10,49 @@ use zrf::{
 
 use crate::cli::{output, terminal::Diagram};
 
-/// So many discrepancies are shown with their source. The header of a lossy text lists all.
+/// So many reasons are shown with their source. The header of a lossy text lists all.
 const MAX_SHOWN: usize = 12;
 
 pub(super) fn explain(title: &str, conversion: &Conversion) {
-    let (discrepancies, alternatives) = (conversion.discrepancies(), conversion.alternatives());
-    for discrepancy in discrepancies.iter().take(MAX_SHOWN) {
-        output::report(&diagnostic(discrepancy, conversion.options().format, &alternatives));
+    let (groups, alternatives) = (grouped_by_reason(conversion.discrepancies()), conversion.alternatives());
+    for group in groups.iter().take(MAX_SHOWN) {
+        output::report(&diagnostic(group[0], conversion.options().format, &alternatives));
+        let mut subjects: Vec<_> = Vec::new();
+        for subject in group.iter().filter_map(|discrepancy| discrepancy.subject()) {
+            if !subjects.contains(&subject) {
+                subjects.push(subject);
+            }
+        }
+        if let [_, others @ ..] = &subjects[..]
+            && !others.is_empty()
+        {
+            output::note(format_args!(
+                "{}\n",
+                output::wrapped("", &format!("The same goes for {}.", others.join(", ")))
+            ));
+        }
     }
-    if discrepancies.len() > MAX_SHOWN {
-        output::note(format_args!("And {} more.", discrepancies.len() - MAX_SHOWN));
+    if groups.len() > MAX_SHOWN {
+        output::note(format_args!("And {} more.", groups.len() - MAX_SHOWN));
     }
     if let Some(counterexample) = conversion.counterexample() {
         output::note(with_diagram(counterexample));
     }
     output::note(conclusion(title, conversion, &alternatives));
+}
+
+fn grouped_by_reason(discrepancies: &[Discrepancy]) -> Vec<Vec<&Discrepancy>> {
+    let mut groups: Vec<Vec<&Discrepancy>> = Vec::new();
+    for discrepancy in discrepancies {
+        let has_same_reason = |group: &&mut Vec<&Discrepancy>| {
+            discrepancy.subject().is_some() && group[0].summary() == discrepancy.summary()
+        };
+        match groups.iter_mut().find(has_same_reason) {
+            Some(group) => group.push(discrepancy),
+            None => groups.push(vec![discrepancy]),
+        }
+    }
+    groups
 }
 
 fn diagnostic(discrepancy: &Discrepancy, format: Format, alternatives: &Alternatives) -> Error {
@@ -51,11 +79,8 @@ fn diagnostic(discrepancy: &Discrepancy, format: Format, alternatives: &Alternat
 
 /// The moves that lead to the difference, what differs, and the source's board there.
 fn with_diagram(counterexample: &Counterexample) -> String {
-    let steps: Vec<_> = counterexample
-        .steps(Side::A)
-        .iter()
-        .map(|step| format!("{}. {}", step.number, step.notation))
-        .collect();
+    let steps: Vec<_> =
+        counterexample.steps(Side::A).iter().map(|step| format!("{}. {}", step.number, step.plain)).collect();
     let moment = if steps.is_empty() { "At the start".into() } else { format!("After {}", steps.join(", ")) };
     let sentence = output::wrapped("", &format!("{moment}, {}:", counterexample.summary(SIDE_NAMES)));
     let game = &counterexample.games[Side::A];
@@ -76,7 +101,7 @@ fn conclusion(title: &str, conversion: &Conversion, alternatives: &Alternatives)
         sentences.push(format!("--ignore {} writes it, with all else proved.", kinds.join(",")));
     }
     if conversion.status() == Status::Unproved && conversion.proof() == ProofStatus::Incomplete {
-        sentences.push("--time gives the proof longer.".into());
+        sentences.push("--time allows more time.".into());
     }
     if conversion.may_convert_unproved() {
         sentences.push("--allow-unproved writes it if it agrees with its source in random games.".into());

@@ -228,7 +228,7 @@ fn game_lines(counterexample: &Counterexample, side: Side) -> Vec<String> {
         // No-break spaces keep each step on one line while the list is wrapped.
         let unbreakable: Vec<_> = steps
             .iter()
-            .map(|step| format!("{}. {}", step.number, step.notation).replace(' ', NO_BREAK_SPACE))
+            .map(|step| format!("{}. {}", step.number, step.plain).replace(' ', NO_BREAK_SPACE))
             .collect();
         let label = format!("   Game in {}: ", Side::NAMES[side]);
         lines.push(wrapped(&label, &unbreakable.join(", ")).replace(NO_BREAK_SPACE, " "));

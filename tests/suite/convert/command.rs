@@ -29,6 +29,16 @@ fn a_rule_that_no_format_can_have_is_named_in_the_users_terms() {
 }
 
 #[test]
+fn rules_that_are_lost_for_one_reason_are_reported_together() {
+    let rider =
+        |name: &str, start: &str| format!("[pieces.{name}]\nstart = \"{start}\"\nmoves = \"yafsF\"\n");
+    let sandbox = Sandbox::new().file("game.toml", small(&(rider("Eagle", "a1") + &rider("Falcon", "b1"))));
+    let output = sandbox.convert("game.toml", "fairy-stockfish", &[]);
+    output.fails(1, "The same goes for a move of Falcon.");
+    assert_eq!(output.stderr.matches("cannot hold").count(), 1, "{}", output.stderr);
+}
+
+#[test]
 fn a_refusal_names_the_rules_to_ignore() {
     let sandbox = Sandbox::new().file("game.toml", small(""));
     sandbox.convert("game.toml", "sjaak", &[]).fails(1, "--ignore move-limit writes it");
@@ -60,10 +70,10 @@ fn a_lossy_file_and_the_terminal_list_the_differences() {
 }
 
 #[test]
-fn a_proof_that_does_not_finish_writes_nothing() {
+fn a_conversion_that_runs_out_of_time_names_a_move_and_writes_nothing() {
     let output =
         Sandbox::new().run(&["convert", &sample("kungfu.zrf"), "--to", "native", "--time", "0.000001"]);
-    output.fails(3, "the proof did not finish");
+    output.fails(3, "time ran out while a rule was sought for this");
     assert_eq!(output.stdout, "");
 }
 
@@ -88,7 +98,8 @@ fn a_collection_gets_a_table_and_a_file_for_each_game() {
         .file("games/broken.zrf", "(game");
     let output = sandbox.convert("games", "native", &["-o", "out"]);
     assert!(
-        output.stdout.contains("3 games: 2 refused, 1 exact") && output.stdout.contains("1  not two players"),
+        output.stdout.contains("3 games: 2 exact, 1 refused")
+            && output.stdout.contains("1  it cannot be loaded"),
         "{}",
         output.stdout
     );

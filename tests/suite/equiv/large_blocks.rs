@@ -69,16 +69,16 @@ fn large_blocks_that_differ_in_a_test_or_an_effect_are_not() {
 }
 
 /// A piece that steps, and acts on the piece that has just moved.
-fn avenger(name: &str, victims: &[(&str, &str)]) -> Rules {
+fn avenger(name: &str, zones: &[(&str, &str)]) -> Rules {
     let mut text = "format = 2\ntitle = \"Avenger\"\n[board]\nfiles = 4\nranks = 4\n".to_owned();
     text += "[pieces.Avenger]\nstart = \"a1\"\n[pieces.Rook]\nstart = \"d1\"\nmoves = \"R\"\n";
-    for (victim, effect) in victims {
+    for (zone, effect) in zones {
         text += &format!(
             r#"[[moves]]
 by = "Avenger"
 legs = [
   {{ step = "n", land = true }},
-  {{ start = "last-to", onto = "{victim}", do = "{effect}" }},
+  {{ start = "last-to", in = "{zone}", onto = "enemy", do = "{effect}" }},
 ]
 "#
         );
@@ -88,16 +88,16 @@ legs = [
 
 #[test]
 fn blocks_that_go_to_the_last_move_are_paired_as_a_group_only_if_they_have_the_same_moves() {
-    let unrolled_moves = |victims: &[(&str, &str)]| {
-        let sides = [avenger("a.toml", &[("enemy", "capture")]), avenger("b.toml", victims)];
+    let unrolled_moves = |zones: &[(&str, &str)]| {
+        let sides = [avenger("a.toml", &[("a1-d4", "capture")]), avenger("b.toml", zones)];
         let Case { rules: [a, b], options, .. } = Case::of(sides).matching_by_name();
         let proof = equiv::prove(&a, &b, &options, Budget::UNLIMITED).unwrap();
         proof.map(|proof| proof.paired_moves)
     };
-    let others = ("enemy except Rook", "capture");
-    assert_eq!(unrolled_moves(&[("enemy Rook", "capture"), others]), Some(0));
+    let others = ("a1-b4", "capture");
+    assert_eq!(unrolled_moves(&[("c1-d4", "capture"), others]), Some(0));
     assert_eq!(unrolled_moves(&[others]), None);
-    assert_eq!(unrolled_moves(&[("enemy Rook", "convert"), others]), None);
+    assert_eq!(unrolled_moves(&[("c1-d4", "convert"), others]), None);
 }
 
 #[test]

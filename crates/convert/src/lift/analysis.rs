@@ -7,7 +7,7 @@ use zrf_base::Budget;
 use zrf_engine::ground::{Fuel, GroundRules, Scope, Usage};
 use zrf_rules::{BlockId, MoveType, Rules, program::Block};
 
-use super::LiftError;
+use super::{LiftError, OutOfTime};
 use crate::{MoveProblem, Unsupported};
 
 /// Nothing converts without the analysis, so it gets ten times the work of one that only guides a search.
@@ -33,12 +33,12 @@ pub(super) fn analyse(
                 unsupported.extend(omissions.report());
                 return Ok(usage);
             }
-            Err(_) if budget.is_spent() => return Err(LiftError::OutOfTime),
+            Err(Some(block)) if budget.is_spent() => return Err(OutOfTime::in_block(&rules, block).into()),
             Err(Some(block)) if may_omit && omissions.too_large.len() < MAX_OMITTED_BLOCKS => {
                 omissions.too_large.push(block);
             }
             Err(Some(block)) => return Err(MoveProblem::ProgramTooLarge.in_block(&rules, block).into()),
-            Err(None) => return Err(LiftError::OutOfTime),
+            Err(None) => return Err(OutOfTime(None).into()),
         }
     }
 }

@@ -46,7 +46,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use zrf_base::Budget;
 use zrf_definition::{Definition, LinkId, MAX_PIECES, Piece, Zone};
 use zrf_engine::ground::{GroundRules, Usage};
-use zrf_rules::{Player, Region, Rules, interpreter::Position};
+use zrf_rules::{BlockId, Player, Region, Rules, interpreter::Position};
 
 use self::{
     board::LineIndex,
@@ -60,7 +60,7 @@ use self::{
     turns::TurnOrder,
 };
 use crate::{
-    Feature, MoveProblem, Unsupported,
+    Feature, MoveProblem, SlowMove, Unsupported,
     correspondence::{Correspondence, PieceState},
 };
 
@@ -91,14 +91,24 @@ impl Lifted {
 /// Why there is not even a nearest game.
 pub(crate) enum LiftError {
     Unsupported(Unsupported),
-    OutOfTime,
+    OutOfTime(OutOfTime),
 }
 
-struct OutOfTime;
+/// With the move that was being worked on, if there was one.
+pub(crate) struct OutOfTime(pub Option<SlowMove>);
+
+impl OutOfTime {
+    fn in_block(rules: &Rules, block: BlockId) -> Self {
+        Self(Some(SlowMove {
+            piece: rules.names.pieces[block.piece].into(),
+            span: rules.block(block).span.clone(),
+        }))
+    }
+}
 
 impl From<OutOfTime> for LiftError {
-    fn from(_: OutOfTime) -> Self {
-        Self::OutOfTime
+    fn from(cause: OutOfTime) -> Self {
+        Self::OutOfTime(cause)
     }
 }
 

@@ -36,9 +36,9 @@ fn zrf_holds_other_boards_and_side_effects() {
 #[test]
 fn each_writer_names_the_rule_that_it_lacks() {
     let rules = [
-        (r#"illegal = { gives-check = true }"#, "illegal", Some("forbid")),
+        (r#"illegal = { move = "Rook capture" }"#, "illegal", Some("forbid")),
         (r#"counters.tally = { updates = [{ add = 1 }] }"#, "a counter", Some("counter")),
-        (r#"hands = { captures = "captor" }"#, "go to a hand", Some("hand")),
+        (r#"hands = { captures = "owner" }"#, "go to a hand", None),
         (
             r#"effects = [{ on = "capture", betza = "W", onto = "enemy Rook", do = "capture" }]"#,
             "a side effect",
@@ -77,7 +77,7 @@ fn a_game_of_another_shape_has_no_nearest_game() {
 
 #[test]
 fn a_format_that_lacks_a_rule_too_is_not_recommended_for_it() {
-    for game in [game_with(r#"hands = { captures = "captor" }"#), native_sample("oware")] {
+    for game in [game_with(r#"counters.tally = { updates = [{ add = 1 }] }"#), native_sample("oware")] {
         for format in [Format::Zrf, Format::FairyStockfish] {
             let conversion = game.convert(Options::new(format));
             let [Discrepancy::Loss(loss), ..] = conversion.discrepancies() else { panic!("{conversion:?}") };

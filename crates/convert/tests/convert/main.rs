@@ -1,6 +1,7 @@
 //! Tests of lifting and verification. They link only the inner crates, so that they build quickly.
 
 mod format_2;
+mod guessed_options;
 mod history;
 mod lifting;
 mod refusals;

@@ -43,6 +43,16 @@ fn a_loss_has_its_place_other_formats_and_a_counterexample() {
 }
 
 #[test]
+fn a_rule_may_be_held_by_a_format_that_cannot_hold_the_game() {
+    let text = small_text(BENT_RIDER).replace("format = 1", "format = 2\nmove-limit = 50");
+    let conversion = TestGame::parse("game.toml", &text).convert(Options::new(Format::Zrf));
+    let [Discrepancy::Loss(limit)] = conversion.discrepancies() else { panic!("{conversion:?}") };
+    let alternatives = conversion.alternatives();
+    assert!(alternatives.holding(limit).contains(&Format::FairyStockfish));
+    assert_eq!(alternatives.holding_everything(), [Format::Native]);
+}
+
+#[test]
 fn a_lossy_text_lists_its_losses_and_is_another_game() {
     let source = TestGame::small(BENT_RIDER);
     let conversion = source.convert(lossy(Format::FairyStockfish));
@@ -67,21 +77,7 @@ fn a_spent_budget_proves_nothing() {
     let spent = Budget::with_clock(&|| Duration::ZERO, Duration::ZERO);
     let conversion = TestGame::toy(WAZIR, "").convert_within(Options::new(Format::Native), spent);
     assert_eq!((conversion.status(), conversion.proof()), (Status::Unproved, ProofStatus::Incomplete));
-    assert!(matches!(conversion.discrepancies(), [Discrepancy::OutOfTime]) && conversion.text().is_none());
-}
-
-/// Lifting takes one player's result for stalemate to be both players', and only the proof can notice.
-#[test]
-fn a_wrong_guess_is_refuted() {
-    let steps = "(moves (n (verify empty?) add) (e (verify empty?) add))";
-    let goals = "(board-setup (White (A a1)) (Black (A a3))) \
-                 (loss-condition (White) stalemated) (win-condition (Black) stalemated)";
-    let conversion = TestGame::toy(steps, goals).convert(Options::new(Format::Native));
-    assert_eq!((conversion.status(), conversion.text()), (Status::Refused, None), "{conversion:?}");
-    assert!(matches!(conversion.discrepancies(), [Discrepancy::Difference(_), ..]), "{conversion:?}");
-    assert!(
-        conversion.counterexample().is_some() && conversion.alternatives().holding_everything().is_empty()
-    );
+    assert!(matches!(conversion.discrepancies(), [Discrepancy::Slow(_)]) && conversion.text().is_none());
 }
 
 #[test]

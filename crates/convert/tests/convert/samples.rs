@@ -72,15 +72,6 @@ fn four_in_a_row() {
 }
 
 #[test]
-fn a_rule_may_be_held_by_a_format_that_cannot_hold_the_game() {
-    let conversion = TestGame::sample("four-in-a-row.zrf").convert(Options::new(Format::Sjaak));
-    let [Discrepancy::Loss(line_goal), ..] = conversion.discrepancies() else { panic!("{conversion:?}") };
-    let alternatives = conversion.alternatives();
-    assert_eq!(alternatives.holding(line_goal), [Format::Native, Format::FairyStockfish, Format::Zrf]);
-    assert_eq!(alternatives.holding_everything(), [Format::Native, Format::Zrf]);
-}
-
-#[test]
 fn kung_fu_chess() {
     snapshot_large("kungfu").assert_same_game(&TestGame::sample("native/kungfu.toml"));
 }
@@ -104,7 +95,7 @@ fn kung_fu_chess_as_nearly_as_a_diagram_has_it() {
 
 #[test]
 fn a_puzzle_for_one_player_converts_only_to_formats_that_allow_one() {
-    let (pegs, _) = snapshot_native("peg-triangle.zrf");
+    let (pegs, _) = snapshot_native("peg-triangle");
     for format in [Format::FairyStockfish, Format::Sjaak, Format::Diagram] {
         let refusal = pegs.refusal(format);
         assert!(refusal.contains("player"), "{refusal}");

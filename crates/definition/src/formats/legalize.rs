@@ -45,7 +45,13 @@ impl Legalizer {
     pub fn new(original: &Definition, target: &Target) -> Result<Self, Vec<Loss>> {
         let mut features = unwritable_features(original);
         let as_loss = |Feature { rule, fallback, span }| {
-            Loss::of_rule(rule, format!("zrf writes no such rule for {}", target.program), fallback).at(span)
+            let (program, is_limit_of_zrf) = (target.program, fallback != NO_NEAREST_GAME);
+            let reason = if is_limit_of_zrf {
+                format!("zrf cannot yet write it for {program}")
+            } else {
+                format!("{program} has no such rule")
+            };
+            Loss { is_limit_of_zrf, ..Loss::of_rule(rule, reason, fallback).at(span) }
         };
         let obstacles: Vec<_> =
             features.extract_if(.., |feature| feature.fallback == NO_NEAREST_GAME).map(as_loss).collect();

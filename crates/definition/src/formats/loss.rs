@@ -28,6 +28,8 @@ pub struct Loss {
     pub span: Option<Span>,
     /// Its kind, if it is one that a conversion can be told to ignore.
     pub kind: Option<RuleKind>,
+    /// Whether the format may have a way to say it that zrf does not know. Otherwise it is known to have none.
+    pub is_limit_of_zrf: bool,
 }
 
 /// Names a rule. It displays as a noun phrase, such as "the promotion of Pawn".
@@ -84,9 +86,12 @@ impl Loss {
         self.fallback == NO_NEAREST_GAME
     }
 
-    /// Says that `format` cannot hold the rule, at its place in the source.
+    /// Says that the rule cannot be written in `format`, at its place in the source.
     pub fn to_error(&self, format: Format) -> Error {
-        let error = Error::invalid(format!("`{}` cannot hold {}: {}", format.name(), self.rule, self.reason));
+        let error = Error::invalid(match self.is_limit_of_zrf {
+            true => format!("zrf cannot yet write {} in `{}`", self.rule, format.name()),
+            false => format!("`{}` cannot hold {}: {}", format.name(), self.rule, self.reason),
+        });
         match &self.span {
             Some(span) => error.at(span, ""),
             None => error,
@@ -99,7 +104,14 @@ impl Loss {
     }
 
     pub(super) fn of_rule(rule: LostRule, reason: String, fallback: &'static str) -> Self {
-        Self { rule, reason: Reason { text: reason, xbetza: None }, fallback, span: None, kind: None }
+        Self {
+            rule,
+            reason: Reason { text: reason, xbetza: None },
+            fallback,
+            span: None,
+            kind: None,
+            is_limit_of_zrf: false,
+        }
     }
 
     pub(super) fn at(self, span: Option<Span>) -> Self {
@@ -120,9 +132,10 @@ impl Loss {
             .at(span)
     }
 
-    pub(super) fn of_guess(program: &str) -> Self {
-        let reason = format!("{program} has options that resemble them, which are not proved to be the same");
-        Self::of_rule("some rules".into(), reason, PROGRAM_DECIDES)
+    /// For the rules that these options stand for.
+    pub(super) fn of_guess(options: &[&str]) -> Self {
+        let rule = LostRule::of("the rules", options.join(", "));
+        Self::of_rule(rule, "zrf has guessed these options, and not proved them".into(), PROGRAM_DECIDES)
     }
 
     pub(super) fn of_passing(program: &str) -> Self {

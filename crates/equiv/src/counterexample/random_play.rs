@@ -106,31 +106,32 @@ impl RandomPlay {
             self.games += 1;
             let is_driving = !counters.is_empty() && self.games.is_multiple_of(DRIVING_INTERVAL);
             let driven = is_driving.then(|| counters[self.games / DRIVING_INTERVAL % counters.len()]);
-            let length = match driven {
-                Some(_) => DRIVING_GAME_LENGTH,
-                None => GAME_LENGTHS[search.rng.usize(..GAME_LENGTHS.len())],
-            };
-            self.play_game(search, driven, length, &should_stop);
+            self.play_game(search, driven, None, &should_stop);
         }
     }
 
     /// Plays one game of at most so many steps.
     pub fn play_until_mismatch(&mut self, search: &mut Search, length: usize, budget: Budget) {
-        self.play_game(search, None, length, &|search| !search.has_always_agreed() || budget.is_spent());
+        self.play_game(search, None, Some(length), &|search| {
+            !search.has_always_agreed() || budget.is_spent()
+        });
     }
 
     fn play_game(
         &mut self,
         search: &mut Search,
         driven: Option<DrivenCounter>,
-        length: usize,
+        length: Option<usize>,
         should_stop: &dyn Fn(&Search) -> bool,
     ) {
         let seeks_repetition = search.lockstep.has_repetition_goal && search.rng.bool();
         let policies = [(); POLICIES_PER_GAME].map(|()| POLICY_MIX[search.rng.usize(..POLICY_MIX.len())]);
         let mut playout = Playout::new(&search.lockstep);
         let (mut reversals_left, mut backtracks) = (0, 0);
-        let driven_from = driven.map_or(0, |_| search.rng.usize(..MAX_STEPS_BEFORE_DRIVING));
+        let (length, driven_from) = match driven {
+            Some(_) => (DRIVING_GAME_LENGTH, search.rng.usize(..MAX_STEPS_BEFORE_DRIVING)),
+            None => (length.unwrap_or_else(|| GAME_LENGTHS[search.rng.usize(..GAME_LENGTHS.len())]), 0),
+        };
         for step_number in 0..length {
             let pairing = playout.visit(search).unwrap_or_default();
             // Now and then each player reverses a step, so that positions repeat at every stage of a game.

@@ -16,7 +16,10 @@ use super::{
     decompose::{Decomposition, FirstLeg, decompose},
     generalize::{self, ScoredPath, ZoneAt},
 };
-use crate::lift::{OutOfTime, condition::Condition, move_table::MoveEffect, side_effects};
+use crate::{
+    SlowMove,
+    lift::{OutOfTime, condition::Condition, move_table::MoveEffect, side_effects},
+};
 
 /// A piece that needs more paths has no regular rule.
 const MAX_PATHS: usize = 400;
@@ -120,7 +123,7 @@ impl<'t> SetCover<'_, 't> {
         let mut history = Vec::new();
         while failed_rounds < MAX_FAILED_ROUNDS && !self.is_hopeless(&history) {
             if self.coverage.budget.is_spent() {
-                return Err(OutOfTime);
+                return Err(self.out_of_time());
             }
             let examples = self.commonest_examples(count, &failed_shapes);
             if examples.is_empty() {
@@ -156,7 +159,16 @@ impl<'t> SetCover<'_, 't> {
                 None => failed_rounds += 1,
             }
         }
-        if self.coverage.budget.is_spent() { Err(OutOfTime) } else { Ok(()) }
+        if self.coverage.budget.is_spent() { Err(self.out_of_time()) } else { Ok(()) }
+    }
+
+    fn out_of_time(&self) -> OutOfTime {
+        let Coverage { definition, piece, table, .. } = *self.coverage;
+        let example = self.commonest_examples(1, &FxHashSet::default()).pop();
+        OutOfTime(example.map(|example| SlowMove {
+            piece: definition.pieces[piece].name.clone(),
+            span: table.moves[example.index].span.clone(),
+        }))
     }
 
     fn is_hopeless(&self, history: &[(usize, usize)]) -> bool {

@@ -133,7 +133,7 @@ impl<'l, 'r> MoveLister<'l, 'r> {
         let mut pending = VecDeque::from(origins.clone());
         while let Some(origin) = pending.pop_front() {
             if budget.is_spent() {
-                return Err(OutOfTime);
+                return Err(OutOfTime::in_block(self.rules, origin.block));
             }
             let Err(interruption) = self.list_from(origin) else { continue };
             self.listed.moves.retain(|listed| listed.block.id != origin.block);

@@ -62,6 +62,9 @@ impl Occupancy {
             ground,
             found: Self { squares, stores: start.stores.into_keys().collect() },
             roots: FxHashMap::default(),
+            runs: FxHashMap::default(),
+            grown_at: start.squares.values().map(|_| 0).collect(),
+            time: 0,
             fuel: Fuel(scope.fuel),
             stores_captures: rules.options.recycle_captures
                 || rules.pieces.values().any(|piece| !piece.captured_as.is_empty()),
@@ -109,7 +112,7 @@ struct QueuedEffect {
 #[derive(Clone, Default)]
 struct PathFacts {
     answers: Vec<Answer>,
-    /// Of those on one square, the uncertain come first.
+    /// Sorted by square. Of those on one square, the uncertain come first.
     effects: Vec<QueuedEffect>,
 }
 
@@ -120,22 +123,39 @@ impl PathFacts {
         if self.effects == other.effects {
             return;
         }
-        let is_agreed =
-            |queued: &&QueuedEffect| self.effects_on(queued.square).eq(other.effects_on(queued.square));
-        let disputed = self.effects.iter().chain(&other.effects).filter(|queued| !is_agreed(queued));
-        let uncertain: BTreeSet<_> =
-            disputed.map(|&queued| QueuedEffect { is_certain: false, ..queued }).collect();
-        self.effects = uncertain.into_iter().chain(self.effects.iter().filter(is_agreed).copied()).collect();
+        let mut squares: Vec<_> =
+            self.effects.iter().chain(&other.effects).map(|queued| queued.square).collect();
+        squares.sort();
+        squares.dedup();
+        let mut joined = Vec::with_capacity(self.effects.len());
+        for square in squares {
+            let (own, others) = (self.effects_on(square), other.effects_on(square));
+            if own == others {
+                joined.extend(own);
+            } else {
+                let uncertain =
+                    own.iter().chain(others).map(|&queued| QueuedEffect { is_certain: false, ..queued });
+                joined.extend(uncertain.collect::<BTreeSet<_>>());
+            }
+        }
+        self.effects = joined;
     }
 
-    fn effects_on(&self, square: Square) -> impl Iterator<Item = &QueuedEffect> {
-        self.effects.iter().filter(move |queued| queued.square == square)
+    fn effects_on(&self, square: Square) -> &[QueuedEffect] {
+        let rest = &self.effects[self.effects.partition_point(|queued| queued.square < square)..];
+        &rest[..rest.partition_point(|queued| queued.square == square)]
     }
 
-    /// The fuel for a visit. Joins are quadratic.
+    /// The fuel for a visit. It is quadratic, as the joining of answers and the applying of uncertain effects are.
     fn cost(&self) -> usize {
         NODE_COST + self.answers.len().pow(2) + EFFECT_PAIR_COST * self.effects.len().pow(2)
     }
+}
+
+/// A run would give the same result again, unless the contents of one of its squares have grown since it began.
+struct Run {
+    time: usize,
+    squares: Vec<Square>,
 }
 
 struct Analysis<'a> {
@@ -143,6 +163,12 @@ struct Analysis<'a> {
     ground: &'a mut GroundRules,
     found: Occupancy,
     roots: FxHashMap<(BlockId, Player, Square), NodeId>,
+    /// The latest run of each block, by piece and start.
+    runs: FxHashMap<(BlockId, Piece, Square), Run>,
+    /// Counts the runs.
+    time: usize,
+    /// For each square, the time at which its contents last grew.
+    grown_at: Table<Square, usize>,
     fuel: Fuel,
     /// Whether a captured piece can come into a store.
     stores_captures: bool,
@@ -174,12 +200,21 @@ impl Analysis<'_> {
     }
 
     fn run_in_scope(&mut self, origin: Origin, scope: Scope) -> Result<(), BlockId> {
-        let is_done = (scope.omits)(self.rules.block(origin.block)) || self.run(origin).is_some();
-        if is_done && !scope.time.is_spent() { Ok(()) } else { Err(origin.block) }
+        let key = (origin.block, origin.piece, origin.start);
+        let is_current = |run: &Run| run.squares.iter().all(|&square| self.grown_at[square] < run.time);
+        if self.runs.get(&key).is_some_and(is_current) || (scope.omits)(self.rules.block(origin.block)) {
+            return Ok(());
+        }
+        self.time += 1;
+        let squares = self.run(origin).filter(|_| !scope.time.is_spent()).ok_or(origin.block)?;
+        self.runs.insert(key, Run { time: self.time, squares });
+        Ok(())
     }
 
-    /// Goes through a diagram in topological order, and records what its moves may do. `None` at a limit.
-    fn run(&mut self, origin: Origin) -> Option<()> {
+    /// Goes through a diagram in topological order, and records what its moves may do. Returns the squares that it
+    /// has looked at, or `None` at a limit.
+    fn run(&mut self, origin: Origin) -> Option<Vec<Square>> {
+        let mut squares = vec![origin.start];
         let mut pending = BTreeMap::from([(self.root(origin)?, PathFacts::default())]);
         while let Some((id, mut facts)) = pending.pop_last() {
             self.fuel.spend(facts.cost())?;
@@ -187,6 +222,7 @@ impl Analysis<'_> {
             match self.ground.diagrams()[id] {
                 Node::End | Node::Hit => {}
                 Node::Test { atom: Atom::Holds(square, class), yes, no } => {
+                    squares.push(square);
                     for (next, holds) in
                         [(yes, true), (no, false)].into_iter().filter(|&(next, _)| next != NodeId::END)
                     {
@@ -199,11 +235,15 @@ impl Analysis<'_> {
                 }
                 Node::Test { yes, no, .. } => successors.extend([(yes, facts.clone()), (no, facts)]),
                 Node::Queue { square, effect, next } => {
-                    facts.effects.push(QueuedEffect { square, effect, is_certain: true });
+                    squares.push(square);
+                    let place = facts.effects.partition_point(|queued| queued.square <= square);
+                    facts.effects.insert(place, QueuedEffect { square, effect, is_certain: true });
                     successors.push((next, facts));
                 }
                 Node::Add { step, next } => {
-                    let after = self.before(origin, &facts).apply(self.ground.diagrams().ground_move(step));
+                    let step = self.ground.diagrams().ground_move(step);
+                    squares.extend(step.legs.iter().flat_map(|&(from, to)| [from, to]));
+                    let after = self.before(origin, &facts).apply(step);
                     self.record(after, origin.piece.owner)?;
                     facts.effects.clear();
                     successors.push((next, facts));
@@ -213,7 +253,9 @@ impl Analysis<'_> {
                 pending.entry(next).and_modify(|known| known.join(&facts)).or_insert(facts);
             }
         }
-        Some(())
+        squares.sort_unstable();
+        squares.dedup();
+        Some(squares)
     }
 
     fn root(&mut self, Origin { block, piece, start, .. }: Origin) -> Option<NodeId> {
@@ -245,7 +287,9 @@ impl Analysis<'_> {
             }
             self.fuel.spend(CONTENT_COST * (contents.len() + self.found.squares[square].len()))?;
             for content in contents {
-                self.has_grown |= self.found.squares[square].insert(content);
+                if self.found.squares[square].insert(content) {
+                    (self.has_grown, self.grown_at[square]) = (true, self.time);
+                }
             }
         }
         for piece in after.captured.into_iter().flatten() {

@@ -102,7 +102,7 @@ fn write_with(original: &Definition, number: Option<usize>, guesses: Guesses) ->
         format!("startFen = {}", start.to_fen(definition, letters)),
     ]);
     lines.extend(writer.options.iter().map(|(key, value)| format!("{key} = {value}")));
-    let doubt = (!guesses.is_empty()).then(|| Loss::of_guess(TARGET.program));
+    let doubt = Some(guesses.keys()).filter(|keys| !keys.is_empty()).map(|keys| Loss::of_guess(&keys));
     Written { doubt, ..writer.legalizer.finish(lines.join("\n") + "\n") }
 }
 

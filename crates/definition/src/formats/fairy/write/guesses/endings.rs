@@ -1,7 +1,10 @@
 //! Guesses the options for royal pieces other than one king, for passing, for the score and for checks.
 
 use super::Guesses;
-use crate::{Condition, Objective, Pass, Path, PieceId, Quantity, Relation, SEATS, Verdict, Whose};
+use crate::{
+    Condition, Objective, Pass, Path, PieceCount, PieceId, PieceSet, Quantity, Relation, SEATS, Verdict,
+    Whose,
+};
 
 /// The FEN has one digit for the checks of each side.
 const MAX_CHECKS: u32 = 9;
@@ -73,6 +76,23 @@ impl Guesses {
         if stalemate == Verdict::Score {
             self.set("adjudicateFullBoard", true);
             self.rest.stalemate = Verdict::Draw;
+        }
+    }
+
+    /// Two goals for a side that cannot move, by whether it has fewer pieces than the other or more.
+    pub(super) fn guess_stalemate_by_count(&mut self) {
+        let count = |whose| PieceCount::of(whose, PieceSet::ALL);
+        let has = |relation| {
+            Condition::stalemated().and(Condition::compare(count(Whose::Own), relation, count(Whose::Enemy)))
+        };
+        let conditions = [Relation::Less, Relation::Greater].map(has);
+        let verdicts = conditions
+            .each_ref()
+            .map(|wanted| Some(self.rest.goals.iter().find(|goal| goal.condition == *wanted)?.verdict));
+        if let [Some(with_fewer), Some(_)] = verdicts {
+            self.rest.goals.retain(|goal| !conditions.contains(&goal.condition));
+            self.rest.stalemate = with_fewer;
+            self.set("stalematePieceCount", true);
         }
     }
 

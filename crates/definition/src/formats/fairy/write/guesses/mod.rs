@@ -60,13 +60,17 @@ impl Guesses {
             guesses.guess_promoted_types();
             guesses.guess_pseudo_royals();
             guesses.guess_passing_and_score();
+            guesses.guess_stalemate_by_count();
             guesses.guess_rules_of_check();
         }
         guesses
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.options.is_empty() && self.promoted_types.is_empty() && self.wall.is_none()
+    /// The options that depend on a guess.
+    pub fn keys(&self) -> Vec<&str> {
+        let promotion = (!self.promoted_types.is_empty()).then_some("promotedPieceType");
+        let walls = self.wall.map(|_| "the walls");
+        self.options.iter().map(|(key, _)| key.as_str()).chain(promotion).chain(walls).collect()
     }
 
     fn set(&mut self, key: &str, value: impl Display) {

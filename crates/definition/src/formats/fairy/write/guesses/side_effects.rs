@@ -3,9 +3,13 @@
 use super::Guesses;
 use crate::{Castling, Condition, Effect, Objective, SideEffect, Trigger};
 
+/// Both options act in this many directions.
+const NEIGHBOURS: usize = 8;
+
 impl Guesses {
     pub(super) fn guess_flipping(&mut self) {
-        let is_flip = |effect: &mut SideEffect| has_only(effect, Effect::Convert);
+        let is_flip =
+            |effect: &mut SideEffect| has_only(effect, Effect::Convert) && effect.routes.len() == NEIGHBOURS;
         let flips: Vec<_> = self.rest.side_effects.extract_if(.., is_flip).collect();
         let Some(first) = flips.first() else { return };
         let mut legs = first.routes.iter().flat_map(|route| &route.legs);
@@ -18,10 +22,12 @@ impl Guesses {
 
     pub(super) fn guess_blast(&mut self) {
         let is_blast =
-            |effect: &mut SideEffect| effect.on == Trigger::Capture && has_only(effect, Effect::Capture);
-        if self.rest.side_effects.extract_if(.., is_blast).count() == 0 {
+            |effect: &SideEffect| effect.on == Trigger::Capture && has_only(effect, Effect::Capture);
+        if !self.rest.side_effects.iter().any(|effect| is_blast(effect) && effect.routes.len() >= NEIGHBOURS)
+        {
             return;
         }
+        self.rest.side_effects.retain(|effect| !is_blast(effect));
         self.set("blastOnCapture", true);
         self.rest.attacks_only_by_landing = false;
 
