@@ -133,6 +133,11 @@ impl Conversion {
             && (self.outcome.text.is_some() || has_fallback)
     }
 
+    /// Whether a nearest game has been found, which [`Mode::Lossy`] gives as the text.
+    pub fn has_nearest_game(&self) -> bool {
+        self.outcome.text.is_some()
+    }
+
     /// Whether [`Options::allows_unproved`] may give a text where there was none without it.
     pub fn may_convert_unproved(&self) -> bool {
         self.status() == Status::Unproved && self.outcome.text.is_some() && !self.options.allows_unproved

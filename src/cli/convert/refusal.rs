@@ -94,7 +94,12 @@ fn conclusion(title: &str, conversion: &Conversion, alternatives: &Alternatives)
         sentences.push(format!("These formats can hold all of it: {}.", names(&formats)));
     }
     if conversion.may_convert_lossily() {
-        sentences.push("--lossy writes the nearest game.".into());
+        let advice = if conversion.has_nearest_game() {
+            "writes the nearest game"
+        } else {
+            "looks for a game without that rule"
+        };
+        sentences.push(format!("--lossy {advice}."));
     }
     if let Some(ignored) = conversion.exact_if_ignoring() {
         let kinds: Vec<_> = ignored.kinds().map(RuleKind::name).collect();

@@ -145,6 +145,7 @@ fn built_in_parents_have_their_counts() {
 #[test]
 fn what_is_not_modelled_is_named() {
     let faults = [
+        ("[a:chess]\nwallingRule = past", "`wallingRule` on the square just left, with a royal king, is not"),
         ("[a:chess]\nblastOnCapture = true", "`blastOnCapture` with a royal king is not modelled"),
         ("[a:bughouse]", "`twoBoards`"),
         ("[a:atomic]\npetrifyOnCaptureTypes = pnbrq", "a blast that leaves a wall"),

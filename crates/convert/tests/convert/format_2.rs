@@ -38,7 +38,7 @@ fn each_writer_names_the_rule_that_it_lacks() {
     let rules = [
         (r#"illegal = { move = "Rook capture" }"#, "illegal", Some("forbid")),
         (r#"counters.tally = { updates = [{ add = 1 }] }"#, "a counter", Some("counter")),
-        (r#"hands = { captures = "owner" }"#, "go to a hand", None),
+        (r#"hands = { captures = "owner" }"#, "their owner's hand", None),
         (
             r#"effects = [{ on = "capture", betza = "W", onto = "enemy Rook", do = "capture" }]"#,
             "a side effect",

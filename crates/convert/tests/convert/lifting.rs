@@ -78,7 +78,11 @@ fn custodian_captures_are_one_side_effect() {
 fn flipped_neighbours_are_one_side_effect() {
     let drops =
         format!("(drops ((verify empty?) {} add))", for_each("n e s w", "(if (enemy? $) (change-owner $))"));
-    assert_lifts_to(&drops, EIGHT_IN_HAND, &[r#"drops = "anywhere""#, r#"do = "convert""#]);
+    assert_lifts_to(
+        &drops,
+        EIGHT_IN_HAND,
+        &[r#"drops = "anywhere""#, r#"legs = { betza = "W", do = "convert" }"#],
+    );
 }
 
 /// Copies from different neighbours are written alike, so the engine keeps only one of them.
@@ -87,6 +91,14 @@ fn a_piece_that_grows_onto_a_neighbouring_square() {
     let flips = for_each("n e s w", "(if (enemy? $) (change-owner $))");
     let moves = format!("(moves {})", for_each("n e s w", &format!("($ (verify empty?) {flips} add-copy)")));
     assert_lifts_to(&moves, "(count-condition stalemated)", &["copy = true", r#"stalemate = "score""#]);
+}
+
+#[test]
+fn a_capture_on_any_square_is_a_jump() {
+    let squares = ["a", "b", "c", "d"].map(|file| for_each("1 2 3 4", &format!("{file}$ "))).concat();
+    let shots = for_each(squares.trim(), "(mark $ (verify enemy?) capture back add)");
+    let moves = WAZIR.replace("(moves", &format!("(moves {shots}"));
+    assert_lifts_to(&moves, THREE_EACH, &[r#"jump = "anywhere""#]);
 }
 
 #[test]

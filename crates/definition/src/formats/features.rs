@@ -97,7 +97,12 @@ impl Survey {
             self.add("the capture of surrounded groups", NO_NEAREST_GAME, surround.span.as_ref());
         }
         if *captures != Captures::Leave {
-            self.add("captures that go to a hand", "captured pieces leave the game", hands_span.as_ref());
+            let rule = if *captures == Captures::ToOwner {
+                "captures that go to their owner's hand"
+            } else {
+                "captures that go to a hand"
+            };
+            self.add(rule, "captured pieces leave the game", hands_span.as_ref());
         }
         if *supplies_creation {
             self.add("pieces that enter from the hand as another moves", LEFT_OUT, hands_span.as_ref());

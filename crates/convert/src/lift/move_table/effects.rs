@@ -35,6 +35,8 @@ struct Displacements {
     landing: Option<Square>,
     /// The origin and target of the other piece.
     second_piece: Option<(Square, Square)>,
+    /// The origin and target of another piece that is copied. A definition creates the copy.
+    copied_piece: Option<(Square, Square)>,
 }
 
 impl EffectTranslator<'_> {
@@ -81,8 +83,13 @@ impl EffectTranslator<'_> {
             others.extend(legs.first().filter(|&&(from, _)| from != start));
         }
         match others[..] {
-            [] => Ok(Displacements { landing, second_piece: None }),
-            [leg] if !is_drop && !is_copy => Ok(Displacements { landing, second_piece: Some(leg) }),
+            [] => Ok(Displacements { landing, second_piece: None, copied_piece: None }),
+            [leg] if is_copy && !is_drop && legs.last() == Some(&leg) => {
+                Ok(Displacements { landing, second_piece: None, copied_piece: Some(leg) })
+            }
+            [leg] if !is_drop && !is_copy => {
+                Ok(Displacements { landing, second_piece: Some(leg), copied_piece: None })
+            }
             _ => Err(MoveProblem::TooManyPiecesMoved),
         }
     }
@@ -111,6 +118,12 @@ impl EffectTranslator<'_> {
         if let Some((from, to)) = displacements.second_piece {
             leg_effects.extend([(self.cell(from)?, Effect::Lift), (self.cell(to)?, Effect::Put)]);
         }
+        if let Some((from, to)) = displacements.copied_piece {
+            leg_effects.push((
+                self.cell(to)?,
+                self.creation_of_copy(from, &changes.remove(&to).unwrap_or_default())?,
+            ));
+        }
         for (square, changes) in changes {
             let Some(cell) = self.correspondence.cells[square] else { continue };
             let effects = self.net_effects(&changes, &self.possible_contents(square, displacements))?;
@@ -125,13 +138,34 @@ impl EffectTranslator<'_> {
             has_side_effects: source_move.has_side_effects,
             becomes: state_after.piece,
             keeps_unmoved: mover.is_unmoved && state_after.is_unmoved,
-            leaves_copy: source_move.is_copy && displacements.landing.is_some() && !source_move.is_drop,
+            leaves_copy: source_move.is_copy
+                && displacements.landing.is_some()
+                && !source_move.is_drop
+                && displacements.copied_piece.is_none(),
             kind: self.kind_of(source_move.block.move_type).unwrap_or(ORDINARY.into()),
             then: source_move.continuation.and_then(|next| match next.move_type {
                 None => Some(ORDINARY.into()),
                 move_type => self.kind_of(move_type),
             }),
         })
+    }
+
+    /// It fails unless the copy, after its `changes`, is the same piece whatever stands on `from`.
+    fn creation_of_copy(&self, from: Square, changes: &[SourceEffect]) -> Result<Effect, MoveProblem> {
+        let originals = self
+            .usage
+            .occupancy
+            .contents(from)
+            .filter(|&content| self.source_move.allows(from, content, self.rules));
+        let mut creations = originals.flatten().map(|original| {
+            let copy = self.apply(changes, original);
+            Some(Effect::Create {
+                piece: self.correspondence.piece_state(copy)?.piece,
+                owner: self.owner_of(copy)?,
+            })
+        });
+        let first = creations.next().flatten();
+        first.filter(|_| creations.all(|other| other == first)).ok_or(MoveProblem::TooManyPiecesMoved)
     }
 
     /// The changes to each square, in order. A promotion applies to the last piece that moves.

@@ -1,14 +1,18 @@
 //! Rewrites inferred paths as a person would write them: with one zone for a piece, whole ranks and first moves.
 
 use zrf_definition::{
-    Board, CAPTURE, Cell, Cells, Definition, Motion, MoveKind, ORDINARY, Path, PieceId, Zone,
+    Board, CAPTURE, Cell, Cells, Definition, Motion, MoveKind, ORDINARY, Path, PieceId, Range, Start, Zone,
 };
 
 use super::{coverage::Coverage, generalize::ZoneAt};
 use crate::lift::condition::Condition;
 
+/// A piece with more leaps than a king and a knight together may be meant to reach any square.
+const MAX_LEAPS: usize = 16;
+
 /// Simplifies the paths of one piece. Each rewritten path is still sound.
 pub(super) fn simplify_paths(coverage: &Coverage, paths: Vec<Path>) -> Vec<Path> {
+    let paths = with_jumps(coverage, paths);
     let paths = with_one_landing_zone(coverage, &paths).unwrap_or_else(|| {
         let simplify = |path| {
             let path = with_simplest_zone(coverage, path, ZoneAt::Origin);
@@ -17,6 +21,27 @@ pub(super) fn simplify_paths(coverage: &Coverage, paths: Vec<Path>) -> Vec<Path>
         paths.into_iter().map(simplify).collect()
     });
     merge_promotion_choices(paths)
+}
+
+/// Replaces paths that differ only in the direction of one leap, if they are many, by one that jumps anywhere.
+fn with_jumps(coverage: &Coverage, mut paths: Vec<Path>) -> Vec<Path> {
+    let as_jump = |path: &Path, leg: usize| {
+        path.legs.get(leg)?.heading().filter(|&(_, range)| range == Range::ONCE)?;
+        let mut jump = path.clone();
+        (jump.legs[leg].motion, jump.legs[leg].start) = (Motion::Jump, Start::Previous);
+        Some(jump)
+    };
+    for leg in 0..paths.iter().map(|path| path.legs.len()).max().unwrap_or(0) {
+        let mut jumps: Vec<_> = paths.iter().filter_map(|path| as_jump(path, leg)).collect();
+        while let Some(jump) = jumps.pop() {
+            let count = 1 + jumps.extract_if(.., |other| *other == jump).count();
+            if count > MAX_LEAPS && coverage.is_sound(&jump) {
+                paths.retain(|path| as_jump(path, leg).as_ref() != Some(&jump));
+                paths.push(jump);
+            }
+        }
+    }
+    paths
 }
 
 fn has_zone(path: &Path) -> bool {

@@ -125,18 +125,25 @@ fn quoted(text: &str) -> String {
     TomlStringBuilder::new(text).as_basic().to_toml_value()
 }
 
-/// A long text becomes a multi-line string, in which a backslash at the end of each line joins them again.
+/// A long text becomes a multi-line string.
 fn prose(text: &str) -> String {
     let one_line = quoted(text);
     if "description = ".len() + one_line.len() <= LINE_WIDTH {
         return one_line;
     }
+    format!("\"\"\"\n{}\"\"\"", text.split('\n').map(paragraph).collect::<Vec<_>>().join("\n"))
+}
+
+/// It is escaped, and broken into lines that a backslash at the end of each joins again.
+fn paragraph(text: &str) -> String {
+    let one_line = quoted(text);
     let mut rest = &one_line[1..one_line.len() - 1];
     let mut lines = Vec::new();
     loop {
         // TOML drops all white space after the backslash, so a line may end only before the start of a word.
         let mut after_spaces = rest.match_indices(' ').map(|(index, _)| index + 1);
-        let Some(end) = after_spaces.find(|&end| end > STRING_BREAK_COLUMN && !rest[end..].starts_with(' '))
+        let Some(end) = after_spaces
+            .find(|&end| end > STRING_BREAK_COLUMN && rest[end..].starts_with(|next| next != ' '))
         else {
             break;
         };
@@ -144,5 +151,5 @@ fn prose(text: &str) -> String {
         rest = &rest[end..];
     }
     lines.push(rest);
-    format!("\"\"\"\n{}\"\"\"", lines.join("\\\n"))
+    lines.join("\\\n")
 }

@@ -119,6 +119,9 @@ impl Reader<'_> {
             "beside `promotedPieceType`"
         } else if walling == Walling::Duck && self.piece_of_type(KING).is_some() {
             "for a duck, with a royal king,"
+        } else if walling == Walling::Past && self.piece_of_type(KING).is_some() {
+            // The program tests for check before the wall stands, and a definition after all side effects.
+            "on the square just left, with a royal king,"
         } else if walling == Walling::Arrow && pieces.iter().any(|piece| !piece.promotions.is_empty()) {
             "for arrows, with pieces that promote,"
         } else if walling == Walling::Arrow && pieces.iter().any(|piece| !piece.castlings.is_empty()) {

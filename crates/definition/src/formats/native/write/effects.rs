@@ -49,9 +49,9 @@ impl Writer<'_> {
         };
         let all: Vec<&Path> = effect.routes.iter().collect();
         let mut routes = Vec::new();
-        for (shown, symmetry) in self.representatives(all.clone(), &all) {
+        for (shown, legs, symmetry) in self.shortest_legs(all.clone(), &all, true) {
             let side = shown.side.map(|seat| self.player(seat));
-            routes.push(model::Route { legs: self.legs(&shown, true).into(), symmetry, side });
+            routes.push(model::Route { legs: legs.into(), symmetry, side });
         }
         match <[_; 1]>::try_from(routes) {
             Ok([model::Route { legs, symmetry, side: None }]) => {

@@ -2,8 +2,8 @@
 
 use super::{Writer, flag, name, unless_default};
 use crate::{
-    Contents, Effect, Heading, Leg, Motion, ORDINARY, Owner, Path, Piece, Place, Probe, Range, Start, Test,
-    Vector, Zone,
+    Contents, Effect, Heading, Leg, Motion, ORDINARY, Owner, Path, Piece, Place, Probe, Range, Shape, Start,
+    Test, Vector, Zone,
     betza::{Dialect, spell},
     formats::native::{
         ANYWHERE, HERE, LegRole, SIMPLE_EFFECTS, default_target,
@@ -58,9 +58,9 @@ impl Writer<'_> {
 
     fn leg_tables(&mut self, remaining: Vec<&Path>, group: &[&Path]) -> Vec<model::Move> {
         let mut tables = Vec::new();
-        for (shown, symmetry) in self.representatives(remaining, group) {
+        for (shown, legs, symmetry) in self.shortest_legs(remaining, group, false) {
             tables.push(model::Move {
-                legs: Some(self.legs(&shown, false).into()),
+                legs: Some(legs.into()),
                 symmetry,
                 stay: flag(shown.landing.is_none()),
                 ..self.modifiers(&shown)
@@ -69,12 +69,67 @@ impl Writer<'_> {
         tables
     }
 
-    /// Covers `remaining` with few paths, by giving each the largest symmetry that stays within `group`.
-    pub(super) fn representatives(
-        &self,
-        mut remaining: Vec<&Path>,
+    /// The legs of each representative. Single legs that go in all directions, and are otherwise alike, share a `betza`.
+    pub(super) fn shortest_legs(
+        &mut self,
+        remaining: Vec<&Path>,
         group: &[&Path],
-    ) -> Vec<(Path, Option<Symmetry>)> {
+        is_route: bool,
+    ) -> Vec<(Path, List<model::Leg>, Option<Symmetry>)> {
+        let mut merged: Vec<(Path, Option<Symmetry>, String)> = Vec::new();
+        for (mut shown, symmetry) in self.representatives(remaining, group) {
+            let Some(atom) = self.atom_of(&shown).filter(|_| symmetry == Some(Symmetry::Full)) else {
+                merged.push((shown, symmetry, String::new()));
+                continue;
+            };
+            if let Motion::Line(heading, _) = &mut shown.legs[0].motion {
+                *heading = Vector::NORTH.into();
+            }
+            match merged.iter_mut().find(|(other, _, betza)| *other == shown && !betza.is_empty()) {
+                Some((.., betza)) => betza.push(atom),
+                None => merged.push((shown, None, atom.into())),
+            }
+        }
+        let with_legs = |(shown, symmetry, betza): (Path, _, String)| {
+            if betza.is_empty() {
+                let legs = self.legs(&shown, is_route);
+                return (shown, legs, symmetry);
+            }
+            let compounds = [("WF", "K"), ("FW", "K"), ("RB", "Q"), ("BR", "Q")];
+            let betza = compounds.iter().fold(betza, |text, (atoms, compound)| text.replace(atoms, compound));
+            let leg = self.leg(&shown.legs[0], role_of(&shown, 0, is_route));
+            (
+                shown,
+                List::compact(vec![model::Leg { betza: Some(betza.into()), step: None, slide: None, ..leg }]),
+                None,
+            )
+        };
+        merged.into_iter().map(with_legs).collect()
+    }
+
+    /// The Betza letter of a path's only leg, if nothing else in the path has a direction.
+    fn atom_of(&self, path: &Path) -> Option<char> {
+        let [leg] = &path.legs[..] else { return None };
+        let has_other_directions = !(leg.probes.is_empty()
+            && leg.exclusions.is_empty()
+            && path.probes.is_empty()
+            && path.exclusions.is_empty()
+            && path.side_effects.is_empty());
+        let board = &self.definition.board;
+        let is_flat = board.shape == Shape::Square && board.levels == 1;
+        let (step, range) = leg.line().filter(|_| !has_other_directions && is_flat)?;
+        match (step.shape(), range == Range::ONCE) {
+            ((0, 1), true) => Some('W'),
+            ((1, 1), true) => Some('F'),
+            ((1, 2), true) => Some('N'),
+            ((0, 1), false) => Some('R'),
+            ((1, 1), false) => Some('B'),
+            _ => None,
+        }
+    }
+
+    /// Covers `remaining` with few paths, by giving each the largest symmetry that stays within `group`.
+    fn representatives(&self, mut remaining: Vec<&Path>, group: &[&Path]) -> Vec<(Path, Option<Symmetry>)> {
         let mut chosen = Vec::new();
         while let Some(&first) = remaining.first() {
             let images_under =
@@ -123,11 +178,7 @@ impl Writer<'_> {
 
     pub(super) fn legs(&mut self, path: &Path, is_route: bool) -> List<model::Leg> {
         let table = |(index, leg)| {
-            let role = if is_route {
-                LegRole::InSideEffect
-            } else {
-                LegRole::in_move(index, path.landing, path.is_drop)
-            };
+            let role = role_of(path, index, is_route);
             model::Leg { land: flag(role == LegRole::Landing && !path.lands_last()), ..self.leg(leg, role) }
         };
         List::new(path.legs.iter().enumerate().map(table).collect())
@@ -216,6 +267,10 @@ impl Writer<'_> {
     pub(super) fn exclusions(&self, groups: &[Vec<Probe>]) -> Optional<List<Map<String>>> {
         List::compact(groups.iter().filter_map(|group| self.conditions(group)).collect()).non_empty()
     }
+}
+
+fn role_of(path: &Path, leg: usize, is_route: bool) -> LegRole {
+    if is_route { LegRole::InSideEffect } else { LegRole::in_move(leg, path.landing, path.is_drop) }
 }
 
 /// Whether it is exactly what `drops` stands for.
