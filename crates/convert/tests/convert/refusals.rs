@@ -45,8 +45,11 @@ fn a_loss_has_its_place_other_formats_and_a_counterexample() {
 #[test]
 fn a_rule_may_be_held_by_a_format_that_cannot_hold_the_game() {
     let text = small_text(BENT_RIDER).replace("format = 1", "format = 2\nmove-limit = 50");
-    let conversion = TestGame::parse("game.toml", &text).convert(Options::new(Format::Zrf));
-    let [Discrepancy::Loss(limit)] = conversion.discrepancies() else { panic!("{conversion:?}") };
+    let conversion = TestGame::parse("game.toml", &text).convert(Options::new(Format::Sjaak));
+    let is_limit = |discrepancy: &&Discrepancy| discrepancy.rule_kind() == Some(RuleKind::MoveLimit);
+    let Some(Discrepancy::Loss(limit)) = conversion.discrepancies().iter().find(is_limit) else {
+        panic!("{conversion:?}")
+    };
     let alternatives = conversion.alternatives();
     assert!(alternatives.holding(limit).contains(&Format::FairyStockfish));
     assert_eq!(alternatives.holding_everything(), [Format::Native]);
