@@ -48,6 +48,20 @@ fn it_lists_each_rule_that_differs_and_the_shortest_game_first() {
 }
 
 #[test]
+fn a_fault_in_a_twin_type_is_blamed_on_its_move_and_not_on_the_setup() {
+    let steps = |add: &str, directions: &[&str]| -> String {
+        directions.iter().map(|direction| format!("({direction} (verify empty?) {add})")).collect()
+    };
+    let all = steps("add", &["n", "e", "s", "w"]);
+    let plain = Toy::new("White A b2, Black A c3").moves("A", &all);
+    let twins =
+        Toy::new("White K b2, Black K c3").moves("A", &all).moves("K", &steps("(add A)", &["n", "e", "s"]));
+    let comparison = compare(&plain.text(), &twins.text());
+    let [first, ..] = comparison.counterexamples() else { panic!("no counterexample") };
+    assert_eq!(unmatched_step(first, Side::A).as_deref(), Some("A b2 - a2"));
+}
+
+#[test]
 fn it_names_the_piece_that_would_give_check() {
     let toy = |reach: &str| {
         let toy = Toy::new("White K a1, Black A b4").moves("K", "(e add) (n add)");

@@ -5,7 +5,10 @@
 //! for a while, the matching is relaxed. Which of the merged types a piece has becomes hidden state. A wrong merge
 //! hides nothing for good: any difference between the types still shows as a step that only one side has.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::{
+    cell::OnceCell,
+    collections::{BTreeMap, BTreeSet, VecDeque},
+};
 
 use rustc_hash::FxHashSet;
 use zrf_rules::{PieceType, interpreter::Move};
@@ -19,6 +22,8 @@ use crate::{Group, MatchingOverrides, SIDES, Side, hash::hash};
 
 /// Positions in which types must move alike before they are merged.
 const LOOKAHEAD_POSITIONS: usize = 60;
+/// The length of the random game that shows which types turn into which.
+const SAMPLED_STEPS: usize = 100;
 /// How many mismatches of a position are examined, and how many similar steps for each.
 const MAX_TRIES: usize = 8;
 
@@ -26,11 +31,12 @@ pub(super) struct TypeMerger<'a> {
     overrides: &'a MatchingOverrides,
     /// The merges that have failed under the present matching.
     rejected: FxHashSet<Vec<[Group<PieceType>; 2]>>,
+    successors: [OnceCell<Vec<[PieceType; 2]>>; 2],
 }
 
 impl<'a> TypeMerger<'a> {
     pub fn new(overrides: &'a MatchingOverrides) -> Self {
-        Self { overrides, rejected: FxHashSet::default() }
+        Self { overrides, rejected: FxHashSet::default(), successors: Default::default() }
     }
 
     /// Looks for a merge that removes one of these mismatches. Returns whether it has changed the matching.
@@ -68,7 +74,9 @@ impl<'a> TypeMerger<'a> {
         let have_no_alternative = groups.iter().flatten().all(|&group| !pieces.is_shared(group));
         let mut merged = lockstep.clone();
         merged.matching.merge_piece_types(&types);
-        if have_no_alternative || move_alike(&merged, pair, &types) {
+        // Twins are merged even if they move differently, so that the move is blamed and not the change of type.
+        let others: Vec<_> = types.iter().copied().filter(|&kinds| !self.has_twin(lockstep, kinds)).collect();
+        if have_no_alternative || move_alike(&merged, pair, &others) {
             *lockstep = merged;
             self.rejected.clear();
             return true;
@@ -77,9 +85,46 @@ impl<'a> TypeMerger<'a> {
         false
     }
 
+    /// Whether one of the types has no counterpart, and is an earlier or a later state of a type that is matched with the
+    /// other.
+    fn has_twin(&self, lockstep: &Lockstep, kinds: [PieceType; 2]) -> bool {
+        let pieces = &lockstep.matching.pieces;
+        SIDES.into_iter().filter(|&side| !pieces.is_shared(pieces.of(side, kinds[side]))).any(|side| {
+            let group = pieces.of(side.other(), kinds[side.other()]);
+            let successors = self.successors[side].get_or_init(|| successor_types(lockstep, side));
+            successors.iter().any(|&states| {
+                [states, [states[1], states[0]]]
+                    .iter()
+                    .any(|&[own, twin]| own == kinds[side] && pieces.of(side, twin) == group)
+            })
+        })
+    }
+
     fn are_both_overridden(&self, kinds: [PieceType; 2]) -> bool {
         SIDES.iter().all(|&side| self.overrides.pieces.iter().any(|pair| pair[side] == kinds[side]))
     }
+}
+
+/// Each type that turns into one other with every move that it has in a random game, with that other.
+fn successor_types(lockstep: &Lockstep, side: Side) -> Vec<[PieceType; 2]> {
+    let (mut position, mut rng) = (lockstep.games[side].position().clone(), fastrand::Rng::with_seed(1));
+    let mut results = BTreeMap::<PieceType, BTreeSet<PieceType>>::new();
+    for _ in 0..SAMPLED_STEPS {
+        let moves = lockstep.status(side, &position).map(|status| status.moves).unwrap_or_default();
+        for (step, leg) in moves.iter().filter_map(|step| Some((step, step.primary_leg()?))) {
+            let changes = lockstep.changes(side, &position, step).into_iter();
+            let arrived = changes.filter(|&(square, _)| square == leg.to).filter_map(|(_, piece)| piece);
+            results.entry(leg.piece.kind).or_default().extend(arrived.map(|piece| piece.kind));
+        }
+        let Some(next) = rng.choice(&moves).and_then(|step| lockstep.play(side, &position, step)) else {
+            break;
+        };
+        position = next;
+    }
+    let sole_successor = |(kind, results): (PieceType, BTreeSet<PieceType>)| {
+        Some([kind, *results.first().filter(|&&first| results.len() == 1 && first != kind)?])
+    };
+    results.into_iter().filter_map(sole_successor).collect()
 }
 
 /// The pairs of types on the squares where two boards differ. `None` if they differ in more than types.
