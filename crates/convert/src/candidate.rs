@@ -30,6 +30,8 @@ pub(crate) enum DirectProof {
     Failed,
     /// It ran out of time or memory, as the proof of a more literal guess would too.
     OutOfResources,
+    /// It was not tried, since a block of the source cannot be unrolled.
+    TooLarge,
 }
 
 impl From<ProofAttempt> for DirectProof {
@@ -139,7 +141,7 @@ impl Candidate {
             DirectProof::NotTried => {
                 !self.lifted.unsupported.is_empty() && self.lifted.unsupported.iter().all(depends_on_guess)
             }
-            DirectProof::Proved { .. } | DirectProof::OutOfResources => false,
+            DirectProof::Proved { .. } | DirectProof::OutOfResources | DirectProof::TooLarge => false,
             DirectProof::FailedOnRepetition | DirectProof::FailedOnGoal | DirectProof::Failed => true,
         }
     }
@@ -172,6 +174,14 @@ impl Candidate {
         if !is_guessed || self.passes_quick_test(budget) {
             self.proof = self.verifier.prove_from_definition(budget.share(PROOF_SHARE)).into();
         }
+    }
+
+    /// For a source that is known to be too large for the prover.
+    pub fn without_proof(mut self, budget: Budget) -> Self {
+        if self.passes_quick_test(budget) {
+            self.proof = DirectProof::TooLarge;
+        }
+        self
     }
 
     fn passes_quick_test(&mut self, budget: Budget) -> bool {
@@ -240,6 +250,9 @@ impl Candidate {
         let status = match self.proof {
             DirectProof::Proved { repetition_timing_may_differ } => {
                 return Ok((ProofStatus::Complete { repetition_timing_may_differ }, Vec::new()));
+            }
+            DirectProof::TooLarge => {
+                return Ok((ProofStatus::Incomplete, vec![Discrepancy::TooLargeToProve]));
             }
             DirectProof::FailedOnRepetition => ProofStatus::AllButRepetition,
             DirectProof::NotTried

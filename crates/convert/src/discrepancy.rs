@@ -25,6 +25,8 @@ pub enum Discrepancy {
     Difference(Box<Counterexample>),
     /// A rule that was neither proved the same nor shown to differ.
     Unproved(Box<UnprovedRule>),
+    /// No proof was tried, since a move of the source cannot be unrolled.
+    TooLargeToProve,
     /// The budget was spent before a definition was found, while this move was being worked on.
     Slow(SlowMove),
     /// The budget was spent before anything was decided.
@@ -73,7 +75,7 @@ impl Discrepancy {
                 rule.span.as_ref().filter(|_| rule.topic.side() == Side::A)
             }
             Self::Slow(slow) => Some(&slow.span),
-            Self::OutOfTime | Self::TooFewGames(_) => None,
+            Self::TooLargeToProve | Self::OutOfTime | Self::TooFewGames(_) => None,
         }
     }
 
@@ -87,6 +89,7 @@ impl Discrepancy {
             Self::Unproved(unproved) => unproved.obligation.ignorable_as(),
             Self::Unsupported(_)
             | Self::Difference(_)
+            | Self::TooLargeToProve
             | Self::Slow(_)
             | Self::OutOfTime
             | Self::TooFewGames(_) => None,
@@ -120,6 +123,7 @@ impl Discrepancy {
             }
             Self::Difference(_) => "the nearest definition plays differently".into(),
             Self::Unproved(_) => "a rule is not proved the same".into(),
+            Self::TooLargeToProve => "a move is too large to prove".into(),
             Self::Slow(_) => "time ran out before a definition was found".into(),
             Self::OutOfTime | Self::TooFewGames(_) => "time ran out".into(),
         }
@@ -152,6 +156,7 @@ impl fmt::Display for Discrepancy {
             Self::Slow(slow) => {
                 write!(f, "time ran out while a rule was sought for this {} move", slow.piece)
             }
+            Self::TooLargeToProve => f.write_str("a move of the source is too large for a proof"),
             Self::OutOfTime => f.write_str("the proof did not finish in time"),
             Self::TooFewGames(games) => write!(
                 f,

@@ -119,27 +119,38 @@ fn lift_and_convert(rules: &Arc<Rules>, options: Options, budget: Budget) -> Res
         }
     }
     let proof_budget = proof_budget(options, budget);
-    match best_candidates(rules, options, proof_budget) {
-        Ok((best, others)) => {
-            let outcome = best.conclude(proof_budget, budget)?;
-            // Many games may refute a guess that a few have not. Another may then hold.
-            if options.allows_unproved && outcome.discrepancies.iter().any(Discrepancy::is_certain) {
-                for other in
-                    others.into_iter().filter(|other| other.is_worth_proving() && !other.is_refuted())
-                {
-                    let outcome = other.conclude(proof_budget, budget)?;
-                    if outcome.discrepancies.is_empty() || outcome.is_tested() {
-                        return Ok(outcome);
-                    }
-                }
-            }
-            Ok(outcome)
+    let (outcome, others) = match best_candidates(rules, options, proof_budget) {
+        Ok((best, others)) => (best.conclude(proof_budget, budget)?, others),
+        Err(LiftError::Unsupported(rule)) => {
+            let is_too_large =
+                matches!(rule.feature, Feature::Move { problem: MoveProblem::ProgramTooLarge, .. });
+            let others = if is_too_large && options.allows_unproved {
+                from_templates(rules, options, proof_budget)
+            } else {
+                Vec::new()
+            };
+            (Outcome::without_candidate(Discrepancy::Unsupported(rule)), others)
         }
-        Err(LiftError::Unsupported(rule)) => Ok(Outcome::without_candidate(Discrepancy::Unsupported(rule))),
         Err(LiftError::OutOfTime(OutOfTime(slow))) => {
-            Ok(Outcome::without_candidate(slow.map_or(Discrepancy::OutOfTime, Discrepancy::Slow)))
+            return Ok(Outcome::without_candidate(slow.map_or(Discrepancy::OutOfTime, Discrepancy::Slow)));
+        }
+    };
+    // Many games may refute a guess that a few have not. Another may then hold.
+    if options.allows_unproved && outcome.discrepancies.iter().any(Discrepancy::is_certain) {
+        for other in others.into_iter().filter(|other| other.is_worth_proving() && !other.is_refuted()) {
+            let other = other.conclude(proof_budget, budget)?;
+            if !other.discrepancies.iter().any(Discrepancy::is_certain) {
+                return Ok(other);
+            }
         }
     }
+    Ok(outcome)
+}
+
+fn from_templates(rules: &Arc<Rules>, options: Options, budget: Budget) -> Vec<Candidate> {
+    let guesses = lift::with_surrounded_groups(rules, budget).into_iter();
+    let candidates = guesses.filter_map(|lifted| Candidate::new(rules, lifted, options).ok());
+    candidates.map(|candidate| candidate.without_proof(budget)).collect()
 }
 
 /// The part of the budget for lifting and proving.

@@ -23,7 +23,7 @@
 //! [`Lifter::lift_goals`] completes the definition with its [`goals`].
 //!
 //! A rule that a definition cannot express is reported as [`Unsupported`]. Where possible lifting goes on without it,
-//! and the result is the nearest game.
+//! and the result is the nearest game. [`templates`] has guesses for some games that cannot be analysed at all.
 
 mod analysis;
 mod board;
@@ -39,6 +39,7 @@ mod players;
 mod side_effects;
 mod source_moves;
 mod special_moves;
+mod templates;
 mod turns;
 
 use std::{collections::BTreeSet, sync::Arc};
@@ -48,6 +49,7 @@ use zrf_definition::{Definition, LinkId, MAX_PIECES, Piece, Zone};
 use zrf_engine::ground::{GroundRules, Usage};
 use zrf_rules::{BlockId, Player, Region, Rules, interpreter::Position};
 
+pub(crate) use self::templates::with_surrounded_groups;
 use self::{
     board::LineIndex,
     deferred_captures::MarkingJumps,
