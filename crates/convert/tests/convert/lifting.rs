@@ -106,3 +106,9 @@ fn a_goal_that_is_a_pattern() {
     let goal = format!("{THREE_EACH} (win-condition (White) (relative-config A n A e A))");
     assert_lifts_to(WAZIR, &goal, &[r#"pattern = { here = "friend", n = "friend", ne = "friend" }"#]);
 }
+
+#[test]
+fn a_goal_of_a_player_who_has_neither_turns_nor_pieces_is_dropped() {
+    let sections = "(players White Black Red) (win-condition (White Red) (absolute-config A (d1)))";
+    assert_lifts_to(WAZIR, sections, &[r#"side = "White""#, "d1"]);
+}

@@ -7,7 +7,7 @@ use zrf_definition::{
     Relation, Seat, Sum, Whose, Zone,
 };
 use zrf_engine::ground::{self, GroundGoal, Usage};
-use zrf_rules::{Goal, Occupant, Owner, Rules, Square, interpreter::Position};
+use zrf_rules::{Goal, Occupant, Owner, Player, Rules, Square, interpreter::Position};
 
 use super::{merge, patterns};
 use crate::{
@@ -65,8 +65,20 @@ impl GoalTranslator<'_> {
     }
 
     /// Whether a goal may hold for a player who never moves. It errs towards yes.
-    pub(super) fn can_hold_without_turn(&self, goal: &Goal) -> bool {
-        !matches!(goal, Goal::Stalemated | Goal::Repetition | Goal::Checkmated(_))
+    pub(super) fn can_hold_without_turn(&self, goal: &Goal, player: Player) -> bool {
+        GroundGoal::new(self.rules, goal, player).is_none_or(|goal| self.may_hold(&goal, player))
+    }
+
+    fn may_hold(&self, goal: &GroundGoal, player: Player) -> bool {
+        match goal {
+            GroundGoal::Stalemated | GroundGoal::Repetition | GroundGoal::Checkmated(_) => false,
+            GroundGoal::Holds(square, occupant) => {
+                self.usage.occupancy.contents(*square).any(|content| occupant.matches(content, player))
+            }
+            GroundGoal::All(goals) => goals.iter().all(|goal| self.may_hold(goal, player)),
+            GroundGoal::Any(goals) => goals.iter().any(|goal| self.may_hold(goal, player)),
+            GroundGoal::Captured(_) | GroundGoal::Count(_) | GroundGoal::Not(_) => true,
+        }
     }
 
     fn count(

@@ -70,7 +70,7 @@ fn endings_of(translator: &GoalTranslator, source: &EndCondition) -> Result<Vec<
         let Some(seat) = translator.correspondence.seat(player) else {
             // These verdicts are the same whoever they fall on, and such a condition lists every player.
             if matches!(verdict, Verdict::Draw | Verdict::Score)
-                || !translator.can_hold_without_turn(&source.goal)
+                || !translator.can_hold_without_turn(&source.goal, player)
             {
                 continue;
             }
