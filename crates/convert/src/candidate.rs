@@ -9,7 +9,9 @@ use zrf_rules::{RuleKind, Rules};
 
 use crate::{
     Discrepancy, Feature, Mode, MoveProblem, Options, ProofStatus, TESTED_GAMES, UnprovedRule, Unsupported,
-    lift::Lifted, verify::Verifier, write,
+    lift::Lifted,
+    verify::{Prison, Verifier},
+    write,
 };
 
 /// The rest of the time is kept for finding out why a proof has failed.
@@ -118,6 +120,12 @@ impl Candidate {
             proof: DirectProof::NotTried,
             refutation: None,
         })
+    }
+
+    /// Says that the rules which were lifted are a restatement with hands.
+    pub fn restating(mut self, prison: Option<Prison>) -> Self {
+        self.verifier.prison = prison;
+        self
     }
 
     /// A definition that is known to lack a rule cannot be proved. Where only the format lacks one, a proof of the rest
@@ -249,10 +257,15 @@ impl Candidate {
     fn final_proof(&mut self, budget: Budget) -> Result<(ProofStatus, Vec<Discrepancy>)> {
         let status = match self.proof {
             DirectProof::Proved { repetition_timing_may_differ } => {
-                return Ok((ProofStatus::Complete { repetition_timing_may_differ }, Vec::new()));
+                return Ok(self.proved(repetition_timing_may_differ));
             }
             DirectProof::TooLarge => {
                 return Ok((ProofStatus::Incomplete, vec![Discrepancy::TooLargeToProve]));
+            }
+            DirectProof::FailedOnRepetition
+                if self.verifier.prison.is_some() && self.verifier.compares_repetition_timing() =>
+            {
+                return Ok(self.proved(true));
             }
             DirectProof::FailedOnRepetition => ProofStatus::AllButRepetition,
             DirectProof::NotTried
@@ -272,7 +285,7 @@ impl Candidate {
         }
         let unproved = match verdict {
             Some(Verdict::Equivalent { repetition_timing_may_differ, .. }) => {
-                return Ok((ProofStatus::Complete { repetition_timing_may_differ }, Vec::new()));
+                return Ok(self.proved(repetition_timing_may_differ));
             }
             Some(Verdict::Different { counterexamples, .. }) => {
                 let differences = counterexamples.into_iter().map(Box::new).map(Discrepancy::Difference);
@@ -284,8 +297,29 @@ impl Candidate {
             Some(Verdict::Undecided { unproved, .. }) => unproved,
             None => Vec::new(),
         };
-        let with_rules = |obligation| UnprovedRule { obligation, rules: self.verifier.rules.clone() };
-        Ok((status, unproved.into_iter().map(with_rules).map(Box::new).map(Discrepancy::Unproved).collect()))
+        Ok((status, unproved.into_iter().map(|obligation| self.unproved(obligation)).collect()))
+    }
+
+    /// What a complete proof means for the source. The order of its prisoners is state that no hand has.
+    fn proved(&self, repetition_timing_may_differ: bool) -> (ProofStatus, Vec<Discrepancy>) {
+        let Some(prison) = &self.verifier.prison else {
+            return (ProofStatus::Complete { repetition_timing_may_differ }, Vec::new());
+        };
+        let (status, mut unproved) = if self.verifier.compares_repetition_timing() {
+            let obligation = FailedObligation::new(Topic::Repetition.into(), Cause::HiddenState);
+            (ProofStatus::AllButRepetition, vec![self.unproved(obligation)])
+        } else {
+            (ProofStatus::Complete { repetition_timing_may_differ: true }, Vec::new())
+        };
+        if prison.may_overflow {
+            unproved.insert(0, Discrepancy::FullPrison);
+            return (ProofStatus::Incomplete, unproved);
+        }
+        (status, unproved)
+    }
+
+    fn unproved(&self, obligation: FailedObligation) -> Discrepancy {
+        Discrepancy::Unproved(UnprovedRule { obligation, rules: self.verifier.rules.clone() }.into())
     }
 
     /// Searches for a game that shows what the format loses. A smaller board differs from the start and needs none, and

@@ -27,6 +27,8 @@ pub enum Discrepancy {
     Unproved(Box<UnprovedRule>),
     /// No proof was tried, since a move of the source cannot be unrolled.
     TooLargeToProve,
+    /// The source keeps captured pieces on squares beside the board, and may have too few of those. A hand has no limit.
+    FullPrison,
     /// The budget was spent before a definition was found, while this move was being worked on.
     Slow(SlowMove),
     /// The budget was spent before anything was decided.
@@ -75,7 +77,7 @@ impl Discrepancy {
                 rule.span.as_ref().filter(|_| rule.topic.side() == Side::A)
             }
             Self::Slow(slow) => Some(&slow.span),
-            Self::TooLargeToProve | Self::OutOfTime | Self::TooFewGames(_) => None,
+            Self::TooLargeToProve | Self::FullPrison | Self::OutOfTime | Self::TooFewGames(_) => None,
         }
     }
 
@@ -90,6 +92,7 @@ impl Discrepancy {
             Self::Unsupported(_)
             | Self::Difference(_)
             | Self::TooLargeToProve
+            | Self::FullPrison
             | Self::Slow(_)
             | Self::OutOfTime
             | Self::TooFewGames(_) => None,
@@ -124,6 +127,7 @@ impl Discrepancy {
             Self::Difference(_) => "the nearest definition plays differently".into(),
             Self::Unproved(_) => "a rule is not proved the same".into(),
             Self::TooLargeToProve => "a move is too large to prove".into(),
+            Self::FullPrison => "the squares for captured pieces may run out".into(),
             Self::Slow(_) => "time ran out before a definition was found".into(),
             Self::OutOfTime | Self::TooFewGames(_) => "time ran out".into(),
         }
@@ -157,6 +161,9 @@ impl fmt::Display for Discrepancy {
                 write!(f, "time ran out while a rule was sought for this {} move", slow.piece)
             }
             Self::TooLargeToProve => f.write_str("a move of the source is too large for a proof"),
+            Self::FullPrison => f.write_str(
+                "the source can neither capture nor give check once a side's squares for captured pieces are all taken, and a hand has no such limit",
+            ),
             Self::OutOfTime => f.write_str("the proof did not finish in time"),
             Self::TooFewGames(games) => write!(
                 f,

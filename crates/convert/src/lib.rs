@@ -10,7 +10,8 @@
 //! ```
 //!
 //! 1. **Lift** (`lift`) guesses a declarative definition from what the source's moves do. A rule that no definition can
-//!    express is [`Unsupported`]. A source that was read from a definition skips this step.
+//!    express is [`Unsupported`]. A source that was read from a definition skips this step. One that keeps captured
+//!    pieces on squares beside the board is first restated with hands, which `zrf-equiv` proves to change nothing.
 //! 2. **Write** (`zrf-definition`) gives the text. Each rule that the format cannot hold is a [`Loss`].
 //! 3. **Verify** (`verify`) reads the text back, and proves it equivalent to the source with `zrf-equiv`. If the format
 //!    has losses, it proves the definition instead, which shows that they are the only differences.
@@ -52,7 +53,8 @@ use zrf_rules::{Ignored, Passing, Rules};
 
 use self::{
     candidate::{Candidate, DirectProof, Outcome},
-    lift::{LiftError, Lifted, Lifter, OutOfTime},
+    lift::{Analysis, LiftError, Lifted, Lifter, OutOfTime},
+    verify::Prison,
 };
 pub use self::{
     conversion::{Alternatives, Conversion, ProofStatus, Status},
@@ -61,6 +63,9 @@ pub use self::{
     options::{Mode, Options, TESTED_GAMES},
     unsupported::{Feature, MoveProblem, Unsupported},
 };
+
+/// For converting a prison square by square, if it has not converted as a hand. That succeeds only with a tiny one.
+const LITERAL_SHARE: f64 = 0.1;
 
 /// The game to convert.
 #[derive(Clone, Copy)]
@@ -94,7 +99,10 @@ fn exact_definition(
         return Ok(Some(Lifted::from_own_definition(rules, definition)));
     }
     let options = Options::new(Format::Native).with_mode(Mode::VerdictOnly).ignoring(Ignored::ALL);
-    let Outcome { lifted, discrepancies, .. } = lift_and_convert(rules, options, budget)?;
+    // The caller translates the source's own moves, so a prison has to stay as it is.
+    let analysis = Analysis::new(rules, false, budget);
+    let Outcome { lifted, discrepancies, .. } =
+        convert_analysed(rules, analysis, None, options, [budget; 2])?;
     Ok(lifted.filter(|_| discrepancies.is_empty()))
 }
 
@@ -119,8 +127,34 @@ fn lift_and_convert(rules: &Arc<Rules>, options: Options, budget: Budget) -> Res
         }
     }
     let proof_budget = proof_budget(options, budget);
-    let (outcome, others) = match best_candidates(rules, options, proof_budget) {
-        Ok((best, others)) => (best.conclude(proof_budget, budget)?, others),
+    let (budgets, may_omit) = ([proof_budget, budget], options.mode == Mode::Lossy);
+    let analysis = Analysis::new(rules, may_omit, proof_budget);
+    let Some(restated) = analysis.as_ref().ok().and_then(|analysis| analysis.with_hands(proof_budget)) else {
+        return convert_analysed(rules, analysis, None, options, budgets);
+    };
+    let of_restated = Analysis::new(&restated.rules, may_omit, proof_budget);
+    let prison = Prison { source: rules.clone(), may_overflow: restated.may_overflow };
+    let with_hands = convert_analysed(&restated.rules, of_restated, Some(prison), options, budgets)?;
+    if with_hands.proof != ProofStatus::Incomplete || restated.may_overflow {
+        return Ok(with_hands);
+    }
+    let literal = convert_analysed(rules, analysis, None, options, [proof_budget.share(LITERAL_SHARE); 2])?;
+    Ok(if literal.discrepancies.is_empty() { literal } else { with_hands })
+}
+
+/// `prison` is given if `rules` are the source's restatement with hands.
+fn convert_analysed(
+    rules: &Arc<Rules>,
+    analysis: Result<Analysis, LiftError>,
+    prison: Option<Prison>,
+    options: Options,
+    [proof_budget, budget]: [Budget; 2],
+) -> Result<Outcome> {
+    let conclude = |candidate: Candidate| candidate.restating(prison.clone()).conclude(proof_budget, budget);
+    let (outcome, others) = match analysis
+        .and_then(|analysis| best_candidates(analysis, options, proof_budget))
+    {
+        Ok((best, others)) => (conclude(best)?, others),
         Err(LiftError::Unsupported(rule)) => {
             let is_too_large =
                 matches!(rule.feature, Feature::Move { problem: MoveProblem::ProgramTooLarge, .. });
@@ -138,7 +172,7 @@ fn lift_and_convert(rules: &Arc<Rules>, options: Options, budget: Budget) -> Res
     // Many games may refute a guess that a few have not. Another may then hold.
     if options.allows_unproved && outcome.discrepancies.iter().any(Discrepancy::is_certain) {
         for other in others.into_iter().filter(|other| other.is_worth_proving() && !other.is_refuted()) {
-            let other = other.conclude(proof_budget, budget)?;
+            let other = conclude(other)?;
             if !other.discrepancies.iter().any(Discrepancy::is_certain) {
                 return Ok(other);
             }
@@ -161,11 +195,12 @@ fn proof_budget(options: Options, budget: Budget) -> Budget {
 /// The first guess that is proved, or else the first of those that came furthest, which is the simplest to explain.
 /// Then the other guesses that have failed.
 fn best_candidates(
-    rules: &Arc<Rules>,
+    analysis: Analysis,
     options: Options,
     budget: Budget,
 ) -> Result<(Candidate, Vec<Candidate>), LiftError> {
-    let mut lifter = Lifter::new(rules, options.mode == Mode::Lossy, budget)?;
+    let rules = analysis.rules();
+    let mut lifter = Lifter::new(analysis, budget)?;
     let (mut rejected, mut may_reorder_goals) = (Vec::<Candidate>::new(), true);
     for heuristics in lifter.heuristics() {
         let guess = lifter.lift_moves(heuristics, budget).and_then(|moves| {

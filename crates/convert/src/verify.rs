@@ -38,6 +38,17 @@ pub(crate) struct Verifier {
     pub rules: [Arc<Rules>; 2],
     matching: Matching,
     ignored: Ignored,
+    /// Set if side A is the source's restatement with hands.
+    pub prison: Option<Prison>,
+}
+
+/// A source that keeps captured pieces on squares beside the board.
+#[derive(Clone)]
+pub(crate) struct Prison {
+    /// As it was written. A matching of its restatement holds for it too.
+    pub source: Arc<Rules>,
+    /// Whether those squares may all be taken, which bars a capture.
+    pub may_overflow: bool,
 }
 
 impl Verifier {
@@ -62,7 +73,7 @@ impl Verifier {
             correspondence::matching([source, &converted], correspondences, &converted_types)
         };
         let rules = [source, &converted.into()].map(|rules| compared_rules(rules, ignored));
-        Ok(Self { rules, matching, ignored })
+        Ok(Self { rules, matching, ignored, prison: None })
     }
 
     /// Proves a source that was lifted. `live_priorities` saves the prover from finding them again.
@@ -80,17 +91,28 @@ impl Verifier {
 
     /// Does all that `zrf equiv` would, which includes searching for a counterexample.
     pub fn compare(&self, budget: Budget) -> Result<Verdict> {
-        self.with_check(budget.within(COMPARISON_SECONDS), |check| check.run(&|_| {}).verdict)
+        self.with_check(&self.rules[0], budget.within(COMPARISON_SECONDS), |check| check.run(&|_| {}).verdict)
     }
 
     /// Plays seeded random games on both sides.
     pub fn test(&self, games: usize, budget: Budget) -> Result<TestResult> {
-        self.with_check(budget, |check| check.test(&self.matching, games))
+        let source = self.prison.as_ref().map_or(&self.rules[0], |prison| &prison.source);
+        self.with_check(source, budget, |check| check.test(&self.matching, games))
     }
 
-    fn with_check<T>(&self, budget: Budget, run: impl FnOnce(EquivalenceCheck) -> T) -> Result<T> {
+    /// Whether a repetition has to fall at the same moment on both sides.
+    pub fn compares_repetition_timing(&self) -> bool {
+        RepetitionMode::between(self.both_rules(), self.ignored) == RepetitionMode::ResultAndTiming
+    }
+
+    fn with_check<T>(
+        &self,
+        source: &Arc<Rules>,
+        budget: Budget,
+        run: impl FnOnce(EquivalenceCheck) -> T,
+    ) -> Result<T> {
         let overrides = MatchingOverrides::from_matching(&self.matching);
-        Ok(run(EquivalenceCheck::new(self.rules.each_ref(), &overrides, self.ignored, SEED, budget)?))
+        Ok(run(EquivalenceCheck::new([source, &self.rules[1]], &overrides, self.ignored, SEED, budget)?))
     }
 
     fn prove_by_reachability(

@@ -282,7 +282,7 @@ impl Piece {
     }
 
     /// The types that it may become on landing on a cell, if it promotes there.
-    pub fn promotion_on(&self, seat: Seat, cell: Cell) -> Option<&[PieceId]> {
+    pub(crate) fn promotion_on(&self, seat: Seat, cell: Cell) -> Option<&[PieceId]> {
         self.promotions.iter().find(|rule| rule.zone[seat].contains(&cell)).map(|rule| &rule.choices[..])
     }
 }

@@ -7,13 +7,15 @@ use zrf_engine::game::Game;
 use zrf_rules::{Ignored, Rules};
 
 use crate::{
-    Comparison, FailFast, Matching, MatchingOverrides, Method, Obstacle, ProofAttempt, RepetitionMode,
-    Statistics, Verdict,
+    Cause, Comparison, FailFast, FailedObligation, Matching, MatchingOverrides, Method, Obstacle,
+    PartialProof, Proof, ProofAttempt, RepetitionMode, Rule, SIDES, Statistics, Verdict,
     analysis::{Analysis, without_irrelevant_squares},
     compared_rules,
     matching::Matcher,
+    observed::has_hands,
     proof::ProofTask,
     scheduler::Scheduler,
+    with_hands,
 };
 
 // Each share is a fraction of the time that is left when its phase begins.
@@ -22,6 +24,8 @@ use crate::{
 const FAST_PATH_SHARE: f64 = 0.3;
 /// For each side. The analysis is optional: without it the matcher just has less evidence.
 const ANALYSIS_SHARE: f64 = 0.1;
+/// For the proof in which a prison is taken for a hand.
+const PRISON_SHARE: f64 = 0.6;
 /// When the methods of proof are run one by one: for finding the matching, and for each method.
 const SINGLE_MATCHING_SHARE: f64 = 0.1;
 const SINGLE_METHOD_SHARE: f64 = 0.5;
@@ -79,7 +83,11 @@ impl<'a> EquivalenceCheck<'a> {
             };
         }
         on_progress(Stage::Matching);
-        self.prove_same_programs().unwrap_or_else(|| Scheduler::new(self, &self.analyse(), on_progress).run())
+        self.prove_same_programs().unwrap_or_else(|| {
+            let analyses = self.analyse();
+            self.compare_by_hands(&analyses, on_progress)
+                .unwrap_or_else(|| Scheduler::new(self, &analyses, on_progress).run())
+        })
     }
 
     /// Runs the methods of proof one by one under the likeliest matching, each when the iterator is advanced.
@@ -137,6 +145,29 @@ impl<'a> EquivalenceCheck<'a> {
 
     fn analyse(&self) -> [Analysis; 2] {
         self.games.each_ref().map(|game| Analysis::new(game.engines(), self.budget.share(ANALYSIS_SHARE)))
+    }
+
+    /// If one side has hands and the other a [prison](crate::prison), proves them the same with hands on both.
+    fn compare_by_hands(&self, analyses: &[Analysis; 2], on_progress: &dyn Fn(Stage)) -> Option<Comparison> {
+        let side = SIDES.into_iter().find(|side| has_hands(self.rules()[side.other()]))?;
+        let budget = self.budget.share(PRISON_SHARE);
+        let restated = with_hands(self.games[side].rules(), analyses[side].usage.as_ref()?, budget)?;
+        if restated.may_overflow {
+            return None;
+        }
+        let games = side.ordered(Game::new(restated.rules).ok()?, self.games[side.other()].clone());
+        let check = Self { games, budget, ..*self };
+        let mut comparison = Scheduler::new(&check, &check.analyse(), on_progress).run();
+        // A counterexample would not be a game of the side with the prison.
+        let Verdict::Equivalent { proof, .. } = comparison.verdict else { return None };
+        comparison.verdict = if check.repetition_mode() == RepetitionMode::ResultAndTiming {
+            let Proof::Symbolic(proof) = proof else { return None };
+            let unproved = vec![FailedObligation::new(Rule::of_repetition(self.rules()), Cause::HiddenState)];
+            Verdict::Undecided { proved: PartialProof::AllExceptListed(proof), unproved, obstacle: None }
+        } else {
+            Verdict::Equivalent { proof, repetition_timing_may_differ: true }
+        };
+        Some(comparison)
     }
 
     /// The fast path. Most refactorings leave most blocks the same program, and need neither analysis nor play.

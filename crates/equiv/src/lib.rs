@@ -57,6 +57,7 @@ mod history_rules;
 mod matching;
 mod observed;
 mod operand;
+mod prison;
 mod proof;
 mod random_test;
 mod rule;
@@ -70,6 +71,7 @@ pub use self::{
     describe::NumberedStep,
     history_rules::{RepetitionMode, compared_rules},
     matching::{Group, Groups, Matching, MatchingOverrides, OverrideConflict},
+    prison::{WithHands, with_hands},
     proof::{Cause, Example, FailFast, FailedObligation, Method, ProofAttempt, ProofTask, StopReason},
     random_test::{Agreement, TestResult},
     rule::{Rule, Topic},

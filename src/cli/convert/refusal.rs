@@ -105,7 +105,8 @@ fn conclusion(title: &str, conversion: &Conversion, alternatives: &Alternatives)
         let kinds: Vec<_> = ignored.kinds().map(RuleKind::name).collect();
         sentences.push(format!("--ignore {} writes it, with all else proved.", kinds.join(",")));
     }
-    if conversion.status() == Status::Unproved && conversion.proof() == ProofStatus::Incomplete {
+    let is_final = conversion.discrepancies().iter().any(|each| matches!(each, Discrepancy::FullPrison));
+    if conversion.status() == Status::Unproved && conversion.proof() == ProofStatus::Incomplete && !is_final {
         sentences.push("--time allows more time.".into());
     }
     if conversion.may_convert_unproved() {

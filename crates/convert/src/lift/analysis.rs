@@ -1,14 +1,15 @@
 //! Finds the live moves of the source and the squares that play depends on. All other squares are *scaffolding*: places
 //! where a ZRF keeps flags, counters or decorations.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use zrf_base::Budget;
 use zrf_engine::ground::{Fuel, GroundRules, Scope, Usage};
+use zrf_equiv::WithHands;
 use zrf_rules::{BlockId, MoveType, Rules, program::Block};
 
-use super::{LiftError, OutOfTime};
-use crate::{MoveProblem, Unsupported};
+use super::{LiftError, OutOfTime, board, players::Players};
+use crate::{Feature, MoveProblem, Unsupported};
 
 /// Nothing converts without the analysis, so it gets ten times the work of one that only guides a search.
 const WORK_LIMIT: usize = Fuel::ANALYSIS.0.saturating_mul(10);
@@ -16,8 +17,41 @@ const QUICK_WORK_LIMIT: usize = Fuel::ANALYSIS.0 / 10;
 /// Each omitted block costs another whole analysis.
 const MAX_OMITTED_BLOCKS: usize = 12;
 
+/// What is known of a source before any guess is made.
+pub(crate) struct Analysis<'r> {
+    pub(super) rules: &'r Arc<Rules>,
+    pub(super) players: Players,
+    pub(super) usage: Usage,
+    /// The blocks that were left out.
+    pub(super) omitted: Vec<Unsupported>,
+}
+
+impl<'r> Analysis<'r> {
+    /// With `may_omit`, blocks that are too large to analyse are left out, and do not end the lifting.
+    pub fn new(rules: &'r Arc<Rules>, may_omit: bool, budget: Budget) -> Result<Self, LiftError> {
+        let players = Players::of(rules)?;
+        let (mut ground, mut omitted) = (GroundRules::new(rules.clone()), Vec::new());
+        let usage = if board::is_very_large(rules) {
+            // It may be much smaller without its scaffolding.
+            analyse_quickly(&mut ground, budget).ok_or(Feature::LargeBoard)?
+        } else {
+            analyse(&mut ground, may_omit, budget, &mut omitted)?
+        };
+        Ok(Self { rules, players, usage, omitted })
+    }
+
+    /// The source with hands, if it keeps captured pieces on squares beside the board.
+    pub fn with_hands(&self, budget: Budget) -> Option<WithHands> {
+        self.omitted.is_empty().then(|| zrf_equiv::with_hands(self.rules, &self.usage, budget))?
+    }
+
+    pub fn rules(&self) -> &'r Arc<Rules> {
+        self.rules
+    }
+}
+
 /// If `may_omit`, blocks that are too large to analyse are left out, one by one, and reported in `unsupported`.
-pub(super) fn analyse(
+fn analyse(
     ground: &mut GroundRules,
     may_omit: bool,
     budget: Budget,
@@ -44,7 +78,7 @@ pub(super) fn analyse(
 }
 
 /// `None` unless the analysis takes very little work.
-pub(super) fn analyse_quickly(ground: &mut GroundRules, budget: Budget) -> Option<Usage> {
+fn analyse_quickly(ground: &mut GroundRules, budget: Budget) -> Option<Usage> {
     Usage::analyse(ground, Scope { fuel: QUICK_WORK_LIMIT, time: budget, ..Scope::USUAL }).ok()
 }
 

@@ -37,7 +37,7 @@ impl Condition {
         self.tests.binary_search_by_key(&cell, |&(tested, _)| tested)
     }
 
-    fn set_test(&mut self, cell: Cell, test: Test) {
+    pub fn set_test(&mut self, cell: Cell, test: Test) {
         match (self.index_of(cell), test == Test::ANY) {
             (Ok(index), true) => _ = self.tests.remove(index),
             (Ok(index), false) => self.tests[index].1 = test,

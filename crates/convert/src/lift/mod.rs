@@ -4,7 +4,7 @@
 //! against the source, and a wrong guess can only cause a refusal. Lifting looks at what the ground rules do, never at
 //! how the ZRF is written or at what anything is called.
 //!
-//! [`Lifter::new`] does the steps that are the same for every guess:
+//! [`Analysis::new`] and [`Lifter::new`] do the steps that are the same for every guess:
 //!
 //! 1. [`analysis`] finds the live moves, and the squares that play depends on. The rest is scaffolding.
 //! 2. [`players`] and [`board`] give each player a seat and each of those squares a cell.
@@ -16,7 +16,8 @@
 //!    [`deferred_captures`] replaces the jumps of draughts, which have too many conditions, with plain ones.
 //! 5. [`pieces`] merges the types and attributes that are one piece.
 //! 6. [`move_table`] translates the moves into a table for each piece, in the vocabulary of a definition.
-//! 7. [`special_moves`] recognises forced captures, castling, promotion and en passant in the tables.
+//! 7. [`special_moves`] recognises forced captures, castling and en passant in the tables, [`promotion`] the
+//!    promotions, and [`hands`] the limit of one dropped piece on a file.
 //! 8. [`paths`] covers what is left of each table with a few general paths, by greedy set cover. [`side_effects`] gets
 //!    its routes in the same way.
 //!
@@ -30,12 +31,13 @@ mod board;
 mod condition;
 mod deferred_captures;
 mod goals;
-
+mod hands;
 mod move_table;
 mod names;
 mod paths;
 mod pieces;
 mod players;
+mod promotion;
 mod side_effects;
 mod source_moves;
 mod special_moves;
@@ -49,7 +51,7 @@ use zrf_definition::{Definition, LinkId, MAX_PIECES, Piece, Zone};
 use zrf_engine::ground::{GroundRules, Usage};
 use zrf_rules::{BlockId, Player, Region, Rules, interpreter::Position};
 
-pub(crate) use self::templates::with_surrounded_groups;
+pub(crate) use self::{analysis::Analysis, templates::with_surrounded_groups};
 use self::{
     board::LineIndex,
     deferred_captures::MarkingJumps,
@@ -167,19 +169,12 @@ pub(crate) struct Lifter<'r> {
 }
 
 impl<'r> Lifter<'r> {
-    /// With `may_omit`, blocks that are too large to analyse are left out, and do not end the lifting.
-    pub fn new(rules: &'r Arc<Rules>, may_omit: bool, budget: Budget) -> Result<Self, LiftError> {
-        let players = Players::of(rules)?;
-        let mut unsupported = Vec::new();
-        let mut ground = GroundRules::new(rules.clone());
-        let usage = if board::is_very_large(rules) {
-            // It may be much smaller without its scaffolding.
-            analysis::analyse_quickly(&mut ground, budget).ok_or(Feature::LargeBoard)?
-        } else {
-            analysis::analyse(&mut ground, may_omit, budget, &mut unsupported)?
-        };
+    pub fn new(
+        Analysis { rules, players, usage, omitted }: Analysis<'r>,
+        budget: Budget,
+    ) -> Result<Self, LiftError> {
         let mut names = NameAllocator::default();
-        let (skeleton, links) = skeleton(rules, &usage, &players, &mut names, unsupported)?;
+        let (skeleton, links) = skeleton(rules, &usage, &players, &mut names, omitted)?;
         let lines = LineIndex::new(&skeleton.definition.board, links);
         let listing = list_moves(rules, &usage, skeleton.clone(), true, budget)?;
         Ok(Self { rules, usage, skeleton, names, lines, listing })
@@ -220,6 +215,7 @@ impl<'r> Lifter<'r> {
         let mut lifted = self.listing.lifted.clone();
         self.lift_pieces(&mut lifted, heuristics)?;
         self.lift_setup(&mut lifted);
+        hands::lift_captures_to_hand(self.rules, &lifted.correspondence, &mut lifted.definition);
         let domains = self.lift_paths(&mut lifted, heuristics, budget)?;
         paths::simplify_definition(&mut lifted.definition);
         Ok(LiftedMoves { lifted, domains })
@@ -310,9 +306,10 @@ impl<'r> Lifter<'r> {
         {
             definition.pieces[id].castlings =
                 special_moves::extract_castlings(table, id, definition, &domains);
+            definition.pieces[id].promotions = promotion::infer(table, id, definition);
             let piece = &mut definition.pieces[id];
             piece.span = table.moves.values().next().map(|guard| guard.span.clone());
-            piece.promotions = special_moves::infer_promotions(table, id, &definition.board);
+            piece.drops_per_file = hands::extract_file_limit(table, id, &definition.board);
             if heuristics.standard_en_passant {
                 piece.en_passant = special_moves::extract_en_passant(table, &definition.board);
             }

@@ -1,15 +1,12 @@
-//! Recognises the rules that a definition has a key for: forced captures, promotion, en passant and castling.
+//! Recognises the rules that a definition has a key for: forced captures, en passant and castling.
 //!
 //! What is recognised here is taken out of the move tables, or rewritten in them, so that no path has to spell it out.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    ops::ControlFlow,
-};
+use std::{collections::BTreeSet, ops::ControlFlow};
 
 use zrf_definition::{
     Board, CAPTURE, Castling, Cell, Cells, ChainPromotion, Contents, Definition, Effect, Fact, MoveKind,
-    ORDINARY, PieceId, PieceSet, Promotion, Seat, SourceSpan, Vector, Zone,
+    ORDINARY, PieceId, PieceSet, SourceSpan, Vector,
 };
 
 use super::{
@@ -80,55 +77,6 @@ pub(super) fn promotion_in_chain(tables: &[MoveTable]) -> ChainPromotion {
         }
     }
     if has_chains && has_promotions { ChainPromotion::Stops } else { ChainPromotion::GoesOn }
-}
-
-/// For each side and square, how many moves that land there offer each list of promotion choices.
-type PromotionCounts = BTreeMap<(Seat, Cell), BTreeMap<Vec<PieceId>, usize>>;
-
-/// Takes the commonest choices on each square for the piece's rule there. A path overrides it for the other moves.
-pub(super) fn infer_promotions(table: &MoveTable, piece: PieceId, board: &Board) -> Vec<Promotion> {
-    let counts = count_promotions(table);
-    let mut zones = BTreeMap::<_, Zone>::new();
-    for (&(seat, cell), by_choices) in &counts {
-        let commonest = by_choices.iter().max_by_key(|&(choices, count)| (count, *choices == [piece]));
-        if let Some((choices, _)) = commonest
-            && *choices != [piece]
-        {
-            zones.entry(choices.clone()).or_default()[seat].insert(cell);
-        }
-    }
-    let promotion = |(choices, zone): (Vec<PieceId>, Zone)| {
-        let is_reached = |seat, cell| counts.contains_key(&(seat, cell));
-        let zone = board.zone_by(|seat| completed_ranks(&zone[seat], board, |cell| is_reached(seat, cell)));
-        Promotion::new(zone, choices)
-    };
-    zones.into_iter().map(promotion).collect()
-}
-
-fn count_promotions(table: &MoveTable) -> PromotionCounts {
-    // A table has one entry for each choice, so entries that differ in nothing else are one move.
-    let mut choices_by_move = BTreeMap::<_, BTreeSet<_>>::new();
-    for effect in table.moves.keys().filter(|effect| effect.mover.origin.is_some()) {
-        let Some(landing) = effect.landing else { continue };
-        let key = (effect.mover, landing, &effect.leg_effects, &effect.kind);
-        choices_by_move.entry(key).or_default().insert(effect.becomes);
-    }
-    let mut counts = PromotionCounts::new();
-    for ((mover, landing, ..), choices) in choices_by_move {
-        *counts.entry((mover.seat, landing)).or_default().entry(Vec::from_iter(choices)).or_default() += 1;
-    }
-    counts
-}
-
-/// Extends a zone to a whole rank wherever the piece never reaches the rest of that rank.
-fn completed_ranks(zone: &Cells, board: &Board, is_reached: impl Fn(Cell) -> bool) -> Cells {
-    let mut completed = zone.clone();
-    for rank in (0..board.height()).map(|north| board.rank(north)) {
-        if !rank.is_disjoint(zone) && rank.iter().all(|&cell| zone.contains(&cell) || !is_reached(cell)) {
-            completed.extend(rank);
-        }
-    }
-    completed
 }
 
 /// Removes every capture that depends on the last move, and returns their steps. It is only a guess that they are the

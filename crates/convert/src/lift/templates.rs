@@ -13,7 +13,7 @@ use zrf_rules::{
     program::{self, Block, Instruction, Place, Test},
 };
 
-use super::{Lifted, Lifter};
+use super::{Analysis, Lifted, Lifter};
 
 /// Empty unless the game has only drops.
 pub(crate) fn with_surrounded_groups(rules: &Arc<Rules>, budget: Budget) -> Vec<Lifted> {
@@ -62,7 +62,7 @@ fn lift_with_plain_drops(rules: &Arc<Rules>, budget: Budget) -> Option<Lifted> {
         }
     }
     let simplified = Arc::new(simplified);
-    let mut lifter = Lifter::new(&simplified, false, budget).ok()?;
+    let mut lifter = Lifter::new(Analysis::new(&simplified, false, budget).ok()?, budget).ok()?;
     let moves = lifter.lift_moves(lifter.heuristics()[0], budget).ok()?;
     Some(lifter.lift_goals(&moves, true)).filter(|lifted| lifted.unsupported.is_empty())
 }

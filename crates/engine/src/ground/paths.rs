@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use zrf_rules::{Square, interpreter::Effect};
+use zrf_rules::{
+    Player, Rules, Square,
+    interpreter::{Effect, Piece},
+};
 
-use super::{Atom, Colours, Diagrams, MoveId, Node, NodeId};
+use super::{Atom, Class, Colours, Diagrams, MoveId, Node, NodeId};
 
 /// A path condition: what must hold for a move, with the effects that it then has.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Path {
     /// The colours that each tested square may still have.
     pub colours: Vec<(Square, Colours)>,
@@ -21,6 +24,18 @@ impl Path {
     /// The colours that a square may have on this path.
     pub fn colours_of(&self, square: Square) -> Colours {
         self.colours.iter().find(|(named, _)| *named == square).map_or(Colours::ANY, |&(_, colours)| colours)
+    }
+
+    /// Whether the path can be taken, for all that it asks about one square, if that holds `content`.
+    pub fn allows(&self, square: Square, content: Option<Piece>, mover: Player, rules: &Rules) -> bool {
+        let colour = [Class::Empty, Class::Friend, Class::Enemy]
+            .into_iter()
+            .find(|class| class.has(content, mover, rules));
+        colour.is_some_and(|colour| self.colours_of(square).includes(colour.colours_if(true)))
+            && self.others.iter().all(|&(atom, answer)| match atom {
+                Atom::Holds(tested, class) if tested == square => class.has(content, mover, rules) == answer,
+                _ => true,
+            })
     }
 
     /// Adds an answer, and tells whether the path can still be taken.

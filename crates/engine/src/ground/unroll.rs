@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use zrf_base::limits;
 use zrf_rules::{
-    BlockId, Flag, Id, Player, Rules, Square,
+    BlockId, Flag, Id, PieceType, Player, Rules, Square,
     interpreter::Effect,
     program::{GoTarget, Test},
 };
@@ -87,6 +87,9 @@ struct State {
     legs: Legs,
     /// For each [`MoveEnd`], the square that this path has found it to be.
     last_move: [Option<Square>; 2],
+    /// The type that the latest fork has found on a square. It settles a run of tests for one type after another,
+    /// which would otherwise double the states at each.
+    found_type: Option<(Square, PieceType)>,
 }
 
 /// An end of the last move.
@@ -160,6 +163,7 @@ impl<'u> Unroller<'u> {
             position_flags: Vec::new(),
             legs: Legs::new(),
             last_move: [None; 2],
+            found_type: None,
         })
     }
 
@@ -196,7 +200,11 @@ impl<'u> Unroller<'u> {
             Halt::End => {}
             Halt::Fork { atoms, when, target } => {
                 let [yes, no] = if when { [target, next] } else { [next, target] };
-                let yes = self.run(State { address: yes, ..state.clone() })?;
+                let found_type = match atoms[..] {
+                    [Atom::Holds(square, Class::Type(kind))] => Some((square, kind)),
+                    _ => None,
+                };
+                let yes = self.run(State { address: yes, found_type, ..state.clone() })?;
                 node = self.run(State { address: no, ..state.clone() })?;
                 node = atoms.into_iter().rev().fold(node, |no, atom| self.diagrams.test(atom, yes, no));
             }
@@ -221,6 +229,7 @@ impl<'u> Unroller<'u> {
     fn forget_dead_variables(&self, state: &mut State) {
         let live = self.compiled.live[state.address as usize];
         state.flags &= live.flags;
+        state.found_type = None;
         // A loop may go there again, which then only takes its cases anew.
         for (square, last_go) in state.last_move.iter_mut().zip(self.compiled.last_go) {
             if last_go.is_none_or(|address| address < state.address) {
@@ -331,7 +340,10 @@ impl<'u> Unroller<'u> {
             Test::Friend => holds(Class::Friend),
             Test::Enemy => holds(Class::Enemy),
             Test::Neutral => holds(Class::Neutral),
-            Test::Piece(kind) => holds(Class::Type(kind)),
+            Test::Piece(kind) => match state.found_type {
+                Some((tested, found)) if tested == square => Ok(kind == found),
+                _ => holds(Class::Type(kind)),
+            },
             Test::Attribute(attribute) => holds(Class::Attribute(attribute)),
             Test::LastFrom => unknown(Atom::LastFrom(square)),
             Test::LastTo => unknown(Atom::LastTo(square)),

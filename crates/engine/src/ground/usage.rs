@@ -72,6 +72,12 @@ impl Usage {
         Ok(usage)
     }
 
+    /// Each block, with each piece and square for which it can run. One that is not live may still attack the piece
+    /// that `attacked?` imagines.
+    pub fn possible_origins(&self, rules: &Rules) -> Vec<Origin> {
+        possible_origins(rules, &self.occupancy)
+    }
+
     /// Each live block, with each piece and square for which it can run.
     pub fn live_origins(&self, rules: &Rules) -> Vec<Origin> {
         let mut origins = possible_origins(rules, &self.occupancy);

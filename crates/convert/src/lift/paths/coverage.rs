@@ -12,6 +12,7 @@ use crate::lift::{
     board::LineIndex,
     condition::{Condition, Disjunction},
     move_table::{Domains, MoveEffect, MoveTable, Mover},
+    promotion,
 };
 
 /// A path with more routes than this is too general to be a real rule, and is treated as unsound.
@@ -207,8 +208,9 @@ impl<'c> Coverage<'c> {
         condition: &Condition,
     ) -> Option<SmallVec<[MoveIndex; 1]>> {
         let landing = path.landing.map(|leg| route.ends[leg]);
+        let rules = &self.definition.pieces[self.piece].promotions;
         let promotion =
-            landing.and_then(|cell| self.definition.pieces[self.piece].promotion_on(mover.seat, cell));
+            landing.and_then(|cell| promotion::choices_for(rules, mover.seat, mover.origin, cell));
         let choices = path.becomes.as_deref().or(promotion).unwrap_or(std::slice::from_ref(&self.piece));
         let ends_chain = self.definition.chains.crowning == ChainPromotion::Stops && choices != [self.piece];
         let mut effect = MoveEffect {
