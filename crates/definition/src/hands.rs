@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use zrf_base::diagnostic::Span;
 
 use crate::{
-    Cell, Cells, Condition, Contents, CountedPlace, Definition, Leg, Motion, ORDINARY, Path, PieceCount,
-    PieceId, PieceSet, Place, Probe, Relation, Seat, Start, Test, Zone,
+    Cell, Cells, Condition, Contents, CountedPlace, Definition, Illegal, Leg, Motion, MoveTest, ORDINARY,
+    Path, PieceCount, PieceId, PieceSet, Place, Probe, Relation, Seat, Start, Test, Zone,
 };
 
 /// The kind of a drop that is forced.
@@ -43,6 +43,23 @@ impl Path {
     }
 }
 
+impl Illegal {
+    /// Forbids a drop of this type that gives check.
+    pub fn drop_giving_check(piece: PieceId) -> Self {
+        Self::drop_with(piece, Condition::gives_check())
+    }
+
+    /// Forbids a drop of this type that gives checkmate.
+    pub fn drop_giving_mate(piece: PieceId) -> Self {
+        Self::drop_with(piece, Condition::gives_check().and(Condition::NoMove.of_opponent()))
+    }
+
+    fn drop_with(piece: PieceId, result: Condition) -> Self {
+        let is_such_drop = [MoveTest::Drop, MoveTest::By(vec![piece])].map(Condition::Moved);
+        Self { condition: Condition::all(is_such_drop).and(result), span: None }
+    }
+}
+
 impl Definition {
     /// Whether a type is dropped anywhere, unless the definition says otherwise.
     pub(crate) fn is_dropped_by_default(&self, id: PieceId) -> bool {
@@ -51,6 +68,12 @@ impl Definition {
             && !piece.is_royal
             && piece.captured_as.is_none()
             && self.can_be_in_hand(id)
+    }
+
+    /// The condition of the rule that forbids a drop of this type to give checkmate, if there is one.
+    pub(crate) fn ban_on_drop_mate(&self, piece: PieceId) -> Option<&Condition> {
+        let wanted = Illegal::drop_giving_mate(piece).condition;
+        self.illegal.iter().map(|rule| &rule.condition).find(|&condition| *condition == wanted)
     }
 
     /// Whether a type can be in a hand, for all that the setup and the rules of capture tell.

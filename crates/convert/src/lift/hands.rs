@@ -1,9 +1,14 @@
-//! Lifts the rules by which captured pieces come into a hand, and the limit of one dropped piece on a file.
+//! Lifts the rules by which captured pieces come into a hand, and shogi's limits on drops.
 
-use zrf_definition::{Board, Captures, Cell, Compared, Contents, Definition, PieceId, PieceSet, Test};
+use zrf_definition::{
+    Board, Captures, Cell, Compared, Contents, Definition, Illegal, PieceId, PieceSet, Test,
+};
 use zrf_rules::Rules;
 
-use super::{condition::Condition, move_table::MoveTable};
+use super::{
+    condition::Condition,
+    move_table::{Domains, MoveTable},
+};
 use crate::correspondence::Correspondence;
 
 pub(super) fn lift_captures_to_hand(
@@ -23,7 +28,12 @@ pub(super) fn lift_captures_to_hand(
 }
 
 /// If no drop of a piece is allowed on a file where the side has such a piece, takes those tests out of the table.
-pub(super) fn extract_file_limit(table: &mut MoveTable, piece: PieceId, board: &Board) -> Option<u32> {
+pub(super) fn extract_file_limit(
+    table: &mut MoveTable,
+    piece: PieceId,
+    board: &Board,
+    domains: &Domains,
+) -> Option<u32> {
     let twin = Contents::friend(PieceSet::of(piece));
     let rest_of_file = |landing: Cell| {
         let file_of = |cell| board.coordinates(cell).map(|place| (place.up, place.east));
@@ -32,8 +42,10 @@ pub(super) fn extract_file_limit(table: &mut MoveTable, piece: PieceId, board: &
     let drops = || table.moves.iter().filter(|(effect, _)| effect.mover.origin.is_none());
     let has_limit = drops().all(|(effect, guard)| {
         let cells = Vec::from_iter(effect.landing.into_iter().flat_map(rest_of_file));
-        let excludes_twin =
-            |condition: &Condition| cells.iter().all(|&cell| !condition.test_on(cell).contents.meets(twin));
+        let domain = domains.seen_by(effect.mover.seat);
+        let excludes_twin = |condition: &Condition| {
+            cells.iter().all(|&cell| !condition.test_on(cell).contents.meets(twin & domain(cell)))
+        };
         !cells.is_empty() && guard.conditions.iter().all(excludes_twin)
     });
     if !has_limit || drops().next().is_none() {
@@ -51,4 +63,16 @@ pub(super) fn extract_file_limit(table: &mut MoveTable, piece: PieceId, board: &
         }
     }
     Some(1)
+}
+
+/// Takes drops that ask about attacks for ones that may not give mate, which ZRF can only approximate in that way.
+pub(super) fn extract_ban_on_mate(table: &mut MoveTable, piece: PieceId) -> Option<Illegal> {
+    let mut span = None;
+    for (effect, guard) in table.moves.iter_mut().filter(|(effect, _)| effect.mover.origin.is_none()) {
+        if guard.conditions.iter().flat_map(Condition::tests).any(|(_, test)| test.has_facts()) {
+            guard.conditions = vec![Condition::for_move(None, [(effect.landing?, Test::EMPTY)])?];
+            span = Some(guard.span.clone());
+        }
+    }
+    span.is_some().then(|| Illegal { span, ..Illegal::drop_giving_mate(piece) })
 }

@@ -17,7 +17,7 @@
 //! 5. [`pieces`] merges the types and attributes that are one piece.
 //! 6. [`move_table`] translates the moves into a table for each piece, in the vocabulary of a definition.
 //! 7. [`special_moves`] recognises forced captures, castling and en passant in the tables, [`promotion`] the
-//!    promotions, and [`hands`] the limit of one dropped piece on a file.
+//!    promotions, and [`hands`] the limits on drops.
 //! 8. [`paths`] covers what is left of each table with a few general paths, by greedy set cover. [`side_effects`] gets
 //!    its routes in the same way.
 //!
@@ -60,7 +60,7 @@ use self::{
     names::NameAllocator,
     pieces::PieceGrouper,
     players::Players,
-    source_moves::{MoveLister, SourceMoves},
+    source_moves::{MoveLister, SourceMove, SourceMoves},
     turns::TurnOrder,
 };
 use crate::{
@@ -139,6 +139,8 @@ pub(crate) struct Heuristics {
     chain_must_go_on: bool,
     /// Effects that are independent of each other are side effects.
     factor_side_effects: bool,
+    /// A drop that asks about attacks is one that may not give mate.
+    bans_drop_mate: bool,
 }
 
 /// A definition that lacks only its goals.
@@ -192,6 +194,7 @@ impl<'r> Lifter<'r> {
             merge_piece_types: true,
             chain_must_go_on: false,
             factor_side_effects: true,
+            bans_drop_mate: false,
         };
         let mut choices = if self.listing.lifted.definition.chains.removes_at_end {
             vec![usual, Heuristics { chain_must_go_on: true, ..usual }]
@@ -203,6 +206,14 @@ impl<'r> Lifter<'r> {
         };
         if !self.listing.listed.side_effects.is_empty() {
             choices.push(Heuristics { factor_side_effects: false, ..usual });
+        }
+        let has_royals = self.rules.roles.values().any(|role| !role.royal.is_empty());
+        let asks_about_attacks = |each: &SourceMove| each.is_drop && !each.branch.facts.is_empty();
+        if has_royals
+            && self.rules.repetition.compares_stores
+            && self.listing.listed.moves.iter().any(asks_about_attacks)
+        {
+            choices.insert(0, Heuristics { bans_drop_mate: true, ..usual });
         }
         choices
     }
@@ -309,7 +320,10 @@ impl<'r> Lifter<'r> {
             definition.pieces[id].promotions = promotion::infer(table, id, definition);
             let piece = &mut definition.pieces[id];
             piece.span = table.moves.values().next().map(|guard| guard.span.clone());
-            piece.drops_per_file = hands::extract_file_limit(table, id, &definition.board);
+            piece.drops_per_file = hands::extract_file_limit(table, id, &definition.board, &domains);
+            if heuristics.bans_drop_mate {
+                definition.illegal.extend(hands::extract_ban_on_mate(table, id));
+            }
             if heuristics.standard_en_passant {
                 piece.en_passant = special_moves::extract_en_passant(table, &definition.board);
             }

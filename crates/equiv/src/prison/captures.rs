@@ -14,7 +14,7 @@ use zrf_rules::{
 use super::{
     Prison,
     capacity::{self, Lineages, PrisonCube},
-    paths_by_move,
+    paths_to_moves,
 };
 
 /// What a move does on the board.
@@ -97,7 +97,7 @@ impl<'c> Captures<'c> {
     pub fn check(&mut self, diagrams: &mut Diagrams, origin: Origin, root: NodeId) -> Option<()> {
         let prison = self.prison;
         let mut cases = FxHashMap::<_, (Vec<PrisonCube>, BTreeSet<_>)>::default();
-        for (id, path) in paths_by_move(diagrams, root)? {
+        for (id, path) in paths_to_moves(diagrams, root)? {
             let step = diagrams.ground_move(id);
             let board_move = BoardMove::of(prison, origin, step).filter(|_| !prison.has_other_test(&path))?;
             let victims = self.check_victim(origin, step, &board_move, &path)?;

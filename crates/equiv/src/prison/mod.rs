@@ -39,7 +39,7 @@ use zrf_rules::{
 
 use self::{captures::Captures, programs::Programs};
 
-/// The most nodes to visit on the paths to one move.
+/// The most nodes to visit on the paths through one diagram.
 const MAX_PATH_NODES: usize = 200_000;
 
 /// A game with hands in place of its prison.
@@ -70,7 +70,7 @@ pub fn with_hands(rules: &Arc<Rules>, usage: &Usage, budget: Budget) -> Option<W
     }
     let mut dropped = BTreeSet::new();
     for (origin, root) in drops::check(&mut ground, &mut captures, &from_prison, budget)? {
-        programs.add_drops(ground.diagrams_mut(), origin, root)?;
+        programs.add_drops(ground.diagrams(), origin, root)?;
         dropped.insert(origin.piece.kind);
     }
     if captures.changes_attacks() {
@@ -169,6 +169,19 @@ fn square_of(atom: Atom) -> Square {
 fn moves_of(diagrams: &Diagrams, root: NodeId) -> BTreeSet<MoveId> {
     let step_of = |id| if let Node::Add { step, .. } = diagrams[id] { Some(step) } else { None };
     diagrams.reachable(root).into_iter().filter_map(step_of).collect()
+}
+
+/// Each path to each move of a diagram.
+fn paths_to_moves(diagrams: &mut Diagrams, root: NodeId) -> Option<Vec<(MoveId, Path)>> {
+    let mut paths = Vec::new();
+    let all_at_once = diagrams.paths(root, MAX_PATH_NODES, |path, node| {
+        if let Node::Add { step, .. } = node {
+            paths.push((step, path.clone()));
+        }
+        Some(())
+    });
+    // Moves that do not exclude each other multiply the paths.
+    all_at_once.map(|()| paths).or_else(|| paths_by_move(diagrams, root))
 }
 
 /// Each path to each move of a diagram, with only the tests that the move depends on.

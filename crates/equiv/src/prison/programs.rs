@@ -2,83 +2,66 @@
 
 use std::collections::BTreeMap;
 
-use zrf_engine::ground::{Atom, Class, Diagrams, MoveId, Node, NodeId, Origin};
+use zrf_base::limits;
+use zrf_engine::ground::{Atom, Class, Diagrams, GroundMove, Node, NodeId, Origin};
 use zrf_rules::{
-    BlockId, Id, Placement, Player, Rules, Square, Zone, ZoneEntry,
+    BlockId, Flag, Id, Placement, Player, Region, Rules, Square, Zone, ZoneEntry,
     interpreter::{Effect, Position},
     program::{Add, Block, Branches, Condition, DropBlock, Instruction, Place, Test},
 };
 
-use super::{Prison, captures::BoardMove, moves_of};
+use super::{Prison, captures::BoardMove};
 
-/// A diagram shares nodes and a program cannot, so it may be much larger. This is for one move.
-const MAX_NODES: usize = 2_000;
+const STOP: Instruction = Instruction::Verify(Condition::Constant(false));
 
 /// For each block of the source, its code for each owner and square.
 type CodeByBlock = BTreeMap<BlockId, BTreeMap<(Player, Square), Vec<Instruction>>>;
 
 pub(super) struct Programs<'p> {
     prison: &'p Prison<'p>,
-    /// A program cannot ask who runs it. So each player gets a zone that holds this square for that player alone.
-    zone_square: Square,
+    /// A square of the prison, on which the drops are run. A program cannot ask who runs it, so each player also gets a
+    /// zone that holds this square for that player alone.
+    spare_square: Square,
     moves: CodeByBlock,
-    /// A drop is run on the square where it lands.
     drops: CodeByBlock,
 }
 
 impl<'p> Programs<'p> {
     pub fn new(prison: &'p Prison<'p>) -> Option<Self> {
-        Some(Self {
-            prison,
-            zone_square: prison.each_square().next()?,
-            moves: BTreeMap::new(),
-            drops: BTreeMap::new(),
-        })
+        let spare_square = prison.each_square().find(|&square| prison.rules.board.is_live(square))?;
+        Some(Self { prison, spare_square, moves: BTreeMap::new(), drops: BTreeMap::new() })
     }
 
     /// Adds the moves of a piece on the board, from its diagram for an empty prison.
     pub fn add_moves(&mut self, diagrams: &mut Diagrams, origin: Origin, root: NodeId) -> Option<()> {
         let root = diagrams.without_effects(root, |square| self.prison.has(square));
-        for id in moves_of(diagrams, root) {
-            // A move that no path leads to has not been checked, and may be of any shape.
-            let Some(step) = BoardMove::of(self.prison, origin, diagrams.ground_move(id)) else { continue };
-            let code = code_of_move(diagrams, root, id, &step)?;
-            self.moves
-                .entry(origin.block)
-                .or_default()
-                .entry((origin.piece.owner, origin.start))
-                .or_default()
-                .extend(code);
+        let code =
+            code_of(self.prison.rules, diagrams, root, &|step| BoardMove::of(self.prison, origin, step))?;
+        if root != NodeId::END {
+            self.moves.entry(origin.block).or_default().insert((origin.piece.owner, origin.start), code);
         }
         Some(())
     }
 
     /// Adds the moves of a prisoner.
-    pub fn add_drops(&mut self, diagrams: &mut Diagrams, origin: Origin, root: NodeId) -> Option<()> {
-        for id in moves_of(diagrams, root) {
-            let source = diagrams.ground_move(id);
-            let (_, to) = *source.legs.first()?;
-            let (promotions, continuation) = (source.add.promotions.clone(), source.add.continuation);
-            let step = BoardMove {
-                legs: [(to, to)].into_iter().collect(),
-                promotions,
-                continuation,
+    pub fn add_drops(&mut self, diagrams: &Diagrams, origin: Origin, root: NodeId) -> Option<()> {
+        let as_drop = |GroundMove { legs, add }: &GroundMove| {
+            let legs = legs.iter().map(|&(_, to)| (to, to)).collect();
+            Some(BoardMove {
+                legs,
+                promotions: add.promotions.clone(),
+                continuation: add.continuation,
                 prison_leg: None,
-            };
-            let code = code_of_move(diagrams, root, id, &step)?;
-            self.drops
-                .entry(origin.block)
-                .or_default()
-                .entry((origin.piece.owner, to))
-                .or_default()
-                .extend(code);
-        }
+            })
+        };
+        let code = code_of(self.prison.rules, diagrams, root, &as_drop)?;
+        self.drops.entry(origin.block).or_default().insert((origin.piece.owner, self.spare_square), code);
         Some(())
     }
 
     /// The source's rules with these blocks in place of its own, and with its first prisoners in hand.
     pub fn into_rules(self) -> Rules {
-        let (source, zone_square) = (self.prison.rules, self.zone_square);
+        let (source, spare_square) = (self.prison.rules, self.spare_square);
         let mut rules = source.clone();
         rules.options.discard_cascades = true;
         for placement in &mut rules.setup {
@@ -97,7 +80,7 @@ impl<'p> Programs<'p> {
             rules
                 .board
                 .zones
-                .push(vec![ZoneEntry { players: 1 << player.index(), squares: vec![zone_square] }]);
+                .push(vec![ZoneEntry { players: 1 << player.index(), squares: vec![spare_square] }]);
         }
         for piece in rules.pieces.values_mut() {
             (piece.moves, piece.drops) = Default::default();
@@ -108,10 +91,10 @@ impl<'p> Programs<'p> {
                     let zone = Zone::from_index(source.names.zones.len() + owner.index());
                     let is_run = [
                         (Test::Position(square), Place::Cursor),
-                        (Test::InZone(zone), Place::Square(zone_square)),
+                        (Test::InZone(zone), Place::Square(spare_square)),
                     ];
                     // The cursor has moved, so no later case may be tried.
-                    then.push(Instruction::Verify(Condition::Constant(false)));
+                    then.push(STOP);
                     branch(
                         Condition::And(is_run.map(|(test, place)| Condition::Test(test, place)).into()),
                         then,
@@ -127,7 +110,7 @@ impl<'p> Programs<'p> {
                     places: Box::default(),
                 };
                 if is_drop {
-                    piece.drops.push(DropBlock { region: None, block });
+                    piece.drops.push(DropBlock { region: Some(Region::Square(spare_square)), block });
                 } else {
                     piece.moves.push(block);
                 }
@@ -137,60 +120,97 @@ impl<'p> Programs<'p> {
     }
 }
 
-/// Code that adds one move of a diagram just when the diagram does.
-fn code_of_move(
-    diagrams: &mut Diagrams,
+/// What a move of a diagram does on the board. `None` for one that no path leads to.
+type Restatement<'r> = &'r dyn Fn(&GroundMove) -> Option<BoardMove>;
+
+/// Code that walks a diagram. `None` if that has too many nodes.
+///
+/// A block has no jumps. So a node that several others lead to is written once, after all of those, and is run if one
+/// of them has set its position flag.
+fn code_of(
+    rules: &Rules,
+    diagrams: &Diagrams,
     root: NodeId,
-    wanted: MoveId,
-    step: &BoardMove,
+    restate: Restatement,
 ) -> Option<Vec<Instruction>> {
-    let root = diagrams.restrict_to_move(root, wanted);
-    MoveWriter { diagrams, wanted, step, nodes_left: MAX_NODES }.code(root, Vec::new())
-}
-
-struct MoveWriter<'w> {
-    diagrams: &'w Diagrams,
-    wanted: MoveId,
-    step: &'w BoardMove,
-    nodes_left: usize,
-}
-
-impl MoveWriter<'_> {
-    /// `queued` has the effects on the way to this node.
-    fn code(&mut self, id: NodeId, mut queued: Vec<(Square, Effect)>) -> Option<Vec<Instruction>> {
-        self.nodes_left = self.nodes_left.checked_sub(1)?;
-        Some(match self.diagrams[id] {
+    let (nodes, mut parents) = (diagrams.reachable(root), BTreeMap::<_, usize>::new());
+    for &id in &nodes {
+        let successors = match diagrams[id] {
             Node::End | Node::Hit => Vec::new(),
+            Node::Test { yes, no, .. } => vec![yes, no],
+            Node::Queue { next, .. } | Node::Add { next, .. } => vec![next],
+        };
+        successors.into_iter().for_each(|next| *parents.entry(next).or_default() += 1);
+    }
+    let shared: Vec<_> =
+        nodes.into_iter().filter(|id| *id != NodeId::END && parents.get(id) > Some(&1)).collect();
+    let size = rules.board.size();
+    let flag_at =
+        |index: usize| (Flag::from_index(index / size), Place::Square(Square::from_index(index % size)));
+    let flags = shared.iter().enumerate().map(|(index, &id)| (id, flag_at(index))).collect();
+    if shared.len() > size * limits::FLAGS {
+        return None;
+    }
+    let writer = DiagramWriter { diagrams, restate, flags };
+    let mut code = writer.node(root);
+    for id in shared {
+        let (flag, place) = writer.flags[&id];
+        let clear = Instruction::SetPositionFlag(flag, Condition::Constant(false), place);
+        code.push(branch(
+            Condition::Test(Test::PositionFlag(flag), place),
+            [vec![clear], writer.node(id)].concat(),
+            Vec::new(),
+        ));
+    }
+    Some(code)
+}
+
+struct DiagramWriter<'w> {
+    diagrams: &'w Diagrams,
+    restate: Restatement<'w>,
+    /// For each node that several others lead to.
+    flags: BTreeMap<NodeId, (Flag, Place)>,
+}
+
+impl DiagramWriter<'_> {
+    fn node(&self, id: NodeId) -> Vec<Instruction> {
+        let (mut code, next) = match self.diagrams[id] {
+            Node::End | Node::Hit => return vec![STOP],
             Node::Test { atom, yes, no } => {
-                vec![branch(condition(atom), self.code(yes, queued.clone())?, self.code(no, queued)?)]
+                return vec![branch(condition(atom), self.successor(yes), self.successor(no))];
             }
-            Node::Queue { square, effect, next } => {
-                queued.push((square, effect));
-                self.code(next, queued)?
-            }
-            Node::Add { step, next } => {
-                let mut code = if step == self.wanted { self.addition(queued) } else { Vec::new() };
-                code.extend(self.code(next, Vec::new())?);
-                code
-            }
-        })
+            Node::Queue { square, effect, next } => (queue(square, effect).into(), next),
+            Node::Add { step, next } => (self.addition(self.diagrams.ground_move(step)), next),
+        };
+        code.extend(self.successor(next));
+        code
     }
 
-    fn addition(&self, effects: Vec<(Square, Effect)>) -> Vec<Instruction> {
-        let go_to = |square| Instruction::MoveCursor(Place::Square(square));
-        let in_passing = self.step.captured_in_passing().map(|square| (square, Effect::Capture));
-        let mut code = Vec::new();
-        for (square, effect) in effects.into_iter().chain(in_passing) {
-            code.extend([go_to(square), instruction(effect)]);
+    fn successor(&self, id: NodeId) -> Vec<Instruction> {
+        match self.flags.get(&id) {
+            Some(&(flag, place)) => {
+                vec![Instruction::SetPositionFlag(flag, Condition::Constant(true), place)]
+            }
+            None => self.node(id),
         }
-        for (index, &(from, to)) in self.step.legs.iter().enumerate() {
+    }
+
+    fn addition(&self, source: &GroundMove) -> Vec<Instruction> {
+        let Some(step) = (self.restate)(source) else { return vec![STOP] };
+        let mut code = Vec::from_iter(
+            step.captured_in_passing().into_iter().flat_map(|square| queue(square, Effect::Capture)),
+        );
+        for (index, &(from, to)) in step.legs.iter().enumerate() {
             code.extend((index > 0).then_some(Instruction::Cascade));
             code.extend([go_to(from), Instruction::From, go_to(to)]);
         }
-        let original = Add::clone(&self.diagrams.ground_move(self.wanted).add);
-        code.push(Instruction::Add(Add { promotions: self.step.promotions.clone(), ..original }.into()));
+        code.push(Instruction::Add(Add { promotions: step.promotions, ..Add::clone(&source.add) }.into()));
         code
     }
+}
+
+fn go_to(square: Square) -> Instruction {
+    Instruction::MoveCursor(Place::Square(square))
 }
 
 fn branch(condition: Condition, then: Vec<Instruction>, otherwise: Vec<Instruction>) -> Instruction {
@@ -213,9 +233,8 @@ fn condition(atom: Atom) -> Condition {
     Condition::Test(test, Place::Square(super::square_of(atom)))
 }
 
-/// The instruction that has an effect on the cursor's square.
-fn instruction(effect: Effect) -> Instruction {
-    match effect {
+fn queue(square: Square, effect: Effect) -> [Instruction; 2] {
+    let at_cursor = match effect {
         Effect::Create(owner, kind) => Instruction::Create(Some(owner), kind, Place::Cursor),
         Effect::ChangeType(kind) => Instruction::ChangeType(kind, Place::Cursor),
         Effect::ChangeOwner(_) => Instruction::ChangeOwner(Place::Cursor),
@@ -224,5 +243,6 @@ fn instruction(effect: Effect) -> Instruction {
             Instruction::SetAttribute(attribute, Condition::Constant(value))
         }
         Effect::Capture => Instruction::Capture(Place::Cursor),
-    }
+    };
+    [go_to(square), at_cursor]
 }

@@ -4,7 +4,7 @@ use zrf_base::diagnostic::Result;
 
 use super::{Reader, look_up, optional};
 use crate::{
-    Captures, Condition, Illegal, MoveTest, Path, PieceId,
+    Captures, Illegal, Path, PieceId,
     formats::native::{
         model::{self, Document, Name},
         value::Located,
@@ -93,14 +93,12 @@ impl Reader<'_> {
             ));
         }
         self.definition.pieces[piece].drops_per_file = limits.per_file.map(|limit| limit.0);
-        let forbidden = match (limits.check, limits.mate) {
-            (Some(false), _) => Condition::gives_check(),
-            (_, Some(false)) => Condition::gives_check().and(Condition::NoMove.of_opponent()),
+        let rule = match (limits.check, limits.mate) {
+            (Some(false), _) => Illegal::drop_giving_check(piece),
+            (_, Some(false)) => Illegal::drop_giving_mate(piece),
             _ => return Ok(()),
         };
-        let is_such_drop = [MoveTest::Drop, MoveTest::By(vec![piece])].map(Condition::Moved);
-        let condition = Condition::all(is_such_drop).and(forbidden);
-        self.definition.illegal.push(Illegal { condition, span: Some(self.span(limits)) });
+        self.definition.illegal.push(Illegal { span: Some(self.span(limits)), ..rule });
         Ok(())
     }
 

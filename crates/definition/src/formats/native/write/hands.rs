@@ -30,11 +30,13 @@ impl Writer<'_> {
         if self.definition.is_dropped_by_default(id) && !piece.paths.iter().any(|path| path.is_drop) {
             table.drops = Some(ScalarOrTable::Scalar(String::new()).into());
         }
-        let limits =
-            |limit| model::DropLimits { per_file: Some(Bounded(limit)), ..Default::default() }.into();
+        let (per_file, mate) =
+            (piece.drops_per_file.map(Bounded), self.definition.ban_on_drop_mate(id).map(|_| false));
+        let has_limits = per_file.is_some() || mate.is_some();
         model::Piece {
             captured_as: piece.captured_as.map(|piece| self.type_name(piece)),
-            drop_limits: piece.drops_per_file.map(limits),
+            drop_limits: has_limits
+                .then(|| model::DropLimits { per_file, mate, ..Default::default() }.into()),
             stack: piece.stack.as_ref().map(|stack| self.stack(id, stack).into()),
             sow: piece.sowing.as_ref().map(|sowing| self.sowing(sowing).into()),
             ..table

@@ -29,8 +29,11 @@ impl Writer<'_> {
     }
 
     pub(super) fn illegal(&mut self) -> Optional<List<model::Condition>> {
-        List::new(self.definition.illegal.iter().map(|rule| self.condition(&rule.condition)).collect())
-            .non_empty()
+        let definition = self.definition;
+        let drop_limits =
+            Vec::from_iter((0..definition.pieces.len()).filter_map(|id| definition.ban_on_drop_mate(id)));
+        let others = definition.illegal.iter().filter(|rule| !drop_limits.contains(&&rule.condition));
+        List::new(others.map(|rule| self.condition(&rule.condition)).collect()).non_empty()
     }
 
     pub(super) fn check(&mut self) -> Optional<model::Condition> {
