@@ -57,6 +57,30 @@ impl Definition {
         (self.chains.may_stop, self.hands.supplies_creation) = (true, true);
     }
 
+    /// Undoes [`add_gating`](Self::add_gating) as far as the moves go, and gives the squares where pieces could enter.
+    pub(crate) fn remove_gating(&mut self) -> Option<Zone> {
+        let is_gating = |kind: &str| kind == GATING || GATING_AFTER_CASTLING.contains(&kind);
+        let steps = self.pieces.iter().flat_map(|piece| &piece.paths).filter(|path| &*path.kind == GATING);
+        let zones: Vec<_> = steps.filter_map(|step| step.legs.first()?.zone.clone()).collect();
+        let gates =
+            zones.into_iter().reduce(|all, zone| self.board.zone_by(|seat| &all[seat] | &zone[seat]))?;
+        for piece in &mut self.pieces {
+            piece.castlings.iter_mut().for_each(|castling| _ = castling.then.take_if(|kind| is_gating(kind)));
+            piece.paths.retain(|path| !is_gating(&path.kind));
+            let first_moves =
+                Vec::from_iter(piece.paths.extract_if(.., |path| path.then.as_deref() == Some(GATING)));
+            for first in first_moves {
+                let later = Path { is_first: Some(false), then: None, ..first.clone() };
+                match piece.paths.iter_mut().find(|path| **path == later) {
+                    Some(later) => later.is_first = None,
+                    None => piece.paths.push(Path { then: None, ..first }),
+                }
+            }
+        }
+        (self.chains.may_stop, self.hands.supplies_creation) = (false, false);
+        Some(gates)
+    }
+
     /// The name of the counter that says how many of a type a side held when its move began, if a game has one.
     pub fn held_counter_name(&self, piece: PieceId) -> String {
         format!("held-{}", self.pieces[piece].name)

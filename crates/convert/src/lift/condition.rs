@@ -86,20 +86,27 @@ impl Condition {
     ///
     /// If no single alternative suffices, it splits into two cases on one square (Shannon expansion).
     pub fn implies_any(&self, alternatives: &[&Self], domain: Domain) -> bool {
-        self.implies_any_within(alternatives, domain, &mut { MAX_SPLITS })
+        // Most often one alternative says just the same.
+        alternatives.contains(&self) || self.implies_any_within(alternatives, domain, &mut { MAX_SPLITS })
     }
 
     fn implies_any_within(&self, alternatives: &[&Self], domain: Domain, splits_left: &mut usize) -> bool {
-        let own_test = |cell| {
-            let test = self.test_on(cell);
-            Test { contents: test.contents & domain(cell), ..test }
-        };
+        let own_test = |cell, test: Test| Test { contents: test.contents & domain(cell), ..test };
         let mut split = None;
         let mut overlapping = Disjunction::new();
         'alternatives: for &alternative in alternatives {
-            let mut undecided = None;
+            // Both lists are sorted, so one pass pairs them.
+            let (mut undecided, mut own_tests) = (None, &self.tests[..]);
             for (cell, test) in &alternative.tests {
-                let own = own_test(*cell);
+                while own_tests.first().is_some_and(|(tested, _)| tested < cell) {
+                    own_tests = &own_tests[1..];
+                }
+                let stated =
+                    own_tests.first().filter(|(tested, _)| tested == cell).map_or(&Test::ANY, |(_, own)| own);
+                if stated == test {
+                    continue;
+                }
+                let own = own_test(*cell, *stated);
                 if test.includes(&own) {
                     continue;
                 }
@@ -119,9 +126,11 @@ impl Condition {
             return false;
         };
         *splits_left -= 1;
-        let cases = split_by(own_test(cell), test);
+        // The case that fails this alternative is the likelier to fail all.
+        let cases = split_by(own_test(cell, self.test_on(cell)), test);
         cases
             .into_iter()
+            .rev()
             .all(|case| self.with_test(cell, case).implies_any_within(&overlapping, domain, splits_left))
     }
 

@@ -18,6 +18,9 @@ const MAX_SQUARES: usize = 60;
 const MAX_NODES: usize = 3_000;
 const MAX_NODES_WITHOUT_RESULT: usize = 10 * MAX_NODES;
 
+/// A move that only looks at so many squares may be testing a neighbourhood.
+const MIN_NEIGHBOURHOOD: usize = 3;
+
 const LEG_COST: usize = 10;
 /// For each square by which a step is longer than a king's, up to two.
 const LONG_STEP_COST: usize = 3;
@@ -72,6 +75,7 @@ pub(super) fn decompose(
     let squares = cells.into_iter().map(|cell| InvolvedSquare::new(cell, effect, condition)).collect();
     let mut search = Search::new(board, lines, effect, squares);
     search.explore(search.root(first_leg));
+    let direct = search.most_direct(first_leg);
 
     let origin = origin.map(|cell| InvolvedSquare::new(cell, effect, condition));
     let finish = |Solution { mut path, leg_ends, .. }| {
@@ -82,7 +86,11 @@ pub(super) fn decompose(
         path.legs.iter_mut().for_each(|leg| leg.probes.sort());
         Decomposition { path, leg_ends }
     };
-    search.best.into_iter().map(finish).collect()
+    let mut solutions = search.best;
+    if let Some(direct) = direct {
+        solutions.insert(solutions.len().min(1), direct);
+    }
+    solutions.into_iter().map(finish).collect()
 }
 
 /// A square that the move tests or changes.
@@ -206,6 +214,25 @@ impl<'s> Search<'s> {
                 self.explore(next);
             }
         }
+    }
+
+    /// The solution in which legs end only where they must, if the best has many that only look at a square. Such legs
+    /// fail at the edge of the board, so probes are the better guess for a test of a whole neighbourhood.
+    fn most_direct(&self, first_leg: FirstLeg) -> Option<Solution> {
+        let required = self.required.count_ones() as usize;
+        if self.squares.len() < required + MIN_NEIGHBOURHOOD || self.best.first()?.path.legs.len() <= required
+        {
+            return None;
+        }
+        let mut partial = self.root(first_leg);
+        while self.required & !partial.visited != 0 {
+            let reaches_required =
+                |next: &PartialPath| next.visited & self.required != partial.visited & self.required;
+            let successors = self.successors(&partial).into_iter().filter(reaches_required);
+            partial = successors.min_by_key(|next| (next.visited.count_zeros(), next.cost))?;
+        }
+        self.complete_with_probes(&partial)
+            .filter(|direct| self.best.iter().all(|other| other.path != direct.path))
     }
 
     /// Solutions that cost a whole leg more than the best are of no use.

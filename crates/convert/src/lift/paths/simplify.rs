@@ -1,7 +1,8 @@
 //! Rewrites inferred paths as a person would write them: with one zone for a piece, whole ranks and first moves.
 
 use zrf_definition::{
-    Board, CAPTURE, Cell, Cells, Definition, Motion, MoveKind, ORDINARY, Path, PieceId, Range, Start, Zone,
+    Board, CAPTURE, Cell, Cells, Definition, Motion, MoveKind, ORDINARY, Path, Piece, PieceId, Range, Start,
+    Zone,
 };
 
 use super::{coverage::Coverage, generalize::ZoneAt};
@@ -167,6 +168,7 @@ pub(in crate::lift) fn simplify_definition(definition: &mut Definition) {
     drop_unused_modifiers(definition);
     for piece in 0..definition.pieces.len() {
         replace_home_zones_with_first_moves(definition, piece);
+        drop_unused_promotions(&mut definition.pieces[piece], piece);
     }
 }
 
@@ -182,6 +184,15 @@ fn drop_unused_modifiers(definition: &mut Definition) {
             path.keeps_unmoved &= tracks_unmoved;
             path.then.take_if(|next| !kinds.contains(next));
         }
+    }
+}
+
+/// Drops the promotions of a piece whose moves all say what it becomes.
+fn drop_unused_promotions(piece: &mut Piece, id: PieceId) {
+    let has_special_moves = !piece.en_passant.is_empty() || !piece.castlings.is_empty();
+    if !has_special_moves && piece.paths.iter().all(|path| path.becomes.is_some()) {
+        piece.promotions.clear();
+        piece.paths.iter_mut().for_each(|path| _ = path.becomes.take_if(|choices| *choices == [id]));
     }
 }
 

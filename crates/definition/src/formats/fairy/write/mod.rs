@@ -90,10 +90,9 @@ fn write_with(original: &Definition, number: Option<usize>, guesses: Guesses) ->
     guesses.options.iter().for_each(|(key, value)| writer.set(key, value));
 
     let Legalizer { definition, letters, .. } = &writer.legalizer;
-    let start = FenPosition {
-        checks_left: guesses.checks_to_give.map(|checks| [checks; 2]),
-        ..FenPosition::start(definition)
-    };
+    let mut start = FenPosition::start(definition);
+    start.checks_left = guesses.checks_to_give.map(|checks| [checks; 2]);
+    start.castling_rights = guesses.castling_field.clone().unwrap_or(start.castling_rights);
     let mut lines = vec![format!("[{}]", variant_name(&original.title, number))];
     lines.extend(writer.declarations);
     lines.extend([

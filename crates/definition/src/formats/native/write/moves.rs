@@ -57,14 +57,29 @@ impl Writer<'_> {
     }
 
     fn leg_tables(&mut self, remaining: Vec<&Path>, group: &[&Path]) -> Vec<model::Move> {
-        let mut tables = Vec::new();
+        let mut merged: Vec<(Path, List<model::Leg>, Option<Symmetry>, Vec<Heading>)> = Vec::new();
         for (shown, legs, symmetry) in self.shortest_legs(remaining, group, false) {
-            tables.push(model::Move {
-                legs: Some(legs.into()),
-                symmetry,
-                stay: flag(shown.landing.is_none()),
-                ..self.modifiers(&shown)
-            });
+            let has_betza = legs.iter().any(|leg| leg.betza.is_some());
+            let heading = sole_heading(&shown).filter(|_| !has_betza);
+            let differs_in_heading = |(other, _, other_symmetry, headings): &&mut (Path, _, _, Vec<_>)| {
+                *other_symmetry == symmetry
+                    && headings.first().is_some_and(|&first| heading_for(&shown, first) == *other)
+            };
+            match heading.and_then(|_| merged.iter_mut().find(differs_in_heading)) {
+                Some((.., headings)) => headings.extend(heading),
+                None => merged.push((shown, legs, symmetry, Vec::from_iter(heading))),
+            }
+        }
+        let mut tables = Vec::new();
+        for (shown, mut legs, symmetry, headings) in merged {
+            if headings.len() > 1 {
+                let mut leg = self.leg(&shown.legs[0], role_of(&shown, 0, false));
+                let choice = List::new(headings.into_iter().map(|heading| self.direction(heading)).collect());
+                *(if leg.step.is_some() { &mut leg.step } else { &mut leg.slide }) = choice.non_empty();
+                legs = List::compact(vec![leg]);
+            }
+            let stay = flag(shown.landing.is_none());
+            tables.push(model::Move { legs: Some(legs.into()), symmetry, stay, ..self.modifiers(&shown) });
         }
         tables
     }
@@ -77,14 +92,12 @@ impl Writer<'_> {
         is_route: bool,
     ) -> Vec<(Path, List<model::Leg>, Option<Symmetry>)> {
         let mut merged: Vec<(Path, Option<Symmetry>, String)> = Vec::new();
-        for (mut shown, symmetry) in self.representatives(remaining, group) {
+        for (shown, symmetry) in self.representatives(remaining, group) {
             let Some(atom) = self.atom_of(&shown).filter(|_| symmetry == Some(Symmetry::Full)) else {
                 merged.push((shown, symmetry, String::new()));
                 continue;
             };
-            if let Motion::Line(heading, _) = &mut shown.legs[0].motion {
-                *heading = Vector::NORTH.into();
-            }
+            let shown = heading_for(&shown, Vector::NORTH.into());
             match merged.iter_mut().find(|(other, _, betza)| *other == shown && !betza.is_empty()) {
                 Some((.., betza)) => betza.push(atom),
                 None => merged.push((shown, None, atom.into())),
@@ -267,6 +280,21 @@ impl Writer<'_> {
     pub(super) fn exclusions(&self, groups: &[Vec<Probe>]) -> Optional<List<Map<String>>> {
         List::compact(groups.iter().filter_map(|group| self.conditions(group)).collect()).non_empty()
     }
+}
+
+/// The direction of a path that is one line, and has no side effects that would turn with it.
+fn sole_heading(path: &Path) -> Option<Heading> {
+    let [leg] = &path.legs[..] else { return None };
+    leg.heading().filter(|_| path.side_effects.is_empty()).map(|(heading, _)| heading)
+}
+
+/// The path with another direction for its first leg.
+fn heading_for(path: &Path, wanted: Heading) -> Path {
+    let mut turned = path.clone();
+    if let Motion::Line(heading, _) = &mut turned.legs[0].motion {
+        *heading = wanted;
+    }
+    turned
 }
 
 fn role_of(path: &Path, leg: usize, is_route: bool) -> LegRole {

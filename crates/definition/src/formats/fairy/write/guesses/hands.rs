@@ -2,7 +2,8 @@
 
 use super::{Guesses, union};
 use crate::{
-    Captures, Condition, Contents, Hands, Leg, MoveTest, Path, PieceId, SEATS, Seat, formats::HandNotation,
+    Captures, Cell, Condition, Contents, Hands, Leg, MoveTest, Path, PieceId, SEATS, Seat,
+    formats::{FenPosition, HandNotation, fen::Colour},
 };
 
 impl Guesses {
@@ -43,6 +44,29 @@ impl Guesses {
         }
         self.rest.pieces.iter_mut().for_each(|piece| piece.paths.retain(|path| !path.is_drop));
         self.rest.notation.hands = HandNotation::Always;
+    }
+
+    /// The program finds its gates in the castling field of the starting position.
+    pub(super) fn guess_gating(&mut self) {
+        let Some(gates) = self.rest.remove_gating() else { return };
+        self.set("gating", true);
+        self.set("seirawanGating", true);
+        let rights = FenPosition::start(&self.rest).castling_rights;
+        let castlings = || self.rest.pieces.iter().flat_map(|piece| &piece.castlings);
+        let mut field = String::new();
+        for seat in SEATS {
+            let is_implied = |cell: Cell| {
+                castlings().any(|own| own.seat == seat && [own.from, own.partner].contains(&cell))
+            };
+            let is_used =
+                |cell: &Cell| self.rest.setup.get(cell).is_some_and(|&(owner, _)| owner == Some(seat));
+            let named = gates[seat].iter().copied().filter(|cell| is_used(cell) && !is_implied(*cell));
+            let files = named.filter_map(|cell| self.rest.board.algebraic_name(cell).chars().next());
+            field.extend(rights.chars().filter(|&right| Colour::of_letter(right) == seat.into()));
+            field.extend(files.map(|file| Colour::from(seat).cased(file)));
+        }
+        self.castling_field = Some(field);
+        self.covers_drops |= self.rest.pieces.iter().flat_map(|piece| &piece.paths).all(|path| !path.is_drop);
     }
 
     /// A copy on a neighbouring square is a drop next to a friend, from a hand that has a piece for each empty square.

@@ -30,6 +30,8 @@ pub(super) struct Guesses {
     pub wall: Option<PieceId>,
     pub checks_to_give: Option<u32>,
     pub covers_drops: bool,
+    /// That of the starting position, if it has more than the rights to castle.
+    pub castling_field: Option<String>,
     /// The rule that `shogiPawnDropMateIllegal` stands for, which is known to differ from it.
     pub ban_on_drop_mate: Option<Illegal>,
     letters: Letters,
@@ -45,6 +47,7 @@ impl Guesses {
             wall: None,
             checks_to_give: None,
             covers_drops: false,
+            castling_field: None,
             ban_on_drop_mate: None,
             letters: Letters::new(definition),
         }
@@ -53,6 +56,7 @@ impl Guesses {
     pub fn new(definition: &Definition) -> Self {
         let mut guesses = Self::none(definition);
         if definition.players.len() == SEATS.len() {
+            guesses.guess_gating();
             guesses.guess_walls();
             guesses.guess_flipping();
             guesses.guess_blast();
