@@ -18,6 +18,7 @@ use crate::{
 const PROOF_SHARE: f64 = 0.95;
 /// A wrong guess can take the prover long to reject, and mostly shows in the first few games.
 const QUICK_TEST_GAMES: usize = 10;
+const PRISON_TEST_GAMES: usize = 500;
 const QUICK_TEST_SHARE: f64 = 0.04;
 
 /// What became of the direct proof.
@@ -36,8 +37,8 @@ pub(crate) enum DirectProof {
     TooLarge,
 }
 
-impl From<ProofAttempt> for DirectProof {
-    fn from(attempt: ProofAttempt) -> Self {
+impl From<&ProofAttempt> for DirectProof {
+    fn from(attempt: &ProofAttempt) -> Self {
         if attempt.is_proof() {
             Self::Proved { repetition_timing_may_differ: attempt.repetition_timing_may_differ }
         } else if attempt.fails_only_on_repetition() {
@@ -62,6 +63,8 @@ pub(crate) struct Candidate {
     verified_text: String,
     verifier: Verifier,
     proof: DirectProof,
+    /// What the direct proof has failed on.
+    failed: Vec<FailedObligation>,
     /// A random game that has made the proof needless.
     refutation: Option<Box<Counterexample>>,
 }
@@ -118,6 +121,7 @@ impl Candidate {
             verified_text,
             verifier,
             proof: DirectProof::NotTried,
+            failed: Vec::new(),
             refutation: None,
         })
     }
@@ -172,7 +176,7 @@ impl Candidate {
 
     pub fn prove_lifted(&mut self, live_priorities: &BTreeSet<usize>, budget: Budget) -> DirectProof {
         if self.is_worth_proving() && self.passes_quick_test(budget) {
-            self.proof = self.verifier.prove_lifted(live_priorities, budget.share(PROOF_SHARE)).into();
+            self.record(self.verifier.prove_lifted(live_priorities, budget.share(PROOF_SHARE)));
         }
         self.proof
     }
@@ -180,8 +184,12 @@ impl Candidate {
     pub fn prove_from_definition(&mut self, budget: Budget) {
         let is_guessed = self.written.doubt.is_some() && self.written.losses.is_empty();
         if !is_guessed || self.passes_quick_test(budget) {
-            self.proof = self.verifier.prove_from_definition(budget.share(PROOF_SHARE)).into();
+            self.record(self.verifier.prove_from_definition(budget.share(PROOF_SHARE)));
         }
+    }
+
+    fn record(&mut self, attempt: ProofAttempt) {
+        (self.proof, self.failed) = ((&attempt).into(), attempt.failed);
     }
 
     /// For a source that is known to be too large for the prover.
@@ -209,6 +217,9 @@ impl Candidate {
     /// `proof_budget` is the first part of `budget`.
     pub fn conclude(mut self, proof_budget: Budget, budget: Budget) -> Result<Outcome> {
         let (mut proof, mut proof_failures) = self.final_proof(proof_budget)?;
+        if self.verifier.prison.is_some() && !proof_failures.is_empty() && !self.options.allows_unproved {
+            self.show_effect_of_prison(&mut proof_failures, proof_budget)?;
+        }
         if self.options.allows_unproved
             && !proof.is_complete()
             && self.is_worth_proving()
@@ -294,8 +305,9 @@ impl Candidate {
             _ if is_wanted && status == ProofStatus::AllButRepetition => {
                 vec![FailedObligation::new(Topic::Repetition.into(), Cause::HiddenState)]
             }
-            Some(Verdict::Undecided { unproved, .. }) => unproved,
-            None => Vec::new(),
+            Some(Verdict::Undecided { unproved, .. }) if !unproved.is_empty() => unproved,
+            // The comparison has had too little time to come as far as the direct proof.
+            Some(Verdict::Undecided { .. }) | None => std::mem::take(&mut self.failed),
         };
         Ok((status, unproved.into_iter().map(|obligation| self.unproved(obligation)).collect()))
     }
@@ -316,6 +328,20 @@ impl Candidate {
             return (ProofStatus::Incomplete, unproved);
         }
         (status, unproved)
+    }
+
+    /// Looks for a game of the source in which the order or the number of its prisoners makes a difference.
+    fn show_effect_of_prison(&self, failures: &mut Vec<Discrepancy>, budget: Budget) -> Result<()> {
+        if !failures.iter().any(Discrepancy::is_certain)
+            && let TestResult::Different(game) =
+                self.verifier.test(PRISON_TEST_GAMES, budget.share(QUICK_TEST_SHARE))?
+        {
+            let difference = Discrepancy::Difference(game);
+            failures
+                .retain(|other| other.rule_kind().is_none() || other.rule_kind() != difference.rule_kind());
+            failures.push(difference);
+        }
+        Ok(())
     }
 
     fn unproved(&self, obligation: FailedObligation) -> Discrepancy {

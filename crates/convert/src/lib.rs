@@ -64,8 +64,8 @@ pub use self::{
     unsupported::{Feature, MoveProblem, Unsupported},
 };
 
-/// For converting a prison square by square, if it has not converted as a hand. That succeeds only with a tiny one.
-const LITERAL_SHARE: f64 = 0.1;
+/// For converting a prison square by square, if it is not exact as a hand. That succeeds only with a tiny one.
+const LITERAL_SECONDS: f64 = 2.0;
 
 /// The game to convert.
 #[derive(Clone, Copy)]
@@ -135,10 +135,11 @@ fn lift_and_convert(rules: &Arc<Rules>, options: Options, budget: Budget) -> Res
     let of_restated = Analysis::new(&restated.rules, may_omit, proof_budget);
     let prison = Prison { source: rules.clone(), may_overflow: restated.may_overflow };
     let with_hands = convert_analysed(&restated.rules, of_restated, Some(prison), options, budgets)?;
-    if with_hands.proof != ProofStatus::Incomplete || restated.may_overflow {
+    if with_hands.discrepancies.is_empty() {
         return Ok(with_hands);
     }
-    let literal = convert_analysed(rules, analysis, None, options, [proof_budget.share(LITERAL_SHARE); 2])?;
+    let literal =
+        convert_analysed(rules, analysis, None, options, [proof_budget.within(LITERAL_SECONDS); 2])?;
     Ok(if literal.discrepancies.is_empty() { literal } else { with_hands })
 }
 

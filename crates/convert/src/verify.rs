@@ -18,7 +18,7 @@ use zrf_equiv::{
     EquivalenceCheck, FailFast, Matching, MatchingOverrides, Method, ProofAttempt, ProofTask, RepetitionMode,
     TestResult, Verdict, compared_rules,
 };
-use zrf_rules::{Id, Ignored, PieceRules, PieceType, Rules};
+use zrf_rules::{Id, Ignored, PieceRules, PieceType, RuleKind, Rules};
 use zrf_syntax::ZrfFile;
 
 use crate::{
@@ -91,13 +91,24 @@ impl Verifier {
 
     /// Does all that `zrf equiv` would, which includes searching for a counterexample.
     pub fn compare(&self, budget: Budget) -> Result<Verdict> {
-        self.with_check(&self.rules[0], budget.within(COMPARISON_SECONDS), |check| check.run(&|_| {}).verdict)
+        self.with_check(&self.rules[0], self.ignored, budget.within(COMPARISON_SECONDS), |check| {
+            check.run(&|_| {}).verdict
+        })
     }
 
     /// Plays seeded random games on both sides.
     pub fn test(&self, games: usize, budget: Budget) -> Result<TestResult> {
-        let source = self.prison.as_ref().map_or(&self.rules[0], |prison| &prison.source);
-        self.with_check(source, budget, |check| check.test(&self.matching, games))
+        let Some(prison) = &self.prison else {
+            return self
+                .with_check(&self.rules[0], self.ignored, budget, |check| check.test(&self.matching, games));
+        };
+        // The source alone has no hands, which would make even the moment of a draw count.
+        let ignored = if self.compares_repetition_timing() {
+            self.ignored
+        } else {
+            self.ignored.with(RuleKind::Repetition)
+        };
+        self.with_check(&prison.source, ignored, budget, |check| check.test(&self.matching, games))
     }
 
     /// Whether a repetition has to fall at the same moment on both sides.
@@ -108,11 +119,12 @@ impl Verifier {
     fn with_check<T>(
         &self,
         source: &Arc<Rules>,
+        ignored: Ignored,
         budget: Budget,
         run: impl FnOnce(EquivalenceCheck) -> T,
     ) -> Result<T> {
         let overrides = MatchingOverrides::from_matching(&self.matching);
-        Ok(run(EquivalenceCheck::new([source, &self.rules[1]], &overrides, self.ignored, SEED, budget)?))
+        Ok(run(EquivalenceCheck::new([source, &self.rules[1]], &overrides, ignored, SEED, budget)?))
     }
 
     fn prove_by_reachability(

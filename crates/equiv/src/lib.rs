@@ -13,7 +13,8 @@
 //!
 //! 1. **Fast path** (`check`). Take the likeliest matching, and try to prove that the move blocks are the same programs.
 //!    That settles most refactorings.
-//! 2. **Analysis** (`analysis`). Find each side's live moves, and the squares on which no rule depends.
+//! 2. **Analysis** (`analysis`). Find each side's live moves, and the squares on which no rule depends. If only
+//!    one side has hands, `prison` may restate the other with hands too, and the next steps are first tried on that.
 //! 3. **Matching** (`matching`). Propose candidate matchings: by name, by colour refinement over the rules, and by
 //!    laying one board on the other.
 //! 4. **Prove or refute** each candidate (`candidate`). A short search rejects most wrong matchings. Then `proof` tries
@@ -27,7 +28,7 @@
 //!
 //! | verdict | carried by |
 //! |---|---|
-//! | equivalent | `proof`, which checks whatever matching it is given; or `counterexample::exhaustive`, if it has visited every reachable pair of positions.  |
+//! | equivalent | `proof`, which checks whatever matching it is given; or `counterexample::exhaustive`, if it has visited every reachable pair of positions. Also `prison`, if it has restated a side. |
 //! | different | `counterexample::spurious`, which rejects a mismatch that other steps could make up for, and then `counterexample::replay`, which plays the game on the reference interpreter and finds the mismatch again. |
 //!
 //! Everything else is a heuristic: the analysis, the matcher, the merging of piece types, the search strategies,

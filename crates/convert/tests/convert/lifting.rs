@@ -1,6 +1,6 @@
 //! Each kind of rule in a ZRF is lifted to the key that a person would write for it.
 
-use zrf_convert::Options;
+use zrf_convert::{Options, Status};
 use zrf_definition::formats::Format;
 
 use crate::support::{TestGame, WAZIR};
@@ -111,4 +111,25 @@ fn a_goal_that_is_a_pattern() {
 fn a_goal_of_a_player_who_has_neither_turns_nor_pieces_is_dropped() {
     let sections = "(players White Black Red) (win-condition (White Red) (absolute-config A (d1)))";
     assert_lifts_to(WAZIR, sections, &[r#"side = "White""#, "d1"]);
+}
+
+#[test]
+fn a_slide_over_any_pieces_is_one_path() {
+    let flight = |way| format!("({way} (while (on-board? {way}) (if empty? add) {way}) (verify empty?) add)");
+    let moves = format!("(moves {})", ["n", "e", "s", "w"].map(flight).concat());
+    let text = TestGame::toy(&moves, "").exact_text(Options::new(Format::Native));
+    assert!(text.contains(r#"moves = [{ legs = { betza = "R", over = "any", onto = "empty" } }]"#), "{text}");
+}
+
+#[test]
+fn a_run_of_tests_for_one_type_after_another_is_unrolled() {
+    let types: Vec<_> = (0..20).map(|number| format!("T{number}")).collect();
+    let each = |code: &str| types.iter().map(|name| code.replace('$', name)).collect::<String>();
+    let block = format!(
+        "(e {} {} add)",
+        each("(set-flag is-$ (piece? $))"),
+        each("(if (flag? is-$) (change-type $))")
+    );
+    let game = TestGame::toy(&format!("(moves {block})"), &each("(piece (name $))"));
+    assert_eq!(game.convert(Options::new(Format::Native)).status(), Status::Exact);
 }

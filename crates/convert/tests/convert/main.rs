@@ -4,6 +4,7 @@ mod format_2;
 mod guessed_options;
 mod history;
 mod lifting;
+mod prisons;
 mod refusals;
 mod round_trip;
 mod samples;

@@ -51,7 +51,9 @@ pub fn spell<'p>(paths: &[&'p Path], board: &Board, dialect: Dialect) -> Spellin
         let moves = all_moves.subset_of_paths(&read(&term).ok()?.paths, board)?;
         (!moves.is_empty()).then_some((term, moves))
     };
-    let mut candidates: Vec<_> = catalogue(paths, dialect).into_iter().filter_map(as_candidate).collect();
+    let expanded: Vec<_> =
+        paths.iter().zip(&path_moves).filter_map(|(&path, moves)| moves.as_ref().map(|_| path)).collect();
+    let mut candidates: Vec<_> = catalogue(&expanded, dialect).into_iter().filter_map(as_candidate).collect();
     let (mut chosen, mut covered) = (Vec::new(), MoveSet::default());
     // Of two terms that add equally many moves, the earlier in the catalogue is the simpler.
     while let Some(best) =

@@ -62,11 +62,13 @@ pub(super) struct Captures<'c> {
     /// Each prisoner, with the square that it can come to.
     pub prisoners: BTreeSet<(Square, Piece)>,
     pub lineages: Lineages,
-    /// Squares of the prison that bar some move when all are full, with the type that the move would capture.
-    blockages: FxHashSet<(Vec<Square>, Option<PieceType>)>,
+    /// Squares of the prison that bar some move when all are full, with each type that the move can capture, and
+    /// `None` if it can capture nothing.
+    blockages: FxHashSet<(Vec<Square>, BTreeSet<Option<PieceType>>)>,
     /// The squares of which some move asks whether they are attacked or defended.
     attack_tests: BTreeSet<Square>,
-    captured_in_passing: BTreeSet<(Square, Piece)>,
+    captured_in_passing: BTreeSet<Square>,
+    captures_royal_in_passing: bool,
 }
 
 impl<'c> Captures<'c> {
@@ -82,6 +84,7 @@ impl<'c> Captures<'c> {
             blockages: FxHashSet::default(),
             attack_tests: BTreeSet::new(),
             captured_in_passing: BTreeSet::new(),
+            captures_royal_in_passing: false,
         }
     }
 
@@ -125,9 +128,7 @@ impl<'c> Captures<'c> {
                 if cubes.iter().any(has_room) || full.is_empty() {
                     return None;
                 }
-                // A move that can capture nothing may still attack the piece that `attacked?` imagines.
-                let victims = victims.iter().copied().chain(victims.is_empty().then_some(None));
-                self.blockages.extend(victims.map(|victim| (full.clone(), victim)));
+                self.blockages.insert((full, victims.clone()));
             }
         }
         Some(())
@@ -168,6 +169,15 @@ impl<'c> Captures<'c> {
     ) -> Option<Vec<Option<PieceType>>> {
         let (prison, mover) = (self.prison, origin.piece);
         let cell = self.prison_square(step, path)?;
+        self.captured_in_passing.extend(board_move.captured_in_passing());
+        // Such a path is taken only for the piece that `attacked?` imagines, and its move is never made.
+        if path
+            .colours
+            .iter()
+            .any(|&(square, _)| !prison.has(square) && prison.contents_on(path, square, mover).is_empty())
+        {
+            return Some(Vec::new());
+        }
         let square = self.victim_square(origin, board_move, path)?;
         let victims = square.map_or(vec![None], |square| prison.contents_on(path, square, mover));
         let promotions = if board_move.promotions.is_empty() { &step.add.promotions[..] } else { &[] };
@@ -201,7 +211,8 @@ impl<'c> Captures<'c> {
                 self.lineages.join(victim.kind, prisoner.kind);
                 self.prisoners.insert((cell, prisoner));
             }
-            self.captured_in_passing.extend(board_move.captured_in_passing().map(|square| (square, victim)));
+            self.captures_royal_in_passing |= board_move.captured_in_passing().is_some()
+                && prison.rules.roles[victim.owner].royal.contains(&victim.kind);
         }
         Some(victims.into_iter().map(|victim| Some(victim?.kind)).collect())
     }
@@ -268,21 +279,22 @@ impl<'c> Captures<'c> {
 
     /// With a hand, a capture in passing is an effect, which attacks the square. A leg from it to the prison does not.
     pub fn changes_attacks(&self) -> bool {
-        let roles = &self.prison.rules.roles;
-        self.captured_in_passing.iter().any(|(square, victim)| {
-            self.attack_tests.contains(square) || roles[victim.owner].royal.contains(&victim.kind)
-        })
+        self.captures_royal_in_passing || !self.captured_in_passing.is_disjoint(&self.attack_tests)
     }
 
     /// Whether there are enough pieces to fill the squares that bar some move.
     pub fn may_overflow(&self) -> bool {
-        self.blockages.iter().any(|(squares, victim)| {
+        let can_fill = |squares: &[Square], victim: Option<PieceType>| {
             let holders = self.prisoners.iter().filter(|(square, _)| squares.contains(square));
-            let real_victim = victim.filter(|_| self.attack_tests.is_empty());
-            let of_types = self.lineages.count_besides(holders.map(|(_, piece)| piece.kind), real_victim);
+            let of_types = self.lineages.count_besides(holders.map(|(_, piece)| piece.kind), victim);
             // The piece that moves is no prisoner, and neither is its victim.
-            let on_board = 1 + usize::from(real_victim.is_some());
+            let on_board = 1 + usize::from(victim.is_some());
             squares.len() <= of_types.min(self.lineages.total().saturating_sub(on_board))
+        };
+        self.blockages.iter().any(|(squares, victims)| {
+            // `attacked?` imagines a victim, which is not one of the pieces.
+            !self.attack_tests.is_empty() && can_fill(squares, None)
+                || victims.iter().any(|&victim| can_fill(squares, victim))
         })
     }
 }

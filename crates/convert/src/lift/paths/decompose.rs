@@ -31,6 +31,8 @@ const TURN_COST: usize = 1;
 const LINK_COST: usize = 1;
 /// For a line that passes over something other than empty squares.
 const PASSING_PIECES_COST: usize = 2;
+/// For a line that passes over anything. One long leap is simpler, but the line may cover more.
+const FLIGHT_COST: usize = 2 * LONG_STEP_COST + 1;
 /// For a leg that passes a square for the second time, or that only looks at a square after the piece has landed.
 const DETOUR_COST: usize = 4;
 /// Probing the next square straight ahead is the cheapest way to account for a square.
@@ -304,7 +306,9 @@ impl<'s> Search<'s> {
         for (heading, steps) in self.lines.between(self.board, self.effect.mover.seat, from, square.cell) {
             let Some((passed, over)) = self.passed_squares(from, heading, steps) else { continue };
             let mut cost = LONG_STEP_COST * (length_of(heading).min(3) - 1) + link_cost(heading);
-            if over != Test::EMPTY {
+            if over == Test::ANY {
+                cost += FLIGHT_COST;
+            } else if over != Test::EMPTY {
                 cost += PASSING_PIECES_COST;
             }
             if start != Start::Previous {
@@ -333,9 +337,13 @@ impl<'s> Search<'s> {
             cell = self.board.follow(cell, heading, mover.seat)?;
             let mut test = Test::EMPTY;
             if Some(cell) != mover.origin {
-                let index =
-                    self.squares.iter().position(|square| square.cell == cell && square.can_be_passed())?;
-                (passed, test) = (passed | 1 << index, self.squares[index].test);
+                match self.squares.iter().position(|square| square.cell == cell) {
+                    Some(index) if self.squares[index].can_be_passed() => {
+                        (passed, test) = (passed | 1 << index, self.squares[index].test);
+                    }
+                    None if length_of(heading) == 1 => test = Test::ANY,
+                    _ => return None,
+                }
             }
             if *over.get_or_insert(test) != test {
                 return None;

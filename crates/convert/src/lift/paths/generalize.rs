@@ -17,11 +17,13 @@ pub(super) struct ScoredPath {
     pub gain: usize,
 }
 
-/// The end of a path that a zone restricts.
+/// The place in a path that a zone restricts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ZoneAt {
     Origin,
     Landing,
+    /// The end of a leg that jumps, and on which the piece does not land.
+    Jump(usize),
 }
 
 /// Generalises a path without adding a zone.
@@ -48,6 +50,7 @@ pub(super) fn within_zone(coverage: &Coverage, mut path: Path, zone_at: ZoneAt) 
     match zone_at {
         ZoneAt::Origin => path.from = Some(zone),
         ZoneAt::Landing => path.legs[path.landing?].zone = Some(zone),
+        ZoneAt::Jump(leg) => path.legs[leg].zone = Some(zone),
     }
     score(coverage, path)
 }
@@ -77,6 +80,16 @@ pub(super) fn jump_targets(coverage: &Coverage, path: &Path, example: Mover) -> 
         within_zone(coverage, Path { from: None, ..to_targets.path }, ZoneAt::Origin)
     });
     within_zone(coverage, to_anywhere, ZoneAt::Landing).into_iter().chain(from_zone).collect()
+}
+
+/// Generalises a path that jumps to one square to act on it, so that it may act on others too.
+pub(super) fn jumped_squares(coverage: &Coverage, path: &Path) -> Option<ScoredPath> {
+    let leg = (0..path.legs.len())
+        .find(|&leg| path.legs[leg].motion == Motion::Jump && path.landing != Some(leg))?;
+    let board = &coverage.definition.board;
+    let mut to_anywhere = path.clone();
+    to_anywhere.legs[leg].zone = Some(board.common_zone(board.cells().collect()));
+    within_zone(coverage, to_anywhere, ZoneAt::Jump(leg))
 }
 
 fn score(coverage: &Coverage, path: Path) -> Option<ScoredPath> {
@@ -162,6 +175,7 @@ impl RouteStatistics {
             let cell = match zone_at {
                 ZoneAt::Origin => route.mover.origin,
                 ZoneAt::Landing => route.landing,
+                ZoneAt::Jump(leg) => Some(route.route.ends[leg]),
             };
             let length = leg.map_or(1, |leg| route.route.lengths[leg]);
             let counts = statistics.0.entry((route.mover.seat, cell)).or_default().entry(length).or_default();

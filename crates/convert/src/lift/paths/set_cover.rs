@@ -106,7 +106,11 @@ fn shape_hash(coverage: &Coverage, effect: &MoveEffect, condition: &Condition) -
 
 /// The first of those that cover most. Candidates come simplest first, so that is the simplest.
 fn best_of(candidates: Vec<ScoredPath>) -> Option<Path> {
-    candidates.into_iter().min_by_key(|candidate| Reverse(candidate.gain)).map(|best| best.path)
+    // A slide over anything adds to the same moves as a leap and a slide do, but covers them whole.
+    let flies =
+        |leg: &Leg| leg.over == Test::ANY && leg.heading().is_some_and(|(_, range)| range.is_unbounded());
+    let merit = |candidate: &ScoredPath| Reverse((candidate.gain, candidate.path.legs.iter().any(flies)));
+    candidates.into_iter().min_by_key(merit).map(|best| best.path)
 }
 
 struct SetCover<'s, 't> {
@@ -206,7 +210,8 @@ impl<'t> SetCover<'_, 't> {
                     let is_telling =
                         |jump: &ScoredPath| stage == Stage::WithZones || jump.gain > self.count_like(example);
                     let jumps = generalize::jump_targets(self.coverage, &path, example.effect.mover);
-                    candidates.extend(jumps.into_iter().filter(is_telling));
+                    let acting = generalize::jumped_squares(self.coverage, &path);
+                    candidates.extend(jumps.into_iter().chain(acting).filter(is_telling));
                 }
                 if stage == Stage::WithZones {
                     candidates.extend(generalize::within_zone(self.coverage, path.clone(), ZoneAt::Origin));

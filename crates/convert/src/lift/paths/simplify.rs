@@ -111,6 +111,7 @@ fn with_simplest_zone(coverage: &Coverage, path: Path, zone_at: ZoneAt) -> Path 
     let zone = match zone_at {
         ZoneAt::Origin => path.from.as_ref(),
         ZoneAt::Landing => path.landing_zone(),
+        ZoneAt::Jump(_) => None,
     };
     let Some(zone) = zone else { return path };
     let with_zone = |zone: Option<Zone>| {

@@ -62,8 +62,9 @@ pub fn pair_moves(
             let narrowed = by_written_places(state, &mover.moves[side.other()], all_others);
             for &index in &candidates[side] {
                 let own = &mover.moves[side][index];
-                let others = narrowed.as_ref().and_then(|groups| groups.get(&shared_writes(state, own)));
-                let others = others.unwrap_or(all_others);
+                let others =
+                    narrowed.as_ref().map(|groups| writing_alike(groups, &shared_writes(state, own)));
+                let others = others.as_ref().filter(|others| !others.is_empty()).unwrap_or(all_others);
                 let unpaired =
                     cover.extend(state, side, index, others, &|state| limits.check(state, obligations))?;
                 let violation = unless_outranked(state, mover, context, side, own, unpaired);
@@ -130,6 +131,14 @@ fn by_written_places(
         }
         groups
     })
+}
+
+/// The candidates that write these places. An effect that depends on the position writes its place all the same, so
+/// those that write only some of them, or more, count too.
+fn writing_alike(groups: &BTreeMap<Vec<ProductSquare>, Vec<usize>>, written: &[ProductSquare]) -> Vec<usize> {
+    let includes = |more: &[_], fewer: &[_]| fewer.iter().all(|place| more.contains(place));
+    let alike = groups.iter().filter(|(others, _)| includes(others, written) || includes(written, others));
+    alike.flat_map(|(_, indices)| indices).copied().collect()
 }
 
 fn shared_writes(state: &SymbolicState, own: &SymbolicMove) -> Vec<ProductSquare> {
