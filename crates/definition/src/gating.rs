@@ -3,9 +3,9 @@
 use zrf_base::diagnostic::Span;
 
 use crate::{
-    Captures, Condition, Contents, CountedPlace, Counter, Definition, Effect, Fact, Leg, Motion, MoveKind,
-    Owner, Path, PieceCount, PieceId, Place, Probe, Quantity, Relation, Start, Sum, Test, Update, Vector,
-    Whose, Zone,
+    Captures, Cell, Condition, Contents, CountedPlace, Counter, Definition, Effect, Fact, Leg, Motion,
+    MoveKind, Owner, Path, PieceCount, PieceId, Place, Probe, Quantity, Relation, Start, Sum, Test, Update,
+    Vector, Whose, Zone,
 };
 
 /// The kind of the step that brings a piece from the hand onto the square which a move has left.
@@ -43,7 +43,14 @@ impl Definition {
         let mut steps = Vec::new();
         for (piece, zone) in entrants {
             let held = self.held_before_move(*piece, span);
-            steps.push(gating_step(*piece, zone, held).at(Some(span)));
+            // No first move starts on a square that is empty at the start.
+            let is_used = |seat, cell: &Cell| {
+                self.shuffle.is_some() || self.setup.get(cell).is_some_and(|&(owner, _)| owner == Some(seat))
+            };
+            let gates = self
+                .board
+                .zone_by(|seat| zone[seat].iter().copied().filter(|cell| is_used(seat, cell)).collect());
+            steps.push(gating_step(*piece, &gates, held).at(Some(span)));
         }
         for piece in 0..self.pieces.len() {
             let starts_on_gate = |(_, zone): &(PieceId, Zone)| {
@@ -123,7 +130,10 @@ impl Definition {
                 let leg = &mut step.legs[0];
                 let is_gate =
                     |cell: &_| leg.zone.as_ref().is_some_and(|gates| gates[castling.seat].contains(cell));
-                vacated[castling.seat].extend([castling.from, castling.partner].into_iter().filter(is_gate));
+                // Either piece may land where the other stood.
+                let is_left = |cell: &_| ![castling.to, castling.partner_to].contains(cell);
+                vacated[castling.seat]
+                    .extend([castling.from, castling.partner].into_iter().filter(is_gate).filter(is_left));
                 if !vacated.is_empty() {
                     (leg.start, leg.motion, leg.zone) = (Start::Previous, Motion::Jump, Some(vacated));
                     piece.paths.push(step);

@@ -101,8 +101,8 @@ fn it_solves_a_puzzle_to_reach_its_goal() {
 #[test]
 fn a_small_game_is_proved_exhaustively() {
     let race = |blocks: &str| Toy::new("White A a1, Black A d1").moves("A", blocks).text();
-    // One moves the piece, and the other makes a new one and takes the old.
-    let comparison = compare(&race("(n add)"), &race("((verify (on-board? n)) (create n) capture add)"));
+    // The invariant does not know that each side has only one piece.
+    let comparison = compare(&race("(n add)"), &race("(n (verify not-friend?) add)"));
     assert!(matches!(comparison.verdict, Verdict::Equivalent { proof: Proof::Exhaustive { .. }, .. }));
 }
 

@@ -226,6 +226,29 @@ fn the_order_of_two_moves_that_are_written_alike_is_a_rule_if_they_differ() {
 }
 
 #[test]
+fn the_ends_of_a_move_matter_only_if_a_rule_can_see_them() {
+    let (creating, copying) = ("((verify (empty? e)) (create e) add)", "(e (verify empty?) add-copy)");
+    let toy = |blocks: &[&str], ends: &str| {
+        walkers("White A a2")
+            .moves("A", &blocks.concat())
+            .moves("K", &format!("((verify (and {ends})) ne (verify empty?) add)"))
+    };
+    // No move of A goes from a2 to d4.
+    let (blind, seeing) = ("(last-from? a2) (last-to? d4)", "(last-from? a2) (last-to? b2)");
+    for [one, other] in [[&[creating][..], &[copying]], [&[creating, copying], &[copying, creating]]] {
+        assert_proved(&toy(one, blind), &toy(other, blind));
+        assert_refused(&toy(one, seeing), &toy(other, seeing));
+    }
+}
+
+#[test]
+fn an_effect_that_depends_on_the_position_is_paired_among_many_moves() {
+    let with_capture = "(e (verify empty?) (if (enemy? n) (capture n)) add)";
+    let in_two = "(e (verify empty?) (verify (enemy? n)) (capture n) add) (e (verify empty?) (verify (not-enemy? n)) add)";
+    assert_proved(&rider(with_capture), &rider(&in_two.repeat(12)));
+}
+
+#[test]
 fn a_player_without_pieces_is_stalemated() {
     let draughts = text_of("draughts.zrf");
     let with = |verdict: &str| {

@@ -9,7 +9,7 @@ use super::{
     condition::Condition,
     move_table::{Domains, MoveTable},
 };
-use crate::correspondence::Correspondence;
+use crate::correspondence::{Correspondence, PieceState, SourceState};
 
 pub(super) fn lift_captures_to_hand(
     rules: &Rules,
@@ -20,7 +20,17 @@ pub(super) fn lift_captures_to_hand(
         let Some(rule) = rules.pieces[source.kind].captured_as.first() else { continue };
         definition.hands.captures = Captures::ToCaptor;
         let in_hand = correspondence.pieces_of_types(&[rule.piece]).first().copied();
-        definition.pieces[state.piece].captured_as = in_hand.filter(|&other| other != state.piece);
+        let is_held_as_itself = |(other, its): (&SourceState, &PieceState)| {
+            its.piece == state.piece
+                && rules.pieces[other.kind].captured_as.iter().any(|rule| rule.piece == other.kind)
+        };
+        match in_hand.filter(|&other| other != state.piece) {
+            None => {}
+            pawn if correspondence.piece_states.iter().any(is_held_as_itself) => {
+                definition.hands.demotes_to = pawn
+            }
+            unpromoted => definition.pieces[state.piece].captured_as = unpromoted,
+        }
     }
     if rules.repetition.compares_stores {
         definition.repetition.compares = Compared::Rights;

@@ -62,15 +62,38 @@ impl PieceGrouper<'_> {
         let start = Position::start(self.rules);
         let reachable = self.states_of(|square| self.usage.occupancy.contents(square).flatten().collect());
         let initial = self.states_of(|square| Vec::from_iter(start.squares[square]));
-        let mut groups = group_by_attributes(&reachable, &initial);
+        let mut groups = group_by_attributes(&reachable, &initial, &self.changes_of_state());
         if merge_types {
             let mobility = self.mobility_by_type();
             self.merge_successive_types(&mut groups, &mobility, &reachable);
+            self.merge_promoted_twins(&mut groups, &mobility);
             if self.rules.sides().count() == 2 {
                 self.merge_colours(&mut groups, &mobility);
             }
         }
         groups
+    }
+
+    /// Each state that some move turns into another by setting an attribute, with that other.
+    fn changes_of_state(&self) -> BTreeSet<[SourceState; 2]> {
+        let mut changes = BTreeSet::new();
+        for source_move in self.moves {
+            let is_arrival = |square| source_move.legs.iter().any(|&(_, to)| to == square);
+            for &(square, effect) in source_move.effects.iter().filter(|&&(square, effect)| {
+                matches!(effect, Effect::SetAttribute(..)) && !is_arrival(square)
+            }) {
+                let pieces = self
+                    .usage
+                    .occupancy
+                    .contents(square)
+                    .filter(|&content| source_move.allows(square, content, self.rules));
+                changes.extend(pieces.flatten().map(|piece| {
+                    [piece, piece.changed(effect, self.rules.roles.len())]
+                        .map(|piece| self.correspondence.source_state(piece))
+                }));
+            }
+        }
+        changes
     }
 
     /// The states of these pieces on the board, and of all that can be dropped.
@@ -131,6 +154,30 @@ impl PieceGrouper<'_> {
         }
     }
 
+    /// A crazyhouse has a second type for each piece that a pawn has become, which is a pawn again when it is captured.
+    /// If that is so of all types that change in the hand, merges each with the type that it moves like.
+    fn merge_promoted_twins(&self, groups: &mut Vec<PieceGroup>, mobility: &BTreeMap<PieceType, Mobility>) {
+        let demotion = |group: &PieceGroup| {
+            let kind = group.main_type();
+            self.rules.pieces[kind].captured_as.first().map(|rule| rule.piece).filter(|&held| held != kind)
+        };
+        let (promoted, mut others): (Vec<_>, Vec<_>) =
+            groups.iter().cloned().partition(|group| demotion(group).is_some());
+        for group in &promoted {
+            let moves_alike = |other: &&mut PieceGroup| {
+                let both = mobility.get(&group.main_type()).zip(mobility.get(&other.main_type()));
+                both.is_some_and(|(own, others)| own.is_same_as(others))
+            };
+            match others.iter_mut().find(moves_alike) {
+                Some(twin) if demotion(group) == demotion(&promoted[0]) => {
+                    twin.moved.extend(group.moved.iter().chain(&group.unmoved))
+                }
+                _ => return,
+            }
+        }
+        *groups = others;
+    }
+
     /// Merges a piece that only South has with one that only North has, if no other piece looks like them.
     fn merge_colours(&self, groups: &mut Vec<PieceGroup>, mobility: &BTreeMap<PieceType, Mobility>) {
         let mut south = 0;
@@ -179,18 +226,19 @@ impl PieceGrouper<'_> {
     }
 }
 
-/// A type with one state at the start and one later is a piece before and after it moves. Any other state is a piece
-/// of its own.
+/// A type with one state at the start and one later is a piece before and after it moves, unless it can change back.
+/// Any other state is a piece of its own.
 fn group_by_attributes(
     reachable: &BTreeSet<SourceState>,
     initial: &BTreeSet<SourceState>,
+    changes: &BTreeSet<[SourceState; 2]>,
 ) -> Vec<PieceGroup> {
     let mut groups = Vec::new();
     let states: Vec<_> = reachable.iter().copied().collect();
     for of_one_type in states.chunk_by(|a, b| a.kind == b.kind) {
         let (unmoved, moved): (Vec<_>, Vec<_>) =
             of_one_type.iter().partition(|&state| initial.contains(state));
-        if unmoved.len() == 1 && moved.len() == 1 {
+        if unmoved.len() == 1 && moved.len() == 1 && !changes.contains(&[moved[0], unmoved[0]]) {
             groups.push(PieceGroup { moved, unmoved });
         } else {
             groups.extend(

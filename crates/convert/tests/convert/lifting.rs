@@ -133,3 +133,11 @@ fn a_run_of_tests_for_one_type_after_another_is_unrolled() {
     let game = TestGame::toy(&format!("(moves {block})"), &each("(piece (name $))"));
     assert_eq!(game.convert(Options::new(Format::Native)).status(), Status::Exact);
 }
+
+#[test]
+fn a_piece_whose_attribute_is_set_and_cleared_is_two_pieces() {
+    let switch = "(e (verify empty?) to d4 (set-attribute lit (not lit)) add) (n (verify (lit d4)) (verify empty?) add)";
+    let sections =
+        "(piece (name Lamp) (attribute lit false)) (board-setup (White (A a1) (Lamp d4)) (Black (A a3)))";
+    assert_lifts_to(&format!("(moves {switch})"), sections, &["change Lamp-2", "change Lamp\""]);
+}

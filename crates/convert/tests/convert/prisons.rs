@@ -153,3 +153,10 @@ fn a_count_of_pieces_takes_in_the_prisoners() {
     let text = game.exact_text(Options::new(Format::Native));
     assert!(text.contains("Pawn + Pawn in hand = 0"), "{text}");
 }
+
+#[test]
+fn promoted_twins_of_other_types_are_demoted_pieces() {
+    let game = edited("(moves (go n) (go e) (go w)))", "(moves (go e) (go w)))");
+    let text = game.exact_text(Options::new(Format::Native));
+    assert!(text.contains("demote = \"Pawn\"") && !text.contains("Tokin"), "{text}");
+}

@@ -135,11 +135,28 @@ impl Diagrams {
 
     /// The diagram without its effects on some squares, and so without the tests that only chose among those.
     pub fn without_effects(&mut self, root: NodeId, is_dropped: impl Fn(Square) -> bool) -> NodeId {
+        self.simplified(root, &|_| None, &is_dropped)
+    }
+
+    /// The diagram without the tests that `answer` settles.
+    pub fn with_answers(&mut self, root: NodeId, answer: impl Fn(Atom) -> Option<bool>) -> NodeId {
+        self.simplified(root, &answer, &|_| false)
+    }
+
+    fn simplified(
+        &mut self,
+        root: NodeId,
+        answer: &dyn Fn(Atom) -> Option<bool>,
+        is_dropped: &dyn Fn(Square) -> bool,
+    ) -> NodeId {
         let mut results = FxHashMap::default();
         for id in self.reachable(root).into_iter().rev() {
             let result = match self[id] {
                 Node::End | Node::Hit => id,
-                Node::Test { atom, yes, no } => self.test(atom, results[&yes], results[&no]),
+                Node::Test { atom, yes, no } => match answer(atom) {
+                    Some(holds) => results[if holds { &yes } else { &no }],
+                    None => self.test(atom, results[&yes], results[&no]),
+                },
                 Node::Queue { square, next, .. } if is_dropped(square) => results[&next],
                 Node::Queue { square, effect, next } => self.queue(square, effect, results[&next]),
                 Node::Add { step, next } => self.intern(Node::Add { step, next: results[&next] }),

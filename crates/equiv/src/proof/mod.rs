@@ -7,6 +7,7 @@
 //! place a finite set of contents. Call a product state *related* if every place holds one of its contents, and the
 //! turn, the chain in progress, the last move, the counters and the *reserves* (the stores of pieces off the board)
 //! that rules read all correspond. A place is *shared* if both sides have it, and it then holds matched pieces or none.
+//! Last moves also correspond if no rule of either side can tell either of them from there being none.
 //!
 //! If an attempt ends with no failed obligation, then the start is related, and in each related state that play can
 //! reach, both sides have the same result, and every legal move of either has a legal partner on the other side that

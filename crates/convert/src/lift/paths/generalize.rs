@@ -86,6 +86,9 @@ pub(super) fn jump_targets(coverage: &Coverage, path: &Path, example: Mover) -> 
 pub(super) fn jumped_squares(coverage: &Coverage, path: &Path) -> Option<ScoredPath> {
     let leg = (0..path.legs.len())
         .find(|&leg| path.legs[leg].motion == Motion::Jump && path.landing != Some(leg))?;
+    if !coverage.is_sound(path) {
+        return None;
+    }
     let board = &coverage.definition.board;
     let mut to_anywhere = path.clone();
     to_anywhere.legs[leg].zone = Some(board.common_zone(board.cells().collect()));

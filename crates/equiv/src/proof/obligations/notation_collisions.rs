@@ -23,7 +23,7 @@ use crate::{
         StopReason,
         lemmas::last_move::LastMove,
         limits::Limits,
-        moves::{self, SymbolicMove, notation::NotationFootprint},
+        moves::{self, MoveKey, SymbolicMove, notation::NotationFootprint},
         product::{MovePair, MoverId, ProductSystem},
         symbolic::{Bit, SymbolicState},
     },
@@ -85,11 +85,18 @@ impl ObservedState {
     }
 
     /// Whether two moves that are written alike would differ in something that the rules read.
-    fn tells_apart(self, one: &AmbiguousMove, other: &AmbiguousMove) -> bool {
+    /// `is_seen` tells whether the rules can see that a move with this key was the last.
+    fn tells_apart(
+        self,
+        one: &AmbiguousMove,
+        other: &AmbiguousMove,
+        is_seen: &mut dyn FnMut(MoveKey) -> bool,
+    ) -> bool {
         let (first, second) = (one.symbolic, other.symbolic);
         // A chain goes on from the end of the key leg.
-        let key_matters = self.last_move || first.continuation.is_some();
-        key_matters && first.key != second.key
+        let mut key_matters =
+            || first.continuation.is_some() || self.last_move && (is_seen(first.key) || is_seen(second.key));
+        first.key != second.key && key_matters()
             || first.drops != second.drops
             || first.facts != second.facts
             || self.attributes && one.footprint.copied_from != other.footprint.copied_from
@@ -142,6 +149,13 @@ pub fn require_same_order(
         let mut collisions = Vec::new();
         for (&(owner, place), candidates) in &by_place {
             let is_random = system.contexts.iter().any(|context| context.owner == owner && context.is_random);
+            // If none differs from the first, no two differ. That saves comparing each with each.
+            let mut is_seen = |key| state.sees_as_last_move(side, key);
+            if !is_random
+                && candidates.iter().all(|each| !observed.tells_apart(each, &candidates[0], &mut is_seen))
+            {
+                continue;
+            }
             for (index, one) in candidates.iter().enumerate() {
                 limits.check(state, obligations)?;
                 // A move that is written like this one may name each place that this always does. So it is enough to
@@ -162,7 +176,9 @@ pub fn require_same_order(
                         continue;
                     }
                     let changes_chances = is_random && !partners.keep_chances(state, one, other);
-                    if changes_chances || observed.tells_apart(one, other) {
+                    if changes_chances
+                        || observed.tells_apart(one, other, &mut |key| state.sees_as_last_move(side, key))
+                    {
                         collisions.push(Collision { moves: [one, other], changes_chances });
                     }
                 }

@@ -2,7 +2,8 @@
 //!
 //! Partners have the same mover, key and priority level, and both are partial moves or neither is. They leave
 //! corresponding pieces on every shared place, do the same to the reserves, and have the same facts where rules ask
-//! for those. They may leave different hidden state, which the invariant then records.
+//! for those. They may leave different hidden state, which the invariant then records. Whole moves whose keys the other
+//! side lacks may be partners too, if no rule sees those keys as the last move.
 //!
 //! All of that is a part of the guard of a pair, so every pair is right by construction. The choice of pairs is a
 //! heuristic, and what must be proved is only that they cover every move.
@@ -33,7 +34,8 @@ const MAX_CANDIDATES: usize = 20;
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Signature {
     level: Level,
-    key: MoveKey,
+    /// `None` for the moves whose keys make no difference.
+    key: Option<MoveKey>,
     is_partial: bool,
 }
 
@@ -55,11 +57,12 @@ pub fn pair_moves(
 ) -> Result<Vec<MovePair>, StopReason> {
     let mover = &system.movers[id];
     let (mut pairs, mut raised) = (Vec::new(), Vec::new());
-    for candidates in by_signature(state, system, mover, context).into_values() {
+    for (signature, candidates) in by_signature(state, system, mover, context) {
         let mut cover = Cover { system, mover: id, context, pairs: Vec::new() };
         for side in SIDES {
             let all_others = &candidates[side.other()];
-            let narrowed = by_written_places(state, &mover.moves[side.other()], all_others);
+            let are_many = all_others.len() > MAX_CANDIDATES || signature.key.is_none();
+            let narrowed = are_many.then(|| by_written_places(state, &mover.moves[side.other()], all_others));
             for &index in &candidates[side] {
                 let own = &mover.moves[side][index];
                 let others =
@@ -92,7 +95,7 @@ pub fn pair_moves(
 
 /// The indices of the moves that are generated in this context, on each side.
 fn by_signature(
-    state: &SymbolicState,
+    state: &mut SymbolicState,
     system: &ProductSystem,
     mover: &Mover,
     context: TurnContext,
@@ -110,27 +113,36 @@ fn by_signature(
                 Some(level) => Level::Shared(level),
                 None => Level::OnlyOn(side),
             };
-            let signature = Signature { level, key: own.key, is_partial: own.continuation.is_some() };
+            let signature = Signature { level, key: Some(own.key), is_partial: own.continuation.is_some() };
             groups.entry(signature).or_default()[side].push(index);
         }
+    }
+    let is_loose = |signature: &Signature, moves: &mut [Vec<usize>; 2]| {
+        let is_unseen = |key| SIDES.into_iter().all(|side| !state.sees_as_last_move(side, key));
+        moves.iter().any(Vec::is_empty)
+            && !signature.is_partial
+            && !context.is_random
+            && signature.key.is_some_and(is_unseen)
+    };
+    for (signature, moves) in Vec::from_iter(groups.extract_if(.., is_loose)) {
+        let pooled = groups.entry(Signature { key: None, ..signature }).or_default();
+        pooled.iter_mut().zip(moves).for_each(|(all, more)| all.extend(more));
     }
     groups
 }
 
-/// Groups the candidates by what they write, if they are too many to try each with each. That is so where a move also
+/// Groups the candidates by what they write, for when they are too many to try each with each, as where a move also
 /// captures any one piece on the board.
 fn by_written_places(
     state: &SymbolicState,
     moves: &[SymbolicMove],
     candidates: &[usize],
-) -> Option<BTreeMap<Vec<ProductSquare>, Vec<usize>>> {
-    (candidates.len() > MAX_CANDIDATES).then(|| {
-        let mut groups = BTreeMap::<_, Vec<usize>>::new();
-        for &index in candidates {
-            groups.entry(shared_writes(state, &moves[index])).or_default().push(index);
-        }
-        groups
-    })
+) -> BTreeMap<Vec<ProductSquare>, Vec<usize>> {
+    let mut groups = BTreeMap::<_, Vec<usize>>::new();
+    for &index in candidates {
+        groups.entry(shared_writes(state, &moves[index])).or_default().push(index);
+    }
+    groups
 }
 
 /// The candidates that write these places. An effect that depends on the position writes its place all the same, so

@@ -2,11 +2,12 @@
 //!
 //! The variables are the [`Input`]s. Wherever it can, a test is put in terms that both sides share, so that the same
 //! test is the same variable in A and in B. That rests on the induction hypothesis: the state is related, and so
-//! matched squares hold matched pieces, and the last move was between matched squares.
+//! matched squares hold matched pieces, and the last move was between matched squares, or else makes no difference.
 
 mod by_bdd;
 mod circuit;
 mod invariant;
+mod last_move_readers;
 mod piece;
 pub mod sat;
 
@@ -15,12 +16,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use zrf_engine::ground::Class;
 use zrf_rules::{Attribute, Id, PieceType, Player, Rules, Whose, interpreter::Piece};
 
+use self::last_move_readers::LastMoveReaders;
 pub use self::{
     circuit::{Bit, Circuit, Cube, Gate},
     invariant::{Content, ContentId, Invariant},
     piece::SymbolicPiece,
 };
-use super::{Method, StopReason, conditions::Atoms, lemmas::transient, product::PairId};
+use super::{Method, StopReason, conditions::Atoms, lemmas::transient, moves::MoveKey, product::PairId};
 use crate::{
     SIDES, Side,
     matching::{Group, Matching, ProductSquare},
@@ -89,9 +91,19 @@ pub struct SymbolicState<'a> {
     pub transient: Option<[Attribute; 2]>,
     /// See [`assuming`](Self::assuming).
     known: Option<(ProductSquare, Content)>,
+    /// Each is built when it is first asked.
+    last_move_readers: [Option<LastMoveReaders>; 2],
 }
 
 impl<'a> SymbolicState<'a> {
+    /// Whether a side may play otherwise after a whole move with this key than if there had been no last move.
+    pub fn sees_as_last_move(&mut self, side: Side, MoveKey { from, to }: MoveKey) -> bool {
+        let ends = [from, Some(to)].map(|place| self.matching.squares.member(place?, side));
+        self.last_move_readers[side]
+            .get_or_insert_with(|| LastMoveReaders::new(self.rules[side]))
+            .can_see(ends)
+    }
+
     pub fn new(rules: [&'a Rules; 2], matching: &'a Matching, method: Method) -> Self {
         let tracks_attributes = matches!(method, Method::Reachability | Method::TransientAttribute);
         Self {
@@ -104,6 +116,7 @@ impl<'a> SymbolicState<'a> {
             invariant: Invariant::new(matching.squares.all().count(), tracks_attributes),
             transient: if method == Method::TransientAttribute { transient::candidates(rules) } else { None },
             known: None,
+            last_move_readers: [None, None],
         }
     }
 

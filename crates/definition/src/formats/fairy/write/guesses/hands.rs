@@ -58,9 +58,7 @@ impl Guesses {
             let is_implied = |cell: Cell| {
                 castlings().any(|own| own.seat == seat && [own.from, own.partner].contains(&cell))
             };
-            let is_used =
-                |cell: &Cell| self.rest.setup.get(cell).is_some_and(|&(owner, _)| owner == Some(seat));
-            let named = gates[seat].iter().copied().filter(|cell| is_used(cell) && !is_implied(*cell));
+            let named = gates[seat].iter().copied().filter(|cell| !is_implied(*cell));
             let files = named.filter_map(|cell| self.rest.board.algebraic_name(cell).chars().next());
             field.extend(rights.chars().filter(|&right| Colour::of_letter(right) == seat.into()));
             field.extend(files.map(|file| Colour::from(seat).cased(file)));
