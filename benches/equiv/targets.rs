@@ -8,6 +8,8 @@ const MIN_PERCENT_OF_REWRITES_PROVED: usize = 95;
 /// Of the mutants that `equiv` or the oracle shows to be another game.
 const MIN_PERCENT_OF_MUTANTS_REFUTED: usize = 95;
 
+const MAX_UNDECIDED_PERSONALITIES: usize = 20;
+
 /// A line for each target that these results miss.
 pub fn misses(suite: Suite, records: &[Record]) -> Vec<String> {
     let count =
@@ -43,7 +45,16 @@ pub fn misses(suite: Suite, records: &[Record]) -> Vec<String> {
             let what = "mutants that are known to differ are shown different";
             misses.extend(shortfall(what, refuted, known, MIN_PERCENT_OF_MUTANTS_REFUTED));
         }
-        Suite::Personalities | Suite::ValidateRewrites => {}
+        Suite::Personalities => {
+            let undecided =
+                count(&|record| ![Verdict::Equivalent, Verdict::Different].contains(&record.verdict));
+            misses.extend((undecided > MAX_UNDECIDED_PERSONALITIES).then(|| {
+                format!(
+                    "{undecided} pairs are undecided, and the target is at most {MAX_UNDECIDED_PERSONALITIES}"
+                )
+            }));
+        }
+        Suite::ValidateRewrites => {}
     }
     misses
 }

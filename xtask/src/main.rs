@@ -16,8 +16,9 @@ use self::shell::{Result, cargo, command, release_binary, root, run};
 /// The benchmarks that compare with other programs, or with the targets in `docs/performance.md`.
 const BENCHMARKS: [&str; 6] = ["load", "perft", "playouts", "opponent", "equiv", "convert"];
 /// The arguments with which the figures for `equiv` are measured.
-const EQUIV_SUITES: [&[&str]; 3] = [
+const EQUIV_SUITES: [&[&str]; 4] = [
     &["pairs"],
+    &["personalities", "--jobs", "2", "--time", "10"],
     &["rewrites", "--count", "300", "--jobs", "2", "--seed", "7"],
     &["mutants", "--count", "60", "--jobs", "2", "--seed", "7", "--oracle-time", "5"],
 ];

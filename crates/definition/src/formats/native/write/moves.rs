@@ -57,7 +57,8 @@ impl Writer<'_> {
     }
 
     fn leg_tables(&mut self, remaining: Vec<&Path>, group: &[&Path]) -> Vec<model::Move> {
-        let mut merged: Vec<(Path, List<model::Leg>, Option<Symmetry>, Vec<Heading>)> = Vec::new();
+        // Single lines that differ only in their direction are one leg with a choice.
+        let mut merged = Vec::new();
         for (shown, legs, symmetry) in self.shortest_legs(remaining, group, false) {
             let has_betza = legs.iter().any(|leg| leg.betza.is_some());
             let heading = sole_heading(&shown).filter(|_| !has_betza);
