@@ -10,7 +10,7 @@ mod queries;
 mod server;
 mod transport;
 
-use std::{sync::mpsc, thread};
+use std::{io, mem, sync::mpsc, thread};
 
 use clap::Args;
 use lsp_server::Message;
@@ -50,6 +50,8 @@ impl Lsp {
                 Message::Response(_) => {}
             }
         }
+        // The other thread may be sending diagnostics. The lock is never released, so no message is cut off by the exit.
+        mem::forget(io::stdout().lock());
         Ok(if server.has_shut_down() { Status::Yes } else { Status::No })
     }
 }
