@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use zrf_base::{Budget, diagnostic::Result, limits};
 use zrf_engine::game::Game;
-use zrf_rules::{Ignored, Rules};
+use zrf_rules::{Ignored, Rules, interpreter::Move};
 
 use crate::{
-    Cause, Comparison, FailFast, FailedObligation, Matching, MatchingOverrides, Method, Obstacle,
-    PartialProof, Proof, ProofAttempt, RepetitionMode, Rule, SIDES, Statistics, Verdict,
+    Cause, Comparison, Counterexample, FailFast, FailedObligation, Matching, MatchingOverrides, Method,
+    Obstacle, PartialProof, Proof, ProofAttempt, RepetitionMode, Rule, SIDES, Side, Statistics, Verdict,
     analysis::{Analysis, without_irrelevant_squares},
     compared_rules,
     matching::Matcher,
@@ -86,7 +86,7 @@ impl<'a> EquivalenceCheck<'a> {
         self.prove_same_programs().unwrap_or_else(|| {
             let analyses = self.analyse();
             self.compare_by_hands(&analyses, on_progress)
-                .unwrap_or_else(|| Scheduler::new(self, &analyses, on_progress).run())
+                .unwrap_or_else(|| self.doubting_prison(Scheduler::new(self, &analyses, on_progress).run()))
         })
     }
 
@@ -168,6 +168,30 @@ impl<'a> EquivalenceCheck<'a> {
             Verdict::Equivalent { proof, repetition_timing_may_differ: true }
         };
         Some(comparison)
+    }
+
+    /// A step that names its victim first seems to move a piece onto a square that the other side lacks. If that side
+    /// has hands, the square may be a prison, and the step an ordinary capture.
+    fn doubting_prison(&self, comparison: Comparison) -> Comparison {
+        let Verdict::Different { counterexamples, .. } = &comparison.verdict else { return comparison };
+        let squares = &comparison.matching.squares;
+        let may_imprison = |side: Side, step: &Move| {
+            has_hands(self.rules()[side.other()])
+                && step.active_legs().count() > 1
+                && step.primary_leg().is_some_and(|leg| !squares.is_shared(squares.of(side, leg.to)))
+        };
+        let is_doubtful = |each: &Counterexample| {
+            SIDES
+                .into_iter()
+                .any(|side| each.mismatch.step_of(side).is_some_and(|step| may_imprison(side, step)))
+        };
+        if counterexamples.iter().any(is_doubtful) {
+            return Comparison {
+                verdict: Verdict::blocked_by(Obstacle::SpuriousCounterexamples),
+                ..comparison
+            };
+        }
+        comparison
     }
 
     /// The fast path. Most refactorings leave most blocks the same program, and need neither analysis nor play.

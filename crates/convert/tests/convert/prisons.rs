@@ -160,3 +160,15 @@ fn promoted_twins_of_other_types_are_demoted_pieces() {
     let text = game.exact_text(Options::new(Format::Native));
     assert!(text.contains("demote = \"Pawn\"") && !text.contains("Tokin"), "{text}");
 }
+
+#[test]
+fn a_capture_that_names_its_victim_first_is_not_called_a_difference() {
+    let usual = edited("(promote n) (promote s)", "");
+    let with_hands = TestGame::parse("pocket.toml", &usual.exact_text(Options::new(Format::Native)));
+    let text = POCKET_SHOGI
+        .replace("(end)", "(end $1)")
+        .replace("cascade gate", "from gate")
+        .replace("flip add", "flip cascade back from $1 add");
+    let victim_first = TestGame::parse("pocket.zrf", &text.replace("(promote n) (promote s)", ""));
+    assert!(matches!(victim_first.compare(&with_hands), Verdict::Undecided { .. }));
+}
