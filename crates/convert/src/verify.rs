@@ -98,17 +98,13 @@ impl Verifier {
 
     /// Plays seeded random games on both sides.
     pub fn test(&self, games: usize, budget: Budget) -> Result<TestResult> {
-        let Some(prison) = &self.prison else {
-            return self
-                .with_check(&self.rules[0], self.ignored, budget, |check| check.test(&self.matching, games));
+        let (source, ignored) = match &self.prison {
+            None => (&self.rules[0], self.ignored),
+            Some(prison) if self.compares_repetition_timing() => (&prison.source, self.ignored),
+            // The source alone has no hands, which would make even the moment of a draw count.
+            Some(prison) => (&prison.source, self.ignored.with(RuleKind::Repetition)),
         };
-        // The source alone has no hands, which would make even the moment of a draw count.
-        let ignored = if self.compares_repetition_timing() {
-            self.ignored
-        } else {
-            self.ignored.with(RuleKind::Repetition)
-        };
-        self.with_check(&prison.source, ignored, budget, |check| check.test(&self.matching, games))
+        self.with_check(source, ignored, budget, |check| check.test(&self.matching, games))
     }
 
     /// Whether a repetition has to fall at the same moment on both sides.

@@ -85,8 +85,9 @@ impl<'a> EquivalenceCheck<'a> {
         on_progress(Stage::Matching);
         self.prove_same_programs().unwrap_or_else(|| {
             let analyses = self.analyse();
-            self.compare_by_hands(&analyses, on_progress)
-                .unwrap_or_else(|| self.doubting_prison(Scheduler::new(self, &analyses, on_progress).run()))
+            self.compare_by_hands(&analyses, on_progress).unwrap_or_else(|| {
+                self.undecided_if_prison_move(Scheduler::new(self, &analyses, on_progress).run())
+            })
         })
     }
 
@@ -172,7 +173,7 @@ impl<'a> EquivalenceCheck<'a> {
 
     /// A step that names its victim first seems to move a piece onto a square that the other side lacks. If that side
     /// has hands, the square may be a prison, and the step an ordinary capture.
-    fn doubting_prison(&self, comparison: Comparison) -> Comparison {
+    fn undecided_if_prison_move(&self, comparison: Comparison) -> Comparison {
         let Verdict::Different { counterexamples, .. } = &comparison.verdict else { return comparison };
         let squares = &comparison.matching.squares;
         let may_imprison = |side: Side, step: &Move| {

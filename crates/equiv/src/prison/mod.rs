@@ -149,7 +149,7 @@ impl<'p> Prison<'p> {
         contents.filter(|&content| path.allows(square, content, mover.owner, self.rules)).collect()
     }
 
-    /// Whether a path asks anything about the prison but whose pieces stand there.
+    /// Whether a path asks more of a prison square than whether it is empty, a friend's or an enemy's.
     fn has_other_test(&self, path: &Path) -> bool {
         path.others.iter().any(|&(atom, _)| self.has(square_of(atom)))
     }
