@@ -21,6 +21,7 @@
 //! |---|---|
 //! | Inspect a move or a position | [`Game::inspect`], [`Game::piece_at`] |
 //! | Choose a move, or prove a win | [`search`] |
+//! | Find the mistakes of a game | [`analysis`] |
 //! | Prove two rule sets the same, or see where they differ | [`equiv`] |
 //! | Write a game for another program | [`convert`], [`formats`] |
 //! | Find bugs in rules, or explain a move | [`lint`] |
@@ -32,6 +33,10 @@
 
 #![warn(missing_docs)]
 
+pub mod analysis;
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub mod app;
 mod catalog;
 pub mod convert;
 pub mod equiv;
@@ -39,6 +44,7 @@ pub mod formats;
 mod game;
 pub mod ground;
 pub mod lint;
+mod pgn;
 mod rule_file;
 mod rules;
 pub mod samples;

@@ -1,8 +1,7 @@
 //! The `zrf` program. It reaches the rules only through the `zrf` library.
 
 mod cli;
-mod user_data;
-mod web;
+mod server;
 
 fn main() -> std::process::ExitCode {
     cli::main()

@@ -17,5 +17,11 @@ export default [
       "prefer-const": "error",
     },
   },
+  {
+    files: ["site/**"],
+    languageOptions: {
+      globals: { wasm_bindgen: "readonly", VERSION: "readonly", FILES: "readonly" },
+    },
+  },
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
 ];

@@ -1,8 +1,10 @@
 //! The command line. It is not part of the library's API.
 
+mod analyse;
 mod check;
 mod clock;
 mod convert;
+mod data_folder;
 mod debug;
 mod equiv;
 mod expand;
@@ -54,6 +56,8 @@ enum Command {
     Why(why::Why),
     Perft(perft::Perft),
     Replay(replay::Replay),
+    #[command(alias = "analyze")]
+    Analyse(analyse::Analyse),
     Solve(solve::Solve),
     Playtest(playtest::Playtest),
     Xboard(xboard::Xboard),
@@ -111,6 +115,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Why(why) => why.run(),
         Command::Perft(perft) => perft.run(),
         Command::Replay(replay) => replay.run(),
+        Command::Analyse(analyse) => analyse.run(),
         Command::Solve(solve) => solve.run(),
         Command::Playtest(playtest) => playtest.run(),
         Command::Xboard(xboard) => xboard.run(),

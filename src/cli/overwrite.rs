@@ -11,7 +11,7 @@ use zrf::{
     source::{checksum, write_file},
 };
 
-use crate::user_data::DataFolder;
+use crate::cli::data_folder::data_folder;
 
 /// A larger file is not read to see whether it is ours.
 const MAX_OUTPUT_BYTES: u64 = 256 << 20;
@@ -90,7 +90,7 @@ impl OutputFiles {
 
     pub fn save(self, path: &Path, game: &Game, are_human: bool) -> Result<()> {
         // It only spares a later --rules, so the save is written even if the data folder cannot be.
-        _ = DataFolder::locate().remember(game.rules());
+        _ = data_folder().remember(game.rules());
         self.write(path, &game.saved(Some(path), |_| are_human), |line| format!("; {line}\r\n"))
     }
 

@@ -1,19 +1,30 @@
 //! `zrf play`: starts a game in the terminal, or the server of the browser page.
 
-use std::path::PathBuf;
+use std::{
+    net::{IpAddr, SocketAddr},
+    path::{Path, PathBuf},
+};
 
 use clap::{Args, value_parser};
-use zrf::{Catalog, Error, Result, search::STRONGEST, session::Seat, source::Location};
+use zrf::{
+    Catalog, Error, Result,
+    app::{
+        AppOptions, SeatAssignment,
+        user_data::{DataFolder, GameClock, Settings},
+    },
+    search::STRONGEST,
+    session::Seat,
+    source::Location,
+};
 
 use super::{
-    STACK_BYTES, Status, output,
+    STACK_BYTES, Status, clock,
+    data_folder::data_folder,
+    output,
     selection::{self, Choice, PositionArgs, RulesArgs},
     terminal::{Repl, Storage},
 };
-use crate::{
-    user_data::{DataFolder, Settings},
-    web::{SeatAssignment, Server, ServerOptions, StartPage},
-};
+use crate::server::{Server, StartPage};
 
 /// Play a game, in the browser or in the terminal
 #[derive(Args)]
@@ -40,7 +51,7 @@ pub(super) struct Play {
     replay: super::selection::ReplayArgs,
 
     /// Play in the terminal
-    #[arg(long, requires = "rules", conflicts_with_all = ["port", "no_open"])]
+    #[arg(long, requires = "rules", conflicts_with_all = ["port", "no_open", "listen"])]
     terminal: bool,
 
     /// Give a seat to the computer: a player's name, or `all`. May be repeated
@@ -59,6 +70,10 @@ pub(super) struct Play {
     #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..))]
     move_time: Option<u64>,
 
+    /// Play with clocks: minutes for the game, and seconds added for each move, as in 5+3
+    #[arg(long, value_name = "M+S", value_parser = clock::game_clock, conflicts_with = "move_time")]
+    clock: Option<GameClock>,
+
     /// Make the random moves repeatable
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -66,6 +81,10 @@ pub(super) struct Play {
     /// The page's port; 0 picks a free one
     #[arg(long, value_name = "N", default_value_t = 0)]
     port: u16,
+
+    /// Play over a network, with a secret link for each seat: an IP address of this machine or 0.0.0.0, and a port or none
+    #[arg(long, value_name = "ADDR", value_parser = listen_address)]
+    listen: Option<SocketAddr>,
 
     /// Print the page's address, but open no browser
     #[arg(long)]
@@ -98,7 +117,9 @@ impl Play {
     fn settings(&self, folder: &DataFolder) -> Settings {
         let stored = folder.settings();
         let strength = self.strength.unwrap_or(stored.strength);
-        Settings { strength, move_time_ms: self.move_time.unwrap_or(stored.move_time_ms), ..stored }
+        // The terminal shows no ticking clock, so it has one only on request.
+        let clock = self.clock.or(stored.clock.filter(|_| self.move_time.is_none() && !self.terminal));
+        Settings { strength, move_time_ms: self.move_time.unwrap_or(stored.move_time_ms), clock, ..stored }
     }
 
     fn seat_assignments(&self) -> Vec<SeatAssignment> {
@@ -112,7 +133,7 @@ impl Play {
     }
 
     fn in_terminal(&self, position: &PositionArgs) -> Result<()> {
-        let (game, folder) = (position.game()?, DataFolder::locate());
+        let (game, folder) = (position.game()?, data_folder());
         let settings = self.settings(&folder);
         let storage = Storage::new(folder, self.choice.assets.open()?, self.replay.options());
         let mut repl = Repl::new(game, self.seed(), settings, storage)?;
@@ -128,15 +149,18 @@ impl Play {
             None if self.choice.is_made() => return Err(Error::usage("--file and --variant need RULES")),
             None => StartPage::default(),
         };
-        let options = self.server_options()?;
+        let mut options = self.app_options()?;
         // A misspelt player is an error only here. A game that is opened later may have other players.
         if let Some(game) = &start.game {
             for assignment in &options.seats {
                 selection::sides(game.rules(), &assignment.player)?;
             }
         }
-        let server = Server::bind(self.port)?;
+        let port = self.listen.map(|address| address.port()).filter(|&port| port != 0).unwrap_or(self.port);
+        let server = Server::bind(self.listen.map(|address| address.ip()), port)?;
+        options.links = server.links();
         output::line(server.url())?;
+        print_links(&start, &options)?;
         if !self.no_open && open_browser(&server.url(), &options.folder).is_err() {
             output::note("No browser could be started.");
         }
@@ -146,9 +170,10 @@ impl Play {
         server.run(start, options, STACK_BYTES)
     }
 
-    fn server_options(&self) -> Result<ServerOptions> {
-        let folder = DataFolder::locate();
-        Ok(ServerOptions {
+    fn app_options(&self) -> Result<AppOptions> {
+        let folder = data_folder();
+        Ok(AppOptions {
+            links: Vec::new(),
             seats: self.seat_assignments(),
             settings: self.settings(&folder),
             folder,
@@ -159,13 +184,40 @@ impl Play {
     }
 }
 
+fn listen_address(text: &str) -> Result<SocketAddr, &'static str> {
+    let without_port = || text.parse::<IpAddr>().map(|ip| SocketAddr::new(ip, 0));
+    text.parse()
+        .or_else(|_| without_port())
+        .map_err(|_| "it is an IP address, as in 0.0.0.0 or 192.168.1.5:8000")
+}
+
+/// A line for each seat that is left to a person. The host's page has the links for any later game.
+fn print_links(start: &StartPage, options: &AppOptions) -> Result<()> {
+    if options.links.is_empty() {
+        return Ok(());
+    }
+    if let Some(rules) = start.game.as_ref().map(|game| game.rules()) {
+        for (side, link) in rules.sides().filter(|&side| !rules.is_referee(side)).zip(&options.links) {
+            if !options.seats.iter().any(|assignment| rules.is_named(side, &assignment.player)) {
+                output::line(format_args!(
+                    "{}: {link}",
+                    rules.presentation.player_label(&rules.names, side)
+                ))?;
+            }
+        }
+    }
+    output::note("Send each player the link for their seat. The traffic is not encrypted.");
+    Ok(())
+}
+
 /// Other users can read a command line, and the URL holds a secret. So the browser gets a private file that redirects to it.
 fn open_browser(url: &str, folder: &DataFolder) -> Result<()> {
     let page = format!(
         "<!doctype html>\n<meta http-equiv=\"refresh\" content=\"0; url={url}\">\n<a href=\"{url}\">zrf</a>\n"
     );
-    let file = folder.write("launch/page.html", page.as_bytes())?;
-    open::that_detached(file).map_err(|cause| Error::io(cause.to_string()))
+    let file = Path::new("launch/page.html");
+    folder.0.write(file, page.as_bytes())?;
+    open::that_detached(folder.0.full_path(file)?).map_err(|cause| Error::io(cause.to_string()))
 }
 
 /// A folder opens as a library, and so does a zip of several games, unless one of them is asked for.

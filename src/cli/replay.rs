@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use zrf::{Event, Result};
+use zrf::{Budget, Event, Result};
 
 use super::{
     Status, output,
-    selection::{Choice, fen_uci_codec},
+    selection::{CONVERSION_TIME, Choice, fen_uci_codec},
 };
 
 /// Play a saved game through, and give its result
@@ -36,6 +36,10 @@ pub(super) struct Replay {
     #[arg(long)]
     fen: bool,
 
+    /// Print the game as PGN
+    #[arg(long, conflicts_with_all = ["uci", "fen", "json"])]
+    pgn: bool,
+
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -46,6 +50,10 @@ impl Replay {
         let saved = self.choice.open_save(&self.save)?;
         let file = self.choice.open_for(self.rules.as_deref(), &saved)?;
         let replay = self.choice.replay(&saved, &file, self.replay.options())?;
+        if self.pgn {
+            let pgn = replay.finished()?.to_pgn(Budget::new(CONVERSION_TIME))?;
+            return output::bytes(pgn.as_bytes()).map(|()| Status::Yes);
+        }
         let game = &replay.game;
         let steps = game.numbered_history().filter_map(|(number, _, event)| match event {
             Event::Step(step) => Some((number, game.notation(step))),

@@ -19,10 +19,10 @@ use zrf::{
 };
 
 use super::{STACK_BYTES, output};
-use crate::user_data::DataFolder;
+use crate::cli::data_folder::data_folder;
 
 const MAX_THREADS: usize = 1_024;
-const CONVERSION_TIME: Duration = Duration::from_secs(60);
+pub(super) const CONVERSION_TIME: Duration = Duration::from_secs(60);
 
 #[derive(Args, Clone)]
 pub(super) struct Choice {
@@ -60,7 +60,7 @@ impl Choice {
 
     /// The rules of a saved game: those that the user names, or else those that it names itself.
     pub fn open_for(&self, named: Option<&Path>, saved: &SavedGame) -> Result<RuleFile> {
-        let Some(path) = named else { return saved.find_rules(DataFolder::locate().known_rules(saved)) };
+        let Some(path) = named else { return saved.find_rules(data_folder().known_rules(saved)) };
         // Within a package, the file name in the save chooses the file.
         let package =
             Some(self.assets.locate(path)?).filter(|named| named.is_folder() && self.file.is_none());

@@ -9,7 +9,7 @@ use std::{
     sync::Arc,
 };
 
-pub use zrf_engine::game::{Edit, Event, Game as GameState, PerftPlan, PerftTask};
+pub use zrf_engine::game::{Adjudication, Edit, Event, Game as GameState, PerftPlan, PerftTask};
 
 pub use self::inspect::{LegInfo, MoveInfo, PieceInfo, PlacedPiece, Reserve, SquareChange};
 use crate::{Engine, Move, Outcome, Result, RuleFile, Rules, ir::interpreter::Position};
@@ -18,7 +18,7 @@ use crate::{Engine, Move, Outcome, Result, RuleFile, Rules, ir::interpreter::Pos
 pub mod notation {
     pub use zrf_engine::notation::{
         MoveQuery, PlacedByStep, Symbols, begins_round, brief_text, display_text, is_sowing, matching_moves,
-        move_text, nearest_moves, placement, visible_actions,
+        move_text, nearest_moves, number_in, placement, power_used, roll_of, san, visible_actions,
     };
 }
 

@@ -5,7 +5,7 @@ use zrf_base::{
     source::{Charset, Location},
 };
 
-use super::start::START_PREFIX;
+use super::{adjudication::END_PREFIX, start::START_PREFIX};
 
 pub(super) const SIGNATURE: &str = "Zillions Save Game File";
 /// Starts the comment that tells apart variants with the same title.
@@ -39,11 +39,13 @@ pub(super) enum Line {
     Edit(Span),
     /// The text after [`START_PREFIX`].
     Start(Span),
+    /// The text after [`END_PREFIX`].
+    End(Span),
 }
 
 impl Line {
     pub fn text(&self) -> &Span {
-        let (Self::Step(text) | Self::Edit(text) | Self::Start(text)) = self;
+        let (Self::Step(text) | Self::Edit(text) | Self::Start(text) | Self::End(text)) = self;
         text
     }
 }
@@ -130,6 +132,8 @@ impl SavedGame {
                 saved.is_of_sample = words.ends_with(SAMPLE_MARKER);
             } else if let Some(fact) = line.strip_prefix(START_PREFIX) {
                 saved.lines.push(Line::Start(span(fact.trim())));
+            } else if let Some(end) = line.strip_prefix(END_PREFIX) {
+                saved.lines.push(Line::End(span(end.trim())));
             } else if let Some(edit) =
                 without_comment(line).strip_prefix('(').and_then(|rest| rest.strip_suffix(')'))
             {

@@ -1,6 +1,7 @@
 //! Saved games, in Zillions' `.zsg` format. [`Game::save`](crate::Game::save) and [`Game::load`](crate::Game::load)
 //! serve most needs; the types here replay a save that may have errors, or find its rules in other places.
 
+mod adjudication;
 mod file;
 mod find_rules;
 mod migrate;

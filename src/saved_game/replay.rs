@@ -6,7 +6,7 @@ use zrf_base::diagnostic::{Error, ErrorKind, Result, Span, did_you_mean, shorten
 use zrf_engine::game::Edit;
 use zrf_rules::{Id, Names, interpreter::Piece};
 
-use super::{SavedGame, file::Line, start};
+use super::{SavedGame, adjudication, file::Line, start};
 use crate::{Engine, Game, RuleFile, Rules, Variant};
 
 impl Game {
@@ -126,6 +126,13 @@ impl SavedGame {
             .try_for_each(|run| match run {
                 [Line::Step(text)] => replay.step(text, options.lenient),
                 [Line::Start(_), ..] => replay.start(run),
+                [Line::End(text)] => {
+                    let end = adjudication::parse(replay.game.rules(), text)?;
+                    replay
+                        .game
+                        .adjudicate(end)
+                        .map_err(|error| error.of_kind(ErrorKind::Invalid).at(text, ""))
+                }
                 edits => {
                     let edits = edits.iter().map(|line| edit(replay.game.rules(), line.text()));
                     let edits = edits.collect::<Result<_>>()?;
@@ -178,7 +185,7 @@ impl Replay {
 pub(super) fn look_up<I: Id>(names: &Names<I>, noun: &str, name: &str, line: &Span) -> Result<I> {
     names.get(name).ok_or_else(|| {
         let error = Error::invalid(format!("unknown {noun} `{}`", shortened(name)));
-        error.at(line, "in this edit").advice(did_you_mean(name, names.iter()))
+        error.at(line, "in this line").advice(did_you_mean(name, names.iter()))
     })
 }
 

@@ -10,6 +10,7 @@ use zrf_engine::game::{Edit, Event};
 use zrf_rules::Player;
 
 use super::{
+    adjudication,
     file::{FINGERPRINT_PREFIX, SAMPLE_MARKER, SIGNATURE, VARIANT_NUMBER_PREFIX},
     start,
 };
@@ -68,6 +69,7 @@ impl Game {
                 Event::Edits(edits) => lines.extend(edits.iter().map(|&edit| edit_line(rules, edit))),
             }
         }
+        lines.extend(self.adjudication().map(|end| adjudication::line(rules, end)));
         lines.extend(comment);
         charset.encode(&(lines.join("\r\n") + "\r\n"))
     }

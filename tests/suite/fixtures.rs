@@ -68,3 +68,15 @@ fn a_save_of_an_ini_that_runs_past_a_repetition_opens_whole() {
     assert_eq!(game.outcome(), None);
     assert_eq!(std::iter::from_fn(|| game.undo()).count(), 11);
 }
+
+/// The sample has gained its secrets since.
+#[test]
+fn a_save_of_wuxia_chess_opens_whole() {
+    let session = zrf::session::Session::new(Game::load(fixture("0.1/wuxia.zsg")).unwrap(), 1).unwrap();
+    let mut game = session.game();
+    assert_eq!(
+        (game.piece_on("e4"), game.piece_on("d5")),
+        (Some(("White", "Pawn")), Some(("Black", "Pawn")))
+    );
+    assert_eq!(std::iter::from_fn(|| game.undo()).count(), 7);
+}

@@ -17,6 +17,7 @@ mod reading;
 mod references;
 mod samples;
 mod search;
+mod secrets;
 mod session;
 mod support;
 mod syntax_tree;

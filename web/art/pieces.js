@@ -14,18 +14,21 @@ import { centredText, svg } from "./svg.js";
  * @property {string | null} picture the file name that the rules give for this owner
  * @property {string} letters one to three characters, unique in the game
  * @property {Palette} palette
+ * @property {Palette | null} base the colour of its type, where its body has that of its owner
+ * @property {boolean} needsBadge whether it would look like another type without its letters
  * @property {readonly string[]} typeNames the names of all the game's visible types
  * @property {"figures" | "wedges" | "discs"} style
  * @property {number} facing in degrees, clockwise from the top of the screen
  * @property {boolean} isPromoted
  * @property {number | null} number the height of a stack, or the value of a die
- * @property {readonly number[]} marks each by its place in the game's list of them
  */
 
-const SEEDS = /^(seed|bean|pebble)s?$/i;
+/** A heap may have its size in its name. */
+const SEEDS = /^(\d+)?[-_ ]?(?:seed|bean|pebble)s?[-_ ]?(\d+)?$/i;
 /** The name of a custom piece of Fairy-Stockfish. */
 const LETTERED = /^Piece-[A-Z]$/;
 const PROMOTED = { fill: "#c8281c", text: "#ffffff" };
+const HEIGHT_LABEL = { body: "#fffaee", outline: "#24190e", detail: "#24190e" };
 const MARK_COLOURS = ["#e5352b", "#2d6fe0", "#f7cd3f", "#8a3fc7", "#2a9d55", "#f2903a"];
 /** As many as fit down the side of a piece. */
 const MAX_MARKS = 4;
@@ -37,13 +40,44 @@ const MAX_MARKS = 4;
 export function pieceFigure(piece) {
   const { name, look, number, palette } = piece;
   if (look === "die") return dieFace(number ?? 1);
-  if (SEEDS.test(look ?? name)) return seeds(number ?? 1);
+  const heap = SEEDS.exec(look ?? name);
+  if (heap) return seeds(number ?? Number(heap[1] ?? heap[2] ?? 1));
   return svg("g", {}, [
-    mounted(piece),
+    piece.base ? onBase(mounted(piece), piece.base) : mounted(piece),
     ...(piece.isPromoted ? promotionBadge() : []),
     ...(number !== null && number > 1 ? badge(String(number), palette) : []),
-    ...piece.marks.slice(0, MAX_MARKS).map(markDot),
   ]);
+}
+
+/**
+ * What goes over a figure or a bitmap, in the same box.
+ * @param {readonly number[]} marks each by its place in the game's list of them
+ * @param {number | null} height of the stack
+ */
+export function pieceOverlay(marks, height) {
+  const label = height ? badge(String(height), HEIGHT_LABEL, 1.35) : [];
+  return [...marks.slice(0, MAX_MARKS).map(markDot), ...label];
+}
+
+/** @param {number} mark */
+export function markKey(mark) {
+  return svg("svg", { viewBox: "0 0 28 28", "aria-hidden": "true" }, [markDot(mark, 0)]);
+}
+
+/**
+ * @param {SVGElement} figure
+ * @param {Palette} palette
+ */
+function onBase(figure, { body, outline }) {
+  const base = svg("circle", {
+    cx: 50,
+    cy: 50,
+    r: 44,
+    fill: body,
+    stroke: outline,
+    "stroke-width": 3,
+  });
+  return svg("g", {}, [base, svg("g", { transform: "translate(17 17) scale(0.66)" }, [figure])]);
 }
 
 /** @param {Piece} piece */
@@ -59,7 +93,7 @@ function mounted(piece) {
 }
 
 /** @param {Piece} piece */
-function bareFigure({ name, look, picture, letters, palette, typeNames }) {
+function bareFigure({ name, look, picture, letters, palette, typeNames, needsBadge }) {
   const asked = look && CATALOGUE.get(look.replaceAll("-", ""));
   if (asked) return paintFigure(asked, palette);
   const isLetter = look === "letter" || LETTERED.test(name);
@@ -67,7 +101,7 @@ function bareFigure({ name, look, picture, letters, palette, typeNames }) {
   const group = paintFigure(choice?.figure ?? token, palette);
   if (!choice) {
     group.append(centredText(letters, 50, 50, Math.min(50, 62 / emWidth(letters)), palette.detail));
-  } else if (choice.badged) {
+  } else if (choice.badged || needsBadge) {
     group.append(...badge(letters, palette));
   }
   return group;
@@ -75,14 +109,14 @@ function bareFigure({ name, look, picture, letters, palette, typeNames }) {
 
 /**
  * @param {string} letters
- * @param {Palette} palette
+ * @param {Pick<Palette, "body" | "outline" | "detail">} palette
  */
-function badge(letters, palette) {
-  const width = 14 + 23 * emWidth(letters);
+function badge(letters, palette, scale = 1) {
+  const [width, height] = [(14 + 23 * emWidth(letters)) * scale, 31 * scale];
   const paint = { fill: palette.body, stroke: palette.outline, "stroke-width": 3 };
   return [
-    svg("rect", { x: 97 - width, y: 66, width, height: 31, rx: 12, ...paint }),
-    centredText(letters, 97 - width / 2, 81.5, 23, palette.detail),
+    svg("rect", { x: 97 - width, y: 97 - height, width, height, rx: 12 * scale, ...paint }),
+    centredText(letters, 97 - width / 2, 97 - height / 2, 23 * scale, palette.detail),
   ];
 }
 
@@ -100,8 +134,11 @@ function promotionBadge() {
  */
 function markDot(mark, place) {
   const paint = { fill: MARK_COLOURS[mark % MARK_COLOURS.length], stroke: "#fff" };
-  const centre = { cx: 14, cy: 14 + 21 * place };
-  return svg("circle", { class: "mark", ...centre, r: 9, ...paint, "stroke-width": 2.5 });
+  const centre = { cx: 14, cy: 14 + 24 * place };
+  return svg("g", { class: "mark" }, [
+    svg("circle", { ...centre, r: 13, fill: HEIGHT_LABEL.outline }),
+    svg("circle", { ...centre, r: 10, ...paint, "stroke-width": 2.5 }),
+  ]);
 }
 
 /**

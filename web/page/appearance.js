@@ -1,25 +1,27 @@
 // How one game looks with one piece set, from one side: its own bitmaps, or else our drawings.
 
 import { drawnBoard } from "../art/board.js";
+import { colouredZones, goalRings } from "../art/boards/areas.js";
 import { declaredBoard } from "../art/boards/declared/board.js";
-import { initialsOf } from "../art/figures/initials.js";
-import { palettesOf } from "../art/figures/palettes.js";
-import { pieceFigure } from "../art/pieces.js";
+import { pieceOverlay } from "../art/pieces.js";
 import { svg } from "../art/svg.js";
+import { mediaUrl } from "./backend.js";
 import { enclosing, isGrid, placesOf } from "./layout.js";
-import { mediaUrl } from "./server.js";
+import { PieceDrawings, apparentType } from "./piece-drawings.js";
 
-/** @import { Bitmap, Piece, PieceType, Scene } from "./types.js" */
-/** @import { Game } from "./server.js" */
+/** @import { Bitmap, Piece, Scene } from "./types.js" */
+/** @import { Game } from "./backend.js" */
 /** @import { Box, Place } from "./layout.js" */
-/** @typedef {Piece & {marks?: number[]}} MarkedPiece */
+/** @typedef {Piece & {marks?: number[], height?: number | null}} MarkedPiece */
 
 /**
  * Until the user flips it, the board is flipped if all the humans start at its top.
  * @param {Game} game
  */
 export function isFlipped({ scene, status }) {
-  const humans = scene.players.filter((_, player) => status.seats[player] === "person");
+  const isAtScreen = (/** @type {number} */ player) =>
+    status.isGuest ? player === status.viewer : status.seats[player] === "person";
+  const humans = scene.players.filter((_, player) => isAtScreen(player));
   const isWanted = humans.length > 0 && humans.every((player) => player.wantsFlip);
   return scene.flipping !== "never" && (status.isFlipped ?? isWanted);
 }
@@ -34,9 +36,7 @@ export function withSpaces(name) {
 
 export class Appearance {
   #set;
-  #typeNames;
-  #initials;
-  #palettes;
+  #drawings;
   #isFlipped;
   /** Pixels of the rules to one pixel of this set's bitmaps, across and down. */
   #scale;
@@ -50,33 +50,31 @@ export class Appearance {
     this.scene = scene;
     this.#set = set;
     this.#isFlipped = flipped;
-    this.#palettes = palettesOf(
-      scene.players.map(({ name, chosenColour, colour }) => ({
-        name: chosenColour ?? name,
-        seat: colour,
-      })),
-    );
-    this.#typeNames = scene.kinds
-      .filter((kind, index) => hasOwnFigure(kind) && kind.representative === index)
-      .map(({ name }) => name);
-    const pieces = scene.kinds.flatMap((type, kind) =>
-      !hasOwnFigure(type) ? [] : this.#owners(kind).map((owner) => ({ owner, kind })),
-    );
-    this.#initials = initialsOf(pieces.map((piece) => this.#tokenText(piece)));
+    this.#drawings = new PieceDrawings(scene, flipped);
 
     const bitmap = scene.boards[set]?.bitmap;
-    const squares = scene.squares.filter((square) => !square.isOffBoard);
+    const squares = scene.squares.filter(({ role }) => role === "board");
     const frame = bitmap && pictureFrame(scene, squares);
     this.#scale =
       bitmap && frame ? [frame.right / bitmap.width, frame.bottom / bitmap.height] : [1, 1];
     const turnsPicture = flipped && scene.flipping === "whole";
     const middle = (turnsPicture && frame) || (squares.length > 0 ? enclosing(squares) : null);
     this.places = placesOf(scene, flipped ? middle : null);
-    const onBoard = [...this.places.values()].filter((place) => !place.isOffBoard);
+    // What stands on helpers is shown as heights and scores, unless the author's picture gives it a place.
+    for (const { id, role } of scene.squares)
+      if (role === "helper" && !frame) this.places.delete(id);
+    const onBoard = [...this.places.values()].filter(({ role }) => role === "board");
     const look = scene.boardLook;
     /** Whether the squares are drawn as cells that a marker can fill. */
     this.isTiled = look ? ["chequered", "plain"].includes(look.style) : isGrid(onBoard);
     this.hasBitmap = Boolean(frame);
+    /** The goals that are marked on the board. */
+    this.goals = (frame ? [] : scene.goals).flatMap(({ owner, squares }) => {
+      const places = this.placesOf(squares).filter(({ role }) => role === "board");
+      return owner === null || places.length === 0
+        ? []
+        : { owner, places, palette: this.#drawings.palettes[owner] };
+    });
 
     const { element, bounds } =
       bitmap && frame
@@ -97,11 +95,11 @@ export class Appearance {
   }
 
   /**
-   * A dummy is seen only by its own bitmap: that is how games show scores and the heights of stacks.
+   * A dummy without a bitmap is drawn only if it was meant to be seen.
    * @param {Piece} piece
    */
   shows(piece) {
-    return !this.scene.kinds[piece.kind].isDummy || this.#bitmap(piece) !== null;
+    return this.scene.kinds[piece.kind].isDrawn || this.#bitmap(piece) !== null;
   }
 
   /**
@@ -111,12 +109,12 @@ export class Appearance {
    */
   piece(piece, { x, y, size }) {
     const bitmap = this.#bitmap(piece);
-    if (bitmap) {
-      const [width, height] = [bitmap.width * this.#scale[0], bitmap.height * this.#scale[1]];
-      return this.#image(bitmap, x - width / 2, y - height / 2, width, height);
-    }
     const transform = `translate(${x - size / 2} ${y - size / 2}) scale(${size / 100})`;
-    return svg("g", { transform }, [this.#drawing(piece)]);
+    const overlay = pieceOverlay(piece.marks ?? [], this.hasBitmap ? null : (piece.height ?? null));
+    if (!bitmap) return svg("g", { transform }, [this.#drawings.of(piece), ...overlay]);
+    const [width, height] = [bitmap.width * this.#scale[0], bitmap.height * this.#scale[1]];
+    const image = this.#image(bitmap, x - width / 2, y - height / 2, width, height);
+    return svg("g", {}, [image, svg("g", { transform }, overlay)]);
   }
 
   /**
@@ -128,55 +126,41 @@ export class Appearance {
     const viewBox = `0 0 ${bitmap?.width ?? 100} ${bitmap?.height ?? 100}`;
     const picture = bitmap
       ? this.#image(bitmap, 0, 0, bitmap.width, bitmap.height)
-      : this.#drawing(piece);
+      : this.#drawings.of(piece);
     return svg("svg", { class: "figure", viewBox, "aria-hidden": "true" }, [picture]);
   }
 
-  /** @param {Piece} piece */
+  /** @param {MarkedPiece} piece */
   name(piece) {
-    const owner = withSpaces(this.scene.players[piece.owner].label).replace(/^\?/, "");
+    const owner = this.scene.players[piece.owner].label;
     const kind = withSpaces(this.apparentType(piece).label);
     const { number, stackOf } = this.scene.kinds[piece.kind].look;
     const isOwnerless = number !== null && !this.scene.players[piece.owner].isSide;
     const name = isOwnerless || kind.startsWith(owner) ? kind : `${owner} ${kind}`;
-    return stackOf === null ? name : `${name} × ${number}`;
+    const height = stackOf === null ? piece.height : number;
+    return height ? `${name} × ${height}` : name;
   }
 
-  /**
-   * The type that a piece appears to be. Types that look alike get one name, to keep a disguise.
-   * @param {Piece} piece
-   */
-  apparentType({ owner, kind }) {
-    const { kinds } = this.scene;
-    const alias = kinds[kind].aliases[owner];
-    return alias ? { ...kinds[alias.kind], label: alias.label } : kinds[kinds[kind].representative];
+  /** @param {Piece} piece */
+  apparentType(piece) {
+    return apparentType(this.scene, piece);
   }
 
   /** @param {Place[]} places */
   #drawnBoard(places) {
-    const { boardLook, links } = this.scene;
-    return boardLook && places.length > 0
-      ? declaredBoard(boardLook, places, this.#palettes)
-      : drawnBoard({ squares: places, links: linksAmong(places, links), flipped: this.#isFlipped });
-  }
-
-  /**
-   * The players who have a picture of a kind, or any one if none has.
-   * @param {number} kind
-   */
-  #owners(kind) {
-    const owners = Object.keys(this.scene.kinds[kind].pictures).map(Number);
-    return owners.length > 0 ? owners : [0];
-  }
-
-  /**
-   * What a token's letters are taken from: its letter, a short notation, or else the name.
-   * @param {Piece} piece
-   */
-  #tokenText(piece) {
-    const { notation, label, look } = this.apparentType(piece);
-    if (look.letter) return look.letter;
-    return notation && /^[\p{L}\d]{1,3}$/u.test(notation) ? notation : label;
+    const { boardLook, links, zones } = this.scene;
+    if (boardLook && places.length > 0)
+      return declaredBoard(boardLook, places, this.#drawings.palettes);
+    const board = drawnBoard({
+      squares: places,
+      links: linksAmong(places, links),
+      flipped: this.#isFlipped,
+    });
+    const coloured = colouredZones(
+      zones.map(({ name, squares }) => ({ name, places: this.placesOf(squares) })),
+    );
+    board.element.append(...coloured, ...goalRings(this.goals));
+    return board;
   }
 
   /** @param {Piece} piece */
@@ -185,27 +169,6 @@ export class Appearance {
     return (
       (pictures[owner]?.[this.#set] ?? (isDummy ? pictures[owner]?.[0] : null))?.bitmap ?? null
     );
-  }
-
-  /** @param {MarkedPiece} piece */
-  #drawing(piece) {
-    const { owner, marks = [] } = piece;
-    const { promotedFrom, figure } = this.apparentType(piece).look;
-    const plain = { owner, kind: figure ? piece.kind : (promotedFrom ?? piece.kind) };
-    const [type, text] = [this.apparentType(plain), this.#tokenText(plain)];
-    return pieceFigure({
-      name: type.name,
-      look: type.look.figure,
-      picture: type.pictures[owner]?.[0]?.file ?? null,
-      letters: this.#initials.get(text) ?? text.slice(0, 1),
-      palette: this.#palettes[owner],
-      typeNames: this.#typeNames,
-      style: this.scene.pieceStyle,
-      facing: this.scene.players[owner].facing + (this.#isFlipped ? 180 : 0),
-      isPromoted: promotedFrom !== null,
-      number: this.scene.kinds[piece.kind].look.number,
-      marks,
-    });
   }
 
   /**
@@ -219,14 +182,6 @@ export class Appearance {
     const href = mediaUrl(this.scene, index);
     return svg("image", { href, x, y, width, height, preserveAspectRatio: "none" });
   }
-}
-
-/**
- * A promoted form borrows the figure of another type, and so does a stack.
- * @param {PieceType} type
- */
-function hasOwnFigure({ isDummy, look }) {
-  return !isDummy && !look.isGenerated && (look.promotedFrom === null || look.figure !== null);
 }
 
 /**

@@ -1,9 +1,9 @@
 // The board on screen: one SVG whose units are the pixels of the rules.
 
 import { svg } from "../art/svg.js";
-import { fill, find } from "./dom.js";
+import { fill } from "./dom.js";
 import { enclosing, viewBox, widened } from "./layout.js";
-import { arrow, diamond, disc, patch } from "./markers.js";
+import { arrow, diamond, disc, patch, tray } from "./markers.js";
 
 /** @import { PlacedPiece, Position, Travel } from "./types.js" */
 /** @import { Place, Point } from "./layout.js" */
@@ -23,16 +23,20 @@ const prefersReducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @type {(a: PlacedPiece, b: PlacedPiece) => boolean} */
 const looksAlike = (a, b) =>
-  a.owner === b.owner && a.kind === b.kind && a.marks.join() === b.marks.join();
+  a.owner === b.owner &&
+  a.kind === b.kind &&
+  a.height === b.height &&
+  a.marks.join() === b.marks.join();
 
 export class Board {
-  element = find("board", SVGSVGElement);
+  #backdrop;
   #trays = svg("g");
   #positionMarkers = svg("g");
   #selection = svg("g");
   #pieces = svg("g");
-  #markers = svg("g");
-  #cursor = svg("g");
+  #outlines = svg("g", { class: "haloed" });
+  #markers = svg("g", { class: "haloed" });
+  #cursor = svg("g", { class: "haloed" });
   /** @type {Map<number, {piece: PlacedPiece, element: SVGElement}>} */
   #piecesBySquare = new Map();
   /** Squares beside the board. Each appears when something first happens on it. */
@@ -42,8 +46,12 @@ export class Board {
   /** @type {number | null} */
   #draggedFrom = null;
 
-  /** @param {Appearance} appearance */
-  constructor(appearance) {
+  /**
+   * @param {Appearance} appearance
+   * @param {SVGElement} element
+   */
+  constructor(appearance, element) {
+    this.element = element;
     this.appearance = appearance;
     const squares = svg("g", { class: "squares", "aria-hidden": "true" });
     fill(
@@ -52,12 +60,15 @@ export class Board {
         svg("rect", { "data-square": name, x, y, width, height }),
       ),
     );
-    const backdrop = svg("g", { id: "backdrop" }, [appearance.backdrop, this.#trays]);
+    this.#backdrop = svg("g", {}, [appearance.backdrop, this.#trays]);
+    // The chooser's diagrams refer to that of the main board.
+    if (element.id) this.#backdrop.id = "backdrop";
     fill(this.element, [
-      backdrop,
+      this.#backdrop,
       this.#positionMarkers,
       this.#selection,
       this.#pieces,
+      this.#outlines,
       this.#markers,
       this.#cursor,
       squares,
@@ -69,6 +80,23 @@ export class Board {
     const isShown = (/** @type {Place} */ place) =>
       !place.isOffBoard || this.#offBoardInUse.has(place);
     return [...this.appearance.places.values()].filter(isShown);
+  }
+
+  /** The marks that some piece on screen carries. */
+  get marks() {
+    return [
+      ...new Set([...this.#piecesBySquare.values()].flatMap(({ piece }) => piece.marks)),
+    ].sort((a, b) => a - b);
+  }
+
+  /** A copy of the board and the pieces, which needs no style sheet. It is in a document that loads nothing. */
+  withoutMarkers() {
+    const copy = document.implementation.createDocument("http://www.w3.org/2000/svg", "svg");
+    copy.documentElement.setAttribute("viewBox", this.element.getAttribute("viewBox") ?? "");
+    copy.documentElement.append(
+      ...[this.#backdrop, this.#pieces].map((layer) => copy.importNode(layer, true)),
+    );
+    return copy.documentElement;
   }
 
   /** @param {number} square */
@@ -104,16 +132,18 @@ export class Board {
       ...this.#piecesBySquare.keys(),
       ...position.steps.flatMap((step) => step.to ?? []),
     ]);
-    const last = position.isEditing ? [] : this.appearance.placesOf(position.lastSquares);
-    const checked = position.isEditing ? [] : this.appearance.placesOf(position.checked);
-    const goal = position.isEditing
-      ? []
-      : this.appearance.placesOf(position.outcome?.squares ?? []);
+    const last = position.editor ? [] : this.appearance.placesOf(position.lastSquares);
+    const checked = position.editor ? [] : this.appearance.placesOf(position.checked);
+    const goal = position.editor ? [] : this.appearance.placesOf(position.outcome?.squares ?? []);
     fill(this.#positionMarkers, [
       ...last.map((place) => patch(place, "last", this.appearance.isTiled)),
       ...goal.map((place) => patch(place, "goal", this.appearance.isTiled)),
       ...checked.map((place) => disc(place, "check", 0.46)),
     ]);
+    fill(
+      this.#outlines,
+      last.map((place) => patch(place, "last-outline", this.appearance.isTiled)),
+    );
   }
 
   /** @param {Highlights} highlights */
@@ -210,10 +240,7 @@ export class Board {
       if (place.isOffBoard) this.#offBoardInUse.add(place);
     /** @type {Place[]} */
     const trays = this.appearance.hasBitmap ? [] : [...this.#offBoardInUse];
-    fill(
-      this.#trays,
-      trays.map((place) => patch(place, "tray", false)),
-    );
+    fill(this.#trays, trays.map(tray));
     const bounds = enclosing([
       this.appearance.bounds,
       ...trays.map((place) => widened(place, place.size / 10)),

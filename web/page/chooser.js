@@ -4,7 +4,7 @@ import { withSpaces } from "./appearance.js";
 import { diagram, distinctPieces } from "./diagram.js";
 import { button, fill, find, html } from "./dom.js";
 import { enqueue } from "./requests.js";
-import { describe } from "./server.js";
+import { describe } from "./backend.js";
 
 /** @import { Choice, Step } from "./types.js" */
 /** @import { Board } from "./board.js" */
@@ -78,7 +78,7 @@ export function choose(board, position, options, onChoice) {
             ),
       );
       list.classList.toggle("pieces", pieces !== null);
-      find("chooser-title", HTMLElement).textContent = pieces ? "Which piece?" : "Which move?";
+      find("chooser-title", HTMLElement).textContent = question(options, pieces !== null);
       if (start === 0)
         fill(
           list,
@@ -98,6 +98,15 @@ export function choose(board, position, options, onChoice) {
   filter.hidden = options.length <= PAGE_SIZE;
   filter.oninput = () => show(0);
   void show(0);
+}
+
+/**
+ * @param {Option[]} options
+ * @param {boolean} isPromotion
+ */
+function question([{ step }, ...others], isPromotion) {
+  if (others.length > 0) return isPromotion ? "Which piece?" : "Which move?";
+  return step.power ? `Use ${step.power}?` : "Play this move?";
 }
 
 /**

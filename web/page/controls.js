@@ -2,21 +2,33 @@
 
 import { isFlipped } from "./appearance.js";
 import { fill, find, html, whenChanged } from "./dom.js";
+import { ask } from "./notice.js";
 import { runCommand } from "./requests.js";
 import { mayLeave, save } from "./saving.js";
 
-/** @import { Game } from "./server.js" */
+/** @import { Game } from "./backend.js" */
 /** @import { MoveInput } from "./move-input.js" */
 
 /**
  * @typedef {object} Control
  * @property {string} [key]
  * @property {(game: Game) => boolean} isEnabled
- * @property {(game: Game, moveInput: MoveInput | null) => unknown} action
+ * @property {(game: Game, moveInput: MoveInput | null) => unknown} [action]
  */
 
 /** @param {Game} game */
-const isPlayable = ({ scene, position }) => !scene.isSelectionScreen && !position.isEditing;
+const isPlayable = ({ scene, position }) => !scene.isSelectionScreen && !position.editor;
+
+/** @param {Game} game */
+const mayGiveUp = (game) =>
+  isPlayable(game) &&
+  game.status.viewer !== null &&
+  !game.position.outcome &&
+  game.position.played === game.position.events;
+
+/** @param {Game} game */
+const hasRival = ({ scene }) =>
+  scene.players.filter(({ isSide, isReferee }) => isSide && !isReferee).length > 1;
 
 /** @type {Record<string, Control>} by the id of the button */
 const CONTROLS = {
@@ -27,6 +39,21 @@ const CONTROLS = {
   },
   edit: { isEnabled: isPlayable, action: () => runCommand({ do: "beginEdit" }) },
   save: { isEnabled: isPlayable, action: ({ scene }) => save(scene.title) },
+  more: { isEnabled: isPlayable },
+  "offer-draw": {
+    isEnabled: (game) => mayGiveUp(game) && game.status.drawOffers.length === 0,
+    action: () => runCommand({ do: "offerDraw" }),
+  },
+  resign: {
+    isEnabled: mayGiveUp,
+    action: async ({ scene, status }) => {
+      const question = `Resign for ${scene.players[status.viewer ?? 0].label}?`;
+      return (
+        (await ask(question, [], ["Play on", "Resign"])) === "Resign" &&
+        runCommand({ do: "resign" })
+      );
+    },
+  },
   undo: {
     key: "u",
     isEnabled: (game) => isPlayable(game) && game.position.played > 0,
@@ -62,7 +89,7 @@ export function wireControls(current) {
   for (const [id, { action }] of Object.entries(CONTROLS)) {
     find(id, HTMLElement).addEventListener("click", () => {
       const now = current();
-      if (now) action(now.game, now.moveInput);
+      if (now) action?.(now.game, now.moveInput);
     });
   }
   addEventListener("keydown", (event) => {
@@ -77,7 +104,7 @@ export function wireControls(current) {
     )
       return;
     const id = Object.keys(CONTROLS).find((id) => CONTROLS[id].key === event.key.toLowerCase());
-    if (id) find(id, HTMLElement).click();
+    if (id && find(id, HTMLElement).checkVisibility()) find(id, HTMLElement).click();
   });
   variants.addEventListener("change", async () => {
     if (await mayLeave(current()?.game ?? null))
@@ -91,6 +118,7 @@ export function showControls(game) {
   const { scene } = game;
   for (const [id, { isEnabled }] of Object.entries(CONTROLS))
     find(id, HTMLButtonElement).disabled = !isEnabled(game);
+  find("endings", HTMLElement).hidden = !hasRival(game);
   redrawHeading([scene], () => {
     find("title", HTMLElement).textContent = scene.title;
     fill(
@@ -98,6 +126,6 @@ export function showControls(game) {
       scene.variants.map((title) => html("option", {}, title)),
     );
     variants.selectedIndex = scene.variant;
-    variants.hidden = scene.variants.length < 2;
+    variants.hidden = scene.variants.length < 2 || game.status.isGuest;
   });
 }

@@ -1,12 +1,13 @@
 // The position editor: a palette, and what taps and drags mean while it is open.
 
 import { withSpaces } from "./appearance.js";
-import { button, fill, find, html } from "./dom.js";
+import { button, fill, find, html, whenChanged } from "./dom.js";
 import { icon } from "./icons.js";
 import { runCommand } from "./requests.js";
 
-/** @import { EditAction, Piece, Position } from "./types.js" */
-/** @import { Game } from "./server.js" */
+/** @import { CastlingRight, EditAction, Piece, Position, StoredPieces } from "./types.js" */
+/** @import { Game } from "./backend.js" */
+/** @import { Appearance } from "./appearance.js" */
 /** @import { Board } from "./board.js" */
 /** @import { Handler } from "./gestures.js" */
 
@@ -22,13 +23,86 @@ find("edit-done", HTMLElement).addEventListener("click", () =>
   runCommand({ do: "endEdit", keep: true }),
 );
 
-/** @param {Game} game */
-export function showEditor({ scene, position }) {
-  const name = (/** @type {number} */ player) => withSpaces(scene.players[player].label);
-  find("editor", HTMLElement).hidden = !position.isEditing;
-  find("edit-warning", HTMLElement).textContent = position.checkedOutOfTurn
-    .map((side) => `${name(side)} is in check, but ${name(position.mover)} is to move.`)
-    .join(" ");
+const turn = find("edit-turn", HTMLSelectElement);
+turn.addEventListener("change", () => edit({ tool: "turn", player: Number(turn.value) }));
+const redrawFields = whenChanged();
+/** @type {{castlings: HTMLInputElement[], stores: HTMLInputElement[]}} */
+const fields = { castlings: [], stores: [] };
+
+/**
+ * @param {Game} game
+ * @param {Appearance} appearance
+ */
+export function showEditor({ scene, position: { editor, mover } }, appearance) {
+  find("editor", HTMLElement).hidden = !editor;
+  if (!editor) return;
+  redrawFields([appearance], () => {
+    const sides = scene.players.flatMap(({ label, isSide, isDice }, player) =>
+      isSide || isDice ? html("option", { value: String(player) }, label) : [],
+    );
+    fill(turn, sides);
+    fields.castlings = editor.castlings.map(castlingBox);
+    fields.stores = editor.stores.map((stored) => storeField(stored, appearance));
+    fillGroup(
+      "edit-castlings",
+      editor.castlings.map(({ label }, i) => html("label", {}, fields.castlings[i], label)),
+    );
+    fillGroup(
+      "edit-stores",
+      editor.stores.map((stored, i) =>
+        html("label", {}, appearance.icon(stored), fields.stores[i]),
+      ),
+    );
+  });
+  turn.value = String(mover);
+  editor.castlings.forEach(({ isOn, isPossible }, i) =>
+    Object.assign(fields.castlings[i], { checked: isOn, disabled: !isPossible }),
+  );
+  editor.stores.forEach(({ count }, i) => {
+    if (fields.stores[i] !== document.activeElement) fields.stores[i].value = String(count);
+  });
+  find("edit-warning", HTMLElement).textContent = editor.warnings.join(" ");
+}
+
+/**
+ * @param {string} id
+ * @param {HTMLElement[]} labels
+ */
+function fillGroup(id, labels) {
+  fill(find(`${id}-fields`, HTMLElement), labels);
+  find(id, HTMLElement).hidden = labels.length === 0;
+}
+
+/**
+ * @param {CastlingRight} _right
+ * @param {number} index
+ */
+function castlingBox(_right, index) {
+  const box = html("input", { type: "checkbox" });
+  box.addEventListener("change", () => edit({ tool: "castling", index, isOn: box.checked }));
+  return box;
+}
+
+/**
+ * @param {StoredPieces} stored
+ * @param {Appearance} appearance
+ */
+function storeField({ owner, kind }, appearance) {
+  const name = `${appearance.scene.players[owner].label} ${withSpaces(appearance.scene.kinds[kind].label)} in store`;
+  const field = html("input", {
+    type: "number",
+    min: "0",
+    max: "1000000",
+    required: "",
+    title: name,
+    "aria-label": name,
+  });
+  field.addEventListener(
+    "change",
+    () =>
+      field.reportValidity() && edit({ tool: "store", owner, kind, count: field.valueAsNumber }),
+  );
+  return field;
 }
 
 /** @implements {Handler} */

@@ -6,6 +6,7 @@ import { closeChooser } from "./chooser.js";
 import { showControls } from "./controls.js";
 import { find } from "./dom.js";
 import { Editor, showEditor } from "./editor.js";
+import { showHandOver } from "./hand-over.js";
 import { MoveInput } from "./move-input.js";
 import { showMoveList } from "./move-list.js";
 import { showPlayers } from "./players.js";
@@ -15,9 +16,10 @@ import { playSound, playSoundForChange } from "./sounds.js";
 import { showStatus } from "./status.js";
 import { showTabs } from "./tabs.js";
 import { showCaption, showPieces, showRules } from "./texts.js";
+import { showAnalysis } from "./tools/analysis.js";
 import { offerWhy } from "./why.js";
 
-/** @import { Game } from "./server.js" */
+/** @import { Game } from "./backend.js" */
 /** @import { Handler } from "./gestures.js" */
 /** @typedef {{game: Game, board: Board, handler: Handler, moveInput: MoveInput | null}} GameView */
 
@@ -30,7 +32,7 @@ export function showGame(game, old) {
   const { scene, position } = game;
   if (scene !== old?.game.scene) {
     showRules(scene);
-    showTabs(scene);
+    showTabs(game);
   }
   const board = old && hasSameAppearance(old.game, game) ? old.board : newBoard(game);
   const isChanged = board !== old?.board || position !== old.game.position;
@@ -42,7 +44,7 @@ export function showGame(game, old) {
     showCaption(board, undefined);
   }
 
-  const isStillEditing = board === old?.board && position.isEditing && old.game.position.isEditing;
+  const isStillEditing = board === old?.board && position.editor && old.game.position.editor;
   const handler = old && (!isChanged || isStillEditing) ? old.handler : newHandler(game, board);
   const moveInput = handler instanceof MoveInput ? handler : null;
   if (moveInput) {
@@ -52,16 +54,18 @@ export function showGame(game, old) {
       moveInput.offer();
   }
 
-  find("game", HTMLElement).dataset.mode = position.isEditing
+  find("game", HTMLElement).dataset.mode = position.editor
     ? "editing"
     : scene.isSelectionScreen
       ? "menu"
       : "playing";
-  showEditor(game);
+  showEditor(game, board.appearance);
   showControls(game);
   showStatus(game, moveInput);
   showPlayers(game, board.appearance, moveInput);
   showSettings(game);
+  showHandOver(game);
+  showAnalysis(game);
   playSoundForChange(old?.game ?? null, game);
   return { game, board, handler, moveInput };
 }
@@ -78,7 +82,8 @@ function hasSameAppearance(a, b) {
 
 /** @param {Game} game */
 function newBoard(game) {
-  const board = new Board(new Appearance(game.scene, game.status.pieceSet, isFlipped(game)));
+  const appearance = new Appearance(game.scene, game.status.pieceSet, isFlipped(game));
+  const board = new Board(appearance, find("board", SVGSVGElement));
   showPieces(board.appearance);
   return board;
 }
@@ -89,7 +94,7 @@ function newBoard(game) {
  * @returns {Handler}
  */
 function newHandler(game, board) {
-  if (game.position.isEditing) return new Editor(board, game.position);
+  if (game.position.editor) return new Editor(board, game.position);
   if (game.scene.isSelectionScreen) return selectionScreen(board);
   /** @type {MoveInput} */
   const moveInput = new MoveInput(game, board, (occasion) =>

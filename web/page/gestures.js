@@ -20,6 +20,8 @@ const DRAG_DISTANCE = 6;
 /** Screen pixels by which a tap may miss a square. */
 const TAP_TOLERANCE = 10;
 
+const element = find("board", SVGSVGElement);
+
 /** @type {Record<string, Point | undefined>} */
 const ARROWS = {
   ArrowLeft: { x: -1, y: 0 },
@@ -33,7 +35,6 @@ const ARROWS = {
  * @param {(place: Place | undefined) => void} onPoint told which square the user points at
  */
 export function listenForGestures(current, onPoint) {
-  const element = find("board", SVGSVGElement);
   /** @type {{place: Place, x: number, y: number, handler: Handler, isDrag: boolean} | null} */
   let press = null;
   let endedDrag = false;
@@ -74,7 +75,7 @@ export function listenForGestures(current, onPoint) {
       element.setPointerCapture(event.pointerId);
       handler.startDrag(press.place.id);
     }
-    if (press?.isDrag) return board.dragTo(press.place, pointOf(event, board));
+    if (press?.isDrag) return board.dragTo(press.place, pointOf(event));
     const place = placeUnder(event, board, handler);
     element.classList.toggle("clickable", Boolean(place && handler.isClickable(place.id)));
     onPoint(place);
@@ -122,13 +123,10 @@ export function listenForGestures(current, onPoint) {
   on("blur", (_, board) => board.showCursor(undefined));
 }
 
-/**
- * @param {MouseEvent} event
- * @param {Board} board
- */
-function pointOf(event, board) {
+/** @param {MouseEvent} event */
+function pointOf(event) {
   return new DOMPoint(event.clientX, event.clientY).matrixTransform(
-    board.element.getScreenCTM()?.inverse(),
+    element.getScreenCTM()?.inverse(),
   );
 }
 
@@ -139,9 +137,9 @@ function pointOf(event, board) {
  * @param {Handler} handler
  */
 function placeUnder(event, board, handler) {
-  const [point, places] = [pointOf(event, board), board.places];
+  const [point, places] = [pointOf(event), board.places];
   const clickable = places.filter(({ id }) => handler.isClickable(id));
-  const reach = TAP_TOLERANCE / (board.element.getScreenCTM()?.a ?? 1);
+  const reach = TAP_TOLERANCE / (element.getScreenCTM()?.a ?? 1);
   return (
     placeAt(clickable, point, 0) ?? placeAt(places, point, 0) ?? placeAt(clickable, point, reach)
   );

@@ -13,6 +13,8 @@ const PATHS = {
   hint: "M9 17v-2a6 6 0 1 1 6 0v2zM10 21h4",
   library: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z",
   list: "M9 6h11M9 12h11M9 18h11M4 6h1M4 12h1M4 18h1",
+  more: "M4 12h2M11 12h2M18 12h2",
+  file: "M6 3h8l4 4v14H6zM14 3v4h4",
   open: "M3 19V5h6l2 3h10v11z",
   redo: "M15 5l5 5-5 5M20 10H9a4.5 4.5 0 0 0 0 9h3",
   restart: "M12 5v14M5 12h14",

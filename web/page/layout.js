@@ -7,7 +7,7 @@ import { outlineOf } from "../art/boards/declared/cells.js";
 /**
  * A square as it lies on screen, with its centre at `x` and `y`.
  * `size` is that of a piece on it.
- * @typedef {Square & Point & {width: number, height: number, size: number, shape: CellShape}} Place
+ * @typedef {Square & Point & {width: number, height: number, size: number, shape: CellShape, isOffBoard: boolean}} Place
  */
 /** @typedef {{x: number, y: number}} Point */
 
@@ -63,7 +63,16 @@ export function placesOf(scene, pivot) {
     const middle = { x: left + width / 2, y: top + height * SHAPES[shape].depth };
     const size = Math.min(width, height) * SHAPES[shape].size;
     const sides = { left, top, right: left + width, bottom: top + height };
-    return { ...square, ...sides, ...middle, width, height, size, shape };
+    return {
+      ...square,
+      ...sides,
+      ...middle,
+      width,
+      height,
+      size,
+      shape,
+      isOffBoard: square.role === "tray",
+    };
   };
   return new Map(scene.squares.map((square) => [square.id, place(square)]));
 }

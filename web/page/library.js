@@ -1,15 +1,16 @@
 // The searchable list of games.
 
 import { button, fill, find, html } from "./dom.js";
+import { ask } from "./notice.js";
 import { showRecent } from "./recent.js";
 import { runCommand, enqueue } from "./requests.js";
 import { mayLeave } from "./saving.js";
-import { library as fetchLibrary } from "./server.js";
+import { library as fetchLibrary } from "./backend.js";
 
 /** @import { Command, Library, LibraryEntry } from "./types.js" */
-/** @import { Game } from "./server.js" */
+/** @import { Game } from "./backend.js" */
 
-/** How often the list is fetched while the server is still reading files. */
+/** How often the list is fetched while zrf is still reading files. */
 const REFRESH_MS = 400;
 const MAX_CARDS = 600;
 const MAX_VARIANTS = 5;
@@ -45,7 +46,7 @@ export class LibraryView {
       async (id) => (await runCommand({ do: "remove", id })) && this.refresh(),
     );
     let found = 0;
-    const collections = this.#library.collections.map(({ name, games }) => {
+    const collections = this.#library.collections.map(({ id, name, games, isUpload }) => {
       const matching = games.filter((game) =>
         ["", ...game.variants].some((variant) => matches(game, variant, words)),
       );
@@ -55,9 +56,18 @@ export class LibraryView {
       const rest = matching.length - cards.length;
       const more =
         rest > 0 && html("p", { class: "muted" }, `${rest} more. Search to narrow the list.`);
+      const forget =
+        isUpload &&
+        button({ "aria-label": `Remove ${name}` }, () => this.#forget(id, name), "Remove");
       return (
         cards.length > 0 &&
-        html("section", {}, html("h2", {}, name), html("div", { class: "cards" }, ...cards), more)
+        html(
+          "section",
+          {},
+          html("header", {}, html("h2", {}, name), forget),
+          html("div", { class: "cards" }, ...cards),
+          more,
+        )
       );
     });
     fill(find("collections", HTMLElement), collections);
@@ -65,6 +75,21 @@ export class LibraryView {
     find("library-note", HTMLElement).textContent = this.#library.isStocked
       ? count
       : `${count} so far…`;
+  }
+
+  /**
+   * @param {number} collection
+   * @param {string} name
+   */
+  async #forget(collection, name) {
+    const note = html(
+      "p",
+      {},
+      "Your own copy is not touched, and the games that you have played stay.",
+    );
+    const answer = await ask(`Remove ${name} from the library?`, [note], ["Cancel", "Remove it"]);
+    if (answer === "Remove it" && (await runCommand({ do: "forget", collection })))
+      await this.refresh();
   }
 
   /** @param {Command} command */
@@ -79,12 +104,14 @@ export class LibraryView {
   #card(game, words) {
     /** @param {number | null} variant */
     const open = (variant) => () => this.#open({ do: "open", game: game.id, variant });
-    const count = game.variants.length > 1 && `${game.variants.length} variants`;
+    const opening = game.opens ? `, opens with ${game.opens}` : "";
+    const count = game.variants.length > 1 && `${game.variants.length} variants${opening}`;
     const about = [
       count && html("small", {}, count),
       html("small", { class: "path", title: game.path }, game.path),
     ];
-    const error = game.error && html("small", { class: "broken" }, "Cannot be read");
+    const error =
+      game.error && html("small", { class: "broken" }, `Cannot be played: ${game.error}`);
     // A game that was found by some of its variants offers those.
     const variants = matches(game, "", words)
       ? []

@@ -44,6 +44,14 @@ export function diamond({ x, y, size, name }, role) {
   return svg("path", { class: role, d, "data-at": name });
 }
 
+/**
+ * Where a piece lies beside the board.
+ * @param {Place} place
+ */
+export function tray({ left: x, top: y, width, height, size }) {
+  return svg("rect", { class: "tray", x, y, width, height, rx: size / 5, fill: "#d8cdb6" });
+}
+
 /** @param {Place} place */
 export function cross({ x, y, size }) {
   const arm = 0.3 * Math.max(size, MIN_SIZE);

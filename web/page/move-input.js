@@ -6,7 +6,7 @@ import { runCommand } from "./requests.js";
 import { offerWhy } from "./why.js";
 
 /** @import { Piece, Step } from "./types.js" */
-/** @import { Game } from "./server.js" */
+/** @import { Game } from "./backend.js" */
 /** @import { Board } from "./board.js" */
 /** @import { Handler } from "./gestures.js" */
 
@@ -56,7 +56,7 @@ export class MoveInput {
     }
     const [first, ...others] = this.#stepsByOrigin.keys();
     if (position.isInChain && others.length === 0) this.#selected = first ?? null;
-    const empty = scene.squares.filter(({ id, isOffBoard }) => !isOffBoard && !board.pieceOn(id));
+    const empty = scene.squares.filter(({ id, role }) => role === "board" && !board.pieceOn(id));
     const drops =
       first === null && others.length === 0 ? (this.#stepsByOrigin.get(null) ?? []) : [];
     this.#landings = landings(empty, new Set(drops.map((step) => step.to)));
@@ -166,7 +166,8 @@ export class MoveInput {
     const steps = (this.#stepsByOrigin.get(from) ?? []).filter(
       (step) => to !== null && step.targets.includes(to),
     );
-    if (steps.length !== 1 || steps[0].to !== to || steps[0].places) this.#board.cancelDrag();
+    if (steps.length !== 1 || steps[0].to !== to || steps[0].places || steps[0].power)
+      this.#board.cancelDrag();
     if (to !== null && steps.length > 0) this.#playOrConfirm(steps, to);
     else this.sound("release");
     if (to !== null && steps.length === 0) this.#offerExplanation(from, to);
@@ -242,9 +243,12 @@ export class MoveInput {
     else this.#playOrOffer(steps);
   }
 
-  /** @param {Step[]} steps */
+  /**
+   * A power can be used only once, so it is never spent without asking.
+   * @param {Step[]} steps
+   */
   #playOrOffer(steps) {
-    if (steps.length === 1) void this.play(steps[0]);
+    if (steps.length === 1 && !steps[0].power) void this.play(steps[0]);
     else this.offer(steps);
   }
 
@@ -276,7 +280,8 @@ function specialTargets(steps) {
   );
   const allHaveSideEffects = steps.every((step) => step.hasSideEffects);
   const plain = steps.filter(
-    ({ lostAttributes, hasSideEffects }) =>
+    ({ lostAttributes, hasSideEffects, power }) =>
+      !power &&
       (allHaveSideEffects || !hasSideEffects) &&
       lostAttributes.every((attribute) => shared.includes(attribute)),
   );

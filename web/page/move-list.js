@@ -1,15 +1,14 @@
 // The moves so far. A click on one goes to the position after it.
 
-import { withSpaces } from "./appearance.js";
 import { button, fill, find, html } from "./dom.js";
 import { runCommand } from "./requests.js";
 
-/** @import { Game } from "./server.js" */
+/** @import { Game } from "./backend.js" */
 
 const panel = find("moves", HTMLElement);
 
 /** @param {Game} game */
-export function showMoveList({ scene, position }) {
+export function showMoveList({ scene, position, status }) {
   const { lines, firstLine, played } = position;
   const listed = lines
     .map((line, i) => ({ ...line, before: firstLine + i }))
@@ -25,7 +24,7 @@ export function showMoveList({ scene, position }) {
     };
     return button(
       attributes,
-      () => runCommand({ do: "goTo", events: i < 0 ? 0 : endOf(i) }),
+      () => status.isGuest || runCommand({ do: "goTo", events: i < 0 ? 0 : endOf(i) }),
       ...cells,
     );
   };
@@ -37,9 +36,7 @@ export function showMoveList({ scene, position }) {
       html(
         "span",
         { class: "player-name" },
-        hasSeveralPlayers &&
-          player !== null &&
-          withSpaces(scene.players[player].label).replace(/^\?/, ""),
+        hasSeveralPlayers && player !== null && scene.players[player].label,
       ),
       html("span", { class: "text", title: text }, brief),
     ),

@@ -1,11 +1,12 @@
 // The seats, and what each player has beside the board: a team, a score, and pieces in store.
 
 import { withSpaces } from "./appearance.js";
+import { showClocks } from "./clocks.js";
 import { button, fill, find, html, whenChanged } from "./dom.js";
 import { runCommand } from "./requests.js";
 
-/** @import { Piece, PieceType, Seat, StoredPieces, Tally } from "./types.js" */
-/** @import { Game } from "./server.js" */
+/** @import { Piece, Seat, StoredPieces, Tally } from "./types.js" */
+/** @import { Game } from "./backend.js" */
 /** @import { Appearance } from "./appearance.js" */
 /** @import { MoveInput } from "./move-input.js" */
 
@@ -18,7 +19,7 @@ const SEATS = [
 
 const redrawRows = whenChanged();
 const redrawStores = whenChanged();
-/** @type {{row: HTMLElement, tallies: HTMLElement, store: HTMLElement, seat: HTMLSelectElement}[]} */
+/** @type {{row: HTMLElement, tallies: HTMLElement, store: HTMLElement, seat: HTMLSelectElement, clock: HTMLElement, link: HTMLElement | null}[]} */
 let rows = [];
 
 /**
@@ -35,11 +36,16 @@ export function showPlayers(game, appearance, moveInput) {
       rows.map(({ row }) => row),
     );
   });
+  const droppable = position.stores.filter((stored) => moveInput?.canDrop(stored));
+  // A store that cannot run out is shown only if the user has to pick from it.
+  const isWorthShowing = (/** @type {StoredPieces} */ stored) =>
+    !stored.isInternal ||
+    (droppable.length > 1 && droppable.includes(stored) && !scene.kinds[stored.kind].isDummy);
   redrawStores([appearance, position, moveInput], () =>
     rows.forEach(({ row, tallies, store }, player) => {
       fill(tallies, position.tallies.filter((tally) => tally.player === player).map(tallyElement));
       const held = position.stores.filter(
-        ({ owner, kind }) => owner === player && isWorthCounting(scene.kinds[kind]),
+        (stored) => stored.owner === player && isWorthShowing(stored),
       );
       fill(
         store,
@@ -47,16 +53,22 @@ export function showPlayers(game, appearance, moveInput) {
           storeButton(piece, appearance, moveInput),
         ),
       );
-      row.hidden = !scene.players[player].isSide && held.length === 0;
+      const { isSide, isReferee } = scene.players[player];
+      row.hidden =
+        (!isSide || (isReferee && status.seats[player] !== "person")) && held.length === 0;
       row.ariaCurrent = String(player === position.mover && !position.outcome);
     }),
   );
   if (moveInput) moveInput.onSelect = showPicked;
-  rows.forEach(({ seat }, player) => (seat.value = status.seats[player]));
+  rows.forEach(({ seat, link }, player) => {
+    seat.value = status.seats[player];
+    if (link) link.hidden = status.seats[player] !== "person";
+  });
+  showClocks(
+    game,
+    rows.map(({ clock }) => clock),
+  );
 }
-
-/** @type {(type: PieceType) => boolean} */
-const isWorthCounting = ({ isDummy, look }) => !isDummy && !look.isGenerated && !look.isPlentiful;
 
 /** @param {Tally} tally */
 export function tallyElement({ label, value }) {
@@ -77,17 +89,20 @@ const keyOf = ({ owner, kind }) => `${owner} ${kind}`;
  * @param {Appearance} appearance
  * @param {number} player
  */
-function playerRow({ scene, position }, appearance, player) {
-  const name = withSpaces(scene.players[player].label);
+function playerRow({ scene, position, status }, appearance, player) {
+  const name = scene.players[player].label;
   const options = SEATS.map(([value, label]) => html("option", { value }, label));
   const seat = html("select", { "aria-label": `Who plays ${name}` }, ...options);
   seat.hidden = !scene.players[player].isSide;
+  seat.disabled = status.isGuest;
   seat.addEventListener("change", () =>
     runCommand({ do: "seat", player, seat: SEATS[seat.selectedIndex][0] }),
   );
 
   const isOwn = (/** @type {{owner: number, kind: number}} */ piece) =>
-    piece.owner === player && !scene.kinds[piece.kind].isDummy;
+    piece.owner === player &&
+    !scene.kinds[piece.kind].isDummy &&
+    !scene.kinds[piece.kind].look.isWall;
   const own = [
     ...position.pieces.filter(({ square }) => appearance.places.has(square)),
     ...position.stores,
@@ -99,12 +114,38 @@ function playerRow({ scene, position }, appearance, player) {
   const { team } = scene.players[player];
   const partners = scene.players
     .filter((other, index) => team !== null && other.team === team && index !== player)
-    .map(({ label }) => withSpaces(label));
+    .map(({ label }) => label);
   const partnership = partners.length > 0 && html("small", {}, ` with ${partners.join(" and ")}`);
-  const title = html("strong", {}, name, partnership);
+  const isOwnSeat = status.isGuest && status.viewer === player;
+  const title = html("strong", {}, name, isOwnSeat && html("small", {}, " (you)"), partnership);
   const [tallies, store] = [html("div", { class: "tallies" }), html("div", { class: "store" })];
-  const cells = [html("span", { class: "emblem" }, emblem), title, seat, store, tallies];
-  return { row: html("div", { class: "player" }, ...cells), tallies, store, seat };
+  const [clock, url] = [html("span", { class: "clock", role: "timer" }), status.links[player]];
+  const link = url ? seatLink(name, url) : null;
+  const cells = [
+    html("span", { class: "emblem" }, emblem),
+    title,
+    clock,
+    seat,
+    store,
+    tallies,
+    link,
+  ];
+  return { row: html("div", { class: "player" }, ...cells), tallies, store, seat, clock, link };
+}
+
+/**
+ * @param {string} name
+ * @param {string} url
+ */
+function seatLink(name, url) {
+  const field = html("input", { readonly: "", value: url, "aria-label": `Link for ${name}` });
+  field.addEventListener("focus", () => field.select());
+  return html(
+    "div",
+    { class: "link" },
+    field,
+    html("a", { href: url, target: "_blank", rel: "noreferrer" }, "Open"),
+  );
 }
 
 /**
@@ -136,12 +177,12 @@ function storeButton(piece, appearance, moveInput) {
   const { label, aliases } = appearance.scene.kinds[piece.kind];
   const alias = aliases[piece.owner];
   const shown = (moveInput?.canDrop(piece) ? alias?.ownLabel : alias?.label) ?? label;
-  const name = `${withSpaces(shown)}, ${piece.count} in store`;
+  const name = withSpaces(shown) + (piece.isInternal ? "" : `, ${piece.count} in store`);
   const element = button(
     { title: name, "aria-label": name, value: keyOf(piece) },
     () => moveInput?.takeFromStore(piece),
     appearance.icon(piece),
-    String(piece.count),
+    !piece.isInternal && String(piece.count),
   );
   element.disabled = !moveInput?.canDrop(piece);
   return element;

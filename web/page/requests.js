@@ -1,7 +1,8 @@
 // The queue of the user's requests. They run one at a time, in order, and any error is shown.
 
+import { send } from "./backend.js";
+import { RequestError } from "./hosts/host.js";
 import { showErrors } from "./notice.js";
-import { ServerError, send } from "./server.js";
 
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
@@ -16,7 +17,7 @@ export function enqueue(work) {
   const result = queue.then(work).then(
     () => true,
     (error) => {
-      if (error instanceof ServerError) showErrors(error.messages);
+      if (error instanceof RequestError) showErrors(error.messages);
       else reportError(error);
       return false;
     },

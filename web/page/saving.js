@@ -1,22 +1,16 @@
 // Saving the game, and offering to before it is replaced.
 
 import { html } from "./dom.js";
+import { download, fileName } from "./downloads.js";
 import { ask } from "./notice.js";
 import { enqueue } from "./requests.js";
-import { savedGame } from "./server.js";
+import { savedGame } from "./backend.js";
 
-/** @import { Game } from "./server.js" */
-
-/** How long the browser is given to begin a download. */
-const DOWNLOAD_MS = 60_000;
+/** @import { Game } from "./backend.js" */
 
 /** @param {string} title */
 export function save(title) {
-  return enqueue(async () => {
-    const href = URL.createObjectURL(await savedGame());
-    html("a", { href, download: `${title.trim() || "Game"}.zsg` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
-  });
+  return enqueue(async () => download(fileName(title, "zsg"), await savedGame()));
 }
 
 /**

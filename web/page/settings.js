@@ -3,11 +3,27 @@
 import { fill, find, html, whenChanged } from "./dom.js";
 import { runCommand } from "./requests.js";
 
-/** @import { Game } from "./server.js" */
+/** @import { Game } from "./backend.js" */
+/** @import { GameClock } from "./types.js" */
 
 const STRONGEST = 10;
 const MOVE_TIMES = [100, 300, 1000, 2000, 5000, 10_000, 30_000, 60_000, 180_000];
 
+/** Minutes for the game, and seconds for each move. */
+const CLOCKS = [
+  [1, 0],
+  [3, 2],
+  [5, 3],
+  [10, 5],
+  [15, 10],
+  [30, 20],
+  [60, 30],
+].map(([minutes, seconds]) => ({
+  baseMs: minutes * 60_000,
+  incrementMs: seconds * 1000,
+}));
+
+const clock = find("clock", HTMLSelectElement);
 const strength = find("strength", HTMLSelectElement);
 const moveTime = find("move-time", HTMLSelectElement);
 const pieceSet = find("piece-set", HTMLSelectElement);
@@ -15,6 +31,7 @@ const sound = find("sound", HTMLInputElement);
 const smartMoves = find("smart-moves", HTMLInputElement);
 const redraw = whenChanged();
 
+clock.addEventListener("change", () => runCommand({ do: "clock", clock: JSON.parse(clock.value) }));
 strength.addEventListener("change", () =>
   runCommand({ do: "strength", strength: Number(strength.value) }),
 );
@@ -36,6 +53,7 @@ export function showSettings({ scene, status }) {
       scene,
       status.strength,
       status.moveTime,
+      JSON.stringify(status.clock),
       status.pieceSet,
       status.hasSound,
       status.hasSmartMoves,
@@ -50,6 +68,11 @@ export function showSettings({ scene, status }) {
       );
       const times = [...new Set([...MOVE_TIMES, status.moveTime])].sort((a, b) => a - b);
       fillSelect(moveTime, times, status.moveTime, (milliseconds) => `${milliseconds / 1000} s`);
+      const clocks = new Set([null, ...CLOCKS, status.clock].map((one) => JSON.stringify(one)));
+      fillSelect(clock, [...clocks], JSON.stringify(status.clock), (json) =>
+        clockLabel(JSON.parse(json)),
+      );
+      moveTime.disabled = status.clock !== null;
       const sets = Array.from({ length: scene.sets + 1 }, (_, set) => set);
       fillSelect(pieceSet, sets, status.pieceSet, (set) =>
         set < scene.sets ? `The game's set ${set + 1}` : "Drawn by zrf",
@@ -66,11 +89,19 @@ export function showSettings({ scene, status }) {
   );
 }
 
+/** @param {GameClock | null} clock */
+function clockLabel(clock) {
+  return clock
+    ? `${+(clock.baseMs / 60_000).toFixed(2)} min + ${clock.incrementMs / 1000} s`
+    : "None";
+}
+
 /**
+ * @template {string | number} Value
  * @param {HTMLSelectElement} select
- * @param {number[]} values
- * @param {number} chosen
- * @param {(value: number) => string} label
+ * @param {Value[]} values
+ * @param {Value} chosen
+ * @param {(value: Value) => string} label
  */
 function fillSelect(select, values, chosen, label) {
   fill(

@@ -1,8 +1,8 @@
 // The game's own sounds.
 
-import { mediaUrl } from "./server.js";
+import { mediaUrl } from "./backend.js";
 
-/** @import { Game } from "./server.js" */
+/** @import { Game } from "./backend.js" */
 
 /**
  * Plays the first of these occasions that the game has a sound for.

@@ -10,7 +10,7 @@ import { mayLeave } from "./saving.js";
 import { ending } from "./sounds.js";
 
 /** @import { Command, Scene, SearchReport, Step } from "./types.js" */
-/** @import { Game } from "./server.js" */
+/** @import { Game } from "./backend.js" */
 /** @import { MoveInput } from "./move-input.js" */
 /** @typedef {{label: string, action: () => unknown, isPrimary?: boolean}} Offer A button of the card. */
 
@@ -44,7 +44,15 @@ export function showStatus(game, moveInput) {
     position.outcome?.reason && html("p", { id: "reason" }, position.outcome.reason),
     dropPrompt(game),
     sharedTallies(game),
-    hint ? html("p", { title: hint.text }, `Hint: ${hint.brief}`) : lastMove(game),
+    ...lostTurns(game),
+    drawNotice(game),
+    hint
+      ? html(
+          "p",
+          { title: hint.text },
+          `${status.isHintAGuess ? "Only a guess" : "Hint"}: ${hint.brief}`,
+        )
+      : lastMove(game),
     ...(status.report && !position.outcome ? reportElements(game, status.report) : []),
   ]);
 
@@ -64,7 +72,7 @@ export function showStatus(game, moveInput) {
 
 /** @param {Game} game */
 function headline({ scene, position, status }) {
-  const name = (/** @type {number} */ player) => withSpaces(scene.players[player].label);
+  const name = (/** @type {number} */ player) => scene.players[player].label;
   const { outcome, mover } = position;
   const isPuzzle = scene.players.filter((player) => player.isSide).length === 1;
   if (scene.isSelectionScreen) return "Choose a game";
@@ -75,14 +83,16 @@ function headline({ scene, position, status }) {
     if (isPuzzle) return result === "win" ? "Solved!" : "Not solved";
     const verb = `${result === "win" ? "win" : "lose"}${players.length > 1 ? "" : "s"}`;
     const verdict = `${players.map(name).join(" and ")} ${verb}`;
-    const isMate = position.checked.length > 0 && players.includes(mover) === (result === "loss");
-    return isMate && !outcome.reason ? `Checkmate: ${verdict}` : verdict;
+    return outcome.reason?.includes("is checkmated") ? `Checkmate: ${verdict}` : verdict;
   }
   if (status.showsSolution) return `Solution: step ${position.played} of ${position.events}`;
   if (status.isPaused) return `Paused, with ${name(mover)} to move`;
   if (status.task === "think") return `${name(mover)} is thinking`;
   if (status.task === "advise") return "Looking for a hint";
-  if (scene.players[mover].isDice) return "Chance is moving";
+  if (scene.players[mover].isDice)
+    return scene.kinds.some(({ look }) => look.figure === "die")
+      ? "The dice are rolling"
+      : "Chance is moving";
   if (position.isInChain) return `${name(mover)} ${nextStep(scene, position.steps)}`;
   return `${name(mover)} to move${position.checked.length > 0 ? ", in check" : ""}`;
 }
@@ -122,10 +132,32 @@ function dropPrompt({ scene: { kinds }, position }) {
 }
 
 /** @param {Game} game */
-function lastMove({ scene, position: { lines, played, firstLine } }) {
-  const line = lines.slice(0, played - firstLine).findLast(({ isInvisible }) => !isInvisible);
-  if (!line || line.player === null || !scene.showsMoveList) return null;
-  return html("p", { class: "muted", title: line.text }, `Last move: ${line.brief}`);
+function lastMove({ scene, position: { lastTurn } }) {
+  if (lastTurn.length === 0 || !scene.showsMoveList) return null;
+  return html(
+    "p",
+    { class: "muted", title: lastTurn.join("\n") },
+    `Last move: ${lastTurn.join(", ")}`,
+  );
+}
+
+/** @param {Game} game */
+function lostTurns({ scene, position }) {
+  const sides = position.outcome ? [] : position.lostTurns;
+  return sides.map((side) =>
+    html(
+      "p",
+      { class: "lost-turn" },
+      `${scene.players[side].label} had no move, and lost the turn.`,
+    ),
+  );
+}
+
+/** @param {Game} game */
+function drawNotice({ scene, status: { drawOffers, isDrawDeclined } }) {
+  if (drawOffers.length > 0)
+    return html("p", {}, `${scene.players[drawOffers[0]].label} offers a draw.`);
+  return isDrawDeclined && html("p", {}, "The draw is declined.");
 }
 
 /**
@@ -134,7 +166,7 @@ function lastMove({ scene, position: { lines, played, firstLine } }) {
  */
 function reportElements({ scene }, { player, depth, nodes, score, line }) {
   if (depth === 0) return [];
-  const summary = `${withSpaces(scene.players[player].label)}: ${score} · depth ${depth} · ${compact.format(nodes)} positions`;
+  const summary = `${scene.players[player].label}: ${score} · depth ${depth} · ${compact.format(nodes)} positions`;
   const expected = line.join(", ");
   return [html("p", { id: "report", class: "muted", title: expected }, summary)];
 }
@@ -153,7 +185,11 @@ function moveOffers({ position, status }, moveInput) {
   const listed = moveInput.isOffBoardPrompt ? steps : unclickable;
   return [
     ...play("Play it", steps[status.hint ?? -1], true),
-    ...play("Play the only move", steps.length === 1 ? steps[0] : undefined, true),
+    ...play(
+      steps[0]?.power ? `Use ${steps[0].power}` : "Play the only move",
+      steps.length === 1 ? steps[0] : undefined,
+      true,
+    ),
     ...play(
       isInChain ? "Stop here" : "Pass",
       steps.find((step) => step.isPass),
@@ -187,6 +223,14 @@ function otherOffers(game) {
     action: async () => (await mayLeave(game)) && runCommand(command),
     isPrimary,
   });
+  const mayAnswer = status.isGuest
+    ? status.viewer !== null && !status.drawOffers.includes(status.viewer)
+    : !status.links.some(Boolean);
+  const answers = [
+    offer("Accept the draw", { do: "answerDraw", accepts: true }),
+    offer("Decline", { do: "answerDraw", accepts: false }),
+  ].filter(() => mayAnswer && status.drawOffers.length > 0);
+  if (status.isGuest) return answers;
   if (scene.isSelectionScreen) {
     const kinds = new Map(position.pieces.map(({ kind }) => [scene.kinds[kind].opens, kind]));
     const targets = [...kinds].sort(([a], [b]) => (a ?? "").localeCompare(b ?? ""));
@@ -202,6 +246,7 @@ function otherOffers(game) {
   const hasSolution =
     scene.hasSolution && !status.showsSolution && position.outcome?.result !== "win";
   const offers = [
+    ...answers,
     resumable && offer("Resume it", { do: "reopen", id: resumable.id }, true),
     task === "think" && offer("Move now", { do: "moveNow" }),
     task === "advise" && offer("That will do", { do: "moveNow" }),

@@ -3,9 +3,9 @@
 import { find } from "./dom.js";
 import { revealCurrentMove } from "./move-list.js";
 
-/** @import { Scene } from "./types.js" */
+/** @import { Game } from "./backend.js" */
 
-const NAMES = ["moves", "rules", "pieces", "settings"];
+const NAMES = ["moves", "rules", "pieces", "analysis", "settings"];
 const KEY = "tab";
 
 const tabOf = (/** @type {string} */ name) => find(`${name}-tab`, HTMLButtonElement);
@@ -17,8 +17,9 @@ for (const name of NAMES) {
   });
 }
 
-/** @param {Scene} scene */
-export function showTabs(scene) {
+/** @param {Game} game */
+export function showTabs({ scene, status }) {
+  tabOf("analysis").hidden = scene.isSelectionScreen || status.isGuest;
   tabOf("moves").hidden = scene.isSelectionScreen;
   tabOf("pieces").hidden = scene.isSelectionScreen;
   const usual = scene.showsMoveList ? "moves" : "rules";

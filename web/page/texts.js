@@ -1,5 +1,7 @@
 // What the author wrote: about the game, about each piece, and about the square pointed at.
 
+import { goalKey } from "../art/boards/areas.js";
+import { markKey } from "../art/pieces.js";
 import { withSpaces } from "./appearance.js";
 import { fill, find, html } from "./dom.js";
 
@@ -58,7 +60,8 @@ export function showCaption(board, place) {
   const piece = place && board.pieceOn(place.id);
   const kind = piece && board.appearance.scene.kinds[piece.kind];
   const caption = find("caption", HTMLElement);
-  if (!piece || !kind || kind.isDummy) return fill(caption, [place?.name]);
+  if (!place) return fill(caption, legend(board));
+  if (!piece || !kind || kind.isDummy) return fill(caption, [place.name]);
   if (kind.opens !== null) return fill(caption, [kind.help ?? kind.opens]);
   const help = board.appearance.apparentType(piece).help;
   const marks = piece.marks.map((mark) => withSpaces(board.appearance.scene.marks[mark]));
@@ -67,6 +70,22 @@ export function showCaption(board, place) {
     marks.length > 0 && ` (${marks.join(", ")})`,
     help && ` · ${help}`,
   ]);
+}
+
+/**
+ * What the marks on the pieces and on the board mean.
+ * @param {Board} board
+ */
+function legend({ marks, appearance }) {
+  const { scene, goals } = appearance;
+  /** @type {(key: SVGElement, meaning: string) => HTMLElement} */
+  const entry = (key, meaning) => html("span", { class: "key" }, key, meaning);
+  return [
+    ...marks.map((mark) => entry(markKey(mark), scene.marks[mark])),
+    ...goals.map(({ owner, palette }) =>
+      entry(goalKey(palette), `${scene.players[owner].label}'s goal`),
+    ),
+  ];
 }
 
 /** @param {string} text */

@@ -1,7 +1,8 @@
-// Generated from `src/web/protocol`. Do not edit: run `UPDATE_GENERATED=1 cargo test --bin zrf`.
+// Generated from `src/app/protocol`. Do not edit: run `UPDATE_GENERATED=1 cargo test --lib`.
 
 /**
- * A version stamp. A later one is greater, even after the server is restarted.
+ * A version stamp. A later one is greater, even after a restart. It is a time, since a count would tell a guest
+ * how many changes were kept from them.
  */
 export type Stamp = number;
 
@@ -13,12 +14,12 @@ export type Seat = "person" | "computer" | "random";
 /**
  * A change that the page asks for.
  */
-export type Command = { "do": "open", game: number, variant: number | null, } | { "do": "variant", variant: number, } | { "do": "follow", kind: number, } | { "do": "reopen", id: string, } | { "do": "remove", id: string, } | { "do": "restart" } | { "do": "play", position: Stamp, step: number, } | { "do": "undo" } | { "do": "redo" } | { "do": "goTo", events: number, } | { "do": "pause", isPaused: boolean, } | { "do": "hint" } | { "do": "moveNow" } | { "do": "solution" } | { "do": "seat", player: number, seat: Seat, } | { "do": "strength", strength: number, } | { "do": "moveTime", milliseconds: number, } | { "do": "flip", isFlipped: boolean, } | { "do": "pieceSet", set: number, } | { "do": "sound", isOn: boolean, } | { "do": "smartMoves", isOn: boolean, } | { "do": "beginEdit" } | { "do": "edit", stroke: EditAction, } | { "do": "endEdit", keep: boolean, };
+export type Command = { "do": "open", game: number, variant: number | null, } | { "do": "variant", variant: number, } | { "do": "follow", kind: number, } | { "do": "reopen", id: string, } | { "do": "remove", id: string, } | { "do": "forget", collection: number, } | { "do": "restart" } | { "do": "play", position: Stamp, step: number, } | { "do": "takeScreen" } | { "do": "resign" } | { "do": "offerDraw" } | { "do": "answerDraw", accepts: boolean, } | { "do": "undo" } | { "do": "redo" } | { "do": "goTo", events: number, } | { "do": "review", events: number, } | { "do": "pause", isPaused: boolean, } | { "do": "hint" } | { "do": "moveNow" } | { "do": "solution" } | { "do": "seat", player: number, seat: Seat, } | { "do": "strength", strength: number, } | { "do": "moveTime", milliseconds: number, } | { "do": "clock", clock: GameClock | null, } | { "do": "flip", isFlipped: boolean, } | { "do": "pieceSet", set: number, } | { "do": "sound", isOn: boolean, } | { "do": "smartMoves", isOn: boolean, } | { "do": "beginEdit" } | { "do": "edit", stroke: EditAction, } | { "do": "endEdit", keep: boolean, };
 
 /**
  * One use of a tool of the position editor.
  */
-export type EditAction = { "tool": "put", square: number, owner: number, kind: number, } | { "tool": "erase", square: number, } | { "tool": "move", from: number, to: number, } | { "tool": "clear" } | { "tool": "reset" };
+export type EditAction = { "tool": "put", square: number, owner: number, kind: number, } | { "tool": "erase", square: number, } | { "tool": "move", from: number, to: number, } | { "tool": "turn", player: number, } | { "tool": "store", owner: number, kind: number, count: number, } | { "tool": "castling", index: number, isOn: boolean, } | { "tool": "clear" } | { "tool": "reset" };
 
 /**
  * Asks for the chooser's descriptions of some legal steps.
@@ -42,7 +43,11 @@ kind: number | null, };
  * The answer to a long poll. `scene` and `position` are null if the page has them, and all three parts if no game
  * is open.
  */
-export type Update = { stamp: Stamp, scene: Scene | null, position: Position | null, status: Status | null, };
+export type Update = { stamp: Stamp, scene: Scene | null, position: Position | null, status: Status | null,
+/**
+ * For how many milliseconds the running clock has run since `status` was made.
+ */
+elapsed: number, };
 
 /**
  * What stays the same throughout a game.
@@ -63,11 +68,19 @@ links: Array<[number, number]>,
 /**
  * Null for a ZRF game, whose sort of board the page has to infer.
  */
-boardLook: BoardLook | null, pieceStyle: PieceStyle,
+boardLook: BoardLook | null,
+/**
+ * In a ZRF game, the squares that each side is to reach.
+ */
+goals: Array<Area>,
+/**
+ * In a ZRF game, the zones that all sides share.
+ */
+zones: Array<Zone>, pieceStyle: PieceStyle,
 /**
  * The names of the marks that pieces can carry.
  */
-marks: Array<string>,
+marks: Array<string>, hasSecrets: boolean,
 /**
  * Whether captured pieces go to the captor's store.
  */
@@ -135,7 +148,7 @@ owner: number | null, };
 export type Area = { owner: number | null, squares: Array<number>, };
 
 /**
- * How a type of piece is drawn. For a ZRF game, all of it is empty.
+ * How a type of piece is drawn. For a ZRF game, only dice and walls are known.
  */
 export type PieceLook = { figure: string | null, letter: string | null,
 /**
@@ -151,9 +164,9 @@ stackOf: number | null,
  */
 number: number | null,
 /**
- * Whether its count in store is not worth showing, since there are enough to fill the board.
+ * Whether it only stands in the way.
  */
-isPlentiful: boolean,
+isWall: boolean,
 /**
  * Whether the author has not declared it, as with a higher stack or the face of a die.
  */
@@ -192,7 +205,11 @@ facing: number, team: string | null,
 /**
  * Whether it can win or lose, and so has a seat.
  */
-isSide: boolean, isDice: boolean,
+isSide: boolean,
+/**
+ * Whether it is a side that only keeps the books.
+ */
+isReferee: boolean, isDice: boolean,
 /**
  * Whether its pieces start at the top of the board.
  */
@@ -214,7 +231,11 @@ representative: number,
 /**
  * By owner, where other types have the same picture for that owner.
  */
-aliases: Partial<Record<number, Alias>>, isDummy: boolean, help: string | null, description: string | null,
+aliases: Partial<Record<number, Alias>>, isDummy: boolean,
+/**
+ * Whether it is drawn if its picture is missing. A dummy is, if it has a picture that is not meant to be blank.
+ */
+isDrawn: boolean, help: string | null, description: string | null,
 /**
  * On a selection screen, the name of the game that it opens.
  */
@@ -244,11 +265,7 @@ ownLabel: string, };
 /**
  * A square, with its rectangle in the pixels of the rules.
  */
-export type Square = { id: number, name: string, left: number, top: number, right: number, bottom: number,
-/**
- * Whether it lies apart from the board, like a square that the author keeps a counter on.
- */
-isOffBoard: boolean, };
+export type Square = { id: number, name: string, left: number, top: number, right: number, bottom: number, role: SquareRole, };
 
 export type Picture = {
 /**
@@ -287,9 +304,17 @@ steps: Array<Step>,
  */
 last: LastStep | null,
 /**
- * Where the last visible step took place.
+ * Where the last turn of a side took place.
  */
 lastSquares: Array<number>,
+/**
+ * That turn in words, a step at a time.
+ */
+lastTurn: Array<string>,
+/**
+ * The sides that have just had to pass a whole turn.
+ */
+lostTurns: Array<number>,
 /**
  * The number of steps and edits before this position.
  */
@@ -305,11 +330,11 @@ firstLine: number,
 /**
  * The part of the move list that is near this position.
  */
-lines: Array<MoveListLine>, isEditing: boolean,
+lines: Array<MoveListLine>,
 /**
- * The sides that are in check on the edited board, though it is not their turn.
+ * Null unless the editor is open.
  */
-checkedOutOfTurn: Array<number>, };
+editor: Editor | null, };
 
 export type Piece = { owner: number, kind: number, };
 
@@ -317,12 +342,20 @@ export type PlacedPiece = { square: number, owner: number, kind: number,
 /**
  * Indices into the scene's.
  */
-marks: Array<number>, };
+marks: Array<number>,
+/**
+ * In a ZRF game, the height of the stack that it stands for.
+ */
+height: number | null, };
 
 /**
  * Pieces that are off the board, to be dropped.
  */
-export type StoredPieces = { owner: number, kind: number, count: number, };
+export type StoredPieces = { owner: number, kind: number, count: number,
+/**
+ * Whether the count means nothing to a player: it cannot run out, or only the rules draw on it.
+ */
+isInternal: boolean, };
 
 export type Outcome = { result: GameResult,
 /**
@@ -356,6 +389,10 @@ targets: Array<number>, drop: Piece | null,
  * What a piece that stays on `from` puts on `to`, such as an arrow.
  */
 places: Piece | null, isPass: boolean,
+/**
+ * The name of the power that it spends.
+ */
+power: string | null,
 /**
  * The attributes that the moving piece loses.
  */
@@ -395,7 +432,43 @@ export type Status = {
 /**
  * By player.
  */
-seats: Array<Seat>, task: Task | null, isPaused: boolean, showsSolution: boolean,
+seats: Array<Seat>,
+/**
+ * The player whose view this is. Null for a spectator.
+ */
+viewer: number | null,
+/**
+ * Whether the page has only a seat, and no say over the game.
+ */
+isGuest: boolean,
+/**
+ * For the host of a game over a network, by player: the link to that seat.
+ */
+links: Array<string | null>,
+/**
+ * The player who has to take the screen before the game goes on. Until then it shows a spectator's view.
+ */
+handOver: number | null,
+/**
+ * By player, in milliseconds. There are none in a game without clocks.
+ */
+clocks: Array<number>, runningClock: number | null,
+/**
+ * The sides that have offered or accepted a draw.
+ */
+drawOffers: Array<number>,
+/**
+ * Whether the computer has just turned one down.
+ */
+isDrawDeclined: boolean,
+/**
+ * Whether the whole record of the game may be shown, which it may not while it holds secrets.
+ */
+isRecordOpen: boolean,
+/**
+ * The id of this game among the recent ones.
+ */
+recentId: string | null, task: Task | null, isPaused: boolean, showsSolution: boolean,
 /**
  * Whether there are changes that autosaving has failed to keep.
  */
@@ -415,7 +488,11 @@ nextLevel: number | null,
 /**
  * The index of the suggested step.
  */
-hint: number | null, report: SearchReport | null,
+hint: number | null,
+/**
+ * Whether the search has found no reason for it.
+ */
+isHintAGuess: boolean, report: SearchReport | null,
 /**
  * Why the game cannot go on.
  */
@@ -427,10 +504,10 @@ isFlipped: boolean | null, pieceSet: number, strength: number,
 /**
  * In milliseconds.
  */
-moveTime: number, hasSound: boolean, hasSmartMoves: boolean, };
+moveTime: number, clock: GameClock | null, hasSound: boolean, hasSmartMoves: boolean, };
 
 /**
- * What the server does next if the user does nothing.
+ * What happens next if the user does nothing.
  */
 export type Task = "anyStep" | "think" | "advise" | "solution" | "nextLevel";
 
@@ -462,7 +539,7 @@ export type Choice = {
  */
 phrases: Array<string>,
 /**
- * Its full notation, if another step has the same phrases.
+ * What tells it from another step with the same phrases.
  */
 detail: string | null, travels: Array<Travel>,
 /**
@@ -498,22 +575,30 @@ export type Library = { recent: Array<RecentGame>,
  */
 collections: Array<Collection>,
 /**
- * False while the server is still reading rule files.
+ * False while rule files are still being read.
  */
 isStocked: boolean, };
 
 /**
  * The samples, a folder, a zip or an uploaded file.
  */
-export type Collection = { name: string, games: Array<LibraryEntry>, };
+export type Collection = { id: number, name: string, isUpload: boolean, games: Array<LibraryEntry>, };
 
-export type LibraryEntry = { id: number, title: string,
+export type LibraryEntry = { id: number,
+/**
+ * The name of the game as a whole.
+ */
+title: string,
+/**
+ * The title of the default variant, if that is another.
+ */
+opens: string | null,
 /**
  * Relative to its collection.
  */
 path: string, variants: Array<string>,
 /**
- * Why the file cannot be read.
+ * Why it cannot be played.
  */
 error: string | null, };
 
@@ -536,6 +621,110 @@ modified: number, };
 
 export type UploadResult = {
 /**
- * False for a zip of several games, which is only added to the library.
+ * Whether it has opened a game, or would. A zip of several is only added to the library.
  */
-isOpen: boolean, stamp: Stamp, };
+isOpen: boolean,
+/**
+ * The first game that it has added to the library.
+ */
+game: number | null, };
+
+/**
+ * The query of an upload, whose body is the file.
+ */
+export type UploadQuery = { name: string, purpose: UploadPurpose,
+/**
+ * Whether the body holds several files: a line of JSON with the path and the size of each, and then their bytes.
+ */
+folder: boolean, };
+
+export type UploadPurpose = "open" | "check" | "add";
+
+/**
+ * The time that each side has for the whole game.
+ */
+export type GameClock = { baseMs: number,
+/**
+ * What each move adds.
+ */
+incrementMs: number, };
+
+export type Zone = { name: string, squares: Array<number>, };
+
+/**
+ * What a square is for, which decides how it is drawn if the game's own picture is not.
+ */
+export type SquareRole = "board" | "tray" | "layer" | "helper";
+
+export type Editor = { castlings: Array<CastlingRight>,
+/**
+ * Each type that a side could have in store, also if it has none.
+ */
+stores: Array<StoredPieces>,
+/**
+ * Why no game could reach the position, a sentence each.
+ */
+warnings: Array<string>, };
+
+export type CastlingRight = { label: string, isOn: boolean,
+/**
+ * Whether its two pieces stand where it needs them.
+ */
+isPossible: boolean, };
+
+/**
+ * Work on the open game that changes nothing.
+ */
+export type JobRequest = { "job": "convert", format: string, isLossy: boolean, allowsUnproved: boolean, limits: ProofLimits, } | { "job": "compare", game: number, variant: number | null, limits: ProofLimits, } | { "job": "analyse", milliseconds: number, } | { "job": "pgn" };
+
+export type ProofLimits = { seconds: number, ignoresRepetition: boolean, ignoresMoveLimit: boolean, };
+
+export type ConversionReport = { headline: string,
+/**
+ * Null if it is not converted.
+ */
+text: string | null, extension: string,
+/**
+ * What is and is not proved, or else what could be tried.
+ */
+notes: Array<string>,
+/**
+ * Why it is not converted.
+ */
+reasons: Array<ErrorMessage>, };
+
+export type ComparisonReport = { headline: string, notes: Array<string>, scenes: [Scene, Scene], differences: Array<Difference>, };
+
+/**
+ * A game at whose end two rule sets differ.
+ */
+export type Difference = { rule: string, summary: string,
+/**
+ * Where in the two files, a sentence each.
+ */
+citations: Array<string>,
+/**
+ * For each side, the last positions of the game.
+ */
+positions: [Array<Position>, Array<Position>],
+/**
+ * For each side, the bytes of a saved game.
+ */
+saves: [Array<number>, Array<number>], };
+
+/**
+ * One step of an analysed game.
+ */
+export type Assessment = {
+/**
+ * The number of steps and edits before it.
+ */
+event: number, number: number, player: number, text: string, score: string,
+/**
+ * What the first side can expect after it, from 0 to 1. Null if the search cannot tell.
+ */
+expectation: number | null, judgement: string | null,
+/**
+ * The text and the score of a better step.
+ */
+better: [string, string] | null, };

@@ -3,10 +3,10 @@
 import { button, fill, find, html } from "./dom.js";
 import { ask } from "./notice.js";
 import { enqueue } from "./requests.js";
-import { whyNot } from "./server.js";
+import { whyNot } from "./backend.js";
 
 /** @import { Explanation, WhyRequest } from "./types.js" */
-/** @import { Game } from "./server.js" */
+/** @import { Game } from "./backend.js" */
 /** @typedef {Omit<WhyRequest, "position">} Attempt */
 
 /**

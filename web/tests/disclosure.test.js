@@ -23,12 +23,12 @@ test("types that share a picture for one owner cannot be told apart", async (t) 
   assert.equal(await ui.page.getByLabel("Hidden, 5 in store").count(), 1);
 });
 
-test("a card in the library has the title of what it opens", async (t) => {
+test("a card in the library has the name of its game, and says which variant it opens", async (t) => {
   const ui = await open(t, ["."], {
     "a.zrf": toy() + '(variant (title "Usual") (default))',
     "b.zrf": toy({ title: '"Other"' }),
   });
-  await ui.press(/^Usual/);
+  await ui.press(/^Toy 2 variants, opens with Usual/);
   await ui.seesTitle("Usual");
 });
 
@@ -68,10 +68,11 @@ test("attributes are named only where they tell two moves apart", async (t) => {
 
 test("Wuxia asks for the Hero, and marks the leaps that spend a technique", async (t) => {
   const ui = await openSample(t, "WuxiaChess.zrf", "Wuxia Chess");
+  await ui.takeScreen();
   assert.match(await ui.page.locator("#prompt").innerText(), /Secret Hero\. A pawn that/);
   await ui.press("All moves");
   await ui.choose(/Puts Secret Hero on h2/);
-  await ui.click("h7", "b1");
+  await ui.playInTurn("h7, b1");
   assert.equal(await ui.page.locator("#prompt").count(), 0);
   assert.deepEqual(await ui.marked("target:not(.special)"), ["a3", "c3"]);
   assert.ok((await ui.marked("special")).includes("d5"));
@@ -121,9 +122,11 @@ test("a phone shows a piece's whole help, the editor's Done, and the seats", asy
   const viewport = { width: 390, height: 720 };
   const ui = await openSample(t, "WuxiaChess.zrf", "Wuxia Chess", [], { viewport });
   const bottomOf = (id) => ui.page.locator(id).evaluate((it) => it.getBoundingClientRect().bottom);
+  await ui.takeScreen();
   await ui.click("c1");
   assert.ok(await ui.page.locator("#caption").evaluate((it) => it.scrollHeight <= it.clientHeight));
-  await ui.click("h2", "h7");
+  await ui.playInTurn("h2, h7");
+  await ui.takeScreen();
   await ui.page.locator("#edit").click();
   await ui.settled();
   assert.ok((await bottomOf("#edit-done")) <= viewport.height);

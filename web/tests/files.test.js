@@ -55,7 +55,7 @@ test("a folder is a library, searched by title, variant and file", async (t) => 
   });
   await ui.page.getByText(/^\d+ games$/).waitFor();
   assert.deepEqual((await titles(ui)).slice(0, 4), ["broken.zrf", "Épervier", "Whole", "Zipped"]);
-  await ui.press(/^broken/);
+  await ui.press(/^broken.*Cannot be played/);
   assert.match(await ui.notice(), /broken\.zrf:1/);
   await ui.press("Close");
 

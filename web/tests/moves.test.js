@@ -117,7 +117,7 @@ test("the Mantis takes two pieces, takes without moving, and passes", async (t) 
 
 test("a Wuxia bishop's ricochet is told apart from its plain capture", async (t) => {
   const ui = await openSample(t, "WuxiaChess.zrf", "Wuxia Chess");
-  await ui.play("h2, h7, e2 e3, b7 b5, f1 b5");
+  await ui.playInTurn("h2, h7, e2 e3, b7 b5, f1 b5");
   assert.ok((await ui.choices()).includes("Bishop f1 takes Pawn on b5"));
   await ui.choose(/Removes Pawn on c7/);
   assert.deepEqual(await ui.pieces("b5", "c7"), ["White Bishop", null]);
@@ -125,11 +125,11 @@ test("a Wuxia bishop's ricochet is told apart from its plain capture", async (t)
 
 test("a fallen Wuxia Hero is asked for its answer by name", async (t) => {
   const ui = await openSample(t, "WuxiaChess.zrf", "Wuxia Chess");
-  await ui.play("h2, d7, e2 e4, d7 d5, e4 d5");
+  await ui.playInTurn("h2, d7, e2 e4, d7 d5, e4 d5");
+  await ui.takeScreen();
   const names = (await ui.choices()).map((choice) => choice.split(";")[0]);
   assert.deepEqual(names.sort(), ["Grace of the Tiger", "No Answer", "Suicidal Qi Blast"]);
   await ui.choose(/^Grace of the Tiger/);
-  await ui.click("answer");
   await ui.sees("Black to move");
   assert.deepEqual(await ui.pieces("e4", "d5", "answer"), ["White Pawn", "Black Pawn", null]);
 });

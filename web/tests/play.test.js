@@ -51,7 +51,7 @@ test("taking over a seat stops the search, and a hint finds the win", async (t) 
   await ui.select("Thinking time", "2 s");
   await ui.play("a1 b1 a2 b2 a3 c1");
   await ui.press("Hint");
-  await ui.page.getByText("Hint: Red Disc a4").waitFor();
+  await ui.page.getByText("Hint: Disc @ a4").waitFor();
   assert.deepEqual(await ui.marked("hint"), ["a4"]);
   await ui.press("Play it");
   await ui.sees("Red wins");

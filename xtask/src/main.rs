@@ -3,6 +3,7 @@
 mod baseline;
 mod fuzz;
 mod shell;
+mod site;
 
 use std::{
     path::{Path, PathBuf},
@@ -30,6 +31,8 @@ enum Chore {
     Generate,
     /// Check that every crate packages, and that `cargo install --git` gives a working program
     Package,
+    /// Build the static page, with the engine as WebAssembly
+    Site(site::Site),
     /// Run the benchmarks. It fails if any of them misses a target
     Bench {
         /// The folder of rule files
@@ -53,6 +56,7 @@ fn main() -> ExitCode {
     let result = match Chore::parse() {
         Chore::Generate => generate(),
         Chore::Package => package(),
+        Chore::Site(site) => site.run(),
         Chore::Bench { corpus, names } => bench(&corpus, &names),
         Chore::Baseline(baseline) => baseline.run(),
         Chore::Sweep { corpus } => sweep(&corpus),

@@ -65,6 +65,8 @@ pub const COMPARED_SQUARES_PER_SECOND: usize = 20_000;
 pub const UPLOAD_BYTES: usize = 64 << 20;
 /// Dropped files that the page's library holds at once.
 pub const UPLOADS: usize = 16;
+/// Seats that get a link of their own.
+pub const GUESTS: usize = 16;
 /// Games that have saved themselves and are listed.
 pub const RECENT_GAMES: usize = 100;
 /// Pixels along either side of a picture.

@@ -159,7 +159,7 @@ fn convert_analysed(
         Err(LiftError::Unsupported(rule)) => {
             let is_too_large =
                 matches!(rule.feature, Feature::Move { problem: MoveProblem::ProgramTooLarge, .. });
-            let others = if is_too_large && options.allows_unproved {
+            let others = if is_too_large && options.allows_unproved && !rules.presentation.has_secrets() {
                 from_templates(rules, options, proof_budget)
             } else {
                 Vec::new()

@@ -36,6 +36,8 @@ pub enum Feature {
     GoalOfNeutralPlayer,
     /// A goal about very many squares that is no line or pattern.
     LargeGoal,
+    /// A piece that opponents may not see, which a ZRF declares in a comment.
+    SecretPiece,
     /// A move or a drop.
     Move {
         /// The name of the piece that makes it.
@@ -87,6 +89,7 @@ impl Unsupported {
             Feature::GoalOfNeutralPlayer | Feature::LargeGoal | Feature::Move { .. } => {
                 Some("it is left out")
             }
+            Feature::SecretPiece => Some("both players see it"),
             Feature::SeveralNeutralPlayers => Some("their pieces belong to one"),
             Feature::PlayerCount(_)
             | Feature::SquareCount(_)
@@ -107,6 +110,7 @@ impl Unsupported {
             Feature::PieceCount(_) => "no pieces, or too many different ones",
             Feature::GoalOfNeutralPlayer => "a goal of a neutral player",
             Feature::LargeGoal => "a goal is too large",
+            Feature::SecretPiece => "a secret piece",
             Feature::Move { problem, .. } => problem.summary(),
             Feature::InvalidDefinition(_) => "the nearest definition is not valid",
         }
@@ -159,6 +163,7 @@ impl fmt::Display for Unsupported {
                 write!(f, "a game of {count} different pieces: there must be from 1 to {MAX_PIECES}")
             }
             Feature::GoalOfNeutralPlayer => f.write_str("this goal: it is for a player who never moves"),
+            Feature::SecretPiece => f.write_str("a secret piece from ZRF: the result would show it"),
             Feature::LargeGoal => {
                 f.write_str("this goal: it is about too many squares, and is no line or pattern")
             }

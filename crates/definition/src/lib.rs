@@ -151,6 +151,8 @@ pub struct Piece {
     pub letter: Option<char>,
     /// The figure that is drawn for it, or the name of the piece as which it is disguised.
     pub look: Option<String>,
+    /// Whether opponents cannot tell it from the piece that `look` names.
+    pub is_secret: bool,
     /// A line on how it moves.
     pub help: Option<String>,
     pub is_royal: bool,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use zrf_rules::look::{BoardStyle, PieceStyle};
 
-use crate::{Cell, Cells, Seat};
+use crate::{Cell, Cells, PieceId, Seat};
 
 /// The figures that the page can draw. A test of the page checks that it has them all.
 pub const FIGURES: &str = "\
@@ -29,4 +29,18 @@ pub struct Look {
     pub river: Cells,
     /// Each passes through at least two squares.
     pub lines: Vec<Vec<Cell>>,
+    /// A mark that is not among these is shown by its own name, on every piece that has it.
+    pub marks: Vec<NamedMark>,
+}
+
+/// What players call a mark, and when they see it.
+#[derive(Clone)]
+pub struct NamedMark {
+    /// Its name in the rules.
+    pub mark: String,
+    pub name: String,
+    /// The types on which it has this name, or none for all.
+    pub on: Vec<PieceId>,
+    /// If there are any, it is shown only while another player has a piece of one of these types.
+    pub while_present: Vec<PieceId>,
 }

@@ -51,7 +51,9 @@ pub use self::{
     ignored::{Ignored, RuleKind},
     move_facts::{MoveFacts, MoveTest},
     options::{Options, Passing},
-    presentation::{PieceAppearance, Presentation, Rectangle, Sound, SquareAppearance, is_url},
+    presentation::{
+        Mark, PieceAppearance, Presentation, Rectangle, Sound, SquareAppearance, is_url, with_spaces,
+    },
     program::{BlockId, GoTarget},
     quantity::{AttackRelation, Material, PieceFilter, Sum, Term, Whose},
     rules::{HandRule, PieceRules, Placement, Rules, Vocabulary},

@@ -1,6 +1,6 @@
 //! How to draw a game that has no pictures, as its definition declares it.
 
-use crate::{Attribute, PieceType, Player, Square, Table};
+use crate::{PieceType, Player, Square, Table};
 
 /// What a drawing needs to know beyond the rectangles of the squares.
 #[derive(Clone)]
@@ -13,8 +13,6 @@ pub struct Look {
     pub pieces: Table<PieceType, PieceLook>,
     /// How the pieces of each player are drawn.
     pub players: Table<Player, PlayerLook>,
-    /// The attributes that matter to a player, and are shown on the pieces that have them.
-    pub marks: Vec<Attribute>,
 }
 
 /// The shape and the markings of a board.

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     Attribute, PieceType, Player, Square, Table, Text, Vocabulary,
+    interpreter::{Piece, Position},
     look::{Look, PieceLook},
 };
 
@@ -34,6 +35,8 @@ pub struct Presentation {
     pub pieces: Table<PieceType, PieceAppearance>,
     /// How to draw a definition. A ZRF game has pictures instead.
     pub look: Option<Look>,
+    /// The attributes that matter to a player, and are shown on the pieces that have them.
+    pub marks: Vec<Mark>,
     /// Every option that is not at its default, by name.
     pub settings: BTreeMap<String, String>,
     /// The names to show in place of those that the rules use.
@@ -68,12 +71,45 @@ pub struct PieceAppearance {
     pub images: BTreeMap<Player, Vec<Text>>,
     /// If the type stands for a stack: the type of a single piece of it, and the height.
     pub stack: Option<(PieceType, u32)>,
+    /// If the type is secret: the type that opponents see in its place.
+    pub seen_as: Option<PieceType>,
+    /// If the type is only a copy of another, in which the author keeps state: that other type.
+    pub twin_of: Option<PieceType>,
+}
+
+/// An attribute as players know it.
+#[derive(Clone)]
+pub struct Mark {
+    /// The attribute that a piece must have.
+    pub attribute: Attribute,
+    /// What it is called, such as `frozen`. A move that takes it from the moving piece is called so too.
+    pub name: String,
+    /// The types on which it has this name, or none for all.
+    pub on: Vec<PieceType>,
+    /// If there are any, it counts only while another player has a piece of one of these types.
+    pub while_present: Vec<PieceType>,
+}
+
+impl Mark {
+    /// Whether a piece of this position shows it.
+    pub fn is_on(&self, piece: Piece, position: &Position) -> bool {
+        let sustains = |other: Piece| other.owner != piece.owner && self.while_present.contains(&other.kind);
+        piece.has(self.attribute)
+            && (self.on.is_empty() || self.on.contains(&piece.kind))
+            && (self.while_present.is_empty() || position.pieces().any(|(_, other)| sustains(other)))
+    }
 }
 
 /// Whether the target of an `open` is a web address, and not a rule file.
 pub fn is_url(target: &Text) -> bool {
     let target = target.as_str().trim().to_ascii_lowercase();
     target.contains("://") || ["www.", "mailto:"].iter().any(|start| target.starts_with(start))
+}
+
+/// A name as it is shown: a hyphen or underscore between two other characters stands for a space.
+pub fn with_spaces(name: &str) -> String {
+    let is_inner = |at: usize| at > 0 && at + 1 < name.len();
+    name.char_indices().map(|(at, c)| if matches!(c, '-' | '_') && is_inner(at) { ' ' } else { c }).collect()
 }
 
 impl Presentation {
@@ -93,6 +129,11 @@ impl Presentation {
         self.translated(notation.filter(|text| !text.is_empty()).unwrap_or(&names.pieces[kind]))
     }
 
+    /// What players call a player: translated, with spaces, and without the `?` of a random one.
+    pub fn player_label(&self, names: &Vocabulary, player: Player) -> String {
+        with_spaces(self.translated(&names.players[player]).trim_start_matches('?'))
+    }
+
     /// How a definition draws a type. For ZRF it is the default.
     pub fn piece_look(&self, kind: PieceType) -> PieceLook {
         self.look.as_ref().map(|look| look.pieces[kind]).unwrap_or_default()
@@ -103,9 +144,19 @@ impl Presentation {
         self.piece_look(kind).is_generated
     }
 
-    /// The attributes that are shown on the pieces that have them.
-    pub fn marks(&self) -> &[Attribute] {
-        self.look.as_ref().map_or(&[], |look| &look.marks)
+    /// Whether any type is secret, so that the players do not all see the same.
+    pub fn has_secrets(&self) -> bool {
+        self.pieces.values().any(|piece| piece.seen_as.is_some())
+    }
+
+    /// The type that players take this one for: itself, or the one of which it is a twin.
+    pub fn plain_type(&self, kind: PieceType) -> PieceType {
+        self.pieces[kind].twin_of.unwrap_or(kind)
+    }
+
+    /// Whether a type only holds the author's state. A dummy that is the twin of a real type is a piece like that.
+    pub fn is_scaffolding(&self, kind: PieceType) -> bool {
+        self.pieces[self.plain_type(kind)].is_dummy
     }
 
     /// Whether Zillions would not show this square: it is a dummy, or lies off the board's picture.

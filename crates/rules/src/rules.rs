@@ -106,6 +106,16 @@ impl Rules {
         self.names.players[player].starts_with('?')
     }
 
+    /// Whether a side only keeps the books, as the referee that some files have: it moves only the pieces of others,
+    /// and the goals name those and not it.
+    pub fn is_referee(&self, player: Player) -> bool {
+        let has_goal = |side| self.end_conditions.iter().any(|condition| condition.players.contains(&side));
+        !self.roles[player].pieces_move
+            && self.is_side(player)
+            && !has_goal(player)
+            && self.sides().filter(|&side| has_goal(side)).count() > 1
+    }
+
     /// Whether two players are the same, or of one team.
     #[inline]
     pub fn are_allies(&self, player: Player, other: Player) -> bool {

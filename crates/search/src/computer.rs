@@ -1,6 +1,6 @@
 //! The computer player: picks a search that suits the rules, and keeps its tables from move to move.
 
-use std::sync::Arc;
+use std::{slice, sync::Arc};
 
 use fastrand::Rng;
 use zrf_engine::{
@@ -115,7 +115,7 @@ impl Computer {
             return Some(solution);
         }
         // If the engine reaches a limit, the best step so far stands.
-        let _ = self.run_method(game, &choices, limits, &mut |result| {
+        let _ = self.run_method(game, &choices, choices.len() == 1, limits, &mut |result| {
             if result.line.is_empty() {
                 return;
             }
@@ -127,6 +127,15 @@ impl Computer {
         Some(best)
     }
 
+    /// The value of one legal step, which is searched as deeply as if there were others to choose from.
+    pub fn score(&mut self, game: &Game, step: &Move, limits: &SearchLimits) -> Score {
+        let mut score = Score::Unknown;
+        // If the engine reaches a limit, the last score stands.
+        let _ =
+            self.run_method(game, slice::from_ref(step), false, limits, &mut |result| score = result.score);
+        score
+    }
+
     /// Looks for a win of the player to move, whatever the other players and the dice do.
     ///
     /// It does not replay the line. The function `solve` of the `zrf` crate does.
@@ -134,10 +143,12 @@ impl Computer {
         solve::solve(&self.engines, &self.params.distances, game, limits, report)
     }
 
+    /// A forced step gets only a brief search.
     fn run_method(
         &mut self,
         game: &Game,
         choices: &[Move],
+        is_forced: bool,
         limits: &SearchLimits,
         report: &mut dyn FnMut(SearchResult),
     ) -> Try<()> {
@@ -156,9 +167,9 @@ impl Computer {
             self.random.shuffle(&mut roots);
             let searched = if self.method == Method::Alphabeta {
                 AlphaBeta::new(&mut context, &self.params, &mut self.tables, self.noise_seed)
-                    .run(roots, report)
+                    .run(roots, is_forced, report)
             } else {
-                Mcts::new(&mut context, &self.params, &mut self.random).run(&roots, report)
+                Mcts::new(&mut context, &self.params, &mut self.random).run(&roots, is_forced, report)
             };
             match searched {
                 Ok(()) | Err(Abort::Time) => Ok(()),

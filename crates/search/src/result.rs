@@ -40,6 +40,20 @@ pub enum Score {
     Loses(u32),
 }
 
+impl Score {
+    /// The expected result, from 0 for a loss to 1 for a win, if anything is known. A lead is converted by the
+    /// logistic curve of chess ratings, on which four of the weakest piece make the odds ten to one.
+    pub fn expectation(self) -> Option<f64> {
+        match self {
+            Self::Unknown => None,
+            Self::Material(lead) => Some(1.0 / (1.0 + 10_f64.powf(-f64::from(lead) / f64::from(4 * UNIT)))),
+            Self::Chance(chance) => Some(chance.into()),
+            Self::Wins(_) => Some(1.0),
+            Self::Loses(_) => Some(0.0),
+        }
+    }
+}
+
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match *self {

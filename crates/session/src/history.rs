@@ -1,29 +1,19 @@
-//! A game with its move list and redo stack.
+//! A game with its move list and redo stack, and with what each viewer has seen of it.
+
+use std::sync::OnceLock;
 
 use zrf_base::diagnostic::Result;
-use zrf_engine::{
-    game::{Event, Game},
-    notation::{begins_round, brief_text, display_text, visible_actions},
+use zrf_engine::game::{Adjudication, Event, Game};
+use zrf_rules::{
+    Player,
+    interpreter::{Move, Position},
 };
-use zrf_rules::{Player, interpreter::Move};
 
-const EDIT_TEXT: &str = "The board is edited";
-
-/// One line of the move list: a step, or an edit of the board.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct MoveListEntry {
-    /// The move number, which all the steps of one round share.
-    pub number: usize,
-    /// Who played the step, or `None` for an edit.
-    pub player: Option<Player>,
-    /// The step with names translated, and without dummy pieces and hidden squares.
-    pub text: String,
-    /// A shorter form of `text`, for a narrow list.
-    pub brief_text: String,
-    /// Whether there is nothing to see: it is a forced pass, or touches only dummy pieces and hidden squares.
-    pub is_invisible: bool,
-}
+use crate::{
+    MoveListEntry, Viewer,
+    offers::Offers,
+    secrets::{Belief, Mask, Perspective, is_formality},
+};
 
 #[derive(Clone)]
 pub(crate) struct History {
@@ -35,16 +25,42 @@ pub(crate) struct History {
     move_list: Vec<MoveListEntry>,
     /// For each entry of `move_list`, the player who had more to do than pass in the position before it.
     choosers: Vec<Option<Player>>,
+    /// What follows the last entry of `move_list`.
+    adjudication: Option<Adjudication>,
+    /// Whether the rules end the game after the last entry of `move_list`.
+    is_decided_by_rules: bool,
+    /// A spectator's and then each side's, if the rules have secrets.
+    perspectives: Vec<Perspective>,
+    /// For the current position.
+    offers: OnceLock<Offers>,
 }
 
 impl History {
     /// Replays `game` from its start, since an entry's text depends on the position before it.
     pub fn new(mut game: Game) -> Result<Self> {
+        let (rules, adjudication) = (game.rules().clone(), game.adjudication());
         let events = game.rewind(0);
-        let mut history = Self { game, redo_stack: Vec::new(), move_list: Vec::new(), choosers: Vec::new() };
+        let viewers = [Viewer::Spectator].into_iter().chain(rules.sides().map(Viewer::Player));
+        let perspectives = viewers
+            .filter(|_| rules.presentation.has_secrets())
+            .map(|viewer| Perspective::new(Mask::new(rules.clone(), viewer), &game))
+            .collect::<Result<_>>()?;
+        let is_decided_by_rules = game.outcome().is_some();
+        let (redo_stack, move_list, choosers, offers) = Default::default();
+        let mut history = Self {
+            game,
+            redo_stack,
+            move_list,
+            choosers,
+            adjudication: None,
+            is_decided_by_rules,
+            perspectives,
+            offers,
+        };
         for event in events.into_iter().rev() {
             history.push(event)?;
         }
+        adjudication.map(|adjudication| history.adjudicate(adjudication)).transpose()?;
         Ok(history)
     }
 
@@ -58,7 +74,14 @@ impl History {
         for event in self.redo_stack.iter().rev() {
             apply(&mut game, event.clone())?;
         }
+        if let Some(adjudication) = self.adjudication.filter(|_| game.outcome().is_none()) {
+            game.adjudicate(adjudication)?;
+        }
         Ok(game)
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.adjudication.is_some() || self.is_decided_by_rules
     }
 
     pub fn move_list(&self) -> &[MoveListEntry] {
@@ -75,62 +98,116 @@ impl History {
         &self.choosers
     }
 
-    /// The player to move, unless there is nothing to do but pass.
+    /// The player to move, unless there is nothing to do but pass or tidy up.
     pub fn chooser(&self) -> Option<Player> {
-        let has_choice = !self.game.legal_moves().iter().all(Move::is_pass);
+        let has_choice = !self.game.legal_moves().iter().all(Move::is_pass) && !is_formality(&self.game);
         has_choice.then(|| self.game.to_move())
+    }
+
+    /// `None` if the rules have no secrets. A player who is no side knows what a spectator does.
+    pub fn perspective(&self, viewer: Viewer) -> Option<&Perspective> {
+        let own = self.perspectives.iter().find(|perspective| perspective.mask.viewer == viewer);
+        own.or(self.perspectives.first())
+    }
+
+    /// Whether the last event was one that a spectator has not seen.
+    pub fn is_last_unseen(&self) -> bool {
+        let played = self.played();
+        let is_unseen = |seen: &Perspective| seen.seen_among(played) == seen.seen_among(played - 1);
+        played > 0 && self.perspectives.first().is_some_and(is_unseen)
+    }
+
+    pub fn offers(&self) -> &Offers {
+        self.offers.get_or_init(|| match self.perspective(Viewer::Player(self.game.to_move())) {
+            Some(own) => Offers::with_secrets(&self.game, own.game(self.played()), &own.mask),
+            None => Offers::new(&self.game),
+        })
+    }
+
+    /// What the player to move knows, if the rules have secrets.
+    pub fn belief(&self, seed: u64) -> Option<Belief> {
+        let (perspective, events) = (self.perspective(Viewer::Player(self.game.to_move()))?, self.played());
+        let first = self.game.history().next().map_or(self.game.position(), |(position, _)| position);
+        let setup = Some(Position::start(self.game.rules())).filter(|setup| setup == first);
+        Some(Belief {
+            perspective: perspective.clone(),
+            events,
+            setup: setup.and_then(|setup| self.game.starting_from(setup).ok()),
+            offered: self.offers().shown.clone(),
+            seed: seed.wrapping_add(perspective.seen_among(events) as u64),
+        })
     }
 
     /// Plays an event. It clears the redo stack, unless it is the event that a redo would play.
     pub fn push(&mut self, event: Event) -> Result<()> {
         if self.redo_stack.last() == Some(&event) {
-            apply(&mut self.game, event)?;
-            self.redo_stack.pop();
+            self.redo()?;
+            // Whoever plays the last move again has thought better of resigning.
+            self.adjudication.take_if(|_| self.redo_stack.is_empty());
             return Ok(());
         }
-        let (played, entry, chooser) = (self.played(), self.entry_for(&event), self.chooser());
+        let (played, chooser, was_formality) = (self.played(), self.chooser(), is_formality(&self.game));
+        let previous = self.move_list[..played].last();
+        let entry = match &event {
+            Event::Step(step) => MoveListEntry::of_step(&self.game, Some(step), previous),
+            Event::Edits(_) => MoveListEntry::of_edit(&self.game, previous),
+        };
         apply(&mut self.game, event)?;
+        let sights = self.perspectives.iter().map(|seen| seen.observe(played, &self.game, was_formality));
+        let sights = sights.collect::<Result<Vec<_>>>().inspect_err(|_| _ = self.game.rewind(played))?;
+        self.perspectives.iter_mut().zip(sights).for_each(|(seen, sight)| seen.record(played, sight));
         self.redo_stack.clear();
         self.move_list.truncate(played);
         self.move_list.push(entry);
         self.choosers.truncate(played);
         self.choosers.push(chooser);
+        self.is_decided_by_rules = self.game.outcome().is_some();
+        (self.adjudication, self.offers) = Default::default();
         Ok(())
     }
 
-    /// Goes back or forward to the position after `events` events, or to the end if there are fewer.
-    pub fn go_to(&mut self, events: usize) -> Result<()> {
-        self.redo_stack.extend(self.game.rewind(events));
-        while self.played() < events
-            && let Some(next) = self.redo_stack.last()
-        {
-            self.push(next.clone())?;
+    fn redo(&mut self) -> Result<()> {
+        if let Some(event) = self.redo_stack.last() {
+            apply(&mut self.game, event.clone())?;
+            self.redo_stack.pop();
+            self.offers.take();
         }
         Ok(())
     }
 
-    /// The entry for an event that is about to be played.
-    fn entry_for(&self, event: &Event) -> MoveListEntry {
-        let (rules, position) = (self.game.rules(), self.game.position());
-        let previous = self.move_list[..self.played()].last();
-        let follows_step = previous.is_some_and(|entry| entry.player.is_some());
-        let number = previous.map_or(1, |entry| entry.number)
-            + usize::from(follows_step && begins_round(rules, position));
-        let Event::Step(step) = event else {
-            let (text, brief_text) = (EDIT_TEXT.into(), EDIT_TEXT.into());
-            return MoveListEntry { number, player: None, text, brief_text, is_invisible: false };
-        };
-        let is_invisible = if step.is_pass() {
-            self.game.legal_moves().len() == 1
-        } else {
-            visible_actions(rules, position, &step.actions()).is_empty()
-        };
-        MoveListEntry {
-            number,
-            player: Some(self.game.to_move()),
-            text: display_text(rules, position, step),
-            brief_text: brief_text(rules, position, step),
-            is_invisible,
+    /// Ends the game at the current position. What had been undone is discarded.
+    pub fn adjudicate(&mut self, adjudication: Adjudication) -> Result<()> {
+        self.game.adjudicate(adjudication)?;
+        let played = self.played();
+        self.redo_stack.clear();
+        self.move_list.truncate(played);
+        self.choosers.truncate(played);
+        self.perspectives.iter_mut().for_each(|seen| seen.truncate(played));
+        self.is_decided_by_rules = false;
+        (self.adjudication, self.offers) = (Some(adjudication), OnceLock::new());
+        Ok(())
+    }
+
+    /// Lets a game go on that has just been adjudicated, and returns whether it had been.
+    pub fn withdraw_adjudication(&mut self) -> bool {
+        let is_adjudicated = self.game.adjudication().is_some();
+        if is_adjudicated {
+            self.game.rewind(self.played());
+            (self.adjudication, self.offers) = Default::default();
+        }
+        is_adjudicated
+    }
+
+    /// Goes back or forward to the position after `events` events, or to the end if there are fewer.
+    pub fn go_to(&mut self, events: usize) -> Result<()> {
+        self.offers.take();
+        self.redo_stack.extend(self.game.rewind(events));
+        while self.played() < events && !self.redo_stack.is_empty() {
+            self.redo()?;
+        }
+        match self.adjudication.filter(|_| self.redo_stack.is_empty()) {
+            Some(adjudication) => self.game.adjudicate(adjudication),
+            None => Ok(()),
         }
     }
 }

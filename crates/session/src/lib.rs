@@ -6,7 +6,8 @@
 //! - There is no I/O, no thread and no system clock here. Time arrives as a [`Budget`](zrf_base::Budget) or a
 //!   duration, and randomness as a seed, so a session is repeatable and runs wherever Rust does.
 //! - It knows no rule file, save format or front end.
-//! - All that a player is shown comes from a [`View`]. That is the one place where information can be withheld.
+//! - All that a player is shown comes from a [`View`]. In a game with secrets, a view and the computer read only
+//!   what their player has seen.
 
 #![warn(missing_docs)]
 
@@ -14,9 +15,13 @@ mod clock;
 mod end_reason;
 mod goal_text;
 mod history;
+mod move_list;
+mod offers;
 mod search;
 mod seat;
+mod secrets;
 mod session;
+mod step_view;
 mod sum_text;
 mod tally;
 mod view;
@@ -24,11 +29,12 @@ mod view;
 pub use self::{
     clock::{Clock, TimeControl, step_time},
     goal_text::{goal_text, sum_text},
-    history::MoveListEntry,
+    move_list::MoveListEntry,
     search::Search,
     seat::{NextActor, Seat, Viewer},
     session::Session,
+    step_view::StepView,
     sum_text::counter_text,
     tally::Tally,
-    view::{MoveAttempt, StepView, View},
+    view::{MoveAttempt, View},
 };

@@ -4,7 +4,9 @@ use std::{fmt, time::Duration};
 
 use zrf_base::Budget;
 use zrf_engine::game::Game;
-use zrf_search::{Computer, Method, SearchLimits, SearchResult};
+use zrf_search::{Computer, Method, Score, SearchLimits, SearchResult};
+
+use crate::secrets::{Belief, is_formality};
 
 /// The search for one step. It owns all that it needs, so it can run on another thread while its session is in use.
 ///
@@ -12,6 +14,8 @@ use zrf_search::{Computer, Method, SearchLimits, SearchResult};
 /// [`finish_search`](crate::Session::finish_search) or [`cancel_search`](crate::Session::cancel_search).
 pub struct Search {
     pub(crate) game: Game,
+    /// If the rules have secrets, this is searched in place of `game`.
+    pub(crate) belief: Option<Belief>,
     /// Lent by the session. `None` until the first search by these rules runs, since making one is slow.
     pub(crate) computer: Option<Computer>,
     /// For making `computer`.
@@ -30,16 +34,34 @@ impl Search {
         self.time
     }
 
+    /// How well the computer is to play, from 1 to 10.
+    pub fn strength(&self) -> u8 {
+        self.strength
+    }
+
     /// Searches until [`time`](Self::time) has passed on the clock of `budget`, or `budget` itself is spent. It calls
-    /// `on_progress` with each improved result.
+    /// `on_progress` with each improved result, except in a game with secrets.
     pub fn run(&mut self, budget: Budget, on_progress: &mut dyn FnMut(&SearchResult)) {
+        // The computer's random numbers must not depend on a step that it is not to know of.
+        if is_formality(&self.game) {
+            let line = self.game.legal_moves().to_vec();
+            self.result = Some(SearchResult { line, depth: 0, nodes: 0, score: Score::Unknown });
+            return;
+        }
         let computer = self
             .computer
             .get_or_insert_with(|| Computer::new(self.game.rules().clone(), Method::Auto, self.seed));
-        let budget = budget.at_most(self.time);
-        self.result =
-            computer.search(&self.game, &SearchLimits { strength: self.strength, budget }, on_progress);
-        self.elapsed += budget.elapsed();
+        let limits = SearchLimits { strength: self.strength, budget: budget.at_most(self.time) };
+        self.result = match &self.belief {
+            Some(belief) => belief.search(computer, &limits),
+            None => computer.search(&self.game, &limits, on_progress),
+        };
+        self.elapsed += limits.budget.elapsed();
+    }
+
+    /// Takes the result of a search of the same position that has been run elsewhere, as in another web worker.
+    pub fn set_result(&mut self, result: SearchResult) {
+        self.result = Some(result).filter(|result| !result.line.is_empty());
     }
 }
 

@@ -7,11 +7,20 @@ use zrf_base::{
     Budget,
     diagnostic::{Error, Result},
 };
-use zrf_engine::game::{Edit, Event, Game};
+use zrf_engine::game::{Adjudication, Edit, Event, Game};
 use zrf_rules::{Player, Rules, Table, interpreter::Move};
-use zrf_search::{Computer, STRONGEST, SearchResult};
+use zrf_search::{Computer, STRONGEST, Score, SearchResult};
 
-use crate::{Clock, NextActor, Search, Seat, TimeControl, View, Viewer, clock::step_time, history::History};
+use crate::{
+    Clock, NextActor, Search, Seat, TimeControl, View, Viewer, clock::step_time, history::History,
+    secrets::is_formality,
+};
+
+/// The computer accepts a draw if it expects less than this, where a draw is a half.
+const LOSING_EXPECTATION: f64 = 0.4;
+/// After this move number, it also accepts if it expects no more than `LEVEL_EXPECTATION`.
+const MOVES_BEFORE_LEVEL_DRAW: usize = 20;
+const LEVEL_EXPECTATION: f64 = 0.52;
 
 /// A game being played, with its seats, history, clocks and computer player.
 ///
@@ -23,12 +32,17 @@ pub struct Session {
     pub(crate) clocks: Table<Player, Clock>,
     /// For the current position.
     pub(crate) hint: Option<Move>,
+    pub(crate) draw_offers: Vec<Player>,
+    /// What the computer thought of its last move in each seat.
+    scores: Table<Player, Score>,
     /// What the clocks of a new game are set to.
     time_control: TimeControl,
     strength: u8,
     /// `None` before the first search, and while a [`Search`] has it.
     computer: Option<Computer>,
     rng: Rng,
+    /// For the choices that the computer makes among secrets. It is new for each game.
+    belief_seed: u64,
     shared_dice_seed: Option<u64>,
 }
 
@@ -40,12 +54,15 @@ impl Session {
         Ok(Self {
             seats: seats_for(game.rules(), |_| Seat::Human),
             clocks: clocks_for(game.rules(), time_control),
+            scores: Table::filled(game.rules().roles.len(), Score::Unknown),
             history: History::new(game)?,
             hint: None,
+            draw_offers: Vec::new(),
             time_control,
             strength: STRONGEST,
             computer: None,
             rng: Rng::with_seed(seed),
+            belief_seed: next_seed(!seed),
             shared_dice_seed: None,
         })
     }
@@ -61,7 +78,10 @@ impl Session {
             namesake.map_or(Seat::Human, |player| self.seats[player])
         });
         self.clocks = clocks_for(&new, self.time_control);
+        self.scores = Table::filled(new.roles.len(), Score::Unknown);
+        self.belief_seed = next_seed(self.belief_seed);
         self.hint = None;
+        self.draw_offers.clear();
         let computer = self.computer.take().filter(|_| Arc::ptr_eq(&old, &new));
         self.computer = computer.map(|mut computer| computer.for_next_game());
         Ok(())
@@ -116,6 +136,16 @@ impl Session {
         self.clocks = clocks_for(self.game().rules(), control);
     }
 
+    /// The time control that the clocks began with.
+    pub fn time_control(&self) -> TimeControl {
+        self.time_control
+    }
+
+    /// Whether the time that a move takes is missing later.
+    pub fn has_clocks(&self) -> bool {
+        matches!(self.time_control, TimeControl::Periods { .. })
+    }
+
     /// Sets one player's clock, for a handicap or when the official clock is kept elsewhere.
     pub fn set_clock(&mut self, player: Player, clock: Clock) {
         self.clocks[player] = clock;
@@ -134,8 +164,8 @@ impl Session {
     pub fn hot_seat(&self) -> Viewer {
         let earlier_choosers =
             self.history.choosers()[..self.history.played()].iter().rev().flatten().copied();
-        let mut candidates =
-            [self.game().to_move()].into_iter().chain(earlier_choosers).chain(self.seats.ids());
+        let mover = Some(self.game().to_move()).filter(|_| !is_formality(self.game()));
+        let mut candidates = mover.into_iter().chain(earlier_choosers).chain(self.seats.ids());
         candidates.find(|&player| self.seats[player] == Seat::Human).map_or(Viewer::Spectator, Viewer::Player)
     }
 
@@ -156,6 +186,11 @@ impl Session {
         self.history.game()
     }
 
+    /// Whether the game is over once all that can be redone has been played.
+    pub fn has_ended(&self) -> bool {
+        self.history.has_ended()
+    }
+
     /// Like [`game`](Self::game), with all that can be redone played as well.
     pub fn whole_game(&self) -> Result<Game> {
         self.history.whole_game()
@@ -164,27 +199,39 @@ impl Session {
 
 /// Playing. After an error the position is unchanged.
 impl Session {
-    /// Plays a legal step for the player to move, whoever has that seat.
+    /// Plays a legal step, or one of the mover's [`View::legal_moves`], whoever has that seat.
     ///
     /// What had been undone is discarded, unless this step is the first of it.
     pub fn play(&mut self, step: Move) -> Result<()> {
         let mover = self.game().to_move();
+        let step = if self.has_secrets() { self.history.offers().resolve(self.game(), step) } else { step };
         self.history.push(Event::Step(step))?;
         self.hint = None;
+        if self.history.is_last_unseen() {
+            return Ok(());
+        }
         if self.game().position().chain.is_none() {
             self.clocks[mover].complete_move();
         }
+        // To move on is to decline.
+        if self.game().rules().is_side(mover) && !self.draw_offers.contains(&mover) {
+            self.draw_offers.clear();
+        }
         Ok(())
+    }
+
+    fn has_secrets(&self) -> bool {
+        self.history.perspective(Viewer::Spectator).is_some()
     }
 
     /// Plays a step chosen uniformly at random. This is how [`NextActor::Random`] and [`NextActor::Forced`] move.
     pub fn play_random(&mut self) -> Result<()> {
         let game = self.history.game();
         let step = match self.shared_dice_seed {
+            _ if is_formality(game) => game.legal_moves().first(),
             Some(seed) if game.rules().is_random(game.to_move()) => {
                 // Mixed first, or neighbouring seeds would give the same rolls in another order.
-                let mixed_seed = Rng::with_seed(seed).u64(..);
-                Rng::with_seed(mixed_seed ^ self.history.played() as u64).choice(game.legal_moves())
+                Rng::with_seed(next_seed(seed) ^ self.history.played() as u64).choice(game.legal_moves())
             }
             _ => self.rng.choice(game.legal_moves()),
         };
@@ -203,6 +250,54 @@ impl Session {
         self.history.push(Event::Edits(edits))?;
         self.hint = None;
         Ok(())
+    }
+
+    /// Ends the game here, by a resignation, a loss on time or an agreed draw. It fails if the game is over.
+    pub fn adjudicate(&mut self, adjudication: Adjudication) -> Result<()> {
+        self.history.adjudicate(adjudication)?;
+        self.hint = None;
+        self.draw_offers.clear();
+        Ok(())
+    }
+
+    /// Offers a draw for a side, or accepts the offer of another. The game ends once all sides agree.
+    ///
+    /// The computer answers at once, by the score of its last move. If it declines, the offer lapses and this returns
+    /// false. An offer also lapses when another side moves.
+    pub fn offer_draw(&mut self, side: Player) -> Result<bool> {
+        let rules = self.game().rules().clone();
+        if self.game().outcome().is_some() || rules.rivals().count() < 2 {
+            return Err(Error::usage("there is no game to draw"));
+        }
+        if !self.draw_offers.contains(&side) {
+            self.draw_offers.push(side);
+        }
+        let others =
+            rules.sides().filter(|other| !self.draw_offers.contains(other) && !rules.is_referee(*other));
+        let (humans, machines): (Vec<_>, Vec<_>) =
+            others.partition(|&other| self.seats[other] == Seat::Human);
+        if !machines.into_iter().all(|other| rules.are_allies(side, other) || self.accepts_draw(other)) {
+            self.draw_offers.clear();
+            return Ok(false);
+        }
+        if humans.is_empty() {
+            self.adjudicate(Adjudication::AgreedDraw)?;
+        }
+        Ok(true)
+    }
+
+    fn accepts_draw(&self, side: Player) -> bool {
+        let is_late = self.history.move_list()[..self.history.played()]
+            .last()
+            .is_some_and(|entry| entry.number > MOVES_BEFORE_LEVEL_DRAW);
+        let most = if is_late { LEVEL_EXPECTATION } else { LOSING_EXPECTATION };
+        self.seats[side] == Seat::Random
+            || self.scores[side].expectation().is_some_and(|expected| expected <= most)
+    }
+
+    /// Turns down the offer of a draw, if there is one.
+    pub fn decline_draw(&mut self) {
+        self.draw_offers.clear();
     }
 
     /// Takes time off the clock of the player to move. The computer's thinking on its own turn is charged without this.
@@ -236,7 +331,8 @@ impl Session {
         let mover = game.to_move();
         let computer = self.computer.take();
         Search {
-            seed: if computer.is_none() { self.rng.u64(..) } else { 0 },
+            seed: if computer.is_none() && !is_formality(&game) { self.rng.u64(..) } else { 0 },
+            belief: self.history.belief(self.belief_seed),
             computer,
             strength: self.strength,
             time: step_time(&game, self.clocks[mover].move_time()),
@@ -260,6 +356,10 @@ impl Session {
             self.hint = Some(result.line[0].clone());
         } else {
             self.charge_time(elapsed);
+            if result.score != Score::Unknown {
+                let mover = self.game().to_move();
+                self.scores[mover] = result.score;
+            }
         }
         Ok(result)
     }
@@ -278,8 +378,12 @@ impl Session {
 
 /// Moving through the history. The clocks are not turned back.
 impl Session {
-    /// Goes back to the last position in which a human had a choice, and returns whether there was one.
+    /// Goes back to the last position in which a human had a choice, and returns whether there was one. After an
+    /// [adjudication](Self::adjudicate), it takes back only that.
     pub fn undo(&mut self) -> Result<bool> {
+        if self.history.withdraw_adjudication() {
+            return Ok(true);
+        }
         let earlier = &self.history.choosers()[..self.history.played()];
         match earlier.iter().rposition(|&chooser| self.is_human(chooser)) {
             Some(events) => self.go_to(events).map(|()| true),
@@ -298,6 +402,7 @@ impl Session {
     /// Goes back or forward to the position after this many entries of the move list, or to its end.
     pub fn go_to(&mut self, entries: usize) -> Result<()> {
         self.hint = None;
+        self.draw_offers.clear();
         self.history.go_to(entries)
     }
 
@@ -314,6 +419,8 @@ impl Clone for Session {
             seats: self.seats.clone(),
             clocks: self.clocks.clone(),
             hint: self.hint.clone(),
+            draw_offers: self.draw_offers.clone(),
+            scores: self.scores.clone(),
             computer: None,
             rng: self.rng.clone(),
             ..*self
@@ -335,6 +442,10 @@ fn seats_for(rules: &Rules, seat_of_side: impl Fn(Player) -> Seat) -> Table<Play
 
 fn clocks_for(rules: &Rules, control: TimeControl) -> Table<Player, Clock> {
     Table::filled(rules.roles.len(), Clock::new(control))
+}
+
+fn next_seed(seed: u64) -> u64 {
+    Rng::with_seed(seed).u64(..)
 }
 
 fn no_legal_move() -> Error {

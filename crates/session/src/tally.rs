@@ -48,10 +48,16 @@ pub(crate) fn tallies(rules: &Rules, position: &Position) -> Vec<Tally> {
     tallies
 }
 
-/// A ZRF game has none, since its count of pieces may include the dummies with which it keeps its own.
+/// A ZRF game has none if its count would include pieces that players do not see.
 fn scores(rules: &Rules, position: &Position) -> Vec<Tally> {
     let ends_by_count = rules.end_conditions.iter().any(|condition| condition.verdict == Verdict::Count);
-    if rules.presentation.look.is_none() || !(ends_by_count || rules.score.is_some()) {
+    let presentation = &rules.presentation;
+    let counts_scaffolding = presentation.look.is_none()
+        && position.pieces().any(|(square, piece)| {
+            rules.is_side(piece.owner)
+                && (presentation.is_scaffolding(piece.kind) || presentation.is_hidden(square))
+        });
+    if counts_scaffolding || !(ends_by_count || rules.score.is_some()) {
         return Vec::new();
     }
     let (interpreter, scale) = (Interpreter::new(rules), rules.score.as_ref().map_or(1, |score| score.scale));

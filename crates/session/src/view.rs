@@ -1,37 +1,40 @@
 //! What one player or spectator may see of a session.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use zrf_base::diagnostic::{Error, Result};
 use zrf_engine::{
     game::{Event, Game},
-    notation::{MoveQuery, brief_text, display_text, matching_moves, nearest_moves, visible_actions},
+    notation::{MoveQuery, begins_round, display_text, matching_moves, nearest_moves},
 };
 use zrf_lint::explain::{Explanation, explain};
 use zrf_rules::{
     PieceType, Player, Rules, Square,
-    interpreter::{Action, Move, Outcome, Position},
+    interpreter::{Effect, Move, Outcome, Position},
+    with_spaces,
+};
+use zrf_search::{Score, SearchResult, is_solitaire};
+
+use crate::{
+    Clock, MoveListEntry, Seat, Session, StepView, Tally, Viewer, end_reason::end_reason,
+    secrets::Perspective, tally::tallies,
 };
 
-use crate::{Clock, MoveListEntry, Seat, Session, Tally, Viewer, end_reason::end_reason, tally::tallies};
+/// How far back in the move list a turn is looked for.
+const MAX_TURN_STEPS: usize = 200;
 
 /// What one [`Viewer`] may see of a session.
 ///
-/// The position and the move list are the same for everybody, since the rules have no way to declare a secret. Only the
-/// player to move sees the legal moves and the hint.
+/// Only the player to move sees the legal moves and the hint. If the rules have secret pieces, the position, the move
+/// list and the moves are those of a game in which the pieces of others are what they look like. That move list may be
+/// shorter than the true one.
 #[derive(Clone, Copy)]
 pub struct View<'s> {
     session: &'s Session,
+    /// The apparent game if there is a perspective, and otherwise the true one.
     game: &'s Game,
+    perspective: Option<&'s Perspective>,
     viewer: Viewer,
-}
-
-/// A step together with the position that it is played from, which its description depends on.
-#[derive(Clone, Copy)]
-pub struct StepView<'s> {
-    rules: &'s Rules,
-    before: &'s Position,
-    step: &'s Move,
 }
 
 /// A move that somebody has tried on the board, which need not be legal.
@@ -55,7 +58,14 @@ pub enum MoveAttempt {
 
 impl<'s> View<'s> {
     pub(crate) fn new(session: &'s Session, viewer: Viewer) -> Self {
-        Self { session, game: session.game(), viewer }
+        let perspective = session.history.perspective(viewer);
+        let game = perspective.map_or(session.game(), |seen| seen.game(session.history.played()));
+        Self { session, game, perspective, viewer }
+    }
+
+    /// Whom it is for.
+    pub fn viewer(self) -> Viewer {
+        self.viewer
     }
 
     /// The rules being played.
@@ -80,12 +90,12 @@ impl<'s> View<'s> {
 
     /// How the game has ended, or `None` while it goes on.
     pub fn outcome(self) -> Option<&'s Outcome> {
-        self.game.outcome()
+        self.session.game().outcome()
     }
 
-    /// Why the game has ended, as a sentence. There is none for a plain checkmate, or in a ZRF game.
+    /// Why the game has ended, as a sentence.
     pub fn end_reason(self) -> Option<String> {
-        end_reason(self.game)
+        end_reason(self.session.game())
     }
 
     /// The scores, and the counters that matter to a player. The move clock is among them once it nears its limit.
@@ -103,9 +113,15 @@ impl<'s> View<'s> {
         self.session.clocks[player]
     }
 
-    /// The steps that the viewer may play. There are none on another player's turn.
+    /// The sides that have offered or accepted a draw.
+    pub fn draw_offers(self) -> &'s [Player] {
+        &self.session.draw_offers
+    }
+
+    /// The steps that the viewer may play. There are none on another player's turn. Of several that have the same ends
+    /// and the same result, there is only one.
     pub fn legal_moves(self) -> &'s [Move] {
-        if self.is_viewers_turn() { self.game.legal_moves() } else { &[] }
+        if self.is_viewers_turn() { &self.session.history.offers().shown } else { &[] }
     }
 
     /// The index in [`legal_moves`](Self::legal_moves) of the step that the computer has suggested to the viewer.
@@ -113,14 +129,58 @@ impl<'s> View<'s> {
         self.index_of(self.session.hint.as_ref()?)
     }
 
+    /// Whether a search of this position has found no reason for its step. In a puzzle, any step is a guess that is not
+    /// part of a solution.
+    pub fn is_guess(self, result: &SearchResult) -> bool {
+        result.score == Score::Unknown || is_solitaire(self.game) && !matches!(result.score, Score::Wins(_))
+    }
+
     /// The index in [`legal_moves`](Self::legal_moves) of a step, such as one that a search has found.
     pub fn index_of(self, step: &Move) -> Option<usize> {
-        self.legal_moves().iter().position(|legal| legal.record() == step.record())
+        self.session.history.offers().index_of(self.session.game(), step).filter(|_| self.is_viewers_turn())
     }
 
     /// The viewer's legal moves that `typed` may mean. It may be in Zillions' notation, or as short as `e2e4` or `Nf3`.
     pub fn moves_matching(self, typed: &str) -> Vec<Move> {
-        if self.is_viewers_turn() { matching_moves(self.game, typed) } else { Vec::new() }
+        let mut indices: Vec<_> =
+            matching_moves(self.game, typed).iter().filter_map(|step| self.index_of(step)).collect();
+        indices.sort_unstable();
+        indices.dedup();
+        indices.into_iter().map(|index| self.legal_moves()[index].clone()).collect()
+    }
+
+    /// A different text for each of some legal steps. Where the usual texts are the same, it tells what else differs.
+    pub fn distinct_texts(self, steps: &[Move]) -> Vec<String> {
+        let mut texts: Vec<_> = steps.iter().map(|step| self.describe(step).text()).collect();
+        let goes_on = |index: usize, _| steps[index].continuation.map(|_| ", and may go on".to_owned());
+        let attributes = |index: usize, _| Some(self.attribute_changes(&steps[index]));
+        let ordinal = |_, earlier: usize| Some(format!(" (way {})", earlier + 1));
+        let suffixes: [&dyn Fn(usize, usize) -> Option<String>; 3] = [&goes_on, &attributes, &ordinal];
+        for suffix in suffixes {
+            let mut alike: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+            texts
+                .iter()
+                .enumerate()
+                .for_each(|(index, text)| alike.entry(text.clone()).or_default().push(index));
+            for group in alike.into_values().filter(|group| group.len() > 1) {
+                let added: Vec<_> =
+                    group.iter().enumerate().map(|(earlier, &index)| suffix(index, earlier)).collect();
+                if added.iter().any(|other| *other != added[0]) {
+                    group.iter().zip(added).for_each(|(&index, added)| texts[index].extend(added));
+                }
+            }
+        }
+        texts
+    }
+
+    fn attribute_changes(self, step: &Move) -> String {
+        let names = &self.rules().names;
+        let changes = step.effects.iter().filter_map(|&(square, effect)| {
+            let Effect::SetAttribute(attribute, value) = effect else { return None };
+            let word = with_spaces(names.attributes[attribute].trim_end_matches('?'));
+            Some(format!(" ({}: {}{word})", &names.squares[square], if value { "" } else { "not " }))
+        });
+        changes.collect()
     }
 
     /// The text of the viewer's legal move that most resembles `typed`.
@@ -174,12 +234,19 @@ impl<'s> View<'s> {
 
     /// Every step and edit, including those that can be redone.
     pub fn move_list(self) -> &'s [MoveListEntry] {
-        self.session.history.move_list()
+        self.perspective.map_or(self.session.history.move_list(), |seen| &seen.move_list)
     }
 
     /// The part of the [`move_list`](Self::move_list) that leads to the current position.
     pub fn played(self) -> &'s [MoveListEntry] {
-        &self.move_list()[..self.session.history.played()]
+        let events = self.session.history.played();
+        &self.move_list()[..self.perspective.map_or(events, |seen| seen.seen_among(events))]
+    }
+
+    /// What to give [`Session::go_to`] for the position after this many entries of the viewer's move list.
+    pub fn events_through(self, entries: usize) -> usize {
+        let Some(seen) = self.perspective else { return entries };
+        seen.observations.get(entries).map_or(self.session.history.move_list().len(), |next| next.event)
     }
 
     /// Whether anything has been undone that can be played again.
@@ -187,68 +254,75 @@ impl<'s> View<'s> {
         self.played().len() < self.move_list().len()
     }
 
-    /// The step that led to the current position, or `None` at the start and after an edit.
+    /// The step that led to the current position. There is none at the start, after an edit, and after a secret one.
     pub fn last_step(self) -> Option<StepView<'s>> {
         self.past_step(0)
     }
 
-    /// Like [`last_step`](Self::last_step), but skipping those that are [invisible](MoveListEntry::is_invisible), and
-    /// the rolls and shuffles of a definition.
-    pub fn last_visible_step(self) -> Option<StepView<'s>> {
+    /// The steps of the last turn that a side has taken or begun, the last first. Dice, referees and
+    /// [invisible](MoveListEntry::is_invisible) steps are left out.
+    pub fn last_turn(self) -> Vec<StepView<'s>> {
         let rules = self.rules();
-        let is_roll = |player| rules.presentation.look.is_some() && rules.is_random(player);
-        let is_skipped = |entry: &MoveListEntry| entry.is_invisible || entry.player.is_some_and(is_roll);
-        self.past_step(self.played().iter().rev().position(|entry| !is_skipped(entry))?)
+        let is_solitaire = rules.sides().count() == 1;
+        let (mut steps, mut mover) = (Vec::new(), None);
+        for (back, entry) in self.played().iter().rev().enumerate().take(MAX_TURN_STEPS) {
+            let Some(player) = entry.player else { break };
+            if !self.is_contestant(player) || mover.is_none() && entry.is_invisible {
+                continue;
+            }
+            let Some(step) = self.past_step(back).filter(|_| *mover.get_or_insert(player) == player) else {
+                break;
+            };
+            steps.extend(Some(step).filter(|_| !entry.is_invisible));
+            if step.before.chain.is_none() && (is_solitaire || begins_round(rules, step.before)) {
+                break;
+            }
+        }
+        steps
+    }
+
+    /// The sides that have had a whole turn with nothing to do but pass, since the viewer last moved.
+    pub fn lost_turns(self) -> Vec<Player> {
+        let own = if let Viewer::Player(player) = self.viewer { player } else { self.to_move() };
+        let recent = &self.played()[self.played().len().saturating_sub(MAX_TURN_STEPS)..];
+        let entries = recent.iter().filter_map(|entry| Some((entry.player?, entry.is_forced_pass)));
+        let entries: Vec<_> = entries.filter(|&(player, _)| self.is_contestant(player)).collect();
+        let mut lost = Vec::new();
+        for (back, turn) in entries.chunk_by(|one, other| one.0 == other.0).rev().enumerate() {
+            let (player, is_lost) = (turn[0].0, turn.iter().all(|&(_, is_forced_pass)| is_forced_pass));
+            let goes_on = back == 0 && player == self.to_move();
+            if is_lost && !goes_on && !lost.contains(&player) {
+                lost.push(player);
+            } else if !is_lost && player == own {
+                break;
+            }
+        }
+        lost
+    }
+
+    fn is_contestant(self, player: Player) -> bool {
+        self.rules().is_side(player) && !self.rules().is_referee(player)
     }
 
     fn past_step(self, entries_back: usize) -> Option<StepView<'s>> {
+        let rules = self.rules();
+        if let Some(seen) = self.perspective {
+            let observation = &seen.observations[self.played().len().checked_sub(entries_back + 1)?];
+            return Some(StepView { rules, before: &observation.before, step: observation.step.as_ref()? });
+        }
         match self.game.history().nth_back(entries_back)? {
-            (before, Event::Step(step)) => Some(StepView { rules: self.rules(), before, step }),
+            (before, Event::Step(step)) => Some(StepView { rules, before, step }),
             (_, Event::Edits(_)) => None,
         }
     }
 
     fn is_viewers_turn(self) -> bool {
-        self.viewer == Viewer::Player(self.to_move())
-    }
-}
-
-impl<'s> StepView<'s> {
-    /// The step itself.
-    pub fn step(self) -> &'s Move {
-        self.step
-    }
-
-    /// The player who chooses it.
-    pub fn player(self) -> Player {
-        self.rules.turns[self.before.turn].player
-    }
-
-    /// Its text, with names translated, and without dummy pieces and hidden squares.
-    pub fn text(self) -> String {
-        display_text(self.rules, self.before, self.step)
-    }
-
-    /// A shorter form of [`text`](Self::text), for a narrow list.
-    pub fn brief_text(self) -> String {
-        brief_text(self.rules, self.before, self.step)
-    }
-
-    /// Its actions, except those on hidden squares and those that involve only dummy pieces.
-    pub fn visible_actions(self) -> Vec<Action> {
-        let indexed = visible_actions(self.rules, self.before, &self.step.actions());
-        indexed.into_iter().map(|(_, action)| action).collect()
+        self.viewer == Viewer::Player(self.to_move()) && self.to_move() == self.session.game().to_move()
     }
 }
 
 impl fmt::Debug for View<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("View").field("viewer", &self.viewer).finish_non_exhaustive()
-    }
-}
-
-impl fmt::Debug for StepView<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_tuple("StepView").field(&self.text()).finish()
     }
 }

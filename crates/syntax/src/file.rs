@@ -10,6 +10,7 @@ use zrf_base::{
 
 use crate::{
     Fingerprint, ZrfVariant, ast,
+    directives::{Directive, directives},
     expand::{Expander, Unexpanded},
     hints::{foreign_format, with_smart_quote_hints},
     include::IncludeResolver,
@@ -43,6 +44,7 @@ pub struct ZrfFile {
     base_syntax: OnceLock<Result<Arc<ast::Game>>>,
     version: Option<ast::Text>,
     translations: Vec<ast::Translation>,
+    pub(crate) directives: Vec<Directive>,
 }
 
 impl ZrfFile {
@@ -56,9 +58,11 @@ impl ZrfFile {
         let mut resolver = IncludeResolver::new();
         let items = resolver.items(origin, location)?;
         let (included, texts): (_, Vec<_>) = resolver.included.into_iter().unzip();
-        let fingerprint = Fingerprint::of_zrf([origin.clone()].into_iter().chain(texts));
+        let texts: Vec<_> = [origin.clone()].into_iter().chain(texts).collect();
+        let fingerprint = Fingerprint::of_zrf(texts.clone());
         let whole = Span::new(origin, 0..origin.text().len());
-        Ok(Self { included, location: location.cloned(), ..Self::from_items(whole, &items, fingerprint)? })
+        let file = Self::from_items(whole, &items, fingerprint)?;
+        Ok(Self { included, location: location.cloned(), directives: directives(&texts)?, ..file })
     }
 
     /// The file's name as messages give it.
@@ -211,6 +215,7 @@ impl ZrfFile {
             base_syntax,
             version,
             translations,
+            directives: Vec::new(),
         })
     }
 }

@@ -19,6 +19,7 @@
 
 pub mod ast;
 mod balance;
+mod directives;
 mod expand;
 mod file;
 mod fingerprint;

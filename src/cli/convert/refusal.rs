@@ -1,8 +1,8 @@
 //! Explains why one game is not converted, and what the user can do about it.
 
 use zrf::{
-    Error,
-    convert::{Alternatives, Conversion, Discrepancy, Format, ProofStatus, SIDE_NAMES, Status},
+    app::refusal::{names, reasons},
+    convert::{Alternatives, Conversion, Discrepancy, ProofStatus, SIDE_NAMES, Status},
     equiv::{Counterexample, Side},
     ir::RuleKind,
     wording::shortened,
@@ -14,67 +14,21 @@ use crate::cli::{output, terminal::Diagram};
 const MAX_SHOWN: usize = 12;
 
 pub(super) fn explain(title: &str, conversion: &Conversion) {
-    let (groups, alternatives) = (grouped_by_reason(conversion.discrepancies()), conversion.alternatives());
-    for group in groups.iter().take(MAX_SHOWN) {
-        output::report(&diagnostic(group[0], conversion.options().format, &alternatives));
-        let mut subjects: Vec<_> = Vec::new();
-        for subject in group.iter().filter_map(|discrepancy| discrepancy.subject()) {
-            if !subjects.contains(&subject) {
-                subjects.push(subject);
-            }
-        }
-        if let [_, others @ ..] = &subjects[..]
-            && !others.is_empty()
-        {
-            output::note(format_args!(
-                "{}\n",
-                output::wrapped("", &format!("The same goes for {}.", others.join(", ")))
-            ));
+    let alternatives = conversion.alternatives();
+    let reasons = reasons(conversion, &alternatives);
+    for reason in reasons.iter().take(MAX_SHOWN) {
+        output::report(&reason.error);
+        if let Some(others) = &reason.others {
+            output::note(format_args!("{}\n", output::wrapped("", others)));
         }
     }
-    if groups.len() > MAX_SHOWN {
-        output::note(format_args!("And {} more.", groups.len() - MAX_SHOWN));
+    if reasons.len() > MAX_SHOWN {
+        output::note(format_args!("And {} more.", reasons.len() - MAX_SHOWN));
     }
     if let Some(counterexample) = conversion.counterexample() {
         output::note(with_diagram(counterexample));
     }
     output::note(conclusion(title, conversion, &alternatives));
-}
-
-fn grouped_by_reason(discrepancies: &[Discrepancy]) -> Vec<Vec<&Discrepancy>> {
-    let mut groups: Vec<Vec<&Discrepancy>> = Vec::new();
-    for discrepancy in discrepancies {
-        let has_same_reason = |group: &&mut Vec<&Discrepancy>| {
-            discrepancy.subject().is_some() && group[0].summary() == discrepancy.summary()
-        };
-        match groups.iter_mut().find(has_same_reason) {
-            Some(group) => group.push(discrepancy),
-            None => groups.push(vec![discrepancy]),
-        }
-    }
-    groups
-}
-
-fn diagnostic(discrepancy: &Discrepancy, format: Format, alternatives: &Alternatives) -> Error {
-    let error = match discrepancy {
-        Discrepancy::Unsupported(rule) => Error::invalid(format!("zrf cannot yet convert {rule}")),
-        Discrepancy::Loss(loss) => {
-            let help = match &alternatives.holding(loss)[..] {
-                [] => "no format can hold it".into(),
-                formats => format!("these formats can hold it: {}", names(formats)),
-            };
-            return loss.to_error(format).advice(help);
-        }
-        _ => {
-            let help =
-                discrepancy.rule_kind().map(|kind| format!("`--ignore {}` leaves it out", kind.name()));
-            Error::invalid(discrepancy.to_string()).advice(help)
-        }
-    };
-    match discrepancy.span() {
-        Some(span) => error.at(span, ""),
-        None => error,
-    }
 }
 
 /// The moves that lead to the difference, what differs, and the source's board there.
@@ -113,8 +67,4 @@ fn conclusion(title: &str, conversion: &Conversion, alternatives: &Alternatives)
         sentences.push("--allow-unproved writes it if it agrees with its source in random games.".into());
     }
     sentences.join(" ")
-}
-
-fn names(formats: &[Format]) -> String {
-    formats.iter().map(|format| format.name()).collect::<Vec<_>>().join(", ")
 }

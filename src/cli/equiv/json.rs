@@ -9,7 +9,7 @@ use zrf::{
     ir::{Ignored, RuleKind},
 };
 
-use super::wording;
+use zrf::app::equiv_wording as wording;
 
 const SIDE_KEYS: [&str; 2] = ["a", "b"];
 

@@ -4,7 +4,6 @@ mod arguments;
 mod json;
 mod overrides;
 mod text;
-mod wording;
 
 use std::{
     path::{Path, PathBuf},

@@ -5,16 +5,16 @@ use std::path::PathBuf;
 use zrf::{
     Span,
     equiv::{
-        Comparison, Counterexample, Coverage, FailedObligation, Method, Mismatch, NamedGroup, PartialProof,
-        Proof, SIDES, Side, Statistics, StopReason, SymbolicProof, Verdict,
+        Comparison, Counterexample, Coverage, FailedObligation, Mismatch, NamedGroup, SIDES, Side,
+        Statistics, Verdict,
     },
     formats::Format,
     ir::{self, Ignored},
     wording::{counted, grouped, shortened},
 };
 
-use super::wording;
 use crate::cli::{output::wrapped, terminal::Diagram};
+use zrf::app::equiv_wording as wording;
 
 /// Lines of a block that are quoted.
 const MAX_QUOTED_LINES: usize = 8;
@@ -30,7 +30,7 @@ pub(super) fn report(comparison: &Comparison, ignored: Ignored, saves: &[[PathBu
     }
     match &comparison.verdict {
         Verdict::Equivalent { proof, repetition_timing_may_differ } => {
-            paragraphs.push(wrapped("Proof: ", &describe_proof(*proof)));
+            paragraphs.push(wrapped("Proof: ", &wording::proof(*proof)));
             paragraphs.extend(
                 wording::caveat(*repetition_timing_may_differ, ignored).map(|text| wrapped("Caveat: ", text)),
             );
@@ -46,7 +46,7 @@ pub(super) fn report(comparison: &Comparison, ignored: Ignored, saves: &[[PathBu
             }
         }
         Verdict::Undecided { proved, unproved, obstacle } => {
-            paragraphs.push(wrapped("Proved: ", &describe_partial_proof(*proved)));
+            paragraphs.push(wrapped("Proved: ", &wording::partial_proof(*proved)));
             paragraphs.extend(list_unproved(rules, "Not proved:", unproved));
             paragraphs.extend(obstacle.map(|obstacle| wrapped("Note: ", wording::obstacle(obstacle))));
             paragraphs.push(wrapped("Searched: ", &describe_search(comparison.statistics)));
@@ -109,40 +109,6 @@ fn summarise_groups(groups: &[NamedGroup]) -> String {
         parts.push(format!("left out of {sides}: {}", names.join(" ")));
     }
     parts.join("; ")
-}
-
-fn describe_proof(proof: Proof) -> String {
-    match proof {
-        Proof::Exhaustive { positions } => {
-            format!("all {} pairs of positions that can be reached agree.", grouped(positions))
-        }
-        Proof::Symbolic(proof) => {
-            format!("{}, and so do the setup, turn order, priorities, options and goals.", what_agrees(proof))
-        }
-    }
-}
-
-fn describe_partial_proof(proved: PartialProof) -> String {
-    match proved {
-        PartialProof::NotAttempted | PartialProof::Interrupted(StopReason::FirstFailure) => "nothing.".into(),
-        PartialProof::Interrupted(StopReason::OutOfTime) => "nothing, as the proof ran out of time.".into(),
-        PartialProof::Interrupted(StopReason::OutOfMemory) => "nothing, as the proof grew too large.".into(),
-        PartialProof::AllExceptListed(proof) => {
-            format!("{}, and so does all else but what follows.", what_agrees(proof))
-        }
-    }
-}
-
-fn what_agrees(proof: SymbolicProof) -> String {
-    let moves = format!("{} of ground moves", counted(proof.paired_moves, "pair"));
-    let blocks = format!("{} of blocks", counted(proof.paired_blocks, "pair"));
-    if proof.method != Method::SamePrograms {
-        format!("{moves} agree over all that can stand on each square")
-    } else if proof.paired_moves == 0 {
-        format!("{blocks} agree as programs")
-    } else {
-        format!("{blocks} agree as programs, {moves} agree on any board")
-    }
 }
 
 fn describe_search(statistics: Statistics) -> String {

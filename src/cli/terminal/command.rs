@@ -11,6 +11,8 @@ where squares have numbers for names.
 
   moves           list the legal moves
   undo            take back your last move
+  resign          give up
+  draw            offer a draw, or accept one
   hint            ask what the computer would play
   go              let the computer play one move; `random` picks any
   computer PLAYER hand a seat, or all, to the computer
@@ -29,9 +31,9 @@ where squares have numbers for names.
   quit            leave";
 
 /// The first word of each command, for suggesting one after a typing error.
-pub(super) const NAMES: [&str; 19] = [
+pub(super) const NAMES: [&str; 21] = [
     "moves", "undo", "hint", "go", "computer", "strength", "time", "random", "human", "save", "load",
-    "recent", "resume", "board", "history", "rules", "new", "help", "quit",
+    "recent", "resume", "board", "history", "rules", "new", "help", "quit", "resign", "draw",
 ];
 
 /// A line typed at the prompt.
@@ -39,6 +41,8 @@ pub(super) enum Command<'a> {
     Move(&'a str),
     Moves,
     Undo,
+    Resign,
+    Draw,
     RandomMove,
     ComputerMove,
     Hint,
@@ -73,6 +77,8 @@ impl<'a> Command<'a> {
         match (word, argument) {
             ("moves" | "list", "") => Self::Moves,
             ("undo", "") => Self::Undo,
+            ("resign", "") => Self::Resign,
+            ("draw", "") => Self::Draw,
             ("random", "") => Self::RandomMove,
             ("go", "") => Self::ComputerMove,
             ("hint", "") => Self::Hint,

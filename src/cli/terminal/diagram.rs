@@ -355,7 +355,7 @@ impl<'a> Diagram<'a> {
             }
             entries.push(words.join(" "));
         }
-        let heading = format!("{}: ", presentation.translated(&names.players[owner]));
+        let heading = format!("{}: ", presentation.player_label(names, owner));
         (!entries.is_empty())
             .then(|| output::wrapped(&heading, &entries.join(", ")).replace(NO_BREAK_SPACE, " "))
     }

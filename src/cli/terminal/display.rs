@@ -1,13 +1,13 @@
 //! Prints a player's view of the game.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use zrf::{
     Move, Outcome, Result, Rules,
     notation::placement,
     search::{Score, SearchResult},
     selection_screen,
-    session::{Tally, View},
+    session::{MoveListEntry, Tally, TimeControl, View},
 };
 
 use super::Diagram;
@@ -32,8 +32,8 @@ pub(super) fn status(view: View) -> Result<()> {
         return output::line("Choose a game by its number.");
     }
     let translated = |name| rules.presentation.translated(name);
-    let player = translated(&rules.names.players[view.to_move()]);
-    for line in tallies(view).into_iter().chain(view.end_reason()) {
+    let player = rules.presentation.player_label(&rules.names, view.to_move());
+    for line in marks(view).into_iter().chain(tallies(view)).chain(clocks(view)).chain(view.end_reason()) {
         output::line(line)?;
     }
     output::line(match view.outcome() {
@@ -41,6 +41,7 @@ pub(super) fn status(view: View) -> Result<()> {
             let may_stop = view.legal_moves().iter().any(Move::is_pass);
             format!("{player} {}{}.", next_step(view), if may_stop { ", or stops with `pass`" } else { "" })
         }
+        None if rules.is_random(view.to_move()) => "Chance is to move: `random` goes on.".into(),
         None => format!("{player} to move{}.", if view.is_in_check()? { ", in check" } else { "" }),
         Some(Outcome::Win(winner)) => format!("Game over: {} wins.", translated(winner)),
         Some(Outcome::Loss(loser)) => format!("Game over: {} loses.", translated(loser)),
@@ -68,7 +69,9 @@ fn next_step(view: View) -> String {
 /// A line for each score or counter, as in `score: White 12, Black 7`.
 fn tallies(view: View) -> Vec<String> {
     let entry = |tally: &Tally| match tally.player {
-        Some(player) => format!("{} {}", &view.rules().names.players[player], tally.value),
+        Some(player) => {
+            format!("{} {}", view.rules().presentation.player_label(&view.rules().names, player), tally.value)
+        }
         None => tally.value.clone(),
     };
     let line = |alike: &[Tally]| {
@@ -77,42 +80,75 @@ fn tallies(view: View) -> Vec<String> {
     view.tallies().chunk_by(|one, other| one.label == other.label).map(line).collect()
 }
 
-/// A numbered list of moves, which must be sorted by their text.
-pub(super) fn numbered_moves(view: View, moves: &[Move]) -> Result<()> {
-    let texts: Vec<_> = moves.iter().map(|step| view.describe(step).text()).collect();
-    let mut entries = Vec::new();
-    for (index, (step, text)) in moves.iter().zip(&texts).enumerate() {
-        // Moves with the same text differ in something hidden, which the full notation shows.
-        let is_ambiguous = texts.get(index + 1) == Some(text) || texts[..index].last() == Some(text);
-        let text = if is_ambiguous { &view.notation(step) } else { text };
-        entries.push(format!("{:>4}  {text}", index + 1));
+/// A line for each mark that some piece has, as in `Frozen: e5`.
+fn marks(view: View) -> Vec<String> {
+    let (rules, position) = (view.rules(), view.position());
+    let mut squares: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for mark in &rules.presentation.marks {
+        for (square, _) in position.pieces().filter(|&(_, piece)| mark.is_on(piece, position)) {
+            squares.entry(&mark.name).or_default().push(&rules.names.squares[square]);
+        }
     }
+    squares.into_iter().map(|(name, squares)| format!("{name}: {}", squares.join(" "))).collect()
+}
+
+/// As in `time: White 4:57, Black 5:00`.
+fn clocks(view: View) -> Option<String> {
+    let rules = view.rules();
+    let shown = |side| {
+        let (clock, name) = (view.clock(side), rules.presentation.player_label(&rules.names, side));
+        let seconds = clock.remaining.as_secs();
+        matches!(clock.control, TimeControl::Periods { .. })
+            .then(|| format!("{name} {}:{:02}", seconds / 60, seconds % 60))
+    };
+    let clocks: Vec<_> =
+        rules.sides().filter(|&side| !rules.is_referee(side)).map(shown).collect::<Option<_>>()?;
+    Some(format!("time: {}", clocks.join(", ")))
+}
+
+pub(super) fn numbered_moves(view: View, moves: &[Move]) -> Result<()> {
+    let entries: Vec<_> =
+        (1..).zip(view.distinct_texts(moves)).map(|(number, text)| format!("{number:>4}  {text}")).collect();
     output::line(output::in_columns(&entries))
 }
 
 pub(super) fn history(view: View) -> Result<()> {
-    let rules = view.rules();
     for entry in view.played() {
         match entry.player {
-            Some(player) => {
-                let player = rules.presentation.translated(&rules.names.players[player]);
-                output::line(format_args!("{}. {player}: {}", entry.number, entry.text))?;
-            }
+            Some(_) => output::line(format_args!("{}. {}", entry.number, entry_text(view, entry)))?,
             None => output::line("(the board is edited)")?,
         }
     }
     Ok(())
 }
 
-/// The step that has just been played, with the result of the search that chose it, if one did.
-pub(super) fn last_step(view: View, search: Option<&SearchResult>) -> Result<()> {
-    let Some(step) = view.last_step() else { return Ok(()) };
-    let player = view.rules().presentation.translated(&view.rules().names.players[step.player()]);
-    output::line(format_args!("{player}: {}{}", step.text(), search.map(evaluation).unwrap_or_default()))
+/// The step that has just been played, unless the view had `seen_before` entries already. A search that chose it adds
+/// its result, but not among secrets, on which a score depends.
+pub(super) fn last_step(view: View, seen_before: usize, search: Option<&SearchResult>) -> Result<()> {
+    let rules = view.rules();
+    let Some(entry) = view.played().last().filter(|_| view.played().len() > seen_before) else {
+        return Ok(());
+    };
+    let is_bookkeeping =
+        entry.player.is_some_and(|player| !rules.is_side(player) || rules.is_referee(player))
+            || rules.presentation.has_secrets() && !entry.is_forced_pass;
+    if entry.is_invisible && is_bookkeeping {
+        return Ok(());
+    }
+    let evaluation = search.filter(|_| !rules.presentation.has_secrets()).map(evaluation).unwrap_or_default();
+    output::line(format_args!("{}{evaluation}", entry_text(view, entry)))
+}
+
+fn entry_text(view: View, entry: &MoveListEntry) -> String {
+    let rules = view.rules();
+    let player =
+        entry.player.map(|player| rules.presentation.player_label(&rules.names, player)).unwrap_or_default();
+    format!("{player}: {}{}", entry.text, if entry.is_forced_pass { " (there is no move)" } else { "" })
 }
 
 pub(super) fn hint(view: View, search: &SearchResult) -> Result<()> {
-    output::line(format_args!("Try {}{}", view.describe(&search.line[0]).text(), evaluation(search)))
+    let remark = if view.is_guess(search) { "   (only a guess)".into() } else { evaluation(search) };
+    output::line(format_args!("Try {}{remark}", view.describe(&search.line[0]).text()))
 }
 
 /// What follows a move's text, as in `   (+0.25, depth 6)`.

@@ -2,15 +2,17 @@
 
 use std::{
     io::{self, IsTerminal},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use rustyline::{DefaultEditor, error::ReadlineError};
 use zrf::{
-    Budget, Error, ErrorKind, Game, Move, Result,
-    search::STRONGEST,
+    Adjudication, Budget, Error, ErrorKind, Game, Move, Result,
+    app::user_data::{Settings, saved_seat},
+    ir::Player,
+    search::{STRONGEST, SearchResult},
     selection_screen,
-    session::{NextActor, Seat, Session, View, Viewer},
+    session::{NextActor, Seat, Session, SessionState, View, Viewer},
     wording::{did_you_mean, grouped, shortened},
 };
 
@@ -19,16 +21,16 @@ use super::{
     command::{self, Command},
     display,
 };
-use crate::{
-    cli::{info, output, selection},
-    user_data::{Settings, saved_seat},
-};
+use crate::cli::{info, output, selection};
 
 /// After this many steps in a row without a human, the prompt comes back.
 const MAX_AUTOMATIC_STEPS: usize = 1_000;
 
 /// Up to this many legal moves are listed without being asked for. So few are often unusual ones, which are hard to guess.
 const MAX_MOVES_LISTED_UNASKED: usize = 8;
+
+/// Clears the screen and what has scrolled off it.
+const CLEAR_SCREEN: &str = "\x1b[2J\x1b[3J\x1b[H";
 
 pub(in crate::cli) struct Repl {
     session: Session,
@@ -43,12 +45,17 @@ pub(in crate::cli) struct Repl {
     /// Whether the user has had a step played in this game. It is not autosaved before then, so that it does not
     /// displace the unfinished game that `resume` offers.
     has_user_played: bool,
+    /// Of the humans who share the terminal in a game with secrets, the one who has last taken it.
+    at_screen: Option<Player>,
+    /// The time up to which the clock of the human to move has been charged.
+    charged_until: Instant,
 }
 
 impl Repl {
     pub fn new(game: Game, seed: u64, settings: Settings, mut storage: Storage) -> Result<Self> {
         storage.start_game(&game);
         let mut session = Session::new(game, seed)?;
+        settings.start_clocks(&mut session);
         settings.apply_to(&mut session);
         Ok(Self {
             session,
@@ -58,6 +65,8 @@ impl Repl {
             is_list_requested: false,
             has_assigned_seats: false,
             has_user_played: false,
+            at_screen: None,
+            charged_until: Instant::now(),
         })
     }
 
@@ -79,7 +88,13 @@ impl Repl {
         // An error returns to the prompt, so that the game can still be saved. The last one decides the exit status.
         let mut last_error = self.advance().inspect_err(output::report).err();
         loop {
-            let line = match editor.readline("> ") {
+            let next_player = self.hand_over();
+            let prompt = next_player.map_or("> ".into(), |player| {
+                let name =
+                    self.session.rules().presentation.player_label(&self.session.rules().names, player);
+                format!("Pass the keyboard to {name}, who presses Enter. ")
+            });
+            let line = match editor.readline(&prompt) {
                 Ok(line) => line,
                 Err(ReadlineError::Eof | ReadlineError::Interrupted) => {
                     let is_unsaved = std::mem::take(&mut self.storage.is_unsaved);
@@ -91,6 +106,11 @@ impl Repl {
                 }
                 Err(cause) => return Err(read_error(cause)),
             };
+            if next_player.is_some() {
+                editor.clear_history().map_err(read_error)?;
+                self.take_screen(next_player)?;
+                continue;
+            }
             editor.add_history_entry(&line).map_err(read_error)?;
             let command = Command::parse(&line);
             if let Command::Quit = command {
@@ -109,10 +129,65 @@ impl Repl {
         }
     }
 
-    /// The prompt acts for the player to move.
+    /// The prompt acts for the player to move. Among secrets, it never shows what only the computer may see.
     fn view(&self) -> View<'_> {
-        let to_move = self.session.view(Viewer::Spectator).to_move();
-        self.session.view(Viewer::Player(to_move))
+        if self.session.rules().presentation.has_secrets() && self.session.has_human() {
+            return self.session.view(self.session.hot_seat());
+        }
+        self.session.view(Viewer::Player(self.session.view(Viewer::Spectator).to_move()))
+    }
+
+    /// The human who has to take the terminal before their secrets are shown on it. A script is not asked.
+    fn hand_over(&self) -> Option<Player> {
+        let rules = self.session.rules();
+        let humans = rules.sides().filter(|&side| self.session.seat(side) == Seat::Human);
+        let is_shared = rules.presentation.has_secrets() && humans.count() > 1 && io::stdin().is_terminal();
+        let next = self.view().to_move();
+        (is_shared && self.session.next_actor() == NextActor::Human && self.at_screen != Some(next))
+            .then_some(next)
+    }
+
+    fn take_screen(&mut self, player: Option<Player>) -> Result<()> {
+        (self.at_screen, self.charged_until) = (player, Instant::now());
+        display::last_step(self.view(), 0, None)?;
+        self.show_position_and_few_moves()
+    }
+
+    /// Charges the human to move for the time at the prompt, and ends the game if it was too much.
+    fn forfeit_if_out_of_time(&mut self) -> Result<bool> {
+        let elapsed = std::mem::replace(&mut self.charged_until, Instant::now()).elapsed();
+        if !self.session.has_clocks()
+            || !self.has_user_played
+            || self.session.next_actor() != NextActor::Human
+        {
+            return Ok(false);
+        }
+        self.session.charge_time(elapsed);
+        let mover = self.view().to_move();
+        let is_late = self.view().clock(mover).remaining.is_zero();
+        if is_late {
+            self.session.adjudicate(Adjudication::TimeForfeit(mover))?;
+            self.advance()?;
+        }
+        Ok(is_late)
+    }
+
+    fn offer_draw(&mut self) -> Result<()> {
+        let rules = self.session.rules().clone();
+        let (mover, offers) = (self.view().to_move(), self.view().draw_offers());
+        // At one keyboard, the second `draw` is the answer.
+        let other =
+            rules.sides().find(|side| !offers.contains(side) && self.session.seat(*side) == Seat::Human);
+        let side = other.filter(|_| offers.contains(&mover)).unwrap_or(mover);
+        if !self.session.offer_draw(side)? {
+            output::line("The offer is declined.")
+        } else if self.view().outcome().is_none() {
+            output::line(
+                "A draw is offered. Another `draw` accepts it, and a move of the other side declines it.",
+            )
+        } else {
+            self.advance_after_user_move()
+        }
     }
 
     fn title(&self) -> &str {
@@ -122,12 +197,21 @@ impl Repl {
 
     fn execute(&mut self, command: Command) -> Result<()> {
         let rules = self.session.rules().clone();
+        if self.forfeit_if_out_of_time()? && matches!(command, Command::Move(_)) {
+            return Ok(());
+        }
         match command {
             Command::Move(typed) if rules.options.selection_screen => self.open_menu_entry(typed),
             Command::Move(typed) => self.enter_move(typed),
             Command::Moves if self.view().legal_moves().is_empty() => display::status(self.view()),
             Command::Moves => self.list_moves(self.view().legal_moves().to_vec(), true),
             Command::Undo => self.undo(),
+            Command::Resign => {
+                let player = self.view().to_move();
+                self.session.adjudicate(Adjudication::Resignation(player))?;
+                self.advance_after_user_move()
+            }
+            Command::Draw => self.offer_draw(),
             Command::RandomMove => self.play_random().and_then(|()| self.advance_after_user_move()),
             Command::ComputerMove => self.play_computer().and_then(|()| self.advance_after_user_move()),
             Command::Hint => {
@@ -182,6 +266,7 @@ impl Repl {
         self.listed_moves.clear();
         let result = self.play_automatic_steps();
         self.autosave();
+        self.charged_until = Instant::now();
         result
     }
 
@@ -191,7 +276,7 @@ impl Repl {
                 return self.show_position_and_few_moves();
             }
             // Even a forced step of the computer's is searched, so that it is printed with a score.
-            if self.session.seat(self.view().to_move()) == Seat::Computer {
+            if self.session.seat(SessionState::game(&self.session).to_move()) == Seat::Computer {
                 // Ctrl-C ends the program while the computer thinks.
                 self.autosave();
                 self.play_computer()?;
@@ -205,6 +290,10 @@ impl Repl {
     }
 
     fn show_position_and_few_moves(&mut self) -> Result<()> {
+        if self.hand_over().is_some() {
+            output::bytes(CLEAR_SCREEN.as_bytes())?;
+            return display::board(self.session.rules(), self.session.view(Viewer::Spectator));
+        }
         display::board(self.session.rules(), self.view())?;
         let moves = self.view().legal_moves();
         if (1..=MAX_MOVES_LISTED_UNASKED).contains(&moves.len()) {
@@ -220,13 +309,22 @@ impl Repl {
     }
 
     fn play_random(&mut self) -> Result<()> {
-        self.session.play_random()?;
-        display::last_step(self.session.view(self.session.hot_seat()), None)
+        self.play_and_announce(|session| session.play_random().map(|()| None))
     }
 
     fn play_computer(&mut self) -> Result<()> {
-        let result = self.session.play_computer(Budget::new(Duration::MAX))?;
-        display::last_step(self.session.view(self.session.hot_seat()), Some(&result))
+        self.play_and_announce(|session| session.play_computer(Budget::new(Duration::MAX)).map(Some))
+    }
+
+    /// The step is told as whoever is at the keyboard sees it.
+    fn play_and_announce(
+        &mut self,
+        play: impl FnOnce(&mut Session) -> Result<Option<SearchResult>>,
+    ) -> Result<()> {
+        let viewer = self.session.hot_seat();
+        let seen_before = self.session.view(viewer).played().len();
+        let search = play(&mut self.session)?;
+        display::last_step(self.session.view(viewer), seen_before, search.as_ref())
     }
 
     fn enter_move(&mut self, typed: &str) -> Result<()> {
@@ -239,9 +337,7 @@ impl Repl {
         match &candidates[..] {
             [] => Err(self.unrecognised_input(typed)),
             [step] => {
-                let mover = Viewer::Player(self.view().to_move());
-                self.session.play(step.clone())?;
-                display::last_step(self.session.view(mover), None)?;
+                self.play_and_announce(|session| session.play(step.clone()).map(|()| None))?;
                 self.advance_after_user_move()
             }
             _ => {
@@ -319,7 +415,7 @@ impl Repl {
     }
 
     fn replace_game(&mut self, game: Game) -> Result<()> {
-        self.has_user_played = false;
+        (self.has_user_played, self.at_screen) = (false, None);
         self.session.replace_game(game)
     }
 }

@@ -7,16 +7,14 @@ use std::{
 
 use zrf::{
     Error, ErrorKind, Game, Result, RuleFile, Rules,
+    app::user_data::{Autosave, DataFolder, RecentGame, Reopened, now},
     saved_game::{ReplayOptions, SavedGame},
     session::{Seat, Session, Viewer},
     source::{Location, write_file},
     wording::{counted, printable, shortened},
 };
 
-use crate::{
-    cli::output,
-    user_data::{Autosave, DataFolder, RecentGame, Reopened},
-};
+use crate::cli::output;
 
 const MAX_LISTED_GAMES: usize = 20;
 const MINUTES_PER_HOUR: usize = 60;
@@ -184,7 +182,7 @@ impl Storage {
 
 /// As in `12 steps, 3 hours ago`.
 fn length_and_age(recent: &RecentGame) -> String {
-    let minutes = recent.modified.elapsed().unwrap_or_default().as_secs() as usize / 60;
+    let minutes = now().saturating_sub(recent.modified).as_secs() as usize / 60;
     let age = if minutes == 0 {
         "just now".into()
     } else if minutes < 2 * MINUTES_PER_HOUR {

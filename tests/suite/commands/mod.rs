@@ -1,8 +1,10 @@
 //! The program, run as a user runs it.
 
+mod analyse;
 mod autosave;
 mod check;
 mod debug;
+mod endings;
 mod expand;
 mod fmt;
 mod info;

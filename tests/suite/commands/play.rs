@@ -91,7 +91,7 @@ fn chess_notation_is_understood() {
     let moves = "e4, d5, exd5, Nf6, Bb5+, Nbd7!, Nc3, e6, Nge2, Be7, O-O, 0-0";
     let output = chess(&Sandbox::new().sample("chess.zrf"), moves);
     assert_eq!(output.stderr, "");
-    assert!(output.stdout.contains("Black: King e8 - g8 Rook h8 - f8"), "{}", output.stdout);
+    assert!(output.stdout.contains("Black: King e8 - g8, Rook h8 - f8"), "{}", output.stdout);
 }
 
 #[test]
@@ -110,11 +110,11 @@ fn a_capture_on_the_way_is_typed_in_the_order_of_the_path() {
 
 #[test]
 fn wuxia_is_played_by_the_names_of_its_powers() {
-    let moves = "e2\nd7\nNf3\nd7d5\ne2e4\ng8f6\ne4xd5\ngrace\n1\nstrike e4\n";
+    let moves = "e2\nd7\nNf3\nd7d5\ne2e4\ng8f6\ne4xd5\ngrace\nstrike e4\n";
     let output =
         Sandbox::new().sample("WuxiaChess.zrf").type_into(&["play", "WuxiaChess.zrf", "--terminal"], moves);
     assert!(
-        output.stdout.contains("Black: Pawn fallen x d5 Pawn d5 - e4 Black Grace-of-the-Tiger answer"),
+        output.stdout.contains("Black: Grace of the Tiger: Pawn fallen x d5, Pawn d5 - e4"),
         "{}",
         output.stdout
     );
@@ -143,7 +143,7 @@ fn random_movers_finish_a_game_and_the_seed_repeats_it() {
 fn a_random_player_moves_by_itself() {
     let dice = Toy::new("White A a1, ?Dice A d1").moves("A", "(n add)");
     let screen = toy(dice.with("(players White ?Dice) (turn-order ?Dice White)"), "");
-    assert!(screen.contains("?Dice: A d1 - d2") && screen.contains("White to move."), "{screen}");
+    assert!(screen.contains("\nDice: A d1 - d2") && screen.contains("White to move."), "{screen}");
 }
 
 #[test]

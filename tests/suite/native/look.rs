@@ -70,14 +70,6 @@ fn an_unknown_figure_colour_or_square_is_refused() {
 }
 
 #[test]
-fn a_disguise_hides_the_marks_that_would_give_it_away() {
-    let rules = zrf::Rules::load(zrf::RuleFile::open(sample("wuxia")).unwrap().default_variant()).unwrap();
-    let marks: Vec<_> =
-        rules.presentation.marks().iter().map(|&mark| &rules.names.attributes[mark]).collect();
-    assert!(marks.contains(&"technique?") && !marks.contains(&"hero?"), "{marks:?}");
-}
-
-#[test]
 fn hexagons_triangles_and_levels_are_labelled() {
     let diagram = |board: &str| {
         let screen =

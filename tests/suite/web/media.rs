@@ -75,3 +75,15 @@ fn a_picture_outside_the_game_comes_only_from_the_folders_of_an_installation() {
         assert_eq!(served(&Server::start(&sandbox, &["Rules/t.zrf"])).len(), count, "{folder}");
     }
 }
+
+#[test]
+fn a_bitmap_whose_runs_include_the_padding_of_its_rows_is_served() {
+    // Three pixels by two, in RLE4. Each row is one run of four.
+    let (palette, runs) = ([0; 8], [4, 0x01, 0, 0, 4, 0x10, 0, 1]);
+    let header = [70, 0, 62, 40, 3, 2, 1 | 4 << 16, 2, 8, 0, 0, 2, 0].map(u32::to_le_bytes).concat();
+    let sandbox = Sandbox::new()
+        .file("t.zrf", rules("b.bmp", ""))
+        .file("b.bmp", [b"BM", &*header, &palette, &runs].concat());
+    let board = board(&Server::start(&sandbox, &["t.zrf"]));
+    assert_eq!([&board["width"], &board["height"]], [3, 2]);
+}

@@ -2,6 +2,7 @@
 
 mod autosave;
 mod guards;
+mod guests;
 mod media;
 mod requests;
 mod server;

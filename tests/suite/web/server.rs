@@ -3,7 +3,7 @@
 use std::{
     io::{BufRead, BufReader, Read, Write},
     net::TcpStream,
-    process::{Child, Command},
+    process::{Child, ChildStdout, Command},
 };
 
 use serde_json::Value;
@@ -12,6 +12,7 @@ use crate::support::Sandbox;
 
 pub struct Server {
     child: Child,
+    output: BufReader<ChildStdout>,
     /// Such as `127.0.0.1:4000`.
     pub address: String,
     pub secret: String,
@@ -34,15 +35,21 @@ impl Server {
     }
 
     pub fn spawn(mut command: Command) -> Self {
-        let mut server =
-            Self { child: command.spawn().unwrap(), address: String::new(), secret: String::new() };
-        let mut url = String::new();
-        BufReader::new(server.child.stdout.as_mut().unwrap()).read_line(&mut url).unwrap();
+        let mut child = command.spawn().unwrap();
+        let output = BufReader::new(child.stdout.take().unwrap());
+        let mut server = Self { child, output, address: String::new(), secret: String::new() };
+        let url = server.next_line();
         let address = url.strip_prefix("http://").and_then(|rest| rest.strip_suffix("/\n"));
         let (address, secret) =
             address.and_then(|rest| rest.split_once('/')).expect("the first line is the page's URL");
         (server.address, server.secret) = (address.into(), secret.into());
         server
+    }
+
+    pub fn next_line(&mut self) -> String {
+        let mut line = String::new();
+        self.output.read_line(&mut line).unwrap();
+        line
     }
 
     pub fn port(&self) -> &str {

@@ -71,8 +71,18 @@ export function palettesOf(players) {
   });
 }
 
+/**
+ * For the types of a puzzle, which all have one owner: the colour that each name has, or else one that is unused.
+ * @param {string[]} names
+ */
+export function palettesOfTypes(names) {
+  const named = names.map(paletteInName);
+  const spare = [...COLOURS.values()].filter((palette) => !named.includes(palette));
+  return named.map((palette, type) => palette ?? spare.shift() ?? paletteOfLateSeat(type));
+}
+
 /** @param {string} name */
-function paletteInName(name) {
+export function paletteInName(name) {
   const named = wordsOf(name).flatMap((word) => COLOURS.get(SYNONYMS.get(word) ?? word) ?? []);
   // Light-Blue and Dark-Blue name two colours each, and must not both be blue.
   return named.length === 1 ? named[0] : undefined;

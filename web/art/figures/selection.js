@@ -44,10 +44,18 @@ export function chooseFigure(name, picture, typeNames) {
     const figure = adapt(named);
     return { figure, badged: (bestNames.get(figure) ?? stemOf(name)) !== stemOf(name) };
   }
-  const similar = pictured?.figure ?? figureOfLastKnownWord(name);
+  const similar = figureOfLastKnownWord(name) ?? pictured?.figure;
   if (similar) return { figure: adapt(similar), badged: typeNames.length > 1 };
   // A game's only type has nothing to be told from.
   return typeNames.length === 1 ? { figure: disc, badged: false } : undefined;
+}
+
+/**
+ * Whether a name has a figure of its own, as the Gold General has, whose colour is then no colour.
+ * @param {string} name
+ */
+export function isCatalogued(name) {
+  return CATALOGUE.has(stemOf(name));
 }
 
 /**

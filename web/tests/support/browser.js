@@ -1,18 +1,28 @@
-// One headless Chromium for each test file.
+// One headless browser for each test file: Chromium, or Firefox if BROWSER says so.
 
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+export const isFirefox = process.env.BROWSER === "firefox";
+
+function program(variable, names) {
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
+    names.map((name) => join(folder, name)),
+  );
+  const path = process.env[variable] ?? onPath.find(existsSync);
+  if (!path) throw new Error(`${names[0]} is not on PATH. Install it, or name it in ${variable}.`);
+  return path;
+}
 
 export function launch() {
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
-    NAMES.map((name) => join(folder, name)),
-  );
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  if (!executablePath)
-    throw new Error("Chromium is not on PATH. Install it, or name it in CHROMIUM.");
+  // This channel drives an ordinary Firefox, over WebDriver BiDi.
+  if (isFirefox)
+    return firefox.launch({
+      channel: "moz-firefox",
+      executablePath: program("FIREFOX", ["firefox-esr", "firefox"]),
+    });
+  const executablePath = program("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }

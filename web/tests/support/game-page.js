@@ -1,7 +1,7 @@
 // A page object: drives the page as a user does.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 
 export class GamePage {
@@ -33,6 +33,18 @@ export class GamePage {
   /** Plays moves such as `"e2 e4, e7 e5"`. */
   async play(moves) {
     await this.click(...moves.split(/[, ]+/));
+  }
+
+  async takeScreen() {
+    if (await this.page.locator("#hand-over").isVisible()) await this.press(/^I am /);
+  }
+
+  /** Like `play`, where the screen is handed over before each move. */
+  async playInTurn(moves) {
+    for (const move of moves.split(", ")) {
+      await this.takeScreen();
+      await this.play(move);
+    }
   }
 
   async drag(from, to) {
@@ -108,7 +120,37 @@ export class GamePage {
     return this.page.locator("#notice[open] #notice-text").innerText();
   }
 
-  /** Downloads the game to the test's folder. */
+  /** Presses a button that downloads a file, and writes that to the test's folder. */
+  async download(button) {
+    // Not every browser reports its downloads to the driver, so the link is caught as it is clicked.
+    await this.page.evaluate(() => {
+      const [blobs, create] = [new Map(), URL.createObjectURL];
+      URL.createObjectURL = (blob) => {
+        const url = create(blob);
+        blobs.set(url, blob);
+        return url;
+      };
+      window.downloaded = new Promise((resolve) => {
+        HTMLAnchorElement.prototype.click = function () {
+          const reader = new FileReader();
+          reader.onload = () => resolve([this.download, reader.result.split(",")[1]]);
+          reader.readAsDataURL(blobs.get(this.href));
+        };
+      });
+    });
+    await this.press(button);
+    const [name, base64] = await this.page.evaluate(() => window.downloaded);
+    const [path, bytes] = [join(this.folder, name), Buffer.from(base64, "base64")];
+    await writeFile(path, bytes);
+    return { name, path, bytes, text: bytes.toString() };
+  }
+
+  async exported(button) {
+    await this.press("More");
+    return this.download(button);
+  }
+
+  /** Downloads the game to the test's folder, as the browser itself does it. */
   async save() {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.press("Save")]);
     const name = download.suggestedFilename();
@@ -117,16 +159,35 @@ export class GamePage {
     return { name, path, text: await readFile(path, "utf8") };
   }
 
-  async dropFile(name, bytes) {
-    const dataTransfer = await this.page.evaluateHandle(
-      ([name, bytes]) => {
-        const transfer = new DataTransfer();
-        transfer.items.add(new File([new Uint8Array(bytes)], name));
-        return transfer;
-      },
-      [name, [...Buffer.from(bytes)]],
-    );
-    await this.page.dispatchEvent("body", "drop", { dataTransfer });
+  /** Opens a game of the library, with people in these seats too. */
+  async openGame(card, ...seats) {
+    await this.press(card);
+    await this.page.locator("#game:visible").waitFor();
+    for (const seat of seats) await this.select(`Who plays ${seat}`, "Human");
+  }
+
+  /** Waits for the page to show this text. */
+  async reads(text) {
+    await this.page.getByText(text).and(this.page.locator(":visible")).first().waitFor();
+  }
+
+  dropFile(name, bytes) {
+    return this.dropFiles({ [name]: bytes });
+  }
+
+  async dropFiles(files) {
+    const encoded = Object.entries(files).map(([name, bytes]) => [
+      name,
+      Buffer.from(bytes).toString("base64"),
+    ]);
+    await this.page.evaluate((files) => {
+      const dataTransfer = new DataTransfer();
+      for (const [name, base64] of files)
+        dataTransfer.items.add(
+          new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], name),
+        );
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    }, encoded);
     await this.settled();
   }
 }

@@ -6,46 +6,70 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after } from "node:test";
 
-import { launch } from "./browser.js";
+import { isFirefox, launch } from "./browser.js";
 import { savedGame, toy } from "./fixtures.js";
 import { GamePage } from "./game-page.js";
+import { serveSite } from "./static-host.js";
 import { sample, serve } from "./zrf.js";
 
 const browser = await launch();
 after(() => browser.close());
 
-/**
- * Runs `zrf play` in a folder with these files, and opens its page. The test fails if the page throws,
- * breaks its content security policy or asks another host for anything, or if the server panics.
- */
-export async function open(test, args, files = {}, device = {}) {
+async function folderWith(test, files) {
   const folder = await mkdtemp(join(tmpdir(), "zrf-"));
   for (const [name, content] of Object.entries(files)) {
     await mkdir(dirname(join(folder, name)), { recursive: true });
     await writeFile(join(folder, name), content);
   }
-  const server = await serve(args, folder);
+  test.after(() => rm(folder, { recursive: true, maxRetries: 5 }));
+  return folder;
+}
+
+/**
+ * Opens an address in a profile of its own. The test fails if the page throws, breaks its content security
+ * policy or asks another host for anything.
+ */
+export async function visit(test, url, folder, device = {}) {
   const context = await browser.newContext({ viewport: { width: 1100, height: 760 }, ...device });
   const page = await context.newPage();
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(Number(process.env.TIMEOUT ?? 60_000));
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.stack));
   page.on(
     "console",
-    (message) => /Content Security Policy/.test(message.text()) && errors.push(message.text()),
+    (message) => /Content.Security.Policy/.test(message.text()) && errors.push(message.text()),
   );
-  page.on("request", (request) => request.url().includes(server.url) || errors.push(request.url()));
+  const isOwn = (asked) => asked.startsWith(url) || /^(blob|data):/.test(asked);
+  page.on("request", (request) => isOwn(request.url()) || errors.push(request.url()));
   test.after(async () => {
     await context.close();
-    const diagnostics = await server.stop();
-    await rm(folder, { recursive: true });
-    assert.doesNotMatch(diagnostics, /panicked/);
     assert.deepEqual(errors, []);
   });
-  await page.goto(server.url);
+  await page.goto(url);
   await page.locator("#game:visible, #library:visible").waitFor();
-  return Object.assign(new GamePage(page, folder), { server });
+  return new GamePage(page, folder);
 }
+
+/** Runs `zrf play` in a folder with these files, and opens its page. The test fails if the server panics. */
+export async function open(test, args, files = {}, device = {}) {
+  const folder = await folderWith(test, files);
+  const server = await serve(args, folder);
+  test.after(async () => assert.doesNotMatch(await server.stop(), /panicked/));
+  return Object.assign(await visit(test, server.url, folder, device), { server });
+}
+
+/** Opens the static page. The test fails if that sends its host anything. */
+export async function openSite(test, files = {}) {
+  const [folder, server] = [await folderWith(test, files), await serveSite()];
+  test.after(async () => assert.deepEqual(await server.stop(), []));
+  return Object.assign(await visit(test, server.url, folder), { server });
+}
+
+/** The ways to run the page that this run tests. Each opens the library, with these files in the test's folder. */
+export const HOSTS = Object.entries({
+  "zrf play": (test, files) => open(test, [], files),
+  "static page": openSite,
+}).filter(([name]) => !isFirefox || name === "static page");
 
 /** Two people play a built-in sample, from the end of these lines of a saved game. */
 export function openSample(test, file, variant, lines = [], device = {}) {

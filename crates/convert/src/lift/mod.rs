@@ -250,6 +250,9 @@ impl<'r> Lifter<'r> {
         };
         goals::lift_goals(&translator, may_reorder, &mut lifted.definition, &mut lifted.unsupported);
         board::remove_unused_links(&mut lifted.definition);
+        if self.rules.presentation.has_secrets() {
+            lifted.unsupported.push(Feature::SecretPiece.into());
+        }
         lifted.unsupported = Unsupported::deduplicated(lifted.unsupported);
         lifted
     }

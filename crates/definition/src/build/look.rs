@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use zrf_rules::{
-    Attribute, Goal, Id, PieceType, Player, Region, Rules, Square, Text,
+    Goal, Id, Mark, PieceType, Player, Region, Rules, Square, Text,
     look::{Area, BoardLook, BoardStyle, CellShape, DrawnLink, GridPlace, Look, PieceLook, PlayerLook},
 };
 
@@ -21,8 +21,17 @@ pub(super) fn add_look(definition: &Definition, rules: &mut Rules) {
         piece_style: definition.look.pieces,
         pieces: rules.pieces.ids().map(|kind| builder.piece(kind)).collect(),
         players: rules.roles.ids().map(|player| builder.player(player)).collect(),
-        marks: builder.marks(),
     };
+    rules.presentation.marks = builder.marks();
+    for kind in rules.pieces.ids() {
+        // A stack of secret pieces is seen as a stack of the same height.
+        let (single, height) = rules.presentation.pieces[kind].stack.unwrap_or((kind, 1));
+        let cover = look.pieces[single].disguise.filter(|_| definition.pieces[single.index()].is_secret);
+        let pieces = &rules.presentation.pieces;
+        let as_high = |cover| pieces.ids().find(|&other| pieces[other].stack == Some((cover, height)));
+        let seen_as = cover.map(|cover| as_high(cover).unwrap_or(cover));
+        rules.presentation.pieces[kind].seen_as = seen_as;
+    }
     rules.presentation.look = Some(look);
     for (index, piece) in definition.pieces.iter().enumerate() {
         let help = piece.help.as_ref().zip(piece.span.as_ref());
@@ -138,15 +147,33 @@ impl LookBuilder<'_> {
         edges
     }
 
-    /// A mark that a disguised piece starts with is left out, since it would give the piece away.
-    fn marks(&self) -> Vec<Attribute> {
-        let is_disguised = |&piece: &usize| self.piece(PieceType::from_index(piece)).disguise.is_some();
+    /// A mark that a disguised piece starts with is left out, since it would give the piece away. That of a secret
+    /// piece is kept: only its owner ever sees it.
+    fn marks(&self) -> Vec<Mark> {
+        let is_disguised = |&piece: &usize| {
+            self.piece(PieceType::from_index(piece)).disguise.is_some()
+                && !self.definition.pieces[piece].is_secret
+        };
         let declared = self.definition.marks.iter().filter(|mark| !mark.starts_on.iter().any(is_disguised));
-        let names = [PROMOTED, JUMPED]
-            .map(String::from)
-            .into_iter()
-            .chain(declared.map(|mark| format!("{}?", mark.name)));
-        names.filter_map(|name| self.rules.names.attributes.get(&name)).collect()
+        let names = [PROMOTED, JUMPED].map(|name| name.trim_end_matches('?'));
+        let types = |pieces: &[usize]| pieces.iter().copied().map(PieceType::from_index).collect();
+        let mut marks = Vec::new();
+        for name in names.into_iter().chain(declared.map(|mark| mark.name.as_str())) {
+            let Some(attribute) = self.rules.names.attributes.get(&format!("{name}?")) else { continue };
+            let known = marks.len();
+            marks.extend(self.definition.look.marks.iter().filter(|named| named.mark == name).map(|named| {
+                Mark {
+                    attribute,
+                    name: named.name.clone(),
+                    on: types(&named.on),
+                    while_present: types(&named.while_present),
+                }
+            }));
+            if marks.len() == known {
+                marks.push(Mark { attribute, name: name.into(), on: Vec::new(), while_present: Vec::new() });
+            }
+        }
+        marks
     }
 
     /// The extra squares that have neither a place of their own nor a link. Beside pits they are stores, and no trays.

@@ -307,6 +307,8 @@ impl<'d> RulesBuilder<'d> {
             open: None,
             images: BTreeMap::new(),
             stack: None,
+            seen_as: None,
+            twin_of: None,
         };
         let description = definition.description.as_ref();
         Presentation {
@@ -321,6 +323,7 @@ impl<'d> RulesBuilder<'d> {
             squares: self.board.looks(),
             pieces: definition.pieces.iter().map(plain_look).collect::<Table<_, _>>(),
             look: None,
+            marks: Vec::new(),
             settings: settings(definition),
             translations: Default::default(),
         }

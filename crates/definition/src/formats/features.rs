@@ -136,6 +136,7 @@ impl Survey {
             span,
             is_shared,
             is_immune,
+            is_secret,
             drops_per_file,
             stack,
             sowing,
@@ -160,6 +161,7 @@ impl Survey {
             (sowing.is_some(), "the sowing", NO_NEAREST_GAME),
             (*is_shared, "the sharing", LEFT_OUT),
             (*is_immune, "the immunity", "it can be captured"),
+            (*is_secret, "the secrecy", "both players see it"),
             (drops_per_file.is_some(), "the limit on the drops", LEFT_OUT),
             (promotions.iter().any(|rule| !rule.is_plain()), "a condition on the promotion", LEFT_OUT),
         ];

@@ -11,7 +11,7 @@ use zrf_base::{
 };
 use zrf_rules::{
     Cycle, Player, Predicate, RepetitionTracker, Rules, Square,
-    interpreter::{GoalContext, Interpreter, Move, Outcome, Piece, Position, PositionStatus},
+    interpreter::{Ending, GoalContext, Interpreter, Move, Outcome, Piece, Position, PositionStatus},
 };
 
 pub use self::{
@@ -28,6 +28,18 @@ pub struct Game {
     /// Each earlier position, with the event that followed it.
     past: Vec<(Snapshot, Event)>,
     repetitions: RepetitionTracker,
+    adjudication: Option<Adjudication>,
+}
+
+/// An end that the players or the clock give to a game, and not its rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Adjudication {
+    /// This side has given up.
+    Resignation(Player),
+    /// This side's time has run out.
+    TimeForfeit(Player),
+    /// All sides have agreed to a draw.
+    AgreedDraw,
 }
 
 /// A position in the course of a game.
@@ -75,7 +87,8 @@ impl Game {
         let mut repetitions = RepetitionTracker::default();
         repetitions.push(&engines.rules, &position)?;
         let current = Snapshot { position, is_tracked: true, cycle: None };
-        Ok(Self { status: current.status(&engines)?, engines, current, past: Vec::new(), repetitions })
+        let status = current.status(&engines)?;
+        Ok(Self { status, engines, current, past: Vec::new(), repetitions, adjudication: None })
     }
 
     /// The rules being played.
@@ -115,6 +128,26 @@ impl Game {
         self.advance(position, Event::Step(step))
     }
 
+    /// Ends the game here. It fails if the game is over. Taking anything back, or an edit, withdraws the adjudication.
+    pub fn adjudicate(&mut self, adjudication: Adjudication) -> Result<()> {
+        if self.outcome().is_some() {
+            return Err(Error::usage("the game is over already"));
+        }
+        let ending = match adjudication {
+            Adjudication::Resignation(loser) | Adjudication::TimeForfeit(loser) => Ending::Loss(loser),
+            Adjudication::AgreedDraw => Ending::Draw,
+        };
+        self.status.outcome = Some(Outcome::new(self.rules(), ending));
+        self.status.moves.clear();
+        self.adjudication = Some(adjudication);
+        Ok(())
+    }
+
+    /// How the game was ended, if not by its rules.
+    pub fn adjudication(&self) -> Option<Adjudication> {
+        self.adjudication
+    }
+
     /// The legal move that is the same as `step`. The two engines may represent one move differently.
     pub fn legal_move_like(&self, step: &Move) -> Result<&Move> {
         let legal = || self.legal_moves().iter();
@@ -137,12 +170,14 @@ impl Game {
     /// Takes back all but the first `kept` steps and edits, and returns them, the last first.
     pub fn rewind(&mut self, kept: usize) -> Vec<Event> {
         // Its status was worked out once before, so this cannot fail.
-        let Some(Ok(status)) = self.past.get(kept).map(|(snapshot, _)| snapshot.status(&self.engines)) else {
+        let target = self.past.get(kept).map(|(snapshot, _)| snapshot);
+        let target = target.or(self.adjudication.take().map(|_| &self.current));
+        let Some(Ok(status)) = target.map(|snapshot| snapshot.status(&self.engines)) else {
             return Vec::new();
         };
         self.status = status;
         let mut undone = Vec::new();
-        for (before, event) in self.past.split_off(kept).into_iter().rev() {
+        for (before, event) in self.past.split_off(kept.min(self.past.len())).into_iter().rev() {
             let left = std::mem::replace(&mut self.current, before);
             self.untrack(&left);
             undone.push(event);
@@ -217,6 +252,7 @@ impl Game {
         let status = self.find_chasers(&mut next).and_then(|()| next.status(&self.engines));
         self.status = status.inspect_err(|_| self.untrack(&next))?;
         self.past.push((std::mem::replace(&mut self.current, next), event));
+        self.adjudication = None;
         Ok(())
     }
 

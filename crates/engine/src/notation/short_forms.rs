@@ -33,8 +33,9 @@ pub(super) fn matching_among(game: &Game, moves: &[Move], typed: &str) -> Vec<Mo
 
 /// The moves whose text has every word typed, where one of those is part of a long name: `strike e5`.
 fn mentioning(game: &Game, typed: &str) -> Vec<Move> {
-    let words =
-        |text: &str| -> Vec<_> { text.to_lowercase().split([' ', '-', ':']).map(str::to_owned).collect() };
+    let words = |text: &str| -> Vec<_> {
+        text.to_lowercase().split([' ', '-', ':', ',', '(', ')']).map(str::to_owned).collect()
+    };
     let wanted = words(typed);
     let has_name = wanted.iter().any(|word| word.len() > 3 && word.chars().all(char::is_alphabetic));
     // With two squares it is meant as a move from one to the other, which would have been found.
@@ -53,8 +54,8 @@ fn mentioning(game: &Game, typed: &str) -> Vec<Move> {
 fn spelt_as(game: &Game, moves: &[Move], typed: &str) -> Vec<Move> {
     let symbols = Symbols::new(game.rules());
     let spellings: Vec<_> = moves.iter().map(|step| spellings(game, &symbols, step)).collect();
-    let exact: fn(&str) -> String = |text| text.replace([' ', '-', '='], "");
-    let any_case: fn(&str) -> String = |text| text.replace([' ', '-', '='], "").to_lowercase();
+    let exact: fn(&str) -> String = |text| text.replace([' ', '-', '=', ','], "");
+    let any_case: fn(&str) -> String = |text| text.replace([' ', '-', '=', ','], "").to_lowercase();
     for tier in 0..TIERS {
         for fold in [exact, any_case] {
             let wanted = fold(typed);

@@ -79,6 +79,8 @@ impl Symbols {
         owners.sort_by_cached_key(|&owner| (!has_pieces(owner), !rules.sides().any(|side| side == owner)));
         let seats =
             rules.roles.ids().map(|player| owners.iter().take_while(|&&other| other != player).count());
+        // Whether the others show depends on more than the piece.
+        let lasting = rules.presentation.marks.iter().filter(|mark| mark.while_present.is_empty());
         Self {
             letters,
             representatives,
@@ -89,7 +91,7 @@ impl Symbols {
                 .look
                 .as_ref()
                 .and(rules.roles.ids().find(|&owner| !rules.is_side(owner) && !rules.is_random(owner))),
-            marks: rules.presentation.marks().iter().map(|mark| 1 << mark.index()).sum(),
+            marks: lasting.fold(0, |bits, mark| bits | 1 << mark.attribute.index()),
         }
     }
 
@@ -181,7 +183,7 @@ fn representatives(rules: &Rules) -> Table<PieceType, PieceType> {
     }
     let representative = |kind: PieceType| {
         let single = appearances[kind].stack.map(|(single, _)| single);
-        let declared = rules.presentation.piece_look(kind).disguise.or(single);
+        let declared = rules.presentation.piece_look(kind).disguise.or(single).or(appearances[kind].twin_of);
         declared.or_else(|| shortest.get(&pictures(kind)).copied()).unwrap_or(kind)
     };
     appearances.ids().map(representative).collect()

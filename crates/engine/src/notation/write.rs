@@ -1,8 +1,11 @@
 //! Writes a move in Zillions' notation.
 
+use std::borrow::Cow;
+
 use zrf_rules::{
     Id, PieceType, Rules, Square,
     interpreter::{Action, Effect, Move},
+    with_spaces,
 };
 
 use crate::game::Game;
@@ -44,19 +47,37 @@ pub(super) enum Naming {
     OnScreen,
 }
 
+/// What a move on screen calls a piece. A twin goes by the name of its original.
+pub(super) fn piece_label(rules: &Rules, kind: PieceType) -> String {
+    let presentation = &rules.presentation;
+    with_spaces(presentation.piece_label(&rules.names, presentation.plain_type(kind)))
+}
+
 /// Writes `actions`, of which the first `legs` are legs.
-pub(super) fn actions_text<'r>(rules: &'r Rules, actions: &[Action], legs: usize, naming: Naming) -> String {
+pub(super) fn actions_text(rules: &Rules, actions: &[Action], legs: usize, naming: Naming) -> String {
     let (names, presentation) = (&rules.names, &rules.presentation);
-    let shown = |name: &'r str| if naming == Naming::OnScreen { presentation.translated(name) } else { name };
-    let piece_name = |piece: PieceType| {
-        if naming == Naming::OnScreen { presentation.piece_label(names, piece) } else { &names.pieces[piece] }
+    let is_on_screen = naming == Naming::OnScreen;
+    let player_name = |player| match naming {
+        Naming::Saved => Cow::from(&names.players[player]),
+        Naming::OnScreen => presentation.player_label(names, player).into(),
     };
-    let square_name = |square: Square| shown(&names.squares[square]);
+    let piece_name = |piece: PieceType| match naming {
+        Naming::Saved => Cow::from(&names.pieces[piece]),
+        Naming::OnScreen => piece_label(rules, piece).into(),
+    };
+    let square_name = |square: Square| match naming {
+        Naming::Saved => &names.squares[square],
+        Naming::OnScreen => presentation.translated(&names.squares[square]),
+    };
     let mut words: Vec<String> = Vec::new();
     // The effect whose list of squares the text now ends in.
     let mut open_list = None;
     for (index, &action) in actions.iter().enumerate() {
         let list = open_list.take();
+        let names_piece = matches!(action, Action::Travel { .. } | Action::On(_, Effect::Create(..)));
+        if let Some(last) = words.last_mut().filter(|_| is_on_screen && names_piece) {
+            last.push(',');
+        }
         let (square, effect) = match action {
             Action::On(square, effect) => (square, effect),
             Action::Travel { piece, from, to, meets_piece } => {
@@ -67,7 +88,7 @@ pub(super) fn actions_text<'r>(rules: &'r Rules, actions: &[Action], legs: usize
         };
         let is_implied = index == legs && actions[..index].last().is_some_and(|leg| leg.target() == square);
         let name = square_name(square);
-        let mut change = |new: &'r str| {
+        let mut change = |new: Cow<str>| {
             open_list = (!is_implied).then_some(effect);
             match (is_implied, list == Some(effect)) {
                 (true, _) => format!("= {new}"),
@@ -77,17 +98,19 @@ pub(super) fn actions_text<'r>(rules: &'r Rules, actions: &[Action], legs: usize
         };
         words.push(match effect {
             Effect::ChangeType(piece) => change(piece_name(piece)),
-            Effect::ChangeOwner(owner) => change(shown(&names.players[owner])),
+            Effect::ChangeOwner(owner) => change(player_name(owner)),
             Effect::Flip => {
                 open_list = Some(effect);
                 if list == Some(effect) { name.into() } else { format!("flip {name}") }
             }
             Effect::Create(owner, piece) => {
-                format!("{} {} {name}", shown(&names.players[owner]), piece_name(piece))
+                format!("{} {} {name}", player_name(owner), piece_name(piece))
             }
             Effect::Capture => format!("x {name}"),
-            Effect::SetAttribute(attribute, value) if naming == Naming::OnScreen => {
-                format!("@ {name} {}{}", if value { "" } else { "not-" }, &names.attributes[attribute])
+            Effect::SetAttribute(attribute, value) if is_on_screen => {
+                let mark = presentation.marks.iter().find(|mark| mark.attribute == attribute);
+                let word = mark.map_or(names.attributes[attribute].trim_end_matches('?'), |mark| &mark.name);
+                format!("({name}: {}{})", if value { "" } else { "not " }, with_spaces(word))
             }
             Effect::SetAttribute(attribute, value) => {
                 format!("@ {name} {} {}", attribute.index(), u8::from(value))

@@ -108,7 +108,7 @@ impl Playout {
         let first = self.earlier_occurrences(side).nth_back(earlier as usize)?;
         let moves = self.repetition_keys[first + 1..].iter().flatten().count() as u32;
         let is_in_sight =
-            horizon(rules, &self.pair[side]).is_none_or(|horizon| i64::from(moves) <= horizon.into());
+            horizon(rules, &self.pair[side]).is_none_or(|horizon| i64::from(moves) <= i64::from(horizon));
         is_in_sight.then_some(Cycle { moves, chasers: 0 })
     }
 

@@ -86,6 +86,7 @@ impl<'a, 'w> AlphaBeta<'a, 'w> {
     pub fn run(
         mut self,
         mut roots: Vec<MoveSummary>,
+        is_forced: bool,
         report: &mut dyn FnMut(SearchResult),
     ) -> Result<(), Abort> {
         let strength = i32::from(self.context.limits.strength);
@@ -95,7 +96,7 @@ impl<'a, 'w> AlphaBeta<'a, 'w> {
         let line = self.context.line(roots.first().map(|step| step.id))?;
         report(SearchResult::unsearched(line));
         let mut expected = None;
-        let deepest = if roots.len() == 1 { 1 } else { deepest };
+        let deepest = if is_forced { 1 } else { deepest };
         for depth in 1..=deepest {
             let mut best = None;
             let searched = self.aspiration_search(&mut roots, depth, expected, &mut best);

@@ -74,10 +74,15 @@ impl<'a, 'w> Mcts<'a, 'w> {
     }
 
     /// Reports its answer from time to time. `roots` are the steps to choose from.
-    pub fn run(mut self, roots: &[MoveSummary], report: &mut dyn FnMut(SearchResult)) -> Result<(), Abort> {
+    pub fn run(
+        mut self,
+        roots: &[MoveSummary],
+        is_forced: bool,
+        report: &mut dyn FnMut(SearchResult),
+    ) -> Result<(), Abort> {
         self.tree.expand(0, roots.iter().map(|step| step.id));
         self.context.time_limit = 1.0 - SAFETY_CHECK_SHARE;
-        let grown = self.find_endings(roots).and_then(|()| self.run_simulations(roots.len(), report));
+        let grown = self.find_endings(roots).and_then(|()| self.run_simulations(is_forced, report));
         if let Err(Abort::LimitExceeded) = grown {
             return grown;
         }
@@ -108,9 +113,13 @@ impl<'a, 'w> Mcts<'a, 'w> {
         Ok(())
     }
 
-    fn run_simulations(&mut self, choices: usize, report: &mut dyn FnMut(SearchResult)) -> Result<(), Abort> {
+    fn run_simulations(
+        &mut self,
+        is_forced: bool,
+        report: &mut dyn FnMut(SearchResult),
+    ) -> Result<(), Abort> {
         let playouts = match self.context.limits.strength {
-            _ if choices == 1 => 8,
+            _ if is_forced => 8,
             STRONGEST.. => u32::MAX,
             strength => 3_u32.pow(u32::from(strength) + 1),
         };

@@ -52,6 +52,7 @@ pub fn print_rules(rules: &Rules) -> Result<String> {
     sections.retain(|section| !section.is_empty());
 
     let mut top_level = vec![r#"(version "2.0")"#.to_owned()];
+    top_level.extend(Some(crate::directives::printed(rules).join("\n")).filter(|lines| !lines.is_empty()));
     top_level.extend(translations(rules));
     top_level.extend(printer.macros.definitions());
     top_level.push(format!("(game\n{})", sections.join("\n\n")));

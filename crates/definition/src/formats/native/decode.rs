@@ -90,7 +90,7 @@ fn check_version(origin: &Arc<Origin>, table: &DeTable, first_line: Range<usize>
         return Err(error.advice(format!("one starts with `format = {VERSION}`")));
     };
     match integer(format.get_ref()) {
-        Some(version) if version > VERSION.into() => {
+        Some(version) if version > i64::from(VERSION) => {
             let message =
                 format!("format {version} is newer than this program, which reads up to format {VERSION}");
             Err(Error::invalid(message).at(&Span::new(origin, format.span()), ""))

@@ -1,6 +1,6 @@
 //! The keys that say how a game is drawn.
 
-use super::{List, Map, Optional, Zone};
+use super::{List, Located, Map, Name, Optional, Zone};
 
 tables! {
     /// How the game is drawn. Squares are not mirrored here, and a named zone means that of every player.
@@ -17,6 +17,21 @@ tables! {
         pub river: Optional<String>,
         /// Lines to draw, each through the centres of some squares, as in "d1 f3".
         pub lines: Optional<List<String>>,
+        /// What players call the marks.
+        pub marks: Optional<List<NamedMark>>,
+    }
+
+    /// What players call a mark, and when they see it.
+    pub struct NamedMark {
+        /// A key of `[marks]`.
+        pub mark: Located<String>,
+        /// Its name on the page. A move that spends it is called so too.
+        pub name: String,
+        /// The pieces on which it has this name. The default is all.
+        pub on: Optional<List<Name>>,
+        /// It is shown only while another player has one of these pieces.
+        #[serde(rename = "while")]
+        pub while_present: Optional<List<Name>>,
     }
 }
 

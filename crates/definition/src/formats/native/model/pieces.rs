@@ -12,6 +12,8 @@ tables! {
         pub letter: Optional<Letter>,
         /// The figure that is drawn for it, such as "queen", or the name of the piece as which it is disguised.
         pub look: Optional<String>,
+        /// Whether opponents cannot tell it from the piece that `look` names.
+        pub secret: Optional<bool>,
         /// A line on how it moves.
         pub help: Option<String>,
         /// Whether it may not be left attacked.

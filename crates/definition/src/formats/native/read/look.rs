@@ -9,9 +9,9 @@ use crate::{
     Cell, Cells, Look, PieceId, Seat,
     formats::native::{
         NEUTRAL, model,
-        value::{Located, Map, ScalarOrTable, items},
+        value::{List, Located, Map, ScalarOrTable, items},
     },
-    look::{COLOURS, FIGURES},
+    look::{COLOURS, FIGURES, NamedMark},
 };
 
 impl Reader<'_> {
@@ -20,7 +20,9 @@ impl Reader<'_> {
         if let Some(look) = &document.look {
             self.definition.look = self.look(look)?;
         }
-        document.pieces.0.iter().enumerate().try_for_each(|(id, (_, piece))| self.read_piece_look(id, piece))
+        let pieces = || document.pieces.0.iter().map(|(_, piece)| piece).enumerate();
+        pieces().try_for_each(|(id, piece)| self.read_piece_look(id, piece))?;
+        pieces().try_for_each(|(id, piece)| self.check_secret(id, piece))
     }
 
     fn look(&self, look: &model::Look) -> Result<Look> {
@@ -32,7 +34,35 @@ impl Reader<'_> {
             stars: optional(&look.stars, |text| self.cells_of_all(text))?.unwrap_or_default(),
             river: optional(&look.river, |text| self.cells_of_all(text))?.unwrap_or_default(),
             lines: items(&look.lines).iter().map(|line| self.drawn_line(line)).collect::<Result<_>>()?,
+            marks: items(&look.marks).iter().map(|mark| self.named_mark(mark)).collect::<Result<_>>()?,
         })
+    }
+
+    fn named_mark(&self, named: &model::NamedMark) -> Result<NamedMark> {
+        let marks: Vec<_> = self.definition.marks.iter().map(|mark| mark.name.as_str()).collect();
+        look_up("mark", &named.mark, &self.span(&named.mark), &marks)?;
+        let pieces = |names: &model::Optional<List<model::Name>>| {
+            let known = self.definition.piece_names();
+            let id = |name: &Located<model::Name>| look_up("piece", &name.0, &self.span(name), &known);
+            items(names).iter().map(id).collect::<Result<_>>()
+        };
+        Ok(NamedMark {
+            mark: named.mark.to_string(),
+            name: safe_text(&named.name),
+            on: pieces(&named.on)?,
+            while_present: pieces(&named.while_present)?,
+        })
+    }
+
+    fn check_secret(&self, id: PieceId, piece: &model::Piece) -> Result<()> {
+        let Some(key) = piece.secret.as_ref().filter(|is_secret| ***is_secret) else { return Ok(()) };
+        let pieces = &self.definition.pieces;
+        if pieces.iter().any(|cover| Some(&cover.name) == pieces[id].look.as_ref() && !cover.is_secret) {
+            return Ok(());
+        }
+        Err(self
+            .error(key, "a secret piece must look like a piece that is not secret")
+            .hint("name that piece, as in `look = \"Pawn\"`"))
     }
 
     fn read_piece_look(&mut self, id: PieceId, piece: &model::Piece) -> Result<()> {
@@ -43,6 +73,7 @@ impl Reader<'_> {
             look_up("figure or piece", look, &self.span(look), &known)?;
             self.definition.pieces[id].look = Some(look.to_string());
         }
+        self.definition.pieces[id].is_secret = piece.secret.as_deref() == Some(&true);
         self.definition.pieces[id].help = piece.help.as_deref().map(safe_text);
         Ok(())
     }

@@ -2,17 +2,18 @@
 
 use super::{Writer, unless_default};
 use crate::{
-    Cell, Cells, Look,
+    Cell, Cells, Look, PieceId,
     formats::native::{
         NEUTRAL, model,
         value::{List, ScalarOrTable},
     },
+    look::NamedMark,
 };
 
 impl Writer<'_> {
     pub(super) fn look(&self) -> model::Look {
         let (board, players) = (&self.definition.board, &self.definition.players);
-        let Look { colours, stars, river, lines, .. } = &self.definition.look;
+        let Look { colours, stars, river, lines, marks, .. } = &self.definition.look;
         let squares = |cells: &Cells| (!cells.is_empty()).then(|| board.text(cells).into());
         let line =
             |cells: &Vec<Cell>| cells.iter().map(|&cell| board.name(cell)).collect::<Vec<_>>().join(" ");
@@ -25,6 +26,18 @@ impl Writer<'_> {
             stars: squares(stars),
             river: squares(river),
             lines: List::new(lines.iter().map(line).collect()).non_empty(),
+            marks: List::new(marks.iter().map(|mark| self.named_mark(mark)).collect()).non_empty(),
+        }
+    }
+
+    fn named_mark(&self, named: &NamedMark) -> model::NamedMark {
+        let name = |&piece: &PieceId| model::Name(self.definition.pieces[piece].name.clone());
+        let names = |pieces: &[PieceId]| List::new(pieces.iter().map(name).collect()).non_empty();
+        model::NamedMark {
+            mark: named.mark.clone().into(),
+            name: named.name.clone(),
+            on: names(&named.on),
+            while_present: names(&named.while_present),
         }
     }
 

@@ -121,6 +121,7 @@ impl Writer<'_> {
         model::Piece {
             letter: piece.letter.map(|letter| Letter(letter.into()).into()),
             look: piece.look.clone().map(Into::into),
+            secret: flag(piece.is_secret),
             help: piece.help.clone(),
             royal: flag(piece.is_royal),
             shared: flag(piece.is_shared),

@@ -70,7 +70,9 @@ impl Reader<'_> {
     fn amount(&self, amount: &Amount, span: &Span) -> Result<Sum> {
         match *amount {
             Amount::Sum(ref text) => self.sum(text, span, true),
-            Amount::Number(number) if number.unsigned_abs() <= MAX_COUNT.into() => Ok((number as i32).into()),
+            Amount::Number(number) if number.unsigned_abs() <= u64::from(MAX_COUNT) => {
+                Ok((number as i32).into())
+            }
             Amount::Number(_) => {
                 Err(Error::invalid(format!("a number may be at most {}", grouped(MAX_COUNT))).at(span, ""))
             }
