@@ -76,7 +76,7 @@ fn a_save_of_wuxia_chess_opens_whole() {
     let mut game = session.game();
     assert_eq!(
         (game.piece_on("e4"), game.piece_on("d5")),
-        (Some(("White", "Pawn")), Some(("Black", "Pawn")))
+        (Some(("White", "Pawn")), Some(("Black", "Secret-Hero")))
     );
     assert_eq!(std::iter::from_fn(|| game.undo()).count(), 7);
 }

@@ -66,8 +66,10 @@ impl Trial {
             self.has_lost_hero = true;
             return decline.step().clone();
         }
-        steps.retain(|step| step.power().is_none());
-        steps.sort_by_key(|step| step.text());
+        if steps.iter().any(|step| step.power().is_none()) {
+            steps.retain(|step| step.power().is_none());
+        }
+        steps.sort_by_key(|step| step.step().primary_leg().map(|leg| (leg.from, leg.to)));
         self.rng.shuffle(&mut steps);
         steps.iter().find(|step| step.text().contains(" x ")).unwrap_or(&steps[0]).step().clone()
     }
@@ -140,7 +142,7 @@ fn the_terminal_shows_the_same_whichever_pawn_the_other_has_chosen() {
         let save = format!("{hero}\n");
         let sandbox = Sandbox::new();
         let play = ["play", "zrf-samples/WuxiaChess.zrf", "--terminal", "--seed", "1"];
-        sandbox.type_into(&play, &format!("a2\n{save}e4\nd5\nsave game\n")).ok();
+        sandbox.type_into(&play, &format!("a2\n{save}e2e4\nd7d5\nsave game\n")).ok();
         let resume = ["play", "game.zsg", "--terminal", "--random", "Black", "--seed", "1"];
         sandbox.type_into(&resume, "moves\nhistory\nboard all\nexd6\n").ok()
     };

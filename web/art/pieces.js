@@ -10,6 +10,7 @@ import { centredText, svg } from "./svg.js";
  * @typedef {import("./figures/palettes.js").Palette} Palette
  * @typedef {object} Piece
  * @property {string} name the name in the rules of its type, or of the type that it is a form of
+ * @property {string | null} notation
  * @property {string | null} look the figure that a definition asks for
  * @property {string | null} picture the file name that the rules give for this owner
  * @property {string} letters one to three characters, unique in the game
@@ -40,7 +41,7 @@ const MAX_MARKS = 4;
 export function pieceFigure(piece) {
   const { name, look, number, palette } = piece;
   if (look === "die") return dieFace(number ?? 1);
-  const heap = SEEDS.exec(look ?? name);
+  const heap = SEEDS.exec(look ?? name) ?? SEEDS.exec(look ?? piece.notation ?? "");
   if (heap) return seeds(number ?? Number(heap[1] ?? heap[2] ?? 1));
   return svg("g", {}, [
     piece.base ? onBase(mounted(piece), piece.base) : mounted(piece),

@@ -6,7 +6,7 @@ import { declaredBoard } from "../art/boards/declared/board.js";
 import { pieceOverlay } from "../art/pieces.js";
 import { svg } from "../art/svg.js";
 import { mediaUrl } from "./backend.js";
-import { enclosing, isGrid, placesOf } from "./layout.js";
+import { enclosing, fitToDrawing, isGrid, placesOf } from "./layout.js";
 import { PieceDrawings, apparentType } from "./piece-drawings.js";
 
 /** @import { Bitmap, Piece, Scene } from "./types.js" */
@@ -60,9 +60,7 @@ export class Appearance {
     const turnsPicture = flipped && scene.flipping === "whole";
     const middle = (turnsPicture && frame) || (squares.length > 0 ? enclosing(squares) : null);
     this.places = placesOf(scene, flipped ? middle : null);
-    // What stands on helpers is shown as heights and scores, unless the author's picture gives it a place.
-    for (const { id, role } of scene.squares)
-      if (role === "helper" && !frame) this.places.delete(id);
+    if (!frame && !scene.boardLook) fitToDrawing(this.places);
     const onBoard = [...this.places.values()].filter(({ role }) => role === "board");
     const look = scene.boardLook;
     /** Whether the squares are drawn as cells that a marker can fill. */

@@ -1,6 +1,7 @@
 // Where the squares lie on screen, in the pixels of the rules.
 
 import { outlineOf } from "../art/boards/declared/cells.js";
+import { median } from "../art/boards/geometry.js";
 
 /** @import { CellShape, Scene, Square } from "./types.js" */
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
@@ -23,6 +24,12 @@ const SHAPES = {
   triangleUp: { size: 0.68, depth: 2 / 3, turned: "triangleDown" },
   triangleDown: { size: 0.68, depth: 1 / 3, turned: "triangleUp" },
 };
+
+/** Growing compares all pairs of squares. */
+const MAX_GROWN_SQUARES = 600;
+const MAX_GROWTH = 2;
+/** A tray of less than this share of a square's size only shows a lamp or a bar of the picture. */
+const MIN_TRAY_SHARE = 1 / 6;
 
 /** @param {Box[]} boxes at least one */
 export function enclosing(boxes) {
@@ -75,6 +82,30 @@ export function placesOf(scene, pivot) {
     };
   };
   return new Map(scene.squares.map((square) => [square.id, place(square)]));
+}
+
+/**
+ * Without the author's picture, helpers have no place: they are shown as heights and scores. And squares that were
+ * only targets to click, far apart on that picture, grow so that their pieces can be read.
+ * @param {Map<number, Place>} places
+ */
+export function fitToDrawing(places) {
+  const board = [...places.values()].filter(({ role }) => role === "board");
+  const usual = median(board.map(({ size }) => size));
+  const nearest = (/** @type {Place} */ place) =>
+    board.reduce(
+      (least, other) => Math.min(least, Math.hypot(other.x - place.x, other.y - place.y) || least),
+      Infinity,
+    );
+  const spacing = board.length > MAX_GROWN_SQUARES ? 0 : Math.min(...board.map(nearest));
+  const grown = spacing > 1.4 * usual ? Math.min(0.8 * spacing, MAX_GROWTH * usual) : 0;
+  for (const place of places.values()) {
+    const { id, x, y, role, size } = place;
+    if (role === "helper" || (role === "tray" && size < MIN_TRAY_SHARE * usual)) places.delete(id);
+    if (role === "tray" || size >= grown) continue;
+    const box = widened({ left: x, top: y, right: x, bottom: y }, grown / 2);
+    Object.assign(place, box, { width: grown, height: grown, size: grown });
+  }
 }
 
 /**

@@ -105,6 +105,7 @@ export class PieceDrawings {
     const [type, text] = [apparentType(scene, plain), this.#tokenText(plain)];
     return pieceFigure({
       name: type.name,
+      notation: type.notation,
       look: type.look.isWall ? "wall" : type.look.figure,
       picture: type.pictures[owner]?.[0]?.file ?? null,
       letters: this.#initials.get(text) ?? text.slice(0, 1),

@@ -9,7 +9,7 @@ import { open, openChess, openSample, openToy } from "./support/harness.js";
 
 test("types that share a picture for one owner cannot be told apart", async (t) => {
   const secret = (name) =>
-    `(name ${name}) (notation "Hidden") (image White "${name}.bmp" Black "back.bmp") ${STEPS}`;
+    `(name ${name}) (notation "Hidden") (image White "${name}.bmp" Black "back.bmp") (drops (add))`;
   const ui = await openToy(t, {
     piece: ["Spy", "Marshal"].map(secret),
     "board-setup": "(White (Spy a1)) (Black (Spy c4 off 2) (Marshal d4 off 3))",

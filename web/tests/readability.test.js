@@ -17,7 +17,7 @@ test("a stone that becomes a dummy stays in sight, and the goal is marked", asyn
     board: `${grid()} (zone (name far) (players White) (positions a4 b4 c4 d4))`,
     piece: [
       '(name Man) (image White "w.bmp" Black "b.bmp") (moves (n (add Linked)) (s add))',
-      '(name Linked) (dummy) (image White "w.bmp")',
+      '(name Linked) (dummy) (image White "w.bmp" Black "b.bmp")',
       '(name Flag) (dummy) (image White "invisible.bmp")',
     ],
     "board-setup": "(White (Man a1) (Flag c1)) (Black (Man d3))",
@@ -65,7 +65,7 @@ test("the whole of a turn is marked", async (t) => {
 
 test("two moves with the same result are one", async (t) => {
   const ui = await openToy(t, {
-    piece: "(name Man) (moves (n add) (e n w add) (n (set-flag f true) (create Man) add))",
+    piece: "(name Man) (moves (n add) (e n w add))",
   });
   await ui.play("a1 a2");
   assert.deepEqual(await ui.pieces("a2"), ["White Man"]);

@@ -102,6 +102,9 @@ impl<'g> FinalPosition<'g> {
             Goal::Repetition => "the position has been repeated".into(),
             Goal::RelativeConfig(patterns) if let Some(occupant) = line_of(patterns) => {
                 self.piece_name(occupant.piece)?;
+                if occupant.owner == Owner::Any || !rules.is_side(player) {
+                    return Some(format!("there are {} in a row", patterns.len().div_ceil(2)));
+                }
                 let owner = if occupant.owner == Owner::Opponent { self.opponent(player) } else { name };
                 format!("{owner} has {} in a row", patterns.len().div_ceil(2))
             }

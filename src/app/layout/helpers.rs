@@ -30,7 +30,7 @@ impl Helpers {
         let is_attached: BTreeSet<_> = attached.values().flatten().collect();
         let counters: Vec<_> =
             with_role(roles, SquareRole::Helper).filter(|square| !is_attached.contains(square)).collect();
-        let (mut counted, mut pieces_of_single) = (BTreeSet::new(), 1);
+        let (mut counted, mut pieces_of_single) = (BTreeSet::new(), usize::MAX);
         for squares in survey.positions.iter().map(|position| &position.squares) {
             for piece in counters.iter().filter_map(|&square| squares[square]) {
                 if rules.is_side(piece.owner)
@@ -45,6 +45,7 @@ impl Helpers {
                 .map(|(_, own)| kinds_on(rules, squares, own).count())
                 .fold(pieces_of_single, usize::min);
         }
+        let pieces_of_single = if pieces_of_single == usize::MAX { 1 } else { pieces_of_single };
         Self { attached, pieces_of_single, counters, counted }
     }
 

@@ -35,10 +35,12 @@ pub(super) fn all_links(rules: &Rules, roles: &BTreeMap<Square, SquareRole>) -> 
         .collect()
 }
 
+/// A link of a layer counts as one of its square in `bases`.
 pub(super) fn board_lines(
     rules: &Rules,
     survey: &Survey,
     roles: &BTreeMap<Square, SquareRole>,
+    bases: &BTreeMap<Square, Square>,
 ) -> BTreeSet<(Square, Square)> {
     let board: Vec<_> = with_role(roles, SquareRole::Board).collect();
     let length = |(one, other): (Square, Square)| Frame::of(rules, one).distance(Frame::of(rules, other));
@@ -58,7 +60,10 @@ pub(super) fn board_lines(
     let mut lines = BTreeSet::new();
     for direction in rules.names.directions.ids() {
         let targets = rules.board.links_of(Step::Along(direction));
-        let links = board.iter().filter_map(|&from| Some((from, targets[from]?)));
+        let base = |square| bases.get(&square).copied().unwrap_or(square);
+        let links =
+            board.iter().chain(bases.keys()).filter_map(|&from| Some((base(from), base(targets[from]?))));
+        let links = links.collect::<BTreeSet<_>>().into_iter();
         let mut links: Vec<_> =
             links.filter(|&(from, to)| from != to && roles.get(&to) == Some(&SquareRole::Board)).collect();
         let mut sources: BTreeMap<Square, usize> = BTreeMap::new();

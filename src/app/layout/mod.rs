@@ -18,13 +18,13 @@ use super::{
 };
 use crate::{
     Game,
-    ir::{PieceType, Rectangle, Rules, Square},
+    ir::{PieceType, Player, Rectangle, Rules, Square},
     limits,
 };
 
 /// A square is a helper if this many of it would fit in one of those on which players move.
 const HELPER_AREA_RATIO: f64 = 4.0;
-/// A square that has more than this share of its area over an earlier one is a layer of a stack on that.
+/// A square that has more than this share of its area over another belongs to one stack with it.
 const LAYER_OVERLAP: f64 = 0.55;
 /// The search for layers compares all pairs of squares.
 const MAX_SQUARES_WITH_LAYERS: usize = 1_000;
@@ -37,6 +37,8 @@ pub(super) struct Layout {
     /// Pairs of squares that are neighbours on the board.
     pub lines: BTreeSet<(Square, Square)>,
     pub helpers: Helpers,
+    /// The players who are no sides, and only tend the helpers.
+    pub bookkeepers: BTreeSet<Player>,
     /// The value of each type that is the face of a die.
     pub faces: BTreeMap<PieceType, u32>,
     /// The type that only stands in the way, if there is one.
@@ -64,8 +66,8 @@ impl Layout {
                 hide_beyond_corner(rules, &survey, &mut roles);
             }
             find_helpers(rules, &survey, &mut roles);
-            find_layers(rules, &mut roles);
-            let lines = lines::board_lines(rules, &survey, &roles);
+            let bases = find_layers(rules, &mut roles);
+            let lines = lines::board_lines(rules, &survey, &roles, &bases);
             find_reserves(rules, &survey, &lines, &mut roles);
             lines
         } else {
@@ -75,7 +77,13 @@ impl Layout {
             rules.pieces[kind].moves.is_empty()
                 || !rules.setup.iter().any(|placed| placed.piece == kind && rules.is_side(placed.owner))
         };
+        let is_helper = |square: &Square| roles.get(square) == Some(&SquareRole::Helper);
+        let bookkeepers = survey.targets_of_others.iter().filter(|(_, targets)| {
+            targets.iter().any(is_helper)
+                && targets.iter().all(|square| is_helper(square) || !roles.contains_key(square))
+        });
         Self {
+            bookkeepers: bookkeepers.map(|(&player, _)| player).collect(),
             helpers: Helpers::new(rules, &survey, &roles),
             faces: survey.faces.iter().filter(is_face).copied().collect(),
             wall: needs_survey.then(|| wall(rules, &survey)).flatten(),
@@ -134,27 +142,46 @@ fn find_helpers(rules: &Rules, survey: &Survey, roles: &mut BTreeMap<Square, Squ
     let Some(usual) = median(handled.map(|&square| Frame::of(rules, square).area()).collect()) else {
         return;
     };
-    for (&square, role) in roles.iter_mut().filter(|(square, _)| !survey.handled.contains(square)) {
-        if Frame::of(rules, square).area() * HELPER_AREA_RATIO < usual {
-            *role = SquareRole::Helper;
+    let mut by_size: BTreeMap<u64, Vec<Square>> = BTreeMap::new();
+    for &square in roles.keys() {
+        let area = Frame::of(rules, square).area();
+        if area * HELPER_AREA_RATIO < usual {
+            by_size.entry(area as u64).or_default().push(square);
+        }
+    }
+    for alike in by_size.into_values() {
+        // A game may let a player move a part of a stack by its layer. Such steps are then played from a list.
+        if 2 * alike.iter().filter(|square| survey.handled.contains(square)).count() < alike.len() {
+            roles.extend(alike.into_iter().map(|square| (square, SquareRole::Helper)));
         }
     }
 }
 
-fn find_layers(rules: &Rules, roles: &mut BTreeMap<Square, SquareRole>) {
-    let board: Vec<_> = with_role(roles, SquareRole::Board).collect();
-    let mut bottoms: Vec<Frame> = Vec::new();
-    for &square in board.iter().filter(|_| board.len() <= MAX_SQUARES_WITH_LAYERS) {
-        let frame = Frame::of(rules, square);
-        if bottoms
-            .iter()
-            .any(|bottom| bottom.overlap(frame) > LAYER_OVERLAP * frame.area().max(bottom.area()))
-        {
-            roles.insert(square, SquareRole::Layer);
-        } else {
-            bottoms.push(frame);
+/// Returns the square of the board that each layer lies on. Of a stack, that is the one most in line with the others.
+fn find_layers(rules: &Rules, roles: &mut BTreeMap<Square, SquareRole>) -> BTreeMap<Square, Square> {
+    let board: Vec<_> =
+        with_role(roles, SquareRole::Board).map(|square| (square, Frame::of(rules, square))).collect();
+    let mut stacks: Vec<Vec<(Square, Frame)>> = Vec::new();
+    for &(square, frame) in board.iter().filter(|_| board.len() <= MAX_SQUARES_WITH_LAYERS) {
+        let covers = |&(_, other): &(Square, Frame)| {
+            other.overlap(frame) > LAYER_OVERLAP * frame.area().max(other.area())
+        };
+        match stacks.iter_mut().find(|stack| stack.iter().any(covers)) {
+            Some(stack) => stack.push((square, frame)),
+            None => stacks.push(vec![(square, frame)]),
         }
     }
+    let singles: Vec<_> = stacks.iter().filter(|stack| stack.len() == 1).map(|stack| stack[0].1).collect();
+    let in_line = |&&(_, frame): &&(Square, Frame)| {
+        singles.iter().filter(|other| other.x == frame.x || other.y == frame.y).count()
+    };
+    let mut bases = BTreeMap::new();
+    for stack in stacks.iter().filter(|stack| stack.len() > 1) {
+        let &(base, _) = stack.iter().rev().max_by_key(in_line).unwrap_or(&stack[0]);
+        bases.extend(stack.iter().filter(|&&(square, _)| square != base).map(|&(square, _)| (square, base)));
+    }
+    roles.extend(bases.keys().map(|&layer| (layer, SquareRole::Layer)));
+    bases
 }
 
 /// A group of squares that no line joins to the rest, and that no side moves to, is for keeping pieces.

@@ -1,13 +1,16 @@
 //! What random play shows of how a game uses its squares and types.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use fastrand::Rng;
 use web_time::Instant;
 
 use crate::{
     GameState,
-    ir::{PieceType, Square, interpreter::Position},
+    ir::{PieceType, Player, Square, interpreter::Position},
     notation::roll_of,
 };
 
@@ -25,6 +28,8 @@ pub(super) struct Survey {
     pub targets: BTreeSet<Square>,
     /// Where it could go, from where.
     pub travels: BTreeSet<(Square, Square)>,
+    /// Where each player who is no side could put a piece down.
+    pub targets_of_others: BTreeMap<Player, BTreeSet<Square>>,
     /// The types that chance has put down as the face of a die, and their values.
     pub faces: BTreeSet<(PieceType, u32)>,
     /// The types that some legal step would have moved, changed or captured.
@@ -60,7 +65,10 @@ impl Survey {
                 self.handled.extend(leg.from.into_iter().chain([leg.to]));
                 self.targets.insert(leg.to);
                 self.travels.extend(leg.from.filter(|&from| from != leg.to).map(|from| (from, leg.to)));
-            } else if game.legal_moves().len() > 1 {
+                continue;
+            }
+            self.targets_of_others.entry(game.to_move()).or_default().insert(leg.to);
+            if game.legal_moves().len() > 1 {
                 self.faces
                     .extend(roll_of(rules, position, step).map(|value| (step.kind_on_arrival(leg), value)));
             }

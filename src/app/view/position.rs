@@ -54,7 +54,11 @@ pub(in crate::app) fn position(
         played: view.played().len(),
         events: view.move_list().len(),
         first_line,
-        lines: view.move_list()[first_line..].iter().take(2 * MOVE_LIST_RADIUS).map(line).collect(),
+        lines: view.move_list()[first_line..]
+            .iter()
+            .take(2 * MOVE_LIST_RADIUS)
+            .map(|entry| line(stage, entry))
+            .collect(),
         editor: draft.map(|draft| draft.description(rules)),
     }
 }
@@ -83,21 +87,24 @@ fn tallies(stage: &Stage, view: View, position: &ir::interpreter::Position) -> V
     if scores.is_empty() {
         return view.tallies().into_iter().map(tally).collect();
     }
-    let score = |(side, kind, count): (Player, PieceType, usize)| protocol::Tally {
+    // A count that nobody has begun is no score yet, and may never be one.
+    let has_begun = |kind| scores.iter().any(|&(_, other, count)| other == kind && count > 0);
+    let score = |&(side, kind, count): &(Player, PieceType, usize)| protocol::Tally {
         player: Some(side.index()),
         label: with_spaces(rules.presentation.piece_label(&rules.names, kind)),
         value: count.to_string(),
     };
-    scores.into_iter().map(score).collect()
+    scores.iter().filter(|&&(_, kind, _)| has_begun(kind)).map(score).collect()
 }
 
-fn line(entry: &MoveListEntry) -> MoveListLine {
+fn line(stage: &Stage, entry: &MoveListEntry) -> MoveListLine {
     MoveListLine {
         number: entry.number,
         player: entry.player.map(Id::index),
         text: entry.text.clone(),
         brief: entry.brief_text.clone(),
-        is_invisible: entry.is_invisible,
+        is_invisible: entry.is_invisible
+            || entry.player.is_some_and(|player| stage.layout.bookkeepers.contains(&player)),
     }
 }
 

@@ -334,9 +334,12 @@ impl Repl {
             Some(step) if !names_square => vec![step.clone()],
             _ => self.view().moves_matching(typed),
         };
+        // A square alone does not tell that the user means to spend a power.
+        let is_bare_square =
+            list_index(typed).is_none() && self.session.rules().names.squares.get(typed).is_some();
         match &candidates[..] {
             [] => Err(self.unrecognised_input(typed)),
-            [step] => {
+            [step] if !is_bare_square || self.view().describe(step).power().is_none() => {
                 self.play_and_announce(|session| session.play(step.clone()).map(|()| None))?;
                 self.advance_after_user_move()
             }

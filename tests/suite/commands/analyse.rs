@@ -36,7 +36,7 @@ fn a_missed_win_is_a_blunder_and_the_better_move_is_given() {
 
 #[test]
 fn chess_is_written_as_standard_pgn() {
-    let sandbox = saved_chess("e4 Nf6 e5 d5 exd6 Nbd7 dxc7 e6 cxd8=Q Kxd8 Nf3 Bb4 Bd3 Re8 O-O resign");
+    let sandbox = saved_chess("e4 Nf6 e5 d7d5 exd6 Nbd7 dxc7 e7e6 cxd8=Q Kxd8 Nf3 Bb4 Bd3 Re8 O-O resign");
     let pgn = sandbox.run(&["replay", "game.zsg", "--pgn"]).ok();
     let (tags, moves) = pgn.split_once("\n\n").unwrap();
     assert!(tags.contains("[Result \"1-0\"]"), "{tags}");

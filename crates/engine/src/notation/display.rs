@@ -107,7 +107,7 @@ fn summary(rules: &Rules, position: &Position, step: &Move) -> Option<String> {
         // Its notation may be that of its disguise, and only its owner reads this.
         Some(format!("{} @ {}", with_spaces(&names.pieces[leg.piece.kind]), &names.squares[leg.to]))
     } else if presentation.look.is_none() {
-        None
+        empties_pit(rules, position, leg).then(|| format!("Sow {}", &names.squares[leg.to]))
     } else if is_sowing(rules, step) {
         Some(format!("Sow {}", &names.squares[leg.to]))
     } else if presentation.is_generated(step.legs[0].piece.kind) && rules.is_random(step.legs[0].piece.owner)
@@ -119,6 +119,14 @@ fn summary(rules: &Rules, position: &Position, step: &Move) -> Option<String> {
         let placed = placement(rules, step)?;
         Some(format!("{} {}", piece_label(rules, placed.kind), &names.squares[placed.square]))
     }
+}
+
+/// ZRF has a type for each number of seeds, and a pit is sown by dropping the one for none on it.
+fn empties_pit(rules: &Rules, position: &Position, leg: &Leg) -> bool {
+    let seeds = |kind: PieceType| number_in(&rules.names.pieces[kind]);
+    leg.from.is_none()
+        && seeds(leg.piece.kind) == Some(0)
+        && position.squares[leg.to].is_some_and(|old| seeds(old.kind) > Some(0))
 }
 
 /// A move from a stack as that of one piece, without the changes of height at its two ends.
@@ -244,14 +252,25 @@ fn notable_actions(rules: &Rules, position: &Position, step: &Move) -> Vec<(usiz
                 Some(piece.owner) != mover && piece.has(attribute) != value && !step.attacks(square)
             })
         }
+        Action::On(square, Effect::ChangeType(kind)) => step.primary_leg().is_none_or(|leg| {
+            leg.to != square
+                || leg.from == Some(square)
+                || piece_label(rules, leg.piece.kind) != piece_label(rules, kind)
+        }),
         _ => true,
     });
+    // Whatever the size of the board's picture, it has nothing above its top or left of its left edge.
+    let is_in_picture = |square: Square| {
+        let rectangle = rules.presentation.squares[square].rectangle;
+        rectangle.left.midpoint(rectangle.right) >= 0 && rectangle.top.midpoint(rectangle.bottom) >= 0
+    };
     let is_on_board = |&(index, action): &(usize, Action)| match action {
         Action::Travel { from, to, .. } if index == 0 => rules.is_on_board(from) || rules.is_on_board(to),
         Action::Travel { from, to, .. } => {
             let carries_off_victim = step.active_legs().any(|leg| leg.to == from);
             rules.is_on_board(to) || rules.is_on_board(from) && !carries_off_victim
         }
+        Action::On(square, Effect::Create(..)) => rules.is_on_board(square) && is_in_picture(square),
         Action::On(square, _) => rules.is_on_board(square),
     };
     if actions.iter().any(is_on_board) || power_used(rules, position, step).is_some() {
