@@ -23,5 +23,5 @@ export default [
       globals: { wasm_bindgen: "readonly", VERSION: "readonly", FILES: "readonly" },
     },
   },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["bench/**", "tests/**"], languageOptions: { globals: globals.node } },
 ];

@@ -26,11 +26,39 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update
-      - run: rustup target add wasm32-unknown-unknown
       - run: cargo fmt --all --check
       - run: cargo clippy --locked --workspace --all-targets -- -D warnings
-      - run: cargo build --locked --package zrf --lib --no-default-features --target wasm32-unknown-unknown
       - run: cargo xtask package
+
+  site:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable --no-self-update
+      - run: rustup target add wasm32-unknown-unknown
+      - run: cargo xtask site
+      - run: cargo build --locked
+      - run: npm --prefix web ci
+      - run: npm --prefix web test
+      - run: npm --prefix web run test-firefox
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: target/site
+
+  publish-site:
+    if: github.event_name == 'push' && github.ref == 'refs/heads/main'
+    needs: [test, lint, site]
+    runs-on: ubuntu-latest
+    concurrency: pages
+    permissions:
+      id-token: write
+      pages: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4
 
   binary:
     strategy:

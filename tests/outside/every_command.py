@@ -52,6 +52,8 @@ def runs(zrf: str, file: Path, number: int, scratch: Path) -> Iterator[Run]:
     yield ["perft", rules, "1", "--threads", "1"], ""
     yield ["play", rules, "--terminal", "--move-time", "10"], f"1\n1\nhint\nundo\n1\nsave {save}\nquit\n"
     yield ["replay", save], ""
+    yield ["replay", save, "--pgn"], ""
+    yield ["analyse", save, "--move-time", "5"], ""
     yield ["solve", rules, "--time", "0.1"], ""
     yield ["playtest", rules, "--games", "1", "--move-time", "2", "--max-moves", "6", "--threads", "1"], ""
     yield ["xboard", rules, "--convert-time", "0.01"], "protover 2\nnew\nst 0.02\ngo\nping 1\n"

@@ -86,7 +86,7 @@ export function placesOf(scene, pivot) {
 
 /**
  * Without the author's picture, helpers have no place: they are shown as heights and scores. And squares that were
- * only targets to click, far apart on that picture, grow so that their pieces can be read.
+ * only targets to click, far apart on that picture, grow so that their pieces can be read. Where squares overlap, their pieces shrink.
  * @param {Map<number, Place>} places
  */
 export function fitToDrawing(places) {
@@ -97,11 +97,14 @@ export function fitToDrawing(places) {
       (least, other) => Math.min(least, Math.hypot(other.x - place.x, other.y - place.y) || least),
       Infinity,
     );
-  const spacing = board.length > MAX_GROWN_SQUARES ? 0 : Math.min(...board.map(nearest));
+  const gaps = board.length > MAX_GROWN_SQUARES ? [] : board.map(nearest).filter(Number.isFinite);
+  const spacing = gaps.length > 0 ? Math.min(...gaps) : usual;
   const grown = spacing > 1.4 * usual ? Math.min(0.8 * spacing, MAX_GROWTH * usual) : 0;
+  const largest = gaps.length > 0 ? median(gaps) : Infinity;
   for (const place of places.values()) {
     const { id, x, y, role, size } = place;
     if (role === "helper" || (role === "tray" && size < MIN_TRAY_SHARE * usual)) places.delete(id);
+    if (role !== "tray") place.size = Math.min(size, largest);
     if (role === "tray" || size >= grown) continue;
     const box = widened({ left: x, top: y, right: x, bottom: y }, grown / 2);
     Object.assign(place, box, { width: grown, height: grown, size: grown });

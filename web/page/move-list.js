@@ -36,7 +36,7 @@ export function showMoveList({ scene, position, status }) {
       html(
         "span",
         { class: "player-name" },
-        hasSeveralPlayers && player !== null && scene.players[player].label,
+        hasSeveralPlayers && player !== null && mover(scene.players[player], text),
       ),
       html("span", { class: "text", title: text }, brief),
     ),
@@ -49,6 +49,15 @@ export function showMoveList({ scene, position, status }) {
   fill(panel, [start, ...rows]);
   revealCurrentMove();
   if (hadFocus) currentRow()?.focus({ preventScroll: true });
+}
+
+/**
+ * The player who rolls has a name such as `?D`, which was never meant to be read.
+ * @param {import("./types.js").Player} player
+ * @param {string} move
+ */
+function mover({ isDice, label }, move) {
+  return isDice && move.startsWith("Roll ") ? "Dice" : label;
 }
 
 /** Scrolls the list alone: `scrollIntoView` would take a phone's screen away from the board. */

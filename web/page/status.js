@@ -168,7 +168,13 @@ function reportElements({ scene }, { player, depth, nodes, score, line }) {
   if (depth === 0) return [];
   const summary = `${scene.players[player].label}: ${score} · depth ${depth} · ${compact.format(nodes)} positions`;
   const expected = line.join(", ");
-  return [html("p", { id: "report", class: "muted", title: expected }, summary)];
+  return [
+    html(
+      "p",
+      { id: "report", class: "muted", "data-nodes": String(nodes), title: expected },
+      summary,
+    ),
+  ];
 }
 
 /**

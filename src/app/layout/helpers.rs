@@ -11,6 +11,8 @@ use crate::{
 
 /// The next layer of a stack lies no further away than this many times the shorter side of its square.
 const LAYER_DISTANCE: f64 = 2.0;
+/// The smallest stacks are the single pieces, but for one in so many whose helpers have not caught up with a move.
+const RARE_SIZES: usize = 8;
 const MAX_DIGITS: usize = 3;
 
 pub(in crate::app) struct Helpers {
@@ -30,7 +32,7 @@ impl Helpers {
         let is_attached: BTreeSet<_> = attached.values().flatten().collect();
         let counters: Vec<_> =
             with_role(roles, SquareRole::Helper).filter(|square| !is_attached.contains(square)).collect();
-        let (mut counted, mut pieces_of_single) = (BTreeSet::new(), usize::MAX);
+        let (mut counted, mut sizes) = (BTreeSet::new(), Vec::new());
         for squares in survey.positions.iter().map(|position| &position.squares) {
             for piece in counters.iter().filter_map(|&square| squares[square]) {
                 if rules.is_side(piece.owner)
@@ -41,11 +43,10 @@ impl Helpers {
                 }
             }
             let occupied = attached.iter().filter(|&(&square, _)| squares[square].is_some());
-            pieces_of_single = occupied
-                .map(|(_, own)| kinds_on(rules, squares, own).count())
-                .fold(pieces_of_single, usize::min);
+            sizes.extend(occupied.map(|(_, own)| kinds_on(rules, squares, own).count()));
         }
-        let pieces_of_single = if pieces_of_single == usize::MAX { 1 } else { pieces_of_single };
+        sizes.sort_unstable();
+        let pieces_of_single = sizes.get(sizes.len() / RARE_SIZES).copied().unwrap_or(1);
         Self { attached, pieces_of_single, counters, counted }
     }
 

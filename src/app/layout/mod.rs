@@ -37,7 +37,7 @@ pub(super) struct Layout {
     /// Pairs of squares that are neighbours on the board.
     pub lines: BTreeSet<(Square, Square)>,
     pub helpers: Helpers,
-    /// The players who are no sides, and only tend the helpers.
+    /// The players who are no sides, and mostly tend the helpers.
     pub bookkeepers: BTreeSet<Player>,
     /// The value of each type that is the face of a die.
     pub faces: BTreeMap<PieceType, u32>,
@@ -79,8 +79,7 @@ impl Layout {
         };
         let is_helper = |square: &Square| roles.get(square) == Some(&SquareRole::Helper);
         let bookkeepers = survey.targets_of_others.iter().filter(|(_, targets)| {
-            targets.iter().any(is_helper)
-                && targets.iter().all(|square| is_helper(square) || !roles.contains_key(square))
+            2 * targets.iter().filter(|square| is_helper(square)).count() > targets.len()
         });
         Self {
             bookkeepers: bookkeepers.map(|(&player, _)| player).collect(),

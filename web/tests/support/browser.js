@@ -7,6 +7,8 @@ import { chromium, firefox } from "playwright-core";
 
 export const isFirefox = process.env.BROWSER === "firefox";
 
+export const USUAL_DEVICE = { viewport: { width: 1100, height: 760 } };
+
 function program(variable, names) {
   const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
     names.map((name) => join(folder, name)),
@@ -17,7 +19,8 @@ function program(variable, names) {
 }
 
 export function launch() {
-  // This channel drives an ordinary Firefox, over WebDriver BiDi.
+  // This channel drives an ordinary Firefox, over WebDriver BiDi. Playwright is pinned, since later versions
+  // send a command that Firefox ESR lacks.
   if (isFirefox)
     return firefox.launch({
       channel: "moz-firefox",

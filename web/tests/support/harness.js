@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after } from "node:test";
 
-import { isFirefox, launch } from "./browser.js";
+import { isFirefox, launch, USUAL_DEVICE } from "./browser.js";
 import { savedGame, toy } from "./fixtures.js";
 import { GamePage } from "./game-page.js";
 import { serveSite } from "./static-host.js";
@@ -30,7 +30,7 @@ async function folderWith(test, files) {
  * policy or asks another host for anything.
  */
 export async function visit(test, url, folder, device = {}) {
-  const context = await browser.newContext({ viewport: { width: 1100, height: 760 }, ...device });
+  const context = await browser.newContext({ ...USUAL_DEVICE, ...device });
   const page = await context.newPage();
   page.setDefaultTimeout(Number(process.env.TIMEOUT ?? 60_000));
   const errors = [];

@@ -10,13 +10,13 @@ use wasm_bindgen_cli_support::Bindgen;
 use crate::shell::{Result, cargo, command, read, root, run};
 
 const TARGET: &str = "wasm32-unknown-unknown";
+const PROFILE: &str = "site";
 
 /// The script and the module. The script is no ES module, since a page in a local file cannot start those as workers.
-pub(super) fn build(is_debug: bool) -> Result<(String, Vec<u8>)> {
-    let (profile, folder) = if is_debug { ("dev", "debug") } else { ("site", "site") };
+pub(super) fn build() -> Result<(String, Vec<u8>)> {
     let target_dir = root().join("target/wasm");
     let mut build =
-        cargo(&["build", "--locked", "--package", "zrf-wasm", "--target", TARGET, "--profile", profile]);
+        cargo(&["build", "--locked", "--package", "zrf-wasm", "--target", TARGET, "--profile", PROFILE]);
     if let Some(tools) = other_toolchain()? {
         let path = env::var_os("PATH").unwrap_or_default();
         build.env("RUSTC", tools.join("rustc"));
@@ -25,8 +25,8 @@ pub(super) fn build(is_debug: bool) -> Result<(String, Vec<u8>)> {
     run(build.arg("--target-dir").arg(&target_dir))?;
 
     let mut bindgen = Bindgen::new();
-    bindgen.input_path(target_dir.join(TARGET).join(folder).join("zrf_wasm.wasm"));
-    bindgen.no_modules(true)?.remove_name_section(!is_debug).remove_producers_section(true);
+    bindgen.input_path(target_dir.join(TARGET).join(PROFILE).join("zrf_wasm.wasm"));
+    bindgen.no_modules(true)?.remove_name_section(true).remove_producers_section(true);
     let mut output = bindgen.generate_output()?;
     Ok((output.js().into(), output.wasm_mut().emit_wasm()))
 }

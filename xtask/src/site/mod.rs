@@ -27,16 +27,12 @@ pub struct Site {
     /// The folder to write to [default: target/site]
     #[arg(long)]
     out: Option<PathBuf>,
-
-    /// Build quickly, for tests. The engine is then large and slow
-    #[arg(long)]
-    debug: bool,
 }
 
 impl Site {
     pub fn run(self) -> Result<()> {
         let mut files = page_files()?;
-        let (glue, module) = engine::build(self.debug)?;
+        let (glue, module) = engine::build()?;
         files.insert("engine.js".into(), (glue + &source("site/worker.js")?).into());
         files
             .insert("single-file.html".into(), single_file::template(&source("index.html")?, &files)?.into());

@@ -107,7 +107,7 @@ fn summary(rules: &Rules, position: &Position, step: &Move) -> Option<String> {
         // Its notation may be that of its disguise, and only its owner reads this.
         Some(format!("{} @ {}", with_spaces(&names.pieces[leg.piece.kind]), &names.squares[leg.to]))
     } else if presentation.look.is_none() {
-        empties_pit(rules, position, leg).then(|| format!("Sow {}", &names.squares[leg.to]))
+        empties_pit(rules, position, step, leg).then(|| format!("Sow {}", &names.squares[leg.to]))
     } else if is_sowing(rules, step) {
         Some(format!("Sow {}", &names.squares[leg.to]))
     } else if presentation.is_generated(step.legs[0].piece.kind) && rules.is_random(step.legs[0].piece.owner)
@@ -121,11 +121,11 @@ fn summary(rules: &Rules, position: &Position, step: &Move) -> Option<String> {
     }
 }
 
-/// ZRF has a type for each number of seeds, and a pit is sown by dropping the one for none on it.
-fn empties_pit(rules: &Rules, position: &Position, leg: &Leg) -> bool {
+/// ZRF has a type for each number of seeds, and a pit is sown by a drop that leaves the one for none.
+fn empties_pit(rules: &Rules, position: &Position, step: &Move, leg: &Leg) -> bool {
     let seeds = |kind: PieceType| number_in(&rules.names.pieces[kind]);
     leg.from.is_none()
-        && seeds(leg.piece.kind) == Some(0)
+        && seeds(step.kind_on_arrival(leg)) == Some(0)
         && position.squares[leg.to].is_some_and(|old| seeds(old.kind) > Some(0))
 }
 
