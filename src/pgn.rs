@@ -1,17 +1,17 @@
 //! Writes a game in Portable Game Notation.
 
 use crate::{
-    Adjudication, Budget, Error, Event, Game, GameState, Result,
+    Adjudication, Budget, Error, Event, Game, GameState, Move, Result,
     formats::FenUciCodec,
     ir::{Player, interpreter::Position},
-    notation::{Symbols, san},
+    notation::{Symbols, display_text, power_used, san},
 };
 
 const LINE_WIDTH: usize = 79;
 
 impl Game {
     /// The game as PGN. That of chess is standard. For any other game the tag `Variant` has its title, the steps of one
-    /// turn are joined by commas, and a roll of the dice is a comment.
+    /// turn are joined by commas, and a roll of the dice is a comment. So is what the word for a step cannot tell.
     ///
     /// It begins after the last edit of the board. Unless that is the setup, the position is given as FEN, for which
     /// the game has to [convert](FenUciCodec::new) within `budget`. It fails unless there are two sides.
@@ -29,6 +29,17 @@ impl Game {
         let events: Vec<_> = self.history().map(|(_, event)| event).collect();
         let first =
             events.iter().rposition(|event| matches!(event, Event::Edits(_))).map_or(0, |edit| edit + 1);
+        // A shuffle of the pieces belongs to the first position, if FEN can say it.
+        let is_shuffle = |(before, _): &(&Position, &Event)| {
+            before.turn < rules.repeat_from && rules.is_random(rules.turns[before.turn].player)
+        };
+        let shuffles = self.history().skip(first).take_while(is_shuffle).count();
+        let mut game = self.clone();
+        game.rewind(first);
+        let is_setup = *game.position() == Position::start(rules);
+        let codec = (!is_setup || shuffles > 0).then(|| FenUciCodec::new(rules, budget));
+        let codec = if is_setup { codec.and_then(Result::ok) } else { codec.transpose()? };
+        let first = first + if codec.is_some() { shuffles } else { 0 };
         let mut game = self.clone();
         game.rewind(first);
 
@@ -44,8 +55,8 @@ impl Game {
         tags.extend([("White", name(white)), ("Black", name(black)), ("Result", result.into())]);
         tags.push(("Variant", rules.title().trim().into()));
         let mut number = 1;
-        if *game.position() != Position::start(rules) {
-            let fen = FenUciCodec::new(rules, budget)?.fen(&game);
+        if let Some(codec) = codec {
+            let fen = codec.fen(&game);
             number = fen.rsplit(' ').next().and_then(|field| field.parse().ok()).unwrap_or(number);
             tags.extend([("SetUp", "1".into()), ("FEN", fen)]);
         }
@@ -73,9 +84,19 @@ fn movetext(
     for event in events {
         let Event::Step(step) = event else { continue };
         let (mover, text) = (game.to_move(), san(&game, &symbols, step)?);
-        if !sides.contains(&mover) {
-            if game.rules().is_random(mover) && !step.is_pass() {
-                words.push(format!("{{{text}}}"));
+        let in_words = || {
+            format!(
+                "{{{}}}",
+                display_text(game.rules(), game.position(), step).replace(['{', '}', '\n'], " ")
+            )
+        };
+        let is_beside_board = step.primary_leg().is_some_and(|leg| {
+            !game.rules().is_on_board(leg.from.unwrap_or(leg.to)) && !game.rules().is_on_board(leg.to)
+        });
+        let has_power = power_used(game.rules(), game.position(), step).is_some();
+        if !sides.contains(&mover) || is_beside_board {
+            if (game.rules().is_random(mover) || sides.contains(&mover)) && !step.is_pass() {
+                words.push(in_words());
                 follows_comment = true;
             }
         } else if let Some(turn) = words.last_mut().filter(|_| last_mover == Some(mover) && !follows_comment)
@@ -88,12 +109,29 @@ fn movetext(
             } else if last_mover.is_none() || follows_comment {
                 words.push(format!("{number}..."));
             }
-            words.push(text);
+            words.push(text.clone());
             (last_mover, follows_comment) = (Some(mover), false);
+        }
+        if !follows_comment && (has_power || !is_told_by(&game, &symbols, step, &text)?) {
+            words.push(in_words());
+            follows_comment = true;
         }
         game.play(step.clone())?;
     }
     Ok(words)
+}
+
+/// Whether no other legal step has the same word.
+fn is_told_by(game: &GameState, symbols: &Symbols, step: &Move, word: &str) -> Result<bool> {
+    let ends = |step: &Move| step.primary_leg().map(|leg| (leg.from, leg.to));
+    for other in
+        game.legal_moves().iter().filter(|other| ends(other) == ends(step) && other.record() != step.record())
+    {
+        if san(game, symbols, other)? == word && game.preview(other)? != game.preview(step)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 fn filled(words: &[String]) -> String {

@@ -42,6 +42,12 @@ impl Autosaves {
         self.error = self.game.update(session).err();
     }
 
+    /// Saves a game that has no moves yet, since the user has set up its position.
+    pub fn save_start(&mut self, session: &Session) {
+        self.resumable = None;
+        self.error = self.game.overwrite(&session.game(), session).err();
+    }
+
     /// `edited` is the game as it would be if the editor's position were accepted now.
     pub fn save_draft(&mut self, edited: &Game, session: &Session) {
         let draft = self.draft.get_or_insert_with(|| Autosave::new(&self.folder, edited, None));

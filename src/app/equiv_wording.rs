@@ -1,7 +1,9 @@
 //! The sentences that the reports of `equiv` share: its text, its JSON and the page.
 
 use crate::{
-    equiv::{FailedObligation, Method, Obstacle, PartialProof, Proof, Role, StopReason, SymbolicProof},
+    equiv::{
+        FailedObligation, Method, NamedGroup, Obstacle, PartialProof, Proof, Role, StopReason, SymbolicProof,
+    },
     ir::{Ignored, RuleKind, Rules},
     wording::{counted, grouped},
 };
@@ -85,4 +87,32 @@ fn what_agrees(proof: SymbolicProof) -> String {
     } else {
         format!("{blocks} agree as programs, {moves} agree on any board")
     }
+}
+
+/// The pairs that differ in name, how many do not, and what is left out.
+pub fn matching(groups: &[NamedGroup]) -> String {
+    let (mut renamed, mut same_name, mut only_a, mut only_b) =
+        (Vec::new(), 0, Vec::<&str>::new(), Vec::<&str>::new());
+    for NamedGroup { a, b } in groups {
+        if a.is_empty() || b.is_empty() {
+            only_a.extend(a);
+            only_b.extend(b);
+        } else if a == b && a.len() == 1 {
+            same_name += 1;
+        } else {
+            renamed.push(format!("{}={}", a.join("/"), b.join("/")));
+        }
+    }
+    let mut parts = Vec::new();
+    if !renamed.is_empty() {
+        parts.push(renamed.join(", "));
+    }
+    if same_name > 0 {
+        parts.push(format!("{same_name}{} by name", if renamed.is_empty() { "" } else { " more" }));
+    }
+    let left_out = if only_a == only_b { vec![("both", only_a)] } else { vec![("A", only_a), ("B", only_b)] };
+    for (sides, names) in left_out.iter().filter(|(_, names)| !names.is_empty()) {
+        parts.push(format!("left out of {sides}: {}", names.join(" ")));
+    }
+    parts.join("; ")
 }

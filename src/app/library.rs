@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, VecDeque},
-    path::Path,
+    path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
@@ -11,7 +11,10 @@ use super::{
     user_data::DataFolder,
     view,
 };
-use crate::{Catalog, Game, Result, RuleFile, Rules, limits, source::Location};
+use crate::{
+    Catalog, Game, Result, RuleFile, Rules, limits,
+    source::{Location, checksum},
+};
 
 /// The folder of the user's data that has the uploads, if they are kept.
 const KEPT_FOLDER: &str = "library";
@@ -65,24 +68,29 @@ impl Library {
         }
         let mut kept = if keeps_uploads { folder.0.list(Path::new(KEPT_FOLDER)) } else { Vec::new() };
         kept.sort_by_key(|&(_, modified)| modified);
-        for (name, _) in kept {
-            let bytes = folder.0.read(&Path::new(KEPT_FOLDER).join(&name)).unwrap_or_default();
-            if let Ok(upload) = Location::in_memory(&name, bytes) {
-                contents.insert(name, upload, true);
+        for (file, _) in kept {
+            let bytes = folder.0.read(&Path::new(KEPT_FOLDER).join(&file)).unwrap_or_default();
+            if let Some(upload) =
+                file.split_once(' ').and_then(|(_, name)| Location::in_memory(name, bytes).ok())
+            {
+                contents.insert(upload.name(), upload, true);
             }
         }
         Self { contents: contents.into(), folder, keeps_uploads }
     }
 
-    /// Returns the id of its first game. It replaces an upload of the same name. Unless uploads are kept, it also
-    /// replaces the oldest if there are too many.
+    /// Returns the id of its first game. Unless uploads are kept, it replaces one of the same name, and the oldest if
+    /// there are too many.
     pub(super) fn add_upload(&self, upload: Location) -> Option<usize> {
         if let Some(bytes) = upload.upload().filter(|_| self.keeps_uploads) {
             // The game can be played all the same, and its autosave will tell that nothing can be stored.
-            _ = self.folder.0.write(&Path::new(KEPT_FOLDER).join(upload.name()), bytes);
+            _ = self.folder.0.write(&kept_path(&upload), bytes);
         }
         let mut contents = self.lock();
-        contents.collections.retain(|_, old| !(old.is_upload && old.name == upload.name()));
+        contents.collections.retain(|_, old| {
+            let is_namesake = old.is_upload && old.name == upload.name();
+            !is_namesake || self.keeps_uploads && old.root.upload() != upload.upload()
+        });
         let id = contents.insert(upload.name(), upload, true);
         let mut uploads = contents.collections.iter().rev().filter(|(_, collection)| collection.is_upload);
         if let Some((&oldest, _)) = uploads.nth(limits::UPLOADS).filter(|_| !self.keeps_uploads) {
@@ -97,7 +105,7 @@ impl Library {
     pub(super) fn forget(&self, id: usize) -> Result<()> {
         let mut contents = self.lock();
         let upload = contents.collections.get(&id).filter(|collection| collection.is_upload);
-        let path = Path::new(KEPT_FOLDER).join(&upload.ok_or_else(not_on_offer)?.name);
+        let path = kept_path(&upload.ok_or_else(not_on_offer)?.root);
         contents.collections.remove(&id);
         if self.keeps_uploads { self.folder.0.remove(&path) } else { Ok(()) }
     }
@@ -197,6 +205,15 @@ impl Contents {
     }
 }
 
+/// Different files may have one name.
+fn kept_path(upload: &Location) -> PathBuf {
+    Path::new(KEPT_FOLDER).join(format!(
+        "{} {}",
+        checksum(upload.upload().unwrap_or_default()),
+        upload.name()
+    ))
+}
+
 /// Zips are opened only one deep, since one may hold itself.
 fn members_of(folder: &Location, with_zips: bool) -> Vec<Location> {
     let catalog = Catalog::of(folder.clone());
@@ -216,6 +233,11 @@ fn entry(root: &Location, location: &Location, file: Result<RuleFile>) -> Librar
         entry.variants = file.variants().map(|variant| translated(variant.title())).collect();
         let game = file.variants().find(|variant| variant.is_game()).unwrap_or(file.default_variant());
         let [title, default] = [game, file.default_variant()].map(|variant| translated(variant.title()));
+        // The game that a file begins with may be only the base of the one that it is named after.
+        let stem = letters_of(&location.path().file_stem().unwrap_or_default().to_string_lossy());
+        let resembles_file =
+            |title: &str| letters_of(title).iter().zip(&stem).take_while(|(one, other)| one == other).count();
+        let title = if resembles_file(&default) > resembles_file(&title) { default.clone() } else { title };
         entry.opens = Some(default).filter(|default| *default != title);
         if !title.is_empty() {
             entry.title = title;
@@ -228,4 +250,8 @@ fn entry(root: &Location, location: &Location, file: Result<RuleFile>) -> Librar
         }
     });
     LibraryEntry { error: tried.err().map(|error| error.to_string()), ..entry }
+}
+
+fn letters_of(text: &str) -> Vec<char> {
+    text.chars().filter(|c| c.is_alphabetic()).flat_map(char::to_lowercase).collect()
 }

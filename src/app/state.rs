@@ -275,7 +275,8 @@ impl AppState {
         let mut session = Session::new(game, self.rng.u64(..))?;
         match recent.and_then(RecentGame::clocks) {
             Some(clocks) => clocks.restore(&mut session),
-            None => self.settings.start_clocks(&mut session),
+            None if rules.sides().count() > 1 => self.settings.start_clocks(&mut session),
+            None => {}
         }
 
         // Another variant of the same file inherits the seats and the orientation.

@@ -21,7 +21,7 @@ impl AppState {
             return Err(Self::too_large(&query.name));
         }
         let location = if query.folder {
-            Location::in_memory(&format!("{}.zip", query.name), zip_of_folder(&bytes)?)?
+            Location::in_memory(&query.name, zip_of_folder(&bytes)?)?
         } else {
             Location::in_memory(&query.name, bytes)?
         };

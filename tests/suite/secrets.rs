@@ -164,10 +164,45 @@ fn a_comment_makes_a_type_secret() {
 }
 
 #[test]
+fn an_attack_does_not_tell_beforehand_whether_it_wins() {
+    for wins in ["(not-piece? B)", "(piece? A)"] {
+        let battle = |direction| format!("({direction} (if (or empty? {wins}) add else back capture add))");
+        let [strong, weak] = ["Black B a2 b1", "Black A a2 b1"].map(|enemies| {
+            let toy =
+                Toy::new(&format!("White A a1, {enemies}")).moves("A", &["n", "e"].map(battle).concat());
+            let sandbox = Sandbox::new().file("toy.zrf", format!("; zrf: secret A B as K\n{}", toy.text()));
+            let mut session = Session::new(Game::open(sandbox.path("toy.zrf")).unwrap(), 1).unwrap();
+            let view = session.view(session.hot_seat());
+            let texts: Vec<_> = view.legal_moves().iter().map(|step| view.describe(step).text()).collect();
+            let attack = view.moves_matching("a1b1").remove(0);
+            session.play(attack).unwrap();
+            (texts, session.game().piece_on("b1").map(|(owner, _)| owner.to_owned()))
+        });
+        assert_eq!((&strong.0, strong.0.len()), (&weak.0, 2), "{wins}");
+        assert_eq!([strong.1.unwrap(), weak.1.unwrap()], ["Black", "White"]);
+    }
+}
+
+#[test]
+fn the_length_of_a_recent_game_does_not_tell_that_a_hero_has_declined() {
+    let listing = |typed: &str| {
+        let (sandbox, play) = (Sandbox::new(), ["play", "zrf-samples/WuxiaChess.zrf", "--terminal"]);
+        sandbox.type_into(&play, &typed.replace(", ", "\n")).ok();
+        sandbox.type_into(&play, "recent").ok()
+    };
+    for typed in ["a2, d7, e2e4, d7d5, e4d5, No Answer, g8f6", "a2, h7, e2e4, d7d5, e4d5, g8f6"] {
+        assert!(listing(typed).contains("6 steps"), "{}", listing(typed));
+    }
+}
+
+#[test]
 fn a_secret_that_is_declared_wrongly_is_an_error() {
     let toy = Toy::new("White A a1").text();
-    for (comment, message) in [("secret Bee as A", "the rules have no `Bee`"), ("secret B", "cannot be read")]
-    {
+    for (comment, message) in [
+        ("secret Bee as A", "the rules have no `Bee`"),
+        ("secret B", "cannot be read"),
+        ("Secrets B as A", "cannot be read"),
+    ] {
         let sandbox = Sandbox::new().file("toy.zrf", format!("; zrf: {comment}\n{toy}"));
         sandbox.run(&["check", "toy.zrf"]).fails(1, message);
     }

@@ -29,7 +29,7 @@ const SEEDS = /^(\d+)?[-_ ]?(?:seed|bean|pebble)s?[-_ ]?(\d+)?$/i;
 /** The name of a custom piece of Fairy-Stockfish. */
 const LETTERED = /^Piece-[A-Z]$/;
 const PROMOTED = { fill: "#c8281c", text: "#ffffff" };
-const HEIGHT_LABEL = { body: "#fffaee", outline: "#24190e", detail: "#24190e" };
+const LABEL = { body: "#fffaee", outline: "#24190e", detail: "#24190e" };
 const MARK_COLOURS = ["#e5352b", "#2d6fe0", "#f7cd3f", "#8a3fc7", "#2a9d55", "#f2903a"];
 /** As many as fit down the side of a piece. */
 const MAX_MARKS = 4;
@@ -53,10 +53,10 @@ export function pieceFigure(piece) {
 /**
  * What goes over a figure or a bitmap, in the same box.
  * @param {readonly number[]} marks each by its place in the game's list of them
- * @param {number | null} height of the stack
+ * @param {string | null} text such as the height of its stack
  */
-export function pieceOverlay(marks, height) {
-  const label = height ? badge(String(height), HEIGHT_LABEL, 1.35) : [];
+export function pieceOverlay(marks, text) {
+  const label = text ? badge(text, LABEL, text.length > 2 ? 1 : 1.2) : [];
   return [...marks.slice(0, MAX_MARKS).map(markDot), ...label];
 }
 
@@ -96,7 +96,11 @@ function mounted(piece) {
 /** @param {Piece} piece */
 function bareFigure({ name, look, picture, letters, palette, typeNames, needsBadge }) {
   const asked = look && CATALOGUE.get(look.replaceAll("-", ""));
-  if (asked) return paintFigure(asked, palette);
+  if (asked)
+    return svg("g", {}, [
+      paintFigure(asked, palette),
+      ...(needsBadge ? badge(letters, palette) : []),
+    ]);
   const isLetter = look === "letter" || LETTERED.test(name);
   const choice = isLetter ? undefined : chooseFigure(name, picture, typeNames);
   const group = paintFigure(choice?.figure ?? token, palette);
@@ -137,7 +141,7 @@ function markDot(mark, place) {
   const paint = { fill: MARK_COLOURS[mark % MARK_COLOURS.length], stroke: "#fff" };
   const centre = { cx: 14, cy: 14 + 24 * place };
   return svg("g", { class: "mark" }, [
-    svg("circle", { ...centre, r: 13, fill: HEIGHT_LABEL.outline }),
+    svg("circle", { ...centre, r: 13, fill: LABEL.outline }),
     svg("circle", { ...centre, r: 10, ...paint, "stroke-width": 2.5 }),
   ]);
 }

@@ -1,7 +1,7 @@
 // How one game looks with one piece set, from one side: its own bitmaps, or else our drawings.
 
 import { drawnBoard } from "../art/board.js";
-import { colouredZones, goalRings } from "../art/boards/areas.js";
+import { colouredZones, goalRings, squareNames } from "../art/boards/areas.js";
 import { declaredBoard } from "../art/boards/declared/board.js";
 import { pieceOverlay } from "../art/pieces.js";
 import { svg } from "../art/svg.js";
@@ -108,7 +108,11 @@ export class Appearance {
   piece(piece, { x, y, size }) {
     const bitmap = this.#bitmap(piece);
     const transform = `translate(${x - size / 2} ${y - size / 2}) scale(${size / 100})`;
-    const overlay = pieceOverlay(piece.marks ?? [], this.hasBitmap ? null : (piece.height ?? null));
+    const stackHeight = piece.height && !this.hasBitmap ? String(piece.height) : null;
+    const overlay = pieceOverlay(
+      piece.marks ?? [],
+      this.#isDisguisedBy(bitmap, piece) ? this.#drawings.letters(piece) : stackHeight,
+    );
     if (!bitmap) return svg("g", { transform }, [this.#drawings.of(piece), ...overlay]);
     const [width, height] = [bitmap.width * this.#scale[0], bitmap.height * this.#scale[1]];
     const image = this.#image(bitmap, x - width / 2, y - height / 2, width, height);
@@ -157,8 +161,23 @@ export class Appearance {
     const coloured = colouredZones(
       zones.map(({ name, squares }) => ({ name, places: this.placesOf(squares) })),
     );
-    board.element.append(...coloured, ...goalRings(this.goals));
+    const names = board.element.querySelector("text") ? [] : squareNames(places);
+    board.element.append(...coloured, ...goalRings(this.goals), ...names);
     return board;
+  }
+
+  /**
+   * Whether a secret piece has the bitmap of its disguise, by which its owner could not tell it.
+   * @param {Bitmap | null} bitmap
+   * @param {Piece} piece
+   */
+  #isDisguisedBy(bitmap, { owner, kind }) {
+    const { seenAs } = this.scene.kinds[kind];
+    return (
+      bitmap !== null &&
+      seenAs !== null &&
+      this.#bitmap({ owner, kind: seenAs })?.index === bitmap.index
+    );
   }
 
   /** @param {Piece} piece */

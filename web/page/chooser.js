@@ -78,7 +78,7 @@ export function choose(board, position, options, onChoice) {
             ),
       );
       list.classList.toggle("pieces", pieces !== null);
-      find("chooser-title", HTMLElement).textContent = question(options, pieces !== null);
+      find("chooser-title", HTMLElement).textContent = question(board, options, pieces !== null);
       if (start === 0)
         fill(
           list,
@@ -101,10 +101,15 @@ export function choose(board, position, options, onChoice) {
 }
 
 /**
+ * @param {Board} board
  * @param {Option[]} options
  * @param {boolean} isPromotion
  */
-function question([{ step }, ...others], isPromotion) {
+function question(board, [{ step }, ...others], isPromotion) {
+  const waiting =
+    board.appearance.places.get(step.from ?? -1)?.isOffBoard && board.pieceOn(step.from ?? -1);
+  if (waiting && step.power && others.length > 0)
+    return `How does your ${withSpaces(board.appearance.apparentType(waiting).label)} answer?`;
   if (others.length > 0) return isPromotion ? "Which piece?" : "Which move?";
   return step.power ? `Use ${step.power}?` : "Play this move?";
 }

@@ -45,6 +45,7 @@ export function diagram(board, step, { travels, arrived, emptied }) {
   const touched = appearance.placesOf([
     step.from,
     step.to,
+    ...step.targets,
     ...ends,
     ...emptied,
     ...arrived.map(({ square }) => square),
@@ -76,7 +77,7 @@ export function diagram(board, step, { travels, arrived, emptied }) {
     return end ? arrow(start, end, 0.25) : [];
   });
   const patches = appearance
-    .placesOf(arrived.map(({ square }) => square))
+    .placesOf([...arrived.map(({ square }) => square), ...(step.power ? step.targets : [])])
     .map((place) => patch(place, "last", appearance.isTiled));
   const layers = [svg("use", { href: "#backdrop" }), ...patches, ...pieces, ...arrows];
   return svg("svg", { class: "diagram", viewBox: viewBox(box), "aria-hidden": "true" }, layers);

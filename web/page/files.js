@@ -124,7 +124,9 @@ function uploadsOf(members) {
 /** @param {Member[]} members */
 function folderOf(members) {
   const main = members.find(({ path }) => /\.(zrf|toml|ini|zip)$/i.test(path)) ?? members[0];
-  const name = main.path.includes("/") ? main.path.split("/")[0] : main.path.replace(/\.\w+$/, "");
+  const name = main.path.includes("/")
+    ? main.path.split("/")[0]
+    : `${main.path} and ${members.length - 1} more`;
   const listing = JSON.stringify(members.map(({ path, file }) => [path, file.size]));
   return {
     name,

@@ -50,7 +50,7 @@ export class LibraryView {
       const matching = games.filter((game) =>
         ["", ...game.variants].some((variant) => matches(game, variant, words)),
       );
-      matching.sort((a, b) => a.title.localeCompare(b.title, undefined, { numeric: true }));
+      matching.sort((a, b) => sortKey(a).localeCompare(sortKey(b), undefined, { numeric: true }));
       found += matching.length;
       const cards = matching.slice(0, MAX_CARDS).map((game) => this.#card(game, words));
       const rest = matching.length - cards.length;
@@ -142,4 +142,12 @@ function matches({ title, path }, variant, words) {
 /** @param {string} text */
 function normalized(text) {
   return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+}
+
+/**
+ * The size of a board is no part of a game's name.
+ * @param {LibraryEntry} game
+ */
+function sortKey({ title }) {
+  return title.replace(/^\d+ ?[x×] ?\d+\s+/, "");
 }

@@ -1,7 +1,12 @@
 // Our own drawings of one game's pieces: which figure, colour and letters each type has.
 
 import { initialsOf } from "../art/figures/initials.js";
-import { paletteInName, palettesOf, palettesOfTypes } from "../art/figures/palettes.js";
+import {
+  paletteInName,
+  paletteInPicture,
+  palettesOf,
+  palettesOfTypes,
+} from "../art/figures/palettes.js";
 import { isCatalogued } from "../art/figures/selection.js";
 import { pieceFigure } from "../art/pieces.js";
 
@@ -67,8 +72,14 @@ export class PieceDrawings {
    * @param {Piece} piece
    */
   of(piece) {
-    const { name } = apparentType(this.#scene, piece);
-    return this.#drawing(piece, this.#lookAlikesOf(piece.owner).has(name));
+    const { name, seenAs } = apparentType(this.#scene, piece);
+    return this.#drawing(piece, seenAs !== null || this.#lookAlikesOf(piece.owner).has(name));
+  }
+
+  /** @param {Piece} piece */
+  letters(piece) {
+    const text = this.#tokenText(piece);
+    return this.#initials.get(text) ?? text.slice(0, 1);
   }
 
   /**
@@ -102,13 +113,15 @@ export class PieceDrawings {
     const [scene, { owner }] = [this.#scene, piece];
     const { promotedFrom, figure } = apparentType(scene, piece).look;
     const plain = { owner, kind: figure ? piece.kind : (promotedFrom ?? piece.kind) };
-    const [type, text] = [apparentType(scene, plain), this.#tokenText(plain)];
+    const type = apparentType(scene, plain);
+    // A secret piece keeps the figure of its disguise, unless it has one of its own, and its letters tell its owner what it is.
+    const model = type.seenAs === null || isCatalogued(type.name) ? type : scene.kinds[type.seenAs];
     return pieceFigure({
-      name: type.name,
+      name: model.name,
       notation: type.notation,
-      look: type.look.isWall ? "wall" : type.look.figure,
+      look: type.look.isWall ? "wall" : model.look.figure,
       picture: type.pictures[owner]?.[0]?.file ?? null,
-      letters: this.#initials.get(text) ?? text.slice(0, 1),
+      letters: this.letters(plain),
       ...this.#coloursOf(type, owner),
       needsBadge,
       typeNames: this.#types.map(({ name }) => name),
@@ -130,7 +143,10 @@ export class PieceDrawings {
     const named = boardLook || isCatalogued(type.name) ? undefined : paletteInName(type.label);
     const isShared = ownersOf(type).filter((player) => players[player].isSide).length > 1;
     if (named && isShared) return { palette: own, base: named };
-    return { palette: this.#typePalettes.get(type.name) ?? named ?? own, base: null };
+    const pictured = players[owner].isSide
+      ? undefined
+      : paletteInPicture(type.pictures[owner]?.[0]?.file);
+    return { palette: this.#typePalettes.get(type.name) ?? named ?? pictured ?? own, base: null };
   }
 
   /**
@@ -138,7 +154,8 @@ export class PieceDrawings {
    * @param {Piece} piece
    */
   #tokenText(piece) {
-    const { notation, label, look } = apparentType(this.#scene, piece);
+    const { notation, label, look, seenAs } = apparentType(this.#scene, piece);
+    if (seenAs !== null) return label;
     if (look.letter) return look.letter;
     return notation && /^[\p{L}\d]{1,3}$/u.test(notation) ? notation : label;
   }

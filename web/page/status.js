@@ -148,7 +148,7 @@ function lostTurns({ scene, position }) {
     html(
       "p",
       { class: "lost-turn" },
-      `${scene.players[side].label} had no move, and lost the turn.`,
+      `${scene.players[side].label} had no move, and lost ${side === position.mover ? "a" : "the"} turn.`,
     ),
   );
 }

@@ -231,7 +231,11 @@ representative: number,
 /**
  * By owner, where other types have the same picture for that owner.
  */
-aliases: Partial<Record<number, Alias>>, isDummy: boolean,
+aliases: Partial<Record<number, Alias>>,
+/**
+ * If it is secret, the type that others see in its place.
+ */
+seenAs: number | null, isDummy: boolean,
 /**
  * Whether it is drawn if its picture is missing. A dummy is, if it has a picture that is not meant to be blank.
  */
@@ -693,7 +697,11 @@ notes: Array<string>,
  */
 reasons: Array<ErrorMessage>, };
 
-export type ComparisonReport = { headline: string, notes: Array<string>, scenes: [Scene, Scene], differences: Array<Difference>, };
+export type ComparisonReport = { headline: string,
+/**
+ * A line for the players, the squares or the pieces, if they are not all matched by name.
+ */
+matching: Array<string>, notes: Array<string>, scenes: [Scene, Scene], differences: Array<Difference>, };
 
 /**
  * A game at whose end two rule sets differ.
@@ -707,6 +715,10 @@ citations: Array<string>,
  * For each side, the last positions of the game.
  */
 positions: [Array<Position>, Array<Position>],
+/**
+ * For each side, where the step starts and ends that has no match in the last position, if there is one.
+ */
+unmatched: [[number | null, number] | null, [number | null, number] | null],
 /**
  * For each side, the bytes of a saved game.
  */

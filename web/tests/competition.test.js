@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { open, openChess, openSample, visit } from "./support/harness.js";
+import { STEPS } from "./support/fixtures.js";
+import { open, openChess, openSample, openToy, visit } from "./support/harness.js";
 import { sample } from "./support/zrf.js";
 
 test("a side resigns once it has confirmed", async (t) => {
@@ -59,4 +60,30 @@ test("each guest plays their own seat from their own link", async (t) => {
   await black.press("Offer a draw");
   await white.press("Accept the draw");
   await host.sees("The game is a draw");
+});
+
+test("the strike names its victim, who is then marked", async (t) => {
+  const ui = await openSample(t, "WuxiaChess.zrf", "Wuxia Chess");
+  await ui.playInTurn("e2, h7, e2 e4, d7 d5, a2 a3, f7 f5, e4 e4");
+  await ui.choose(/Three Point Strike; Pawn on f5 gains “Frozen”/);
+  assert.equal(await ui.page.locator('.piece[data-at="f5"] .mark').count(), 1);
+});
+
+test("an owner tells their secret pieces apart, and the editor moves another's without losing it", async (t) => {
+  const kinds = ["Unknown", "Spy", "Marshal"].map((name) => `(name ${name}) ${STEPS}`);
+  const sections = {
+    piece: kinds,
+    "board-setup": "(White (Spy a1) (Marshal b1)) (Black (Spy d4))",
+  };
+  const ui = await openToy(t, sections, { after: "\n; zrf: secret Spy Marshal as Unknown" });
+  await ui.select("Who plays Black", "Random");
+  await ui.press("Edit");
+  await ui.drag("d4", "c4");
+  await ui.press("Done");
+  assert.deepEqual(await ui.pieces("a1", "b1", "c4"), [
+    "White Spy",
+    "White Marshal",
+    "Black Unknown",
+  ]);
+  assert.match((await ui.save()).text, /\(Black Spy c4\)/);
 });

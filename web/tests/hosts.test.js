@@ -88,6 +88,7 @@ for (const [host, open] of HOSTS) {
           .locator('.boards [data-piece="White Man"]')
           .evaluateAll((all) => all.map(({ dataset }) => dataset.at));
       assert.deepEqual(await whiteMen(), ["a2", "a2"]);
+      assert.equal(await ui.page.locator(".boards .arrow").count(), 1);
       await ui.press("First");
       assert.deepEqual(await whiteMen(), ["a1", "a1"]);
       await ui.select("With", "One");
@@ -135,7 +136,7 @@ for (const [host, open] of HOSTS) {
       await ui.openGame(/^Wuxia Chess .*WuxiaChess.zrf/, "Black");
       const marked = () =>
         ui.page
-          .locator('#board .piece[data-piece$="Pawn"]:has(.mark)')
+          .locator('#board .piece[data-piece$="Hero"]:has(.mark)')
           .evaluateAll((all) => all.map(({ dataset }) => dataset.at));
       await ui.press("I am White");
       await ui.click("h2");

@@ -131,7 +131,11 @@ test("a fallen Wuxia Hero is asked for its answer by name", async (t) => {
   assert.deepEqual(names.sort(), ["Grace of the Tiger", "No Answer", "Suicidal Qi Blast"]);
   await ui.choose(/^Grace of the Tiger/);
   await ui.sees("Black to move");
-  assert.deepEqual(await ui.pieces("e4", "d5", "answer"), ["White Pawn", "Black Pawn", null]);
+  assert.deepEqual(await ui.pieces("e4", "d5", "answer"), [
+    "White Pawn",
+    "Black Secret Hero",
+    null,
+  ]);
 });
 
 test("a click drops from the store, and the winning line is shown", async (t) => {

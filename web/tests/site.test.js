@@ -78,3 +78,26 @@ test("a full storage is reported, and a broken file is refused before the game w
   await ui.press("Cancel");
   assert.deepEqual(await ui.moves(), ["Man a1 - a2"]);
 });
+
+test("two files of one name are both kept", async (t) => {
+  const ui = await openSite(t);
+  for (const title of ["One", "Two"]) await ui.dropFile("game.zrf", toy({ title: `"${title}"` }));
+  await ui.page.reload();
+  await ui.reads(/^\d+ games$/);
+  assert.equal(await ui.page.getByRole("heading", { name: "game.zrf" }).count(), 2);
+});
+
+test("a position that was set up outlasts a reload, and New game leaves it", async (t) => {
+  const ui = await openSite(t);
+  await ui.dropFile("toy.zrf", toy());
+  await ui.select("Who plays Black", "Human");
+  await ui.press("Edit");
+  await ui.drag("a1", "b2");
+  await ui.select("To move", "Black");
+  await ui.press("Done");
+  await ui.page.reload();
+  await ui.sees("Black to move");
+  assert.equal(await ui.page.getByRole("button", { name: "Resume it" }).count(), 0);
+  await ui.press("New game");
+  assert.deepEqual(await ui.pieces("a1", "b2"), ["White Man", null]);
+});

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 
 use zrf_base::diagnostic::counted;
 use zrf_engine::game::{Event, Game};
+use zrf_engine::notation::display_text;
 use zrf_rules::{
     RepetitionRule, RuleKind, Rules,
     interpreter::{Effect, Move, Outcome, Piece},
@@ -120,15 +121,24 @@ fn describe_contents(rules: &Rules, contents: &BTreeSet<Option<Piece>>) -> Strin
 impl Counterexample {
     /// A clause that says what differs at the end of the game, such as "only A has `Knight b1 - c3`".
     pub fn summary(&self, side_names: [&str; 2]) -> String {
+        self.summary_with(side_names, plain_notation)
+    }
+
+    /// [`summary`](Self::summary), with the steps as a move list on screen gives them.
+    pub fn summary_for_players(&self, side_names: [&str; 2]) -> String {
+        self.summary_with(side_names, shown_text)
+    }
+
+    fn summary_with(&self, side_names: [&str; 2], text: fn(&Game, &Move) -> String) -> String {
         let on_each_side = |describe: fn(&Game) -> String| {
             SIDES.map(|side| format!("in {}, {}", side_names[side], describe(&self.games[side]))).join("; ")
         };
         match &self.mismatch {
             Mismatch::Move { side, step, instead } => {
-                let (name, own) = (side_names[*side], plain_notation(&self.games[*side], step));
+                let (name, own) = (side_names[*side], text(&self.games[*side], step));
                 let Some(instead) = instead else { return format!("only {name} has `{own}`") };
                 let (other_name, other) =
-                    (side_names[side.other()], plain_notation(&self.games[side.other()], instead));
+                    (side_names[side.other()], text(&self.games[side.other()], instead));
                 let squares = self.describe_squares(side_names);
                 format!("{name} has `{own}`, where {other_name} has `{other}`: then {squares}")
             }
@@ -158,6 +168,16 @@ impl Counterexample {
             Event::Edits(_) => None,
         });
         steps.collect()
+    }
+
+    /// Those steps as a move list on screen gives them.
+    pub fn steps_for_players(&self, side: Side) -> Vec<String> {
+        let game = &self.games[side];
+        let texts = game.history().filter_map(|(before, event)| match event {
+            Event::Step(step) => Some(display_text(game.rules(), before, step)),
+            Event::Edits(_) => None,
+        });
+        texts.collect()
     }
 
     fn describe_squares(&self, [name_a, name_b]: [&str; 2]) -> String {
@@ -208,4 +228,8 @@ fn describe_status(game: &Game) -> String {
 
 fn describe_choice(game: &Game) -> String {
     format!("{} picks from {}", game.player_to_move(), counted(game.legal_moves().len(), "move"))
+}
+
+fn shown_text(game: &Game, step: &Move) -> String {
+    display_text(game.rules(), game.position(), step)
 }

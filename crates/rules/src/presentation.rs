@@ -144,6 +144,11 @@ impl Presentation {
         self.piece_look(kind).is_generated
     }
 
+    /// Whether some secret type is seen as this one.
+    pub fn is_disguise(&self, kind: PieceType) -> bool {
+        self.pieces.values().any(|piece| piece.seen_as == Some(kind))
+    }
+
     /// Whether any type is secret, so that the players do not all see the same.
     pub fn has_secrets(&self) -> bool {
         self.pieces.values().any(|piece| piece.seen_as.is_some())

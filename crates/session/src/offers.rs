@@ -3,7 +3,10 @@
 use std::collections::{HashMap, hash_map::Entry};
 
 use zrf_engine::game::Game;
-use zrf_rules::{Square, interpreter::Move};
+use zrf_rules::{
+    Square,
+    interpreter::{Effect, Move},
+};
 
 use crate::secrets::{Mask, has_same_board};
 
@@ -44,13 +47,13 @@ impl Offers {
         offers
     }
 
-    /// The steps of the `apparent` game that have a counterpart in the true one, so that no description tells what a
-    /// step would meet. Any true step that is left over follows, masked.
+    /// The steps that the mover [may suppose](supposed_steps) and that have a counterpart in the true game, so that no
+    /// description tells what a step would meet. Any true step that is left over follows, masked.
     pub fn with_secrets(game: &Game, apparent: &Game, mask: &Mask) -> Self {
         let (real, position) = (Self::new(game), game.position());
         let masked: Vec<_> = real.shown.iter().map(|step| mask.step(position, step)).collect();
         let supposed =
-            if apparent.to_move() == game.to_move() { Self::new(apparent).shown } else { Vec::new() };
+            if apparent.to_move() == game.to_move() { supposed_steps(apparent, mask) } else { Vec::new() };
 
         let is_same = |step: &Move, index: usize| step.record() == masked[index].record();
         let has_same_result = |step: &Move, index: usize| {
@@ -74,11 +77,20 @@ impl Offers {
             }
         }
 
+        // An attack that the attacker does not survive may name no target, and then one step stands for all of them.
+        for (step, partner) in supposed.iter().zip(&mut partners).filter(|(_, partner)| partner.is_none()) {
+            if attacks_disguise(apparent, mask, step) {
+                *partner =
+                    masked.iter().position(|other| origin(other) == origin(step) && is_self_capture(other));
+                partner.iter().for_each(|&index| is_paired[index] = true);
+            }
+        }
+
         let paired = supposed.into_iter().zip(partners).filter_map(|(step, partner)| Some((step, partner?)));
         let left_over = masked.iter().cloned().zip(0..).filter(|&(_, index)| !is_paired[index]);
         let (shown, order): (Vec<_>, Vec<_>) = paired.chain(left_over).unzip();
-        let mut places = vec![0; order.len()];
-        order.iter().enumerate().for_each(|(place, &index)| places[index] = place);
+        let mut places = vec![0; masked.len()];
+        order.iter().enumerate().rev().for_each(|(place, &index)| places[index] = place);
         Self {
             shown,
             legal: order.iter().map(|&index| real.legal[index]).collect(),
@@ -98,4 +110,38 @@ impl Offers {
         let index = self.shown.iter().position(|shown| *shown == step);
         index.map_or(step, |index| game.legal_moves()[self.legal[index]].clone())
     }
+}
+
+/// The steps of the apparent game, and the attacks on disguised pieces that some secret type would allow.
+fn supposed_steps(apparent: &Game, mask: &Mask) -> Vec<Move> {
+    let mut steps = Offers::new(apparent).shown;
+    for (kind, appearance) in
+        mask.rules.presentation.pieces.iter().filter(|(_, piece)| piece.seen_as.is_some())
+    {
+        let mut position = apparent.position().clone();
+        let hidden = position.squares.values_mut().flatten().filter(|piece| !mask.knows(piece.owner));
+        hidden.filter(|piece| Some(piece.kind) == appearance.seen_as).for_each(|piece| piece.kind = kind);
+        let Ok(possible) = apparent.starting_from(position) else { continue };
+        for step in possible.legal_moves().iter().filter(|step| attacks_disguise(apparent, mask, step)) {
+            if steps.iter().all(|known| ends(known) != ends(step)) {
+                steps.push(mask.step(possible.position(), step));
+            }
+        }
+    }
+    let origin = |step: &Move| step.primary_leg()?.from;
+    let attackers: Vec<_> =
+        steps.iter().filter(|step| attacks_disguise(apparent, mask, step)).map(origin).collect();
+    steps.retain(|step| !(is_self_capture(step) && attackers.contains(&origin(step))));
+    steps
+}
+
+fn attacks_disguise(apparent: &Game, mask: &Mask, step: &Move) -> bool {
+    let target = step.primary_leg().and_then(|leg| apparent.position().squares[leg.to]);
+    target.is_some_and(|piece| !mask.knows(piece.owner) && mask.rules.presentation.is_disguise(piece.kind))
+}
+
+/// Whether a step only removes its own piece.
+fn is_self_capture(step: &Move) -> bool {
+    step.primary_leg()
+        .is_some_and(|leg| leg.from == Some(leg.to) && step.effects[..] == [(leg.to, Effect::Capture)])
 }

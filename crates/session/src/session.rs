@@ -379,8 +379,11 @@ impl Session {
 /// Moving through the history. The clocks are not turned back.
 impl Session {
     /// Goes back to the last position in which a human had a choice, and returns whether there was one. After an
-    /// [adjudication](Self::adjudicate), it takes back only that.
+    /// [adjudication](Self::adjudicate), it takes back only that, and a clock that had run out starts anew.
     pub fn undo(&mut self) -> Result<bool> {
+        if let Some(Adjudication::TimeForfeit(player)) = self.game().adjudication() {
+            self.clocks[player] = Clock::new(self.time_control);
+        }
         if self.history.withdraw_adjudication() {
             return Ok(true);
         }

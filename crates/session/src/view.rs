@@ -5,9 +5,9 @@ use std::{collections::BTreeMap, fmt};
 use zrf_base::diagnostic::{Error, Result};
 use zrf_engine::{
     game::{Event, Game},
-    notation::{MoveQuery, begins_round, display_text, matching_moves, nearest_moves},
+    notation::{MoveQuery, begins_round, display_text, matching_among, matching_moves, nearest_moves},
 };
-use zrf_lint::explain::{Explanation, explain};
+use zrf_lint::explain::{Explanation, Reason, explain};
 use zrf_rules::{
     PieceType, Player, Rules, Square,
     interpreter::{Effect, Move, Outcome, Position},
@@ -16,7 +16,7 @@ use zrf_rules::{
 use zrf_search::{Score, SearchResult, is_solitaire};
 
 use crate::{
-    Clock, MoveListEntry, Seat, Session, StepView, Tally, Viewer, end_reason::end_reason,
+    Clock, MoveListEntry, Seat, Session, StepView, Tally, Viewer, end_reason::end_reason, offers::ends,
     secrets::Perspective, tally::tallies,
 };
 
@@ -142,6 +142,11 @@ impl<'s> View<'s> {
 
     /// The viewer's legal moves that `typed` may mean. It may be in Zillions' notation, or as short as `e2e4` or `Nf3`.
     pub fn moves_matching(self, typed: &str) -> Vec<Move> {
+        // Among secrets, the viewer may be offered steps that the apparent game lacks.
+        let offered = self.perspective.map(|_| matching_among(self.game, self.legal_moves(), typed));
+        if let Some(steps) = offered.filter(|steps| !steps.is_empty()) {
+            return steps;
+        }
         let mut indices: Vec<_> =
             matching_moves(self.game, typed).iter().filter_map(|step| self.index_of(step)).collect();
         indices.sort_unstable();
@@ -200,7 +205,19 @@ impl<'s> View<'s> {
                 MoveQuery::drop(self.game, kind, to).ok_or_else(|| Error::usage("this piece has no drops"))?
             }
         };
-        explain(self.game, &query)
+        let mut explanations = explain(self.game, &query)?;
+        if let MoveAttempt::Move { from, to } = attempt
+            && self.perspective.is_some()
+            && self.legal_moves().iter().all(|step| ends(step) != Some((Some(from), to)))
+        {
+            for explanation in
+                explanations.iter_mut().filter(|explanation| explanation.reason == Reason::Legal)
+            {
+                (explanation.reason, explanation.text) =
+                    (Reason::Unknown, "of what a secret piece is".into());
+            }
+        }
+        Ok(explanations)
     }
 
     /// Describes a step from the current position.

@@ -26,7 +26,7 @@ pub(crate) enum Directive {
 /// The directives of a file and of those that it includes. A misspelt one is an error, since it would leak a secret.
 pub(crate) fn directives(texts: &[Arc<Origin>]) -> Result<Vec<Directive>> {
     let (mut found, mut errors) = (Vec::new(), Errors::default());
-    for origin in texts.iter().filter(|origin| origin.text().contains(DIRECTIVE)) {
+    for origin in texts.iter().filter(|origin| origin.text().to_ascii_lowercase().contains(DIRECTIVE)) {
         for comment in tokens(origin.text()).filter(|token| token.kind == TokenKind::Comment) {
             match parse(origin, comment) {
                 Ok(directive) => found.extend(directive),
@@ -48,7 +48,8 @@ pub(crate) fn directives(texts: &[Arc<Origin>]) -> Result<Vec<Directive>> {
 
 /// `None` for any other comment.
 fn parse(origin: &Arc<Origin>, comment: Token) -> Result<Option<Directive>> {
-    let Some(request) = comment.text.trim_start_matches([';', ' ', '\t']).strip_prefix(DIRECTIVE) else {
+    let parts = comment.text.trim_start_matches([';', ' ', '\t']).split_at_checked(DIRECTIVE.len());
+    let Some((_, request)) = parts.filter(|(prefix, _)| prefix.eq_ignore_ascii_case(DIRECTIVE)) else {
         return Ok(None);
     };
     let start = comment.range().end - request.len();
@@ -58,6 +59,7 @@ fn parse(origin: &Arc<Origin>, comment: Token) -> Result<Option<Directive>> {
     let (directive, form) = match words.split_first() {
         Some((verb, rest)) if verb.text() == "secret" => (secret(rest), SECRET_FORM),
         Some((verb, rest)) if verb.text() == "mark" => (mark(rest), MARK_FORM),
+        Some((verb, _)) if did_you_mean(verb.text(), ["secret"]).is_some() => (None, SECRET_FORM),
         _ => return Ok(None),
     };
     let unreadable =

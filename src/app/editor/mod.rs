@@ -3,12 +3,14 @@
 mod castling;
 mod warnings;
 
+use std::collections::BTreeMap;
+
 use self::{castling::Castling, warnings::Plausibility};
 use super::protocol::{self, EditAction, StoredPieces, by_index, not_on_offer};
 use crate::{
     Edit, Game, Result,
     ir::{
-        Id, PieceType, Player, Rules,
+        Id, PieceType, Player, Rules, Square,
         interpreter::{Piece, Position},
     },
 };
@@ -18,6 +20,8 @@ pub(super) struct Draft {
     pub position: Position,
     /// As the user saw it at first. Only what differs from this is changed, so the secrets of others stay as they are.
     original: Position,
+    /// For each piece that has only been moved, where it stood. What it is may be a secret.
+    origins: BTreeMap<Square, Square>,
     /// Whether more than the board has been set. A saved game can record that only of its first position.
     needs_new_start: bool,
     castlings: Vec<Castling>,
@@ -36,6 +40,7 @@ impl Draft {
         Self {
             position: seen.clone(),
             original: seen.clone(),
+            origins: seen.pieces().map(|(square, _)| (square, square)).collect(),
             needs_new_start: false,
             castlings: Castling::all(game),
             plausibility: Plausibility::new(game),
@@ -55,12 +60,16 @@ impl Draft {
         match action {
             EditAction::Put { square, owner, kind } => {
                 let (owner, kind) = piece_at(owner, kind)?;
+                self.origins.remove(&square_at(square)?);
                 squares[square_at(square)?] = Some(Piece::new(rules, owner, kind));
             }
             EditAction::Erase { square } => squares[square_at(square)?] = None,
             EditAction::Move { from, to } => {
                 let (from, to) = (square_at(from)?, square_at(to)?);
                 squares[to] = squares[from].take();
+                let origin = self.origins.remove(&from);
+                self.origins.remove(&to);
+                self.origins.extend(origin.map(|origin| (to, origin)));
             }
             EditAction::Turn { player } => {
                 *turn =
@@ -80,6 +89,7 @@ impl Draft {
             }
             EditAction::Reset => {
                 self.position = Position::start(rules);
+                self.origins.clear();
                 self.needs_new_start |= (self.position.turn, &self.position.stores)
                     != (self.original.turn, &self.original.stores);
             }
@@ -89,15 +99,21 @@ impl Draft {
 
     /// `game` is the true one, at the position that is being edited.
     pub fn accepted(&self, game: &Game) -> Accepted {
-        let changed =
-            self.position.squares.iter().filter(|&(square, piece)| *piece != self.original.squares[square]);
+        let changed = self.position.squares.iter().filter_map(|(square, &piece)| {
+            let origin =
+                self.origins.get(&square).copied().filter(|&origin| piece == self.original.squares[origin]);
+            match origin {
+                Some(origin) => (origin != square).then_some((square, game.position().squares[origin])),
+                None => (piece != self.original.squares[square]).then_some((square, piece)),
+            }
+        });
         if !self.needs_new_start {
             // A save records no attributes of a piece that is put down.
             let as_new = |piece: Piece| Piece::new(game.rules(), piece.owner, piece.kind);
             return Accepted::Edits(changed.map(|(square, piece)| (square, piece.map(as_new))).collect());
         }
         let (mut squares, mut stores) = (game.position().squares.clone(), game.position().stores.clone());
-        changed.for_each(|(square, &piece)| squares[square] = piece);
+        changed.for_each(|(square, piece)| squares[square] = piece);
         if self.position.stores != self.original.stores {
             stores = self.position.stores.clone();
         }

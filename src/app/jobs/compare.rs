@@ -1,5 +1,7 @@
 //! A comparison, as the page reports it.
 
+use std::collections::BTreeSet;
+
 use crate::{
     Budget, Game, Result,
     app::{
@@ -9,8 +11,8 @@ use crate::{
         stage::Stage,
         view,
     },
-    equiv::{self, Comparison, Counterexample, FailedObligation, Options, SIDES, Side, Verdict},
-    ir::Ignored,
+    equiv::{self, Comparison, Counterexample, FailedObligation, NamedGroup, Options, SIDES, Side, Verdict},
+    ir::{Id, Ignored},
     session::{Session, Viewer},
     wording::grouped,
 };
@@ -34,12 +36,24 @@ pub(super) fn report(games: [&Game; 2], ignored: Ignored, budget: Budget) -> Res
         headline: ignored
             .in_words()
             .map_or(headline.into(), |kinds| format!("{headline}, apart from {kinds}")),
+        matching: matching(&comparison),
         notes: notes(&comparison, ignored),
         differences: differences
             .map(|found| difference(&comparison, &stages, found))
             .collect::<Result<_>>()?,
         scenes: stages.each_ref().map(view::scene),
     })
+}
+
+/// A verdict is about one matching, and the names in a difference make no sense without it.
+fn matching(comparison: &Comparison) -> Vec<String> {
+    let named = comparison.named_matching();
+    let rows = [("Players", named.players), ("Squares", named.squares), ("Pieces", named.pieces)];
+    let renames = |groups: &[NamedGroup]| {
+        groups.iter().any(|NamedGroup { a, b }| !a.is_empty() && !b.is_empty() && a != b)
+    };
+    let rows = rows.into_iter().filter(|(_, groups)| comparison.statistics.matchings > 0 && renames(groups));
+    rows.map(|(kind, groups)| format!("{kind}: {}", wording::matching(&groups))).collect()
 }
 
 fn notes(comparison: &Comparison, ignored: Ignored) -> Vec<String> {
@@ -68,7 +82,8 @@ fn notes(comparison: &Comparison, ignored: Ignored) -> Vec<String> {
             wording::cause(rules, obligation)
         )
     };
-    notes.extend(comparison.unproved().iter().take(MAX_UNPROVED).map(unproved));
+    let unproved: BTreeSet<_> = comparison.unproved().iter().map(unproved).collect();
+    notes.extend(unproved.into_iter().take(MAX_UNPROVED));
     notes
 }
 
@@ -80,9 +95,13 @@ fn difference(comparison: &Comparison, stages: &[Stage; 2], found: &Counterexamp
     });
     Ok(Difference {
         rule: found.rule.describe(comparison.rules().map(|rules| &**rules), Side::NAMES),
-        summary: found.summary(Side::NAMES),
+        summary: found.summary_for_players(Side::NAMES),
         citations: citations.collect(),
         positions: [a?, b?],
+        unmatched: SIDES.map(|side| {
+            let leg = found.mismatch.step_of(side)?.primary_leg()?;
+            Some((leg.from.map(Id::index), leg.to.index()))
+        }),
         saves: games.each_ref().map(|game| game.saved(None, |_| true)),
     })
 }

@@ -54,10 +54,10 @@ fn headline(status: Status) -> &'static str {
 
 fn next_steps(conversion: &Conversion, alternatives: &Alternatives) -> Vec<String> {
     let mut notes = Vec::from_iter(conversion.counterexample().map(|example| {
-        let steps: Vec<_> = example.steps(Side::A).into_iter().map(|step| step.plain).collect();
+        let steps = example.steps_for_players(Side::A);
         let moment =
             if steps.is_empty() { "At the start".into() } else { format!("After {}", steps.join("; ")) };
-        format!("{moment}, {}.", example.summary(SIDE_NAMES))
+        format!("{moment}, {}.", example.summary_for_players(SIDE_NAMES))
     }));
     let formats = alternatives.holding_everything();
     notes.extend(

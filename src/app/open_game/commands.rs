@@ -11,7 +11,7 @@ use crate::{
         seats::Client,
         user_data::Settings,
     },
-    ir::Player,
+    ir::{Player, interpreter::Position},
     session::{Seat, Session, Viewer},
 };
 
@@ -93,8 +93,10 @@ impl OpenGame {
         self.autosave();
     }
 
+    /// From the setup, wherever this game began.
     pub fn restart(&mut self) -> Result<()> {
-        self.session.restart()?;
+        let game = self.session.game().starting_from(Position::start(self.rules()))?;
+        self.session.replace_game(game)?;
         self.after_new_game();
         Ok(())
     }
@@ -217,8 +219,10 @@ impl OpenGame {
             Some(Accepted::NewStart(position)) => {
                 let game = self.session.game().starting_from(*position)?;
                 self.session.replace_game(game)?;
-                // The draft stays among the recent games, since this one is saved only from its first move on.
+                self.autosaves.close_draft(true)?;
                 self.after_new_game();
+                self.autosaves.save_start(&self.session);
+                (self.has_user_played, self.is_modified) = (true, true);
             }
             _ => {}
         }

@@ -65,6 +65,8 @@ pub struct ConversionReport {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ComparisonReport {
     pub headline: String,
+    /// A line for the players, the squares or the pieces, if they are not all matched by name.
+    pub matching: Vec<String>,
     pub notes: Vec<String>,
     pub scenes: [Scene; 2],
     pub differences: Vec<Difference>,
@@ -80,6 +82,8 @@ pub struct Difference {
     pub citations: Vec<String>,
     /// For each side, the last positions of the game.
     pub positions: [Vec<Position>; 2],
+    /// For each side, where the step starts and ends that has no match in the last position, if there is one.
+    pub unmatched: [Option<(Option<usize>, usize)>; 2],
     /// For each side, the bytes of a saved game.
     pub saves: [Vec<u8>; 2],
 }

@@ -108,6 +108,8 @@ pub struct PieceType {
     /// By owner, where other types have the same picture for that owner.
     #[cfg_attr(test, ts(type = "Partial<Record<number, Alias>>"))]
     pub aliases: BTreeMap<usize, Alias>,
+    /// If it is secret, the type that others see in its place.
+    pub seen_as: Option<usize>,
     pub is_dummy: bool,
     /// Whether it is drawn if its picture is missing. A dummy is, if it has a picture that is not meant to be blank.
     pub is_drawn: bool,

@@ -2,12 +2,12 @@
 
 use crate::{
     Event, Game, Result,
-    session::{Seat, Session},
+    session::{Seat, Session, Viewer},
 };
 
 use super::{
     DataFolder, RecentGame, SavedClocks, now,
-    recent::{RESULT_COMMENT, path_of},
+    recent::{RESULT_COMMENT, STEPS_COMMENT, path_of},
 };
 
 /// A move and its reply. Deviating from further back starts a new file, so that the old line of play is kept.
@@ -72,7 +72,13 @@ impl Autosave {
             }
         };
         let result = game.outcome().map(|outcome| format!("{RESULT_COMMENT}{outcome}"));
-        let comment = result.or_else(|| SavedClocks::comment(session));
+        let seen_steps = game.rules().presentation.has_secrets().then(|| {
+            let entries = session.view(Viewer::Spectator).played().iter();
+            format!("{STEPS_COMMENT}{}", entries.filter(|entry| entry.player.is_some()).count())
+        });
+        let comments: Vec<_> =
+            [seen_steps, SavedClocks::comment(session), result].into_iter().flatten().collect();
+        let comment = (!comments.is_empty()).then(|| comments.join("\r\n"));
         let bytes = game.saved_with_comment(None, |player| session.seat(player) == Seat::Human, comment);
         self.folder.0.write(&path_of(&id), &bytes)?;
         self.file = Some(AutosaveFile { id, bytes });

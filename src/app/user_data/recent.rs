@@ -20,7 +20,9 @@ use super::{DataFolder, GameClock};
 const FOLDER: &str = "games";
 /// Starts the comment that gives the result of a finished game, so that a list needs no replay.
 pub(super) const RESULT_COMMENT: &str = "; zrf result: ";
-/// Starts the comment that gives the clocks of an unfinished game, in milliseconds: the time at the start, the
+/// Starts the comment that gives the steps that a spectator has seen. The true number could tell a secret.
+pub(super) const STEPS_COMMENT: &str = "; zrf steps: ";
+/// Starts the comment that gives the clocks, in milliseconds: the time at the start, the
 /// increment, and what each side has left.
 const CLOCKS_COMMENT: &str = "; zrf clocks: ";
 
@@ -48,6 +50,11 @@ impl RecentGame {
         text.lines().find_map(|line| line.strip_prefix(RESULT_COMMENT)).map(String::from)
     }
 
+    pub fn steps(&self) -> usize {
+        let seen = self.saved.text().lines().find_map(|line| line.strip_prefix(STEPS_COMMENT)?.parse().ok());
+        seen.unwrap_or_else(|| self.saved.steps())
+    }
+
     /// `None` if it was played without clocks.
     pub fn clocks(&self) -> Option<SavedClocks> {
         let text = self.saved.text();
@@ -58,7 +65,7 @@ impl RecentGame {
     }
 }
 
-/// The clocks of an unfinished game.
+/// The clocks of a saved game.
 pub struct SavedClocks {
     clock: GameClock,
     /// For each side.

@@ -17,8 +17,11 @@ pub(super) struct ImageAliases<'r> {
 impl<'r> ImageAliases<'r> {
     pub fn new(rules: &'r Rules) -> Self {
         let mut types_by_picture: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for (kind, piece) in
-            rules.presentation.pieces.iter().filter(|&(kind, _)| !rules.presentation.is_scaffolding(kind))
+        for (kind, piece) in rules
+            .presentation
+            .pieces
+            .iter()
+            .filter(|&(kind, _)| !rules.presentation.is_scaffolding(kind) && !is_secret(rules, kind))
         {
             for (&owner, files) in &piece.images {
                 if let Some(file) = files.first() {
@@ -76,6 +79,11 @@ impl<'r> ImageAliases<'r> {
     }
 }
 
+/// A secret type is only ever shown to those who may know it, so it needs no alias.
+fn is_secret(rules: &Rules, kind: PieceType) -> bool {
+    rules.presentation.pieces[kind].seen_as.is_some()
+}
+
 fn disguise_of(rules: &Rules, kind: PieceType) -> Option<PieceType> {
-    rules.presentation.piece_look(kind).disguise.or(rules.presentation.pieces[kind].seen_as)
+    rules.presentation.piece_look(kind).disguise.filter(|_| !is_secret(rules, kind))
 }

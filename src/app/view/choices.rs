@@ -78,7 +78,16 @@ impl Describer<'_> {
         let mut phrases = self.summary(step);
         if let Some(power) = self.view.describe(step).power() {
             phrases.retain(|phrase| *phrase != power);
-            phrases.insert(0, power);
+            // An attribute that it changes on an enemy is the point of the step.
+            let mover = step.primary_leg().map(|leg| leg.piece.owner);
+            let is_enemy = |square: Square| {
+                self.view.position().squares[square].is_some_and(|piece| Some(piece.owner) != mover)
+            };
+            let changes = self.view.describe(step).visible_actions().into_iter().filter(sets_attribute);
+            let on_enemies =
+                changes.filter(|action| is_enemy(action.target()) && !step.attacks(action.target()));
+            let on_enemies: Vec<_> = on_enemies.filter_map(|action| self.phrase(step, action)).collect();
+            phrases.splice(0..0, [power].into_iter().chain(on_enemies));
             return phrases;
         }
         let similar =
@@ -144,6 +153,9 @@ impl Describer<'_> {
     fn travel_phrase(&self, step: &Move, from: Square, to: Square) -> Option<String> {
         let leg = step.active_legs().find(|leg| leg.from == Some(from) && leg.to == to)?;
         let (mover, start, end) = (self.piece_name(leg.piece), self.square_name(from), self.square_name(to));
+        if !self.view.rules().is_on_board(from) && self.view.rules().is_on_board(to) {
+            return Some(format!("{mover} comes onto {end}"));
+        }
         let is_vacated = step.active_legs().any(|leg| leg.from == Some(to) && !leg.is_copy);
         Some(match self.view.position().squares[to] {
             Some(victim) if !is_vacated => {
@@ -160,6 +172,9 @@ impl Describer<'_> {
         let piece = landed.or(self.view.position().squares[square])?;
         let (name, place) = (self.piece_name(piece), self.square_name(square));
         match effect {
+            Effect::Capture if !self.view.rules().is_on_board(square) => {
+                Some(format!("Removes {name} from beside the board"))
+            }
             Effect::Capture => Some(format!("Removes {name} on {place}")),
             Effect::ChangeType(kind) => {
                 let new_name = self.piece_name(Piece { kind, ..piece });
@@ -167,7 +182,12 @@ impl Describer<'_> {
             }
             Effect::ChangeOwner(_) | Effect::Flip => Some(format!("{name} on {place} changes sides")),
             Effect::SetAttribute(attribute, value) if piece.has(attribute) != value => {
-                let attribute = self.view.rules().names.attributes[attribute].trim_end_matches('?');
+                let rules = self.view.rules();
+                let mark = rules.presentation.marks.iter().find(|mark| {
+                    mark.attribute == attribute && (mark.on.is_empty() || mark.on.contains(&piece.kind))
+                });
+                let attribute =
+                    mark.map_or(rules.names.attributes[attribute].trim_end_matches('?'), |mark| &mark.name);
                 Some(format!("{name} on {place} {} “{attribute}”", if value { "gains" } else { "loses" }))
             }
             Effect::SetAttribute(..) | Effect::Create(..) => None,

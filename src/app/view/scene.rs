@@ -145,7 +145,8 @@ fn piece_type(
         label: rules.presentation.translated(name).into(),
         notation: displayed(&piece.notation),
         look: look::piece(rules, &stage.layout, kind),
-        representative: symbols.representative(kind).index(),
+        representative: if piece.seen_as.is_some() { kind } else { symbols.representative(kind) }.index(),
+        seen_as: piece.seen_as.map(Id::index),
         aliases: rules.roles.ids().filter_map(alias).collect(),
         is_dummy: rules.presentation.is_scaffolding(kind),
         is_drawn: !rules.presentation.is_scaffolding(kind)

@@ -83,7 +83,7 @@ pub(in crate::app) fn recent_game(recent: &RecentGame) -> protocol::RecentGame {
         id: recent.id.clone(),
         title: recent.saved.title().into(),
         file: recent.saved.rules_name().into(),
-        steps: recent.saved.steps(),
+        steps: recent.steps(),
         result: recent.result(),
         modified: recent.modified.as_millis() as u64,
     }

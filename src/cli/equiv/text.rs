@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use zrf::{
     Span,
     equiv::{
-        Comparison, Counterexample, Coverage, FailedObligation, Mismatch, NamedGroup, SIDES, Side,
-        Statistics, Verdict,
+        Comparison, Counterexample, Coverage, FailedObligation, Mismatch, SIDES, Side, Statistics, Verdict,
     },
     formats::Format,
     ir::{self, Ignored},
@@ -79,36 +78,8 @@ fn titles(comparison: &Comparison) -> String {
 fn matching(comparison: &Comparison) -> String {
     let matching = comparison.named_matching();
     let rows = [("players", matching.players), ("squares", matching.squares), ("pieces", matching.pieces)]
-        .map(|(kind, groups)| wrapped(&format!("  {kind:8} "), &summarise_groups(&groups)));
+        .map(|(kind, groups)| wrapped(&format!("  {kind:8} "), &wording::matching(&groups)));
     format!("Matching\n{}", rows.join("\n"))
-}
-
-/// The pairs that differ in name, how many do not, and what is left out.
-fn summarise_groups(groups: &[NamedGroup]) -> String {
-    let (mut renamed, mut same_name, mut only_a, mut only_b) =
-        (Vec::new(), 0, Vec::<&str>::new(), Vec::<&str>::new());
-    for NamedGroup { a, b } in groups {
-        if a.is_empty() || b.is_empty() {
-            only_a.extend(a);
-            only_b.extend(b);
-        } else if a == b && a.len() == 1 {
-            same_name += 1;
-        } else {
-            renamed.push(format!("{}={}", a.join("/"), b.join("/")));
-        }
-    }
-    let mut parts = Vec::new();
-    if !renamed.is_empty() {
-        parts.push(renamed.join(", "));
-    }
-    if same_name > 0 {
-        parts.push(format!("{same_name}{} by name", if renamed.is_empty() { "" } else { " more" }));
-    }
-    let left_out = if only_a == only_b { vec![("both", only_a)] } else { vec![("A", only_a), ("B", only_b)] };
-    for (sides, names) in left_out.iter().filter(|(_, names)| !names.is_empty()) {
-        parts.push(format!("left out of {sides}: {}", names.join(" ")));
-    }
-    parts.join("; ")
 }
 
 fn describe_search(statistics: Statistics) -> String {

@@ -131,7 +131,7 @@ impl Repl {
 
     /// The prompt acts for the player to move. Among secrets, it never shows what only the computer may see.
     fn view(&self) -> View<'_> {
-        if self.session.rules().presentation.has_secrets() && self.session.has_human() {
+        if self.session.rules().presentation.has_secrets() {
             return self.session.view(self.session.hot_seat());
         }
         self.session.view(Viewer::Player(self.session.view(Viewer::Spectator).to_move()))

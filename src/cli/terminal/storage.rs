@@ -192,5 +192,5 @@ fn length_and_age(recent: &RecentGame) -> String {
     } else {
         format!("{} ago", counted(minutes / MINUTES_PER_DAY, "day"))
     };
-    format!("{}, {age}", counted(recent.saved.steps(), "step"))
+    format!("{}, {age}", counted(recent.steps(), "step"))
 }

@@ -47,6 +47,27 @@ fn chess_is_written_as_standard_pgn() {
 }
 
 #[test]
+fn pgn_gives_a_shuffled_array_as_fen_and_a_power_in_words() {
+    let pgn = |sample: &str, typed: &str| {
+        let sandbox = Sandbox::new();
+        sandbox
+            .type_into(
+                &["play", &format!("zrf-samples/{sample}"), "--terminal"],
+                &format!("{typed}\nsave game\n"),
+            )
+            .ok();
+        sandbox.run(&["replay", "game.zsg", "--pgn"]).ok().replace('\n', " ")
+    };
+    let shuffled = pgn("native/chess960.toml", "e2e4");
+    assert!(
+        shuffled.contains("/pppppppp/8/8/8/8/PPPPPPPP/") && shuffled.ends_with("]  1. e4 * "),
+        "{shuffled}"
+    );
+    let powers = pgn("WuxiaChess.zrf", "a2\nd7\ne2e4\nd7d5\ne4d5\ngrace");
+    assert!(powers.contains("3. exd5") && powers.contains("{Grace of the Tiger"), "{powers}");
+}
+
+#[test]
 fn a_puzzle_has_no_pgn() {
     let sandbox = Sandbox::new();
     sandbox.type_into(&["play", "zrf-samples/peg-triangle.zrf", "--terminal"], "random\nsave game\n").ok();

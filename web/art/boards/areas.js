@@ -1,13 +1,18 @@
 // Marks the squares that a missing picture would have set apart: the goals, and zones that are named after colours.
+// It also names the squares of a board that has no labels along its edges.
 
 import { paletteInName } from "../figures/palettes.js";
-import { oval, svg } from "../svg.js";
+import { centredText, oval, svg } from "../svg.js";
+import { FRAME } from "./materials.js";
 
 /** @import { Palette } from "../figures/palettes.js" */
-/** @typedef {{id: number, x: number, y: number, width: number, height: number, size: number}} Place */
+/** @typedef {{id: number, name: string, x: number, y: number, width: number, height: number, size: number}} Place */
 
 /** Two such zones are just the colours of a chequered board, or the homes of two players. */
 const MIN_COLOURED_ZONES = 3;
+/** Beyond these, the names would be too small to read. */
+const MAX_NAMED_SQUARES = 150;
+const MAX_NAME_LENGTH = 4;
 
 /**
  * A dashed ring on each square, which no piece looks like. Where goals overlap, the later lies inside.
@@ -75,4 +80,15 @@ export function colouredZones(zones) {
       }),
     ),
   );
+}
+
+/** @param {Place[]} places */
+export function squareNames(places) {
+  const fits =
+    places.length <= MAX_NAMED_SQUARES &&
+    places.every(({ name }) => name.length <= MAX_NAME_LENGTH);
+  const names = places.map(({ name, x, y, size }) =>
+    centredText(name, x, y + 0.27 * size, 0.2 * size, FRAME),
+  );
+  return fits ? [svg("g", { opacity: 0.55 }, names)] : [];
 }

@@ -18,8 +18,8 @@ const PIPS = ["", "4", "26", "246", "0268", "02468", "023568"];
  */
 export function seeds(count) {
   const heap = Array.from({ length: Math.min(count, MAX_DRAWN_SEEDS) }, (_, i) => {
-    const [radius, angle] = [Math.min(8.6 * Math.sqrt(i + 0.4), 31), i * GOLDEN_ANGLE];
-    const [x, y] = [50 + radius * Math.cos(angle), 46 + radius * Math.sin(angle)];
+    const [radius, angle] = [Math.min(8.6 * Math.sqrt(i + 0.4), 28), i * GOLDEN_ANGLE];
+    const [x, y] = [50 + radius * Math.cos(angle), 41 + radius * Math.sin(angle)];
     return svg("path", {
       d: oval(0, 0, 8, 6.2),
       transform: `translate(${x} ${y}) rotate(${i * 67})`,
@@ -28,8 +28,8 @@ export function seeds(count) {
   });
   return svg("g", { stroke: INK, "stroke-width": 1.2 }, [
     ...heap,
-    svg("rect", { x: 33, y: 75, width: 34, height: 24, rx: 12, fill: IVORY }),
-    centredText(String(count), 50, 87, 19, INK),
+    svg("rect", { x: 33, y: 65, width: 34, height: 24, rx: 12, fill: IVORY }),
+    centredText(String(count), 50, 77, 19, INK),
   ]);
 }
 

@@ -88,6 +88,16 @@ export function paletteInName(name) {
   return named.length === 1 ? named[0] : undefined;
 }
 
+/**
+ * The colour in a file's name, where it may be only a last letter, as in `ring_r.bmp`.
+ * @param {string} path
+ */
+export function paletteInPicture(path = "") {
+  const name = (path.split(/[\\/]/).pop() ?? "").replace(/\.\w*$/, "");
+  const initial = /[-_]([rgy])$/i.exec(name)?.[1].toLowerCase();
+  return paletteInName(["red", "green", "yellow"].find((colour) => colour[0] === initial) ?? name);
+}
+
 /** @param {number} seat */
 function paletteOfLateSeat(seat) {
   // Steps of the golden angle never bring a hue back.

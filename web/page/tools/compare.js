@@ -80,7 +80,20 @@ function listVariants() {
 function reportElements(report) {
   return [
     html("h3", {}, report.headline),
+    report.matching.length > 0 && matchingElement(report),
     report.differences.length > 0 && counterexamples(report),
     noteList(report.notes),
   ];
+}
+
+/** @param {ComparisonReport} report */
+function matchingElement({ matching, differences }) {
+  const summary = html(
+    "summary",
+    {},
+    "Some names in A stand for other names in B. The result is about this matching.",
+  );
+  const element = html("details", { id: "matching" }, summary, noteList(matching));
+  element.open = differences.length === 0 || matching.some((line) => line.startsWith("Squares"));
+  return element;
 }

@@ -31,7 +31,7 @@ export function counterexamples({ scenes, differences }) {
  * @param {Scene[]} scenes
  * @param {Difference} difference
  */
-function player(scenes, { summary, citations, positions, saves }) {
+function player(scenes, { summary, citations, positions, unmatched, saves }) {
   const last = Math.max(...positions.map(({ length }) => length)) - 1;
   const sides = scenes.map((scene, side) => {
     const board = new Board(new Appearance(scene, 0, false), svg("svg", { role: "img" }));
@@ -48,37 +48,43 @@ function player(scenes, { summary, citations, positions, saves }) {
   });
 
   let shown = last;
+  const back = [button({}, () => goTo(0), "First"), button({}, () => goTo(shown - 1), "Previous")];
+  const forward = [button({}, () => goTo(shown + 1), "Next"), button({}, () => goTo(last), "Last")];
   const counter = html("span", { role: "status" });
   /** @param {number} index */
   const goTo = (index) => {
     shown = Math.max(0, Math.min(last, index));
     sides.forEach(({ board, move }, side) => {
       const position = positions[side][Math.min(shown, positions[side].length - 1)];
+      const [from, to] = (shown === last && unmatched[side]) || [];
       board.show(position);
-      move.textContent = [position.lastTurn.join(", ") || "Start", position.outcome?.reason]
-        .filter(Boolean)
-        .join(". ");
+      board.highlight({ hint: to === undefined ? null : { from: from ?? null, to } });
+      const held = position.stores.filter(({ isInternal }) => !isInternal);
+      const stores = held
+        .map((piece) => `${board.appearance.name(piece)} × ${piece.count}`)
+        .join(", ");
+      const facts = [
+        position.lastTurn.join(", ") || "Start",
+        stores && `In store: ${stores}`,
+        position.outcome?.reason,
+      ];
+      move.textContent = facts.filter(Boolean).join(". ");
     });
     const steps = (/** @type {number} */ at) => (positions[0][at] ?? positions[1][at]).played;
+    for (const control of back) control.disabled = shown === 0;
+    for (const control of forward) control.disabled = shown === last;
     counter.textContent = `Step ${steps(shown)} of ${steps(last)}`;
   };
   goTo(last);
 
-  const controls = [
-    button({}, () => goTo(0), "First"),
-    button({}, () => goTo(shown - 1), "Previous"),
-    counter,
-    button({}, () => goTo(shown + 1), "Next"),
-    button({}, () => goTo(last), "Last"),
-  ];
   return [
     html(
       "p",
       { class: "summary" },
       `${last > 0 ? "After the last step" : "At the start"}, ${summary}.`,
     ),
+    last > 0 && html("div", { class: "row stepper" }, ...back, counter, ...forward),
     html("div", { class: "boards" }, ...sides.map(({ element }) => element)),
-    last > 0 && html("div", { class: "row stepper" }, ...controls),
     noteList(citations),
   ];
 }

@@ -34,13 +34,22 @@ export class JobOutput {
     this.clear();
     const { signal } = (this.#controller = new AbortController());
     this.#element.ariaBusy = "true";
-    const cancel = button({ type: "button" }, () => this.clear(), "Stop");
+    const cancel = button(
+      { type: "button" },
+      () => {
+        this.clear();
+        fill(this.#element, [html("p", { class: "muted" }, "Stopped.")]);
+      },
+      "Stop",
+    );
     fill(this.#element, [
       html("div", { class: "working" }, html("progress"), html("span", {}, activity), cancel),
     ]);
     try {
       const result = await runJob(request, signal);
       if (!signal.aborted) fill(this.#element, draw(result));
+      if (!signal.aborted && this.#element.closest("dialog"))
+        this.#element.scrollIntoView({ block: "start" });
     } catch (error) {
       if (signal.aborted) return;
       if (!(error instanceof RequestError)) throw error;

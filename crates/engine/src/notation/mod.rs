@@ -19,7 +19,7 @@ pub use self::{
     numbering::begins_round,
     query::MoveQuery,
     san::san,
-    short_forms::matching_moves,
+    short_forms::{matching_among, matching_moves},
     symbols::Symbols,
     write::move_text,
 };

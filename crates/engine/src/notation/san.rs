@@ -52,6 +52,10 @@ fn movement(game: &Game, symbols: &Symbols, step: &Move, leg: &Leg, from: Square
             && !rules.presentation.is_hidden(square)
             && !rules.presentation.is_scaffolding(piece.kind)
     });
+    // A rule may carry the victim off, and not capture it.
+    let captures = captures
+        || game.position().squares[leg.to]
+            .is_some_and(|piece| is_victim(piece.owner) && !rules.presentation.is_scaffolding(piece.kind));
     let rivals = game.legal_moves().iter().filter_map(Move::primary_leg);
     let rivals = rivals.filter(|other| other.to == leg.to && symbols.letters(other.piece.kind) == letters);
     let rivals: Vec<_> = rivals.filter_map(|other| other.from).filter(|&other| other != from).collect();

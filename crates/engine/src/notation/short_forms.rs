@@ -21,7 +21,7 @@ pub fn matching_moves(game: &Game, typed: &str) -> Vec<Move> {
 }
 
 /// Those of `moves`, legal or not, that can be typed so.
-pub(super) fn matching_among(game: &Game, moves: &[Move], typed: &str) -> Vec<Move> {
+pub fn matching_among(game: &Game, moves: &[Move], typed: &str) -> Vec<Move> {
     // The marks for check and for a good move are dropped, unless a square's name ends in one.
     let readings = [typed, typed.trim_end_matches(['+', '#', '!', '?'])];
     readings

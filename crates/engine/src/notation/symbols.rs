@@ -183,10 +183,25 @@ fn representatives(rules: &Rules) -> Table<PieceType, PieceType> {
     }
     let representative = |kind: PieceType| {
         let single = appearances[kind].stack.map(|(single, _)| single);
+        // A secret type is only ever shown to those who may know it.
+        if appearances[kind].seen_as.is_some() && !has_own_mark(rules, kind) {
+            return single.unwrap_or(kind);
+        }
         let declared = rules.presentation.piece_look(kind).disguise.or(single).or(appearances[kind].twin_of);
         declared.or_else(|| shortest.get(&pictures(kind)).copied()).unwrap_or(kind)
     };
     appearances.ids().map(representative).collect()
+}
+
+/// Whether a secret type starts with a mark that its disguise lacks, and so needs no symbol of its own.
+fn has_own_mark(rules: &Rules, kind: PieceType) -> bool {
+    let shared =
+        rules.presentation.pieces[kind].seen_as.map_or(0, |disguise| rules.pieces[disguise].attributes);
+    rules
+        .presentation
+        .marks
+        .iter()
+        .any(|mark| (rules.pieces[kind].attributes & !shared) >> mark.attribute.index() & 1 == 1)
 }
 
 /// The symbols that would suit a piece, best first.

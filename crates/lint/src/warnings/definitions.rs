@@ -118,10 +118,15 @@ impl PieceChecker<'_> {
         let (rules, name) = (self.rules, shortened(&self.rules.names.pieces[kind]));
         let is_used = self.reachability.has(kind);
         let has_drops = !rules.pieces[kind].drops.is_empty();
-        self.candidates.record(Code::UnusedPiece, Site::text(span), !is_used && !has_drops, || {
-            Error::invalid(format!("`{name}` is never in the game"))
-                .at(span, "it has no `start` or `hand`, and no piece becomes or creates one")
-        });
+        self.candidates.record(
+            Code::UnusedPiece,
+            Site::text(span),
+            !is_used && !has_drops && !rules.presentation.is_disguise(kind),
+            || {
+                Error::invalid(format!("`{name}` is never in the game"))
+                    .at(span, "it has no `start` or `hand`, and no piece becomes or creates one")
+            },
+        );
         self.hand(kind, span);
         // One entry of `moves` builds many blocks, such as one for each direction. Some need not fit the board.
         for block in rules.pieces[kind].moves.iter().filter(|_| is_used) {
