@@ -3,7 +3,7 @@
 use crate::{
     Adjudication, Budget, Error, Event, Game, GameState, Move, Result,
     formats::FenUciCodec,
-    ir::{Player, interpreter::Position},
+    ir::{Player, interpreter::Position, look::CellShape},
     notation::{Symbols, display_text, power_used, san},
 };
 
@@ -27,21 +27,20 @@ impl Game {
         };
 
         let events: Vec<_> = self.history().map(|(_, event)| event).collect();
-        let first =
+        let mut first =
             events.iter().rposition(|event| matches!(event, Event::Edits(_))).map_or(0, |edit| edit + 1);
-        // A shuffle of the pieces belongs to the first position, if FEN can say it.
-        let is_shuffle = |(before, _): &(&Position, &Event)| {
-            before.turn < rules.repeat_from && rules.is_random(rules.turns[before.turn].player)
-        };
-        let shuffles = self.history().skip(first).take_while(is_shuffle).count();
         let mut game = self.clone();
         game.rewind(first);
-        let is_setup = *game.position() == Position::start(rules);
-        let codec = (!is_setup || shuffles > 0).then(|| FenUciCodec::new(rules, budget));
-        let codec = if is_setup { codec.and_then(Result::ok) } else { codec.transpose()? };
-        let first = first + if codec.is_some() { shuffles } else { 0 };
-        let mut game = self.clone();
-        game.rewind(first);
+        let mut fen = None;
+        if *game.position() != Position::start(rules) {
+            fen = Some(FenUciCodec::new(rules, budget)?.fen(&game));
+        } else if first == 0 && !events.is_empty() {
+            let mut shuffled = self.clone();
+            shuffled.rewind(1);
+            if let Some(array) = starting_array(&shuffled, white) {
+                (game, first, fen) = (shuffled, 1, Some(array));
+            }
+        }
 
         let result = match self.outcome().map(|outcome| outcome.sign_for(rules, white)) {
             None => "*",
@@ -55,8 +54,7 @@ impl Game {
         tags.extend([("White", name(white)), ("Black", name(black)), ("Result", result.into())]);
         tags.push(("Variant", rules.title().trim().into()));
         let mut number = 1;
-        if let Some(codec) = codec {
-            let fen = codec.fen(&game);
+        if let Some(fen) = fen {
             number = fen.rsplit(' ').next().and_then(|field| field.parse().ok()).unwrap_or(number);
             tags.extend([("SetUp", "1".into()), ("FEN", fen)]);
         }
@@ -71,6 +69,27 @@ impl Game {
         };
         Ok(format!("{}\n{}\n", tags.iter().map(tag_line).collect::<String>(), filled(&words)))
     }
+}
+
+/// The FEN of a game that has just been shuffled, which [`FenUciCodec`] does not take. All castlings are still open.
+fn starting_array(game: &Game, white: Player) -> Option<String> {
+    let rules = game.rules();
+    let definition = rules.definition().filter(|definition| definition.shuffle.is_some())?;
+    let (board, symbols) = (&rules.presentation.look.as_ref()?.board, Symbols::new(rules));
+    let mut rows = vec![vec![None; board.files.len()]; board.ranks.len()];
+    for (square, piece) in game.position().pieces().filter(|(_, piece)| rules.is_side(piece.owner)) {
+        let place =
+            board.grid[square].filter(|place| place.level == 0 && place.shape == CellShape::Square)?;
+        let letter = symbols.letters(piece.kind);
+        rows[place.rank][place.file] =
+            Some(if piece.owner == white { letter.into() } else { letter.to_lowercase() });
+    }
+    let row_text = |row: &Vec<Option<String>>| -> String {
+        let runs = row.chunk_by(|one, other| one.is_none() && other.is_none());
+        runs.map(|run| run[0].clone().unwrap_or_else(|| run.len().to_string())).collect()
+    };
+    let rights = if definition.pieces.iter().all(|piece| piece.castlings.is_empty()) { "-" } else { "KQkq" };
+    Some(format!("{} w {rights} - 0 1", rows.iter().rev().map(row_text).collect::<Vec<_>>().join("/")))
 }
 
 fn movetext(

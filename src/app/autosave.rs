@@ -19,7 +19,7 @@ impl Autosaves {
     pub fn new(folder: &DataFolder, game: &Game, resumed: Option<&RecentGame>) -> Self {
         let is_at_start = game.history().next().is_none();
         Self {
-            resumable: if is_at_start { folder.resumable(game.rules()) } else { None },
+            resumable: if is_at_start && resumed.is_none() { folder.resumable(game.rules()) } else { None },
             error: None,
             folder: folder.clone(),
             game: Autosave::new(folder, game, resumed),

@@ -28,6 +28,8 @@ const SHAPES = {
 /** Growing compares all pairs of squares. */
 const MAX_GROWN_SQUARES = 600;
 const MAX_GROWTH = 2;
+/** The boxes of hexagons overlap by less than this. */
+const OVERLAP = 1.15;
 /** A tray of less than this share of a square's size only shows a lamp or a bar of the picture. */
 const MIN_TRAY_SHARE = 1 / 6;
 
@@ -86,7 +88,7 @@ export function placesOf(scene, pivot) {
 
 /**
  * Without the author's picture, helpers have no place: they are shown as heights and scores. And squares that were
- * only targets to click, far apart on that picture, grow so that their pieces can be read. Where squares overlap, their pieces shrink.
+ * only targets to click, far apart on that picture, grow so that their pieces can be read. Where squares overlap, they shrink.
  * @param {Map<number, Place>} places
  */
 export function fitToDrawing(places) {
@@ -104,10 +106,10 @@ export function fitToDrawing(places) {
   for (const place of places.values()) {
     const { id, x, y, role, size } = place;
     if (role === "helper" || (role === "tray" && size < MIN_TRAY_SHARE * usual)) places.delete(id);
-    if (role !== "tray") place.size = Math.min(size, largest);
-    if (role === "tray" || size >= grown) continue;
-    const box = widened({ left: x, top: y, right: x, bottom: y }, grown / 2);
-    Object.assign(place, box, { width: grown, height: grown, size: grown });
+    const side = size > OVERLAP * largest ? largest : Math.max(size, grown);
+    if (role === "tray" || side === size) continue;
+    const box = widened({ left: x, top: y, right: x, bottom: y }, side / 2);
+    Object.assign(place, box, { width: side, height: side, size: side });
   }
 }
 

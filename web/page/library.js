@@ -1,7 +1,7 @@
 // The searchable list of games.
 
 import { button, fill, find, html } from "./dom.js";
-import { ask } from "./notice.js";
+import { ask, withQuotes } from "./notice.js";
 import { showRecent } from "./recent.js";
 import { runCommand, enqueue } from "./requests.js";
 import { mayLeave } from "./saving.js";
@@ -111,7 +111,8 @@ export class LibraryView {
       html("small", { class: "path", title: game.path }, game.path),
     ];
     const error =
-      game.error && html("small", { class: "broken" }, `Cannot be played: ${game.error}`);
+      game.error &&
+      html("small", { class: "broken" }, `Cannot be played: ${withQuotes(game.error)}`);
     // A game that was found by some of its variants offers those.
     const variants = matches(game, "", words)
       ? []

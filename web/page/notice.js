@@ -25,11 +25,19 @@ export function ask(title, content, answers) {
   );
 }
 
+/**
+ * Messages are written for a terminal too, where names stand in backticks.
+ * @param {string} text
+ */
+export function withQuotes(text) {
+  return text.replace(/`([^`]*)`/g, "“$1”");
+}
+
 /** @param {ErrorMessage[]} messages */
 export function errorElements(messages) {
   /** @param {string} text */
   const sentence = (text) =>
-    text.replace(/^\p{Ll}+(?= )/u, (word) => word[0].toUpperCase() + word.slice(1));
+    withQuotes(text).replace(/^\p{Ll}+(?= )/u, (word) => word[0].toUpperCase() + word.slice(1));
   return messages.map(({ message, place, advice }) =>
     html(
       "div",

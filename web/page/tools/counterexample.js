@@ -5,6 +5,7 @@ import { Appearance } from "../appearance.js";
 import { Board } from "../board.js";
 import { button, fill, html } from "../dom.js";
 import { download, fileName } from "../downloads.js";
+import { withQuotes } from "../notice.js";
 import { noteList } from "./job.js";
 
 /** @import { ComparisonReport, Difference, Scene } from "../types.js" */
@@ -81,7 +82,7 @@ function player(scenes, { summary, citations, positions, unmatched, saves }) {
     html(
       "p",
       { class: "summary" },
-      `${last > 0 ? "After the last step" : "At the start"}, ${summary}.`,
+      `${last > 0 ? "After the last step" : "At the start"}, ${withQuotes(summary)}.`,
     ),
     last > 0 && html("div", { class: "row stepper" }, ...back, counter, ...forward),
     html("div", { class: "boards" }, ...sides.map(({ element }) => element)),

@@ -3,7 +3,7 @@
 import { runJob } from "../backend.js";
 import { button, fill, html } from "../dom.js";
 import { RequestError } from "../hosts/host.js";
-import { errorElements } from "../notice.js";
+import { errorElements, withQuotes } from "../notice.js";
 
 /** @import { JobRequest, ProofLimits } from "../types.js" */
 /** @import { Child } from "../dom.js" */
@@ -85,5 +85,7 @@ export function onSubmit(form, action) {
 
 /** @param {string[]} notes */
 export function noteList(notes) {
-  return notes.length > 0 && html("ul", {}, ...notes.map((note) => html("li", {}, note)));
+  return (
+    notes.length > 0 && html("ul", {}, ...notes.map((note) => html("li", {}, withQuotes(note))))
+  );
 }

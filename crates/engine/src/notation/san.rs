@@ -49,6 +49,7 @@ fn movement(game: &Game, symbols: &Symbols, step: &Move, leg: &Leg, from: Square
     let is_victim = |owner| owner != leg.piece.owner;
     let captures = game.position().captures(rules, step).iter().any(|&(square, piece)| {
         is_victim(piece.owner)
+            && rules.is_on_board(square)
             && !rules.presentation.is_hidden(square)
             && !rules.presentation.is_scaffolding(piece.kind)
     });
