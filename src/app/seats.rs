@@ -13,7 +13,7 @@ use crate::app::user_data::saved_seat;
 pub enum Client {
     /// The user who has started the program, and may do anything.
     Host,
-    /// Whoever has the link for a seat, by its place among the [`contestants`].
+    /// Whoever has the link for a seat, by its place among the sides that are no referees.
     Guest(usize),
 }
 
