@@ -37,12 +37,12 @@ pub(crate) struct History {
 
 impl History {
     /// Replays `game` from its start, since an entry's text depends on the position before it.
-    pub fn new(mut game: Game) -> Result<Self> {
+    pub fn new(mut game: Game, keeps_secrets: bool) -> Result<Self> {
         let (rules, adjudication) = (game.rules().clone(), game.adjudication());
         let events = game.rewind(0);
         let viewers = [Viewer::Spectator].into_iter().chain(rules.sides().map(Viewer::Player));
         let perspectives = viewers
-            .filter(|_| rules.presentation.has_secrets())
+            .filter(|_| keeps_secrets && rules.presentation.has_secrets())
             .map(|viewer| Perspective::new(Mask::new(rules.clone(), viewer), &game))
             .collect::<Result<_>>()?;
         let is_decided_by_rules = game.outcome().is_some();
@@ -80,6 +80,12 @@ impl History {
         Ok(game)
     }
 
+    /// From now on every viewer sees the true game.
+    pub fn reveal_secrets(&mut self) {
+        self.perspectives.clear();
+        self.offers.take();
+    }
+
     pub fn has_ended(&self) -> bool {
         self.adjudication.is_some() || self.is_decided_by_rules
     }
@@ -100,7 +106,8 @@ impl History {
 
     /// The player to move, unless there is nothing to do but pass or tidy up.
     pub fn chooser(&self) -> Option<Player> {
-        let has_choice = !self.game.legal_moves().iter().all(Move::is_pass) && !is_formality(&self.game);
+        let is_formality = !self.perspectives.is_empty() && is_formality(&self.game);
+        let has_choice = !self.game.legal_moves().iter().all(Move::is_pass) && !is_formality;
         has_choice.then(|| self.game.to_move())
     }
 

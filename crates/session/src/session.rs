@@ -37,6 +37,7 @@ pub struct Session {
     scores: Table<Player, Score>,
     /// What the clocks of a new game are set to.
     time_control: TimeControl,
+    keeps_secrets: bool,
     strength: u8,
     /// `None` before the first search, and while a [`Search`] has it.
     computer: Option<Computer>,
@@ -55,7 +56,8 @@ impl Session {
             seats: seats_for(game.rules(), |_| Seat::Human),
             clocks: clocks_for(game.rules(), time_control),
             scores: Table::filled(game.rules().roles.len(), Score::Unknown),
-            history: History::new(game)?,
+            history: History::new(game, true)?,
+            keeps_secrets: true,
             hint: None,
             draw_offers: Vec::new(),
             time_control,
@@ -71,7 +73,7 @@ impl Session {
     /// keeps the seat of the old player of the same name. On an error the session is unchanged.
     pub fn replace_game(&mut self, game: Game) -> Result<()> {
         let (old, new) = (self.game().rules().clone(), game.rules().clone());
-        self.history = History::new(game)?;
+        self.history = History::new(game, self.keeps_secrets)?;
         self.seats = seats_for(&new, |side| {
             let namesake =
                 old.names.players.get(&new.names.players[side]).filter(|&player| old.is_side(player));
@@ -122,6 +124,13 @@ impl Session {
     /// Searches with this computer player, which must have been made for the session's rules, instead of a default one.
     pub fn set_computer(&mut self, computer: Computer) {
         self.computer = Some(computer);
+    }
+
+    /// Shows every viewer and the computer the true game, in this game and in later ones. It is for a front end that
+    /// has to relay every step as it is.
+    pub fn reveal_secrets(&mut self) {
+        self.keeps_secrets = false;
+        self.history.reveal_secrets();
     }
 
     /// Makes each chance move depend only on `seed` and the number of steps before it, so that separate sessions of one

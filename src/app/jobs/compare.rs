@@ -109,6 +109,7 @@ fn difference(comparison: &Comparison, stages: &[Stage; 2], found: &Counterexamp
 fn last_positions(stage: &Stage, game: Game) -> Result<Vec<Position>> {
     let steps = game.history().count();
     let mut session = Session::new(game, 0)?;
+    session.reveal_secrets();
     let position_after = |events: usize| {
         session.go_to(events)?;
         let position = view::position(stage, session.view(Viewer::Spectator), Stamp::next(), None, false);

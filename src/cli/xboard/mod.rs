@@ -67,6 +67,8 @@ impl Xboard {
         // XBoard decides whose move the engine makes, so to the session both sides are outside players.
         let mut session = Session::new(game, seed)?;
         session.set_strength(self.strength);
+        // Its protocol sends each move to both engines.
+        session.reveal_secrets();
         session.share_dice(self.seed.unwrap_or(0));
         play_hidden_steps(&mut session)?;
 
