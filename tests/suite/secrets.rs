@@ -164,6 +164,15 @@ fn a_comment_makes_a_type_secret() {
 }
 
 #[test]
+fn an_expanded_file_keeps_its_secrets() {
+    let comments = "; zrf: secret B Unused as A\n; zrf: secret Unused as A\n(define uncalled Unused)";
+    let sandbox = Sandbox::new().file("toy.zrf", format!("{comments}\n{}", Toy::new("White A a1").text()));
+    let expanded = sandbox.run(&["expand", "toy.zrf"]).ok();
+    assert!(expanded.ends_with(")\n\n; zrf: secret B as A\n"), "{expanded}");
+    sandbox.file("expanded.zrf", expanded).run(&["check", "expanded.zrf"]).ok();
+}
+
+#[test]
 fn an_attack_does_not_tell_beforehand_whether_it_wins() {
     for wins in ["(not-piece? B)", "(piece? A)"] {
         let battle = |direction| format!("({direction} (if (or empty? {wins}) add else back capture add))");

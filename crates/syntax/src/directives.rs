@@ -95,6 +95,27 @@ impl Directive {
             }
         }
     }
+
+    /// The directive as a comment for a part of its file. It names only what that part has, as a directive must.
+    pub(crate) fn comment_for<'a>(&'a self, is_present: impl Fn(&str) -> bool) -> Option<String> {
+        let present = |names: &'a [Span]| -> Vec<_> {
+            names.iter().map(Span::text).filter(|name| is_present(name)).collect()
+        };
+        match self {
+            Self::Secret { kinds, seen_as } => {
+                let kinds = present(kinds);
+                (!kinds.is_empty()).then(|| secret_comment(&kinds, seen_as.text()))
+            }
+            Self::Mark { attribute, name, on, while_present } => {
+                // An empty list would mean every type.
+                let narrowed =
+                    |all: &'a [Span]| Some(present(all)).filter(|left| left.is_empty() == all.is_empty());
+                let (on, while_present) = (narrowed(on)?, narrowed(while_present)?);
+                is_present(attribute.text())
+                    .then(|| mark_comment(attribute.text(), name, &on, &while_present))
+            }
+        }
+    }
 }
 
 /// The directives that keep the secrets of these rules, and the names of their marks, when they are printed as ZRF.
@@ -104,16 +125,26 @@ pub(crate) fn printed(rules: &Rules) -> Vec<String> {
         return Vec::new();
     }
     let secrets = presentation.pieces.iter().filter_map(|(kind, piece)| {
-        Some(format!("secret {} as {}", &names.pieces[kind], &names.pieces[piece.seen_as?]))
+        Some(secret_comment(&[&names.pieces[kind]], &names.pieces[piece.seen_as?]))
     });
     let marks = presentation.marks.iter().map(|mark| {
-        let name = mark.name.replace(['"', '\n'], " ");
-        let mut words = vec![format!("mark {} \"{name}\"", &names.attributes[mark.attribute])];
-        for (keyword, kinds) in [("on", &mark.on), ("while", &mark.while_present)] {
-            words.extend(kinds.first().map(|_| keyword.to_owned()));
-            words.extend(kinds.iter().map(|&kind| names.pieces[kind].to_owned()));
-        }
-        words.join(" ")
+        let [on, while_present] = [&mark.on, &mark.while_present]
+            .map(|kinds| kinds.iter().map(|&kind| &names.pieces[kind]).collect::<Vec<_>>());
+        mark_comment(&names.attributes[mark.attribute], &mark.name, &on, &while_present)
     });
-    secrets.chain(marks).map(|request| format!("; {DIRECTIVE} {request}")).collect()
+    secrets.chain(marks).collect()
+}
+
+fn secret_comment(kinds: &[&str], seen_as: &str) -> String {
+    format!("; {DIRECTIVE} secret {} as {seen_as}", kinds.join(" "))
+}
+
+fn mark_comment(attribute: &str, name: &str, on: &[&str], while_present: &[&str]) -> String {
+    let mut comment = format!("; {DIRECTIVE} mark {attribute} \"{}\"", name.replace(['"', '\n'], " "));
+    for (keyword, kinds) in [("on", on), ("while", while_present)] {
+        if !kinds.is_empty() {
+            comment += &format!(" {keyword} {}", kinds.join(" "));
+        }
+    }
+    comment
 }

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashSet;
 use zrf_base::{
     diagnostic::{Error, Errors, Origin, Result, Span, did_you_mean, grouped},
     limits,
@@ -18,6 +19,7 @@ use crate::{
     node::Node,
     pretty::pretty_print,
     read::{Reader, SECTION_KEYWORDS, TOP_LEVEL_KEYWORDS},
+    tokens::{TokenKind, tokens},
     variant::VariantHeader,
 };
 
@@ -131,7 +133,7 @@ impl ZrfFile {
     }
 
     /// The file after includes and macros, a top-level list at a time. Given a variant, it leaves
-    /// out the games and variants that this one does not need.
+    /// out the games and variants that this one does not need. The directives come last, so that secrets stay secret.
     pub fn expanded(&self, only: Option<ZrfVariant>) -> impl Iterator<Item = Result<String>> {
         let is_needed = move |index: usize, item: &Unexpanded| match (only, item.node.head()) {
             (Some(variant), Some("game" | "variant")) => {
@@ -139,13 +141,26 @@ impl ZrfFile {
             }
             _ => true,
         };
-        self.top_level.iter().enumerate().filter(move |(index, item)| is_needed(*index, item)).map(
-            |(_, item)| {
-                let mut text = String::new();
-                pretty_print(&Expander::new(&self.macros).expand_fully(item)?, &mut text);
-                Ok(text)
-            },
-        )
+        let needed = self.top_level.iter().enumerate().filter(move |(index, item)| is_needed(*index, item));
+        let lists = needed.map(|(_, item)| {
+            let mut text = String::new();
+            pretty_print(&Expander::new(&self.macros).expand_fully(item)?, &mut text);
+            Ok(text)
+        });
+        // Few files have directives, and only they are expanded a second time for the names that are left.
+        let (mut names, mut comments) = (FxHashSet::default(), Vec::new());
+        if !self.directives.is_empty() {
+            for text in lists.clone().map_while(Result::<String>::ok) {
+                let words = tokens(&text).filter(|token| token.kind == TokenKind::Name);
+                names.extend(words.map(|token| token.text.to_owned()));
+            }
+            comments.extend(
+                self.directives
+                    .iter()
+                    .filter_map(|directive| directive.comment_for(|name| names.contains(name))),
+            );
+        }
+        lists.chain(comments.into_iter().map(Ok))
     }
 
     pub(crate) fn base_syntax(&self) -> Result<Arc<ast::Game>> {
