@@ -18,11 +18,9 @@ impl Game {
     pub fn to_pgn(&self, budget: Budget) -> Result<String> {
         let rules = self.rules();
         let mut movers = rules.turns.iter().map(|turn| turn.player);
-        let is_contestant = |&player: &Player| rules.is_side(player) && !rules.is_referee(player);
-        let white = movers.find(is_contestant).filter(|_| rules.sides().filter(is_contestant).count() == 2);
-        let Some((white, black)) =
-            white.zip(rules.sides().find(|side| is_contestant(side) && Some(*side) != white))
-        else {
+        let white =
+            movers.find(|&player| rules.is_contestant(player)).filter(|_| rules.contestants().count() == 2);
+        let Some((white, black)) = white.zip(rules.contestants().find(|&side| Some(side) != white)) else {
             return Err(Error::invalid("PGN holds only games of two sides").hint("a saved game holds any"));
         };
 

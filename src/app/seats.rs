@@ -23,11 +23,6 @@ impl Client {
     }
 }
 
-/// The sides that a person would play, which a referee is not.
-pub(super) fn contestants(rules: &ir::Rules) -> impl Iterator<Item = Player> {
-    rules.sides().filter(|&side| !rules.is_referee(side))
-}
-
 /// A `--computer` or `--random` flag.
 pub struct SeatAssignment {
     /// A player's name as the user typed it, or `all`.

@@ -1,7 +1,6 @@
 //! `zrf analyse`
 
 use std::{
-    path::PathBuf,
     sync::atomic::{AtomicUsize, Ordering},
     time::Duration,
 };
@@ -18,25 +17,14 @@ use zrf::{
 
 use super::{
     Status, output, progress,
-    selection::{Choice, ReplayArgs, Threads},
+    selection::{SaveArgs, Threads},
 };
 
 /// Score each move of a saved game, and give a better one where there is one
 #[derive(Args)]
 pub(super) struct Analyse {
-    /// The saved game
-    #[arg(value_name = "SAVE.zsg")]
-    save: PathBuf,
-
-    /// The rules to use, instead of those that the save names
-    #[arg(long)]
-    rules: Option<PathBuf>,
-
     #[command(flatten)]
-    choice: Choice,
-
-    #[command(flatten)]
-    replay: ReplayArgs,
+    save: SaveArgs,
 
     /// How long to think about each step, in milliseconds
     #[arg(long, value_name = "MS", default_value_t = 300, value_parser = value_parser!(u32).range(1..))]
@@ -56,9 +44,7 @@ pub(super) struct Analyse {
 
 impl Analyse {
     pub fn run(self) -> Result<Status> {
-        let saved = self.choice.open_save(&self.save)?;
-        let file = self.choice.open_for(self.rules.as_deref(), &saved)?;
-        let game = self.choice.replay(&saved, &file, self.replay.options())?.finished()?;
+        let game = self.save.replay()?.finished()?;
         let mut options = Options::new(Duration::from_millis(self.move_time.into()));
         options.seed = self.seed;
 
@@ -129,7 +115,7 @@ fn table(game: &Game, steps: &[Assessment]) -> String {
             remark.unwrap_or_default()
         ));
     }
-    for side in rules.sides().filter(|&side| !rules.is_referee(side)) {
+    for side in rules.contestants() {
         let count = |judgement| {
             steps.iter().filter(|step| step.player == side && step.judgement() == Some(judgement)).count()
         };

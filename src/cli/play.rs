@@ -197,7 +197,7 @@ fn print_links(start: &StartPage, options: &AppOptions) -> Result<()> {
         return Ok(());
     }
     if let Some(rules) = start.game.as_ref().map(|game| game.rules()) {
-        for (side, link) in rules.sides().filter(|&side| !rules.is_referee(side)).zip(&options.links) {
+        for (side, link) in rules.contestants().zip(&options.links) {
             if !options.seats.iter().any(|assignment| rules.is_named(side, &assignment.player)) {
                 output::line(format_args!(
                     "{}: {link}",

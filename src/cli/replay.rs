@@ -1,32 +1,19 @@
 //! `zrf replay`
 
-use std::path::PathBuf;
-
 use clap::Args;
 use serde_json::json;
 use zrf::{Budget, Event, Result};
 
 use super::{
     Status, output,
-    selection::{CONVERSION_TIME, Choice, fen_uci_codec},
+    selection::{CONVERSION_TIME, SaveArgs, fen_uci_codec},
 };
 
 /// Play a saved game through, and give its result
 #[derive(Args)]
 pub(super) struct Replay {
-    /// The saved game
-    #[arg(value_name = "SAVE.zsg")]
-    save: PathBuf,
-
-    /// The rules to use, instead of those that the save names
-    #[arg(long)]
-    rules: Option<PathBuf>,
-
     #[command(flatten)]
-    choice: Choice,
-
-    #[command(flatten)]
-    replay: super::selection::ReplayArgs,
+    save: SaveArgs,
 
     /// Print the moves as UCI, in a game that converts
     #[arg(long)]
@@ -47,9 +34,7 @@ pub(super) struct Replay {
 
 impl Replay {
     pub fn run(self) -> Result<Status> {
-        let saved = self.choice.open_save(&self.save)?;
-        let file = self.choice.open_for(self.rules.as_deref(), &saved)?;
-        let replay = self.choice.replay(&saved, &file, self.replay.options())?;
+        let replay = self.save.replay()?;
         if self.pgn {
             let pgn = replay.finished()?.to_pgn(Budget::new(CONVERSION_TIME))?;
             return output::bytes(pgn.as_bytes()).map(|()| Status::Yes);

@@ -285,3 +285,29 @@ impl Threads {
         pool.broadcast(|_| work()).into_iter().collect()
     }
 }
+
+// A saved game, and the rules by which to read it.
+#[derive(Args)]
+pub(super) struct SaveArgs {
+    /// The saved game
+    #[arg(value_name = "SAVE.zsg")]
+    save: PathBuf,
+
+    /// The rules to use, instead of those that the save names
+    #[arg(long)]
+    rules: Option<PathBuf>,
+
+    #[command(flatten)]
+    choice: Choice,
+
+    #[command(flatten)]
+    replay: ReplayArgs,
+}
+
+impl SaveArgs {
+    pub fn replay(&self) -> Result<Replay> {
+        let saved = self.choice.open_save(&self.save)?;
+        let file = self.choice.open_for(self.rules.as_deref(), &saved)?;
+        self.choice.replay(&saved, &file, self.replay.options())
+    }
+}

@@ -116,6 +116,16 @@ impl Rules {
             && self.sides().filter(|&side| has_goal(side)).count() > 1
     }
 
+    /// The [sides](Self::sides) that a person would play: all but a [referee](Self::is_referee).
+    pub fn contestants(&self) -> impl Iterator<Item = Player> {
+        self.roles.ids().filter(|&player| self.is_contestant(player))
+    }
+
+    /// Whether a player is one of the [contestants](Self::contestants).
+    pub fn is_contestant(&self, player: Player) -> bool {
+        self.is_side(player) && !self.is_referee(player)
+    }
+
     /// Whether two players are the same, or of one team.
     #[inline]
     pub fn are_allies(&self, player: Player, other: Player) -> bool {

@@ -281,8 +281,7 @@ impl Session {
         if !self.draw_offers.contains(&side) {
             self.draw_offers.push(side);
         }
-        let others =
-            rules.sides().filter(|other| !self.draw_offers.contains(other) && !rules.is_referee(*other));
+        let others = rules.contestants().filter(|other| !self.draw_offers.contains(other));
         let (humans, machines): (Vec<_>, Vec<_>) =
             others.partition(|&other| self.seats[other] == Seat::Human);
         if !machines.into_iter().all(|other| rules.are_allies(side, other) || self.accepts_draw(other)) {

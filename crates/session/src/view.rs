@@ -284,7 +284,7 @@ impl<'s> View<'s> {
         let (mut steps, mut mover) = (Vec::new(), None);
         for (back, entry) in self.played().iter().rev().enumerate().take(MAX_TURN_STEPS) {
             let Some(player) = entry.player else { break };
-            if !self.is_contestant(player) || mover.is_none() && entry.is_invisible {
+            if !self.rules().is_contestant(player) || mover.is_none() && entry.is_invisible {
                 continue;
             }
             let Some(step) = self.past_step(back).filter(|_| *mover.get_or_insert(player) == player) else {
@@ -303,7 +303,7 @@ impl<'s> View<'s> {
         let own = if let Viewer::Player(player) = self.viewer { player } else { self.to_move() };
         let recent = &self.played()[self.played().len().saturating_sub(MAX_TURN_STEPS)..];
         let entries = recent.iter().filter_map(|entry| Some((entry.player?, entry.is_forced_pass)));
-        let entries: Vec<_> = entries.filter(|&(player, _)| self.is_contestant(player)).collect();
+        let entries: Vec<_> = entries.filter(|&(player, _)| self.rules().is_contestant(player)).collect();
         let mut lost = Vec::new();
         for (back, turn) in entries.chunk_by(|one, other| one.0 == other.0).rev().enumerate() {
             let (player, is_lost) = (turn[0].0, turn.iter().all(|&(_, is_forced_pass)| is_forced_pass));
@@ -315,10 +315,6 @@ impl<'s> View<'s> {
             }
         }
         lost
-    }
-
-    fn is_contestant(self, player: Player) -> bool {
-        self.rules().is_side(player) && !self.rules().is_referee(player)
     }
 
     fn past_step(self, entries_back: usize) -> Option<StepView<'s>> {

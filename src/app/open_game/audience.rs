@@ -4,7 +4,7 @@ use super::OpenGame;
 use crate::{
     app::{
         protocol::{Position, Task},
-        seats::{Client, contestants},
+        seats::Client,
         view,
     },
     ir::Player,
@@ -20,7 +20,7 @@ impl OpenGame {
     fn viewer(&self, client: Client) -> Viewer {
         match client {
             Client::Guest(seat) => {
-                let side = contestants(self.rules()).nth(seat);
+                let side = self.rules().contestants().nth(seat);
                 side.filter(|&side| self.session.seat(side) == Seat::Human)
                     .map_or(Viewer::Spectator, Viewer::Player)
             }

@@ -183,8 +183,7 @@ impl OpenGame {
         let is_waiting =
             self.is_paused || self.draft.is_some() || self.hand_over().is_some() || view.can_redo();
         let has_begun = self.has_user_played || !self.session.has_human();
-        let is_timed =
-            self.session.has_clocks() && self.rules().is_side(player) && !self.rules().is_referee(player);
+        let is_timed = self.session.has_clocks() && self.rules().is_contestant(player);
         let runs = is_timed && has_begun && !is_waiting && view.outcome().is_none();
         if runs && self.running_clock.is_some_and(|clock| (clock.player, clock.played) == (player, played)) {
             return;

@@ -6,7 +6,7 @@ use crate::{
     app::{
         open_game::OpenGame,
         protocol::{self, SearchReport, Status},
-        seats::{Client, contestants},
+        seats::Client,
         state::AppState,
         user_data::{GameClock, RecentGame},
     },
@@ -26,7 +26,7 @@ pub(in crate::app) fn status(state: &AppState, game: &OpenGame, client: Client) 
     let is_host = client == Client::Host;
     let messages = |error: &Option<Error>| error.as_ref().filter(|_| is_host).map(error_messages);
     let link = |player| {
-        state.links.get(contestants(rules).position(|side| side == player)?).filter(|_| is_host).cloned()
+        state.links.get(rules.contestants().position(|side| side == player)?).filter(|_| is_host).cloned()
     };
     // A score depends on the secrets of its side.
     let may_see = |report: &&SearchReport| {

@@ -101,8 +101,7 @@ fn clocks(view: View) -> Option<String> {
         matches!(clock.control, TimeControl::Periods { .. })
             .then(|| format!("{name} {}:{:02}", seconds / 60, seconds % 60))
     };
-    let clocks: Vec<_> =
-        rules.sides().filter(|&side| !rules.is_referee(side)).map(shown).collect::<Option<_>>()?;
+    let clocks: Vec<_> = rules.contestants().map(shown).collect::<Option<_>>()?;
     Some(format!("time: {}", clocks.join(", ")))
 }
 
@@ -129,9 +128,8 @@ pub(super) fn last_step(view: View, seen_before: usize, search: Option<&SearchRe
     let Some(entry) = view.played().last().filter(|_| view.played().len() > seen_before) else {
         return Ok(());
     };
-    let is_bookkeeping =
-        entry.player.is_some_and(|player| !rules.is_side(player) || rules.is_referee(player))
-            || rules.presentation.has_secrets() && !entry.is_forced_pass;
+    let is_bookkeeping = entry.player.is_some_and(|player| !rules.is_contestant(player))
+        || rules.presentation.has_secrets() && !entry.is_forced_pass;
     if entry.is_invisible && is_bookkeeping {
         return Ok(());
     }
