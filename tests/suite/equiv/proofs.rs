@@ -268,3 +268,34 @@ fn a_chain_that_nothing_can_go_on_with_is_a_plain_move() {
     assert_proved(&rider("(e (verify empty?) add)"), &stop);
     assert_refused(&rider("(e (verify empty?) add)"), &rider("(e (verify empty?) add-partial)"));
 }
+
+#[test]
+fn a_chain_may_end_early_only_where_it_cannot_go_on() {
+    let looking = |test: &str| rider(&format!("(e (verify empty?) (if {test} add-partial else add))"));
+    let plain = rider("(e (verify empty?) add-partial)");
+    assert_proved(&plain, &looking("(empty? e)"));
+    assert_proved(&looking("(on-board? e)"), &plain);
+    assert_refused(&plain, &looking("(empty? n)"));
+    assert_refused(&plain, &looking("(and (empty? e) (empty? n))"));
+}
+
+#[test]
+fn a_turn_of_the_opening_sees_only_the_pieces_that_can_be_there_by_then() {
+    let toy = |order: &str, test: &str| {
+        let steps = "(move-type walk) (n (verify empty?) add) (s (verify empty?) add)";
+        Toy::new("White K a1, Black K d4, White A off 2, Black A off 2")
+            .moves("K", steps)
+            .drops("A", &format!("(move-type place) ((verify (and empty? {test})) add)"))
+            .with(&format!("(turn-order {order})"))
+    };
+    let (free, wary) = ("true", "(not-piece? K a2)");
+    let is_same = |order| is_proved(&toy(order, free).text(), &toy(order, wary).text());
+    assert!(is_same("(White place) (Black place) repeat (White walk) (Black walk)"));
+    for order in [
+        "(White walk) (Black place) repeat (White walk) (Black walk)",
+        "(Black place) (White walk) (Black place) repeat (White walk) (Black walk)",
+        "(White place) repeat (White walk) (Black place)",
+    ] {
+        assert_refused(&toy(order, free), &toy(order, wary));
+    }
+}

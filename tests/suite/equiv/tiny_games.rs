@@ -33,7 +33,7 @@ const WORDS: [&[&str]; 14] = [
 ];
 
 /// Pieces only go forward, so that most games soon end. A `#` and a number stands for a word of that kind.
-const BLOCKS: [&str; 12] = [
+const BLOCKS: [&str; 13] = [
     "( #0 (verify #2 ) add )",
     "( #0 (verify not-friend? ) #5 )",
     "( #0 (verify (or #2 ( #2 #1 ))) (set-attribute lit #6 ) add )",
@@ -45,9 +45,10 @@ const BLOCKS: [&str; 12] = [
     "( #0 (verify empty? ) (if (in-zone? far) (add #4 #4 ) else add ))",
     "( #1 (verify #2 ) #3 n (verify empty? ) add )",
     "( #0 (verify not-friend? ) (set-attribute lit ( #2 #1 )) add )",
+    "( #0 (verify not-friend? ) (if ( #2 #0 ) add-partial else #5 ))",
     "(move-type #7 )",
 ];
-const SECTIONS: [&str; 10] = [
+const SECTIONS: [&str; 12] = [
     "( #8 (White Black) stalemated)",
     "(loss-condition (White Black) ( #11 #4 ))",
     "(loss-condition (White Black) (checkmated K ))",
@@ -56,6 +57,8 @@ const SECTIONS: [&str; 10] = [
     "( #8 (Black) (relative-config #4 #0 (opponent #4 )))",
     "(count-condition (White Black) stalemated)",
     "(move-priorities #7 )",
+    "(turn-order White Black White repeat Black White)",
+    "(turn-order Black Black repeat White Black)",
     "( #12 #6 )",
     "( #12 true )",
 ];

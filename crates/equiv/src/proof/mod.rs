@@ -20,7 +20,8 @@
 //!    [`obligations::options`])
 //! 3. *Simulation.* Each generated move has a partner of the same priority, with the same visible effect, and
 //!    the same facts as far as rules ask for them.
-//!    ([`product::pairing`], [`same_programs`])
+//!    A partial move with a whole partner cannot go on.
+//!    ([`product::pairing`], [`same_programs`], [`obligations::dead_ends`])
 //! 4. *Consecution.* What a pair of moves puts on a place is within the invariant. ([`product::fixpoint`])
 //! 5. A player is in check on one side just when on the other. ([`obligations::attacks`])
 //! 6. `attacked?` and `defended?`, which 3 and 5 leave uninterpreted, have equal answers.
@@ -77,7 +78,7 @@ use self::{
     lemmas::transient,
     limits::Limits,
     obligations::{
-        Obligations, attacks, completion, goals, notation_collisions, options,
+        Obligations, attacks, completion, dead_ends, goals, notation_collisions, options,
         repetition::{self, Timing},
     },
     product::{ProductSystem, fixpoint::Fixpoint, turns::TurnOrder},
@@ -182,7 +183,7 @@ impl ProofTask<'_> {
             PairedBlocks::add_to(system, state, self.rules, &turn_order, obligations, limits)?;
         }
         attacks::add_tests_of_goals(state, system);
-        build_invariant(state, system, &mut ground, obligations, limits)?;
+        build_invariant(state, system, &mut ground, &turn_order, obligations, limits)?;
         let counters = CounterClasses::infer(state, &system.reserves, &turn_order, limits.budget)?;
         // This is measured first, since the attack tests add contents that play never produces.
         let timing = repetition::compare_timing(state, system, &turn_order, &counters, limits.budget)?;
@@ -190,6 +191,7 @@ impl ProofTask<'_> {
         options::check(state, system, obligations);
         same_programs::check_chain_types(self.matching, system, obligations);
         transient::require_inductive(state, system, obligations, limits)?;
+        dead_ends::require_no_continuation(state, system, obligations, limits)?;
         let endings =
             goals::Endings { system, ground: &ground, counters: &counters, repetition: self.repetition };
         endings.require_equal_results(state, &turn_order, obligations, limits)?;
@@ -212,12 +214,14 @@ fn build_invariant(
     state: &mut SymbolicState,
     system: &mut ProductSystem,
     ground: &mut [GroundRules; 2],
+    turn_order: &TurnOrder,
     obligations: &mut Obligations,
     limits: Limits,
 ) -> Result<(), StopReason> {
     let wants_all_failures = limits.fail_fast == FailFast::No;
     let budget = if wants_all_failures { limits.budget.share(FIXPOINT_SHARE) } else { limits.budget };
-    let result = Fixpoint::new(state, system, ground, obligations, Limits { budget, ..limits }).run();
+    let result = Fixpoint::new(state, system, ground, obligations, Limits { budget, ..limits })
+        .run(&turn_order.opening);
     if wants_all_failures && result == Err(StopReason::OutOfTime) {
         obligations.discharge(state, system, limits)?;
     }

@@ -8,22 +8,20 @@
 //! starts flagged. No move flags a piece of its own player. A move after which any piece is flagged is a partial
 //! move whose piece can move again, so its chain goes on. The sides flag alike, so all this is stated of A only.
 
-use rustc_hash::FxHashMap;
 use zrf_base::Budget;
 use zrf_rules::{Attribute, Rules};
 
 use super::last_move::LastMove;
 use crate::{
     SIDES, Side, Topic,
-    matching::ProductSquare,
     proof::{
         Cause, StopReason,
         limits::Limits,
-        moves::{self, SymbolicMove},
+        moves::{self, SymbolicMove, precondition::WeakestPrecondition},
         obligations::{Obligation, Obligations},
         product::{MovePair, Mover, ProductSystem, turns::TurnContext},
         symbolic::{
-            Bit, Content, Gate, Input, Predicate, SymbolicPiece, SymbolicState,
+            Bit, Content, Input, Predicate, SymbolicPiece, SymbolicState,
             sat::{self, Effort},
         },
     },
@@ -150,7 +148,7 @@ fn breaks_lemma(state: &mut SymbolicState, system: &ProductSystem, pair: &MovePa
             }
         }
     }
-    let continues = chain_continues(state, system, &system.movers[pair.mover], played);
+    let continues = chain_continues(state, system, &system.movers[pair.mover], system.moves_of(pair));
     let circuit = &mut state.circuit;
     let (own_flagged, any_flagged) = (circuit.any(own_flagged), circuit.any(any_flagged));
     let outlives_chain = circuit.and(any_flagged, !continues);
@@ -163,11 +161,12 @@ fn chain_continues(
     state: &mut SymbolicState,
     system: &ProductSystem,
     mover: &Mover,
-    played: &SymbolicMove,
+    both: [&SymbolicMove; 2],
 ) -> Bit {
+    let played = both[Side::A];
     let Some(continuation) = played.continuation else { return Bit::FALSE };
     let Some(next_mover) = mover_after(state, system, mover, played) else { return Bit::FALSE };
-    let mut precondition = WeakestPrecondition { state, played, cache: FxHashMap::default() };
+    let mut precondition = WeakestPrecondition::of_pair(state, both);
     let next_moves = next_mover.moves[Side::A].iter().filter(|next| next.is_of(continuation.move_type));
     let guards: Vec<_> = next_moves.filter_map(|next| precondition.of(next.guard)).collect();
     state.circuit.any(guards)
@@ -190,50 +189,4 @@ fn mover_after<'s>(
         .movers
         .values()
         .find(|next| next.place == Some(played.key.to) && next.content[Side::A] == Some(after))
-}
-
-/// Rewrites formulas about the state after a move of A into formulas about the state before it.
-struct WeakestPrecondition<'w, 'a> {
-    state: &'w mut SymbolicState<'a>,
-    played: &'w SymbolicMove,
-    cache: FxHashMap<Bit, Bit>,
-}
-
-impl WeakestPrecondition<'_, '_> {
-    /// `None` if the formula has an input whose value after the move is not known.
-    fn of(&mut self, formula: Bit) -> Option<Bit> {
-        let gate = formula.positive();
-        let rewritten = match (self.cache.get(&gate), self.state.circuit.gate(gate)) {
-            (Some(&cached), _) => cached,
-            (None, Gate::False) => Bit::FALSE,
-            (None, Gate::And(one, other)) => {
-                let (one, other) = (self.of(one)?, self.of(other)?);
-                self.state.circuit.and(one, other)
-            }
-            (None, Gate::Input(Input::LastFrom(place))) => (place == self.played.key.from).into(),
-            (None, Gate::Input(Input::LastTo(place))) => (place == self.played.key.to).into(),
-            (None, Gate::Input(Input::Holds(place, predicate))) => self.of_predicate(place, predicate)?,
-            (None, Gate::Input(_)) => return None,
-        };
-        self.cache.insert(gate, rewritten);
-        Some(if formula.is_negated() { !rewritten } else { rewritten })
-    }
-
-    fn of_predicate(&mut self, place: ProductSquare, predicate: Predicate) -> Option<Bit> {
-        let (state, mut cases) = (&mut *self.state, Vec::new());
-        for case in self.played.value_after(place) {
-            let holds = match predicate {
-                Predicate::Empty => case.piece.is_empty(state),
-                Predicate::Owner(owner) => case.piece.has_owner(state, Side::A, owner),
-                Predicate::TypeGroup(group) => case.piece.has_type_group(state, Side::A, group),
-                Predicate::ExactType(Side::A, kind) => case.piece.has_type(state, Side::A, kind),
-                Predicate::Attribute(Side::A, attribute) => {
-                    case.piece.has_attribute(state, Side::A, attribute)
-                }
-                _ => return None,
-            };
-            cases.push(state.circuit.and(case.condition, holds));
-        }
-        Some(state.circuit.any(cases))
-    }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use smallvec::SmallVec;
 use zrf_engine::ground::GroundMove;
 use zrf_rules::{
-    PieceType,
+    Attribute, PieceType,
     interpreter::{Effect, Piece},
     program::{Block, Continuation},
 };
@@ -65,7 +65,13 @@ impl Execution<'_> {
         unpromoted.lift(&legs[..legs.len() - usize::from(self.ground.add.is_copy)]);
         unpromoted.land(&mut state.circuit, &active)?;
         for change in changes {
-            unpromoted.apply(state, place(change.square), change.effect, change.condition)?;
+            unpromoted.apply_with(
+                state,
+                place(change.square),
+                change.effect,
+                change.then_sets,
+                change.condition,
+            )?;
         }
 
         let landings = active.iter().map(|leg| (leg.ends.to, leg.exists));
@@ -248,9 +254,26 @@ impl Successor {
         effect: Effect,
         condition: Bit,
     ) -> Result<(), TooLarge> {
+        self.apply_with(state, place, effect, None, condition)
+    }
+
+    /// An attribute may be set ahead of its own effect, since setting it again changes nothing.
+    fn apply_with(
+        &mut self,
+        state: &mut SymbolicState,
+        place: ProductSquare,
+        effect: Effect,
+        then_sets: Option<(Attribute, bool)>,
+        condition: Bit,
+    ) -> Result<(), TooLarge> {
         let rules = state.rules[self.side];
-        let before =
-            self.update(&mut state.circuit, place, condition, &|piece| piece.after(effect, rules))?;
+        let effects = || {
+            [effect]
+                .into_iter()
+                .chain(then_sets.map(|(attribute, value)| Effect::SetAttribute(attribute, value)))
+        };
+        let change = |piece: SymbolicPiece| effects().fold(piece, |piece, effect| piece.after(effect, rules));
+        let before = self.update(&mut state.circuit, place, condition, &change)?;
         if let Effect::Create(..) = effect
             && rules.options.creates_from_store
         {

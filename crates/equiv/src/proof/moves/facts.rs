@@ -133,7 +133,7 @@ impl MoveParts<'_> {
             return Bit::FALSE;
         };
         let mut new_types = Vec::new();
-        for &GuardedEffect { square, effect, condition } in self.effects {
+        for &GuardedEffect { square, effect, condition, .. } in self.effects {
             if let Effect::ChangeType(kind) | Effect::Create(_, kind) = effect
                 && state.matching.squares.of(self.side, square) == ends.to
             {

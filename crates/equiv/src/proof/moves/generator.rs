@@ -28,8 +28,8 @@ use crate::{
 const MAX_MOVES: usize = 1_500_000;
 /// A proof can afford larger diagrams than play can, since it has no interpreter to fall back on.
 pub const GENEROUS_FUEL: Fuel = Fuel(64 * Fuel::BLOCK.0);
-/// On average, in a diagram that needs that fuel.
-const MAX_EFFECTS_PER_MOVE: usize = 64;
+/// On average, in a diagram that needs that fuel. The end of a chain in draughts sweeps up to a hundred squares.
+const MAX_EFFECTS_PER_MOVE: usize = 100;
 
 /// A block cannot be unrolled, or one of its moves has too many cases.
 pub struct TooLarge;
@@ -220,7 +220,13 @@ impl<'g> MoveGenerator<'g> {
             tests.insert(atom, self.test(state, mover, run, atom));
         }
         let diagrams = self.ground[run.side].diagrams();
-        let guarded_moves = path_conditions::guarded_moves(diagrams, root, &tests, &mut state.circuit);
+        let guarded_moves = path_conditions::guarded_moves(
+            diagrams,
+            root,
+            &tests,
+            state.transient.is_some(),
+            &mut state.circuit,
+        );
         let mut moves = Vec::new();
         for guarded in guard::normalize(state, diagrams, mover.owner, guarded_moves) {
             let execution = Execution {

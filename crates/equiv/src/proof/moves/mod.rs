@@ -10,6 +10,7 @@ pub mod generator;
 mod guard;
 pub mod notation;
 mod path_conditions;
+pub mod precondition;
 
 use std::collections::BTreeSet;
 

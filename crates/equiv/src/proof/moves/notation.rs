@@ -75,7 +75,7 @@ impl Notations {
         let place = |square| matching.squares.of(side, square);
         let piece_type = |kind| matching.pieces_before_merging.of(side, kind);
         let move_type = |move_type| matching.move_types.of(side, move_type);
-        let effect_notation = |&GuardedEffect { square, effect, condition }: &GuardedEffect| {
+        let effect_notation = |&GuardedEffect { square, effect, condition, .. }: &GuardedEffect| {
             let operands = match effect {
                 Effect::Create(owner, kind) => {
                     [matching.players.of(side, owner).index(), piece_type(kind).index()]

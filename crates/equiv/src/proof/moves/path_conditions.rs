@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use zrf_engine::ground::{Atom, Diagrams, MoveId, Node, NodeId};
-use zrf_rules::{Square, interpreter::Effect};
+use zrf_rules::{Attribute, Square, interpreter::Effect};
 
 use crate::proof::symbolic::{Bit, Circuit, Gate, Input};
 
@@ -27,6 +27,9 @@ pub struct GuardedEffect {
     pub effect: Effect,
     /// When it has been queued, given that its move is reached.
     pub condition: Bit,
+    /// Set for a change of type that is always followed at once by a change of this attribute on its square. That
+    /// effect is listed too, but its condition need not show that the two go together.
+    pub then_sets: Option<(Attribute, bool)>,
 }
 
 /// A set of paths from the root to one node.
@@ -36,6 +39,8 @@ struct Paths {
     conjuncts: Vec<Bit>,
     /// The `Queue` nodes since the last `Add`, each with when it was passed.
     queued: BTreeMap<NodeId, Bit>,
+    /// The square of the first of those, on one of the paths.
+    victim: Option<Square>,
 }
 
 /// The tests of a diagram, for the caller to turn into bits.
@@ -45,16 +50,27 @@ pub fn atoms(diagrams: &Diagrams, root: NodeId) -> Vec<Atom> {
 }
 
 /// The moves of a diagram, in the order in which they are generated. `tests` has a bit for each of its atoms.
+///
+/// With `splits_by_victim`, a move comes once for each square on which its first effect may fall. A flying king has
+/// few of those, and the conditions of its effects are then trivial.
 pub fn guarded_moves(
     diagrams: &Diagrams,
     root: NodeId,
     tests: &FxHashMap<Atom, Bit>,
+    splits_by_victim: bool,
     circuit: &mut Circuit,
 ) -> Vec<GuardedMove> {
     let mut frontier = BTreeMap::from([(root, vec![Paths::default()])]);
     let mut moves = Vec::new();
     // Successors have lower numbers, so the highest node has all its incoming paths. The end is the lowest.
-    while let Some((id, incoming)) = frontier.pop_last().filter(|&(id, _)| id != NodeId::END) {
+    while let Some(mut entry) = frontier.last_entry().filter(|entry| *entry.key() != NodeId::END) {
+        let id = *entry.key();
+        let victim = |paths: &Paths| paths.victim.filter(|_| splits_by_victim);
+        let wanted = victim(&entry.get()[0]);
+        let incoming = match entry.get().iter().all(|paths| victim(paths) == wanted) {
+            true => entry.remove(),
+            false => entry.get_mut().extract_if(.., |paths| victim(paths) == wanted).collect(),
+        };
         let mut paths = merge(incoming, circuit);
         let mut continue_at = |next, paths| frontier.entry(next).or_default().push(paths);
         match diagrams[id] {
@@ -72,16 +88,29 @@ pub fn guarded_moves(
                     continue_at(next, branch);
                 }
             }
-            Node::Queue { next, .. } => {
+            Node::Queue { square, next, .. } => {
+                paths.victim = paths.victim.or(Some(square));
                 paths.queued.insert(id, Bit::TRUE);
                 continue_at(next, paths);
             }
             Node::Add { step, next } => {
                 let effects =
                     std::mem::take(&mut paths.queued).into_iter().rev().filter_map(|(id, condition)| {
-                        let Node::Queue { square, effect, .. } = diagrams[id] else { return None };
-                        Some(GuardedEffect { square, effect, condition })
+                        let Node::Queue { square, effect, next } = diagrams[id] else { return None };
+                        let then_sets = match (effect, diagrams[next]) {
+                            (
+                                Effect::ChangeType(_),
+                                Node::Queue {
+                                    square: same,
+                                    effect: Effect::SetAttribute(attribute, value),
+                                    ..
+                                },
+                            ) if same == square => Some((attribute, value)),
+                            _ => None,
+                        };
+                        Some(GuardedEffect { square, effect, condition, then_sets })
                     });
+                paths.victim = None;
                 let guard = guard_of(&paths.conjuncts, circuit);
                 moves.push(GuardedMove { ground: step, guard, effects: effects.collect() });
                 continue_at(next, paths);
@@ -131,7 +160,7 @@ fn merge(mut incoming: Vec<Paths>, circuit: &mut Circuit) -> Paths {
     if rest != Bit::TRUE {
         conjuncts.push(rest);
     }
-    Paths { conjuncts, queued }
+    Paths { conjuncts, queued, victim: incoming[0].victim }
 }
 
 /// When one of these sorted sets of paths is taken and has `property`, given their first `depth` conjuncts.

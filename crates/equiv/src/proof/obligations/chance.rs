@@ -51,17 +51,32 @@ fn written_on_one_side(state: &mut SymbolicState, moves: &[Vec<&SymbolicMove>; 2
     violations
 }
 
-/// For each two moves that are written differently and may have the same visible effect: that both are generated.
+/// For each two moves that are written differently and may have the same visible effect: that both are generated, and have.
 fn duplicated_effects(state: &mut SymbolicState, side: Side, moves: &[&SymbolicMove]) -> Vec<Bit> {
     let mut violations = Vec::new();
     for (index, &one) in moves.iter().enumerate() {
         for &other in &moves[..index] {
             if one.notation != other.notation && !visibly_differ(state, side, [one, other]) {
-                violations.push(state.circuit.all([one.guard, other.guard]));
+                let look_alike = may_look_alike(state, [one, other]);
+                violations.push(state.circuit.all([one.guard, other.guard, look_alike]));
             }
         }
     }
     violations
+}
+
+/// When two moves of one side leave the same shared places empty. That is so whenever they have the same visible effect.
+fn may_look_alike(state: &mut SymbolicState, moves: [&SymbolicMove; 2]) -> Bit {
+    let mut conjuncts = Vec::new();
+    for place in moves::written_places(moves) {
+        if let ([one], [other], true) =
+            (&moves[0].value_after(place)[..], &moves[1].value_after(place)[..], state.is_shared(place))
+        {
+            let [one, other] = [one, other].map(|case| case.piece.is_empty(state));
+            conjuncts.push(state.circuit.iff(one, other));
+        }
+    }
+    state.circuit.all(conjuncts)
 }
 
 /// Whether two moves of one side certainly leave different pieces on some shared place.

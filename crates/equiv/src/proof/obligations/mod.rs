@@ -6,6 +6,7 @@
 pub mod attacks;
 pub mod chance;
 pub mod completion;
+pub mod dead_ends;
 pub mod goals;
 pub mod notation_collisions;
 pub mod options;

@@ -24,7 +24,7 @@ use crate::{
         lemmas::last_move::LastMove,
         limits::Limits,
         moves::{self, MoveKey, SymbolicMove, notation::NotationFootprint},
-        product::{MovePair, MoverId, ProductSystem},
+        product::{MovePair, MoverId, ProductSystem, turns::TurnContext},
         symbolic::{Bit, SymbolicState},
     },
 };
@@ -94,8 +94,10 @@ impl ObservedState {
     ) -> bool {
         let (first, second) = (one.symbolic, other.symbolic);
         // A chain goes on from the end of the key leg.
+        let goes_on_otherwise =
+            first.continuation.is_some() && (first.key.to != second.key.to || self.last_move);
         let mut key_matters =
-            || first.continuation.is_some() || self.last_move && (is_seen(first.key) || is_seen(second.key));
+            || goes_on_otherwise || self.last_move && (is_seen(first.key) || is_seen(second.key));
         first.key != second.key && key_matters()
             || first.drops != second.drops
             || first.facts != second.facts
@@ -116,9 +118,19 @@ struct AmbiguousMove<'s> {
     id: MoveId,
     symbolic: &'s SymbolicMove,
     footprint: &'s NotationFootprint,
+    /// Those in which it has a partner. In any other it is never played: it is not generated, or it is outranked.
+    contexts: &'s [TurnContext],
 }
 
 impl AmbiguousMove<'_> {
+    /// The contexts in which both may be generated. Only one piece goes on with a chain.
+    fn contexts_with(&self, other: &Self) -> impl Iterator<Item = &TurnContext> {
+        let is_same_mover = self.id.mover == other.id.mover;
+        self.contexts
+            .iter()
+            .filter(move |own| (is_same_mover || !own.is_chain) && other.contexts.contains(own))
+    }
+
     fn may_be_written_like(&self, other: &Self) -> bool {
         self.symbolic.continuation == other.symbolic.continuation
             && self.footprint.is_compatible_with(other.footprint)
@@ -141,14 +153,15 @@ pub fn require_same_order(
     limits: Limits,
 ) -> Result<(), StopReason> {
     for side in SIDES {
-        let by_place = ambiguous_moves(system, side);
+        let contexts = contexts_of_ambiguous_moves(system, side);
+        let by_place = ambiguous_moves(system, side, &contexts);
         if by_place.is_empty() {
             continue;
         }
         let (observed, partners) = (ObservedState::of(state, side), Partners::new(system, side));
         let mut collisions = Vec::new();
         for (&(owner, place), candidates) in &by_place {
-            let is_random = system.contexts.iter().any(|context| context.owner == owner && context.is_random);
+            let is_random = candidates.iter().flat_map(|each| each.contexts).any(|context| context.is_random);
             // If none differs from the first, no two differ. That saves comparing each with each.
             let mut is_seen = |key| state.sees_as_last_move(side, key);
             if !is_random
@@ -171,11 +184,13 @@ pub fn require_same_order(
                         || one.footprint.possibly_named.iter().find(|&&own| other.footprint.may_name(own));
                     if rarest.or_else(first_common) != Some(&place)
                         || are_exclusive(system, one, other)
+                        || one.contexts_with(other).next().is_none()
                         || !one.may_be_written_like(other)
                     {
                         continue;
                     }
-                    let changes_chances = is_random && !partners.keep_chances(state, one, other);
+                    let changes_chances = one.contexts_with(other).any(|context| context.is_random)
+                        && !partners.keep_chances(state, one, other);
                     if changes_chances
                         || observed.tells_apart(one, other, &mut |key| state.sees_as_last_move(side, key))
                     {
@@ -211,19 +226,35 @@ fn are_exclusive(system: &ProductSystem, one: &AmbiguousMove, other: &AmbiguousM
     one.place.is_some() && one.place == other.place && one.content != other.content
 }
 
+fn contexts_of_ambiguous_moves(system: &ProductSystem, side: Side) -> BTreeMap<MoveId, Vec<TurnContext>> {
+    let mut by_move = BTreeMap::<_, Vec<_>>::new();
+    for pair in system.pairs.values().filter(|pair| system.moves_of(pair)[side].footprint.is_some()) {
+        let contexts = by_move.entry(MoveId { mover: pair.mover, index: pair.moves[side] }).or_default();
+        if !contexts.contains(&pair.context) {
+            contexts.push(pair.context);
+        }
+    }
+    by_move
+}
+
 /// The ambiguous moves of one side, under their owner and each place that they may name.
-fn ambiguous_moves(
-    system: &ProductSystem,
+fn ambiguous_moves<'s>(
+    system: &'s ProductSystem,
     side: Side,
-) -> BTreeMap<(Group<Player>, ProductSquare), Vec<AmbiguousMove<'_>>> {
+    contexts: &'s BTreeMap<MoveId, Vec<TurnContext>>,
+) -> BTreeMap<(Group<Player>, ProductSquare), Vec<AmbiguousMove<'s>>> {
     let mut by_place = BTreeMap::<_, Vec<_>>::new();
-    for (id, mover) in system.movers.iter() {
-        for (index, symbolic) in mover.moves[side].iter().enumerate() {
-            let Some(footprint) = symbolic.footprint.as_deref() else { continue };
-            let ambiguous = AmbiguousMove { id: MoveId { mover: id, index }, symbolic, footprint };
-            for &place in &footprint.possibly_named {
-                by_place.entry((mover.owner, place)).or_default().push(ambiguous);
-            }
+    for (&id, contexts) in contexts {
+        let mover = &system.movers[id.mover];
+        let symbolic = &mover.moves[side][id.index];
+        let Some(footprint) = symbolic.footprint.as_deref() else { continue };
+        for &place in &footprint.possibly_named {
+            by_place.entry((mover.owner, place)).or_default().push(AmbiguousMove {
+                id,
+                symbolic,
+                footprint,
+                contexts,
+            });
         }
     }
     by_place

@@ -3,7 +3,12 @@
 //! This establishes *initiation* and *consecution*. A content is left out only if the solver shows that no transfer
 //! can produce it, and the last round asks that of the final invariant and the final set of pairs. In doubt a content
 //! is added, which can make another obligation fail, but cannot make a wrong one hold.
+//!
+//! The turns of the opening are played once, so they are followed one by one. The invariant only grows, and after each
+//! it holds of all the states so far. So the moves of such a turn need be paired only for the pieces that can be there
+//! by then, and their obligations are settled before later play widens the invariant.
 
+use rustc_hash::FxHashMap;
 use zrf_engine::ground::GroundRules;
 use zrf_rules::{
     Id,
@@ -13,6 +18,7 @@ use zrf_rules::{
 use super::{
     MovePair, Mover, MoverId, PairId, ProductSystem, pairing,
     transfer::{Image, Transfer},
+    turns::TurnContext,
 };
 use crate::{
     SIDES, Side, Topic,
@@ -52,6 +58,8 @@ pub struct Fixpoint<'p, 'a> {
     contexts_done: Vec<usize>,
     /// The transfers, by index, that may add more once the invariant has grown.
     worklist: Vec<usize>,
+    /// During a turn of the opening, what it adds. The turn itself must not see that.
+    deferred: Option<Vec<(ProductSquare, Content)>>,
 }
 
 impl<'p, 'a> Fixpoint<'p, 'a> {
@@ -67,6 +75,7 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
             solver: LemmaSolver::default(),
             contexts_done: Vec::new(),
             worklist: Vec::new(),
+            deferred: None,
             state,
             system,
             obligations,
@@ -74,25 +83,81 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
         }
     }
 
-    pub fn run(mut self) -> Result<(), StopReason> {
+    pub fn run(mut self, opening: &[TurnContext]) -> Result<(), StopReason> {
         if self.system.paired_blocks.is_some() {
             self.allow_every_piece()?;
         }
         self.allow_setup()?;
+        for phase in opening.chunk_by(|one, other| one.phase == other.phase) {
+            let mut movers_done = FxHashMap::default();
+            for (index, &turn) in phase.iter().enumerate() {
+                self.follow_turn(turn, index + 1 == phase.len(), &mut movers_done)?;
+            }
+            self.worklist.clear();
+            self.obligations.discharge(self.state, self.system, self.limits)?;
+        }
         loop {
             self.process_movers()?;
             let size = self.state.invariant.size();
-            for transfer in std::mem::take(&mut self.worklist) {
-                self.apply_transfer(transfer)?;
-            }
-            for (side, piece) in self.system.reserves.recyclable_pieces(self.state) {
-                self.allow_in_reserve(side, piece);
-            }
+            self.apply_worklist()?;
             if self.state.invariant.size() == size && self.are_all_moves_paired() {
                 break;
             }
         }
         self.system.attack_tests.extend(self.generator.finish(self.state, self.obligations));
+        Ok(())
+    }
+
+    fn apply_worklist(&mut self) -> Result<(), StopReason> {
+        for transfer in std::mem::take(&mut self.worklist) {
+            self.apply_transfer(transfer)?;
+        }
+        for (side, piece) in self.system.reserves.recyclable_pieces(self.state) {
+            self.allow_in_reserve(side, piece);
+        }
+        Ok(())
+    }
+
+    /// Allows all that one turn of the opening can lead to. `movers_done` tells for each context of its phase how many
+    /// movers have been paired in it.
+    fn follow_turn(
+        &mut self,
+        turn: TurnContext,
+        ends_phase: bool,
+        movers_done: &mut FxHashMap<TurnContext, usize>,
+    ) -> Result<(), StopReason> {
+        let mut contexts = vec![turn];
+        while !contexts.is_empty() {
+            let before = (self.state.invariant.size(), self.system.contexts.len());
+            let is_first_step = contexts == [turn];
+            for context in contexts {
+                let (done, count) = (movers_done.entry(context).or_default(), self.system.movers.len());
+                let first_transfer = self.system.transfers.len();
+                for mover in (std::mem::replace(done, count)..count).map(MoverId::from_index) {
+                    self.generate_moves_once(mover)?;
+                    self.pair(mover, context)?;
+                }
+                self.worklist.extend(first_transfer..self.system.transfers.len());
+            }
+            let may_go_on = |context: &TurnContext| context.is_chain && context.phase == turn.phase;
+            if ends_phase && !self.system.contexts.iter().any(|context| may_go_on(&context)) {
+                self.obligations.discharge(self.state, self.system, self.limits)?;
+            }
+            self.deferred = Some(Vec::new());
+            self.apply_worklist()?;
+            for (place, content) in self.deferred.take().unwrap_or_default() {
+                self.allow(place, content)?;
+            }
+            // A chain may have any number of further steps.
+            let has_grown = before != (self.state.invariant.size(), self.system.contexts.len());
+            contexts = self
+                .system
+                .contexts
+                .iter()
+                .filter(may_go_on)
+                .filter(|_| is_first_step || has_grown)
+                .collect();
+        }
         Ok(())
     }
 
@@ -221,10 +286,7 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
         let mut index = 0;
         while index < self.system.movers.len() {
             let (mover, first_transfer) = (MoverId::from_index(index), self.system.transfers.len());
-            if index == self.contexts_done.len() {
-                self.generate_moves(mover)?;
-                self.contexts_done.push(0);
-            }
+            self.generate_moves_once(mover)?;
             self.pair_in_new_contexts(mover)?;
             for transfer in first_transfer..self.system.transfers.len() {
                 self.apply_transfer(transfer)?;
@@ -237,7 +299,12 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
         Ok(())
     }
 
-    fn generate_moves(&mut self, id: MoverId) -> Result<(), StopReason> {
+    /// Movers must first come here in their order.
+    fn generate_moves_once(&mut self, id: MoverId) -> Result<(), StopReason> {
+        if id.index() < self.contexts_done.len() {
+            return Ok(());
+        }
+        self.contexts_done.push(0);
         let (mover, paired_blocks) = (&self.system.movers[id], self.system.paired_blocks.as_ref());
         self.system.movers[id].moves = self.state.assuming(mover.known_content(), |state| {
             self.generator.generate(state, paired_blocks, mover, self.obligations, self.limits)
@@ -248,17 +315,24 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
     fn pair_in_new_contexts(&mut self, id: MoverId) -> Result<(), StopReason> {
         while let Some(context) = self.system.contexts.get(self.contexts_done[id.index()]) {
             self.contexts_done[id.index()] += 1;
-            let mover = &self.system.movers[id];
-            if !mover.moves_in(context) {
-                continue;
+            if context.phase.is_none() {
+                self.pair(id, context)?;
             }
-            let pairs = self.state.assuming(mover.known_content(), |state| {
-                pairing::pair_moves(state, self.system, id, context, self.obligations, self.limits)
-            })?;
-            for pair in pairs {
-                self.check_limits()?;
-                self.add_pair(pair);
-            }
+        }
+        Ok(())
+    }
+
+    fn pair(&mut self, id: MoverId, context: TurnContext) -> Result<(), StopReason> {
+        let mover = &self.system.movers[id];
+        if !mover.moves_in(context) {
+            return Ok(());
+        }
+        let pairs = self.state.assuming(mover.known_content(), |state| {
+            pairing::pair_moves(state, self.system, id, context, self.obligations, self.limits)
+        })?;
+        for pair in pairs {
+            self.check_limits()?;
+            self.add_pair(pair);
         }
         Ok(())
     }
@@ -293,10 +367,12 @@ impl<'p, 'a> Fixpoint<'p, 'a> {
             if self.state.invariant.id_of(transfer.place, image.content).is_some() {
                 continue;
             }
-            if self.is_possible(&transfer, &image) {
-                self.allow(transfer.place, image.content)?;
-            } else {
+            if !self.is_possible(&transfer, &image) {
                 may_add_more = true;
+            } else if let Some(deferred) = &mut self.deferred {
+                deferred.push((transfer.place, image.content));
+            } else {
+                self.allow(transfer.place, image.content)?;
             }
         }
         if may_add_more {

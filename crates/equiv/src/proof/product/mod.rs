@@ -109,7 +109,7 @@ pub struct MovePair {
     /// When both moves are generated and are each other's partner, given that the mover is present.
     pub guard: Bit,
     pub context: TurnContext,
-    /// If they are partial moves, the move type with which each side goes on.
+    /// If both are partial moves, the move type with which each side goes on.
     pub continuation: Option<[Option<MoveType>; 2]>,
 }
 

@@ -1,7 +1,7 @@
 //! The *simulation* obligation: whenever a move of one side is generated, so is a partner on the other side.
 //!
-//! Partners have the same mover, key and priority level, and both are partial moves or neither is. They leave
-//! corresponding pieces on every shared place, do the same to the reserves, and have the same facts where rules ask
+//! Partners have the same mover, key and priority level. If only one is a partial move, its chain must be
+//! [unable to go on](crate::proof::obligations::dead_ends). They leave corresponding pieces on every shared place, do the same to the reserves, and have the same facts where rules ask
 //! for those. They may leave different hidden state, which the invariant then records. Whole moves whose keys the other
 //! side lacks may be partners too, if no rule sees those keys as the last move.
 //!
@@ -31,15 +31,16 @@ use crate::{
 const MAX_CANDIDATES: usize = 20;
 
 /// What partners must have in common before any formula is built.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Signature {
     level: Level,
     /// `None` for the moves whose keys make no difference.
     key: Option<MoveKey>,
-    is_partial: bool,
+    /// `None` if a partial move may be the partner of a whole one.
+    is_partial: Option<bool>,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Level {
     Shared(usize),
     /// A rank that the other side lacks. Its moves get no partners.
@@ -113,14 +114,18 @@ fn by_signature(
                 Some(level) => Level::Shared(level),
                 None => Level::OnlyOn(side),
             };
-            let signature = Signature { level, key: Some(own.key), is_partial: own.continuation.is_some() };
+            let signature =
+                Signature { level, key: Some(own.key), is_partial: Some(own.continuation.is_some()) };
             groups.entry(signature).or_default()[side].push(index);
         }
+    }
+    if system.lists_every_move() && !context.is_random {
+        pool_partial_with_whole(&mut groups);
     }
     let is_loose = |signature: &Signature, moves: &mut [Vec<usize>; 2]| {
         let is_unseen = |key| SIDES.into_iter().all(|side| !state.sees_as_last_move(side, key));
         moves.iter().any(Vec::is_empty)
-            && !signature.is_partial
+            && signature.is_partial == Some(false)
             && !context.is_random
             && signature.key.is_some_and(is_unseen)
     };
@@ -129,6 +134,19 @@ fn by_signature(
         pooled.iter_mut().zip(moves).for_each(|(all, more)| all.extend(more));
     }
     groups
+}
+
+/// Joins the partial moves of a key with its whole ones, as where one side looks ahead to tell whether its chain goes on.
+fn pool_partial_with_whole(groups: &mut BTreeMap<Signature, [Vec<usize>; 2]>) {
+    let partial: Vec<_> =
+        groups.keys().copied().filter(|signature| signature.is_partial == Some(true)).collect();
+    for signature in partial {
+        if let Some(whole) = groups.remove(&Signature { is_partial: Some(false), ..signature }) {
+            let mut pooled = groups.remove(&signature).unwrap_or_default();
+            pooled.iter_mut().zip(whole).for_each(|(all, more)| all.extend(more));
+            groups.insert(Signature { is_partial: None, ..signature }, pooled);
+        }
+    }
 }
 
 /// Groups the candidates by what they write, for when they are too many to try each with each, as where a move also
@@ -188,7 +206,12 @@ impl Cover<'_> {
         if others.len() > 1 {
             others.sort_by_cached_key(|&other| {
                 let other = &moves[side.other()][other];
-                (hidden_differences(state.matching, side.ordered(own, other)), other.guard != own.guard)
+                let ends_otherwise = own.continuation.is_some() != other.continuation.is_some();
+                (
+                    ends_otherwise,
+                    hidden_differences(state.matching, side.ordered(own, other)),
+                    other.guard != own.guard,
+                )
             });
         }
         for other in others {

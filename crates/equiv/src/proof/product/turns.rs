@@ -5,6 +5,7 @@
 use std::collections::VecDeque;
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 use zrf_rules::{MoveType, Passing, Player, Rules};
 
 use crate::{
@@ -24,6 +25,8 @@ pub struct TurnContext {
     pub is_chain: bool,
     /// Whether a random player chooses the move.
     pub is_random: bool,
+    /// The phase of the [opening](TurnOrder::opening) to which it is confined, if any.
+    pub phase: Option<usize>,
 }
 
 /// The contexts that can arise, in the order found. Each has the players whose piece can have made the last move.
@@ -70,6 +73,9 @@ pub struct TurnOrder {
     pub boundaries: IndexSet<[TurnBoundary; 2]>,
     /// Whether each entry of one order always goes with the same entry of the other.
     pub is_one_to_one: bool,
+    /// The first turns, as far as both sides play them just once. They come in *phases*: the shortest runs of turns after
+    /// which none of their kinds comes again in the opening.
+    pub opening: Vec<TurnContext>,
 }
 
 impl TurnOrder {
@@ -84,6 +90,10 @@ impl TurnOrder {
         let may_pass = rules.iter().any(|rules| rules.options.pass_turn != Passing::Never);
         let (mut visited, mut boundaries) = (IndexSet::new(), IndexSet::new());
         let has_extra_turns = rules.iter().any(|rules| rules.extra_turn.is_some());
+        // Blocks that are paired as programs allow every piece from the start.
+        let is_followed = !has_extra_turns && !state.allows_every_piece;
+        let phases = if is_followed { opening_phases(rules) } else { Vec::new() };
+        let mut opening = Vec::new();
         let mut pending = VecDeque::from([(None, [0, 0])]);
         while let Some((previous_entries, entries)) = pending.pop_front() {
             let (previous, turns) = (previous_entries.map(turns_at), turns_at(entries));
@@ -99,7 +109,9 @@ impl TurnOrder {
                 move_types: turns.map(|turn| turn.move_type),
                 is_chain: false,
                 is_random: is_random[Side::A],
+                phase: phases.get(opening.len()).copied(),
             };
+            opening.extend(context.phase.map(|_| context));
             let last_owners = match previous {
                 // A pass leaves the last move as it was, so that may be anyone's.
                 _ if may_pass => PlayerSet::ALL,
@@ -122,7 +134,11 @@ impl TurnOrder {
                 }
             }
         }
-        Self { boundaries, is_one_to_one: rules.iter().all(|rules| rules.turns.len() == visited.len()) }
+        Self {
+            boundaries,
+            opening,
+            is_one_to_one: rules.iter().all(|rules| rules.turns.len() == visited.len()),
+        }
     }
 
     /// The moments after a move of a player who can win or lose, each after that player on both sides.
@@ -135,4 +151,20 @@ impl TurnOrder {
             SIDES.iter().all(|&side| rules[side].is_side(movers[side])).then_some((movers, [a, b]))
         })
     }
+}
+
+/// The phase of each turn that both sides play just once.
+fn opening_phases(rules: [&Rules; 2]) -> Vec<usize> {
+    let length = rules[Side::A].repeat_from.min(rules[Side::B].repeat_from);
+    let kind = |index: usize| {
+        rules.map(|rules| (rules.turns[index].player, rules.turns[index].owner, rules.turns[index].move_type))
+    };
+    let last_uses: FxHashMap<_, _> = (0..length).map(|index| (kind(index), index)).collect();
+    let (mut phases, mut phase, mut end_of_phase) = (Vec::new(), 0, 0);
+    for index in 0..length {
+        phase += usize::from(index > end_of_phase);
+        end_of_phase = end_of_phase.max(last_uses[&kind(index)]);
+        phases.push(phase);
+    }
+    phases
 }
