@@ -65,17 +65,17 @@ pub enum MoveProblem {
     TooManyMoves,
     /// No small set of slides, leaps and zones gives the same moves.
     Irregular,
-    /// It tests whether a square is attacked by moves of one type.
+    /// It tests for attacks by a move type that is never played, or the game does so for too many types.
     AttackByMoveType,
     /// It moves a piece between the board and a square that the definition does not have.
     HiddenSquare,
-    /// It moves more than one other piece, or it drops or copies a piece and also moves another.
+    /// It moves several other pieces further than a step, or it drops or copies a piece and also moves another.
     TooManyPiecesMoved,
     /// It turns the moving piece into one that never stands on the board.
     UnknownPiece,
-    /// It changes a piece's owner to another player than the one who moves.
+    /// It gives a piece an owner that depends on the present one, or that the definition lacks.
     GivesPieceAway,
-    /// It creates a piece for a player other than the mover, the next opponent or the neutral player.
+    /// It creates a piece for a player that the definition lacks.
     CreatesForeignPiece,
     /// It changes the attributes of whichever piece stands on a square.
     ChangesAnyPiece,
@@ -219,12 +219,14 @@ impl fmt::Display for MoveProblem {
             Self::SpecialMoveInComplexGame => "the game is too large to analyse with its special moves",
             Self::TooManyMoves => "with it, the game has too many different moves to list",
             Self::Irregular => "it follows no regular pattern of slides, leaps and zones",
-            Self::AttackByMoveType => "it tests for attacks by only one move type",
+            Self::AttackByMoveType => {
+                "it tests for attacks by a move type that is never played, or by too many"
+            }
             Self::HiddenSquare => "it moves a piece to or from a hidden square",
-            Self::TooManyPiecesMoved => "it moves more pieces than its own and one other",
+            Self::TooManyPiecesMoved => "it moves several other pieces, and does not just push them",
             Self::UnknownPiece => "it makes a piece that never stands on the board",
-            Self::GivesPieceAway => "it gives a piece to another player",
-            Self::CreatesForeignPiece => "it creates a piece for a third player",
+            Self::GivesPieceAway => "it passes whichever piece stands on a square to the next player",
+            Self::CreatesForeignPiece => "it creates a piece for a second player who never moves",
             Self::ChangesAnyPiece => "it changes the attributes of whichever piece stands on a square",
         })
     }

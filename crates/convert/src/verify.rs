@@ -135,7 +135,9 @@ impl Verifier {
         // If both sides mark the victims of a chain alike, this cheaper method need not show how long a mark lasts.
         if Method::TransientAttribute.applies_to(self.both_rules()) {
             let attempt = task.attempt(Method::TransientAttribute, FailFast::Yes, budget);
-            if attempt.failed.is_empty() || attempt.fails_only_on_repetition() {
+            // The marks of a lifted definition are there for the lemma, so nothing is proved without it.
+            if source_priorities.is_some() || attempt.failed.is_empty() || attempt.fails_only_on_repetition()
+            {
                 return attempt;
             }
         }

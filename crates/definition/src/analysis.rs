@@ -96,7 +96,7 @@ fn path_can_create_or_alter(path: &Path, target: PieceId) -> bool {
     };
     let effect_does = |effect: Effect| match effect {
         Effect::Create { piece, .. } | Effect::Change(piece) => piece == target,
-        Effect::Lift | Effect::Push | Effect::Convert | Effect::Disturb => {
+        Effect::Lift | Effect::Push | Effect::Convert | Effect::Give(_) | Effect::Disturb => {
             path.legs.iter().any(may_act_on_target)
         }
         Effect::Put | Effect::Mark(..) | Effect::Capture => false,

@@ -5,7 +5,6 @@ use crate::{Contents, Effect, Path, Range, Test, Vector};
 /// A piece goes up to an enemy, captures it by passing over it, and lands on an empty square in the same line.
 #[derive(Clone, Copy)]
 pub struct Jump {
-    /// One king step.
     pub(crate) vector: Vector,
     /// Whether the victim may be any distance away, as for a flying king.
     pub(crate) slides_to_victim: bool,
@@ -30,7 +29,7 @@ impl Path {
             && Contents::ENEMY.includes(to_victim.test.contents)
             && !to_victim.test.has_facts();
         let lands_on_empty = to_landing.effects.is_empty() && to_landing.test == Test::EMPTY;
-        if !(is_plain && captures_enemy && lands_on_empty && vector == onward && vector.length() == 1) {
+        if !(is_plain && captures_enemy && lands_on_empty && vector == onward) {
             return None;
         }
         Some(Jump {

@@ -75,7 +75,7 @@ pub use self::{
     seat::{MAX_PLAYERS, SEATS, Seat, Team},
     shorthand::flying_general_paths,
     side_effect::{SideEffect, Trigger},
-    square_test::{Fact, Test},
+    square_test::{Fact, MAX_ATTACK_KINDS, Test},
     stacks::{MAX_HEIGHT, Sowing, SowingCapture, Stack, Surround, Victims},
     sum::{Attack, Comparison, CountedPlace, PieceCount, Quantity, Relation, Sum, Whose},
     symmetry::{SYMMETRIES, Symmetries, Symmetry},
@@ -102,6 +102,8 @@ pub struct Definition {
     pub side_effects: Vec<SideEffect>,
     pub marks: Vec<Mark>,
     pub kinds: BTreeMap<MoveKind, KindRules>,
+    /// The kinds of move that a [`Fact`] may name.
+    pub attack_kinds: Vec<MoveKind>,
     /// Whether only landing on a piece attacks it, and a capture by a leg or a side effect does not.
     pub attacks_only_by_landing: bool,
     /// A piece without an owner is an enemy to every side.
@@ -220,6 +222,7 @@ impl Definition {
             side_effects: Vec::new(),
             marks: Vec::new(),
             kinds: BTreeMap::new(),
+            attack_kinds: Vec::new(),
             attacks_only_by_landing: false,
             setup: BTreeMap::new(),
             shuffle: None,

@@ -70,13 +70,11 @@ impl Definition {
         path
     }
 
-    /// Whether a piece that belongs to no player is set up, or can be created.
+    /// Whether a piece that belongs to no player is set up, or can come about.
     pub fn has_neutral_pieces(&self) -> bool {
         let paths = self.pieces.iter().flat_map(|piece| &piece.paths).chain(self.side_effect_routes());
         self.setup.values().any(|(owner, _)| owner.is_none())
-            || paths
-                .flat_map(Path::effects)
-                .any(|effect| matches!(effect, Effect::Create { owner: Owner::Neutral, .. }))
+            || paths.flat_map(Path::effects).any(|effect| effect.new_owner() == Some(Owner::Neutral))
     }
 
     /// Whether any promotion is [marked](Self::marks_promotion).

@@ -88,6 +88,8 @@ pub struct Leg {
     pub over: Test,
     /// The effects on each of those squares. Sorted.
     pub along: Vec<Effect>,
+    /// It may not end on the origin, although that counts as empty. Not in a side effect.
+    pub ends_elsewhere: bool,
 }
 
 /// Where a leg starts.
@@ -152,6 +154,27 @@ pub struct Probe {
 pub enum Place {
     Offset(Heading),
     Extra(Cell),
+    /// The first square in this direction that is not empty. Without one it is the edge.
+    First(Heading),
+    /// One step beyond [that](Self::First).
+    Behind(Heading),
+}
+
+impl Place {
+    /// The direction in which it is sought, if it depends on the position.
+    pub fn line_of_sight(self) -> Option<Heading> {
+        match self {
+            Self::First(heading) | Self::Behind(heading) => Some(heading),
+            Self::Offset(_) | Self::Extra(_) => None,
+        }
+    }
+
+    pub fn heading_mut(&mut self) -> Option<&mut Heading> {
+        match self {
+            Self::Offset(heading) | Self::First(heading) | Self::Behind(heading) => Some(heading),
+            Self::Extra(_) => None,
+        }
+    }
 }
 
 /// What happens at the end of a leg. All but `Lift`, `Put` and `Push` act on the piece that stands there after the move.
@@ -169,8 +192,10 @@ pub enum Effect {
     },
     /// Changes the piece's type.
     Change(PieceId),
-    /// Changes the piece's owner.
+    /// Gives the piece to the side that moves.
     Convert,
+    /// Gives the piece to another owner.
+    Give(Owner),
     /// Marks the piece as having moved.
     Disturb,
     /// Sets or clears a mark.
@@ -178,16 +203,25 @@ pub enum Effect {
     Capture,
 }
 
-/// Whose piece is created.
+/// Who gets a piece that is created or given away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Owner {
     Mover,
     /// The next player who is not of the mover's team.
     Enemy,
     Neutral,
+    Player(Seat),
 }
 
 impl Effect {
+    /// Who gets the piece, if it is created or given away.
+    pub fn new_owner(self) -> Option<Owner> {
+        match self {
+            Self::Create { owner, .. } | Self::Give(owner) => Some(owner),
+            _ => None,
+        }
+    }
+
     /// Whether it takes the piece to another square.
     pub fn moves_piece(self) -> bool {
         matches!(self, Self::Lift | Self::Push)
@@ -206,6 +240,7 @@ impl Leg {
             effects: Vec::new(),
             over: Test::EMPTY,
             along: Vec::new(),
+            ends_elsewhere: false,
         }
     }
 
@@ -307,14 +342,21 @@ impl Path {
             || self.landing.is_some_and(|leg| takes_by_landing(&self.legs[leg]))
     }
 
-    /// Whether its slides pass only over empty squares, it has no exclusion, and it starts no leg from the last move.
+    /// Whether its slides pass only over empty squares, it has no exclusion, its probes are of fixed squares, and it
+    /// starts no leg from the last move.
     pub fn has_plain_legs(&self) -> bool {
         let is_plain = |leg: &Leg| {
             (leg.over, leg.along.len(), leg.exclusions.len()) == (Test::EMPTY, 0, 0)
                 && leg.motion != Motion::Nearest
+                && !leg.ends_elsewhere
                 && matches!(leg.start, Start::Previous | Start::Origin | Start::Landing)
         };
-        self.exclusions.is_empty() && self.legs.iter().all(is_plain)
+        self.exclusions.is_empty() && !self.looks_along_line() && self.legs.iter().all(is_plain)
+    }
+
+    /// Whether a probe looks for the first piece in some direction.
+    pub(crate) fn looks_along_line(&self) -> bool {
+        self.all_probes().any(|probe| probe.place.line_of_sight().is_some())
     }
 
     /// The probes of the origin and of every leg, with those of exclusions.
@@ -346,7 +388,7 @@ impl Path {
     pub fn under(&self, symmetry: Symmetry) -> Self {
         let turn = |probes: &mut Vec<Probe>| {
             for probe in probes.iter_mut() {
-                if let Place::Offset(offset) = &mut probe.place {
+                if let Some(offset) = probe.place.heading_mut() {
                     *offset = offset.under(symmetry);
                 }
             }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 
-use crate::{Board, Cell, Contents, Motion, Path, Place, Probe, Seat, Start, Test};
+use crate::{Board, Cell, Contents, Effect, Leg, Motion, Path, Place, Probe, Seat, Start, Test};
 
 /// A path placed on the board, with a definite end for every leg.
 #[derive(Clone, Default)]
@@ -13,8 +13,11 @@ pub struct Route {
     pub ends: SmallVec<[Cell; 6]>,
     /// The number of steps in each leg.
     pub lengths: SmallVec<[u8; 6]>,
-    /// The tests that squares must pass for the move to be possible. A cell may be listed more than once.
+    /// The tests that squares must pass for the move to be possible, apart from exclusions and probes along a line. A cell
+    /// may be listed more than once.
     pub needs: Vec<(Cell, Test)>,
+    /// The cells that are passed over by a leg with effects along it, each with the index of that leg.
+    pub passed: Vec<(usize, Cell)>,
 }
 
 /// A depth-first search, which extends and truncates one route in place.
@@ -23,20 +26,25 @@ struct Walker<'w, Visit> {
     path: &'w Path,
     seat: Seat,
     origin: Option<Cell>,
+    /// What the legs find on the origin.
+    on_origin: Contents,
     route: Route,
     visit: Visit,
 }
 
 impl Path {
-    /// Visits each route of the path from `origin`, which is `None` for a drop.
+    /// Visits each route of the path from `origin`, which is `None` for a drop. The legs find `on_origin` there: nothing
+    /// in a move, and a friend in a side effect.
     pub fn routes(
         &self,
         board: &Board,
         seat: Seat,
         origin: Option<Cell>,
+        on_origin: Contents,
         visit: impl FnMut(&Route) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut walker = Walker { board, path: self, seat, origin, route: Route::default(), visit };
+        let mut walker =
+            Walker { board, path: self, seat, origin, on_origin, route: Route::default(), visit };
         let may_start = origin.is_none_or(|origin| {
             self.from.as_ref().is_none_or(|zone| zone[seat].contains(&origin))
                 && walker.require_probes(origin, &self.probes)
@@ -65,16 +73,22 @@ impl<Visit: FnMut(&Route) -> ControlFlow<()>> Walker<'_, Visit> {
             }
             (Motion::Stay, Some(start), _) => self.arrive(index, start, 1),
             (Motion::Line(heading, range), Some(mut cursor), _) => {
-                let before = self.route.needs.len();
+                let before = (self.route.needs.len(), self.route.passed.len());
                 for length in 1..=range.max {
                     let Some(next) = board.follow(cursor, heading, self.seat) else { break };
                     if length >= range.min {
                         self.arrive(index, next, length)?;
                     }
-                    self.route.needs.push((next, leg.over));
+                    if !self.require(next, leg.over) {
+                        break;
+                    }
+                    if !leg.along.is_empty() {
+                        self.route.passed.push((index, next));
+                    }
                     cursor = next;
                 }
-                self.route.needs.truncate(before);
+                self.route.needs.truncate(before.0);
+                self.route.passed.truncate(before.1);
                 ControlFlow::Continue(())
             }
             (_, None, _) => ControlFlow::Continue(()),
@@ -84,6 +98,8 @@ impl<Visit: FnMut(&Route) -> ControlFlow<()>> Walker<'_, Visit> {
     fn arrive(&mut self, index: usize, end: Cell, length: u8) -> ControlFlow<()> {
         let (leg, before) = (&self.path.legs[index], self.route.needs.len());
         if leg.zone.as_ref().is_none_or(|zone| zone[self.seat].contains(&end))
+            && !(leg.ends_elsewhere && Some(end) == self.origin)
+            && self.has_room_to_push(leg, end)
             && self.require(end, leg.test)
             && self.require_probes(end, &leg.probes)
         {
@@ -97,10 +113,14 @@ impl<Visit: FnMut(&Route) -> ControlFlow<()>> Walker<'_, Visit> {
         ControlFlow::Continue(())
     }
 
-    /// Records a test, and returns whether any position can pass it. The origin counts as empty.
+    fn has_room_to_push(&self, leg: &Leg, end: Cell) -> bool {
+        !leg.effects.contains(&Effect::Push)
+            || leg.heading().is_some_and(|(heading, _)| self.board.follow(end, heading, self.seat).is_some())
+    }
+
+    /// Records a test, and returns whether any position can pass it.
     fn require(&mut self, cell: Cell, test: Test) -> bool {
-        let contents =
-            test.contents & if Some(cell) == self.origin { Contents::EMPTY } else { Contents::ANY };
+        let contents = test.contents & if Some(cell) == self.origin { self.on_origin } else { Contents::ANY };
         self.route.needs.push((cell, Test { contents, ..test }));
         contents != Contents::NONE
     }
@@ -110,6 +130,7 @@ impl<Visit: FnMut(&Route) -> ControlFlow<()>> Walker<'_, Visit> {
             let cell = match probe.place {
                 Place::Offset(offset) => self.board.follow(from, offset, self.seat),
                 Place::Extra(cell) => Some(cell),
+                Place::First(_) | Place::Behind(_) => return true,
             };
             cell.map_or(probe.test.contents.is_edge, |cell| self.require(cell, probe.test))
         })

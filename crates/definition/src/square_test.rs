@@ -2,7 +2,11 @@
 
 use zrf_base::diagnostic::shortened;
 
-use crate::{Contents, MarkId};
+use crate::{Contents, MarkId, MoveKind};
+
+/// A test has a place for each fact, so there can be only few of these.
+pub const MAX_ATTACK_KINDS: usize = 2;
+const FACT_COUNT: usize = PLAIN_FACTS.len() + 2 * MAX_ATTACK_KINDS;
 
 /// Something about a square other than what it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -13,22 +17,75 @@ pub enum Fact {
     Entered,
     /// The last move began there.
     Left,
+    /// By a move of one of the [`attack_kinds`](crate::Definition::attack_kinds).
+    AttackedBy(usize),
+    DefendedBy(usize),
 }
 
-/// Each fact with its words for false and for true.
-const FACTS: [(Fact, [&str; 2]); 4] = [
+/// Each fact that names no kind, with its words for false and for true.
+const PLAIN_FACTS: [(Fact, [&str; 2]); 4] = [
     (Fact::Attacked, ["safe", "attacked"]),
     (Fact::Defended, ["undefended", "defended"]),
     (Fact::Entered, ["not-just-entered", "just-entered"]),
     (Fact::Left, ["not-just-left", "just-left"]),
 ];
+/// The words that come before a kind, for false and for true.
+const ATTACKED_BY: [&str; 2] = ["safe from", "attacked by"];
+const DEFENDED_BY: [&str; 2] = ["undefended by", "defended by"];
+
+impl Fact {
+    /// Its place in [`Test::facts`].
+    pub fn index(self) -> usize {
+        match self {
+            Self::Attacked => 0,
+            Self::Defended => 1,
+            Self::Entered => 2,
+            Self::Left => 3,
+            Self::AttackedBy(kind) => PLAIN_FACTS.len() + 2 * kind,
+            Self::DefendedBy(kind) => PLAIN_FACTS.len() + 2 * kind + 1,
+        }
+    }
+
+    fn all() -> impl Iterator<Item = Self> {
+        let of_kinds =
+            (0..MAX_ATTACK_KINDS).flat_map(|kind| [Self::AttackedBy(kind), Self::DefendedBy(kind)]);
+        PLAIN_FACTS.into_iter().map(|(fact, _)| fact).chain(of_kinds)
+    }
+
+    fn text(self, answer: bool, kinds: &[MoveKind]) -> String {
+        match self {
+            Self::AttackedBy(kind) => format!("{} {}", ATTACKED_BY[usize::from(answer)], kinds[kind]),
+            Self::DefendedBy(kind) => format!("{} {}", DEFENDED_BY[usize::from(answer)], kinds[kind]),
+            plain => PLAIN_FACTS[plain.index()].1[usize::from(answer)].to_owned(),
+        }
+    }
+
+    /// Parses words such as `safe from gaze`, and adds the kind to `kinds` if it is new.
+    fn of_kind(words: &[&str], kinds: &mut Vec<MoveKind>) -> Option<Result<(Self, bool), String>> {
+        let &[first, second, name] = words else { return None };
+        let answer =
+            |phrases: [&str; 2]| phrases.iter().position(|phrase| phrase.split(' ').eq([first, second]));
+        let (fact, answer): (fn(usize) -> Self, _) = match answer(ATTACKED_BY) {
+            Some(answer) => (Self::AttackedBy, answer),
+            None => (Self::DefendedBy, answer(DEFENDED_BY)?),
+        };
+        let kind = kinds.iter().position(|known| &**known == name).unwrap_or(kinds.len());
+        if kind == MAX_ATTACK_KINDS {
+            return Some(Err(format!(
+                "a game may test for attacks of at most {MAX_ATTACK_KINDS} kinds of move"
+            )));
+        }
+        kinds.extend((kind == kinds.len()).then(|| name.into()));
+        Some(Ok((fact(kind), answer == 1)))
+    }
+}
 
 /// What a move requires of one square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Test {
     pub contents: Contents,
-    /// The value that each [`Fact`] must have, if any, in the order of their declaration.
-    pub facts: [Option<bool>; 4],
+    /// The value that each [`Fact`] must have, if any, by its [index](Fact::index).
+    pub facts: [Option<bool>; FACT_COUNT],
     /// One bit for each mark that a piece there must have.
     pub marks: u32,
     /// One bit for each mark that a piece there must not have.
@@ -49,11 +106,11 @@ impl Test {
     pub const EMPTY: Self = Self::of(Contents::EMPTY);
 
     pub const fn of(contents: Contents) -> Self {
-        Self { contents, facts: [None; 4], marks: 0, absent_marks: 0 }
+        Self { contents, facts: [None; FACT_COUNT], marks: 0, absent_marks: 0 }
     }
 
     pub fn with(mut self, fact: Fact, answer: bool) -> Self {
-        self.facts[fact as usize] = Some(answer);
+        self.facts[fact.index()] = Some(answer);
         self
     }
 
@@ -78,7 +135,7 @@ impl Test {
 
     /// Whether it is a word of a test's text after a comma.
     pub(crate) fn is_fact_word(word: &str) -> bool {
-        FACTS.iter().any(|(_, words)| words.contains(&word))
+        PLAIN_FACTS.iter().any(|(_, words)| words.contains(&word))
     }
 
     /// The same test, for a square that may hold anything.
@@ -88,11 +145,16 @@ impl Test {
 
     /// Whether it asks more than what the square holds: a fact or a mark.
     pub fn has_facts(&self) -> bool {
-        self.facts != [None; 4] || self.marks | self.absent_marks != 0
+        self.facts != [None; FACT_COUNT] || self.marks | self.absent_marks != 0
     }
 
     pub fn each_fact(&self) -> impl Iterator<Item = (Fact, bool)> {
-        FACTS.iter().zip(self.facts).filter_map(|(&(fact, _), answer)| Some((fact, answer?)))
+        Fact::all().zip(self.facts).filter_map(|(fact, answer)| Some((fact, answer?)))
+    }
+
+    /// Whether it asks about attacks by one kind of move.
+    pub(crate) fn asks_about_kind(&self) -> bool {
+        self.facts[PLAIN_FACTS.len()..].iter().any(Option::is_some)
     }
 
     /// The conjunction, or `None` if no square can pass both.
@@ -130,25 +192,33 @@ impl Test {
     }
 
     /// The test as the native format writes it, such as `enemy Pawn or empty, safe, not frozen`.
-    pub fn text(&self, pieces: &[&str], marks: &[&str]) -> String {
+    pub fn text(&self, pieces: &[&str], marks: &[&str], kinds: &[MoveKind]) -> String {
         let is_implied = self.contents == Contents::ANY && self.has_facts();
         let contents = (!is_implied).then(|| self.contents.words(pieces).join(" or "));
-        let facts =
-            self.each_fact().map(|(fact, answer)| FACTS[fact as usize].1[usize::from(answer)].to_owned());
+        let facts = self.each_fact().map(|(fact, answer)| fact.text(answer, kinds));
         let mark_words = (self.each_mark())
             .map(|(mark, is_set)| if is_set { marks[mark].into() } else { format!("{NOT} {}", marks[mark]) });
         contents.into_iter().chain(facts).chain(mark_words).collect::<Vec<_>>().join(", ")
     }
 
-    /// Parses what [`text`](Self::text) writes.
-    pub fn read(text: &str, pieces: &[&str], marks: &[&str]) -> Result<Self, String> {
+    /// Parses what [`text`](Self::text) writes. A kind of move that it names is added to `kinds`.
+    pub fn read(
+        text: &str,
+        pieces: &[&str],
+        marks: &[&str],
+        kinds: &mut Vec<MoveKind>,
+    ) -> Result<Self, String> {
         let (mut test, mut has_contents) = (Self::ANY, false);
         for part in text.split(',').map(str::trim) {
             let words: Vec<_> = part.split_whitespace().collect();
             if let Some(narrowed) = test.with_fact_or_mark(&words, marks) {
                 test = narrowed;
+            } else if let Some(of_kind) = Fact::of_kind(&words, kinds) {
+                let (fact, answer) = of_kind?;
+                test = test.with(fact, answer);
             } else if has_contents {
-                let known: Vec<_> = FACTS.iter().flat_map(|(_, words)| words).chain(marks).copied().collect();
+                let known: Vec<_> =
+                    PLAIN_FACTS.iter().flat_map(|(_, words)| words).chain(marks).copied().collect();
                 let known = known.join(", ");
                 return Err(format!("after a comma comes one of {known}, not `{}`", shortened(part)));
             } else if let Some(mark) = words.iter().find(|word| marks.contains(word)) {
@@ -179,7 +249,7 @@ impl Test {
                 let with_fact = |(fact, words): &(Fact, [&str; 2])| {
                     Some(self.with(*fact, words.iter().position(|&known| known == word)? == 1))
                 };
-                FACTS.iter().find_map(with_fact).or_else(|| Some(self.with_mark(mark(word)?, true)))
+                PLAIN_FACTS.iter().find_map(with_fact).or_else(|| Some(self.with_mark(mark(word)?, true)))
             }
             _ => None,
         }

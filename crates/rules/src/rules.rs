@@ -242,7 +242,7 @@ impl Rules {
         }
         self.names.attributes.ids().find(|&attribute| {
             let mut setters = self.blocks().filter(|block| block.may_set(attribute)).peekable();
-            self.pieces.values().all(|piece| piece.attributes >> attribute.index() & 1 == 0)
+            self.setup.iter().all(|placed| self.pieces[placed.piece].attributes >> attribute.index() & 1 == 0)
                 && setters.peek().is_some()
                 && setters.all(|block| block.continuations().next().is_some())
         })

@@ -413,6 +413,77 @@ fn only_what_surely_captures_is_forced() {
 }
 
 #[test]
+fn a_piece_is_given_to_or_created_for_any_owner() {
+    let acting = |effect: &str| {
+        format!(r#"moves = {{ stay = true, legs = {{ step = "e", onto = "any", do = "{effect}" }} }}"#)
+    };
+    small("AB", &acting("give enemy")).leads_to(&["Ab"]);
+    small("AB", &acting("give Black")).leads_to(&["Ab"]);
+    small("Ab", &acting("give Black")).leads_to(&["Ab"]);
+    small("Ab", &acting("give White")).leads_to(&["AB"]);
+    small("A.", &acting("create Black C")).leads_to(&["Ac"]);
+    small("A.", &acting("give Red")).is_refused("Red");
+}
+
+#[test]
+fn a_piece_is_given_to_one_of_several_players() {
+    for owner in ["White", "Black", "Red", "neutral"] {
+        let keys = format!(
+            r#"moves = {{ stay = true, legs = {{ step = "e", onto = "piece", do = "give {owner}" }} }}"#
+        );
+        let text = Small { header: r#"players = ["White", "Black", "Red"]"#, ..small("Ab", &keys) }.text();
+        let mut game = Game::new(load("small.toml", &text).unwrap()).unwrap();
+        game.play(game.legal_moves()[0].clone()).unwrap();
+        assert!(game.piece_on("b1").unwrap().0.eq_ignore_ascii_case(owner), "{owner}");
+    }
+}
+
+#[test]
+fn a_leg_may_have_to_end_elsewhere() {
+    let there_and_on = |key: &str| {
+        format!(
+            r#"moves = {{ legs = [{{ step = "e", onto = "enemy", do = "capture" }}, {{ step = ["e", "w"]{key} }}] }}"#
+        )
+    };
+    small("Ab.", &there_and_on("")).leads_to(&["A..", "..A"]);
+    small("Ab.", &there_and_on(", elsewhere = true")).leads_to(&["..A"]);
+}
+
+#[test]
+fn a_test_may_look_along_a_line() {
+    let unless_watched = r#"moves = { betza = "fW", unless = { first-e = "enemy B" } }"#;
+    small("..../A..b", unless_watched).leads_to(&[]);
+    small("..../A.cb", unless_watched).leads_to(&["A.../..cb"]);
+    small("..../A...", unless_watched).leads_to(&["A.../...."]);
+
+    let before_a_gap = r#"moves = { betza = "fW", if = { behind-e = "empty" } }"#;
+    small("..../A.b.", before_a_gap).leads_to(&["A.../..b."]);
+    small("..../A.bb", before_a_gap).leads_to(&[]);
+    small("..../A..b", before_a_gap).leads_to(&[]);
+    small("..../A...", r#"moves = { betza = "fW", if = { first-e = "edge" } }"#).leads_to(&["A.../...."]);
+}
+
+#[test]
+fn a_test_may_ask_for_attacks_of_one_kind() {
+    let enemies = r#"
+[[moves]]
+by = "B"
+betza = "cW"
+kind = "stab"
+
+[[moves]]
+by = "C"
+betza = "cW""#;
+    let onto = |test: &str| format!(r#"moves = {{ betza = "smW", onto = "{test}" }}"#);
+    small("b.A.c", &onto("safe")).with(enemies).leads_to(&[]);
+    small("b.A.c", &onto("safe from stab")).with(enemies).leads_to(&["b..Ac"]);
+    small("b.A.c", &onto("attacked by stab")).with(enemies).leads_to(&["bA..c"]);
+    small("B.A.C", &onto("defended by stab")).with(enemies).leads_to(&["BA..C"]);
+    small("b.A.c", &onto("safe from jab")).with(enemies).is_refused("jab");
+    small("b.A.c", &onto("safe from x, safe from y, safe from z")).is_refused("at most 2 kinds");
+}
+
+#[test]
 fn what_has_no_meaning_is_refused_with_its_cause() {
     let refused = |keys, message| small("A.", keys).is_refused(message);
     refused(r#"effects = { betza = "K" }"#, "does nothing");
@@ -424,6 +495,7 @@ fn what_has_no_meaning_is_refused_with_its_cause() {
     );
     refused("drops = \"anywhere\"\neffects = { betza = \"W\", do = \"push\" }", "a drop or a copy");
     refused(r#"moves = { legs = { step = "ahead" } }"#, "earlier leg");
+    refused(r#"effects = { legs = { step = "n", elsewhere = true, do = "capture" } }"#, "`elsewhere`");
     refused(r#"moves = { legs = { step = "n", over = "piece" } }"#, "only a slide");
     refused(r#"moves = { legs = { jump = "a1", do = "push" } }"#, "with a direction");
     refused(r#"moves = { legs = { start = "victim" } }"#, "only a side effect");

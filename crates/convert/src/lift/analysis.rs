@@ -4,15 +4,17 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use zrf_base::Budget;
-use zrf_engine::ground::{Fuel, GroundRules, Scope, Usage};
+use zrf_engine::ground::{Class, Fuel, GroundRules, Scope, Usage};
 use zrf_equiv::WithHands;
-use zrf_rules::{BlockId, MoveType, Rules, program::Block};
+use zrf_rules::{Attribute, BlockId, MoveType, Rules, program::Block};
 
-use super::{LiftError, OutOfTime, board, players::Players};
+use super::{LiftError, OutOfTime, board, deferred_captures, players::Players};
 use crate::{Feature, MoveProblem, Unsupported};
 
 /// Nothing converts without the analysis, so it gets ten times the work of one that only guides a search.
 const WORK_LIMIT: usize = Fuel::ANALYSIS.0.saturating_mul(10);
+/// For one block from one square. A flying king that looks ahead for its next jump needs several times the usual.
+pub(super) const BLOCK_FUEL: usize = 8 * Fuel::BLOCK.0;
 const QUICK_WORK_LIMIT: usize = Fuel::ANALYSIS.0 / 10;
 /// Each omitted block costs another whole analysis.
 const MAX_OMITTED_BLOCKS: usize = 12;
@@ -22,6 +24,9 @@ pub(crate) struct Analysis<'r> {
     pub(super) rules: &'r Arc<Rules>,
     pub(super) players: Players,
     pub(super) usage: Usage,
+    /// The attribute of the pieces that a chain has jumped. The analysis takes it that no piece has it, which spares it
+    /// the sweep of the board that ends each chain.
+    pub(super) victim_mark: Option<Attribute>,
     /// The blocks that were left out.
     pub(super) omitted: Vec<Unsupported>,
 }
@@ -31,18 +36,21 @@ impl<'r> Analysis<'r> {
     pub fn new(rules: &'r Arc<Rules>, may_omit: bool, budget: Budget) -> Result<Self, LiftError> {
         let players = Players::of(rules)?;
         let (mut ground, mut omitted) = (GroundRules::new(rules.clone()), Vec::new());
+        let victim_mark = deferred_captures::victim_mark(&mut ground);
         let usage = if board::is_very_large(rules) {
             // It may be much smaller without its scaffolding.
             analyse_quickly(&mut ground, budget).ok_or(Feature::LargeBoard)?
         } else {
-            analyse(&mut ground, may_omit, budget, &mut omitted)?
+            analyse(&mut ground, victim_mark, may_omit, budget, &mut omitted)?
         };
-        Ok(Self { rules, players, usage, omitted })
+        Ok(Self { rules, players, usage, victim_mark, omitted })
     }
 
     /// The source with hands, if it keeps captured pieces on squares beside the board.
     pub fn with_hands(&self, budget: Budget) -> Option<WithHands> {
-        self.omitted.is_empty().then(|| zrf_equiv::with_hands(self.rules, &self.usage, budget))?
+        // The restatement is trusted, so it needs an analysis that assumes nothing.
+        (self.omitted.is_empty() && self.victim_mark.is_none())
+            .then(|| zrf_equiv::with_hands(self.rules, &self.usage, budget))?
     }
 
     pub fn rules(&self) -> &'r Arc<Rules> {
@@ -53,6 +61,7 @@ impl<'r> Analysis<'r> {
 /// If `may_omit`, blocks that are too large to analyse are left out, one by one, and reported in `unsupported`.
 fn analyse(
     ground: &mut GroundRules,
+    victim_mark: Option<Attribute>,
     may_omit: bool,
     budget: Budget,
     unsupported: &mut Vec<Unsupported>,
@@ -62,7 +71,15 @@ fn analyse(
         Omissions { rules: &rules, main_move_type: main_move_type(&rules), too_large: Vec::new() };
     loop {
         let omits = |block: &Block| omissions.reason_to_omit(block).is_some();
-        match Usage::analyse(ground, Scope { fuel: WORK_LIMIT, time: budget, omits: &omits }) {
+        let assumes = |_, class| (Some(class) == victim_mark.map(Class::Attribute)).then_some(false);
+        let scope = Scope {
+            fuel: WORK_LIMIT,
+            block_fuel: BLOCK_FUEL,
+            assumes: &assumes,
+            time: budget,
+            omits: &omits,
+        };
+        match Usage::analyse(ground, scope) {
             Ok(usage) => {
                 unsupported.extend(omissions.report());
                 return Ok(usage);

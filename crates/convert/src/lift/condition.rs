@@ -1,7 +1,8 @@
 //! Conditions on the board, and whether one implies a disjunction of others.
 //!
 //! A [`Condition`] is a conjunction of tests on squares, which logic minimisation calls a cube. A list of them is a
-//! formula in disjunctive normal form.
+//! formula in disjunctive normal form. That is exponentially long for "none of these patterns", so a condition may also
+//! have *exclusions*: cubes of which none may hold.
 
 use std::collections::BTreeSet;
 
@@ -16,6 +17,8 @@ const MAX_SPLITS: usize = 500;
 pub(super) struct Condition {
     /// Sorted by square. A square that may hold anything is left out.
     tests: Vec<(Cell, Test)>,
+    /// They have none of their own.
+    exclusions: Vec<Condition>,
 }
 
 /// Everything that can ever stand on a square, as one side sees it. Other positions are "don't care".
@@ -27,6 +30,36 @@ pub(super) type Disjunction<'c> = SmallVec<[&'c Condition; 8]>;
 impl Condition {
     pub fn tests(&self) -> &[(Cell, Test)] {
         &self.tests
+    }
+
+    pub fn exclusions(&self) -> &[Self] {
+        &self.exclusions
+    }
+
+    /// Adds an exclusion, less what the tests or another exclusion say already. Returns whether it can still hold.
+    pub fn exclude(&mut self, mut excluded: Self, domain: Domain) -> bool {
+        let own = |cell| Test { contents: self.test_on(cell).contents & domain(cell), ..self.test_on(cell) };
+        if excluded.tests.iter().all(|(cell, test)| test.meets(&own(*cell))) {
+            excluded.tests.retain(|(cell, test)| !test.includes(&self.test_on(*cell)));
+            if excluded.tests.is_empty() {
+                return false;
+            }
+            if !self.exclusions.iter().any(|known| known.includes(&excluded)) {
+                self.exclusions.retain(|known| !excluded.includes(known));
+                self.exclusions.push(excluded);
+            }
+        }
+        true
+    }
+
+    /// Whether each of its tests follows from the other's test of that square.
+    fn includes(&self, other: &Self) -> bool {
+        self.tests.iter().all(|(cell, test)| test.includes(&other.test_on(*cell)))
+    }
+
+    /// The tests of both, without exclusions. `None` if they contradict each other.
+    fn and(&self, other: &Self) -> Option<Self> {
+        Self::for_move(None, self.tests.iter().chain(&other.tests).copied())
     }
 
     pub fn test_on(&self, cell: Cell) -> Test {
@@ -47,7 +80,7 @@ impl Condition {
     }
 
     fn with_test(&self, cell: Cell, test: Test) -> Self {
-        let mut condition = self.clone();
+        let mut condition = Self { tests: self.tests.clone(), exclusions: Vec::new() };
         condition.set_test(cell, test);
         condition
     }
@@ -68,7 +101,7 @@ impl Condition {
 
     /// The last move has one start and one end, so once a test names either, those that deny other squares are implied.
     pub fn drop_implied_last_move_tests(&mut self) {
-        for fact in [Fact::Left as usize, Fact::Entered as usize] {
+        for fact in [Fact::Left.index(), Fact::Entered.index()] {
             if self.tests.iter().any(|(_, test)| test.facts[fact] == Some(true)) {
                 for (_, test) in &mut self.tests {
                     test.facts[fact] = test.facts[fact].filter(|&answer| answer);
@@ -87,16 +120,45 @@ impl Condition {
     /// If no single alternative suffices, it splits into two cases on one square (Shannon expansion).
     pub fn implies_any(&self, alternatives: &[&Self], domain: Domain) -> bool {
         // Most often one alternative says just the same.
-        alternatives.contains(&self) || self.implies_any_within(alternatives, domain, &mut { MAX_SPLITS })
+        if alternatives.contains(&self) {
+            return true;
+        }
+        let plain = alternatives.iter().copied().filter(|alternative| alternative.exclusions.is_empty());
+        // A position that this condition excludes needs no alternative. Only exclusions about the same squares can help.
+        let is_settled = |cube: &Self, about: &Self, also: Option<&Self>| {
+            let is_related = |own: &&Self| own.tests.iter().any(|&(cell, _)| about.index_of(cell).is_ok());
+            let mut others: Disjunction = also.into_iter().collect();
+            plain
+                .clone()
+                .chain(self.exclusions.iter().filter(is_related))
+                .for_each(|other| others.push(other));
+            cube.implies_any_within(&others, domain, &mut { MAX_SPLITS })
+        };
+        let suffices = |alternative: &Self| {
+            let is_harmless = |excluded: &Self| {
+                self.exclusions.iter().any(|own| own.includes(excluded))
+                    || self
+                        .and(excluded)
+                        .is_none_or(|both| !both.is_satisfiable(domain) || is_settled(&both, excluded, None))
+            };
+            is_settled(self, alternative, Some(alternative)) && alternative.exclusions.iter().all(is_harmless)
+        };
+        let mut excluding = alternatives.iter().filter(|alternative| !alternative.exclusions.is_empty());
+        if excluding.any(|alternative| suffices(alternative)) {
+            return true;
+        }
+        let others: Disjunction = plain.chain(&self.exclusions).collect();
+        self.implies_any_within(&others, domain, &mut { MAX_SPLITS })
     }
 
+    /// It takes no notice of exclusions.
     fn implies_any_within(&self, alternatives: &[&Self], domain: Domain, splits_left: &mut usize) -> bool {
         let own_test = |cell, test: Test| Test { contents: test.contents & domain(cell), ..test };
-        let mut split = None;
+        let (mut split, mut fewest_open_tests) = (None, usize::MAX);
         let mut overlapping = Disjunction::new();
         'alternatives: for &alternative in alternatives {
             // Both lists are sorted, so one pass pairs them.
-            let (mut undecided, mut own_tests) = (None, &self.tests[..]);
+            let (mut undecided, mut open_tests, mut own_tests) = (None, 0, &self.tests[..]);
             for (cell, test) in &alternative.tests {
                 while own_tests.first().is_some_and(|(tested, _)| tested < cell) {
                     own_tests = &own_tests[1..];
@@ -114,11 +176,15 @@ impl Condition {
                     continue 'alternatives;
                 }
                 undecided = undecided.or(Some((*cell, test)));
+                open_tests += 1;
             }
             if undecided.is_none() {
                 return true;
             }
-            split = split.or(undecided);
+            // The alternative that is nearest to holding needs the fewest cases.
+            if open_tests < fewest_open_tests {
+                (split, fewest_open_tests) = (undecided, open_tests);
+            }
             overlapping.push(alternative);
         }
         // An alternative that covers only a part needs another for the rest.
@@ -137,6 +203,9 @@ impl Condition {
     /// Weakens each test as far as it can, so that the result still implies one of the alternatives.
     pub fn weakened_within(&self, alternatives: &[&Self]) -> Self {
         let mut weakest = self.clone();
+        if !self.exclusions.is_empty() {
+            return weakest;
+        }
         for &(cell, original) in &self.tests {
             weakest.try_test(cell, original.contents.into(), alternatives);
             let mut additions = vec![Contents::ANY, Contents::EMPTY, Contents::ENEMY, Contents::FRIEND];
@@ -166,8 +235,11 @@ impl Condition {
 
 /// Splits `test` into two cases that `by` tells apart: on a fact that `test` leaves open, or else on the contents.
 fn split_by(test: Test, by: &Test) -> [Test; 2] {
-    match by.each_fact().find(|&(fact, _)| test.facts[fact as usize].is_none()) {
+    match by.each_fact().find(|&(fact, _)| test.facts[fact.index()].is_none()) {
         Some((fact, _)) => [true, false].map(|answer| test.with(fact, answer)),
-        None => [by.contents, !by.contents].map(|part| Test { contents: test.contents & part, ..test }),
+        None => [
+            Test { contents: test.contents & by.contents, ..test },
+            Test { contents: test.contents & !by.contents, ..test },
+        ],
     }
 }

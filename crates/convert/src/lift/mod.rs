@@ -30,8 +30,10 @@ mod analysis;
 mod board;
 mod condition;
 mod deferred_captures;
+mod error;
 mod goals;
 mod hands;
+mod heuristics;
 mod move_table;
 mod names;
 mod paths;
@@ -39,32 +41,40 @@ mod pieces;
 mod players;
 mod promotion;
 mod side_effects;
+mod skeleton;
 mod source_moves;
 mod special_moves;
 mod templates;
 mod turns;
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use zrf_base::Budget;
-use zrf_definition::{Definition, LinkId, MAX_PIECES, Piece, Zone};
+use zrf_definition::{Definition, MAX_PIECES, Piece};
 use zrf_engine::ground::{GroundRules, Usage};
-use zrf_rules::{BlockId, Player, Region, Rules, interpreter::Position};
+use zrf_rules::{Attribute, Rules, interpreter::Position};
 
-pub(crate) use self::{analysis::Analysis, templates::with_surrounded_groups};
+pub(crate) use self::{
+    analysis::Analysis,
+    error::{LiftError, OutOfTime},
+    templates::with_surrounded_groups,
+};
 use self::{
     board::LineIndex,
     deferred_captures::MarkingJumps,
     goals::GoalTranslator,
-    move_table::{Domains, TableBuilder},
+    heuristics::{Heuristics, USUAL_LISTING},
+    move_table::{Domains, SideEffectTable, TableBuilder},
     names::NameAllocator,
     pieces::PieceGrouper,
-    players::Players,
-    source_moves::{MoveLister, SourceMove, SourceMoves},
-    turns::TurnOrder,
+    skeleton::skeleton,
+    source_moves::{ListingGuesses, MoveLister, SourceMoves},
 };
 use crate::{
-    Feature, MoveProblem, SlowMove, Unsupported,
+    Feature, MoveProblem, Unsupported,
     correspondence::{Correspondence, PieceState},
 };
 
@@ -92,66 +102,15 @@ impl Lifted {
     }
 }
 
-/// Why there is not even a nearest game.
-pub(crate) enum LiftError {
-    Unsupported(Unsupported),
-    OutOfTime(OutOfTime),
-}
-
-/// With the move that was being worked on, if there was one.
-pub(crate) struct OutOfTime(pub Option<SlowMove>);
-
-impl OutOfTime {
-    fn in_block(rules: &Rules, block: BlockId) -> Self {
-        Self(Some(SlowMove {
-            piece: rules.names.pieces[block.piece].into(),
-            span: rules.block(block).span.clone(),
-        }))
-    }
-}
-
-impl From<OutOfTime> for LiftError {
-    fn from(cause: OutOfTime) -> Self {
-        Self::OutOfTime(cause)
-    }
-}
-
-impl From<Unsupported> for LiftError {
-    fn from(unsupported: Unsupported) -> Self {
-        Self::Unsupported(unsupported)
-    }
-}
-
-impl From<Feature> for LiftError {
-    fn from(feature: Feature) -> Self {
-        Self::Unsupported(feature.into())
-    }
-}
-
-/// The assumptions that lifting cannot check by itself. If the proof rejects one choice, the next is tried.
-#[derive(Clone, Copy)]
-pub(crate) struct Heuristics {
-    /// A capture that depends on the last move is the standard en passant.
-    standard_en_passant: bool,
-    /// Piece types that move alike are one piece.
-    merge_piece_types: bool,
-    /// A capturing jump has to land where its chain can go on, if it can anywhere.
-    chain_must_go_on: bool,
-    /// Effects that are independent of each other are side effects.
-    factor_side_effects: bool,
-    /// A drop that asks about attacks is one that may not give mate.
-    bans_drop_mate: bool,
-}
-
 /// A definition that lacks only its goals.
 pub(crate) struct LiftedMoves {
     lifted: Lifted,
     domains: Domains,
 }
 
-/// The source's moves, as they are listed with or without side effects.
+/// The source's moves, as they are listed under some guesses.
 struct Listing<'r> {
-    may_factor: bool,
+    guesses: ListingGuesses,
     listed: SourceMoves<'r>,
     /// The skeleton, with what listing has found out.
     lifted: Lifted,
@@ -161,6 +120,7 @@ struct Listing<'r> {
 pub(crate) struct Lifter<'r> {
     rules: &'r Arc<Rules>,
     usage: Usage,
+    victim_mark: Option<Attribute>,
     /// It has a board, players and turns, but no pieces or goals yet.
     skeleton: Lifted,
     names: NameAllocator,
@@ -172,14 +132,14 @@ pub(crate) struct Lifter<'r> {
 
 impl<'r> Lifter<'r> {
     pub fn new(
-        Analysis { rules, players, usage, omitted }: Analysis<'r>,
+        Analysis { rules, players, usage, victim_mark, omitted }: Analysis<'r>,
         budget: Budget,
     ) -> Result<Self, LiftError> {
         let mut names = NameAllocator::default();
         let (skeleton, links) = skeleton(rules, &usage, &players, &mut names, omitted)?;
         let lines = LineIndex::new(&skeleton.definition.board, links);
-        let listing = list_moves(rules, &usage, skeleton.clone(), true, budget)?;
-        Ok(Self { rules, usage, skeleton, names, lines, listing })
+        let listing = list_moves(rules, &usage, victim_mark, skeleton.clone(), USUAL_LISTING, budget)?;
+        Ok(Self { rules, usage, victim_mark, skeleton, names, lines, listing })
     }
 
     /// The places in the source's `move-priorities` that have a live move.
@@ -189,39 +149,15 @@ impl<'r> Lifter<'r> {
 
     /// The choices that are worth trying, the one that gives the shortest definition first. Never empty.
     pub fn heuristics(&self) -> Vec<Heuristics> {
-        let usual = Heuristics {
-            standard_en_passant: true,
-            merge_piece_types: true,
-            chain_must_go_on: false,
-            factor_side_effects: true,
-            bans_drop_mate: false,
-        };
-        let mut choices = if self.listing.lifted.definition.chains.removes_at_end {
-            vec![usual, Heuristics { chain_must_go_on: true, ..usual }]
-        } else if self.rules.reads_last_move() {
-            let literal = Heuristics { standard_en_passant: false, ..usual };
-            vec![usual, literal, Heuristics { merge_piece_types: false, ..literal }]
-        } else {
-            vec![usual, Heuristics { merge_piece_types: false, ..usual }]
-        };
-        if !self.listing.listed.side_effects.is_empty() {
-            choices.push(Heuristics { factor_side_effects: false, ..usual });
-        }
-        let has_royals = self.rules.roles.values().any(|role| !role.royal.is_empty());
-        let asks_about_attacks = |each: &SourceMove| each.is_drop && !each.branch.facts.is_empty();
-        if has_royals
-            && self.rules.repetition.compares_stores
-            && self.listing.listed.moves.iter().any(asks_about_attacks)
-        {
-            choices.insert(0, Heuristics { bans_drop_mate: true, ..usual });
-        }
-        choices
+        let removes_at_end = self.listing.lifted.definition.chains.removes_at_end;
+        Heuristics::worth_trying(self.rules, &self.listing.listed, removes_at_end)
     }
 
     pub fn lift_moves(&mut self, heuristics: Heuristics, budget: Budget) -> Result<LiftedMoves, LiftError> {
-        let may_factor = heuristics.factor_side_effects;
-        if self.listing.may_factor != may_factor {
-            self.listing = list_moves(self.rules, &self.usage, self.skeleton.clone(), may_factor, budget)?;
+        if self.listing.guesses != heuristics.listing {
+            let skeleton = self.skeleton.clone();
+            self.listing =
+                list_moves(self.rules, &self.usage, self.victim_mark, skeleton, heuristics.listing, budget)?;
         }
         let mut lifted = self.listing.lifted.clone();
         self.lift_pieces(&mut lifted, heuristics)?;
@@ -261,9 +197,9 @@ impl<'r> Lifter<'r> {
     fn lift_pieces(&self, lifted: &mut Lifted, heuristics: Heuristics) -> Result<(), Feature> {
         let (Self { rules, usage, listing, .. }, Lifted { definition, correspondence, .. }) = (self, lifted);
         correspondence.tested_attributes = pieces::tested_attributes(&listing.listed);
-        let (moves, board) = (&listing.listed.moves, &definition.board);
-        let groups =
-            PieceGrouper { rules, usage, moves, board, correspondence }.groups(heuristics.merge_piece_types);
+        let (SourceMoves { moves, marked_types, .. }, board) = (&listing.listed, &definition.board);
+        let groups = PieceGrouper { rules, usage, moves, marked_types, board, correspondence }
+            .groups(heuristics.merge_piece_types);
         if !(1..=MAX_PIECES).contains(&groups.len()) {
             return Err(Feature::PieceCount(groups.len()));
         }
@@ -316,8 +252,7 @@ impl<'r> Lifter<'r> {
         if !definition.chains.removes_at_end {
             definition.chains.crowning = special_moves::promotion_in_chain(&tables);
         }
-        for (id, (table, (side_effect_table, rule))) in tables.iter_mut().zip(side_effect_tables).enumerate()
-        {
+        for (id, (table, side_effect_tables)) in tables.iter_mut().zip(side_effect_tables).enumerate() {
             definition.pieces[id].castlings =
                 special_moves::extract_castlings(table, id, definition, &domains);
             definition.pieces[id].promotions = promotion::infer(table, id, definition);
@@ -331,84 +266,48 @@ impl<'r> Lifter<'r> {
                 piece.en_passant = special_moves::extract_en_passant(table, &definition.board);
             }
             let context = paths::Context { definition, domains: &domains, lines: &self.lines, budget };
-            let (moves, routes) = (
-                paths::infer_paths(context, id, table)?,
-                paths::infer_paths(context, id, &side_effect_table)?,
-            );
+            let moves = paths::infer_paths(context, id, table)?;
+            let (mut uncovered, mut side_effects) = (Vec::from_iter(moves.uncovered), BTreeMap::new());
+            for (group, SideEffectTable { table, rule }) in side_effect_tables {
+                let routes = paths::infer_paths(context, id, &table)?;
+                uncovered.extend(routes.uncovered);
+                side_effects.insert(group, side_effects::side_effect(routes.paths, rule));
+            }
             let piece = &mut definition.pieces[id];
             piece.paths = moves.paths;
-            let uncovered = moves.uncovered.into_iter().chain(routes.uncovered);
-            unsupported.extend(uncovered.map(|span| MoveProblem::Irregular.in_move_of(&piece.name, &span)));
-            side_effects::attach(definition, id, side_effects::side_effect(routes.paths, rule));
+            unsupported
+                .extend(uncovered.iter().map(|span| MoveProblem::Irregular.in_move_of(&piece.name, span)));
+            side_effects::attach(definition, id, side_effects);
         }
         side_effects::omit_complete_piece_lists(definition);
         Ok(domains)
     }
 }
 
-/// The board, the players and the turns. Also the links that moves may follow.
-fn skeleton(
-    rules: &Rules,
-    usage: &Usage,
-    players: &Players,
-    names: &mut NameAllocator,
-    mut unsupported: Vec<Unsupported>,
-) -> Result<(Lifted, Vec<LinkId>), Feature> {
-    let (mut board, cells) = board::lay_out(rules, usage)?;
-    let seats = board::seat_players(rules, players, &mut board, &cells);
-    let links = board::add_directions(rules, usage, &seats, &mut board, &cells);
-    let mut definition = Definition::new(rules.title().into(), board);
-    let description = rules.presentation.description.as_ref();
-    definition.description = description.map(|text| text.displayed()).filter(|text| !text.is_empty());
-    definition.players = seats.iter().map(|&player| names.allocate(&rules.names.players[player])).collect();
-    for zone in rules.names.zones.ids() {
-        let cells_of = |&player: &Player| {
-            rules.board.squares_in(Region::Zone(zone), player).filter_map(|square| cells[square]).collect()
-        };
-        definition
-            .zone_names
-            .push((rules.names.zones[zone].into(), seats.iter().map(cells_of).collect::<Zone>()));
-    }
-
-    let turn_order = TurnOrder::new(rules, usage, &seats);
-    let move_kinds = turn_order.move_kinds(names);
-    turn_order.write_to(&mut definition, &move_kinds);
-    unsupported.extend(turn_order.unsupported_feature().map(Unsupported::from));
-
-    let on_board = cells.ids().filter(|&square| cells[square].is_some());
-    let owners =
-        on_board.flat_map(|square| usage.occupancy.contents(square).flatten()).map(|piece| piece.owner);
-    let neutrals: BTreeSet<_> = owners.filter(|owner| !seats.contains(owner)).collect();
-    unsupported.extend((neutrals.len() > 1).then(|| Feature::SeveralNeutralPlayers.into()));
-    let correspondence = Correspondence {
-        seats,
-        neutral: neutrals.first().copied(),
-        cells,
-        move_kinds,
-        piece_states: Default::default(),
-        tested_attributes: 0,
-        moving_types: usage.live_moves.iter().map(|trip| (trip.owner, trip.kind)).collect(),
-    };
-    Ok((Lifted { definition, correspondence, unsupported, is_source: false }, links))
-}
-
 /// Lists the source's moves. If its captures are deferred to the end of a chain, the definition is told so.
 fn list_moves<'r>(
     rules: &'r Arc<Rules>,
     usage: &Usage,
+    victim_mark: Option<Attribute>,
     mut lifted: Lifted,
-    may_factor: bool,
+    guesses: ListingGuesses,
     budget: Budget,
 ) -> Result<Listing<'r>, OutOfTime> {
     let Lifted { definition, correspondence, unsupported, .. } = &mut lifted;
-    let lister = MoveLister::new(rules, GroundRules::new(rules.clone()), usage, correspondence, may_factor);
+    let lister =
+        MoveLister::new(rules, GroundRules::new(rules.clone()), usage, correspondence, victim_mark, guesses);
     let mut listed = lister.list(budget, unsupported)?;
-    if let Some(mark) = rules.chain_marker() {
+    if let Some(mark) = victim_mark {
         let jumps = listed.moves.extract_if(.., |source_move| source_move.block.may_set(mark)).collect();
         let marking = MarkingJumps { jumps, correspondence };
-        listed.moves.extend(marking.as_plain_captures(rules, &definition.board));
+        listed.moves.extend(marking.as_plain_captures(
+            rules,
+            usage,
+            &definition.board,
+            guesses.keeps_jump_kinds,
+        ));
         definition.chains.removes_at_end = !marking.jumps.is_empty();
         definition.chains.crowning = marking.promotion_in_chain();
     }
-    Ok(Listing { may_factor, listed, lifted })
+    Ok(Listing { guesses, listed, lifted })
 }

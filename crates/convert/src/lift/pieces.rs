@@ -51,6 +51,7 @@ pub(super) struct PieceGrouper<'g> {
     pub rules: &'g Rules,
     pub usage: &'g Usage,
     pub moves: &'g [SourceMove<'g>],
+    pub marked_types: &'g BTreeSet<(PieceType, PieceType)>,
     pub board: &'g Board,
     /// Complete but for its piece states, which come from the groups.
     pub correspondence: &'g Correspondence,
@@ -63,6 +64,7 @@ impl PieceGrouper<'_> {
         let reachable = self.states_of(|square| self.usage.occupancy.contents(square).flatten().collect());
         let initial = self.states_of(|square| Vec::from_iter(start.squares[square]));
         let mut groups = group_by_attributes(&reachable, &initial, &self.changes_of_state());
+        self.merge_marked_types(&mut groups);
         if merge_types {
             let mobility = self.mobility_by_type();
             self.merge_successive_types(&mut groups, &mobility, &reachable);
@@ -72,6 +74,19 @@ impl PieceGrouper<'_> {
             }
         }
         groups
+    }
+
+    /// Merges the type that a jumped piece has until its chain ends into the one that it had.
+    fn merge_marked_types(&self, groups: &mut Vec<PieceGroup>) {
+        for &(marked, original) in self.marked_types.iter().filter(|(marked, original)| marked != original) {
+            if groups.iter().any(|group| group.main_type() == original) {
+                let twins: Vec<_> = groups.extract_if(.., |group| group.main_type() == marked).collect();
+                let group = groups.iter_mut().find(|group| group.main_type() == original);
+                group
+                    .into_iter()
+                    .for_each(|group| group.moved.extend(twins.iter().flat_map(|twin| &twin.moved)));
+            }
+        }
     }
 
     /// Each state that some move turns into another by setting an attribute, with that other.

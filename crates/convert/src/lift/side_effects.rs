@@ -3,9 +3,13 @@
 //! What follows a landing is a move table too: that of a piece which stays on the landing square, and acts on others.
 //! So the routes of a side effect are inferred just as paths are.
 
+use std::collections::BTreeMap;
+
 use zrf_definition::{
     Definition, Leg, Motion, Path, PieceId, Range, SideEffect, SourceSpan, Start, Test, Trigger,
 };
+
+use super::source_moves::SideEffectGroup;
 
 /// What a piece's side effects have besides their routes.
 #[derive(Clone, Copy)]
@@ -14,9 +18,14 @@ pub(super) struct SideEffectRule {
     pub is_required: bool,
 }
 
-/// Stands in a path for the side effects of its piece, until those are known.
-pub(super) fn placeholder() -> Vec<SideEffect> {
-    vec![SideEffect::default()]
+/// Stands in a path for a group of side effects of its piece, until those are known.
+pub(super) fn placeholder(group: Option<SideEffectGroup>) -> Vec<SideEffect> {
+    group.map(|group| SideEffect { by: vec![group], ..SideEffect::default() }).into_iter().collect()
+}
+
+/// The inverse of [`placeholder`].
+pub(super) fn group_of(path: &Path) -> Option<SideEffectGroup> {
+    path.side_effects.first()?.by.first().copied()
 }
 
 /// `inferred` are the paths of a piece that stays on the landing square.
@@ -57,9 +66,26 @@ fn with_effects_along(legs: Vec<Leg>) -> Vec<Leg> {
     vec![Leg { motion, along: member.effects.clone(), ..end.clone() }]
 }
 
-/// Replaces the placeholders of a piece. A side effect that all its moves have, or all of one kind, is stated once for
-/// the game, and for as many pieces as have it.
-pub(super) fn attach(definition: &mut Definition, id: PieceId, mut effect: SideEffect) {
+/// Replaces the placeholders of a piece.
+pub(super) fn attach(
+    definition: &mut Definition,
+    id: PieceId,
+    mut groups: BTreeMap<SideEffectGroup, SideEffect>,
+) {
+    if groups.len() == 1
+        && let Some((_, only)) = groups.pop_first()
+    {
+        return attach_only_group(definition, id, only);
+    }
+    for path in &mut definition.pieces[id].paths {
+        let own = group_of(path).and_then(|group| groups.get(&group));
+        path.side_effects = own.filter(|effect| !effect.routes.is_empty()).cloned().into_iter().collect();
+    }
+}
+
+/// A side effect that all the moves of a piece have, or all of one kind, is stated once for the game, and for as many
+/// pieces as have it.
+fn attach_only_group(definition: &mut Definition, id: PieceId, mut effect: SideEffect) {
     let piece = &mut definition.pieces[id];
     let has_it = |path: &Path| !path.side_effects.is_empty();
     let Some(kind) = piece.paths.iter().find(|path| has_it(path)).map(|path| path.kind.clone()) else {

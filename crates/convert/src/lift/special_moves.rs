@@ -27,7 +27,7 @@ pub(super) fn recognize_forced_captures(
     if used_kinds.len() != 2
         || !definition.turns.opening.is_empty()
         || definition.turns.order.iter().any(|turn| turn.kind.is_some())
-        || moves().any(|(effect, _)| effect.has_side_effects)
+        || moves().any(|(effect, _)| effect.side_effects.is_some())
         || !moves().all(|(effect, guard)| captures_just_if_of_kind(effect, guard, &higher))
     {
         return;
@@ -93,7 +93,7 @@ pub(super) fn extract_en_passant(table: &mut MoveTable, board: &Board) -> Vec<Ve
 
 fn en_passant_step(effect: &MoveEffect, guard: &Guard, board: &Board) -> Option<Vector> {
     let tests_last_origin = |condition: &Condition| {
-        condition.tests().iter().any(|(_, test)| test.facts[Fact::Left as usize] == Some(true))
+        condition.tests().iter().any(|(_, test)| test.facts[Fact::Left.index()] == Some(true))
     };
     let captures_one_other = matches!(effect.leg_effects[..], [(_, Effect::Capture)]);
     if !captures_one_other || &*effect.kind != ORDINARY || !guard.conditions.iter().all(tests_last_origin) {
@@ -178,7 +178,7 @@ fn as_castling(
 fn unattacked_squares(condition: &Condition) -> Cells {
     let tests = condition.tests().iter();
     tests
-        .filter(|(_, test)| test.facts[Fact::Attacked as usize] == Some(false))
+        .filter(|(_, test)| test.facts[Fact::Attacked.index()] == Some(false))
         .map(|&(cell, _)| cell)
         .collect()
 }
@@ -187,7 +187,7 @@ fn unattacked_squares(condition: &Condition) -> Cells {
 fn standard_condition(castling: &Castling, board: &Board) -> Option<Condition> {
     let (origin, mut condition) = (Some(castling.from), None);
     // A castling has only one route.
-    let _ = castling.path(board).routes(board, castling.seat, origin, |route| {
+    let _ = castling.path(board).routes(board, castling.seat, origin, Contents::EMPTY, |route| {
         condition = Condition::for_move(origin, route.needs.iter().copied());
         ControlFlow::Break(())
     });

@@ -5,9 +5,15 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use zrf_definition::{Captures, Definition, MoveKind, ORDINARY, Pass, Seat, Turns};
-use zrf_engine::ground::Usage;
-use zrf_rules::{MoveType, Passing, PieceRules, Player, Rules, Turn, program::Block};
+use zrf_definition::{Captures, Definition, MAX_ATTACK_KINDS, MoveKind, ORDINARY, Pass, Seat, Turns};
+use zrf_engine::{
+    bytecode::{Code, Op},
+    ground::Usage,
+};
+use zrf_rules::{
+    MoveType, Passing, PieceRules, Player, Rules, Turn,
+    program::{Block, Test},
+};
 
 use super::names::NameAllocator;
 use crate::{Feature, correspondence::MoveKinds};
@@ -23,6 +29,8 @@ pub(super) struct TurnOrder<'r> {
     block_counts: BTreeMap<Option<MoveType>, usize>,
     /// The move types with which some move goes on.
     continuations: BTreeSet<Option<MoveType>>,
+    /// The move types to which an `attacked?` or a `defended?` is limited.
+    attack_types: BTreeSet<MoveType>,
     has_drops: bool,
 }
 
@@ -31,13 +39,15 @@ impl<'r> TurnOrder<'r> {
         let is_live =
             |block: &Block| seats.iter().any(|&owner| usage.live_blocks.contains(&(block.id, owner)));
         let (mut block_counts, mut continuations) = (BTreeMap::new(), BTreeSet::new());
+        let mut attack_types = BTreeSet::new();
         for block in rules.pieces.values().flat_map(PieceRules::blocks).filter(|block| is_live(block)) {
             *block_counts.entry(block.move_type).or_default() += 1;
             continuations.extend(block.continuations());
+            attack_types.extend(tested_attack_types(rules, block, seats[0]));
         }
         let has_drops = rules.pieces.values().flat_map(|piece| &piece.drops).any(|drop| is_live(&drop.block));
         let (opening, cycle) = rules.turns.split_at(rules.repeat_from);
-        Self { rules, seats, opening, cycle, block_counts, continuations, has_drops }
+        Self { rules, seats, opening, cycle, block_counts, continuations, attack_types, has_drops }
     }
 
     /// Gives each move type that can be played a kind of move. Types that no rule tells apart share one.
@@ -85,6 +95,8 @@ impl<'r> TurnOrder<'r> {
         if definition.cycle() != order {
             (definition.turns.order, definition.turns.first) = (order, Seat::South);
         }
+        let of_attacks = self.attack_types.iter().filter_map(|&move_type| kinds.get(&Some(move_type)));
+        definition.attack_kinds = of_attacks.take(MAX_ATTACK_KINDS).cloned().collect();
         if rules.options.recycle_captures && self.has_drops {
             definition.hands.captures = Captures::ToOwner;
         }
@@ -153,9 +165,11 @@ impl<'r> TurnOrder<'r> {
         move_type.is_some() && self.rules.turns.iter().any(|turn| turn.move_type == move_type)
     }
 
-    /// Whether a turn or a continuation names it, so that it needs a kind of its own.
+    /// Whether a turn, a continuation or a test for attacks names it, so that it needs a kind of its own.
     fn is_referred_to(&self, move_type: Option<MoveType>) -> bool {
-        self.has_own_turn(move_type) || move_type.is_some() && self.continuations.contains(&move_type)
+        self.has_own_turn(move_type)
+            || move_type
+                .is_some_and(|id| self.continuations.contains(&move_type) || self.attack_types.contains(&id))
     }
 
     /// Empty unless kinds of different priority compete in some turn.
@@ -171,4 +185,12 @@ impl<'r> TurnOrder<'r> {
         priorities.dedup();
         priorities
     }
+}
+
+fn tested_attack_types(rules: &Rules, block: &Block, owner: Player) -> Vec<MoveType> {
+    let tested = |op: &Op| match *op {
+        Op::Branch { test: Test::Attacked(only) | Test::Defended(only), .. } => only,
+        _ => None,
+    };
+    Code::compile(rules, block, owner).ops().iter().filter_map(tested).collect()
 }

@@ -6,6 +6,8 @@ use zrf_definition::formats::Format;
 use crate::support::{TestGame, WAZIR};
 
 const THREE_EACH: &str = "(board-setup (White (A a1 b1 c1)) (Black (A d4 c4 b4)))";
+const SIX_BY_SIX: &str = r#"(board (grid (start-rectangle 0 0 10 10)
+    (dimensions ("a/b/c/d/e/f" (10 0)) ("6/5/4/3/2/1" (0 10))) (directions (n 0 -1) (e 1 0) (s 0 1) (w -1 0))))"#;
 const EIGHT_IN_HAND: &str = "(board-setup (White (A off 8)) (Black (A off 8)))";
 
 #[track_caller]
@@ -140,4 +142,62 @@ fn a_piece_whose_attribute_is_set_and_cleared_is_two_pieces() {
     let sections =
         "(piece (name Lamp) (attribute lit false)) (board-setup (White (A a1) (Lamp d4)) (Black (A a3)))";
     assert_lifts_to(&format!("(moves {switch})"), sections, &["change Lamp-2", "change Lamp\""]);
+}
+
+#[test]
+fn a_piece_that_changes_sides() {
+    let moves = format!("(moves {})", for_each("n e s w", "($ (verify empty?) flip add)"));
+    assert_lifts_to(&moves, THREE_EACH, &["give enemy"]);
+}
+
+#[test]
+fn a_piece_that_is_created_for_a_third_player() {
+    let sections = "(players White Black Red) (turn-order White Black Red) \
+                    (board-setup (White (A a1)) (Black (A d4)) (Red (A a4)))";
+    let moves = WAZIR.replace("(moves", "(moves ((verify (empty? n)) (create Red A n) add)");
+    assert_lifts_to(&moves, sections, &["create Red A"]);
+}
+
+#[test]
+fn a_row_of_pieces_is_pushed() {
+    let push = "($ (while not-empty? cascade $) add)";
+    assert_lifts_to(&format!("(moves {})", for_each("n e s w", push)), THREE_EACH, &["push"]);
+}
+
+#[test]
+fn a_test_for_attacks_of_one_move_type() {
+    let (stabs, steps) = (
+        for_each("n e s w", "($ (verify enemy?) add)"),
+        for_each("ne se sw nw", "($ (verify (and not-friend? (not-attacked? stab))) add)"),
+    );
+    let moves = format!("(moves (move-type stab) {stabs} (move-type step) {steps})");
+    assert_lifts_to(&moves, THREE_EACH, &["safe from stab"]);
+}
+
+#[test]
+fn a_piece_that_is_frozen_by_a_gaze_along_a_line() {
+    let gaze = "mark (if (on-board? $) $ (while (and empty? (on-board? $)) $) (verify (not (and enemy? (piece? Eye))))) back ";
+    let checks = for_each("n e s w", gaze);
+    let moves = for_each("n e s w", &format!("({checks} $ (verify empty?) add)"));
+    let sections = format!(
+        "{SIX_BY_SIX} (piece (name Eye) {WAZIR}) (board-setup (White (A a1) (Eye b1)) (Black (A d4) (Eye c4)))"
+    );
+    assert_lifts_to(&format!("(moves {moves})"), &sections, &[r#"first-n = "enemy Eye""#]);
+}
+
+#[test]
+fn a_jump_that_looks_ahead_for_the_next_is_a_plain_chain() {
+    let can_jump = for_each(
+        "n e s w",
+        "(if (and (enemy? $) (on-board? $)) mark $ (if (empty? $) (set-flag more true)) back) ",
+    );
+    let jump = format!(
+        "($ (verify enemy?) capture $ (verify empty?) {can_jump} (if (flag? more) (add-partial jump) else add))"
+    );
+    let moves = WAZIR.replace(
+        "(moves",
+        &format!("(moves (move-type jump) {} (move-type step)", for_each("n e s w", &jump)),
+    );
+    let text = TestGame::toy(&moves, THREE_EACH).exact_text(Options::new(Format::Native));
+    assert!(text.contains(r#"then = "jump""#) && !text.contains("unless"), "{text}");
 }

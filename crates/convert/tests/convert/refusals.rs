@@ -93,9 +93,8 @@ fn too_many_players() {
 #[test]
 fn moves_that_a_definition_lacks() {
     let three = "(board-setup (White (A a1 b1 c1)) (Black (A d4)))";
-    let cascade = "(moves (n cascade s e from n cascade s e from n add) (w (verify empty?) add) (e (verify empty?) add))";
+    let cascade = "(moves (n cascade s e from n n cascade s s e from n n add) (w (verify empty?) add) (e (verify empty?) add))";
     assert_eq!(move_problem(cascade, three), MoveProblem::TooManyPiecesMoved);
-    assert_eq!(move_problem("(moves (n (verify empty?) flip add))", ""), MoveProblem::GivesPieceAway);
 }
 
 #[test]

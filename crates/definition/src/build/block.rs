@@ -14,8 +14,8 @@ use super::{
     RulesBuilder, UNMOVED,
     code::Code,
     condition::{
-        ALWAYS, SquareQuery, all, conjunction, equals, has_attribute, is_constant, is_empty, is_on_board,
-        negation,
+        ALWAYS, SquareQuery, all, choice, conjunction, equals, has_attribute, is_constant, is_empty,
+        is_on_board, negation,
     },
     flags::Flags,
     plan::{Plan, Stride},
@@ -124,6 +124,7 @@ impl<'b, 'd> BlockBuilder<'b, 'd> {
             piece_count: self.definition.pieces.len(),
             unmoved: self.rules.attributes.get(UNMOVED),
             first_mark: self.rules.first_mark,
+            attack_types: self.rules.attack_types,
         }
     }
 
@@ -232,23 +233,44 @@ impl<'b, 'd> BlockBuilder<'b, 'd> {
         Some(Region::Zone(self.rules.board.zone(zone, "drop")))
     }
 
-    fn probed_place(&self, probe: &Probe) -> program::Place {
-        match probe.place {
-            Place::Offset(Heading::ZERO) => Cursor,
-            Place::Offset(offset) => self.along(offset),
-            Place::Extra(cell) => program::Place::Square(self.rules.board.square(cell)),
+    /// The conditions under which a probe passes, given those under which one square passes a test.
+    fn look(
+        &mut self,
+        probe: &Probe,
+        passes: fn(&mut Self, program::Place, Test) -> Vec<Condition>,
+    ) -> Vec<Condition> {
+        let (heading, steps_beyond) = match probe.place {
+            Place::Offset(Heading::ZERO) => return passes(self, Cursor, probe.test),
+            Place::Offset(offset) => return passes(self, self.along(offset), probe.test),
+            Place::Extra(cell) => {
+                return passes(self, program::Place::Square(self.rules.board.square(cell)), probe.test);
+            }
+            Place::First(heading) => (heading, 0),
+            Place::Behind(heading) => (heading, 1),
+        };
+        // A condition has no loop, so the line is unrolled, from its far end inwards.
+        let at_edge = Condition::Constant(probe.test.contents.is_edge);
+        let mut rest = at_edge.clone();
+        for steps in (1..=i32::from(self.definition.board.max_steps(heading))).rev() {
+            let square = self.along(heading * steps);
+            let is_open = conjunction(passes(self, square, Test::EMPTY));
+            let if_blocked =
+                conjunction(passes(self, self.along(heading * (steps + steps_beyond)), probe.test));
+            rest = choice(is_open, rest, choice(negation(is_on_board(square)), at_edge.clone(), if_blocked));
         }
+        vec![rest]
     }
 
-    fn probe_as_it_stands(&self, probe: &Probe) -> Vec<Condition> {
-        self.query(self.probed_place(probe), false).passes(probe.test)
+    fn probe_as_it_stands(&mut self, probe: &Probe) -> Vec<Condition> {
+        self.look(probe, |builder, place, test| builder.query(place, false).passes(test))
     }
 
     /// A probe from the end of a leg. The victim of a move is seen before it is replaced.
     fn probe(&mut self, index: usize, probe: &Probe) -> Vec<Condition> {
-        match self.probed_place(probe) {
-            Cursor if self.path.legs[index].start == Start::Victim => self.probe_as_it_stands(probe),
-            place => self.passes(place, probe.test),
+        if probe.place == Place::Offset(Heading::ZERO) && self.path.legs[index].start == Start::Victim {
+            self.probe_as_it_stands(probe)
+        } else {
+            self.look(probe, Self::passes)
         }
     }
 
@@ -420,7 +442,8 @@ impl<'b, 'd> BlockBuilder<'b, 'd> {
         let creates_wall =
             leg.effects.iter().any(|effect| matches!(effect, Effect::Create { owner: Owner::Neutral, .. }));
         let stays = self.path.landing.is_none() && self.route.is_none();
-        if creates_wall && stays && self.may_be_on_origin() && !leg.stays_at_origin() {
+        if (leg.ends_elsewhere || creates_wall && stays) && self.may_be_on_origin() && !leg.stays_at_origin()
+        {
             conditions.push(negation(Condition::Test(program::Test::Marked, Cursor)));
         }
         conditions.extend(

@@ -3,11 +3,11 @@
 //! Throughout, an `Option<Condition>` that is `None` is the condition that always holds.
 
 use zrf_rules::{
-    Attribute, Id, PieceType,
+    Attribute, Id, MoveType, PieceType,
     program::{self, Condition, Place},
 };
 
-use crate::{Contents, Fact, MarkId, PieceId, PieceSet, Test};
+use crate::{Contents, Fact, MAX_ATTACK_KINDS, MarkId, PieceId, PieceSet, Test};
 
 pub(super) const ALWAYS: Condition = Condition::Constant(true);
 pub(super) const NEVER: Condition = Condition::Constant(false);
@@ -95,6 +95,8 @@ pub(super) struct SquareQuery {
     pub unmoved: Option<Attribute>,
     /// The index of the attribute for the first mark. Those of the others follow it.
     pub first_mark: usize,
+    /// The move type of each of the definition's kinds of attack.
+    pub attack_types: [Option<MoveType>; MAX_ATTACK_KINDS],
 }
 
 impl SquareQuery {
@@ -129,6 +131,8 @@ impl SquareQuery {
                 Fact::Defended => program::Test::Defended(None),
                 Fact::Entered => program::Test::LastTo,
                 Fact::Left => program::Test::LastFrom,
+                Fact::AttackedBy(kind) => program::Test::Attacked(self.attack_types[kind]),
+                Fact::DefendedBy(kind) => program::Test::Defended(self.attack_types[kind]),
             };
             conditions.push(equals(self.ask(question), expected));
         }

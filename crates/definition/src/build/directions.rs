@@ -107,6 +107,9 @@ fn headings_used_by(definition: &Definition) -> BTreeSet<Heading> {
             if let Place::Offset(offset) = probe.place {
                 used.insert(offset);
             }
+            if let Some(heading) = probe.place.line_of_sight() {
+                used.extend((1..=i32::from(board.max_steps(heading)) + 1).map(|steps| heading * steps));
+            }
         }
     }
     used.extend(definition.conditions().into_iter().flat_map(Condition::headings));

@@ -1,7 +1,7 @@
 //! Generates the code for the effects of legs, and the conditions that tell whether a move captures.
 
 use zrf_rules::{
-    Id, PieceType,
+    Id, PieceType, Player,
     program::{self, Condition, Instruction, Place::Cursor},
 };
 
@@ -43,19 +43,36 @@ impl BlockBuilder<'_, '_> {
             Effect::Disturb => self.clear_unmoved(),
             Effect::Mark(mark, is_set) => self.set_mark(mark, is_set),
             Effect::Change(piece) => code.push(Instruction::ChangeType(PieceType::from_index(piece), Cursor)),
+            Effect::Give(owner) => self.give(owner),
             Effect::Create { piece, owner } => {
-                let owner = match owner {
-                    Owner::Mover => None,
-                    // The plan is for one side.
-                    Owner::Enemy => {
-                        self.path.side.and_then(|seat| self.definition.opponents(seat).next()).map(player)
-                    }
-                    Owner::Neutral => Some(self.definition.neutral_player()),
-                };
-                let code = code.push(Instruction::Create(owner, PieceType::from_index(piece), Cursor));
+                let code =
+                    code.push(Instruction::Create(self.player(owner), PieceType::from_index(piece), Cursor));
                 if self.rules.tracks_unmoved[piece] { code.append(self.clear_unmoved()) } else { code }
             }
         }
+    }
+
+    /// `None` for the side that moves.
+    fn player(&self, owner: Owner) -> Option<Player> {
+        match owner {
+            Owner::Mover => None,
+            // The plan is for one side.
+            Owner::Enemy => {
+                self.path.side.and_then(|seat| self.definition.opponents(seat).next()).map(player)
+            }
+            Owner::Neutral => Some(self.definition.neutral_player()),
+            Owner::Player(seat) => Some(player(seat)),
+        }
+    }
+
+    /// No instruction names a new owner. So the piece is first taken over, and each flip then passes it to the player
+    /// before.
+    fn give(&self, owner: Owner) -> Code {
+        let players = self.rules.player_names().len();
+        let flips = (self.path.side.zip(self.player(owner)))
+            .map_or(0, |(mover, owner)| (players + mover.index() - owner.index()) % players);
+        let taken_over = Code::new().push(Instruction::ChangeOwner(Cursor));
+        (0..flips).fold(taken_over, |code, _| code.push(Instruction::Flip(Cursor)))
     }
 
     /// Records that the piece which ends up on the cursor has moved.

@@ -49,7 +49,10 @@ use self::{
     flags::{Flags, MAX_PROMOTIONS_BY_ORIGIN},
     turns::TurnOrder,
 };
-use crate::{Captures, Crossing, Definition, MoveKind, ORDINARY, Pass, Path, PieceId, Seat, SideEffect};
+use crate::{
+    Captures, Crossing, Definition, MAX_ATTACK_KINDS, MoveKind, ORDINARY, Pass, Path, PieceId, Seat,
+    SideEffect,
+};
 
 /// The attribute that a piece has until it first moves. Only the types whose rules ask about it have it.
 pub const UNMOVED: &str = "unmoved?";
@@ -77,6 +80,8 @@ struct RulesBuilder<'d> {
     /// The index of the attribute for the first mark. Those of the others follow it.
     first_mark: usize,
     move_types: Names<MoveType>,
+    /// Those of the definition's kinds of attack.
+    attack_types: [Option<MoveType>; MAX_ATTACK_KINDS],
     /// For each piece type, whether it has the attribute [`UNMOVED`].
     tracks_unmoved: Vec<bool>,
     /// Whether any rule selects moves by their kind. If none does, blocks get no move type.
@@ -104,15 +109,20 @@ impl<'d> RulesBuilder<'d> {
         let first_mark = attributes::declare_marks(definition, &mut attributes);
         let has_chains = pieces.iter().flat_map(|piece| &piece.paths).any(|path| path.then.is_some())
             || definition.kinds.values().any(|rules| rules.then.is_some());
+        let mut move_types = Names::default();
+        let attack_types =
+            std::array::from_fn(|index| Some(move_types.intern(definition.attack_kinds.get(index)?)));
         Ok(Self {
             definition,
             board: BoardBuilder::new(definition).map_err(|error| error.at(&default_span, "in this game"))?,
             default_span,
             attributes,
             first_mark,
-            move_types: Names::default(),
+            move_types,
+            attack_types,
             tracks_unmoved,
             uses_move_kinds: has_chains
+                || !definition.attack_kinds.is_empty()
                 || turns.has_forced_moves()
                 || turns.listed().any(|turn| turn.kind.is_some()),
             blocks_left: limits::DEFINITION_BLOCKS,
@@ -123,7 +133,7 @@ impl<'d> RulesBuilder<'d> {
 
     fn build(mut self) -> Result<Rules> {
         let definition = self.definition;
-        // Move types are numbered as they are first met: priorities, then turns, then pieces from the last.
+        // Move types are numbered as they are first met: kinds of attack, priorities, then turns, then pieces from the last.
         let priorities = self.priorities();
         let TurnOrder { turns, repeat_from } = self.turn_order();
         let teams = self.teams();

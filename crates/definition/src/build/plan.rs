@@ -248,9 +248,12 @@ fn natural_stride(leg: &Leg, revisits_origin: bool) -> Stride {
     }
 }
 
-/// An instruction that creates an enemy piece must name its owner, so such a path is specialised to each side.
+/// An instruction that creates an enemy piece must name its owner, and one that gives a piece away counts from the
+/// player who moves. So such a path is specialised to each side.
 fn split_by_side(definition: &Definition, path: &Path) -> Vec<Path> {
-    if !path.effects().any(|effect| matches!(effect, Effect::Create { owner: Owner::Enemy, .. })) {
+    let depends_on_side =
+        |effect| matches!(effect, Effect::Create { owner: Owner::Enemy, .. } | Effect::Give(_));
+    if !path.effects().any(depends_on_side) {
         return vec![path.clone()];
     }
     let seats = definition.seats().filter(|&seat| path.is_for(seat));
@@ -316,7 +319,17 @@ fn revisits_origin(board: &Board, path: &Path) -> bool {
     if path.is_drop {
         return false;
     }
-    if path.legs.iter().any(|leg| matches!(leg.start, Start::LastFrom | Start::LastTo)) {
+    let looks_along_line = |leg: &Leg| {
+        leg.probes
+            .iter()
+            .chain(leg.exclusions.iter().flatten())
+            .any(|probe| probe.place.line_of_sight().is_some())
+    };
+    if path
+        .legs
+        .iter()
+        .any(|leg| matches!(leg.start, Start::LastFrom | Start::LastTo) || looks_along_line(leg))
+    {
         return true;
     }
     let is_straight = |leg: &Leg| match leg.motion {
@@ -344,7 +357,7 @@ fn revisits_origin(board: &Board, path: &Path) -> bool {
     let mut routes_left = MAX_ROUTES_SEARCHED;
     let legs_at_origin = path.legs.iter().filter(|leg| leg.stays_at_origin()).count();
     let mut revisits = |seat, origin| {
-        let search = untested.routes(board, seat, Some(origin), |route| {
+        let search = untested.routes(board, seat, Some(origin), Contents::EMPTY, |route| {
             routes_left -= 1;
             let visits = route.needs.iter().filter(|(cell, _)| *cell == origin).count();
             if routes_left == 0 || visits > legs_at_origin {

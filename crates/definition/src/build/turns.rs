@@ -27,7 +27,7 @@ impl Definition {
         self.has_neutral_pieces() || self.has_neutral_turn()
     }
 
-    pub(super) fn has_neutral_turn(&self) -> bool {
+    pub(crate) fn has_neutral_turn(&self) -> bool {
         self.turns.listed().any(|turn| turn.owner.is_none())
     }
 }

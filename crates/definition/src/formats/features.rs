@@ -46,6 +46,8 @@ impl Survey {
             marks,
             kinds,
             attacks_only_by_landing,
+            // The moves that test for them are reported.
+            attack_kinds: _,
             turns:
                 Turns {
                     // `unusual_features` covers these three.
@@ -205,17 +207,19 @@ pub(super) fn unwritable_feature_of(path: &Path) -> Option<&'static str> {
     let tests_marks = |&Test { marks, absent_marks, contents: _, facts: _ }: &Test| marks | absent_marks != 0;
     let features = [
         (*roll != Roll::default(), "a move by the dice"),
-        (!exclusions.is_empty() || requires.is_some(), "a conditional move"),
+        (!exclusions.is_empty() || requires.is_some() || path.looks_along_line(), "a conditional move"),
         (once.is_some(), "a single-use move"),
         (!side_effects.is_empty(), "a side effect"),
         (path.tests().any(tests_marks), "a move that tests marks"),
+        (path.tests().any(Test::asks_about_kind), "a move that tests for attacks of one kind"),
         (!legs.iter().all(is_writable), "an unusual move"),
     ];
     features.into_iter().find_map(|(is_used, feature)| is_used.then_some(feature))
 }
 
 fn is_writable(leg: &Leg) -> bool {
-    let Leg { start, motion, exclusions, effects, over, along, zone: _, test: _, probes: _ } = leg;
+    let Leg { start, motion, exclusions, effects, over, along, ends_elsewhere, zone: _, test: _, probes: _ } =
+        leg;
     let has_usual_start = match start {
         Start::Previous | Start::Origin | Start::Landing => true,
         Start::LastFrom | Start::LastTo | Start::Victim => false,
@@ -231,13 +235,14 @@ fn is_writable(leg: &Leg) -> bool {
         | Effect::Convert
         | Effect::Disturb
         | Effect::Capture => true,
-        Effect::Create { owner, piece: _ } => *owner != Owner::Neutral,
-        Effect::Push | Effect::Mark(..) => false,
+        Effect::Create { owner, piece: _ } => matches!(owner, Owner::Mover | Owner::Enemy),
+        Effect::Push | Effect::Give(_) | Effect::Mark(..) => false,
     };
     has_usual_start
         && has_usual_motion
         && effects.iter().all(is_usual_effect)
         && exclusions.is_empty()
         && along.is_empty()
+        && !ends_elsewhere
         && *over == Test::EMPTY
 }

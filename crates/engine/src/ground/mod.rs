@@ -126,6 +126,13 @@ pub struct Origin {
     pub is_drop: bool,
 }
 
+impl Origin {
+    /// The answer to a question about a square, if the piece that moves settles it.
+    pub fn answer(self, square: Square, class: Class, rules: &Rules) -> Option<bool> {
+        class.of_mover(self.piece, rules).filter(|_| square == self.start && !self.is_drop)
+    }
+}
+
 /// The piece as each player for whom its move blocks can run: its owner, and any side if it is shared.
 fn as_movers(rules: &Rules, piece: Piece) -> impl Iterator<Item = Piece> {
     let is_shared = rules.pieces[piece.kind].is_shared;

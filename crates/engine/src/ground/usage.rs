@@ -55,7 +55,7 @@ impl Usage {
             if scope.time.is_spent() {
                 return Err(Some(origin.block));
             }
-            let root = usage.unroll(ground, origin).ok_or(origin.block)?;
+            let root = usage.unroll(ground, origin, scope).ok_or(origin.block)?;
             for step in ground.diagrams().common_paths(root).into_keys() {
                 let legs = &ground.diagrams().ground_move(step).legs;
                 let primary = legs.iter().find(|(from, to)| origin.is_drop || from != to).or(legs.first());
@@ -106,14 +106,16 @@ impl Usage {
     fn unroll(
         &self,
         ground: &mut GroundRules,
-        Origin { block, piece, start, is_drop }: Origin,
+        origin @ Origin { block, piece, start, .. }: Origin,
+        scope: Scope,
     ) -> Option<NodeId> {
         let rules = &*ground.rules().clone();
         let known = |square, class: Class| {
-            let own = class.of_mover(piece, rules).filter(|_| square == start && !is_drop);
-            own.or_else(|| self.occupancy.answer(square, class, piece.owner, rules))
+            let own = origin.answer(square, class, rules);
+            own.or_else(|| (scope.assumes)(square, class))
+                .or_else(|| self.occupancy.answer(square, class, piece.owner, rules))
         };
-        ground.unroll(block, piece.owner, start, &known, &mut { Fuel::BLOCK })
+        ground.unroll(block, piece.owner, start, &known, &mut Fuel(scope.block_fuel))
     }
 
     fn record_live_move(&mut self, rules: &Rules, origin: Origin, (from, to): (Square, Square)) {

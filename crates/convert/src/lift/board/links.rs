@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use zrf_definition::{
-    Board, Cell, Condition, Definition, Heading, Link, LinkId, Motion, Objective, Path, Place, Shape, Vector,
+    Board, Cell, Condition, Definition, Heading, Link, LinkId, Motion, Objective, Path, Shape, Vector,
 };
 use zrf_engine::ground::Usage;
 use zrf_rules::{Direction, Player, Rules, Step};
@@ -148,11 +148,10 @@ pub(super) fn for_each_heading_of_path(path: &mut Path, visit: &mut dyn FnMut(&m
             visit(heading);
         }
     }
-    for probe in path.legs.iter_mut().flat_map(|leg| &mut leg.probes).chain(&mut path.probes) {
-        if let Place::Offset(heading) = &mut probe.place {
-            visit(heading);
-        }
-    }
+    let of_legs =
+        path.legs.iter_mut().flat_map(|leg| leg.probes.iter_mut().chain(leg.exclusions.iter_mut().flatten()));
+    let probes = of_legs.chain(&mut path.probes).chain(path.exclusions.iter_mut().flatten());
+    probes.filter_map(|probe| probe.place.heading_mut()).for_each(&mut *visit);
     for route in path.side_effects.iter_mut().flat_map(|effect| &mut effect.routes) {
         for_each_heading_of_path(route, visit);
     }

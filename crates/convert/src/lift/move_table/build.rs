@@ -1,22 +1,54 @@
 //! Builds the move tables, and translates the conditions of source moves.
 
-use std::{cell::RefCell, collections::BTreeMap};
+use std::{
+    cell::{self, RefCell},
+    collections::BTreeMap,
+};
 
 use rustc_hash::FxHashMap;
 use zrf_definition::{Cell, Contents, Definition, Fact, ORDINARY, PieceId, PieceSet, Seat, Test, Trigger};
 use zrf_engine::ground::{Atom, Class, Colours, Usage};
 use zrf_rules::{Rules, Square, interpreter::Piece};
 
-use super::{Domains, MoveEffect, MoveTable, Mover, effects::EffectTranslator};
+use super::{
+    Domains, MoveEffect, MoveTable, Mover,
+    effects::{EffectTranslator, Untranslatable},
+};
 use crate::{
     Unsupported,
     correspondence::{Correspondence, PieceState},
     lift::{
         condition::Condition,
         side_effects::SideEffectRule,
-        source_moves::{ContentTest, SourceMove, SourceMoves},
+        source_moves::{Branch, ContentTest, SideEffectGroup, SourceMove, SourceMoves},
     },
 };
+
+/// What follows when a piece lands by a move with one group of side effects.
+pub(in crate::lift) struct SideEffectTable {
+    /// Its movers are the landings.
+    pub table: MoveTable,
+    pub rule: SideEffectRule,
+}
+
+impl SideEffectTable {
+    fn empty_for_each_group(of_moves: &MoveTable) -> BTreeMap<SideEffectGroup, Self> {
+        let mut tables = BTreeMap::new();
+        for MoveEffect { mover, landing, side_effects, .. } in of_moves.moves.keys() {
+            let Some(group) = *side_effects else { continue };
+            let empty = || Self {
+                table: MoveTable { is_of_side_effects: true, ..MoveTable::default() },
+                rule: SideEffectRule { on: Trigger::Capture, is_required: false },
+            };
+            let landed = Mover { origin: landing.or(mover.origin), is_unmoved: false, ..*mover };
+            tables.entry(group).or_insert_with(empty).table.movers.insert(landed);
+        }
+        tables
+    }
+}
+
+/// The cases multiply where a move changes several squares.
+const MAX_SPLITS: usize = 20_000;
 
 pub(in crate::lift) struct TableBuilder<'b> {
     rules: &'b Rules,
@@ -26,6 +58,8 @@ pub(in crate::lift) struct TableBuilder<'b> {
     states: BTreeMap<Piece, PieceSet>,
     /// A cache of [`members_of`](Self::members_of).
     members: RefCell<FxHashMap<(Class, Seat), Contents>>,
+    /// How often a move has been [split into cases](Self::cases_by_contents).
+    splits: cell::Cell<usize>,
 }
 
 impl<'b> TableBuilder<'b> {
@@ -43,7 +77,7 @@ impl<'b> TableBuilder<'b> {
                 }
             });
         }
-        Self { rules, usage, correspondence, states, members: RefCell::default() }
+        Self { rules, usage, correspondence, states, members: RefCell::default(), splits: cell::Cell::new(0) }
     }
 
     pub fn domains(&self, definition: &Definition) -> Domains {
@@ -85,56 +119,46 @@ impl<'b> TableBuilder<'b> {
         }
         for source_move in moves {
             for piece in self.pieces_that_make(source_move) {
-                self.add(source_move, piece, &|effect| effect, definition, &mut tables, unsupported);
+                if let Some(state) = self.correspondence.piece_state(piece) {
+                    self.add(source_move, piece, definition, &mut tables[state.piece], unsupported);
+                }
             }
         }
         tables
     }
 
-    /// For each piece, what follows its landing on each square. Its movers are those landings.
+    /// For each piece and group, what follows a landing on each square.
     pub fn side_effect_tables(
         &self,
         listed: &SourceMoves,
         move_tables: &[MoveTable],
         definition: &Definition,
         unsupported: &mut Vec<Unsupported>,
-    ) -> Vec<(MoveTable, SideEffectRule)> {
-        let mut tables = vec![MoveTable::default(); definition.pieces.len()];
-        let mut rules = vec![SideEffectRule { on: Trigger::Capture, is_required: false }; tables.len()];
-        for (&(piece, ..), side_effect) in &listed.side_effects {
-            let states = self.correspondence.pieces_of_types(&[piece.kind]).into_iter();
-            let pieces = states.filter_map(|id| {
+    ) -> Vec<BTreeMap<SideEffectGroup, SideEffectTable>> {
+        let mut tables: Vec<_> = move_tables.iter().map(SideEffectTable::empty_for_each_group).collect();
+        for (&(group, piece, ..), side_effect) in &listed.side_effects {
+            for id in self.correspondence.pieces_of_types(&[piece.kind]) {
                 let state = PieceState { piece: id, is_unmoved: false };
-                Some((
-                    id,
-                    self.correspondence.source_piece(
-                        self.rules,
-                        self.correspondence.seat(piece.owner)?,
-                        state,
-                    )?,
-                ))
-            });
-            for (id, piece) in pieces {
-                let stays = |effect: MoveEffect| MoveEffect { kind: ORDINARY.into(), ..effect };
+                let seat = self.correspondence.seat(piece.owner);
+                let piece = seat.and_then(|seat| self.correspondence.source_piece(self.rules, seat, state));
+                let Some((piece, SideEffectTable { table, rule })) = piece.zip(tables[id].get_mut(&group))
+                else {
+                    continue;
+                };
                 for case in &side_effect.cases {
-                    self.add(case, piece, &stays, definition, &mut tables, unsupported);
+                    self.add(case, piece, definition, table, unsupported);
                 }
-                rules[id].is_required |= side_effect.is_required;
+                rule.is_required |= side_effect.is_required;
                 if !side_effect.needs_capture {
-                    rules[id].on = Trigger::Any;
+                    rule.on = Trigger::Any;
                 }
             }
         }
-        for (table, of_moves) in tables.iter_mut().zip(move_tables) {
+        for SideEffectTable { table, .. } in tables.iter_mut().flat_map(BTreeMap::values_mut) {
             table.moves.retain(|effect, _| !effect.leg_effects.is_empty());
-            let landing = |MoveEffect { mover, landing, .. }: &MoveEffect| Mover {
-                origin: landing.or(mover.origin),
-                is_unmoved: false,
-                ..*mover
-            };
-            table.movers.extend(of_moves.moves.keys().filter(|effect| effect.has_side_effects).map(landing));
+            table.map_effects(|effect| MoveEffect { kind: ORDINARY.into(), ..effect });
         }
-        tables.into_iter().zip(rules).collect()
+        tables
     }
 
     /// Adds a move, as one piece makes it, to the table of that piece.
@@ -142,31 +166,54 @@ impl<'b> TableBuilder<'b> {
         &self,
         source_move: &SourceMove,
         piece: Piece,
-        adjust: &dyn Fn(MoveEffect) -> MoveEffect,
         definition: &Definition,
-        tables: &mut [MoveTable],
+        table: &mut MoveTable,
         unsupported: &mut Vec<Unsupported>,
     ) {
         let Self { rules, usage, correspondence, .. } = *self;
         let origin = if source_move.is_drop { None } else { correspondence.cells[source_move.start] };
         let Some((id, mover)) = self.mover(piece, origin) else { return };
-        let Some(condition) = self.condition(source_move, mover) else { return };
+        let Some(condition) = self.condition(&source_move.branch, mover, definition) else { return };
         let span = &source_move.block.span;
-        tables[id].movers.insert(mover);
+        table.movers.insert(mover);
         match (EffectTranslator { rules, usage, correspondence, definition, source_move, piece, mover })
             .effects()
         {
             Ok(effects) => {
-                for effect in effects {
-                    tables[id].insert(adjust(effect), condition.clone(), span);
-                }
+                effects.into_iter().for_each(|effect| table.insert(effect, condition.clone(), span))
             }
-            Err(problem) if source_move.is_satisfiable(usage, rules) => {
-                unsupported.push(problem.in_move_of(&definition.pieces[id].name, span));
+            Err(Untranslatable { problem, depends_on }) if source_move.is_satisfiable(usage, rules) => {
+                let cases = depends_on.map(|square| self.cases_by_contents(source_move, square));
+                match cases.filter(|cases| cases.len() > 1 && self.has_splits_left()) {
+                    Some(cases) => {
+                        cases.iter().for_each(|case| self.add(case, piece, definition, table, unsupported))
+                    }
+                    None => unsupported.push(problem.in_move_of(&definition.pieces[id].name, span)),
+                }
             }
             // It can never be played, so nothing is lost.
             Err(_) => {}
         }
+    }
+
+    /// The move once for each thing that a square may hold, as far as a definition can tell those apart.
+    fn cases_by_contents<'r>(&self, source_move: &SourceMove<'r>, square: Square) -> Vec<SourceMove<'r>> {
+        let (mover, attributes) = (source_move.piece.owner, self.correspondence.tested_attributes);
+        let contents = self.usage.occupancy.contents(square);
+        let mut tests = Vec::new();
+        for content in contents.filter(|&content| source_move.allows(square, content, self.rules)) {
+            let test = ContentTest::of(content, mover, attributes);
+            if !tests.contains(&test) {
+                tests.push(test);
+            }
+        }
+        let case =
+            |test| SourceMove { branch: source_move.branch.with_test(square, test), ..source_move.clone() };
+        tests.into_iter().map(case).collect()
+    }
+
+    fn has_splits_left(&self) -> bool {
+        self.splits.replace(self.splits.get() + 1) < MAX_SPLITS
     }
 
     /// `None` for a piece that the definition lacks, or that belongs to neither side.
@@ -189,16 +236,37 @@ impl<'b> TableBuilder<'b> {
     }
 
     /// `None` if the move's tests contradict each other. Tests of scaffolding are dropped.
-    fn condition(&self, source_move: &SourceMove, mover: Mover) -> Option<Condition> {
-        let branch = &source_move.branch;
+    fn condition(&self, branch: &Branch, mover: Mover, definition: &Definition) -> Option<Condition> {
         let of_contents =
             branch.squares.iter().map(|(square, test)| (*square, self.contents(test, mover.seat).into()));
-        let of_facts = branch.facts.iter().filter_map(|&(atom, answer)| fact_test(atom, answer));
+        let of_facts =
+            branch.facts.iter().filter_map(|&(atom, answer)| self.fact_test(atom, answer, definition));
         let on_board = |(square, test): (Square, Test)| Some((self.correspondence.cells[square]?, test));
         let mut condition =
             Condition::for_move(mover.origin, of_contents.chain(of_facts).filter_map(on_board))?;
         condition.drop_implied_last_move_tests();
-        Some(condition)
+        let mut exclusions =
+            branch.exclusions.iter().filter_map(|excluded| self.condition(excluded, mover, definition));
+        exclusions.all(|excluded| condition.exclude(excluded, &|_| Contents::ANY)).then_some(condition)
+    }
+
+    fn fact_test(&self, atom: Atom, answer: bool, definition: &Definition) -> Option<(Square, Test)> {
+        let index = |move_type| {
+            let kind = self.correspondence.move_kinds.get(&Some(move_type))?;
+            definition.attack_kinds.iter().position(|known| known == kind)
+        };
+        let (square, fact) = match atom {
+            Atom::Holds(..) => return None,
+            Atom::LastFrom(square) => (square, Fact::Left),
+            Atom::LastTo(square) => (square, Fact::Entered),
+            Atom::Attacked(square, only) => {
+                (square, only.and_then(index).map_or(Fact::Attacked, Fact::AttackedBy))
+            }
+            Atom::Defended(square, only) => {
+                (square, only.and_then(index).map_or(Fact::Defended, Fact::DefendedBy))
+            }
+        };
+        Some((square, Test::ANY.with(fact, answer)))
     }
 
     fn contents(&self, test: &ContentTest, seat: Seat) -> Contents {
@@ -229,17 +297,6 @@ impl<'b> TableBuilder<'b> {
         }
         Contents::friend(members & !other_friends) | Contents::enemy(members & !other_enemies)
     }
-}
-
-fn fact_test(atom: Atom, answer: bool) -> Option<(Square, Test)> {
-    let (square, fact) = match atom {
-        Atom::Holds(..) => return None,
-        Atom::LastFrom(square) => (square, Fact::Left),
-        Atom::LastTo(square) => (square, Fact::Entered),
-        Atom::Attacked(square, _) => (square, Fact::Attacked),
-        Atom::Defended(square, _) => (square, Fact::Defended),
-    };
-    Some((square, Test::ANY.with(fact, answer)))
 }
 
 fn contents_of(colours: Colours) -> Contents {

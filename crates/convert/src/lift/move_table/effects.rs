@@ -9,7 +9,7 @@ use zrf_rules::{
     interpreter::{Effect as SourceEffect, Piece},
 };
 
-use super::{MoveEffect, Mover};
+use super::{MoveEffect, Mover, effects_that_move};
 use crate::{
     MoveProblem,
     correspondence::{Correspondence, PieceState},
@@ -28,37 +28,51 @@ pub(super) struct EffectTranslator<'t> {
     pub mover: Mover,
 }
 
-/// Where the pieces go. A definition's move takes along at most one other piece, such as the rook in a castling.
-#[derive(Clone, Copy)]
+/// Why a move has no translation.
+pub(super) struct Untranslatable {
+    pub problem: MoveProblem,
+    /// A square for each of whose contents by itself there may be one.
+    pub depends_on: Option<Square>,
+}
+
+impl From<MoveProblem> for Untranslatable {
+    fn from(problem: MoveProblem) -> Self {
+        Self { problem, depends_on: None }
+    }
+}
+
+/// Where the pieces go.
 struct Displacements {
     /// `None` if the moving piece stays.
     landing: Option<Square>,
-    /// The origin and target of the other piece.
-    second_piece: Option<(Square, Square)>,
+    /// The origin and target of each other piece that moves, such as the rook in a castling or a row that is pushed.
+    others: Vec<(Square, Square)>,
     /// The origin and target of another piece that is copied. A definition creates the copy.
     copied_piece: Option<(Square, Square)>,
 }
 
 impl EffectTranslator<'_> {
     /// One effect for each choice of promotion.
-    pub fn effects(&self) -> Result<Vec<MoveEffect>, MoveProblem> {
-        if self.tests_attacks_by_special_moves() {
-            return Err(MoveProblem::AttackByMoveType);
+    pub fn effects(&self) -> Result<Vec<MoveEffect>, Untranslatable> {
+        if self.tests_unlisted_kind_of_attack() {
+            return Err(MoveProblem::AttackByMoveType.into());
         }
-        let displacements = self.displacements()?;
+        let displacements = &self.displacements()?;
         match &self.source_move.promotions[..] {
             [] => Ok(vec![self.effect(displacements, None)?]),
             choices => choices.iter().map(|&choice| self.effect(displacements, Some(choice))).collect(),
         }
     }
 
-    fn tests_attacks_by_special_moves(&self) -> bool {
-        self.source_move.branch.facts.iter().any(|&(atom, _)| match atom {
-            Atom::Attacked(_, only @ Some(_)) | Atom::Defended(_, only @ Some(_)) => {
-                self.kind_of(only).is_none_or(|kind| &*kind != ORDINARY)
-            }
-            _ => false,
-        })
+    fn tests_unlisted_kind_of_attack(&self) -> bool {
+        self.source_move.branch.with_exclusions().flat_map(|branch| &branch.facts).any(
+            |&(atom, _)| match atom {
+                Atom::Attacked(_, only @ Some(_)) | Atom::Defended(_, only @ Some(_)) => {
+                    self.kind_of(only).is_none_or(|kind| !self.definition.attack_kinds.contains(&kind))
+                }
+                _ => false,
+            },
+        )
     }
 
     fn kind_of(&self, move_type: Option<MoveType>) -> Option<MoveKind> {
@@ -83,22 +97,26 @@ impl EffectTranslator<'_> {
             others.extend(legs.first().filter(|&&(from, _)| from != start));
         }
         match others[..] {
-            [] => Ok(Displacements { landing, second_piece: None, copied_piece: None }),
             [leg] if is_copy && !is_drop && legs.last() == Some(&leg) => {
-                Ok(Displacements { landing, second_piece: None, copied_piece: Some(leg) })
+                Ok(Displacements { landing, others: Vec::new(), copied_piece: Some(leg) })
             }
-            [leg] if !is_drop && !is_copy => {
-                Ok(Displacements { landing, second_piece: Some(leg), copied_piece: None })
+            [_, ..] if is_drop || is_copy => Err(MoveProblem::TooManyPiecesMoved),
+            [_, _, ..]
+                if !others
+                    .iter()
+                    .all(|&(from, to)| self.rules.board.neighbours(from).any(|next| next == to)) =>
+            {
+                Err(MoveProblem::TooManyPiecesMoved)
             }
-            _ => Err(MoveProblem::TooManyPiecesMoved),
+            _ => Ok(Displacements { landing, others, copied_piece: None }),
         }
     }
 
     fn effect(
         &self,
-        displacements: Displacements,
+        displacements: &Displacements,
         promotion: Option<PieceType>,
-    ) -> Result<MoveEffect, MoveProblem> {
+    ) -> Result<MoveEffect, Untranslatable> {
         let (source_move, mover) = (self.source_move, self.mover);
         let final_square = displacements.landing.unwrap_or(source_move.start);
         let mut changes = self.changes_by_square(final_square, promotion);
@@ -107,17 +125,19 @@ impl EffectTranslator<'_> {
         let is_captured = own_changes.contains(&SourceEffect::Capture);
         let after = if is_captured { self.piece } else { self.apply(&own_changes, self.piece) };
         let state_after = self.correspondence.piece_state(after).ok_or(MoveProblem::UnknownPiece)?;
-        if after.owner != self.piece.owner {
-            return Err(MoveProblem::GivesPieceAway);
-        }
 
         let mut leg_effects = Vec::new();
+        if after.owner != self.piece.owner {
+            leg_effects.push((self.cell(final_square)?, self.change_of_owner(after)?));
+        }
         if is_captured {
             leg_effects.push((self.cell(final_square)?, Effect::Capture));
         }
-        if let Some((from, to)) = displacements.second_piece {
-            leg_effects.extend([(self.cell(from)?, Effect::Lift), (self.cell(to)?, Effect::Put)]);
+        let mut pushes = Vec::new();
+        for &(from, to) in &displacements.others {
+            pushes.push((self.cell(from)?, self.cell(to)?));
         }
+        leg_effects.extend(effects_that_move(&mut pushes));
         if let Some((from, to)) = displacements.copied_piece {
             leg_effects.push((
                 self.cell(to)?,
@@ -126,7 +146,9 @@ impl EffectTranslator<'_> {
         }
         for (square, changes) in changes {
             let Some(cell) = self.correspondence.cells[square] else { continue };
-            let effects = self.net_effects(&changes, &self.possible_contents(square, displacements))?;
+            let source = self.source_of(square, displacements);
+            let effects = (self.net_effects(&changes, &self.possible_contents(source)))
+                .map_err(|problem| Untranslatable { problem, depends_on: source })?;
             leg_effects.extend(effects.into_iter().map(|effect| (cell, effect)));
         }
         leg_effects.sort();
@@ -135,7 +157,8 @@ impl EffectTranslator<'_> {
             mover,
             landing: displacements.landing.map(|square| self.cell(square)).transpose()?,
             leg_effects: leg_effects.into(),
-            has_side_effects: source_move.has_side_effects,
+            pushes,
+            side_effects: source_move.side_effects,
             becomes: state_after.piece,
             keeps_unmoved: mover.is_unmoved && state_after.is_unmoved,
             leaves_copy: source_move.is_copy
@@ -185,17 +208,20 @@ impl EffectTranslator<'_> {
         changes
     }
 
-    /// What may stand on a square once the pieces have moved, and before the changes apply.
-    fn possible_contents(&self, square: Square, displacements: Displacements) -> Vec<Option<Piece>> {
+    /// Where the piece stood that is on a square once the pieces have moved. `None` if the square has been left empty.
+    fn source_of(&self, square: Square, Displacements { others, .. }: &Displacements) -> Option<Square> {
         let SourceMove { start, is_drop, is_copy, .. } = *self.source_move;
-        let previous_square = match displacements.second_piece {
-            Some((from, to)) if to == square => from,
-            Some((from, _)) if from == square => return vec![None],
-            _ if square == start && !is_drop && !is_copy => return vec![None],
-            _ => square,
-        };
-        let contents = self.usage.occupancy.contents(previous_square);
-        contents.filter(|&content| self.source_move.allows(previous_square, content, self.rules)).collect()
+        let is_left =
+            others.iter().any(|&(from, _)| from == square) || square == start && !is_drop && !is_copy;
+        let arriving = others.iter().find(|&&(_, to)| to == square);
+        arriving.map(|&(from, _)| from).or((!is_left).then_some(square))
+    }
+
+    /// What may stand on a square before the move.
+    fn possible_contents(&self, square: Option<Square>) -> Vec<Option<Piece>> {
+        let Some(square) = square else { return vec![None] };
+        let contents = self.usage.occupancy.contents(square);
+        contents.filter(|&content| self.source_move.allows(square, content, self.rules)).collect()
     }
 
     fn apply(&self, changes: &[SourceEffect], piece: Piece) -> Piece {
@@ -223,12 +249,24 @@ impl EffectTranslator<'_> {
         self.changes_in_place(changes, &pieces)
     }
 
-    /// `None` if a definition cannot name the owner of a new piece.
-    fn owner_of(&self, created: Piece) -> Option<Owner> {
-        match self.correspondence.seat(created.owner) {
-            None => (self.correspondence.neutral == Some(created.owner)).then_some(Owner::Neutral),
-            Some(seat) if seat == self.mover.seat => Some(Owner::Mover),
-            seat => (self.definition.opponents(self.mover.seat).next() == seat).then_some(Owner::Enemy),
+    /// `None` if a definition cannot name the owner of a piece.
+    fn owner_of(&self, piece: Piece) -> Option<Owner> {
+        let (definition, mover) = (self.definition, self.mover.seat);
+        let has_enemy = |seat| definition.opponents(seat).next().is_some();
+        let is_contest = definition.sides().any(|side| side == mover) && definition.seats().all(has_enemy);
+        match self.correspondence.seat(piece.owner) {
+            None => (self.correspondence.neutral == Some(piece.owner)).then_some(Owner::Neutral),
+            Some(seat) if seat == mover => Some(Owner::Mover),
+            seat if is_contest && definition.opponents(mover).next() == seat => Some(Owner::Enemy),
+            Some(seat) => Some(Owner::Player(seat)),
+        }
+    }
+
+    /// The effect that gives a piece the owner of this one.
+    fn change_of_owner(&self, after: Piece) -> Result<Effect, MoveProblem> {
+        match self.owner_of(after).ok_or(MoveProblem::GivesPieceAway)? {
+            Owner::Mover => Ok(Effect::Convert),
+            owner => Ok(Effect::Give(owner)),
         }
     }
 
@@ -263,11 +301,11 @@ impl EffectTranslator<'_> {
             }
             effects.push(Effect::Change(changed.piece));
         }
-        if pieces.iter().any(|&piece| after(piece).owner != piece.owner) {
-            if pieces.iter().any(|&piece| after(piece).owner != self.piece.owner) {
+        if let Some(&given) = pieces.iter().find(|&&piece| after(piece).owner != piece.owner) {
+            if pieces.iter().any(|&piece| after(piece).owner != after(given).owner) {
                 return Err(MoveProblem::GivesPieceAway);
             }
-            effects.push(Effect::Convert);
+            effects.push(self.change_of_owner(after(given))?);
         }
         let counts_as_moved = |(old, new): &(PieceState, PieceState)| {
             old.is_unmoved && !new.is_unmoved

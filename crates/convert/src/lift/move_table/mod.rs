@@ -14,14 +14,19 @@ use smallvec::SmallVec;
 use zrf_base::diagnostic::Span;
 use zrf_definition::{Cell, Contents, Effect, MoveKind, PieceId, Seat};
 
-pub(super) use self::build::TableBuilder;
-use super::condition::{Condition, Disjunction};
+pub(super) use self::build::{SideEffectTable, TableBuilder};
+use super::{
+    condition::{Condition, Disjunction},
+    source_moves::SideEffectGroup,
+};
 
 #[derive(Clone, Default)]
 pub(super) struct MoveTable {
     /// Every situation in which the piece can be about to move, including those in which it has no move.
     pub movers: BTreeSet<Mover>,
     pub moves: IndexMap<MoveEffect, Guard, FxBuildHasher>,
+    /// Whether its paths will be the routes of a [side effect](super::side_effects).
+    pub is_of_side_effects: bool,
 }
 
 /// A piece that is about to move.
@@ -41,11 +46,14 @@ pub(super) struct MoveEffect {
     pub landing: Option<Cell>,
     /// What happens to other pieces, apart from a capture by landing on them. Sorted.
     pub leg_effects: SmallVec<[(Cell, Effect); 2]>,
+    /// The origin and target of each other piece that moves, if there are several. Each is then pushed, where a single
+    /// one is lifted and put down. Sorted.
+    pub pushes: Vec<(Cell, Cell)>,
     pub becomes: PieceId,
     pub keeps_unmoved: bool,
     pub leaves_copy: bool,
-    /// Whether the [side effects](super::side_effects) of the piece follow it.
-    pub has_side_effects: bool,
+    /// Which [side effects](super::side_effects) of the piece follow it.
+    pub side_effects: Option<SideEffectGroup>,
     pub kind: MoveKind,
     /// The kind of move with which the piece goes on.
     pub then: Option<MoveKind>,
@@ -101,4 +109,15 @@ impl Domains {
     pub fn seen_by(&self, seat: Seat) -> impl Fn(Cell) -> Contents {
         move |cell| self.0[seat][usize::from(cell.0)]
     }
+}
+
+/// The effects that take pieces from these origins to these targets, in the normal form of a table. It leaves
+/// `displacements` as [`MoveEffect::pushes`].
+pub(super) fn effects_that_move(displacements: &mut Vec<(Cell, Cell)>) -> SmallVec<[(Cell, Effect); 2]> {
+    if let [(from, to)] = displacements[..] {
+        displacements.clear();
+        return [(from, Effect::Lift), (to, Effect::Put)].into();
+    }
+    displacements.sort();
+    displacements.iter().map(|&(from, _)| (from, Effect::Push)).collect()
 }

@@ -1,18 +1,18 @@
 //! Checks a path against a move table, route by route, and records what the accepted paths cover.
 
-use std::ops::ControlFlow;
+use std::{hash::BuildHasher, ops::ControlFlow};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 use zrf_base::Budget;
-use zrf_definition::{Cell, ChainPromotion, Definition, Effect, Path, PieceId, Route};
+use zrf_definition::{Board, Cell, ChainPromotion, Contents, Definition, Effect, Path, PieceId, Route};
 
-use super::Context;
+use super::{Context, exclusions};
 use crate::lift::{
     board::LineIndex,
     condition::{Condition, Disjunction},
-    move_table::{Domains, MoveEffect, MoveTable, Mover},
-    promotion,
+    move_table::{Domains, MoveEffect, MoveTable, Mover, effects_that_move},
+    promotion, side_effects,
 };
 
 /// A path with more routes than this is too general to be a real rule, and is treated as unsound.
@@ -60,6 +60,8 @@ pub(super) struct Coverage<'c> {
     pub budget: Budget<'c>,
     /// For each move of the table, the conditions under which an accepted path allows it.
     covered: Vec<Vec<(PathIndex, Condition)>>,
+    /// Those of the table, in no order, so that a path which is unsound in one part of the board fails early.
+    movers: Vec<Mover>,
 }
 
 impl<'c> Coverage<'c> {
@@ -68,7 +70,10 @@ impl<'c> Coverage<'c> {
         piece: PieceId,
         table: &'c MoveTable,
     ) -> Self {
+        let mut movers = Vec::from_iter(table.movers.iter().copied());
+        movers.sort_by_cached_key(|mover| FxBuildHasher.hash_one(mover));
         Self {
+            movers,
             definition,
             piece,
             table,
@@ -159,18 +164,20 @@ impl<'c> Coverage<'c> {
         // A slide round a ring would never end.
         let bounded = (!self.definition.board.links.is_empty()).then(|| path.bounded(&self.definition.board));
         let (path, mut routes) = (bounded.as_ref().unwrap_or(path), 0);
+        let on_origin = if self.table.is_of_side_effects { Contents::FRIEND } else { Contents::EMPTY };
         !self.budget.is_spent()
-            && self.table.movers.iter().filter(can_use_path).all(|&mover| {
-                let flow = path.routes(&self.definition.board, mover.seat, mover.origin, |route| {
-                    routes += 1;
-                    if routes < MAX_ROUTES
-                        && self.check(path, mover, route, excluded).is_none_or(&mut *predicate)
-                    {
-                        ControlFlow::Continue(())
-                    } else {
-                        ControlFlow::Break(())
-                    }
-                });
+            && self.movers.iter().filter(can_use_path).all(|&mover| {
+                let flow =
+                    path.routes(&self.definition.board, mover.seat, mover.origin, on_origin, |route| {
+                        routes += 1;
+                        if routes < MAX_ROUTES
+                            && self.check(path, mover, route, excluded).is_none_or(&mut *predicate)
+                        {
+                            ControlFlow::Continue(())
+                        } else {
+                            ControlFlow::Break(())
+                        }
+                    });
                 flow.is_continue()
             })
     }
@@ -183,8 +190,19 @@ impl<'c> Coverage<'c> {
         route: &'r Route,
         excluded: Option<PathIndex>,
     ) -> Option<CheckedRoute<'r>> {
-        let condition = Condition::for_move(mover.origin, route.needs.iter().copied())?;
-        if !condition.is_satisfiable(&self.domains.seen_by(mover.seat)) {
+        let (mut condition, domain) = (
+            Condition::for_move(mover.origin, route.needs.iter().copied())?,
+            self.domains.seen_by(mover.seat),
+        );
+        if !condition.is_satisfiable(&domain)
+            || !exclusions::add_to_route(
+                &mut condition,
+                (path, route),
+                &self.definition.board,
+                mover,
+                &domain,
+            )
+        {
             return None;
         }
         let landing = path.landing.map(|leg| route.ends[leg]);
@@ -213,11 +231,13 @@ impl<'c> Coverage<'c> {
             landing.and_then(|cell| promotion::choices_for(rules, mover.seat, mover.origin, cell));
         let choices = path.becomes.as_deref().or(promotion).unwrap_or(std::slice::from_ref(&self.piece));
         let ends_chain = self.definition.chains.crowning == ChainPromotion::Stops && choices != [self.piece];
+        let (leg_effects, pushes) = leg_effects(&self.definition.board, path, mover, route);
         let mut effect = MoveEffect {
             mover,
             landing: landing.filter(|&cell| Some(cell) != mover.origin),
-            leg_effects: leg_effects(path, mover, route),
-            has_side_effects: !path.side_effects.is_empty(),
+            leg_effects,
+            pushes,
+            side_effects: side_effects::group_of(path),
             becomes: self.piece,
             keeps_unmoved: path.keeps_unmoved && mover.is_unmoved,
             leaves_copy: path.leaves_copy,
@@ -237,11 +257,22 @@ impl<'c> Coverage<'c> {
     }
 }
 
-/// In the normal form that the table has.
-fn leg_effects(path: &Path, mover: Mover, route: &Route) -> SmallVec<[(Cell, Effect); 2]> {
-    let mut effects = SmallVec::<[_; 2]>::new();
-    for (leg, &end) in path.legs.iter().zip(&route.ends) {
-        effects.extend(leg.effects.iter().map(|&effect| (end, effect)));
+type LegEffects = SmallVec<[(Cell, Effect); 2]>;
+
+/// The effects and the pushes of a route, in the normal form that the table has.
+fn leg_effects(board: &Board, path: &Path, mover: Mover, route: &Route) -> (LegEffects, Vec<(Cell, Cell)>) {
+    let (mut effects, mut pushes) = (LegEffects::new(), Vec::new());
+    let at_ends = path.legs.iter().zip(&route.ends).map(|(leg, &end)| (leg, end, &leg.effects));
+    let on_the_way = route.passed.iter().map(|&(leg, cell)| (&path.legs[leg], cell, &path.legs[leg].along));
+    for (leg, cell, own) in at_ends.chain(on_the_way) {
+        for &effect in own {
+            match leg.heading().filter(|_| effect == Effect::Push) {
+                Some((heading, _)) => {
+                    pushes.extend(board.follow(cell, heading, mover.seat).map(|to| (cell, to)))
+                }
+                None => effects.push((cell, effect)),
+            }
+        }
     }
     // Picking up the moving piece where it stands, and putting it back, does nothing.
     let handles_mover = |&(cell, effect): &(Cell, Effect)| {
@@ -250,6 +281,9 @@ fn leg_effects(path: &Path, mover: Mover, route: &Route) -> SmallVec<[(Cell, Eff
     if effects.iter().filter(|effect| handles_mover(effect)).count() == 2 {
         effects.retain(|effect| !handles_mover(effect));
     }
+    if !pushes.is_empty() {
+        effects.extend(effects_that_move(&mut pushes));
+    }
     effects.sort();
-    effects
+    (effects, pushes)
 }

@@ -8,6 +8,7 @@ use zrf_definition::{
     Board, Cell, Effect, Heading, Leg, Motion, Path, Place, Probe, Range, Start, Test, Vector,
 };
 
+use super::coverage::Coverage;
 use crate::lift::{board::LineIndex, condition::Condition, move_table::MoveEffect};
 
 const KEPT_DECOMPOSITIONS: usize = 4;
@@ -58,8 +59,7 @@ pub(super) enum FirstLeg {
 
 /// The cheapest decompositions, the best first.
 pub(super) fn decompose(
-    board: &Board,
-    lines: &LineIndex,
+    coverage: &Coverage,
     effect: &MoveEffect,
     condition: &Condition,
     first_leg: FirstLeg,
@@ -75,7 +75,7 @@ pub(super) fn decompose(
         return Vec::new();
     }
     let squares = cells.into_iter().map(|cell| InvolvedSquare::new(cell, effect, condition)).collect();
-    let mut search = Search::new(board, lines, effect, squares);
+    let mut search = Search::new(coverage, effect, squares);
     search.explore(search.root(first_leg));
     let direct = search.most_direct(first_leg);
 
@@ -110,7 +110,9 @@ impl InvolvedSquare {
 
     /// Whether a line may pass over it.
     fn can_be_passed(&self) -> bool {
-        !self.test.has_facts() && self.test != Test::ANY && self.effects.is_empty()
+        let has_single_effect =
+            self.effects.iter().any(|effect| matches!(effect, Effect::Lift | Effect::Put));
+        (self.test != Test::ANY || !self.effects.is_empty()) && !has_single_effect
     }
 
     /// The origin takes no part in the search: its test is a probe, and its effects are a leg that stays there.
@@ -139,6 +141,13 @@ struct PartialPath {
     cost: usize,
 }
 
+/// The squares that a line passes over, their test, and the effects on each.
+struct Passage {
+    passed: SquareSet,
+    over: Test,
+    along: Vec<Effect>,
+}
+
 struct Solution {
     path: Path,
     leg_ends: Vec<Cell>,
@@ -158,8 +167,10 @@ struct Search<'s> {
     board: &'s Board,
     lines: &'s LineIndex,
     effect: &'s MoveEffect,
+    /// Whether the piece stands on the origin, as in a side effect, and has not been picked up.
+    has_landed: bool,
     squares: Vec<InvolvedSquare>,
-    /// The squares on which a leg has to end: the landing, and those with effects.
+    /// The squares that a probe cannot account for: the landing, and those with effects.
     required: SquareSet,
     nodes: usize,
     /// Sorted by cost.
@@ -167,19 +178,16 @@ struct Search<'s> {
 }
 
 impl<'s> Search<'s> {
-    fn new(
-        board: &'s Board,
-        lines: &'s LineIndex,
-        effect: &'s MoveEffect,
-        squares: Vec<InvolvedSquare>,
-    ) -> Self {
+    fn new(coverage: &'s Coverage, effect: &'s MoveEffect, squares: Vec<InvolvedSquare>) -> Self {
+        let (board, lines, has_landed) =
+            (&coverage.definition.board, coverage.lines, coverage.table.is_of_side_effects);
         let mut required = 0;
         for (index, square) in squares.iter().enumerate() {
             if Some(square.cell) == effect.landing || !square.effects.is_empty() {
                 required |= 1 << index;
             }
         }
-        Self { board, lines, effect, squares, required, nodes: 0, best: Vec::new() }
+        Self { board, lines, effect, has_landed, squares, required, nodes: 0, best: Vec::new() }
     }
 
     fn root(&self, first_leg: FirstLeg) -> PartialPath {
@@ -257,7 +265,8 @@ impl<'s> Search<'s> {
             for &(start, from) in &starts {
                 successors.extend(self.with_lines(partial, start, from, target));
             }
-            if successors.len() == before && self.required & 1 << target != 0 {
+            let is_pushed = self.squares[target].effects.contains(&Effect::Push);
+            if successors.len() == before && self.required & 1 << target != 0 && !is_pushed {
                 successors.push(self.with_jump(partial, target));
             }
         }
@@ -304,7 +313,11 @@ impl<'s> Search<'s> {
         let square = &self.squares[target];
         let mut lines = Vec::new();
         for (heading, steps) in self.lines.between(self.board, self.effect.mover.seat, from, square.cell) {
-            let Some((passed, over)) = self.passed_squares(from, heading, steps) else { continue };
+            let Some(Passage { passed, over, along }) = self.passage(from, heading, steps) else { continue };
+            let acts_twice = !along.is_empty() && passed & partial.visited != 0;
+            if acts_twice || !self.pushes_along(heading, passed | 1 << target) {
+                continue;
+            }
             let mut cost = LONG_STEP_COST * (length_of(heading).min(3) - 1) + link_cost(heading);
             if over == Test::ANY {
                 cost += FLIGHT_COST;
@@ -320,36 +333,66 @@ impl<'s> Search<'s> {
             if passed & partial.visited != 0 || partial.landing.is_some() && square.effects.is_empty() {
                 cost += DETOUR_COST;
             }
-            let leg =
-                Leg { start, over, ..Leg::new(Motion::Line(heading, Range::exactly(steps)), square.test) };
+            let leg = Leg {
+                start,
+                over,
+                along,
+                ..Leg::new(Motion::Line(heading, Range::exactly(steps)), square.test)
+            };
             let mut next = self.with_leg(partial, leg, target, cost);
-            next.visited |= passed & !self.required;
+            next.visited |= passed;
             lines.push(next);
         }
         lines
     }
 
-    /// The squares between the ends of a line, and the test that the move makes of each. `None` unless that is the same
-    /// for all and they have no effects. A single piece on the way is better said with a leg.
-    fn passed_squares(&self, from: Cell, heading: Heading, steps: u8) -> Option<(SquareSet, Test)> {
-        let (mover, mut passed, mut over, mut cell) = (self.effect.mover, 0, None, from);
+    /// Whether each of these squares whose piece is pushed has it pushed this way.
+    fn pushes_along(&self, heading: Heading, squares: SquareSet) -> bool {
+        self.effect.pushes.iter().all(|&(from, to)| {
+            let is_among = self.index_of(from).is_some_and(|index| squares & 1 << index != 0);
+            !is_among || self.board.follow(from, heading, self.effect.mover.seat) == Some(to)
+        })
+    }
+
+    fn index_of(&self, cell: Cell) -> Option<usize> {
+        self.squares.binary_search_by_key(&cell, |square| square.cell).ok()
+    }
+
+    /// What lies between the ends of a line. `None` unless the move treats all those squares alike. A single piece on the
+    /// way is better said with a leg.
+    fn passage(&self, from: Cell, heading: Heading, steps: u8) -> Option<Passage> {
+        let (mover, mut passed, mut common, mut cell) = (self.effect.mover, 0, None, from);
         for _ in 1..steps {
             cell = self.board.follow(cell, heading, mover.seat)?;
-            let mut test = Test::EMPTY;
+            let mut treatment = (Test::EMPTY, &[][..]);
             if Some(cell) != mover.origin {
-                match self.squares.iter().position(|square| square.cell == cell) {
+                match self.index_of(cell) {
                     Some(index) if self.squares[index].can_be_passed() => {
-                        (passed, test) = (passed | 1 << index, self.squares[index].test);
+                        let InvolvedSquare { test, ref effects, .. } = self.squares[index];
+                        treatment = (test, effects);
+                        // A leg may pass over the landing, but one has to end there too.
+                        if Some(cell) != self.effect.landing {
+                            passed |= 1 << index;
+                        } else if !effects.is_empty() {
+                            return None;
+                        }
                     }
-                    None if length_of(heading) == 1 => test = Test::ANY,
+                    None if length_of(heading) == 1 => treatment.0 = Test::ANY,
                     _ => return None,
                 }
+            } else if self.has_landed {
+                return None;
             }
-            if *over.get_or_insert(test) != test {
+            if *common.get_or_insert(treatment) != treatment {
                 return None;
             }
         }
-        Some((passed, over.unwrap_or(Test::EMPTY))).filter(|&(_, over)| over == Test::EMPTY || steps > 2)
+        let (over, along) = common.unwrap_or((Test::EMPTY, &[]));
+        (over == Test::EMPTY && along.is_empty() || steps > 2).then(|| Passage {
+            passed,
+            over,
+            along: along.to_vec(),
+        })
     }
 
     /// Probes each square that no leg accounts for. `None` if one cannot be probed from anywhere.
@@ -394,7 +437,7 @@ impl<'s> Search<'s> {
 }
 
 /// In king steps, or in steps along a link.
-fn length_of(heading: Heading) -> usize {
+pub(super) fn length_of(heading: Heading) -> usize {
     match heading {
         Heading::Offset(vector) => vector.length() as usize,
         Heading::Link { steps, .. } => steps.unsigned_abs() as usize,

@@ -27,7 +27,7 @@ pub(super) enum ZoneAt {
 }
 
 /// Generalises a path without adding a zone.
-pub(super) fn everywhere(coverage: &Coverage, mut path: Path) -> Option<ScoredPath> {
+pub(super) fn everywhere(coverage: &Coverage, mut path: Path) -> Option<Path> {
     if !coverage.is_sound(&path) {
         return None;
     }
@@ -35,7 +35,7 @@ pub(super) fn everywhere(coverage: &Coverage, mut path: Path) -> Option<ScoredPa
         let range = widest_sound_range(coverage, &mut path, leg, range);
         path.legs[leg].set_range(range);
     }
-    score(coverage, path)
+    Some(path)
 }
 
 /// Generalises a path, and restricts it to the squares where it is sound.
@@ -79,14 +79,17 @@ pub(super) fn jump_targets(coverage: &Coverage, path: &Path, example: Mover) -> 
             within_zone(coverage, Path { from: Some(from), ..to_anywhere.clone() }, ZoneAt::Landing)?;
         within_zone(coverage, Path { from: None, ..to_targets.path }, ZoneAt::Origin)
     });
-    within_zone(coverage, to_anywhere, ZoneAt::Landing).into_iter().chain(from_zone).collect()
+    let from_anywhere = coverage
+        .is_sound(&Path { side: Some(example.seat), ..path.clone() })
+        .then(|| within_zone(coverage, to_anywhere, ZoneAt::Landing));
+    from_anywhere.flatten().into_iter().chain(from_zone).collect()
 }
 
 /// Generalises a path that jumps to one square to act on it, so that it may act on others too.
-pub(super) fn jumped_squares(coverage: &Coverage, path: &Path) -> Option<ScoredPath> {
+pub(super) fn jumped_squares(coverage: &Coverage, path: &Path, example: Mover) -> Option<ScoredPath> {
     let leg = (0..path.legs.len())
         .find(|&leg| path.legs[leg].motion == Motion::Jump && path.landing != Some(leg))?;
-    if !coverage.is_sound(path) {
+    if !coverage.is_sound(&Path { side: Some(example.seat), ..path.clone() }) {
         return None;
     }
     let board = &coverage.definition.board;
@@ -95,7 +98,7 @@ pub(super) fn jumped_squares(coverage: &Coverage, path: &Path) -> Option<ScoredP
     within_zone(coverage, to_anywhere, ZoneAt::Jump(leg))
 }
 
-fn score(coverage: &Coverage, path: Path) -> Option<ScoredPath> {
+pub(super) fn score(coverage: &Coverage, path: Path) -> Option<ScoredPath> {
     let gain = coverage.gain(&path).filter(|&gain| gain > 0)?;
     Some(ScoredPath { path, gain })
 }

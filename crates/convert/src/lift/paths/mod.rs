@@ -4,7 +4,8 @@
 //! square. A path is *sound* if the table has the move of each of its routes, under that route's condition. The aim is
 //! a small set of sound paths that together *cover* the table:
 //!
-//! 1. [`decompose`] turns one uncovered move into legs, which gives a few candidate paths.
+//! 1. [`decompose`] turns one of the uncovered [`examples`] into legs, which gives a few candidate paths.
+//!    [`exclusions`] adds what must not be found from them, and [`readings`] the other rules that they may stand for.
 //! 2. [`generalize`] lengthens the legs of a candidate, and restricts it to a zone where it must.
 //! 3. [`set_cover`] keeps the candidate that covers most, with its sound rotations and reflections, and repeats.
 //! 4. [`simplify`] rewrites the result as a person would write it.
@@ -13,7 +14,10 @@
 
 mod coverage;
 mod decompose;
+mod examples;
+mod exclusions;
 mod generalize;
+mod readings;
 mod set_cover;
 mod simplify;
 

@@ -3,22 +3,25 @@
 //! Each round takes a few uncovered moves as examples, builds candidate paths from them, and accepts the candidate that
 //! covers most. Simple paths are tried until they cover nothing more, and only then more restricted ones.
 
-use std::{cmp::Reverse, hash::BuildHasher};
+use std::{cell::RefCell, cmp::Reverse, hash::BuildHasher};
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
-
-use zrf_definition::{Board, Cell, Contents, Heading, Leg, ORDINARY, Path, Place, Probe, Range, Seat, Test};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use zrf_definition::{Leg, ORDINARY, Path, Range, Test};
 
 use super::{
     InferredPaths,
-    coverage::{Coverage, MoveIndex, PathIndex},
+    coverage::{Coverage, PathIndex},
     decompose::{Decomposition, FirstLeg, decompose},
+    examples::{self, Example},
+    exclusions::Exclusions,
     generalize::{self, ScoredPath, ZoneAt},
+    readings::{
+        as_run_of_pieces, with_jumps_elsewhere, with_leg_stopped_by_edge, with_probes_accepting_edge,
+    },
 };
 use crate::{
     SlowMove,
-    lift::{OutOfTime, condition::Condition, move_table::MoveEffect, side_effects},
+    lift::{OutOfTime, move_table::MoveEffect, side_effects},
 };
 
 /// A piece that needs more paths has no regular rule.
@@ -45,16 +48,6 @@ enum Stage {
     WithZones,
 }
 
-/// A move of the table under one of its conditions.
-#[derive(Clone, Copy)]
-struct Example<'t> {
-    index: MoveIndex,
-    effect: &'t MoveEffect,
-    condition: &'t Condition,
-    /// A hash of how it looks from the moving piece. Examples of one rule on different squares share it.
-    shape: u64,
-}
-
 impl Example<'_> {
     /// Moves of a special kind, such as those of a set-up phase, often go to a named square.
     fn may_jump(&self, stage: Stage) -> bool {
@@ -63,45 +56,18 @@ impl Example<'_> {
 }
 
 pub(super) fn cover(coverage: &mut Coverage) -> Result<InferredPaths, OutOfTime> {
-    let mut cover = SetCover { uncovered: examples(coverage), coverage, paths: Vec::new() };
+    let mut cover = SetCover {
+        uncovered: examples::all(coverage),
+        coverage,
+        paths: Vec::new(),
+        generalized: RefCell::default(),
+    };
     for stage in [Stage::Unrestricted, Stage::WithModifiers, Stage::WithZones] {
         cover.run_stage(stage)?;
     }
     let uncovered =
         cover.uncovered.first().map(|example| cover.coverage.table.moves[example.index].span.clone());
     Ok(InferredPaths { paths: cover.into_irredundant_paths(), uncovered })
-}
-
-/// Everything that has to be covered.
-fn examples<'t>(coverage: &Coverage<'t>) -> Vec<Example<'t>> {
-    let mut examples = Vec::new();
-    for (index, (effect, guard)) in coverage.table.moves.iter().enumerate() {
-        let domain = coverage.domains.seen_by(effect.mover.seat);
-        for condition in guard.conditions.iter().filter(|condition| condition.is_satisfiable(&domain)) {
-            let shape = shape_hash(coverage, effect, condition);
-            examples.push(Example { index, effect, condition, shape });
-        }
-    }
-    examples
-}
-
-fn shape_hash(coverage: &Coverage, effect: &MoveEffect, condition: &Condition) -> u64 {
-    let (mover, board) = (effect.mover, &coverage.definition.board);
-    let relative = |cell: Cell| {
-        let from = mover.origin.or(effect.landing)?;
-        if from == cell {
-            Some(Heading::ZERO)
-        } else {
-            coverage.lines.leaps(board, mover.seat, from, cell).next()
-        }
-    };
-    let mut tests: Vec<_> = condition.tests().iter().map(|&(cell, test)| (relative(cell), test)).collect();
-    let mut leg_effects: Vec<_> =
-        effect.leg_effects.iter().map(|&(cell, own)| (relative(cell), own)).collect();
-    tests.sort();
-    leg_effects.sort();
-    let modifiers = (effect.becomes, mover.is_unmoved, effect.keeps_unmoved, &effect.kind, &effect.then);
-    FxBuildHasher.hash_one((tests, leg_effects, effect.landing.map(relative), modifiers))
 }
 
 /// The first of those that cover most. Candidates come simplest first, so that is the simplest.
@@ -117,6 +83,8 @@ struct SetCover<'s, 't> {
     coverage: &'s mut Coverage<'t>,
     uncovered: Vec<Example<'t>>,
     paths: Vec<Path>,
+    /// What each path, by its hash, generalises to without a zone. The losers of a round come again in the next.
+    generalized: RefCell<FxHashMap<u64, Option<Path>>>,
 }
 
 impl<'t> SetCover<'_, 't> {
@@ -129,7 +97,7 @@ impl<'t> SetCover<'_, 't> {
             if self.coverage.budget.is_spent() {
                 return Err(self.out_of_time());
             }
-            let examples = self.commonest_examples(count, &failed_shapes);
+            let examples = examples::commonest(&self.uncovered, count, &failed_shapes);
             if examples.is_empty() {
                 break;
             }
@@ -168,7 +136,7 @@ impl<'t> SetCover<'_, 't> {
 
     fn out_of_time(&self) -> OutOfTime {
         let Coverage { definition, piece, table, .. } = *self.coverage;
-        let example = self.commonest_examples(1, &FxHashSet::default()).pop();
+        let example = examples::commonest(&self.uncovered, 1, &FxHashSet::default()).pop();
         OutOfTime(example.map(|example| SlowMove {
             piece: definition.pieces[piece].name.clone(),
             span: table.moves[example.index].span.clone(),
@@ -184,24 +152,13 @@ impl<'t> SetCover<'_, 't> {
         paths + uncovered * (paths - paths_before) / (uncovered_before - uncovered).max(1) > MAX_PATHS
     }
 
-    /// One example of each of the commonest uncovered shapes.
-    fn commonest_examples(&self, count: usize, excluded_shapes: &FxHashSet<u64>) -> Vec<Example<'t>> {
-        let mut by_shape = IndexMap::<_, Vec<_>, FxBuildHasher>::default();
-        for &example in self.uncovered.iter().filter(|example| !excluded_shapes.contains(&example.shape)) {
-            by_shape.entry(example.shape).or_default().push(example);
-        }
-        by_shape.sort_by_key(|_, examples| Reverse(examples.len()));
-        // Each side has half of the examples, so a quarter of the way in is mid-board, where a rule shows in full.
-        by_shape.values().take(count).map(|examples| examples[examples.len() / 4]).collect()
-    }
-
     /// The sound generalisations of an example, under the simplest modifiers that have any.
     fn candidates(&self, example: Example, shapes: &[Path], stage: Stage) -> Vec<ScoredPath> {
         let span = &self.coverage.table.moves[example.index].span;
         for modifiers in self.modifier_choices(example.effect, stage) {
             let mut candidates = Vec::new();
-            for Path { legs, landing, probes, .. } in shapes.iter().cloned() {
-                let path = Path { legs, landing, probes, ..modifiers.clone() }.at(Some(span));
+            for Path { legs, landing, probes, exclusions, .. } in shapes.iter().cloned() {
+                let path = Path { legs, landing, probes, exclusions, ..modifiers.clone() }.at(Some(span));
                 if stage != Stage::WithZones {
                     candidates.extend(self.generalize_everywhere(&path));
                 }
@@ -210,7 +167,7 @@ impl<'t> SetCover<'_, 't> {
                     let is_telling =
                         |jump: &ScoredPath| stage == Stage::WithZones || jump.gain > self.count_like(example);
                     let jumps = generalize::jump_targets(self.coverage, &path, example.effect.mover);
-                    let acting = generalize::jumped_squares(self.coverage, &path);
+                    let acting = generalize::jumped_squares(self.coverage, &path, example.effect.mover);
                     candidates.extend(jumps.into_iter().chain(acting).filter(is_telling));
                 }
                 if stage == Stage::WithZones {
@@ -243,7 +200,10 @@ impl<'t> SetCover<'_, 't> {
         {
             jump.zone = None;
         }
-        generalize::everywhere(self.coverage, path)
+        let hash = FxBuildHasher.hash_one(&path);
+        let mut known = self.generalized.borrow_mut();
+        let general = known.entry(hash).or_insert_with(|| generalize::everywhere(self.coverage, path));
+        generalize::score(self.coverage, general.clone()?)
     }
 
     /// The legs and probes that may be the rule behind an example.
@@ -251,25 +211,37 @@ impl<'t> SetCover<'_, 't> {
         let board = &self.coverage.definition.board;
         let guard = &self.coverage.table.moves[example.index];
         let condition = example.condition.weakened_within(&guard.disjunction());
-        let mut decompositions =
-            decompose(board, self.coverage.lines, example.effect, &condition, FirstLeg::Line);
+        let mut decompositions = decompose(self.coverage, example.effect, &condition, FirstLeg::Line);
         if stage == Stage::WithZones {
             decompositions.truncate(DECOMPOSITIONS_WITH_ZONES);
         }
         let is_jump_already = decompositions.first().is_some_and(|best| best.path.lands_by_jump());
         if example.may_jump(stage) && !is_jump_already && condition.tests().len() <= MAX_TESTS_OF_A_JUMP {
             decompositions.extend(
-                decompose(board, self.coverage.lines, example.effect, &condition, FirstLeg::Jump)
-                    .into_iter()
-                    .next(),
+                decompose(self.coverage, example.effect, &condition, FirstLeg::Jump).into_iter().next(),
             );
         }
-        // One example does not show what the edge of the board does to its rule, so each reading is tried.
+        if !condition.exclusions().is_empty() {
+            let exclusions = Exclusions {
+                board,
+                lines: self.coverage.lines,
+                mover: example.effect.mover,
+                condition: &condition,
+            };
+            let with_exclusions = |own: &Decomposition| {
+                let paths = exclusions.added_to(own).into_iter();
+                paths.map(|path| Decomposition { path, leg_ends: own.leg_ends.clone() }).collect::<Vec<_>>()
+            };
+            decompositions = decompositions.iter().flat_map(with_exclusions).collect();
+        }
         let mut shapes = Vec::new();
         for decomposition in &decompositions {
             shapes.push(decomposition.path.clone());
             shapes.extend(with_probes_accepting_edge(&decomposition.path));
             shapes.extend(as_run_of_pieces(&decomposition.path));
+            if example.effect.mover.origin.is_some() && !self.coverage.table.is_of_side_effects {
+                shapes.extend(with_jumps_elsewhere(&decomposition.path));
+            }
             if stage == Stage::WithModifiers {
                 shapes.extend(with_leg_stopped_by_edge(decomposition, board, example.effect.mover.seat));
             }
@@ -284,7 +256,7 @@ impl<'t> SetCover<'_, 't> {
             is_drop: effect.mover.origin.is_none(),
             keeps_unmoved: effect.keeps_unmoved,
             leaves_copy: effect.leaves_copy,
-            side_effects: if effect.has_side_effects { side_effects::placeholder() } else { Vec::new() },
+            side_effects: side_effects::placeholder(effect.side_effects),
             kind: effect.kind.clone(),
             then: effect.then.clone(),
             ..Path::new(Vec::new())
@@ -351,46 +323,4 @@ fn without_redundant_lengths(coverage: &Coverage, index: PathIndex, mut path: Pa
         path.legs[leg].set_range(range);
     }
     path
-}
-
-/// The same path with probes that also pass beyond the edge. `None` if that changes nothing.
-fn with_probes_accepting_edge(path: &Path) -> Option<Path> {
-    let mut lenient = path.clone();
-    for probe in lenient.legs.iter_mut().flat_map(|leg| &mut leg.probes).chain(&mut lenient.probes) {
-        if matches!(probe.place, Place::Offset(_)) && !probe.test.has_facts() {
-            probe.test.contents = probe.test.contents | Contents::EDGE;
-        }
-    }
-    (lenient != *path).then_some(lenient)
-}
-
-/// A path that acts on a piece in passing, in one line, may stand for one that acts on any piece of an unbroken run.
-fn as_run_of_pieces(path: &Path) -> Option<Path> {
-    let [member, end] = &path.legs[..] else { return None };
-    let is_open =
-        |leg: &Leg| leg.heading().is_some_and(|(_, range)| range == Range::ONCE) || leg.over == member.test;
-    let is_run = path.landing.is_none()
-        && member.heading()?.0 == end.heading()?.0
-        && !member.test.admits_empty()
-        && [member, end].into_iter().all(is_open)
-        && [member.over, end.over].contains(&Test::EMPTY);
-    let mut run = path.clone();
-    run.legs.iter_mut().for_each(|leg| leg.over = member.test);
-    is_run.then_some(run)
-}
-
-/// For each leg that ends at the edge in the example, the path in which it has to.
-fn with_leg_stopped_by_edge(decomposition: &Decomposition, board: &Board, seat: Seat) -> Vec<Path> {
-    let mut paths = Vec::new();
-    for (leg, &end) in decomposition.leg_ends.iter().enumerate() {
-        let Some((heading, _)) = decomposition.path.legs[leg].heading() else { continue };
-        if board.follow(end, heading, seat).is_none() {
-            let mut path = decomposition.path.clone();
-            let probes = &mut path.legs[leg].probes;
-            probes.push(Probe { place: Place::Offset(heading), test: Contents::EDGE.into() });
-            probes.sort();
-            paths.push(path);
-        }
-    }
-    paths
 }

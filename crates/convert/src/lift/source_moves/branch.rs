@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 use zrf_engine::ground::{self, Atom, Class, Colours};
-use zrf_rules::{Player, Rules, Square, interpreter::Piece};
+use zrf_rules::{Attribute, Id, Player, Rules, Square, interpreter::Piece};
 
 /// A conjunction of tests.
 #[derive(Clone, Default)]
@@ -11,6 +11,8 @@ pub(in crate::lift) struct Branch {
     pub squares: Vec<(Square, ContentTest)>,
     /// The answers to the questions about attacks and the last move.
     pub facts: Vec<(Atom, bool)>,
+    /// None of these may hold.
+    pub exclusions: Vec<Branch>,
 }
 
 /// What a square may hold: the contents of any one of these cases.
@@ -31,6 +33,18 @@ impl From<Colours> for ContentTest {
 }
 
 impl ContentTest {
+    /// The test for just this content, as far as its colour, its type and some attributes tell.
+    pub fn of(content: Option<Piece>, mover: Player, attribute_mask: u64) -> Self {
+        let Some(piece) = content else { return Colours::EMPTY.into() };
+        let attributes =
+            (0..u64::BITS as usize).filter(|bit| attribute_mask >> bit & 1 == 1).map(Attribute::from_index);
+        let classes = attributes.map(|attribute| (Class::Attribute(attribute), piece.has(attribute)));
+        Self(smallvec![ContentCase {
+            colours: if piece.owner == mover { Colours::FRIEND } else { Colours::ENEMY },
+            classes: classes.chain([(Class::Type(piece.kind), true)]).collect(),
+        }])
+    }
+
     /// Adds a case to those that pass.
     pub fn add(&mut self, case: ContentCase) {
         match self.0.iter_mut().find(|known| known.classes == case.classes) {
@@ -59,6 +73,12 @@ impl Branch {
         branch
     }
 
+    /// The same, with another test of one square.
+    pub fn with_test(&self, square: Square, test: ContentTest) -> Self {
+        let others = self.squares.iter().filter(|(tested, _)| *tested != square).cloned();
+        Self { squares: others.chain([(square, test)]).collect(), ..self.clone() }
+    }
+
     pub fn test_on(&self, square: Square) -> Option<&ContentTest> {
         self.squares.iter().find(|(tested, _)| *tested == square).map(|(_, test)| test)
     }
@@ -70,9 +90,15 @@ impl Branch {
         self.test_on(square).map_or(Colours::ANY, of_test)
     }
 
+    /// Itself, and then its exclusions.
+    pub fn with_exclusions(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.exclusions)
+    }
+
     /// The classes other than colours that it asks about.
     pub fn classes(&self) -> impl Iterator<Item = Class> {
-        let cases = self.squares.iter().flat_map(|(_, test)| &test.0);
+        let squares = self.with_exclusions().flat_map(|branch| &branch.squares);
+        let cases = squares.flat_map(|(_, test)| &test.0);
         cases.flat_map(|case| &case.classes).map(|&(class, _)| class)
     }
 

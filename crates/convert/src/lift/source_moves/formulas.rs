@@ -6,15 +6,23 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use zrf_base::bdd::{Bdd, Bdds, Variable};
 use zrf_engine::ground::{Atom, Class, Colours, Diagrams, MoveId, Node, NodeId};
 use zrf_rules::{Square, interpreter::Effect};
 
-use super::branch::{Branch, ContentCase, ContentTest};
+use super::{
+    branch::{Branch, ContentCase, ContentTest},
+    prime_cover::{self, Product},
+};
 
 /// For the diagram of one block from one square.
 const MAX_STEPS: usize = 2_000_000;
+/// The most branches that the condition of one move, or of one side effect, may have.
+const MAX_BRANCHES: usize = 500;
+/// Up to so many, branches that exclude each other are kept, since they have the tests that the author wrote.
+pub(super) const FEW_BRANCHES: usize = 24;
+const MAX_EXCLUSIONS: usize = 200;
 /// The store is emptied once it has so many results.
 const MAX_STORED: usize = 2_000_000;
 /// The variables of one subject are next to each other in the order.
@@ -33,6 +41,20 @@ pub(super) struct GuardedMove {
     pub effects: Vec<((Square, Effect), Bdd)>,
 }
 
+impl GuardedMove {
+    /// Makes it the move that is reached where either is, with the effects that each has there.
+    pub fn absorb(&mut self, other: Self, bdds: &mut Bdds) -> Option<()> {
+        self.guard = bdds.or(self.guard, other.guard)?;
+        for (effect, condition) in other.effects {
+            match self.effects.iter_mut().find(|(own, _)| *own == effect) {
+                Some((_, own)) => *own = bdds.or(*own, condition)?,
+                None => self.effects.push((effect, condition)),
+            }
+        }
+        Some(())
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Subject {
     Contents(Square),
@@ -44,7 +66,14 @@ enum Subject {
 struct Paths {
     guard: Bdd,
     /// The effects since the last `Add`, each with when it was queued, given the guard.
-    queued: Vec<((Square, Effect), Bdd)>,
+    queued: Vec<(Queued, Bdd)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Queued {
+    effect: (Square, Effect),
+    /// How many like it come before it in the queue.
+    earlier: usize,
 }
 
 /// Every function here answers `None` for what is too large.
@@ -83,14 +112,22 @@ impl Formulas {
                     self.arrive(&mut frontier, no, Paths { guard: failing, ..paths })?;
                 }
                 Node::Queue { square, effect, next } => {
-                    paths.queued.retain(|&(queued, _)| queued != (square, effect));
-                    paths.queued.push(((square, effect), Bdd::TRUE));
+                    // Only a flip does more the second time.
+                    let is_again = |queued: &&(Queued, Bdd)| {
+                        queued.0.effect == (square, effect) && effect == Effect::Flip
+                    };
+                    let new = Queued {
+                        effect: (square, effect),
+                        earlier: paths.queued.iter().filter(is_again).count(),
+                    };
+                    paths.queued.retain(|&(queued, _)| queued != new);
+                    paths.queued.push((new, Bdd::TRUE));
                     self.arrive(&mut frontier, next, paths)?;
                 }
                 Node::Add { step, next } => {
-                    let mut effects = std::mem::take(&mut paths.queued);
-                    for (_, condition) in &mut effects {
-                        *condition = self.bdds.and(*condition, paths.guard)?;
+                    let mut effects = Vec::new();
+                    for (Queued { effect, .. }, condition) in std::mem::take(&mut paths.queued) {
+                        effects.push((effect, self.bdds.and(condition, paths.guard)?));
                     }
                     moves.push(GuardedMove { id: step, guard: paths.guard, effects });
                     self.arrive(&mut frontier, next, paths)?;
@@ -166,6 +203,93 @@ impl Formulas {
         self.subjects.len()
     }
 
+    /// A formula as few branches, which may overlap. `None` if there are too many.
+    pub fn cover(&mut self, formula: Bdd) -> Option<Vec<Branch>> {
+        if let Some(few) = self.branches(formula, FEW_BRANCHES) {
+            return Some(few);
+        }
+        let products = prime_cover::products(&mut self.bdds, [formula; 2], MAX_BRANCHES);
+        let exclusive = self.branches(formula, products.as_ref().map_or(MAX_BRANCHES, Vec::len));
+        exclusive.or_else(|| Some(products?.iter().map(|product| self.branch_of(product)).collect()))
+    }
+
+    /// A formula where it is known that `given` holds, without the tests that only say so.
+    pub fn cover_given(&mut self, formula: Bdd, given: Bdd) -> Option<Vec<Branch>> {
+        let upper = self.bdds.if_then_else(given, formula, Bdd::TRUE)?;
+        let products = prime_cover::products(&mut self.bdds, [formula, upper], MAX_BRANCHES)?;
+        Some(products.iter().map(|product| self.branch_of(product)).collect())
+    }
+
+    /// A formula as one branch with fewer than `limit` exclusions.
+    pub fn as_exclusions(&mut self, formula: Bdd, limit: usize) -> Option<Branch> {
+        let mut hull = Bdd::TRUE;
+        for subject in (0..self.subjects.len() as Variable).rev() {
+            let allowed = self.projection(formula, subject, &mut FxHashMap::default())?;
+            hull = self.bdds.and(allowed, hull)?;
+        }
+        let bounds = [self.bdds.if_then_else(formula, Bdd::FALSE, hull)?, self.bdds.not(formula)?];
+        let products =
+            prime_cover::products(&mut self.bdds, bounds, limit.min(MAX_EXCLUSIONS).checked_sub(1)?)?;
+        let exclusions = products.iter().map(|product| self.branch_of(product)).collect();
+        Some(Branch { exclusions, ..self.branches(hull, 2)?.pop()? })
+    }
+
+    /// What a formula allows of one subject, whatever the others are.
+    fn projection(
+        &mut self,
+        formula: Bdd,
+        subject: Variable,
+        known: &mut FxHashMap<Bdd, Bdd>,
+    ) -> Option<Bdd> {
+        let node = self.bdds.root(formula);
+        if node.variable / VARIABLES_PER_SUBJECT > subject {
+            return Some(if formula == Bdd::FALSE { Bdd::FALSE } else { Bdd::TRUE });
+        }
+        if let Some(&projected) = known.get(&formula) {
+            return Some(projected);
+        }
+        let (yes, no) =
+            (self.projection(node.yes, subject, known)?, self.projection(node.no, subject, known)?);
+        let projected = if node.variable / VARIABLES_PER_SUBJECT == subject {
+            let tested = self.bdds.variable(node.variable);
+            self.bdds.if_then_else(tested, yes, no)?
+        } else {
+            self.bdds.or(yes, no)?
+        };
+        known.insert(formula, projected);
+        Some(projected)
+    }
+
+    fn branch_of(&self, product: &Product) -> Branch {
+        let mut branch = Branch::default();
+        let subject_of = |variable: Variable| (variable / VARIABLES_PER_SUBJECT) as usize;
+        for answers in product.chunk_by(|one, other| subject_of(one.0) == subject_of(other.0)) {
+            match self.subjects[subject_of(answers[0].0)] {
+                Subject::Fact(atom) => branch.facts.push((atom, answers[0].1)),
+                Subject::Contents(square) => branch.squares.push((square, self.content_test(answers))),
+            }
+        }
+        branch
+    }
+
+    /// The variables after the first mean nothing on an empty square, so only the first can rule that out.
+    fn content_test(&self, answers: &[(Variable, bool)]) -> ContentTest {
+        let mut of_pieces = ContentCase { colours: Colours::EMPTY.others(), classes: Vec::new() };
+        for &(variable, answer) in answers {
+            match variable % VARIABLES_PER_SUBJECT {
+                IS_EMPTY if answer => return Colours::EMPTY.into(),
+                IS_EMPTY => {}
+                IS_ENEMY => of_pieces.colours = if answer { Colours::ENEMY } else { Colours::FRIEND },
+                question => of_pieces.classes.push((self.classes[(question - FIRST_CLASS) as usize], answer)),
+            }
+        }
+        let mut test = ContentTest([of_pieces].into());
+        if answers.iter().all(|(variable, _)| variable % VARIABLES_PER_SUBJECT != IS_EMPTY) {
+            test.add(ContentCase { colours: Colours::EMPTY, classes: Vec::new() });
+        }
+        test
+    }
+
     /// A formula as branches that exclude each other. `None` if there are more than `limit`.
     pub fn branches(&self, formula: Bdd, limit: usize) -> Option<Vec<Branch>> {
         let (mut pending, mut branches) = (vec![(formula, Branch::default())], Vec::new());
@@ -186,7 +310,10 @@ impl Formulas {
                         [(node.yes, true), (node.no, false)].into_iter().filter(|way| way.0 != Bdd::FALSE)
                     {
                         let facts = [&branch.facts[..], &[(atom, answer)]].concat();
-                        pending.push((next, Branch { facts, squares: branch.squares.clone() }));
+                        pending.push((
+                            next,
+                            Branch { facts, squares: branch.squares.clone(), exclusions: Vec::new() },
+                        ));
                     }
                 }
                 Some(&Subject::Contents(square)) => {

@@ -37,6 +37,9 @@ const NEUTRAL: &str = "neutral";
 const ALL: &str = "all";
 /// In place of a direction, the square itself.
 const HERE: &str = "here";
+/// Before a direction: the first piece that way, and the square beyond it.
+const FIRST: &str = "first-";
+const BEHIND: &str = "behind-";
 
 /// The effects that are a single word. The others name a piece or a mark.
 const SIMPLE_EFFECTS: [(&str, Effect); 6] = [
@@ -89,7 +92,9 @@ fn default_target(leg: &Leg, role: LegRole) -> Test {
     } else if role == LegRole::Landing {
         Contents::NOT_FRIEND
     } else if is_side_effect
-        && has(|effect| matches!(effect, Effect::Change(_) | Effect::Disturb | Effect::Mark(..)))
+        && has(|effect| {
+            matches!(effect, Effect::Change(_) | Effect::Give(_) | Effect::Disturb | Effect::Mark(..))
+        })
         && !has(|effect| matches!(effect, Effect::Create { .. } | Effect::Put))
     {
         Contents::PIECE

@@ -8,6 +8,7 @@ mod transfer;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use zrf_base::Budget;
 use zrf_rules::{
     BlockId, PieceType, Player, Rules, Square, Table,
@@ -16,7 +17,7 @@ use zrf_rules::{
 };
 
 use self::transfer::{AfterMove, BeforeMove};
-use super::{Atom, Class, Fuel, GroundRules, Node, NodeId, Origin, as_movers};
+use super::{Assumptions, Atom, Class, Fuel, GroundRules, Node, NodeId, Origin, as_movers};
 
 /// Attributes can combine in a great many ways. A square with this many possible contents ends the analysis.
 const MOST_CONTENTS: usize = 4_096;
@@ -33,6 +34,10 @@ type Contents = BTreeSet<Option<Piece>>;
 pub struct Scope<'s> {
     /// The [`Fuel`] that it may use.
     pub fuel: usize,
+    /// The part of that for unrolling one block from one square.
+    pub block_fuel: usize,
+    /// What is taken to hold of every position. The result is a superset only if it does.
+    pub assumes: Assumptions<'s>,
     /// The time that it may take.
     pub time: Budget<'s>,
     /// Selects the blocks that are taken not to be there.
@@ -41,7 +46,13 @@ pub struct Scope<'s> {
 
 impl Scope<'_> {
     /// All blocks, with [`Fuel::ANALYSIS`] and no time limit.
-    pub const USUAL: Self = Self { fuel: Fuel::ANALYSIS.0, time: Budget::UNLIMITED, omits: &|_| false };
+    pub const USUAL: Self = Self {
+        fuel: Fuel::ANALYSIS.0,
+        block_fuel: Fuel::BLOCK.0,
+        assumes: &|_, _| None,
+        time: Budget::UNLIMITED,
+        omits: &|_| false,
+    };
 }
 
 /// A superset of what can stand on each square, and be in each store, in any game from the setup.
@@ -206,31 +217,39 @@ impl Analysis<'_> {
             return Ok(());
         }
         self.time += 1;
-        let squares = self.run(origin).filter(|_| !scope.time.is_spent()).ok_or(origin.block)?;
+        let squares = self.run(origin, scope).filter(|_| !scope.time.is_spent()).ok_or(origin.block)?;
         self.runs.insert(key, Run { time: self.time, squares });
         Ok(())
     }
 
     /// Goes through a diagram in topological order, and records what its moves may do. Returns the squares that it
     /// has looked at, or `None` at a limit.
-    fn run(&mut self, origin: Origin) -> Option<Vec<Square>> {
+    fn run(&mut self, origin: Origin, scope: Scope) -> Option<Vec<Square>> {
         let mut squares = vec![origin.start];
-        let mut pending = BTreeMap::from([(self.root(origin)?, PathFacts::default())]);
+        let mut pending = BTreeMap::from([(self.root(origin, scope)?, PathFacts::default())]);
         while let Some((id, mut facts)) = pending.pop_last() {
             self.fuel.spend(facts.cost())?;
-            let mut successors = Vec::new();
+            let mut successors = SmallVec::<[_; 2]>::new();
             match self.ground.diagrams()[id] {
                 Node::End | Node::Hit => {}
                 Node::Test { atom: Atom::Holds(square, class), yes, no } => {
                     squares.push(square);
-                    for (next, holds) in
-                        [(yes, true), (no, false)].into_iter().filter(|&(next, _)| next != NodeId::END)
+                    let mut can_be = [false; 2];
+                    for content in self.before(origin, &facts).contents(square) {
+                        can_be[usize::from(class.has(content, origin.piece.owner, self.rules))] = true;
+                    }
+                    let is_taken =
+                        |&(next, holds): &(NodeId, bool)| next != NodeId::END && can_be[usize::from(holds)];
+                    let taken: SmallVec<[_; 2]> =
+                        [(yes, true), (no, false)].into_iter().filter(is_taken).collect();
+                    for (&(next, holds), mut facts) in
+                        taken.iter().zip(std::iter::repeat_n(facts, taken.len()))
                     {
-                        let mut facts = facts.clone();
-                        facts.answers.push(Answer { square, class, holds });
-                        if self.before(origin, &facts).contents(square).next().is_some() {
-                            successors.push((next, facts));
+                        let answer = Answer { square, class, holds };
+                        if !facts.answers.contains(&answer) {
+                            facts.answers.push(answer);
                         }
+                        successors.push((next, facts));
                     }
                 }
                 Node::Test { yes, no, .. } => successors.extend([(yes, facts.clone()), (no, facts)]),
@@ -258,14 +277,17 @@ impl Analysis<'_> {
         Some(squares)
     }
 
-    fn root(&mut self, Origin { block, piece, start, .. }: Origin) -> Option<NodeId> {
-        let key = (block, piece.owner, start);
+    fn root(&mut self, origin: Origin, scope: Scope) -> Option<NodeId> {
+        let key @ (block, owner, start) = (origin.block, origin.piece.owner, origin.start);
         if let Some(&root) = self.roots.get(&key) {
             return Some(root);
         }
-        let mut fuel = Fuel::BLOCK;
-        let root = self.ground.unroll(block, piece.owner, start, &|_, _| None, &mut fuel)?;
-        self.fuel.spend(Fuel::BLOCK.0 - fuel.0)?;
+        let mut fuel = Fuel(scope.block_fuel);
+        let known = |square, class| {
+            origin.answer(square, class, self.rules).or_else(|| (scope.assumes)(square, class))
+        };
+        let root = self.ground.unroll(block, owner, start, &known, &mut fuel)?;
+        self.fuel.spend(scope.block_fuel - fuel.0)?;
         self.roots.insert(key, root);
         Some(root)
     }

@@ -104,6 +104,8 @@ tables! {
         pub conditions: Option<Map<String>>,
         /// Tables like `if`. The leg cannot end where all the tests of one pass.
         pub unless: Optional<List<Map<String>>>,
+        /// Whether it must end on another square than the one that the piece stands on.
+        pub elsewhere: Option<bool>,
         /// Whether the piece is put down here, and not at the end of the last leg.
         pub land: Option<bool>,
         #[serde(rename = "do")]
@@ -132,7 +134,7 @@ keywords! {
 
 strings! {
     /// What happens at the end of a leg.
-    Effect = r"^(capture|lift|put|push|convert|disturb|(change|create|create enemy|create neutral|mark|unmark) \S+)$";
+    Effect = r"^(capture|lift|put|push|convert|disturb|(change|create|create \S+|give|mark|unmark) \S+)$";
 }
 
 same_variants!(PromotionInChain, ChainPromotion: GoesOn, Stops, AtEnd);

@@ -53,8 +53,11 @@ pub(super) fn check_path(path: &Path) -> Result<(), &'static str> {
 pub(super) fn check_route(route: &Path, board: &Board) -> Result<(), &'static str> {
     check_legs(route)?;
     for (index, leg) in route.legs.iter().enumerate() {
-        if matches!(leg.start, Start::LastFrom | Start::LastTo) || leg.motion == Motion::Nearest {
-            return Err("a side effect has no `nearest`, `last-from` or `last-to`");
+        if matches!(leg.start, Start::LastFrom | Start::LastTo)
+            || leg.motion == Motion::Nearest
+            || leg.ends_elsewhere
+        {
+            return Err("a side effect has no `nearest`, `elsewhere`, `last-from` or `last-to`");
         }
         if leg.start == Start::Victim
             && (leg.motion != Motion::Stay || leg.effects.iter().any(|&effect| effect != Effect::Lift))
@@ -110,6 +113,9 @@ fn check_legs(path: &Path) -> Result<(), &'static str> {
         if leg.along.iter().any(|effect| matches!(effect, Effect::Lift | Effect::Put)) {
             return Err("`lift` and `put` happen at the end of a leg, and not `along` it");
         }
+        if leg.ends_elsewhere && leg.stays_at_origin() {
+            return Err("a leg that stays on the origin cannot end `elsewhere`");
+        }
         if leg.effects.contains(&Effect::Push)
             && (leg.heading().is_none() || leg.effects.contains(&Effect::Lift))
         {
@@ -141,6 +147,9 @@ impl Reader<'_> {
             if let Some(next) = &table.then {
                 look_up("move of the kind", &next.0, &self.span(next), &kinds)?;
             }
+        }
+        for (kind, span) in &*self.attack_kinds.borrow() {
+            look_up("move of the kind", kind, span, &kinds)?;
         }
         for effect in self.definition.all_side_effects() {
             if let Some((kind, span)) = effect.kind.as_ref().zip(effect.source.0.as_ref()) {
@@ -218,6 +227,20 @@ impl Reader<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The code for `give` must know who moves, and the neutral player runs the code of the first.
+    pub(super) fn check_gifts(&self, document: &Document) -> Result<()> {
+        let definition = &self.definition;
+        let mut paths =
+            definition.pieces.iter().flat_map(|piece| &piece.paths).chain(definition.side_effect_routes());
+        match paths.find(|path| path.effects().any(|effect| matches!(effect, Effect::Give(_)))) {
+            Some(path) if definition.has_neutral_turn() => {
+                Err(Error::invalid("`give` cannot go with a turn for the neutral pieces")
+                    .at(&self.span_of_path(path, document), ""))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// `must-capture` sorts moves by their legs, so those must tell whether a move captures.

@@ -7,9 +7,10 @@ use zrf_base::{
 
 use super::{Reader, key, look_up, optional, unknown};
 use crate::{
-    Contents, Effect, Heading, Leg, MarkId, Motion, Owner, Path, Place, Probe, Range, Start, Test,
+    Board, Contents, Effect, Heading, Leg, MarkId, Motion, Owner, Path, Place, Probe, Range, Seat, Start,
+    Test,
     formats::native::{
-        HERE, LegRole, SIMPLE_EFFECTS, default_target,
+        BEHIND, FIRST, HERE, LegRole, SIMPLE_EFFECTS, default_target,
         model::{self, LegStart, Optional},
         value::{List, Located, Map, items},
     },
@@ -19,6 +20,8 @@ use crate::{
 const AHEAD: &str = "ahead";
 /// The code for `nearest` grows with the square of the number of squares.
 const MAX_CELLS_FOR_NEAREST: usize = 400;
+/// Each step of a line that is looked along becomes a direction of the board.
+const MAX_STEPS_IN_SIGHT: u8 = 64;
 
 /// One of the ways in which a leg may go.
 struct Way {
@@ -30,6 +33,12 @@ struct Way {
 pub(super) fn too_many_paths(span: &Span) -> Error {
     let message = format!("a piece may have {0} moves, and a side effect {0} routes", grouped(limits::PATHS));
     Error::limit(message).at(span, "the limit is reached here")
+}
+
+/// A place such as `first-ne`.
+fn line_of_sight(key: &str, board: &Board) -> Option<Place> {
+    let after = |prefix| board.parse_heading(key.strip_prefix(prefix)?);
+    after(FIRST).map(Place::First).or_else(|| after(BEHIND).map(Place::Behind))
 }
 
 impl Reader<'_> {
@@ -85,6 +94,7 @@ impl Reader<'_> {
             effects: self.effects(&table.effects)?,
             over: self.onto(&table.over)?.unwrap_or(Test::EMPTY),
             along: self.effects(&table.along)?,
+            ends_elsewhere: table.elsewhere == Some(true),
             ..Leg::new(Motion::Stay, Test::ANY)
         })
     }
@@ -198,7 +208,13 @@ impl Reader<'_> {
 
     pub(super) fn test(&self, text: &Located<String>) -> Result<Test> {
         let (pieces, marks) = (self.definition.piece_names(), self.definition.mark_names());
-        Test::read(text, &pieces, &marks).map_err(|reason| self.error(text, reason))
+        let mut named = self.attack_kinds.borrow_mut();
+        let mut kinds = named.iter().map(|(kind, _)| kind.clone()).collect();
+        let test =
+            Test::read(text, &pieces, &marks, &mut kinds).map_err(|reason| self.error(text, reason))?;
+        let known = named.len();
+        named.extend(kinds.into_iter().skip(known).map(|kind| (kind, self.span(text))));
+        Ok(test)
     }
 
     pub(super) fn probes(&self, conditions: Option<&Map<String>>) -> Result<Vec<Probe>> {
@@ -230,9 +246,16 @@ impl Reader<'_> {
             Ok(Place::Offset(offset))
         } else if let Some(cell) = board.named(key).filter(|cell| !board.holes.contains(cell)) {
             Ok(Place::Extra(cell))
+        } else if let Some(place) = line_of_sight(key, board) {
+            if place.line_of_sight().is_some_and(|heading| board.max_steps(heading) > MAX_STEPS_IN_SIGHT) {
+                let message = format!("a test can look along a line of at most {MAX_STEPS_IN_SIGHT} squares");
+                return Err(Error::limit(message).at(&self.span(key), ""));
+            }
+            Ok(place)
         } else {
             let error = unknown("place", key, &self.span(key), &[]);
-            Err(error.hint("it must be a direction such as `ne`, a square, or `here`"))
+            Err(error
+                .hint("it must be a direction such as `ne`, `first-ne` or `behind-ne`, a square, or `here`"))
         }
     }
 
@@ -261,20 +284,31 @@ impl Reader<'_> {
         match text.0.split_whitespace().collect::<Vec<_>>()[..] {
             ["change", name] => Ok(Effect::Change(piece(name)?)),
             ["create", name] => create(Owner::Mover, name),
-            ["create", "enemy", name]
-                if self.definition.seats().any(|seat| self.definition.opponents(seat).next().is_none()) =>
-            {
-                Err(self.error(text, format!("there is no enemy to own the `{name}`")))
-            }
-            ["create", "enemy", name] => create(Owner::Enemy, name),
-            ["create", "neutral", name] => create(Owner::Neutral, name),
+            ["create", owner, name] => create(self.new_owner(owner, text)?, name),
+            ["give", owner] => Ok(Effect::Give(self.new_owner(owner, text)?)),
             ["mark", name] => Ok(Effect::Mark(self.mark(name, &span)?, true)),
             ["unmark", name] => Ok(Effect::Mark(self.mark(name, &span)?, false)),
             _ => {
                 let simple = SIMPLE_EFFECTS.map(|(word, _)| word);
-                let creations = ["create PIECE", "create enemy PIECE", "create neutral PIECE"];
-                let known = [&simple[..], &creations, &["change PIECE", "mark MARK", "unmark MARK"]].concat();
+                let of_owners = ["create PIECE", "create OWNER PIECE", "give OWNER"];
+                let known = [&simple[..], &of_owners, &["change PIECE", "mark MARK", "unmark MARK"]].concat();
                 Err(unknown("effect", &text.0, &span, &known))
+            }
+        }
+    }
+
+    /// A word of an effect.
+    fn new_owner(&self, word: &str, effect: &Located<model::Effect>) -> Result<Owner> {
+        let definition = &self.definition;
+        match word {
+            "enemy" if definition.seats().any(|seat| definition.opponents(seat).next().is_none()) => {
+                Err(self.error(effect, "there is no enemy to own the piece"))
+            }
+            "enemy" => Ok(Owner::Enemy),
+            "neutral" => Ok(Owner::Neutral),
+            _ => {
+                let known = [&self.player_names()[..], &["enemy", "neutral"]].concat();
+                Ok(Owner::Player(Seat::from_index(look_up("owner", word, &self.span(effect), &known)?)))
             }
         }
     }

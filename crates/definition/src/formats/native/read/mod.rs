@@ -38,6 +38,8 @@ struct Reader<'o> {
     zones: Vec<(String, Zone)>,
     /// In rectangles and named zones so far, for all players.
     squares_named: std::cell::Cell<usize>,
+    /// The kinds of move that tests have named so far, each with the first place.
+    attack_kinds: std::cell::RefCell<Vec<(MoveKind, Span)>>,
 }
 
 /// Each part is read after those that it may refer to.
@@ -51,7 +53,13 @@ pub(super) fn definition(origin: &Arc<Origin>, document: &Document) -> Result<De
     definition.stalemate = verdict(&document.stalemate, definition.stalemate);
     definition.chains = chains(document.chains.as_deref().unwrap_or(&model::Chains::default()));
 
-    let mut reader = Reader { origin, definition, zones: Vec::new(), squares_named: 0.into() };
+    let mut reader = Reader {
+        origin,
+        definition,
+        zones: Vec::new(),
+        squares_named: 0.into(),
+        attack_kinds: Default::default(),
+    };
     let verdict_span = |verdict: &Optional<model::Verdict>| verdict.as_ref().map(|word| reader.span(word));
     reader.definition.spans = Spans {
         header: Some(reader.span(&document.title)),
@@ -82,10 +90,13 @@ pub(super) fn definition(origin: &Arc<Origin>, document: &Document) -> Result<De
     reader.definition.shuffle = optional(&document.setup, |setup| reader.shuffle(setup))?;
     reader.definition.turns.again = reader.extra_turn(&document.turns)?;
     reader.read_endings(document)?;
+    reader.definition.attack_kinds =
+        reader.attack_kinds.borrow().iter().map(|(kind, _)| kind.clone()).collect();
     reader.check_chance(document)?;
     reader.check_move_kinds(document)?;
     reader.check_chains(document)?;
     reader.check_side_effects(document)?;
+    reader.check_gifts(document)?;
     reader.definition.warnings = reader.warnings(document);
     Ok(reader.definition)
 }

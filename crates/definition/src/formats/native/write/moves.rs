@@ -6,7 +6,7 @@ use crate::{
     Test, Vector, Zone,
     betza::{Dialect, spell},
     formats::native::{
-        ANYWHERE, HERE, LegRole, SIMPLE_EFFECTS, default_target,
+        ANYWHERE, BEHIND, FIRST, HERE, LegRole, SIMPLE_EFFECTS, default_target,
         model::{self, LegStart, MoveEntry, Optional, Symmetry},
         value::{Bounded, List, Located, Map, ScalarOrTable},
     },
@@ -203,6 +203,7 @@ impl Writer<'_> {
             onto: unless_default(leg.test, default_target(leg, role)).map(|test| self.test(test).into()),
             conditions: self.conditions(&leg.probes),
             unless: self.exclusions(&leg.exclusions),
+            elsewhere: flag(leg.ends_elsewhere),
             effects: self.effects(&leg.effects),
             ..Default::default()
         };
@@ -248,11 +249,17 @@ impl Writer<'_> {
 
     fn effect(&self, effect: Effect) -> model::Effect {
         let name = |piece: usize| &self.definition.pieces[piece].name;
+        let owner_name = |owner| match owner {
+            Owner::Mover => "friend",
+            Owner::Enemy => "enemy",
+            Owner::Neutral => "neutral",
+            Owner::Player(seat) => &self.definition.players[seat],
+        };
         model::Effect(match effect {
             Effect::Change(piece) => format!("change {}", name(piece)),
             Effect::Create { piece, owner: Owner::Mover } => format!("create {}", name(piece)),
-            Effect::Create { piece, owner: Owner::Enemy } => format!("create enemy {}", name(piece)),
-            Effect::Create { piece, owner: Owner::Neutral } => format!("create neutral {}", name(piece)),
+            Effect::Create { piece, owner } => format!("create {} {}", owner_name(owner), name(piece)),
+            Effect::Give(owner) => format!("give {}", owner_name(owner)),
             Effect::Mark(mark, true) => format!("mark {}", self.definition.marks[mark].name),
             Effect::Mark(mark, false) => format!("unmark {}", self.definition.marks[mark].name),
             _ => {
@@ -262,7 +269,11 @@ impl Writer<'_> {
     }
 
     pub(super) fn test(&self, test: Test) -> String {
-        test.text(&self.definition.piece_names(), &self.definition.mark_names())
+        test.text(
+            &self.definition.piece_names(),
+            &self.definition.mark_names(),
+            &self.definition.attack_kinds,
+        )
     }
 
     pub(super) fn conditions(&self, probes: &[Probe]) -> Option<Map<String>> {
@@ -272,6 +283,8 @@ impl Writer<'_> {
                 Place::Offset(Heading::ZERO) => HERE.into(),
                 Place::Offset(offset) => board.heading_name(offset),
                 Place::Extra(cell) => board.name(cell),
+                Place::First(heading) => format!("{FIRST}{}", board.heading_name(heading)),
+                Place::Behind(heading) => format!("{BEHIND}{}", board.heading_name(heading)),
             };
             (place, self.test(probe.test))
         };
