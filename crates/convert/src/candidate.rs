@@ -192,12 +192,16 @@ impl Candidate {
         (self.proof, self.failed) = ((&attempt).into(), attempt.failed);
     }
 
-    /// For a source that is known to be too large for the prover.
-    pub fn without_proof(mut self, budget: Budget) -> Self {
-        if self.passes_quick_test(budget) {
-            self.proof = DirectProof::TooLarge;
+    /// For a source that is too large for the prover. `None` if the random games find it wrong, or the format cannot hold it.
+    pub fn tested_without_proof(mut self, budget: Budget) -> Result<Option<Outcome>> {
+        if !self.is_worth_proving() || !self.written.has_game() {
+            return Ok(None);
         }
-        self
+        self.proof = DirectProof::TooLarge;
+        let outcome = self.conclude(budget, budget)?;
+        let is_cut_short =
+            outcome.discrepancies.iter().any(|each| matches!(each, Discrepancy::TooFewGames(_)));
+        Ok((is_cut_short || matches!(outcome.proof, ProofStatus::Tested(_))).then_some(outcome))
     }
 
     fn passes_quick_test(&mut self, budget: Budget) -> bool {

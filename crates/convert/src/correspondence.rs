@@ -42,6 +42,19 @@ pub(crate) struct Correspondence {
 }
 
 impl Correspondence {
+    /// Of the players and squares alone.
+    pub fn of_board(seats: Vec<Player>, cells: Table<Square, Option<Cell>>) -> Self {
+        Self {
+            seats,
+            neutral: None,
+            cells,
+            piece_states: BTreeMap::new(),
+            tested_attributes: 0,
+            move_kinds: MoveKinds::new(),
+            moving_types: BTreeSet::new(),
+        }
+    }
+
     /// For rules that were built from the definition, and so have its names and its order of pieces.
     pub fn of_built_rules(rules: &Rules, definition: &Definition) -> Self {
         let (names, board) = (&rules.names, &definition.board);

@@ -8,11 +8,16 @@ use crate::{Discrepancy, Options, ProofStatus, candidate::Outcome};
 const LINE_WIDTH: usize = 80;
 const REPETITION_CAVEAT: &str =
     "A draw by repetition may fall at another moment, which cannot change who can force a win.";
+const STEPS_PASSED_OVER: &str = "The source takes more steps. Those games passed over each forced step that changes \
+    nothing in play, and over its last steps once the result is certain.";
 
 /// The paragraphs, each wrapped.
 pub(crate) fn guarantees(outcome: &Outcome, options: Options) -> Vec<String> {
     let mut paragraphs = differences(&outcome.discrepancies);
     paragraphs.push(wrapped("", &what_is_proved(outcome, options)));
+    if outcome.lifted.as_ref().is_some_and(|lifted| lifted.abstraction.is_some()) {
+        paragraphs.push(wrapped("", STEPS_PASSED_OVER));
+    }
     if let Some(tested) = options.format.what_is_tested() {
         paragraphs.push(wrapped("", &format!("Only tested: {tested}")));
     }

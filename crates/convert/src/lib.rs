@@ -18,6 +18,7 @@
 //! 4. If a few random games or the proof fail, the steps are repeated with a more literal guess. If every guess fails,
 //!    one is compared with the source in full (`candidate`), to find a counterexample or the rules that stay unproved.
 //! 5. If the caller allows an unproved text and no difference is known, that guess is **tested** in many random games.
+//!    So are proposals from sampled play, for a source that is too large to analyse.
 //!
 //! The result is a [`Conversion`], which lists every [`Discrepancy`] and is exact if there is none.
 //!
@@ -39,6 +40,7 @@ mod lift;
 mod options;
 mod unsupported;
 mod verify;
+mod weak_test;
 
 use std::sync::Arc;
 
@@ -157,14 +159,7 @@ fn convert_analysed(
     {
         Ok((best, others)) => (conclude(best)?, others),
         Err(LiftError::Unsupported(rule)) => {
-            let is_too_large =
-                matches!(rule.feature, Feature::Move { problem: MoveProblem::ProgramTooLarge, .. });
-            let others = if is_too_large && options.allows_unproved && !rules.presentation.has_secrets() {
-                from_templates(rules, options, proof_budget)
-            } else {
-                Vec::new()
-            };
-            (Outcome::without_candidate(Discrepancy::Unsupported(rule)), others)
+            (Outcome::without_candidate(Discrepancy::Unsupported(rule)), Vec::new())
         }
         Err(LiftError::OutOfTime(OutOfTime(slow))) => {
             return Ok(Outcome::without_candidate(slow.map_or(Discrepancy::OutOfTime, Discrepancy::Slow)));
@@ -179,13 +174,22 @@ fn convert_analysed(
             }
         }
     }
+    let is_too_large = outcome.discrepancies.iter().any(Discrepancy::is_too_large_to_analyse);
+    if options.allows_unproved && is_too_large && !rules.presentation.has_secrets() {
+        return Ok(tested_proposal(rules, options, budget)?.unwrap_or(outcome));
+    }
     Ok(outcome)
 }
 
-fn from_templates(rules: &Arc<Rules>, options: Options, budget: Budget) -> Vec<Candidate> {
-    let guesses = lift::with_surrounded_groups(rules, budget).into_iter();
-    let candidates = guesses.filter_map(|lifted| Candidate::new(rules, lifted, options).ok());
-    candidates.map(|candidate| candidate.without_proof(budget)).collect()
+/// The first proposal from sampled play that the random games do not refute.
+fn tested_proposal(rules: &Arc<Rules>, options: Options, budget: Budget) -> Result<Option<Outcome>> {
+    for lifted in lift::proposals(rules, proof_budget(options, budget)) {
+        let Ok(candidate) = Candidate::new(rules, lifted, options) else { continue };
+        if let Some(outcome) = candidate.tested_without_proof(budget)? {
+            return Ok(Some(outcome));
+        }
+    }
+    Ok(None)
 }
 
 /// The part of the budget for lifting and proving.

@@ -13,7 +13,7 @@ use zrf_definition::{
     Definition, ORDINARY, Seat,
     formats::{Format, Letters, Written},
 };
-
+use zrf_engine::game::Game;
 use zrf_equiv::{
     EquivalenceCheck, FailFast, Matching, MatchingOverrides, Method, ProofAttempt, ProofTask, RepetitionMode,
     TestResult, Verdict, compared_rules,
@@ -24,6 +24,7 @@ use zrf_syntax::ZrfFile;
 use crate::{
     correspondence::{self, Correspondence},
     lift::Lifted,
+    weak_test::{Abstraction, WeakTest},
 };
 
 /// The quick proof either succeeds at once or fails, so most of the time is kept for the general one.
@@ -38,6 +39,7 @@ pub(crate) struct Verifier {
     pub rules: [Arc<Rules>; 2],
     matching: Matching,
     ignored: Ignored,
+    abstraction: Option<Abstraction>,
     /// Set if side A is the source's restatement with hands.
     pub prison: Option<Prison>,
 }
@@ -73,7 +75,7 @@ impl Verifier {
             correspondence::matching([source, &converted], correspondences, &converted_types)
         };
         let rules = [source, &converted.into()].map(|rules| compared_rules(rules, ignored));
-        Ok(Self { rules, matching, ignored, prison: None })
+        Ok(Self { rules, matching, ignored, abstraction: lifted.abstraction.clone(), prison: None })
     }
 
     /// Proves a source that was lifted. `live_priorities` saves the prover from finding them again.
@@ -98,6 +100,9 @@ impl Verifier {
 
     /// Plays seeded random games on both sides.
     pub fn test(&self, games: usize, budget: Budget) -> Result<TestResult> {
+        if self.abstraction.is_some() {
+            return Ok(self.weak_test().map_or(TestResult::Inconclusive, |test| test.run(games, budget)));
+        }
         let (source, ignored) = match &self.prison {
             None => (&self.rules[0], self.ignored),
             Some(prison) if self.compares_repetition_timing() => (&prison.source, self.ignored),
@@ -105,6 +110,12 @@ impl Verifier {
             Some(prison) => (&prison.source, self.ignored.with(RuleKind::Repetition)),
         };
         self.with_check(source, ignored, budget, |check| check.test(&self.matching, games))
+    }
+
+    /// `None` unless the definition leaves out steps of the source, and both can be played.
+    pub fn weak_test(&self) -> Option<WeakTest<'_>> {
+        let [source, converted] = self.rules.clone().map(|rules| Game::new(rules).ok());
+        Some(WeakTest::new([source?, converted?], &self.matching, self.abstraction.as_ref()?))
     }
 
     /// Whether a repetition has to fall at the same moment on both sides.

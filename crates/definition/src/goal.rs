@@ -129,6 +129,7 @@ impl Definition {
         conditions
             .extend(self.counters.iter().flat_map(|counter| &counter.updates).map(|update| &update.when));
         conditions.extend(self.turns.again.iter().map(|rule| &rule.condition));
+        conditions.extend(self.pieces.iter().filter_map(|piece| piece.sowing.as_ref()?.again_if.as_ref()));
         let castlings = self.pieces.iter().flat_map(|piece| &piece.castlings);
         conditions.extend(castlings.filter_map(|castling| castling.requires.as_ref()));
         conditions.extend(&self.repetition.since);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use zrf_base::diagnostic::Span;
 
-use crate::{Cell, Contents, Definition, Heading, Path, PieceId, PieceSet, Zone};
+use crate::{Cell, Condition, Contents, Definition, Heading, Path, PieceId, PieceSet, Zone};
 
 /// The greatest height of a stack. Each height becomes a piece type of the rules.
 pub const MAX_HEIGHT: u32 = 200;
@@ -34,6 +34,8 @@ pub struct Sowing {
     pub capture: Option<SowingCapture>,
     /// The side moves again if the last piece lands in this zone.
     pub again: Option<Zone>,
+    /// What must also hold for that, after the move.
+    pub again_if: Option<Condition>,
     pub span: Option<Span>,
 }
 

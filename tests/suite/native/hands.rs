@@ -154,6 +154,20 @@ fn stacks_split_join_and_count() {
 }
 
 #[test]
+fn a_further_turn_for_sowing_may_have_a_condition() {
+    let mover_after = |condition: &str| {
+        let game = start(&format!(
+            "[board]\nfiles = 3\nranks = 2\n[links]\ntrack = 'a1 b1 c1 c2 b2 a2 a1'
+            [pieces.Seed]\nshared = true\nstart = {{ neutral = 'a1-c2' }}\nstack = {{ start = 1 }}
+            sow = {{ along = 'track', again = 'c1', again-if = {{ count = '{condition}' }} }}"
+        ));
+        play(game, "b1").player_to_move().to_owned()
+    };
+    assert_eq!(mover_after("neutral Seed in c1 = 2"), "White");
+    assert_eq!(mover_after("neutral Seed in c1 = 1"), "Black");
+}
+
+#[test]
 fn kalah_moves_again_and_captures_opposite() {
     let game = start(
         "[board]\nfiles = 3\nranks = 2\nextra = 's1 s2'\nsymmetry = 'rotate'

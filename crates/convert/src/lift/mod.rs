@@ -24,7 +24,7 @@
 //! [`Lifter::lift_goals`] completes the definition with its [`goals`].
 //!
 //! A rule that a definition cannot express is reported as [`Unsupported`]. Where possible lifting goes on without it,
-//! and the result is the nearest game. [`templates`] has guesses for some games that cannot be analysed at all.
+//! and the result is the nearest game. [`sampled`] has proposals for some games that cannot be analysed.
 
 mod analysis;
 mod board;
@@ -40,11 +40,11 @@ mod paths;
 mod pieces;
 mod players;
 mod promotion;
+mod sampled;
 mod side_effects;
 mod skeleton;
 mod source_moves;
 mod special_moves;
-mod templates;
 mod turns;
 
 use std::{
@@ -60,7 +60,7 @@ use zrf_rules::{Attribute, Rules, interpreter::Position};
 pub(crate) use self::{
     analysis::Analysis,
     error::{LiftError, OutOfTime},
-    templates::with_surrounded_groups,
+    sampled::proposals,
 };
 use self::{
     board::LineIndex,
@@ -76,6 +76,7 @@ use self::{
 use crate::{
     Feature, MoveProblem, Unsupported,
     correspondence::{Correspondence, PieceState},
+    weak_test::Abstraction,
 };
 
 /// A definition that is meant to be the same game as some source rules.
@@ -88,17 +89,19 @@ pub(crate) struct Lifted {
     pub unsupported: Vec<Unsupported>,
     /// Whether the source was built from this very definition.
     pub is_source: bool,
+    /// Set if the definition leaves out steps of the source, so that only a weak test can compare them.
+    pub abstraction: Option<Abstraction>,
 }
 
 impl Lifted {
+    fn new(definition: Definition, correspondence: Correspondence) -> Self {
+        Self { definition, correspondence, unsupported: Vec::new(), is_source: false, abstraction: None }
+    }
+
     /// Rules that were built from a definition need no lifting.
     pub fn from_own_definition(rules: &Rules, definition: &Definition) -> Self {
-        Self {
-            definition: definition.clone(),
-            correspondence: Correspondence::of_built_rules(rules, definition),
-            unsupported: Vec::new(),
-            is_source: true,
-        }
+        let correspondence = Correspondence::of_built_rules(rules, definition);
+        Self { is_source: true, ..Self::new(definition.clone(), correspondence) }
     }
 }
 

@@ -21,8 +21,7 @@ pub(super) fn skeleton(
     let seats = board::seat_players(rules, players, &mut board, &cells);
     let links = board::add_directions(rules, usage, &seats, &mut board, &cells);
     let mut definition = Definition::new(rules.title().into(), board);
-    let description = rules.presentation.description.as_ref();
-    definition.description = description.map(|text| text.displayed()).filter(|text| !text.is_empty());
+    definition.description = description(rules);
     definition.players = seats.iter().map(|&player| names.allocate(&rules.names.players[player])).collect();
     for zone in rules.names.zones.ids() {
         let cells_of = |&player: &Player| {
@@ -44,13 +43,14 @@ pub(super) fn skeleton(
     let neutrals: BTreeSet<_> = owners.filter(|owner| !seats.contains(owner)).collect();
     unsupported.extend((neutrals.len() > 1).then(|| Feature::SeveralNeutralPlayers.into()));
     let correspondence = Correspondence {
-        seats,
         neutral: neutrals.first().copied(),
-        cells,
         move_kinds,
-        piece_states: Default::default(),
-        tested_attributes: 0,
         moving_types: usage.live_moves.iter().map(|trip| (trip.owner, trip.kind)).collect(),
+        ..Correspondence::of_board(seats, cells)
     };
-    Ok((Lifted { definition, correspondence, unsupported, is_source: false }, links))
+    Ok((Lifted { unsupported, ..Lifted::new(definition, correspondence) }, links))
+}
+
+pub(super) fn description(rules: &Rules) -> Option<String> {
+    rules.presentation.description.as_ref().map(|text| text.displayed()).filter(|text| !text.is_empty())
 }

@@ -7,6 +7,7 @@ mod lifting;
 mod prisons;
 mod refusals;
 mod round_trip;
+mod sampled;
 mod samples;
 mod support;
 mod unproved;

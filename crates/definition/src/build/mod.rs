@@ -143,7 +143,7 @@ impl<'d> RulesBuilder<'d> {
         }
         let end_conditions = self.end_conditions()?;
         let extra_turn = self.extra_turn()?;
-        let group_rules = self.group_rules();
+        let group_rules = self.group_rules()?;
 
         let (players, setup, presentation) = (self.player_names(), self.setup(), self.presentation());
         let mut names = Vocabulary {

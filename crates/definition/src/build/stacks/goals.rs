@@ -2,19 +2,24 @@
 
 use std::cmp::Ordering;
 
-use zrf_base::diagnostic::{Error, Result};
+use zrf_base::diagnostic::{Error, Result, Span};
 use zrf_rules::{
     AttackRelation, Goal, Material, MoveTest, Occupant, Pattern, PieceFilter, PieceType, Rules, Score, Sum,
     Term, Verdict, Whose,
 };
 
-use super::StackPlan;
-
-pub(super) fn count_heights(rules: &mut Rules, stack: &StackPlan) -> Result<()> {
+/// `types` are those of one stack, by height. `pending` are goals that the rules do not have yet.
+pub(super) fn count_heights(
+    rules: &mut Rules,
+    pending: Vec<&mut Goal>,
+    types: &[PieceType],
+    span: &Span,
+) -> Result<()> {
     let heights =
         rules.presentation.pieces.values().map(|look| look.stack.map_or(1, |(_, height)| height as i32));
-    let mut rewriter = Rewriter { types: &stack.types, heights: heights.collect(), has_pattern: false };
+    let mut rewriter = Rewriter { types, heights: heights.collect(), has_pattern: false };
 
+    pending.into_iter().for_each(|goal| rewriter.goal(goal));
     for update in &mut rules.updates {
         rewriter.sum(&mut update.value);
         rewriter.goal(&mut update.when);
@@ -37,7 +42,7 @@ pub(super) fn count_heights(rules: &mut Rules, stack: &StackPlan) -> Result<()> 
     }
     if rewriter.has_pattern {
         let error = Error::invalid("a piece that stacks cannot be part of a line or a pattern");
-        return Err(error.at(&stack.span, "").hint("name the pieces that count with `of`"));
+        return Err(error.at(span, "").hint("name the pieces that count with `of`"));
     }
     Ok(())
 }

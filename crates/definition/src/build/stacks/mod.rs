@@ -42,7 +42,7 @@ struct StackPlan {
 
 impl RulesBuilder<'_> {
     /// To be called before the board is finished, since it may add zones.
-    pub(super) fn group_rules(&mut self) -> GroupRules {
+    pub(super) fn group_rules(&mut self) -> Result<GroupRules> {
         let (definition, mut stacks) = (self.definition, Vec::new());
         for (id, piece) in definition.pieces.iter().enumerate() {
             let Some(stack) = &piece.stack else { continue };
@@ -57,7 +57,7 @@ impl RulesBuilder<'_> {
                     .iter()
                     .map(|(&cell, &height)| (self.board.square(cell), height))
                     .collect(),
-                sowing: piece.sowing.as_ref().map(|sowing| self.sowing_plan(sowing)),
+                sowing: piece.sowing.as_ref().map(|sowing| self.sowing_plan(sowing)).transpose()?,
                 span: self.span_or_default(stack.span.as_ref()),
             });
         }
@@ -66,7 +66,7 @@ impl RulesBuilder<'_> {
             allows_suicide: rule.allows_suicide,
             has_ko: rule.has_ko,
         });
-        GroupRules { stacks, surround: surround.map(|rule| Arc::new(Intrinsic::Surround(rule))) }
+        Ok(GroupRules { stacks, surround: surround.map(|rule| Arc::new(Intrinsic::Surround(rule))) })
     }
 }
 
@@ -82,9 +82,13 @@ impl GroupRules {
         for stack in &mut self.stacks {
             stack.add_types(&mut rules)?;
         }
-        for stack in &self.stacks {
-            code::widen_tests(&mut rules, &stack.types);
-            goals::count_heights(&mut rules, stack)?;
+        for index in 0..self.stacks.len() {
+            let StackPlan { types, span, .. } = &self.stacks[index];
+            let (types, span) = (types.clone(), span.clone());
+            let of_sowings =
+                self.stacks.iter_mut().filter_map(|stack| stack.sowing.as_mut()?.again_if.as_mut());
+            code::widen_tests(&mut rules, &types);
+            goals::count_heights(&mut rules, of_sowings.collect(), &types, &span)?;
         }
         for stack in &self.stacks {
             stack.check_size(&rules)?;

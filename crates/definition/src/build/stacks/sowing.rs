@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use zrf_base::diagnostic::Span;
+use zrf_base::diagnostic::{Result, Span};
 use zrf_rules::{
     BlockId, Goal, Id, MoveTest, MoveType, PieceType, Player, Predicate, Region, Rules, Square, Zone,
     ZoneEntry,
@@ -20,12 +20,13 @@ pub(super) struct SowingPlan {
     sowing: Sowing,
     from: Option<Zone>,
     again: Option<Zone>,
+    pub again_if: Option<Goal>,
     move_type: Option<MoveType>,
     span: Span,
 }
 
 impl RulesBuilder<'_> {
-    pub(super) fn sowing_plan(&mut self, sowing: &crate::Sowing) -> SowingPlan {
+    pub(super) fn sowing_plan(&mut self, sowing: &crate::Sowing) -> Result<SowingPlan> {
         let capture = sowing.capture.as_ref().map(|capture| SowingCapture {
             zone: self.board.zone(&capture.zone, "capture"),
             heights: capture.heights.clone(),
@@ -38,13 +39,16 @@ impl RulesBuilder<'_> {
             store: self.board.zone(&capture.store, "store"),
         });
         let step = self.board.step(sowing.along);
-        SowingPlan {
+        let span = self.span_or_default(sowing.span.as_ref());
+        let again_if = sowing.again_if.as_ref().map(|condition| self.goal_after_move(condition, &span));
+        Ok(SowingPlan {
+            again_if: again_if.transpose()?,
             sowing: Sowing { step, stacks: Vec::new(), skips_origin: sowing.skips_origin, capture },
             from: sowing.from.as_ref().map(|zone| self.board.zone(zone, "start")),
             again: sowing.again.as_ref().map(|zone| self.board.zone(zone, "again")),
             move_type: self.uses_move_kinds.then(|| self.move_types.intern(ORDINARY)),
-            span: self.span_or_default(sowing.span.as_ref()),
-        }
+            span,
+        })
     }
 }
 
@@ -52,7 +56,10 @@ impl SowingPlan {
     pub(super) fn add_to(&self, rules: &mut Rules, types: &[PieceType]) {
         let sowing = Sowing { stacks: types.to_vec(), ..self.sowing.clone() };
         if let Some(zone) = self.again {
-            let earned = self.ends_in(rules, &sowing, zone);
+            let mut earned = self.ends_in(rules, &sowing, zone);
+            if let Some(condition) = &self.again_if {
+                earned = vec![Goal::And(vec![condition.clone(), Goal::Or(earned)])];
+            }
             let otherwise = rules.extra_turn.take().map(|rule| rule.goal);
             let goal = Goal::Or(earned.into_iter().chain(otherwise).collect());
             rules.extra_turn = Some(Predicate { span: self.span.clone(), goal });

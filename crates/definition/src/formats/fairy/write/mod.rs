@@ -49,12 +49,22 @@ fn is_readable(text: &str) -> bool {
     entries.is_ok_and(|entries| entries.iter().all(|entry| entry.definition.is_ok()))
 }
 
-fn write_with(original: &Definition, number: Option<usize>, guesses: Guesses) -> Written {
+fn write_with(original: &Definition, number: Option<usize>, mut guesses: Guesses) -> Written {
+    let shuffle = guesses.rest.shuffle.take();
     let mut legalizer = match Legalizer::new(&guesses.rest, &TARGET) {
         Ok(legalizer) => legalizer,
         Err(obstacles) => return Written::nothing(original, obstacles),
     };
     legalizer.letters = Letters::new(original);
+    if let Some(shuffle) = shuffle {
+        let fallback = "the game starts from one array, and any other may be given as a FEN";
+        legalizer.lose(
+            "a random starting array",
+            "leaves that to the program that runs it",
+            fallback,
+            shuffle.span,
+        );
+    }
     if let Some(rule) = &guesses.ban_on_drop_mate {
         let reason = "lets that drop be played, and makes it lose";
         legalizer.lose("the ban on mate by a drop", reason, PROGRAM_DECIDES, rule.span.clone());

@@ -27,6 +27,8 @@ tables! {
         pub skip_origin: Option<bool>,
         /// The side moves again if the last piece lands in this zone.
         pub again: Optional<Zone>,
+        /// A further condition for that, which is tested after the move.
+        pub again_if: Optional<super::Condition>,
         pub capture: Optional<SowingCapture>,
     }
 

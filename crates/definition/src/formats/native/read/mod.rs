@@ -98,7 +98,7 @@ pub(super) fn definition(origin: &Arc<Origin>, document: &Document) -> Result<De
     reader.check_side_effects(document)?;
     reader.check_gifts(document)?;
     reader.definition.warnings = reader.warnings(document);
-    Ok(reader.definition)
+    Ok(Definition { zone_names: reader.zones, ..reader.definition })
 }
 
 /// An escape in a TOML string could bring in the control characters that decoding the file has kept out.

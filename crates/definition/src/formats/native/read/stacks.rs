@@ -105,12 +105,16 @@ impl Reader<'_> {
                 .error(table, "only a stack can be sown")
                 .hint("add, for example, `stack = { start = 4 }`"));
         }
+        if let (None, Some(condition)) = (&table.again, &table.again_if) {
+            return Err(self.error(condition, "`again-if` needs the zone `again`"));
+        }
         Ok(Sowing {
             along: self.direction(&table.along)?,
             from: optional(&table.from, |zone| self.zone(zone))?,
             skips_origin: table.skip_origin == Some(true),
             capture: optional(&table.capture, |capture| self.sowing_capture(capture))?,
             again: optional(&table.again, |zone| self.zone(zone))?,
+            again_if: optional(&table.again_if, |condition| self.condition(condition))?,
             span: Some(self.span(table)),
         })
     }

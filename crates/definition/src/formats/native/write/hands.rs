@@ -81,6 +81,7 @@ impl Writer<'_> {
             from: sowing.from.as_ref().map(|zone| self.zone(zone)),
             skip_origin: flag(sowing.skips_origin),
             again: sowing.again.as_ref().map(|zone| self.zone(zone)),
+            again_if: sowing.again_if.as_ref().map(|condition| self.condition(condition).into()),
             capture: sowing.capture.as_ref().map(|capture| self.sowing_capture(capture).into()),
         }
     }

@@ -4,6 +4,7 @@
 //! in many ways. So these options are guessed from a few signs, and the rules that they replace are taken out of the
 //! definition. Only a proof about the text that is read back can tell whether a guess is right.
 
+mod chess960;
 mod endings;
 mod hands;
 mod promotions;
@@ -56,6 +57,7 @@ impl Guesses {
     pub fn new(definition: &Definition) -> Self {
         let mut guesses = Self::none(definition);
         if definition.players.len() == SEATS.len() {
+            guesses.guess_chess960();
             guesses.guess_gating();
             guesses.guess_walls();
             guesses.guess_flipping();

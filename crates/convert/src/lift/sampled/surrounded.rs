@@ -13,10 +13,11 @@ use zrf_rules::{
     program::{self, Block, Instruction, Place, Test},
 };
 
-use super::{Analysis, Lifted, Lifter};
+use super::first_guess;
+use crate::lift::Lifted;
 
 /// Empty unless the game has only drops.
-pub(crate) fn with_surrounded_groups(rules: &Arc<Rules>, budget: Budget) -> Vec<Lifted> {
+pub(super) fn proposals(rules: &Arc<Rules>, budget: Budget) -> Vec<Lifted> {
     let Some(plain) = lift_with_plain_drops(rules, budget) else { return Vec::new() };
     let mut along = plain.definition.board.adjacent();
     along.sort();
@@ -61,10 +62,7 @@ fn lift_with_plain_drops(rules: &Arc<Rules>, budget: Budget) -> Option<Lifted> {
             drop.block = plain_drop(&drop.block, &hidden)?;
         }
     }
-    let simplified = Arc::new(simplified);
-    let mut lifter = Lifter::new(Analysis::new(&simplified, false, budget).ok()?, budget).ok()?;
-    let moves = lifter.lift_moves(lifter.heuristics()[0], budget).ok()?;
-    Some(lifter.lift_goals(&moves, true)).filter(|lifted| lifted.unsupported.is_empty())
+    first_guess(simplified, budget)
 }
 
 /// A block that only tests for an empty square that is not hidden, and ends as this one does.
