@@ -7,7 +7,7 @@ use zrf_definition::formats::Loss;
 use zrf_equiv::{Counterexample, FailedObligation, Side, Topic};
 use zrf_rules::{RuleKind, Rules};
 
-use crate::{Feature, MoveProblem, TESTED_GAMES, Unsupported};
+use crate::{Feature, TESTED_GAMES, Unsupported};
 
 /// What messages call the two sides of the comparison. The source is side A, and the conversion is side B.
 pub const SIDE_NAMES: [&str; 2] = ["the source", "the conversion"];
@@ -62,13 +62,9 @@ impl Discrepancy {
         matches!(self, Self::Unsupported(_) | Self::Loss(_) | Self::Difference(_))
     }
 
-    /// Whether it is a move that has too many cases, as one does that searches the board, counts or sows.
-    pub(crate) fn is_too_large_to_analyse(&self) -> bool {
-        use MoveProblem::{ChangesManySquares, DependsOnManySquares, ProgramTooLarge};
-        let Self::Unsupported(Unsupported { feature: Feature::Move { problem, .. }, .. }) = self else {
-            return false;
-        };
-        matches!(problem, ProgramTooLarge | DependsOnManySquares(_) | ChangesManySquares(_))
+    /// Whether it is a move for which lifting has found no rule.
+    pub(crate) fn is_move_without_rule(&self) -> bool {
+        matches!(self, Self::Slow(_) | Self::Unsupported(Unsupported { feature: Feature::Move { .. }, .. }))
     }
 
     /// The place in the source that it is about.

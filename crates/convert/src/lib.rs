@@ -162,7 +162,7 @@ fn convert_analysed(
             (Outcome::without_candidate(Discrepancy::Unsupported(rule)), Vec::new())
         }
         Err(LiftError::OutOfTime(OutOfTime(slow))) => {
-            return Ok(Outcome::without_candidate(slow.map_or(Discrepancy::OutOfTime, Discrepancy::Slow)));
+            (Outcome::without_candidate(slow.map_or(Discrepancy::OutOfTime, Discrepancy::Slow)), Vec::new())
         }
     };
     // Many games may refute a guess that a few have not. Another may then hold.
@@ -174,8 +174,8 @@ fn convert_analysed(
             }
         }
     }
-    let is_too_large = outcome.discrepancies.iter().any(Discrepancy::is_too_large_to_analyse);
-    if options.allows_unproved && is_too_large && !rules.presentation.has_secrets() {
+    let lacks_move = outcome.discrepancies.iter().any(Discrepancy::is_move_without_rule);
+    if options.allows_unproved && lacks_move && !rules.presentation.has_secrets() {
         return Ok(tested_proposal(rules, options, budget)?.unwrap_or(outcome));
     }
     Ok(outcome)

@@ -299,3 +299,19 @@ fn a_turn_of_the_opening_sees_only_the_pieces_that_can_be_there_by_then() {
         assert_refused(&toy(order, free), &toy(order, wary));
     }
 }
+
+#[test]
+fn a_store_that_nothing_is_dropped_from_may_differ() {
+    let toy = |effect: &str, drops_of_b: &str| {
+        Toy::new("White A a1 off 1, White B h")
+            .board("(dummy h)")
+            .moves("A", &format!("(n (verify empty?) {effect} add)"))
+            .drops("A", "(b1 (verify empty?) add)")
+            .drops("B", drops_of_b)
+            .option("recycle captures", "true")
+            .text()
+    };
+    let is_same = |drops| Case::new(&toy("", drops), &toy("(capture h)", drops)).is_proved();
+    assert!(is_same(""));
+    assert!(!is_same("(c1 (verify empty?) add)"));
+}

@@ -200,6 +200,20 @@ impl Condition {
             .all(|case| self.with_test(cell, case).implies_any_within(&overlapping, domain, splits_left))
     }
 
+    /// Beside other exclusions, a test that only rules out some types is one more of them. `kept` is left as it is.
+    pub fn with_types_excluded(mut self, kept: &dyn Fn(Cell) -> bool) -> Self {
+        if !self.exclusions.is_empty() {
+            let rules_out_types = |(cell, test): &mut (Cell, Test)| {
+                test.admits_empty() && !test.contents.is_plain() && !test.has_facts() && !kept(*cell)
+            };
+            for (cell, test) in self.tests.extract_if(.., rules_out_types) {
+                let tests = vec![(cell, Test::of(Contents::ANY & !test.contents))];
+                self.exclusions.push(Self { tests, exclusions: Vec::new() });
+            }
+        }
+        self
+    }
+
     /// Weakens each test as far as it can, so that the result still implies one of the alternatives.
     pub fn weakened_within(&self, alternatives: &[&Self]) -> Self {
         let mut weakest = self.clone();

@@ -56,7 +56,9 @@ impl Heuristics {
             let others = [LookAhead::KeptInLoops, LookAhead::Kept];
             listings.extend(others.map(|look_ahead| ListingGuesses { look_ahead, ..USUAL_LISTING }));
         }
-        choices.extend(listings.into_iter().map(|listing| Heuristics { listing, ..usual }));
+        for merge_piece_types in [true, false] {
+            choices.extend(listings.iter().map(|&listing| Heuristics { listing, merge_piece_types, ..usual }));
+        }
         let has_royals = rules.roles.values().any(|role| !role.royal.is_empty());
         let asks_about_attacks = |each: &SourceMove| each.is_drop && !each.branch.facts.is_empty();
         if has_royals && rules.repetition.compares_stores && listed.moves.iter().any(asks_about_attacks) {

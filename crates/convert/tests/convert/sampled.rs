@@ -112,6 +112,7 @@ fn a_tally_of_captures_that_is_kept_as_a_piece_is_a_counter() {
 
 /// Kalah without captures or extra turns, in which the type `Sn` stands for n seeds. A pit of `odd_count` sows one less.
 fn mancala(odd_count: usize) -> TestGame {
+    const SURVEY: &str = "store0-1 (while (on-board? on) (set-position-flag full not-empty?) on)";
     const SEEDS: usize = 12;
     let rows = [("White", ["a1", "b1", "c1"]), ("Black", ["c2", "b2", "a2"])];
     let store = |side: usize| (1..=SEEDS).map(move |place| format!("store{side}-{place}"));
@@ -125,14 +126,14 @@ fn mancala(odd_count: usize) -> TestGame {
                 |from: usize| format!("(if (piece? S{from} {pit}) (change-type S{} {pit}))", from + added);
             match pit {
                 "store" => {
-                    format!("store{side}-1 (while not-empty? on) {}", "(create Seed) on ".repeat(added))
+                    format!("store{side}-1 (while (position-flag? full) on) {}", "(create Seed) on ".repeat(added))
                 }
                 _ if pit == track[index] => format!("(change-type S{added} {pit})"),
                 _ => (0..=SEEDS - added).filter(|_| added > 0).map(step).collect(),
             }
         };
         format!(
-            "((verify (position? {})) to {} add)",
+            "((verify (position? {})) to {SURVEY} {} add)",
             track[index],
             track.iter().map(change).collect::<String>()
         )

@@ -1,7 +1,7 @@
 //! Writes paths in XBetza, by greedy set cover: from a catalogue of terms it picks a few that together allow exactly
 //! the piece's moves.
 
-use std::collections::BTreeSet;
+use std::{cell::RefCell, collections::{BTreeMap, BTreeSet}, slice};
 
 use super::{ATOMS, CANONICAL_ATOMS, read, read_on, spell_by_paths};
 use crate::{Board, Leg, MoveSet, Path, Vector};
@@ -48,6 +48,7 @@ pub fn spell<'p>(paths: &[&'p Path], board: &Board, dialect: Dialect) -> Spellin
 
     // A term is a candidate if it allows some of the piece's moves, and no others.
     let as_candidate = |term: String| {
+        with_first_path(&term, |first| all_moves.subset_of_paths(slice::from_ref(first), board))?;
         let moves = all_moves.subset_of_paths(&read(&term).ok()?.paths, board)?;
         (!moves.is_empty()).then_some((term, moves))
     };
@@ -78,6 +79,17 @@ pub fn spell<'p>(paths: &[&'p Path], board: &Board, dialect: Dialect) -> Spellin
     let mut terms: Vec<_> = chosen.into_iter().map(|(term, _)| term).collect();
     terms.sort_by_key(|term| conventional_order(term));
     Spelling { terms, rest }
+}
+
+/// The first path of a term rules out nearly all of the catalogue, which would take long to read for every piece.
+fn with_first_path<T>(term: &str, work: impl FnOnce(&Path) -> Option<T>) -> Option<T> {
+    thread_local! {
+        static FIRST_PATHS: RefCell<BTreeMap<String, Option<Path>>> = RefCell::default();
+    }
+    FIRST_PATHS.with_borrow_mut(|known| {
+        let first = known.entry(term.into()).or_insert_with(|| read(term).ok()?.paths.into_iter().next());
+        work(first.as_ref()?)
+    })
 }
 
 /// As people write them: moves before captures, `RN` and not `NR`, and several legs last.

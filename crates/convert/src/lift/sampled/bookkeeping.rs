@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use zrf_rules::{Goal, PieceType, Role, Rules};
+use zrf_rules::{Goal, PieceType, Role, Rules, Turn, program::Block};
 
 use super::{samples::Samples, slice::Slicer};
 
@@ -22,15 +22,22 @@ pub(super) fn removed_from(rules: &Rules, samples: &Samples) -> Option<Rules> {
     }
     sliced.goal_squares = sliced.board.goal_squares(&sliced.end_conditions);
 
-    let slicer = Slicer::new(rules, &samples.played_on);
-    for piece in sliced.pieces.values_mut() {
-        let drops = piece.drops.iter_mut().map(|drop| &mut drop.block);
-        piece.moves.iter_mut().chain(drops).for_each(|block| slicer.slice(block));
-    }
-
-    let is_kept = |turn: &zrf_rules::Turn| samples.choosers.contains(&turn.player);
+    let is_kept = |turn: &Turn| samples.choosers.contains(&turn.player);
     sliced.repeat_from = rules.turns[..rules.repeat_from].iter().filter(|turn| is_kept(turn)).count();
     sliced.turns.retain(is_kept);
+    let is_only_for_referee = |block: &Block| {
+        let allows = |turn: &Turn| block.has_move_type(turn.move_type);
+        rules.turns.iter().any(allows) && !rules.turns.iter().filter(|turn| is_kept(turn)).any(allows)
+    };
+    let slicer = Slicer::new(rules, &samples.played_on);
+    for piece in sliced.pieces.values_mut() {
+        for block in piece.moves.iter_mut().chain(piece.drops.iter_mut().map(|drop| &mut drop.block)) {
+            if is_only_for_referee(block) {
+                (block.body, block.places) = Default::default();
+            }
+            slicer.slice(block);
+        }
+    }
     sliced.roles = Role::table(rules.roles.len(), &sliced.turns, &sliced.teams, &sliced.end_conditions);
     (is_changed && sliced.repeat_from < sliced.turns.len()).then_some(sliced)
 }

@@ -204,9 +204,10 @@ impl<'l, 'r> MoveLister<'l, 'r> {
         };
         // Most often that forbids a jump back to where the piece has just been.
         let denies_last_move = plain.iter().flatten().all(asks_about_last_move);
+        let is_preferred = has_exclusions || count > FEW_BRANCHES || denies_last_move;
         if count > 1
-            && (has_exclusions || count > FEW_BRANCHES || denies_last_move)
-            && let Some(branch) = self.formulas.as_exclusions(guard, count)
+            && (is_preferred || count > FEW_BRANCHES / 2)
+            && let Some(branch) = self.formulas.as_exclusions(guard, if is_preferred { count } else { count / 2 })
         {
             return if has_exclusions { Ok(Some(vec![branch])) } else { Err(Interruption::NeedsExclusions) };
         }

@@ -5,7 +5,7 @@
 
 use zrf_base::bdd::Bdds;
 use zrf_engine::ground::Diagrams;
-use zrf_rules::Rules;
+use zrf_rules::{Rules, program::Block};
 
 use super::formulas::GuardedMove;
 
@@ -18,7 +18,9 @@ pub(super) fn without_look_ahead(
 ) -> Option<Vec<GuardedMove>> {
     let goes_on = |each: &GuardedMove| {
         let next = diagrams.ground_move(each.id).add.continuation;
-        next.is_some_and(|next| rules.blocks().any(|block| block.has_move_type(next.move_type)))
+        // A second step that ends the turn, as in gating, is no chain.
+        let is_link = |block: &Block| block.continuations().next().is_some();
+        next.is_some_and(|next| rules.blocks().any(|block| block.has_move_type(next.move_type) && is_link(block)))
     };
     if !moves.iter().any(goes_on) {
         return Some(moves);

@@ -17,7 +17,11 @@ use crate::{
 /// Two moves of one piece with equal ids are always written alike, whichever side each is on. With different ids they
 /// may still be.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct NotationId(usize);
+pub struct NotationId {
+    /// For all but the way in which the turn goes on.
+    pub step: usize,
+    continuation: Option<Option<Group<MoveType>>>,
+}
 
 /// The places that the notation of a move names. Two moves can be written alike only if these are compatible.
 pub struct NotationFootprint {
@@ -41,13 +45,12 @@ impl NotationFootprint {
     }
 }
 
-/// All that the notation of a move depends on, in terms that both sides share.
+/// All that the notation of a step depends on, in terms that both sides share.
 #[derive(PartialEq, Eq, Hash)]
 struct Notation {
     legs: Vec<(ProductSquare, ProductSquare)>,
     effects: Vec<EffectNotation>,
     is_copy: bool,
-    continuation: Option<Option<Group<MoveType>>>,
     promotion: Option<Group<PieceType>>,
 }
 
@@ -92,9 +95,9 @@ impl Notations {
             legs: ground.legs.iter().map(|&(from, to)| (place(from), place(to))).collect(),
             effects: effects.iter().map(effect_notation).collect(),
             is_copy: ground.add.is_copy,
-            continuation: ground.add.continuation.map(|continuation| continuation.move_type.map(move_type)),
             promotion: promotion.map(piece_type),
         };
-        NotationId(self.0.insert_full(notation).0)
+        let continuation = ground.add.continuation.map(|continuation| continuation.move_type.map(move_type));
+        NotationId { step: self.0.insert_full(notation).0, continuation }
     }
 }

@@ -57,7 +57,7 @@ fn duplicated_effects(state: &mut SymbolicState, side: Side, moves: &[&SymbolicM
     for (index, &one) in moves.iter().enumerate() {
         for &other in &moves[..index] {
             if one.notation != other.notation && !visibly_differ(state, side, [one, other]) {
-                let look_alike = may_look_alike(state, [one, other]);
+                let look_alike = may_look_alike(state, side, [one, other]);
                 violations.push(state.circuit.all([one.guard, other.guard, look_alike]));
             }
         }
@@ -65,15 +65,19 @@ fn duplicated_effects(state: &mut SymbolicState, side: Side, moves: &[&SymbolicM
     violations
 }
 
-/// When two moves of one side leave the same shared places empty. That is so whenever they have the same visible effect.
-fn may_look_alike(state: &mut SymbolicState, moves: [&SymbolicMove; 2]) -> Bit {
+/// When two moves of one side leave each player the same shared places, as they do if they have the same visible effect.
+fn may_look_alike(state: &mut SymbolicState, side: Side, moves: [&SymbolicMove; 2]) -> Bit {
     let mut conjuncts = Vec::new();
     for place in moves::written_places(moves) {
         if let ([one], [other], true) =
             (&moves[0].value_after(place)[..], &moves[1].value_after(place)[..], state.is_shared(place))
         {
-            let [one, other] = [one, other].map(|case| case.piece.is_empty(state));
-            conjuncts.push(state.circuit.iff(one, other));
+            let [one_is_empty, other_is_empty] = [one, other].map(|case| case.piece.is_empty(state));
+            conjuncts.push(state.circuit.iff(one_is_empty, other_is_empty));
+            for owner in state.matching.players.all() {
+                let [one, other] = [one, other].map(|case| case.piece.has_owner(state, side, owner));
+                conjuncts.push(state.circuit.iff(one, other));
+            }
         }
     }
     state.circuit.all(conjuncts)

@@ -310,8 +310,10 @@ impl<'s> Partners<'s> {
         else {
             return false;
         };
-        self.precedes(state, self.side, one, other)
-            == self.precedes(state, self.side.other(), one_partner, other_partner)
+        let continuation = |id: MoveId| self.system.movers[id.mover].moves[self.side.other()][id.index].continuation;
+        continuation(one_partner) == continuation(other_partner)
+            && self.precedes(state, self.side, one, other)
+                == self.precedes(state, self.side.other(), one_partner, other_partner)
     }
 
     /// Whether two moves are sure to count as one on the other side just when they do on this.
@@ -332,11 +334,14 @@ impl<'s> Partners<'s> {
         moves[self.side][own.index].notation == moves[self.side.other()][partner].notation
     }
 
-    /// The partner of a move, if it is in just one pair and both have the same notation.
+    /// The partner of a move, if it has the same one in every context and both write their step alike.
     fn exact_partner(&self, own: MoveId) -> Option<MoveId> {
-        let [pair] = self.pairs.get(&own)?[..] else { return None };
-        let index = pair.moves[self.side.other()];
-        self.is_written_alike(own, index).then_some(MoveId { index, ..own })
+        let mut partners = self.pairs.get(&own)?.iter().map(|pair| pair.moves[self.side.other()]);
+        let index = partners.next()?;
+        let moves = &self.system.movers[own.mover].moves;
+        let step = |side: Side, index: usize| moves[side][index].notation.map(|notation| notation.step);
+        let is_exact = partners.all(|other| other == index) && step(self.side, own.index) == step(self.side.other(), index);
+        is_exact.then_some(MoveId { index, ..own })
     }
 
     /// The interpreter takes the pieces by square, then the reserves by type, and within each the blocks as written.

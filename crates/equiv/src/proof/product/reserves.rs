@@ -1,6 +1,6 @@
 //! The reserves: the pieces off the board, which drops, gating and recycled promotions draw on.
 //!
-//! The proof does not track their counts. It shows that corresponding reserves start equal, and that each pair of
+//! The proof does not track their counts. It shows that those which a rule reads start equal, and that each pair of
 //! moves changes them equally, so they stay equal. In the same way each pair captures the same of the pieces that a
 //! goal `captured` names. The set of reserves that can hold a piece is over-approximated.
 
@@ -29,6 +29,8 @@ pub type VisiblePiece = (Group<Player>, Group<PieceType>);
 
 pub struct Reserves {
     are_read: bool,
+    /// If any reserve is read, the types whose reserves may be. The others are hidden state.
+    read_types: Vec<Group<PieceType>>,
     /// For each side, whether captures go to the hand.
     has_hands: [bool; 2],
     initial_counts: [BTreeMap<(Player, PieceType), u32>; 2],
@@ -42,13 +44,18 @@ pub struct Reserves {
 
 impl Reserves {
     pub fn new(rules: [&Rules; 2], matching: &Matching) -> Self {
-        let reads_reserves = |rules: &&Rules| {
+        let reads_every_reserve = |rules: &&Rules| {
             rules.options.recycle_promotions
                 || rules.options.include_off_pieces
                 || Observed::of(rules).stores
                 || rules.repetition.compares_stores && is_exchanging(rules)
-                || rules.pieces.values().any(|piece| !piece.drops.is_empty())
         };
+        let is_dropped = |group: &Group<PieceType>| {
+            let has_drops = |side: Side, kind: &PieceType| !rules[side].pieces[*kind].drops.is_empty();
+            SIDES.into_iter().any(|side| matching.pieces.members(*group, side).iter().any(|kind| has_drops(side, kind)))
+        };
+        let are_all_read = rules.iter().any(reads_every_reserve);
+        let may_be_exchanged = rules.into_iter().any(|rules| has_hands(rules) || has_effects_on_reserves(rules));
         let mut capture_goals = BTreeSet::new();
         for side in SIDES {
             for (condition, leaf) in rules[side].goal_leaves() {
@@ -60,7 +67,8 @@ impl Reserves {
             }
         }
         Self {
-            are_read: rules.iter().any(reads_reserves),
+            are_read: are_all_read || matching.pieces.all().any(|group| is_dropped(&group)),
+            read_types: matching.pieces.all().filter(|group| are_all_read || may_be_exchanged || is_dropped(group)).collect(),
             has_hands: rules.map(has_hands),
             initial_counts: rules.map(|rules| Position::start(rules).stores),
             possible: Default::default(),
@@ -228,14 +236,15 @@ impl Reserves {
             let [a, b] = captures.map(|conditions| state.circuit.any(conditions));
             conjuncts.push(state.circuit.iff(a, b));
         }
+        let all_types: Vec<_> = state.matching.pieces.all().collect();
         if state.observed.captures {
-            conjuncts.push(same_counts(state, moves, &EventKind::is_capture));
+            conjuncts.push(same_counts(state, moves, &all_types, &EventKind::is_capture));
         }
         if is_creating {
-            conjuncts.push(same_counts(state, moves, &|kind| kind == EventKind::CreatedFromReserve));
+            conjuncts.push(same_counts(state, moves, &all_types, &|kind| kind == EventKind::CreatedFromReserve));
         }
         if is_recycling {
-            conjuncts.extend(same_recycled_counts(state, moves, options));
+            conjuncts.extend(same_recycled_counts(state, moves, &self.read_types, options));
         }
         state.circuit.all(conjuncts)
     }
@@ -258,15 +267,16 @@ fn depends_on_effect_order(checked: &SymbolicMove) -> bool {
         && checked.events.iter().any(|event| !event.kind.is_capture())
 }
 
-/// For each owner and type: that both moves have as many events of the wanted kinds with such a piece.
+/// For each owner and each of these types: that both moves have as many events of the wanted kinds with such a piece.
 fn same_counts(
     state: &mut SymbolicState,
     moves: [&SymbolicMove; 2],
+    types: &[Group<PieceType>],
     is_counted: &dyn Fn(EventKind) -> bool,
 ) -> Bit {
     let mut equalities = Vec::new();
     for owner in state.matching.players.all() {
-        for group in state.matching.pieces.all() {
+        for &group in types {
             let [a, b] = event_conditions(state, moves, (owner, group), is_counted);
             equalities.push(state.circuit.same_count(a, b));
         }
@@ -283,7 +293,7 @@ fn are_identical(state: &mut SymbolicState, a: &[Event], b: &[Event]) -> bool {
 }
 
 /// For each reserve and each phase of a move: that both moves change it by as many pieces.
-fn same_recycled_counts(state: &mut SymbolicState, moves: [&SymbolicMove; 2], options: Options) -> Vec<Bit> {
+fn same_recycled_counts(state: &mut SymbolicState, moves: [&SymbolicMove; 2], types: &[Group<PieceType>], options: Options) -> Vec<Bit> {
     let changes_reserve = |kind| match kind {
         EventKind::PromotedFromReserve => options.recycle_promotions,
         EventKind::CreatedFromReserve => false,
@@ -300,7 +310,7 @@ fn same_recycled_counts(state: &mut SymbolicState, moves: [&SymbolicMove; 2], op
     };
     let phases: BTreeSet<_> =
         moves.iter().flat_map(|each| &each.events).map(|event| phase_of(event.kind)).collect();
-    let same_in = |phase| same_counts(state, moves, &|kind| changes_reserve(kind) && phase_of(kind) == phase);
+    let same_in = |phase| same_counts(state, moves, types, &|kind| changes_reserve(kind) && phase_of(kind) == phase);
     phases.into_iter().map(same_in).collect()
 }
 
