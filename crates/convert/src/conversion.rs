@@ -7,7 +7,9 @@ use zrf_definition::formats::{Format, Loss};
 use zrf_equiv::{Agreement, Counterexample};
 use zrf_rules::{Ignored, RuleKind};
 
-use crate::{Discrepancy, Mode, Options, Source, candidate::Outcome, header, write};
+use crate::{
+    Discrepancy, Feature, Mode, MoveProblem, Options, Source, Unsupported, candidate::Outcome, header, write,
+};
 
 /// The verdict on a conversion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,6 +143,20 @@ impl Conversion {
     /// Whether [`Options::allows_unproved`] may give a text where there was none without it.
     pub fn may_convert_unproved(&self) -> bool {
         self.status() == Status::Unproved && self.outcome.text.is_some() && !self.options.allows_unproved
+    }
+
+    /// Whether [`Options::allows_unproved`] would look for a definition in random games, since a move is too large.
+    pub fn may_convert_from_samples(&self) -> bool {
+        use MoveProblem::{ChangesManySquares, DependsOnManySquares, ProgramTooLarge};
+        let is_too_large = |discrepancy: &Discrepancy| {
+            let Discrepancy::Unsupported(Unsupported { feature: Feature::Move { problem, .. }, .. }) =
+                discrepancy
+            else {
+                return false;
+            };
+            matches!(problem, ProgramTooLarge | DependsOnManySquares(_) | ChangesManySquares(_))
+        };
+        self.text.is_none() && !self.options.allows_unproved && self.discrepancies().iter().any(is_too_large)
     }
 
     /// The kinds of rule which, if they were [ignored](Options::ignored) too, would make the conversion exact.

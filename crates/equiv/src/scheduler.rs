@@ -165,14 +165,26 @@ impl<'a> Scheduler<'a> {
             // A matching under which the setups differ says least. Of the others the one by name says most, and
             // then the one that survives the most steps.
             let is_by_name = self.has_name_matching && index == 0;
+            let is_plausible = is_by_name || !self.has_name_matching || !self.crosses_names(candidate);
             let survival = candidate
                 .shortest_finding()
-                .filter(|finding| finding.rule.topic != Topic::Setup)
+                .filter(|finding| is_plausible && finding.rule.topic != Topic::Setup)
                 .map(|finding| (is_by_name, finding.line.len()));
             (candidate.is_proved(), candidate.is_open(), survival)
         };
         // Reversed, so that the earliest wins a tie.
         (0..self.candidates.len()).rev().max_by_key(rank).expect("the matcher always proposes a matching")
+    }
+
+    /// Whether it pairs a type with another, although both setups have a type of that name. That may make the setups
+    /// alike, but the differences that follow are then not those of the games.
+    fn crosses_names(&self, candidate: &Candidate) -> bool {
+        let ([a, b], pieces) = (self.check.rules(), &candidate.full_matching().pieces);
+        a.setup.iter().any(|own| {
+            let mut namesakes =
+                b.setup.iter().filter(|other| b.names.pieces[other.piece] == a.names.pieces[own.piece]);
+            namesakes.any(|other| !pieces.are_matched([own.piece, other.piece]))
+        })
     }
 
     fn conclude(mut self, is_refutation_conclusive: bool) -> Comparison {

@@ -66,5 +66,9 @@ fn conclusion(title: &str, conversion: &Conversion, alternatives: &Alternatives)
     if conversion.may_convert_unproved() {
         sentences.push("--allow-unproved writes it if it agrees with its source in random games.".into());
     }
+    if conversion.may_convert_from_samples() {
+        sentences
+            .push("--allow-unproved tries the known rules for sowing, connection, counting and Go.".into());
+    }
     sentences.join(" ")
 }

@@ -22,8 +22,10 @@ fn a_refusal_names_the_rule_its_place_and_other_formats() {
 
 #[test]
 fn a_rule_that_no_format_can_have_is_named_in_the_users_terms() {
-    let toy = Toy::new("White A a1, White B b1 c1, Black A d4")
-        .moves("A", "(n cascade s e from n n cascade s s e from n n add)");
+    let toy = Toy::new("White A a1 b1 c1, Black A d4").moves(
+        "A",
+        "(n cascade s e from n n cascade s s e from n n add) (w (verify empty?) add) (e (verify empty?) add)",
+    );
     let output = Sandbox::new().file("toy.zrf", toy.text()).convert("toy.zrf", "native", &[]);
     output.fails(1, "zrf cannot yet convert this A move: it moves several other pieces");
     output.fails(1, "`Toy` is not converted. --lossy writes the nearest game.");

@@ -122,3 +122,14 @@ fn a_square_that_is_played_on_needs_a_counterpart() {
     assert!(is_equivalent(&compare(&one_drop(&["p", "q"]), &one_drop(&["x", "y"]))));
     assert!(is_different(&compare(&one_drop(&["p", "q"]), &one_drop(&["x", "y", "z"]))));
 }
+
+#[test]
+fn pieces_do_not_trade_names_only_to_make_two_setups_alike() {
+    let toy = |setup: &str, move_of_b: &str| {
+        Toy::new(setup).moves("A", "(n (verify empty?) add)").moves("B", move_of_b).text()
+    };
+    let (one, other) = (toy("White A a1, White B b1", "(e add)"), toy("White B a1, White A b1", "(ne add)"));
+    let comparison = compare(&one, &other);
+    assert_group(&comparison.named_matching().pieces, &["A"], &["A"]);
+    assert!(matches!(comparison.counterexamples()[0].mismatch, Mismatch::Board));
+}

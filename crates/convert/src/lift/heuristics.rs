@@ -57,7 +57,11 @@ impl Heuristics {
             listings.extend(others.map(|look_ahead| ListingGuesses { look_ahead, ..USUAL_LISTING }));
         }
         for merge_piece_types in [true, false] {
-            choices.extend(listings.iter().map(|&listing| Heuristics { listing, merge_piece_types, ..usual }));
+            choices.extend(listings.iter().map(|&listing| Heuristics {
+                listing,
+                merge_piece_types,
+                ..usual
+            }));
         }
         let has_royals = rules.roles.values().any(|role| !role.royal.is_empty());
         let asks_about_attacks = |each: &SourceMove| each.is_drop && !each.branch.facts.is_empty();

@@ -7,7 +7,7 @@ use crate::support::TestGame;
 
 #[track_caller]
 fn tested_text(game: &TestGame) -> String {
-    assert_eq!(game.convert(Options::new(Format::Native)).status(), Status::Refused);
+    assert!(game.convert(Options::new(Format::Native)).may_convert_from_samples());
     let conversion = game.convert(Options::new(Format::Native).allowing_unproved(true));
     assert_eq!(conversion.status(), Status::Tested, "{conversion:?}");
     conversion.text().unwrap().into()
@@ -126,7 +126,10 @@ fn mancala(odd_count: usize) -> TestGame {
                 |from: usize| format!("(if (piece? S{from} {pit}) (change-type S{} {pit}))", from + added);
             match pit {
                 "store" => {
-                    format!("store{side}-1 (while (position-flag? full) on) {}", "(create Seed) on ".repeat(added))
+                    format!(
+                        "store{side}-1 (while (position-flag? full) on) {}",
+                        "(create Seed) on ".repeat(added)
+                    )
                 }
                 _ if pit == track[index] => format!("(change-type S{added} {pit})"),
                 _ => (0..=SEEDS - added).filter(|_| added > 0).map(step).collect(),

@@ -1,7 +1,11 @@
 //! Writes paths in XBetza, by greedy set cover: from a catalogue of terms it picks a few that together allow exactly
 //! the piece's moves.
 
-use std::{cell::RefCell, collections::{BTreeMap, BTreeSet}, slice};
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet},
+    slice,
+};
 
 use super::{ATOMS, CANONICAL_ATOMS, read, read_on, spell_by_paths};
 use crate::{Board, Leg, MoveSet, Path, Vector};

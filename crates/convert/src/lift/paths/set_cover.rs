@@ -210,9 +210,11 @@ impl<'t> SetCover<'_, 't> {
     fn shapes(&self, example: Example, stage: Stage) -> Vec<Path> {
         let board = &self.coverage.definition.board;
         let guard = &self.coverage.table.moves[example.index];
-        let condition = example.condition.weakened_within(&guard.disjunction()).with_types_excluded(&|cell| {
-            Some(cell) == example.effect.landing || example.effect.leg_effects.iter().any(|own| own.0 == cell)
-        });
+        let condition =
+            example.condition.weakened_within(&guard.disjunction()).with_types_excluded(&|cell| {
+                Some(cell) == example.effect.landing
+                    || example.effect.leg_effects.iter().any(|own| own.0 == cell)
+            });
         let mut decompositions = decompose(self.coverage, example.effect, &condition, FirstLeg::Line);
         if stage == Stage::WithZones {
             decompositions.truncate(DECOMPOSITIONS_WITH_ZONES);

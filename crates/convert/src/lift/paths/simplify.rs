@@ -13,7 +13,7 @@ const MAX_LEAPS: usize = 16;
 
 /// Simplifies the paths of one piece. Each rewritten path is still sound.
 pub(super) fn simplify_paths(coverage: &Coverage, paths: Vec<Path>) -> Vec<Path> {
-    let paths = with_jumps(coverage, paths);
+    let paths = with_united_jumps(with_jumps(coverage, paths));
     let paths = with_one_landing_zone(coverage, &paths).unwrap_or_else(|| {
         let simplify = |path| {
             let path = with_simplest_zone(coverage, path, ZoneAt::Origin);
@@ -43,6 +43,26 @@ fn with_jumps(coverage: &Coverage, mut paths: Vec<Path>) -> Vec<Path> {
         }
     }
     paths
+}
+
+/// Paths that differ only in the zone of one jump are one path with both zones.
+fn with_united_jumps(paths: Vec<Path>) -> Vec<Path> {
+    let mut united: Vec<Path> = Vec::new();
+    for path in paths {
+        let absorb = |known: &mut Path| {
+            let leg = known.legs.iter().zip(&path.legs).position(|(own, other)| own != other)?;
+            let (zone, more) = known.legs[leg].zone.as_ref().zip(path.legs[leg].zone.as_ref())?;
+            let both: Zone = zone.iter().zip(more.iter()).map(|(own, other)| own | other).collect();
+            let mut alike = known.clone();
+            alike.legs[leg].zone = Some(more.clone());
+            (alike == path && path.legs[leg].motion == Motion::Jump)
+                .then(|| known.legs[leg].zone = Some(both))
+        };
+        if united.iter_mut().find_map(absorb).is_none() {
+            united.push(path);
+        }
+    }
+    united
 }
 
 fn has_zone(path: &Path) -> bool {

@@ -207,7 +207,8 @@ impl<'l, 'r> MoveLister<'l, 'r> {
         let is_preferred = has_exclusions || count > FEW_BRANCHES || denies_last_move;
         if count > 1
             && (is_preferred || count > FEW_BRANCHES / 2)
-            && let Some(branch) = self.formulas.as_exclusions(guard, if is_preferred { count } else { count / 2 })
+            && let Some(branch) =
+                self.formulas.as_exclusions(guard, if is_preferred { count } else { count / 2 })
         {
             return if has_exclusions { Ok(Some(vec![branch])) } else { Err(Interruption::NeedsExclusions) };
         }

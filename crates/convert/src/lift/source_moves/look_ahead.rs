@@ -20,7 +20,9 @@ pub(super) fn without_look_ahead(
         let next = diagrams.ground_move(each.id).add.continuation;
         // A second step that ends the turn, as in gating, is no chain.
         let is_link = |block: &Block| block.continuations().next().is_some();
-        next.is_some_and(|next| rules.blocks().any(|block| block.has_move_type(next.move_type) && is_link(block)))
+        next.is_some_and(|next| {
+            rules.blocks().any(|block| block.has_move_type(next.move_type) && is_link(block))
+        })
     };
     if !moves.iter().any(goes_on) {
         return Some(moves);

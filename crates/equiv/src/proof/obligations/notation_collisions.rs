@@ -310,7 +310,8 @@ impl<'s> Partners<'s> {
         else {
             return false;
         };
-        let continuation = |id: MoveId| self.system.movers[id.mover].moves[self.side.other()][id.index].continuation;
+        let continuation =
+            |id: MoveId| self.system.movers[id.mover].moves[self.side.other()][id.index].continuation;
         continuation(one_partner) == continuation(other_partner)
             && self.precedes(state, self.side, one, other)
                 == self.precedes(state, self.side.other(), one_partner, other_partner)
@@ -340,7 +341,8 @@ impl<'s> Partners<'s> {
         let index = partners.next()?;
         let moves = &self.system.movers[own.mover].moves;
         let step = |side: Side, index: usize| moves[side][index].notation.map(|notation| notation.step);
-        let is_exact = partners.all(|other| other == index) && step(self.side, own.index) == step(self.side.other(), index);
+        let is_exact = partners.all(|other| other == index)
+            && step(self.side, own.index) == step(self.side.other(), index);
         is_exact.then_some(MoveId { index, ..own })
     }
 

@@ -52,10 +52,13 @@ impl Reserves {
         };
         let is_dropped = |group: &Group<PieceType>| {
             let has_drops = |side: Side, kind: &PieceType| !rules[side].pieces[*kind].drops.is_empty();
-            SIDES.into_iter().any(|side| matching.pieces.members(*group, side).iter().any(|kind| has_drops(side, kind)))
+            SIDES
+                .into_iter()
+                .any(|side| matching.pieces.members(*group, side).iter().any(|kind| has_drops(side, kind)))
         };
         let are_all_read = rules.iter().any(reads_every_reserve);
-        let may_be_exchanged = rules.into_iter().any(|rules| has_hands(rules) || has_effects_on_reserves(rules));
+        let may_be_exchanged =
+            rules.into_iter().any(|rules| has_hands(rules) || has_effects_on_reserves(rules));
         let mut capture_goals = BTreeSet::new();
         for side in SIDES {
             for (condition, leaf) in rules[side].goal_leaves() {
@@ -68,7 +71,11 @@ impl Reserves {
         }
         Self {
             are_read: are_all_read || matching.pieces.all().any(|group| is_dropped(&group)),
-            read_types: matching.pieces.all().filter(|group| are_all_read || may_be_exchanged || is_dropped(group)).collect(),
+            read_types: matching
+                .pieces
+                .all()
+                .filter(|group| are_all_read || may_be_exchanged || is_dropped(group))
+                .collect(),
             has_hands: rules.map(has_hands),
             initial_counts: rules.map(|rules| Position::start(rules).stores),
             possible: Default::default(),
@@ -241,7 +248,8 @@ impl Reserves {
             conjuncts.push(same_counts(state, moves, &all_types, &EventKind::is_capture));
         }
         if is_creating {
-            conjuncts.push(same_counts(state, moves, &all_types, &|kind| kind == EventKind::CreatedFromReserve));
+            conjuncts
+                .push(same_counts(state, moves, &all_types, &|kind| kind == EventKind::CreatedFromReserve));
         }
         if is_recycling {
             conjuncts.extend(same_recycled_counts(state, moves, &self.read_types, options));
@@ -293,7 +301,12 @@ fn are_identical(state: &mut SymbolicState, a: &[Event], b: &[Event]) -> bool {
 }
 
 /// For each reserve and each phase of a move: that both moves change it by as many pieces.
-fn same_recycled_counts(state: &mut SymbolicState, moves: [&SymbolicMove; 2], types: &[Group<PieceType>], options: Options) -> Vec<Bit> {
+fn same_recycled_counts(
+    state: &mut SymbolicState,
+    moves: [&SymbolicMove; 2],
+    types: &[Group<PieceType>],
+    options: Options,
+) -> Vec<Bit> {
     let changes_reserve = |kind| match kind {
         EventKind::PromotedFromReserve => options.recycle_promotions,
         EventKind::CreatedFromReserve => false,
@@ -310,7 +323,8 @@ fn same_recycled_counts(state: &mut SymbolicState, moves: [&SymbolicMove; 2], ty
     };
     let phases: BTreeSet<_> =
         moves.iter().flat_map(|each| &each.events).map(|event| phase_of(event.kind)).collect();
-    let same_in = |phase| same_counts(state, moves, types, &|kind| changes_reserve(kind) && phase_of(kind) == phase);
+    let same_in =
+        |phase| same_counts(state, moves, types, &|kind| changes_reserve(kind) && phase_of(kind) == phase);
     phases.into_iter().map(same_in).collect()
 }
 

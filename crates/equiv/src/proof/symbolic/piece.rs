@@ -179,13 +179,21 @@ impl SymbolicPiece {
             _ => {}
         }
         let mut properties = vec![pieces.map(|piece| piece.is_empty(state))];
+        // A place holds one piece, so to have a constant's owner and type is to have no other.
+        let constant = SIDES.into_iter().find_map(|side| match pieces[side] {
+            Self::Constant(piece) => Some(piece.map(|piece| matching.visible_piece(side, piece))),
+            Self::From(..) => None,
+        });
+        let may_have = |is_own: &dyn Fn((Group<Player>, Group<PieceType>)) -> bool| {
+            constant.is_none_or(|visible| visible.is_some_and(is_own))
+        };
         if !owners_agree {
-            for owner in matching.players.all() {
+            for owner in matching.players.all().filter(|&owner| may_have(&|own| own.0 == owner)) {
                 properties.push(SIDES.map(|side| pieces[side].has_owner(state, side, owner)));
             }
         }
         if !types_agree {
-            for group in matching.pieces.all() {
+            for group in matching.pieces.all().filter(|&group| may_have(&|own| own.1 == group)) {
                 properties.push(SIDES.map(|side| pieces[side].has_type_group(state, side, group)));
             }
         }

@@ -57,7 +57,7 @@ impl Writer<'_> {
     }
 
     fn leg_tables(&mut self, remaining: Vec<&Path>, group: &[&Path]) -> Vec<model::Move> {
-        // Single lines that differ only in their direction are one leg with a choice.
+        // Paths that differ only in the direction of their one line are one path with a choice.
         let mut merged = Vec::new();
         for (shown, legs, symmetry) in self.shortest_legs(remaining, group, false) {
             let has_betza = legs.iter().any(|leg| leg.betza.is_some());
@@ -74,10 +74,11 @@ impl Writer<'_> {
         let mut tables = Vec::new();
         for (shown, mut legs, symmetry, headings) in merged {
             if headings.len() > 1 {
-                let mut leg = self.leg(&shown.legs[0], role_of(&shown, 0, false));
+                let mut all = self.leg_list(&shown, false);
+                let leg = &mut all[0];
                 let choice = List::new(headings.into_iter().map(|heading| self.direction(heading)).collect());
                 *(if leg.step.is_some() { &mut leg.step } else { &mut leg.slide }) = choice.non_empty();
-                legs = List::compact(vec![leg]);
+                legs = List::compact(all);
             }
             let stay = flag(shown.landing.is_none());
             tables.push(model::Move { legs: Some(legs.into()), symmetry, stay, ..self.modifiers(&shown) });
@@ -85,7 +86,7 @@ impl Writer<'_> {
         tables
     }
 
-    /// The legs of each representative. Single legs that go in all directions, and are otherwise alike, share a `betza`.
+    /// The legs of each representative. First legs that go in all directions, and are otherwise alike, share a `betza`.
     pub(super) fn shortest_legs(
         &mut self,
         remaining: Vec<&Path>,
@@ -111,24 +112,19 @@ impl Writer<'_> {
             }
             let compounds = [("WF", "K"), ("FW", "K"), ("RB", "Q"), ("BR", "Q")];
             let betza = compounds.iter().fold(betza, |text, (atoms, compound)| text.replace(atoms, compound));
-            let leg = self.leg(&shown.legs[0], role_of(&shown, 0, is_route));
-            (
-                shown,
-                List::compact(vec![model::Leg { betza: Some(betza.into()), step: None, slide: None, ..leg }]),
-                None,
-            )
+            let mut legs = self.leg_list(&shown, is_route);
+            (legs[0].betza, legs[0].step, legs[0].slide) = (Some(betza.into()), None, None);
+            (shown, List::compact(legs), None)
         };
         merged.into_iter().map(with_legs).collect()
     }
 
-    /// The Betza letter of a path's only leg, if nothing else in the path has a direction.
+    /// The Betza letter of a path's first leg, if nothing else in the path has a direction.
     fn atom_of(&self, path: &Path) -> Option<char> {
-        let [leg] = &path.legs[..] else { return None };
-        let has_other_directions = !(leg.probes.is_empty()
-            && leg.exclusions.is_empty()
-            && path.probes.is_empty()
-            && path.exclusions.is_empty()
-            && path.side_effects.is_empty());
+        let leg = path.legs.first()?;
+        let has_direction =
+            |probe: &Probe| !matches!(probe.place, Place::Extra(_) | Place::Offset(Heading::ZERO));
+        let has_other_directions = sole_heading(path).is_none() || path.all_probes().any(has_direction);
         let board = &self.definition.board;
         let is_flat = board.shape == Shape::Square && board.levels == 1;
         let (step, range) = leg.line().filter(|_| !has_other_directions && is_flat)?;
@@ -191,11 +187,15 @@ impl Writer<'_> {
     }
 
     pub(super) fn legs(&mut self, path: &Path, is_route: bool) -> List<model::Leg> {
+        List::new(self.leg_list(path, is_route))
+    }
+
+    fn leg_list(&mut self, path: &Path, is_route: bool) -> Vec<model::Leg> {
         let table = |(index, leg)| {
             let role = role_of(path, index, is_route);
             model::Leg { land: flag(role == LegRole::Landing && !path.lands_last()), ..self.leg(leg, role) }
         };
-        List::new(path.legs.iter().enumerate().map(table).collect())
+        path.legs.iter().enumerate().map(table).collect()
     }
 
     fn leg(&mut self, leg: &Leg, role: LegRole) -> model::Leg {
@@ -296,10 +296,11 @@ impl Writer<'_> {
     }
 }
 
-/// The direction of a path that is one line, and has no side effects that would turn with it.
+/// The direction of a path's first leg, if no other leg has one, nor a side effect that would turn with it.
 fn sole_heading(path: &Path) -> Option<Heading> {
-    let [leg] = &path.legs[..] else { return None };
-    leg.heading().filter(|_| path.side_effects.is_empty()).map(|(heading, _)| heading)
+    let (first, others) = path.legs.split_first()?;
+    let is_sole = path.side_effects.is_empty() && others.iter().all(|leg| leg.heading().is_none());
+    first.heading().filter(|_| is_sole).map(|(heading, _)| heading)
 }
 
 /// The path with another direction for its first leg.
