@@ -201,3 +201,10 @@ fn a_jump_that_looks_ahead_for_the_next_is_a_plain_chain() {
     let text = TestGame::toy(&moves, THREE_EACH).exact_text(Options::new(Format::Native));
     assert!(text.contains(r#"then = "jump""#) && !text.contains("unless"), "{text}");
 }
+
+#[test]
+fn a_test_of_one_fixed_square_names_it() {
+    let moves =
+        format!("(moves {})", for_each("n e s w", "((verify (not-enemy? b3)) $ (verify empty?) add)"));
+    assert_lifts_to(&moves, SIX_BY_SIX, &[r#"if = { b3 = "empty or friend" }"#]);
+}

@@ -49,12 +49,15 @@ pub(super) struct Decomposition {
     pub leg_ends: Vec<Cell>,
 }
 
+/// How a decomposition begins, and reaches the squares that it only tests.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum FirstLeg {
+pub(super) enum Layout {
     /// A line from the origin, unless the move has none to its landing, as a drop does not.
     Line,
     /// A jump to a named square: the landing, or else the first square that is changed.
     Jump,
+    /// A line, and each square that the legs need not reach is tested by its name.
+    LineWithNamedSquares,
 }
 
 /// The cheapest decompositions, the best first.
@@ -62,7 +65,7 @@ pub(super) fn decompose(
     coverage: &Coverage,
     effect: &MoveEffect,
     condition: &Condition,
-    first_leg: FirstLeg,
+    layout: Layout,
 ) -> Vec<Decomposition> {
     let origin = effect.mover.origin;
     let tested = condition.tests().iter().map(|&(cell, _)| cell);
@@ -76,8 +79,12 @@ pub(super) fn decompose(
     }
     let squares = cells.into_iter().map(|cell| InvolvedSquare::new(cell, effect, condition)).collect();
     let mut search = Search::new(coverage, effect, squares);
-    search.explore(search.root(first_leg));
-    let direct = search.most_direct(first_leg);
+    let direct = if layout == Layout::LineWithNamedSquares {
+        search.with_named_squares()
+    } else {
+        search.explore(search.root(layout));
+        search.most_direct(layout)
+    };
 
     let origin = origin.map(|cell| InvolvedSquare::new(cell, effect, condition));
     let finish = |Solution { mut path, leg_ends, .. }| {
@@ -190,7 +197,7 @@ impl<'s> Search<'s> {
         Self { board, lines, effect, has_landed, squares, required, nodes: 0, best: Vec::new() }
     }
 
-    fn root(&self, first_leg: FirstLeg) -> PartialPath {
+    fn root(&self, layout: Layout) -> PartialPath {
         let MoveEffect { mover, landing, ref leg_effects, .. } = *self.effect;
         let is_out_of_line = |&cell: &Cell| {
             mover
@@ -199,9 +206,9 @@ impl<'s> Search<'s> {
         };
         let first_changed =
             || leg_effects.iter().map(|&(cell, _)| cell).find(|&cell| Some(cell) != mover.origin);
-        let jump_target = match first_leg {
-            FirstLeg::Line => landing.filter(is_out_of_line),
-            FirstLeg::Jump => landing.or_else(first_changed),
+        let jump_target = match layout {
+            Layout::Line | Layout::LineWithNamedSquares => landing.filter(is_out_of_line),
+            Layout::Jump => landing.or_else(first_changed),
         };
         match self.squares.iter().position(|square| Some(square.cell) == jump_target) {
             Some(target) => self.with_jump(&PartialPath::default(), target),
@@ -228,21 +235,38 @@ impl<'s> Search<'s> {
 
     /// The solution in which legs end only where they must, if the best has many that only look at a square. Such legs
     /// fail at the edge of the board, so probes are the better guess for a test of a whole neighbourhood.
-    fn most_direct(&self, first_leg: FirstLeg) -> Option<Solution> {
+    fn most_direct(&self, layout: Layout) -> Option<Solution> {
         let required = self.required.count_ones() as usize;
         if self.squares.len() < required + MIN_NEIGHBOURHOOD || self.best.first()?.path.legs.len() <= required
         {
             return None;
         }
-        let mut partial = self.root(first_leg);
+        self.complete_with_probes(&self.required_legs(layout)?)
+            .filter(|direct| self.best.iter().all(|other| other.path != direct.path))
+    }
+
+    /// `None` if there would be no such square.
+    fn with_named_squares(&self) -> Option<Solution> {
+        let partial = self.required_legs(Layout::Line).filter(|_| self.effect.mover.origin.is_some())?;
+        let probe = |index: usize| Probe {
+            place: Place::Extra(self.squares[index].cell),
+            test: self.squares[index].test,
+        };
+        let probes: Vec<_> = self.unvisited(&partial).map(probe).collect();
+        let path = Path { landing: partial.landing, probes, ..Path::new(partial.legs) };
+        (!path.probes.is_empty()).then_some(Solution { path, leg_ends: partial.leg_ends, cost: partial.cost })
+    }
+
+    /// Legs that end only where they must.
+    fn required_legs(&self, layout: Layout) -> Option<PartialPath> {
+        let mut partial = self.root(layout);
         while self.required & !partial.visited != 0 {
             let reaches_required =
                 |next: &PartialPath| next.visited & self.required != partial.visited & self.required;
             let successors = self.successors(&partial).into_iter().filter(reaches_required);
             partial = successors.min_by_key(|next| (next.visited.count_zeros(), next.cost))?;
         }
-        self.complete_with_probes(&partial)
-            .filter(|direct| self.best.iter().all(|other| other.path != direct.path))
+        Some(partial)
     }
 
     /// Solutions that cost a whole leg more than the best are of no use.

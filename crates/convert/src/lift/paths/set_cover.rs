@@ -11,7 +11,7 @@ use zrf_definition::{Leg, ORDINARY, Path, Range, Test};
 use super::{
     InferredPaths,
     coverage::{Coverage, PathIndex},
-    decompose::{Decomposition, FirstLeg, decompose},
+    decompose::{Decomposition, Layout, decompose},
     examples::{self, Example},
     exclusions::Exclusions,
     generalize::{self, ScoredPath, ZoneAt},
@@ -215,15 +215,23 @@ impl<'t> SetCover<'_, 't> {
                 Some(cell) == example.effect.landing
                     || example.effect.leg_effects.iter().any(|own| own.0 == cell)
             });
-        let mut decompositions = decompose(self.coverage, example.effect, &condition, FirstLeg::Line);
+        let mut decompositions = decompose(self.coverage, example.effect, &condition, Layout::Line);
         if stage == Stage::WithZones {
             decompositions.truncate(DECOMPOSITIONS_WITH_ZONES);
         }
         let is_jump_already = decompositions.first().is_some_and(|best| best.path.lands_by_jump());
         if example.may_jump(stage) && !is_jump_already && condition.tests().len() <= MAX_TESTS_OF_A_JUMP {
             decompositions.extend(
-                decompose(self.coverage, example.effect, &condition, FirstLeg::Jump).into_iter().next(),
+                decompose(self.coverage, example.effect, &condition, Layout::Jump).into_iter().next(),
             );
+        }
+        if stage != Stage::Unrestricted {
+            decompositions.extend(decompose(
+                self.coverage,
+                example.effect,
+                &condition,
+                Layout::LineWithNamedSquares,
+            ));
         }
         if !condition.exclusions().is_empty() {
             let exclusions = Exclusions {

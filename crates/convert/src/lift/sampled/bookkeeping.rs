@@ -1,7 +1,8 @@
-//! Removes from a rule set all that only keeps track of a goal.
+//! Removes from a rule set all that only keeps the books.
 //!
 //! ZRF can neither count nor follow a connection in a goal. So its moves, or those of a referee, work that out, and
-//! record it on squares where nobody plays. The goal then looks at those squares.
+//! record it on squares where nobody plays. The goal then looks at those squares. Scoreboards and hints for the
+//! computer player are kept there too.
 
 use std::collections::BTreeSet;
 
@@ -9,16 +10,22 @@ use zrf_rules::{Goal, PieceType, Role, Rules, Turn, program::Block};
 
 use super::{samples::Samples, slice::Slicer};
 
-/// `None` if no goal depends on such a square.
-pub(super) fn removed_from(rules: &Rules, samples: &Samples) -> Option<Rules> {
+pub(super) struct Sliced {
+    pub rules: Rules,
+    /// Whether a goal has lost a part, which has to be stated anew.
+    pub lacks_goal: bool,
+}
+
+/// `None` if there is nothing to remove, or no turn is left.
+pub(super) fn removed_from(rules: &Rules, samples: &Samples) -> Option<Sliced> {
     let mut types_in_play = BTreeSet::new();
     for game in &samples.games {
         let squares = &game.position().squares;
         types_in_play.extend(samples.played_on.iter().filter_map(|&square| Some(squares[square]?.kind)));
     }
-    let (mut sliced, mut is_changed) = (rules.clone(), false);
+    let (mut sliced, mut lacks_goal) = (rules.clone(), false);
     for condition in &mut sliced.end_conditions {
-        is_changed |= remove_tests_of_records(&mut condition.goal, rules, samples, &types_in_play);
+        lacks_goal |= remove_tests_of_records(&mut condition.goal, rules, samples, &types_in_play);
     }
     sliced.goal_squares = sliced.board.goal_squares(&sliced.end_conditions);
 
@@ -39,7 +46,9 @@ pub(super) fn removed_from(rules: &Rules, samples: &Samples) -> Option<Rules> {
         }
     }
     sliced.roles = Role::table(rules.roles.len(), &sliced.turns, &sliced.teams, &sliced.end_conditions);
-    (is_changed && sliced.repeat_from < sliced.turns.len()).then_some(sliced)
+    let size = |rules: &Rules| rules.blocks().flat_map(Block::instructions).count();
+    let is_usable = size(&sliced) < size(rules) && sliced.repeat_from < sliced.turns.len();
+    is_usable.then_some(Sliced { rules: sliced, lacks_goal })
 }
 
 /// Makes each part false that is about squares or types out of play. Returns whether there was one.

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use zrf_base::Budget;
 use zrf_rules::Rules;
 
-use self::samples::Samples;
+use self::{bookkeeping::Sliced, samples::Samples};
 use super::{Analysis, Lifted, Lifter};
 
 /// For playing the samples.
@@ -26,16 +26,18 @@ pub(crate) fn proposals(rules: &Arc<Rules>, budget: Budget) -> impl Iterator<Ite
     families.into_iter().flat_map(move |family| family(rules, budget))
 }
 
-/// The rules without the code that keeps track of a goal, and with a plain statement of that goal.
+/// The rules without the code that keeps the books, and with a plain statement of any goal that it served.
 fn without_bookkeeping(rules: &Arc<Rules>, budget: Budget) -> Vec<Lifted> {
     let Some(samples) = Samples::play(rules, budget.share(SAMPLING_SHARE)) else { return Vec::new() };
-    let Some(sliced) = bookkeeping::removed_from(rules, &samples) else { return Vec::new() };
+    let Some(Sliced { rules: sliced, lacks_goal }) = bookkeeping::removed_from(rules, &samples) else {
+        return Vec::new();
+    };
     let has_lost_turns = sliced.turns.len() < rules.turns.len();
     let Some(mut plain) = first_guess(sliced, budget) else { return Vec::new() };
     if has_lost_turns {
         plain.abstraction = Some(Default::default());
     }
-    goals::completions(&plain, rules, &samples)
+    if lacks_goal { goals::completions(&plain, rules, &samples) } else { vec![plain] }
 }
 
 /// `None` if it lacks a rule.
