@@ -80,6 +80,8 @@ pub(crate) struct Outcome {
     pub loss_example: Option<Counterexample>,
     /// Whether the text has options that were guessed, and that the proof is not about.
     pub has_unchecked_guess: bool,
+    /// How many proposals from sampled play have played differently from the source.
+    pub refuted_proposals: usize,
 }
 
 impl Outcome {
@@ -97,6 +99,7 @@ impl Outcome {
             discrepancies: vec![cause],
             loss_example: None,
             has_unchecked_guess: false,
+            refuted_proposals: 0,
         }
     }
 }
@@ -192,12 +195,15 @@ impl Candidate {
         (self.proof, self.failed) = ((&attempt).into(), attempt.failed);
     }
 
-    /// For a source that is too large for the prover. `None` if the random games find it wrong, or the format cannot hold it.
+    /// For a source that is too large for the prover. `None` if the random games find it wrong.
     pub fn tested_without_proof(mut self, budget: Budget) -> Result<Option<Outcome>> {
-        if !self.is_worth_proving() || !self.written.has_game() {
-            return Ok(None);
-        }
         self.proof = DirectProof::TooLarge;
+        // A rule that was proposed has no place in the source.
+        for loss in &mut self.written.losses {
+            loss.span.take_if(|span| {
+                !self.verifier.rules[0].blocks().any(|block| block.span.file_name() == span.file_name())
+            });
+        }
         let outcome = self.conclude(budget, budget)?;
         let is_cut_short =
             outcome.discrepancies.iter().any(|each| matches!(each, Discrepancy::TooFewGames(_)));
@@ -265,6 +271,7 @@ impl Candidate {
             discrepancies,
             loss_example,
             has_unchecked_guess,
+            refuted_proposals: 0,
         })
     }
 

@@ -159,6 +159,11 @@ impl Conversion {
         self.text.is_none() && !self.options.allows_unproved && self.discrepancies().iter().any(is_too_large)
     }
 
+    /// How many definitions from sampled play were tried, and played differently from the source.
+    pub fn refuted_proposals(&self) -> usize {
+        self.outcome.refuted_proposals
+    }
+
     /// The kinds of rule which, if they were [ignored](Options::ignored) too, would make the conversion exact.
     pub fn exact_if_ignoring(&self) -> Option<Ignored> {
         let lost_kinds = self.discrepancies().iter().filter_map(|discrepancy| match discrepancy {

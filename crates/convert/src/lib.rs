@@ -176,20 +176,27 @@ fn convert_analysed(
     }
     let lacks_move = outcome.discrepancies.iter().any(Discrepancy::is_move_without_rule);
     if options.allows_unproved && lacks_move && !rules.presentation.has_secrets() {
-        return Ok(tested_proposal(rules, options, budget)?.unwrap_or(outcome));
+        return tested_proposal(rules, outcome, options, budget);
     }
     Ok(outcome)
 }
 
-/// The first proposal from sampled play that the random games do not refute.
-fn tested_proposal(rules: &Arc<Rules>, options: Options, budget: Budget) -> Result<Option<Outcome>> {
+/// The first proposal from sampled play that the random games do not refute, or else the refusal.
+fn tested_proposal(
+    rules: &Arc<Rules>,
+    mut refusal: Outcome,
+    options: Options,
+    budget: Budget,
+) -> Result<Outcome> {
     for lifted in lift::proposals(rules, proof_budget(options, budget)) {
-        let Ok(candidate) = Candidate::new(rules, lifted, options) else { continue };
-        if let Some(outcome) = candidate.tested_without_proof(budget)? {
-            return Ok(Some(outcome));
+        let candidate = Candidate::new(rules, lifted, options).ok().filter(Candidate::is_worth_proving);
+        match candidate.map(|candidate| candidate.tested_without_proof(budget)).transpose()? {
+            Some(Some(outcome)) => return Ok(outcome),
+            Some(None) => refusal.refuted_proposals += 1,
+            None => {}
         }
     }
-    Ok(None)
+    Ok(refusal)
 }
 
 /// The part of the budget for lifting and proving.

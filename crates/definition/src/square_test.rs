@@ -217,8 +217,11 @@ impl Test {
                 let (fact, answer) = of_kind?;
                 test = test.with(fact, answer);
             } else if has_contents {
-                let known: Vec<_> =
-                    PLAIN_FACTS.iter().flat_map(|(_, words)| words).chain(marks).copied().collect();
+                let plain =
+                    PLAIN_FACTS.iter().flat_map(|(_, words)| words).chain(marks).map(|&word| word.to_owned());
+                let of_kinds =
+                    [ATTACKED_BY, DEFENDED_BY].into_iter().flatten().map(|words| format!("{words} KIND"));
+                let known: Vec<_> = plain.chain(of_kinds).collect();
                 let known = known.join(", ");
                 return Err(format!("after a comma comes one of {known}, not `{}`", shortened(part)));
             } else if let Some(mark) = words.iter().find(|word| marks.contains(word)) {

@@ -5,7 +5,7 @@ use zrf::{
     convert::{Alternatives, Conversion, Discrepancy, ProofStatus, SIDE_NAMES, Status},
     equiv::{Counterexample, Side},
     ir::RuleKind,
-    wording::shortened,
+    wording::{counted, shortened},
 };
 
 use crate::cli::{output, terminal::Diagram};
@@ -43,6 +43,10 @@ fn with_diagram(counterexample: &Counterexample) -> String {
 
 fn conclusion(title: &str, conversion: &Conversion, alternatives: &Alternatives) -> String {
     let mut sentences = vec![format!("`{}` is not converted.", shortened(title))];
+    if conversion.refuted_proposals() > 0 {
+        let tried = counted(conversion.refuted_proposals(), "definition");
+        sentences.push(format!("Sampled play suggested {tried}, which played differently in a random game."));
+    }
     let formats = alternatives.holding_everything();
     if !formats.is_empty() {
         sentences.push(format!("These formats can hold all of it: {}.", names(&formats)));

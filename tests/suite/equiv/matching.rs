@@ -125,10 +125,12 @@ fn a_square_that_is_played_on_needs_a_counterpart() {
 
 #[test]
 fn pieces_do_not_trade_names_only_to_make_two_setups_alike() {
-    let toy = |setup: &str, move_of_b: &str| {
-        Toy::new(setup).moves("A", "(n (verify empty?) add)").moves("B", move_of_b).text()
+    let toy = |setup: &str, moves_of_b: &str| {
+        let steps = "(n add) (e add) (s add) (w add)";
+        Toy::new(setup).moves("A", steps).moves("B", moves_of_b).moves("K", steps).text()
     };
-    let (one, other) = (toy("White A a1, White B b1", "(e add)"), toy("White B a1, White A b1", "(ne add)"));
+    let one = toy("White A a1, White B b1, Black K d4", "(n add) (ne add)");
+    let other = toy("White B a1, White A b1, Black K d4", "(n add) (ne add) (w add)");
     let comparison = compare(&one, &other);
     assert_group(&comparison.named_matching().pieces, &["A"], &["A"]);
     assert!(matches!(comparison.counterexamples()[0].mismatch, Mismatch::Board));

@@ -139,7 +139,10 @@ impl<'r> Lifter<'r> {
         budget: Budget,
     ) -> Result<Self, LiftError> {
         let mut names = NameAllocator::default();
-        let (skeleton, links) = skeleton(rules, &usage, &players, &mut names, omitted)?;
+        // If no game is left without the omitted blocks, they are the cause.
+        let first_omitted = omitted.first().cloned();
+        let (skeleton, links) = skeleton(rules, &usage, &players, &mut names, omitted)
+            .map_err(|feature| first_omitted.unwrap_or(feature.into()))?;
         let lines = LineIndex::new(&skeleton.definition.board, links);
         let listing = list_moves(rules, &usage, victim_mark, skeleton.clone(), USUAL_LISTING, budget)?;
         Ok(Self { rules, usage, victim_mark, skeleton, names, lines, listing })

@@ -59,3 +59,15 @@ fn beside_a_loss_a_guess_is_listed_as_not_proved() {
     let text = conversion.text().unwrap();
     assert!(text.contains("the rules of flipEnclosedPieces: zrf has guessed these options"), "{text}");
 }
+
+#[test]
+fn chess960_keeps_its_castling_and_loses_only_its_shuffle() {
+    let game = TestGame::sample("native/chess960.toml");
+    let written = game.exact_text(Options::new(Format::Native));
+    assert_eq!(written.matches("partner = ").count(), 2, "{written}");
+
+    let conversion = game.convert(lossy(Format::FairyStockfish));
+    let text = conversion.text().unwrap();
+    assert!(text.contains("chess960 = true") && text.contains("# - a random starting array"), "{text}");
+    assert!(!text.contains("castling of"), "{text}");
+}

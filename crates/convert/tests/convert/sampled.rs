@@ -1,9 +1,9 @@
 //! Games that are too large to analyse get a definition from sampled play, which is only ever called tested.
 
-use zrf_convert::{Options, Status};
+use zrf_convert::{Conversion, Discrepancy, Options, Status};
 use zrf_definition::formats::Format;
 
-use crate::support::TestGame;
+use crate::support::{TestGame, lossy};
 
 #[track_caller]
 fn tested_text(game: &TestGame) -> String {
@@ -14,9 +14,10 @@ fn tested_text(game: &TestGame) -> String {
 }
 
 #[track_caller]
-fn assert_refused(game: &TestGame) {
+fn refusal(game: &TestGame) -> Conversion {
     let conversion = game.convert(Options::new(Format::Native).allowing_unproved(true));
     assert_eq!((conversion.status(), conversion.text()), (Status::Refused, None), "{conversion:?}");
+    conversion
 }
 
 fn for_each(words: &str, template: &str) -> String {
@@ -72,7 +73,13 @@ fn a_flood_fill_that_lights_a_hidden_square_is_a_connection() {
 
 #[test]
 fn a_flood_fill_of_another_shape_is_not_taken_for_one() {
-    assert_refused(&connection_game("n e s w ne"));
+    assert!(refusal(&connection_game("n e s w ne")).refuted_proposals() > 0);
+}
+
+#[test]
+fn squares_may_be_joined_as_hexagons_are() {
+    let text = tested_text(&connection_game("n e s w ne sw"));
+    assert!(text.contains(r#""ne""#) && !text.contains(r#""nw""#), "{text}");
 }
 
 #[test]
@@ -168,5 +175,17 @@ fn a_type_for_each_number_of_seeds_is_a_stack_that_is_sown() {
 
 #[test]
 fn a_sowing_with_an_exception_is_refused() {
-    assert_refused(&mancala(5));
+    assert!(refusal(&mancala(5)).refuted_proposals() > 0);
+}
+
+#[test]
+fn a_lossy_conversion_finds_it_too_and_another_format_names_what_it_lacks() {
+    let game = mancala(0);
+    assert_eq!(game.convert(lossy(Format::Native).allowing_unproved(true)).status(), Status::Tested);
+    let conversion = game.convert(Options::new(Format::Zrf).allowing_unproved(true));
+    let [Discrepancy::Loss(loss), ..] = conversion.discrepancies() else { panic!("{conversion:?}") };
+    assert!(
+        loss.span.is_none() && conversion.alternatives().holding(loss) == [Format::Native],
+        "{conversion:?}"
+    );
 }

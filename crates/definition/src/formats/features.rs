@@ -175,7 +175,7 @@ impl Survey {
         }
         for path in paths {
             if let Some(feature) = unwritable_feature_of(path) {
-                self.add(LostRule::of(feature, name), "the move is left out", path.source.0.as_ref());
+                self.add(LostRule::of(feature, name), "each such move is left out", path.source.0.as_ref());
             }
         }
     }
@@ -210,8 +210,8 @@ pub(super) fn unwritable_feature_of(path: &Path) -> Option<&'static str> {
         (!exclusions.is_empty() || requires.is_some() || path.looks_along_line(), "a conditional move"),
         (once.is_some(), "a single-use move"),
         (!side_effects.is_empty(), "a side effect"),
-        (path.tests().any(tests_marks), "a move that tests marks"),
-        (path.tests().any(Test::asks_about_kind), "a move that tests for attacks of one kind"),
+        (path.tests().any(tests_marks), "a test of marks in a move"),
+        (path.tests().any(Test::asks_about_kind), "a test for one kind of attack in a move"),
         (!legs.iter().all(is_writable), "an unusual move"),
     ];
     features.into_iter().find_map(|(is_used, feature)| is_used.then_some(feature))

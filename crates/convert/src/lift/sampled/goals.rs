@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use zrf_definition::{
-    Board, Cell, Cells, Condition, Connection, CountedPlace, Counter, Definition, Goal, PieceCount, PieceSet,
-    Quantity, Relation, Seat, Shape, Update, Vector, Verdict, Whose, Zone,
+    Board, Cell, Cells, Condition, Connection, CountedPlace, Counter, Definition, Goal, Heading, PieceCount,
+    PieceSet, Quantity, Relation, Seat, Shape, Update, Vector, Verdict, Whose, Zone,
 };
 use zrf_engine::game::Game;
 use zrf_rules::{
@@ -101,7 +101,11 @@ impl Evidence {
         let board = &definition.board;
         let mut neighbourhoods = vec![board.adjacent()];
         if board.shape == Shape::Square {
-            neighbourhoods.push([board.adjacent(), board.leaps((1, 1))].concat());
+            // With one diagonal, squares are joined as hexagons are.
+            let [rising, falling] =
+                [1, -1].map(|north| [Vector::new(1, north), Vector::new(-1, -north)].map(Heading::from));
+            let diagonals = [&rising[..], &falling, &[rising, falling].concat()].map(<[_]>::to_vec);
+            neighbourhoods.extend(diagonals.map(|more| [board.adjacent(), more].concat()));
         }
         let mut found: Vec<(Connection, usize)> = Vec::new();
         for zones in zones_to_join(definition) {

@@ -65,18 +65,14 @@ fn alternatives(choice: Choice, rule: usize) -> impl Iterator<Item = Choice> {
 }
 
 impl Fitting<'_> {
-    /// A choice that agrees in all the games, if changing one rule at a time leads to one.
+    /// The best choice that changing one rule at a time leads to.
     fn climb(&self) -> Option<Choice> {
-        let mut best = (self.fit(Choice::default())?, Choice::default());
-        while best.0.0 < FITTING_GAMES.len() {
-            let before = best;
+        let (mut best, mut before) = ((self.fit(Choice::default())?, Choice::default()), None);
+        while best.0.0 < FITTING_GAMES.len() && before.replace(best) != Some(best) {
             for rule in 0..OPTION_COUNTS.len() {
                 for other in alternatives(best.1, rule) {
                     best = self.fit(other).filter(|&fit| fit > best.0).map_or(best, |fit| (fit, other));
                 }
-            }
-            if best == before {
-                return None;
             }
         }
         Some(best.1)

@@ -108,6 +108,11 @@ impl Reader<'_> {
         if let (None, Some(condition)) = (&table.again, &table.again_if) {
             return Err(self.error(condition, "`again-if` needs the zone `again`"));
         }
+        if let Some(key) = table.again_if.as_ref().and_then(|condition| condition.can_move.as_ref()) {
+            return Err(self
+                .error(key, "the turn has passed when `again-if` is tested, so the side has no move")
+                .hint("count its pieces instead, as in `count = \"neutral Seed in a1-f1 > 0\"`"));
+        }
         Ok(Sowing {
             along: self.direction(&table.along)?,
             from: optional(&table.from, |zone| self.zone(zone))?,

@@ -1,7 +1,7 @@
 //! Writes the castlings of a piece.
 
 use super::{Writer, name, unless_default};
-use crate::{Castling, Definition, PieceId, Seat, formats::native::model};
+use crate::{Castling, Cells, Definition, PieceId, Seat, Vector, formats::native::model};
 
 impl Writer<'_> {
     /// A castling that every player has is written once.
@@ -17,7 +17,14 @@ impl Writer<'_> {
             .flatten()
             .collect();
         let mut written = Vec::new();
-        for castling in castlings {
+        let mut of_wings = Vec::new();
+        for (word, way) in [("east", Vector::EAST), ("west", -Vector::EAST)] {
+            if let Some((entry, wing)) = self.whole_wing(piece, &common, way) {
+                written.push(model::Castling { partner: word.to_owned().into(), ..entry });
+                of_wings.extend(wing.iter().flat_map(images));
+            }
+        }
+        for castling in castlings.iter().filter(|castling| !of_wings.contains(castling)) {
             if !common.contains(castling) {
                 written.push(model::Castling {
                     side: Some(self.player(castling.seat)),
@@ -28,6 +35,39 @@ impl Writer<'_> {
             }
         }
         written
+    }
+
+    /// One entry for the first player's castlings to one side, with those castlings, if any square there may be the partner's.
+    fn whole_wing(
+        &mut self,
+        piece: PieceId,
+        common: &[Castling],
+        way: Vector,
+    ) -> Option<(model::Castling, Vec<Castling>)> {
+        let Definition { board, pieces, .. } = self.definition;
+        let is_of_wing = |own: &&Castling| {
+            own.seat == Seat::South && board.ray(own.from, way).any(|cell| cell == own.partner)
+        };
+        let wing: Vec<_> = common.iter().filter(is_of_wing).cloned().collect();
+        let (first, origins) = (wing.first()?, wing.iter().map(|own| own.from).collect::<Cells>());
+        let like_first = |from, partner| {
+            let moved = Castling { from, partner, ..first.clone() };
+            Castling { safe: moved.usual(board, pieces[piece].is_royal).safe, ..moved }
+        };
+        let all: Vec<_> = origins
+            .iter()
+            .flat_map(|&from| board.ray(from, way).map(move |partner| like_first(from, partner)))
+            .collect();
+        if origins.len() == 1 || all.len() != wing.len() || !all.iter().all(|own| wing.contains(own)) {
+            return None;
+        }
+        let entry = model::Castling {
+            from: Some(board.text(&origins).into()),
+            partner_to: Some(self.square(first.partner_to)),
+            with: self.piece_list(&first.with).non_empty(),
+            ..self.castling(piece, first)
+        };
+        Some((entry, wing))
     }
 
     fn castling(&mut self, piece: PieceId, castling: &Castling) -> model::Castling {
