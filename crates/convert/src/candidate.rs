@@ -169,6 +169,20 @@ impl Candidate {
         matches!(self.proof, DirectProof::Proved { .. })
     }
 
+    pub fn has_losses(&self) -> bool {
+        !self.written.losses.is_empty()
+    }
+
+    /// For one whose proof has failed: whether the definition is right and all of it is written, so that only the
+    /// format's own reading of the text differs.
+    pub fn fails_only_in_format(&self, live_priorities: &BTreeSet<usize>, budget: Budget) -> bool {
+        let options = Options { format: Format::Native, ..self.options };
+        !self.has_losses()
+            && Self::new(&self.verifier.rules[0], self.lifted.clone(), options).is_ok_and(|mut native| {
+                matches!(native.prove_lifted(live_priorities, budget), DirectProof::Proved { .. })
+            })
+    }
+
     pub fn is_refuted(&self) -> bool {
         self.refutation.is_some()
     }

@@ -239,7 +239,13 @@ fn best_candidates(
             Ok(Some(candidate))
         });
         match guess {
-            Ok(Some(candidate)) if candidate.is_proved() => return Ok((candidate, Vec::new())),
+            Ok(Some(candidate)) if candidate.is_proved() => {
+                // What the format loses of a later guess may be only the spelling of its rules.
+                let is_nearer = |earlier: &Candidate| {
+                    candidate.has_losses() && earlier.fails_only_in_format(lifter.live_priorities(), budget)
+                };
+                return Ok((rejected.into_iter().find(is_nearer).unwrap_or(candidate), Vec::new()));
+            }
             Ok(Some(candidate)) => {
                 let is_last =
                     !candidate.may_improve() && (rejected.is_empty() || candidate.is_worth_proving());

@@ -71,3 +71,32 @@ fn chess960_keeps_its_castling_and_loses_only_its_shuffle() {
     assert!(text.contains("chess960 = true") && text.contains("# - a random starting array"), "{text}");
     assert!(!text.contains("castling of"), "{text}");
 }
+
+#[test]
+fn a_refuted_option_is_reported_rather_than_the_losses_of_another_spelling() {
+    let around = ["n", "e", "s", "w", "ne", "nw", "se", "sw"];
+    let flips = around.map(|way| format!("(if (enemy? {way}) (flip {way}))")).concat();
+    let blocks = around.map(|way| {
+        format!("({way} (verify empty?) {flips} add-copy) ({way} {way} (verify empty?) {flips} add)")
+    });
+    let text = format!(
+        r#"(game (title "Spread") (players White Black) (turn-order White Black) (option "pass turn" forced)
+             (board (grid (start-rectangle 0 0 10 10) (dimensions ("a/b/c/d/e" (10 0)) ("5/4/3/2/1" (0 10)))
+               (directions (n 0 -1) (e 1 0) (s 0 1) (w -1 0) (ne 1 -1) (nw -1 -1) (se 1 1) (sw -1 1))))
+             (board-setup (White (Stone a1)) (Black (Stone e5)))
+             (piece (name Stone) (moves {}))
+             (count-condition (White Black) stalemated))"#,
+        blocks.concat()
+    );
+    let conversion = TestGame::parse("game.zrf", &text).convert(lossy(Format::FairyStockfish));
+    assert!(matches!(conversion.discrepancies(), [Discrepancy::Difference(_), ..]), "{conversion:?}");
+    assert!(conversion.text().unwrap().contains("flipEnclosedPieces = ataxx"), "{conversion:?}");
+}
+
+#[test]
+fn more_pieces_than_squares_on_the_grid_are_refused() {
+    let text = "format = 2\ntitle = \"Crowded\"\n[board]\nfiles = 1\nranks = 2\nextra = \"x y\"\n\
+                [pieces.Stone]\nstart = { White = \"a1 x\", Black = \"y\" }\nmoves = { betza = \"mW\", copy = true }\n";
+    let conversion = TestGame::parse("game.toml", text).convert(Options::new(Format::FairyStockfish));
+    assert_eq!(conversion.status(), Status::Refused);
+}

@@ -72,7 +72,8 @@ impl Guesses {
         let is_step = |path: &Path| {
             path.plain_line().is_some_and(|(step, range, _)| step.length() == 1 && range.max == 1)
         };
-        let empty_squares = (self.rest.board.grid().count() - self.rest.setup.len()) as u32;
+        let empty_squares =
+            self.rest.board.grid().filter(|cell| !self.rest.setup.contains_key(cell)).count() as u32;
         let [piece] = &mut self.rest.pieces[..] else { return };
         if piece.paths.extract_if(.., |path| path.leaves_copy && is_step(path)).count() > 0 {
             piece.paths.push(Path { is_drop: true, ..Path::drop_in(None) });
