@@ -118,7 +118,16 @@ fn a_board_that_is_too_large() {
 fn what_another_program_would_play_otherwise() {
     let rook = "[pieces.Rook]\nstart = \"a1\"\nmoves = \"R\"\n";
     let flag = small_text(&format!("{rook}[[goals]]\nresult = \"win\"\nreach = \"a1\"\nof = \"Rook\"\n"));
+    let flying = small_text("").replace("format = 1", "format = 2").replace(
+        "moves = \"K\"",
+        r#"moves = [{ betza = "W", in = "b1-d2" }, { betza = "fcR", onto = "King" }]"#,
+    );
     let cases = [
+        (
+            flying.replace("\"e1\"", r#"{ White = "b1", Black = "d5" }"#),
+            Format::Sjaak,
+            "lets kings face each other",
+        ),
         (small_text(rook).replace("ranks = 5", "ranks = 7"), Format::Sjaak, "two more ranks than files"),
         (
             small_text(rook).replace("[board]", "checkmate = \"win\"\n[board]"),

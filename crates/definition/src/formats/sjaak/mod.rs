@@ -31,6 +31,7 @@ const MIN_FILES: i32 = 4;
 const MAX_PIECE_TYPES: usize = 26;
 /// The manual says that 0 turns the move limit off, but then every position is a draw.
 const MOVE_LIMIT_RULE: &str = "movecountdraw = 1000";
+const FLYING_GENERAL_RULE: &str = "taboo";
 
 struct Writer<'d> {
     /// The reduced definition, which changes no further.
@@ -73,6 +74,7 @@ pub(super) fn write(original: &Definition, number: Option<usize>) -> Written {
     let pieces: Vec<_> =
         (0..definition.pieces.len().min(MAX_PIECE_TYPES)).map(|id| writer.piece(id)).collect();
     writer.check_pattern_tables();
+    writer.check_flying_general(king);
 
     let header = writer.header(&variant_name(&original.title, number));
     let rules = writer.rules.iter().map(|rule| format!("Rule: {rule}")).collect();
@@ -153,6 +155,18 @@ impl Writer<'_> {
         }
     }
 
+    /// The program looks for the other king only on squares from which some piece could attack.
+    fn check_flying_general(&mut self, king: Option<PieceId>) {
+        let has_rule = self.rules.iter().any(|rule| rule == FLYING_GENERAL_RULE);
+        if let Some(king) = king
+            && has_rule
+            && !self.patterns.iter().any(Pattern::runs_along_files)
+        {
+            let reason = "lets kings face each other unless some piece slides or hops along files";
+            self.legalizer.lose_rule_of_piece("the flying general", king, reason, PROGRAM_DECIDES);
+        }
+    }
+
     fn piece(&mut self, id: PieceId) -> Vec<String> {
         let (piece, board) = (&self.definition.pieces[id], &self.definition.board);
         let paths = self.write_flying_general(id);
@@ -202,7 +216,7 @@ impl Writer<'_> {
     fn write_flying_general(&mut self, id: PieceId) -> Vec<Path> {
         let (paths, has_rule) = self.definition.without_flying_general(id);
         if has_rule {
-            self.rules.push("taboo".into());
+            self.rules.push(FLYING_GENERAL_RULE.into());
         }
         let is_sideways =
             |path: &Path| path.legs.iter().filter_map(Leg::line).any(|(step, _)| step.east != 0);
