@@ -8,6 +8,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 use zrf::{
     Budget, Error, Game, Outcome, Result,
+    convert::{Options, convert},
     formats::{FenUciCodec, Format},
     ir::Ignored,
 };
@@ -57,8 +58,10 @@ impl Games {
         let (start, mut random) = (self.position.game()?, Rng::with_seed(self.seed));
         let codec = FenUciCodec::new(start.rules(), Budget::seconds(CONVERSION_SECONDS))?;
         if !self.to.is_empty() {
-            let texts =
-                self.to.iter().map(|&format| Ok((format.name().into(), export(&codec, format)?.into())));
+            let texts = self
+                .to
+                .iter()
+                .map(|&format| Ok((format.name().into(), export(&start, &codec, format)?.into())));
             output::line(Value::Object(texts.collect::<Result<_>>()?))?;
         }
         for &policy in self.policy.iter().cycle().take(self.games) {
@@ -98,10 +101,12 @@ impl Games {
 }
 
 /// The game's text in a format. It may lack the rules of repetition and move limits, which these games never meet.
-fn export(codec: &FenUciCodec, format: Format) -> Result<String> {
+fn export(game: &Game, codec: &FenUciCodec, format: Format) -> Result<String> {
     let (text, losses) = codec.export(format)?;
-    match losses.iter().find(|loss| !loss.is_ignored(Ignored::ALL)) {
-        Some(loss) => Err(Error::invalid(format!("`{}` cannot hold {}", format.name(), loss.rule))),
-        None => Ok(text),
-    }
+    let Some(loss) = losses.iter().find(|loss| !loss.is_ignored(Ignored::ALL)) else { return Ok(text) };
+    // Only a proof can confirm options that were guessed, or find another definition that the format can hold.
+    let options = Options::new(format).ignoring(Ignored::ALL);
+    let conversion = convert(game.rules(), options, Budget::seconds(CONVERSION_SECONDS))?;
+    let text = conversion.text().map(str::to_owned);
+    text.ok_or_else(|| Error::invalid(format!("`{}` cannot hold {}", format.name(), loss.rule)))
 }
