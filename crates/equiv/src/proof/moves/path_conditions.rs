@@ -51,15 +51,18 @@ pub fn atoms(diagrams: &Diagrams, root: NodeId) -> Vec<Atom> {
 
 /// The moves of a diagram, in the order in which they are generated. `tests` has a bit for each of its atoms.
 ///
-/// With `splits_by_victim`, a move comes once for each square on which its first effect may fall. A flying king has
-/// few of those, and the conditions of its effects are then trivial.
+/// With `has_transient`, a move that marks its victim by a change of type comes once for each square on which its first
+/// effect may fall. The conditions of its effects are then trivial, so the invariant keeps type and mark together.
+/// Other moves are not split, since each copy repeats the sweep at the end of a chain.
 pub fn guarded_moves(
     diagrams: &Diagrams,
     root: NodeId,
     tests: &FxHashMap<Atom, Bit>,
-    splits_by_victim: bool,
+    has_transient: bool,
     circuit: &mut Circuit,
 ) -> Vec<GuardedMove> {
+    let changes_type = |id: NodeId| matches!(diagrams[id], Node::Queue { effect: Effect::ChangeType(_), .. });
+    let splits_by_victim = has_transient && diagrams.reachable(root).into_iter().any(changes_type);
     let mut frontier = BTreeMap::from([(root, vec![Paths::default()])]);
     let mut moves = Vec::new();
     // Successors have lower numbers, so the highest node has all its incoming paths. The end is the lowest.

@@ -137,11 +137,18 @@ fn by_signature(
 }
 
 /// Joins the partial moves of a key with its whole ones, as where one side looks ahead to tell whether its chain goes on.
+///
+/// Where both sides have both, each looks ahead. Pairs across the two kinds would then only widen the invariant.
 fn pool_partial_with_whole(groups: &mut BTreeMap<Signature, [Vec<usize>; 2]>) {
     let partial: Vec<_> =
         groups.keys().copied().filter(|signature| signature.is_partial == Some(true)).collect();
     for signature in partial {
-        if let Some(whole) = groups.remove(&Signature { is_partial: Some(false), ..signature }) {
+        let of_whole = Signature { is_partial: Some(false), ..signature };
+        let is_on_both_sides =
+            |signature| groups.get(&signature).is_some_and(|moves| !moves.iter().any(Vec::is_empty));
+        if !(is_on_both_sides(signature) && is_on_both_sides(of_whole))
+            && let Some(whole) = groups.remove(&of_whole)
+        {
             let mut pooled = groups.remove(&signature).unwrap_or_default();
             pooled.iter_mut().zip(whole).for_each(|(all, more)| all.extend(more));
             groups.insert(Signature { is_partial: None, ..signature }, pooled);
