@@ -110,6 +110,7 @@ fn sweep(corpus: &Path) -> Result<()> {
     let (corpus, zrf) = (std::path::absolute(corpus)?, release_binary()?);
     let long_tests = [("ZRF_TRIALS", "20"), ("ZRF_POSITIONS", "50000")];
     run(cargo(&["test", "--release", "--test", "suite"]).envs(long_tests))?;
+    run(&mut cargo(&["test", "--release", "--test", "suite", "--", "--ignored", "long_proof"]))?;
     run(command(&zrf, &["debug", "compare", "--time", "15", "--eager"]).arg(&corpus))?;
     run(command("python3", &["tests/outside/every_command.py"]).args([&zrf, &corpus]))
 }

@@ -101,8 +101,8 @@ fn blocks_that_go_to_the_last_move_are_paired_as_a_group_only_if_they_have_the_s
 }
 
 #[test]
-#[ignore = "takes a minute"]
-fn the_definition_of_wuxia_chess_is_the_same_game_as_its_zrf() {
+#[ignore = "takes minutes, so `cargo xtask sweep` runs it"]
+fn long_proof_that_the_definition_of_wuxia_chess_is_the_same_game_as_its_zrf() {
     let open = |name| load(name, &fs::read_to_string(sample(name)).unwrap());
     let case = Case::of(["WuxiaChess.zrf", "native/wuxia.toml"].map(open));
     let comparison =
