@@ -2,17 +2,10 @@
 //!
 //! It fails if a target of `docs/performance.md` is missed.
 
+mod support;
+
 use std::{
-    borrow::Cow,
-    cmp::Reverse,
-    collections::BTreeMap,
-    env,
-    error::Error,
-    path::Path,
-    process::ExitCode,
-    sync::{Arc, Mutex},
-    thread,
-    time::Duration,
+    collections::BTreeMap, env, error::Error, path::Path, process::ExitCode, sync::Arc, time::Duration,
 };
 
 use zrf::{
@@ -22,14 +15,14 @@ use zrf::{
     source::Location,
 };
 
+use self::support::{Reason, on_every_core, print_reasons, report_share};
+
 /// For the proof. The random games get as much again.
 const TIME_PER_GAME: Duration = Duration::from_secs(10);
 const TARGET_EXACT: f64 = 0.55;
 const TARGET_WRITTEN: f64 = 0.7;
 const TARGET_MEDIAN: Duration = Duration::from_secs(2);
 const TARGET_ROUND_TRIP: f64 = 0.9;
-
-type Reason = Cow<'static, str>;
 
 enum Measurement {
     /// With its time, from loading to the end of the proof.
@@ -59,45 +52,6 @@ fn measure(file: &Location) -> Option<Measurement> {
     };
     eprintln!("{:?} {:.1?} {}", conversion.status(), budget.elapsed(), file.path().display());
     Some(measurement)
-}
-
-fn on_every_core<Item: Sync, Output: Send>(
-    items: &[Item],
-    work: impl Fn(&Item) -> Option<Output> + Sync,
-) -> Vec<Output> {
-    let (pending, outputs) = (Mutex::new(items.iter()), Mutex::new(Vec::new()));
-    let next = || pending.lock().ok()?.next();
-    thread::scope(|scope| {
-        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
-            scope.spawn(|| {
-                let own: Vec<_> = std::iter::from_fn(next).filter_map(&work).collect();
-                outputs.lock().expect("no thread panics while it holds the lock").extend(own);
-            });
-        }
-    });
-    outputs.into_inner().unwrap_or_default()
-}
-
-fn print_reasons<'r>(reasons: impl Iterator<Item = &'r Reason>) {
-    let mut counts = BTreeMap::<_, usize>::new();
-    reasons.for_each(|reason| *counts.entry(reason).or_default() += 1);
-    let mut counts = Vec::from_iter(counts);
-    counts.sort_by_key(|&(_, count)| Reverse(count));
-    for (reason, count) in counts {
-        println!("| {count} | {reason} |");
-    }
-}
-
-/// Prints a share, and returns whether it meets its target.
-fn report_share(what: &str, count: usize, total: usize, target: f64) -> bool {
-    let share = count as f64 / total as f64;
-    let verdict = if share >= target { "met" } else { "MISSED" };
-    println!(
-        "{what}: {count} of {total}, or {:.0}%. The target of {:.0}% is {verdict}.",
-        100.0 * share,
-        100.0 * target
-    );
-    share >= target
 }
 
 fn to_native(corpus: &Location) -> Result<bool, Box<dyn Error>> {

@@ -32,6 +32,8 @@ pub use zrf_convert::{
 };
 
 pub use zrf_equiv::Agreement;
+#[cfg(feature = "ludii")]
+pub use zrf_ludii::{Technique, Translation};
 
 pub use crate::formats::{Format, Loss};
 use crate::{Budget, Result, Rules, Variant};

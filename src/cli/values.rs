@@ -45,6 +45,7 @@ pub(super) fn format() -> impl TypedValueParser<Value = Format> {
         choice(Format::Sjaak, "A variant for Sjaak II's variants.txt"),
         choice(Format::Diagram, "The Interactive Diagram of chessvariants.com"),
         choice(Format::Zrf, "ZRF without scaffolding"),
+        choice(Format::Ludii, "A game for the Ludii general game system"),
     ])
 }
 

@@ -82,6 +82,9 @@ pub(crate) struct Outcome {
     pub has_unchecked_guess: bool,
     /// How many proposals from sampled play have played differently from the source.
     pub refuted_proposals: usize,
+    /// How the text is made, if it is for Ludii.
+    #[cfg(feature = "ludii")]
+    pub translation: Option<zrf_ludii::Translation>,
 }
 
 impl Outcome {
@@ -100,6 +103,8 @@ impl Outcome {
             loss_example: None,
             has_unchecked_guess: false,
             refuted_proposals: 0,
+            #[cfg(feature = "ludii")]
+            translation: None,
         }
     }
 }
@@ -286,6 +291,8 @@ impl Candidate {
             loss_example,
             has_unchecked_guess,
             refuted_proposals: 0,
+            #[cfg(feature = "ludii")]
+            translation: None,
         })
     }
 

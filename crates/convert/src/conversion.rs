@@ -19,6 +19,9 @@ pub enum Status {
     /// The text is not proved, but it has agreed with its source in random games. Only [`Options::allows_unproved`] gives
     /// this.
     Tested,
+    /// The text is a translation into Ludii's language, in which no rule is known to be lost. Ludii's reading of it is
+    /// not proved. [`Conversion::proof`] is about the definition that was translated, if one was lifted.
+    Translated,
     /// The text is the nearest game, and is known to differ. Only [`Mode::Lossy`] gives this.
     Lossy,
     /// The game is known not to convert exactly, and there is no text.
@@ -80,7 +83,7 @@ impl Conversion {
     /// The verdict.
     pub fn status(&self) -> Status {
         if self.discrepancies().is_empty() {
-            Status::Exact
+            if self.options.format == Format::Ludii { Status::Translated } else { Status::Exact }
         } else if self.outcome.is_tested() {
             Status::Tested
         } else if !self.discrepancies().iter().any(Discrepancy::is_certain) {
@@ -92,8 +95,8 @@ impl Conversion {
         }
     }
 
-    /// The game in the format, under a comment that says what is proved. There is none unless the conversion is exact
-    /// or tested, or the mode is [`Mode::Lossy`] and a nearest game exists.
+    /// The game in the format, under a comment that says what is proved. There is none unless the conversion is exact,
+    /// tested or translated, or the mode is [`Mode::Lossy`] and a nearest game exists.
     pub fn text(&self) -> Option<&str> {
         self.text.as_deref()
     }
@@ -103,12 +106,19 @@ impl Conversion {
         if self.text.is_some() { header::guarantees(&self.outcome, self.options) } else { Vec::new() }
     }
 
+    /// How a text for Ludii is made, and how it holds a position.
+    #[cfg(feature = "ludii")]
+    pub fn translation(&self) -> Option<&zrf_ludii::Translation> {
+        self.text.as_ref().and(self.outcome.translation.as_ref())
+    }
+
     /// How much is proved the same.
     pub fn proof(&self) -> ProofStatus {
         self.outcome.proof
     }
 
-    /// Each way in which the result is not known to be the source, the lost rules first. Empty just if it is exact.
+    /// Each way in which the result is not known to be the source, the lost rules first. Empty just if it is exact or
+    /// translated.
     pub fn discrepancies(&self) -> &[Discrepancy] {
         &self.outcome.discrepancies
     }
@@ -127,7 +137,9 @@ impl Conversion {
     pub fn may_convert_lossily(&self) -> bool {
         let has_fallback = match self.discrepancies().first() {
             Some(Discrepancy::Unsupported(unsupported)) => unsupported.fallback().is_some(),
-            Some(Discrepancy::Loss(_)) => self.outcome.lifted.is_none(),
+            Some(Discrepancy::Loss(_)) => {
+                self.outcome.lifted.is_none() && self.options.format != Format::Ludii
+            }
             _ => false,
         };
         self.text.is_none()

@@ -1,6 +1,7 @@
 //! The comment at the top of a converted text, which says what differs, what is proved and what is only tested.
 
 use zrf_base::diagnostic::grouped;
+use zrf_definition::formats::Format;
 use zrf_rules::RuleKind;
 
 use crate::{Discrepancy, Options, ProofStatus, candidate::Outcome};
@@ -21,6 +22,9 @@ pub(crate) fn guarantees(outcome: &Outcome, options: Options) -> Vec<String> {
     if let Some(tested) = options.format.what_is_tested() {
         paragraphs.push(wrapped("", &format!("Only tested: {tested}")));
     }
+    #[cfg(feature = "ludii")]
+    paragraphs
+        .extend(outcome.translation.iter().flat_map(|each| each.notes()).map(|note| wrapped("", &note)));
     let repetition_timing_may_differ =
         outcome.proof == ProofStatus::Complete { repetition_timing_may_differ: true };
     if repetition_timing_may_differ && !options.ignored.has(RuleKind::Repetition) {
@@ -43,6 +47,13 @@ fn differences(discrepancies: &[Discrepancy]) -> Vec<String> {
 }
 
 fn what_is_proved(outcome: &Outcome, options: Options) -> String {
+    if outcome.proof == ProofStatus::Incomplete && options.format == Format::Ludii {
+        let ignored = options.ignored.in_words().map(|kinds| format!(", apart from {kinds}"));
+        return format!(
+            "Nothing is proved. This is a direct translation of the source{}.",
+            ignored.unwrap_or_default()
+        );
+    }
     if outcome.proof == ProofStatus::Incomplete {
         return "Other rules may differ too.".into();
     }

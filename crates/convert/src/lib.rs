@@ -20,6 +20,8 @@
 //! 5. If the caller allows an unproved text and no difference is known, that guess is **tested** in many random games.
 //!    So are proposals from sampled play, for a source that is too large to analyse.
 //!
+//! For Ludii, a definition is only a means to a shorter text. `ludii` passes it to `zrf-ludii`, or else the source.
+//!
 //! The result is a [`Conversion`], which lists every [`Discrepancy`] and is exact if there is none.
 //!
 //! # Invariants
@@ -37,6 +39,8 @@ mod discrepancy;
 mod fen_uci;
 mod header;
 mod lift;
+#[cfg(feature = "ludii")]
+mod ludii;
 mod options;
 mod unsupported;
 mod verify;
@@ -85,6 +89,12 @@ pub fn convert(source: Source, options: Options, budget: Budget) -> Result<Conve
         return Err(error);
     }
     let outcome = match source.definition {
+        #[cfg(feature = "ludii")]
+        _ if options.format == Format::Ludii => ludii::translate(source, options, budget)?,
+        #[cfg(not(feature = "ludii"))]
+        _ if options.format == Format::Ludii => {
+            return Err(zrf_base::diagnostic::Error::usage("this build lacks the feature `ludii`"));
+        }
         Some(definition) => convert_definition(source.rules, definition, options, budget)?,
         None => lift_and_convert(source.rules, options, budget)?,
     };

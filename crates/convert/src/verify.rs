@@ -171,7 +171,7 @@ fn read_back(format: Format, written: &Written) -> Result<(Definition, Rules)> {
     let text = Origin::file("the conversion".into(), written.text.clone());
     let definition = match format {
         Format::Native | Format::FairyStockfish => format.read(&text)?.remove(0).definition?,
-        Format::Zrf | Format::Sjaak | Format::Diagram => written.definition.clone(),
+        Format::Zrf | Format::Sjaak | Format::Diagram | Format::Ludii => written.definition.clone(),
     };
     let rules = match format {
         // Here the definition only names the squares and pieces for the matching.

@@ -120,7 +120,7 @@ impl DropBlock {
 }
 
 /// The square that an instruction or test refers to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
     /// The cursor's square.
     Cursor,

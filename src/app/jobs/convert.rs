@@ -47,6 +47,7 @@ fn headline(status: Status) -> &'static str {
         Status::Exact => "Converted, and proved to be the same game",
         Status::Lossy => "Converted to the nearest game, which is not the same",
         Status::Tested => "Converted and tested, but not proved",
+        Status::Translated => "Translated, but not proved",
         Status::Unproved => "Not converted: the proof did not finish",
         _ => "Not converted",
     }

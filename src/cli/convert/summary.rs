@@ -52,6 +52,7 @@ impl Summary {
         match self.status {
             convert::Status::Exact => "exact",
             convert::Status::Tested => "tested",
+            convert::Status::Translated => "written",
             convert::Status::Lossy => "lossy",
             convert::Status::Refused => "refused",
             convert::Status::Unproved => "unproved",
@@ -61,7 +62,10 @@ impl Summary {
 
 pub(super) fn exit_status(status: convert::Status) -> Status {
     match status {
-        convert::Status::Exact | convert::Status::Tested | convert::Status::Lossy => Status::Yes,
+        convert::Status::Exact
+        | convert::Status::Tested
+        | convert::Status::Translated
+        | convert::Status::Lossy => Status::Yes,
         convert::Status::Refused => Status::No,
         convert::Status::Unproved => Status::Undecided,
     }

@@ -7,6 +7,8 @@ mod corpus;
 mod diagram;
 mod fairy;
 mod fairy_rules;
+mod ludii;
+mod ludii_samples;
 mod native;
 mod positions;
 

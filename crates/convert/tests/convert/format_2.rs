@@ -89,7 +89,7 @@ fn a_format_that_lacks_a_rule_too_is_not_recommended_for_it() {
 #[test]
 fn only_a_definition_has_an_extra_turn() {
     let game = game_with(r#"turns = { again = { move = "capture" } }"#);
-    for format in Format::ALL.into_iter().filter(|&format| format != Format::Native) {
+    for format in Format::ALL.into_iter().filter(|format| ![Format::Native, Format::Ludii].contains(format)) {
         assert!(game.refusal(format).contains("an extra turn"), "{format:?}");
     }
 }

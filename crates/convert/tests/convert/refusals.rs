@@ -147,7 +147,8 @@ fn what_another_program_would_play_otherwise() {
 fn a_hostile_title_stays_text_in_every_format() {
     let title = r#"title = "--><script>x\" ) [evil:chess]\nVariant: evil""#;
     let game = TestGame::parse("game.toml", &small_text("").replace("title = \"Small\"", title));
-    for format in Format::ALL {
+    // Ludii is a feature, and has its own test of this.
+    for format in Format::ALL.into_iter().filter(|&format| format != Format::Ludii) {
         let text = game.exact_text(ignoring(format, RuleKind::MoveLimit));
         assert!(!text.contains("\n[evil") && !text.contains("\nVariant: evil"), "{text}");
         if format == Format::Diagram {

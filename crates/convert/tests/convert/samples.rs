@@ -21,7 +21,7 @@ fn describe(conversion: &Conversion) -> String {
 }
 
 fn snapshot_other_formats(name: &str, game: &TestGame, mode: Mode) {
-    for format in Format::ALL.into_iter().filter(|&format| format != Format::Native) {
+    for format in Format::ALL.into_iter().filter(|format| ![Format::Native, Format::Ludii].contains(format)) {
         // Sjaak II imposes a move limit on every game.
         let options = if format == Format::Sjaak {
             ignoring(format, RuleKind::MoveLimit)

@@ -103,6 +103,17 @@ impl Loss {
         format!("{}: {}", self.rule.category, self.reason.text)
     }
 
+    /// For a writer outside this crate, which writes nothing if a rule is lost. The rule is "`category` of `subject`".
+    pub fn without_nearest_game(
+        category: &str,
+        subject: Option<&str>,
+        reason: String,
+        is_limit_of_zrf: bool,
+    ) -> Self {
+        let rule = LostRule { category: category.into(), subject: subject.map(Into::into) };
+        Self { is_limit_of_zrf, ..Self::of_rule(rule, reason, NO_NEAREST_GAME) }
+    }
+
     pub(super) fn of_rule(rule: LostRule, reason: String, fallback: &'static str) -> Self {
         Self {
             rule,

@@ -10,6 +10,7 @@ pub mod fen;
 mod legalize;
 mod letters;
 mod loss;
+pub mod ludii;
 mod move_groups;
 mod move_sets;
 mod native;
@@ -48,6 +49,8 @@ pub enum Format {
     Diagram,
     /// ZRF, generated from a definition.
     Zrf,
+    /// The language of the Ludii general game system. It can only be written, from rules rather than from a definition.
+    Ludii,
 }
 
 /// A definition as nearly as a format can express it.
@@ -84,7 +87,8 @@ pub struct Entry {
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 5] = [Self::Native, Self::FairyStockfish, Self::Sjaak, Self::Diagram, Self::Zrf];
+    pub const ALL: [Self; 6] =
+        [Self::Native, Self::FairyStockfish, Self::Sjaak, Self::Diagram, Self::Zrf, Self::Ludii];
 
     /// Its name on the command line and in JSON.
     pub fn name(self) -> &'static str {
@@ -94,6 +98,7 @@ impl Format {
             Self::Sjaak => "sjaak",
             Self::Diagram => "diagram",
             Self::Zrf => "zrf",
+            Self::Ludii => "ludii",
         }
     }
 
@@ -104,6 +109,7 @@ impl Format {
             Self::FairyStockfish => "ini",
             Self::Sjaak => "txt",
             Self::Diagram => "html",
+            Self::Ludii => "lud",
             Self::Zrf => "zrf",
         }
     }
@@ -124,7 +130,7 @@ impl Format {
     /// The loss that any game with opening turns, or with passes, has in this format. It needs no conversion.
     pub fn loss_of_turns(self, has_opening: bool, has_passes: bool) -> Option<Loss> {
         let program = match self {
-            Self::Native | Self::Zrf => return None,
+            Self::Native | Self::Zrf | Self::Ludii => return None,
             Self::FairyStockfish => fairy::TARGET.program,
             Self::Sjaak => sjaak::TARGET.program,
             Self::Diagram => diagram::TARGET.program,
@@ -141,6 +147,7 @@ impl Format {
         match self {
             Self::Sjaak => Some(sjaak::WHAT_IS_TESTED),
             Self::Diagram => Some(diagram::WHAT_IS_TESTED),
+            Self::Ludii => Some(ludii::WHAT_IS_TESTED),
             Self::Native | Self::FairyStockfish | Self::Zrf => None,
         }
     }
@@ -165,6 +172,9 @@ impl Format {
             Self::Sjaak => sjaak::write(definition, number),
             Self::Diagram => diagram::write(definition),
             Self::Zrf => zrf::write(definition, print_zrf)?,
+            Self::Ludii => {
+                return Err(Error::usage("the format `ludii` is written from rules, by `convert`"));
+            }
         })
     }
 
@@ -182,7 +192,7 @@ impl Format {
                 }])
             }
             Self::FairyStockfish => fairy::read(origin),
-            Self::Sjaak | Self::Diagram | Self::Zrf => {
+            Self::Sjaak | Self::Diagram | Self::Zrf | Self::Ludii => {
                 Err(Error::usage(format!("the format `{}` can only be written", self.name())))
             }
         }
@@ -194,6 +204,7 @@ impl Format {
         let marker = match self {
             Self::Native | Self::FairyStockfish | Self::Sjaak => '#',
             Self::Zrf => ';',
+            Self::Ludii => return lines.map(ludii::comment).collect(),
             Self::Diagram => {
                 let escape = |line: &str| line.replace('<', "&lt;").replace('>', "&gt;").replace("--", "- -");
                 return format!("<!--\n{}\n-->\n", lines.map(escape).collect::<Vec<_>>().join("\n"));

@@ -1,0 +1,166 @@
+//! Has Ludii judge what `convert --to ludii` writes. `docs/ludii.md` has the method.
+//!
+//! ```sh
+//! cargo bench --bench ludii -- samples             # rewrites the table of judged samples
+//! cargo bench --bench ludii -- corpus FOLDER [N]   # the targets, on every file or on every Nth
+//! cargo bench --bench ludii -- files FILE…
+//! ```
+
+#[path = "../tests/suite/convert/ludii_samples.rs"]
+mod samples;
+mod support;
+
+use std::{
+    env,
+    error::Error,
+    fs,
+    path::Path,
+    process::ExitCode,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use zrf::{
+    Budget, Catalog, Game, RuleFile, Rules,
+    convert::{Conversion, Discrepancy, Format, Mode, Options, convert},
+    source::Location,
+};
+use zrf_ludii_judge::{Judge, Ludii};
+
+use self::support::{Reason, on_every_core, print_reasons, report_share};
+
+const TIME_TO_CONVERT: Duration = Duration::from_secs(10);
+const GAMES: u64 = 20;
+const MOST_STEPS: usize = 300;
+/// Ludii makes every legal move of every position, which takes long in a game that is written as a program.
+const LONGEST_GAME: Duration = Duration::from_secs(1);
+const TARGET_AGREED: f64 = 0.7;
+const TARGET_IDIOMATIC: f64 = 0.4;
+const TARGET_MEDIAN_COMPILE: Duration = Duration::from_secs(5);
+const TARGET_LONGEST_COMPILE: Duration = Duration::from_secs(60);
+
+enum Verdict {
+    Agreed { is_idiomatic: bool, compile_time: Duration, steps: usize },
+    Disagreed(String),
+    Refused(Reason),
+}
+
+/// Running copies of Ludii, since one takes seconds to start.
+#[derive(Default)]
+struct Judges(Mutex<Vec<Ludii>>);
+
+impl Judges {
+    fn verdict(&self, name: &str, conversion: &Conversion) -> Verdict {
+        let verdict = self.judge(conversion).unwrap_or_else(Verdict::Disagreed);
+        match &verdict {
+            Verdict::Agreed { is_idiomatic, compile_time, steps } => {
+                let way = if *is_idiomatic { "ludemes" } else { "ground" };
+                eprintln!("agreed\t{name}\t{way}, compiled in {compile_time:.1?}, {steps} steps");
+            }
+            Verdict::Disagreed(difference) => eprintln!("DISAGREED\t{name}\t{difference}"),
+            Verdict::Refused(reason) => eprintln!("refused\t{name}\t{reason}"),
+        }
+        verdict
+    }
+
+    fn judge(&self, conversion: &Conversion) -> Result<Verdict, String> {
+        let (Some(text), Some(translation)) = (conversion.text(), conversion.translation()) else {
+            return Ok(Verdict::Refused(
+                conversion.discrepancies().first().map(Discrepancy::summary).unwrap_or_default(),
+            ));
+        };
+        let idle = || self.0.lock().expect("no thread panics while it holds the lock");
+        let running = idle().pop();
+        let mut ludii = running.map_or_else(Ludii::start, Ok)?;
+        let verdict = Judge::load(&mut ludii, text, &translation.encoding).and_then(|mut judge| {
+            let steps = (0..GAMES)
+                .map(|seed| judge.play_random(seed, MOST_STEPS, LONGEST_GAME))
+                .sum::<Result<_, _>>()?;
+            Ok(Verdict::Agreed {
+                is_idiomatic: translation.techniques.is_empty(),
+                compile_time: judge.compile_time,
+                steps,
+            })
+        });
+        idle().push(ludii);
+        verdict
+    }
+
+    /// `None` if the game cannot be played.
+    fn verdict_on_file(&self, file: &Location) -> Option<Verdict> {
+        let rules = Arc::new(Rules::load(RuleFile::read(file).ok()?.default_variant()).ok()?);
+        Game::new(rules.clone()).ok()?;
+        let options = Options::new(Format::Ludii).with_mode(Mode::VerdictOnly);
+        let conversion = convert(&rules, options, Budget::new(TIME_TO_CONVERT)).ok()?;
+        Some(self.verdict(&file.path().display().to_string(), &conversion))
+    }
+}
+
+/// The table is written only if Ludii agrees on every sample that converts.
+fn judge_samples(judges: &Judges) -> Result<bool, Box<dyn Error>> {
+    let names = samples::names();
+    let mut rows = on_every_core(&names, |name| {
+        let conversion = samples::converted(name);
+        let is_accepted = !matches!(judges.verdict(name, &conversion), Verdict::Disagreed(_));
+        is_accepted.then(|| samples::row(name, &conversion))
+    });
+    rows.sort();
+    if rows.len() == names.len() {
+        fs::write(samples::TABLE, rows.concat())?;
+    }
+    Ok(rows.len() == names.len())
+}
+
+fn judge_corpus(judges: &Judges, corpus: &str, stride: usize) -> Result<bool, Box<dyn Error>> {
+    let files: Vec<_> = Catalog::of(Location::open(Path::new(corpus))?)
+        .entry_points()
+        .into_iter()
+        .step_by(stride.max(1))
+        .collect();
+    let verdicts = on_every_core(&files, |file| judges.verdict_on_file(file));
+    let (mut times, mut idiomatic, mut all_steps, mut disagreed, mut reasons) =
+        (Vec::new(), 0, 0, 0, Vec::new());
+    for verdict in &verdicts {
+        match verdict {
+            Verdict::Agreed { is_idiomatic, compile_time, steps } => {
+                times.push(*compile_time);
+                idiomatic += usize::from(*is_idiomatic);
+                all_steps += steps;
+            }
+            Verdict::Disagreed(_) => disagreed += 1,
+            Verdict::Refused(reason) => reasons.push(reason),
+        }
+    }
+    times.sort();
+    let (median, longest) = times.get(times.len() / 2).zip(times.last()).ok_or("Ludii agreed on nothing")?;
+    let has_enough = report_share("Written, and Ludii agrees", times.len(), verdicts.len(), TARGET_AGREED);
+    let is_idiomatic = report_share("In ludemes alone", idiomatic, verdicts.len(), TARGET_IDIOMATIC);
+    println!("Those games had {all_steps} steps. Ludii disagrees on {disagreed} files, and must on none.");
+    println!("It compiles in a median of {median:.1?}, which must be under {TARGET_MEDIAN_COMPILE:?}.");
+    println!("The longest takes {longest:.1?}, and must be under {TARGET_LONGEST_COMPILE:?}.\n");
+    print_reasons(reasons.into_iter());
+    Ok(has_enough
+        && is_idiomatic
+        && disagreed == 0
+        && *median < TARGET_MEDIAN_COMPILE
+        && *longest < TARGET_LONGEST_COMPILE)
+}
+
+fn judge_files(judges: &Judges, paths: &[&str]) -> Result<bool, Box<dyn Error>> {
+    let files = paths.iter().map(|path| Location::open(Path::new(path))).collect::<Result<Vec<_>, _>>()?;
+    let verdicts = on_every_core(&files, |file| judges.verdict_on_file(file));
+    Ok(verdicts.iter().filter(|verdict| matches!(verdict, Verdict::Agreed { .. })).count() == files.len())
+}
+
+fn main() -> Result<ExitCode, Box<dyn Error>> {
+    let arguments: Vec<_> = env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let judges = Judges(Mutex::new(vec![Ludii::start()?]));
+    let has_passed = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["samples"] => judge_samples(&judges)?,
+        ["corpus", folder] => judge_corpus(&judges, folder, 1)?,
+        ["corpus", folder, stride] => judge_corpus(&judges, folder, stride.parse()?)?,
+        ["files", ref paths @ ..] => judge_files(&judges, paths)?,
+        _ => return Err("give `samples`, `corpus FOLDER [N]` or `files FILE…`".into()),
+    };
+    Ok(if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

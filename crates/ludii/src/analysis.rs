@@ -1,0 +1,214 @@
+//! All that is worked out before any text: the equipment, and the unrolled form of each block.
+
+use std::{cell::RefCell, rc::Rc, sync::Arc};
+
+use fixedbitset::FixedBitSet;
+use zrf_base::{Budget, diagnostic::Result};
+use zrf_definition::{DIE_SQUARE, Dice, formats::Loss};
+use zrf_engine::ground::{Fuel, GroundRules, Occupancy, Scope};
+use zrf_rules::{Player, Rules, Square, interpreter::Position, program::Block};
+
+use crate::{
+    Source,
+    board::Board,
+    equipment::{Pieces, Seats},
+    moves::{BlockForm, Consequences, sown_types},
+    play::{OpeningDraw, tests_attacks, tests_attacks_in},
+    unroll::{Run, Sites, Unroller},
+    without_ignored,
+    writer::limit,
+};
+
+/// Ludii takes about a minute to build a board of twice this size.
+const MAX_SITES: usize = 2_000;
+const MAX_PLAYERS: usize = 16;
+/// Ludii has a random number for each site and each combination of attributes.
+const MAX_ATTRIBUTES: usize = 12;
+/// The work for unrolling all blocks. It lasts a few seconds.
+const UNROLL_FUEL: usize = 60_000_000;
+
+pub struct Analysis<'s> {
+    /// The rules whose blocks are written. They lack the side effects that are `consequences`.
+    pub rules: Arc<Rules>,
+    pub board: Board,
+    pub seats: Seats,
+    pub pieces: Pieces,
+    pub sites: RefCell<Sites>,
+    pub forms: Vec<BlockForm>,
+    pub consequences: Option<Consequences<'s>>,
+    pub opening_draw: Option<OpeningDraw>,
+    /// The dice, if Ludii's own stand for them, and the player who rolls them.
+    pub dice: Option<(&'s Dice, Player)>,
+    pub die_square: Option<Square>,
+}
+
+impl<'s> Analysis<'s> {
+    pub fn new(source: Source<'s>, budget: Budget) -> Result<Result<Self, Loss>> {
+        let whole = source.rules;
+        let Some(seats) = Seats::new(whole).filter(|seats| seats.sides.len() <= MAX_PLAYERS) else {
+            return Ok(Err(limit("the players", format!("Ludii has from 1 to {MAX_PLAYERS}"))));
+        };
+        if whole.board.live_squares().count() > MAX_SITES || whole.board.live_squares().next().is_none() {
+            return Ok(Err(limit(
+                "the board",
+                format!("it must have from 1 to {MAX_SITES} squares, for Ludii to build it in time"),
+            )));
+        }
+        // With dice, Ludii adds a pass wherever a `do` has no move. Tests for attack and programs both rely on that.
+        let dice = source
+            .definition
+            .and_then(|definition| definition.dice.as_ref())
+            .filter(|_| !tests_attacks(whole));
+        let with_dice = dice
+            .and_then(|dice| Self::with_equipment(source, Seats::new(whole)?, Some(dice), budget).transpose())
+            .transpose()?;
+        let analysis =
+            match with_dice.filter(|analysis| analysis.forms.iter().all(|form| form.unrolled.is_some())) {
+                Some(analysis) => Some(analysis),
+                None => Self::with_equipment(source, seats, None, budget)?,
+            };
+        Ok(analysis.ok_or_else(|| {
+            limit("the attributes", format!("a piece's state in Ludii has room for {MAX_ATTRIBUTES}"))
+        }))
+    }
+
+    /// `None` if there are too many attributes.
+    fn with_equipment(
+        source: Source<'s>,
+        seats: Seats,
+        dice: Option<&'s Dice>,
+        budget: Budget,
+    ) -> Result<Option<Self>> {
+        let whole = source.rules;
+        let die_square = dice.and_then(|_| whole.names.squares.get(DIE_SQUARE));
+        let dice =
+            dice.zip(die_square.and_then(|square| Some(Position::start(whole).squares[square]?.owner)));
+        let board = Board::new(whole, die_square, !sown_types(whole).is_empty());
+        let scope = Scope { fuel: Fuel::ANALYSIS.0 / 4, time: budget, ..Scope::USUAL };
+        let occupancy = Occupancy::analyse(&mut GroundRules::new(whole.clone()), scope).ok();
+        let is_face = |kind| dice.is_some() && whole.presentation.piece_look(kind).roll.is_some();
+        let pieces = Pieces::new(whole, &seats, occupancy.as_ref(), sown_types(whole), is_face);
+        if pieces.attributes.len() > MAX_ATTRIBUTES {
+            return Ok(None);
+        }
+        let consequences =
+            source.definition.and_then(|definition| Consequences::of(definition, whole, &board));
+        let rules = match &consequences {
+            Some(consequences) => {
+                Arc::new(without_ignored(&consequences.remainder().to_rules()?, source.ignored))
+            }
+            None => whole.clone(),
+        };
+        let opening_draw = OpeningDraw::of(whole);
+        let sites = RefCell::new(Sites::new(board.size()));
+        let mut analysis = Self {
+            rules,
+            board,
+            seats,
+            pieces,
+            sites,
+            forms: Vec::new(),
+            consequences,
+            opening_draw,
+            dice,
+            die_square,
+        };
+        analysis.forms = analysis.unroll_all(occupancy.as_ref(), source.definition.is_some());
+        Ok(Some(analysis))
+    }
+
+    fn unroll_all(&self, occupancy: Option<&Occupancy>, is_from_definition: bool) -> Vec<BlockForm> {
+        let (rules, board, pieces) = (&*self.rules, &self.board, &self.pieces);
+        let (mut fuel, mut sites) = (UNROLL_FUEL, self.sites.borrow_mut());
+        let mut unroller =
+            Unroller { rules, board, pieces, sites: &mut sites, die: self.die_square, fuel: &mut fuel };
+        let draws = |player| self.opening_draw.as_ref().is_some_and(|draw| draw.player == player);
+        let mut forms = Vec::new();
+        for owner in rules.roles.ids().filter(|&player| rules.roles[player].pieces_move && !draws(player)) {
+            for (kind, piece) in rules
+                .pieces
+                .iter()
+                .filter(|(kind, _)| !sown_types(rules).iter().skip(1).any(|sown| sown == kind))
+            {
+                let is_movers = |other| other == owner || piece.is_shared && rules.is_side(owner);
+                let may_stand_on = |&site: &usize| {
+                    let square = board.squares[site];
+                    // A designer may set up a definition's pieces anywhere on its board.
+                    let is_anywhere = is_from_definition
+                        && site < board.main_size
+                        && !rules.presentation.is_generated(kind);
+                    let is_found = |occupancy: &Occupancy| {
+                        occupancy
+                            .contents(square)
+                            .flatten()
+                            .any(|other| other.kind == kind && is_movers(other.owner))
+                    };
+                    rules.board.is_live(square) && (is_anywhere || occupancy.is_none_or(is_found))
+                };
+                let on_board = board.set_of((0..board.size()).filter(may_stand_on));
+                let exists = !pieces.matching(|other, own| own == kind && is_movers(other)).is_none();
+                let moves =
+                    piece.moves.iter().filter(|_| exists).map(|block| (block, false, on_board.clone()));
+                let is_stored = pieces.id(owner, kind).is_some()
+                    && occupancy.is_none_or(|occupancy| occupancy.may_be_in_store(owner, kind));
+                let starts = |drop: &zrf_rules::program::DropBlock| {
+                    board.set_of(drop.starts(&rules.board, owner).filter_map(|square| board.sites[square]))
+                };
+                let drops =
+                    piece.drops.iter().filter(|_| is_stored).map(|drop| (&drop.block, true, starts(drop)));
+                for (block, is_drop, starts) in moves.chain(drops).filter(|(.., starts)| !starts.is_clear()) {
+                    forms.push(unroll(&mut unroller, block, owner, is_drop, starts));
+                }
+            }
+        }
+        forms.retain(|form| !form.has_only(|_| false) || form.tests_attacks);
+        forms
+    }
+
+    /// Has the blocks written as programs that would be longer unrolled. It tells whether there were any.
+    pub fn demote_heavier_than(&mut self, limit: usize) -> bool {
+        let length = |form: &BlockForm| self.rules.block(form.block).instructions().count();
+        let keys: Vec<_> =
+            self.forms.iter().map(|form| (form.owner, form.kind(), form.move_type, length(form))).collect();
+        let mut has_changed = false;
+        for (form, key @ &(.., length)) in self.forms.iter_mut().zip(&keys).filter(|_| self.dice.is_none()) {
+            // An instruction takes about as much text as two tests, and blocks of one length are likely to share a loop.
+            let alike = keys.iter().filter(|&other| other == key).count();
+            let is_plain = self.rules.block(form.block).intrinsics().next().is_none()
+                && !self.rules.is_random(form.owner);
+            if is_plain && form.weight() * alike > limit.max(2 * length) {
+                (form.before_demotion, form.unrolled_in_test, has_changed) =
+                    (form.unrolled.take(), None, true);
+            }
+        }
+        has_changed
+    }
+}
+
+fn unroll(
+    unroller: &mut Unroller,
+    block: &Block,
+    owner: Player,
+    is_drop: bool,
+    starts: FixedBitSet,
+) -> BlockForm {
+    let run = Run { block, owner, is_drop, starts: &starts, is_attack_test: false };
+    let tests_attacks = tests_attacks_in(unroller.rules, block);
+    let unrolled = unroller.unroll(run).map(Rc::new);
+    let unrolled_in_test = if tests_attacks && !is_drop {
+        unroller.unroll(Run { is_attack_test: true, ..run }).map(Rc::new)
+    } else {
+        unrolled.clone()
+    };
+    BlockForm {
+        block: block.id,
+        move_type: block.move_type,
+        owner,
+        is_drop,
+        starts,
+        unrolled,
+        unrolled_in_test,
+        before_demotion: None,
+        tests_attacks,
+    }
+}

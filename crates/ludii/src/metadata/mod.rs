@@ -1,0 +1,53 @@
+//! The metadata: what the game says about itself, and how Ludii draws it.
+
+mod board;
+mod figures;
+
+use zrf_rules::Text;
+
+use crate::{
+    Writer,
+    text::{
+        expression::{joined, list},
+        names::{quoted_prose, quoted_title},
+    },
+};
+
+/// The version of Ludii that the output is judged by.
+const VERSION: &str = "1.3.12";
+
+impl Writer<'_> {
+    pub fn metadata(&self) -> String {
+        let names = self.seats.sides.iter().map(|&side| {
+            let name = self.source.original.presentation.player_label(&self.rules.names, side);
+            format!("(player Name {} {})", self.seats.fixed_role(side), quoted_title(&name))
+        });
+        let graphics = names.chain(self.board_graphics()).chain(self.piece_graphics());
+        format!("(metadata (info {}) (graphics {}))", list(self.information()), list(graphics))
+    }
+
+    fn information(&self) -> Vec<String> {
+        let original = self.source.original;
+        let presentation = &original.presentation;
+        let prose = |text: &Option<Text>| text.as_ref().map(Text::displayed).unwrap_or_default();
+        let pieces = presentation.pieces.iter().filter(|(kind, _)| !presentation.is_scaffolding(*kind));
+        let mut helps: Vec<_> = pieces
+            .map(|(_, piece)| prose(&piece.help))
+            .filter(|help| !help.is_empty())
+            .map(|help| format!("{}.", help.trim_end_matches(['.', ' '])))
+            .collect();
+        helps.dedup();
+        let items = [
+            ("description", joined([prose(&presentation.history), prose(&presentation.strategy)])),
+            ("rules", joined(std::iter::once(prose(&presentation.description)).chain(helps))),
+            ("source", self.source.file_name.into()),
+            ("version", VERSION.into()),
+            ("credit", format!("Converted by zrf from {}.", self.source.file_name)),
+        ];
+        items
+            .into_iter()
+            .filter(|(_, text)| !text.trim().is_empty())
+            .map(|(ludeme, text)| format!("({ludeme} {})", quoted_prose(&text)))
+            .collect()
+    }
+}

@@ -1,0 +1,122 @@
+//! A path condition: what is known at one point of a block.
+
+use fixedbitset::FixedBitSet;
+
+use super::{Anchor, Formula, Site, Sites};
+use crate::equipment::Contents;
+
+/// The squares that each anchor may be on.
+#[derive(Clone)]
+pub struct Domains([FixedBitSet; 3]);
+
+impl Domains {
+    pub fn new(starts: FixedBitSet) -> Self {
+        let mut anywhere = starts.clone();
+        anywhere.insert_range(..);
+        Self([starts, anywhere.clone(), anywhere])
+    }
+
+    pub fn of(&self, anchor: Anchor) -> &FixedBitSet {
+        &self.0[anchor as usize]
+    }
+
+    /// Those in which a formula may hold.
+    pub fn narrowed(&self, formula: &Formula, sites: &Sites) -> Self {
+        Self(Anchor::ALL.map(|anchor| formula.narrowed(anchor, self.of(anchor), sites)))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().any(FixedBitSet::is_clear)
+    }
+
+    /// Whether `site` can stand for `other`.
+    pub fn covers(&self, site: Site, other: Site, sites: &Sites) -> bool {
+        sites.covers(site, other, self.of(sites.anchor(other)))
+    }
+}
+
+#[derive(Clone)]
+pub struct Path {
+    /// What must hold to get here, in the order in which it may be tested.
+    pub conjuncts: Vec<Formula>,
+    pub domains: Domains,
+    /// What the start is known to hold before any test.
+    start: Contents,
+}
+
+impl Path {
+    pub fn new(starts: FixedBitSet, start: Contents) -> Self {
+        Self { conjuncts: Vec::new(), domains: Domains::new(starts), start }
+    }
+
+    /// `None` if that is plainly impossible.
+    pub fn assuming(&self, formula: &Formula, sites: &Sites) -> Option<Self> {
+        let domains = Some(self.domains.narrowed(formula, sites)).filter(|domains| !domains.is_empty())?;
+        let conjuncts = self.conjuncts.iter().chain(formula.conjuncts()).cloned().collect();
+        Some(Self { conjuncts, domains, start: self.start.clone() })
+    }
+
+    /// What a site may hold.
+    pub fn contents(&self, site: Site, sites: &Sites) -> Contents {
+        let is_start = self.domains.covers(Site::START, site, sites);
+        let mut contents = if is_start { self.start.clone() } else { self.start.anything() };
+        for conjunct in &self.conjuncts {
+            if let Formula::Holds(tested, known) = conjunct
+                && self.domains.covers(*tested, site, sites)
+            {
+                contents = &contents & known;
+            }
+        }
+        contents
+    }
+
+    /// The formula without the parts that are already decided.
+    pub fn simplified(&self, formula: &Formula, sites: &Sites) -> Formula {
+        if self.conjuncts.contains(formula) {
+            return Formula::constant(true);
+        }
+        let negated = formula.negated();
+        if negated.conjuncts().iter().all(|conjunct| self.conjuncts.contains(conjunct)) {
+            return Formula::constant(false);
+        }
+        let each = |operands: &[Formula]| {
+            operands.iter().map(|operand| self.simplified(operand, sites)).collect::<Vec<_>>()
+        };
+        match formula {
+            Formula::All(operands) => Formula::all(each(operands)),
+            Formula::Any(operands) => Formula::any(each(operands)),
+            Formula::Holds(site, wanted) => match self.contents(*site, sites) {
+                known if wanted.includes(&known) => Formula::constant(true),
+                known if !wanted.meets(&known) => Formula::constant(false),
+                _ => formula.clone(),
+            },
+            Formula::Literal(atom, _) => {
+                let Some(anchor) = atom.decided_by(sites) else { return formula.clone() };
+                match formula.narrowed(anchor, self.domains.of(anchor), sites) {
+                    narrowed if narrowed.is_clear() => Formula::constant(false),
+                    narrowed if narrowed == *self.domains.of(anchor) => Formula::constant(true),
+                    _ => formula.clone(),
+                }
+            }
+        }
+    }
+
+    pub fn common_length(&self, other: &Self) -> usize {
+        self.conjuncts.iter().zip(&other.conjuncts).take_while(|(own, other)| own == other).count()
+    }
+
+    /// The path that either of two is, and what tells each from the other.
+    pub fn join(&self, other: &Self) -> (Self, [Formula; 2]) {
+        let common = self.common_length(other);
+        let rests = [self, other].map(|path| Formula::all(path.conjuncts[common..].iter().cloned()));
+        let mut joined = self.clone();
+        joined.conjuncts.truncate(common);
+        if rests[0] != rests[1].negated() && rests[1] != rests[0].negated() {
+            joined.conjuncts.extend(Formula::any(rests.clone()).conjuncts().iter().cloned());
+        }
+        for (own, other) in joined.domains.0.iter_mut().zip(&other.domains.0) {
+            own.union_with(other);
+        }
+        (joined, rests)
+    }
+}

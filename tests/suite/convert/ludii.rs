@@ -1,0 +1,96 @@
+//! `--to ludii`. What Ludii makes of the texts is judged by `benches/ludii.rs`.
+
+use super::{ludii_samples as samples, small};
+use crate::support::Sandbox;
+
+fn written(name: &str, rules: &str) -> String {
+    Sandbox::new().file(name, rules).convert(name, "ludii", &[]).ok()
+}
+
+/// The text with its comments' line breaks undone, and without indentation.
+fn flat(text: &str) -> String {
+    text.replace("\n// ", " ").split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn zrf(players: &str, moves: &str, rest: &str) -> String {
+    format!(
+        "(game (title \"Row\") {players}\n\
+         (board (grid (start-rectangle 0 0 9 9) (dimensions (\"a/b/c/d\" (9 0)) (\"1\" (0 9))) (directions (e 1 0) (w -1 0))))\n\
+         (piece (name Man) (moves {moves}))\n(board-setup (White (Man a1)))\n{rest})"
+    )
+}
+
+#[test]
+#[ignore = "it converts every sample"]
+fn ludii_has_judged_the_text_of_every_sample() {
+    let mut rows: Vec<_> =
+        samples::names().iter().map(|name| samples::row(name, &samples::converted(name))).collect();
+    rows.sort();
+    let judged = std::fs::read_to_string(samples::TABLE).unwrap();
+    let changed: Vec<_> =
+        rows.iter().filter(|row| !judged.lines().any(|line| line == row.trim_end())).collect();
+    assert!(
+        changed.is_empty(),
+        "have Ludii judge these with `cargo bench --bench ludii -- samples`: {changed:#?}"
+    );
+    assert_eq!(judged.lines().count(), rows.len());
+}
+
+#[test]
+fn common_moves_and_goals_are_ludii_s_own() {
+    let sandbox = Sandbox::new().sample("four-in-a-row.zrf");
+    let text = flat(&sandbox.convert("four-in-a-row.zrf", "ludii", &[]).ok());
+    assert!(text.contains("(is Line 4 ") && text.contains("(move Add "), "{text}");
+    assert!(text.contains("Proved: the definition that this text was made from is the same game."), "{text}");
+    assert!(text.contains("Only tested: that Ludii reads such a text as it is meant."), "{text}");
+
+    let text = flat(&written("a.toml", &small("[pieces.Rider]\nstart = \"a1\"\nmoves = \"RN\"\n")));
+    for ludeme in ["(board (square 5))", "(move Step ", "(move Slide Orthogonal ", "(move Leap "] {
+        assert!(text.contains(ludeme), "{ludeme} is not in {text}");
+    }
+    assert!(text.contains("Nothing is proved.") && !text.contains("Moves written"), "{text}");
+}
+
+#[test]
+fn backward_diagonals_are_named_as_ludii_sees_them() {
+    let text = flat(&written("a.toml", &small("[pieces.Crab]\nstart = \"a1\"\nmoves = \"brF\"\n")));
+    assert!(text.contains("(move Step BL "), "{text}");
+}
+
+#[test]
+fn passes_do_not_end_the_game() {
+    let rules =
+        zrf("(players White Black) (turn-order White Black)", "(e add)", "(option \"pass turn\" true)");
+    assert!(written("a.zrf", &rules).contains("(meta (passEnd NoEnd))"));
+}
+
+#[test]
+fn text_from_the_rules_stays_text() {
+    let hostile = r#"\") (define \"X\" #1) (game 1..9 // {"#;
+    let rules = small(&format!(
+        "[pieces.\"Die (game}}\"]\nletter = \"D\"\nstart = \"a1\"\nmoves = \"W\"\nhelp = \"{hostile}\"\n"
+    ));
+    let text = written(
+        "a.toml",
+        &rules.replace("\"Small\"", &format!("\"{hostile}\"\ndescription = \"{hostile}\"")),
+    );
+    assert_eq!(text.matches("(game").count(), 1, "{text}");
+    assert!(!text.contains("(define \"X\""), "{text}");
+    let rules: String = text.lines().filter(|line| !line.starts_with("//")).collect();
+    assert!(!rules.contains("1..9"), "{text}");
+    let outside_strings: String = rules.split('"').step_by(2).collect();
+    let count = |bracket| outside_strings.matches(bracket).count();
+    assert_eq!((count('('), count('{')), (count(')'), count('}')), "{text}");
+}
+
+#[test]
+fn a_rule_that_ludii_would_play_differently_is_refused_with_its_place() {
+    let rules = zrf(
+        "(players White) (turn-order White)",
+        "(e add)",
+        "(draw-condition (White) (absolute-config Man (d1)))",
+    );
+    let output = Sandbox::new().file("a.zrf", rules).convert("a.zrf", "ludii", &[]);
+    output.fails(1, "`ludii` cannot hold a draw");
+    assert!(output.stderr.contains("a.zrf:5:") && output.stdout.is_empty(), "{}", output.stderr);
+}
