@@ -4,31 +4,31 @@
 //! then made. The cursor is -1 once the block has ended. Every test of that site is false and every step stays there, so
 //! only loops, jumps and `add` need to ask whether the block is still running.
 
-use std::{cell::RefCell, collections::BTreeSet};
+use std::collections::BTreeSet;
 
 use zrf_rules::{
-    Flag, Id, PieceType, Region, Step,
+    Flag, Id, PieceType,
     interpreter::Effect,
-    program::{Add, Condition, GoTarget, Instruction, Place, Test},
+    program::{Add, GoTarget, Instruction, Place},
 };
 
 use super::{
     BlockForm,
-    program_loops::{PLACEHOLDER, Template},
-    scope::link_name,
+    program_conditions::common,
+    rerolling::{bodies_of, condition_of, place_of, runs, shape},
 };
 use crate::{
     Writer,
     equipment::View,
-    play::{LAST_FROM, LAST_TO, Moment},
+    play::{LAST_FROM, LAST_TO},
     text::expression::{
-        FALSE, and, boolean, choose, forget_all, in_order, length_of, list, not, or, plus, remember,
-        remembered, set_var, together, var, when,
+        FALSE, TRUE, and, boolean, choose, forget_all, in_order, length_of, list, not, or, plus, remember,
+        remembered, set_var, times, together, var, when,
     },
 };
 
 pub const CURSOR: &str = "cursor";
-const MARK: &str = "mark";
+pub const MARK: &str = "mark";
 const FROM: &str = "legFrom";
 const TO: &str = "legTo";
 /// The end of the last leg that `cascade` has stored.
@@ -56,16 +56,16 @@ pub struct Program<'p, 'r> {
     /// Whether the block that is being written stores legs.
     cascades: bool,
     /// The flags that it sets. Any other may hold what an earlier block has left there.
-    flags: BTreeSet<String>,
-    /// Its steps and squares so far.
-    places: RefCell<Vec<Place>>,
+    pub flags: BTreeSet<String>,
+    /// How many rerolled loops enclose the code that is being written.
+    depth: usize,
 }
 
-fn flag_name(flag: Flag) -> String {
+pub fn flag_name(flag: Flag) -> String {
     format!("flag-{}", flag.index())
 }
 
-fn position_flag_name(flag: Flag) -> String {
+pub fn position_flag_name(flag: Flag) -> String {
     format!("flagged-{}", flag.index())
 }
 
@@ -85,7 +85,7 @@ impl<'p, 'r> Program<'p, 'r> {
             effects: Vec::new(),
             cascades: false,
             flags: BTreeSet::new(),
-            places: RefCell::default(),
+            depth: 0,
         }
     }
 
@@ -93,14 +93,52 @@ impl<'p, 'r> Program<'p, 'r> {
         if self.is_drop { "(site)" } else { "(from)" }
     }
 
-    /// Runs the blocks one after another.
+    /// Runs the blocks one after another. Their order does not matter, since each starts afresh.
     pub fn run(&mut self, forms: &[&BlockForm]) -> String {
-        let blocks: Vec<_> = forms.iter().map(|form| self.block(form)).collect();
+        let mut groups: Vec<(_, Vec<&[Instruction]>, &BlockForm)> = Vec::new();
+        for &form in forms {
+            let body = &*self.writer.rules.block(form.block).body;
+            let own_shape = shape(body);
+            match groups.iter_mut().find(|(known, ..)| *known == own_shape) {
+                Some((_, bodies, _)) => bodies.push(body),
+                None => groups.push((own_shape, vec![body], form)),
+            }
+        }
         let reset = together([NOTES, FIRST_NOTES, END_NOTES, PROMOTIONS, CONTINUATIONS].map(forget_all));
-        in_order(std::iter::once(reset).chain(self.with_loops(blocks)))
+        let blocks = groups.iter().map(|(_, bodies, form)| {
+            self.repeated(bodies.len(), TRUE, |program| program.block(form, bodies))
+        });
+        in_order(std::iter::once(reset).chain(blocks))
     }
 
-    fn block(&mut self, form: &BlockForm) -> Template {
+    /// The variable that numbers the passes of the innermost rerolled loop, through all passes of the outer ones.
+    pub(super) fn pass_counter(&self) -> String {
+        format!("pass-{}", self.depth)
+    }
+
+    /// Runs some code so many times, while a condition holds.
+    fn repeated(
+        &mut self,
+        passes: usize,
+        condition: &str,
+        write_body: impl FnOnce(&mut Self) -> String,
+    ) -> String {
+        if passes == 1 {
+            return write_body(self);
+        }
+        let first =
+            if self.depth == 0 { "0".into() } else { times(passes as i64, &var(&self.pass_counter())) };
+        self.depth += 1;
+        let (counter, body) = (self.pass_counter(), write_body(self));
+        self.depth -= 1;
+        let goes_on =
+            and([format!("(< {} {})", var(&counter), plus(&first, passes as i64)), condition.into()]);
+        let pass = in_order([body, set_var(&counter, plus(&var(&counter), 1))]);
+        in_order([set_var(&counter, first), format!("(while {goes_on} {pass})")])
+    }
+
+    /// `bodies` are those of the blocks that are like it.
+    fn block(&mut self, form: &BlockForm, bodies: &[&[Instruction]]) -> String {
         let start = self.start();
         self.cascades = self
             .writer
@@ -128,132 +166,96 @@ impl<'p, 'r> Program<'p, 'r> {
                 _ => {}
             }
         }
-        let body =
-            self.writer.rules.block(form.block).body.iter().map(|instruction| self.instruction(instruction));
-        Template { text: in_order(std::iter::once(together(reset)).chain(body)), places: self.places.take() }
+        in_order([together(reset), self.instructions(bodies)])
     }
 
-    fn instructions(&mut self, instructions: &[Instruction]) -> String {
-        in_order(instructions.iter().map(|instruction| self.instruction(instruction)).collect::<Vec<_>>())
+    /// It takes one list for each pass of the loops that it is in.
+    fn instructions(&mut self, lists: &[&[Instruction]]) -> String {
+        let run = |(range, period): (std::ops::Range<usize>, usize)| {
+            let passes: Vec<_> = lists.iter().flat_map(|list| list[range.clone()].chunks(period)).collect();
+            self.repeated(range.len() / period, &is_running(), |program| match period {
+                1 => program.instruction(&passes.iter().map(|pass| &pass[0]).collect::<Vec<_>>()),
+                _ => program.instructions(&passes),
+            })
+        };
+        in_order(runs(lists[0]).into_iter().map(run))
     }
 
-    fn instruction(&mut self, instruction: &Instruction) -> String {
-        let (cursor, owner) = (var(CURSOR), self.view.player);
+    /// It takes one instruction for each pass.
+    fn instruction(&mut self, instructions: &[&Instruction]) -> String {
+        let places: Vec<_> = instructions.iter().filter_map(|instruction| place_of(instruction)).collect();
+        let conditions: Vec<_> =
+            instructions.iter().filter_map(|instruction| condition_of(instruction)).collect();
+        let condition = if conditions.is_empty() { TRUE.into() } else { self.condition(&conditions) };
+        let bodies = |index: usize| {
+            instructions.iter().map(|instruction| bodies_of(instruction)[index]).collect::<Vec<_>>()
+        };
         let jump = |site: &str| when(&is_running(), &set_var(CURSOR, site));
-        match instruction {
-            Instruction::MoveCursor(place @ Place::Square(_)) => jump(&self.place(*place)),
-            Instruction::MoveCursor(place) => set_var(CURSOR, self.place(*place)),
+        match instructions[0] {
+            Instruction::MoveCursor(Place::Square(_)) => jump(&self.place(&places)),
+            Instruction::MoveCursor(_) => set_var(CURSOR, self.place(&places)),
             Instruction::Go(GoTarget::From) => jump(&var(FROM)),
             Instruction::Go(GoTarget::To) => jump(&self.leg_end()),
             Instruction::Go(GoTarget::Mark) => jump(&var(MARK)),
             Instruction::Go(GoTarget::LastFrom) => jump(&var(LAST_FROM)),
             Instruction::Go(GoTarget::LastTo) => jump(&var(LAST_TO)),
-            Instruction::Verify(condition) => when(&not(&self.condition(condition)), &set_var(CURSOR, -1)),
-            Instruction::If(branches) => {
-                let (then, otherwise) =
-                    (self.instructions(&branches.then), self.instructions(&branches.otherwise));
-                choose(&and([is_running(), self.condition(&branches.condition)]), &then, &otherwise)
+            Instruction::Verify(_) => when(&not(&condition), &set_var(CURSOR, -1)),
+            Instruction::If(_) => {
+                let [then, otherwise] = [0, 1].map(|index| self.instructions(&bodies(index)));
+                choose(&and([is_running(), condition]), &then, &otherwise)
             }
-            Instruction::While(repeated) => {
-                let body = Some(self.instructions(&repeated.body)).filter(|body| !body.is_empty());
-                body.map_or(String::new(), |body| {
-                    format!("(while {} {body})", and([is_running(), self.condition(&repeated.condition)]))
-                })
-            }
-            Instruction::Mark(place) => self.on_place(*place, |site| set_var(MARK, site)),
-            Instruction::From => set_var(FROM, cursor),
-            Instruction::To => set_var(TO, cursor),
+            Instruction::While(_) => match self.instructions(&bodies(0)) {
+                body if body.is_empty() => body,
+                body => format!("(while {} {body})", and([is_running(), condition])),
+            },
+            Instruction::Mark(_) => self.on_place(&places, |site| set_var(MARK, site)),
+            Instruction::From => set_var(FROM, var(CURSOR)),
+            Instruction::To => set_var(TO, var(CURSOR)),
             Instruction::Cascade => self.cascade(),
-            Instruction::Capture(place) => self.queue(*place, Effect::Capture),
-            Instruction::Flip(place) => self.queue(*place, Effect::Flip),
-            Instruction::ChangeOwner(place) => self.queue(*place, Effect::ChangeOwner(owner)),
-            Instruction::ChangeType(kind, place) => self.queue(*place, Effect::ChangeType(*kind)),
-            Instruction::Create(named, kind, place) => {
-                self.queue(*place, Effect::Create(named.unwrap_or(owner), *kind))
+            Instruction::Capture(_)
+            | Instruction::Flip(_)
+            | Instruction::ChangeOwner(_)
+            | Instruction::ChangeType(..)
+            | Instruction::Create(..) => {
+                let effects: Vec<_> =
+                    instructions.iter().filter_map(|instruction| self.effect_of(instruction)).collect();
+                self.queue(&places, &effects)
             }
-            Instruction::SetAttribute(attribute, value) => {
+            Instruction::SetAttribute(attribute, _) => {
                 let [set, clear] = [true, false]
-                    .map(|value| self.queue(Place::Cursor, Effect::SetAttribute(*attribute, value)));
-                choose(&self.condition(value), &set, &clear)
+                    .map(|value| self.queue(&[Place::Cursor], &[Effect::SetAttribute(*attribute, value)]));
+                choose(&condition, &set, &clear)
             }
-            Instruction::SetFlag(flag, value) => {
-                set_var(&flag_name(*flag), choose(&self.condition(value), "1", "0"))
-            }
-            Instruction::SetPositionFlag(flag, value, place) => {
-                let (name, value) = (position_flag_name(*flag), self.condition(value));
-                self.on_place(*place, |site| {
+            Instruction::SetFlag(flag, _) => set_var(&flag_name(*flag), choose(&condition, "1", "0")),
+            Instruction::SetPositionFlag(flag, ..) => {
+                let name = position_flag_name(*flag);
+                self.on_place(&places, |site| {
                     let clear = when(
                         &format!("(is In {site} {})", remembered(&name)),
                         &format!("(forget Value \"{name}\" {site})"),
                     );
-                    choose(&value, &format!("(remember Value \"{name}\" {site} unique:True)"), &clear)
+                    choose(&condition, &format!("(remember Value \"{name}\" {site} unique:True)"), &clear)
                 })
             }
             Instruction::Add(add) => self.add(add),
         }
     }
 
-    fn place(&self, place: Place) -> String {
-        if place == Place::Cursor {
-            return var(CURSOR);
-        }
-        let mut places = self.places.borrow_mut();
-        places.push(place);
-        format!("{PLACEHOLDER}{}{PLACEHOLDER}", places.len() - 1)
+    fn effect_of(&self, instruction: &Instruction) -> Option<Effect> {
+        Some(match *instruction {
+            Instruction::Capture(_) => Effect::Capture,
+            Instruction::Flip(_) => Effect::Flip,
+            Instruction::ChangeOwner(_) => Effect::ChangeOwner(self.view.player),
+            Instruction::ChangeType(kind, _) => Effect::ChangeType(kind),
+            Instruction::Create(owner, kind, _) => Effect::Create(owner.unwrap_or(self.view.player), kind),
+            _ => return None,
+        })
     }
 
-    /// It is -1 off the board.
-    pub(super) fn fixed_place(&self, place: Place) -> String {
-        match place {
-            Place::Cursor => var(CURSOR),
-            Place::Square(square) => {
-                self.writer.board.sites[square].map_or("-1".into(), |site| site.to_string())
-            }
-            Place::Step(step) => self.own_neighbour(step),
-        }
-    }
-
-    fn map_name(&self, step: Step) -> String {
-        let directions = &self.writer.rules.names.directions;
-        match step {
-            Step::Along(direction) => link_name(&directions[direction]),
-            Step::Against(direction) => link_name(&format!("opposite {}", &directions[direction])),
-        }
-    }
-
-    fn neighbour(&self, step: Step, site: &str) -> String {
-        let Writer { rules, board, .. } = self.writer;
-        let table = (0..board.size()).map(|from| (from, board.follow(rules, from, step)));
-        format!("(max -1 {})", self.writer.site_from_table(&self.map_name(step), table, site))
-    }
-
-    /// A step from the cursor as the player means it. One table has a part for each side, so that all share the program.
-    fn own_neighbour(&self, step: Step) -> String {
-        let Writer { rules, board, seats, .. } = self.writer;
-        let oriented = |player| rules.board.oriented(step, player);
-        if !self.view.is_relative
-            || seats.sides.iter().all(|&side| oriented(side) == oriented(self.view.player))
-        {
-            return self.neighbour(oriented(self.view.player), &var(CURSOR));
-        }
-        let stride = board.size() + 1;
-        let part = |&side| {
-            let first = seats.number(side) * stride;
-            std::iter::once((first - 1, None)).chain(
-                (0..board.size()).map(move |from| (first + from, board.follow(rules, from, oriented(side)))),
-            )
-        };
-        let key = format!("(+ {} (* {stride} (mover)))", var(CURSOR));
-        format!(
-            "(max -1 {})",
-            self.writer.site_from_table(&self.map_name(step), seats.sides.iter().flat_map(part), &key)
-        )
-    }
-
-    fn on_place(&self, place: Place, effect: impl FnOnce(&str) -> String) -> String {
-        let site = self.place(place);
+    fn on_place(&self, places: &[Place], effect: impl FnOnce(&str) -> String) -> String {
+        let site = self.place(places);
         when(
-            &if let Place::Step(_) = place { format!("(>= {site} 0)") } else { is_running() },
+            &if let Place::Step(_) = places[0] { format!("(>= {site} 0)") } else { is_running() },
             &effect(&site),
         )
     }
@@ -266,9 +268,16 @@ impl<'p, 'r> Program<'p, 'r> {
         ((index + 1) * self.writer.board.size()) as i64
     }
 
-    fn queue(&mut self, place: Place, effect: Effect) -> String {
-        let code = self.code_of(effect);
-        self.on_place(place, |site| remember(NOTES, plus(site, code)))
+    fn queue(&mut self, places: &[Place], effects: &[Effect]) -> String {
+        let codes: Vec<_> = effects.iter().map(|&effect| self.code_of(effect)).collect();
+        let note = |site: &str| match common(&codes) {
+            Some(code) => plus(site, code),
+            None => format!(
+                "(+ {site} {})",
+                self.by_pass(|_| codes.iter().map(|&code| Some(code as usize)).collect())
+            ),
+        };
+        self.on_place(places, |site| remember(NOTES, note(site)))
     }
 
     fn leg_end(&self) -> String {
@@ -345,73 +354,5 @@ impl<'p, 'r> Program<'p, 'r> {
             &when(&is_running(), &in_order(steps)),
             &[&choices, &continuation],
         )
-    }
-
-    fn condition(&self, condition: &Condition) -> String {
-        let each = |operands: &[Condition]| {
-            operands.iter().map(|operand| self.condition(operand)).collect::<Vec<_>>()
-        };
-        match condition {
-            Condition::Constant(value) => boolean(*value),
-            Condition::Not(inner) => not(&self.condition(inner)),
-            Condition::And(operands) => and(each(operands)),
-            Condition::Or(operands) => or(each(operands)),
-            Condition::Flag(flag) if !self.flags.contains(&flag_name(*flag)) => boolean(false),
-            Condition::Test(Test::PositionFlag(flag), _)
-                if !self.flags.contains(&position_flag_name(*flag)) =>
-            {
-                boolean(false)
-            }
-            Condition::Flag(flag) => format!("(= {} 1)", var(&flag_name(*flag))),
-            Condition::Test(test, place) => self.test(*test, &self.place(*place)),
-        }
-    }
-
-    fn test(&self, test: Test, site: &str) -> String {
-        let (writer @ Writer { rules, board, pieces, .. }, view) = (self.writer, self.view);
-        let on_board = |test: String| and([format!("(>= {site} 0)"), test]);
-        if let Some(contents) = pieces.passing(rules, test, view.player) {
-            let holds = writer.holds(view, site, &contents);
-            // Off the board, Ludii finds a site neither empty nor occupied, which the negation of either would miss.
-            return if contents.may_be_empty() || holds.contains("(is Occupied") {
-                on_board(holds)
-            } else {
-                holds
-            };
-        }
-        let is_in = |region: String| format!("(is In {site} {region})");
-        let is_at = |name| on_board(format!("(= {site} {})", var(name)));
-        match test {
-            Test::Marked => is_at(MARK),
-            Test::LastFrom => is_at(LAST_FROM),
-            Test::LastTo => is_at(LAST_TO),
-            Test::GoalPosition => is_in(writer.region(
-                &board.set_of((0..board.size()).filter(|&index| rules.goal_squares[board.squares[index]])),
-            )),
-            Test::InZone(zone) => is_in(writer.zone(view, zone, view.player)),
-            Test::Position(square) => or(board
-                .region(rules, Region::Square(square), view.player)
-                .ones()
-                .map(|index| format!("(= {site} {index})"))),
-            Test::AdjacentToEnemy => or(rules
-                .names
-                .directions
-                .ids()
-                .map(|direction| self.test(Test::Enemy, &self.neighbour(Step::Along(direction), site)))),
-            Test::PositionFlag(flag) => is_in(remembered(&position_flag_name(flag))),
-            Test::Attribute(attribute) => writer.has_attribute(&writer.state_at(site), attribute),
-            Test::Attacked(_) | Test::Defended(_) if self.is_attack_test => boolean(false),
-            Test::Attacked(move_type) => on_board(writer.is_attacked(view, self.kind, site, move_type)),
-            Test::Defended(move_type) => on_board(writer.is_defended(view, self.kind, site, move_type)),
-            Test::Predicate(id) => {
-                let predicate = &rules.predicates[id];
-                on_board(
-                    writer.goals(view, Moment::InBlock, &predicate.span).goal(&predicate.goal, view.player),
-                )
-            }
-            Test::Empty | Test::Friend | Test::Enemy | Test::Neutral | Test::Piece(_) | Test::OnBoard => {
-                unreachable!("these ask only what a square holds")
-            }
-        }
     }
 }
