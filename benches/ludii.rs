@@ -77,7 +77,7 @@ impl Judges {
                 .map(|seed| judge.play_random(seed, MOST_STEPS, LONGEST_GAME))
                 .sum::<Result<_, _>>()?;
             Ok(Verdict::Agreed {
-                is_idiomatic: translation.techniques.is_empty(),
+                is_idiomatic: translation.is_idiomatic(),
                 compile_time: judge.compile_time,
                 steps,
             })

@@ -6,6 +6,8 @@ use zrf_base::diagnostic::shortened;
 
 use crate::Encoding;
 
+/// The moves of one piece, or the end rules, count as ground output if they are longer: they enumerate cases.
+pub(crate) const MAX_IDIOMATIC_LENGTH: usize = 12_000;
 /// So many pieces are named in a note.
 const MOST_NAMED: usize = 8;
 const LIMITS: &str = "Ludii stops a game as a draw after 1,250 turns for each player or 10,000 moves, unless its limits are raised.";
@@ -29,13 +31,19 @@ pub struct Translation {
     pub techniques: BTreeMap<String, Technique>,
     /// How Ludii holds a position of the game.
     pub encoding: Encoding,
+    pub(crate) enumerates_goals: bool,
     pub(crate) hashes_positions: bool,
 }
 
 impl Translation {
+    /// Whether every move and goal is written in Ludii's own ludemes.
+    pub fn is_idiomatic(&self) -> bool {
+        self.techniques.is_empty() && !self.enumerates_goals
+    }
+
     /// What a reader of the text should know, in paragraphs.
     pub fn notes(&self) -> Vec<String> {
-        let ways = [(Technique::Ground, "from tables of sites"), (Technique::Program, "as programs")];
+        let ways = [(Technique::Ground, "case by case"), (Technique::Program, "as programs")];
         let moves = ways
             .map(|(technique, way)| Some(format!("Moves written {way}: {}.", self.pieces_with(technique)?)));
         let has_secrets = self.encoding.rules.presentation.has_secrets();

@@ -27,6 +27,7 @@ use crate::{
         expression::{joined, list},
         names::quoted_title,
     },
+    translation::MAX_IDIOMATIC_LENGTH,
     unroll::{Sites, UnrolledMove},
 };
 
@@ -156,14 +157,15 @@ impl<'r> Writer<'r> {
         };
         let document = self.declarations.borrow().document(game, &metadata);
         Ok(document.map(|document| {
-            (document.length, Written { text: document.text, translation: self.translation() })
+            (document.length, Written { text: document.text, translation: self.translation(&end) })
         }))
     }
 
-    fn translation(&self) -> Translation {
+    fn translation(&self, end_rules: &str) -> Translation {
         Translation {
             techniques: self.techniques.take(),
             encoding: Encoding::new(self),
+            enumerates_goals: end_rules.len() > MAX_IDIOMATIC_LENGTH,
             hashes_positions: self.occurrences().is_some(),
         }
     }

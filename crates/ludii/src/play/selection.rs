@@ -3,6 +3,7 @@
 //! `(forEach Piece)` runs the moves that each piece is declared with, and is the only way in which Ludii's language can
 //! use an expression twice without compiling it twice. No such move may itself run `(forEach Piece)`.
 
+use indexmap::IndexMap;
 use zrf_rules::{MoveType, PieceType, Player};
 
 use crate::{
@@ -10,7 +11,7 @@ use crate::{
     equipment::{PieceId, View},
     moves::{BlockForm, Purpose},
     text::{
-        expression::{call, either, followed_by, when},
+        expression::{call, either, followed_by, joined, list, when},
         names::camel_case,
     },
 };
@@ -185,7 +186,7 @@ impl<'r> Writer<'r> {
         purpose: Purpose,
         only: &str,
     ) -> String {
-        let mut texts = Vec::new();
+        let mut names_by_moves = IndexMap::<_, Vec<_>>::new();
         for id in self.pieces.ids().filter(|&id| self.pieces[id].count == 1) {
             let (component, is_shared) =
                 (&self.pieces[id], self.rules.pieces[self.pieces[id].kind].is_shared);
@@ -208,13 +209,13 @@ impl<'r> Writer<'r> {
                     ),
                 );
                 let role = self.role_argument(view, component.owner);
-                texts
-                    .extend((!moves.is_empty()).then(|| {
-                        call("forEach Piece", &[&format!("\"{}\"", component.name), &moves, &role])
-                    }));
+                names_by_moves.entry((moves, role)).or_default().push(format!("\"{}\"", component.name));
             }
         }
-        either(texts)
+        let for_each = |((moves, role), names): ((String, String), Vec<String>)| {
+            call("forEach Piece", &[&if names.len() == 1 { joined(names) } else { list(names) }, &moves, &role])
+        };
+        either(names_by_moves.into_iter().filter(|((moves, _), _)| !moves.is_empty()).map(for_each))
     }
 
     pub fn drops(&self, view: View, owner: Player, filter: Filter) -> String {
