@@ -180,8 +180,10 @@ impl<'r> Writer<'r> {
         let is_long = |step: &&UnrolledMove| {
             step.changes.iter().map(|change| change.condition.size()).sum::<usize>() > patterns::MAX_EXTRAS
         };
-        let is_enumerated = items.iter().map(String::len).sum::<usize>() > MAX_IDIOMATIC_LENGTH || form.is_drop && moves.iter().any(|step| step.is_from_loop);
-        if uses_indices.get() || is_enumerated || others.iter().any(|step| step.is_from_loop || is_long(step)) {
+        let is_enumerated = items.iter().map(String::len).sum::<usize>() > MAX_IDIOMATIC_LENGTH
+            || form.is_drop && moves.iter().any(|step| step.is_from_loop);
+        if uses_indices.get() || is_enumerated || others.iter().any(|step| step.is_from_loop || is_long(step))
+        {
             self.note_technique(form.kind(), Technique::Ground);
         }
         items

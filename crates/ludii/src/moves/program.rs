@@ -13,7 +13,7 @@ use zrf_rules::{
 };
 
 use super::{
-    BlockForm,
+    BlockForm, Purpose,
     program_conditions::common,
     rerolling::{bodies_of, condition_of, place_of, runs, shape},
 };
@@ -53,6 +53,8 @@ pub struct Program<'p, 'r> {
     /// With `n` sites, the note `(i + 1) * n + site` is the effect of index `i` on that site. The note
     /// `-1 - ((copy * n + from) * n + to)` is a leg.
     pub effects: Vec<Effect>,
+    /// Whether any of its moves promotes, and that matters.
+    pub promotes: bool,
     /// Whether the block that is being written stores legs.
     cascades: bool,
     /// The flags that it sets. Any other may hold what an earlier block has left there.
@@ -83,6 +85,7 @@ impl<'p, 'r> Program<'p, 'r> {
             is_drop,
             is_attack_test,
             effects: Vec::new(),
+            promotes: false,
             cascades: false,
             flags: BTreeSet::new(),
             depth: 0,
@@ -94,7 +97,11 @@ impl<'p, 'r> Program<'p, 'r> {
     }
 
     /// Runs the blocks one after another. Their order does not matter, since each starts afresh.
-    pub fn run(&mut self, forms: &[&BlockForm]) -> String {
+    pub fn run(&mut self, forms: &[&BlockForm], purpose: Purpose) -> String {
+        let mut instructions =
+            forms.iter().flat_map(|form| self.writer.rules.block(form.block).instructions());
+        self.promotes = purpose == Purpose::Play
+            && instructions.any(|each| matches!(each, Instruction::Add(add) if !add.promotions.is_empty()));
         let mut groups: Vec<(_, Vec<&[Instruction]>, &BlockForm)> = Vec::new();
         for &form in forms {
             let body = &*self.writer.rules.block(form.block).body;
@@ -325,20 +332,21 @@ impl<'p, 'r> Program<'p, 'r> {
         } else {
             self.leg_end()
         };
+        let (has_chains, promotes) = (!self.writer.needs.continuations.is_empty(), self.promotes);
         let record = together([
             remember(FIRST_NOTES, var(FIRST_NOTE)),
             remember(END_NOTES, length_of(NOTES)),
-            remember(PROMOTIONS, format!("(+ (value) {promoted})")),
-            remember(CONTINUATIONS, "#2"),
+            when(&boolean(promotes), &remember(PROMOTIONS, format!("(+ (value) {promoted})"))),
+            when(&boolean(has_chains), &remember(CONTINUATIONS, "#1")),
         ]);
+        let choices_parameter = 1 + usize::from(has_chains);
+        let record =
+            if promotes { format!("(forEach Value (array #{choices_parameter}) {record})") } else { record };
         let legs =
             together([stored_legs, when(&self.has_leg(), &remember(NOTES, self.leg_note(add.is_copy)))]);
         let forget_legs = self.forget_legs().filter(|_| rules.options.discard_cascades).unwrap_or_default();
         let steps = [
-            when(
-                &or([self.has_leg(), has_stored_leg]),
-                &in_order([legs, format!("(forEach Value (array #1) {record})")]),
-            ),
+            when(&or([self.has_leg(), has_stored_leg]), &in_order([legs, record])),
             together([
                 set_var(FIRST_NOTE, length_of(NOTES)),
                 set_var(FROM, self.start()),
@@ -346,13 +354,11 @@ impl<'p, 'r> Program<'p, 'r> {
                 forget_legs,
             ]),
         ];
-        let comment = "Notes a move, once for each promotion in #1. With #2 its chain goes on.";
+        let comment =
+            "Notes a move. Its arguments, if any, say how its chain goes on and what it may promote to.";
         let continuation = self.writer.continuation_number(add.continuation).to_string();
-        self.writer.define(
-            "AddMove",
-            comment,
-            &when(&is_running(), &in_order(steps)),
-            &[&choices, &continuation],
-        )
+        let arguments = [has_chains.then_some(&*continuation), promotes.then_some(&*choices)];
+        let arguments: Vec<_> = arguments.into_iter().flatten().collect();
+        self.writer.define("AddMove", comment, &when(&is_running(), &in_order(steps)), &arguments)
     }
 }

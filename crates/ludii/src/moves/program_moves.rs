@@ -32,7 +32,7 @@ impl Writer<'_> {
                 );
             }
             let mut program = Program::new(self, forms[0], view, purpose == Purpose::AttackTest);
-            let notes = program.run(forms);
+            let notes = program.run(forms, purpose);
             let each_move = if purpose == Purpose::Play { program.one_move() } else { program.attacks() };
             let moves = format!("(forEach Value min:0 max:{} {each_move})", plus(&length_of(END_NOTES), -1));
             let moves = self.define("NotedMoves", "The moves that a program has noted.", &moves, &[]);
@@ -159,7 +159,7 @@ impl Program<'_, '_> {
             each_active_leg(&capture),
             each_active_leg(&land),
             self.for_each_effect(&change),
-            if change.is_empty() { String::new() } else { promotion },
+            if change.is_empty() || !self.promotes { String::new() } else { promotion },
             self.for_each_effect(&when(&self.is_capture(), &capture)),
             if writer.needs.continuations.is_empty() { String::new() } else { continuation },
         ]);

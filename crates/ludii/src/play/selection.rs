@@ -213,7 +213,10 @@ impl<'r> Writer<'r> {
             }
         }
         let for_each = |((moves, role), names): ((String, String), Vec<String>)| {
-            call("forEach Piece", &[&if names.len() == 1 { joined(names) } else { list(names) }, &moves, &role])
+            call(
+                "forEach Piece",
+                &[&if names.len() == 1 { joined(names) } else { list(names) }, &moves, &role],
+            )
         };
         either(names_by_moves.into_iter().filter(|((moves, _), _)| !moves.is_empty()).map(for_each))
     }
