@@ -17,15 +17,16 @@ impl Writer<'_> {
     /// Moves to the sites that an owner's pieces attack. With a filter, only some blocks count.
     fn attacks_of(&self, view: View, owner: Player, purpose: Purpose, filter: Option<Filter>) -> String {
         let attacking = |form: &BlockForm| self.may_attack(form) && filter.is_none_or(|filter| filter(form));
-        let own: Vec<_> =
-            self.forms.iter().filter(|form| form.owner == owner && self.may_attack(form)).collect();
-        let differs_from_declared =
-            |form: &&BlockForm| !attacking(form) || purpose == Purpose::Check && form.tests_attacks;
-        if own.is_empty() || !self.rules.is_side(owner) || own.iter().any(differs_from_declared) {
+        let is_declared =
+            |form: &&BlockForm| form.owner == owner && self.may_attack(form) && !form.tests_attacks;
+        let declared: Vec<_> = self.forms.iter().filter(is_declared).collect();
+        if declared.is_empty() || !self.rules.is_side(owner) || !declared.into_iter().all(attacking) {
             return self.written_moves(view, owner, &attacking, purpose, TRUE);
         }
         self.runs_declared_attacks.set(self.declared() == Declared::Attacks);
-        self.declared_moves(view, owner)
+        let testing =
+            self.written_moves(view, owner, &|form| attacking(form) && form.tests_attacks, purpose, TRUE);
+        either([self.declared_moves(view, owner), testing])
     }
 
     fn opponents(&self, player: Player) -> impl Iterator<Item = Player> {

@@ -82,9 +82,13 @@ impl<'r> Writer<'r> {
             Declared::Moves => {
                 self.shared_text(kind, false, &owners, &|form| !form.tests_attacks, Purpose::Play)
             }
-            Declared::Attacks if self.runs_declared_attacks.get() => {
-                self.shared_text(kind, false, &owners, &|form| self.may_attack(form), Purpose::AttackTest)
-            }
+            Declared::Attacks if self.runs_declared_attacks.get() => self.shared_text(
+                kind,
+                false,
+                &owners,
+                &|form| self.may_attack(form) && !form.tests_attacks,
+                Purpose::AttackTest,
+            ),
             Declared::Attacks => String::new(),
         }
     }
