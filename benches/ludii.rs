@@ -31,6 +31,8 @@ use self::support::{Reason, on_every_core, print_reasons, report_share};
 
 const TIME_TO_CONVERT: Duration = Duration::from_secs(10);
 const GAMES: u64 = 20;
+/// Further short games, which try the rules of repetition.
+const REPEATING_GAMES: u64 = 3;
 const MOST_STEPS: usize = 300;
 /// Ludii makes every legal move of every position, which takes long in a game that is written as a program.
 const LONGEST_GAME: Duration = Duration::from_secs(1);
@@ -76,6 +78,8 @@ impl Judges {
             let steps = (0..GAMES)
                 .map(|seed| judge.play_random(seed, MOST_STEPS, LONGEST_GAME))
                 .sum::<Result<_, _>>()?;
+            (0..REPEATING_GAMES)
+                .try_for_each(|seed| judge.play_repeating(seed, 2 * seed as usize).map(drop))?;
             Ok(Verdict::Agreed {
                 is_idiomatic: translation.is_idiomatic(),
                 compile_time: judge.compile_time,

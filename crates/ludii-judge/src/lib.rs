@@ -18,6 +18,9 @@ use zrf_rules::interpreter::Move;
 
 pub use self::driver::Ludii;
 
+/// Enough for a position to occur a fourth time.
+const REPEATING_STEPS: usize = 14;
+
 /// Ludii with one game loaded.
 pub struct Judge<'j> {
     ludii: &'j mut Ludii,
@@ -47,6 +50,23 @@ impl<'j> Judge<'j> {
         let (mut random, clock) = (Rng::with_seed(seed), Instant::now());
         self.play(most_steps, |game| {
             (clock.elapsed() < longest).then(|| random.usize(..game.legal_moves().len()))
+        })
+    }
+
+    /// Plays random steps, and then has both sides move back and forth, which random games hardly ever do.
+    pub fn play_repeating(&mut self, seed: u64, random_steps: usize) -> Result<usize, String> {
+        let (mut random, mut played) = (Rng::with_seed(seed), Vec::<Option<_>>::new());
+        self.play(random_steps + REPEATING_STEPS, |game| {
+            let ends = |step: &Move| step.active_legs().next().map(|leg| (leg.from, Some(leg.to)));
+            let steps = game.legal_moves();
+            let index = if played.len() < random_steps + 2 {
+                random.usize(..steps.len())
+            } else {
+                let (from, to) = played[played.len() - 2]?;
+                steps.iter().position(|step| ends(step) == Some((to, from)))?
+            };
+            played.push(ends(&steps[index]));
+            Some(index)
         })
     }
 

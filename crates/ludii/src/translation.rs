@@ -11,7 +11,7 @@ pub(crate) const MAX_IDIOMATIC_LENGTH: usize = 12_000;
 /// So many pieces are named in a note.
 const MOST_NAMED: usize = 8;
 const LIMITS: &str = "Ludii stops a game as a draw after 1,250 turns for each player or 10,000 moves, unless its limits are raised.";
-const HASHES: &str = "Repetition is told by a 32-bit hash, so two positions may, very rarely, count as one.";
+const HASHES: &str = "Repetition is told by a 31-bit hash, so two positions may, very rarely, count as one.";
 const SECRETS: &str = "Ludii hides the secret pieces from people, but its own players see them.";
 
 /// How the moves of a piece are written, from the most idiomatic way.

@@ -15,7 +15,13 @@ use crate::{
 
 impl Writer<'_> {
     /// Moves to the sites that an owner's pieces attack. With a filter, only some blocks count.
-    fn attacks_of(&self, view: View, owner: Player, purpose: Purpose, filter: Option<Filter>) -> String {
+    pub(super) fn attacks_of(
+        &self,
+        view: View,
+        owner: Player,
+        purpose: Purpose,
+        filter: Option<Filter>,
+    ) -> String {
         let attacking = |form: &BlockForm| self.may_attack(form) && filter.is_none_or(|filter| filter(form));
         let is_declared =
             |form: &&BlockForm| form.owner == owner && self.may_attack(form) && !form.tests_attacks;

@@ -88,7 +88,7 @@ impl Writer<'_> {
         self.define(
             if is_drop { "NoteDrop" } else { "NoteMove" },
             "Notes what later rules ask about this step.",
-            &together(facts.chain([last_move])),
+            &together(facts.chain([last_move, self.record_for_chase()])),
             &[],
         )
     }

@@ -67,7 +67,7 @@ impl Goals<'_, '_> {
             Goal::Repetition if self.moment == Moment::AtEnd => {
                 and([self.has_just_moved(player), writer.is_repeated()])
             }
-            Goal::Chasing if self.moment == Moment::AtEnd => writer.is_chasing(),
+            Goal::Chasing if self.moment == Moment::AtEnd => writer.is_chasing(player),
             Goal::Repetition | Goal::Chasing => FALSE.into(),
             Goal::Checkmated(kinds) => match &*self.is_stalemated(player) {
                 FALSE => FALSE.into(),

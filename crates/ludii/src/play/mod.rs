@@ -1,6 +1,7 @@
 //! The rules round the moves: whose turn it is, which moves are legal, what follows one, and how the game ends.
 
 mod attacks;
+mod chase;
 mod completion;
 mod endings;
 mod goals;

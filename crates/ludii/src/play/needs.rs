@@ -46,14 +46,14 @@ impl Needs {
             attack_targets = &attack_targets
                 | form.unrolled.as_ref().map_or(&pieces.occupied(), |unrolled| &unrolled.attack_targets);
         }
-        if has_term(rules, &is_about_attack) {
+        if has_term(rules, &is_about_attack) || rules.repetition.chase.is_some() {
             attack_targets = pieces.occupied();
         }
         let has_ko = |intrinsic: &Intrinsic| matches!(intrinsic, Intrinsic::Surround(rule) if rule.has_ko);
         Self {
             last_move: rules.reads_last_move(),
-            captured_pieces: all_goals(rules)
-                .any(|goal| goal.has_part(&|part| matches!(part, Goal::Captured(_))))
+            captured_pieces: rules.repetition.chase.is_some()
+                || all_goals(rules).any(|goal| goal.has_part(&|part| matches!(part, Goal::Captured(_))))
                 || has_term(rules, &|term| matches!(term, Term::Captured(_)))
                 || rules.blocks().flat_map(Block::intrinsics).any(has_ko),
             facts,

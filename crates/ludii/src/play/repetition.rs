@@ -37,10 +37,12 @@ impl Writer<'_> {
 
     fn measures_cycle(&self) -> bool {
         let rule = &self.rules.repetition;
-        rule.horizon.is_some() || has_term(self.rules, &|term| matches!(term, Term::CycleLength))
+        rule.horizon.is_some()
+            || rule.chase.is_some()
+            || has_term(self.rules, &|term| matches!(term, Term::CycleLength))
     }
 
-    /// The sum of a random number for each site times what it holds, in 32 bits.
+    /// The sum of a random number for each site times what it holds, in 32 bits. A start rule would drop a negative one.
     fn key(&self, is_start: bool) -> String {
         let (rule, mut random) = (&self.rules.repetition, Rng::with_seed(SEED));
         let mut factor = move || i64::from(random.i32(1..) | 1);
@@ -79,7 +81,12 @@ impl Writer<'_> {
         terms.extend(others.iter().map(|other| times(factor(), other)));
         let arguments =
             if self.seats.is_round_robin { vec![if is_start { "1" } else { "(next)" }] } else { Vec::new() };
-        self.define("PositionKey", "A hash of all that counts for repetition.", &sum(terms), &arguments)
+        self.define(
+            "PositionKey",
+            "A hash of all that counts for repetition.",
+            &format!("(abs {})", sum(terms)),
+            &arguments,
+        )
     }
 
     fn has_right(&self, right: &Goal, side: Player, is_start: bool) -> String {
@@ -188,10 +195,5 @@ impl Writer<'_> {
     pub(super) fn cycle_length(&self) -> String {
         self.occurrences()
             .map_or("0".into(), |times| choose(&self.is_repeated(), &self.moves_since_first(times), "0"))
-    }
-
-    pub(super) fn is_chasing(&self) -> String {
-        self.refuse_repetition("the rule against perpetual chase");
-        FALSE.into()
     }
 }
