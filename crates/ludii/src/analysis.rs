@@ -176,7 +176,8 @@ impl<'s> Analysis<'s> {
             let alike = keys.iter().filter(|&other| other == key).count();
             let is_plain = self.rules.block(form.block).intrinsics().next().is_none()
                 && !self.rules.is_random(form.owner);
-            if is_plain && form.weight() * alike > limit.max(2 * length) {
+            // In an attack test a program would run in full, where most such blocks unroll to nothing.
+            if is_plain && !form.tests_attacks && form.weight() * alike > limit.max(2 * length) {
                 (form.before_demotion, form.unrolled_in_test, has_changed) =
                     (form.unrolled.take(), None, true);
             }

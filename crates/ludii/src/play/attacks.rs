@@ -23,16 +23,20 @@ impl Writer<'_> {
         filter: Option<Filter>,
     ) -> String {
         let attacking = |form: &BlockForm| self.may_attack(form) && filter.is_none_or(|filter| filter(form));
-        let is_declared =
-            |form: &&BlockForm| form.owner == owner && self.may_attack(form) && !form.tests_attacks;
+        let is_declared = |form: &&BlockForm| form.owner == owner && self.is_declared_attack(form);
         let declared: Vec<_> = self.forms.iter().filter(is_declared).collect();
         if declared.is_empty() || !self.rules.is_side(owner) || !declared.into_iter().all(attacking) {
             return self.written_moves(view, owner, &attacking, purpose, TRUE);
         }
         self.runs_declared_attacks.set(self.declared() == Declared::Attacks);
-        let testing =
-            self.written_moves(view, owner, &|form| attacking(form) && form.tests_attacks, purpose, TRUE);
-        either([self.declared_moves(view, owner), testing])
+        let others = self.written_moves(
+            view,
+            owner,
+            &|form| attacking(form) && !self.is_declared_attack(form),
+            purpose,
+            TRUE,
+        );
+        either([self.declared_moves(view, owner), others])
     }
 
     fn opponents(&self, player: Player) -> impl Iterator<Item = Player> {

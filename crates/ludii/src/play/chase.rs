@@ -146,7 +146,7 @@ impl Chase<'_, '_> {
 
     fn attackers(&self, site: &str) -> String {
         let moves =
-            either([self.side, self.opponent].map(|owner| {
+            either(self.writer.seats.sides.iter().map(|&owner| {
                 self.writer.attacks_of(View::absolute(owner), owner, Purpose::AttackTest, None)
             }));
         let body = format!("(sites From (do {moves} ifAfterwards:(= (last To) #1)))");

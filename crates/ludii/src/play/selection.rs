@@ -3,6 +3,8 @@
 //! `(forEach Piece)` runs the moves that each piece is declared with, and is the only way in which Ludii's language can
 //! use an expression twice without compiling it twice. No such move may itself run `(forEach Piece)`.
 
+use std::rc::Rc;
+
 use indexmap::IndexMap;
 use zrf_rules::{MoveType, PieceType, Player};
 
@@ -14,6 +16,7 @@ use crate::{
         expression::{call, either, followed_by, joined, list, when},
         names::camel_case,
     },
+    unroll::Unrolled,
 };
 
 /// What the pieces are declared with.
@@ -61,7 +64,7 @@ impl<'r> Writer<'r> {
     }
 
     pub fn may_attack(&self, form: &BlockForm) -> bool {
-        let never_attacks = |unrolled: &Option<std::rc::Rc<crate::unroll::Unrolled>>| {
+        let never_attacks = |unrolled: &Option<Rc<Unrolled>>| {
             unrolled.as_ref().is_some_and(|unrolled| {
                 unrolled.moves.iter().all(|step| self.as_attacks(form.owner, step).is_empty())
             })
@@ -70,7 +73,16 @@ impl<'r> Writer<'r> {
         is_own
             && !form.is_drop
             && !self.needs.attack_targets.is_none()
+            && !never_attacks(&form.before_demotion)
             && !(never_attacks(&form.unrolled) && never_attacks(&form.unrolled_in_test))
+    }
+
+    /// Whether a block is among the attacks that its piece is declared with. Those are the same for every purpose.
+    pub(super) fn is_declared_attack(&self, form: &BlockForm) -> bool {
+        let priorities = &self.rules.priorities;
+        let always_checks =
+            priorities.is_empty() || self.rules.priority_rank(form.move_type) < priorities.len();
+        self.may_attack(form) && !form.tests_attacks && always_checks
     }
 
     /// The moves that a piece is declared with, for these owners.
@@ -86,7 +98,7 @@ impl<'r> Writer<'r> {
                 kind,
                 false,
                 &owners,
-                &|form| self.may_attack(form) && !form.tests_attacks,
+                &|form| self.is_declared_attack(form),
                 Purpose::AttackTest,
             ),
             Declared::Attacks => String::new(),

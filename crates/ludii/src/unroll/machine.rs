@@ -21,6 +21,8 @@ const MAX_MOVES: usize = 1_500;
 const MAX_FORMULA_SIZE: usize = 1_000;
 /// The tests on one path. It bounds the nesting of the text, which Ludii compiles by recursion.
 const MAX_PATH_LENGTH: usize = 100;
+/// A hop has one path for each place of its hurdle.
+const MAX_SEPARATED: usize = 16;
 
 /// Something that has been done on only some of the paths that a state stands for.
 pub(super) struct Guarded<T> {
@@ -91,7 +93,21 @@ impl Unroller<'_> {
         let finished = machine.execute_all(&run.block.body, vec![state]);
         let Machine { moves, attack_targets, fuel, .. } = machine;
         *self.fuel -= granted - fuel;
-        finished.map(|_| Unrolled { moves, attack_targets })
+        finished.map(|_| Unrolled {
+            moves: moves.into_iter().flat_map(|step| self.separated(step)).collect(),
+            attack_targets,
+        })
+    }
+
+    /// The paths of a long hop meet again behind the hurdle, and only when they are apart do they fit a ludeme.
+    fn separated(&self, step: UnrolledMove) -> Vec<UnrolledMove> {
+        let is_plain = step.is_from_loop
+            && step.legs.len() == 1
+            && step.changes.iter().all(|change| change.condition.as_constant().is_some());
+        match is_plain.then(|| step.path.separated(MAX_SEPARATED, self.sites)).flatten() {
+            Some(paths) => paths.into_iter().map(|path| UnrolledMove { path, ..step.clone() }).collect(),
+            None => vec![step],
+        }
     }
 }
 

@@ -101,6 +101,33 @@ impl Path {
         }
     }
 
+    /// The paths that have been [joined](Self::join) into this one, unless there are more than `limit`.
+    pub fn separated(&self, limit: usize, sites: &Sites) -> Option<Vec<Self>> {
+        let (mut pending, mut paths) = (vec![self.clone()], Vec::new());
+        while let Some(path) = pending.pop() {
+            let Some((index, branches)) = path
+                .conjuncts
+                .iter()
+                .enumerate()
+                .find_map(|(index, each)| Some((index, exclusive_branches(each)?)))
+            else {
+                paths.push(path);
+                continue;
+            };
+            let before = Self { conjuncts: path.conjuncts[..index].to_vec(), ..path.clone() };
+            let with_rest = |branch| {
+                path.conjuncts[index + 1..]
+                    .iter()
+                    .try_fold(before.assuming(branch, sites)?, |path, each| path.assuming(each, sites))
+            };
+            pending.extend(branches.iter().rev().filter_map(with_rest));
+            if pending.len() + paths.len() > limit {
+                return None;
+            }
+        }
+        Some(paths)
+    }
+
     pub fn common_length(&self, other: &Self) -> usize {
         self.conjuncts.iter().zip(&other.conjuncts).take_while(|(own, other)| own == other).count()
     }
@@ -119,4 +146,15 @@ impl Path {
         }
         (joined, rests)
     }
+}
+
+/// The operands of a disjunction, if any two of them have opposite conditions.
+fn exclusive_branches(formula: &Formula) -> Option<&[Formula]> {
+    let Formula::Any(operands) = formula else { return None };
+    let excludes = |one: &Formula, other: &Formula| {
+        one.conjuncts().iter().any(|each| other.conjuncts().contains(&each.negated()))
+    };
+    let are_exclusive = (0..operands.len())
+        .all(|index| operands[..index].iter().all(|other| excludes(&operands[index], other)));
+    are_exclusive.then_some(operands)
 }
