@@ -14,6 +14,8 @@ use crate::text::expression::{call, list};
 const OVERLAP: f64 = 0.3;
 /// A link is not drawn if it passes this near to a third point.
 const CLEARANCE: f64 = 0.35;
+/// With more links to a point, their lines would hide the board.
+const MAX_MEAN_DEGREE: usize = 8;
 
 type Point = (f64, f64);
 
@@ -67,7 +69,8 @@ fn edges(rules: &Rules, squares: &[Square], points: &[Point]) -> BTreeSet<(usize
         from != to && (is_drawn || !(0..points.len()).any(passes))
     };
     let pairs = ends.into_iter().filter_map(|(from, to)| Some((*sites.get(&from)?, *sites.get(&to)?)));
-    pairs.filter(is_clear).flat_map(|(from, to)| [(from, to), (to, from)]).collect()
+    let edges: BTreeSet<_> = pairs.filter(is_clear).flat_map(|(from, to)| [(from, to), (to, from)]).collect();
+    if is_drawn || edges.len() <= MAX_MEAN_DEGREE * points.len() { edges } else { BTreeSet::new() }
 }
 
 fn is_near_segment(point: Point, start: Point, end: Point) -> bool {

@@ -124,7 +124,7 @@ impl Writer<'_> {
         }
         for (&(owner, kind), count) in &start.stores {
             let Some(id) = self.pieces.id(owner, kind) else { continue };
-            let site = self.hands.site(&self.seats, &self.pieces, View::absolute(owner), id);
+            let site = self.hands.site(self.seats, self.pieces, View::absolute(owner), id);
             rules.extend(
                 site.map(|site| format!("(place \"{}\" {site} count:{count})", self.pieces[id].full_name)),
             );

@@ -220,7 +220,7 @@ impl Writer<'_> {
     ) -> String {
         let view = View::absolute(self.seats.sides[0]);
         let text = |id| self.pieces.text(view, id);
-        let hand_site = |id| self.hands.site(&self.seats, &self.pieces, view, id);
+        let hand_site = |id| self.hands.site(self.seats, self.pieces, view, id);
         let victims = if victim.is_chosen { self.pieces.ids().collect() } else { self.results(victim) };
         let counted =
             |&id: &PieceId| Some((id, stored_as(id).filter(|&stored| hand_site(stored).is_some())?));
@@ -256,7 +256,7 @@ impl Writer<'_> {
 
     /// Takes some pieces from a store, as far as it has them.
     pub fn take_from_store(&self, view: View, id: PieceId, count: usize) -> String {
-        let site = self.hands.site(&self.seats, &self.pieces, view, id);
+        let site = self.hands.site(self.seats, self.pieces, view, id);
         site.map_or(String::new(), |site| {
             format!(
                 "(set Count {}at:{site} (max 0 (- {} {count})))",
@@ -267,7 +267,7 @@ impl Writer<'_> {
     }
 
     pub fn has_in_store(&self, view: View, id: PieceId) -> String {
-        match self.hands.site(&self.seats, &self.pieces, view, id) {
+        match self.hands.site(self.seats, self.pieces, view, id) {
             Some(site) => format!("(is Occupied {}{site})", self.hand_site_type()),
             None => boolean(self.hands.store(id) == Store::Unlimited),
         }

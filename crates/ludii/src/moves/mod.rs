@@ -257,7 +257,7 @@ impl<'r> Writer<'r> {
 
     /// The site of a hand that a piece is dropped from, unless its supply is unlimited.
     pub fn drop_origin(&self, view: View, kind: PieceType) -> Option<String> {
-        let site = self.hands.site(&self.seats, &self.pieces, view, self.pieces.id(view.player, kind)?)?;
+        let site = self.hands.site(self.seats, self.pieces, view, self.pieces.id(view.player, kind)?)?;
         Some(if self.board.is_on_vertices() { format!("Cell {site}") } else { site })
     }
 

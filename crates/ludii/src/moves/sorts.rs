@@ -86,7 +86,7 @@ impl Writer<'_> {
                     .iter()
                     .filter(|change| change.site == step.primary.to)
                     .flat_map(|change| &change.effects);
-                let changed = on_target.filter_map(|effect| {
+                let mut changed = on_target.filter_map(|effect| {
                     if let Effect::ChangeType(new) | Effect::Create(_, new) = effect {
                         Some(*new)
                     } else {
@@ -98,7 +98,7 @@ impl Writer<'_> {
                     .as_ref()
                     .filter(|(site, _)| *site == step.primary.to)
                     .map(|(_, kinds)| kinds.to_vec());
-                let results = chosen.unwrap_or_else(|| vec![changed.last().unwrap_or(kind)]);
+                let results = chosen.unwrap_or_else(|| vec![changed.next_back().unwrap_or(kind)]);
                 let answers: BTreeSet<_> =
                     results.iter().map(|&result| result != kind && step.primary.from.is_some()).collect();
                 answers.first().copied().filter(|_| answers.len() == 1)

@@ -69,7 +69,7 @@ impl Writer<'_> {
         let view = View::absolute(self.seats.sides[0]);
         let mut others = vec![if self.seats.is_round_robin { "#1".into() } else { self.turn() }];
         let hand_sites =
-            self.pieces.ids().filter_map(|id| self.hands.site(&self.seats, &self.pieces, view, id));
+            self.pieces.ids().filter_map(|id| self.hands.site(self.seats, self.pieces, view, id));
         others.extend(hand_sites.filter(|_| rule.compares_stores).map(|site| self.count_in_hand(&site)));
         others.extend(self.dice_in_key());
         for &side in &self.seats.sides {

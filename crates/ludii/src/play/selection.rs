@@ -70,11 +70,9 @@ impl<'r> Writer<'r> {
             })
         };
         let is_own = self.pieces.id(form.owner, form.kind()).is_some();
-        is_own
-            && !form.is_drop
-            && !self.needs.attack_targets.is_none()
-            && !never_attacks(&form.before_demotion)
-            && !(never_attacks(&form.unrolled) && never_attacks(&form.unrolled_in_test))
+        let is_harmless = never_attacks(&form.before_demotion)
+            || never_attacks(&form.unrolled) && never_attacks(&form.unrolled_in_test);
+        is_own && !form.is_drop && !self.needs.attack_targets.is_none() && !is_harmless
     }
 
     /// Whether a block is among the attacks that its piece is declared with. Those are the same for every purpose.

@@ -51,7 +51,7 @@ impl Goals<'_, '_> {
             }
             Term::OnBoard(filter) => self.on_board(filter, player),
             Term::InStore(material) => each_piece(material, &|id| {
-                Some(writer.count_in_hand(&writer.hands.site(&writer.seats, &writer.pieces, view, id)?))
+                Some(writer.count_in_hand(&writer.hands.site(writer.seats, writer.pieces, view, id)?))
             }),
             Term::Captured(material) => each_piece(material, &|id| {
                 Some(format!(
