@@ -35,7 +35,9 @@ const GAMES: u64 = 20;
 const REPEATING_GAMES: u64 = 3;
 const MOST_STEPS: usize = 300;
 /// Ludii makes every legal move of every position, which takes long in a game that is written as a program.
-const LONGEST_GAME: Duration = Duration::from_secs(1);
+/// The first game gets more time, so that such a game is seen beyond its opening.
+const LONGEST_FIRST_GAME: Duration = Duration::from_secs(8);
+const LONGEST_GAME: Duration = Duration::from_millis(400);
 const TARGET_AGREED: f64 = 0.7;
 const TARGET_IDIOMATIC: f64 = 0.4;
 const TARGET_MEDIAN_COMPILE: Duration = Duration::from_secs(5);
@@ -76,7 +78,13 @@ impl Judges {
         let mut ludii = running.map_or_else(Ludii::start, Ok)?;
         let verdict = Judge::load(&mut ludii, text, &translation.encoding).and_then(|mut judge| {
             let steps = (0..GAMES)
-                .map(|seed| judge.play_random(seed, MOST_STEPS, LONGEST_GAME))
+                .map(|seed| {
+                    judge.play_random(
+                        seed,
+                        MOST_STEPS,
+                        if seed == 0 { LONGEST_FIRST_GAME } else { LONGEST_GAME },
+                    )
+                })
                 .sum::<Result<_, _>>()?;
             (0..REPEATING_GAMES)
                 .try_for_each(|seed| judge.play_repeating(seed, 2 * seed as usize).map(drop))?;

@@ -46,6 +46,14 @@ fn grouped_by_reason(discrepancies: &[Discrepancy]) -> Vec<Vec<&Discrepancy>> {
 fn diagnostic(discrepancy: &Discrepancy, format: Format, alternatives: &Alternatives) -> Error {
     let error = match discrepancy {
         Discrepancy::Unsupported(rule) => Error::invalid(format!("zrf cannot yet convert {rule}")),
+        // No definition is at hand, so nothing is known about the other formats.
+        Discrepancy::Loss(loss) if format == Format::Ludii => {
+            let error = loss.to_error(format);
+            return match loss.kind {
+                Some(kind) => error.advice(format!("--ignore {} leaves it out", kind.name())),
+                None => error,
+            };
+        }
         Discrepancy::Loss(loss) => {
             let help = match &alternatives.holding(loss)[..] {
                 [] => "no format can hold it".into(),

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use zrf_base::diagnostic::{Span, grouped};
 use zrf_definition::{Dice, formats::Loss};
 use zrf_rules::{
-    BlockId, Id, PieceType, Player, RuleKind, Rules, Step, Table, Zone,
+    BlockId, Id, Ignored, PieceType, Player, RuleKind, Rules, Step, Table, Verdict, Zone,
     interpreter::{Effect, Position},
     program::Instruction,
 };
@@ -30,6 +30,8 @@ use crate::{
     translation::MAX_IDIOMATIC_LENGTH,
     unroll::{Sites, UnrolledMove},
 };
+
+const LEFT_OUT: &str = "it is left out";
 
 /// The blocks, the view and the purpose of a text of moves.
 type MovesKey = (Vec<BlockId>, View, Purpose);
@@ -175,6 +177,7 @@ impl<'r> Writer<'r> {
     }
 
     pub fn note_technique(&self, kind: PieceType, technique: Technique) {
+        let kind = self.rules.presentation.pieces[kind].stack.map_or(kind, |(single, _)| single);
         let mut techniques = self.techniques.borrow_mut();
         let known = techniques.entry(self.rules.names.pieces[kind].into()).or_insert(technique);
         *known = technique.max(*known);
@@ -210,6 +213,18 @@ impl<'r> Writer<'r> {
         self.refuse(loss);
     }
 
+    pub fn refuse_sole_draw(&self, span: &Span) {
+        let has_draw =
+            |rules: &Rules| rules.end_conditions.iter().any(|condition| condition.verdict == Verdict::Draw);
+        let mut loss = limit("a draw", "Ludii has none in a game for one player".into());
+        loss.span = Some(span.clone());
+        loss.kind = Ignored::ALL.kinds().find(|&kind| !has_draw(&self.rules.without(kind)));
+        if loss.kind.is_some() {
+            loss.fallback = LEFT_OUT;
+        }
+        self.refuse(loss);
+    }
+
     pub fn refuse_condition(&self, subject: &str, span: Option<&Span>) {
         let mut loss = Loss::without_nearest_game(
             &format!("a condition on {subject}"),
@@ -224,7 +239,7 @@ impl<'r> Writer<'r> {
     pub fn refuse_repetition(&self, rule: &str) {
         let mut loss = Loss::without_nearest_game(rule, None, "zrf has no expression for it".into(), true);
         (loss.span, loss.kind) = (self.rules.repetition.span.clone(), Some(RuleKind::Repetition));
-        loss.fallback = "it is left out";
+        loss.fallback = LEFT_OUT;
         self.refuse(loss);
     }
 }

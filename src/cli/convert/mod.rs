@@ -29,6 +29,8 @@ const SPINNER_TICK: Duration = Duration::from_millis(200);
 
 /// Write a game in another format, with a proof that it is still the same game
 ///
+/// A game for Ludii is translated even without a proof, and its header says what is proved.
+///
 /// Exit status: 0 written, 1 the format cannot hold the game, 2 wrong usage, 3 the proof did not finish.
 #[derive(Args)]
 pub(super) struct Convert {
@@ -50,6 +52,7 @@ pub(super) struct Convert {
     /// Where no proof is found, write the game if it agrees with its source in 2,000 random games
     ///
     /// The games get as many seconds again as --time gives the proof. The header says that nothing is proved.
+    /// It changes nothing for ludii.
     #[arg(long)]
     allow_unproved: bool,
 

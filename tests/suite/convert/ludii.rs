@@ -92,5 +92,20 @@ fn a_rule_that_ludii_would_play_differently_is_refused_with_its_place() {
     );
     let output = Sandbox::new().file("a.zrf", rules).convert("a.zrf", "ludii", &[]);
     output.fails(1, "`ludii` cannot hold a draw");
+    assert!(!output.stderr.contains("no format can hold it"), "{}", output.stderr);
     assert!(output.stderr.contains("a.zrf:5:") && output.stdout.is_empty(), "{}", output.stderr);
+}
+
+#[test]
+fn a_move_limit_for_one_player_can_be_left_out() {
+    let rules = "format = 2\ntitle = 'Solo'\nplayers = ['You']\nmove-limit = 4\n[board]\nfiles = 3\nranks = 3\n\
+                 [pieces.Man]\nstart = 'a1'\nmoves = 'W'\n";
+    let sandbox = Sandbox::new().file("a.toml", rules);
+    sandbox.convert("a.toml", "ludii", &[]).fails(1, "--ignore move-limit leaves it out");
+    assert!(
+        flat(&sandbox.convert("a.toml", "ludii", &["--ignore", "move-limit"]).ok()).contains("apart from")
+    );
+    assert!(
+        flat(&sandbox.convert("a.toml", "ludii", &["--lossy"]).ok()).contains("This is not the same game")
+    );
 }

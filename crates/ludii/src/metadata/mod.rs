@@ -3,7 +3,7 @@
 mod board;
 mod figures;
 
-use zrf_rules::Text;
+use zrf_rules::{PieceType, Text};
 
 use crate::{
     Writer,
@@ -15,6 +15,12 @@ use crate::{
 
 /// The version of Ludii that the output is judged by.
 const VERSION: &str = "1.3.12";
+
+/// With a full stop if it has none, since Ludii's texts have no paragraphs.
+fn sentence(text: &str) -> String {
+    let text = text.trim();
+    if text.is_empty() || text.ends_with(['.', '!', '?']) { text.into() } else { format!("{text}.") }
+}
 
 impl Writer<'_> {
     pub fn metadata(&self) -> String {
@@ -30,16 +36,21 @@ impl Writer<'_> {
         let original = self.source.original;
         let presentation = &original.presentation;
         let prose = |text: &Option<Text>| text.as_ref().map(Text::displayed).unwrap_or_default();
-        let pieces = presentation.pieces.iter().filter(|(kind, _)| !presentation.is_scaffolding(*kind));
-        let mut helps: Vec<_> = pieces
-            .map(|(_, piece)| prose(&piece.help))
-            .filter(|help| !help.is_empty())
-            .map(|help| format!("{}.", help.trim_end_matches(['.', ' '])))
-            .collect();
+        let is_declared =
+            |&kind: &PieceType| !presentation.is_scaffolding(kind) && !presentation.is_generated(kind);
+        let of_piece = |kind: PieceType| {
+            let piece = &presentation.pieces[kind];
+            let (name, text) =
+                (&original.names.pieces[kind], prose(&piece.help.clone().or(piece.description.clone())));
+            let text =
+                if text.is_empty() || text.starts_with(name) { text } else { format!("{name}: {text}") };
+            sentence(&text)
+        };
+        let mut helps: Vec<_> = presentation.pieces.ids().filter(is_declared).map(of_piece).collect();
         helps.dedup();
         let items = [
-            ("description", joined([prose(&presentation.history), prose(&presentation.strategy)])),
-            ("rules", joined(std::iter::once(prose(&presentation.description)).chain(helps))),
+            ("description", joined([sentence(&prose(&presentation.history)), prose(&presentation.strategy)])),
+            ("rules", joined(std::iter::once(sentence(&prose(&presentation.description))).chain(helps))),
             ("source", self.source.file_name.into()),
             ("version", VERSION.into()),
             ("credit", format!("Converted by zrf from {}.", self.source.file_name)),

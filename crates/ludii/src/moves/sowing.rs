@@ -92,7 +92,8 @@ impl Writer<'_> {
         let select = |capture: Option<&SowingCapture>| {
             let owner = format!("owner:{}", self.seats.index(view, form.owner));
             let effect = capture.map_or(String::new(), |capture| self.sowing_capture(capture, view));
-            let skip = if sowing.skips_origin { "includeSelf:False" } else { "" };
+            // With `includeSelf:False`, Ludii would look for a capture in the origin if the last seed has just skipped it.
+            let skip = if sowing.skips_origin { "skipIf:(= (to) (last To))" } else { "" };
             let runs = capture.is_some_and(|capture| capture.victims == SowingVictims::Run);
             let sow =
                 call("sow", &[TRACK, &owner, &effect, skip, if runs { "backtracking:True" } else { "" }]);

@@ -155,7 +155,7 @@ impl Writer<'_> {
         let ending = |player| Ending::new(rules, (condition.verdict, player), |_| 0);
         match condition.verdict {
             Verdict::Draw if self.seats.sides.len() == 1 => {
-                self.refuse_rule("a draw", "Ludii has none in a game for one player", Some(&condition.span));
+                self.refuse_sole_draw(&condition.span);
                 Vec::new()
             }
             Verdict::Count => self.results_by_score(goals),
