@@ -68,8 +68,9 @@ fn passes_do_not_end_the_game() {
 fn text_from_the_rules_stays_text() {
     let hostile = r#"\") (define \"X\" #1) (game 1..9 // {"#;
     let rules = small(&format!(
-        "[pieces.\"Die (game}}\"]\nletter = \"D\"\nstart = \"a1\"\nmoves = \"W\"\nhelp = \"{hostile}\"\n"
+        "[pieces.\"Die1..9\"]\nletter = \"D\"\nstart = \"a1\"\nmoves = \"W\"\nhelp = \"{hostile}\"\n"
     ));
+    let rules = rules.replace("format = 1", "format = 2");
     let text = written(
         "a.toml",
         &rules.replace("\"Small\"", &format!("\"{hostile}\"\ndescription = \"{hostile}\"")),
