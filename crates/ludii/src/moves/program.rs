@@ -111,7 +111,10 @@ impl<'p, 'r> Program<'p, 'r> {
                 None => groups.push((own_shape, vec![body], form)),
             }
         }
-        let reset = together([NOTES, FIRST_NOTES, END_NOTES, PROMOTIONS, CONTINUATIONS].map(forget_all));
+        let has_chains = !self.writer.needs.continuations.is_empty();
+        let optional =
+            self.promotes.then_some(PROMOTIONS).into_iter().chain(has_chains.then_some(CONTINUATIONS));
+        let reset = together([NOTES, FIRST_NOTES, END_NOTES].into_iter().chain(optional).map(forget_all));
         let blocks = groups.iter().map(|(_, bodies, form)| {
             self.repeated(bodies.len(), TRUE, |program| program.block(form, bodies))
         });

@@ -80,19 +80,19 @@ impl Declarations {
             declarations: self,
             uses: vec![0; self.defines.len()],
             strings: BTreeSet::new(),
-            set_variables: BTreeSet::new(),
-            read_variables: BTreeSet::new(),
+            assigned_names: BTreeSet::new(),
+            declared_names: BTreeSet::new(),
             length: 0,
         };
         census.visit(&Tree::parse(&game("")))?;
         let needed =
             self.equipment.iter().filter(|(name, _)| census.strings.contains(&format!("\"{name}\"")));
-        // Ludii rejects a string that nothing declares, and only the reading of a variable declares its name.
-        let unread = census
-            .set_variables
-            .difference(&census.read_variables)
+        // Ludii rejects a string that nothing declares, and neither `set Var` nor `forget` declares a name.
+        let undeclared = census
+            .assigned_names
+            .difference(&census.declared_names)
             .map(|name| format!("(map {name} {{0}} {{1}})"));
-        let equipment = joined(needed.map(|(_, items)| items.clone()).chain(unread));
+        let equipment = joined(needed.map(|(_, items)| items.clone()).chain(undeclared));
         let length = Some(census.length + equipment.len()).filter(|&length| length <= MAX_LENGTH)?;
 
         let laid_out =
@@ -135,8 +135,8 @@ struct Census<'d> {
     declarations: &'d Declarations,
     uses: Vec<usize>,
     strings: BTreeSet<String>,
-    set_variables: BTreeSet<String>,
-    read_variables: BTreeSet<String>,
+    assigned_names: BTreeSet<String>,
+    declared_names: BTreeSet<String>,
     length: usize,
 }
 
@@ -152,11 +152,15 @@ impl Census<'_> {
             self.strings.insert(text.clone());
         }
         match (tree.head(), tree.children()) {
-            ("set", [_, Tree::Word(what), Tree::Word(name), ..]) if what == "Var" => {
-                self.set_variables.extend([name.clone()])
+            ("set" | "forget", [_, Tree::Word(what), Tree::Word(name), ..])
+                if what == "Var" || what == "Value" =>
+            {
+                self.assigned_names.extend([name.clone()])
             }
-            ("var", [_, Tree::Word(name)]) if !self.read_variables.contains(name) => {
-                self.read_variables.extend([name.clone()])
+            ("var", [_, Tree::Word(name)]) | ("remember" | "values", [_, _, Tree::Word(name), ..])
+                if !self.declared_names.contains(name) =>
+            {
+                self.declared_names.extend([name.clone()])
             }
             _ => {}
         }
