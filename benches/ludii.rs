@@ -9,111 +9,69 @@
 #[path = "../tests/suite/convert/ludii_samples.rs"]
 mod samples;
 mod support;
+#[path = "support/trials.rs"]
+mod trials;
 
-use std::{
-    env,
-    error::Error,
-    fs,
-    path::Path,
-    process::ExitCode,
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::{env, error::Error, fs, path::Path, process::ExitCode, sync::Arc, time::Duration};
 
 use zrf::{
     Budget, Catalog, Game, RuleFile, Rules,
     convert::{Conversion, Discrepancy, Format, Mode, Options, convert},
     source::Location,
 };
-use zrf_ludii_judge::{Judge, Ludii};
 
-use self::support::{Reason, on_every_core, print_reasons, report_share};
+use self::{
+    support::{Reason, on_every_core, print_reasons, report_share},
+    trials::{Trial, Trials},
+};
 
 const TIME_TO_CONVERT: Duration = Duration::from_secs(10);
-const GAMES: u64 = 20;
-/// Further short games, which try the rules of repetition.
-const REPEATING_GAMES: u64 = 3;
-const MOST_STEPS: usize = 300;
-/// Ludii makes every legal move of every position, which takes long in a game that is written as a program.
-/// The first game gets more time, so that such a game is seen beyond its opening.
-const LONGEST_FIRST_GAME: Duration = Duration::from_secs(8);
-const LONGEST_GAME: Duration = Duration::from_millis(400);
 const TARGET_AGREED: f64 = 0.7;
 const TARGET_IDIOMATIC: f64 = 0.4;
 const TARGET_MEDIAN_COMPILE: Duration = Duration::from_secs(5);
 const TARGET_LONGEST_COMPILE: Duration = Duration::from_secs(60);
 
 enum Verdict {
-    Agreed { is_idiomatic: bool, compile_time: Duration, steps: usize },
-    Disagreed(String),
+    Agreed { is_idiomatic: bool, trial: Trial },
+    Disagreed,
     Refused(Reason),
 }
 
-/// Running copies of Ludii, since one takes seconds to start.
-#[derive(Default)]
-struct Judges(Mutex<Vec<Ludii>>);
-
-impl Judges {
-    fn verdict(&self, name: &str, conversion: &Conversion) -> Verdict {
-        let verdict = self.judge(conversion).unwrap_or_else(Verdict::Disagreed);
-        match &verdict {
-            Verdict::Agreed { is_idiomatic, compile_time, steps } => {
-                let way = if *is_idiomatic { "ludemes" } else { "ground" };
-                eprintln!("agreed\t{name}\t{way}, compiled in {compile_time:.1?}, {steps} steps");
-            }
-            Verdict::Disagreed(difference) => eprintln!("DISAGREED\t{name}\t{difference}"),
-            Verdict::Refused(reason) => eprintln!("refused\t{name}\t{reason}"),
+fn verdict(trials: &Trials, name: &str, conversion: &Conversion) -> Verdict {
+    let Some((text, translation)) = conversion.text().zip(conversion.translation()) else {
+        let reason = conversion.discrepancies().first().map(Discrepancy::summary).unwrap_or_default();
+        eprintln!("refused\t{name}\t{reason}");
+        return Verdict::Refused(reason);
+    };
+    match trials.run(&format!("{} {name}", samples::hash(text)), text, &translation.encoding) {
+        Ok(trial @ Trial { compile_time, steps }) => {
+            let is_idiomatic = translation.is_idiomatic();
+            let way = if is_idiomatic { "ludemes" } else { "ground" };
+            eprintln!("agreed\t{name}\t{way}, compiled in {compile_time:.1?}, {steps} steps");
+            Verdict::Agreed { is_idiomatic, trial }
         }
-        verdict
-    }
-
-    fn judge(&self, conversion: &Conversion) -> Result<Verdict, String> {
-        let (Some(text), Some(translation)) = (conversion.text(), conversion.translation()) else {
-            return Ok(Verdict::Refused(
-                conversion.discrepancies().first().map(Discrepancy::summary).unwrap_or_default(),
-            ));
-        };
-        let idle = || self.0.lock().expect("no thread panics while it holds the lock");
-        let running = idle().pop();
-        let mut ludii = running.map_or_else(Ludii::start, Ok)?;
-        let verdict = Judge::load(&mut ludii, text, &translation.encoding).and_then(|mut judge| {
-            let steps = (0..GAMES)
-                .map(|seed| {
-                    judge.play_random(
-                        seed,
-                        MOST_STEPS,
-                        if seed == 0 { LONGEST_FIRST_GAME } else { LONGEST_GAME },
-                    )
-                })
-                .sum::<Result<_, _>>()?;
-            (0..REPEATING_GAMES)
-                .try_for_each(|seed| judge.play_repeating(seed, 2 * seed as usize).map(drop))?;
-            Ok(Verdict::Agreed {
-                is_idiomatic: translation.is_idiomatic(),
-                compile_time: judge.compile_time,
-                steps,
-            })
-        });
-        idle().push(ludii);
-        verdict
-    }
-
-    /// `None` if the game cannot be played.
-    fn verdict_on_file(&self, file: &Location) -> Option<Verdict> {
-        let rules = Arc::new(Rules::load(RuleFile::read(file).ok()?.default_variant()).ok()?);
-        Game::new(rules.clone()).ok()?;
-        let options = Options::new(Format::Ludii).with_mode(Mode::VerdictOnly);
-        let conversion = convert(&rules, options, Budget::new(TIME_TO_CONVERT)).ok()?;
-        Some(self.verdict(&file.path().display().to_string(), &conversion))
+        Err(difference) => {
+            eprintln!("DISAGREED\t{name}\t{difference}");
+            Verdict::Disagreed
+        }
     }
 }
 
+/// `None` if the game cannot be played.
+fn verdict_on_file(trials: &Trials, file: &Location) -> Option<Verdict> {
+    let rules = Arc::new(Rules::load(RuleFile::read(file).ok()?.default_variant()).ok()?);
+    Game::new(rules.clone()).ok()?;
+    let options = Options::new(Format::Ludii).with_mode(Mode::VerdictOnly);
+    let conversion = convert(&rules, options, Budget::new(TIME_TO_CONVERT)).ok()?;
+    Some(verdict(trials, &file.path().display().to_string(), &conversion))
+}
+
 /// The table is written only if Ludii agrees on every sample that converts.
-fn judge_samples(judges: &Judges) -> Result<bool, Box<dyn Error>> {
+fn judge_samples(trials: &Trials) -> Result<bool, Box<dyn Error>> {
     let names = samples::names();
     let mut rows = on_every_core(&names, |name| {
         let conversion = samples::converted(name);
-        let is_accepted = !matches!(judges.verdict(name, &conversion), Verdict::Disagreed(_));
+        let is_accepted = !matches!(verdict(trials, name, &conversion), Verdict::Disagreed);
         is_accepted.then(|| samples::row(name, &conversion))
     });
     rows.sort();
@@ -123,23 +81,23 @@ fn judge_samples(judges: &Judges) -> Result<bool, Box<dyn Error>> {
     Ok(rows.len() == names.len())
 }
 
-fn judge_corpus(judges: &Judges, corpus: &str, stride: usize) -> Result<bool, Box<dyn Error>> {
+fn judge_corpus(trials: &Trials, corpus: &str, stride: usize) -> Result<bool, Box<dyn Error>> {
     let files: Vec<_> = Catalog::of(Location::open(Path::new(corpus))?)
         .entry_points()
         .into_iter()
         .step_by(stride.max(1))
         .collect();
-    let verdicts = on_every_core(&files, |file| judges.verdict_on_file(file));
+    let verdicts = on_every_core(&files, |file| verdict_on_file(trials, file));
     let (mut times, mut idiomatic, mut all_steps, mut disagreed, mut reasons) =
         (Vec::new(), 0, 0, 0, Vec::new());
     for verdict in &verdicts {
         match verdict {
-            Verdict::Agreed { is_idiomatic, compile_time, steps } => {
+            Verdict::Agreed { is_idiomatic, trial: Trial { compile_time, steps } } => {
                 times.push(*compile_time);
                 idiomatic += usize::from(*is_idiomatic);
                 all_steps += steps;
             }
-            Verdict::Disagreed(_) => disagreed += 1,
+            Verdict::Disagreed => disagreed += 1,
             Verdict::Refused(reason) => reasons.push(reason),
         }
     }
@@ -158,20 +116,20 @@ fn judge_corpus(judges: &Judges, corpus: &str, stride: usize) -> Result<bool, Bo
         && *longest < TARGET_LONGEST_COMPILE)
 }
 
-fn judge_files(judges: &Judges, paths: &[&str]) -> Result<bool, Box<dyn Error>> {
+fn judge_files(trials: &Trials, paths: &[&str]) -> Result<bool, Box<dyn Error>> {
     let files = paths.iter().map(|path| Location::open(Path::new(path))).collect::<Result<Vec<_>, _>>()?;
-    let verdicts = on_every_core(&files, |file| judges.verdict_on_file(file));
+    let verdicts = on_every_core(&files, |file| verdict_on_file(trials, file));
     Ok(verdicts.iter().filter(|verdict| matches!(verdict, Verdict::Agreed { .. })).count() == files.len())
 }
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let arguments: Vec<_> = env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let judges = Judges(Mutex::new(vec![Ludii::start()?]));
+    let trials = Trials::new(Path::new(env!("CARGO_TARGET_TMPDIR")).join("ludii-agreed.tsv"))?;
     let has_passed = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["samples"] => judge_samples(&judges)?,
-        ["corpus", folder] => judge_corpus(&judges, folder, 1)?,
-        ["corpus", folder, stride] => judge_corpus(&judges, folder, stride.parse()?)?,
-        ["files", ref paths @ ..] => judge_files(&judges, paths)?,
+        ["samples"] => judge_samples(&trials)?,
+        ["corpus", folder] => judge_corpus(&trials, folder, 1)?,
+        ["corpus", folder, stride] => judge_corpus(&trials, folder, stride.parse()?)?,
+        ["files", ref paths @ ..] => judge_files(&trials, paths)?,
         _ => return Err("give `samples`, `corpus FOLDER [N]` or `files FILE…`".into()),
     };
     Ok(if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })

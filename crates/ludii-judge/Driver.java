@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
 import java.lang.reflect.Field;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -65,6 +66,7 @@ public final class Driver {
             case "moves" -> describe(legalMoves(context));
             case "outcomes" -> describe(randomOutcomes());
             case "play" -> play(moves.get(Integer.parseInt(words.get(1))));
+            case "clock" -> String.valueOf(ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime());
             default -> throw new IllegalArgumentException("no such command");
         };
     }

@@ -12,7 +12,7 @@ use std::{
 /// The variable that holds Ludii's classpath, such as the path of its jar.
 const CLASSPATH: &str = "LUDII_CLASSPATH";
 const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/Driver.java");
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(300);
 
 pub struct Ludii {
     process: Child,
@@ -33,6 +33,12 @@ impl Ludii {
             BufReader::new(output).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
         });
         Ok(Self { process, answers })
+    }
+
+    /// The processor time that Ludii has taken. Unlike the time of day, it hardly depends on what else is running.
+    pub(crate) fn clock(&mut self) -> Result<Duration, String> {
+        let nanoseconds = self.ask(&["clock"])?.parse().map_err(|_| "Java has no clock for its threads")?;
+        Ok(Duration::from_nanos(nanoseconds))
     }
 
     /// Sends a command. If Ludii does not answer, it is started again.

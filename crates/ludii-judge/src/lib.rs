@@ -5,15 +5,12 @@
 
 mod driver;
 
-use std::{
-    collections::BTreeSet,
-    io::Write,
-    time::{Duration, Instant},
-};
+use std::{collections::BTreeSet, io::Write, time::Duration};
 
 use fastrand::Rng;
 use zrf_engine::game::Game;
-use zrf_ludii::{Encoding, Snapshot};
+pub use zrf_ludii::Encoding;
+use zrf_ludii::Snapshot;
 use zrf_rules::interpreter::Move;
 
 pub use self::driver::Ludii;
@@ -39,24 +36,22 @@ impl<'j> Judge<'j> {
     pub fn load(ludii: &'j mut Ludii, text: &str, encoding: &'j Encoding) -> Result<Self, String> {
         let mut file = tempfile::NamedTempFile::new().map_err(|error| error.to_string())?;
         file.write_all(text.as_bytes()).map_err(|error| error.to_string())?;
-        let (path, clock) = (file.path().to_string_lossy(), Instant::now());
+        let (path, clock) = (file.path().to_string_lossy(), ludii.clock()?);
         ludii.ask(&["load", &path].into_iter().chain(encoding.variables()).collect::<Vec<_>>())?;
-        Ok(Self { ludii, encoding, compile_time: clock.elapsed() })
+        Ok(Self { compile_time: ludii.clock()? - clock, ludii, encoding })
     }
 
     /// Plays one random game, until it ends or has taken so many steps or so long. It gives the number of steps, or the
     /// first disagreement.
     pub fn play_random(&mut self, seed: u64, most_steps: usize, longest: Duration) -> Result<usize, String> {
-        let (mut random, clock) = (Rng::with_seed(seed), Instant::now());
-        self.play(most_steps, |game| {
-            (clock.elapsed() < longest).then(|| random.usize(..game.legal_moves().len()))
-        })
+        let mut random = Rng::with_seed(seed);
+        self.play(most_steps, longest, |game| Some(random.usize(..game.legal_moves().len())))
     }
 
     /// Plays random steps, and then has both sides move back and forth, which random games hardly ever do.
     pub fn play_repeating(&mut self, seed: u64, random_steps: usize) -> Result<usize, String> {
         let (mut random, mut played) = (Rng::with_seed(seed), Vec::<Option<_>>::new());
-        self.play(random_steps + REPEATING_STEPS, |game| {
+        self.play(random_steps + REPEATING_STEPS, Duration::MAX, |game| {
             let ends = |step: &Move| step.active_legs().next().map(|leg| (leg.from, Some(leg.to)));
             let steps = game.legal_moves();
             let index = if played.len() < random_steps + 2 {
@@ -74,6 +69,7 @@ impl<'j> Judge<'j> {
     pub fn play(
         &mut self,
         most_steps: usize,
+        longest: Duration,
         mut choose: impl FnMut(&Game) -> Option<usize>,
     ) -> Result<usize, String> {
         let mut game = Game::new(self.encoding.rules.clone()).map_err(|error| error.to_string())?;
@@ -84,8 +80,10 @@ impl<'j> Judge<'j> {
         if ours != theirs {
             return Err(format!("the start differs: zrf has `{ours}`, and Ludii `{theirs}`"));
         }
+        let began = self.ludii.clock()?;
         for steps in 0..most_steps {
-            let Some(chosen) = game.outcome().is_none().then(|| choose(&game)).flatten() else {
+            let goes_on = game.outcome().is_none() && self.ludii.clock()? - began < longest;
+            let Some(chosen) = goes_on.then(|| choose(&game)).flatten() else {
                 return Ok(steps);
             };
             match self.step(&mut game, chosen) {

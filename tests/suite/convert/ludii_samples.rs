@@ -26,8 +26,11 @@ pub fn converted(name: &str) -> Conversion {
     convert(&rules, Options::new(Format::Ludii).with_mode(Mode::Lossy), Budget::seconds(3_600)).unwrap()
 }
 
-/// The name, the status, and the SHA-256 of the text.
+pub fn hash(text: &str) -> String {
+    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The name, the status, and the hash of the text.
 pub fn row(name: &str, conversion: &Conversion) -> String {
-    let hash = |text: &str| Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect::<String>();
     format!("{name}\t{:?}\t{}\n", conversion.status(), conversion.text().map_or("-".into(), hash))
 }
