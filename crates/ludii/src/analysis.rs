@@ -1,12 +1,12 @@
 //! All that is worked out before any text: the equipment, and the unrolled form of each block.
 
-use std::{cell::RefCell, rc::Rc, sync::Arc};
+use std::{cell::RefCell, collections::BTreeSet, rc::Rc, sync::Arc};
 
 use fixedbitset::FixedBitSet;
 use zrf_base::{Budget, diagnostic::Result};
-use zrf_definition::{DIE_SQUARE, Dice, formats::Loss};
+use zrf_definition::{DIE_SQUARE, Definition, Dice, PathCode, formats::Loss};
 use zrf_engine::ground::{Fuel, GroundRules, Occupancy, Scope};
-use zrf_rules::{Player, Rules, Square, interpreter::Position, program::Block};
+use zrf_rules::{PieceType, Player, Rules, Square, interpreter::Position, program::Block};
 
 use crate::{
     Source,
@@ -165,6 +165,44 @@ impl<'s> Analysis<'s> {
         forms
     }
 
+    /// Has the paths of these pieces written leg by leg, as far as they can be. It tells whether there were any.
+    pub fn follow_legs_of(&mut self, kinds: &BTreeSet<PieceType>, definition: &Definition) -> Result<bool> {
+        let remainder = self.consequences.as_ref().map(Consequences::remainder);
+        let (rules, codes) = remainder.as_ref().unwrap_or(definition).to_rules_with_path_codes()?;
+        let (mut fuel, mut sites) = (UNROLL_FUEL, self.sites.borrow_mut());
+        let Self { board, pieces, die_square: die, .. } = &*self;
+        let mut unroller =
+            Unroller { rules: &rules, board, pieces, sites: &mut sites, die: *die, fuel: &mut fuel };
+        let paths: Vec<_> = codes
+            .chunk_by(|one, other| (one.piece, &one.blocks) == (other.piece, &other.blocks))
+            .filter(|codes| kinds.contains(&codes[0].piece) && !is_one_slide(&codes[0]))
+            .collect();
+        let path_of = |form: &BlockForm| {
+            let has_block =
+                |code: &PathCode| code.piece == form.kind() && code.blocks.contains(&form.block.index);
+            paths.iter().position(|codes| has_block(&codes[0])).filter(|_| !rules.is_random(form.owner))
+        };
+        let mut forms = Vec::new();
+        for group in
+            self.forms.chunk_by(|one, other| (one.owner, path_of(one)) == (other.owner, path_of(other)))
+        {
+            match path_of(&group[0]).and_then(|path| by_legs(&mut unroller, group, paths[path])) {
+                Some(form) => forms.push(form),
+                None => forms.extend(group.iter().cloned()),
+            }
+        }
+        let changed: BTreeSet<_> = forms.iter().filter(|form| form.is_by_legs).map(BlockForm::kind).collect();
+        // The other blocks of those pieces may now be light enough.
+        for form in
+            forms.iter_mut().filter(|form| changed.contains(&form.kind()) && form.before_demotion.is_some())
+        {
+            (form.unrolled_in_test, form.unrolled) =
+                (form.before_demotion.clone(), form.before_demotion.take());
+        }
+        self.forms = forms;
+        Ok(!changed.is_empty())
+    }
+
     /// Has the blocks written as programs that would be longer unrolled. It tells whether there were any.
     pub fn demote_heavier_than(&mut self, limit: usize) -> bool {
         let length = |form: &BlockForm| self.rules.block(form.block).instructions().count();
@@ -177,7 +215,11 @@ impl<'s> Analysis<'s> {
             let is_plain = self.rules.block(form.block).intrinsics().next().is_none()
                 && !self.rules.is_random(form.owner);
             // In an attack test a program would run in full, where most such blocks unroll to nothing.
-            if is_plain && !form.tests_attacks && form.weight() * alike > limit.max(2 * length) {
+            if is_plain
+                && !form.tests_attacks
+                && !form.is_by_legs
+                && form.weight() * alike > limit.max(2 * length)
+            {
                 (form.before_demotion, form.unrolled_in_test, has_changed) =
                     (form.unrolled.take(), None, true);
             }
@@ -211,5 +253,32 @@ fn unroll(
         unrolled_in_test,
         before_demotion: None,
         tests_attacks,
+        is_by_legs: false,
     }
+}
+
+/// Whether Ludii's own `Slide` says it better.
+fn is_one_slide(code: &PathCode) -> bool {
+    matches!(&code.legs[..], [leg] if leg.is_plain_slide)
+}
+
+/// One form for the blocks of a path, as one player runs them.
+fn by_legs(unroller: &mut Unroller, forms: &[BlockForm], codes: &[PathCode]) -> Option<BlockForm> {
+    let first @ &BlockForm { owner, is_drop, ref starts, .. } = &forms[0];
+    let run = Run { block: unroller.rules.block(first.block), owner, is_drop, starts, is_attack_test: false };
+    let tests_attacks = forms.iter().any(|form| form.tests_attacks);
+    let unrolled = Rc::new(unroller.unroll_by_legs(run, codes)?);
+    let unrolled_in_test = if tests_attacks && !is_drop {
+        Rc::new(unroller.unroll_by_legs(Run { is_attack_test: true, ..run }, codes)?)
+    } else {
+        unrolled.clone()
+    };
+    Some(BlockForm {
+        unrolled: Some(unrolled),
+        unrolled_in_test: Some(unrolled_in_test),
+        before_demotion: None,
+        tests_attacks,
+        is_by_legs: true,
+        ..first.clone()
+    })
 }

@@ -78,25 +78,42 @@ pub fn write(source: Source, budget: Budget) -> Result<Result<Written, Vec<Loss>
         Ok(analysis) => analysis,
         Err(loss) => return Ok(Err(vec![loss])),
     };
-    let mut shortest: Option<(usize, Written)> = None;
-    for (attempt, limit) in WEIGHT_LIMITS.into_iter().enumerate() {
-        if !analysis.demote_heavier_than(limit) && attempt > 0 {
+    analysis.demote_heavier_than(WEIGHT_LIMITS[0]);
+    let writer = Writer::new(source, &analysis);
+    let (mut first, enumerated) = (writer.write(), writer.enumerated_pieces());
+    if let Some(definition) = source.definition.filter(|_| !enumerated.is_empty())
+        && analysis.follow_legs_of(&enumerated, definition)?
+    {
+        analysis.demote_heavier_than(WEIGHT_LIMITS[0]);
+        first = Writer::new(source, &analysis).write();
+    }
+    Ok(first.and_then(|first| shortest(first, source, analysis)))
+}
+
+/// Writes more and more blocks as programs, while the game is long and that makes it much shorter.
+fn shortest(
+    mut known: Option<(usize, Written)>,
+    source: Source,
+    mut analysis: Analysis,
+) -> Result<Written, Vec<Loss>> {
+    let mut losses = vec![writer::too_long()];
+    for &limit in &WEIGHT_LIMITS[1..] {
+        if known.as_ref().is_some_and(|(length, _)| *length <= COMFORTABLE_LENGTH) {
+            break;
+        }
+        if !analysis.demote_heavier_than(limit) {
             continue;
         }
         match Writer::new(source, &analysis).write() {
-            Err(losses) if attempt == 0 => return Ok(Err(losses)),
-            Ok(Some((length, written)))
-                if shortest.as_ref().is_none_or(|(known, _)| 5 * length < 4 * known) =>
-            {
-                shortest = Some((length, written))
+            Ok(Some((length, written))) if known.as_ref().is_none_or(|(known, _)| 5 * length < 4 * known) => {
+                known = Some((length, written));
             }
-            _ => {}
-        }
-        if shortest.as_ref().is_some_and(|(length, _)| *length <= COMFORTABLE_LENGTH) {
-            break;
+            Ok(_) => {}
+            // They tell why it cannot be made shorter.
+            Err(further) => _ = losses.splice(1.., further),
         }
     }
-    Ok(shortest.map(|(_, written)| written).ok_or_else(|| vec![writer::too_long()]))
+    known.map(|(_, written)| written).ok_or(losses)
 }
 
 fn without_ignored(rules: &Rules, ignored: Ignored) -> Rules {

@@ -107,12 +107,16 @@ impl Writer<'_> {
         (self.region(if is_negated { outside } else { inside }), is_negated)
     }
 
-    fn is_zone(&self, view: View, sites: &FixedBitSet) -> bool {
-        self.rules
-            .names
-            .zones
-            .ids()
-            .any(|zone| self.board.region(self.rules, Region::Zone(zone), view.player) == *sites)
+    fn zone_with(&self, view: View, sites: &FixedBitSet) -> Option<Zone> {
+        let has_just_those =
+            |&zone: &Zone| self.board.region(self.rules, Region::Zone(zone), view.player) == *sites;
+        self.rules.names.zones.ids().find(has_just_those)
+    }
+
+    /// A region, under the name of a zone if it is one.
+    pub fn region_for(&self, view: View, sites: &FixedBitSet) -> String {
+        self.zone_with(view, sites)
+            .map_or_else(|| self.region(sites), |zone| self.zone(view, zone, view.player))
     }
 
     /// A test that holds if a site is one of `inside`, and fails if it is one of `outside`.
@@ -121,7 +125,7 @@ impl Writer<'_> {
             return if inside.is_clear() { FALSE } else { TRUE }.into();
         }
         if let Some(only) = inside.minimum().filter(|&only| {
-            inside.count_ones(..) == 1 && only < self.board.size() && !self.is_zone(view, inside)
+            inside.count_ones(..) == 1 && only < self.board.size() && self.zone_with(view, inside).is_none()
         }) {
             return format!("(= {site} {})", self.fixed_site(only));
         }

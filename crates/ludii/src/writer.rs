@@ -2,7 +2,7 @@
 
 use std::{
     cell::{Cell, OnceCell, RefCell},
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
 };
 
 use rustc_hash::FxHashMap;
@@ -68,7 +68,7 @@ pub struct Writer<'r> {
     pub runs_declared_attacks: Cell<bool>,
     /// Whether an end rule asks who made the last move, in a game in which Ludii's mover does not tell.
     pub reads_last_mover: Cell<bool>,
-    techniques: RefCell<BTreeMap<String, Technique>>,
+    techniques: RefCell<BTreeMap<PieceType, Technique>>,
     losses: RefCell<Vec<Loss>>,
 }
 
@@ -138,7 +138,7 @@ impl<'r> Writer<'r> {
     }
 
     /// The game with its expanded length. `None` if it is too long.
-    pub fn write(self) -> Result<Option<(usize, Written)>, Vec<Loss>> {
+    pub fn write(&self) -> Result<Option<(usize, Written)>, Vec<Loss>> {
         // The end rules come first, since they decide whether a move has to note who made it.
         let (end, play) = (self.end(), self.play());
         let start = [self.placements(), self.hide_secrets_at_start(), self.record_first_position()].concat();
@@ -164,8 +164,14 @@ impl<'r> Writer<'r> {
     }
 
     fn translation(&self, end_rules: &str) -> Translation {
+        let mut techniques = BTreeMap::new();
+        for (&kind, &technique) in self.techniques.borrow().iter() {
+            let kind = self.rules.presentation.pieces[kind].stack.map_or(kind, |(single, _)| single);
+            let known = techniques.entry(self.rules.names.pieces[kind].into()).or_insert(technique);
+            *known = technique.max(*known);
+        }
         Translation {
-            techniques: self.techniques.take(),
+            techniques,
             encoding: Encoding::new(self),
             enumerates_goals: end_rules.len() > MAX_IDIOMATIC_LENGTH,
             hashes_positions: self.occurrences().is_some(),
@@ -177,10 +183,14 @@ impl<'r> Writer<'r> {
     }
 
     pub fn note_technique(&self, kind: PieceType, technique: Technique) {
-        let kind = self.rules.presentation.pieces[kind].stack.map_or(kind, |(single, _)| single);
         let mut techniques = self.techniques.borrow_mut();
-        let known = techniques.entry(self.rules.names.pieces[kind].into()).or_insert(technique);
+        let known = techniques.entry(kind).or_insert(technique);
         *known = technique.max(*known);
+    }
+
+    /// The types whose moves have not all been written in ludemes.
+    pub fn enumerated_pieces(&self) -> BTreeSet<PieceType> {
+        self.techniques.borrow().keys().copied().collect()
     }
 
     pub fn creates_pieces(&self) -> bool {

@@ -19,9 +19,12 @@ impl BlockBuilder<'_, '_> {
     /// After the last leg: goes to the landing square and adds the move. The cursor stays there, unless the path itself
     /// moves other pieces.
     pub fn finish(&mut self, on_failure: OnFailure) -> Code {
-        let (path, plan) = (self.path, self.plan);
-        let mut code = self.go(Waypoint::before(path.legs.len()), Waypoint::end_of(path.landing));
+        let code = self.go(Waypoint::before(self.path.legs.len()), Waypoint::end_of(self.path.landing));
+        code.append(self.finish_on_landing_square(on_failure))
+    }
 
+    pub fn finish_on_landing_square(&mut self, on_failure: OnFailure) -> Code {
+        let (plan, mut code) = (self.plan, Code::new());
         // Nothing may be queued before these tests: in a loop it would pass to the next move if they failed.
         let mut conditions =
             plan.promotion.as_ref().map_or(Vec::new(), |promotion| self.is_outcome(promotion));

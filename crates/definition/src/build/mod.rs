@@ -22,13 +22,14 @@ mod hands;
 mod layout;
 mod look;
 mod nearest;
+mod path_code;
 mod plan;
 mod side_effects;
 mod stacks;
 mod turns;
 mod waypoint;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
 use zrf_base::{
     diagnostic::{Error, Origin, Result, Span, grouped},
@@ -43,6 +44,7 @@ use zrf_rules::{
 pub use self::attributes::PROMOTED;
 pub(crate) use self::attributes::is_reserved_mark;
 pub use self::chance::{ChancePiece, DIE_SQUARE};
+pub use self::path_code::{Ends, LegCode, PathCode};
 use self::{
     block::{BlockBody, BlockBuilder},
     board::BoardBuilder,
@@ -64,10 +66,20 @@ impl Definition {
     ///
     /// It fails only if the rules would exceed one of the size limits.
     pub fn to_rules(&self) -> Result<Rules> {
+        Ok(self.build(false)?.0)
+    }
+
+    /// The rules, and the [code](PathCode) of those paths that have one. The rules may have more zones than
+    /// [otherwise](Self::to_rules), and are else the same.
+    pub fn to_rules_with_path_codes(&self) -> Result<(Rules, Vec<PathCode>)> {
+        self.build(true)
+    }
+
+    fn build(&self, wants_path_codes: bool) -> Result<(Rules, Vec<PathCode>)> {
         let definition = self.with_chance_pieces()?;
-        let mut rules = RulesBuilder::new(&definition)?.build()?;
+        let (mut rules, codes) = RulesBuilder::new(&definition, wants_path_codes)?.build()?;
         look::add_look(&definition, &mut rules);
-        Ok(rules)
+        Ok((rules, codes))
     }
 }
 
@@ -90,10 +102,12 @@ struct RulesBuilder<'d> {
     /// Instructions, conditions and parts of goals that may still be built.
     nodes_left: usize,
     goals: goals::GoalParts,
+    /// Each path with its piece and the indices of its blocks, if [codes](PathCode) are wanted.
+    built_paths: Option<Vec<(PieceId, Path, Range<u32>)>>,
 }
 
 impl<'d> RulesBuilder<'d> {
-    fn new(definition: &'d Definition) -> Result<Self> {
+    fn new(definition: &'d Definition, wants_path_codes: bool) -> Result<Self> {
         let Definition { title, pieces, turns, chains, spans, .. } = definition;
         let default_span = spans.header.clone().unwrap_or_else(|| {
             Span::new(&Origin::file("the definition".into(), title.clone()), 0..title.len())
@@ -128,10 +142,11 @@ impl<'d> RulesBuilder<'d> {
             blocks_left: limits::DEFINITION_BLOCKS,
             nodes_left: limits::EXPANDED_ITEMS,
             goals: Default::default(),
+            built_paths: wants_path_codes.then(Vec::new),
         })
     }
 
-    fn build(mut self) -> Result<Rules> {
+    fn build(mut self) -> Result<(Rules, Vec<PathCode>)> {
         let definition = self.definition;
         // Move types are numbered as they are first met: kinds of attack, priorities, then turns, then pieces from the last.
         let priorities = self.priorities();
@@ -144,6 +159,9 @@ impl<'d> RulesBuilder<'d> {
         let end_conditions = self.end_conditions()?;
         let extra_turn = self.extra_turn()?;
         let group_rules = self.group_rules()?;
+        let built_paths = self.built_paths.take().into_iter().flatten();
+        let codes =
+            built_paths.flat_map(|(piece, path, blocks)| self.path_codes(piece, &path, blocks)).collect();
 
         let (players, setup, presentation) = (self.player_names(), self.setup(), self.presentation());
         let mut names = Vocabulary {
@@ -182,7 +200,7 @@ impl<'d> RulesBuilder<'d> {
             presentation,
         };
         self.goals.add_to(&mut rules);
-        group_rules.add_to(rules)
+        Ok((group_rules.add_to(rules)?, codes))
     }
 
     /// The span to report for a rule. One that is inherited from another file, such as a built-in parent variant,
@@ -247,8 +265,12 @@ impl<'d> RulesBuilder<'d> {
             is_shared: piece.is_shared,
             ..PieceRules::default()
         };
-        for path in &paths {
-            self.add_blocks(id, path, &mut rules)?;
+        for path in paths {
+            let first = next_index(&rules);
+            self.add_blocks(id, &path, &mut rules)?;
+            if let Some(built) = &mut self.built_paths {
+                built.push((id, path, first..next_index(&rules)));
+            }
         }
         self.add_chance_blocks(id, &mut rules)?;
         Ok(rules)
@@ -290,9 +312,8 @@ impl<'d> RulesBuilder<'d> {
                 let message = format!("this move nests more than {} conditions", limits::NESTING);
                 return Err(limit_error(message, &span));
             }
-            let index = (rules.moves.len() + rules.drops.len()) as u32;
             let block = Block {
-                id: BlockId { piece: PieceType::from_index(piece), index },
+                id: BlockId { piece: PieceType::from_index(piece), index: next_index(rules) },
                 span: span.clone(),
                 move_type,
                 body: code.into_body(),
@@ -344,6 +365,10 @@ impl<'d> RulesBuilder<'d> {
 /// kind before the others by name.
 fn block_order(path: &Path) -> (bool, bool, MoveKind) {
     (path.is_drop, &*path.kind != ORDINARY, path.kind.clone())
+}
+
+fn next_index(rules: &PieceRules) -> u32 {
+    (rules.moves.len() + rules.drops.len()) as u32
 }
 
 fn options(definition: &Definition) -> Options {

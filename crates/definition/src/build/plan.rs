@@ -149,9 +149,7 @@ pub(super) fn plans(definition: &Definition, piece: PieceId, path: &Path, limit:
     base.side_effects = side_effects
         .map(|effect| side_effect_plan(definition, effect, path.is_drop, &mut routes_left))
         .collect::<Option<_>>()?;
-    let mut triggers = definition.pieces[piece].promotions.iter().map(|rule| rule.on);
-    base.notes_removals =
-        !base.side_effects.is_empty() || triggers.any(|on| matches!(on, Trigger::Capture | Trigger::Quiet));
+    base.notes_removals = !base.side_effects.is_empty() || promotes_by_capture(definition, piece);
     base.revisits_origin = revisits_origin(&definition.board, path);
     base.strides = strides(&base);
 
@@ -163,6 +161,45 @@ pub(super) fn plans(definition: &Definition, piece: PieceId, path: &Path, limit:
         shapes
             .iter()
             .flat_map(|plan| promotions.iter().map(|promotion| with_promotion(plan, promotion)))
+            .collect(),
+    )
+}
+
+/// Whether a promotion depends on whether the move captures.
+fn promotes_by_capture(definition: &Definition, piece: PieceId) -> bool {
+    definition.pieces[piece]
+        .promotions
+        .iter()
+        .any(|rule| matches!(rule.on, Trigger::Capture | Trigger::Quiet))
+}
+
+/// The plans for the [code](super::PathCode) of a path, which choose only its side and its promotion, and move no
+/// second piece. `None` if it has a side effect, a limit on promotion, or a capture that waits for the end of the chain.
+pub(super) fn open_plans(definition: &Definition, piece: PieceId, path: &Path) -> Option<Vec<Plan>> {
+    let promotions = fixed_promotions(definition, piece, &Plan::new(path.clone()));
+    if definition.side_effects_of(piece, path).next().is_some()
+        || promotions.iter().flatten().any(|promotion| promotion.limit.is_some())
+        || definition.chains.removes_at_end && path.then.is_some()
+    {
+        return None;
+    }
+    let plan = |mut path: Path, promotion: &Option<FixedPromotion>| {
+        path.legs
+            .iter_mut()
+            .for_each(|leg| leg.effects.retain(|effect| !matches!(effect, Effect::Lift | Effect::Put)));
+        Plan {
+            strides: vec![Stride::Fixed; path.legs.len()],
+            revisits_origin: !path.is_drop,
+            promotion: promotion.clone(),
+            notes_removals: promotes_by_capture(definition, piece),
+            ..Plan::new(path)
+        }
+    };
+    let sides = split_by_side(definition, path);
+    Some(
+        sides
+            .iter()
+            .flat_map(|path| promotions.iter().map(|promotion| plan(path.clone(), promotion)))
             .collect(),
     )
 }

@@ -22,8 +22,14 @@ impl Scope<'_, '_> {
         let mut texts = Vec::new();
         while let Some(group) = groups.next() {
             let (first, text) = &group[0];
-            let is_shared =
-                |&index: &usize| group.iter().all(|(conjuncts, _)| conjuncts.get(index) == first.get(index));
+            if let Some(binding) = first.get(depth).and_then(Formula::as_binding) {
+                texts.push(self.for_each(binding, |scope| scope.nested_from(depth + 1, group, combine)));
+                continue;
+            }
+            let is_shared = |&index: &usize| {
+                first[index].as_binding().is_none()
+                    && group.iter().all(|(conjuncts, _)| conjuncts.get(index) == first.get(index))
+            };
             let shared = &first[depth..(depth..first.len()).take_while(is_shared).count() + depth];
             if shared.is_empty() {
                 texts.push(text.clone());
@@ -51,7 +57,8 @@ impl Scope<'_, '_> {
     }
 
     fn one_move(&self, step: &UnrolledMove) -> String {
-        let scope = Scope { domains: step.path.domains.clone(), ..self.clone() };
+        let mut scope = step.path.bindings().fold(self.clone(), |scope, binding| scope.within(binding));
+        scope.domains = step.path.domains.clone();
         let to = scope.site(target(step));
         let from = scope.origin(step, &to);
         let may_capture = step.path.contents(step.primary.to, &self.writer.sites.borrow()).may_be_occupied();
@@ -60,7 +67,7 @@ impl Scope<'_, '_> {
         if step.primary.from.is_some_and(|from| from != Site::START)
             && self.names.contains(&(Site::START, "(from)"))
         {
-            let renamed = Scope { names: vec![(Site::START, "(site)")], ..scope };
+            let renamed = Scope { names: vec![(Site::START, "(site)")], ..self.clone() };
             return format!("(forEach Site (sites {{(from)}}) {})", renamed.one_move(step));
         }
         actions.completed(&actions.between(&scope, &from, &to, may_capture))

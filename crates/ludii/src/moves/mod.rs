@@ -4,6 +4,7 @@
 //!
 //! 1. as Ludii's own [ludemes], such as `Slide`;
 //! 2. [directly](direct), each under its conditions;
+//!    or, for a definition's path that fits no ludeme, [leg by leg](loops);
 //! 3. if the block cannot be unrolled or would be too long, as a [program] with loops and variables.
 
 mod actions;
@@ -11,6 +12,7 @@ mod direct;
 mod duplicates;
 mod effects;
 mod fitting;
+mod loops;
 mod ludemes;
 mod patterns;
 mod program;
@@ -40,10 +42,11 @@ use crate::{
     equipment::{Store, View},
     text::expression::{either, when},
     translation::MAX_IDIOMATIC_LENGTH,
-    unroll::{Anchor, Change, Domains, Formula, Leg, Site, Unrolled, UnrolledMove},
+    unroll::{Anchor, Change, Domains, Formula, Leg, Site, Unrolled, UnrolledMove, Variable},
 };
 
 /// A block as one player runs it.
+#[derive(Clone)]
 pub struct BlockForm {
     pub block: BlockId,
     pub move_type: Option<MoveType>,
@@ -59,6 +62,8 @@ pub struct BlockForm {
     pub before_demotion: Option<Rc<Unrolled>>,
     /// Whether it asks if a square is attacked or defended.
     pub tests_attacks: bool,
+    /// Whether it stands for all the blocks of a definition's path, and has its moves from the path's code.
+    pub is_by_legs: bool,
 }
 
 impl BlockForm {
@@ -160,28 +165,35 @@ impl<'r> Writer<'r> {
             domains: Domains::new(starts.clone()),
             uses_indices: &uses_indices,
         };
-        let (mut items, others) = scope.ludemes(moves);
-        if form.is_drop {
-            // Blocks of drops may start on different sites.
-            let domain = |step: &UnrolledMove| step.path.domains.of(Anchor::Start).clone();
-            for group in
-                others.chunk_by(|one, other| domain(one) == domain(other) || self.start_alike(form, starts))
-            {
-                let mut sites = domain(group[0]);
-                group.iter().for_each(|step| sites.union_with(&domain(step)));
-                let moves = Scope { domains: Domains::new(sites.clone()), ..scope.clone() }.direct(group);
-                items.extend(
-                    (!moves.is_empty()).then(|| format!("(forEach Site {} {moves})", self.region(&sites))),
-                );
+        let (looping, plain): (Vec<_>, Vec<_>) =
+            moves.iter().partition(|step| step.path.bindings().next().is_some());
+        let (mut items, others) = scope.ludemes(&plain);
+        let domain = |step: &UnrolledMove| step.path.domains.of(Anchor::Start).clone();
+        let direct = |group: &[&UnrolledMove]| {
+            if !form.is_drop {
+                return scope.direct(group);
             }
-        } else {
-            items.push(scope.direct(&others));
-        }
+            let mut sites = domain(group[0]);
+            group.iter().for_each(|step| sites.union_with(&domain(step)));
+            let scope = Scope { domains: Domains::new(sites.clone()), ..scope.clone() };
+            match scope.direct(group) {
+                moves if moves.is_empty() => moves,
+                moves => format!("(forEach Site {} {moves})", self.region(&sites)),
+            }
+        };
+        // Blocks of drops may start on different sites.
+        let start_alike = |one: &&UnrolledMove, other: &&UnrolledMove| {
+            !form.is_drop || domain(one) == domain(other) || self.start_alike(form, starts)
+        };
+        items.extend(others.chunk_by(start_alike).map(direct));
+        let (paths, length_of_paths) = scope.paths(&looping, direct);
+        let length = items.iter().map(String::len).sum::<usize>() + length_of_paths;
+        items.extend(paths);
         let is_long = |step: &&UnrolledMove| {
             step.changes.iter().map(|change| change.condition.size()).sum::<usize>() > patterns::MAX_EXTRAS
         };
-        let is_enumerated = items.iter().map(String::len).sum::<usize>() > MAX_IDIOMATIC_LENGTH
-            || form.is_drop && moves.iter().any(|step| step.is_from_loop);
+        let is_enumerated =
+            length > MAX_IDIOMATIC_LENGTH || form.is_drop && moves.iter().any(|step| step.is_from_loop);
         if uses_indices.get() || is_enumerated || others.iter().any(|step| step.is_from_loop || is_long(step))
         {
             self.note_technique(form.kind(), Technique::Ground);
@@ -212,6 +224,7 @@ impl<'r> Writer<'r> {
         if travels
             && keeps_owner
             && !is_shared
+            && step.path.bindings().all(|binding| binding.variable != Variable::Value)
             && !self.rules.options.recycle_promotions
             && self.rules.is_side(form.owner)
         {

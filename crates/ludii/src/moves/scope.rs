@@ -61,7 +61,7 @@ impl Scope<'_, '_> {
         let name =
             self.named().find(|(named, _)| self.domains.covers(*named, site, &sites)).map(|(_, name)| name);
         let constant = || sites.as_constant(site).map(|index| self.writer.fixed_site(index));
-        name.or_else(constant).or_else(|| Some(self.ahead(site)?.text))
+        name.or_else(constant).or_else(|| Some(self.ahead(site)?.text)).or_else(|| self.round_corner(site))
     }
 
     fn ahead(&self, site: Site) -> Option<Ahead> {
@@ -81,10 +81,37 @@ impl Scope<'_, '_> {
                     Some(_) => {}
                 }
             }
-            let steps = if steps == 1 { String::new() } else { format!("steps:{steps} ") };
-            let text = format!("(ahead {name} {steps}{})", board.compass[direction].name);
+            let text = self.end_of_line(&name, (direction, steps));
             Some(Ahead { base: name, text, leaves_board_alike })
         })
+    }
+
+    /// A site as the end of two straight lines from a named one, as a knight's target is.
+    fn round_corner(&self, site: Site) -> Option<String> {
+        let (sites, board) = (self.writer.sites.borrow(), &self.writer.board);
+        let domain = self.domains.of(sites.anchor(site));
+        self.named().filter(|(base, _)| sites.anchor(*base) == sites.anchor(site)).find_map(|(base, name)| {
+            let ends =
+                domain.ones().filter_map(|value| Some((sites.at(base, value), sites.at(site, value)?)));
+            let ends: Vec<_> = ends.map(|(from, to)| Some((from?, to))).collect::<Option<_>>()?;
+            let &(from, to) = ends.first()?;
+            let corners = (0..board.compass.len()).flat_map(|direction| board.ray(from, direction));
+            let lines =
+                corners.filter_map(|corner| Some([board.line(from, corner)?, board.line(corner, to)?]));
+            let end_of =
+                |site, &(direction, steps): &(usize, usize)| board.ray(site, direction).nth(steps - 1);
+            let shortest = lines
+                .filter(|lines| {
+                    ends.iter().all(|&(from, to)| lines.iter().try_fold(from, end_of) == Some(to))
+                })
+                .min_by_key(|[first, second]| first.1 + second.1)?;
+            Some(shortest.into_iter().fold(name, |base, line| self.end_of_line(&base, line)))
+        })
+    }
+
+    fn end_of_line(&self, base: &str, (direction, steps): (usize, usize)) -> String {
+        let steps = if steps == 1 { String::new() } else { format!("steps:{steps} ") };
+        format!("(ahead {base} {steps}{})", self.writer.board.compass[direction].name)
     }
 
     /// On a grid an offset is a difference of indices. Elsewhere it takes a table.
@@ -164,6 +191,7 @@ impl Scope<'_, '_> {
                 writer.goals(view, Moment::InBlock, &predicate.span).goal(&predicate.goal, view.player)
             }
             (Atom::Rolled(total), _) => format!("(= (count Pips) {total})"),
+            (Atom::Bound(_), _) => unreachable!("it is written as a loop"),
             (Atom::OnBoard(_) | Atom::In(..), None) => unreachable!("the square of its anchor decides it"),
         }
     }

@@ -4,4 +4,4 @@ pub mod declarations;
 pub mod expression;
 mod layout;
 pub mod names;
-mod tree;
+pub mod tree;

@@ -76,22 +76,23 @@ impl Tree {
         self
     }
 
-    /// The body of a define, with its parameters `#1`, `#2` and so on replaced.
-    pub fn with_arguments(&self, arguments: &[Self]) -> Self {
+    /// The expression with those words replaced for which there is another.
+    pub fn with_words(&self, replacement: &mut impl FnMut(&str) -> Option<Self>) -> Self {
         match self {
-            Self::Word(word) => {
-                let parameter = word.split_once('#').and_then(|(label, number)| {
-                    Some(
-                        arguments.get(number.parse::<usize>().ok()?.checked_sub(1)?)?.clone().labelled(label),
-                    )
-                });
-                parameter.unwrap_or_else(|| self.clone())
-            }
+            Self::Word(word) => replacement(word).unwrap_or_else(|| self.clone()),
             Self::Group { opening, children } => Self::Group {
                 opening: opening.clone(),
-                children: children.iter().map(|child| child.with_arguments(arguments)).collect(),
+                children: children.iter().map(|child| child.with_words(replacement)).collect(),
             },
         }
+    }
+
+    /// The body of a define, with its parameters `#1`, `#2` and so on replaced.
+    pub fn with_arguments(&self, arguments: &[Self]) -> Self {
+        self.with_words(&mut |word| {
+            let (label, number) = word.split_once('#')?;
+            Some(arguments.get(number.parse::<usize>().ok()?.checked_sub(1)?)?.clone().labelled(label))
+        })
     }
 }
 

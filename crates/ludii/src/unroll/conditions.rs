@@ -42,7 +42,7 @@ impl Machine<'_, '_> {
         }
         let is_in = |set| Atom::In(site, Rc::new(set)).into();
         Some(match test {
-            Test::Marked => Atom::Same(site, state.mark).into(),
+            Test::Marked => self.same(&state.path, site, state.mark),
             Test::LastFrom => Atom::Same(site, Site::of(Anchor::LastFrom)).into(),
             Test::LastTo => Atom::Same(site, Site::of(Anchor::LastTo)).into(),
             Test::GoalPosition => is_in(
@@ -99,7 +99,7 @@ impl Machine<'_, '_> {
                 continue;
             }
             let is_there =
-                site.zip(entry.item.site).map(|(site, assigned)| Atom::Same(site, assigned).into());
+                site.zip(entry.item.site).map(|(site, assigned)| self.same(&state.path, site, assigned));
             let applies = self.simplified(
                 &state.path,
                 &Formula::all(is_there.into_iter().chain([entry.condition.clone()])),

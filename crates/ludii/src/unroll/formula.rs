@@ -7,7 +7,7 @@ use std::rc::Rc;
 use fixedbitset::FixedBitSet;
 use zrf_rules::{Attribute, MoveType, PredicateId};
 
-use super::{Anchor, Site, Sites};
+use super::{Anchor, Binding, Site, Sites};
 use crate::equipment::Contents;
 
 #[derive(Clone, PartialEq, Eq)]
@@ -31,6 +31,8 @@ pub enum Atom {
     Predicate(PredicateId),
     /// The dice show this total.
     Rolled(u32),
+    /// The anchor is in its region. It is only ever a whole conjunct of a path, and what follows it lies in its loop.
+    Bound(Rc<Binding>),
 }
 
 impl Atom {
@@ -78,6 +80,10 @@ impl Formula {
             Self::Any(operands) if operands.is_empty() => Some(false),
             _ => None,
         }
+    }
+
+    pub fn as_binding(&self) -> Option<&Rc<Binding>> {
+        if let Self::Literal(Atom::Bound(binding), _) = self { Some(binding) } else { None }
     }
 
     pub fn holds(site: Site, contents: Contents) -> Self {

@@ -9,7 +9,8 @@ use zrf_rules::{
 };
 
 use super::{
-    Anchor, Atom, Formula, Leg, Path, Run, Site, Unrolled, UnrolledMove, Unroller, normalise::Draft,
+    Anchor, Atom, Formula, Leg, Path, Run, Site, Unrolled, UnrolledMove, Unroller, legs::Placement,
+    normalise::Draft,
 };
 use crate::equipment::Contents;
 
@@ -46,6 +47,8 @@ pub(super) struct State {
     from: Site,
     to: Option<Site>,
     legs: Vec<(Site, Site)>,
+    /// A leg that comes after the one that is added.
+    pub carried: Option<(Site, Site)>,
     pub assignments: Vec<Rc<Guarded<Assignment>>>,
     effects: Vec<Rc<Guarded<(Site, Effect)>>>,
     has_looped: bool,
@@ -67,6 +70,8 @@ pub(super) struct Machine<'m, 'r> {
     pub unroller: &'m mut Unroller<'r>,
     pub run: Run<'m>,
     pub attack_targets: Contents,
+    /// How the anchors that are bound so far may lie.
+    pub placements: Vec<Placement>,
     moves: Vec<UnrolledMove>,
     fuel: usize,
 }
@@ -74,6 +79,14 @@ pub(super) struct Machine<'m, 'r> {
 impl Unroller<'_> {
     /// `None` if the block is too large, or has a loop that might not end.
     pub fn unroll(&mut self, run: Run) -> Option<Unrolled> {
+        self.run(run, |machine, state| machine.execute_all(&run.block.body, vec![state]).map(drop))
+    }
+
+    pub(super) fn run(
+        &mut self,
+        run: Run,
+        execute: impl FnOnce(&mut Machine, State) -> Option<()>,
+    ) -> Option<Unrolled> {
         let is_shared = self.rules.pieces[run.kind()].is_shared;
         let is_mover = |owner, kind| kind == run.kind() && (is_shared || owner == run.owner);
         let start = if run.is_drop { self.pieces.anything() } else { self.pieces.matching(is_mover) };
@@ -84,13 +97,21 @@ impl Unroller<'_> {
             from: Site::START,
             to: None,
             legs: Vec::new(),
+            carried: None,
             assignments: Vec::new(),
             effects: Vec::new(),
             has_looped: false,
         };
         let (granted, attack_targets) = (BLOCK_FUEL.min(*self.fuel), !&self.pieces.anything());
-        let mut machine = Machine { unroller: self, run, attack_targets, moves: Vec::new(), fuel: granted };
-        let finished = machine.execute_all(&run.block.body, vec![state]);
+        let mut machine = Machine {
+            unroller: self,
+            run,
+            attack_targets,
+            placements: Vec::new(),
+            moves: Vec::new(),
+            fuel: granted,
+        };
+        let finished = execute(&mut machine, state);
         let Machine { moves, attack_targets, fuel, .. } = machine;
         *self.fuel -= granted - fuel;
         finished.map(|_| Unrolled {
@@ -140,7 +161,11 @@ impl Machine<'_, '_> {
         self.split(state, &formula)
     }
 
-    fn execute_all(&mut self, instructions: &[Instruction], mut states: Vec<State>) -> Option<Vec<State>> {
+    pub(super) fn execute_all(
+        &mut self,
+        instructions: &[Instruction],
+        mut states: Vec<State>,
+    ) -> Option<Vec<State>> {
         for instruction in instructions {
             if states.is_empty() {
                 break;
@@ -272,9 +297,10 @@ impl Machine<'_, '_> {
         let last = (state.from, state.to.take().unwrap_or(state.cursor));
         let leg = |(from, to), is_copy| Leg { from: Some(from).filter(|_| !self.run.is_drop), to, is_copy };
         let stored = state.legs.iter().map(|&ends| leg(ends, false));
+        let own = Some(leg(last, add.is_copy)).filter(|_| state.carried.is_none() || last.1 != Site::START);
         let draft = Draft {
             path: state.path.clone(),
-            legs: stored.chain([leg(last, add.is_copy)]).collect(),
+            legs: stored.chain(own).chain(state.carried.map(|ends| leg(ends, false))).collect(),
             effects: state
                 .effects
                 .drain(..)

@@ -7,6 +7,7 @@
 
 mod conditions;
 mod formula;
+mod legs;
 mod machine;
 mod normalise;
 mod path;
@@ -24,6 +25,7 @@ use zrf_rules::{
 
 pub use self::{
     formula::{Atom, Formula},
+    legs::{Binding, Slide, Variable},
     path::{Domains, Path},
     sites::{Anchor, Site, Sites},
 };

@@ -4,7 +4,7 @@
 
 use zrf_rules::{interpreter::Effect, program::Add};
 
-use super::{Atom, Change, Formula, Leg, Path, Site, UnrolledMove, machine::Machine};
+use super::{Change, Formula, Leg, Path, Site, UnrolledMove, machine::Machine};
 
 /// A move as its block adds it.
 #[derive(Clone)]
@@ -114,7 +114,7 @@ impl Machine<'_, '_> {
         let mut distinct = Vec::new();
         'sites: for site in sites {
             for &earlier in &distinct {
-                let are_same = self.simplified(&draft.path, &Atom::Same(earlier, site).into())?;
+                let are_same = self.simplified(&draft.path, &self.same(&draft.path, earlier, site))?;
                 if are_same.as_constant() == Some(true)
                     || draft.path.domains.covers(earlier, site, self.unroller.sites)
                 {

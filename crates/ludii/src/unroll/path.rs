@@ -1,19 +1,30 @@
 //! A path condition: what is known at one point of a block.
 
+use std::rc::Rc;
+
 use fixedbitset::FixedBitSet;
 
-use super::{Anchor, Formula, Site, Sites};
+use super::{Anchor, Atom, Binding, Formula, Site, Sites};
 use crate::equipment::Contents;
 
-/// The squares that each anchor may be on.
+/// The squares that each anchor may be on, up to the last one that is bound.
 #[derive(Clone)]
-pub struct Domains([FixedBitSet; 3]);
+pub struct Domains(Vec<FixedBitSet>);
 
 impl Domains {
     pub fn new(starts: FixedBitSet) -> Self {
         let mut anywhere = starts.clone();
         anywhere.insert_range(..);
-        Self([starts, anywhere.clone(), anywhere])
+        Self(vec![starts, anywhere.clone(), anywhere])
+    }
+
+    pub fn bind(&mut self, anchor: Anchor, sites: &FixedBitSet) {
+        self.0.truncate(anchor as usize);
+        self.0.push(sites.clone());
+    }
+
+    pub fn each(&self) -> impl Iterator<Item = (Anchor, &FixedBitSet)> {
+        Anchor::ALL.into_iter().zip(&self.0)
     }
 
     pub fn of(&self, anchor: Anchor) -> &FixedBitSet {
@@ -22,7 +33,7 @@ impl Domains {
 
     /// Those in which a formula may hold.
     pub fn narrowed(&self, formula: &Formula, sites: &Sites) -> Self {
-        Self(Anchor::ALL.map(|anchor| formula.narrowed(anchor, self.of(anchor), sites)))
+        Self(self.each().map(|(anchor, domain)| formula.narrowed(anchor, domain, sites)).collect())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -56,14 +67,21 @@ impl Path {
         Some(Self { conjuncts, domains, start: self.start.clone() })
     }
 
+    pub fn bindings(&self) -> impl Iterator<Item = &Rc<Binding>> {
+        self.conjuncts.iter().filter_map(Formula::as_binding)
+    }
+
     /// What a site may hold.
     pub fn contents(&self, site: Site, sites: &Sites) -> Contents {
         let is_start = self.domains.covers(Site::START, site, sites);
         let mut contents = if is_start { self.start.clone() } else { self.start.anything() };
         for conjunct in &self.conjuncts {
-            if let Formula::Holds(tested, known) = conjunct
-                && self.domains.covers(*tested, site, sites)
-            {
+            let (tested, known) = match conjunct {
+                Formula::Holds(tested, known) => (*tested, known),
+                Formula::Literal(Atom::Bound(binding), _) => (Site::of(binding.anchor), &binding.contents),
+                _ => continue,
+            };
+            if self.domains.covers(tested, site, sites) {
                 contents = &contents & known;
             }
         }

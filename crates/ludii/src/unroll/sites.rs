@@ -13,10 +13,20 @@ pub enum Anchor {
     Start,
     LastFrom,
     LastTo,
+    /// Those that [loops](super::Binding) bind, from the outermost.
+    Outer,
+    Middle,
+    Inner,
 }
 
 impl Anchor {
-    pub const ALL: [Self; 3] = [Self::Start, Self::LastFrom, Self::LastTo];
+    pub const ALL: [Self; 6] =
+        [Self::Start, Self::LastFrom, Self::LastTo, Self::Outer, Self::Middle, Self::Inner];
+    pub const BOUND: [Self; 3] = [Self::Outer, Self::Middle, Self::Inner];
+
+    pub fn is_of_last_move(self) -> bool {
+        matches!(self, Self::LastFrom | Self::LastTo)
+    }
 }
 
 /// An entry of [`Sites`].
