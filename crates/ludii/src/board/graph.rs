@@ -1,6 +1,9 @@
 //! Boards that are no grid: points where the rule file draws them, joined by its links.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    f64::consts::PI,
+};
 
 use zrf_rules::{
     Rules, Square,
@@ -16,6 +19,11 @@ const OVERLAP: f64 = 0.3;
 const CLEARANCE: f64 = 0.35;
 /// With more links to a point, their lines would hide the board.
 const MAX_MEAN_DEGREE: usize = 8;
+
+/// Ludii takes an edge to go straight on if it turns by less than this angle, in radians.
+const MAX_TURN: f64 = 0.25;
+/// An angle that is nearer than this to that limit might be rounded to its other side.
+const ROUNDING: f64 = 0.001;
 
 type Point = (f64, f64);
 
@@ -38,7 +46,11 @@ pub(super) fn shape(rules: &Rules, candidates: &[Square]) -> Shape {
     let bounds = [-least(|point| -point.0) - left, 0.0, -least(|point| -point.1) - bottom];
 
     let edges = edges(rules, &squares, &points);
-    let vertices = list(points.iter().map(|(x, y)| format!("{{{:.2} {:.2}}}", x - left, y - bottom)));
+    let written: Vec<_> =
+        points.iter().map(|(x, y)| [x - left, y - bottom].map(|value| format!("{value:.2}"))).collect();
+    let vertices = list(written.iter().map(list));
+    let as_read = |text: &String| text.parse().unwrap_or_default();
+    let points: Vec<_> = written.iter().map(|[x, y]| (as_read(x), as_read(y))).collect();
     let pairs = list(edges.iter().filter(|(from, to)| from < to).map(|(from, to)| list([from, to])));
     let pairs = if edges.is_empty() { String::new() } else { format!("edges:{pairs}") };
     Shape {
@@ -47,6 +59,7 @@ pub(super) fn shape(rules: &Rules, candidates: &[Square]) -> Shape {
         squares,
         places: Vec::new(),
         compass: Vec::new(),
+        radials: radials(&points, &edges),
         edges,
         bounds,
         rectangle: None,
@@ -71,6 +84,34 @@ fn edges(rules: &Rules, squares: &[Square], points: &[Point]) -> BTreeSet<(usize
     let pairs = ends.into_iter().filter_map(|(from, to)| Some((*sites.get(&from)?, *sites.get(&to)?)));
     let edges: BTreeSet<_> = pairs.filter(is_clear).flat_map(|(from, to)| [(from, to), (to, from)]).collect();
     if is_drawn || edges.len() <= MAX_MEAN_DEGREE * points.len() { edges } else { BTreeSet::new() }
+}
+
+/// For each point, the straight line that starts with each of its edges. `None` if Ludii might find others, or if two
+/// lines from one point meet again.
+fn radials(points: &[Point], edges: &BTreeSet<(usize, usize)>) -> Option<Vec<Vec<Vec<usize>>>> {
+    let neighbours = |site: usize| edges.range((site, 0)..(site + 1, 0)).map(|&(_, to)| to);
+    let bearing =
+        |from: usize, to: usize| (points[to].1 - points[from].1).atan2(points[to].0 - points[from].0);
+    let mut straight_on = BTreeMap::new();
+    for &(from, over) in edges {
+        for to in neighbours(over) {
+            let turn = ((bearing(over, to) - bearing(from, over) + PI).rem_euclid(2.0 * PI) - PI).abs();
+            let is_one_of_two = turn < MAX_TURN && straight_on.insert((from, over), to).is_some();
+            if is_one_of_two || (turn - MAX_TURN).abs() < ROUNDING {
+                return None;
+            }
+        }
+    }
+    let of_site = |site| {
+        let line = |first| {
+            let edges =
+                std::iter::successors(Some((site, first)), |edge| Some((edge.1, *straight_on.get(edge)?)));
+            edges.map(|(_, to)| to).take(points.len()).collect::<Vec<_>>()
+        };
+        let (lines, mut seen) = (neighbours(site).map(line).collect::<Vec<_>>(), BTreeSet::from([site]));
+        lines.iter().flatten().all(|&other| seen.insert(other)).then_some(lines)
+    };
+    (0..points.len()).map(of_site).collect()
 }
 
 fn is_near_segment(point: Point, start: Point, end: Point) -> bool {

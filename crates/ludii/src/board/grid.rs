@@ -118,6 +118,7 @@ fn squares_shape(places: &Places, wants_points: bool) -> Shape {
         places: by_index.values().map(|&(_, place)| place).collect(),
         compass: DIRECTIONS.iter().map(compass).collect(),
         edges: BTreeSet::new(),
+        radials: None,
         bounds: [files as f64, 0.0, ranks as f64],
         rectangle: holes.is_empty().then_some((files, ranks)),
         ludeme: if holes.is_empty() { whole } else { format!("(remove {whole} cells:{})", ranges(holes)) },

@@ -143,6 +143,7 @@ fn of_cells(ludeme: String, cells: Cells, is_flat_topped: bool, bounds: [f64; 3]
         places: cells.iter().map(|&(_, place)| place).collect(),
         compass: directions[..count].iter().enumerate().map(compass).collect(),
         edges: BTreeSet::new(),
+        radials: None,
         bounds,
         rectangle: None,
     }

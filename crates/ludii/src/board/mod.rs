@@ -53,6 +53,7 @@ struct Shape {
     /// The orthogonal ones clockwise from north, and then the diagonal ones.
     compass: Vec<Compass>,
     edges: BTreeSet<(usize, usize)>,
+    radials: Option<Vec<Vec<Vec<usize>>>>,
     /// Its right edge, its bottom edge and its height, in Ludii's coordinates.
     bounds: [f64; 3],
     /// Its files and ranks, if it is a whole rectangle.
@@ -68,7 +69,9 @@ pub struct Board {
     pub sites: Table<Square, Option<usize>>,
     pub compass: Vec<Compass>,
     /// The ends of each edge of a graph, both ways round.
-    pub edges: BTreeSet<(usize, usize)>,
+    edges: BTreeSet<(usize, usize)>,
+    /// The straight lines of a graph from each site, if it is certain which Ludii finds.
+    radials: Option<Vec<Vec<Vec<usize>>>>,
     pub rectangle: Option<(usize, usize)>,
     /// How many sites the main part has. The others stand apart, beside it.
     pub main_size: usize,
@@ -106,6 +109,7 @@ impl Board {
             sites,
             compass: shape.compass,
             edges: shape.edges,
+            radials: shape.radials,
             rectangle: shape.rectangle,
             main_size: shape.squares.len(),
             by_place: shape.places.iter().copied().zip(0..).collect(),
@@ -168,6 +172,23 @@ impl Board {
             |&Compass { vector: (x, y), .. }: &Compass| x * north == y * east && x * east + y * north > 0;
         let direction = self.compass.iter().position(is_towards)?;
         Some((direction, self.ray(from, direction).position(|site| site == to)? + 1))
+    }
+
+    /// The lines on which a ludeme goes from a site in one direction. A graph has the one direction `Orthogonal`, with a
+    /// line for each edge. Where it is not known how those go on, each is only its edge.
+    pub fn radials(&self, site: usize, direction: usize) -> Vec<Vec<usize>> {
+        match &self.radials {
+            _ if self.tiling != Tiling::Graph => vec![self.ray(site, direction).collect()],
+            Some(radials) => radials.get(site).cloned().unwrap_or_default(),
+            None => self.edges.range((site, 0)..(site + 1, 0)).map(|&(_, to)| vec![to]).collect(),
+        }
+    }
+
+    /// The direction of the [radial](Self::radials) from one site to another, and the sites between them.
+    pub fn radial_to(&self, from: usize, to: usize) -> Option<(usize, Vec<usize>)> {
+        let direction = if self.tiling == Tiling::Graph { 0 } else { self.line(from, to)?.0 };
+        let radial = self.radials(from, direction).into_iter().find(|radial| radial.contains(&to))?;
+        Some((direction, radial.into_iter().take_while(|&site| site != to).collect()))
     }
 
     /// Each of Ludii's names for several directions, with those directions.

@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use super::PieceId;
 
 /// The first bit is for an empty site, and the others for the [pieces](super::Pieces).
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Contents(FixedBitSet);
 
 impl Contents {

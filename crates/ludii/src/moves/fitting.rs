@@ -25,7 +25,6 @@ pub enum Reach {
     Leap(Vec<Vector>),
     /// To any of the sites that [`Fit::of_target`] admits.
     Anywhere,
-    Edge,
 }
 
 #[derive(Clone, PartialEq)]
@@ -53,7 +52,9 @@ impl Scope<'_, '_> {
         if let Some(fit) = self.fit(patterns) {
             return (vec![fit], Vec::new());
         }
-        let is_diagonal = |direction: usize| self.writer.board.compass[direction].is_diagonal;
+        let is_diagonal = |direction: usize| {
+            self.writer.board.compass.get(direction).is_some_and(|compass| compass.is_diagonal)
+        };
         let keys: [&dyn Fn(&Pattern) -> Shape; 3] = [
             &|pattern| Shape::Leap((direction_of(pattern.shape).is_some_and(is_diagonal).into(), 0)),
             &|pattern| Shape::Leap((direction_of(pattern.shape).map_or(0, |direction| direction as i32), 0)),
@@ -130,7 +131,6 @@ impl Scope<'_, '_> {
                 vec![Reach::Leap(offsets.into_iter().collect())]
             }
             Shape::Jump | Shape::Drop => vec![Reach::Anywhere],
-            Shape::Edge => vec![Reach::Edge],
         }
     }
 
@@ -150,7 +150,12 @@ impl Scope<'_, '_> {
             else {
                 continue;
             };
-            let along = || directions.iter().flat_map(|&direction| (1..).zip(board.ray(first, direction)));
+            let along = || {
+                directions
+                    .iter()
+                    .flat_map(|&direction| board.radials(first, direction))
+                    .flat_map(|radial| (1..).zip(radial))
+            };
             match *reach {
                 Reach::Slide { min, max } => {
                     routes.extend(
@@ -172,9 +177,6 @@ impl Scope<'_, '_> {
                 ),
                 Reach::Anywhere if shape == Shape::Drop => _ = routes.insert((from, from, 0)),
                 Reach::Anywhere => routes.extend((0..board.size()).map(|to| (from, to, 0))),
-                Reach::Edge => {
-                    routes.extend(board.edges.range((from, 0)..(from + 1, 0)).map(|&(_, to)| (from, to, 0)))
-                }
             }
         }
         if shape == Shape::Drop {

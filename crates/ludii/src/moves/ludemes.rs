@@ -211,12 +211,15 @@ impl Scope<'_, '_> {
                 ("Hop", join(&[&directions, &between, &to]))
             }
             Reach::Leap(ref offsets) => ("Leap", join(&[&writer.walks(offsets).text(), &plain_to()])),
-            Reach::Edge | Reach::Anywhere => ("Step", join(&["Orthogonal", &plain_to()])),
+            Reach::Anywhere => unreachable!("it is written as a move to a region"),
         }
     }
 
     fn directions(&self, directions: &BTreeSet<usize>) -> String {
         let (writer, board) = (self.writer, &self.writer.board);
+        if board.tiling == Tiling::Graph {
+            return "Orthogonal".into();
+        }
         if let Some((name, _)) =
             board.direction_classes().into_iter().find(|(_, class)| class.iter().eq(directions))
         {

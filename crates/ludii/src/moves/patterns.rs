@@ -35,8 +35,6 @@ pub enum Shape {
     Leap(Vector),
     /// To one site from wherever the piece is.
     Jump,
-    /// Along the edges of a graph.
-    Edge,
     Drop,
 }
 
@@ -168,12 +166,12 @@ impl Scope<'_, '_> {
         let &(from, to) = pairs.first()?;
         if sites.as_constant(target(step)).is_some() {
             return Some(Shape::Jump.into());
-        } else if board.tiling == Tiling::Graph {
-            return pairs.is_subset(&board.edges).then(|| Shape::Edge.into());
         }
-        let offset = board
-            .offset(from, to)
-            .filter(|&offset| pairs.iter().all(|&(from, to)| board.offset(from, to) == Some(offset)))?;
+        let offset = board.offset(from, to);
+        let is_alike = pairs.iter().all(|&(from, to)| board.offset(from, to) == offset);
+        if board.tiling != Tiling::Graph && (offset.is_none() || !is_alike) {
+            return None;
+        }
         let tested = step
             .path
             .conjuncts
@@ -186,14 +184,16 @@ impl Scope<'_, '_> {
         let is_empty = |site| !step.path.contents(site, &sites).may_be_occupied();
         // The line from one site to another, and the sites on it if the move asks about them all.
         let line = |start: Site, end: Site| {
-            let line_from = |from| board.line(sites.at(start, from)?, sites.at(end, from)?);
+            let line_from = |&(from, _): &(usize, usize)| {
+                Some((from, board.radial_to(sites.at(start, from)?, sites.at(end, from)?)?))
+            };
+            let lines = pairs.iter().map(line_from).collect::<Option<Vec<_>>>()?;
+            let course =
+                |(_, (direction, between)): &(usize, (usize, Vec<usize>))| (*direction, between.len() + 1);
             let (direction, length) =
-                line_from(from).filter(|&line| pairs.iter().all(|pair| line_from(pair.0) == Some(line)))?;
-            let is_at = |site, index| {
-                pairs.iter().all(|pair| {
-                    sites.at(site, pair.0)
-                        == sites.at(start, pair.0).and_then(|first| board.ray(first, direction).nth(index))
-                })
+                Some(course(&lines[0])).filter(|&first| lines.iter().all(|line| course(line) == first))?;
+            let is_at = |site, index: usize| {
+                lines.iter().all(|(from, (_, between))| sites.at(site, *from) == Some(between[index]))
             };
             let passed = (0..length - 1).map(|index| known.iter().copied().find(|&site| is_at(site, index)));
             Some(((direction, length), passed.collect::<Option<Vec<_>>>()?))
@@ -213,6 +213,7 @@ impl Scope<'_, '_> {
                 _ => {}
             }
         }
+        let offset = offset?;
         if !step.is_from_loop {
             return Some(Shape::Leap(offset).into());
         }

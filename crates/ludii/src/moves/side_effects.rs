@@ -3,12 +3,12 @@
 //! They see the board after the move, as Ludii's consequences do. So the plain ones are taken out of the definition
 //! before its blocks are built, and written once for all moves. Any other stays in the blocks, and is unrolled.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fixedbitset::FixedBitSet;
 use zrf_definition::{
-    Captures, Cell, Definition, Effect, Heading, Leg, Motion, Path, PieceSet, Place, Probe, Range, Seat,
-    SideEffect, Start, Test, Trigger, Zone,
+    Captures, Cell, Definition, Effect, Heading, Leg, Motion, Path, PieceId, PieceSet, Place, Probe, Range,
+    Seat, SideEffect, Start, Test, Trigger, Zone,
 };
 use zrf_rules::{Id, PieceType, Player, Rules, interpreter};
 
@@ -31,17 +31,28 @@ enum Routes<'d> {
 /// The side effects that are written as consequences.
 pub struct Consequences<'d> {
     definition: &'d Definition,
-    effects: Vec<(&'d SideEffect, Vec<Routes<'d>>)>,
+    effects: Vec<Consequence<'d>>,
+}
+
+struct Consequence<'d> {
+    effect: &'d SideEffect,
+    routes: Vec<Routes<'d>>,
+    /// Each type whose moves have it, with whether those are its drops.
+    causes: Vec<(PieceId, bool)>,
 }
 
 impl<'d> Consequences<'d> {
     /// `None` unless the game has side effects, and every one is plain. They must all see the same board.
     pub fn of(definition: &'d Definition, rules: &Rules, board: &Board) -> Option<Self> {
         let paths = || definition.pieces.iter().flat_map(|piece| &piece.paths);
+        // A route sees the origin as empty, and Ludii sees the copy there.
+        let tells_copy = definition.side_effect_routes().flat_map(Path::tests).any(|test| {
+            test.contents.friends != if test.contents.is_empty { PieceSet::ALL } else { PieceSet::NONE }
+        });
         let only_travels = |path: &Path| {
             let is_unseen = |effect| matches!(effect, Effect::Capture | Effect::Disturb);
             path.landing.is_some()
-                && !path.leaves_copy
+                && !(path.leaves_copy && tells_copy)
                 && path.side_effects.is_empty()
                 && path.effects().all(is_unseen)
         };
@@ -57,10 +68,10 @@ impl<'d> Consequences<'d> {
             && rules.turns.iter().all(|turn| turn.player == turn.owner && rules.is_side(turn.player))
             && !counts_as_attack;
         let with_routes = |effect: &'d SideEffect| {
-            let applies_plainly = effect.kind.is_none()
-                && effect.zone.is_none()
-                && matches!(effect.on, Trigger::Any | Trigger::Move | Trigger::Drop);
-            Some((effect, routes(definition, rules, board, effect).filter(|_| applies_plainly)?))
+            let applies_plainly =
+                effect.zone.is_none() && matches!(effect.on, Trigger::Any | Trigger::Move | Trigger::Drop);
+            let routes = routes(definition, rules, board, effect).filter(|_| applies_plainly)?;
+            Some(Consequence { effect, routes, causes: causes(definition, effect)? })
         };
         let effects =
             definition.side_effects.iter().map(with_routes).collect::<Option<_>>().filter(|_| is_plain)?;
@@ -73,8 +84,22 @@ impl<'d> Consequences<'d> {
     }
 
     pub fn may_capture(&self) -> bool {
-        self.effects.iter().any(|(effect, _)| effect.effects().any(|effect| effect == Effect::Capture))
+        self.effects.iter().any(|each| each.effect.effects().any(|effect| effect == Effect::Capture))
     }
+}
+
+/// `None` unless the moves of each type all have the side effect or all lack it, and so do its drops.
+fn causes(definition: &Definition, effect: &SideEffect) -> Option<Vec<(PieceId, bool)>> {
+    let mut answers = BTreeMap::new();
+    for piece in 0..definition.pieces.len() {
+        for path in definition.all_paths(piece) {
+            let has_it = definition.side_effects_of(piece, &path).any(|own| std::ptr::eq(own, effect));
+            if *answers.entry((piece, path.is_drop)).or_insert(has_it) != has_it {
+                return None;
+            }
+        }
+    }
+    Some(answers.into_iter().filter(|&(_, has_it)| has_it).map(|(cause, _)| cause).collect())
 }
 
 /// Whether it asks only about owners and types.
@@ -90,7 +115,7 @@ fn is_plain_leg(leg: &Leg, piece_count: usize) -> bool {
         |effect: &Effect| matches!(effect, Effect::Capture | Effect::Convert | Effect::Change(_));
     let is_plain_probe =
         |probe: &Probe| matches!(probe.place, Place::Offset(_)) && is_plain_test(&probe.test, piece_count);
-    leg.start == Start::Previous
+    matches!(leg.start, Start::Previous | Start::Landing)
         && leg.exclusions.is_empty()
         && leg.probes.iter().all(is_plain_probe)
         && [leg.test, leg.over].iter().all(|test| is_plain_test(test, piece_count) && !test.contents.is_edge)
@@ -100,8 +125,10 @@ fn is_plain_leg(leg: &Leg, piece_count: usize) -> bool {
 
 /// The heading of a route that changes a neighbour, or a row of pieces up to an anchor.
 fn heading_of(legs: &[Leg]) -> Option<Heading> {
-    let (heading, range) =
-        legs.first()?.heading().filter(|_| legs.iter().all(|leg| leg.probes.is_empty()))?;
+    let (heading, range) = legs
+        .first()?
+        .heading()
+        .filter(|_| legs.iter().all(|leg| leg.probes.is_empty() && leg.start == Start::Previous))?;
     let is_anchor = |leg: &Leg| leg.effects.is_empty() && (!leg.test.contents.is_empty || leg.zone.is_some());
     let changes_neighbour =
         |leg: &Leg| range == Range::ONCE && leg.effects.len() == 1 && !leg.test.contents.is_empty;
@@ -168,7 +195,7 @@ fn routes<'d>(
         route
             .legs
             .iter()
-            .all(|leg| leg.heading().is_some_and(|(_, range)| range == Range::ONCE))
+            .all(|leg| matches!(leg.motion, Motion::Stay | Motion::Line(_, Range::ONCE)))
             .then_some(Routes::Fixed(route))
     };
     let as_routes = |(legs, routes): (Vec<Leg>, Vec<&'d Path>)| {
@@ -196,10 +223,8 @@ impl Writer<'_> {
     pub fn with_consequences(&self, view: View, kind: PieceType, is_drop: bool, moves: &str) -> String {
         let Some(consequences) = self.consequences.filter(|_| !moves.is_empty()) else { return moves.into() };
         let (mut effects, mut requirements) = (Vec::new(), Vec::new());
-        for (effect, routes) in &consequences.effects {
-            if effect.on != (if is_drop { Trigger::Move } else { Trigger::Drop })
-                && (effect.by.is_empty() || effect.by.contains(&kind.index()))
-            {
+        for Consequence { effect, routes, causes } in &consequences.effects {
+            if causes.contains(&(kind.index(), is_drop)) {
                 let body = together(routes.iter().map(|routes| match routes {
                     Routes::Around { legs, directions } => {
                         self.routes_around(consequences.definition, view, legs, directions)
@@ -272,8 +297,14 @@ impl Writer<'_> {
             }
         };
         let (mut conditions, mut changes) = (Vec::new(), Vec::new());
-        for (leg, (heading, _)) in route.legs.iter().filter_map(|leg| Some((leg, leg.heading()?))) {
-            cells = follow(&cells, heading);
+        let landing = cells.clone();
+        for leg in &route.legs {
+            if leg.start == Start::Landing {
+                cells.clone_from(&landing);
+            }
+            if let Some((heading, _)) = leg.heading() {
+                cells = follow(&cells, heading);
+            }
             let site = site_of(&cells);
             conditions.extend(
                 leg.zone

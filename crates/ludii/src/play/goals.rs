@@ -95,7 +95,7 @@ impl Goals<'_, '_> {
                 equals(*count, vec![Term::OnBoard(PieceFilter::from(material(Whose::Anyone, *kind)))])
             }
             Goal::AbsoluteConfig(occupants, regions) => self.configuration(occupants, regions, player),
-            Goal::RelativeConfig(pattern) => self.patterns(&[pattern], player),
+            Goal::RelativeConfig(pattern) => self.patterns(vec![self.placed(pattern, player)]),
             Goal::Compare(sum, ordering) => self.comparison(sum, *ordering, player),
             Goal::Connected(connection) => self.connection(connection, player),
             Goal::CanMove(_) | Goal::ToMove if self.moment == Moment::InLookAhead => {
@@ -121,16 +121,18 @@ impl Goals<'_, '_> {
 
     /// The patterns among them are taken together, since those may make up a line in every direction.
     fn alternatives(&self, goals: &[Goal], player: Player) -> String {
-        let (mut pending, mut patterns, mut others) =
-            (goals.iter().rev().collect::<Vec<_>>(), Vec::new(), Vec::new());
+        let mut pending: Vec<_> = goals.iter().rev().collect();
+        let (mut patterns, mut others) = (Vec::new(), Vec::new());
         while let Some(goal) = pending.pop() {
             match goal {
                 Goal::Or(goals) => pending.extend(goals.iter().rev()),
                 Goal::RelativeConfig(pattern) => patterns.push(&pattern[..]),
-                other => others.push(self.goal(other, player)),
+                other => others.push(other),
             }
         }
-        or(std::iter::once(self.patterns(&patterns, player)).chain(others))
+        let mut placed: Vec<_> = patterns.iter().map(|pattern| self.placed(pattern, player)).collect();
+        placed.extend(self.take_shifted_copies(&mut others, player));
+        or(std::iter::once(self.patterns(placed)).chain(others.iter().map(|goal| self.goal(goal, player))))
     }
 
     pub(super) fn has_just_moved(&self, player: Player) -> String {
@@ -171,11 +173,15 @@ impl Goals<'_, '_> {
         if occupant.is_negated { &matching | &pieces.empty() } else { matching }
     }
 
+    pub(super) fn any_of(&self, occupants: &[Occupant], player: Player) -> Contents {
+        occupants
+            .iter()
+            .fold(!&self.writer.pieces.anything(), |all, &occupant| &all | &self.contents(occupant, player))
+    }
+
     fn configuration(&self, occupants: &[Occupant], regions: &[Region], player: Player) -> String {
         let writer = self.writer;
-        let contents = occupants
-            .iter()
-            .fold(!&writer.pieces.anything(), |all, &occupant| &all | &self.contents(occupant, player));
+        let contents = self.any_of(occupants, player);
         let is_held = writer.holds(self.view, "(site)", &contents);
         let (mut squares, mut tests) = (Vec::new(), Vec::new());
         for &region in regions {

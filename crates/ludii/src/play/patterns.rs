@@ -2,7 +2,8 @@
 
 use std::{cell::Cell, collections::BTreeSet};
 
-use zrf_rules::{Connection, Id, Pattern, PieceType, Player};
+use indexmap::IndexMap;
+use zrf_rules::{Connection, Goal, Id, Pattern, PieceType, Player, Region};
 
 use super::goals::Goals;
 use crate::{
@@ -13,20 +14,19 @@ use crate::{
     unroll::{Anchor, Atom, Domains, Formula, Site},
 };
 
+/// Goals on fixed squares are written as one pattern if there are so many.
+const MIN_COPIES: usize = 3;
+
 /// A pattern from every site where it fits on the board.
-struct Placed {
+pub(super) struct Placed {
     starts: fixedbitset::FixedBitSet,
     tests: Vec<(Site, Contents)>,
 }
 
 impl Goals<'_, '_> {
     /// Whether any of the patterns matches anywhere.
-    pub(super) fn patterns(&self, patterns: &[&[Pattern]], player: Player) -> String {
-        let mut placed: Vec<_> = patterns
-            .iter()
-            .map(|pattern| self.placed(pattern, player))
-            .filter(|placed| !placed.starts.is_clear())
-            .collect();
+    pub(super) fn patterns(&self, mut placed: Vec<Placed>) -> String {
+        placed.retain(|placed| !placed.starts.is_clear());
         let mut texts = Vec::new();
         while let Some(first) = placed.first() {
             let (length, contents) =
@@ -44,7 +44,7 @@ impl Goals<'_, '_> {
         or(texts)
     }
 
-    fn placed(&self, pattern: &[Pattern], player: Player) -> Placed {
+    pub(super) fn placed(&self, pattern: &[Pattern], player: Player) -> Placed {
         let Writer { rules, board, .. } = self.writer;
         let mut sites = self.writer.sites.borrow_mut();
         let (mut site, mut tests) = (Site::START, Vec::new());
@@ -58,6 +58,63 @@ impl Goals<'_, '_> {
         }
         let live = board.set_of((0..board.size()).filter(|&index| rules.board.is_live(board.squares[index])));
         Placed { starts: Formula::from(Atom::OnBoard(site)).narrowed(Anchor::Start, &live, &sites), tests }
+    }
+
+    /// Takes out those goals on fixed squares that are one pattern in many places, and gives these patterns.
+    pub(super) fn take_shifted_copies(&self, goals: &mut Vec<&Goal>, player: Player) -> Vec<Placed> {
+        let board = self.writer.board;
+        let shape_of = |goal: &Goal| {
+            let tests = self.fixed_tests(goal, player).filter(|tests| tests.len() > 1)?;
+            let start = tests[0].0;
+            let shape =
+                tests.into_iter().map(|(site, contents)| Some((board.offset(start, site)?, contents)));
+            Some((shape.collect::<Option<Vec<_>>>()?, start))
+        };
+        let mut copies = IndexMap::<_, Vec<_>>::new();
+        for (index, (shape, start)) in
+            goals.iter().enumerate().filter_map(|(index, goal)| Some((index, shape_of(goal)?)))
+        {
+            copies.entry(shape).or_default().push((index, start));
+        }
+        // A diagonal may fit only once or twice, and is still a part of the lines that the others make up.
+        let lengths: BTreeSet<_> = copies
+            .iter()
+            .filter(|(_, places)| places.len() >= MIN_COPIES)
+            .map(|(shape, _)| shape.len())
+            .collect();
+        copies.retain(|shape, _| lengths.contains(&shape.len()));
+        let mut indices = 0..;
+        let taken: BTreeSet<_> = copies.values().flatten().map(|&(index, _)| Some(index)).collect();
+        goals.retain(|_| !taken.contains(&indices.next()));
+
+        let mut sites = self.writer.sites.borrow_mut();
+        let mut at = |offset| sites.of_table((0..board.size()).map(|site| board.shifted(site, offset)));
+        let placed = |(shape, places): (Vec<_>, Vec<(usize, usize)>)| Placed {
+            starts: board.set_of(places.into_iter().map(|(_, start)| start)),
+            tests: shape.into_iter().map(|(offset, contents)| (at(offset), contents)).collect(),
+        };
+        copies.into_iter().map(placed).collect()
+    }
+
+    /// What a goal asks of each site, if it is a conjunction of nothing else.
+    fn fixed_tests(&self, goal: &Goal, player: Player) -> Option<Vec<(usize, Contents)>> {
+        let only = |goal| <[_; 1]>::try_from(self.fixed_tests(goal, player)?).ok().map(|[test]| test);
+        match goal {
+            Goal::AbsoluteConfig(occupants, regions) => {
+                let test = |region: &Region| match *region {
+                    Region::Square(square) => {
+                        Some((self.writer.board.sites[square]?, self.any_of(occupants, player)))
+                    }
+                    Region::Zone(_) => None,
+                };
+                regions.iter().map(test).collect()
+            }
+            Goal::And(goals) => Some(
+                goals.iter().map(|goal| self.fixed_tests(goal, player)).collect::<Option<Vec<_>>>()?.concat(),
+            ),
+            Goal::Not(goal) => only(goal).map(|(site, contents)| vec![(site, !&contents)]),
+            _ => None,
+        }
     }
 
     fn anywhere(&self, Placed { starts, tests }: &Placed) -> String {
