@@ -60,7 +60,7 @@ fn verdict(trials: &Trials, name: &str, conversion: &Conversion) -> Verdict {
 /// `None` if the game cannot be played.
 fn verdict_on_file(trials: &Trials, file: &Location) -> Option<Verdict> {
     let rules = Arc::new(Rules::load(RuleFile::read(file).ok()?.default_variant()).ok()?);
-    Game::new(rules.clone()).ok()?;
+    Game::new(rules.clone()).ok().filter(|_| !rules.options.selection_screen)?;
     let options = Options::new(Format::Ludii).with_mode(Mode::VerdictOnly);
     let conversion = convert(&rules, options, Budget::new(TIME_TO_CONVERT)).ok()?;
     Some(verdict(trials, &file.path().display().to_string(), &conversion))

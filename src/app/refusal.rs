@@ -1,5 +1,7 @@
 //! Why a game is not converted, as the command and the page both say it.
 
+use zrf_rules::RuleKind;
+
 use crate::{
     Error,
     convert::{Alternatives, Conversion, Discrepancy, Format},
@@ -43,29 +45,22 @@ fn grouped_by_reason(discrepancies: &[Discrepancy]) -> Vec<Vec<&Discrepancy>> {
     groups
 }
 
+fn how_to_ignore(kind: RuleKind) -> String {
+    format!("`--ignore {}` leaves it out", kind.name())
+}
+
 fn diagnostic(discrepancy: &Discrepancy, format: Format, alternatives: &Alternatives) -> Error {
     let error = match discrepancy {
         Discrepancy::Unsupported(rule) => Error::invalid(format!("zrf cannot yet convert {rule}")),
-        // No definition is at hand, so nothing is known about the other formats.
-        Discrepancy::Loss(loss) if format == Format::Ludii => {
-            let error = loss.to_error(format);
-            return match loss.kind {
-                Some(kind) => error.advice(format!("--ignore {} leaves it out", kind.name())),
-                None => error,
-            };
-        }
         Discrepancy::Loss(loss) => {
             let help = match &alternatives.holding(loss)[..] {
-                [] => "no format can hold it".into(),
-                formats => format!("these formats can hold it: {}", names(formats)),
+                _ if alternatives.are_unknown() => loss.kind.map(how_to_ignore),
+                [] => Some("no format can hold it".into()),
+                formats => Some(format!("these formats can hold it: {}", names(formats))),
             };
             return loss.to_error(format).advice(help);
         }
-        _ => {
-            let help =
-                discrepancy.rule_kind().map(|kind| format!("`--ignore {}` leaves it out", kind.name()));
-            Error::invalid(discrepancy.to_string()).advice(help)
-        }
+        _ => Error::invalid(discrepancy.to_string()).advice(discrepancy.rule_kind().map(how_to_ignore)),
     };
     match discrepancy.span() {
         Some(span) => error.at(span, ""),

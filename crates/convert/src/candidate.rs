@@ -95,11 +95,16 @@ impl Outcome {
     }
 
     pub fn without_candidate(cause: Discrepancy) -> Self {
+        Self::of_discrepancies(vec![cause])
+    }
+
+    /// Without a text or a proof.
+    pub fn of_discrepancies(discrepancies: Vec<Discrepancy>) -> Self {
         Self {
             lifted: None,
             text: None,
             proof: ProofStatus::Incomplete,
-            discrepancies: vec![cause],
+            discrepancies,
             loss_example: None,
             has_unchecked_guess: false,
             refuted_proposals: 0,

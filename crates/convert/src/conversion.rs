@@ -233,6 +233,11 @@ pub struct Alternatives {
 }
 
 impl Alternatives {
+    /// Whether there was no definition to try the other formats with.
+    pub fn are_unknown(&self) -> bool {
+        self.losses.is_empty()
+    }
+
     /// The formats that are known to hold the rule which `loss` is about.
     pub fn holding(&self, loss: &Loss) -> Vec<Format> {
         let is_about_another_rule = |format, other: &Loss| {

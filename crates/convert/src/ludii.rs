@@ -38,7 +38,7 @@ pub(crate) fn translate(source: Source, options: Options, budget: Budget) -> Res
         Err(losses) => losses,
     };
     let kinds = losses.iter().map(|loss| loss.kind).chain(options.ignored.kinds().map(Some));
-    let nearest = match kinds.collect::<Option<Ignored>>() {
+    let nearest = match kinds.collect::<Option<Ignored>>().filter(|_| options.mode != Mode::VerdictOnly) {
         Some(ignored) => write(source.rules, source.definition, ignored)?.ok(),
         None => None,
     };
@@ -47,14 +47,6 @@ pub(crate) fn translate(source: Source, options: Options, budget: Budget) -> Res
 
 fn outcome(written: Option<zrf_ludii::Written>, proof: ProofStatus, losses: Vec<Loss>) -> Outcome {
     let (text, translation) = written.map(|written| (written.text, written.translation)).unzip();
-    Outcome {
-        lifted: None,
-        text,
-        proof,
-        discrepancies: losses.into_iter().map(Discrepancy::Loss).collect(),
-        loss_example: None,
-        has_unchecked_guess: false,
-        refuted_proposals: 0,
-        translation,
-    }
+    let discrepancies = losses.into_iter().map(Discrepancy::Loss).collect();
+    Outcome { text, proof, translation, ..Outcome::of_discrepancies(discrepancies) }
 }

@@ -45,6 +45,9 @@ pub struct Analysis<'s> {
 impl<'s> Analysis<'s> {
     pub fn new(source: Source<'s>, budget: Budget) -> Result<Result<Self, Loss>> {
         let whole = source.rules;
+        if whole.options.selection_screen {
+            return Ok(Err(limit("a menu of other games", "it has no moves".into())));
+        }
         let Some(seats) = Seats::new(whole).filter(|seats| seats.sides.len() <= MAX_PLAYERS) else {
             return Ok(Err(limit("the players", format!("Ludii has from 1 to {MAX_PLAYERS}"))));
         };

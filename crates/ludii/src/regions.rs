@@ -1,7 +1,8 @@
 //! Sets of sites and tables of numbers as Ludii's regions and maps.
 
 use fixedbitset::FixedBitSet;
-use zrf_rules::{Player, Region, Rules, Table, Zone};
+use zrf_definition::{Cells, Definition};
+use zrf_rules::{Id, Player, Region, Rules, Table, Zone};
 
 use crate::{
     Writer,
@@ -16,16 +17,31 @@ use crate::{
 const MAX_INLINE_SITES: usize = 8;
 
 /// The names of the zones. None is a part of another, since Ludii finds a player's region by a part of its name.
-pub fn zone_names(rules: &Rules) -> Table<Zone, String> {
+pub fn zone_names(rules: &Rules, definition: Option<&Definition>) -> Table<Zone, String> {
     let mut namespace = Namespace::default();
+    let name = |zone| {
+        definition.and_then(|definition| name_in(definition, rules, zone)).unwrap_or(&rules.names.zones[zone])
+    };
     let mut names: Table<Zone, String> =
-        rules.names.zones.iter().map(|name| namespace.region_name_for(name)).collect();
+        rules.names.zones.ids().map(|zone| namespace.region_name_for(name(zone))).collect();
     for zone in names.ids() {
         while names.iter().any(|(other, name)| other != zone && name.contains(&names[zone])) {
             names[zone].push('_');
         }
     }
     names
+}
+
+/// The rules that a definition builds name each zone for its use. The definition has the author's name, if any.
+fn name_in<'d>(definition: &'d Definition, rules: &Rules, zone: Zone) -> Option<&'d str> {
+    let is_same = |named: &zrf_definition::Zone| {
+        definition.seats().all(|seat| {
+            let squares = rules.board.squares_in(Region::Zone(zone), Player::from_index(seat.index()));
+            let cells = squares.map(|square| definition.board.named(&rules.names.squares[square]));
+            cells.collect::<Option<Cells>>().as_ref() == Some(&named[seat])
+        })
+    };
+    definition.zone_names.iter().find(|(_, named)| is_same(named)).map(|(name, _)| &**name)
 }
 
 impl Writer<'_> {

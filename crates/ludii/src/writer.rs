@@ -31,8 +31,6 @@ use crate::{
     unroll::{Sites, UnrolledMove},
 };
 
-const LEFT_OUT: &str = "it is left out";
-
 /// The blocks, the view and the purpose of a text of moves.
 type MovesKey = (Vec<BlockId>, View, Purpose);
 
@@ -122,7 +120,7 @@ impl<'r> Writer<'r> {
             sown: sown_types(rules),
             hands: Hands::new(rules, pieces, most_drops),
             needs: Needs::new(rules, pieces, forms),
-            zone_names: zone_names(rules),
+            zone_names: zone_names(rules, source.definition),
             facing: facing(rules, board, seats),
             only_adds_pieces,
             only_places_pieces,
@@ -228,11 +226,10 @@ impl<'r> Writer<'r> {
             |rules: &Rules| rules.end_conditions.iter().any(|condition| condition.verdict == Verdict::Draw);
         let mut loss = limit("a draw", "Ludii has none in a game for one player".into());
         loss.span = Some(span.clone());
-        loss.kind = Ignored::ALL.kinds().find(|&kind| !has_draw(&self.rules.without(kind)));
-        if loss.kind.is_some() {
-            loss.fallback = LEFT_OUT;
-        }
-        self.refuse(loss);
+        self.refuse(match Ignored::ALL.kinds().find(|&kind| !has_draw(&self.rules.without(kind))) {
+            Some(kind) => loss.unless_left_out(kind),
+            None => loss,
+        });
     }
 
     pub fn refuse_condition(&self, subject: &str, span: Option<&Span>) {
@@ -248,9 +245,8 @@ impl<'r> Writer<'r> {
 
     pub fn refuse_repetition(&self, rule: &str) {
         let mut loss = Loss::without_nearest_game(rule, None, "zrf has no expression for it".into(), true);
-        (loss.span, loss.kind) = (self.rules.repetition.span.clone(), Some(RuleKind::Repetition));
-        loss.fallback = LEFT_OUT;
-        self.refuse(loss);
+        loss.span = self.rules.repetition.span.clone();
+        self.refuse(loss.unless_left_out(RuleKind::Repetition));
     }
 }
 

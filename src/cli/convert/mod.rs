@@ -121,7 +121,7 @@ impl Convert {
 
         for game in &games {
             let reason = game.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
-            output::note(format_args!("{:9} {}{reason}", game.verdict(), shortened(&game.title)));
+            output::note(format_args!("{:10} {}{reason}", game.verdict(), shortened(&game.title)));
         }
         let written = games.iter().filter(|game| game.text.is_some()).count();
         output::note(format_args!("{written} of {} converted.", counted(games.len(), "variant")));

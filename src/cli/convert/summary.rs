@@ -52,7 +52,7 @@ impl Summary {
         match self.status {
             convert::Status::Exact => "exact",
             convert::Status::Tested => "tested",
-            convert::Status::Translated => "written",
+            convert::Status::Translated => "translated",
             convert::Status::Lossy => "lossy",
             convert::Status::Refused => "refused",
             convert::Status::Unproved => "unproved",
@@ -85,7 +85,7 @@ pub(super) fn table(rows: &[(String, &Summary)]) -> String {
         let padding = " ".repeat(width.saturating_sub(name.width()));
         let reason = game.reason.as_ref().map(|reason| format!("  {reason}")).unwrap_or_default();
         lines.push(format!(
-            "{name}{padding}  {:8} {:5.1} s{reason}",
+            "{name}{padding}  {:10} {:5.1} s{reason}",
             game.verdict(),
             game.elapsed.as_secs_f64()
         ));

@@ -102,7 +102,7 @@ fn a_move_limit_for_one_player_can_be_left_out() {
     let rules = "format = 2\ntitle = 'Solo'\nplayers = ['You']\nmove-limit = 4\n[board]\nfiles = 3\nranks = 3\n\
                  [pieces.Man]\nstart = 'a1'\nmoves = 'W'\n";
     let sandbox = Sandbox::new().file("a.toml", rules);
-    sandbox.convert("a.toml", "ludii", &[]).fails(1, "--ignore move-limit leaves it out");
+    sandbox.convert("a.toml", "ludii", &[]).fails(1, "`--ignore move-limit` leaves it out");
     assert!(
         flat(&sandbox.convert("a.toml", "ludii", &["--ignore", "move-limit"]).ok()).contains("apart from")
     );

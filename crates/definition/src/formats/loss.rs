@@ -114,6 +114,11 @@ impl Loss {
         Self { is_limit_of_zrf, ..Self::of_rule(rule, reason, NO_NEAREST_GAME) }
     }
 
+    /// The same loss, of a rule that the nearest game does without.
+    pub fn unless_left_out(self, kind: RuleKind) -> Self {
+        Self { fallback: LEFT_OUT, ..self.with_kind(kind) }
+    }
+
     pub(super) fn of_rule(rule: LostRule, reason: String, fallback: &'static str) -> Self {
         Self {
             rule,

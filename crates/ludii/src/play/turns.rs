@@ -13,6 +13,9 @@ use crate::{
     },
 };
 
+/// The variable that is 1 within the search for the longest chain.
+const SEARCHING: &str = "searching";
+
 /// Which moves of a turn are wanted.
 #[derive(Clone, Copy)]
 struct Wanted {
@@ -63,7 +66,7 @@ impl Writer<'_> {
 
     pub fn play(&self) -> String {
         let rules = self.rules;
-        if rules.options.maximal_captures && !self.needs.continuations.is_empty() {
+        if self.seeks_longest_chain() {
             let moves_twice = |turn| self.seats.hosts[turn] == self.seats.hosts[rules.turn_after(turn)];
             if rules.extra_turn.is_some() || (0..rules.turns.len()).any(moves_twice) {
                 self.refuse_rule(
@@ -101,10 +104,12 @@ impl Writer<'_> {
         }
         let pass =
             if rules.options.pass_partial { self.passing(wanted, "(move Pass)") } else { String::new() };
-        moves = finished_if(
-            !has_passes,
-            choose(&self.is_in_chain(), &either([finished_if(has_passes, later_steps), pass]), &moves),
-        );
+        let goes_on = either([finished_if(has_passes, later_steps.clone()), pass.clone()]);
+        moves = finished_if(!has_passes, choose(&self.is_in_chain(), &goes_on, &moves));
+        if self.searches_chains_once() {
+            let every_step = either([self.finished_steps(wanted, &later_steps), pass]);
+            moves = choose(&format!("(= {} 1)", var(SEARCHING)), &every_step, &moves);
+        }
         if rules.is_random(turn.player) && !moves.is_empty() {
             let forms: Vec<_> = self
                 .forms
@@ -166,12 +171,24 @@ impl Writer<'_> {
     /// The legal steps, with all that follows them.
     fn legal_steps(&self, wanted: Wanted, steps: &str) -> String {
         let steps = self.finished_steps(wanted, steps);
-        let has_chains = !self.needs.continuations.is_empty();
-        if self.rules.options.maximal_captures && has_chains && !steps.is_empty() {
-            format!("(max Moves {steps})")
-        } else {
-            steps
+        if !self.seeks_longest_chain() || steps.is_empty() {
+            return steps;
         }
+        let longest = format!("(max Moves {steps})");
+        if !self.searches_chains_once() {
+            return longest;
+        }
+        format!("(do {} next:{longest} (then {}))", set_var(SEARCHING, 1), set_var(SEARCHING, 0))
+    }
+
+    fn seeks_longest_chain(&self) -> bool {
+        self.rules.options.maximal_captures && !self.needs.continuations.is_empty()
+    }
+
+    /// `max Moves` runs the rule of play on each step that it tries, and so starts its search again at every depth. With
+    /// programs that can take minutes, so a variable tells the rule that a search is under way.
+    fn searches_chains_once(&self) -> bool {
+        self.seeks_longest_chain() && self.forms.iter().any(|form| form.unrolled.is_none())
     }
 
     /// A pass never goes on.

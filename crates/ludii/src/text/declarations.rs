@@ -57,7 +57,9 @@ impl Declarations {
         if !body.starts_with('(') || body.starts_with("(\"") && arguments.is_empty() {
             return body.into();
         }
-        let (name, is_new) = self.name_of(name, body.into());
+        // Ludii warns of a define that does not start with a capital.
+        let prefix = if name.starts_with(char::is_uppercase) { "" } else { "Piece" };
+        let (name, is_new) = self.name_of(&format!("{prefix}{name}"), body.into());
         if is_new {
             self.defines.insert(name.clone(), Define { comment, body: Tree::parse(body) });
         }
