@@ -52,7 +52,7 @@ pub use zrf_rules::look::{BoardStyle, PieceStyle};
 
 pub use self::{
     board::{Board, Lines, Link, Outline, Point, Seating, Shape, SquareSymmetry, Top, Wrap},
-    build::{ChancePiece, DIE_SQUARE, Ends, LegCode, PROMOTED, PathCode, UNMOVED},
+    build::{ChancePiece, DIE_SQUARE, Ends, LegCode, OpenPath, PROMOTED, PathCode, UNMOVED},
     castling::Castling,
     chance::{Dice, Roll, Shuffle},
     condition::{Condition, Connection, MoveTest, Pattern},

@@ -2,11 +2,10 @@
 
 use std::{cell::RefCell, collections::BTreeSet, rc::Rc, sync::Arc};
 
-use fixedbitset::FixedBitSet;
 use zrf_base::{Budget, diagnostic::Result};
-use zrf_definition::{DIE_SQUARE, Definition, Dice, PathCode, formats::Loss};
+use zrf_definition::{DIE_SQUARE, Definition, Dice, OpenPath, PathCode, formats::Loss};
 use zrf_engine::ground::{Fuel, GroundRules, Occupancy, Scope};
-use zrf_rules::{PieceType, Player, Rules, Square, interpreter::Position, program::Block};
+use zrf_rules::{BlockId, PieceType, Player, Rules, Square, interpreter::Position};
 
 use crate::{
     Source,
@@ -14,7 +13,7 @@ use crate::{
     equipment::{Pieces, Seats},
     moves::{BlockForm, Consequences, sown_types},
     play::{OpeningDraw, tests_attacks, tests_attacks_in},
-    unroll::{Run, Sites, Unroller},
+    unroll::{Run, Sites, Unrolled, Unroller},
     without_ignored,
     writer::limit,
 };
@@ -40,6 +39,8 @@ pub struct Analysis<'s> {
     /// The dice, if Ludii's own stand for them, and the player who rolls them.
     pub dice: Option<(&'s Dice, Player)>,
     pub die_square: Option<Square>,
+    /// The paths of a definition that slide or jump, and the rules to which their code refers.
+    open_paths: Option<(Rules, Vec<OpenPath>)>,
 }
 
 impl<'s> Analysis<'s> {
@@ -96,12 +97,13 @@ impl<'s> Analysis<'s> {
         }
         let consequences =
             source.definition.and_then(|definition| Consequences::of(definition, whole, &board));
-        let rules = match &consequences {
-            Some(consequences) => {
-                Arc::new(without_ignored(&consequences.remainder().to_rules()?, source.ignored))
-            }
+        let remainder = consequences.as_ref().map(Consequences::remainder);
+        let rules = match &remainder {
+            Some(remainder) => Arc::new(without_ignored(&remainder.to_rules()?, source.ignored)),
             None => whole.clone(),
         };
+        let open_paths =
+            remainder.as_ref().or(source.definition).map(Definition::to_rules_with_open_paths).transpose()?;
         let opening_draw = OpeningDraw::of(whole);
         let sites = RefCell::new(Sites::new(board.size()));
         let mut analysis = Self {
@@ -115,6 +117,7 @@ impl<'s> Analysis<'s> {
             opening_draw,
             dice,
             die_square,
+            open_paths,
         };
         analysis.forms = analysis.unroll_all(occupancy.as_ref(), source.definition.is_some());
         Ok(Some(analysis))
@@ -160,7 +163,10 @@ impl<'s> Analysis<'s> {
                 let drops =
                     piece.drops.iter().filter(|_| is_stored).map(|drop| (&drop.block, true, starts(drop)));
                 for (block, is_drop, starts) in moves.chain(drops).filter(|(.., starts)| !starts.is_clear()) {
-                    forms.push(unroll(&mut unroller, block, owner, is_drop, starts));
+                    let has_looped = self.open_path(block.id).is_some_and(|path| path.slides);
+                    let run =
+                        Run { block, owner, is_drop, starts: &starts, has_looped, is_attack_test: false };
+                    forms.push(form_of(run, tests_attacks_in(rules, block), |run| unroller.unroll(run)));
                 }
             }
         }
@@ -168,28 +174,26 @@ impl<'s> Analysis<'s> {
         forms
     }
 
+    fn open_path(&self, block: BlockId) -> Option<&OpenPath> {
+        let mut paths = self.open_paths.iter().flat_map(|(_, paths)| paths);
+        paths.find(|path| path.piece == block.piece && path.blocks.contains(&block.index))
+    }
+
     /// Has the paths of these pieces written leg by leg, as far as they can be. It tells whether there were any.
-    pub fn follow_legs_of(&mut self, kinds: &BTreeSet<PieceType>, definition: &Definition) -> Result<bool> {
-        let remainder = self.consequences.as_ref().map(Consequences::remainder);
-        let (rules, codes) = remainder.as_ref().unwrap_or(definition).to_rules_with_path_codes()?;
-        let (mut fuel, mut sites) = (UNROLL_FUEL, self.sites.borrow_mut());
-        let Self { board, pieces, die_square: die, .. } = &*self;
-        let mut unroller =
-            Unroller { rules: &rules, board, pieces, sites: &mut sites, die: *die, fuel: &mut fuel };
-        let paths: Vec<_> = codes
-            .chunk_by(|one, other| (one.piece, &one.blocks) == (other.piece, &other.blocks))
-            .filter(|codes| kinds.contains(&codes[0].piece) && !is_one_slide(&codes[0]))
-            .collect();
-        let path_of = |form: &BlockForm| {
-            let has_block =
-                |code: &PathCode| code.piece == form.kind() && code.blocks.contains(&form.block.index);
-            paths.iter().position(|codes| has_block(&codes[0])).filter(|_| !rules.is_random(form.owner))
+    pub fn follow_legs_of(&mut self, kinds: &BTreeSet<PieceType>) -> bool {
+        let Self { board, pieces, die_square: die, open_paths: Some((rules, _)), .. } = &*self else {
+            return false;
         };
+        let (mut fuel, mut sites) = (UNROLL_FUEL, self.sites.borrow_mut());
+        let mut unroller = Unroller { rules, board, pieces, sites: &mut sites, die: *die, fuel: &mut fuel };
+        let path_of = |form: &BlockForm| {
+            let path = self.open_path(form.block).filter(|path| is_better_by_legs(path));
+            path.filter(|_| kinds.contains(&form.kind()) && !rules.is_random(form.owner))
+        };
+        let key = |form: &BlockForm| (form.owner, path_of(form).map(std::ptr::from_ref));
         let mut forms = Vec::new();
-        for group in
-            self.forms.chunk_by(|one, other| (one.owner, path_of(one)) == (other.owner, path_of(other)))
-        {
-            match path_of(&group[0]).and_then(|path| by_legs(&mut unroller, group, paths[path])) {
+        for group in self.forms.chunk_by(|one, other| key(one) == key(other)) {
+            match path_of(&group[0]).and_then(|path| by_legs(&mut unroller, group, &path.codes)) {
                 Some(form) => forms.push(form),
                 None => forms.extend(group.iter().cloned()),
             }
@@ -203,7 +207,7 @@ impl<'s> Analysis<'s> {
                 (form.before_demotion.clone(), form.before_demotion.take());
         }
         self.forms = forms;
-        Ok(!changed.is_empty())
+        !changed.is_empty()
     }
 
     /// Has the blocks written as programs that would be longer unrolled. It tells whether there were any.
@@ -231,27 +235,19 @@ impl<'s> Analysis<'s> {
     }
 }
 
-fn unroll(
-    unroller: &mut Unroller,
-    block: &Block,
-    owner: Player,
-    is_drop: bool,
-    starts: FixedBitSet,
-) -> BlockForm {
-    let run = Run { block, owner, is_drop, starts: &starts, is_attack_test: false };
-    let tests_attacks = tests_attacks_in(unroller.rules, block);
-    let unrolled = unroller.unroll(run).map(Rc::new);
-    let unrolled_in_test = if tests_attacks && !is_drop {
-        unroller.unroll(Run { is_attack_test: true, ..run }).map(Rc::new)
+fn form_of(run: Run, tests_attacks: bool, mut unroll: impl FnMut(Run) -> Option<Unrolled>) -> BlockForm {
+    let unrolled = unroll(run).map(Rc::new);
+    let unrolled_in_test = if tests_attacks && !run.is_drop {
+        unroll(Run { is_attack_test: true, ..run }).map(Rc::new)
     } else {
         unrolled.clone()
     };
     BlockForm {
-        block: block.id,
-        move_type: block.move_type,
-        owner,
-        is_drop,
-        starts,
+        block: run.block.id,
+        move_type: run.block.move_type,
+        owner: run.owner,
+        is_drop: run.is_drop,
+        starts: run.starts.clone(),
         unrolled,
         unrolled_in_test,
         before_demotion: None,
@@ -260,28 +256,18 @@ fn unroll(
     }
 }
 
-/// Whether Ludii's own `Slide` says it better.
-fn is_one_slide(code: &PathCode) -> bool {
-    matches!(&code.legs[..], [leg] if leg.is_plain_slide)
+/// A single plain slide is better as Ludii's own `Slide`.
+fn is_better_by_legs(path: &OpenPath) -> bool {
+    path.codes.first().is_some_and(|code| !matches!(&code.legs[..], [leg] if leg.is_plain_slide))
 }
 
 /// One form for the blocks of a path, as one player runs them.
 fn by_legs(unroller: &mut Unroller, forms: &[BlockForm], codes: &[PathCode]) -> Option<BlockForm> {
-    let first @ &BlockForm { owner, is_drop, ref starts, .. } = &forms[0];
-    let run = Run { block: unroller.rules.block(first.block), owner, is_drop, starts, is_attack_test: false };
-    let tests_attacks = forms.iter().any(|form| form.tests_attacks);
-    let unrolled = Rc::new(unroller.unroll_by_legs(run, codes)?);
-    let unrolled_in_test = if tests_attacks && !is_drop {
-        Rc::new(unroller.unroll_by_legs(Run { is_attack_test: true, ..run }, codes)?)
-    } else {
-        unrolled.clone()
-    };
-    Some(BlockForm {
-        unrolled: Some(unrolled),
-        unrolled_in_test: Some(unrolled_in_test),
-        before_demotion: None,
-        tests_attacks,
-        is_by_legs: true,
-        ..first.clone()
-    })
+    let BlockForm { block, owner, is_drop, ref starts, .. } = forms[0];
+    let block = unroller.rules.block(block);
+    let run = Run { block, owner, is_drop, starts, has_looped: false, is_attack_test: false };
+    let form =
+        form_of(run, forms.iter().any(|form| form.tests_attacks), |run| unroller.unroll_by_legs(run, codes));
+    (form.unrolled.is_some() && form.unrolled_in_test.is_some())
+        .then_some(BlockForm { is_by_legs: true, ..form })
 }

@@ -9,6 +9,7 @@
 //! | `unroll` | Runs each block symbolically |
 //! | `moves` | Writes what that gives as ludemes, as tables, or as a program |
 //! | `play` | Turns, legality, counters and end rules |
+//! | `collisions` | Looks for moves that the rules count as one, and Ludii would not |
 //! | `metadata` | Texts and pictures |
 //! | `text` | The syntax, and its limits |
 //!
@@ -20,6 +21,7 @@
 
 mod analysis;
 mod board;
+mod collisions;
 mod encoding;
 mod equipment;
 mod metadata;
@@ -38,7 +40,7 @@ use zrf_base::{Budget, diagnostic::Result};
 use zrf_definition::{Definition, formats::Loss};
 use zrf_rules::{Ignored, RuleKind, Rules};
 
-use self::{analysis::Analysis, writer::Writer};
+use self::{analysis::Analysis, collisions::collision, writer::Writer};
 pub use self::{
     encoding::{Encoding, SiteContent, Snapshot},
     translation::{Technique, Translation},
@@ -81,13 +83,14 @@ pub fn write(source: Source, budget: Budget) -> Result<Result<Written, Vec<Loss>
     analysis.demote_heavier_than(WEIGHT_LIMITS[0]);
     let writer = Writer::new(source, &analysis);
     let (mut first, enumerated) = (writer.write(), writer.enumerated_pieces());
-    if let Some(definition) = source.definition.filter(|_| !enumerated.is_empty())
-        && analysis.follow_legs_of(&enumerated, definition)?
-    {
+    if analysis.follow_legs_of(&enumerated) {
         analysis.demote_heavier_than(WEIGHT_LIMITS[0]);
         first = Writer::new(source, &analysis).write();
     }
-    Ok(first.and_then(|first| shortest(first, source, analysis)))
+    let written = first.and_then(|first| shortest(first, source, analysis));
+    Ok(written.and_then(|written| {
+        collision(&written.translation.encoding).map_or(Ok(written), |loss| Err(vec![loss]))
+    }))
 }
 
 /// Writes more and more blocks as programs, while the game is long and that makes it much shorter.

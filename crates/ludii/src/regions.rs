@@ -22,14 +22,14 @@ pub fn zone_names(rules: &Rules, definition: Option<&Definition>) -> Table<Zone,
     let name = |zone| {
         definition.and_then(|definition| name_in(definition, rules, zone)).unwrap_or(&rules.names.zones[zone])
     };
-    let mut names: Table<Zone, String> =
-        rules.names.zones.ids().map(|zone| namespace.region_name_for(name(zone))).collect();
-    for zone in names.ids() {
-        while names.iter().any(|(other, name)| other != zone && name.contains(&names[zone])) {
-            names[zone].push('_');
-        }
-    }
-    names
+    let names: Vec<_> = rules.names.zones.ids().map(|zone| namespace.region_name_for(name(zone))).collect();
+    let delimited = |name: &String| {
+        let others = || names.iter().filter(|&other| other != name);
+        let before = if others().any(|other| other.ends_with(name)) { "_" } else { "" };
+        let after = if others().any(|other| other.contains(name)) { "_" } else { "" };
+        format!("{before}{name}{after}")
+    };
+    names.iter().map(delimited).collect()
 }
 
 /// The rules that a definition builds name each zone for its use. The definition has the author's name, if any.
@@ -47,7 +47,7 @@ fn name_in<'d>(definition: &'d Definition, rules: &Rules, zone: Zone) -> Option<
 impl Writer<'_> {
     /// A zone as one player has it.
     pub fn zone(&self, view: View, zone: Zone, player: Player) -> String {
-        let sites_of = |player| self.board.region(self.rules, Region::Zone(zone), player);
+        let sites_of = |player| self.zones[zone][player].clone();
         let own = sites_of(player);
         if own.is_clear() || own == self.board.all() || !self.rules.is_side(player) {
             return self.region(&own);
@@ -110,7 +110,7 @@ impl Writer<'_> {
     ) -> (String, bool) {
         for (wanted, others, is_negated) in [(inside, outside, false), (outside, inside, true)] {
             let separates = |&zone: &Zone| {
-                let sites = self.board.region(self.rules, Region::Zone(zone), view.player);
+                let sites = &self.zones[zone][view.player];
                 sites.is_superset(wanted) && sites.is_disjoint(others)
             };
             if let Some(zone) = self.rules.names.zones.ids().find(separates) {
@@ -124,8 +124,7 @@ impl Writer<'_> {
     }
 
     fn zone_with(&self, view: View, sites: &FixedBitSet) -> Option<Zone> {
-        let has_just_those =
-            |&zone: &Zone| self.board.region(self.rules, Region::Zone(zone), view.player) == *sites;
+        let has_just_those = |&zone: &Zone| self.zones[zone][view.player] == *sites;
         self.rules.names.zones.ids().find(has_just_those)
     }
 

@@ -5,6 +5,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use zrf_base::diagnostic::{Span, grouped};
 use zrf_definition::{Dice, formats::Loss};
@@ -49,6 +50,7 @@ pub struct Writer<'r> {
     pub sown: &'r [PieceType],
     pub hands: Hands,
     pub needs: Needs,
+    pub zones: Table<Zone, Table<Player, FixedBitSet>>,
     pub zone_names: Table<Zone, String>,
     /// For two sides who sit opposite each other: whether each faces north.
     pub facing: Option<[bool; 2]>,
@@ -120,6 +122,7 @@ impl<'r> Writer<'r> {
             sown: sown_types(rules),
             hands: Hands::new(rules, pieces, most_drops),
             needs: Needs::new(rules, pieces, forms),
+            zones: board.zones(rules),
             zone_names: zone_names(rules, source.definition),
             facing: facing(rules, board, seats),
             only_adds_pieces,

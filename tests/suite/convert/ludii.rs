@@ -1,5 +1,7 @@
 //! `--to ludii`. What Ludii makes of the texts is judged by `benches/ludii.rs`.
 
+use std::collections::BTreeSet;
+
 use super::{ludii_samples as samples, small};
 use crate::support::Sandbox;
 
@@ -55,6 +57,93 @@ fn common_moves_and_goals_are_ludii_s_own() {
 fn backward_diagonals_are_named_as_ludii_sees_them() {
     let text = flat(&written("a.toml", &small("[pieces.Crab]\nstart = \"a1\"\nmoves = \"brF\"\n")));
     assert!(text.contains("(move Step BL "), "{text}");
+}
+
+#[test]
+fn a_path_with_several_slides_is_a_loop_over_lines_of_sight() {
+    let bouncer = "[pieces.Bouncer]\nstart = 'a1'\nmoves = [{ symmetry = 'full', legs = [\n\
+                   { slide = 'n', onto = 'empty', if = { n = 'piece' } }, { slide = 'e', onto = 'enemy' }] }]\n";
+    let text = flat(&written("a.toml", &small(bouncer)));
+    for part in [
+        "(forEach Site (sites LineOfSight Empty at:(from) #1)",
+        "(forEach Site (sites LineOfSight Piece at:(site) #2)",
+        "(\"BouncerPath\" N E)",
+        "(\"BouncerPath\" W S)",
+    ] {
+        assert!(text.contains(part), "{part} is not in {text}");
+    }
+    assert!(!text.contains("Moves written"), "{text}");
+}
+
+#[test]
+fn a_slide_whose_end_is_still_needed_keeps_its_own_variable() {
+    let puller = "[pieces.Puller]\nstart = 'a1'\nmoves = [{ legs = [\n\
+                  { slide = 'n', onto = 'empty', land = true }, { slide = 'e', onto = 'enemy', do = 'capture' }] },\n\
+                  { legs = [{ slide = 'e', over = 'friend', onto = 'empty' }] }]\n";
+    let text = flat(&written("a.toml", &small(puller)));
+    assert!(text.contains("(forEach Value (array (sites LineOfSight Piece at:(site) "), "{text}");
+    assert!(text.contains("(to (site) (apply (remove (value))))"), "{text}");
+    assert!(text.contains("stop:(not (is Friend (who at:(to)))) stopIncluded:True"), "{text}");
+}
+
+#[test]
+fn a_jump_along_the_lines_of_a_board_is_a_hop() {
+    let rules = "format = 2\ntitle = 'Lines'\n[board]\nfiles = 3\nranks = 3\n\
+                 lines = ['a1 c1', 'a3 c3', 'a1 a3', 'c1 c3', 'a1 c3']\n\
+                 [pieces.Man]\nstart = 'a1'\nmoves = 'mKcafmK'\n";
+    let text = flat(&written("a.toml", rules));
+    assert!(text.contains("(graph vertices:") && text.contains("(move Hop Orthogonal "), "{text}");
+    assert!(!text.contains("Moves written"), "{text}");
+}
+
+#[test]
+fn goals_that_are_one_pattern_in_many_places_are_written_once() {
+    let pairs = ["a1 b1", "b1 c1", "c1 d1"].map(|pair| format!("(absolute-config Man ({pair}))")).join(" ");
+    let goal = format!("(win-condition (White) (or {pairs}))");
+    let text = flat(&written(
+        "a.zrf",
+        &zrf("(players White Black) (turn-order White Black)", "(e add-copy)", &goal),
+    ));
+    assert!(text.contains("(is Line 2 "), "{text}");
+}
+
+#[test]
+fn a_region_has_the_name_of_its_zone() {
+    let rules = small(
+        "[zones]\ngarden = 'a1-b2'\n[pieces.Man]\nstart = 'a1'\nmoves = [{ betza = 'W', in = 'garden' }]\n",
+    );
+    let text = flat(&written("a.toml", &rules));
+    assert!(text.contains("(is In (to) (sites Mover \"garden\"))"), "{text}");
+}
+
+#[test]
+fn no_region_has_a_name_that_is_a_part_of_another() {
+    let zones = [("camp", "a1-b2"), ("Camp", "a2-b3"), ("far-camp", "c1-d2"), ("far-camp-gate", "c2-d3")];
+    let declared = zones.map(|(name, squares)| format!("{name} = '{squares}'\n")).concat();
+    let moves = zones
+        .iter()
+        .zip(["W", "F", "N", "D"])
+        .map(|((name, _), betza)| format!("{{ betza = '{betza}', in = '{name}' }}, "));
+    let rules =
+        format!("[zones]\n{declared}[pieces.Man]\nstart = 'a1'\nmoves = [{}]\n", moves.collect::<String>());
+    let text = written("a.toml", &small(&rules));
+    let names: BTreeSet<_> =
+        text.split("(regions \"").skip(1).filter_map(|rest| rest.split('"').next()).collect();
+    assert_eq!(Vec::from_iter(names), ["_camp_", "camp-2", "far-camp-gate", "far-camp_"]);
+}
+
+#[test]
+fn a_drop_that_counts_as_a_copy_is_refused() {
+    let rules = "format = 2\ntitle = 'Seeds'\n[board]\nfiles = 3\nranks = 3\n\
+                 [pieces.Seed]\nstart = 'a1'\nhand = 1\ndrops = 'anywhere'\nmoves = { betza = 'mW', copy = true }\n";
+    Sandbox::new().file("a.toml", rules).convert("a.toml", "ludii", &[]).fails(1, "offer both");
+}
+
+#[test]
+fn a_single_player_without_a_move_loses() {
+    let rules = "format = 2\ntitle = 'Solo'\nplayers = ['You']\n[board]\nfiles = 3\nranks = 3\n\
+                 [pieces.Man]\nstart = 'a1'\nmoves = 'fW'\n";
+    assert!(flat(&written("a.toml", rules)).contains("(if (no Moves Next) (result P1 Loss))"));
 }
 
 #[test]

@@ -44,7 +44,7 @@ use zrf_rules::{
 pub use self::attributes::PROMOTED;
 pub(crate) use self::attributes::is_reserved_mark;
 pub use self::chance::{ChancePiece, DIE_SQUARE};
-pub use self::path_code::{Ends, LegCode, PathCode};
+pub use self::path_code::{Ends, LegCode, OpenPath, PathCode};
 use self::{
     block::{BlockBody, BlockBuilder},
     board::BoardBuilder,
@@ -69,17 +69,17 @@ impl Definition {
         Ok(self.build(false)?.0)
     }
 
-    /// The rules, and the [code](PathCode) of those paths that have one. The rules may have more zones than
+    /// The rules, and the [paths](OpenPath) that slide or jump. The rules may have more zones than
     /// [otherwise](Self::to_rules), and are else the same.
-    pub fn to_rules_with_path_codes(&self) -> Result<(Rules, Vec<PathCode>)> {
+    pub fn to_rules_with_open_paths(&self) -> Result<(Rules, Vec<OpenPath>)> {
         self.build(true)
     }
 
-    fn build(&self, wants_path_codes: bool) -> Result<(Rules, Vec<PathCode>)> {
+    fn build(&self, wants_open_paths: bool) -> Result<(Rules, Vec<OpenPath>)> {
         let definition = self.with_chance_pieces()?;
-        let (mut rules, codes) = RulesBuilder::new(&definition, wants_path_codes)?.build()?;
+        let (mut rules, open_paths) = RulesBuilder::new(&definition, wants_open_paths)?.build()?;
         look::add_look(&definition, &mut rules);
-        Ok((rules, codes))
+        Ok((rules, open_paths))
     }
 }
 
@@ -102,12 +102,12 @@ struct RulesBuilder<'d> {
     /// Instructions, conditions and parts of goals that may still be built.
     nodes_left: usize,
     goals: goals::GoalParts,
-    /// Each path with its piece and the indices of its blocks, if [codes](PathCode) are wanted.
+    /// Each path with its piece and the indices of its blocks, if [open paths](OpenPath) are wanted.
     built_paths: Option<Vec<(PieceId, Path, Range<u32>)>>,
 }
 
 impl<'d> RulesBuilder<'d> {
-    fn new(definition: &'d Definition, wants_path_codes: bool) -> Result<Self> {
+    fn new(definition: &'d Definition, wants_open_paths: bool) -> Result<Self> {
         let Definition { title, pieces, turns, chains, spans, .. } = definition;
         let default_span = spans.header.clone().unwrap_or_else(|| {
             Span::new(&Origin::file("the definition".into(), title.clone()), 0..title.len())
@@ -142,11 +142,11 @@ impl<'d> RulesBuilder<'d> {
             blocks_left: limits::DEFINITION_BLOCKS,
             nodes_left: limits::EXPANDED_ITEMS,
             goals: Default::default(),
-            built_paths: wants_path_codes.then(Vec::new),
+            built_paths: wants_open_paths.then(Vec::new),
         })
     }
 
-    fn build(mut self) -> Result<(Rules, Vec<PathCode>)> {
+    fn build(mut self) -> Result<(Rules, Vec<OpenPath>)> {
         let definition = self.definition;
         // Move types are numbered as they are first met: kinds of attack, priorities, then turns, then pieces from the last.
         let priorities = self.priorities();
@@ -160,8 +160,8 @@ impl<'d> RulesBuilder<'d> {
         let extra_turn = self.extra_turn()?;
         let group_rules = self.group_rules()?;
         let built_paths = self.built_paths.take().into_iter().flatten();
-        let codes =
-            built_paths.flat_map(|(piece, path, blocks)| self.path_codes(piece, &path, blocks)).collect();
+        let open_paths =
+            built_paths.filter_map(|(piece, path, blocks)| self.open_path(piece, &path, blocks)).collect();
 
         let (players, setup, presentation) = (self.player_names(), self.setup(), self.presentation());
         let mut names = Vocabulary {
@@ -200,7 +200,7 @@ impl<'d> RulesBuilder<'d> {
             presentation,
         };
         self.goals.add_to(&mut rules);
-        Ok((group_rules.add_to(rules)?, codes))
+        Ok((group_rules.add_to(rules)?, open_paths))
     }
 
     /// The span to report for a rule. One that is inherited from another file, such as a built-in parent variant,

@@ -19,11 +19,19 @@ use super::{
 };
 use crate::{Contents, Effect, Leg, Motion, Path, PieceId, Start, Test};
 
-/// Code that makes the same moves as some blocks. Its parts run one after another, with the same registers and flags.
-pub struct PathCode {
+/// A path with a leg that can end on several squares.
+pub struct OpenPath {
     pub piece: PieceType,
-    /// The indices of those blocks. Several codes may share them, and then stand for them together.
+    /// The indices of its blocks.
     pub blocks: Range<u32>,
+    /// Whether such a leg is a slide.
+    pub slides: bool,
+    /// Together they make the same moves as the blocks. There are none if the path does not allow that.
+    pub codes: Vec<PathCode>,
+}
+
+/// The parts run one after another, with the same registers and flags.
+pub struct PathCode {
     /// It runs on the origin.
     pub departure: Box<[Instruction]>,
     pub legs: Vec<LegCode>,
@@ -64,44 +72,41 @@ fn has_choice(path: &Path, index: usize) -> bool {
     }
 }
 
-/// Whether a path has a choice to leave open, and nothing that needs the blocks' own way of retracing a leg.
+/// Whether a path has nothing that needs the blocks' own way of retracing a leg.
 fn is_suitable(path: &Path) -> bool {
     let is_plain = |(index, leg): (usize, &Leg)| {
         matches!(leg.start, Start::Previous | Start::Origin | Start::Landing)
             && leg.motion != Motion::Nearest
             && (leg.along.is_empty() || !has_choice(path, index))
     };
-    (0..path.legs.len()).any(|index| has_choice(path, index))
-        && path.legs.iter().enumerate().all(is_plain)
+    path.legs.iter().enumerate().all(is_plain)
         && path.requires.is_none()
         && path.effects().all(|effect| effect != Effect::Push)
         && !(path.is_drop && path.moves_other_pieces())
 }
 
 impl RulesBuilder<'_> {
-    /// There is none for a path that is not suitable.
-    pub(super) fn path_codes(&mut self, piece: PieceId, path: &Path, blocks: Range<u32>) -> Vec<PathCode> {
+    pub(super) fn open_path(&mut self, piece: PieceId, path: &Path, blocks: Range<u32>) -> Option<OpenPath> {
+        let choices = (0..path.legs.len()).filter(|&index| has_choice(path, index));
+        let slides = choices.map(|index| path.legs[index].heading().is_some()).max()?;
         let plans = if is_suitable(path) { plan::open_plans(self.definition, piece, path) } else { None };
         let span = self.default_span.clone();
-        let code_of = |plan: Plan| {
-            BlockBuilder::new(self, piece, &plan, &span, &mut Flags::default())
-                .path_code(path, blocks.clone())
-        };
-        plans.into_iter().flatten().map(code_of).collect()
+        let code_of =
+            |plan: Plan| BlockBuilder::new(self, piece, &plan, &span, &mut Flags::default()).path_code(path);
+        let codes = plans.into_iter().flatten().map(code_of).collect();
+        Some(OpenPath { piece: PieceType::from_index(piece), blocks, slides, codes })
     }
 }
 
 impl BlockBuilder<'_, '_> {
     /// `whole` is the path of the plan, with the second piece that it may move.
-    fn path_code(mut self, whole: &Path, blocks: Range<u32>) -> PathCode {
+    fn path_code(mut self, whole: &Path) -> PathCode {
         let precondition = self.precondition();
         let legs =
             (0..whole.legs.len()).map(|index| self.leg_code(index, &whole.legs[index].effects)).collect();
         self.landing_contents = whole.landing.map_or(Contents::ANY, |leg| whole.legs[leg].test.contents);
         let finish = self.finish_on_landing_square(OnFailure::EndBlock).into_body();
         PathCode {
-            piece: PieceType::from_index(self.piece),
-            blocks,
             // It comes last, since it sets the flags that the rest has asked for.
             departure: OnFailure::EndBlock.guard(precondition, self.flags_of_origin()).into_body(),
             legs,

@@ -7,11 +7,12 @@ mod graph;
 mod grid;
 mod hexagons;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
 use zrf_rules::{
-    Id, Player, Region, Rules, Square, Step, Table,
+    Id, Player, Region, Rules, Square, Step, Table, Zone,
     geometry::retain_grid_squares,
     program::{Condition, Instruction, Place, Test},
 };
@@ -76,7 +77,7 @@ pub struct Board {
     /// How many sites the main part has. The others stand apart, beside it.
     pub main_size: usize,
     places: Vec<Vector>,
-    by_place: BTreeMap<Vector, usize>,
+    by_place: FxHashMap<Vector, usize>,
 }
 
 impl Board {
@@ -134,6 +135,13 @@ impl Board {
 
     pub fn all(&self) -> FixedBitSet {
         self.set_of(0..self.size())
+    }
+
+    /// The sites of each zone for each player.
+    pub fn zones(&self, rules: &Rules) -> Table<Zone, Table<Player, FixedBitSet>> {
+        let of_zone =
+            |zone| rules.roles.ids().map(|player| self.region(rules, Region::Zone(zone), player)).collect();
+        rules.names.zones.ids().map(of_zone).collect()
     }
 
     pub fn region(&self, rules: &Rules, region: Region, player: Player) -> FixedBitSet {

@@ -4,8 +4,10 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
+
 use super::{
-    patterns::{Pairs, Pattern, Shape},
+    patterns::{Pattern, Shape},
     scope::Scope,
 };
 use crate::{board::Vector, text::expression::TRUE, unroll::Anchor};
@@ -37,7 +39,7 @@ pub struct Fit {
 }
 
 /// A move between two sites, with the number of sites before its hurdle.
-type Routes = BTreeSet<(usize, usize, usize)>;
+type Route = (usize, usize, usize);
 
 fn direction_of(shape: Shape) -> Option<usize> {
     match shape {
@@ -87,12 +89,12 @@ impl Scope<'_, '_> {
             patterns.iter().filter_map(|pattern| direction_of(pattern.shape)).collect();
         let before =
             |pattern: &Pattern| if let Shape::Hop { before, .. } = pattern.shape { before } else { 0 };
-        let wanted: Routes = patterns
+        let wanted: FxHashSet<Route> = patterns
             .iter()
             .flat_map(|pattern| pattern.pairs.iter().map(|&(from, to)| (from, to, before(pattern))))
             .collect();
         let fits = self.reaches(patterns).into_iter().filter_map(|reach| {
-            let (of_origin, of_target) = self.regions(&wanted, &self.routes(&reach, &directions, patterns[0]))?;
+            let (of_origin, of_target) = self.regions(&wanted, self.routes(&reach, &directions, patterns[0]))?;
             // Ludii applies the test of a long hop's target to the sites on the way too.
             let is_long_hop = matches!(reach, Reach::Hop { is_long_before, is_long_after } if is_long_before || is_long_after);
             let is_testable = !is_long_hop || of_target == TRUE || !patterns[0].target.may_be_empty();
@@ -141,8 +143,8 @@ impl Scope<'_, '_> {
     }
 
     /// What a ludeme reaches from the squares that the piece can be on.
-    fn routes(&self, reach: &Reach, directions: &BTreeSet<usize>, pattern: &Pattern) -> Routes {
-        let (board, shape, mut routes) = (&self.writer.board, pattern.shape, Routes::new());
+    fn routes(&self, reach: &Reach, directions: &BTreeSet<usize>, pattern: &Pattern) -> Vec<Route> {
+        let (board, shape, mut routes) = (&self.writer.board, pattern.shape, Vec::new());
         let walks = if let Reach::Leap(offsets) = reach { Some(self.writer.walks(offsets)) } else { None };
         for from in self.domains.of(Anchor::Start).ones() {
             let Some(first) =
@@ -175,7 +177,7 @@ impl Scope<'_, '_> {
                 Reach::Leap(_) => routes.extend(
                     walks.iter().flat_map(|walks| walks.targets(board, from)).map(|to| (from, to, 0)),
                 ),
-                Reach::Anywhere if shape == Shape::Drop => _ = routes.insert((from, from, 0)),
+                Reach::Anywhere if shape == Shape::Drop => routes.push((from, from, 0)),
                 Reach::Anywhere => routes.extend((0..board.size()).map(|to| (from, to, 0))),
             }
         }
@@ -190,12 +192,14 @@ impl Scope<'_, '_> {
     }
 
     /// The tests of the origin and the target that leave just the wanted routes.
-    fn regions(&self, wanted: &Routes, reached: &Routes) -> Option<(String, String)> {
+    fn regions(&self, wanted: &FxHashSet<Route>, reached: Vec<Route>) -> Option<(String, String)> {
         let (writer, board) = (self.writer, &self.writer.board);
-        if !wanted.is_subset(reached) {
+        let (found, unwanted): (Vec<_>, Vec<_>) =
+            reached.into_iter().partition(|route| wanted.contains(route));
+        if FxHashSet::from_iter(found).len() < wanted.len() {
             return None;
         }
-        let unwanted: Pairs = reached.difference(wanted).map(|&(from, to, _)| (from, to)).collect();
+        let unwanted: Vec<_> = unwanted.into_iter().map(|(from, to, _)| (from, to)).collect();
         let (origins, targets) = (
             board.set_of(wanted.iter().map(|route| route.0)),
             board.set_of(wanted.iter().map(|route| route.1)),

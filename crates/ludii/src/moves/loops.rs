@@ -73,7 +73,7 @@ impl Scope<'_, '_> {
         let shared = |(text, (body, directions)): (String, &(String, Vec<&str>))| {
             let is_repeated = templates.iter().filter(|(other, _)| other == body).count() > 1;
             if is_repeated && directions.len() <= MAX_PARAMETERS {
-                self.writer.define(&name, "Its arguments are directions.", body, directions)
+                self.writer.define(&name, "One way in which the piece moves. The arguments are the directions that it takes and looks in.", body, directions)
             } else {
                 text
             }

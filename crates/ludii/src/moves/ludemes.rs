@@ -44,7 +44,7 @@ fn slide_range(min: usize, max: Option<usize>, size: usize) -> String {
 impl Scope<'_, '_> {
     /// The ludemes for as many of the moves as have one, and the other moves.
     pub fn ludemes<'m>(&self, moves: &[&'m UnrolledMove]) -> (Vec<String>, Vec<&'m UnrolledMove>) {
-        let attempts = [true, false].map(|prefers_target| {
+        let attempt = |prefers_target| {
             let patterns = moves.iter().filter_map(|step| self.pattern(step, prefers_target)).collect();
             let (mut texts, mut written) = (Vec::new(), Vec::new());
             for family in families(patterns) {
@@ -69,11 +69,16 @@ impl Scope<'_, '_> {
                     .filter(|&step| !written.contains(&std::ptr::from_ref(step)))
                     .collect::<Vec<_>>(),
             )
-        });
+        };
+        let first: (Vec<String>, _) = attempt(true);
+        // The choice shows only where a site is found from another.
+        if first.1.is_empty() && first.0.iter().all(|text| !text.contains("(ahead ")) {
+            return first;
+        }
         let cost = |(texts, others): &(Vec<String>, Vec<_>)| {
             (others.len(), texts.iter().map(String::len).sum::<usize>())
         };
-        attempts.into_iter().min_by_key(cost).unwrap_or_default()
+        std::cmp::min_by_key(first, attempt(false), cost)
     }
 
     fn ludeme(&self, fit: &Fit, pattern: &Pattern) -> String {

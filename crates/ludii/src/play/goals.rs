@@ -179,18 +179,32 @@ impl Goals<'_, '_> {
             .fold(!&self.writer.pieces.anything(), |all, &occupant| &all | &self.contents(occupant, player))
     }
 
+    /// The site of a square, or of a zone that has one square and the same for every side.
+    pub(super) fn only_site(&self, region: Region, player: Player) -> Option<usize> {
+        let Writer { board, zones, seats, .. } = self.writer;
+        match region {
+            Region::Square(square) => board.sites[square],
+            Region::Zone(zone) => {
+                let own = &zones[zone][player];
+                let is_common =
+                    seats.sides.iter().all(|&side| zones[zone][side] == *own || zones[zone][side].is_clear());
+                own.minimum().filter(|_| own.count_ones(..) == 1 && is_common)
+            }
+        }
+    }
+
     fn configuration(&self, occupants: &[Occupant], regions: &[Region], player: Player) -> String {
         let writer = self.writer;
         let contents = self.any_of(occupants, player);
         let is_held = writer.holds(self.view, "(site)", &contents);
         let (mut squares, mut tests) = (Vec::new(), Vec::new());
         for &region in regions {
-            match region {
-                Region::Zone(zone) => tests.push(exists(&writer.zone(self.view, zone, player), &is_held)),
-                Region::Square(square) => match writer.board.sites[square] {
-                    Some(site) => squares.push(site),
-                    None => tests.push(boolean(contents.may_be_empty())),
-                },
+            match (self.only_site(region, player), region) {
+                (Some(site), _) => squares.push(site),
+                (None, Region::Zone(zone)) => {
+                    tests.push(exists(&writer.zone(self.view, zone, player), &is_held))
+                }
+                (None, Region::Square(_)) => tests.push(boolean(contents.may_be_empty())),
             }
         }
         tests.push(match squares[..] {

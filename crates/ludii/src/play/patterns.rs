@@ -3,7 +3,7 @@
 use std::{cell::Cell, collections::BTreeSet};
 
 use indexmap::IndexMap;
-use zrf_rules::{Connection, Goal, Id, Pattern, PieceType, Player, Region};
+use zrf_rules::{Connection, Goal, Id, Pattern, PieceType, Player};
 
 use super::goals::Goals;
 use crate::{
@@ -101,12 +101,7 @@ impl Goals<'_, '_> {
         let only = |goal| <[_; 1]>::try_from(self.fixed_tests(goal, player)?).ok().map(|[test]| test);
         match goal {
             Goal::AbsoluteConfig(occupants, regions) => {
-                let test = |region: &Region| match *region {
-                    Region::Square(square) => {
-                        Some((self.writer.board.sites[square]?, self.any_of(occupants, player)))
-                    }
-                    Region::Zone(_) => None,
-                };
+                let test = |&region| Some((self.only_site(region, player)?, self.any_of(occupants, player)));
                 regions.iter().map(test).collect()
             }
             Goal::And(goals) => Some(

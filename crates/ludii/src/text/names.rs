@@ -43,10 +43,12 @@ impl Namespace {
         self.unique(identifier(wanted))
     }
 
-    /// A region may end in a digit.
+    /// A region may end in a digit, and has no underscore.
     pub fn region_name_for(&mut self, wanted: &str) -> String {
         let name = identifier(&wanted.to_lowercase());
-        self.unique(name.strip_suffix('_').filter(|stem| !stem.is_empty()).unwrap_or(&name).into())
+        let stem = Some(name.trim_end_matches('_')).filter(|stem| !stem.is_empty()).unwrap_or("zone");
+        let mut numbered = std::iter::once(stem.into()).chain((2..).map(|number| format!("{stem}-{number}")));
+        numbered.find(|name: &String| self.0.insert(name.clone())).unwrap_or_default()
     }
 
     fn unique(&mut self, mut name: String) -> String {

@@ -9,7 +9,7 @@ use zrf_definition::{Ends, PathCode};
 use zrf_rules::{Id, Step};
 
 use super::{
-    Anchor, Atom, Formula, Path, Run, Site, Unrolled, Unroller,
+    Anchor, Atom, Formula, Path, Run, Site, Unrolled, UnrolledMove, Unroller,
     machine::{Machine, State},
 };
 use crate::equipment::Contents;
@@ -53,7 +53,9 @@ pub(super) type Placement = [u16; Anchor::ALL.len()];
 impl Unroller<'_> {
     /// `None` if a slide follows none of Ludii's directions, or if the loops need more variables than there are.
     pub fn unroll_by_legs(&mut self, run: Run, codes: &[PathCode]) -> Option<Unrolled> {
-        self.run(run, |machine, state| codes.iter().try_for_each(|code| machine.walk(code, state.clone())))
+        self.run(run, |machine, state| {
+            codes.iter().try_for_each(|code| machine.walk_in_either_way(code, &state))
+        })
     }
 }
 
@@ -65,11 +67,23 @@ fn legs_needed_later(code: &PathCode) -> impl Iterator<Item = usize> {
 }
 
 impl Machine<'_, '_> {
-    fn walk(&mut self, code: &PathCode, state: State) -> Option<()> {
+    /// The start is called `(site)` in a drop, and in a move whose first leg is another piece's. Then no loop may hide that.
+    fn walk_in_either_way(&mut self, code: &PathCode, start: &State) -> Option<()> {
+        let earlier = self.moves.len();
+        self.walk(code, start, self.run.is_drop)?;
+        let moves_other_first =
+            |step: &UnrolledMove| step.primary.from.is_some_and(|from| from != Site::START);
+        if self.moves[earlier..].iter().any(moves_other_first) {
+            self.moves.truncate(earlier);
+            self.walk(code, start, true)?;
+        }
+        Some(())
+    }
+
+    fn walk(&mut self, code: &PathCode, start: &State, is_site_taken: bool) -> Option<()> {
         self.placements = self.run.starts.ones().map(|start| [start as u16; _]).collect();
-        // A drop has its square in `(site)`, and so has a piece that stays while it moves another.
-        let is_site_taken = self.run.is_drop || code.carried.is_some() && code.landing.is_none();
-        let (mut states, mut ends) = (self.execute_all(&code.departure, vec![state])?, Vec::<Site>::new());
+        let (mut states, mut ends) =
+            (self.execute_all(&code.departure, vec![start.clone()])?, Vec::<Site>::new());
         for leg in &code.legs {
             let Some(mut state) = states.pop() else { return Some(()) };
             state.cursor = leg.start.map_or(Site::START, |leg| ends[leg]);

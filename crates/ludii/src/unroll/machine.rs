@@ -72,7 +72,7 @@ pub(super) struct Machine<'m, 'r> {
     pub attack_targets: Contents,
     /// How the anchors that are bound so far may lie.
     pub placements: Vec<Placement>,
-    moves: Vec<UnrolledMove>,
+    pub moves: Vec<UnrolledMove>,
     fuel: usize,
 }
 
@@ -100,7 +100,7 @@ impl Unroller<'_> {
             carried: None,
             assignments: Vec::new(),
             effects: Vec::new(),
-            has_looped: false,
+            has_looped: run.has_looped,
         };
         let (granted, attack_targets) = (BLOCK_FUEL.min(*self.fuel), !&self.pieces.anything());
         let mut machine = Machine {

@@ -41,6 +41,8 @@ pub struct Run<'r> {
     pub owner: Player,
     pub is_drop: bool,
     pub starts: &'r FixedBitSet,
+    /// Whether the block may stand for one length of a slide, and so is a loop that is already unrolled.
+    pub has_looped: bool,
     /// Within an attack test, further attack tests are false.
     pub is_attack_test: bool,
 }

@@ -78,11 +78,13 @@ impl RulesBuilder<'_> {
         conditions.extend(self.checkmate()?);
         conditions.extend(self.move_limit()?);
         conditions.extend(self.repetition()?);
-        // Stalemate is a draw unless a condition says otherwise. A game with no other end condition states that draw,
-        // so that its rules say how it ends.
+        // Stalemate is a draw unless a condition says otherwise, and a loss in a game for one player. A game with no
+        // other end condition states that, so that its rules say how it ends.
         if definition.stalemate != Verdict::Draw || conditions.is_empty() {
             let span = self.span_or_default(definition.spans.stalemate.as_ref());
-            conditions.push(self.end_condition(definition.stalemate, None, Goal::Stalemated, span));
+            let is_lost_puzzle = definition.stalemate == Verdict::Draw && definition.players.len() == 1;
+            let verdict = if is_lost_puzzle { Verdict::Loss } else { definition.stalemate };
+            conditions.push(self.end_condition(verdict, None, Goal::Stalemated, span));
         }
         Ok(conditions)
     }
