@@ -45,6 +45,11 @@ impl Convert {
         if !is_collection || files.is_empty() {
             return Ok(None);
         }
+        if let Some(definition) = folder.files_below(&["toml", "ini"]).first() {
+            output::note(format_args!(
+                "Only ZRF files are converted. Name a file such as {definition} by itself."
+            ));
+        }
         let mut targets = TargetNames { extension: self.to.extension(), taken: BTreeSet::new() };
         let member = |(path, file): (PathBuf, _)| {
             let name = path.strip_prefix(folder.path()).unwrap_or(&path).to_owned();

@@ -80,7 +80,7 @@ fn a_slide_whose_end_is_still_needed_keeps_its_own_variable() {
     let puller = "[pieces.Puller]\nstart = 'a1'\nmoves = [{ legs = [\n\
                   { slide = 'n', onto = 'empty', land = true }, { slide = 'e', onto = 'enemy', do = 'capture' }] },\n\
                   { legs = [{ slide = 'e', over = 'friend', onto = 'empty' }] }]\n";
-    let text = flat(&written("a.toml", &small(puller)));
+    let text = flat(&written("a.toml", &small(puller).replace("format = 1", "format = 2")));
     assert!(text.contains("(forEach Value (array (sites LineOfSight Piece at:(site) "), "{text}");
     assert!(text.contains("(to (site) (apply (remove (value))))"), "{text}");
     assert!(text.contains("stop:(not (is Friend (who at:(to)))) stopIncluded:True"), "{text}");
@@ -89,7 +89,7 @@ fn a_slide_whose_end_is_still_needed_keeps_its_own_variable() {
 #[test]
 fn a_jump_along_the_lines_of_a_board_is_a_hop() {
     let rules = "format = 2\ntitle = 'Lines'\n[board]\nfiles = 3\nranks = 3\n\
-                 lines = ['a1 c1', 'a3 c3', 'a1 a3', 'c1 c3', 'a1 c3']\n\
+                 lines = ['a1 b1 c1', 'a3 b3 c3', 'a1 a2 a3', 'c1 c2 c3', 'a1 b2 c3']\n\
                  [pieces.Man]\nstart = 'a1'\nmoves = 'mKcafmK'\n";
     let text = flat(&written("a.toml", rules));
     assert!(text.contains("(graph vertices:") && text.contains("(move Hop Orthogonal "), "{text}");
@@ -98,13 +98,12 @@ fn a_jump_along_the_lines_of_a_board_is_a_hop() {
 
 #[test]
 fn goals_that_are_one_pattern_in_many_places_are_written_once() {
-    let pairs = ["a1 b1", "b1 c1", "c1 d1"].map(|pair| format!("(absolute-config Man ({pair}))")).join(" ");
-    let goal = format!("(win-condition (White) (or {pairs}))");
-    let text = flat(&written(
-        "a.zrf",
-        &zrf("(players White Black) (turn-order White Black)", "(e add-copy)", &goal),
-    ));
-    assert!(text.contains("(is Line 2 "), "{text}");
+    let goal = "[[goals]]\nresult = 'win'\npattern = [{ here = 'empty', e = 'friend', ee = 'friend' }]\n";
+    let text = flat(&written("a.toml", &small(goal).replace("format = 1", "format = 2")));
+    assert!(
+        text.contains("(all Sites ") && text.contains("(ahead (site) ") && !text.contains("(coord "),
+        "{text}"
+    );
 }
 
 #[test]

@@ -3,8 +3,7 @@
 //! Each block is [unrolled](crate::unroll), and its moves are written in the first of three ways that can hold them:
 //!
 //! 1. as Ludii's own [ludemes], such as `Slide`;
-//! 2. [directly](direct), each under its conditions;
-//!    or, for a definition's path that fits no ludeme, [leg by leg](loops);
+//! 2. [directly](direct), each under its conditions, and within [loops] if a definition's path slides;
 //! 3. if the block cannot be unrolled or would be too long, as a [program] with loops and variables.
 
 mod actions;
