@@ -1,6 +1,7 @@
 //! The command line. It is not part of the library's API.
 
 mod analyse;
+mod bench;
 mod check;
 mod clock;
 mod convert;
@@ -55,6 +56,7 @@ enum Command {
     Moves(moves::Moves),
     Why(why::Why),
     Perft(perft::Perft),
+    Bench(bench::Bench),
     Replay(replay::Replay),
     #[command(alias = "analyze")]
     Analyse(analyse::Analyse),
@@ -114,6 +116,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Moves(moves) => moves.run(),
         Command::Why(why) => why.run(),
         Command::Perft(perft) => perft.run(),
+        Command::Bench(bench) => bench.run(),
         Command::Replay(replay) => replay.run(),
         Command::Analyse(analyse) => analyse.run(),
         Command::Solve(solve) => solve.run(),

@@ -9,7 +9,10 @@ use std::{
     sync::Arc,
 };
 
-pub use zrf_engine::game::{Adjudication, Edit, Event, Game as GameState, PerftPlan, PerftTask};
+pub use zrf_engine::game::{
+    Adjudication, Decision, Edit, Event, Game as GameState, PerftPlan, PerftTask, PlayoutCounts,
+    PlayoutLimits,
+};
 
 pub use self::inspect::{LegInfo, MoveInfo, PieceInfo, PlacedPiece, Reserve, SquareChange};
 use crate::{Engine, Move, Outcome, Result, RuleFile, Rules, ir::interpreter::Position};

@@ -154,7 +154,7 @@ pub struct Connection {
 }
 
 /// What a goal asks of the content of one square.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Occupant {
     /// Whether the square must hold anything but such a piece. An empty square then matches.
     pub is_negated: bool,
@@ -212,7 +212,7 @@ pub enum Verdict {
 }
 
 /// Whose piece an [`Occupant`] is, seen from the player for whom the goal is tested.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Owner {
     /// That player's.
     Own,

@@ -1,7 +1,7 @@
 //! What every search shares: make and unmake on the fast engine, the clock, the node count and repetition detection.
 
 use zrf_engine::{
-    fast::{FastEngine, LimitExceeded, MoveSummary, Try, hash_u64},
+    fast::{FastEngine, KeyHistory, LimitExceeded, MoveSummary, Try, hash_u64},
     game::Game,
 };
 use zrf_rules::{
@@ -13,7 +13,6 @@ use super::SearchLimits;
 
 /// Positions of the game that are older than this many steps are not checked for repetition.
 const MAX_HISTORY: usize = 300;
-const FILTER_SIZE: usize = 1 << 12;
 
 /// Why a search stopped early: its time is up, or the rules reached one of the engine's work limits.
 pub(super) enum Abort {
@@ -52,14 +51,11 @@ pub(super) struct SearchContext<'w> {
     /// The fraction of the budget at which `check_time` aborts the search.
     pub time_limit: f64,
     pub nodes: u64,
-    /// The hash key of each position of the game and then of the search path, or `None` where it does not count for
-    /// repetition.
-    keys: Vec<Option<u64>>,
-    /// The index in `keys` of the root position.
+    /// The positions of the game, and then those of the search path.
+    history: KeyHistory,
+    /// The index in `history` of the root position.
     root: usize,
     sameness: Sameness,
-    /// A counting filter over `keys`, which rules out most repetitions without a scan.
-    filter: Vec<u16>,
 }
 
 impl<'w> SearchContext<'w> {
@@ -72,17 +68,16 @@ impl<'w> SearchContext<'w> {
         let mut positions: Vec<_> =
             game.history().rev().take(MAX_HISTORY).map(|(position, _)| position).collect();
         positions.reverse();
-        let (rules, root, filter) = (&**game.rules(), positions.len(), vec![0; FILTER_SIZE]);
+        let (rules, root) = (&**game.rules(), positions.len());
         let mut context = Self {
             rules,
             engine,
             limits,
             time_limit: 1.0,
             nodes: 0,
-            keys: Vec::new(),
+            history: KeyHistory::default(),
             root,
             sameness,
-            filter,
         };
         for position in positions.into_iter().chain([game.position()]) {
             context.engine.load(position)?;
@@ -102,9 +97,7 @@ impl<'w> SearchContext<'w> {
     #[inline]
     pub fn unmake(&mut self) {
         self.engine.unmake();
-        if let Some(key) = self.keys.pop().flatten() {
-            self.filter[key as usize % FILTER_SIZE] -= 1;
-        }
+        self.history.truncate(self.history.keys().len() - 1);
     }
 
     /// Unmakes every step back to the root.
@@ -115,7 +108,7 @@ impl<'w> SearchContext<'w> {
     /// The number of steps from the root.
     #[inline]
     pub fn ply(&self) -> usize {
-        self.keys.len() - 1 - self.root
+        self.history.keys().len() - 1 - self.root
     }
 
     #[inline]
@@ -139,16 +132,9 @@ impl<'w> SearchContext<'w> {
     /// Its chasers are not known. Where the rules know no repetition, there is never one.
     #[inline]
     pub fn cycle(&self, times: u32, earlier: Earlier) -> Option<Cycle> {
-        let (&key, keys) = self.keys.split_last()?;
-        if u32::from(self.filter[key? as usize % FILTER_SIZE]) < times
-            || self.rules.repetition.times.is_none()
-        {
-            return None;
-        }
-        let counted = if earlier == Earlier::All { keys } else { &keys[..keys.len().min(self.root + 1)] };
-        let mut occurrences = counted.iter().enumerate().rev().filter(|&(_, &other)| other == key);
-        let (first, _) = occurrences.nth(times.saturating_sub(2) as usize)?;
-        let moves = keys[first..].iter().flatten().count() as u32;
+        let counted = if earlier == Earlier::All { usize::MAX } else { self.root + 1 };
+        let moves =
+            self.history.cycle_length(times, counted).filter(|_| self.rules.repetition.times.is_some())?;
         (moves <= self.engine.repetition_horizon()).then_some(Cycle { moves, chasers: 0 })
     }
 
@@ -160,7 +146,7 @@ impl<'w> SearchContext<'w> {
 
     /// A hash of the positions on the search path, in their order.
     pub fn path_key(&self) -> u64 {
-        self.keys[self.root..].iter().flatten().fold(0, |path, &key| hash_u64(path ^ key))
+        self.history.keys()[self.root..].iter().flatten().fold(0, |path, &key| hash_u64(path ^ key))
     }
 
     /// How the game has ended here by a goal or by repetition, if it has.
@@ -198,13 +184,13 @@ impl<'w> SearchContext<'w> {
     #[inline]
     fn push_key(&mut self) -> Try<()> {
         let mut key = self.engine.repetition_key();
-        if let Some(key) = &mut key {
-            if self.sameness == Sameness::Exact && !self.rules.repetition.rights.is_empty() {
-                *key ^= self.engine.rights_key()?;
-            }
-            self.filter[*key as usize % FILTER_SIZE] += 1;
+        if let Some(key) = &mut key
+            && self.sameness == Sameness::Exact
+            && !self.rules.repetition.rights.is_empty()
+        {
+            *key ^= self.engine.rights_key()?;
         }
-        self.keys.push(key);
+        self.history.push(key);
         Ok(())
     }
 }

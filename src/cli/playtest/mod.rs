@@ -174,10 +174,12 @@ impl Playtest {
         bar.set_message("games");
         bar.tick();
         let play = |number: u32| {
-            let Some((record, game)) = GameRecord::play(start, computer, settings, number)? else {
+            let path = self.save_path(number);
+            let Some((record, game)) = GameRecord::play(start, computer, settings, number, path.is_some())?
+            else {
                 return Ok(None);
             };
-            self.save_path(number).map_or(Ok(()), |path| self.files().save(&path, &game, false))?;
+            path.zip(game).map_or(Ok(()), |(path, game)| self.files().save(&path, &game, false))?;
             Ok::<_, Error>(Some(record))
         };
         let batches = self.threads.on_each(|| {

@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use zrf::{
-    Game, Outcome, Result,
+    Game, Move, Outcome, Result,
     ground::hash_u64,
-    ir::{Id, Player},
+    ir::{Id, Player, Rules, interpreter::Position},
     search::{Computer, Method, STRONGEST},
 };
 
@@ -53,70 +53,154 @@ impl MatchSettings {
     }
 }
 
+/// Who chooses a step.
+enum Chooser {
+    Dice,
+    Opening,
+    Seat(usize),
+}
+
+/// One game in progress.
+struct Match<'m> {
+    rules: &'m Rules,
+    settings: &'m MatchSettings,
+    /// One player for each seat.
+    sides: Vec<Player>,
+    dice: Rng,
+    opening: Rng,
+    steps: usize,
+    record: GameRecord,
+}
+
 impl GameRecord {
-    /// `None` if Ctrl-C comes first.
+    /// It gives the game itself only if that is wanted, or costs nothing. `None` if Ctrl-C comes first.
     pub fn play(
         start: &Game,
         computer: &Computer,
         settings: &MatchSettings,
         number: u32,
-    ) -> Result<Option<(Self, Game)>> {
-        let (mut game, sides) = (start.clone(), start.rules().rivals().collect::<Vec<_>>());
-        let mut dice = Rng::with_seed(hash_u64(settings.seed) ^ hash_u64(!u64::from(number)));
-        // The games of one round of the seats share their opening.
-        let mut opening =
-            Rng::with_seed(hash_u64(settings.seed ^ 1) ^ u64::from(number / settings.players.len() as u32));
-        let seat = |seat| computer.fork(settings.players[settings.player_in(seat, number)], dice.u64(..));
-        let mut seats: Vec<_> = (0..sides.len()).map(seat).collect();
-        let (choices, material, longest_move) = Default::default();
-        let mut record = Self { number, end: GameEnd::CutOff, choices, material, longest_move };
-        let mut this_move = Duration::ZERO;
-        for _ in 0..STEPS_PER_MOVE * settings.max_moves as usize {
-            let seat = sides.iter().position(|&side| game.rules().are_allies(side, game.to_move()));
-            if interrupt::is_requested() {
-                return Ok(None);
-            } else if game.outcome().is_some() {
-                break;
-            } else if seat.is_some() && game.position().chain.is_none() {
-                if record.choices.len() == settings.max_moves as usize {
-                    break;
-                }
-                record.begin_move(&game, &sides);
-                this_move = Duration::ZERO;
+        is_game_wanted: bool,
+    ) -> Result<Option<(Self, Option<Game>)>> {
+        let is_random = settings.players.iter().all(|&player| player == Method::Random);
+        let new_match = || Match::new(start.rules().ir(), settings, number);
+        let (record, game) = match is_random.then(|| new_match().play_randomly(start)).flatten() {
+            Some((record, _)) if !is_game_wanted => (record, None),
+            Some((record, steps)) => {
+                let mut game = start.clone();
+                steps.into_iter().try_for_each(|step| game.play(step))?;
+                (record, Some(game))
             }
-            let step = match seat {
-                None => dice.choice(game.legal_moves()).cloned(),
-                Some(_) if record.choices.len() <= settings.opening as usize => {
-                    opening.choice(game.legal_moves()).cloned()
-                }
-                Some(seat) => {
+            None => new_match().play(start, computer).map(|(record, game)| (record, Some(game)))?,
+        };
+        Ok((!interrupt::is_requested()).then_some((record, game)))
+    }
+}
+
+impl<'m> Match<'m> {
+    fn new(rules: &'m Rules, settings: &'m MatchSettings, number: u32) -> Self {
+        let (choices, material, longest_move) = Default::default();
+        Self {
+            rules,
+            settings,
+            sides: rules.rivals().collect(),
+            dice: Rng::with_seed(hash_u64(settings.seed) ^ hash_u64(!u64::from(number))),
+            // The games of one round of the seats share their opening.
+            opening: Rng::with_seed(
+                hash_u64(settings.seed ^ 1) ^ u64::from(number / settings.players.len() as u32),
+            ),
+            steps: 0,
+            record: GameRecord { number, end: GameEnd::CutOff, choices, material, longest_move },
+        }
+    }
+
+    /// As a playout, which is many times faster than a game with its history. `None` if the engine cannot do that.
+    fn play_randomly(mut self, start: &Game) -> Option<(GameRecord, Vec<Move>)> {
+        let (steps, outcome) = start.random_game(|decision| {
+            let chooser =
+                self.begin_step(decision.player(), decision.is_in_chain(), decision.choices, || {
+                    decision.position()
+                })?;
+            Some(if let Chooser::Opening = chooser { self.opening.u64(..) } else { self.dice.u64(..) })
+        })?;
+        Some((self.finish(outcome.as_ref()), steps))
+    }
+
+    fn play(mut self, start: &Game, computer: &Computer) -> Result<(GameRecord, Game)> {
+        let (mut game, settings) = (start.clone(), self.settings);
+        let seat = |seat| {
+            computer.fork(settings.players[settings.player_in(seat, self.record.number)], self.dice.u64(..))
+        };
+        let mut seats: Vec<_> = (0..self.sides.len()).map(seat).collect();
+        let mut this_move = Duration::ZERO;
+        while game.outcome().is_none() {
+            let (is_in_chain, choices) = (game.position().chain.is_some(), game.legal_moves().len());
+            let step = match self.begin_step(game.to_move(), is_in_chain, choices, || game.position().clone())
+            {
+                None => None,
+                Some(Chooser::Dice) => self.dice.choice(game.legal_moves()).cloned(),
+                Some(Chooser::Opening) => self.opening.choice(game.legal_moves()).cloned(),
+                Some(Chooser::Seat(seat)) => {
                     let started = Instant::now();
                     let result = clock::think(&mut seats[seat], &game, settings.move_time, STRONGEST);
-                    this_move += started.elapsed();
+                    this_move = started.elapsed() + if is_in_chain { this_move } else { Duration::ZERO };
+                    self.record.longest_move = self.record.longest_move.max(this_move);
                     result.and_then(|result| result.line.into_iter().next())
                 }
             };
-            record.longest_move = record.longest_move.max(this_move);
             let Some(step) = step else { break };
             game.play(step)?;
         }
-        let seat_of = |name: &str| sides.iter().position(|&side| game.rules().team_name(side) == name);
-        record.end = match game.outcome() {
+        Ok((self.finish(game.outcome()), game))
+    }
+
+    /// Records the position if a side's move begins in it. `None` if the game is cut off.
+    fn begin_step(
+        &mut self,
+        player: Player,
+        is_in_chain: bool,
+        choices: usize,
+        position: impl FnOnce() -> Position,
+    ) -> Option<Chooser> {
+        let (most_moves, seat) = (
+            self.settings.max_moves as usize,
+            self.sides.iter().position(|&side| self.rules.are_allies(side, player)),
+        );
+        let begins_move = seat.is_some() && !is_in_chain;
+        if interrupt::is_requested()
+            || self.steps == STEPS_PER_MOVE * most_moves
+            || begins_move && self.record.choices.len() == most_moves
+        {
+            return None;
+        }
+        self.steps += 1;
+        if begins_move {
+            self.record.choices.push(choices as u32);
+            if (self.record.choices.len() as u32).is_multiple_of(MATERIAL_INTERVAL) {
+                self.sample_material(&position());
+            }
+        }
+        Some(match seat {
+            None => Chooser::Dice,
+            Some(_) if self.record.choices.len() <= self.settings.opening as usize => Chooser::Opening,
+            Some(seat) => Chooser::Seat(seat),
+        })
+    }
+
+    fn finish(self, outcome: Option<&Outcome>) -> GameRecord {
+        let seat_of = |name: &str| self.sides.iter().position(|&side| self.rules.team_name(side) == name);
+        let end = match outcome {
             None => GameEnd::CutOff,
             Some(Outcome::Win(winner)) => seat_of(winner).map_or(GameEnd::Draw, GameEnd::Win),
             Some(Outcome::Loss(loser)) => seat_of(loser).map_or(GameEnd::Draw, GameEnd::Loss),
             Some(Outcome::Draw) => GameEnd::Draw,
         };
-        Ok(Some((record, game)))
+        GameRecord { end, ..self.record }
     }
 
-    fn begin_move(&mut self, game: &Game, sides: &[Player]) {
-        self.choices.push(game.legal_moves().len() as u32);
+    fn sample_material(&mut self, position: &Position) {
         // Just after a capture the count says little, since the recapture is still to come.
-        let is_due =
-            (self.choices.len() as u32).is_multiple_of(MATERIAL_INTERVAL) && game.position().taken.is_empty();
-        if let (&[first, second], true) = (sides, is_due) {
-            let (rules, position) = (game.rules(), game.position());
+        if let (&[first, second], true) = (&self.sides[..], position.taken.is_empty()) {
+            let rules = self.rules;
             let on_board = position.pieces().map(|(_, piece)| (piece.owner, piece.kind, 1));
             // Where captured pieces are dropped again, those in hand are material too.
             let in_hand = position.stores.iter().map(|(&(owner, kind), &count)| (owner, kind, count));
@@ -128,7 +212,7 @@ impl GameRecord {
                 let change = sign * i16::try_from(count).unwrap_or(i16::MAX);
                 lead[kind.index()] = lead[kind.index()].saturating_add(change);
             }
-            self.material.push(lead);
+            self.record.material.push(lead);
         }
     }
 }

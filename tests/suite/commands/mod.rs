@@ -2,6 +2,7 @@
 
 mod analyse;
 mod autosave;
+mod bench;
 mod check;
 mod debug;
 mod endings;

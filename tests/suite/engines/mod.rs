@@ -3,6 +3,7 @@
 mod inspect;
 mod natives;
 mod outside;
+mod playouts;
 mod random_extensions;
 pub mod random_rules;
 

@@ -223,7 +223,7 @@ impl<'l> Lockstep<'l> {
     fn play(&mut self, random: &mut Rng) -> Result<(), Interruption> {
         self.engine.load(&self.position)?;
         loop {
-            let mut moves = self.compare_position()?;
+            let mut moves = self.compare_position(random)?;
             if moves.is_empty() || self.steps.len() == LONGEST_GAME || self.totals.is_done(self.options) {
                 return Ok(());
             }
@@ -237,7 +237,7 @@ impl<'l> Lockstep<'l> {
     }
 
     /// The legal moves, each as the fast engine's index and as the reference interpreter has it.
-    fn compare_position(&mut self) -> Result<Vec<(usize, Move)>, Interruption> {
+    fn compare_position(&mut self, random: &mut Rng) -> Result<Vec<(usize, Move)>, Interruption> {
         self.totals.positions += 1;
         let position = &self.position;
         let tracked =
@@ -281,6 +281,18 @@ impl<'l> Lockstep<'l> {
                 missing: surplus(&expected, &found),
             }
             .into());
+        }
+        // A playout has a way of its own to find a step.
+        if self.options.grounding == Grounding::Eager {
+            let step = self.engine.random_step(random)?;
+            let text = step.map(|index| move_text(self.rules, &self.engine.move_at(index)));
+            if text
+                .as_ref()
+                .map_or(!expected.is_empty(), |text| expected.iter().all(|(legal, _)| legal != text))
+            {
+                let missing = expected.into_iter().map(|(text, _)| text).filter(|_| step.is_none()).collect();
+                return Err(Mismatch::Moves { extra: text.into_iter().collect(), missing }.into());
+            }
         }
         let pairs = found.iter().zip(&expected);
         Ok(pairs

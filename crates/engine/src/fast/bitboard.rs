@@ -5,6 +5,7 @@ use std::{
     ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXorAssign, Not},
 };
 
+use fastrand::Rng;
 use zrf_rules::{Id, Square};
 
 /// The words of the widest bitboard, which serves boards of up to 384 squares.
@@ -62,6 +63,20 @@ impl<const N: usize> Bitboard<N> {
         self.0.into_iter().map(u64::count_ones).sum()
     }
 
+    /// One of its squares, each with the same chance.
+    #[inline(always)]
+    pub fn random_square(self, random: &mut Rng) -> Option<Square> {
+        if self.is_empty() {
+            return None;
+        }
+        let (mut first, mut rank, mut bits) = (0, random.u32(..self.len()), *self.0.first()?);
+        for &word in self.0.iter().skip(1) {
+            let Some(rest) = rank.checked_sub(bits.count_ones()) else { break };
+            (first, rank, bits) = (first + 64, rest, word);
+        }
+        Some(Square::from_index(first + select(bits, rank)))
+    }
+
     #[inline(always)]
     pub fn toggle_if(&mut self, square: Square, is_toggled: bool) {
         let index = square.index();
@@ -107,6 +122,35 @@ impl<const N: usize> Bitboard<N> {
         }
         self
     }
+}
+
+/// For each byte, the places of its set bits in order.
+const PLACES_IN_BYTE: [[u8; 8]; 256] = {
+    let (mut table, mut byte) = ([[0; 8]; 256], 0);
+    while byte < 256 {
+        let mut rest = byte;
+        while rest != 0 {
+            table[byte][(byte ^ rest).count_ones() as usize] = rest.trailing_zeros() as u8;
+            rest &= rest - 1;
+        }
+        byte += 1;
+    }
+    table
+};
+
+/// The place of the set bit that has `rank` others below it, by broadword selection. A loop would mispredict its end.
+#[inline(always)]
+fn select(bits: u64, rank: u32) -> usize {
+    const ONES: u64 = u64::MAX / 0xFF;
+    const HIGH_BITS: u64 = ONES << 7;
+    let pairs = bits - (bits >> 1 & (0x55 * ONES));
+    let nibbles = (pairs & (0x33 * ONES)) + (pairs >> 2 & (0x33 * ONES));
+    // Each byte has the number of bits up to its own end.
+    let sums = ((nibbles + (nibbles >> 4)) & (0x0F * ONES)).wrapping_mul(ONES);
+    let is_passed = (((u64::from(rank) * ONES) | HIGH_BITS) - sums) & HIGH_BITS;
+    let shift = (!is_passed & HIGH_BITS).trailing_zeros() & 56;
+    let rank_in_byte = rank - (sums << 8 >> shift & 0xFF) as u32;
+    shift as usize + usize::from(PLACES_IN_BYTE[(bits >> shift & 0xFF) as usize][rank_in_byte as usize % 8])
 }
 
 impl<const N: usize> Iterator for Bitboard<N> {

@@ -2,16 +2,18 @@
 
 use std::{ops::Range, sync::Arc};
 
+use fastrand::Rng;
 use zrf_rules::{
     Cycle, Id, Player, Rules, Square, Sum, Turn,
     interpreter::{Ending, GoalContext, Move, Piece, Position},
 };
 
 use super::{
-    Detail, FastEngine, Grounding, MOST_RECURSION, MoveSummary, PieceActivity, Try,
+    Detail, FastEngine, Grounding, KeyHistory, MOST_RECURSION, MoveSummary, PieceActivity, Playout,
+    PlayoutEnd, Policy, Try,
     activity::ActivityAnalyser,
     board::{Checkpoint, Mailbox},
-    endings::{self, EndingTester},
+    endings::EndingTester,
     ensure,
     generate::{Mode, MoveGenerator},
     goal_view::GoalView,
@@ -20,13 +22,18 @@ use super::{
     reads::LastMoveReads,
 };
 
+/// A playout looks at the clock after so much work, which takes some tens of microseconds.
+const WORK_BETWEEN_CLOCKS: u64 = 20_000;
+
 pub struct Engine<const N: usize> {
     generator: MoveGenerator<N>,
-    endings: EndingTester,
+    endings: EndingTester<N>,
     activity: ActivityAnalyser<N>,
     /// For each step made since the position was loaded, what it takes to unmake it.
     undo_stack: Vec<(Checkpoint<N>, Frame)>,
     work_done: u64,
+    /// The work at which a playout next looks at the clock.
+    next_clock: u64,
     /// It is found out when first asked.
     last_move_reads: Option<LastMoveReads>,
 }
@@ -38,6 +45,7 @@ impl<const N: usize> Engine<N> {
             activity: ActivityAnalyser::new(rules.roles.len()),
             undo_stack: Vec::new(),
             work_done: 0,
+            next_clock: 0,
             last_move_reads: None,
             generator: MoveGenerator::new(rules, grounding),
         }
@@ -57,6 +65,62 @@ impl<const N: usize> Engine<N> {
     #[inline(always)]
     fn meets_goal(&mut self) -> Try<bool> {
         self.endings.is_goal_met(&mut self.generator)
+    }
+
+    /// Plays until the playout stops, and counts its whole moves.
+    #[inline(always)]
+    fn play_steps(&mut self, playout: &mut Playout, moves: &mut u32) -> Try<PlayoutEnd> {
+        let frame = self.generator.moves.frame();
+        playout.keys.truncate(0);
+        self.repetition(&mut playout.keys)?;
+        while *moves < playout.most_moves {
+            self.begin_position();
+            if self.work_done >= self.next_clock {
+                self.next_clock = self.work_done + WORK_BETWEEN_CLOCKS;
+                if playout.budget.is_spent() {
+                    return Ok(PlayoutEnd::Stopped);
+                }
+            }
+            let step = match &mut playout.policy {
+                Policy::Uniform(random) => self.generator.random_step(random)?,
+                Policy::Listed(choose) => match self.generate()? {
+                    steps if steps.is_empty() => None,
+                    steps => match choose(self, steps) {
+                        Some(index) => Some(self.generator.moves.list[index]),
+                        None => return Ok(PlayoutEnd::Stopped),
+                    },
+                },
+            };
+            let Some(step) = step else { return self.stalemate().map(PlayoutEnd::Over) };
+            self.generator.play(step)?;
+            self.generator.moves.pop_to(frame);
+            if !self.is_in_chain() {
+                *moves += 1;
+                let cycle = self.repetition(&mut playout.keys)?;
+                if let Some(ending) = self.ending(cycle)? {
+                    return Ok(PlayoutEnd::Over(ending));
+                }
+            }
+        }
+        let has_step = self.generator.has_legal_step()?;
+        if has_step { Ok(PlayoutEnd::MoveLimit) } else { self.stalemate().map(PlayoutEnd::Over) }
+    }
+
+    /// Adds the position to the history, and gives the cycle by which it is repeated.
+    #[inline(always)]
+    fn repetition(&mut self, keys: &mut KeyHistory) -> Try<Option<Cycle>> {
+        let rule = &self.mailbox().rules.repetition;
+        let Some(times) = rule.times else { return Ok(None) };
+        let rights = if rule.rights.is_empty() { 0 } else { self.rights_key()? };
+        keys.push(self.repetition_key().map(|key| key ^ rights));
+        let moves = keys.cycle_length(times, usize::MAX).filter(|&moves| moves <= self.repetition_horizon());
+        Ok(moves.map(|moves| Cycle { moves, chasers: 0 }))
+    }
+
+    #[inline(never)]
+    fn decide(&mut self, cycle: Option<Cycle>) -> Try<Option<Ending>> {
+        let has_move = !self.endings.reads_legal_moves || self.generator.has_legal_step()?;
+        self.endings.decide(&mut self.generator, has_move, cycle)
     }
 
     /// Perft. The last ply is counted in bulk, and not played.
@@ -153,6 +217,24 @@ impl<const N: usize> FastEngine for Engine<N> {
         Ok(first..self.generator.moves.list.len())
     }
 
+    fn random_step(&mut self, random: &mut Rng) -> Try<Option<usize>> {
+        self.begin_position();
+        let step = self.generator.random_step(random)?;
+        let list = &mut self.generator.moves.list;
+        list.extend(step);
+        Ok(step.map(|_| list.len() - 1))
+    }
+
+    fn play_out(&mut self, playout: &mut Playout) -> Try<(PlayoutEnd, u32)> {
+        self.endings.test_at_root(&mut self.generator)?;
+        let (checkpoint, frame, mut moves) =
+            (self.generator.board.checkpoint(), self.generator.moves.frame(), 0);
+        let end = self.play_steps(playout, &mut moves)?;
+        self.generator.moves.pop_to(frame);
+        self.generator.board.restore(&checkpoint);
+        Ok((end, moves))
+    }
+
     fn move_at(&self, index: usize) -> Move {
         self.generator.decoder().decode(self.generator.moves.list[index])
     }
@@ -197,22 +279,13 @@ impl<const N: usize> FastEngine for Engine<N> {
         self.meets_goal()
     }
 
+    #[inline(always)]
     fn ending(&mut self, cycle: Option<Cycle>) -> Try<Option<Ending>> {
-        if !self.meets_goal()? && cycle.is_none() {
-            return Ok(None);
-        }
-        let conditions = &self.mailbox().rules.end_conditions;
-        let mut has_move = true;
-        if conditions.iter().any(|condition| condition.goal.depends_on_legal_moves()) {
-            let frame = self.generator.moves.frame();
-            has_move = !self.generate()?.is_empty();
-            self.generator.moves.pop_to(frame);
-        }
-        endings::decide(&mut self.generator, has_move, cycle)
+        if self.meets_goal()? || cycle.is_some() { self.decide(cycle) } else { Ok(None) }
     }
 
     fn stalemate(&mut self) -> Try<Ending> {
-        Ok(endings::decide(&mut self.generator, false, None)?.unwrap_or(Ending::Draw))
+        Ok(self.endings.decide(&mut self.generator, false, None)?.unwrap_or(Ending::Draw))
     }
 
     fn value(&mut self, sum: &Sum, player: Player) -> Try<i64> {

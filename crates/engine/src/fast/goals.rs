@@ -12,14 +12,13 @@ use zrf_rules::{
 
 use super::{
     Try, Work,
+    bitboard::WideBitboard,
     board::{Mailbox, PieceCounter},
     partial::partial_truth,
     piece_index,
+    shapes::{PlayerGoal, ShapeList},
 };
 use crate::ground::{GroundGoal, GroundRules, PieceCount};
-
-/// The full tests in a row after which it seems worth building the watch lists.
-const TESTS_BEFORE_INDEX: usize = 8;
 
 /// A position as the goals see it.
 pub struct GoalEvaluator<'e> {
@@ -85,51 +84,20 @@ impl GoalEvaluator<'_> {
     }
 }
 
-/// Tells whether any ground goal holds for a player who has a move and has not repeated the position.
-pub struct GoalTester {
-    /// Whether there are any goals but stalemate, checkmate and repetition.
-    pub has_positional_goals: bool,
-    full_tests: usize,
-    index: Option<GoalIndex>,
+/// Whether any ground goal holds, by testing them all in full.
+pub fn is_any_met(evaluator: &mut GoalEvaluator) -> Try<bool> {
+    for (condition, player) in player_goals(evaluator.ground.rules()) {
+        if evaluator.is_met(condition, player)? == Some(true) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
-impl GoalTester {
-    pub fn new(rules: &Rules) -> Self {
-        let has_positional_goals =
-            rules.end_conditions.iter().any(|condition| is_positional(&condition.goal));
-        Self { has_positional_goals, full_tests: 0, index: None }
-    }
-
-    /// A quick test that spares most calls of [`Self::is_any_met`].
-    #[inline(always)]
-    pub fn may_be_met(&self, mailbox: &Mailbox) -> bool {
-        let state = &mailbox.state;
-        state.has_material_changed
-            || state.goals_tested_at.is_none()
-            || !self.index.as_ref().is_some_and(|index| index.reads_only_material)
-    }
-
-    /// The caller then records the result in the position's state.
-    pub fn is_any_met(&mut self, evaluator: &mut GoalEvaluator) -> Try<bool> {
-        if let Some(tested_at) = evaluator.mailbox.state.goals_tested_at {
-            if let Some(index) = &self.index {
-                return index.is_any_met(evaluator, tested_at as usize);
-            }
-            self.full_tests += 1;
-            if self.full_tests == TESTS_BEFORE_INDEX {
-                self.index = Some(GoalIndex::new(evaluator.ground));
-            }
-        }
-        let rules = evaluator.ground.rules();
-        for condition in rules.end_condition_ids() {
-            for &player in &rules.end_condition(condition).players {
-                if evaluator.is_met(condition, player)? == Some(true) {
-                    return Ok(true);
-                }
-            }
-        }
-        Ok(false)
-    }
+pub fn player_goals(rules: &Rules) -> impl Iterator<Item = PlayerGoal> {
+    rules
+        .end_condition_ids()
+        .flat_map(|id| rules.end_condition(id).players.iter().map(move |&player| (id, player)))
 }
 
 /// Whether a goal could hold for a player who has a move and has not repeated the position.
@@ -144,52 +112,57 @@ pub fn is_positional(goal: &Goal) -> bool {
     partial_truth(goal, &truth) != Some(false)
 }
 
-/// The alternatives of all goals, sorted by what can make them hold.
+/// The alternatives of all goals, sorted by what can make them hold. It lacks those that are [shapes](super::shapes).
 #[derive(Default)]
-struct GoalIndex {
+pub struct GoalIndex {
     /// Those that read only squares.
-    clauses: Vec<(Player, Clause)>,
+    clauses: Vec<(PlayerGoal, Clause)>,
     /// For each square, the indices of the clauses that read it.
     watch_lists: Table<Square, Vec<u32>>,
     tests: Vec<(Square, Occupant)>,
     /// Those that read only what the players have, or have lost.
-    material: Vec<(Player, GroundGoal)>,
+    material: Vec<(PlayerGoal, GroundGoal)>,
     /// Those that read both, and are tested after every move.
-    mixed: Vec<(Player, GroundGoal)>,
-    reads_only_material: bool,
+    mixed: Vec<(PlayerGoal, GroundGoal)>,
+    /// Stalemate, checkmate and repetition.
+    of_context: Vec<(PlayerGoal, GroundGoal)>,
 }
 
 enum Clause {
-    /// All these entries of `tests` must pass. Nearly every clause is of this form.
+    /// All these entries of `tests` must pass.
     Conjunction(Range<usize>),
     Formula(GroundGoal),
 }
 
 impl GoalIndex {
-    fn new(ground: &GroundRules) -> Self {
-        let rules = ground.rules();
+    #[cold]
+    pub fn new(ground: &GroundRules, has_bitboards: bool) -> (Self, ShapeList) {
+        let (rules, mut shapes) = (ground.rules(), ShapeList::default());
         let mut index =
             Self { watch_lists: Table::filled(rules.board.size(), Vec::new()), ..Self::default() };
-        for condition in rules.end_condition_ids() {
-            for &player in &rules.end_condition(condition).players {
-                let alternatives = ground.goal(condition, player).map(GroundGoal::alternatives);
-                alternatives.into_iter().flatten().for_each(|goal| index.add(player, goal));
+        for owner @ (condition, player) in player_goals(rules) {
+            for goal in ground.goal(condition, player).map(GroundGoal::alternatives).into_iter().flatten() {
+                match as_shape(goal).filter(|_| has_bitboards) {
+                    Some((occupant, squares)) => shapes.entry((owner, occupant)).or_default().push(squares),
+                    None => index.add(owner, goal),
+                }
             }
         }
-        index.reads_only_material = index.clauses.is_empty() && index.mixed.is_empty();
-        index
+        (index, shapes)
     }
 
-    fn add(&mut self, player: Player, goal: &GroundGoal) {
+    fn add(&mut self, owner: PlayerGoal, goal: &GroundGoal) {
         let is_test = |goal: &GroundGoal| matches!(goal, GroundGoal::Holds(..));
         let (first_test, mut reads_only_squares) = (self.tests.len(), true);
         goal.for_each_leaf(&mut |leaf| reads_only_squares &= is_test(leaf));
         let is_conjunction = match goal {
-            GroundGoal::Stalemated | GroundGoal::Checkmated(_) | GroundGoal::Repetition => return,
-            GroundGoal::Captured(_) | GroundGoal::Count(_) => {
-                return self.material.push((player, goal.clone()));
+            GroundGoal::Stalemated | GroundGoal::Checkmated(_) | GroundGoal::Repetition => {
+                return self.of_context.push((owner, goal.clone()));
             }
-            _ if !reads_only_squares => return self.mixed.push((player, goal.clone())),
+            GroundGoal::Captured(_) | GroundGoal::Count(_) => {
+                return self.material.push((owner, goal.clone()));
+            }
+            _ if !reads_only_squares => return self.mixed.push((owner, goal.clone())),
             GroundGoal::All(goals) => goals.iter().all(is_test),
             _ => is_test(goal),
         };
@@ -208,19 +181,33 @@ impl GoalIndex {
         } else {
             Clause::Formula(goal.clone())
         };
-        self.clauses.push((player, clause));
+        self.clauses.push((owner, clause));
     }
 
-    /// Tests what the entries of the journal from `tested_at` on may have changed.
-    fn is_any_met(&self, evaluator: &mut GoalEvaluator, tested_at: usize) -> Try<bool> {
-        let mailbox = evaluator.mailbox;
+    /// A quick test that spares most calls of [`Self::is_any_met`].
+    #[inline(always)]
+    pub fn may_be_met(&self, mailbox: &Mailbox) -> bool {
+        !self.clauses.is_empty()
+            || !self.mixed.is_empty()
+            || !self.material.is_empty() && mailbox.state.has_material_changed
+    }
+
+    /// Tests what the entries of the journal from `tested_at` on may have changed: for one goal, or else for all.
+    pub fn is_any_met(
+        &self,
+        evaluator: &mut GoalEvaluator,
+        tested_at: usize,
+        only: Option<PlayerGoal>,
+    ) -> Try<bool> {
+        let (mailbox, is_wanted) = (evaluator.mailbox, |owner| only.is_none_or(|only| only == owner));
         for &(square, _) in &mailbox.journal[tested_at..] {
             for &clause in &self.watch_lists[square] {
                 let holds = match self.clauses[clause as usize] {
-                    (player, Clause::Conjunction(ref tests)) => self.tests[tests.clone()]
+                    (owner, _) if !is_wanted(owner) => false,
+                    ((_, player), Clause::Conjunction(ref tests)) => self.tests[tests.clone()]
                         .iter()
                         .all(|&(square, occupant)| occupant.matches(mailbox.piece_at(square), player)),
-                    (player, Clause::Formula(ref goal)) => evaluator.holds(goal, player)?,
+                    ((_, player), Clause::Formula(ref goal)) => evaluator.holds(goal, player)?,
                 };
                 if holds {
                     return Ok(true);
@@ -228,13 +215,25 @@ impl GoalIndex {
             }
         }
         let material = if mailbox.state.has_material_changed { &self.material[..] } else { &[] };
-        for goals in [&self.mixed[..], material] {
-            for (player, goal) in goals {
-                if evaluator.holds(goal, *player)? {
+        let of_context = if only.is_some() { &self.of_context[..] } else { &[] };
+        for goals in [&self.mixed[..], material, of_context] {
+            for &(owner @ (_, player), ref goal) in goals {
+                if is_wanted(owner) && evaluator.holds(goal, player)? {
                     return Ok(true);
                 }
             }
         }
         Ok(false)
     }
+}
+
+/// The occupant and the squares of a goal that asks for one sort of piece on each.
+fn as_shape(goal: &GroundGoal) -> Option<(Occupant, WideBitboard)> {
+    let tests = if let GroundGoal::All(goals) = goal { &goals[..] } else { std::slice::from_ref(goal) };
+    let &GroundGoal::Holds(_, occupant) = tests.first()? else { return None };
+    let square = |test: &GroundGoal| match *test {
+        GroundGoal::Holds(square, own) if own == occupant && !own.is_negated => Some(square),
+        _ => None,
+    };
+    Some((occupant, tests.iter().map(square).collect::<Option<_>>()?))
 }

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use fastrand::Rng;
+use zrf_base::Budget;
 use zrf_rules::{
     Cycle, Player, Square, Sum, Turn,
     interpreter::{Ending, Move, Piece, Position},
 };
 
-use super::Try;
+use super::{KeyHistory, Try};
 
 /// A position with make/unmake, and a stack of move lists.
 ///
@@ -37,6 +39,11 @@ pub trait FastEngine: Send {
 
     /// Pushes the list of the steps that are legal unless the game is over, and gives their indices.
     fn generate(&mut self) -> Try<Range<usize>>;
+    /// Pushes one legal step, which is chosen uniformly at random, and gives its index. It may push the others too.
+    fn random_step(&mut self, random: &mut Rng) -> Try<Option<usize>>;
+    /// Plays steps and takes them back. It gives the number of whole moves too. The current
+    /// position must not be over, and counts as the first for repetition. Nobody is taken to have chased.
+    fn play_out(&mut self, playout: &mut Playout) -> Try<(PlayoutEnd, u32)>;
     /// A step that was generated in the current position.
     fn move_at(&self, index: usize) -> Move;
     /// Appends a summary of each step. `values` has a value for each piece index, or is empty if no gains are wanted.
@@ -78,6 +85,34 @@ pub trait FastEngine: Send {
     fn perft(&mut self, depth: u32) -> Try<u64>;
     /// The work of all move generation so far: a deterministic stand-in for time, in ops of the interpreter.
     fn work_done(&self) -> u64;
+}
+
+/// What one playout after another needs.
+pub struct Playout<'p> {
+    pub policy: Policy<'p>,
+    pub most_moves: u32,
+    pub budget: Budget<'p>,
+    /// It is kept here for its allocation.
+    pub keys: KeyHistory,
+}
+
+/// Picks one of the listed steps, or stops the playout.
+pub type Chooser<'c> = &'c mut dyn FnMut(&dyn FastEngine, Range<usize>) -> Option<usize>;
+
+/// How a playout comes by each step.
+pub enum Policy<'p> {
+    /// By [`FastEngine::random_step`].
+    Uniform(&'p mut Rng),
+    Listed(Chooser<'p>),
+}
+
+/// Why a playout has stopped.
+#[derive(Clone, Copy)]
+pub enum PlayoutEnd {
+    Over(Ending),
+    MoveLimit,
+    /// By the budget or the policy.
+    Stopped,
 }
 
 /// How much of a position a [hash](FastEngine::hash) covers.

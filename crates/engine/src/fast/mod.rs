@@ -14,8 +14,9 @@
 //! | `restrictions` | Which moves a restriction could forbid |
 //! | `generate` | Legal move generation, from all of the above, and the updates after a move |
 //! | `goal_view` | The position as the shared evaluator of goals and sums sees it |
-//! | `goals`, `connection` | The incremental tests of the goals |
+//! | `goals`, `shapes`, `connection` | The incremental tests of the goals |
 //! | `endings` | Whether the game is over, and how |
+//! | `key_history` | Repetition, for a search or a playout |
 //! | `activity` | Mobility and threats, for an evaluation |
 //! | `engine` | Joins them behind [`FastEngine`] |
 //!
@@ -36,10 +37,12 @@ mod goal_view;
 mod goals;
 mod hash;
 mod interface;
+mod key_history;
 mod moves;
 mod partial;
 mod reads;
 mod restrictions;
+mod shapes;
 mod tables;
 
 use std::sync::Arc;
@@ -51,7 +54,8 @@ use self::{bitboard::WIDEST, engine::Engine};
 pub use self::{
     board::{piece_index, piece_index_count},
     hash::hash_u64,
-    interface::{Danger, Detail, FastEngine, MoveSummary, PieceActivity},
+    interface::{Danger, Detail, FastEngine, MoveSummary, PieceActivity, Playout, PlayoutEnd, Policy},
+    key_history::KeyHistory,
     partial::partial_truth,
 };
 

@@ -2,6 +2,7 @@
 
 mod engine_pool;
 mod perft;
+mod playouts;
 
 use std::{fmt, sync::Arc};
 
@@ -17,6 +18,7 @@ use zrf_rules::{
 pub use self::{
     engine_pool::{Engine, EnginePool},
     perft::{PerftPlan, PerftTask},
+    playouts::{Decision, PlayoutCounts, PlayoutLimits},
 };
 
 /// The position and history of a game. It knows its rules, but not the file that they came from.

@@ -76,7 +76,7 @@ impl Class {
     }
 
     /// Whether the colour of a square is all that this asks about.
-    pub(super) fn is_colour(self) -> bool {
+    pub(crate) fn is_colour(self) -> bool {
         matches!(self, Self::Empty | Self::Friend | Self::Enemy)
     }
 }

@@ -5,7 +5,7 @@ mod tree;
 
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
-use zrf_engine::fast::MoveSummary;
+use zrf_engine::fast::{MoveSummary, Try};
 use zrf_rules::{Id, Player, interpreter::Ending};
 
 use self::tree::Tree;
@@ -242,19 +242,11 @@ impl<'a, 'w> Mcts<'a, 'w> {
             {
                 break;
             }
-            let listed = self.context.engine.generate()?;
-            if listed.is_empty() {
+            self.steps.clear();
+            let Some(step) = (if is_long { self.random_step() } else { self.greedy_step() })? else {
                 let ending = self.context.engine.stalemate()?;
                 self.reward(ending);
                 return Ok(());
-            }
-            self.steps.clear();
-            let step = if is_long {
-                let index = self.random.usize(listed);
-                self.context.engine.summarise(index..index + 1, &[], &mut self.steps);
-                self.steps[0]
-            } else {
-                self.greedy_step(listed)
             };
             self.played.push((self.context.player(), step.id));
             self.context.make(Some(step.step))?;
@@ -271,12 +263,19 @@ impl<'a, 'w> Mcts<'a, 'w> {
         Ok(())
     }
 
+    fn random_step(&mut self) -> Try<Option<MoveSummary>> {
+        let Some(index) = self.context.engine.random_step(self.random)? else { return Ok(None) };
+        self.context.engine.summarise(index..index + 1, &[], &mut self.steps);
+        Ok(self.steps.pop())
+    }
+
     /// The largest capture, or else a random step. Where material decides, a playout that ignored captures would be noise.
-    fn greedy_step(&mut self, listed: std::ops::Range<usize>) -> MoveSummary {
+    fn greedy_step(&mut self) -> Try<Option<MoveSummary>> {
+        let listed = self.context.engine.generate()?;
         self.context.engine.summarise(listed, &self.params.worth, &mut self.steps);
-        let any = self.steps[self.random.usize(..self.steps.len())];
+        let any = self.random.choice(&self.steps);
         let best = self.steps.iter().filter(|step| step.gain > 0).max_by_key(|step| step.gain);
-        best.copied().filter(|_| !self.context.rules.is_random(self.context.player())).unwrap_or(any)
+        Ok(best.filter(|_| !self.context.rules.is_random(self.context.player())).or(any).copied())
     }
 
     fn reward(&mut self, ending: Ending) {

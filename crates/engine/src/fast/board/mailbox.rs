@@ -148,6 +148,13 @@ impl Mailbox {
         }
     }
 
+    /// Records that no goal holds here.
+    #[inline(always)]
+    pub fn note_goals_tested(&mut self) {
+        (self.state.goals_tested_at, self.state.has_material_changed) =
+            (Some(self.journal.len() as u32), false);
+    }
+
     /// Ends any chain, and hands play to the next turn.
     #[inline(always)]
     pub fn end_turn(&mut self) {

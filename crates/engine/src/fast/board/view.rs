@@ -47,6 +47,7 @@ impl<const N: usize> View<N> {
     }
 
     /// The squares that have one of these colours.
+    #[inline]
     pub fn with_colours(&self, colours: Colours) -> Bitboard<N> {
         SquareKind::of_colours(colours).fold(Bitboard::EMPTY, |squares, kind| squares | self[kind])
     }

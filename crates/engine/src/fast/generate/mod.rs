@@ -7,6 +7,7 @@ mod completion;
 mod drops;
 mod legality;
 mod pieces;
+mod random;
 
 use std::sync::Arc;
 
@@ -45,6 +46,7 @@ pub struct MoveGenerator<const N: usize> {
     drops: DropTables,
     drop_sets: DropSets<N>,
     restrictions: Restrictions,
+    has_free_drops: bool,
     has_shared_pieces: bool,
     reads_move_facts: bool,
     /// Whether a goal is asking for the legal steps.
@@ -64,6 +66,7 @@ impl<const N: usize> MoveGenerator<N> {
             attacks: AttackTables::new(&rules),
             drop_sets: DropSets::new(&rules),
             restrictions: Restrictions::new(&rules),
+            has_free_drops: N > 0 && random::has_free_drops(&rules),
             has_shared_pieces,
             reads_move_facts: rules.reads_move_facts(),
             is_looking_ahead: false,
@@ -110,6 +113,11 @@ impl<const N: usize> MoveGenerator<N> {
             self.moves.list.push(PackedMove::Pass);
         }
         Ok(counted)
+    }
+
+    #[inline(never)]
+    pub fn has_legal_step(&mut self) -> Try<bool> {
+        self.has_any(Self::legal_steps)
     }
 
     /// Whether the piece in a chain has a step to go on with. Restrictions do not count here: a chain that could go on

@@ -60,7 +60,7 @@ impl<const N: usize> MoveGenerator<N> {
     }
 
     #[inline(always)]
-    fn selectors(&self) -> Selectors {
+    pub(super) fn selectors(&self) -> Selectors {
         let mailbox = &self.board.mailbox;
         let wanted = mailbox.state.chain.map_or(mailbox.turn().move_type, |chain| chain.move_type);
         Selector::sequence(&mailbox.rules, wanted)

@@ -1,10 +1,11 @@
 //! Set-wise drops: all the drops of a type of piece as one bitboard, where they only need an empty square.
 //!
 //! A drop may also need some other squares to be free of its owner's pieces of that type, as a pawn's file in shogi.
+//! And it may need one neighbour to have some colour, as the square below in Four in a Row.
 
 use std::ops::Range;
 
-use zrf_rules::{Rules, Square, interpreter::Piece};
+use zrf_rules::{Id, Rules, Square, interpreter::Piece};
 
 use super::routes::{arrivals, promotes};
 use crate::{
@@ -16,7 +17,7 @@ use crate::{
         moves::{Arrival, ArrivalEffects, DropTemplate, MoveTemplates},
         piece_index, piece_index_count,
     },
-    ground::{Atom, Class, Diagrams, Node, NodeId},
+    ground::{Atom, Class, Colours, Diagrams, Node, NodeId},
 };
 
 /// The time that it takes to recognise the drops on one square, beyond their unrolling.
@@ -30,6 +31,14 @@ struct DropRegion<const N: usize> {
     targets: Bitboard<N>,
     /// None of these may hold a piece of the same owner and type.
     blockers: Bitboard<N>,
+    neighbour: Option<Neighbour>,
+}
+
+/// A square at some difference of indices from the target, and the colours that it may have.
+#[derive(Clone, Copy, PartialEq)]
+struct Neighbour {
+    offset: i32,
+    colours: Colours,
 }
 
 /// The drops of one owner and type that have one arrival.
@@ -89,7 +98,13 @@ impl<const N: usize> DropSets<N> {
             if !region.blockers.intersects(board.by_piece_index[alike])
                 && selector.selects(&board.mailbox.rules, region.block)
             {
-                targets |= region.targets;
+                targets |= match region.neighbour {
+                    None => region.targets,
+                    Some(Neighbour { offset, colours }) => {
+                        let view = board.view(board.mailbox.turn().owner);
+                        region.targets & view.with_colours(colours).shifted_back(offset)
+                    }
+                };
             }
         }
         targets & board.empty()
@@ -109,10 +124,8 @@ impl<const N: usize> DropSets<N> {
             templates
                 .drops
                 .push(DropTemplate { dropped, arrival: Arrival::new(mailbox, piece, arrival.clone())? });
-            let resized = |DropRegion { block, targets, blockers }: DropRegion<WIDEST>| DropRegion {
-                block,
-                targets: targets.resized(),
-                blockers: blockers.resized(),
+            let resized = |DropRegion { block, targets, blockers, neighbour }: DropRegion<WIDEST>| {
+                DropRegion { block, targets: targets.resized(), blockers: blockers.resized(), neighbour }
             };
             self.sets.push(DropSet { arrival, regions: regions.into_iter().map(resized).collect() });
         }
@@ -141,6 +154,7 @@ fn sets_of(rules: &Rules, cache: &mut BlockCache, piece: Piece) -> Option<Vec<Dr
                     block,
                     targets: Bitboard::of(start),
                     blockers: drop.blockers,
+                    neighbour: drop.neighbour,
                 });
             }
         }
@@ -150,7 +164,7 @@ fn sets_of(rules: &Rules, cache: &mut BlockCache, piece: Piece) -> Option<Vec<Dr
 
 impl DropSet<WIDEST> {
     fn insert(&mut self, new: DropRegion<WIDEST>) {
-        let key = |region: &DropRegion<WIDEST>| (region.block.move_type, region.blockers);
+        let key = |region: &DropRegion<WIDEST>| (region.block.move_type, region.blockers, region.neighbour);
         match self.regions.iter_mut().find(|region| key(region) == key(&new)) {
             Some(region) => region.targets |= new.targets,
             None => self.regions.push(new),
@@ -161,6 +175,7 @@ impl DropSet<WIDEST> {
 /// The drops of one block on one square.
 struct SimpleDrop {
     blockers: WideBitboard,
+    neighbour: Option<Neighbour>,
     arrivals: Vec<ArrivalEffects>,
 }
 
@@ -168,8 +183,20 @@ impl SimpleDrop {
     /// `None` unless the diagram is a run of tests that each end it or go on, and then plain drops on `start`.
     fn of(rules: &Rules, diagrams: &Diagrams, mut id: NodeId, piece: Piece, start: Square) -> Option<Self> {
         let (mut blockers, mut needs_empty) = (WideBitboard::EMPTY, false);
-        while let Node::Test { atom, no, .. } = diagrams[id] {
+        let mut neighbour = None;
+        while let Node::Test { atom, yes, no } = diagrams[id] {
             let Atom::Holds(square, class) = atom else { return None };
+            let offset = square.index() as i32 - start.index() as i32;
+            let colours = class.colours_if(no == NodeId::END);
+            if class.is_colour()
+                && (yes == NodeId::END || no == NodeId::END)
+                && !colours.includes(Colours::EMPTY)
+                && (1..u64::BITS).contains(&offset.unsigned_abs())
+                && neighbour.is_none()
+            {
+                (neighbour, id) = (Some(Neighbour { offset, colours }), yes.max(no));
+                continue;
+            }
             let tests = SquareTests { rules, diagrams, first: id, square, piece };
             id = tests.exit_with(None)?;
             if square == start && (needs_empty || (class, no) == (Class::Empty, NodeId::END)) {
@@ -189,7 +216,7 @@ impl SimpleDrop {
             blockers.insert(start);
         }
 
-        let (mut drop, mut effects) = (Self { blockers, arrivals: Vec::new() }, Vec::new());
+        let (mut drop, mut effects) = (Self { blockers, neighbour, arrivals: Vec::new() }, Vec::new());
         loop {
             id = match diagrams[id] {
                 Node::End => return Some(drop),

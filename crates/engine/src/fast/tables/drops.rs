@@ -6,10 +6,11 @@ use zrf_rules::{
     program::{Condition, DropBlock, Instruction, Place, Test},
 };
 
+use super::single_drop::is_single_drop;
 use crate::{
     fast::{
         Try,
-        bitboard::{WIDEST, WideBitboard},
+        bitboard::{Bitboard, WIDEST, WideBitboard},
         blocks::{BlockCache, BlockRunner, Body, Host, Mover, Purpose, Run, Runnable, Selector, Slot},
         board::{PieceCode, View},
         moves::MoveStack,
@@ -30,7 +31,7 @@ pub struct DropTables {
     prepared: Vec<Vec<PreparedDrop>>,
 }
 
-struct PreparedDrop {
+pub struct PreparedDrop {
     code: PieceCode,
     id: BlockId,
     block: Runnable,
@@ -41,6 +42,8 @@ struct PreparedDrop {
     admitted: Colours,
     /// For each square, the root of the block's diagram once it is hot, or [`TOO_LARGE`] if it cannot be unrolled.
     roots: Vec<Slot>,
+    /// Whether it is a [single drop](super::single_drop) on each of the sorted starts. It is found out when first asked.
+    is_single: Option<bool>,
 }
 
 impl DropTables {
@@ -61,13 +64,7 @@ impl DropTables {
         selector: Selector,
         view: Option<&View<WIDEST>>,
     ) -> Try<()> {
-        let rules = runner.cache.rules();
-        let prepared = &mut self.prepared[piece_index(rules, piece.owner, piece.kind)];
-        for index in prepared.len()..rules.pieces[piece.kind].drops.len() {
-            prepared.push(PreparedDrop::new(host, &mut runner.cache, piece, index, view.is_some())?);
-        }
-        runner.work.charge(prepared.len())?;
-        for drop in prepared {
+        for drop in self.prepared(host, runner, piece, view.is_some())? {
             if selector.selects(runner.cache.rules(), drop.block) {
                 runner.work.charge(drop.roots.len())?;
                 drop.collect(host, runner, moves, view)?;
@@ -75,9 +72,62 @@ impl DropTables {
         }
         Ok(())
     }
+
+    /// The block of a piece's selected drops, if it is the only one and a [single drop](super::single_drop). The board must
+    /// have bitboards.
+    pub fn only_single_drop(
+        &mut self,
+        host: &mut dyn Host,
+        runner: &mut BlockRunner,
+        piece: Piece,
+        selector: Selector,
+    ) -> Try<Option<&mut PreparedDrop>> {
+        let (prepared, rules) = (self.prepared(host, runner, piece, true)?, runner.cache.rules());
+        let mut selected = prepared.iter_mut().filter(|drop| selector.selects(rules, drop.block));
+        let (Some(drop), None) = (selected.next(), selected.next()) else { return Ok(None) };
+        let is_single = || drop.listed_starts.is_empty() && is_single_drop(rules.block(drop.id));
+        Ok(drop.is_single.get_or_insert_with(is_single).then_some(drop))
+    }
+
+    #[inline(always)]
+    fn prepared(
+        &mut self,
+        host: &mut dyn Host,
+        runner: &mut BlockRunner,
+        piece: Piece,
+        has_bitboards: bool,
+    ) -> Try<&mut [PreparedDrop]> {
+        let rules = runner.cache.rules();
+        let prepared = &mut self.prepared[piece_index(rules, piece.owner, piece.kind)];
+        for index in prepared.len()..rules.pieces[piece.kind].drops.len() {
+            prepared.push(PreparedDrop::new(host, &mut runner.cache, piece, index, has_bitboards)?);
+        }
+        runner.work.charge(prepared.len())?;
+        Ok(prepared)
+    }
 }
 
 impl PreparedDrop {
+    /// The sorted starts that its first tests admit.
+    #[inline(always)]
+    pub fn admitted_starts<const N: usize>(&self, view: &View<N>) -> Bitboard<N> {
+        self.sorted_starts.resized() & view.with_colours(self.admitted)
+    }
+
+    /// Adds its drops from one square to the batch.
+    pub fn run_on(
+        &mut self,
+        start: Square,
+        host: &mut dyn Host,
+        runner: &mut BlockRunner,
+        moves: &mut MoveStack,
+    ) -> Try<()> {
+        let mover = Mover::new(host.mailbox(), self.code, start)?;
+        let root = diagram(&mut runner.cache, &mut self.roots[start.index()], self.id, mover);
+        let mut run = Run { mover, purpose: Purpose::CollectDrops(moves), is_attack_test: false };
+        runner.run(host, root.map_or(self.block.body, Body::Diagram), &mut run).map(drop)
+    }
+
     fn collect(
         &mut self,
         host: &mut dyn Host,
@@ -85,8 +135,8 @@ impl PreparedDrop {
         moves: &mut MoveStack,
         view: Option<&View<WIDEST>>,
     ) -> Try<()> {
-        let admitted = view.map_or(WideBitboard::EMPTY, |view| view.with_colours(self.admitted));
-        let (mut sorted, mut listed) = (self.sorted_starts & admitted, self.listed_starts.iter().copied());
+        let mut sorted = view.map_or(WideBitboard::EMPTY, |view| self.admitted_starts(view));
+        let mut listed = self.listed_starts.iter().copied();
         let mover = Mover::new(host.mailbox(), self.code, Square::from_index(0))?;
         let mut run = Run { mover, purpose: Purpose::CollectDrops(moves), is_attack_test: false };
         while let Some(start) = sorted.next().or_else(|| listed.next()) {
@@ -123,6 +173,7 @@ impl PreparedDrop {
             listed_starts,
             admitted: admitted_colours(source),
             roots: vec![Slot::UNUSED; rules.board.size()],
+            is_single: None,
         })
     }
 }

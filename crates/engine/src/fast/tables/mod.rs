@@ -11,6 +11,7 @@ mod routes;
 mod setwise;
 mod side_effects;
 mod simple;
+mod single_drop;
 
 use std::ops::Range;
 
