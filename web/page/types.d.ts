@@ -207,7 +207,7 @@ facing: number, team: string | null,
  */
 isSide: boolean,
 /**
- * Whether it is a side that only keeps the books.
+ * Whether it is a side that is no real player, such as a referee.
  */
 isReferee: boolean, isDice: boolean,
 /**

@@ -153,7 +153,7 @@ impl Candidate {
             Mode::Exact => !self.is_board_cropped(),
             Mode::VerdictOnly => false,
         };
-        self.lifted.unsupported.is_empty() && (self.written.losses.is_empty() || is_reported)
+        self.lifted.unsupported.is_empty() && (!self.has_losses() || is_reported)
     }
 
     /// Whether another guess may do better: its proof has failed, or it lacks only moves that depend on the guess.
@@ -209,7 +209,7 @@ impl Candidate {
     }
 
     pub fn prove_from_definition(&mut self, budget: Budget) {
-        let is_guessed = self.written.doubt.is_some() && self.written.losses.is_empty();
+        let is_guessed = self.written.doubt.is_some() && !self.has_losses();
         if !is_guessed || self.passes_quick_test(budget) {
             self.record(self.verifier.prove_from_definition(budget.share(PROOF_SHARE)));
         }
@@ -219,8 +219,8 @@ impl Candidate {
         (self.proof, self.failed) = ((&attempt).into(), attempt.failed);
     }
 
-    /// For a source that is too large for the prover. `None` if the random games find it wrong.
-    pub fn tested_without_proof(mut self, budget: Budget) -> Result<Option<Outcome>> {
+    /// For a source that is too large for the prover.
+    pub fn tested_without_proof(mut self, budget: Budget) -> Result<Outcome> {
         self.proof = DirectProof::TooLarge;
         // A rule that was proposed has no place in the source.
         for loss in &mut self.written.losses {
@@ -228,10 +228,7 @@ impl Candidate {
                 !self.verifier.rules[0].blocks().any(|block| block.span.file_name() == span.file_name())
             });
         }
-        let outcome = self.conclude(budget, budget)?;
-        let is_cut_short =
-            outcome.discrepancies.iter().any(|each| matches!(each, Discrepancy::TooFewGames(_)));
-        Ok((is_cut_short || matches!(outcome.proof, ProofStatus::Tested(_))).then_some(outcome))
+        self.conclude(budget, budget)
     }
 
     fn passes_quick_test(&mut self, budget: Budget) -> bool {

@@ -200,11 +200,15 @@ fn tested_proposal(
 ) -> Result<Outcome> {
     for lifted in lift::proposals(rules, proof_budget(options, budget)) {
         let candidate = Candidate::new(rules, lifted, options).ok().filter(Candidate::is_worth_proving);
-        match candidate.map(|candidate| candidate.tested_without_proof(budget)).transpose()? {
-            Some(Some(outcome)) => return Ok(outcome),
-            Some(None) => refusal.refuted_proposals += 1,
-            None => {}
+        let Some(candidate) = candidate else { continue };
+        let outcome = candidate.tested_without_proof(budget)?;
+        let is_cut_short =
+            outcome.discrepancies.iter().any(|each| matches!(each, Discrepancy::TooFewGames(_)));
+        if is_cut_short || matches!(outcome.proof, ProofStatus::Tested(_)) {
+            return Ok(outcome);
         }
+        refusal.refuted_proposals +=
+            usize::from(outcome.discrepancies.iter().any(|each| matches!(each, Discrepancy::Difference(_))));
     }
     Ok(refusal)
 }

@@ -14,6 +14,9 @@ use crate::{
     play::{CHAIN, LAST_FROM, LAST_TO, TURN},
 };
 
+/// The [variables](Encoding::variables) that hold the two ends of the last move.
+pub const LAST_MOVE_VARIABLES: [&str; 2] = [LAST_FROM, LAST_TO];
+
 /// What Ludii has on one site.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SiteContent {

@@ -42,7 +42,7 @@ use zrf_rules::{Ignored, RuleKind, Rules};
 
 use self::{analysis::Analysis, collisions::collision, writer::Writer};
 pub use self::{
-    encoding::{Encoding, SiteContent, Snapshot},
+    encoding::{Encoding, LAST_MOVE_VARIABLES, SiteContent, Snapshot},
     translation::{Technique, Translation},
 };
 

@@ -106,7 +106,7 @@ impl Rules {
         self.names.players[player].starts_with('?')
     }
 
-    /// Whether a side only keeps the books, as the referee that some files have: it moves only the pieces of others,
+    /// Whether a side is not a real player, as the referee that some files have: it moves only the pieces of others,
     /// and the goals name those and not it.
     pub fn is_referee(&self, player: Player) -> bool {
         let has_goal = |side| self.end_conditions.iter().any(|condition| condition.players.contains(&side));

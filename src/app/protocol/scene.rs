@@ -86,7 +86,7 @@ pub struct Player {
     pub team: Option<String>,
     /// Whether it can win or lose, and so has a seat.
     pub is_side: bool,
-    /// Whether it is a side that only keeps the books.
+    /// Whether it is a side that is no real player, such as a referee.
     pub is_referee: bool,
     pub is_dice: bool,
     /// Whether its pieces start at the top of the board.

@@ -1,4 +1,4 @@
-//! Removes from a rule set all that only keeps the books.
+//! Removes from a rule set all that only tracks scores and markers.
 //!
 //! ZRF can neither count nor follow a connection in a goal. So its moves, or those of a referee, work that out, and
 //! record it on squares where nobody plays. The goal then looks at those squares. Scoreboards and hints for the

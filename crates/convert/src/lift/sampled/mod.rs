@@ -26,7 +26,7 @@ pub(crate) fn proposals(rules: &Arc<Rules>, budget: Budget) -> impl Iterator<Ite
     families.into_iter().flat_map(move |family| family(rules, budget))
 }
 
-/// The rules without the code that keeps the books, and with a plain statement of any goal that it served.
+/// The rules without the code that only tracks scores and markers, and with a plain statement of any goal that it served.
 fn without_bookkeeping(rules: &Arc<Rules>, budget: Budget) -> Vec<Lifted> {
     let Some(samples) = Samples::play(rules, budget.share(SAMPLING_SHARE)) else { return Vec::new() };
     let Some(Sliced { rules: sliced, lacks_goal }) = bookkeeping::removed_from(rules, &samples) else {
