@@ -71,8 +71,11 @@ impl<const N: usize> Engine<N> {
     #[inline(always)]
     fn play_steps(&mut self, playout: &mut Playout, moves: &mut u32) -> Try<PlayoutEnd> {
         let frame = self.generator.moves.frame();
-        playout.keys.truncate(0);
-        self.repetition(&mut playout.keys)?;
+        let may_repeat = !self.generator.only_fills_squares();
+        if may_repeat {
+            playout.keys.truncate(0);
+            self.repetition(&mut playout.keys)?;
+        }
         while *moves < playout.most_moves {
             self.begin_position();
             if self.work_done >= self.next_clock {
@@ -81,22 +84,13 @@ impl<const N: usize> Engine<N> {
                     return Ok(PlayoutEnd::Stopped);
                 }
             }
-            let step = match &mut playout.policy {
-                Policy::Uniform(random) => self.generator.random_step(random)?,
-                Policy::Listed(choose) => match self.generate()? {
-                    steps if steps.is_empty() => None,
-                    steps => match choose(self, steps) {
-                        Some(index) => Some(self.generator.moves.list[index]),
-                        None => return Ok(PlayoutEnd::Stopped),
-                    },
-                },
-            };
-            let Some(step) = step else { return self.stalemate().map(PlayoutEnd::Over) };
-            self.generator.play(step)?;
+            if let Some(end) = self.play_step(&mut playout.policy)? {
+                return Ok(end);
+            }
             self.generator.moves.pop_to(frame);
             if !self.is_in_chain() {
                 *moves += 1;
-                let cycle = self.repetition(&mut playout.keys)?;
+                let cycle = if may_repeat { self.repetition(&mut playout.keys)? } else { None };
                 if let Some(ending) = self.ending(cycle)? {
                     return Ok(PlayoutEnd::Over(ending));
                 }
@@ -104,6 +98,29 @@ impl<const N: usize> Engine<N> {
         }
         let has_step = self.generator.has_legal_step()?;
         if has_step { Ok(PlayoutEnd::MoveLimit) } else { self.stalemate().map(PlayoutEnd::Over) }
+    }
+
+    /// Plays the step that the policy chooses. If there is none, it gives the end of the playout.
+    #[inline(always)]
+    fn play_step(&mut self, policy: &mut Policy) -> Try<Option<PlayoutEnd>> {
+        let step = match policy {
+            Policy::Uniform(random) => match self.generator.random_plain_drop(random) {
+                // A call of its own is compiled for drops alone, and keeps the step in registers.
+                Some(drop) => return self.generator.play(drop).map(|()| None),
+                None => self.generator.random_other_step(random)?,
+            },
+            Policy::Listed(choose) => match self.generate()? {
+                steps if steps.is_empty() => None,
+                steps => match choose(self, steps) {
+                    Some(index) => Some(self.generator.moves.list[index]),
+                    None => return Ok(Some(PlayoutEnd::Stopped)),
+                },
+            },
+        };
+        match step {
+            Some(step) => self.generator.play(step).map(|()| None),
+            None => Ok(Some(PlayoutEnd::Over(self.stalemate()?))),
+        }
     }
 
     /// Adds the position to the history, and gives the cycle by which it is repeated.

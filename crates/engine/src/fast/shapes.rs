@@ -11,6 +11,9 @@ use super::{
     piece_index, piece_index_count,
 };
 
+/// Short lists of masks are padded to one length, since the end of a loop of another length is mispredicted.
+const MOST_PADDED_WORDS: usize = 16;
+
 /// An end condition as it applies to one player.
 pub type PlayerGoal = (EndConditionId, Player);
 
@@ -54,9 +57,11 @@ impl<const N: usize> Shapes<N> {
             for mask in masks {
                 mask.for_each(|square| by_square[square].push(mask.resized()));
             }
+            let longest =
+                by_square.values().map(Vec::len).max().filter(|&longest| longest * N <= MOST_PADDED_WORDS);
             let mut store = |masks: &Vec<_>| {
                 let first = shapes.masks.len() as u32;
-                shapes.masks.extend_from_slice(masks);
+                shapes.masks.extend(masks.iter().cycle().take(longest.unwrap_or(masks.len())));
                 first..shapes.masks.len() as u32
             };
             let through = by_square.values().map(&mut store).collect();

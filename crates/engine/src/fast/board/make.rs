@@ -52,7 +52,7 @@ impl<const N: usize> Board<N> {
         (state.last_from, state.last_to) = (Some(from), Some(to));
     }
 
-    #[inline(never)]
+    #[inline]
     fn make_drop(&mut self, to: Square, drop: &DropTemplate) {
         self.mailbox.take_from_store(self.mailbox.pieces[drop.dropped].piece_index as usize);
         self.put(to, drop.arrival.piece);

@@ -16,7 +16,7 @@ use zrf_rules::{
     interpreter::{Move, Piece, Position},
 };
 
-use self::check::Pin;
+use self::{check::Pin, random::DropTurns};
 use super::{
     Grounding, Try,
     attacks::{AttackDetector, AttackTables},
@@ -46,7 +46,7 @@ pub struct MoveGenerator<const N: usize> {
     drops: DropTables,
     drop_sets: DropSets<N>,
     restrictions: Restrictions,
-    has_free_drops: bool,
+    drop_turns: DropTurns<N>,
     has_shared_pieces: bool,
     reads_move_facts: bool,
     /// Whether a goal is asking for the legal steps.
@@ -66,7 +66,7 @@ impl<const N: usize> MoveGenerator<N> {
             attacks: AttackTables::new(&rules),
             drop_sets: DropSets::new(&rules),
             restrictions: Restrictions::new(&rules),
-            has_free_drops: N > 0 && random::has_free_drops(&rules),
+            drop_turns: DropTurns::new(&rules),
             has_shared_pieces,
             reads_move_facts: rules.reads_move_facts(),
             is_looking_ahead: false,

@@ -47,6 +47,21 @@ struct DropSet<const N: usize> {
     regions: Vec<DropRegion<N>>,
 }
 
+/// The selected drops of a set that ask only for empty targets, some of which need one neighbour to be occupied.
+#[derive(Clone, Copy)]
+pub struct PlainDrops<const N: usize> {
+    free: Bitboard<N>,
+    supported: Bitboard<N>,
+    support_offset: i32,
+}
+
+impl<const N: usize> PlainDrops<N> {
+    #[inline(always)]
+    pub fn targets(&self, empty: Bitboard<N>) -> Bitboard<N> {
+        (self.free | self.supported & !empty.shifted_back(self.support_offset)) & empty
+    }
+}
+
 #[derive(Clone)]
 enum Status {
     /// Its uses are being counted.
@@ -108,6 +123,24 @@ impl<const N: usize> DropSets<N> {
             }
         }
         targets & board.empty()
+    }
+
+    /// A quicker form of [`Self::targets`], if the set has one.
+    pub fn as_plain(&self, set: usize, rules: &Rules, selector: Selector) -> Option<PlainDrops<N>> {
+        let mut plain = PlainDrops { free: Bitboard::EMPTY, supported: Bitboard::EMPTY, support_offset: 0 };
+        for region in self.sets[set].regions.iter().filter(|region| selector.selects(rules, region.block)) {
+            match region.neighbour {
+                _ if !region.blockers.is_empty() => return None,
+                None => plain.free |= region.targets,
+                Some(Neighbour { offset, colours })
+                    if colours == Colours::EMPTY.others() && plain.supported.is_empty() =>
+                {
+                    (plain.supported, plain.support_offset) = (region.targets, offset);
+                }
+                Some(_) => return None,
+            }
+        }
+        Some(plain)
     }
 
     #[cold]

@@ -18,7 +18,7 @@ use std::ops::Range;
 use zrf_rules::{MoveType, Rules, Square};
 
 pub use self::{
-    drop_sets::DropSets,
+    drop_sets::{DropSets, PlainDrops},
     drops::DropTables,
     line::{Line, Passage},
     routes::MOST_PATH_NODES,
