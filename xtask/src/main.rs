@@ -111,6 +111,7 @@ fn sweep(corpus: &Path) -> Result<()> {
     let long_tests = [("ZRF_TRIALS", "20"), ("ZRF_POSITIONS", "50000")];
     run(cargo(&["test", "--release", "--test", "suite"]).envs(long_tests))?;
     run(&mut cargo(&["test", "--release", "--test", "suite", "--", "--ignored", "long_proof"]))?;
+    run(command(&zrf, &["debug", "compare", "--time", "100"]).arg(&corpus))?;
     run(command(&zrf, &["debug", "compare", "--time", "15", "--eager"]).arg(&corpus))?;
     run(command("python3", &["tests/outside/every_command.py"]).args([&zrf, &corpus]))
 }
