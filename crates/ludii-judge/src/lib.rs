@@ -10,7 +10,7 @@ use std::{collections::BTreeSet, io::Write, time::Duration};
 use fastrand::Rng;
 use zrf_engine::game::Game;
 pub use zrf_ludii::Encoding;
-use zrf_ludii::{LAST_MOVE_VARIABLES, Snapshot};
+use zrf_ludii::Snapshot;
 use zrf_rules::interpreter::Move;
 
 pub use self::driver::Ludii;
@@ -108,8 +108,7 @@ impl<'j> Judge<'j> {
         let Ok(ours) = steps.iter().map(after).collect::<Result<Vec<_>, _>>() else { return Ok(false) };
         let is_random = self.encoding.rules.is_random(game.to_move());
         let theirs = self.listed(if is_random { "outcomes" } else { "moves" })?;
-        let is_counted = |listed: &&Listed| is_random || !is_copy_of_final_move(listed, game, &ours);
-        compare(&ours, theirs.iter().filter(is_counted), is_random)?;
+        compare(&ours, &theirs, is_random)?;
 
         let matches = |index: usize| {
             let (step, position) = (&steps[index], &ours[index]);
@@ -197,28 +196,10 @@ impl<'j> Judge<'j> {
     }
 }
 
-/// Whether it is a move of ours that ends the game, but made by another piece. If the piece stays where it is, the rules
-/// count the two as one. They differ only in the squares of the last move, which nothing can read any more.
-fn is_copy_of_final_move(listed: &Listed, game: &Game, ours: &[String]) -> bool {
-    let is_kept = |word: &&str| LAST_MOVE_VARIABLES.iter().all(|name| word.split('=').next() != Some(name));
-    let is_alike =
-        |own: &String| own.split(' ').filter(is_kept).eq(listed.position.split(' ').filter(is_kept));
-    let ends_game = |step: &Move| {
-        let mut next = game.clone();
-        step.active_legs().next().is_none() && next.play(step.clone()).is_ok() && next.outcome().is_some()
-    };
-    !ours.contains(&listed.position)
-        && ours.iter().zip(game.legal_moves()).any(|(own, step)| is_alike(own) && ends_game(step))
-}
-
 /// Where chance chooses, each position must also come up equally often.
-fn compare<'l>(
-    ours: &[String],
-    theirs: impl Iterator<Item = &'l Listed>,
-    is_random: bool,
-) -> Result<(), String> {
+fn compare(ours: &[String], theirs: &[Listed], is_random: bool) -> Result<(), String> {
     let [mut ours, mut theirs] =
-        [ours.iter().collect::<Vec<_>>(), theirs.map(|listed| &listed.position).collect()];
+        [ours.iter().collect::<Vec<_>>(), theirs.iter().map(|listed| &listed.position).collect()];
     ours.sort();
     theirs.sort();
     let only_in = |own: &[&String], other: &[&String]| {

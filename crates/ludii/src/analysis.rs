@@ -10,6 +10,7 @@ use zrf_rules::{BlockId, PieceType, Player, Rules, Square, interpreter::Position
 use crate::{
     Source,
     board::Board,
+    collisions::Collisions,
     equipment::{Pieces, Seats},
     moves::{BlockForm, Consequences, sown_types},
     play::{OpeningDraw, tests_attacks, tests_attacks_in},
@@ -39,6 +40,7 @@ pub struct Analysis<'s> {
     /// The dice, if Ludii's own stand for them, and the player who rolls them.
     pub dice: Option<(&'s Dice, Player)>,
     pub die_square: Option<Square>,
+    pub collisions: Collisions,
     /// The paths of a definition that slide or jump, and the rules to which their code refers.
     open_paths: Option<(Rules, Vec<OpenPath>)>,
 }
@@ -89,12 +91,14 @@ impl<'s> Analysis<'s> {
             dice.zip(die_square.and_then(|square| Some(Position::start(whole).squares[square]?.owner)));
         let board = Board::new(whole, die_square, !sown_types(whole).is_empty());
         let scope = Scope { fuel: Fuel::ANALYSIS.0 / 4, time: budget, ..Scope::USUAL };
-        let occupancy = Occupancy::analyse(&mut GroundRules::new(whole.clone()), scope).ok();
+        let mut ground = GroundRules::new(whole.clone());
+        let occupancy = Occupancy::analyse(&mut ground, scope).ok();
         let is_face = |kind| dice.is_some() && whole.presentation.piece_look(kind).roll.is_some();
         let pieces = Pieces::new(whole, &seats, occupancy.as_ref(), sown_types(whole), is_face);
         if pieces.attributes.len() > MAX_ATTRIBUTES {
             return Ok(None);
         }
+        let collisions = Collisions::of(&mut ground, occupancy.as_ref(), &pieces);
         let consequences =
             source.definition.and_then(|definition| Consequences::of(definition, whole, &board));
         let remainder = consequences.as_ref().map(Consequences::remainder);
@@ -117,6 +121,7 @@ impl<'s> Analysis<'s> {
             opening_draw,
             dice,
             die_square,
+            collisions,
             open_paths,
         };
         analysis.forms = analysis.unroll_all(occupancy.as_ref(), source.definition.is_some());

@@ -14,9 +14,6 @@ use crate::{
     play::{CHAIN, LAST_FROM, LAST_TO, TURN},
 };
 
-/// The [variables](Encoding::variables) that hold the two ends of the last move.
-pub const LAST_MOVE_VARIABLES: [&str; 2] = [LAST_FROM, LAST_TO];
-
 /// What Ludii has on one site.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SiteContent {
@@ -72,6 +69,7 @@ pub struct Encoding {
     state_bits: Vec<u64>,
     variables: Vec<(String, Variable)>,
     has_dice: bool,
+    forgets_stays: bool,
 }
 
 impl Encoding {
@@ -104,6 +102,7 @@ impl Encoding {
             state_bits: (0..rules.names.attributes.len()).map(|index| pieces.state(1 << index)).collect(),
             variables,
             has_dice: writer.dice.is_some(),
+            forgets_stays: writer.forgets_stays,
         }
     }
 
@@ -130,8 +129,9 @@ impl Encoding {
                 .filter(|component| component.is_counted_in_hand)
                 .map(|component| (component.name.clone(), count))
         };
+        let is_noted = !self.forgets_stays || position.last_from != position.last_to;
         let site = |square: Option<Square>| {
-            square.and_then(|square| self.sites[square]).map_or(-1, |site| site as i64)
+            square.filter(|_| is_noted).and_then(|square| self.sites[square]).map_or(-1, |site| site as i64)
         };
         let value = |(_, variable): &(String, Variable)| match variable {
             Variable::LastFrom => site(position.last_from),

@@ -9,7 +9,7 @@
 //! | `unroll` | Runs each block symbolically |
 //! | `moves` | Writes what that gives as ludemes, as tables, or as a program |
 //! | `play` | Turns, legality, counters and end rules |
-//! | `collisions` | Looks for moves that the rules count as one, and Ludii would not |
+//! | `collisions` | Finds moves that the rules may count as one, and Ludii would not |
 //! | `metadata` | Texts and pictures |
 //! | `text` | The syntax, and its limits |
 //!
@@ -40,9 +40,9 @@ use zrf_base::{Budget, diagnostic::Result};
 use zrf_definition::{Definition, formats::Loss};
 use zrf_rules::{Ignored, RuleKind, Rules};
 
-use self::{analysis::Analysis, collisions::collision, writer::Writer};
+use self::{analysis::Analysis, collisions::Collisions, writer::Writer};
 pub use self::{
-    encoding::{Encoding, LAST_MOVE_VARIABLES, SiteContent, Snapshot},
+    encoding::{Encoding, SiteContent, Snapshot},
     translation::{Technique, Translation},
 };
 
@@ -80,6 +80,9 @@ pub fn write(source: Source, budget: Budget) -> Result<Result<Written, Vec<Loss>
         Ok(analysis) => analysis,
         Err(loss) => return Ok(Err(vec![loss])),
     };
+    if let Collisions::Possible(loss) = analysis.collisions {
+        return Ok(Err(vec![loss]));
+    }
     analysis.demote_heavier_than(WEIGHT_LIMITS[0]);
     let writer = Writer::new(source, &analysis);
     let (mut first, enumerated) = (writer.write(), writer.enumerated_pieces());
@@ -87,10 +90,7 @@ pub fn write(source: Source, budget: Budget) -> Result<Result<Written, Vec<Loss>
         analysis.demote_heavier_than(WEIGHT_LIMITS[0]);
         first = Writer::new(source, &analysis).write();
     }
-    let written = first.and_then(|first| shortest(first, source, analysis));
-    Ok(written.and_then(|written| {
-        collision(&written.translation.encoding).map_or(Ok(written), |loss| Err(vec![loss]))
-    }))
+    Ok(first.and_then(|first| shortest(first, source, analysis)))
 }
 
 /// Writes more and more blocks as programs, while the game is long and that makes it much shorter.

@@ -19,6 +19,7 @@ use crate::{
     Encoding, Source, Technique, Translation, Written,
     analysis::Analysis,
     board::{Board, Tiling},
+    collisions::Collisions,
     equipment::{Hands, Pieces, Seats, View},
     moves::{BlockForm, Consequences, Purpose, sown_types},
     play::{Declared, Needs, OpeningDraw},
@@ -58,6 +59,8 @@ pub struct Writer<'r> {
     pub only_adds_pieces: bool,
     /// Whether, besides, it is one piece of the mover's, and no other piece changes.
     pub only_places_pieces: bool,
+    /// Whether a step that goes nowhere is noted as no last move.
+    pub forgets_stays: bool,
 
     pub declarations: RefCell<Declarations>,
     pub move_texts: RefCell<FxHashMap<MovesKey, Vec<String>>>,
@@ -127,6 +130,7 @@ impl<'r> Writer<'r> {
             facing: facing(rules, board, seats),
             only_adds_pieces,
             only_places_pieces,
+            forgets_stays: matches!(analysis.collisions, Collisions::AmongUnseenStays),
             declarations: RefCell::default(),
             move_texts: RefCell::default(),
             declared: OnceCell::new(),

@@ -131,11 +131,41 @@ fn no_region_has_a_name_that_is_a_part_of_another() {
     assert_eq!(Vec::from_iter(names), ["_camp_", "camp-2", "far-camp-gate", "far-camp_"]);
 }
 
+/// Two men can each shoot the square between them. Either shot is written `x b1`.
+fn shooters(further_moves: &str) -> String {
+    let moves = format!(
+        "((verify (enemy? e)) (capture e) add) ((verify (enemy? w)) (capture w) add) {further_moves}"
+    );
+    zrf(
+        "(players White Black) (turn-order White Black)",
+        &moves,
+        "(loss-condition (White Black) stalemated))",
+    )
+    .replace("(White (Man a1))", "(White (Man a1 c1)) (Black (Man b1))")
+}
+
 #[test]
-fn a_drop_that_counts_as_a_copy_is_refused() {
-    let rules = "format = 2\ntitle = 'Seeds'\n[board]\nfiles = 3\nranks = 3\n\
-                 [pieces.Seed]\nstart = 'a1'\nhand = 1\ndrops = 'anywhere'\nmoves = { betza = 'mW', copy = true }\n";
-    Sandbox::new().file("a.toml", rules).convert("a.toml", "ludii", &[]).fails(1, "offer both");
+fn moves_that_are_written_alike_are_refused_if_a_rule_can_tell_them_apart() {
+    let shooters = shooters("((verify (last-to? e)) w add)");
+    Sandbox::new().file("a.zrf", shooters).convert("a.zrf", "ludii", &[]).fails(1, "offer both");
+}
+
+#[test]
+fn a_drop_that_is_written_like_a_copy_is_refused() {
+    let rules = zrf(
+        "(players White) (turn-order White)",
+        "(e (verify empty?) add-copy)",
+        "(win-condition (White) stalemated))",
+    )
+    .replace("(moves", "(drops ((verify empty?) add)) (moves")
+    .replace("(Man a1)", "(Man a1 off 1)");
+    Sandbox::new().file("a.zrf", rules).convert("a.zrf", "ludii", &[]).fails(1, "offer both");
+}
+
+#[test]
+fn moves_that_differ_only_in_a_last_move_that_no_rule_sees_note_none() {
+    let text = flat(&written("a.zrf", &shooters("((verify (and (last-to? e) (last-from? w))) w add)")));
+    assert!(text.contains("(set Var \"lastFrom\" -1) (set Var \"lastTo\" -1)"), "{text}");
 }
 
 #[test]

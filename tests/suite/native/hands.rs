@@ -263,3 +263,20 @@ fn no_native_sample_gets_a_warning() {
         assert!(findings.is_empty(), "{location}: {findings:?}");
     }
 }
+
+#[test]
+fn a_drop_and_a_copy_to_one_square_are_two_moves() {
+    let game = start(
+        "[board]\nfiles = 3\nranks = 3\n[pieces.Seed]\nstart = 'a1'\nhand = 1\ndrops = 'anywhere'\n\
+         moves = { betza = 'mW', copy = true }\n",
+    );
+    let after = |text| {
+        let mut game = game.clone();
+        game.play(game.find_move(text).unwrap()).unwrap();
+        hands(&game)
+    };
+    assert_eq!(after("White Seed b1"), "White 1 Seed, Black 1 Seed");
+    assert_eq!(after("White Seed b1 = Seed"), "Black 1 Seed");
+    // Saves of 0.1 have this text for a drop where there is no copy.
+    assert_eq!(after("White Seed c1"), "Black 1 Seed");
+}

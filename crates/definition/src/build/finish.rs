@@ -42,6 +42,10 @@ impl BlockBuilder<'_, '_> {
     fn land(&mut self) -> Code {
         let path = self.path;
         let mut code = self.effects_on_nearest();
+        // A copy is written as a drop, and moves that are written alike are one. An effect that does nothing parts them.
+        if path.is_drop && self.definition.pieces[self.piece].paths.iter().any(|other| other.leaves_copy) {
+            code = code.push(Instruction::ChangeType(PieceType::from_index(self.piece), Cursor));
+        }
         if self.rules.tracks_unmoved[self.piece] && !path.keeps_unmoved {
             code = code.append(self.clear_unmoved());
         }

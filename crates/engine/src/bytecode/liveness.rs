@@ -13,7 +13,7 @@ const MOST_PASSES: usize = 12;
 
 /// The variables that are live at one address.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Live {
+pub struct Live {
     pub flags: u128,
     pub mark: bool,
     pub position_flags: bool,
@@ -32,7 +32,7 @@ impl Live {
 }
 
 /// What is live before each op of a block, of which the last is its `End`.
-pub(crate) fn of_block(ops: &[Op]) -> Vec<Live> {
+pub fn of_block(ops: &[Op]) -> Vec<Live> {
     let length = ops.len() - 1;
     let mut live = vec![Live::default(); length + 1];
     for _ in 0..MOST_PASSES {

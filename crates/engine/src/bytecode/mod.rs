@@ -4,7 +4,7 @@
 //! since an address is simpler to track than a place in a tree.
 
 mod compiler;
-pub(crate) mod liveness;
+pub mod liveness;
 
 use std::sync::Arc;
 

@@ -70,7 +70,7 @@ impl Class {
     }
 
     /// The colours that a square may have if the test for this class gives `answer`.
-    pub(crate) fn colours_if(self, answer: bool) -> Colours {
+    pub fn colours_if(self, answer: bool) -> Colours {
         let (inside, outside) = self.colours();
         if answer { inside } else { outside }
     }

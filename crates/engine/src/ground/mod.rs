@@ -29,7 +29,7 @@ pub use self::{
     occupancy::{Occupancy, Scope},
     paths::Path,
     unroll::Fuel,
-    usage::{LiveMove, Usage},
+    usage::{LiveMove, Usage, possible_origins},
 };
 use self::{
     goal::GroundGoals,

@@ -48,7 +48,7 @@ impl Usage {
         let rules = &*ground.rules().clone();
         let mut usage = Self::new(rules, Occupancy::analyse(ground, scope)?);
         let mut live_roots = BTreeSet::new();
-        for origin in possible_origins(rules, &usage.occupancy) {
+        for origin in possible_origins(rules, Some(&usage.occupancy)) {
             if (scope.omits)(rules.block(origin.block)) {
                 continue;
             }
@@ -75,12 +75,12 @@ impl Usage {
     /// Each block, with each piece and square for which it can run. One that is not live may still attack the piece
     /// that `attacked?` imagines.
     pub fn possible_origins(&self, rules: &Rules) -> Vec<Origin> {
-        possible_origins(rules, &self.occupancy)
+        possible_origins(rules, Some(&self.occupancy))
     }
 
     /// Each live block, with each piece and square for which it can run.
     pub fn live_origins(&self, rules: &Rules) -> Vec<Origin> {
-        let mut origins = possible_origins(rules, &self.occupancy);
+        let mut origins = possible_origins(rules, Some(&self.occupancy));
         origins.retain(|origin| self.live_blocks.contains(&(origin.block, origin.piece.owner)));
         origins
     }
@@ -166,11 +166,17 @@ impl Usage {
 }
 
 /// Each block with each piece and square for which it can run. Attributes are left at their initial values.
-fn possible_origins(rules: &Rules, occupancy: &Occupancy) -> Vec<Origin> {
+///
+/// Without an occupancy, any piece may be anywhere.
+pub fn possible_origins(rules: &Rules, occupancy: Option<&Occupancy>) -> Vec<Origin> {
     let mut origins = Vec::new();
     for owner in rules.roles.ids().filter(|&owner| rules.roles[owner].pieces_move) {
         for start in rules.board.live_squares() {
-            let movers = occupancy.contents(start).flatten().flat_map(|piece| as_movers(rules, piece));
+            let pieces: Vec<_> = match occupancy {
+                Some(occupancy) => occupancy.contents(start).flatten().collect(),
+                None => rules.pieces.ids().map(|kind| Piece::new(rules, owner, kind)).collect(),
+            };
+            let movers = pieces.into_iter().flat_map(|piece| as_movers(rules, piece));
             let own = movers.filter(|piece| piece.owner == owner);
             for kind in own.map(|piece| piece.kind).collect::<BTreeSet<_>>() {
                 let piece = Piece::new(rules, owner, kind);
@@ -179,7 +185,11 @@ fn possible_origins(rules: &Rules, occupancy: &Occupancy) -> Vec<Origin> {
                 }
             }
         }
-        for kind in rules.pieces.ids().filter(|&kind| occupancy.may_be_in_store(owner, kind)) {
+        for kind in rules
+            .pieces
+            .ids()
+            .filter(|&kind| occupancy.is_none_or(|known| known.may_be_in_store(owner, kind)))
+        {
             let piece = Piece::new(rules, owner, kind);
             for drop in &rules.pieces[kind].drops {
                 for start in drop.starts(&rules.board, owner) {

@@ -45,8 +45,15 @@ impl ParsedMove {
         self
     }
 
-    /// The same, also without the numbers of attributes and move types, which Zillions may assign differently.
+    /// The same, also without the numbers of attributes and move types, which Zillions may assign differently, and
+    /// without a change of a new piece to the type that it has.
     pub fn unnumbered(mut self) -> Self {
+        let created = |action: &Action| match *action {
+            Action::On(square, Effect::Create(_, kind)) => Some(Action::On(square, Effect::ChangeType(kind))),
+            _ => None,
+        };
+        let idle: Vec<_> = self.actions.iter().filter_map(created).collect();
+        self.actions.retain(|action| !idle.contains(action));
         self.partial = self.partial.map(|_| 0);
         for action in &mut self.actions {
             if let Action::On(_, Effect::SetAttribute(attribute, _)) = action {

@@ -75,8 +75,9 @@ impl Writer<'_> {
             MoveTest::To(zone) => when(&in_zone("(last To)", zone), &self.note_fact(test)),
             _ => String::new(),
         });
+        let stays = "(= (last From) (last To))";
         let is_later_stay = if self.rules.options.stays_keep_last_move {
-            and([self.is_in_chain(), "(= (last From) (last To))".into()])
+            and([self.is_in_chain(), stays.into()])
         } else {
             FALSE.into()
         };
@@ -84,6 +85,11 @@ impl Writer<'_> {
             set_var(LAST_FROM, if is_drop { "-1" } else { "(last From)" }),
             set_var(LAST_TO, "(last To)"),
         ]);
+        let ends = if self.forgets_stays && !is_drop {
+            choose(stays, &together([LAST_FROM, LAST_TO].map(|name| set_var(name, -1))), &ends)
+        } else {
+            ends
+        };
         let last_move = if self.needs.last_move { when(&not(&is_later_stay), &ends) } else { String::new() };
         self.define(
             if is_drop { "NoteDrop" } else { "NoteMove" },
