@@ -22,9 +22,11 @@
 //! # Ok::<(), zrf::Error>(())
 //! ```
 
+use std::sync::Arc;
+
 pub use zrf_search::{
     Computer, Method, PieceValue, Progress, STRONGEST, Score, SearchLimits, SearchResult, Solution,
-    StopReason, is_solitaire,
+    StopReason, endgame, is_solitaire,
 };
 
 use crate::{Budget, Game, Move, Outcome};
@@ -34,7 +36,18 @@ use crate::{Budget, Game, Move, Outcome};
 /// A line that it finds is replayed in the game before it is returned, so that the result does not rest on the search
 /// alone. `report` is called from time to time.
 pub fn solve(game: &Game, budget: Budget, report: &mut dyn FnMut(Progress)) -> Solution {
-    let computer = Computer::new(game.rules().ir().clone(), Method::Auto, 0);
+    solve_with(game, None, budget, report)
+}
+
+/// As [`solve`], which first asks some [endgame] tables.
+pub fn solve_with(
+    game: &Game,
+    oracle: Option<Arc<dyn endgame::Oracle>>,
+    budget: Budget,
+    report: &mut dyn FnMut(Progress),
+) -> Solution {
+    let mut computer = Computer::new(game.rules().ir().clone(), Method::Auto, 0);
+    computer.set_oracle(oracle);
     let solution = computer.solve(game, &SearchLimits::new(budget), report);
     match &solution {
         Solution::Found { line, .. } if !wins(game, line) => Solution::Undecided(StopReason::LineRepeats),

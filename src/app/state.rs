@@ -273,6 +273,7 @@ impl AppState {
         let rules = game.rules().clone();
         let autosaves = Autosaves::new(&self.folder, &game, recent);
         let mut session = Session::new(game, self.rng.u64(..))?;
+        session.set_oracle(self.folder.0.endgame_tables(&rules));
         match recent.and_then(RecentGame::clocks) {
             Some(clocks) => clocks.restore(&mut session),
             None if rules.sides().count() > 1 => self.settings.start_clocks(&mut session),

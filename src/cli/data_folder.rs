@@ -3,6 +3,7 @@
 use std::{
     env,
     fs::{self, DirBuilder},
+    io,
     path::{Path, PathBuf},
     sync::Arc,
     time::{Duration, UNIX_EPOCH},
@@ -10,10 +11,13 @@ use std::{
 
 use directories::ProjectDirs;
 use zrf::{
-    Error, Result,
+    Error, Result, Rules,
     app::user_data::{DataFolder, Storage},
+    search::endgame::Oracle,
     source::{Location, write_file},
 };
+
+use super::table_folder::stored_tables;
 
 const FOLDER_VARIABLE: &str = "ZRF_DATA_DIR";
 
@@ -27,18 +31,23 @@ pub(super) fn data_folder() -> DataFolder {
     DataFolder(Arc::new(DiskStorage(root)))
 }
 
+/// The folders that it creates are private to this user.
+pub(super) fn make_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
 impl Storage for DiskStorage {
     fn read(&self, path: &Path) -> Option<Vec<u8>> {
         fs::read(self.full_path(path).ok()?).ok()
     }
 
-    /// The folders that it creates are private to this user.
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        let (path, mut builder) = (self.full_path(path)?, DirBuilder::new());
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        let path = self.full_path(path)?;
         let folder = path.parent().unwrap_or(&path);
-        builder.recursive(true).create(folder).map_err(|cause| {
+        make_private_folder(folder).map_err(|cause| {
             Error::io(format!("cannot make the folder {}: {cause}", folder.display()))
                 .advice(format!("{FOLDER_VARIABLE} names another data folder"))
         })?;
@@ -68,5 +77,9 @@ impl Storage for DiskStorage {
 
     fn locate(&self, full_path: &Path) -> Result<Location> {
         zrf::locate(full_path)
+    }
+
+    fn endgame_tables(&self, rules: &Rules) -> Option<Arc<dyn Oracle>> {
+        stored_tables(rules)
     }
 }

@@ -7,6 +7,7 @@ mod clock;
 mod convert;
 mod data_folder;
 mod debug;
+mod endgame;
 mod equiv;
 mod expand;
 mod fmt;
@@ -24,6 +25,7 @@ mod progress;
 mod replay;
 mod selection;
 mod solve;
+mod table_folder;
 mod terminal;
 mod values;
 mod why;
@@ -61,6 +63,7 @@ enum Command {
     #[command(alias = "analyze")]
     Analyse(analyse::Analyse),
     Solve(solve::Solve),
+    Endgame(endgame::Endgame),
     Playtest(playtest::Playtest),
     Xboard(xboard::Xboard),
     Equiv(equiv::Equiv),
@@ -120,6 +123,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Replay(replay) => replay.run(),
         Command::Analyse(analyse) => analyse.run(),
         Command::Solve(solve) => solve.run(),
+        Command::Endgame(endgame) => endgame.run(),
         Command::Playtest(playtest) => playtest.run(),
         Command::Xboard(xboard) => xboard.run(),
         Command::Equiv(equiv) => equiv.run(),

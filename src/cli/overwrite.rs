@@ -77,6 +77,15 @@ impl OutputFiles {
         }
     }
 
+    /// The same for a saved game, whose name must not be mistaken for a rule file's.
+    pub fn check_save(self, path: &Path) -> Result<()> {
+        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zsg")) {
+            return Err(Error::usage(format!("{} is no name for a saved game", path.display()))
+                .hint("it should end in .zsg"));
+        }
+        self.check_with_folder(path)
+    }
+
     /// `content` and then the checksum, in a line that `comment` makes.
     pub fn with_checksum(self, content: &[u8], comment: impl Fn(&str) -> String) -> Vec<u8> {
         let with = |checksum: &str| [content, comment(&(self.label() + checksum)).as_bytes()].concat();

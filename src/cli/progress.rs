@@ -6,6 +6,11 @@ pub(super) fn bar(length: u64) -> ProgressBar {
     styled(ProgressBar::new(length), "{bar:30} {pos}/{len}  {msg}  {eta} left")
 }
 
+/// For work in passes whose number is not known.
+pub(super) fn plain_bar() -> ProgressBar {
+    styled(ProgressBar::new(1), "{bar:30} {elapsed}  {msg}")
+}
+
 pub(super) fn spinner() -> ProgressBar {
     styled(ProgressBar::new_spinner(), "{spinner} {elapsed}  {msg}")
 }

@@ -278,11 +278,14 @@ impl Threads {
         self.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZeroUsize::get))
     }
 
+    pub fn pool(&self) -> Result<rayon::ThreadPool> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.count()).stack_size(STACK_BYTES).build();
+        pool.map_err(|cause| Error::usage(format!("cannot start the threads: {cause}")))
+    }
+
     /// Runs `work` once on each thread.
     pub fn on_each<T: Send>(&self, work: impl Fn() -> Result<T> + Sync) -> Result<Vec<T>> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.count()).stack_size(STACK_BYTES).build();
-        let pool = pool.map_err(|cause| Error::usage(format!("cannot start the threads: {cause}")))?;
-        pool.broadcast(|_| work()).into_iter().collect()
+        self.pool()?.broadcast(|_| work()).into_iter().collect()
     }
 }
 

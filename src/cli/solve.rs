@@ -14,6 +14,7 @@ use super::{
     overwrite::{Force, OutputFiles},
     progress,
     selection::PositionArgs,
+    table_folder::stored_tables,
 };
 
 /// Solve a puzzle, or find a forced win for the player to move
@@ -46,13 +47,18 @@ pub(super) struct Solve {
 
 impl Solve {
     pub fn run(self) -> Result<Status> {
-        self.check_output()?;
+        self.output.as_deref().map_or(Ok(()), |path| self.files().check_save(path))?;
         let mut game = self.start()?;
         let (spinner, mut reached) = (progress::spinner(), Progress::default());
-        let solution = search::solve(&game, Budget::seconds(self.time.into()), &mut |progress| {
-            reached = progress;
-            spinner.set_message(searched(progress));
-        });
+        let solution = search::solve_with(
+            &game,
+            stored_tables(game.rules()),
+            Budget::seconds(self.time.into()),
+            &mut |progress| {
+                reached = progress;
+                spinner.set_message(searched(progress));
+            },
+        );
         drop(spinner);
 
         let player = game.player_to_move();
@@ -81,16 +87,6 @@ impl Solve {
             StopReason::Rules => "before the rules ran into a limit".into(),
         };
         format!("no {sought} was found {bound}.\nSearched {}", searched(reached))
-    }
-
-    /// Runs before the search, so that a mistyped name neither overwrites a rule file nor wastes a long search.
-    fn check_output(&self) -> Result<()> {
-        let Some(path) = &self.output else { return Ok(()) };
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zsg")) {
-            return Err(Error::usage(format!("{} is no name for a saved game", path.display()))
-                .hint("it should end in .zsg"));
-        }
-        self.files().check_with_folder(path)
     }
 
     fn files(&self) -> OutputFiles {

@@ -80,9 +80,6 @@ pub fn write(source: Source, budget: Budget) -> Result<Result<Written, Vec<Loss>
         Ok(analysis) => analysis,
         Err(loss) => return Ok(Err(vec![loss])),
     };
-    if let Collisions::Possible(loss) = analysis.collisions {
-        return Ok(Err(vec![loss]));
-    }
     analysis.demote_heavier_than(WEIGHT_LIMITS[0]);
     let writer = Writer::new(source, &analysis);
     let (mut first, enumerated) = (writer.write(), writer.enumerated_pieces());
@@ -90,7 +87,11 @@ pub fn write(source: Source, budget: Budget) -> Result<Result<Written, Vec<Loss>
         analysis.demote_heavier_than(WEIGHT_LIMITS[0]);
         first = Writer::new(source, &analysis).write();
     }
-    Ok(first.and_then(|first| shortest(first, source, analysis)))
+    // Any other loss is certain, and so says more.
+    let collision =
+        if let Collisions::Possible(loss) = &analysis.collisions { Some(loss.clone()) } else { None };
+    let written = first.and_then(|first| shortest(first, source, analysis));
+    Ok(written.and_then(|written| collision.map_or(Ok(written), |loss| Err(vec![loss]))))
 }
 
 /// Writes more and more blocks as programs, while the game is long and that makes it much shorter.

@@ -13,9 +13,10 @@ use zrf_rules::{
 };
 
 use crate::{
-    Method, PieceValue, Progress, Score, SearchLimits, SearchResult, Solution,
+    Method, PieceValue, Progress, STRONGEST, Score, SearchLimits, SearchResult, Solution,
     alphabeta::{AlphaBeta, SearchTables},
     context::{Abort, Sameness, SearchContext},
+    endgame::Oracle,
     history::has_chasing,
     is_solitaire,
     mcts::Mcts,
@@ -35,6 +36,7 @@ pub struct Computer {
     /// Seeds the noise in the evaluation. It is fixed for a game, so that stored scores stay valid.
     noise_seed: u64,
     tables: SearchTables,
+    oracle: Option<Arc<dyn Oracle>>,
     /// The rest of a puzzle's solution, last step first, each with the position before it.
     plan: Vec<(Position, Move)>,
 }
@@ -71,8 +73,14 @@ impl Computer {
             noise_seed: random.u64(..),
             random,
             tables: SearchTables::default(),
+            oracle: None,
             plan: Vec::new(),
         }
+    }
+
+    /// Has it consult endgame tables, at full strength and to solve. A [`fork`](Self::fork) does not.
+    pub fn set_oracle(&mut self, oracle: Option<Arc<dyn Oracle>>) {
+        self.oracle = oracle;
     }
 
     /// The method in use, which is never `Auto`.
@@ -104,6 +112,18 @@ impl Computer {
             drop_losing_chases(game, &mut choices);
         }
         self.random.shuffle(&mut choices);
+        let oracle =
+            self.oracle.as_ref().filter(|_| limits.strength >= STRONGEST && self.method != Method::Random);
+        if let Some(probe) = oracle.and_then(|oracle| oracle.probe(game))
+            && choices.iter().any(|step| probe.is_best(step))
+        {
+            choices.retain(|step| probe.is_best(step));
+            // Among drawing steps, the search may find the one that is hardest to answer.
+            if let Some(result) = SearchResult::of_table(game.rules(), probe.value, &choices[0]) {
+                report(&result);
+                return Some(result);
+            }
+        }
         let mut best = SearchResult::unsearched(vec![choices.first()?.clone()]);
         if self.method == Method::Random || game.rules().is_random(game.to_move()) {
             return Some(best);
@@ -140,6 +160,9 @@ impl Computer {
     ///
     /// It does not replay the line. The function `solve` of the `zrf` crate does.
     pub fn solve(&self, game: &Game, limits: &SearchLimits, report: &mut dyn FnMut(Progress)) -> Solution {
+        if let Some(solution) = self.oracle.as_ref().and_then(|oracle| solve::by_table(&**oracle, game)) {
+            return solution;
+        }
         solve::solve(&self.engines, &self.params.distances, game, limits, report)
     }
 

@@ -3,6 +3,7 @@
 //! - `params` derives an evaluation function from the rules, and `evaluate` applies it.
 //! - `alphabeta` and `mcts` are the two searches. They prune and sample, so their answers are estimates.
 //! - `solve` searches exhaustively, so its answers are proofs.
+//! - [`endgame`] solves all positions with a few pieces.
 //!
 //! Invariants: nothing here reads the name of a game or a piece, starts a thread, or reads a clock other than the
 //! caller's [`Budget`](zrf_base::Budget). The same seed and the same clock readings give the same moves.
@@ -14,6 +15,7 @@
 mod alphabeta;
 mod computer;
 mod context;
+pub mod endgame;
 mod evaluate;
 mod history;
 mod mcts;

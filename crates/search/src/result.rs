@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use zrf_rules::interpreter::Move;
+use zrf_rules::{Rules, interpreter::Move};
 
-use super::params::UNIT;
+use super::{endgame::Value, params::UNIT};
 
 /// What a search has found.
 #[derive(Clone, Debug)]
@@ -22,6 +22,14 @@ pub struct SearchResult {
 impl SearchResult {
     pub(crate) fn unsearched(line: Vec<Move>) -> Self {
         Self { line, depth: 0, nodes: 0, score: Score::Unknown }
+    }
+
+    /// `None` in a draw.
+    pub(crate) fn of_table(rules: &Rules, value: Value, step: &Move) -> Option<Self> {
+        let depth = value.distance()?;
+        let rounds = depth.div_ceil((rules.turns.len() - rules.repeat_from) as u32);
+        let score = if value > Value::Draw { Score::Wins(rounds) } else { Score::Loses(rounds) };
+        Some(Self { line: vec![step.clone()], depth, nodes: 0, score })
     }
 }
 

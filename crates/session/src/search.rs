@@ -1,10 +1,10 @@
 //! A search that runs apart from its session.
 
-use std::{fmt, time::Duration};
+use std::{fmt, sync::Arc, time::Duration};
 
 use zrf_base::Budget;
 use zrf_engine::game::Game;
-use zrf_search::{Computer, Method, Score, SearchLimits, SearchResult};
+use zrf_search::{Computer, Method, Score, SearchLimits, SearchResult, endgame::Oracle};
 
 use crate::secrets::{Belief, is_formality};
 
@@ -18,6 +18,7 @@ pub struct Search {
     pub(crate) belief: Option<Belief>,
     /// Lent by the session. `None` until the first search by these rules runs, since making one is slow.
     pub(crate) computer: Option<Computer>,
+    pub(crate) oracle: Option<Arc<dyn Oracle>>,
     /// For making `computer`.
     pub(crate) seed: u64,
     pub(crate) strength: u8,
@@ -51,6 +52,7 @@ impl Search {
         let computer = self
             .computer
             .get_or_insert_with(|| Computer::new(self.game.rules().clone(), Method::Auto, self.seed));
+        computer.set_oracle(self.oracle.clone());
         let limits = SearchLimits { strength: self.strength, budget: budget.at_most(self.time) };
         self.result = match &self.belief {
             Some(belief) => belief.search(computer, &limits),

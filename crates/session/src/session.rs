@@ -9,7 +9,7 @@ use zrf_base::{
 };
 use zrf_engine::game::{Adjudication, Edit, Event, Game};
 use zrf_rules::{Player, Rules, Table, interpreter::Move};
-use zrf_search::{Computer, STRONGEST, Score, SearchResult};
+use zrf_search::{Computer, STRONGEST, Score, SearchResult, endgame::Oracle};
 
 use crate::{
     Clock, NextActor, Search, Seat, TimeControl, View, Viewer, clock::step_time, history::History,
@@ -41,6 +41,7 @@ pub struct Session {
     strength: u8,
     /// `None` before the first search, and while a [`Search`] has it.
     computer: Option<Computer>,
+    oracle: Option<Arc<dyn Oracle>>,
     rng: Rng,
     /// For the choices that the computer makes among secrets. It is new for each game.
     belief_seed: u64,
@@ -63,6 +64,7 @@ impl Session {
             time_control,
             strength: STRONGEST,
             computer: None,
+            oracle: None,
             rng: Rng::with_seed(seed),
             belief_seed: next_seed(!seed),
             shared_dice_seed: None,
@@ -124,6 +126,11 @@ impl Session {
     /// Searches with this computer player, which must have been made for the session's rules, instead of a default one.
     pub fn set_computer(&mut self, computer: Computer) {
         self.computer = Some(computer);
+    }
+
+    /// Has the computer consult these endgame tables.
+    pub fn set_oracle(&mut self, oracle: Option<Arc<dyn Oracle>>) {
+        self.oracle = oracle;
     }
 
     /// Shows every viewer and the computer the true game, in this game and in later ones. It is for a front end that
@@ -342,6 +349,7 @@ impl Session {
             seed: if computer.is_none() && !is_formality(&game) { self.rng.u64(..) } else { 0 },
             belief: self.history.belief(self.belief_seed),
             computer,
+            oracle: self.oracle.clone(),
             strength: self.strength,
             time: step_time(&game, self.clocks[mover].move_time()),
             is_hint: self.seats[mover] == Seat::Human,
@@ -433,6 +441,7 @@ impl Clone for Session {
             draw_offers: self.draw_offers.clone(),
             scores: self.scores.clone(),
             computer: None,
+            oracle: None,
             rng: self.rng.clone(),
             ..*self
         }

@@ -18,7 +18,7 @@ pub use self::{
     recent::{RecentGame, Reopened, SavedClocks, saved_seat},
     settings::{GameClock, Settings},
 };
-use crate::{Result, source::Location};
+use crate::{Result, Rules, search::endgame::Oracle, source::Location};
 
 /// Where the files are kept: a folder on disk, or a browser's database. Paths are relative unless a method says not.
 pub trait Storage: Send + Sync {
@@ -37,6 +37,11 @@ pub trait Storage: Send + Sync {
 
     /// Opens a full path, which may lead into a zip, and need not lie in this storage.
     fn locate(&self, full_path: &Path) -> Result<Location>;
+
+    /// The endgame tables that are kept for a game. A browser has none.
+    fn endgame_tables(&self, _: &Rules) -> Option<Arc<dyn Oracle>> {
+        None
+    }
 }
 
 /// The user's data, in some storage.

@@ -21,7 +21,7 @@ use super::{
     command::{self, Command},
     display,
 };
-use crate::cli::{info, output, selection};
+use crate::cli::{info, output, selection, table_folder::stored_tables};
 
 /// After this many steps in a row without a human, the prompt comes back.
 const MAX_AUTOMATIC_STEPS: usize = 1_000;
@@ -54,7 +54,9 @@ pub(in crate::cli) struct Repl {
 impl Repl {
     pub fn new(game: Game, seed: u64, settings: Settings, mut storage: Storage) -> Result<Self> {
         storage.start_game(&game);
+        let tables = stored_tables(game.rules());
         let mut session = Session::new(game, seed)?;
+        session.set_oracle(tables);
         settings.start_clocks(&mut session);
         settings.apply_to(&mut session);
         Ok(Self {

@@ -21,6 +21,7 @@ use self::{alternating_game::play_hidden_steps, dialect::Dialect, engine::Engine
 use super::{
     Status, clock, output,
     selection::{PositionArgs, check_playable},
+    table_folder::stored_tables,
 };
 
 /// Run as an XBoard (CECP) engine, for a game of two sides on a rectangular board
@@ -65,7 +66,9 @@ impl Xboard {
         let computer = Computer::new(game.rules().ir().clone(), self.method, seed);
 
         // XBoard decides whose move the engine makes, so to the session both sides are outside players.
+        let tables = stored_tables(game.rules());
         let mut session = Session::new(game, seed)?;
+        session.set_oracle(tables);
         session.set_strength(self.strength);
         // Its protocol sends each move to both engines.
         session.reveal_secrets();

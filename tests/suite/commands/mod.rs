@@ -5,6 +5,7 @@ mod autosave;
 mod bench;
 mod check;
 mod debug;
+mod endgame;
 mod endings;
 mod expand;
 mod fmt;

@@ -1,6 +1,7 @@
 //! `zrf::search`. Each search here ends by its depth, a proof or a counting clock, and never by real time.
 
 mod computer;
+mod endgame;
 mod natives;
 mod solve;
 

@@ -166,7 +166,12 @@ impl<const N: usize> Engine<N> {
 impl<const N: usize> FastEngine for Engine<N> {
     fn load(&mut self, position: &Position) -> Try<()> {
         self.undo_stack.clear();
-        self.generator.load(position)
+        self.generator.load(position, position.squares.ids())
+    }
+
+    fn reload(&mut self, position: &Position, changed: [&[Square]; 2]) -> Try<()> {
+        self.undo_stack.clear();
+        self.generator.load(position, changed.into_iter().flatten().copied())
     }
 
     fn position(&self) -> Position {
@@ -254,6 +259,10 @@ impl<const N: usize> FastEngine for Engine<N> {
 
     fn move_at(&self, index: usize) -> Move {
         self.generator.decoder().decode(self.generator.moves.list[index])
+    }
+
+    fn shift(&self, index: usize, is_ignored: &dyn Fn(Square) -> bool) -> Option<(Square, Square)> {
+        self.generator.decoder().shift(self.generator.moves.list[index], is_ignored)
     }
 
     fn summarise(&self, steps: Range<usize>, values: &[i32], summaries: &mut Vec<MoveSummary>) {

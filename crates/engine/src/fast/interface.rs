@@ -19,6 +19,8 @@ use super::{KeyHistory, Try};
 pub trait FastEngine: Send {
     /// Sets up a position, and forgets all lists and all steps made.
     fn load(&mut self, position: &Position) -> Try<()>;
+    /// The same for a position whose board differs from the current one only on some squares.
+    fn reload(&mut self, position: &Position, changed: [&[Square]; 2]) -> Try<()>;
     /// The current position.
     fn position(&self) -> Position;
     /// The current entry of the turn order.
@@ -46,6 +48,9 @@ pub trait FastEngine: Send {
     fn play_out(&mut self, playout: &mut Playout) -> Try<(PlayoutEnd, u32)>;
     /// A step that was generated in the current position.
     fn move_at(&self, index: usize) -> Move;
+    /// The ends of a step, if it is a whole move that takes one piece to an empty square or leaves it where it is, and
+    /// changes nothing else but on ignored squares.
+    fn shift(&self, index: usize, is_ignored: &dyn Fn(Square) -> bool) -> Option<(Square, Square)>;
     /// Appends a summary of each step. `values` has a value for each piece index, or is empty if no gains are wanted.
     fn summarise(&self, steps: Range<usize>, values: &[i32], summaries: &mut Vec<MoveSummary>);
     /// [`generate`](Self::generate) and [`summarise`](Self::summarise) at once.

@@ -4,12 +4,14 @@ mod forced_win;
 mod heuristic;
 mod puzzle;
 
+use rustc_hash::FxHashMap;
 use zrf_engine::game::{EnginePool, Game};
-use zrf_rules::{Player, interpreter::Move};
+use zrf_rules::{Player, RuleKind, interpreter::Move};
 
 use crate::{
     SearchLimits,
     context::{Abort, Sameness, SearchContext},
+    endgame::{Oracle, Value},
     params::Distances,
 };
 
@@ -88,6 +90,30 @@ pub(crate) fn solve(
         Ok(solution.unwrap_or_else(|abort| Solution::Undecided(abort.into())))
     });
     solved.unwrap_or(Solution::Undecided(StopReason::Rules))
+}
+
+/// The answer of an endgame table, if the move limits and the repetition that it leaves out cannot change that.
+pub(crate) fn by_table(oracle: &dyn Oracle, game: &Game) -> Option<Solution> {
+    let (rules, value) = (game.rules(), oracle.probe(game)?.value);
+    let has_move_limit = rules.without(RuleKind::MoveLimit).end_conditions.len() < rules.end_conditions.len()
+        || !rules.updates.is_empty();
+    // The distance falls with each move of the winner's, so no position comes more than once again.
+    let mut counts = FxHashMap::<_, u32>::default();
+    game.history().for_each(|(position, _)| *counts.entry(&position.squares).or_default() += 1);
+    let may_repeat =
+        rules.repetition.times.is_some_and(|times| counts.values().any(|count| count + 1 >= times));
+    let has_chains = rules.blocks().any(|block| block.continuations().next().is_some());
+    match value {
+        _ if rules.is_repetition_decisive() => None,
+        Value::Draw => (!has_move_limit).then_some(Solution::Impossible),
+        _ if has_move_limit || may_repeat => None,
+        // A table counts whole moves, and a solution steps.
+        Value::Win(_) => Some(Solution::Found { line: oracle.line(game)?, is_shortest: !has_chains }),
+        Value::Loss(_) if has_chains => Some(Solution::Impossible),
+        Value::Loss(steps) => {
+            Some(Solution::Lost { winner: rules.first_opponent(game.to_move())?, steps: steps as usize })
+        }
+    }
 }
 
 /// Whether the player to move makes every step from here on.

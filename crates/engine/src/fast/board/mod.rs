@@ -72,8 +72,9 @@ impl<const N: usize> Board<N> {
         }
     }
 
-    pub fn load(&mut self, position: &Position) -> Try<()> {
-        for (square, &content) in position.squares.iter() {
+    pub fn load(&mut self, position: &Position, changed: impl Iterator<Item = Square>) -> Try<()> {
+        for square in changed {
+            let content = position.squares[square];
             if self.mailbox.piece_at(square) != content {
                 let code = content.map_or(Ok(PieceCode::EMPTY), |piece| self.mailbox.intern(piece))?;
                 self.swap(square, code);

@@ -77,12 +77,13 @@ impl<const N: usize> MoveGenerator<N> {
     }
 
     /// Sets up a position, whatever state an exceeded limit has left the generator in.
-    pub fn load(&mut self, position: &Position) -> Try<()> {
+    /// The board must be the current one, except on the `changed` squares.
+    pub fn load(&mut self, position: &Position, changed: impl Iterator<Item = Square>) -> Try<()> {
         self.runner.work.reset();
         self.runner.reads.is_recording = false;
         self.is_looking_ahead = false;
         self.moves.clear();
-        self.board.load(position)
+        self.board.load(position, changed)
     }
 
     pub fn decoder(&self) -> MoveDecoder<'_> {

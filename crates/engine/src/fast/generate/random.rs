@@ -16,7 +16,7 @@ pub(super) struct DropTurns<const N: usize> {
     /// Whether every drop that a block adds is legal, and while there is one no pass is.
     are_drops_free: bool,
     /// Whether no piece moves and nobody passes.
-    has_only_drops: bool,
+    is_drop_game: bool,
     /// For each turn, in a game that has one type to drop, once its drops are known to be plain.
     plain: Vec<Option<PlainTurn<N>>>,
 }
@@ -40,7 +40,7 @@ impl<const N: usize> DropTurns<N> {
                 && options.pass_turn != Passing::Always
                 && !options.maximal_captures
                 && !options.selection_screen,
-            has_only_drops: options.pass_turn == Passing::Never
+            is_drop_game: options.pass_turn == Passing::Never
                 && rules.priorities.is_empty()
                 && rules.pieces.values().all(|piece| piece.moves.is_empty()),
             plain: vec![None; rules.turns.len()],
@@ -61,7 +61,7 @@ impl<const N: usize> MoveGenerator<N> {
     /// Whether every step is known to fill an empty square, so that no position can come about twice.
     #[inline]
     pub fn only_fills_squares(&self) -> bool {
-        self.drop_turns.has_only_drops && self.drop_turns.plain.iter().all(Option::is_some)
+        self.drop_turns.is_drop_game && self.drop_turns.plain.iter().all(Option::is_some)
     }
 
     /// A random step, if the turn is known to have plain drops and nothing else.

@@ -69,6 +69,35 @@ impl MoveDecoder<'_> {
         }
     }
 
+    /// See [`FastEngine::shift`](crate::fast::FastEngine::shift).
+    #[inline]
+    pub fn shift(&self, step: PackedMove, is_ignored: &dyn Fn(Square) -> bool) -> Option<(Square, Square)> {
+        let Mailbox { squares, pieces, rules, .. } = self.mailbox;
+        let (from, to) = match step {
+            PackedMove::Simple { from, to, entry } => {
+                (self.templates.arrivals[entry as usize].piece == squares[from]).then_some((from, to))?
+            }
+            PackedMove::General(index) => {
+                let step = &self.moves.general[index as usize];
+                let &[PackedLeg { piece, from: Some(from), to, is_copy: false }] = self.moves.legs_of(step)
+                else {
+                    return None;
+                };
+                let piece = pieces[piece].piece?;
+                let is_idle = |&(square, effect): &(Square, Effect)| {
+                    let is_change = !matches!(effect, Effect::Capture | Effect::Create(..));
+                    is_change
+                        && (square == to && piece.changed(effect, rules.roles.len()) == piece
+                            || is_ignored(square))
+                };
+                let is_plain = step.promotion.is_none() && step.continuation.is_none();
+                (is_plain && self.moves.effects_of(step).iter().all(is_idle)).then_some((from, to))?
+            }
+            _ => return None,
+        };
+        (from == to || squares[to] == PieceCode::EMPTY).then_some((from, to))
+    }
+
     /// The leg of a simple move or a jump.
     #[inline]
     pub(super) fn leg(&self, from: Square, to: Square) -> PackedLeg {
