@@ -1,7 +1,8 @@
-//! How well the computer plays: `cargo bench --bench opponent -- CORPUS [fairymax|random|samples|values|solve]...`.
+//! How well the computer plays: `cargo bench --bench opponent -- CORPUS [endgames|fairymax|random|samples|values|solve]...`.
 //!
 //! The exit status tells whether the targets in `docs/performance.md` are met.
 
+mod endgames;
 mod fairymax;
 mod random;
 mod samples;
@@ -22,9 +23,10 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 type Part = fn(&Path) -> Result<bool>;
 
 const ZRF: &str = env!("CARGO_BIN_EXE_zrf");
-const PARTS: [(&str, Part); 5] = [
+const PARTS: [(&str, Part); 6] = [
     ("values", values::run),
     ("solve", solve::run),
+    ("endgames", endgames::run),
     ("random", random::run),
     ("samples", samples::run),
     ("fairymax", fairymax::run),

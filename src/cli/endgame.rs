@@ -6,7 +6,7 @@ use clap::Args;
 use serde_json::json;
 use zrf::{
     Error, Event, Game, Result, Rules,
-    ir::PieceType,
+    ir::{PieceType, Player},
     search::endgame::{Line, Resources, Summary, TableProgress, Tablebase},
     wording::{counted, grouped, shortened},
 };
@@ -28,7 +28,7 @@ pub(super) struct Endgame {
     #[command(flatten)]
     rules: RulesArgs,
 
-    /// The pieces of the first side, such as King,Rook
+    /// The pieces of the side that moves first in a game, such as King,Rook
     first: String,
 
     /// The pieces of the second side
@@ -69,12 +69,12 @@ impl Endgame {
         let game =
             Game::new(Rules::load(self.rules.choice.variant(&file)?.unwrap_or(file.default_variant()))?)?;
         check_playable(&game)?;
-        let summary = self.solve(game.rules())?;
+        let (side, summary) = self.solve(game.rules())?;
         let played = summary.longest_win.as_ref().map(|line| replayed(&game, line)).transpose()?;
         if self.json {
             output::line(summary_json(&summary, played.as_ref()))?;
         } else {
-            output::line(summary_text(game.rules(), &summary, played.as_ref()))?;
+            output::line(summary_text(game.rules(), side, &summary, played.as_ref()))?;
         }
         match (&self.output, &played) {
             (Some(path), Some(played)) => files.save(path, played, true)?,
@@ -86,7 +86,8 @@ impl Endgame {
         Ok(Status::Yes)
     }
 
-    fn solve(&self, rules: &Rules) -> Result<Summary> {
+    /// It gives the first side too.
+    fn solve(&self, rules: &Rules) -> Result<(Player, Summary)> {
         let piece = |typed: &str| look_up(rules, &rules.names.pieces, "piece", typed.trim());
         let pieces = |list: &str| {
             list.split(',')
@@ -97,7 +98,8 @@ impl Endgame {
         let store = TableFolder::of(rules).filter(|_| !self.no_cache);
         let mut tablebase = Tablebase::new(rules.ir().clone(), store.map(|folder| Box::new(folder) as _))?;
         let (first, second) = (pieces(&self.first)?, pieces(&self.second)?);
-        if let Some((typed, side)) = self.fixed.as_deref().zip(rules.sides().next()) {
+        let side = tablebase.sides()[0];
+        if let Some(typed) = &self.fixed {
             let kind = Some(piece(typed)?).filter(|kind| first.contains(kind)).ok_or_else(|| {
                 Error::usage(format!(
                     "--fixed names a piece of the first side, and `{}` is none",
@@ -120,7 +122,7 @@ impl Endgame {
             on_each_thread: &on_each_thread,
             report: &report,
         };
-        tablebase.solve([&first, &second], resources)
+        Ok((side, tablebase.solve([&first, &second], resources)?))
     }
 }
 
@@ -181,12 +183,13 @@ fn summary_json(
 
 fn summary_text(
     rules: &Rules,
+    side: Player,
     Summary { wins, draws, losses, longest_win }: &Summary,
     played: Option<&Game>,
 ) -> String {
-    let side = rules.sides().next().map_or("", |side| &rules.names.players[side]);
+    let side = &rules.names.players[side];
     let total = wins + draws + losses;
-    let mut lines = vec![format!("{} legal positions with {side} to move", grouped(total))];
+    let mut lines = vec![format!("Legal positions with {side} to move: {}", grouped(total))];
     for (name, &count) in [("wins", wins), ("draws", draws), ("losses", losses)] {
         lines.push(format!(
             "  {name:<6} {:>13} {:>6.1}%",
@@ -196,6 +199,9 @@ fn summary_text(
     }
     match longest_win.as_ref().zip(played) {
         None => lines.push(format!("{side} can force no win.")),
+        Some((line, _)) if line.steps.is_empty() => {
+            lines.push("In each of the wins the game is over already.".into())
+        }
         Some((line, game)) => {
             let (moves, start) = (counted(line.moves as usize, "move"), placements(rules, line).join(", "));
             lines.push(format!("The longest win takes {moves}, from {start}."));

@@ -1,8 +1,8 @@
 //! The endgame tables of one game, in the data folder. They are a cache, so failing to keep one is no error.
 
 use std::{
-    fs::{self, File},
-    io::{self, Read, Seek, SeekFrom, Write},
+    fs::File,
+    io::{self, BufWriter, Read, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -34,11 +34,11 @@ impl TableFolder {
 
     fn try_write(&self, name: &str, parts: &mut dyn Iterator<Item = Vec<u8>>) -> io::Result<()> {
         make_private_folder(&self.0)?;
-        let mut file = AtomicWriteFile::open(self.0.join(name))?;
+        let mut file = BufWriter::with_capacity(1 << 20, AtomicWriteFile::open(self.0.join(name))?);
         for part in parts {
             file.write_all(&part)?;
         }
-        file.commit()
+        file.into_inner()?.commit()
     }
 }
 
@@ -49,8 +49,8 @@ pub(super) fn stored_tables(rules: &Rules) -> Option<Arc<dyn Oracle>> {
 }
 
 impl TableStore for TableFolder {
-    fn size(&self, name: &str) -> Option<u64> {
-        Some(fs::metadata(self.0.join(name)).ok()?.len())
+    fn has(&self, name: &str) -> bool {
+        self.0.join(name).is_file()
     }
 
     fn read(&self, name: &str, offset: u64, bytes: &mut [u8]) -> Option<()> {

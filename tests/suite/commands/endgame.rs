@@ -60,3 +60,16 @@ fn what_cannot_be_solved_is_refused_with_its_cause() {
     run(&["chess.zrf", "King,Queen,Queen,Rook", "King,Rook,Rook", "--json"]).fails(1, "entries");
     run(&["peg-triangle.zrf", "Peg", "Peg"]).fails(2, "two sides");
 }
+
+#[test]
+fn a_damaged_table_is_made_again() {
+    let sandbox = small();
+    let run = || sandbox.run(&["endgame", "small.toml", "King,Rook", "King"]).ok();
+    let sound = run();
+    let files = walkdir::WalkDir::new(sandbox.data_folder()).into_iter().flatten();
+    let tables: Vec<_> = files.filter(|entry| entry.file_type().is_file()).collect();
+    for table in &tables {
+        std::fs::write(table.path(), vec![0; table.metadata().unwrap().len() as usize]).unwrap();
+    }
+    assert_eq!((tables.len(), run()), (2, sound));
+}

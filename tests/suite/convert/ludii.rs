@@ -136,12 +136,8 @@ fn shooters(further_moves: &str) -> String {
     let moves = format!(
         "((verify (enemy? e)) (capture e) add) ((verify (enemy? w)) (capture w) add) {further_moves}"
     );
-    zrf(
-        "(players White Black) (turn-order White Black)",
-        &moves,
-        "(loss-condition (White Black) stalemated))",
-    )
-    .replace("(White (Man a1))", "(White (Man a1 c1)) (Black (Man b1))")
+    zrf("(players White Black) (turn-order White Black)", &moves, "(loss-condition (White Black) stalemated)")
+        .replace("(White (Man a1))", "(White (Man a1 c1)) (Black (Man b1))")
 }
 
 #[test]
@@ -155,7 +151,7 @@ fn a_drop_that_is_written_like_a_copy_is_refused() {
     let rules = zrf(
         "(players White) (turn-order White)",
         "(e (verify empty?) add-copy)",
-        "(win-condition (White) stalemated))",
+        "(win-condition (White) stalemated)",
     )
     .replace("(moves", "(drops ((verify empty?) add)) (moves")
     .replace("(Man a1)", "(Man a1 off 1)");
@@ -227,4 +223,13 @@ fn a_move_limit_for_one_player_can_be_left_out() {
     assert!(
         flat(&sandbox.convert("a.toml", "ludii", &["--lossy"]).ok()).contains("This is not the same game")
     );
+}
+
+#[test]
+fn a_random_turn_in_which_two_pieces_make_one_copy_is_refused() {
+    let moves = "(e (verify empty?) add-copy) (w (verify empty?) add-copy)";
+    let rules =
+        zrf("(players White ?Dice) (turn-order ?Dice White)", moves, "(win-condition (White) stalemated)")
+            .replace("(White (Man a1))", "(?Dice (Man a1 c1))");
+    Sandbox::new().file("a.zrf", rules).convert("a.zrf", "ludii", &[]).fails(1, "twice");
 }

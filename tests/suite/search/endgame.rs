@@ -17,7 +17,7 @@ const ONE_THREAD: Resources = Resources { memory: 1 << 30, on_each_thread: &|job
 const KING: &str = "[pieces.King]\nroyal = true\nstart = 'a1'\nmoves = 'K'\n";
 
 fn native(body: &str) -> Arc<ir::Rules> {
-    let file = RuleFile::from_text("game.toml", format!("format = 2\ntitle = 'Test'\n{body}")).unwrap();
+    let file = RuleFile::from_text("game.toml", &format!("format = 2\ntitle = 'Test'\n{body}")).unwrap();
     Rules::load(file.default_variant()).unwrap().ir().clone()
 }
 
@@ -149,14 +149,14 @@ fn tables_that_lead_to_each_other_by_drops_are_solved_together() {
 
 #[test]
 fn a_chain_of_captures_is_one_move() {
-    let jump = "{ legs = [{ step = 'n', do = 'capture' }, { step = 'n', onto = 'empty' }], symmetry = 'full', then = 'capturing' }";
+    let jump = "{ legs = [{ step = 'n', do = 'capture' }, { step = 'n', onto = 'empty' }], symmetry = 'full', kind = 'jump', then = 'jump' }";
     let piece = |name, start| format!("[pieces.{name}]\nstart = '{start}'\nmoves = ['mW', {jump}]\n");
     let body = format!(
         "stalemate = 'loss'\n[board]\nfiles = 3\nranks = 5\n{}{}",
         piece("Man", "a1"),
         piece("Twin", "b1")
     );
-    assert_solved_alike(&body, "Man", "Man Twin");
+    assert_solved_alike(&body, "Man Twin", "Man");
 }
 
 #[test]
@@ -164,4 +164,18 @@ fn an_ending_with_en_passant_is_refused() {
     let game = Game::open(sample("chess.zrf")).unwrap();
     let error = solve(game.rules().ir(), "King Pawn", "King Pawn").err().unwrap();
     assert!(error.to_string().contains("depends on the one before it") && error.span().is_some(), "{error}");
+}
+
+#[test]
+fn a_pawn_that_has_not_moved_counts_and_the_piece_that_shuffles_does_not() {
+    let game = Game::open(sample("native/chess960.toml")).unwrap();
+    let Summary { wins, draws, .. } = solve(game.rules().ir(), "King Pawn", "King").unwrap();
+    assert_eq!((wins, draws), (124_960, 38_368));
+}
+
+#[test]
+fn a_general_stays_in_its_palace() {
+    let game = Game::open(sample("native/xiangqi.toml")).unwrap();
+    let Summary { wins, draws, losses, .. } = solve(game.rules().ir(), "General", "General").unwrap();
+    assert_eq!((wins, draws, losses), (0, 9 * 6, 0));
 }

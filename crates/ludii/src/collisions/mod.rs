@@ -89,7 +89,7 @@ fn loss(rules: &Rules, outline: &Outline) -> Loss {
     let block = rules.block(outline.origin.block);
     let reason = "it may be written like a move with another result, and then only the first counts, where Ludii would offer both";
     let mut loss =
-        Loss::without_nearest_game("a move", Some(&rules.names.pieces[block.id.piece]), reason.into(), true);
+        Loss::without_nearest_game("a move", Some(&rules.names.pieces[block.id.piece]), reason.into(), false);
     loss.span = Some(block.span.clone());
     loss
 }

@@ -7,7 +7,7 @@ use zrf_rules::interpreter::Effect;
 use super::BlockForm;
 use crate::{
     Writer,
-    unroll::{Anchor, Formula, UnrolledMove},
+    unroll::{Anchor, Formula, Leg, UnrolledMove},
 };
 
 /// More moves between the same two sites are not compared, since that takes quadratic time.
@@ -30,7 +30,9 @@ impl Writer<'_> {
                         .filter(|&site| sites.anchor(site) == Anchor::Start)
                         .and_then(|site| sites.at(site, start))
                 };
-                let legs: Vec<_> = step.legs.iter().map(|leg| (leg.from.map(index), index(leg.to))).collect();
+                // A copy is written as a drop.
+                let ends = |leg: &Leg| (leg.from.filter(|_| !leg.is_copy).map(index), index(leg.to));
+                let legs: Vec<_> = step.legs.iter().map(ends).collect();
                 let is_certain = step.changes.iter().all(|change| change.condition.as_constant().is_some());
                 let changes = step
                     .changes
@@ -46,7 +48,7 @@ impl Writer<'_> {
                 });
                 for promotion in promotions {
                     let key = (
-                        form.is_drop.then(|| form.kind()),
+                        (form.is_drop || step.legs.iter().any(|leg| leg.is_copy)).then(|| form.kind()),
                         legs.clone(),
                         effects.clone(),
                         square,

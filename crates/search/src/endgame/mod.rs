@@ -42,7 +42,7 @@ use zrf_rules::{
 use self::{
     layout::Layout,
     material::{Material, PlayingArea},
-    table::{Entry, Table},
+    table::Table,
 };
 pub use self::{
     probe::{Oracle, Probe},
@@ -51,8 +51,8 @@ pub use self::{
 
 /// Keeps tables from one run to the next. All its tables must be for the same rules.
 pub trait TableStore: Send + Sync {
-    /// The size of a table in bytes, if there is one of this name.
-    fn size(&self, name: &str) -> Option<u64>;
+    /// Whether there is a table of this name.
+    fn has(&self, name: &str) -> bool;
     /// Fills `bytes` from an offset in a table. `None` if that fails.
     fn read(&self, name: &str, offset: u64, bytes: &mut [u8]) -> Option<()>;
     /// Writes a table whole, or not at all.
@@ -154,31 +154,41 @@ impl Tablebase {
         Self { fixed: Some((owner, kind)), tables: Vec::new(), table_ids: FxHashMap::default(), ..self }
     }
 
-    /// Solves the ending with these pieces for the first side and the second, and empty hands.
+    /// The two sides. The first is the one that moves first in a game.
+    pub fn sides(&self) -> Vec<Player> {
+        material::sides(&self.original)
+    }
+
+    /// Solves the ending with these pieces for the two [sides](Self::sides), and empty hands.
     pub fn solve(&mut self, pieces: [&[PieceType]; 2], resources: Resources) -> Result<Summary> {
-        let rules = self.engines.rules.clone();
-        let material = self.area().material_with(&rules, pieces)?;
-        let id = retrograde::fill(self, &material, resources)?;
-        let table = &self.tables[id];
-        let first = rules.sides().next();
-        let turn =
-            rules.turns[rules.repeat_from..].iter().position(|turn| Some(turn.player) == first).unwrap_or(0);
-        let ([mut wins, mut draws, mut losses], mut longest) = ([0; 3], None);
-        for index in (turn..table.layout.len()).step_by(table.layout.turns) {
-            let count = match table.get(index) {
-                Entry::Illegal => continue,
-                Entry::Open(_) | Entry::Decided(Value::Draw) => &mut draws,
-                Entry::Decided(Value::Loss(_)) => &mut losses,
-                Entry::Decided(Value::Win(distance)) => {
-                    longest = longest.max(Some((distance, index)));
-                    &mut wins
-                }
-            };
-            *count += table.layout.multiplicity(index);
+        let (rules, first) = (self.engines.rules.clone(), self.sides()[0]);
+        let turn = rules.turns[rules.repeat_from..].iter().position(|turn| turn.player == first).unwrap_or(0);
+        let (mut totals, mut longest) = ([0; 3], None);
+        for material in self.area().materials_with(&rules, pieces)? {
+            let id = retrograde::fill(self, &material, resources)?;
+            let (table, mut counts) = (&self.tables[id], [0; 3]);
+            for index in (turn..table.layout.len()).step_by(table.layout.turns) {
+                let result = match table.get(index).value() {
+                    None => continue,
+                    Some(Value::Win(distance)) => {
+                        longest = longest.max(Some((distance, id, index)));
+                        0
+                    }
+                    Some(Value::Draw) => 1,
+                    Some(Value::Loss(_)) => 2,
+                };
+                counts[result] += table.layout.multiplicity(index);
+            }
+            totals
+                .iter_mut()
+                .zip(counts)
+                .for_each(|(total, count)| *total += count / material.permutations());
         }
-        let start = longest.map(|(_, index)| material.position(&rules, &table.layout.squares(index), turn));
-        let [wins, draws, losses] = [wins, draws, losses].map(|count| count / material.permutations());
+        let position =
+            |table: &Table, index| table.material.position(&rules, &table.layout.squares(index), turn);
+        let start = longest.map(|(_, id, index)| position(&self.tables[id], index));
         let longest_win = start.map(|start| self.line_from(start, resources)).transpose()?;
+        let [wins, draws, losses] = totals;
         Ok(Summary { wins, draws, losses, longest_win })
     }
 
@@ -188,7 +198,7 @@ impl Tablebase {
             match self.best_line(&start)? {
                 Ok((steps, moves)) => return Ok(Line { start, steps, moves }),
                 Err(missing) if self.table_ids.contains_key(&missing) => {
-                    return Err(Error::invalid("a stored endgame table is damaged"));
+                    return Err(Error::limit("the longest win leads to a position that no table has"));
                 }
                 Err(missing) => _ = retrograde::fill(self, &missing, resources)?,
             }

@@ -12,7 +12,7 @@ use zrf_rules::{
 use super::{
     Tablebase,
     material::Material,
-    table::{ENTRY_BYTES, Entry, Value},
+    table::{Entry, Value},
 };
 
 /// What the tables say of a position, for the player to move. They know neither move limits nor repetition.
@@ -74,7 +74,7 @@ impl Tablebase {
                 Ok(values) => values,
                 Err(missing) => return Ok(Err(missing)),
             };
-            // The distance falls with each whole move, unless a stored table has been damaged.
+            // The distance must fall with each whole move, so the line ends whatever the store holds.
             let best = values.into_iter().rev().max_by_key(|&(_, value)| value);
             let Some((step, left)) = best
                 .and_then(|(step, value)| Some((step, value.distance().filter(|&left| left <= distance)?)))
@@ -120,10 +120,9 @@ impl Tablebase {
         let turn = position.turn - self.engines.rules.repeat_from;
         let from_store = || {
             let (store, name) = (self.store.as_deref()?, material.table_name(self.fixed));
-            let size = store.size(&name)?;
-            let layout =
-                self.layout(&material).ok().filter(|layout| (layout.len() * ENTRY_BYTES) as u64 == size)?;
-            Entry::read(store, &name, layout.index(&placement, turn)?)
+            // A layout takes some work.
+            let layout = store.has(&name).then(|| self.layout(&material).ok())??;
+            Entry::read(store, &name, &layout, layout.index(&placement, turn)?)
         };
         let entry = match self.table_ids.get(&material).map(|&id| &self.tables[id]) {
             Some(table) => table.layout.index(&placement, turn).map(|index| table.get(index)),

@@ -8,6 +8,8 @@ use std::{
     },
 };
 
+use zrf_engine::fast::hash_u64;
+
 use super::{TableStore, layout::Layout, material::Material};
 
 const PAYLOAD_BITS: u32 = 14;
@@ -15,8 +17,11 @@ pub const MAX_DISTANCE: u32 = (1 << PAYLOAD_BITS) - 1;
 /// The number of moves that an entry can tell apart.
 pub const MAX_WATCHED: usize = MAX_DISTANCE as usize;
 pub const ENTRY_BYTES: usize = size_of::<u16>();
-/// The entries that are read or written at once.
-const PART: usize = 1 << 20;
+/// A store has the entries in pages, each with a checksum, so that a single entry can be trusted.
+const PAGE: usize = 512;
+const PAGE_BYTES: usize = PAGE * ENTRY_BYTES + size_of::<u64>();
+/// The entries that are read at once.
+const PART: usize = 2_048 * PAGE;
 
 /// The result for a player with best play. A distance counts the whole moves of both sides. A greater value is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,12 +125,29 @@ impl Entry {
         }
     }
 
-    /// One entry of a table that stays in its store.
-    pub fn read(store: &dyn TableStore, name: &str, index: usize) -> Option<Self> {
-        let mut bytes = [0; ENTRY_BYTES];
-        store.read(name, (index * ENTRY_BYTES) as u64, &mut bytes)?;
-        Some(Self::unpack(u16::from_le_bytes(bytes)))
+    /// One entry of a table that stays in its store. `None` if that lacks it, or it is damaged.
+    pub fn read(store: &dyn TableStore, name: &str, layout: &Layout, index: usize) -> Option<Self> {
+        let mut page = [0; PAGE_BYTES];
+        store.read(name, (index / PAGE * PAGE_BYTES) as u64, &mut page)?;
+        checked_words(&page, layout, index / PAGE)?.nth(index % PAGE).map(Self::unpack)
     }
+}
+
+/// It covers the place of the page too.
+fn page_checksum(entries: &[u8], layout: &Layout, number: usize) -> [u8; 8] {
+    let seed = hash_u64((layout.len() as u64) << 32 | number as u64);
+    entries
+        .as_chunks()
+        .0
+        .iter()
+        .fold(seed, |sum, &word| hash_u64(sum ^ u64::from_le_bytes(word)))
+        .to_le_bytes()
+}
+
+fn checked_words(page: &[u8], layout: &Layout, number: usize) -> Option<impl Iterator<Item = u16>> {
+    let (entries, checksum) = page.split_at(PAGE * ENTRY_BYTES);
+    let words = entries.as_chunks().0.iter().map(|&word| u16::from_le_bytes(word));
+    (checksum == page_checksum(entries, layout, number)).then_some(words)
 }
 
 pub struct Table {
@@ -149,22 +171,27 @@ impl Table {
         self.entries[index].store(entry.pack(), Relaxed);
     }
 
-    /// `None` if the store lacks it, or has it cut short.
+    /// `None` if the store lacks it, or it is damaged.
     pub fn load(&self, store: &dyn TableStore, name: &str) -> Option<()> {
-        store.size(name).filter(|&size| size == (self.entries.len() * ENTRY_BYTES) as u64)?;
-        for (number, part) in self.entries.chunks(PART).enumerate() {
-            let mut bytes = vec![0; part.len() * ENTRY_BYTES];
-            store.read(name, (number * PART * ENTRY_BYTES) as u64, &mut bytes)?;
-            for (entry, &word) in part.iter().zip(bytes.as_chunks().0) {
-                entry.store(u16::from_le_bytes(word), Relaxed);
+        for (first, part) in (0..).step_by(PART / PAGE).zip(self.entries.chunks(PART)) {
+            let mut bytes = vec![0; part.len().div_ceil(PAGE) * PAGE_BYTES];
+            store.read(name, (first * PAGE_BYTES) as u64, &mut bytes)?;
+            for (number, (entries, page)) in (first..).zip(part.chunks(PAGE).zip(bytes.chunks(PAGE_BYTES))) {
+                let words = checked_words(page, &self.layout, number)?;
+                entries.iter().zip(words).for_each(|(entry, word)| entry.store(word, Relaxed));
             }
         }
         Some(())
     }
 
     pub fn save(&self, store: &dyn TableStore, name: &str) {
-        let bytes =
-            |part: &[AtomicU16]| part.iter().flat_map(|entry| entry.load(Relaxed).to_le_bytes()).collect();
-        store.write(name, &mut self.entries.chunks(PART).map(bytes));
+        let page = |(number, entries): (usize, &[AtomicU16])| {
+            let mut bytes: Vec<_> =
+                entries.iter().flat_map(|entry| entry.load(Relaxed).to_le_bytes()).collect();
+            bytes.resize(PAGE * ENTRY_BYTES, 0);
+            bytes.extend(page_checksum(&bytes, &self.layout, number));
+            bytes
+        };
+        store.write(name, &mut self.entries.chunks(PAGE).enumerate().map(page));
     }
 }
