@@ -68,6 +68,7 @@ impl Conversion {
             outcome.discrepancies.is_empty() || outcome.is_tested() || options.mode == Mode::Lossy;
         let text = outcome.text.as_ref().filter(|_| is_accepted).map(|body| {
             let title = shortened(source.rules.title());
+            let title = if title.trim().is_empty() { "A game without a title" } else { &title };
             let mut lines = vec![format!("{title}, converted by zrf from {}.", source.file_name)];
             lines.extend(header::guarantees(&outcome, options));
             format!("{}\n{body}", options.format.comment(&lines))

@@ -1,4 +1,6 @@
 //! Works out the entry of one position from those of its successors.
+//!
+//! A *shift* is a move of one piece that changes nothing else. Its successor is found without playing it.
 
 use std::ops::Range;
 
@@ -158,6 +160,9 @@ impl<'e> Evaluator<'e> {
             }
             let from = self.placement[slot];
             let entry = if purpose == Purpose::First {
+                if !layout.has(slot, to) {
+                    return Err(Stop::LeavesTable);
+                }
                 note(Link::Shift { turn, slot, from, to });
                 Entry::Open(None)
             } else {

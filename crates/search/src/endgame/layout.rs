@@ -101,6 +101,12 @@ impl Layout {
         Some(offsets.sum::<Option<u32>>()? as usize + turn)
     }
 
+    /// Whether the table has a piece on a square.
+    #[inline]
+    pub fn has(&self, slot: usize, square: Square) -> bool {
+        self.digits[slot].offsets[if slot == 0 { self.orbits[square][0] } else { square }].is_some()
+    }
+
     #[inline]
     pub fn squares(&self, index: usize) -> Placement {
         let mut rest = index as u32;

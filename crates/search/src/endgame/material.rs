@@ -25,7 +25,7 @@ use zrf_rules::{
 
 const MAX_OPENING_STEPS: usize = 2_000;
 
-/// The square of each piece of a [`Material`].
+/// The square of each piece of a [`Material`]. A piece's index in both is its *slot*.
 pub type Placement = SmallVec<[Square; 8]>;
 
 /// Where the pieces of an ending stand. The other squares hold scaffolding, as the opening turns leave it.
