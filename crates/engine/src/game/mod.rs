@@ -218,8 +218,11 @@ impl Game {
         let interpreter = Interpreter::new(rules);
         let meets =
             |check: &Predicate| interpreter.is_met(&check.goal, player, position, GoalContext::default());
-        Ok(interpreter.is_in_check(position, player, &rules.roles[player].royal)?
-            || rules.check.as_ref().map_or(Ok(false), meets)?)
+        let is_attacked = self
+            .engines
+            .with_fast(position, |engine| engine.is_in_check())
+            .or_else(|_| interpreter.is_in_check(position, player, &rules.roles[player].royal))?;
+        Ok(is_attacked || rules.check.as_ref().map_or(Ok(false), meets)?)
     }
 
     /// Each step or edit so far, with the position before it.
